@@ -1,0 +1,1 @@
+"""Box tables, geometry, classes and image decoding: what every other package builds on."""

@@ -1,0 +1,43 @@
+"""Box geometry. A box is `x, y, width, height` along the last axis, unless it is called corners."""
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats
+
+Box = tuple[float, float, float, float]
+
+
+def as_box(values: Floats) -> Box:
+    x, y, width, height = values.tolist()
+    return x, y, width, height
+
+
+def to_corners(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[..., :2], boxes[..., :2] + boxes[..., 2:]], axis=-1)
+
+
+def from_corners(corners: Floats) -> Floats:
+    """Boxes from two opposite corners, in either order."""
+    first, second = corners[..., :2], corners[..., 2:]
+    return np.concatenate([np.minimum(first, second), np.abs(second - first)], axis=-1)
+
+
+def iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:
+    """The IoU of boxes that broadcast together, in pycocotools' order of operations.
+
+    Against a crowd, it is the share of the prediction that lies inside. `pixel` is added to every
+    width and height, as Pascal VOC does.
+    """
+    x, y, w, h = (predictions[..., i] for i in range(4))
+    lx, ly, lw, lh = (labels[..., i] for i in range(4))
+    if pixel:
+        w, h, lw, lh = w + pixel, h + pixel, lw + pixel, lh + pixel
+    across = np.minimum(x + w, lx + lw) - np.maximum(x, lx)
+    down = np.minimum(y + h, ly + lh) - np.maximum(y, ly)
+    shared = np.maximum(across, 0.0) * np.maximum(down, 0.0)
+    own = w * h
+    union = own + lw * lh - shared
+    if crowd is not None:
+        union = np.where(crowd, own, union)
+    result: Floats = shared / np.maximum(union, 1e-300)
+    return result

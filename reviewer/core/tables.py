@@ -1,0 +1,227 @@
+"""Images, labels and predictions, as aligned read-only columns.
+
+Boxes are `x, y, width, height` in pixels of the image as shown, with no negative sides. Rows are in
+image order, so one image's boxes are one slice.
+"""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reviewer.core.arrays import Bools, Floats, Ints, bounds
+from reviewer.core.geometry import Box, as_box
+
+NOMINAL_SIDE = 1000.0
+"""Fractional boxes of an image of unknown size are scaled to a square of this side."""
+
+
+@dataclass(frozen=True, eq=False)
+class Images:
+    """A dataset's images. Their order breaks ties between scores: by COCO id if any, else by name."""
+
+    names: Sequence[str]
+    """Unique relative file names, with forward slashes."""
+    paths: Sequence[str]
+    """Where each photo is, or "" if there is none."""
+    size: Floats
+    """(images, 2) width and height; NaN where unknown."""
+    nominal: Bools
+    """The boxes are scaled to `NOMINAL_SIDE`, not in pixels."""
+    unrotated: Bools
+    """The labels were drawn ignoring the photo's EXIF rotation, so it is shown and run that way."""
+
+    @classmethod
+    def build(
+        cls,
+        names: Sequence[str],
+        paths: Sequence[str | os.PathLike[str]] | None = None,
+        size: ArrayLike = np.nan,
+        nominal: ArrayLike = False,
+        unrotated: ArrayLike = False,
+    ) -> Self:
+        count = len(names)
+        return cls(
+            names,
+            [""] * count if paths is None else [os.fspath(path) for path in paths],
+            np.broadcast_to(np.asarray(size, np.float64), (count, 2)),
+            np.broadcast_to(np.asarray(nominal, bool), count),
+            np.broadcast_to(np.asarray(unrotated, bool), count),
+        )
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def path(self, image: int) -> Path | None:
+        return Path(self.paths[image]) if self.paths[image] else None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The row of each name."""
+        return {name: row for row, name in enumerate(self.names)}
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """The columns that labels and predictions share."""
+
+    COLUMNS: ClassVar[tuple[str, ...]] = ("ids", "image", "cls", "xywh")
+
+    images: Images
+    classes: tuple[str, ...]
+    """Class names. Within a review the list only grows, so a shorter one is a prefix of a longer."""
+    ids: Ints
+    """Stable through edits and selections; ascending within an image, in file order."""
+    image: Ints
+    cls: Ints
+    xywh: Floats
+
+    def __post_init__(self) -> None:
+        for name in self.COLUMNS:
+            getattr(self, name).flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Image `i` has rows `starts[i]:starts[i + 1]`."""
+        return bounds(self.image, len(self.images))
+
+    def in_image(self, image: int) -> slice:
+        first, last = np.searchsorted(self.image, np.array([image, image + 1], self.image.dtype)).tolist()
+        return slice(first, last)
+
+    def take(self, rows: slice | Ints | Bools) -> Self:
+        """Some rows, which must stay in image order."""
+        if isinstance(rows, slice):
+            return replace(self, **{name: getattr(self, name)[rows] for name in self.COLUMNS})
+        picked = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return replace(self, **{name: getattr(self, name).take(picked, axis=0) for name in self.COLUMNS})
+
+    def rows(self, ids: ArrayLike) -> Ints:
+        """The row of each id, or -1 where there is none."""
+        return self._row_of_id[np.clip(ids, -1, len(self._row_of_id) - 1)]
+
+    def with_classes(self, classes: Sequence[str]) -> Self:
+        return replace(self, classes=tuple(classes))
+
+    @cached_property
+    def _row_of_id(self) -> Ints:
+        table = np.full(int(self.ids.max(initial=-1)) + 2, -1, np.int32)
+        table[self.ids] = np.arange(len(self), dtype=np.int32)
+        return table
+
+    @classmethod
+    def _build(cls, images: Images, classes: Sequence[str], columns: dict[str, Any]) -> Self:
+        image = columns["image"] = np.asarray(columns["image"], np.int32)
+        columns["cls"] = np.asarray(columns["cls"], np.int32)
+        columns["xywh"] = np.ascontiguousarray(columns["xywh"], np.float64).reshape(-1, 4)
+        if (image[1:] < image[:-1]).any():
+            order = np.argsort(image, kind="stable")
+            columns = {name: column.take(order, axis=0) for name, column in columns.items()}
+        views = {name: column.view() for name, column in columns.items()}
+        return cls(images, tuple(classes), ids=np.arange(len(image), dtype=np.int32), **views)
+
+
+@dataclass(frozen=True)
+class Label:
+    """One row of `Labels`, as an edit records it."""
+
+    id: int
+    image: int
+    cls: int
+    box: Box
+    area: float
+    crowd: bool = False
+    difficult: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Boxes):
+    COLUMNS = (*Boxes.COLUMNS, "area", "crowd", "difficult")
+
+    area: Floats
+    """What COCO's size ranges go by: the file's `area` where it has one, else width × height."""
+    crowd: Bools
+    difficult: Bools
+    """VOC's `difficult`, or COCO's `ignore`."""
+
+    @classmethod
+    def build(
+        cls,
+        images: Images,
+        classes: Sequence[str],
+        image: ArrayLike,
+        class_index: ArrayLike,
+        xywh: ArrayLike,
+        area: ArrayLike = np.nan,
+        crowd: ArrayLike = False,
+        difficult: ArrayLike = False,
+    ) -> Self:
+        """Labels from columns in file order. Rows are sorted stably by image, then numbered from 0."""
+        boxes = np.asarray(xywh, np.float64).reshape(-1, 4)
+        given = np.asarray(area, np.float64)
+        columns = {
+            "image": image,
+            "cls": class_index,
+            "xywh": boxes,
+            "area": np.where(np.isnan(given), boxes[:, 2] * boxes[:, 3], given),
+            "crowd": np.full(len(boxes), crowd, bool),
+            "difficult": np.full(len(boxes), difficult, bool),
+        }
+        return cls._build(images, classes, columns)
+
+    def record(self, row: int) -> Label:
+        return Label(
+            int(self.ids[row]),
+            int(self.image[row]),
+            int(self.cls[row]),
+            as_box(self.xywh[row]),
+            float(self.area[row]),
+            bool(self.crowd[row]),
+            bool(self.difficult[row]),
+        )
+
+    def changed(self, remove: Collection[int] = (), put: Collection[Label] = ()) -> "Labels":
+        """These labels without the ids in `remove`, and with each of `put` in place of its id."""
+        gone = self.rows(np.array([*remove, *(label.id for label in put)], np.int64))
+        fields = [(r.id, r.image, r.cls, r.box, r.area, r.crowd, r.difficult) for r in put]
+        columns = {name: getattr(self, name) for name in self.COLUMNS}
+        for name, values in zip(self.COLUMNS, zip(*fields, strict=True), strict=False):
+            columns[name] = np.concatenate([columns[name], np.array(values, columns[name].dtype)])
+        key = (columns["image"].astype(np.int64) << 32) | columns["ids"]
+        gone = np.unique(gone[gone >= 0])
+        key[gone] = -1
+        order = np.argsort(key, kind="stable")[len(gone) :]
+        return replace(self, **{name: column.take(order, axis=0) for name, column in columns.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Boxes):
+    COLUMNS = (*Boxes.COLUMNS, "score")
+
+    score: Floats
+    """Finite; 1 throughout where the file has no scores."""
+    scored: bool = True
+    """Without scores, AP and the curves are undefined."""
+
+    @classmethod
+    def build(
+        cls,
+        images: Images,
+        classes: Sequence[str],
+        image: ArrayLike = (),
+        class_index: ArrayLike = (),
+        xywh: ArrayLike = (),
+        score: ArrayLike | None = (),
+    ) -> Self:
+        """Predictions from columns in file order. Rows are sorted stably by image, then numbered from 0."""
+        scores = np.ones(np.size(image)) if score is None else np.ascontiguousarray(score, np.float64)
+        columns = {"image": image, "cls": class_index, "xywh": xywh, "score": scores}
+        return replace(cls._build(images, classes, columns), scored=score is not None)
