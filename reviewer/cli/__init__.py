@@ -1,1 +1,72 @@
-"""."""
+"""The `reviewer` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from reviewer import __version__
+from reviewer.core.errors import InputError
+
+COMMANDS = {
+    "demo": "open a writable copy of the bundled example",
+    "score": "print the scores",
+    "report": "write an error report; the file's extension chooses its kind",
+    "errors": "what each type of error costs, and where the model is weak",
+    "suspects": "list likely label mistakes, best first",
+    "thresholds": "advise on the confidence threshold",
+    "compare": "compare runs on one dataset",
+    "protocols": "why tools disagree: the same boxes under every protocol",
+    "check": "show what was found, assumed and doubted",
+    "convert": "write the labels in another format",
+    "predict": "run a model and save its predictions",
+    "doctor": "show what inference will run on, and how to enable the GPU",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 a quality gate failed, 2 bad input."""
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # nothing here needs BLAS, whose threads slow the start
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments and arguments[0] in COMMANDS:
+        name = arguments.pop(0)
+        summary = COMMANDS[name]
+        parser = argparse.ArgumentParser(
+            f"reviewer {name}", description=f"{summary[0].upper()}{summary[1:]}."
+        )
+    else:
+        name, parser = "window", _main_parser()
+    command = import_module(f"reviewer.cli.{name}")
+    command.configure(parser)
+    try:
+        status: int = command.run(parser.parse_args(arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        print(f"reviewer: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "reviewer",
+        usage="reviewer [DATASET] [options]\n       reviewer COMMAND ...",
+        description=f"Find out why an object detector is wrong. With no command, open the window.\n\n"
+        f"commands (each has its own --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"reviewer {__version__}")
+    return parser

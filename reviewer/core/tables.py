@@ -7,7 +7,6 @@ image order, so one image's boxes are one slice.
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -16,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from reviewer.core.arrays import Bools, Floats, Ints, bounds
 from reviewer.core.geometry import Box, as_box
+from reviewer.core.lazy import lazy
 
 NOMINAL_SIDE = 1000.0
 """Fractional boxes of an image of unknown size are scaled to a square of this side."""
@@ -60,7 +60,7 @@ class Images:
     def path(self, image: int) -> Path | None:
         return Path(self.paths[image]) if self.paths[image] else None
 
-    @cached_property
+    @lazy
     def index(self) -> dict[str, int]:
         """The row of each name."""
         return {name: row for row, name in enumerate(self.names)}
@@ -88,14 +88,17 @@ class Boxes:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
+    @lazy
     def starts(self) -> Ints:
         """Image `i` has rows `starts[i]:starts[i + 1]`."""
         return bounds(self.image, len(self.images))
 
     def in_image(self, image: int) -> slice:
-        first, last = np.searchsorted(self.image, np.array([image, image + 1], self.image.dtype)).tolist()
-        return slice(first, last)
+        return self.in_images(image, image + 1)
+
+    def in_images(self, first: int, last: int) -> slice:
+        """The rows of images `first` to `last - 1`."""
+        return slice(*self.image.searchsorted(np.array([first, last], self.image.dtype)).tolist())
 
     def take(self, rows: slice | Ints | Bools) -> Self:
         """Some rows, which must stay in image order."""
@@ -106,12 +109,13 @@ class Boxes:
 
     def rows(self, ids: ArrayLike) -> Ints:
         """The row of each id, or -1 where there is none."""
-        return self._row_of_id[np.clip(ids, -1, len(self._row_of_id) - 1)]
+        rows: Ints = self._row_of_id[np.clip(ids, -1, len(self._row_of_id) - 1)]
+        return rows
 
     def with_classes(self, classes: Sequence[str]) -> Self:
         return replace(self, classes=tuple(classes))
 
-    @cached_property
+    @lazy
     def _row_of_id(self) -> Ints:
         table = np.full(int(self.ids.max(initial=-1)) + 2, -1, np.int32)
         table[self.ids] = np.arange(len(self), dtype=np.int32)

@@ -1,0 +1,68 @@
+"""What commands print: results on standard output, notes and progress on standard error."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from reviewer.core.notes import Note
+from reviewer.core.progress import Progress, silent
+
+_NUMBER = re.compile(r"[-+−–]?[\d.,]*%?")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Text from a user's file, without the control characters that a terminal would obey."""
+    return _CONTROL.sub("?", str(text))
+
+
+def print_json(value: object) -> None:
+    """Print as UTF-8, whatever the terminal's encoding; NaN becomes null."""
+    import msgspec
+
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n")
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """Print aligned columns, with numbers to the right."""
+    from rich.cells import cell_len
+
+    table = [[printable(cell) for cell in row] for row in (columns, *rows)]
+    for index in range(len(columns)):
+        width = max(cell_len(row[index]) for row in table)
+        numeric = all(_NUMBER.fullmatch(row[index]) for row in table[1:])
+        for row in table:
+            gap = " " * (width - cell_len(row[index]))
+            row[index] = gap + row[index] if numeric else row[index] + gap
+    table.insert(1, ["-" * cell_len(cell) for cell in table[0]])
+    if title:
+        print(printable(title), end="\n\n")
+    print("\n".join("  ".join(row).rstrip() for row in table), end="\n\n")
+
+
+def print_notes(notes: Iterable[Note]) -> None:
+    sys.stdout.flush()
+    for note in notes:
+        print(f"{'warning' if note.level == 'warning' else 'note'}: {printable(note.text)}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """Show progress on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

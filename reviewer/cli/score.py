@@ -1,0 +1,106 @@
+"""`reviewer score`."""
+
+import argparse
+import sys
+from typing import NamedTuple
+
+from reviewer.cli.console import print_json, print_notes, print_table, printable
+from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.errors import InputError
+from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
+from reviewer.metrics.scores import Scores
+
+COLUMNS = ("labels", "tp", "fp", "fn", "precision", "recall", "f1", "ap", "map50", "map50_95")
+
+
+class Gate(NamedTuple):
+    """A lower bound on a figure: overall, for one class, or for every class ("*")."""
+
+    cls: str | None
+    figure: str
+    bound: float
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
+    parser.add_argument(
+        "--fail-under",
+        type=_gate,
+        action="append",
+        default=[],
+        metavar="[CLASS:]FIGURE=VALUE",
+        help="exit with 1 below this, as in map50=0.8, Vest:recall=0.9 or '*:ap=0.5' for every class",
+    )
+    add_review_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.predictions or ()) + bool(args.model) > 1:
+        raise InputError("`reviewer score` takes one run. Use `reviewer compare` for several.")
+    review = review_from(args)
+    scores = review.scores(args.iou, args.conf, beta=args.beta)
+    failures = [failure for gate in args.fail_under for failure in _failures(gate, scores)]
+    if args.json:
+        print_json(scores.as_dict())
+    else:
+        print_scores(scores, review.run.device if review.run else "")
+        print_notes(review.notes)
+    for failure in failures:
+        print(f"failed: {printable(failure)}", file=sys.stderr)
+    return 1 if failures else 0
+
+
+def print_scores(scores: Scores, device: str = "") -> None:
+    names = [name for name in COLUMNS if name != "ap" or scores.iou != 0.5]
+    if scores.beta != 1:
+        names.insert(names.index("f1") + 1, "f_beta")
+    rows = [
+        [title, *(formatted(name, scores.value(name, cls)) for name in names)]
+        for cls, title in [*enumerate(scores.scorer.classes), (None, "All classes")]
+        if cls is None or scores.value("labels", cls) or scores.value("fp", cls)
+    ]
+    heading = (
+        f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; confidence {scores.conf:g}"
+    )
+    heading += f"; model run on {device}" if device else ""
+    print_table(["Class", *(FIGURES[name].title for name in names)], rows, heading)
+    for half in (COCO_TWELVE[:6], COCO_TWELVE[6:]):
+        print_table([FIGURES[name].title for name in half], [[formatted(n, scores.value(n)) for n in half]])
+
+
+def _gate(text: str) -> Gate:
+    subject, _, bound = text.rpartition("=")
+    cls, colon, figure = subject.rpartition(":")
+    if figure not in FIGURES:
+        raise argparse.ArgumentTypeError(f"{text!r} is not FIGURE=VALUE with one of: {', '.join(FIGURES)}")
+    try:
+        value = float(bound)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{bound!r} is not a number") from None
+    if not (value >= 0 and (value <= 1 or FIGURES[figure].is_count)):
+        raise argparse.ArgumentTypeError(f"{figure} is a fraction from 0 to 1, so {bound} cannot be a bound")
+    return Gate(cls if colon else None, figure, value)
+
+
+def _failures(gate: Gate, scores: Scores) -> list[str]:
+    """An undefined figure fails, since nothing shows that it is good enough."""
+    names = scores.scorer.classes
+    classes: list[int | None] = [None]
+    if gate.cls in names:
+        classes = [names.index(gate.cls)]
+    elif gate.cls == "*":
+        classes = [cls for cls in range(len(names)) if scores.scorer.wanted[0, cls]]
+    elif gate.cls is not None:
+        raise InputError(
+            f"--fail-under names the class {gate.cls!r}, but the classes are: {', '.join(names)}."
+        )
+    failures = []
+    for cls in classes:
+        value = scores.value(gate.figure, cls)
+        if value is None or value < gate.bound:
+            subject = gate.figure if cls is None else f"{gate.figure} of {names[cls]}"
+            failures.append(
+                f"{subject} is {'undefined' if value is None else f'{value:.6g}'}; needs {gate.bound:g}"
+            )
+    return failures

@@ -1,0 +1,91 @@
+"""Why tools disagree: the gap between two protocols, split by changing one rule at a time."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from reviewer.core.text import later, tr
+from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+
+SHOWN = ("ap", "map50", "map50_95")
+
+RULES = {
+    "matching": later("Matching"),
+    "interpolation": later("Interpolation"),
+    "drops_ignored": later("Ignored labels"),
+    "max_dets": later("Cap"),
+    "pixel": later("Pixel convention"),
+}
+_SETTINGS: dict[tuple[str, Any], str] = {
+    ("matching", "best free, last"): later("best free label, last of equals"),
+    ("matching", "best free, first"): later("best free label, first of equals"),
+    ("matching", "best only"): later("best label only, even if taken"),
+    ("interpolation", "101 points"): later("steps, at 101 recalls"),
+    ("interpolation", "11 points"): later("steps, at 11 recalls"),
+    ("interpolation", "all points"): later("exact area under the steps"),
+    ("interpolation", "trapezoids"): later("straight lines, then a drop to 0"),
+    ("interpolation", "trapezoids to (1, 0)"): later("straight lines, on to recall 1"),
+    ("drops_ignored", False): later("absorb predictions"),
+    ("drops_ignored", True): later("dropped"),
+    ("max_dets", None): later("no cap"),
+    ("pixel", 0.0): later("as written"),
+    ("pixel", 1.0): later("sides + 1 pixel"),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    rule: str
+    before: str
+    after: str
+    figures: dict[str, float | None]
+    """Each of `SHOWN` once this rule and those before it have changed."""
+    change: dict[str, float | None]
+
+
+def describe(protocol: Protocol, rule: str) -> str:
+    value = getattr(protocol, rule)
+    if (rule, value) in _SETTINGS:
+        return tr(_SETTINGS[rule, value])
+    return tr("{count} per image and class", count=value)
+
+
+class Disagreement:
+    """The same boxes under every protocol. The one in force keeps its cap."""
+
+    def __init__(self, scores: Scores) -> None:
+        self._scores, own = scores, scores.scorer.protocol
+        self.protocols = {
+            name: own if name == own.name else settle(scores.scorer.labels, name, None, own.class_blind)
+            for name in PROTOCOLS
+        }
+        self._known: dict[Protocol, dict[str, float | None]] = {}
+
+    def figures(self, protocol: Protocol) -> dict[str, float | None]:
+        rules = replace(protocol, name="coco")
+        if rules not in self._known:
+            base = self._scores.scorer
+            scores = Scores(Scorer(base.labels, base.predictions, rules, base.covered), self._scores.iou)
+            self._known[rules] = {name: scores.value(name) for name in SHOWN}
+        return self._known[rules]
+
+    def steps(self, source: str, target: str) -> list[Step]:
+        """From one protocol to another. The changes add up to the gap; their split depends on this order."""
+        current, goal, steps = self.protocols[source], self.protocols[target], []
+        for rule, title in RULES.items():
+            following = replace(current, **{rule: getattr(goal, rule)})
+            before, after = self.figures(current), self.figures(following)
+            change = {name: _minus(after[name], before[name]) for name in SHOWN}
+            steps.append(Step(tr(title), describe(current, rule), describe(following, rule), after, change))
+            current = following
+        return steps
+
+
+def _minus(after: float | None, before: float | None) -> float | None:
+    return None if after is None or before is None else after - before
+
+
+def in_points(value: float | None, *, signed: bool = False) -> str:
+    """A figure or a change as a percentage, precisely enough to tell protocols apart."""
+    return "–" if value is None else format(value * 100, "+z.2f" if signed else ".2f")

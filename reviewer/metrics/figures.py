@@ -1,0 +1,91 @@
+"""Computing the figures. Each is a column with a value per class and, last, the overall one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from reviewer.core.arrays import Floats, Ints, ratio
+from reviewer.metrics import curves
+from reviewer.metrics.glossary import COCO_TWELVE
+from reviewer.metrics.match import Match
+from reviewer.metrics.presence import Presence
+from reviewer.metrics.scorer import Scorer
+
+Columns = dict[str, Floats | Ints]
+
+
+def with_total(counts: Ints) -> Ints:
+    return np.append(counts, counts.sum())
+
+
+def with_mean(values: Floats, defined: bool = True) -> Floats:
+    """Append the mean over the last axis, leaving out the classes that have no value."""
+    known = ~np.isnan(values)
+    mean = ratio(np.where(known, values, 0).sum(axis=-1, keepdims=True), known.sum(axis=-1, keepdims=True))
+    column = np.concatenate([values, mean], axis=-1)
+    return column if defined else np.full_like(column, np.nan)
+
+
+def totals(scorer: Scorer) -> Columns:
+    cls = (
+        scorer.label_cls if scorer.covered is None else scorer.label_cls[scorer.covered[scorer.labels.image]]
+    )
+    return {
+        "labels": with_total(np.bincount(cls, minlength=len(scorer.classes))),
+        "predictions": with_total(np.diff(scorer.ranking.starts(len(scorer.classes)))),
+    }
+
+
+def twelve(scorer: Scorer) -> Columns:
+    outcome = scorer.standard
+    ap, recall = outcome.ap.mean(axis=1), outcome.recall.mean(axis=1)
+    rows = np.stack(
+        [ap[0], outcome.ap[0, 0], outcome.ap[0, 5], *ap[1:], *outcome.shallow_recall, recall[0], *recall[1:]]
+    )
+    if scorer.labels.images.nominal.any():
+        rows[[3, 4, 5, 9, 10, 11]] = np.nan
+    return dict(zip(COCO_TWELVE, with_mean(rows, scorer.predictions.scored), strict=True))
+
+
+def counts(match: Match, conf: float, beta: float) -> Columns:
+    scorer, confident = match.scorer, match.score >= conf
+    tp = with_total(match.count(confident & match.true))
+    fp = with_total(scorer.ranking.kept(conf, len(scorer.classes)) - match.count(confident))
+    fn = with_total(scorer.wanted[0]) - tp
+    return {
+        "ap": with_mean(match.ap, scorer.predictions.scored),
+        "tp": tp,
+        "fp": fp,
+        "fn": fn,
+        "precision": ratio(tp, tp + fp),
+        "recall": ratio(tp, tp + fn),
+        "f1": curves.f_score(tp, fp, fn, 1.0),
+        "f_beta": curves.f_score(tp, fp, fn, beta),
+    }
+
+
+def tightness(match: Match, conf: float) -> Columns:
+    found = match.true & (match.score >= conf)
+    sums = np.bincount(match.cls, match.overlap * found, len(match.scorer.classes))
+    return {"mean_iou": ratio(np.append(sums, sums.sum()), with_total(match.count(found)))}
+
+
+def image_level(presence: Presence, conf: float) -> Columns:
+    found, alarms = map(with_total, presence.counts(conf))
+    positives, negatives = with_total(presence.positives), with_total(presence.negatives)
+    tn = negatives - alarms
+    return {
+        "tn": tn,
+        "sensitivity": ratio(found, positives),
+        "specificity": ratio(tn, negatives),
+        "fpr": ratio(alarms, negatives),
+        "accuracy": ratio(found + tn, positives + negatives),
+        "error_rate": ratio(positives - found + alarms, positives + negatives),
+    }
+
+
+CURVE_FIGURES: dict[str, Callable[[curves.Sweep, int], float]] = {
+    "break_even": lambda sweep, images: sweep.break_even,
+    "froc_auc": lambda sweep, images: curves.froc(sweep, images).area,
+    "box_auc": lambda sweep, images: curves.box_roc(sweep).area,
+}

@@ -1,0 +1,88 @@
+"""Finding the pairs of a prediction and a label that overlap enough to match."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewer.core import geometry
+from reviewer.core.arrays import Bools, Floats, Ints, ranges
+
+CHUNK = 1 << 17
+"""How many candidate pairs are looked at together, so that dense scenes cannot exhaust memory."""
+
+
+class Pairs(NamedTuple):
+    prediction: Ints
+    label: Ints
+    iou: Floats
+
+    def take(self, rows: Ints) -> "Pairs":
+        return Pairs(self.prediction.take(rows), self.label.take(rows), self.iou.take(rows))
+
+
+def join(
+    group: Ints,
+    boxes: Floats,
+    label_group: Ints,
+    label_boxes: Floats,
+    floor: float,
+    crowd: Bools | None = None,
+    pixel: float = 0.0,
+) -> Pairs:
+    """Every pair within one group (a small non-negative number) with IoU ≥ `floor` > 0, by rising label.
+
+    At IoU ≥ t, two centres are at most (1 − t) / 2t of the label's side apart. Predictions are sorted
+    by group and centre x, so each label's candidates are one range; centre y rejects most of those.
+    """
+    if not len(boxes) or not len(label_boxes):
+        return Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+    factor: Floats | float = (1 - floor) / (2 * floor)
+    if crowd is not None and floor != 0.5:  # half of a prediction inside a crowd puts its centre there
+        factor = np.where(crowd, 0.5 if floor > 0.5 else 1e12, factor)
+    x, y = (label_boxes[:, axis] + 0.5 * label_boxes[:, axis + 2] for axis in (0, 1))
+    reach_x, reach_y = ((label_boxes[:, side] + pixel) * factor + 1e-6 for side in (2, 3))
+
+    order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach_x, x + reach_x, x)
+    centre_y = (boxes[:, 1] + 0.5 * boxes[:, 3]).take(order)
+    ends = np.cumsum(counts)
+    cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
+    found = []
+    for start, stop in zip([0, *cuts], [*cuts, len(counts)], strict=True):
+        places = ranges(first[start:stop], counts[start:stop])
+        label = np.repeat(np.arange(start, stop), counts[start:stop])
+        offset = centre_y.take(places)
+        offset -= y.take(label)
+        near = np.flatnonzero(np.abs(offset, out=offset) <= reach_y.take(label))
+        prediction, label = order.take(places.take(near)), label.take(near)
+        in_crowd = None if crowd is None else crowd.take(label)
+        iou = geometry.iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)
+        found.append(Pairs(prediction, label, iou).take(np.flatnonzero(iou >= floor)))
+    return found[0] if len(found) == 1 else Pairs(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _ranges_on_x(
+    group: Ints, boxes: Floats, label_group: Ints, left: Floats, right: Floats, label_x: Floats
+) -> tuple[Ints, Ints, Ints]:
+    """The predictions' order by group and centre x, and each label's first place and count in it."""
+    row_bits = len(boxes).bit_length()
+    group_bits = int(max(group.max(), label_group.max())).bit_length()
+    x_bits = min(62 - row_bits - group_bits, 20)
+    origin, steps = label_x.min(), (1 << x_bits) - 1
+    scale = steps / max(float(label_x.max() - origin), 1.0)
+
+    def packed(groups: Ints, x: Floats) -> Ints:
+        x -= origin
+        x *= scale
+        keys = groups.astype(np.int64)
+        keys <<= x_bits
+        keys |= np.clip(x, 0, steps, out=x).astype(np.int64)
+        keys <<= row_bits
+        return keys
+
+    keys = packed(group, boxes[:, 0] + 0.5 * boxes[:, 2])
+    keys |= np.arange(len(boxes))
+    keys.sort()
+    first = np.searchsorted(keys, packed(label_group, left))
+    last = np.searchsorted(keys, packed(label_group, right) + (1 << row_bits))
+    keys &= (1 << row_bits) - 1
+    return keys, first, last - first

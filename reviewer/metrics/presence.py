@@ -1,0 +1,54 @@
+"""Scoring whole images: for each class, does the model tell the images that hold it from the others?"""
+
+import numpy as np
+
+from reviewer.core.arrays import Floats, Ints, bounds, run_heads
+from reviewer.metrics.curves import Curve, Sweep, roc
+from reviewer.metrics.match import Match
+
+
+class Presence:
+    """An image that holds a class scores its best TP; any other image scores its best prediction, or 0.
+
+    An image whose only labels of the class are ignored is neither, and is left out for that class.
+    """
+
+    def __init__(self, match: Match) -> None:
+        scorer = match.scorer
+        classes, images = len(scorer.classes), len(scorer.labels.images)
+        cell = scorer.label_cls.astype(np.int64) * images + scorer.labels.image
+        rows = np.flatnonzero(scorer.counted)
+        rows = rows[np.argsort(cell[rows])]
+        heads = np.flatnonzero(run_heads(cell[rows]))
+        self._held: Floats = np.maximum.reduceat(match.label_score[rows], heads)
+        self._held_starts = bounds(scorer.label_cls[rows[heads]], classes)
+
+        present = scorer.counted if scorer.protocol.drops_ignored else np.ones(len(cell), bool)
+        if scorer.covered is not None:
+            present = present & scorer.covered[scorer.labels.image]
+        occupied = np.sort(cell[present])
+        occupied = occupied[run_heads(occupied)]
+        leaders = scorer.ranking.leaders
+        cls = scorer.prediction_cls.take(leaders)
+        cells = cls.astype(np.int64) * images + scorer.predictions.image.take(leaders)
+        alone = ~np.isin(cells, occupied, kind="table" if classes * images < 1 << 27 else "sort")
+        self._alarms: Floats = scorer.predictions.score.take(leaders.compress(alone))
+        self._alarm_starts = bounds(cls.compress(alone), classes)
+
+        self.positives: Ints = np.diff(self._held_starts)
+        self.negatives: Ints = scorer.image_count - np.bincount(occupied // max(images, 1), minlength=classes)
+
+    def counts(self, conf: float) -> tuple[Ints, Ints]:
+        """Per class, how many positive images are found, and how many negative ones raise an alarm."""
+        return (
+            np.diff(np.flatnonzero(self._held >= conf).searchsorted(self._held_starts)),
+            np.diff(np.flatnonzero(self._alarms >= conf).searchsorted(self._alarm_starts)),
+        )
+
+    def roc(self, cls: int | None = None) -> Curve:
+        """The image ROC of one class, or of every pair of an image and a class."""
+        first, last = (0, len(self.positives)) if cls is None else (cls, cls + 1)
+        held = self._held[self._held_starts[first] : self._held_starts[last]]
+        found = np.sort(held[held > -np.inf])
+        scores = np.sort(np.append(found, self._alarms[self._alarm_starts[first] : self._alarm_starts[last]]))
+        return roc(Sweep.of(found, scores, len(held)), len(held), int(self.negatives[first:last].sum()))

@@ -1,0 +1,80 @@
+"""The scoring protocols, as settings of the one matcher and the one accumulator."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.tables import Labels
+from reviewer.core.text import tr
+
+Matching = Literal["best free, last", "best free, first", "best only"]
+Interpolation = Literal["101 points", "11 points", "all points", "trapezoids", "trapezoids to (1, 0)"]
+
+COCO_CAP = 100
+
+
+@dataclass(frozen=True)
+class Protocol:
+    name: str
+    matching: Matching
+    """A prediction takes the best label still free (the last or first of equals), or only tries its best."""
+    interpolation: Interpolation
+    drops_ignored: bool = False
+    """Crowd and difficult labels absorb nothing, as if they were not there."""
+    max_dets: int | None = None
+    """How many predictions of one image and class count towards AP and AR."""
+    pixel: float = 0.0
+    """Added to every width and height."""
+    class_blind: bool = False
+
+    def __str__(self) -> str:
+        parts = [self.name]
+        if self.max_dets != PROTOCOLS[self.name].max_dets:
+            parts.append("no cap" if self.max_dets is None else f"cap {self.max_dets}")
+        if self.class_blind:
+            parts.append("class-blind")
+        return ", ".join(parts)
+
+
+PROTOCOLS = {
+    protocol.name: protocol
+    for protocol in (
+        Protocol("coco", "best free, last", "101 points", max_dets=COCO_CAP),
+        Protocol("voc", "best only", "all points", pixel=1.0),
+        Protocol("voc07", "best only", "11 points", pixel=1.0),
+        Protocol("ultralytics", "best free, first", "trapezoids", drops_ignored=True),
+        Protocol("ultralytics-legacy", "best only", "trapezoids to (1, 0)", drops_ignored=True),
+    )
+}
+
+
+def settle(
+    labels: Labels, name: str = "coco", max_dets: int | None = None, class_blind: bool = False
+) -> Protocol:
+    """The named protocol with its cap decided. A `max_dets` of 0 means no cap."""
+    if name not in PROTOCOLS:
+        raise InputError(
+            tr(
+                "There is no protocol {name!r}. Choose one of: {names}.",
+                name=name,
+                names=", ".join(PROTOCOLS),
+            )
+        )
+    if max_dets is not None and max_dets < 0:
+        raise InputError(tr("The cap on predictions cannot be negative; 0 means no cap."))
+    protocol = replace(PROTOCOLS[name], class_blind=class_blind)
+    if max_dets is not None:
+        return replace(protocol, max_dets=max_dets or None)
+    if protocol.max_dets is not None and _holds_more(labels, protocol.max_dets, class_blind):
+        return replace(protocol, max_dets=None)
+    return protocol
+
+
+def _holds_more(labels: Labels, cap: int, class_blind: bool) -> bool:
+    """Whether some image has more than `cap` labels of one class."""
+    group = labels.image.astype(np.int64)
+    if not class_blind:
+        group = np.sort(group * len(labels.classes) + labels.cls)
+    return bool((group[cap:] == group[:-cap]).any())

@@ -1,0 +1,209 @@
+"""Labels and predictions under one protocol, with the work that thresholds and edits can reuse."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints, ratio
+from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
+from reviewer.core.parallel import in_parallel
+from reviewer.core.tables import Labels, Predictions
+from reviewer.core.text import tr
+from reviewer.metrics.accumulator import Hits, accumulate, shallow_finds
+from reviewer.metrics.join import Pairs, join
+from reviewer.metrics.matcher import SIZE_LANES, assign, by_preference, size_bits, threshold_lanes
+from reviewer.metrics.protocols import Protocol
+from reviewer.metrics.ranking import Ranking
+
+STANDARD_IOUS: tuple[float, ...] = tuple(np.linspace(0.5, 0.95, 10).tolist())
+LOWEST_SLIDER_IOU = 0.05
+FEW_IMAGES = 16
+"""Past this many edited images, matching everything again is quicker than patching."""
+SHARE = 1 << 16
+"""About how many hits one thread accumulates at a time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A matching at some IoU thresholds. `ap` and `recall` are (size ranges, thresholds, classes)."""
+
+    thresholds: tuple[float, ...]
+    hits: Hits
+    ap: Floats
+    recall: Floats
+    shallow_recall: Floats
+    """(2, classes): mean recall with only the best prediction, or best ten, of each image and class."""
+
+
+class Scorer:
+    """An immutable snapshot that computes on demand; any thread may use it.
+
+    `covered` limits scoring to some images: the others' labels are ignored, and they must have no predictions.
+    """
+
+    def __init__(
+        self, labels: Labels, predictions: Predictions, protocol: Protocol, covered: Bools | None = None
+    ) -> None:
+        shorter, longer = sorted((labels.classes, predictions.classes), key=len)
+        if len(labels.images) != len(predictions.images) or longer[: len(shorter)] != shorter:
+            raise InputError(tr("The labels and the predictions belong to different datasets."))
+        self.labels, self.predictions, self.protocol, self.covered = labels, predictions, protocol, covered
+        self.classes = (tr("any class"),) if protocol.class_blind else longer
+        self.label_cls = np.zeros_like(labels.cls) if protocol.class_blind else labels.cls
+        self.prediction_cls = np.zeros_like(predictions.cls) if protocol.class_blind else predictions.cls
+        self.image_count = len(labels.images) if covered is None else int(covered.sum())
+        self.pixel = protocol.pixel if protocol.pixel and not labels.images.nominal.any() else 0.0
+        self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
+        self._standard: Outcome | None = None
+        self._latest: Outcome | None = None
+
+    @lazy
+    def ranking(self) -> Ranking:
+        return Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets)
+
+    @lazy
+    def counted(self) -> Bools:
+        """The labels that are not ignored."""
+        counted = ~(self.labels.crowd | self.labels.difficult)
+        return counted if self.covered is None else counted & self.covered[self.labels.image]
+
+    @lazy
+    def wanted(self) -> Ints:
+        """(size ranges, classes): how many labels count."""
+        count = len(self.classes)
+        kinds = np.bincount(self.label_cls * 16 + self._label_sizes, minlength=count * 16).reshape(count, 16)
+        return np.ascontiguousarray((kinds @ (np.arange(16)[:, None] >> np.arange(4) & 1)).T)
+
+    @property
+    def standard(self) -> Outcome:
+        """The matching at COCO's ten thresholds, in its four size ranges."""
+        if self._standard is None:
+            self._standard = self._outcome(STANDARD_IOUS, 4)
+        return self._standard
+
+    def at(self, iou: float) -> Outcome:
+        """The matching at one threshold. Its hits include those past the cap, with no lanes set."""
+        outcome = self._latest
+        if outcome is None or outcome.thresholds != (iou,):
+            outcome = self._latest = self._outcome((iou,), 1)
+        return outcome
+
+    def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
+        """The scorer for edited labels, which differ from these only in `images`."""
+        edited = Scorer(labels, self.predictions, self.protocol, self.covered)
+        if "ranking" not in vars(self):
+            return edited
+        vars(edited)["ranking"] = self.ranking
+        touched = np.array(sorted(set(images)), np.int64)
+        for (first, last), pairs in self._pairs.copy().items():
+            if not ((touched >= first) & (touched < last)).any():
+                edited._pairs[first, last] = pairs
+        if len(touched) <= FEW_IMAGES and len(edited.classes) == len(self.classes):
+            standard, latest = self._standard, self._latest
+            floor = min(0.5, *latest.thresholds) if latest else 0.5
+            joined = {image: edited._join(image, image + 1, floor) for image in touched.tolist()}
+            edited._standard = standard and edited._patched(standard, joined, self.wanted)
+            edited._latest = latest and edited._patched(latest, joined, self.wanted)
+        return edited
+
+    @lazy
+    def _label_sizes(self) -> np.typing.NDArray[np.uint8]:
+        return size_bits(self.labels.area) * self.counted
+
+    def _outcome(self, thresholds: tuple[float, ...], sizes: int) -> Outcome:
+        floor = 0.5 if thresholds[0] >= 0.5 else min(thresholds[0], LOWEST_SLIDER_IOU)
+        blocks, wanted = self.ranking.blocks, self.wanted
+
+        def match(block: tuple[int, int]) -> Hits:
+            if block not in self._pairs or self._pairs[block][0] > floor:
+                self._pairs[block] = floor, self._join(*block, floor)
+            return self._match(*block, self._pairs[block][1], thresholds, sizes)
+
+        hits = Hits.joined(in_parallel(match, blocks)).ranked()
+        shape = sizes, len(thresholds), wanted.shape[1]
+        outcome = Outcome(thresholds, hits, np.empty(shape), np.empty(shape), np.empty((2, shape[2])))
+        before = np.searchsorted(hits.position, self.ranking.starts(shape[2]))
+        edges = sorted({0, *np.searchsorted(before, np.arange(SHARE, before[-1], SHARE)).tolist(), shape[2]})
+        shares = [(size, first, last) for first, last in pairwise(edges) for size in range(sizes)]
+        in_parallel(lambda share: self._accumulate(outcome, *share), shares, worthwhile=len(blocks) > 1)
+        return outcome
+
+    def _join(self, first: int, last: int, floor: float) -> Pairs:
+        """The pairs of a range of images, with rows counted from its start."""
+        rows, label_rows = self.predictions.in_images(first, last), self.labels.in_images(first, last)
+        count, crowd = len(self.classes), self.labels.crowd[label_rows]
+        pairs = join(
+            (self.predictions.image[rows] - np.int64(first)) * count + self.prediction_cls[rows],
+            self.predictions.xywh[rows],
+            (self.labels.image[label_rows] - np.int64(first)) * count + self.label_cls[label_rows],
+            self.labels.xywh[label_rows],
+            floor,
+            crowd if crowd.any() else None,
+            self.pixel,
+        )
+        if self.protocol.drops_ignored:
+            pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))
+        return by_preference(pairs, rows.stop - rows.start, self.protocol.matching, crowd)
+
+    def _match(self, first: int, last: int, pairs: Pairs, thresholds: tuple[float, ...], sizes: int) -> Hits:
+        offset, label_rows = self.predictions.in_images(first, last).start, self.labels.in_images(first, last)
+        allowed = threshold_lanes(pairs.iou, thresholds, sizes)
+        if not allowed.all():
+            possible = np.flatnonzero(allowed != 0)
+            pairs, allowed = pairs.take(possible), allowed.take(possible)
+        counted = SIZE_LANES.take(self._label_sizes[label_rows])
+        endless = self.labels.crowd[label_rows]
+        if self.protocol.matching == "best only":
+            endless = endless | self.labels.difficult[label_rows]
+        won = assign(pairs, allowed, self.ranking.depth.take(pairs.prediction + offset), counted, endless)
+
+        winners = np.flatnonzero(won != 0)
+        won, prediction, label = won.take(winners), pairs.prediction.take(winners), pairs.label.take(winners)
+        prediction += offset
+        in_range = self.ranking.sizes.take(prediction)
+        return Hits(
+            self.ranking.position.take(prediction),
+            prediction.astype(np.int32),
+            self.labels.ids[label_rows].take(label),
+            (won & counted.take(label)) * (in_range != 0),
+            won & SIZE_LANES.take(in_range),
+        )
+
+    def _accumulate(self, outcome: Outcome, size: int, first: int, last: int) -> None:
+        """Fill in a range of classes of an outcome that is still being made."""
+        starts = self.ranking.starts(len(self.classes))[first : last + 1].astype(np.int32)
+        hits = outcome.hits.take(slice(*np.searchsorted(outcome.hits.position, starts[[0, -1]]).tolist()))
+        outcome.ap[size, :, first:last], outcome.recall[size, :, first:last] = accumulate(
+            hits,
+            self.ranking,
+            starts,
+            self.wanted[size, first:last],
+            size,
+            len(outcome.thresholds),
+            self.protocol.interpolation,
+        )
+        if size == 0 and len(outcome.thresholds) > 1:
+            found = shallow_finds(hits, self.ranking, starts) / len(outcome.thresholds)
+            outcome.shallow_recall[:, first:last] = ratio(found, self.wanted[0, first:last])
+
+    def _patched(self, old: Outcome, joined: dict[int, Pairs], old_wanted: Ints) -> Outcome:
+        """`old` with some images matched again, and only the curves that this changes accumulated."""
+        sizes = len(old.ap)
+        hits, stale = (
+            old.hits,
+            {(s, c) for s, c in np.argwhere(old_wanted != self.wanted).tolist() if s < sizes},
+        )
+        for image, pairs in joined.items():
+            rows = self.predictions.in_image(image)
+            gone = np.flatnonzero((hits.prediction >= rows.start) & (hits.prediction < rows.stop))
+            new = self._match(image, image + 1, pairs, old.thresholds, sizes).ranked()
+            for size, prediction, *_ in hits.take(gone).effects(sizes) ^ new.effects(sizes):
+                stale.add((size, int(self.prediction_cls[prediction])))
+            hits = hits.spliced(gone, new)
+        outcome = Outcome(old.thresholds, hits, old.ap.copy(), old.recall.copy(), old.shallow_recall.copy())
+        for size, cls in stale:
+            self._accumulate(outcome, size, cls, cls + 1)
+        return outcome

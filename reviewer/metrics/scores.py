@@ -1,0 +1,220 @@
+"""The figures at one operating point, by the names that the JSON uses."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
+from reviewer.core.notes import Note
+from reviewer.core.tables import Labels, Predictions
+from reviewer.core.text import tr
+from reviewer.metrics import figures
+from reviewer.metrics.confusion import Confusion, confusion
+from reviewer.metrics.curves import Sweep, box_sweep
+from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.metrics.match import Match, Status
+from reviewer.metrics.presence import Presence
+from reviewer.metrics.protocols import settle
+from reviewer.metrics.scorer import Scorer
+
+_COUNTS = {"ap", "tp", "fp", "fn", "precision", "recall", "f1", "f_beta"}
+
+
+class Figures(dict[str, Any]):
+    """One class's figures, as keys and as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+class Scores:
+    """Each name in `glossary.FIGURES` is an attribute, computed on first use; an undefined one is None.
+
+    An immutable snapshot: later edits do not change it, and any thread may read it.
+    """
+
+    def __init__(
+        self,
+        scorer: Scorer,
+        iou: float = 0.5,
+        conf: float = 0.25,
+        beta: float = 1.0,
+        notes: Sequence[Note] = (),
+    ) -> None:
+        if not 0 < iou <= 1:
+            raise InputError(tr("The IoU threshold must be above 0 and at most 1, not {value}.", value=iou))
+        if not 0 <= conf <= 1:
+            raise InputError(tr("The confidence threshold must be from 0 to 1, not {value}.", value=conf))
+        if not 0 < beta <= 1000:
+            raise InputError(tr("Beta must be above 0 and at most 1000, not {value}.", value=beta))
+        self.scorer, self.iou, self.conf, self.beta = scorer, iou, conf, beta
+        self.images = scorer.image_count
+        self.protocol = str(scorer.protocol)
+        self.notes = [note.text for note in notes]
+        self._columns: figures.Columns = {}
+        self._sweeps: dict[int | None, Sweep] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in FIGURES:
+            raise AttributeError(f"Scores has no figure {name!r}")
+        return self.value(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *FIGURES]
+
+    def __repr__(self) -> str:
+        shown = ("protocol", "iou", "conf", "map50", "map50_95", "tp", "fp", "fn")
+        return f"Scores({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    def at(self, conf: float, beta: float | None = None) -> "Scores":
+        """The scores at another confidence, which only recounts."""
+        other = Scores(self.scorer, self.iou, conf, self.beta if beta is None else beta)
+        other.notes, other._sweeps = self.notes, self._sweeps
+        vars(other).update({name: vars(self)[name] for name in ("match", "presence") if name in vars(self)})
+        return other
+
+    def value(self, name: str, cls: int | None = None) -> float | None:
+        """One figure of one class, or overall."""
+        if name == "image_auc" or name in figures.CURVE_FIGURES:
+            return _plain(self._curve_figure(name, cls))
+        return _plain(self.column(name)[-1 if cls is None else cls].item())
+
+    def column(self, name: str) -> Floats | Ints:
+        """One figure for each class and, last, overall; NaN where undefined."""
+        if name not in self._columns:
+            self._columns.update(self._compute(name))
+        return self._columns[name]
+
+    @property
+    def coco(self) -> list[float | None]:
+        """The twelve numbers, in pycocotools' order."""
+        return [self.value(name) for name in COCO_TWELVE]
+
+    @lazy
+    def classes(self) -> list[Figures]:
+        """The figures of each class, with its `name`."""
+        columns = [map(_plain, self.column(name)[:-1].tolist()) for name in FIGURES]
+        rows = [dict(zip(FIGURES, values, strict=True)) for values in zip(*columns, strict=True)]
+        return [
+            Figures(name=name, **row, coco=[row[figure] for figure in COCO_TWELVE])
+            for name, row in zip(self.scorer.classes, rows, strict=True)
+        ]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `reviewer score --json` prints."""
+        setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
+        overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
+        classes = [dict(row) for row in self.classes]
+        return {**setting, **overall, "coco": self.coco, "classes": classes, "notes": self.notes}
+
+    @lazy
+    def match(self) -> Match:
+        return Match(self.scorer, self.iou)
+
+    @lazy
+    def presence(self) -> Presence:
+        return Presence(self.match)
+
+    @lazy
+    def confusion(self) -> Confusion:
+        return confusion(self.match, self.conf)
+
+    def sweep(self, cls: int | None = None) -> Sweep:
+        """Precision, recall and F-scores against confidence, for one class or all pooled."""
+        if cls not in self._sweeps:
+            self._sweeps[cls] = box_sweep(self.match, cls)
+        return self._sweeps[cls]
+
+    def ap_by_iou(self, cls: int | None = None) -> Floats:
+        """AP at each of `STANDARD_IOUS`."""
+        table = figures.with_mean(self.scorer.standard.ap[0], self.scorer.predictions.scored)
+        return table[:, -1 if cls is None else cls]
+
+    @lazy
+    def label_status(self) -> Ints:
+        """Per label row: TP, FN or IGNORED."""
+        status = np.where(self.match.label_score >= self.conf, np.int8(Status.TP), np.int8(Status.FN))
+        status[~self.scorer.counted] = Status.IGNORED
+        return status
+
+    @lazy
+    def confident(self) -> Ints:
+        """The prediction rows that reach the confidence threshold."""
+        return np.flatnonzero(self.scorer.predictions.score >= self.conf)
+
+    def prediction_status(self, rows: slice | Ints = slice(None)) -> Ints:
+        """For some prediction rows: TP, FP, IGNORED or BELOW."""
+        confident: Bools = self.scorer.predictions.score[rows] >= self.conf
+        return np.where(confident, self.match.prediction_status[rows], np.int8(Status.BELOW))
+
+    @lazy
+    def false_positives(self) -> Ints:
+        """The prediction rows that are FP."""
+        return self.confident.compress(self.match.prediction_status.take(self.confident) == Status.FP)
+
+    @lazy
+    def false_negatives(self) -> Ints:
+        """The label rows that are FN."""
+        return np.flatnonzero(self.label_status == Status.FN)
+
+    def per_image(self, cls: int | None = None) -> Ints:
+        """(3, images): the TP, FP and FN counts of each image, for one class or all."""
+        scorer = self.scorer
+        kinds = (
+            (scorer.labels.image, scorer.label_cls, np.flatnonzero(self.label_status == Status.TP)),
+            (scorer.predictions.image, scorer.prediction_cls, self.false_positives),
+            (scorer.labels.image, scorer.label_cls, self.false_negatives),
+        )
+        picked = (
+            image.take(rows if cls is None else rows[of.take(rows) == cls]) for image, of, rows in kinds
+        )
+        return np.stack([np.bincount(images, minlength=len(scorer.labels.images)) for images in picked])
+
+    def _compute(self, name: str) -> figures.Columns:
+        if name in COCO_TWELVE:
+            return figures.twelve(self.scorer)
+        if name in _COUNTS:
+            return figures.counts(self.match, self.conf, self.beta)
+        if name in ("labels", "predictions"):
+            return figures.totals(self.scorer)
+        if name == "mean_iou":
+            return figures.tightness(self.match, self.conf)
+        if name == "image_auc" or name in figures.CURVE_FIGURES:
+            classes = (*range(len(self.scorer.classes)), None)
+            return {name: np.array([self._curve_figure(name, cls) for cls in classes])}
+        return figures.image_level(self.presence, self.conf)
+
+    def _curve_figure(self, name: str, cls: int | None) -> float:
+        if not self.scorer.predictions.scored:
+            return math.nan
+        if name == "image_auc":
+            return self.presence.roc(cls).area
+        return figures.CURVE_FIGURES[name](self.sweep(cls), self.images)
+
+
+def _plain(value: float) -> float | None:
+    return None if math.isnan(value) else value
+
+
+def evaluate(
+    labels: Labels,
+    predictions: Predictions,
+    *,
+    protocol: str = "coco",
+    iou: float = 0.5,
+    conf: float = 0.25,
+    beta: float = 1.0,
+    max_dets: int | None = None,
+    class_blind: bool = False,
+) -> Scores:
+    """Score predictions against labels from scratch."""
+    return Scores(
+        Scorer(labels, predictions, settle(labels, protocol, max_dets, class_blind)), iou, conf, beta
+    )
