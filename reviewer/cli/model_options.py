@@ -1,0 +1,86 @@
+"""The options that choose a model and override what is inferred about it."""
+
+import argparse
+import re
+from dataclasses import fields, replace
+from pathlib import Path
+
+from reviewer.inference.settings import (
+    COLOURS,
+    DEVICES,
+    PADDINGS,
+    SCALINGS,
+    ModelSettings,
+    parse_anchors,
+    read_names,
+    remembered,
+)
+
+_PREFIX = "model_"
+
+
+def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+    group = parser.add_argument_group(
+        "model", "What is not given is remembered from the window, or inferred."
+    )
+    group.add_argument(
+        "--model", type=Path, required=required, metavar="FILE", help="an ONNX detector to run"
+    )
+
+    def add(option: str, setting: str, **details: object) -> None:
+        group.add_argument(option, dest=_PREFIX + setting, **details)  # type: ignore[arg-type]
+
+    add("--device", "device", type=str.lower, metavar="NAME", help=f"{', '.join(DEVICES)}; or cuda:1")
+    add("--layout", "layout", metavar="NAME", help="how the outputs are laid out, such as yolov8 or yolox")
+    add(
+        "--input-size", "size", type=_size, metavar="WxH", help="for a dynamic model, such as 640 or 1280x736"
+    )
+    add("--colour", "colour", choices=COLOURS, help="the order of the input's channels")
+    add("--scaling", "scaling", choices=SCALINGS, help="the range of the input's values")
+    add("--padding", "padding", choices=PADDINGS, help="how a photo is fitted to the input")
+    add("--anchors", "anchors", metavar="'W,H ...'", help="for undecoded grids, the smallest first")
+    add("--model-names", "class_names", type=Path, metavar="FILE", help="the model's class names, in order")
+    add(
+        "--join",
+        "class_joins",
+        type=_join,
+        action="append",
+        metavar="MODEL=DATASET",
+        help="count a model class as a dataset class, or leave it out with MODEL=; can be repeated",
+    )
+    add("--min-conf", "min_confidence", type=float, metavar="SCORE", help="keep boxes above this (0.001)")
+    add("--nms-iou", "nms_iou", type=float, metavar="IOU", help="the overlap that NMS allows (0.7)")
+    add("--max-boxes", "max_boxes", type=int, metavar="N", help="per image (300, or more for dense labels)")
+    add(
+        "--best-class-only",
+        "best_class_only",
+        action=argparse.BooleanOptionalAction,
+        help="emit each box with its best class alone, as in deployment",
+    )
+    add("--batch", "batch", type=int, metavar="N", help="images per run, for a dynamic model")
+    add("--model-defaults", "defaults", action="store_true", help="ignore what is remembered for the model")
+
+
+def settings_from(args: argparse.Namespace) -> ModelSettings:
+    """The settings remembered for `args.model`, overruled by the options that were given."""
+    values = {field.name: getattr(args, _PREFIX + field.name) for field in fields(ModelSettings)}
+    given = {name: value for name, value in values.items() if value is not None}
+    for name, convert in (("anchors", parse_anchors), ("class_names", read_names), ("class_joins", tuple)):
+        if name in given:
+            given[name] = convert(given[name])
+    return replace(
+        remembered(args.model) if args.model and not args.model_defaults else ModelSettings(), **given
+    )
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d+)(?:[xX×,](\d+))?", text)):
+        raise argparse.ArgumentTypeError("give one side, or width and height as in 1280x736")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _join(text: str) -> tuple[str, str]:
+    source, equals, target = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("give two class names, as in truck=vehicle")
+    return source, target

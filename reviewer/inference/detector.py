@@ -1,0 +1,206 @@
+"""Opening a model, working out what it is, and finding boxes with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from reviewer.core.arrays import Pixels
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.geometry import from_corners
+from reviewer.core.text import tr
+from reviewer.inference import devices
+from reviewer.inference.layouts import LAYOUTS
+from reviewer.inference.layouts.base import Floor, Reading, Trial
+from reviewer.inference.modelfile import ModelFile
+from reviewer.inference.network import Network, Tensor, describe
+from reviewer.inference.nms import select
+from reviewer.inference.prepare import Placement, Preparer
+from reviewer.inference.profile import Feed, Profile
+from reviewer.inference.results import ROW, Found
+from reviewer.inference.runtime import RuntimeFailure
+from reviewer.inference.selection import Selection
+from reviewer.inference.settings import MAX_SIDE, ModelSettings
+
+
+class DeviceFailure(InputError):
+    """ONNX Runtime could not load or run the model, which may be the device's fault."""
+
+
+def open_detector(file: ModelFile, settings: ModelSettings, photo: Pixels, threads: int = 1) -> "Detector":
+    """The model on the wanted device. Only "auto" may end up on the CPU instead, with a note."""
+    device = devices.choose(settings.device)
+    try:
+        return Detector(open_network(file, device, threads), settings, photo)
+    except DeviceFailure as failure:
+        if device.kind == "cpu" or not settings.device.startswith("auto"):
+            raise
+        return Detector(open_network(file, devices.cpu_instead(str(failure)), threads), settings, photo)
+
+
+def open_network(file: ModelFile, device: devices.Device, threads: int) -> Network:
+    try:
+        return Network(file, device, threads)
+    except RuntimeFailure as failure:
+        reason = tr("ONNX Runtime reports: {reason}", reason=failure)
+        if "_TRT" in str(failure):
+            reason = tr("Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.")
+        raise DeviceFailure(
+            tr(
+                "{path} cannot be loaded as an ONNX model on {device}. {reason}",
+                path=file.path,
+                device=device.name,
+                reason=reason,
+            )
+        ) from failure
+
+
+class Detector:
+    """A network with its layout settled by a trial on `photo`. Safe to use from several threads."""
+
+    def __init__(self, network: Network, settings: ModelSettings, photo: Pixels) -> None:
+        self.network, self._settings = network, settings
+        self._operators = cache(network.file.operators)
+        if settings.layout not in (None, *LAYOUTS):
+            raise InputError(
+                tr(
+                    "There is no layout {name}. Choose from {names}.",
+                    name=settings.layout,
+                    names=", ".join(LAYOUTS),
+                )
+            )
+        first = self._feed(LAYOUTS[settings.layout].feed if settings.layout else Feed())
+        trial = self._try(first, photo)
+        layout, self._reading = self._recognise(trial, settings.layout)
+        feed = self._feed(LAYOUTS[layout].feed)
+        if feed.size != first.size:
+            trial = self._try(feed, photo)
+            _, self._reading = self._recognise(trial, layout)
+        self.preparer = Preparer(feed, network.dtype)
+        self.profile = Profile(
+            layout=layout,
+            feed=feed,
+            anchors=self._reading.anchors,
+            class_count=self._reading.class_count,
+            names=network.names,
+            needs_nms=self._reading.needs_nms,
+            nms_inside=self._reading.nms_inside or (network.has_nms and not self._reading.needs_nms),
+            fixed_size=bool(network.fixed_width and network.fixed_height),
+            fixed_batch=network.fixed_batch,
+            inputs=network.input_summary,
+            outputs=self._shapes(trial),
+        )
+
+    def detect(self, photo: Pixels, selection: Selection) -> Found:
+        batch = self.network.empty_batch(1, self.profile.feed.size)
+        placement = self.preparer.write(photo, self.network.planes(batch, 0))
+        return self.finish(self._run(batch), 0, placement, selection)
+
+    def finish(
+        self, outputs: Sequence[Tensor], slot: int, placement: Placement, selection: Selection
+    ) -> Found:
+        """The boxes of one image of a batch, in the photo's pixels."""
+        floor = Floor(selection.min_confidence, selection.best_class_only)
+        with np.errstate(all="ignore"):  # a box that overflows is dropped
+            kept = select(self._reading.decode(outputs, slot, floor), selection, self._reading.needs_nms)
+        rows = np.empty(len(kept.score), ROW)
+        rows["xywh"] = from_corners(placement.restore(kept.corners))
+        rows["score"], rows["cls"] = kept.score, kept.cls
+        in_photo = (rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0)
+        return Found(placement.photo, rows[in_photo].tobytes())
+
+    def failed(self, failure: RuntimeFailure, batch: Tensor) -> DeviceFailure:
+        return DeviceFailure(
+            tr(
+                "{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}",
+                path=self.network.file.path,
+                device=self.network.device.name,
+                shape=list(batch.shape),
+                reason=failure,
+            )
+        )
+
+    def _run(self, batch: Tensor) -> list[Tensor]:
+        try:
+            return self.network.run(batch)
+        except RuntimeFailure as failure:
+            raise self.failed(failure, batch) from failure
+
+    def _feed(self, usual: Feed) -> Feed:
+        """The layout's usual input, overruled by the model's own size and then by the settings."""
+        network, settings = self.network, self._settings
+        match settings.size, network.metadata.get("imgsz"):
+            case ((width, height), _) | (None, [int(height), int(width)]):
+                pass
+            case _:
+                width, height = usual.size
+        size = (network.fixed_width or width, network.fixed_height or height)
+        if settings.size not in (None, size):
+            raise InputError(
+                tr(
+                    "{path} takes only {width}×{height} images. Export it again for another size.",
+                    path=network.file.path,
+                    width=size[0],
+                    height=size[1],
+                )
+            )
+        if not 0 < min(size) <= max(size) <= MAX_SIDE:
+            raise InputError(tr("A model's input can have sides of up to {limit} pixels.", limit=MAX_SIDE))
+        return replace(
+            usual,
+            size=size,
+            colour=settings.colour or usual.colour,
+            scaling=(settings.scaling or usual.scaling) if network.dtype.kind == "f" else "0-255",
+            padding=settings.padding or usual.padding,
+        )
+
+    def _try(self, feed: Feed, photo: Pixels) -> Trial:
+        network = self.network
+        batch = network.empty_batch(1, feed.size)
+        Preparer(feed, network.dtype).write(photo, network.planes(batch, 0))
+        batch[1:] = batch[0]
+        count = len(network.names or self._settings.class_names or ()) or None
+        return Trial(
+            self._run(batch), feed.size, network.metadata, count, self._settings.anchors, self._operators
+        )
+
+    def _shapes(self, trial: Trial) -> str:
+        return describe(
+            [(name, out.shape) for name, out in zip(self.network.output_names, trial.outputs, strict=True)]
+        )
+
+    def _recognise(self, trial: Trial, chosen: str | None) -> tuple[str, Reading]:
+        path, shapes, task = self.network.file.path, self._shapes(trial), trial.metadata.get("task")
+        if task == "obb":
+            raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
+        usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
+        names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
+        fitting = {name: reading for name in names if (reading := LAYOUTS[name].read(trial))}
+        plausible = [name for name, reading in fitting.items() if reading.plausible or chosen]
+        if len(plausible) == 1:
+            return plausible[0], fitting[plausible[0]]
+        if chosen:
+            text = tr(
+                "The outputs of {path}, {shapes}, do not fit the layout {layout} or its anchors.",
+                path=path,
+                shapes=shapes,
+                layout=chosen,
+            )
+        elif task == "classify" or (not plausible and all(out.ndim == 2 for out in trial.outputs)):
+            text = tr(
+                "{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.",
+                path=path,
+                shapes=shapes,
+            )
+        elif choices := plausible or list(fitting):
+            text = tr(
+                "The layout of {path} cannot be told from its outputs, {shapes}. It could be {layouts}.",
+                path=path,
+                shapes=shapes,
+                layouts=", ".join(choices),
+            )
+            raise AmbiguousInput(text, "layout", choices)
+        else:
+            text = tr("The outputs of {path}, {shapes}, are in no known layout.", path=path, shapes=shapes)
+        raise InputError(text)

@@ -1,0 +1,138 @@
+"""Choosing the device, and saying why a graphics card cannot be used."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.inference import nvidia, runtime
+from reviewer.inference.settings import DEVICES
+
+AUTOMATIC = ("cuda", "directml", "cpu")
+"""TensorRT takes minutes to prepare a model, and CoreML may lower its precision, so both are on request."""
+_PACKAGES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
+_OLDEST_CARD_FOR_CUDA_13 = (7, 5)
+
+
+@dataclass(frozen=True)
+class Device:
+    kind: str
+    card: int = 0
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return DEVICES[self.kind]
+
+
+def choose(wanted: str) -> Device:
+    """The device for a setting. One that was named and cannot run is an `InputError`."""
+    kind, _, number = wanted.partition(":")
+    card = int(number or 0)
+    if kind != "auto":
+        if reason := obstacle(kind, card):
+            raise InputError(tr("{device} cannot be used. {reason}", device=DEVICES[kind], reason=reason))
+        return Device(kind, card)
+    kind = next(kind for kind in AUTOMATIC if not obstacle(kind, card))
+    if kind == "cpu" and nvidia.survey().present:
+        return cpu_instead(obstacle("cuda", card))
+    return Device(kind, card)
+
+
+def cpu_instead(reason: str) -> Device:
+    text = tr("The model runs on the CPU although this machine has a graphics card. {reason}", reason=reason)
+    return Device("cpu", notes=(Note("gpu-unused", text, "warning"),))
+
+
+def obstacle(kind: str, card: int = 0) -> str:
+    """Why a device cannot run and what to do about it, or "" once it has really run a small model."""
+    if kind == "cpu":
+        return ""
+    if kind in ("cuda", "tensorrt") and (reason := _nvidia_obstacle(card)):
+        return reason
+    if not runtime.is_installed(kind):
+        if kind == "directml":
+            return tr("It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.")
+        return tr("The installed ONNX Runtime does not include {device}.", device=DEVICES[kind])
+    failure = _probe(kind, card)
+    if failure and kind == "tensorrt":
+        return obstacle("cuda", card) or tr("Install TensorRT 10 and put its libraries on the search path.")
+    if failure and kind == "cuda" and (missing := runtime.load_nvidia_libraries()):
+        return tr(
+            'NVIDIA\'s libraries are missing ({names}). Run: pip install "onnxruntime-gpu[cuda,cudnn]"',
+            names=", ".join(missing),
+        )
+    return failure and tr("ONNX Runtime reports: {reason}", reason=failure)
+
+
+def packages() -> dict[str, str]:
+    """The version of each installed ONNX Runtime package. They share one folder, so one is right."""
+    return {name: found.version for name in _PACKAGES for found in metadata.distributions(name=name)}
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _nvidia_obstacle(card: int) -> str:
+    machine = nvidia.survey()
+    if not machine.present:
+        return tr("No NVIDIA card was found.")
+    if machine.cuda is None:
+        return tr("NVIDIA's driver is not installed. Install version 580 or later.")
+    if card >= len(machine.cards):
+        return tr(
+            "NVIDIA's driver offers no card number {number}. Check nvidia-smi and CUDA_VISIBLE_DEVICES.",
+            number=card,
+        )
+    old = machine.cuda < (13, 0) or machine.cards[card].capability < _OLDEST_CARD_FOR_CUDA_13
+    package = "onnxruntime-gpu[cuda,cudnn]" + ("==1.26.0" if old else "")
+    commands = f'pip uninstall -y {" ".join(packages() or _PACKAGES)} && pip install "{package}"'
+    if machine.cuda < (12, 0):
+        return tr("NVIDIA's driver is too old. Install version 580 or later.")
+    if not runtime.is_installed("cuda"):
+        return tr("The installed ONNX Runtime has no CUDA support. Run: {commands}", commands=commands)
+    if old and runtime.cuda_version().startswith("13"):
+        return tr(
+            "This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. "
+            "For CUDA 12, run: {commands}",
+            commands=commands,
+        )
+    return ""
+
+
+@cache
+def _probe(kind: str, card: int) -> str:
+    """Run one convolution, which needs all of a provider's libraries. Returns the failure, if any."""
+    ones = np.ones((1, 1, 3, 3), np.float32)
+    try:
+        runtime.open_session(_convolution(), kind, card).run(None, {"x": ones})
+    except Exception as error:
+        return runtime.reason_for(error)
+    return ""
+
+
+def _convolution() -> bytes:
+    """The ONNX model `y = Conv(x, w)`, with the field numbers of onnx.proto."""
+
+    def field(number: int, *parts: bytes) -> bytes:
+        content = b"".join(parts)  # under 128 bytes, so that its length takes one
+        return bytes([number << 3 | 2, len(content)]) + content
+
+    def floats(name: bytes, shape: bytes) -> bytes:
+        dimensions = (field(1, bytes([0x08, size])) for size in shape)
+        return field(1, name) + field(2, field(1, b"\x08\x01", field(2, *dimensions)))
+
+    shape = bytes([1, 1, 3, 3])
+    node = field(1, field(1, b"x"), field(1, b"w"), field(2, b"y"), field(4, b"Conv"))
+    weight = field(5, field(1, bytes([1] * 4)), b"\x10\x01", field(8, b"w"), field(9, b"\0\0\x80\x3f"))
+    graph = field(
+        7, node, field(2, b"g"), weight, field(11, floats(b"x", shape)), field(12, floats(b"y", shape))
+    )
+    ir_version_8, opset_13 = b"\x08\x08", field(8, b"\x10\x0d")
+    return ir_version_8 + graph + opset_13

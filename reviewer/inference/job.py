@@ -1,0 +1,200 @@
+"""One model's run over a dataset: resumable, cached, and open to questions while it works."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.core.arrays import Pixels
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import Run
+from reviewer.core.tables import Labels, Predictions
+from reviewer.core.text import tr
+from reviewer.inference import results
+from reviewer.inference.ledger import Ledger
+from reviewer.inference.modelfile import ModelFile, identify
+from reviewer.inference.names import join_classes
+from reviewer.inference.profile import Profile
+from reviewer.inference.results import Shelf
+from reviewer.inference.selection import Selection, selection_for
+from reviewer.inference.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from reviewer.inference.detector import Detector
+
+_DEFAULTS = ModelSettings()
+_RATE_TICKS = 100
+_FIRST_CHECKPOINT_SECONDS = 30.0
+
+
+class Job:
+    """Cheap to construct. While `run` works on one thread, all else may be called from any other.
+
+    `labels` give the images, the dataset's classes and how dense they are. `classes` is the list that
+    the predictions' classes extend; by default the labels'.
+    """
+
+    def __init__(
+        self,
+        model: Path,
+        labels: Labels,
+        settings: ModelSettings = _DEFAULTS,
+        classes: Sequence[str] | None = None,
+    ) -> None:
+        self.model, self.labels, self.settings = Path(model), labels, settings
+        self.classes = tuple(labels.classes if classes is None else classes)
+        self.total = len(labels.images)
+        self.device = ""
+        """What really runs the model, or ran it if all is cached; "" until known."""
+        self.rate = 0.0
+        """Images a second over the last ten seconds, not counting cached ones."""
+        self.profile: Profile | None = None
+        self._ledger = Ledger(labels.images)
+        self._notes: tuple[Note, ...] = ()
+        self._shelf: tuple[Path, Shelf] | None = None
+        self._running = threading.Lock()
+
+    @property
+    def done(self) -> int:
+        """Images that have their boxes or could not be read."""
+        return self._ledger.done
+
+    @property
+    def seconds_left(self) -> float | None:
+        return (self.total - self.done) / self.rate if self.rate else None
+
+    def is_done(self, image: int) -> bool:
+        return self._ledger.is_done(image)
+
+    def prefer(self, image: int) -> None:
+        """Run this image next."""
+        self._ledger.prefer(image)
+
+    def run(self, progress: Progress = silent) -> Run:
+        """Run the model on every image that is not done or cached. Blocks, calling `progress` here.
+
+        If `progress` raises, what is done is kept and cached, and another call goes on from there.
+        """
+        with self._running:
+            progress(self.done, self.total)
+            file = identify(self.model)
+            profile, detector = self._profile(file)
+            join = join_classes(profile, self.settings, self.labels, self.classes)
+            selection = selection_for(self.settings, self.labels, join)
+            folder = results.common_folder(self.labels.images.paths)
+            how = (profile.layout, profile.feed, profile.anchors, profile.class_count, selection)
+            path = results.entry("boxes", file.digest, self.settings.device, how, folder)
+            if self._shelf is None or self._shelf[0] != path:
+                self._shelf = path, results.load(path, Shelf) or Shelf()
+            shelf = self._shelf[1]
+            self.profile, self.device = profile, shelf.device
+            self._ledger.restart(shelf)
+            progress(self.done, self.total)
+            if (photo := self._ledger.sample_photo()) is not None:
+                detector = detector or self._open(file, replace(self.settings, layout=profile.layout), photo)
+                self._work(detector, selection, path, shelf, progress)
+            elif self.total and not self._ledger.found_count:
+                raise self._no_photos()
+            progress(self.done, self.total)
+            return self.snapshot()
+
+    def snapshot(self) -> Run:
+        """The images done so far. The cost grows with the boxes, so pace calls by the time that they take."""
+        gathered, profile = self._ledger.gather(), self.profile
+        if profile is None:
+            predictions, notes = Predictions.build(self.labels.images, self.classes), []
+        else:
+            join = join_classes(profile, self.settings, self.labels, self.classes, gathered.classes_seen)
+            predictions = gathered.predictions(join)
+            notes = [*self._notes, *join.notes, *self._remarks(profile), *gathered.notes()]
+        return Run(self.model.stem, predictions, self.model, gathered.covered, tuple(notes), self.device)
+
+    def _profile(self, file: ModelFile) -> tuple[Profile, "Detector | None"]:
+        """What the model is: from the cache, or else by opening it."""
+        given = self.settings
+        key = (given.layout, given.size, given.colour, given.scaling, given.padding, given.anchors)
+        path = results.entry("model", file.digest, key, len(given.class_names or ()))
+        if profile := results.load(path, Profile):
+            return profile, None
+        trial = Ledger(self.labels.images)
+        trial.restart(Shelf())
+        photo = trial.sample_photo()
+        if photo is None:
+            raise self._no_photos()
+        detector = self._open(file, given, photo)
+        results.store(path, detector.profile)
+        return detector.profile, detector
+
+    def _open(self, file: ModelFile, settings: ModelSettings, photo: Pixels) -> "Detector":
+        from reviewer.inference.detector import open_detector
+        from reviewer.inference.pipeline import network_threads
+
+        return open_detector(file, settings, photo, network_threads())
+
+    def _work(
+        self, detector: "Detector", selection: Selection, path: Path, shelf: Shelf, progress: Progress
+    ) -> None:
+        from reviewer.inference.pipeline import Pipeline, plan
+
+        device, planned = detector.network.device, plan(detector, self.settings.batch)
+        self.device = shelf.device = device.name
+        self._notes = device.notes
+        pipeline = Pipeline(detector, selection, self._ledger, planned)
+        started = time.monotonic()
+        marks = deque([(started, self.done)], _RATE_TICKS)
+        checkpoint = _FIRST_CHECKPOINT_SECONDS
+
+        def save() -> None:
+            self._ledger.shelve(shelf)
+            results.store(path, shelf)
+
+        def tick() -> None:
+            nonlocal checkpoint
+            marks.append((time.monotonic(), self.done))
+            (then, before), (now, after) = marks[0], marks[-1]
+            self.rate = (after - before) / max(now - then, 1e-3)
+            if now - started > checkpoint:  # ever more rarely, since each one writes everything
+                checkpoint *= 1.5
+                save()
+            progress(after, self.total)
+
+        try:
+            pipeline.run(tick)
+        finally:
+            save()
+        if pipeline.batch < planned.batch:
+            text = tr(
+                "A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.",
+                planned=planned.batch,
+                device=device.name,
+                batch=pipeline.batch,
+            )
+            self._notes += (Note("batch-lowered", text),)
+
+    def _remarks(self, profile: Profile) -> list[Note]:
+        notes = []
+        if profile.nms_inside:
+            text = tr(
+                "The model has NMS inside, and drops boxes under the confidence fixed at export (usually "
+                "0.25). That lowers its AP; to measure it in full, export the model without NMS."
+            )
+            notes.append(Note("nms-inside", text, "warning"))
+        if profile.anchors and not self.settings.anchors:
+            text = tr(
+                "The model does not say what its anchors are, so the standard ones of {layout} are used. "
+                "If it was trained with others, give them in the model's settings.",
+                layout=profile.layout,
+            )
+            notes.append(Note("standard-anchors", text))
+        if changed := self.settings.overrides().keys() - {"device", "batch"}:
+            text = tr("These model settings are not the defaults: {names}", names=", ".join(sorted(changed)))
+            notes.append(Note("model-settings", text))
+        return notes
+
+    def _no_photos(self) -> InputError:
+        return InputError(tr("The model has nothing to run on: none of the dataset's photos can be read."))

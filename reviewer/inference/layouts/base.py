@@ -1,0 +1,132 @@
+"""What a layout is, and the steps that several layouts share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reviewer.core.arrays import Ints
+from reviewer.inference.network import Tensor
+from reviewer.inference.profile import Feed
+from reviewer.inference.settings import Anchors
+
+_STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
+
+
+class Candidates(NamedTuple):
+    corners: Tensor
+    """(candidates, 4) x1, y1, x2, y2 in pixels of the input."""
+    score: Tensor
+    cls: Ints
+
+
+class Floor(NamedTuple):
+    """Which of a box's classes become candidates."""
+
+    confidence: float
+    best_class_only: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a model gave for one image, with all else that is known of it."""
+
+    outputs: Sequence[Tensor]
+    size: tuple[int, int]
+    metadata: Mapping[str, Any]
+    class_count: int | None
+    """The number of class names, where there are any."""
+    anchors: Anchors | None
+    """The user's."""
+    operators: Callable[[], frozenset[str]]
+
+    @property
+    def scale(self) -> Tensor:
+        """What turns a box in fractions into pixels."""
+        return np.array(self.size * 2, np.float32)
+
+    def find(self, rank: int) -> int | None:
+        """The only output of floats with this many dimensions."""
+        found = [i for i, out in enumerate(self.outputs) if out.ndim == rank and out.dtype.kind == "f"]
+        return found[0] if len(found) == 1 else None
+
+    def allows(self, class_count: int) -> bool:
+        return self.class_count in (None, class_count)
+
+    def grids(self, cells: int) -> list[tuple[int, int, int]]:
+        """(stride, columns, rows) of the usual feature maps with this many cells in all, or nothing."""
+        width, height = self.size
+        for strides in _STRIDE_SETS:
+            grids = [(stride, -(-width // stride), -(-height // stride)) for stride in strides]
+            if sum(columns * rows for _, columns, rows in grids) == cells:
+                return grids
+        return []
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a model's outputs."""
+
+    decode: Callable[[Sequence[Tensor], int, Floor], Candidates]
+    """From a batch's outputs and an image's place in the batch."""
+    plausible: bool
+    """The trial's values and the metadata agree with this reading, and not only the shapes."""
+    class_count: int | None
+    needs_nms: bool = True
+    nms_inside: bool = False
+    anchors: Anchors = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    title: str
+    read: Callable[[Trial], Reading | None]
+    """None where the shapes rule this layout out."""
+    feed: Feed = field(default_factory=Feed)
+
+
+def are_probabilities(values: Tensor) -> bool:
+    """With room for the rounding of float16 and 8-bit models."""
+    return bool(values.min(initial=0) >= -0.01 and values.max(initial=0) <= 1.01)
+
+
+def are_fractions(boxes: Tensor) -> bool:
+    """Whether coordinates are fractions of the image rather than pixels."""
+    return bool(0 < np.abs(boxes).max(initial=0) <= 4)
+
+
+def are_class_numbers(values: Tensor) -> bool:
+    return bool((values == np.rint(values)).all() and values.min(initial=0) >= -1)
+
+
+def sigmoid(values: Tensor) -> Tensor:
+    result: Tensor = 1 / (1 + np.exp(-values))
+    return result
+
+
+def from_centres(boxes: Tensor) -> Tensor:
+    """Corners from (boxes, 4) centre x, centre y, width and height."""
+    centres, halves = boxes[:, :2], boxes[:, 2:4] / 2
+    return np.concatenate([centres - halves, centres + halves], axis=1)
+
+
+def by_class(corners: Tensor, scores: Tensor, floor: Floor) -> Candidates:
+    """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
+    if floor.best_class_only:
+        best = scores.argmax(axis=1)
+        box = np.flatnonzero(scores[np.arange(len(scores)), best] > floor.confidence)
+        cls = best[box]
+    else:
+        box, cls = np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
+    return Candidates(corners[box], scores[box, cls], cls)
+
+
+def listed(corners: Tensor, score: Tensor, cls: Tensor, floor: Floor) -> Candidates:
+    """The candidates among rows that each have one score and one class."""
+    rows = np.flatnonzero((score > floor.confidence) & (cls >= 0) & (cls < 1 << 16))
+    if floor.best_class_only:
+        rows = rows[np.argsort(-score[rows], kind="stable")]
+        rows = rows[np.sort(np.unique(corners[rows], axis=0, return_index=True)[1])]
+    return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp))

@@ -1,0 +1,100 @@
+"""YOLOv5, v6, v7 and YOLOX: [batch, boxes, 5 + classes + extras], scored by objectness × class."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from reviewer.core.text import later
+from reviewer.inference.layouts.base import (
+    Candidates,
+    Floor,
+    Layout,
+    Reading,
+    Trial,
+    are_class_numbers,
+    are_fractions,
+    are_probabilities,
+    by_class,
+    from_centres,
+)
+from reviewer.inference.network import Tensor
+from reviewer.inference.profile import Feed
+
+_YOLOX_FEED = Feed(colour="bgr", scaling="0-255", padding="corner")
+_ToPixels = Callable[[Tensor, Tensor], Tensor]
+"""From some rows' four box values and their row numbers, to centres and sizes in pixels."""
+
+
+def read_yolov5(trial: Trial) -> Reading | None:
+    if (table := _table(trial)) is None:
+        return None
+    fractions = are_fractions(table[:, :4])
+    scale = trial.scale if fractions else np.float32(1)
+    if trial.grids(len(table)):
+        typical = bool((table[:, 4] == 1).all())  # YOLOv6 has one box for each cell, and no objectness
+    elif len(table) % 3 == 0 and trial.grids(len(table) // 3):
+        typical = True
+    else:
+        typical = len(table) > table.shape[1] and not fractions and not are_class_numbers(table[:, 5])
+    # With one class, YOLOv7 never trains the class score. YOLOv5's is 1, and YOLOv6's is all there is.
+    alone = table.shape[1] == 6 and not trial.metadata and not (table[:, 4] == 1).all()
+    return _reading(trial, lambda boxes, rows: boxes * scale, typical, objectness_alone=alone)
+
+
+def read_yolox(trial: Trial) -> Reading | None:
+    if (table := _table(trial)) is None or not (grids := trial.grids(len(table))):
+        return None
+    cells = np.concatenate([np.indices((rows, columns)).reshape(2, -1)[::-1].T for _, columns, rows in grids])
+    strides = np.concatenate([np.full((columns * rows, 1), stride) for stride, columns, rows in grids])
+
+    def to_pixels(boxes: Tensor, rows: Tensor) -> Tensor:
+        pixels: Tensor = np.hstack([boxes[:, :2] + cells[rows], np.exp(boxes[:, 2:])]) * strides[rows]
+        return pixels
+
+    return _reading(trial, to_pixels, _is_raw(table, trial))
+
+
+def read_decoded_yolox(trial: Trial) -> Reading | None:
+    if (table := _table(trial)) is None:
+        return None
+    in_pixels = not _is_raw(table, trial) and not are_fractions(table[:, :4])
+    typical = bool(trial.grids(len(table))) and in_pixels and not (table[:, 4] == 1).all()
+    return _reading(trial, lambda boxes, rows: boxes, typical)
+
+
+def _table(trial: Trial) -> Tensor | None:
+    at = trial.find(3)
+    if at is None or trial.outputs[at].shape[2] < 6 or not trial.outputs[at].size:
+        return None
+    table: Tensor = trial.outputs[at][0]
+    return table
+
+
+def _is_raw(table: Tensor, trial: Trial) -> bool:
+    """Offsets from a cell are small, where decoded centres span the input."""
+    return bool(np.abs(table[:, :2]).max() < max(trial.size) / 4) and not are_probabilities(table[:, :4])
+
+
+def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone: bool = False) -> Reading:
+    at = trial.find(3) or 0
+    table = trial.outputs[at][0]
+    count = table.shape[1] - 5
+    if (prototypes := trial.find(4)) is not None:
+        count = max(1, count - trial.outputs[prototypes].shape[1])
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        rows = np.flatnonzero(outputs[at][image, :, 4] > floor.confidence)
+        chosen = outputs[at][image].take(rows, axis=0)
+        scores = chosen[:, 4:5] if objectness_alone else chosen[:, 4:5] * chosen[:, 5 : 5 + count]
+        return by_class(from_centres(to_pixels(chosen[:, :4], rows)), scores, floor)
+
+    plausible = typical and are_probabilities(table[:, 4 : 5 + count]) and trial.allows(count)
+    # Ultralytics names a task only in the exports that have no objectness.
+    return Reading(decode, plausible and "task" not in trial.metadata, count)
+
+
+LAYOUTS = [
+    Layout("yolov5", later("YOLOv5, v6, v7 (objectness)"), read_yolov5),
+    Layout("yolox", "YOLOX", read_yolox, _YOLOX_FEED),
+    Layout("yolox-decoded", later("YOLOX, decoded"), read_decoded_yolox, _YOLOX_FEED),
+]

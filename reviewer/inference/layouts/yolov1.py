@@ -1,0 +1,96 @@
+"""YOLOv1: an S×S grid whose cells each have B boxes that share one set of classes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from reviewer.core.text import later
+from reviewer.inference.layouts.base import Candidates, Floor, Layout, Reading, Trial, by_class, from_centres
+from reviewer.inference.network import Tensor
+from reviewer.inference.profile import Feed
+
+_FEED = Feed((448, 448), padding="stretch")
+_FLAT_SIDE = 7
+_VOC_CLASSES = 20
+
+
+def read_blocks(trial: Trial) -> Reading | None:
+    """Darknet's flat output: all classes, then all objectness, then all boxes, with square roots as sizes."""
+    (output, *others), cells = trial.outputs, _FLAT_SIDE**2
+    if others or output.ndim != 2 or output.shape[1] % cells:
+        return None
+    boxes, count = _split(output.shape[1] // cells, trial)
+    if count < 1:
+        return None
+    scale = trial.scale
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        classes, objectness, values = np.split(outputs[0][image], [cells * count, cells * (count + boxes)])
+        grid = (_FLAT_SIDE, _FLAT_SIDE, boxes)
+        each = np.concatenate([values.reshape(*grid, 4), objectness.reshape(*grid, 1)], axis=3)
+        return _candidates(each, classes.reshape(cells, count), True, scale, floor)
+
+    is_softmax = abs(output[0].sum() - 1) < 0.01
+    return Reading(decode, _is_linear(output) and not is_softmax, count)
+
+
+def read_cells(trial: Trial, roots: bool) -> Reading | None:
+    """[batch, S, S, 5B + classes], or flat: B × (x, y, w, h, objectness) and the classes, for each cell."""
+    output, *others = trial.outputs
+    flat = output.ndim == 2 and output.shape[1] % _FLAT_SIDE**2 == 0
+    if others or not output.size or not (flat or output.ndim == 4):
+        return None
+    channels_first = not flat and output.shape[1] != output.shape[2]
+
+    def cells(output: Tensor) -> Tensor:
+        if flat:
+            return output.reshape(_FLAT_SIDE, _FLAT_SIDE, -1)
+        return output.transpose(1, 2, 0) if channels_first else output
+
+    rows, columns, depth = cells(output[0]).shape
+    boxes, count = _split(depth, trial)
+    if count < 1 or rows != columns:
+        return None
+    scale = trial.scale
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        grid = cells(outputs[0][image])
+        each = grid[..., : 5 * boxes].reshape(rows, columns, boxes, 5)
+        return _candidates(each, grid[..., 5 * boxes :].reshape(-1, count), roots, scale, floor)
+
+    return Reading(decode, not flat and _is_linear(output) and trial.size[0] >= 16 * columns, count)
+
+
+def _split(depth: int, trial: Trial) -> tuple[int, int]:
+    """The boxes and classes of a cell. Without names, two boxes, except in darknet's three for VOC."""
+    if trial.class_count and depth > trial.class_count and (depth - trial.class_count) % 5 == 0:
+        return (depth - trial.class_count) // 5, trial.class_count
+    boxes = 3 if depth == 15 + _VOC_CLASSES else 2
+    return boxes, depth - 5 * boxes
+
+
+def _is_linear(output: Tensor) -> bool:
+    """Trained straight towards 0 to 1, the values stray from it far less than logits do."""
+    return bool(output.min() > -2 and output.max() < 3)
+
+
+def _candidates(each: Tensor, classes: Tensor, roots: bool, scale: Tensor, floor: Floor) -> Candidates:
+    """From (S, S, B, 5) boxes and (cells, classes) scores."""
+    side, _, boxes, _ = each.shape
+    cell = np.indices((side, side))[::-1].transpose(1, 2, 0)[:, :, None]
+    fractions = np.concatenate([(cell + each[..., :2]) / side, each[..., 2:4] ** (2 if roots else 1)], axis=3)
+    scores = each[..., 4].reshape(-1, 1).clip(0, 1) * classes.repeat(boxes, axis=0).clip(0, 1)
+    return by_class(from_centres(fractions.reshape(-1, 4)) * scale, scores, floor)
+
+
+LAYOUTS = [
+    Layout("yolov1", later("YOLOv1, darknet's order"), read_blocks, _FEED),
+    Layout("yolov1-cells", later("YOLOv1, cell by cell"), partial(read_cells, roots=False), _FEED),
+    Layout(
+        "yolov1-cells-sqrt",
+        later("YOLOv1, cell by cell, square roots of sizes"),
+        partial(read_cells, roots=True),
+        _FEED,
+    ),
+]

@@ -1,0 +1,69 @@
+"""YOLOv5u, v8, v9, 11, 12 and raw v10 and 26: [batch, 4 + classes + extras, cells], or its transpose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewer.core.text import later
+from reviewer.inference.layouts.base import (
+    Candidates,
+    Floor,
+    Layout,
+    Reading,
+    Trial,
+    are_fractions,
+    are_probabilities,
+    by_class,
+    from_centres,
+)
+from reviewer.inference.network import Tensor
+
+_BACKGROUND_SCORE = 0.01
+"""Most cells see nothing and score less than this, unless objectness says so for them."""
+
+
+def read(trial: Trial) -> Reading | None:
+    if (at := trial.find(3)) is None:
+        return None
+    _, first, second = trial.outputs[at].shape
+    transposed = not trial.grids(second) and (bool(trial.grids(first)) or first > second)
+    table = trial.outputs[at][0].T if transposed else trial.outputs[at][0]
+    if len(table) < 5 or not table.size:
+        return None
+    room = len(table) - 4 - _extras(trial)
+    count = (
+        trial.class_count if trial.class_count and trial.class_count <= room else _leading(table[4:][:room])
+    )
+    if count < 1:
+        return None
+    fractions = are_fractions(table[:4])
+    scale = trial.scale if fractions else np.float32(1)
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        table = outputs[at][image].T if transposed else outputs[at][image]
+        scores = table[4 : 4 + count]
+        cells = np.flatnonzero(np.fmax.reduce(scores, axis=0) > floor.confidence)
+        return by_class(from_centres(table[:4].take(cells, 1).T) * scale, scores.take(cells, 1).T, floor)
+
+    on_grid = bool(trial.grids(table.shape[1]))
+    if transposed:
+        quiet = np.median(table[4 : 4 + count].max(axis=0)) < _BACKGROUND_SCORE
+        typical = on_grid and count == room and bool(quiet or trial.class_count)
+    else:
+        typical = on_grid or not fractions
+    plausible = typical and are_probabilities(table[4 : 4 + count]) and trial.allows(count)
+    return Reading(decode, plausible, count)
+
+
+def _extras(trial: Trial) -> int:
+    """A segmentation model has one mask coefficient after the classes for each prototype."""
+    prototypes = trial.find(4)
+    return 0 if prototypes is None else int(min(trial.outputs[prototypes].shape[1::2]))
+
+
+def _leading(channels: Tensor) -> int:
+    """How many channels hold scores. Keypoints, which follow them, are in pixels."""
+    return next((i for i, channel in enumerate(channels) if not are_probabilities(channel)), len(channels))
+
+
+LAYOUTS = [Layout("yolov8", later("YOLOv8, v9, 11, 12, 26 (class scores)"), read)]

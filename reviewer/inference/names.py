@@ -1,0 +1,174 @@
+"""Joining a model's classes to a dataset's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.core.arrays import Ints
+from reviewer.core.classes import join_by_name, spelling
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.tables import Labels
+from reviewer.core.text import tr
+from reviewer.inference.profile import Profile
+from reviewer.inference.settings import ModelSettings
+
+_COCO = """person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant,
+stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe, backpack,
+umbrella, handbag, tie, suitcase, frisbee, skis, snowboard, sports ball, kite, baseball bat, baseball glove,
+skateboard, surfboard, tennis racket, bottle, wine glass, cup, fork, knife, spoon, bowl, banana, apple,
+sandwich, orange, broccoli, carrot, hot dog, pizza, donut, cake, chair, couch, potted plant, bed,
+dining table, toilet, tv, laptop, mouse, remote, keyboard, cell phone, microwave, oven, toaster, sink,
+refrigerator, book, clock, vase, scissors, teddy bear, hair drier, toothbrush"""
+_VOC = """aeroplane, bicycle, bird, boat, bottle, bus, car, cat, chair, cow, diningtable, dog, horse,
+motorbike, person, pottedplant, sheep, sofa, train, tvmonitor"""
+STANDARD = {title: tuple(re.split(r",\s", text)) for title, text in (("COCO", _COCO), ("VOC", _VOC))}
+_SYNONYMS = {"aeroplane": "airplane", "motorbike": "motorcycle", "sofa": "couch", "tvmonitor": "tv"}
+_NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ClassJoin:
+    names: tuple[str, ...]
+    """What each of the model's classes is called; its number where it has no name."""
+    index: Ints
+    """The place of each in `classes`, or -1 where it is left out."""
+    classes: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+    def merges(self) -> tuple[tuple[int, int], ...]:
+        """Each model class that joins the same class as an earlier one, with that earlier one."""
+        first: dict[int, int] = {}
+        pairs = [(cls, first.setdefault(to, cls)) for cls, to in enumerate(self.index.tolist()) if to >= 0]
+        return tuple((cls, into) for cls, into in pairs if cls != into)
+
+
+def join_classes(
+    profile: Profile, settings: ModelSettings, labels: Labels, classes: Sequence[str], seen: int = 0
+) -> ClassJoin:
+    """Join by the user's table, else by name, else by position, and extend `classes` by what is left.
+
+    `seen` is one more than the highest class number that the model has emitted.
+    """
+    given, dataset = settings.class_names or profile.names, labels.classes
+    if settings.class_names and profile.class_count not in (None, len(given)):
+        raise InputError(
+            tr(
+                "The model has {count} classes, but {given} names were given.",
+                count=profile.class_count,
+                given=len(given),
+            )
+        )
+    count = max(profile.class_count or len(given) or len(dataset), seen)
+    numbers = tuple(str(number) for number in range(count))
+    notes: list[Note] = []
+    if _are_placeholders(given) and not set(given) <= set(dataset):
+        given = ()
+    if not given and (title := _standard_list(count, profile.class_count is not None, dataset)):
+        given, numbers = STANDARD[title], tuple(map(str, range(len(STANDARD[title]))))
+        text = tr(
+            "The model has no class names, so they are taken to be those of {standard}.", standard=title
+        )
+        notes.append(Note("model-names", text))
+    names = (*given[: len(numbers)], *numbers[len(given) :])
+    targets = _by_name(names, classes)
+    if not dataset or (given and set(targets) & set(dataset)):
+        pass
+    elif all(name.isdecimal() for name in dataset):
+        targets = list(numbers)
+        text = tr("The dataset's classes are only numbers, so the model's are joined to them by number.")
+        notes.append(Note("model-names", text))
+    elif not given or count == len(dataset):
+        targets = [*dataset[:count], *numbers[len(dataset) :]]
+        text = tr(
+            "The model's {count} classes have no names in common with the dataset's {total}, so they are "
+            "joined in order. Check this in the model's settings.",
+            count=count,
+            total=len(dataset),
+        )
+        notes.append(Note("model-names", text, "warning" if given or count != len(dataset) else "info"))
+    notes += _apply(settings.class_joins, names, targets, classes)
+    index = np.full(len(names), -1, np.int32)
+    index[[bool(target) for target in targets]], joined = join_by_name([t for t in targets if t], classes)
+    return ClassJoin(names, index, joined, (*notes, *_unjoined(index, joined, labels)))
+
+
+def _meaning(name: str) -> str:
+    return _SYNONYMS.get(spelling(name), spelling(name))
+
+
+def _are_placeholders(names: Sequence[str]) -> bool:
+    """Exporters number the classes of a model that has no names."""
+    return all(spelling(name) in (str(number), f"class{number}") for number, name in enumerate(names))
+
+
+def _standard_list(count: int, exact: bool, dataset: Sequence[str]) -> str:
+    """The public dataset that a model without names was trained on, judging by this dataset's names."""
+    for title, names in STANDARD.items():
+        meanings = {_meaning(name) for name in names}
+        shared = sum(_meaning(name) in meanings for name in dataset)
+        if exact and count == len(names):
+            if not dataset or 2 * shared > len(dataset) or (shared and count != len(dataset)):
+                return title
+        elif (
+            not exact and title == "COCO" and len(dataset) < count <= len(names) and 2 * shared > len(dataset)
+        ):
+            return title
+    return ""
+
+
+def _by_name(names: Sequence[str], classes: Sequence[str]) -> list[str]:
+    """Each name as `classes` has it, if it does under any spelling or synonym."""
+    found, _ = join_by_name(names, classes)
+    synonyms = {_meaning(name): name for name in classes}
+    return [
+        classes[index] if index < len(classes) else synonyms.get(_meaning(name), name)
+        for name, index in zip(names, found.tolist(), strict=True)
+    ]
+
+
+def _apply(
+    joins: Sequence[tuple[str, str]], names: Sequence[str], targets: list[str], classes: Sequence[str]
+) -> list[Note]:
+    """Put the user's joins into `targets`. They are kept with the model, so some may be for another dataset."""
+    places = {str(number): number for number in range(len(names))} | {n: i for i, n in enumerate(names)}
+    unused = []
+    for source, target in joins:
+        if source in places and (
+            target in ("", source) or not classes or _by_name([target], classes)[0] in classes
+        ):
+            targets[places[source]] = _by_name([target], classes)[0] if target else ""
+        else:
+            unused.append(f"{source} → {target}")
+    text = tr(
+        "These joins name a class that does not exist, and were not used: {joins}", joins=sample(unused)
+    )
+    return [Note("model-joins-unused", text, "warning")] if unused else []
+
+
+def _unjoined(index: Ints, classes: Sequence[str], labels: Labels) -> list[Note]:
+    notes = []
+    labelled = np.flatnonzero(np.bincount(labels.cls))
+    if missed := [labels.classes[cls] for cls in np.setdiff1d(labelled, index).tolist()]:
+        text = tr(
+            "No class of the model is joined to {names}, so all their labels count as missed. "
+            "Classes can be joined in the model's settings.",
+            names=sample(missed),
+        )
+        notes.append(Note("model-lacks-classes", text, "warning"))
+    if labels.classes and (extra := [classes[i] for i in np.unique(index[index >= len(labels.classes)])]):
+        text = tr(
+            "The dataset lacks {count} of the model's classes: {names}. Their boxes count as false "
+            "positives, but do not lower mAP.",
+            count=len(extra),
+            names=sample(extra),
+        )
+        notes.append(Note("model-only-classes", text))
+    return notes
+
+
+def sample(names: Sequence[str]) -> str:
+    """The first few names, for a note."""
+    return ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")

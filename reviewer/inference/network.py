@@ -1,0 +1,117 @@
+"""An open model: what it takes, what its metadata says, and running it."""
+
+import ast
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewer.core.errors import InputError
+from reviewer.core.text import tr
+from reviewer.inference import runtime
+from reviewer.inference.devices import Device
+from reviewer.inference.modelfile import ModelFile
+
+Tensor = NDArray[Any]
+
+_TYPES = {
+    "tensor(float)": "float32",
+    "tensor(float16)": "float16",
+    "tensor(double)": "float64",
+    "tensor(uint8)": "uint8",
+    "tensor(int8)": "int8",
+    "tensor(int32)": "int32",
+    "tensor(int64)": "int64",
+}
+_MAX_METADATA = 1 << 20
+
+
+class Network:
+    """`run` may be called from several threads at once."""
+
+    def __init__(self, file: ModelFile, device: Device, threads: int = 1) -> None:
+        self.file, self.device = file, device
+        self._session = runtime.open_session(file.path, device.kind, device.card, threads)
+        written = self._session.get_modelmeta().custom_metadata_map
+        self.metadata: dict[str, Any] = {key: _literal(text) for key, text in written.items()}
+        inputs = self._session.get_inputs()
+        images = [entry for entry in inputs if len(entry.shape) == 4]
+        # The model zoo's YOLOv3 also takes the height and width that it should scale its boxes to.
+        self._size_inputs = [entry for entry in inputs if len(entry.shape) == 2 and entry.shape[1] == 2]
+        shape = (
+            [size if isinstance(size, int) and size > 0 else None for size in images[0].shape]
+            if images
+            else []
+        )
+        usable = len(images) == 1 == len(inputs) - len(self._size_inputs)
+        if not (usable and {shape[1], shape[3]} & {1, 3, None} and all(e.type in _TYPES for e in inputs)):
+            raise InputError(
+                tr(
+                    "{path} does not take one image as its input. It takes {shapes}.",
+                    path=file.path,
+                    shapes=describe([(entry.name, entry.shape) for entry in inputs]),
+                )
+            )
+        self._input: str = images[0].name
+        self.dtype = np.dtype(_TYPES[images[0].type])
+        self.channels_last = shape[3] in (1, 3) and shape[1] not in (1, 3)
+        self.fixed_batch = shape[0]
+        channels, self.fixed_height, self.fixed_width = (
+            (shape[3], *shape[1:3]) if self.channels_last else shape[1:]
+        )
+        self.channels = 1 if (channels or self.metadata.get("channels")) == 1 else 3
+        self.output_names: list[str] = [entry.name for entry in self._session.get_outputs()]
+        self.input_summary = f"{describe([(self._input, images[0].shape)])} {self.dtype}"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The class names in the metadata, if any."""
+        names = self.metadata.get("names")
+        if isinstance(names, dict):
+            by_number = {str(key): name for key, name in names.items()}
+            names = [by_number.get(str(number), number) for number in range(len(names))]
+        return tuple(map(str, names)) if isinstance(names, list | tuple) else ()
+
+    @property
+    def has_nms(self) -> bool:
+        """Whether Ultralytics exported it with `nms=True`."""
+        arguments = self.metadata.get("args")
+        return isinstance(arguments, dict) and bool(arguments.get("nms"))
+
+    def empty_batch(self, count: int, size: tuple[int, int]) -> Tensor:
+        width, height = size
+        shape = (height, width, self.channels) if self.channels_last else (self.channels, height, width)
+        return np.zeros((self.fixed_batch or count, *shape), self.dtype)
+
+    def planes(self, batch: Tensor, slot: int) -> Tensor:
+        """A (channels, height, width) view of one image of a batch."""
+        image: Tensor = batch[slot]
+        return image.transpose(2, 0, 1) if self.channels_last else image
+
+    def run(self, batch: Tensor) -> list[Tensor]:
+        """The outputs, with every kind of float as float32. Raises `RuntimeFailure`."""
+        feed = {self._input: batch}
+        for entry in self._size_inputs:
+            feed[entry.name] = np.array([self.planes(batch, 0).shape[1:]] * len(batch), _TYPES[entry.type])
+        try:
+            outputs = [np.asarray(output) for output in self._session.run(None, feed)]
+        except Exception as error:
+            raise runtime.RuntimeFailure(runtime.reason_for(error)) from error
+        return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
+
+
+def describe(shapes: Sequence[tuple[str, Sequence[object]]]) -> str:
+    """Named shapes as text, such as "output0 [1, 84, 8400]"."""
+    return ", ".join(f"{name} [{', '.join(map(str, shape))}]" for name, shape in shapes)
+
+
+def _literal(text: str) -> Any:
+    """Ultralytics writes Python literals and plain words; other exporters write JSON."""
+    if len(text) <= _MAX_METADATA:
+        for parse in (ast.literal_eval, json.loads):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(text)
+    return text

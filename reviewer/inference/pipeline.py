@@ -1,0 +1,148 @@
+"""Running a detector over many photos, with decoding, the network and NMS overlapping.
+
+Each worker thread takes a batch through every step with a buffer of its own. OpenCV and ONNX Runtime
+release the GIL, so the steps of different batches overlap, and memory is bounded by the workers.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from reviewer.core.arrays import Pixels
+from reviewer.inference.detector import Detector
+from reviewer.inference.devices import cores
+from reviewer.inference.network import Network, Tensor
+from reviewer.inference.prepare import Placement
+from reviewer.inference.results import Found
+from reviewer.inference.runtime import RuntimeFailure
+from reviewer.inference.selection import Selection
+
+MAX_WORKERS = 16
+GPU_BATCH = 8
+GPU_RUNS_IN_FLIGHT = 3
+_USUAL_PIXELS = 640 * 640
+_TICK_SECONDS = 0.1
+_BACKGROUND_NICENESS = 10
+
+
+class Source(Protocol):
+    """The photos to run on. Every method is called from several threads."""
+
+    def take(self, count: int) -> list[int]: ...
+    def read(self, image: int) -> Pixels | None: ...
+    def put(self, image: int, found: Found) -> None: ...
+
+
+@dataclass(frozen=True)
+class Plan:
+    workers: int
+    batch: int
+    in_flight: int
+    """How many workers may be in the network at once."""
+
+
+def network_threads() -> int:
+    """Whole runs side by side, one thread each, are quickest; cores beyond the workers help within them."""
+    return 1 + max(0, cores() - MAX_WORKERS)
+
+
+def plan(detector: Detector, wanted_batch: int | None) -> Plan:
+    network, (width, height) = detector.network, detector.profile.feed.size
+    weight = max(1, width * height // _USUAL_PIXELS)
+    on_cpu = network.device.kind == "cpu"
+    batch = wanted_batch or (
+        1 if on_cpu or network.device.kind == "tensorrt" else max(1, GPU_BATCH // weight)
+    )
+    batch = network.fixed_batch or min(batch, _largest_batch(network) or batch)
+    # Large inputs and batches get fewer workers, which keeps their buffers within bounds.
+    most = max(2, min(MAX_WORKERS, MAX_WORKERS * GPU_BATCH // (weight * batch)))
+    if on_cpu:
+        workers = min(cores() - (_in_background() and cores() > 2), most)
+        return Plan(workers, batch, workers)
+    in_flight = GPU_RUNS_IN_FLIGHT if network.device.kind == "cuda" else 1
+    return Plan(min(cores() + in_flight, most), batch, in_flight)
+
+
+class Pipeline:
+    def __init__(self, detector: Detector, selection: Selection, source: Source, plan: Plan) -> None:
+        self._detector, self._selection, self._source, self._plan = detector, selection, source, plan
+        self.batch, self._in_flight = plan.batch, plan.in_flight
+        """Both fall when a run fails, as it does when the card's memory is full."""
+        self._running = 0
+        self._gate = threading.Condition()
+        self._stop = threading.Event()
+
+    def run(self, tick: Callable[[], None]) -> None:
+        """Work until the source is empty, calling `tick` on this thread. What `tick` raises ends it."""
+        with ThreadPoolExecutor(self._plan.workers, "inference") as pool:
+            try:
+                working = {pool.submit(self._work, _in_background()) for _ in range(self._plan.workers)}
+                while working:
+                    ended, working = wait(working, _TICK_SECONDS, FIRST_EXCEPTION)
+                    for worker in ended:
+                        worker.result()
+                    tick()
+            finally:
+                self._stop.set()
+
+    def _work(self, polite: bool) -> None:
+        if polite and sys.platform == "linux":  # where niceness belongs to a thread
+            with suppress(OSError):
+                os.nice(_BACKGROUND_NICENESS)
+        detector, network = self._detector, self._detector.network
+        buffer = network.empty_batch(self.batch, detector.profile.feed.size)
+        while not self._stop.is_set() and (images := self._source.take(self.batch)):
+            placed: list[tuple[int, Placement]] = []
+            for image in images:
+                if not self._stop.is_set() and (photo := self._source.read(image)) is not None:
+                    placed.append(
+                        (image, detector.preparer.write(photo, network.planes(buffer, len(placed))))
+                    )
+            start = 0
+            while start < len(placed) and not self._stop.is_set():
+                part = placed[start : start + self.batch]
+                outputs = self._attempt(buffer if network.fixed_batch else buffer[start : start + len(part)])
+                if outputs is None:
+                    continue
+                for slot, (image, placement) in enumerate(part):
+                    self._source.put(image, detector.finish(outputs, slot, placement, self._selection))
+                start += len(part)
+
+    def _attempt(self, batch: Tensor) -> list[Tensor] | None:
+        """The outputs, or None if the run failed and should be tried again with less at once."""
+        network = self._detector.network
+        with self._gate:
+            self._gate.wait_for(lambda: self._running < self._in_flight)
+            self._running += 1
+            company = self._in_flight
+        try:
+            return network.run(batch)
+        except RuntimeFailure as failure:
+            with self._gate:
+                if len(batch) > 1 and not network.fixed_batch:
+                    self.batch = min(self.batch, len(batch) // 2)
+                elif company > 1:
+                    self._in_flight = 1
+                else:
+                    raise self._detector.failed(failure, batch) from failure
+            return None
+        finally:
+            with self._gate:
+                self._running -= 1
+                self._gate.notify_all()
+
+
+def _largest_batch(network: Network) -> int | None:
+    """A dynamic export with NMS inside leaves out the images past the batch that it was exported with."""
+    exported = network.metadata.get("batch")
+    return (exported if isinstance(exported, int) and exported > 0 else 1) if network.has_nms else None
+
+
+def _in_background() -> bool:
+    """Off the main thread there is a window to leave room for."""
+    return threading.current_thread() is not threading.main_thread()

@@ -1,0 +1,154 @@
+"""How to run a model, and the overrides remembered for each model."""
+
+import re
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from reviewer.core.errors import InputError
+from reviewer.core.files import write_whole
+from reviewer.core.places import data_dir
+from reviewer.core.text import later, tr
+from reviewer.inference.modelfile import identify
+
+DEVICES = {
+    "auto": later("Automatic"),
+    "cpu": "CPU",
+    "cuda": "CUDA",
+    "tensorrt": "TensorRT",
+    "directml": "DirectML",
+    "coreml": "CoreML",
+}
+COLOURS = {"rgb": "RGB", "bgr": "BGR"}
+SCALINGS = {
+    "0-1": later("0 to 1"),
+    "0-255": later("0 to 255"),
+    "imagenet": later("ImageNet mean and deviation"),
+}
+PADDINGS = {
+    "centre": later("Letterbox, centred"),
+    "corner": later("Letterbox, top left"),
+    "stretch": later("Stretch"),
+}
+DEFAULT_MAX_BOXES = 300
+MAX_BOXES = 30_000
+MAX_SIDE = 8192
+MAX_BATCH = 256
+FORMAT_VERSION = 1
+
+Anchors = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """None means "infer it from the model". The defaults suit evaluation."""
+
+    device: str = "auto"
+    """One of `DEVICES`, optionally with a card's number, as in "cuda:1"."""
+    layout: str | None = None
+    size: tuple[int, int] | None = None
+    """The input's width and height."""
+    colour: str | None = None
+    scaling: str | None = None
+    padding: str | None = None
+    anchors: Anchors | None = None
+    """Widths and heights, the finest grid's first: in cells for YOLOv2, else in input pixels."""
+    class_names: tuple[str, ...] | None = None
+    class_joins: tuple[tuple[str, str], ...] = ()
+    """Pairs of a model class and the dataset class that it stands for, or "" to leave it out."""
+    min_confidence: float = 0.001
+    nms_iou: float = 0.7
+    max_boxes: int | None = None
+    """Per image. None is 300, or more where the labels are denser than that."""
+    best_class_only: bool = False
+    batch: int | None = None
+
+    def __post_init__(self) -> None:
+        valid = {
+            "device": re.fullmatch(f"({'|'.join(DEVICES)})(:[0-9]{{1,2}})?", self.device),
+            "size": all(1 <= side <= MAX_SIDE for side in self.size or ()),
+            "colour": self.colour in (None, *COLOURS),
+            "scaling": self.scaling in (None, *SCALINGS),
+            "padding": self.padding in (None, *PADDINGS),
+            "anchors": all(0 < side <= MAX_SIDE for anchor in self.anchors or () for side in anchor),
+            "min_confidence": 0 <= self.min_confidence <= 1,
+            "nms_iou": 0 <= self.nms_iou <= 1,
+            "max_boxes": self.max_boxes is None or 1 <= self.max_boxes <= MAX_BOXES,
+            "batch": self.batch is None or 1 <= self.batch <= MAX_BATCH,
+        }
+        for name in (name for name, good in valid.items() if not good):
+            raise InputError(
+                tr("The model setting {name} cannot be {value}.", name=name, value=getattr(self, name))
+            )
+
+    def for_deployment(self) -> "ModelSettings":
+        """The preset that emits what an application would: each box once, with its best class."""
+        return replace(self, best_class_only=True)
+
+    def overrides(self) -> dict[str, Any]:
+        """The settings that differ from the defaults."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+
+def parse_anchors(text: str) -> Anchors:
+    """Anchors as darknet's .cfg files and YOLOv5's YAML write them: "10,13, 16,30 ..."."""
+    try:
+        numbers = [float(word) for word in re.findall(r"[^\s,，;/\[\]()]+", text)]
+        return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+    except ValueError:
+        raise InputError(tr("Anchors are pairs of numbers, such as 10,13 16,30 33,23.")) from None
+
+
+def read_names(path: Path) -> tuple[str, ...]:
+    """Class names from a text file with one on each line, or from the `names` of a YAML file."""
+    import yaml
+
+    try:
+        text = path.read_text("utf-8-sig")
+        if path.suffix.lower() in (".yaml", ".yml"):
+            names = yaml.load(text, yaml.BaseLoader)["names"]
+            names = [names[key] for key in sorted(names, key=int)] if isinstance(names, dict) else names
+        else:
+            names = text.strip().splitlines()
+        if isinstance(names, list) and names:
+            return tuple(name.strip() for name in names)
+    except OSError as error:
+        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
+        pass
+    raise InputError(
+        tr("{path} should be UTF-8 text with one class name on each line, or YAML with names.", path=path)
+    )
+
+
+def remembered(model: Path) -> ModelSettings:
+    """The settings last given to `remember` for a model with this content, else the defaults."""
+    import msgspec
+
+    path = _stored_at(model)
+    try:
+        stored = msgspec.json.decode(path.read_bytes())
+        return msgspec.convert(stored["settings"], ModelSettings)
+    except (FileNotFoundError, NotADirectoryError):
+        return ModelSettings()
+    except (OSError, msgspec.MsgspecError, LookupError, TypeError, ValueError, InputError) as error:
+        raise InputError(
+            tr("The settings remembered for this model cannot be read. Delete {path}.", path=path)
+        ) from error
+
+
+def remember(model: Path, settings: ModelSettings) -> None:
+    """Keep the overrides for this model, wherever its file moves. Raises `InputError` if that fails."""
+    import msgspec
+
+    path = _stored_at(model)
+    stored = {"version": FORMAT_VERSION, "settings": settings.overrides()}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, msgspec.json.format(msgspec.json.encode(stored)))
+    except OSError as error:
+        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror)) from error
+
+
+def _stored_at(model: Path) -> Path:
+    return data_dir() / "models" / f"{identify(model).digest}.json"
