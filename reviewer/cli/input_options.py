@@ -1,0 +1,51 @@
+"""The options that say what to open, shared by every command."""
+
+import argparse
+from dataclasses import fields
+
+from reviewer.formats.inputs import CHOICES, Inputs, flag
+
+_ASSUMPTIONS = {
+    "format": "which labels to open, where a folder holds several formats",
+    "label_layout": "the four numbers of a plain text label: corner and size, two corners, or centre and size",
+    "box_layout": "the same for predictions",
+    "box_units": "whether predictions are in pixels or in fractions of the image",
+    "score_column": "where the score is in a text row",
+    "image_ids": "whether a prediction's image_id is the COCO id or the file name",
+    "class_ids": "how the predictions' classes join the labels'",
+}
+
+
+def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool = False) -> None:
+    parser.add_argument(
+        "dataset",
+        metavar="DATASET",
+        nargs="?" if optional_dataset else None,
+        help="a folder, a data.yaml or a label file",
+    )
+    add = parser.add_argument_group("inputs").add_argument
+    add("-p", "--predictions", metavar="PATH", action="append", help="a file or folder; repeat for more runs")
+    add("--images", metavar="DIR", help="the photos, if they are not found")
+    add("--split", metavar="NAME", help="default: the one that the predictions cover, else validation")
+    add("--classes", metavar="FILE", help="a class list or YAML that names the class ids")
+    add("--encoding", metavar="NAME", help="of text files, such as gbk (default: utf-8)")
+
+    add = parser.add_argument_group("assumptions", "Decided from the data unless given.").add_argument
+    for option, description in _ASSUMPTIONS.items():
+        add(flag(option), choices=CHOICES[option], help=description)
+    add("--prediction-classes", metavar="FILE", help="a class list or YAML that names the predictions' ids")
+    add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
+    add("--hide", metavar="CLASS", action="append", help="leave a class out")
+    add("--only-covered", action="store_true", help="score only the images that have predictions")
+    add("--no-recall", dest="recall", action="store_false", help="ignore choices made in the Open dialog")
+
+
+def inputs_from(args: argparse.Namespace) -> Inputs:
+    return Inputs.of(**{field.name: getattr(args, field.name) for field in fields(Inputs)})
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, _, into = text.partition("=")
+    if not name or not into:
+        raise argparse.ArgumentTypeError("expected FROM=INTO, such as motorbike=motorcycle")
+    return name, into

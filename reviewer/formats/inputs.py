@@ -1,0 +1,99 @@
+"""What to open, and the options that override what loading would assume."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+from reviewer.core.errors import InputError
+from reviewer.core.text import tr
+
+LAYOUTS = ("xywh", "xyxy", "cxcywh")
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "format": ("yolo", "coco", "voc", "labelme", "cvat", "label-studio", "csv"),
+    "label_layout": LAYOUTS,
+    "box_layout": LAYOUTS,
+    "box_units": ("pixels", "fractions"),
+    "score_column": ("last", "second", "none"),
+    "image_ids": ("id", "name"),
+    "class_ids": ("name", "id", "from-0", "from-1", "coco-80", "coco-91", "alphabetical", "overlap"),
+}
+"""The values of each option that takes one of a few. None lets the evidence decide."""
+
+PATHS = ("dataset", "images", "classes", "prediction_classes")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    dataset: Path
+    predictions: tuple[Path, ...] = ()
+    images: Path | None = None
+    split: str | None = None
+    classes: Path | None = None
+    """A class list or YAML that names the labels' class ids."""
+    encoding: str = "utf-8"
+    format: str | None = None
+    """Which labels to open, where a folder holds several formats."""
+    label_layout: str | None = None
+    """What the four numbers of a plain text label row are."""
+    box_layout: str | None = None
+    """What the four numbers of a prediction are."""
+    box_units: str | None = None
+    score_column: str | None = None
+    image_ids: str | None = None
+    """Whether a prediction's `image_id` is the COCO id or the file name."""
+    class_ids: str | None = None
+    """How the predictions' classes are joined to the labels'."""
+    prediction_classes: Path | None = None
+    """A class list or YAML that names the predictions' class ids."""
+    merge: tuple[tuple[str, str], ...] = ()
+    """(from, into) class names, applied to labels and predictions alike."""
+    hide: tuple[str, ...] = ()
+    """Classes whose labels and predictions are left out."""
+    only_covered: bool = False
+    """Score only the images that have predictions."""
+    recall: bool = True
+    """Fill unset options with the choices remembered from the Open dialog."""
+
+    def __post_init__(self) -> None:
+        for option, choices in CHOICES.items():
+            if getattr(self, option) not in (None, *choices):
+                text = tr("{option} must be one of: {choices}.", option=option, choices=", ".join(choices))
+                raise InputError(text)
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, ValueError):
+            text = tr("{name} is not a text encoding. Try utf-8, gbk or cp1252.", name=self.encoding)
+            raise InputError(text) from None
+        object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name.removesuffix("-sig"))
+
+    @classmethod
+    def of(cls, dataset: str | os.PathLike[str], **options: Any) -> Self:
+        """Inputs from plain values. `predictions` and `hide` take one or several; `merge` takes a dict."""
+        if unknown := options.keys() - {field.name for field in fields(cls)}:
+            raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
+        given = {name: value for name, value in options.items() if value is not None} | {"dataset": dataset}
+        given |= {name: absolute(given[name]) for name in PATHS if name in given}
+        given["predictions"] = tuple(map(absolute, _several(given.get("predictions", ()))))
+        given["hide"] = tuple(map(str, _several(given.get("hide", ()))))
+        merge = given.get("merge", ())
+        pairs = merge.items() if isinstance(merge, Mapping) else merge
+        given["merge"] = tuple((str(name), str(into)) for name, into in pairs)
+        return cls(**given)
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Symbolic links are kept, since labels are looked for beside the link."""
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+def flag(option: str) -> str:
+    """How the command line spells an option."""
+    return "--" + option.replace("_", "-")
+
+
+def _several(value: Any) -> Any:
+    return (value,) if isinstance(value, str | os.PathLike) else value
