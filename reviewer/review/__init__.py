@@ -1,1 +1,1 @@
-"""."""
+"""A review: its live state, edits, undo, verdicts, the store, and saving."""

@@ -1,0 +1,124 @@
+"""Checking what a caller asks for, before it becomes a step."""
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
+from reviewer.core.tables import Images, Label
+from reviewer.core.text import tr
+from reviewer.review.codec import Codec
+from reviewer.review.history import Change
+from reviewer.review.ledger import Ledger
+
+NEW = -1
+"""The id of a label that has yet to get one."""
+MAX_COORDINATE = 1e9
+
+
+def image_row(images: Images, image: int | str) -> int:
+    row = images.index.get(image, -1) if isinstance(image, str) else operator.index(image)
+    if not 0 <= row < len(images):
+        raise InputError(tr("The dataset has no image {image}.", image=image))
+    return row
+
+
+def class_index(codec: Codec, cls: int | str) -> int:
+    index = codec.find_class(cls) if isinstance(cls, str) else operator.index(cls)
+    if index is None or not 0 <= index < len(codec.classes):
+        raise InputError(tr("There is no class {name}. Add it first.", name=cls))
+    return index
+
+
+def class_name(name: str) -> str:
+    name = name.strip()
+    if not name or not name.replace("\u3000", " ").isprintable():
+        raise InputError(tr("A class needs a name, on one line."))
+    return name
+
+
+def finite_box(box: Iterable[float]) -> Box:
+    try:
+        x, y, width, height = map(float, box)
+    except (TypeError, ValueError):
+        x = y = width = height = math.nan
+    if not all(abs(value) < MAX_COORDINATE for value in (x, y, width, height)):
+        raise InputError(tr("A box needs four finite numbers: x, y, width and height."))
+    return x, y, width, height
+
+
+def existing(ledger: Ledger, label_id: int) -> Label:
+    label = ledger.history.now(operator.index(label_id))
+    if label is None:
+        raise InputError(tr("There is no label with the id {id}.", id=label_id))
+    return label
+
+
+def reverting(ledger: Ledger, ids: Iterable[int]) -> list[Change]:
+    """The changes that return labels to their originals."""
+    history = ledger.history
+    return [
+        Change(history.now(i) if i in history.net else existing(ledger, i), history.first(i))
+        for i in map(operator.index, ids)
+    ]
+
+
+def settle(
+    ledger: Ledger, pairs: Sequence[tuple[Label | None, Label | None]]
+) -> tuple[list[Change], list[int]]:
+    """The real changes among (before, after) pairs, and the id of each pair's label.
+
+    `before` only says which label is meant. Of several pairs on one label, the last holds.
+    """
+    changes: dict[int, Change] = {}
+    ids = []
+    for before, after in pairs:
+        if before is not None:
+            now: Label | None = existing(ledger, before.id)
+            label_id = int(before.id)
+        elif after is None:
+            raise InputError(tr("A change needs a label before it or after it."))
+        else:
+            now, label_id = None, _free_id(ledger, int(after.id))
+        changes[label_id] = Change(now, after and checked(ledger, label_id, after))
+        ids.append(label_id)
+    return [change for change in changes.values() if change.before != change.after], ids
+
+
+def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
+    """A label that can be saved, with the area that follows from its box."""
+    first = ledger.history.first(label_id)
+    known = [label for label in (first, ledger.history.now(label_id)) if label]
+    image = image_row(ledger.dataset.images, asked.image)
+    if known and image != known[0].image:
+        raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
+    box = finite_box(asked.box)
+    if min(box[2:]) <= 0 and all(box != label.box for label in known):
+        raise InputError(tr("A box needs a width and a height above zero."))
+    cls = class_index(ledger.codec, asked.cls)
+    label = Label(label_id, image, cls, box, box[2] * box[3], bool(asked.crowd), bool(asked.difficult))
+    flags = ledger.dataset.flags
+    if "crowd" not in flags and label.crowd != bool(first and first.crowd):
+        raise InputError(tr("This format cannot store whether a label is a crowd."))
+    if "difficult" not in flags and label.difficult != bool(first and first.difficult):
+        raise InputError(tr("This format cannot store whether a label is difficult."))
+    return replace(label, area=_area(first, box)) if first else label
+
+
+def _area(first: Label, box: Box) -> float:
+    """An outline's area scales with its box."""
+    if box[2:] == first.box[2:]:
+        return first.area
+    was, now = first.box[2] * first.box[3], box[2] * box[3]
+    return now if was in (0, first.area) else first.area * now / was
+
+
+def _free_id(ledger: Ledger, label_id: int) -> int:
+    """A new id, or that of a removed label which is to come back."""
+    if label_id == NEW:
+        return ledger.codec.new_id()
+    if label_id not in ledger.files.of_label or ledger.history.now(label_id):
+        raise InputError(tr("A new label takes the id -1, not {id}.", id=label_id))
+    return label_id

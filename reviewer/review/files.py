@@ -1,0 +1,158 @@
+"""The label files that edits touch: their original bytes, and whether another program has changed them."""
+
+import hashlib
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reviewer.core.cache import stamp
+from reviewer.core.errors import InputError
+from reviewer.core.files import write_whole
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.review.errors import Outdated
+from reviewer.review.records import FileRecord
+
+NO_FILE = ""
+"""The key under which edits are kept where the format cannot be written."""
+_CLOCK_SLACK_NS = 600 * 10**9
+
+
+@dataclass(eq=False)
+class LabelFile:
+    path: Path
+    record: FileRecord
+    original: bytes | None
+    stored: bool = False
+    """The store has its record and its original."""
+    ids: set[int] = field(default_factory=set)
+    """Every label of it that an edit has touched."""
+
+
+class Files:
+    def __init__(self, dataset: Dataset, loaded_ns: int) -> None:
+        """`loaded_ns` is the time just before the dataset was read."""
+        self._dataset = dataset
+        self._loaded_ns = loaded_ns
+        self.tracked: dict[str, LabelFile] = {}
+        self.of_label: dict[int, LabelFile] = {}
+        self.conflicts: set[Path] = set()
+        self.class_hashes: dict[Path, str | None] = {}
+        """What the class lists hold, where that is no longer what the dataset read."""
+        self._of_image: dict[int, LabelFile] = {}
+        self._watched: list[Path] | None = None
+        self._seen: dict[Path, tuple[object, str | None]] = {}
+
+    def of_image(self, image: int) -> LabelFile:
+        """The file of an image's labels, whose original is kept from now on."""
+        if image not in self._of_image:
+            key, path = place(self._dataset, image)
+            if key not in self.tracked:
+                original = None if key == NO_FILE else self._as_loaded(path)
+                name, content_hash = self._dataset.images.names[image], digest(original)
+                record = FileRecord(key, name, content_hash, content_hash, [])
+                self.tracked[key] = LabelFile(path, record, original)
+            self._of_image[image] = self.tracked[key]
+        return self._of_image[image]
+
+    def touch(self, label_id: int, image: int) -> LabelFile:
+        file = self.of_label[label_id] = self.of_image(image)
+        file.ids.add(label_id)
+        return file
+
+    def class_hash(self, path: Path) -> str | None:
+        return self.class_hashes[path] if path in self.class_hashes else self._dataset.read_hash(path)
+
+    def changed_on_disk(self) -> list[Path]:
+        """Only files stamped since about the time of loading are read, and those only once."""
+        if self._watched is None:
+            self._watched = _label_files(self._dataset)
+        expected = {file.path: file.record.saved_hash for file in self.tracked.values()}
+        changed = []
+        for path in self._watched:
+            known = expected[path] if path in expected else self._dataset.read_hash(path)
+            if path in self.conflicts or self._hash_now(path, known) != known:
+                changed.append(path)
+        return changed
+
+    def _hash_now(self, path: Path, known: str | None) -> str | None:
+        try:
+            status = stamp(path)
+            seen = self._seen.get(path)
+            if seen is None and known and max(status[1:3]) < self._loaded_ns - _CLOCK_SLACK_NS:
+                return known
+            if seen is None or seen[0] != status or seen[1] != known:
+                seen = self._seen[path] = status, digest(path.read_bytes())
+        except OSError:
+            return None
+        return seen[1]
+
+    def _as_loaded(self, path: Path) -> bytes | None:
+        content = read(path)
+        if digest(content) != self._dataset.read_hash(path):
+            raise Outdated(tr("Another program has changed {path}. Reload, then try again.", path=path))
+        return content
+
+
+def place(dataset: Dataset, image: int) -> tuple[str, Path]:
+    """The key and the path of the file that an image's labels are saved in."""
+    if not dataset.writable:
+        return NO_FILE, dataset.store_folder
+    path = dataset.label_file(image)
+    return key_of(dataset, path), path
+
+
+def key_of(dataset: Dataset, path: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, dataset.store_folder)).as_posix()
+    except ValueError:  # On another Windows drive.
+        return path.relative_to(path.anchor).as_posix()
+
+
+def find(dataset: Dataset, record: FileRecord) -> Path | None:
+    """The file that a stored record speaks of, if the dataset really keeps labels there."""
+    image = dataset.images.index.get(record.image)
+    try:
+        key, path = (None, None) if image is None else place(dataset, image)
+    except InputError:
+        return None
+    return path if key == record.key else None
+
+
+def read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+
+
+def digest(content: bytes | None) -> str | None:
+    return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def back_up(folder: Path, key: str, whose: str, content: bytes | None) -> Path | None:
+    """Keep a version of a file in `folder/backups`, under a name that no tool reads as labels."""
+    if content is None:
+        return None
+    name = key.replace("\\", "/").rpartition("/")[2].replace(":", "_")[-60:]
+    mark = hashlib.sha256(os.fsencode(key) + content).hexdigest()[:8]
+    path = folder / "backups" / f"{time.strftime('%Y%m%d-%H%M%S')}-{mark}-{name}.{whose}"
+    try:
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, content)
+    except OSError as error:
+        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror)) from error
+    return path
+
+
+def _label_files(dataset: Dataset) -> list[Path]:
+    paths: dict[Path, None] = {}
+    for image in range(len(dataset.images) if dataset.writable else 0):
+        try:
+            paths[dataset.label_file(image)] = None
+        except InputError:
+            continue
+    return list(paths)

@@ -1,0 +1,170 @@
+"""The labels as they are now, and the steps that led there from the originals."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reviewer.core.tables import Label, Labels
+
+
+class Change(NamedTuple):
+    """One label before and after an edit. None stands for a label that is not there."""
+
+    before: Label | None
+    after: Label | None
+
+    @property
+    def label(self) -> Label:
+        """The label after the edit, or before it if it was removed."""
+        label = self.after or self.before
+        assert label is not None
+        return label
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one undo takes back."""
+
+    title: str
+    changes: tuple[Change, ...]
+    from_model: frozenset[int] = frozenset()
+    """The ids of the labels that it took from a model."""
+    number: int = 0
+    """Its place in the store."""
+
+    @property
+    def ids(self) -> list[int]:
+        return [change.label.id for change in self.changes]
+
+
+@dataclass(frozen=True)
+class NetChange:
+    """How one label differs from its original."""
+
+    before: Label | None
+    after: Label | None
+    from_model: bool
+    saved: bool
+    mask_kept: bool
+    """The box has moved, and its run-length mask has not."""
+
+    @property
+    def label(self) -> Label:
+        return Change(self.before, self.after).label
+
+
+class History:
+    """Keeps the few labels that differ from the originals, so that every count is at hand."""
+
+    def __init__(self, original: Labels) -> None:
+        self.original = original
+        self.labels = original
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        """The next step to redo is last."""
+        self.net: dict[int, Label | None] = {}
+        """Each label that differs from its original."""
+        self.unsaved: set[int] = set()
+        self.from_model: set[int] = set()
+        self.on_refresh: Callable[[set[int]], None] = lambda images: None
+        """Told the images whose labels have changed."""
+        self._saved: dict[int, Label | None] = {}
+        self._origins: dict[int, list[bool]] = {}
+        """For each label, whether it came from a model after each of its steps."""
+        self._stale: set[int] = set()
+
+    def first(self, label_id: int) -> Label | None:
+        return self.original.record(label_id) if 0 <= label_id < len(self.original) else None
+
+    def now(self, label_id: int) -> Label | None:
+        return self.net[label_id] if label_id in self.net else self.first(label_id)
+
+    def saved(self, label_id: int) -> Label | None:
+        return self._saved[label_id] if label_id in self._saved else self.first(label_id)
+
+    def folded(self, step: Step) -> Step | None:
+        """The last step and `step` as one, if they do the same thing to the same labels."""
+        last = self.done[-1] if self.done and not self.undone else None
+        if last is None or last.title != step.title or set(last.ids) != set(step.ids):
+            return None
+        before = {change.label.id: change.before for change in last.changes}
+        changes = tuple(Change(before[change.label.id], change.after) for change in step.changes)
+        if not all(any(change) for change in changes):
+            return None
+        return Step(step.title, changes, last.from_model | step.from_model, last.number)
+
+    def push(self, step: Step) -> None:
+        self.undone.clear()
+        self.play(step)
+
+    def play(self, step: Step) -> None:
+        """Take a step, leaving the steps to redo as they are."""
+        self.done.append(step)
+        for change in step.changes:
+            label_id = change.label.id
+            self.assume(label_id, change.after, label_id in step.from_model)
+
+    def undo(self) -> None:
+        step = self.done.pop()
+        self.undone.append(step)
+        for change in step.changes:
+            self._origins[change.label.id].pop()
+            self._put(change.label.id, change.before)
+
+    def redo(self) -> None:
+        self.play(self.undone.pop())
+
+    def assume(self, label_id: int, label: Label | None, from_model: bool) -> None:
+        """Change a label without a step to undo."""
+        from_model = from_model or label_id in self.from_model
+        self._origins.setdefault(label_id, []).append(from_model)
+        self._put(label_id, label)
+
+    def mark_saved(self, states: Iterable[tuple[int, Label | None]]) -> None:
+        """Record what the files hold for these ids."""
+        for label_id, label in states:
+            self._saved[label_id] = label
+            _include(self.unsaved, label_id, label != self.now(label_id))
+
+    def refresh(self) -> None:
+        """Bring `labels` up to date. It costs a pass over the table, so a replay does it once."""
+        if self._stale:
+            present = [label for label_id in self._stale if (label := self.now(label_id))]
+            rows = self.labels.rows(list(self._stale))
+            images = {*self.labels.image[rows[rows >= 0]].tolist(), *(label.image for label in present)}
+            self.labels = self.labels.changed(self._stale, present)
+            self._stale = set()
+            self.on_refresh(images)
+
+    def changes(self, has_mask: Callable[[int], bool]) -> list[NetChange]:
+        listed = []
+        for label_id, after in self.net.items():
+            before = self.first(label_id)
+            mask_kept = bool(before and after and before.box != after.box and has_mask(label_id))
+            saved = label_id not in self.unsaved
+            listed.append(NetChange(before, after, label_id in self.from_model, saved, mask_kept))
+        return sorted(listed, key=lambda change: (change.label.image, change.label.id))
+
+    def set_classes(self, classes: tuple[str, ...]) -> None:
+        edited = self.labels is not self.original
+        self.original = self.original.with_classes(classes)
+        self.labels = self.labels.with_classes(classes) if edited else self.original
+
+    def _put(self, label_id: int, label: Label | None) -> None:
+        first = self.first(label_id)
+        if label == first:
+            self.net.pop(label_id, None)
+        else:
+            self.net[label_id] = label
+        origins = self._origins[label_id]
+        taken = bool(origins) and origins[-1] and label is not None and label != first
+        _include(self.from_model, label_id, taken)
+        _include(self.unsaved, label_id, label != self._saved.get(label_id, first))
+        self._stale.add(label_id)
+
+
+def _include(members: set[int], member: int, included: bool) -> None:
+    if included:
+        members.add(member)
+    else:
+        members.discard(member)

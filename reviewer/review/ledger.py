@@ -1,0 +1,169 @@
+"""Keeps the history in memory and the store in step: an edit counts only once the store has it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from reviewer.core.errors import InputError
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.review.codec import Codec
+from reviewer.review.files import Files, LabelFile, back_up
+from reviewer.review.history import Change, History, Step
+from reviewer.review.records import EditRecord, FileRecord, StepRecord
+from reviewer.review.store import Store, Tables
+
+Write = Callable[[Tables], None]
+
+
+@dataclass(eq=False)
+class Ledger:
+    dataset: Dataset
+    """Read from the original bytes of every tracked file."""
+    store: Store
+    codec: Codec
+    history: History
+    files: Files
+    resumed: bool
+    """Everything is stored at once. Otherwise nothing is, until a save."""
+    added_classes: list[str] = field(default_factory=list)
+    waiting: list[Write] = field(default_factory=list)
+    """Verdicts and marks that a script has yet to save."""
+
+    def commit(self, changes: Sequence[Change], title: str, from_model: Collection[int], merge: bool) -> None:
+        history = self.history
+        step = Step(title, tuple(changes), frozenset(from_model))
+        folded = history.folded(step) if merge else None
+        step = folded or step
+        edits = self._by_file(step)
+        if self.resumed:
+            with self.changing(self.files.tracked[key] for key in edits) as tables:
+                step = replace(step, number=tables.put_step(step.number, title, edits))
+        if folded:
+            history.undo()
+        history.push(step)
+        history.refresh()
+
+    def undo(self) -> Step | None:
+        return self._turn(self.history.done, self.history.undo, undone=True)
+
+    def redo(self) -> Step | None:
+        return self._turn(self.history.undone, self.history.redo, undone=False)
+
+    def add_class(self, name: str) -> int:
+        if self.codec.find_class(name) is None:
+            added = [*self.added_classes, name]
+            if self.resumed:
+                self.record(lambda tables: tables.set("added_classes", added))
+            self.added_classes = added
+        return self.codec.add_class(name)
+
+    def record(self, write: Write) -> None:
+        """Store something that is not a step."""
+        if self.resumed:
+            with self.changing() as tables:
+                write(tables)
+        else:
+            self.waiting.append(write)
+
+    @contextmanager
+    def changing(self, files: Iterable[LabelFile] = (), *, forced: bool = False) -> Iterator[Tables]:
+        """A change to the store, which first makes sure of the originals of `files`.
+
+        `forced` says that their content on disk is to be replaced, whoever wrote it.
+        """
+        files = list(files)
+        with self.store.changing(up_to_date=self.resumed) as tables:
+            if tables.get("classes", list[str]) is None and self.resumed:
+                self._refill(tables)
+            tables.set("classes", self.codec.first_names)
+            for file in files:
+                if not (file.stored and self.resumed):
+                    self._keep_original(tables, file, forced)
+            for write in self.waiting:
+                write(tables)
+            yield tables
+        self.waiting.clear()
+        for file in files:
+            file.stored = True
+
+    def retire(self, tables: Tables, key: str) -> None:
+        """Drop the history of a file that another program has replaced, keeping its original as a backup."""
+        back_up(self.store.path.parent, key, "original", tables.original(key))
+        tables.forget_file(key)
+
+    def edits(self, ids: Iterable[int]) -> list[EditRecord]:
+        """What each of these labels is now."""
+        history = self.history
+        return [
+            self.codec.encode(label_id, known.image, history.now(label_id), label_id in history.from_model)
+            for label_id in sorted(ids)
+            if (known := history.now(label_id) or history.saved(label_id) or history.first(label_id))
+        ]
+
+    def unsaved_files(self) -> list[LabelFile]:
+        files = {self.files.of_label[label_id] for label_id in self.history.unsaved}
+        return sorted(files, key=lambda file: file.record.key)
+
+    def _by_file(self, step: Step) -> dict[str, list[EditRecord]]:
+        edits: dict[str, list[EditRecord]] = {}
+        for change in step.changes:
+            label = change.label
+            edit = self.codec.encode(label.id, label.image, change.after, label.id in step.from_model)
+            edits.setdefault(self.files.touch(label.id, label.image).record.key, []).append(edit)
+        return edits
+
+    def _turn(self, steps: list[Step], turn: Callable[[], None], *, undone: bool) -> Step | None:
+        if not steps:
+            return None
+        step = steps[-1]
+        if self.resumed:
+            keys = {self.files.of_label[label_id].record.key for label_id in step.ids}
+            with self.changing() as tables:
+                tables.set_undone(step.number, keys, undone)
+        turn()
+        self.history.refresh()
+        return step
+
+    def _keep_original(self, tables: Tables, file: LabelFile, forced: bool) -> None:
+        mine = file.record
+        known = tables.file(mine.key)
+        if known and not self.resumed:
+            same_start = known.original_hash == mine.original_hash
+            if same_start and (forced or known.saved_hash == mine.saved_hash):
+                return
+            if count_unsaved(known, [step for step in tables.steps() if step.file == mine.key]):
+                message = tr(
+                    "The window holds unsaved edits to an earlier version of {path}. Settle them there first.",
+                    path=file.path,
+                )
+                raise InputError(message)
+        if known:
+            self.retire(tables, mine.key)
+        tables.put_file(mine)
+        tables.put_original(mine.key, file.original)
+        if mine.saved:
+            tables.put_step(0, tr("Saved edits"), {mine.key: mine.saved})
+
+    def _refill(self, tables: Tables) -> None:
+        """Put the history back into a store that was deleted while the window was open."""
+        for file in self.files.tracked.values():
+            if file.stored:
+                tables.put_file(file.record)
+                tables.put_original(file.record.key, file.original)
+        numbers = []
+        for step in [*self.history.done, *reversed(self.history.undone)]:
+            edits = self._by_file(step)
+            numbers.append((tables.put_step(step.number, step.title, edits), list(edits)))
+        for number, keys in numbers[len(self.history.done) :]:
+            tables.set_undone(number, keys, True)
+
+
+def count_unsaved(file: FileRecord, steps: Iterable[StepRecord]) -> int:
+    """How many labels a file's stored steps leave other than they were saved."""
+    now = {(edit.image, edit.label): edit for step in steps if not step.undone for edit in step.edits}
+    saved = {(edit.image, edit.label): edit for edit in file.saved}
+    return sum(
+        (now[key].now if key in now else edit.original) != (saved[key].now if key in saved else edit.original)
+        for key, edit in (now | saved).items()
+    )

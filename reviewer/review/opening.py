@@ -1,0 +1,76 @@
+"""Opening a review. It writes nothing into the dataset, unless an interrupted save has to be finished."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reviewer.core.progress import Progress, silent
+from reviewer.formats.inputs import Inputs
+from reviewer.review.review import PathLike, Review
+
+if TYPE_CHECKING:
+    from reviewer.inference.settings import ModelSettings
+
+Paths = PathLike | Sequence[PathLike] | None
+
+
+def load(
+    dataset: PathLike,
+    predictions: Paths = None,
+    *,
+    model: Paths = None,
+    model_settings: "ModelSettings | None" = None,
+    resume: bool = False,
+    protocol: str = "coco",
+    max_dets: int | None = None,
+    class_blind: bool = False,
+    progress: Progress = silent,
+    **input_options: Any,
+) -> Review:
+    """Open a dataset with saved `predictions`, the run of an ONNX `model`, both or neither.
+
+    It reads the files as saved, and edits stay in memory until `save()`. With `resume` it behaves as
+    the window does: unsaved edits and the undo history come back, and each edit is stored at once.
+    """
+    return open_review(
+        Inputs.of(dataset, **input_options),
+        predictions=predictions,
+        model=model,
+        model_settings=model_settings,
+        resume=resume,
+        protocol=protocol,
+        max_dets=max_dets,
+        class_blind=class_blind,
+        progress=progress,
+    )
+
+
+def open_review(
+    inputs: Inputs,
+    *,
+    predictions: Paths = None,
+    model: Paths = None,
+    model_settings: "ModelSettings | None" = None,
+    resume: bool = False,
+    protocol: str = "coco",
+    max_dets: int | None = None,
+    class_blind: bool = False,
+    progress: Progress = silent,
+) -> Review:
+    """`load`, for inputs that are already gathered."""
+    review = Review(inputs, resume=resume, progress=progress)
+    review.set_protocol(protocol, max_dets, class_blind)
+    for path in _paths(predictions):
+        review.add_run(review.read_run(path, progress))
+    for path in _paths(model):
+        from reviewer.inference.job import Job
+        from reviewer.inference.settings import ModelSettings
+
+        job = Job(path, review.labels, model_settings or ModelSettings(), review.classes)
+        review.add_run(job.run(progress))
+    return review
+
+
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(path) for path in given or ()]

@@ -1,0 +1,233 @@
+"""Saving: each file is rendered from its original and the net changes, promised in a journal, then written.
+
+So undoing an edit and saving again restores the bytes, and the next start can finish an interrupted save.
+"""
+
+import errno
+import os
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from reviewer.core.errors import Cancelled, InputError
+from reviewer.core.files import write_whole
+from reviewer.core.progress import Progress, silent
+from reviewer.core.tables import Labels
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.review.errors import SaveConflict
+from reviewer.review.files import LabelFile, back_up, digest, find, key_of, read
+from reviewer.review.ledger import Ledger
+from reviewer.review.records import JournalEntry
+from reviewer.review.store import Store
+
+
+def save(ledger: Ledger, progress: Progress) -> list[Path]:
+    """Write every file with unsaved edits, and the class list if it has grown."""
+    files = ledger.unsaved_files()
+    if files and not ledger.dataset.writable:
+        raise InputError(tr("Labels in this format cannot be changed in place. Save a copy instead."))
+    class_lists = _class_lists(ledger, files)
+    expected = {file.path: file.record.saved_hash for file in files}
+    expected |= {path: ledger.files.class_hash(path) for path in class_lists}
+    ledger.files.conflicts = {path for path, known in expected.items() if digest(read(path)) != known}
+    if ledger.files.conflicts:
+        raise SaveConflict(sorted(ledger.files.conflicts))
+    if not (files or class_lists or ledger.waiting):
+        return []
+    return _write(ledger, files, class_lists, expected, progress)
+
+
+def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
+    """Save my version of these files whatever they hold now. Returns the backups of what they held."""
+    files = [file for file in ledger.files.tracked.values() if file.path in paths]
+    class_lists = _class_lists(ledger, files)
+    theirs = {path: read(path) for path in paths}
+    expected = {path: ledger.files.class_hash(path) for path in class_lists}
+    expected |= {path: digest(content) for path, content in theirs.items()}
+    changed = [path for path in class_lists if digest(read(path)) != expected[path]]
+    if changed:
+        ledger.files.conflicts.update(changed)
+        raise SaveConflict(changed)
+    with ledger.changing(files, forced=True):
+        folder = ledger.store.path.parent
+        backups = [back_up(folder, key_of(ledger.dataset, path), "theirs", theirs[path]) for path in paths]
+    _write(ledger, files, class_lists, expected, silent, forced=True)
+    ledger.files.conflicts.difference_update(paths)
+    return [backup for backup in backups if backup]
+
+
+def give_way(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
+    """Drop my edits to these files, ahead of a reload. Returns the backups of my versions."""
+    files = [file for file in ledger.files.tracked.values() if file.path in paths]
+    if not files:
+        return []
+    with ledger.changing() as tables:
+        folder = ledger.store.path.parent
+        backups = [back_up(folder, file.record.key, "mine", render(ledger, file)) for file in files]
+        for file in files if ledger.resumed else ():
+            ledger.retire(tables, file.record.key)
+    for file in files:
+        ledger.history.unsaved -= file.ids
+    return [backup for backup in backups if backup]
+
+
+def in_conflict(ledger: Ledger, paths: Sequence[Path]) -> list[Path]:
+    """These paths as `conflicts` spells them."""
+    known = {os.path.realpath(path): path for path in ledger.files.conflicts}
+    for path in paths:
+        if os.path.realpath(path) not in known:
+            raise InputError(tr("{path} has no conflict to resolve.", path=path))
+    return [known[os.path.realpath(path)] for path in paths]
+
+
+def read_only(dataset: Dataset) -> bool:
+    if not dataset.writable:
+        return True
+    for image in range(len(dataset.images)):
+        with suppress(InputError):
+            return not is_writable(dataset.label_file(image))
+    return False
+
+
+def save_copy(dataset: Dataset, labels: Labels, target: Path, kind: str | None) -> None:
+    from reviewer.formats.export import export_labels
+
+    export_labels(labels, kind or "coco", target)
+
+
+def render(ledger: Ledger, file: LabelFile) -> bytes | None:
+    """The file with the net changes made so far. None is no file."""
+    history = ledger.history
+    pairs = [(history.first(label_id), history.net[label_id]) for label_id in _net_ids(ledger, file)]
+    if not pairs:
+        return file.original
+    return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes)
+
+
+def finish(store: Store, dataset: Dataset, progress: Progress = silent) -> None:
+    """Carry out the journal, leaving alone any file that another program has changed meanwhile.
+
+    After a failure, the files written stay saved and the edits to the others stay unsaved.
+    """
+    failure: InputError | Cancelled | None = None
+    with store.writing() as tables:
+        entries = [(entry, path) for entry in tables.take_journal() if (path := find(dataset, entry.file))]
+        try:
+            for cache in dataset.stale_caches() if entries else ():
+                _put(cache, None)
+            for done, (entry, path) in enumerate(entries):
+                progress(done, len(entries))
+                found = digest(read(path))
+                if found == entry.replaces != entry.file.saved_hash:
+                    _put(path, entry.content)
+                if found in (entry.replaces, entry.file.saved_hash):
+                    tables.put_file(entry.file)
+        except (InputError, Cancelled) as error:
+            failure = error
+        for folder in {Path(os.path.realpath(path)).parent for _, path in entries}:
+            _tidy(folder)
+    if failure:
+        raise failure
+
+
+def _write(
+    ledger: Ledger,
+    files: Sequence[LabelFile],
+    class_lists: dict[Path, bytes],
+    expected: dict[Path, str | None],
+    progress: Progress,
+    *,
+    forced: bool = False,
+) -> list[Path]:
+    entries = []
+    for done, file in enumerate(files):
+        progress(done, 2 * len(files))
+        content = render(ledger, file)
+        record = replace(file.record, saved_hash=digest(content), saved=ledger.edits(_net_ids(ledger, file)))
+        entries.append(JournalEntry(record, expected[file.path], content))
+    for path in expected:
+        if not is_writable(path):
+            raise _cannot_save(path, os.strerror(errno.EACCES))
+    with ledger.changing(files, forced=forced) as tables:
+        if files and not ledger.resumed:
+            unsaved = ledger.history.unsaved
+            edits = {file.record.key: ledger.edits(file.ids & unsaved) for file in files}
+            tables.put_step(0, tr("Edits saved by a script"), edits)
+        tables.promise(entries)
+        for path, names in class_lists.items():  # First, so that no row ever names a class that is missing.
+            _put(path, names)
+            ledger.files.class_hashes[path] = digest(names)
+    try:
+        finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total))
+    finally:
+        missed = [
+            file.path for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)
+        ]
+    if missed:
+        ledger.files.conflicts.update(missed)
+        message = tr(
+            "Another program changed {path} during the save. Its edits are still unsaved.", path=missed[0]
+        )
+        raise InputError(message)
+    return [*class_lists, *(file.path for file in files)]
+
+
+def _note(ledger: Ledger, file: LabelFile, entry: JournalEntry) -> bool:
+    """Count a file's edits as saved if it now holds them."""
+    if digest(read(file.path)) != entry.file.saved_hash:
+        return False
+    file.record = entry.file
+    ledger.history.mark_saved((label_id, ledger.history.now(label_id)) for label_id in file.ids)
+    return True
+
+
+def _net_ids(ledger: Ledger, file: LabelFile) -> list[int]:
+    return sorted(label_id for label_id in file.ids if label_id in ledger.history.net)
+
+
+def _class_lists(ledger: Ledger, files: Sequence[LabelFile]) -> dict[Path, bytes]:
+    """The class lists that need writing, with their new content."""
+    codec, net = ledger.codec, ledger.history.net
+    if not ledger.dataset.writable or len(codec.classes) == len(ledger.dataset.classes):
+        return {}
+    used = {label.cls for label in net.values() if label}
+    used |= {codec.add_class(name) for name in ledger.added_classes}
+    declared = ledger.dataset.declare_classes(codec.classes, used)
+    return {path: names for path, names in declared.items() if digest(names) != ledger.files.class_hash(path)}
+
+
+def is_writable(path: Path) -> bool:
+    """Whether a file may be replaced: it is not protected, and neither is its folder."""
+    target = Path(os.path.realpath(path))
+    folder = next(parent for parent in target.parents if os.path.exists(parent))
+    return os.access(folder, os.W_OK) and (not os.path.exists(target) or os.access(target, os.W_OK))
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    try:
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, content)
+    except OSError as error:
+        raise _cannot_save(path, error.strerror) from error
+
+
+def _cannot_save(path: Path, reason: str | None) -> InputError:
+    return InputError(tr("Cannot save {path}: {reason}. Your edits are kept.", path=path, reason=reason))
+
+
+def _tidy(folder: Path) -> None:
+    """Remove what a killed save left, and make the renames last through a power cut where the system can."""
+    with suppress(OSError):
+        for leftover in folder.glob(".reviewer-????????????.tmp"):
+            leftover.unlink()
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
