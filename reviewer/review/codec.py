@@ -8,6 +8,12 @@ from reviewer.core.tables import Label, Labels
 from reviewer.review.records import EditRecord, LabelRecord, frame, near, rescaled
 
 
+def renamed(old: Sequence[str], new: Sequence[str]) -> list[int]:
+    """The places in a class list where one name has gone and an unheard-of one stands instead."""
+    gone, come = set(old) - set(new), set(new) - set(old)
+    return [index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a in gone and b in come]
+
+
 class Codec:
     """Knows the class list and the id of every label, original or new."""
 
@@ -17,12 +23,7 @@ class Codec:
         self.first_names = [*first_names, *self.classes[len(first_names) :]]
         self._original = original
         self._index = {name: index for index, name in reversed(list(enumerate(self.classes)))}
-        known = set(first_names)
-        self._renamed = {
-            index: old
-            for index, (old, new) in enumerate(zip(first_names, self.classes, strict=False))
-            if old not in self._index and new not in known
-        }
+        self._renamed = {index: first_names[index] for index in renamed(first_names, self.classes)}
         self._former = {old: index for index, old in self._renamed.items()}
         self._keys: list[int] = []
         self._ids: dict[int, int] = {}

@@ -16,7 +16,8 @@ from reviewer.review.records import FileRecord
 
 NO_FILE = ""
 """The key under which edits are kept where the format cannot be written."""
-_CLOCK_SLACK_NS = 600 * 10**9
+_CLOCK_SLACK_NS = 60 * 10**9
+"""A file server's clock may lag. Saving never relies on stamps."""
 
 
 @dataclass(eq=False)
@@ -38,11 +39,11 @@ class Files:
         self.tracked: dict[str, LabelFile] = {}
         self.of_label: dict[int, LabelFile] = {}
         self.conflicts: set[Path] = set()
-        self.class_hashes: dict[Path, str | None] = {}
-        """What the class lists hold, where that is no longer what the dataset read."""
+        class_file = dataset.origin.class_file
+        self.class_hashes = {class_file: _hash_of(class_file)} if class_file else {}
+        """What the class list held when it was loaded or last saved."""
         self._of_image: dict[int, LabelFile] = {}
-        self._watched: list[Path] | None = None
-        self._seen: dict[Path, tuple[object, str | None]] = {}
+        self._seen: dict[str, tuple[object, str | None]] = {}
 
     def of_image(self, image: int) -> LabelFile:
         """The file of an image's labels, whose original is kept from now on."""
@@ -61,37 +62,36 @@ class Files:
         file.ids.add(label_id)
         return file
 
-    def class_hash(self, path: Path) -> str | None:
-        return self.class_hashes[path] if path in self.class_hashes else self._dataset.read_hash(path)
+    def check_class_list(self) -> None:
+        """Rows must not be written with ids from a list that has changed since."""
+        for path, known in self.class_hashes.items():
+            if _hash_of(path) != known:
+                raise _outdated(path)
 
     def changed_on_disk(self) -> list[Path]:
         """Only files stamped since about the time of loading are read, and those only once."""
-        if self._watched is None:
-            self._watched = _label_files(self._dataset)
-        expected = {file.path: file.record.saved_hash for file in self.tracked.values()}
-        changed = []
-        for path in self._watched:
-            known = expected[path] if path in expected else self._dataset.read_hash(path)
-            if path in self.conflicts or self._hash_now(path, known) != known:
-                changed.append(path)
-        return changed
+        origin = self._dataset.origin
+        expected = {path: origin.hashes.get(path) for path in origin.files if path} | self.class_hashes
+        expected |= {str(f.path): f.record.saved_hash for key, f in self.tracked.items() if key != NO_FILE}
+        changed = {Path(path) for path, known in expected.items() if self._has_changed(path, known)}
+        return sorted(changed | self.conflicts)
 
-    def _hash_now(self, path: Path, known: str | None) -> str | None:
+    def _has_changed(self, path: str, known: str | None) -> bool:
         try:
             status = stamp(path)
-            seen = self._seen.get(path)
-            if seen is None and known and max(status[1:3]) < self._loaded_ns - _CLOCK_SLACK_NS:
-                return known
-            if seen is None or seen[0] != status or seen[1] != known:
-                seen = self._seen[path] = status, digest(path.read_bytes())
         except OSError:
-            return None
-        return seen[1]
+            return known is not None
+        old = max(status[1], status[2]) < self._loaded_ns - _CLOCK_SLACK_NS
+        if known and (old or self._seen.get(path) == (status, known)):
+            return False
+        found = _hash_of(path)
+        self._seen[path] = status, found
+        return found != known
 
     def _as_loaded(self, path: Path) -> bytes | None:
         content = read(path)
         if digest(content) != self._dataset.read_hash(path):
-            raise Outdated(tr("Another program has changed {path}. Reload, then try again.", path=path))
+            raise _outdated(path)
         return content
 
 
@@ -148,11 +148,13 @@ def back_up(folder: Path, key: str, whose: str, content: bytes | None) -> Path |
     return path
 
 
-def _label_files(dataset: Dataset) -> list[Path]:
-    paths: dict[Path, None] = {}
-    for image in range(len(dataset.images) if dataset.writable else 0):
-        try:
-            paths[dataset.label_file(image)] = None
-        except InputError:
-            continue
-    return list(paths)
+def _hash_of(path: str) -> str | None:
+    try:
+        with open(path, "rb") as stream:
+            return digest(stream.read())
+    except OSError:
+        return None
+
+
+def _outdated(path: str | Path) -> Outdated:
+    return Outdated(tr("Another program has changed {path}. Reload, then try again.", path=path))

@@ -134,7 +134,7 @@ class Ledger:
                 return
             if count_unsaved(known, [step for step in tables.steps() if step.file == mine.key]):
                 message = tr(
-                    "The window holds unsaved edits to an earlier version of {path}. Settle them there first.",
+                    "The window has unsaved edits to an earlier {path}. Resolve them there first.",
                     path=file.path,
                 )
                 raise InputError(message)

@@ -71,7 +71,8 @@ class Merge:
         self.changes: list[Change] = []
         self.from_model: set[int] = set()
         self.verdicts: list[Mark] = []
-        for entry in (*handoff.edits, *handoff.verdicts):
+        entries: list[EditRecord | Mark] = [*handoff.edits, *handoff.verdicts]
+        for entry in entries:
             try:
                 image = edits.image_row(ledger.dataset.images, entry.image)
                 if isinstance(entry, Mark):

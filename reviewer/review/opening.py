@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reviewer.core.progress import Progress, silent
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.inputs import Inputs, absolute
 from reviewer.review.review import PathLike, Review
 
 if TYPE_CHECKING:
@@ -34,8 +34,7 @@ def load(
     the window does: unsaved edits and the undo history come back, and each edit is stored at once.
     """
     return open_review(
-        Inputs.of(dataset, **input_options),
-        predictions=predictions,
+        Inputs.of(dataset, predictions=predictions, **input_options),
         model=model,
         model_settings=model_settings,
         resume=resume,
@@ -58,10 +57,10 @@ def open_review(
     class_blind: bool = False,
     progress: Progress = silent,
 ) -> Review:
-    """`load`, for inputs that are already gathered."""
+    """`load`, for inputs that are already gathered. `predictions` adds to theirs."""
     review = Review(inputs, resume=resume, progress=progress)
     review.set_protocol(protocol, max_dets, class_blind)
-    for path in _paths(predictions):
+    for path in (*inputs.predictions, *_paths(predictions)):
         review.add_run(review.read_run(path, progress))
     for path in _paths(model):
         from reviewer.inference.job import Job
@@ -73,4 +72,4 @@ def open_review(
 
 
 def _paths(given: Paths) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(path) for path in given or ()]
+    return [absolute(path) for path in ([given] if isinstance(given, str | os.PathLike) else given or ())]

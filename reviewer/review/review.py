@@ -25,7 +25,7 @@ from reviewer.review import edits, handoff, merging, resuming, saving, view
 from reviewer.review.history import NetChange, Step
 from reviewer.review.merging import Keep, MergeConflict, MergeResult, VerdictConflict
 from reviewer.review.records import Mark, Ruling
-from reviewer.review.scoring import Runs, ScoredRun, aligned
+from reviewer.review.scoring import Runs, ScoredRun, aligned, following, limited
 from reviewer.review.verdicts import Rulings, Verdict
 
 PathLike = str | os.PathLike[str]
@@ -291,7 +291,7 @@ class Review:
 
     @property
     def conflicts(self) -> list[Path]:
-        """Files that another program changed under unsaved edits, as found by opening, reloading or saving."""
+        """Files that another program changed under unsaved edits, found by opening, reloading or saving."""
         return sorted(self._ledger.files.conflicts)
 
     @_changing
@@ -311,13 +311,13 @@ class Review:
     @_changing
     def reload(self, progress: Progress = silent) -> None:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
-        runs, active = self.runs, self.active
+        runs, active, classes = self.runs, self.active, self.dataset.labels.classes
         self._take(resuming.again(self.inputs, self._ledger, progress))
         if self._ledger.resumed:
             self._rulings.take(self._opened.contents)
         self.set_protocol(*self._asked_protocol)
         for run in runs:
-            self.add_run(run)
+            self.add_run(following(run, classes, self.dataset.labels.classes))
         self._runs.active = active
 
     # Verdicts
@@ -396,7 +396,7 @@ class Review:
         self._ledger.history.on_refresh = self._runs.edited
 
     def _scored(self, run: Run) -> ScoredRun:
-        run = aligned(run, self.images, self.classes)
+        run = limited(aligned(run, self.images, self.classes), self.dataset.scorable)
         if len(run.predictions.classes) > len(self.classes):
             with self._lock:
                 for name in run.predictions.classes[len(self.classes) :]:

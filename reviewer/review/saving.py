@@ -18,7 +18,7 @@ from reviewer.core.tables import Labels
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import SaveConflict
-from reviewer.review.files import LabelFile, back_up, digest, find, key_of, read
+from reviewer.review.files import LabelFile, back_up, digest, find, read
 from reviewer.review.ledger import Ledger
 from reviewer.review.records import JournalEntry
 from reviewer.review.store import Store
@@ -29,32 +29,21 @@ def save(ledger: Ledger, progress: Progress) -> list[Path]:
     files = ledger.unsaved_files()
     if files and not ledger.dataset.writable:
         raise InputError(tr("Labels in this format cannot be changed in place. Save a copy instead."))
-    class_lists = _class_lists(ledger, files)
     expected = {file.path: file.record.saved_hash for file in files}
-    expected |= {path: ledger.files.class_hash(path) for path in class_lists}
     ledger.files.conflicts = {path for path, known in expected.items() if digest(read(path)) != known}
     if ledger.files.conflicts:
         raise SaveConflict(sorted(ledger.files.conflicts))
-    if not (files or class_lists or ledger.waiting):
-        return []
-    return _write(ledger, files, class_lists, expected, progress)
+    return _write(ledger, files, expected, progress)
 
 
 def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     """Save my version of these files whatever they hold now. Returns the backups of what they held."""
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
-    class_lists = _class_lists(ledger, files)
-    theirs = {path: read(path) for path in paths}
-    expected = {path: ledger.files.class_hash(path) for path in class_lists}
-    expected |= {path: digest(content) for path, content in theirs.items()}
-    changed = [path for path in class_lists if digest(read(path)) != expected[path]]
-    if changed:
-        ledger.files.conflicts.update(changed)
-        raise SaveConflict(changed)
+    theirs = {file.path: read(file.path) for file in files}
     with ledger.changing(files, forced=True):
         folder = ledger.store.path.parent
-        backups = [back_up(folder, key_of(ledger.dataset, path), "theirs", theirs[path]) for path in paths]
-    _write(ledger, files, class_lists, expected, silent, forced=True)
+        backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in files]
+    _write(ledger, files, {path: digest(content) for path, content in theirs.items()}, silent, forced=True)
     ledger.files.conflicts.difference_update(paths)
     return [backup for backup in backups if backup]
 
@@ -62,8 +51,6 @@ def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
 def give_way(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     """Drop my edits to these files, ahead of a reload. Returns the backups of my versions."""
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
-    if not files:
-        return []
     with ledger.changing() as tables:
         folder = ledger.store.path.parent
         backups = [back_up(folder, file.record.key, "mine", render(ledger, file)) for file in files]
@@ -136,19 +123,23 @@ def finish(store: Store, dataset: Dataset, progress: Progress = silent) -> None:
 def _write(
     ledger: Ledger,
     files: Sequence[LabelFile],
-    class_lists: dict[Path, bytes],
     expected: dict[Path, str | None],
     progress: Progress,
     *,
     forced: bool = False,
 ) -> list[Path]:
+    class_lists = _class_lists(ledger)
+    if not (files or class_lists or ledger.waiting):
+        return []
+    if files or class_lists:
+        ledger.files.check_class_list()
     entries = []
     for done, file in enumerate(files):
         progress(done, 2 * len(files))
         content = render(ledger, file)
         record = replace(file.record, saved_hash=digest(content), saved=ledger.edits(_net_ids(ledger, file)))
         entries.append(JournalEntry(record, expected[file.path], content))
-    for path in expected:
+    for path in (*class_lists, *expected):
         if not is_writable(path):
             raise _cannot_save(path, os.strerror(errno.EACCES))
     with ledger.changing(files, forced=forced) as tables:
@@ -159,7 +150,7 @@ def _write(
         tables.promise(entries)
         for path, names in class_lists.items():  # First, so that no row ever names a class that is missing.
             _put(path, names)
-            ledger.files.class_hashes[path] = digest(names)
+            ledger.files.class_hashes[str(path)] = digest(names)
     try:
         finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total))
     finally:
@@ -188,15 +179,15 @@ def _net_ids(ledger: Ledger, file: LabelFile) -> list[int]:
     return sorted(label_id for label_id in file.ids if label_id in ledger.history.net)
 
 
-def _class_lists(ledger: Ledger, files: Sequence[LabelFile]) -> dict[Path, bytes]:
+def _class_lists(ledger: Ledger) -> dict[Path, bytes]:
     """The class lists that need writing, with their new content."""
     codec, net = ledger.codec, ledger.history.net
-    if not ledger.dataset.writable or len(codec.classes) == len(ledger.dataset.classes):
+    if not ledger.dataset.writable or len(codec.classes) == len(ledger.dataset.labels.classes):
         return {}
     used = {label.cls for label in net.values() if label}
     used |= {codec.add_class(name) for name in ledger.added_classes}
     declared = ledger.dataset.declare_classes(codec.classes, used)
-    return {path: names for path, names in declared.items() if digest(names) != ledger.files.class_hash(path)}
+    return {path: names for path, names in declared.items() if names != read(path)}
 
 
 def is_writable(path: Path) -> bool:

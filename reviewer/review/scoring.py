@@ -1,15 +1,17 @@
 """A review's runs, and a scorer for each that follows the edits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from reviewer.core.arrays import Bools
 from reviewer.core.classes import join_by_name
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scorer import Scorer
+from reviewer.review.codec import renamed
 
 
 @dataclass(eq=False)
@@ -76,6 +78,22 @@ def aligned(run: Run, images: Images, classes: tuple[str, ...]) -> Run:
         table = replace(table, cls=np.concatenate([np.arange(shared, dtype=np.int32), indices])[table.cls])
         run = replace(run, predictions=table)
     return _on_images(_with_classes(run, joined), images)
+
+
+def following(run: Run, old: Sequence[str], new: Sequence[str]) -> Run:
+    """A run whose classes take the names that the dataset's class list has changed to."""
+    classes = list(run.predictions.classes)
+    for index in renamed(old, new):
+        classes[index] = new[index]
+    return _with_classes(run, tuple(classes))
+
+
+def limited(run: Run, scorable: Bools) -> Run:
+    """A run that leaves out the images whose labels could not be read."""
+    if scorable.all() or (run.covered is not None and not (run.covered & ~scorable).any()):
+        return run
+    covered = scorable if run.covered is None else scorable & run.covered
+    return replace(run, predictions=run.predictions.take(covered[run.predictions.image]), covered=covered)
 
 
 def _with_classes(run: Run, classes: tuple[str, ...]) -> Run:

@@ -1,4 +1,4 @@
-"""Where the window was left. Looking is no reason to write into a dataset, so it starts in the user's folder."""
+"""Where the window was left. Looking writes nothing into a dataset, so this starts in the user's folder."""
 
 from contextlib import suppress
 from pathlib import Path
