@@ -9,13 +9,14 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.tables import Images, Label
 from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
 from reviewer.review.codec import Codec
 from reviewer.review.history import Change
 from reviewer.review.ledger import Ledger
+from reviewer.review.records import MAX_COORDINATE, frame
 
 NEW = -1
 """The id of a label that has yet to get one."""
-MAX_COORDINATE = 1e9
 
 
 def image_row(images: Images, image: int | str) -> int:
@@ -95,8 +96,10 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
     if known and image != known[0].image:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
     box = finite_box(asked.box)
-    if min(box[2:]) <= 0 and all(box != label.box for label in known):
-        raise InputError(tr("A box needs a width and a height above zero."))
+    if all(box != label.box for label in known):
+        if min(box[2:]) <= 0:
+            raise InputError(tr("A box needs a width and a height above zero."))
+        box = _trainable(ledger.dataset, image, box)
     cls = class_index(ledger.codec, asked.cls)
     label = Label(label_id, image, cls, box, box[2] * box[3], bool(asked.crowd), bool(asked.difficult))
     flags = ledger.dataset.flags
@@ -105,6 +108,22 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
     if "difficult" not in flags and label.difficult != bool(first and first.difficult):
         raise InputError(tr("This format cannot store whether a label is difficult."))
     return replace(label, area=_area(first, box)) if first else label
+
+
+def _trainable(dataset: Dataset, image: int, box: Box) -> Box:
+    """Ultralytics drops an image with a fraction outside 0 to 1, so such a box is cut at the edges."""
+    style, size = dataset.origin.style, frame(dataset.images, image)
+    if dataset.format != "yolo" or style.units != "fractions" or size is None:
+        return box
+    (x, y, width, height), (across, down) = box, size
+    left, top, right, bottom = max(x, 0.0), max(y, 0.0), min(x + width, across), min(y + height, down)
+    centred = 0 <= x + width / 2 <= across and 0 <= y + height / 2 <= down
+    fits = centred and width <= across and height <= down and not style.keypoints
+    if fits or (left, top, right, bottom) == (x, y, x + width, y + height):
+        return box
+    if right <= left or bottom <= top:
+        raise InputError(tr("A box must lie at least partly inside its image."))
+    return left, top, right - left, bottom - top
 
 
 def _area(first: Label, box: Box) -> float:

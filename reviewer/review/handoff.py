@@ -8,7 +8,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
 from reviewer.core.text import tr
 from reviewer.review.ledger import Ledger
-from reviewer.review.records import EditRecord, Mark
+from reviewer.review.records import EditRecord, Mark, from_json, to_json
 from reviewer.review.verdicts import Rulings
 
 FORMAT = "reviewer hand-off"
@@ -40,7 +40,7 @@ def write_handoff(path: Path, ledger: Ledger, rulings: Rulings) -> None:
     if ledger.dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))
     try:
-        write_whole(path, msgspec.json.encode(handoff) + b"\n")
+        write_whole(path, to_json(handoff) + b"\n")
     except OSError as error:
         raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror)) from error
 
@@ -49,19 +49,19 @@ def read_handoff(path: Path) -> Handoff:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(tr("{path} is too large to be an exported review.", path=path))
-        content = path.read_bytes().decode("utf-8-sig")
-        header = msgspec.json.decode(content, type=Header)
+        content = from_json(path.read_text(encoding="utf-8-sig"), object)
+        header = msgspec.convert(content, Header)
         if header.format != FORMAT:
             raise InputError(tr("{path} is not an exported review.", path=path))
         if header.version > VERSION:
             raise InputError(
                 tr("{path} was written by a newer version of reviewer. Upgrade to open it.", path=path)
             )
-        return msgspec.json.decode(content, type=Handoff)
+        return msgspec.convert(content, Handoff)
     except OSError as error:
         raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
     except UnicodeError as error:
         raise InputError(tr("{path} is not UTF-8 text, as an exported review is.", path=path)) from error
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         message = tr("{path} is not an exported review, or is damaged: {reason}", path=path, reason=error)
         raise InputError(message) from error

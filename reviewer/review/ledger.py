@@ -29,6 +29,8 @@ class Ledger:
     added_classes: list[str] = field(default_factory=list)
     waiting: list[Write] = field(default_factory=list)
     """Verdicts and marks that a script has yet to save."""
+    write_marks: Write = lambda tables: None
+    """Writes every verdict and mark, should the store need filling again."""
 
     def commit(self, changes: Sequence[Change], title: str, from_model: Collection[int], merge: bool) -> None:
         history = self.history
@@ -74,7 +76,7 @@ class Ledger:
         """
         files = list(files)
         with self.store.changing(up_to_date=self.resumed) as tables:
-            if tables.get("classes", list[str]) is None and self.resumed:
+            if tables.get("classes", list[str]) is None and self.resumed and self.store.revision:
                 self._refill(tables)
             tables.set("classes", self.codec.first_names)
             for file in files:
@@ -151,6 +153,8 @@ class Ledger:
             if file.stored:
                 tables.put_file(file.record)
                 tables.put_original(file.record.key, file.original)
+        tables.set("added_classes", self.added_classes)
+        self.write_marks(tables)
         numbers = []
         for step in [*self.history.done, *reversed(self.history.undone)]:
             edits = self._by_file(step)

@@ -120,7 +120,7 @@ class Merge:
         if mark.verdict is None:
             return
         cls = self._class(mark.subject)
-        name, box = self._ledger.codec.classes[cls], edits.finite_box(mark.box)
+        name, box = self._ledger.codec.classes[cls], mark.box
         mine = self._rulings.verdicts.find(mark.image, name, box, REPLACE_IOU)
         if (
             mine is None

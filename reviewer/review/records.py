@@ -4,9 +4,9 @@ Records name images and classes, since rows and indices shift when other files c
 """
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, convert, field, to_builtins
 
 from reviewer.core.geometry import Box
 from reviewer.core.tables import NOMINAL_SIDE, Images
@@ -14,6 +14,8 @@ from reviewer.core.tables import NOMINAL_SIDE, Images
 Ruling = Literal["model wrong", "label wrong", "unsure"]
 Side = Annotated[float, Meta(gt=0)]
 Size = tuple[Side, Side]
+MAX_COORDINATE = 1e9
+Coordinate = Annotated[float, Meta(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
 
 
 class LabelRecord(Struct, frozen=True, omit_defaults=True):
@@ -72,9 +74,24 @@ class Mark(Struct, frozen=True, omit_defaults=True):
 
     image: str
     subject: str
-    box: Box
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
     verdict: Ruling | None = None
     comment: str = ""
+
+
+def to_json(value: object) -> bytes:
+    """Unlike msgspec's encoder, this takes file names that are not UTF-8: their bytes become escapes."""
+    import json
+
+    text = json.dumps(to_builtins(value), ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace")
+
+
+def from_json(text: str, kind: Any) -> Any:
+    """Raises `ValueError` or `msgspec.ValidationError`."""
+    import json
+
+    return convert(json.loads(text), kind)
 
 
 def frame(images: Images, image: int) -> Size | None:

@@ -63,8 +63,8 @@ class Review:
         self.inputs = inputs
         self._lock = threading.RLock()
         self._closed = False
+        self._rulings = Rulings(lambda write: self._ledger.record(write))
         self._take(resuming.resume(inputs, resume, progress))
-        self._rulings = Rulings(self._opened.contents, lambda write: self._ledger.record(write))
         self.view_state: dict[str, Any] = self._opened.contents.view or {}
         if resume and not self.view_state:
             self.view_state = view.recall_view(self._ledger.store)
@@ -313,8 +313,6 @@ class Review:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
         runs, active, classes = self.runs, self.active, self.dataset.labels.classes
         self._take(resuming.again(self.inputs, self._ledger, progress))
-        if self._ledger.resumed:
-            self._rulings.take(self._opened.contents)
         self.set_protocol(*self._asked_protocol)
         for run in runs:
             self.add_run(following(run, classes, self.dataset.labels.classes))
@@ -394,6 +392,9 @@ class Review:
         self._opened, self._ledger = opened, opened.ledger
         self._runs = Runs(self.labels)
         self._ledger.history.on_refresh = self._runs.edited
+        self._ledger.write_marks = self._rulings.write_all
+        if not self._ledger.waiting:
+            self._rulings.take(opened.contents)
 
     def _scored(self, run: Run) -> ScoredRun:
         run = limited(aligned(run, self.images, self.classes), self.dataset.scorable)

@@ -19,7 +19,7 @@ from reviewer.core.places import data_dir
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
-from reviewer.review.records import EditRecord, FileRecord, JournalEntry, Mark, StepRecord
+from reviewer.review.records import EditRecord, FileRecord, JournalEntry, Mark, StepRecord, from_json, to_json
 
 if TYPE_CHECKING:
     import sqlite3
@@ -56,7 +56,7 @@ class Contents:
 
 
 class Tables:
-    """The store within one transaction."""
+    """The store within one transaction. Names and titles are kept as JSON, which can spell any string."""
 
     def __init__(self, connection: "sqlite3.Connection") -> None:
         self._run = connection.execute
@@ -71,7 +71,7 @@ class Tables:
             self.steps(),
             self._marks("verdict"),
             self._marks("dismissal"),
-            {image for (image,) in self._run("SELECT image FROM reviewed")},
+            {_parse(image) for (image,) in self._run("SELECT image FROM reviewed")},
             self.get("view", dict[str, Any]),
             self._run("SELECT 1 FROM journal").fetchone() is not None,
         )
@@ -84,27 +84,31 @@ class Tables:
         self._run("REPLACE INTO meta VALUES (?, ?)", (name, _json(value)))
 
     def file(self, key: str) -> FileRecord | None:
-        row = self._run("SELECT record FROM files WHERE file = ?", (key,)).fetchone()
+        row = self._run("SELECT record FROM files WHERE file = ?", (_json(key),)).fetchone()
         return _parse(row[0], FileRecord) if row else None
 
     def put_file(self, file: FileRecord) -> None:
-        self._run("REPLACE INTO files VALUES (?, ?)", (file.key, _json(file)))
+        self._run("REPLACE INTO files VALUES (?, ?)", (_json(file.key), _json(file)))
 
     def original(self, key: str) -> bytes | None:
-        row = self._run("SELECT CAST(content AS BLOB) FROM originals WHERE file = ?", (key,)).fetchone()
+        row = self._run(
+            "SELECT CAST(content AS BLOB) FROM originals WHERE file = ?", (_json(key),)
+        ).fetchone()
         return row[0] if row else None
 
     def put_original(self, key: str, content: bytes | None) -> None:
-        self._run("REPLACE INTO originals VALUES (?, ?)", (key, content))
+        self._run("REPLACE INTO originals VALUES (?, ?)", (_json(key), content))
 
     def forget_file(self, key: str) -> None:
         for table in ("files", "originals", "steps", "journal"):
-            self._run(f"DELETE FROM {table} WHERE file = ?", (key,))
+            self._run(f"DELETE FROM {table} WHERE file = ?", (_json(key),))
 
     def steps(self) -> list[StepRecord]:
         rows = self._run("SELECT number, file, title, undone, edits FROM steps ORDER BY number, rowid")
         return [
-            StepRecord(int(number), file, str(title), bool(undone), _parse(edits, list[EditRecord]))
+            StepRecord(
+                int(number), _parse(file), _parse(title), bool(undone), _parse(edits, list[EditRecord])
+            )
             for number, file, title, undone, edits in rows
         ]
 
@@ -112,16 +116,16 @@ class Tables:
         """Replace step `number`, or add a step if that is 0, and drop the steps to redo."""
         self._run("DELETE FROM steps WHERE undone = 1")
         number = number or self._run("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
-        rows = [(number, key, title, _json(records)) for key, records in edits.items()]
+        rows = [(number, _json(key), _json(title), _json(records)) for key, records in edits.items()]
         self._run_many("REPLACE INTO steps VALUES (?, ?, ?, 0, ?)", rows)
         return number
 
     def set_undone(self, number: int, keys: Iterable[str], undone: bool) -> None:
-        rows = [(undone, number, key) for key in keys]
+        rows = [(undone, number, _json(key)) for key in keys]
         self._run_many("UPDATE steps SET undone = ? WHERE number = ? AND file = ?", rows)
 
     def promise(self, entries: Iterable[JournalEntry]) -> None:
-        rows = ((entry.file.key, _json(entry.file), entry.replaces, entry.content) for entry in entries)
+        rows = ((_json(e.file.key), _json(e.file), e.replaces, e.content) for e in entries)
         self._run_many("REPLACE INTO journal VALUES (?, ?, ?, ?)", rows)
 
     def take_journal(self) -> list[JournalEntry]:
@@ -136,7 +140,7 @@ class Tables:
 
     def set_reviewed(self, images: Iterable[str], value: bool) -> None:
         statement = "REPLACE INTO reviewed VALUES (?)" if value else "DELETE FROM reviewed WHERE image = ?"
-        self._run_many(statement, [(image,) for image in images])
+        self._run_many(statement, [(_json(image),) for image in images])
 
     def _marks(self, kind: MarkKind) -> list[Mark]:
         rows = self._run("SELECT record FROM marks WHERE kind = ? ORDER BY rowid", (kind,))
@@ -222,7 +226,7 @@ class Store:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield Tables(connection) if self._prepare(connection, write) else None
                 connection.execute("COMMIT")
-        except (sqlite3.Error, OSError, msgspec.DecodeError, UnicodeError) as error:
+        except (sqlite3.Error, OSError, ValueError, msgspec.ValidationError) as error:
             fields = {"path": self.path, "reason": getattr(error, "strerror", None) or error}
             if write:
                 raise InputError(tr("Cannot record this in {path}: {reason}", **fields)) from error
@@ -265,8 +269,8 @@ def _short_hash(text: str) -> str:
 
 
 def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return to_json(value).decode()
 
 
-def _parse(text: object, kind: Any) -> Any:
-    return msgspec.json.decode(str(text), type=kind)
+def _parse(text: object, kind: Any = str) -> Any:
+    return from_json(str(text), kind)

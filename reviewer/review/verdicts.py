@@ -10,7 +10,7 @@ from reviewer.core.geometry import Box, iou
 from reviewer.core.tables import Images
 from reviewer.review.ledger import Write
 from reviewer.review.records import Mark, Ruling
-from reviewer.review.store import Contents, MarkKind
+from reviewer.review.store import Contents, MarkKind, Tables
 
 FOLLOW_IOU = 0.5
 """A box that overlaps a marked one this much shows its mark."""
@@ -68,15 +68,20 @@ class Marks:
 
 
 class Rulings:
-    def __init__(self, contents: Contents, record: Callable[[Write], None]) -> None:
+    def __init__(self, record: Callable[[Write], None]) -> None:
         self._record = record
-        self.take(contents)
+        self.take(Contents())
 
     def take(self, contents: Contents) -> None:
         self.verdicts = Marks("verdict", contents.verdicts, self._record)
         self.dismissals = Marks("dismissal", contents.dismissals, self._record)
         self.reviewed_names = contents.reviewed
         self._reviewed: tuple[Images, Bools] | None = None
+
+    def write_all(self, tables: Tables) -> None:
+        tables.change_marks("verdict", (), self.verdicts)
+        tables.change_marks("dismissal", (), self.dismissals)
+        tables.set_reviewed(self.reviewed_names, True)
 
     def listed(self, images: Images, classes: Sequence[str]) -> list[Verdict]:
         """The verdicts on these images and classes, in image order."""
