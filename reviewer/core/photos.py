@@ -1,14 +1,41 @@
 """Image decoding, with one orientation for display, labels and inference."""
 
+import io
+import warnings
+from functools import cache
 from pathlib import Path
+from types import ModuleType
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"})
+SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"})
+MAX_PIXELS = 500_000_000
+MAX_BYTES = (2 << 30) - 1
+
+_ORIENTATION = 0x0112
+
+
+class Header(NamedTuple):
+    width: int
+    height: int
+    """The size as shown, with the EXIF rotation applied."""
+    turned: bool
+    """EXIF swaps the stored width and height."""
+
+
+def header(path: str | Path) -> Header:
+    """A photo's size, without decoding it. Raises `InputError` with the reason if it has none."""
+    try:
+        with open(path, "rb") as stream:
+            return _header(stream, path)
+    except OSError as error:
+        raise _unreadable(path, error) from error
 
 
 def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pixels:
@@ -26,11 +53,64 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
         8: cv2.IMREAD_REDUCED_COLOR_8,
     }
     try:
-        content = np.fromfile(path, np.uint8)
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise InputError(tr("{path} is over the limit of 2 GB for a photo.", path=path))
+        content = Path(path).read_bytes()
     except OSError as error:
-        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
-    flags = modes[shrink] | (cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0)
-    pixels = cv2.imdecode(content, flags) if len(content) else None
+        raise _unreadable(path, error) from error
+    width, height, _ = _header(io.BytesIO(content), path)
+    if width * height > MAX_PIXELS:
+        text = tr("{path} is over the limit of {limit} megapixels.", path=path, limit=MAX_PIXELS // 10**6)
+        raise InputError(text)
+    flags = modes[shrink if min(width, height) >= shrink else 1] | cv2.IMREAD_ANYDEPTH
+    flags |= cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0
+    try:
+        pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
+    except cv2.error:
+        pixels = None
     if pixels is None:
-        raise InputError(tr("{path} is damaged, or is not an image.", path=path))
-    return np.asarray(pixels, np.uint8)
+        raise InputError(tr("{path} is truncated or damaged.", path=path))
+    return np.asarray(pixels if pixels.dtype == np.uint8 else _to_bytes(pixels), np.uint8)
+
+
+def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
+    """Scale by the bits in use: cameras store 10 to 14 bits in 16, which would show as black."""
+    import cv2
+
+    if deep.dtype.kind == "f":
+        deep = np.nan_to_num(deep, posinf=0, neginf=0)
+    peak = float(deep.max())
+    white = max(peak, 1.0) if deep.dtype.kind == "f" else 2 ** max(int(peak).bit_length(), 8) - 1
+    return cv2.convertScaleAbs(deep, alpha=255 / white)
+
+
+def _header(stream: BinaryIO, path: str | Path) -> Header:
+    pillow = _pillow()
+    try:
+        photo = pillow.open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF"))
+    except Exception as error:  # Pillow's parsers raise many kinds on damaged bytes.
+        raise InputError(tr("{path} is damaged, or is not an image.", path=path)) from error
+    width, height = photo.size
+    try:
+        # PNG's own getexif would decode the whole photo.
+        tagged = "exif" in photo.info or photo.format == "TIFF"
+        turned = tagged and photo.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
+    except Exception:  # OpenCV also shows a photo with damaged EXIF as it is stored.
+        turned = False
+    if turned and photo.format != "TIFF":  # Pillow has already turned a TIFF's size.
+        width, height = height, width
+    return Header(width, height, turned)
+
+
+@cache
+def _pillow() -> ModuleType:
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None  # Pillow only reads headers here, and `decode` has its own limit.
+    Image.preinit()
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    return Image
+
+
+def _unreadable(path: str | Path, error: OSError) -> InputError:
+    return InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror))

@@ -1,1 +1,1 @@
-"""."""
+"""Finding, reading, rewriting and exporting labels and predictions."""

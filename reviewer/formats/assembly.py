@@ -1,0 +1,261 @@
+"""From a source's files to a dataset: read the rows, pair the photos, name the classes."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Floats
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.tables import Images, Labels
+from reviewer.core.text import tr
+from reviewer.formats import health
+from reviewer.formats.dataset import Dataset, Origin, RowStyle
+from reviewer.formats.disk import Disk
+from reviewer.formats.evidence import MEANINGS, fitting_layouts, sample_of, undecided
+from reviewer.formats.inputs import LAYOUTS, Inputs
+from reviewer.formats.label_classes import Classes, label_classes
+from reviewer.formats.names import cleaned, without_suffix
+from reviewer.formats.pairing import locate, pair
+from reviewer.formats.registry import FORMATS
+from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
+from reviewer.formats.sources import LABEL_FOLDERS, Source, is_photo
+
+
+@dataclass
+class _Read:
+    """A source's rows, with `rows.image`, `rows.size` and `rows.faults` in the order of `names`."""
+
+    rows: Rows
+    names: list[str]
+    photos: list[str]
+    files: list[str]
+    place: Path
+    """The label file, or the label folder."""
+    locked: dict[int, str] = field(default_factory=dict)
+    positions: tuple[int, ...] = ()
+    keypoints: tuple[int, int] | None = None
+
+
+def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> Dataset:
+    read = (_read_per_image if FORMATS[source.format].per_image else _read_one_file)(source, inputs, disk)
+    rows = read.rows
+    if rows.faults and not len(rows.image):
+        raise InputError(rows.faults[0][1])
+    declared_size = np.full((len(read.names), 2), np.nan) if rows.size is None else rows.size
+    images, photo_notes = health.measured(
+        read.names, read.photos, declared_size, rows.units == "fractions", disk
+    )
+    scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
+    if not rows.certain:
+        _settle_layout(rows, images, scale, source, inputs)
+    classes = label_classes(rows, source, read.place, inputs, disk)
+
+    cls = classes.shown_as[rows.cls]
+    kept = np.flatnonzero(cls >= 0)
+    kept = kept[np.argsort(rows.image[kept], kind="stable")]
+    marks = (np.zeros(len(cls), np.int8) if rows.flags is None else rows.flags.astype(np.int8))[kept]
+    labels = Labels.build(
+        images,
+        classes.shown,
+        rows.image[kept],
+        cls[kept],
+        to_xywh(rows.values, rows.layout, scale)[kept],
+        np.nan if rows.area is None else rows.area[kept],
+        marks & CROWD > 0,
+        marks & DIFFICULT > 0,
+    )
+    origin = _origin(read, source, splits, classes, inputs, disk)
+    notes = [
+        *_source_notes(source, splits),
+        *health.fault_notes(rows.faults),
+        *rows.notes,
+        *classes.notes,
+        *photo_notes,
+        *health.label_problems(labels, np.sort(rows.image[kept][inverted(rows.values[kept], rows.layout)])),
+    ]
+    if shapes := np.count_nonzero(marks & SHAPE):
+        text = tr("Polygons, oriented boxes and poses are scored by their box: {n}.", n=shapes)
+        notes.append(Note("shapes-as-boxes", text))
+    places = np.zeros(len(cls), np.int32) if rows.place is None else rows.place.astype(np.int32)
+    return Dataset(labels, tuple(notes), origin, places[kept], marks)
+
+
+def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
+    pairing = pair(source, inputs.images, disk)
+    pairs = pairing.pairs
+    if not pairs:
+        raise InputError(tr("No labels or photos were found in {path}.", path=source.place))
+    present = np.array([row for row, item in enumerate(pairs) if item.present], np.int32)
+    paths = [pairs[row].label for row in present.tolist()]
+    rows, keypoints = _read_files(source, paths, pairing.folder, inputs, disk)
+    names = [item.name for item in pairs]
+    for row, key in zip(present.tolist(), rows.keys, strict=True):
+        if not pairs[row].photo and is_photo(key) and not is_photo(names[row]):
+            names[row] += key[key.rfind(".") :]
+    size = np.full((len(pairs), 2), np.nan)
+    size[present] = np.nan if rows.size is None else rows.size
+    rows.image, rows.size = present[rows.image], size
+    rows.faults = sorted(
+        ((int(present[file]), text) for file, text in rows.faults), key=lambda fault: fault[0]
+    )
+    for image, text in reversed(rows.faults):
+        pairing.locked[image] = tr(
+            "{fault} Fix the file, then open the dataset again to edit it.", fault=text
+        )
+
+    blank = np.bincount(rows.image, minlength=len(pairs)) == 0
+    blank[[image for image, _ in rows.faults]] = False
+    empty = tuple(present[blank[present]].tolist())
+    absent = tuple(row for row, item in enumerate(pairs) if not item.present)
+    if empty:
+        text = tr("Images whose label file is empty count as background: {n}.", n=len(empty))
+        rows.notes.append(Note("empty-label-files", text, images=empty))
+    if absent:
+        text = tr("Images with no label file count as background: {n}.", n=len(absent))
+        rows.notes.append(
+            Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
+        )
+    rows.notes += pairing.notes
+    photos, files = [item.photo for item in pairs], [item.label for item in pairs]
+    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints)
+
+
+def _read_files(
+    source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk
+) -> tuple[Rows, tuple[int, int] | None]:
+    if source.format != "yolo":
+        return FORMATS[source.format].codec.read(paths, disk), None
+    from reviewer.formats.codecs.text_rows import read_rows
+    from reviewer.formats.codecs.yolo import label_rows
+    from reviewer.formats.configs import keypoints_near
+
+    keypoints = source.keypoints or (None if source.standard else keypoints_near(folder, disk))
+    rows, keypoints = label_rows(read_rows(paths, disk), keypoints)
+    if rows.score is not None:
+        text = tr("Some label rows have a sixth column, such as a score. It is kept, and not used.")
+        rows.notes.append(Note("extra-column", text))
+    return rows, keypoints
+
+
+def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
+    path = str(source.place)
+    rows = FORMATS[source.format].codec.read([path], disk)
+    if not rows.keys:
+        raise InputError(rows.faults[0][1] if rows.faults else tr("{path} lists no images.", path=path))
+    count = len(rows.keys)
+    order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
+    row_of = np.argsort(order).astype(np.int32)
+    keys = [rows.keys[position] for position in order]
+    rows.image, rows.size = row_of[rows.image], None if rows.size is None else rows.size[order]
+    rows.faults = [(int(row_of[image]) if image >= 0 else -1, text) for image, text in rows.faults]
+    photos, notes = locate(keys, source, inputs.images, disk)
+    rows.notes += notes
+    names = _unique_names(keys)
+    if len(set(keys)) < count:
+        text = tr(
+            "Images that are listed more than once are scored once for each: {n}.", n=count - len(set(keys))
+        )
+        rows.notes.append(Note("repeated-images", text, "warning"))
+    return _Read(rows, names, photos, [path], source.place, positions=() if rows.image_ids else tuple(order))
+
+
+def _unique_names(keys: list[str]) -> list[str]:
+    """Relative names that cannot climb out of a folder."""
+    names: dict[str, int] = {}
+    for key in keys:
+        name = cleaned(key)
+        if "/" in name or name in ("", ".", ".."):
+            parts = [
+                part for part in name.split("/") if part not in ("", ".", "..") and not part.endswith(":")
+            ]
+            name = "/".join(parts) or "image"
+        first = name
+        while name in names:
+            names[first] += 1
+            name = f"{without_suffix(first)} ({names[first]}){first[len(without_suffix(first)) :]}"
+        names[name] = 1
+    return list(names)
+
+
+def _settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Source, inputs: Inputs) -> None:
+    """Decide what the four numbers of plain rows are, from whether they fit their images."""
+    if inputs.label_layout or not len(rows.values):
+        rows.layout = inputs.label_layout or rows.layout
+        return
+    yolo = source.format == "yolo" and rows.units == "fractions"
+    if yolo and source.standard:
+        return
+    sample = sample_of(len(rows.values))
+    values = rows.values[sample] * (1 if scale is None else np.tile(scale[sample], 2))
+    fitting = fitting_layouts(values, health.frames(images)[rows.image[sample]])
+    if yolo and (fitting != ["xyxy"] or len(sample) < 20):
+        return
+    if rows.layout not in fitting and len(fitting) > 1:
+        raise undecided(source.place, "label_layout", fitting)
+    rows.layout = rows.layout if rows.layout in fitting else fitting[0]
+    text = tr(
+        "Labels are read as {layout}, in {units}: that fits the images best.",
+        layout=tr(MEANINGS[rows.layout]),
+        units=tr(MEANINGS[rows.units]),
+    )
+    rows.notes.append(Note("label-layout", text, option="label_layout", choices=LAYOUTS))
+
+
+def _source_notes(source: Source, splits: list[str]) -> list[Note]:
+    notes = []
+    if len(splits) > 1:
+        others = ", ".join(name for name in splits if name != source.split)
+        text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
+        notes.append(Note("split", text, option="split", choices=tuple(splits)))
+    if source.absent:
+        text = tr(
+            "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
+        )
+        serious = any(entry.startswith(("val", f"{source.split}:")) for entry in source.absent)
+        notes.append(Note("absent-splits", text, "warning" if serious else "info"))
+    return notes
+
+
+def _origin(
+    read: _Read, source: Source, splits: list[str], classes: Classes, inputs: Inputs, disk: Disk
+) -> Origin:
+    rows, place = read.rows, read.place
+    holder = next((p for p in (place, place.parent) if p.name.lower() in LABEL_FOLDERS), None)
+    store = place.parent if source.file else holder.parent if holder else place
+    key = place.relative_to(store).as_posix()
+    subsets = [path.name for path in (*source.lists, source.image_set) if path]
+    subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
+    if inputs.hide or inputs.merge or inputs.label_layout:
+        options = repr((sorted(inputs.hide), sorted(inputs.merge), inputs.label_layout))
+        subsets.append(hashlib.sha256(options.encode(errors="replace")).hexdigest()[:8])
+    shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
+    labelled = set(rows.image.tolist()) if rows.faults else set()
+    title = inputs.dataset if inputs.dataset == source.root else source.root
+    return Origin(
+        format=source.format,
+        name=" · ".join(filter(None, [title.name, source.split if source.split != title.name else ""])),
+        root=str(source.root),
+        store_folder=str(store),
+        key="|".join([source.format, key, *subsets]),
+        split=source.split,
+        splits=tuple(splits),
+        encoding=disk.encoding,
+        files=read.files,
+        hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
+        locked=read.locked,
+        unreadable=tuple(sorted({image for image, _ in rows.faults} - labelled - {-1})),
+        declared=classes.declared,
+        declared_ids=classes.ids,
+        named=classes.named,
+        class_file=str(classes.file or ""),
+        image_ids=None if rows.image_ids is None else tuple(rows.image_ids),
+        positions=read.positions,
+        style=RowStyle(
+            rows.layout, rows.units, bool(2 * shaped > len(rows.image)), read.keypoints, classes.ids is None
+        ),
+        own_ids=classes.own,
+    )

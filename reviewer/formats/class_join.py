@@ -1,0 +1,164 @@
+"""Joining the predictions' classes to the labels': by name where both have names, else by the evidence."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Ints
+from reviewer.core.classes import COCO_IDS, join_by_name
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.text import later, tr
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.evidence import Reading, decide, undecided
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.label_classes import retargeted
+from reviewer.formats.rows import Rows, whole
+
+RULES = {
+    "name": later("Prediction classes are joined to label classes by name"),
+    "id": later("Prediction classes are the label file's category ids"),
+    "from-0": later("Prediction classes count the label classes from 0"),
+    "from-1": later("Prediction classes are label classes + 1"),
+    "coco-80": later("Prediction classes are COCO's 80 indices, and the labels use its 91 ids"),
+    "coco-91": later("Prediction classes are COCO's 91 ids, and the labels use its 80 indices"),
+    "alphabetical": later("Prediction classes count the label classes in alphabetical order"),
+    "overlap": later(
+        "Prediction classes are in another order, and are joined to the labels that they overlap"
+    ),
+}
+_MIN_OVERLAPS = 20
+
+Targets = tuple[str | None, ...]
+"""For each class of the predictions, the declared label class that it is, if any."""
+
+
+def join_classes(
+    rows: Rows, hits: tuple[Ints, Ints], usual: str | None, dataset: Dataset, inputs: Inputs, path: Path
+) -> tuple[list[str], list[Note]]:
+    """The name that each of `rows.classes` has among the labels, or its own.
+
+    `hits` are the prediction class and the label class of confident boxes that overlap a label.
+    """
+    rules = _rules(rows, dataset)
+    if learnt := _by_overlap(rows, hits, dataset):
+        rules["overlap"] = learnt
+    used = np.flatnonzero(np.bincount(rows.cls, minlength=len(rows.classes))).tolist()
+    shown = {name: index for index, name in enumerate(dataset.labels.classes)}
+    readings = {}
+    for rule, targets in rules.items():
+        merged = retargeted([target or "" for target in targets], inputs)
+        agrees = np.array([shown.get(name or "", -1) for name in merged], np.int64)[hits[0]] == hits[1]
+        readings[rule] = Reading(agrees, all(targets[index] is not None for index in used))
+
+    if inputs.class_ids and inputs.class_ids not in rules:
+        text = tr("--class-ids {rule} does not apply to {path}.", rule=inputs.class_ids, path=path)
+        raise InputError(text)
+    by_name = (
+        rows.named and dataset.origin.named and (any(rules["name"]) or len(rules) == 1 + ("overlap" in rules))
+    )
+    rule = inputs.class_ids or ("name" if by_name else _decide(rules, readings, used, usual, path))
+    targets = rules[rule]
+    names = [target or _own_name(rows, index, dataset) for index, target in enumerate(targets)]
+
+    rivals = [r.percent for name, r in readings.items() if name != "overlap" and rules[name] != targets]
+    fields = {"rule": tr(RULES[rule]), "agree": readings[rule].percent, "other": max(rivals, default=0)}
+    if not len(hits[0]):
+        text = tr("{rule}. No confident box overlaps a label to confirm it.", **fields)
+    elif rivals:
+        text = tr("{rule}: {agree}% of confident boxes agree, against {other}% for the next best.", **fields)
+    else:
+        text = tr("{rule}: {agree}% of confident boxes agree.", **fields)
+    doubtful = rule == "overlap" or (len(hits[0]) >= _MIN_OVERLAPS and readings[rule].percent < 50)
+    notes = (
+        [Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules))]
+        if used
+        else []
+    )
+    if extra := [
+        names[i] for i in used if targets[i] is None and retargeted([names[i]], inputs) == [names[i]]
+    ]:
+        text = tr(
+            "Predicted classes that the labels lack: {n} ({names}).", n=len(extra), names=", ".join(extra[:8])
+        )
+        notes.append(Note("prediction-only-classes", text, "warning", option="merge"))
+    return names, notes
+
+
+def _own_name(rows: Rows, index: int, dataset: Dataset) -> str:
+    name = rows.classes[index]
+    return name if whole(name) is None or (rows.named and not dataset.origin.named) else f"id {whole(name)}"
+
+
+def _rules(rows: Rows, dataset: Dataset) -> dict[str, Targets]:
+    declared, file_ids = dataset.origin.declared, dataset.origin.declared_ids
+    rules: dict[str, Targets] = {}
+    numbers = [whole(name) for name in rows.classes]
+    if rows.named or None in numbers:
+        joined = join_by_name(rows.classes, declared)[0].tolist()
+        rules["name"] = tuple(declared[index] if index < len(declared) else None for index in joined)
+    ids = rows.class_ids or numbers
+    if None in ids:
+        return rules
+    # Labels without names do not say how many classes there are.
+    open_ended = not dataset.origin.named and dataset.format == "yolo"
+    names = [*declared, *map(str, range(len(declared), len(declared) + 999 * open_ended))]
+    tables: dict[str, dict[int, str]] = {}
+    if dataset.format == "coco" and file_ids:
+        tables["id"] = dict(zip(file_ids, declared, strict=True))
+    tables |= {"from-0": dict(enumerate(names)), "from-1": dict(enumerate(names, 1))}
+    if "id" in tables and set(tables["id"]) <= set(range(92)) and max(tables["id"]) > len(declared):
+        tables["coco-80"] = {index: tables["id"][i] for index, i in enumerate(COCO_IDS) if i in tables["id"]}
+    if len(declared) == len(COCO_IDS) or open_ended:
+        tables["coco-91"] = dict(zip(COCO_IDS, names, strict=False))
+    if dataset.origin.named:
+        tables["alphabetical"] = dict(enumerate(sorted(declared)))
+    return rules | {rule: tuple(table.get(key or 0) for key in ids) for rule, table in tables.items()}
+
+
+def _by_overlap(rows: Rows, hits: tuple[Ints, Ints], dataset: Dataset) -> Targets | None:
+    """The one-to-one join that the overlaps show, if they show one clearly."""
+    if len(hits[0]) < _MIN_OVERLAPS:
+        return None
+    classes = dataset.labels.classes
+    keys, counts = np.unique(hits[0].astype(np.int64) * len(classes) + hits[1], return_counts=True)
+    targets: dict[int, int] = {}
+    agreeing = 0
+    for at in np.argsort(-counts, kind="stable").tolist():
+        predicted, labelled = divmod(int(keys[at]), len(classes))
+        if predicted not in targets and labelled not in targets.values():
+            targets[predicted] = labelled
+            agreeing += counts[at]
+    if agreeing < 0.8 * len(hits[0]) or len(targets) < 2:
+        return None
+    return tuple(classes[targets[index]] if index in targets else None for index in range(len(rows.classes)))
+
+
+def _decide(
+    rules: dict[str, Targets],
+    readings: dict[str, Reading],
+    used: Sequence[int],
+    usual: str | None,
+    path: Path,
+) -> str:
+    distinct: dict[Targets, str] = {}
+    for rule in sorted(rules, key=lambda rule: rule != usual):
+        if rule != "overlap":
+            distinct.setdefault(tuple(rules[rule][index] for index in used), rule)
+    # A rare convention needs clear support, and only a mostly right one can unseat the usual.
+    rare = {rule for rule in ("alphabetical", "coco-91") if rule in readings and readings[rule].votes < 4}
+    weak = {
+        rule
+        for rule in readings
+        if usual in readings and readings[usual].valid and readings[rule].percent < 50
+    }
+    contenders = {
+        rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare | weak
+    }
+    left = decide(contenders, usual)
+    if "overlap" in rules and readings["overlap"].percent >= readings[left[0]].percent + 40:
+        return "overlap"
+    if len(left) > 1:
+        raise undecided(path, "class_ids", left)
+    return left[0]

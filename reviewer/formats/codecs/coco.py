@@ -1,0 +1,257 @@
+"""COCO JSON: one file of images, categories and annotations."""
+
+import math
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.tables import Label
+from reviewer.core.text import tr
+from reviewer.formats.codecs.json_text import Document, decode
+from reviewer.formats.disk import Disk
+from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, spliced, tidy
+from reviewer.formats.rows import CROWD, DIFFICULT, MASK, MAX_COORDINATE, Rows, bad_object, extent, whole
+
+if TYPE_CHECKING:
+    from reviewer.formats.dataset import Dataset
+
+_NOTHING = msgspec.Raw(b"null")
+
+
+class _Image(msgspec.Struct, gc=False):
+    id: int | float | str
+    file_name: str | None = None
+    coco_url: str | None = None
+    width: float | None = None
+    height: float | None = None
+
+
+class _Category(msgspec.Struct, gc=False):
+    id: int
+    name: str | int | None = None
+    supercategory: Any = None
+
+
+class _Annotation(msgspec.Struct, gc=False):
+    image_id: int | float | str
+    category_id: int
+    bbox: tuple[float, ...] | None = None
+    area: float | None = None
+    iscrowd: bool | int | None = 0
+    ignore: bool | int | None = 0
+    score: float | None = None
+    segmentation: msgspec.Raw = _NOTHING
+
+
+class _File(msgspec.Struct, gc=False):
+    images: list[_Image]
+    annotations: list[_Annotation] = []
+    categories: list[_Category] = []
+
+
+def recognises(sample: str) -> bool:
+    named = ('"annotations"' in sample or '"categories"' in sample) or '"file_name"' in sample
+    return sample.startswith("{") and named and '"shapes"' not in sample and '"result"' not in sample
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    path = paths[0]
+    file = decode(disk.utf8(path), _File, path)
+    images = _unique_images(file.images, path)
+    notes: list[Note] = []
+    values = _boxes(file.annotations)
+    image = _image_rows(images, [item.image_id for item in file.annotations])
+    usable = np.abs(values).sum(axis=1) < MAX_COORDINATE
+    faults = [(-1, bad_object(path, place + 1)) for place in np.flatnonzero(~usable).tolist()]
+    if strays := np.count_nonzero(image < 0):
+        text = tr("Annotations of images that the file does not list are left out: {n}.", n=strays)
+        notes.append(Note("labels-without-image", text, "warning"))
+    place = np.flatnonzero(usable & (image >= 0))
+    items = file.annotations if len(place) == len(image) else [file.annotations[i] for i in place.tolist()]
+
+    category = [item.category_id for item in items]
+    names = _class_names(file.categories, set(category), notes)
+    position = {class_id: index for index, class_id in enumerate(names)}
+    flags = np.array([_flags(item) for item in items], np.int8)
+    if ignored := np.count_nonzero((flags & (DIFFICULT | CROWD)) == DIFFICULT):
+        text = tr(
+            "Labels with an ignore flag are ignored, though pycocotools would count them: {n}.", n=ignored
+        )
+        notes.append(Note("ignore-flag", text))
+    score = np.array([item.score for item in items], np.float64)
+    area = np.array([item.area for item in items], np.float64)
+    size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
+    return Rows(
+        [item.file_name or (item.coco_url or "").rpartition("/")[2] or str(item.id) for item in images],
+        list(names.values()),
+        image[place],
+        np.array([position[class_id] for class_id in category], np.int32),
+        values[place],
+        named=bool(file.categories),
+        score=None if np.isnan(score).all() else np.nan_to_num(score, nan=1.0),
+        area=np.where((area > 0) & np.isfinite(area), area, np.nan),
+        flags=flags,
+        place=place,
+        size=np.where((size > 0) & (size < MAX_COORDINATE), size, np.nan),
+        image_ids=[item.id for item in images],
+        class_ids=list(names),
+        faults=faults,
+        notes=notes,
+    )
+
+
+def _unique_images(images: list[_Image], path: str) -> list[_Image]:
+    """By ascending id, which is how pycocotools breaks ties."""
+    by_id: dict[Any, _Image] = {}
+    for image in images:
+        if isinstance(image.id, float):
+            image.id = int(image.id) if image.id.is_integer() else str(image.id)
+        if by_id.setdefault(image.id, image).file_name != image.file_name:
+            raise InputError(tr("{path} gives the id {id} to two different images.", path=path, id=image.id))
+    return sorted(by_id.values(), key=lambda image: (isinstance(image.id, str), image.id))
+
+
+def _image_rows(images: list[_Image], ids: list[Any]) -> Any:
+    rows: dict[Any, int] = {image.id: row for row, image in enumerate(images)}
+    if unknown := set(ids) - rows.keys():
+        numeric = {whole(str(key)): row for key, row in rows.items()} | {None: -1}
+        rows |= {key: numeric.get(whole(str(key)), -1) for key in unknown}
+    return np.fromiter(map(rows.__getitem__, ids), np.int32, len(ids))
+
+
+def _boxes(items: list[_Annotation]) -> Any:
+    boxes = [box if box and len(box) == 4 else None for box in map(attrgetter("bbox"), items)]
+    filled = [box or _box_of_polygons(item) for box, item in zip(boxes, items, strict=True)]
+    return np.array(filled, np.float64).reshape(-1, 4)
+
+
+def _box_of_polygons(item: _Annotation) -> tuple[float, ...]:
+    try:
+        polygons = msgspec.json.decode(item.segmentation, type=list[list[float]])
+        x1, y1, x2, y2 = extent([xy for p in polygons for xy in zip(p[::2], p[1::2], strict=True)])
+    except ValueError:
+        return (math.nan,) * 4
+    return x1, y1, x2 - x1, y2 - y1
+
+
+def _flags(item: _Annotation) -> int:
+    masked = item.segmentation is not _NOTHING and memoryview(item.segmentation)[0] == ord("{")
+    return (CROWD if item.iscrowd else 0) | (DIFFICULT if item.ignore else 0) | (MASK if masked else 0)
+
+
+def _class_names(categories: list[_Category], used: set[int], notes: list[Note]) -> dict[int, str]:
+    """Names by ascending id, without the unused parent that Roboflow adds."""
+    parents = {str(category.supercategory) for category in categories}
+    names = {}
+    for category in categories:
+        if (
+            category.id == 0
+            and 0 not in used
+            and category.supercategory == "none"
+            and category.name in parents
+        ):
+            text = tr(
+                "Category 0, “{name}”, is only a parent of the others and is left out.", name=category.name
+            )
+            notes.append(Note("parent-category", text))
+        else:
+            names[category.id] = str(category.id if category.name in (None, "") else category.name)
+    if categories and (missing := sorted(used - names.keys())):
+        text = tr("Labels use category ids that have no name: {ids}.", ids=", ".join(map(str, missing[:10])))
+        notes.append(Note("unnamed-classes", text, "warning"))
+    return {class_id: names.get(class_id, str(class_id)) for class_id in sorted(names.keys() | used)}
+
+
+def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+    document = Document(content or b"{}")
+    array = document.root.get("annotations")
+    items = [] if array is None else document.elements(array)
+    added = _new_annotations(dataset, array, items, [edit for edit in edits if edit.before is None])
+    for edit in edits:
+        if edit.before and edit.after:
+            members = document.members(items[edit.place])
+            document.update(members, _changed_members(members, edit.before, edit.after, edit.class_id))
+    if array is None:
+        document.update(document.root, {"annotations": added})
+    else:
+        document.resize(array, items, {edit.place for edit in edits if edit.after is None}, added)
+
+    declared = set(dataset.origin.declared_ids or ())
+    new = {edit.class_id: edit.name for edit in edits if edit.after and edit.class_id not in declared}
+    categories = [{"id": class_id, "name": new[class_id], "supercategory": ""} for class_id in sorted(new)]
+    if categories and (array := document.root.get("categories")) is not None:
+        document.resize(array, document.elements(array), (), categories)
+    elif categories:
+        document.update(document.root, {"categories": categories})
+    return spliced(document.content, document.splices)
+
+
+def _changed_members(
+    members: dict[str, msgspec.Raw], old: Label, new: Label, class_id: int
+) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    if new.cls != old.cls:
+        values["category_id"] = class_id
+    if new.crowd != old.crowd:
+        values["iscrowd"] = int(new.crowd)
+    if new.difficult != old.difficult:
+        values["ignore"] = int(new.difficult)
+    if new.area != old.area and "area" in members:
+        values["area"] = tidy(new.area)
+    if new.box != old.box:
+        values["bbox"] = [tidy(value) for value in new.box]
+        if polygons := _optional(members, "segmentation", list[list[float]]):
+            values["segmentation"] = [[tidy(v, 3) for v in carried(p, old.box, new.box)] for p in polygons]
+        if keypoints := _optional(members, "keypoints", list[float]):
+            values["keypoints"] = [tidy(v, 3) for v in carried_keypoints(keypoints, 3, old.box, new.box)]
+    return values
+
+
+def _optional(members: dict[str, msgspec.Raw], name: str, shape: Any) -> Any:
+    try:
+        return msgspec.json.decode(members.get(name, _NOTHING), type=shape)
+    except msgspec.ValidationError:
+        return None
+
+
+class _Identified(msgspec.Struct, gc=False):
+    id: Any = None
+
+
+def _new_annotations(
+    dataset: "Dataset", array: msgspec.Raw | None, items: list[msgspec.Raw], edits: list[Edit]
+) -> list[dict[str, Any]]:
+    """New annotations with unused ids, and a polygon or keypoints if the file's others have them."""
+    if not edits:
+        return []
+    ids = [item.id for item in msgspec.json.decode(array or b"[]", type=list[_Identified])]
+    last = max((key if isinstance(key, int) else whole(str(key)) or 0 for key in ids), default=0)
+    others = [msgspec.json.decode(item) for item in items[:20]]
+    added = []
+    for edit in edits:
+        if (label := edit.after) is None:
+            continue
+        last = max(last, 0) + 1
+        item: dict[str, Any] = {
+            "id": str(last) if ids and isinstance(ids[0], str) else last,
+            "image_id": (dataset.image_ids or ())[label.image],
+            "category_id": edit.class_id,
+            "bbox": [tidy(value) for value in label.box],
+            "area": tidy(label.area),
+            "iscrowd": int(label.crowd),
+        }
+        if label.difficult:
+            item["ignore"] = 1
+        if any("segmentation" in other for other in others):
+            x1, y1, x2, y2 = (tidy(value, 3) for value in corners(label.box))
+            outlined = any(other.get("segmentation") for other in others)
+            item["segmentation"] = [[x1, y1, x2, y1, x2, y2, x1, y2]] if outlined else []
+        if others and isinstance(keypoints := others[0].get("keypoints"), list):
+            item |= {"keypoints": [0] * len(keypoints), "num_keypoints": 0}
+        added.append(item)
+    return added

@@ -1,0 +1,133 @@
+"""CVAT for images 1.1: one XML file."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
+from reviewer.core.tables import Label
+from reviewer.core.text import tr
+from reviewer.formats.codecs.xml_text import Document, Node, parse
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk
+from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
+from reviewer.formats.rows import SHAPE, Collector, Rows, bad_object, extent, not_format, number, turned
+
+if TYPE_CHECKING:
+    from reviewer.formats.dataset import Dataset
+
+_SIDES = ("xtl", "ytl", "xbr", "ybr")
+
+
+def recognises(sample: str) -> bool:
+    return "<annotations" in sample
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    path = paths[0]
+    root = parse(disk.text(path, MAX_FILE_BYTES // 4), path)
+    if root.tag != "annotations":
+        raise not_format(path, "CVAT")
+    if root.find("track") is not None:
+        raise InputError(tr("{path} holds video tracks. Export it as “CVAT for images” instead.", path=path))
+    collector = Collector()
+    for label in root.iterfind("meta/*/labels/label"):
+        if name := (label.findtext("name") or "").strip():
+            collector.classes[name]
+    place = -1  # Counts the children of all images.
+    for element in root.findall("image"):
+        image = collector.start(element.get("name", ""), element.get("width"), element.get("height"))
+        for shape in element:
+            place += 1
+            if shape.tag not in ("box", "polygon"):
+                collector.skipped += shape.tag != "tag"
+                continue
+            try:
+                box, flags = _corners(shape.tag, shape.attrib)
+                collector.add(image, shape.get("label", "").strip(), box, place, flags)
+            except ValueError:
+                collector.faults.append((-1, bad_object(path, place + 1)))
+    return collector.rows()
+
+
+def _points(attributes: Mapping[str, str]) -> list[tuple[float, float]]:
+    pairs = (point.split(",") for point in attributes.get("points", "").split(";"))
+    return [(float(x), float(y)) for x, y in pairs]
+
+
+def _corners(tag: str, attributes: Mapping[str, str]) -> tuple[Sequence[float], int]:
+    if tag == "polygon":
+        return extent(_points(attributes)), SHAPE
+    x1, y1, x2, y2 = box = [number(attributes.get(side)) for side in _SIDES]
+    if degrees := number(attributes.get("rotation", "0")):
+        return turned(box, degrees, ((x1 + x2) / 2, (y1 + y2) / 2)), SHAPE
+    return box, 0
+
+
+def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+    document = Document(content or b"")
+    images = document.root.all("image")
+    shapes = [shape for image in images for shape in image.children]
+    added = defaultdict(list)
+    for edit in edits:
+        if edit.after is None:
+            document.remove(shapes[edit.place])
+        elif edit.before:
+            shape = shapes[edit.place]
+            document.set_attributes(shape, _changed(shape, edit.before, edit.after, edit.name))
+        else:
+            sides = " ".join(f'{side}="{value}"' for side, value in _sides(edit.after.box).items())
+            box = f'<box label="{escape(edit.name)}" occluded="0" source="manual" {sides} z_order="0"/>'
+            added[dataset.origin.positions[edit.after.image]].append(box)
+    for position, lines in added.items():
+        document.append(images[position], lines)
+    _declare(
+        document, [edit.name for edit in edits if edit.after and edit.name not in dataset.origin.declared]
+    )
+    return spliced(document.content, document.splices)
+
+
+def _declare(document: Document, names: list[str]) -> None:
+    meta = document.root.find("meta")
+    lists = [labels for task in (meta.children if meta else []) for labels in task.all("labels")]
+    if names and lists:
+        entries = [["<label>", f"\t<name>{escape(name)}</name>", "</label>"] for name in dict.fromkeys(names)]
+        document.append(lists[0], [line for entry in entries for line in entry])
+
+
+def _sides(box: Box) -> dict[str, str]:
+    return {side: spelled(value, 3) for side, value in zip(_SIDES, corners(box), strict=True)}
+
+
+def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
+    values = {"label": name} if new.cls != old.cls else {}
+    if new.box == old.box:
+        return values
+    if shape.tag == "polygon":
+        points = (carried(point, old.box, new.box) for point in _points(shape.attributes))
+        return values | {"points": ";".join(f"{spelled(x, 3)},{spelled(y, 3)}" for x, y in points)}
+    box: Box | None = new.box
+    if number(shape.attributes.get("rotation", "0")):
+        box = _unturned(shape, old.box, new.box)
+        values |= {} if box else {"rotation": "0"}
+    sides = _sides(box or new.box).items()
+    return values | {side: text for side, text in sides if float(text) != number(shape.attributes[side])}
+
+
+def _unturned(shape: Node, old: Box, new: Box) -> Box | None:
+    """The rectangle that fills `new` at the shape's rotation, if there is one."""
+    x1, y1, x2, y2 = (number(shape.attributes[side]) for side in _SIDES)
+    angle = math.radians(number(shape.attributes["rotation"]))
+    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    x, y, across, down = new
+    if old[2] and math.isclose(across * old[3], down * old[2]):
+        width, height = abs(x2 - x1) * across / old[2], abs(y2 - y1) * across / old[2]
+    elif abs(skew := cos * cos - sin * sin) > 1e-6:
+        width, height = (across * cos - down * sin) / skew, (down * cos - across * sin) / skew
+    else:
+        return None
+    box = x + (across - width) / 2, y + (down - height) / 2, width, height
+    return box if width > 0 and height > 0 else None

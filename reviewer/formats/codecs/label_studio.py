@@ -1,0 +1,126 @@
+"""Label Studio's JSON export: tasks, each with any number of annotations and predictions."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import unquote
+
+import msgspec
+import numpy as np
+
+from reviewer.core.notes import Note
+from reviewer.core.photos import SUFFIXES
+from reviewer.core.text import tr
+from reviewer.formats.codecs.json_text import decode
+from reviewer.formats.disk import Disk
+from reviewer.formats.rows import SHAPE, Collector, Rows, bad_object, extent, turned
+
+
+class _Value(msgspec.Struct, gc=False):
+    x: float = float("nan")
+    y: float = float("nan")
+    width: float = float("nan")
+    height: float = float("nan")
+    rotation: float | None = 0.0
+    points: list[tuple[float, float]] = []
+    rectanglelabels: list[str] = []
+    polygonlabels: list[str] = []
+    labels: list[str] = []
+
+
+class _Result(msgspec.Struct, gc=False):
+    type: str = ""
+    id: Any = None
+    value: _Value = msgspec.field(default_factory=_Value)
+    original_width: float | None = None
+    original_height: float | None = None
+    score: float | None = None
+
+
+class _Annotation(msgspec.Struct, gc=False):
+    result: list[_Result] = []
+    was_cancelled: bool | None = False
+    ground_truth: bool | None = False
+    created_at: str | None = None
+    updated_at: str | None = None
+
+
+class _Task(msgspec.Struct, gc=False):
+    data: dict[str, Any]
+    annotations: list[_Annotation] = []
+    predictions: list[_Annotation | int] = []
+
+
+def recognises(sample: str) -> bool:
+    return (
+        sample.startswith("[")
+        and '"data"' in sample
+        and bool(re.search('"(annotations|predictions)"', sample))
+    )
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    return read_tasks(paths[0], disk, predictions=False)
+
+
+def read_tasks(path: str, disk: Disk, *, predictions: bool) -> Rows:
+    """The annotations; or with `predictions`, the model's boxes if the file has any."""
+    tasks = decode(disk.utf8(path), list[_Task], path)
+    models = [[item for item in task.predictions if isinstance(item, _Annotation)] for task in tasks]
+    offered = models if predictions and any(models) else [task.annotations for task in tasks]
+    collector, several = Collector(), 0
+    for place, (task, annotations) in enumerate(zip(tasks, offered, strict=True)):
+        kept = [item for item in annotations if not item.was_cancelled]
+        several += len(kept) > 1
+        kept.sort(key=lambda item: (bool(item.ground_truth), item.updated_at or item.created_at or ""))
+        results = kept[-1].result if kept else []
+        sizes = [(item.original_width, item.original_height) for item in results if item.original_width]
+        image = collector.start(_photo_name(task.data), *(sizes[0] if sizes else ()))
+        try:
+            _add_results(collector, image, results)
+        except ValueError:
+            collector.faults.append((image, bad_object(path, place + 1)))
+    rows = collector.rows("fractions")
+    if several:
+        text = tr(
+            "Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.",
+            n=several,
+        )
+        rows.notes.append(Note("several-annotations", text))
+    return rows
+
+
+def _photo_name(data: dict[str, Any]) -> str:
+    texts = [value for value in (data.get("image"), *data.values()) if isinstance(value, str)]
+    url = next(
+        (text for text in texts if any(end in text.lower() for end in SUFFIXES)), texts[0] if texts else ""
+    )
+    local = url.partition("?d=")[2]
+    return unquote(local or url.partition("?")[0].rpartition("/")[2])
+
+
+def _add_results(collector: Collector, image: int, results: list[_Result]) -> None:
+    # With <Labels> beside <Rectangle>, a region's class is a second result of the same id.
+    named = {str(item.id): item.value.labels for item in results if item.value.labels}
+    aspect = float(np.nan_to_num(np.divide(*collector.sizes[image]), nan=1.0))
+    for item in results:
+        if item.type.removesuffix("labels") in ("rectangle", "polygon"):
+            value = item.value
+            names = value.rectanglelabels or value.polygonlabels or named.get(str(item.id)) or [""]
+            flags = SHAPE if value.points or value.rotation else 0
+            collector.add(
+                image, names[0], [side / 100 for side in _percent(value, aspect)], 0, flags, item.score
+            )
+        else:
+            collector.skipped += item.type.startswith(("keypoint", "brush", "ellipse"))
+
+
+def _percent(value: _Value, aspect: float) -> Sequence[float]:
+    if value.points:
+        return extent(value.points)
+    x, y = value.x, value.y
+    if not value.rotation:
+        return x, y, x + value.width, y + value.height
+    square = (x * aspect, y, (x + value.width) * aspect, y + value.height)  # It turns in pixel space.
+    x1, y1, x2, y2 = turned(square, value.rotation, square[:2])
+    return x1 / aspect, y1, x2 / aspect, y2

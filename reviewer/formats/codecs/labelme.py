@@ -1,0 +1,138 @@
+"""LabelMe and X-AnyLabeling: a JSON file of shapes for each image."""
+
+import json
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from reviewer.core.tables import Label
+from reviewer.formats.codecs.json_text import Document, decode
+from reviewer.formats.codecs.per_image import read_each
+from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
+from reviewer.formats.edits import Edit, carried, corners, spliced
+from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Rows, bad_object, extent
+
+if TYPE_CHECKING:
+    from reviewer.formats.dataset import Dataset
+
+_WITHOUT_AREA = ("point", "points", "line", "linestrip")
+
+
+class _Shape(msgspec.Struct, gc=False):
+    label: str | int | None = None
+    points: list[tuple[float, float]] = []
+    shape_type: str | None = None
+    score: float | None = None
+    difficult: bool | None = None
+
+
+class _File(msgspec.Struct, gc=False, rename="camel"):
+    shapes: list[_Shape]
+    image_path: str | None = None
+    image_width: float | None = None
+    image_height: float | None = None
+
+
+def recognises(sample: str) -> bool:
+    return sample.startswith("{") and '"shapes"' in sample
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    return read_each(paths, disk, _read_one)
+
+
+def _read_one(path: str, disk: Disk, collector: Collector) -> None:
+    file = decode(disk.utf8(path, MAX_SMALL_BYTES), _File, path)
+    image = collector.start(file.image_path or "", file.image_width, file.image_height)
+    for place, shape in enumerate(file.shapes):
+        if shape.shape_type in _WITHOUT_AREA:
+            collector.skipped += 1
+            continue
+        flags = DIFFICULT if shape.difficult else 0
+        flags |= {"rectangle": 0, "mask": SHAPE | MASK}.get(shape.shape_type or "", SHAPE)
+        name = "" if shape.label is None else str(shape.label).strip()
+        try:
+            collector.add(image, name, _corners(shape), place, flags, shape.score)
+        except ValueError:
+            collector.faults.append((image, bad_object(path, place + 1)))
+
+
+def _corners(shape: _Shape) -> Sequence[float]:
+    if shape.shape_type != "circle":
+        return extent(shape.points)
+    (x, y), edge = shape.points
+    radius = math.dist((x, y), edge)
+    return x - radius, y - radius, x + radius, y + radius
+
+
+def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+    new = [(edit.name, edit.after) for edit in edits if edit.before is None and edit.after]
+    if content is None:
+        return _new_file(dataset, path, new)
+    document = Document(content)
+    items = document.elements(document.root["shapes"])
+    shapes = [msgspec.json.decode(item, type=_Shape, strict=False) for item in items]
+    for edit in edits:
+        if edit.before and edit.after:
+            values = _changed(shapes[edit.place], edit.before, edit.after, edit.name)
+            document.update(document.members(items[edit.place]), values)
+    four = any(shape.shape_type == "rectangle" and len(shape.points) == 4 for shape in shapes)
+    removed = {edit.place for edit in edits if edit.after is None}
+    document.resize(
+        document.root["shapes"], items, removed, [_shape(name, label, four) for name, label in new]
+    )
+    return spliced(content, document.splices)
+
+
+def _rounded(points: Sequence[Sequence[float]]) -> list[list[float]]:
+    return [[round(float(value), 6) for value in point] for point in points]
+
+
+def _changed(shape: _Shape, old: Label, new: Label, name: str) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    if new.cls != old.cls:
+        values["label"] = name
+    if new.difficult != old.difficult:
+        values["difficult"] = new.difficult
+    if new.box != old.box:
+        oval = shape.shape_type == "circle" and not math.isclose(new.box[2], new.box[3])
+        if oval or not (old.box[2] and old.box[3]):  # The shape cannot fill the new box.
+            return values | {"points": _shape(name, new, False)["points"], "shape_type": "rectangle"}
+        values["points"] = _rounded([carried(point, old.box, new.box) for point in shape.points])
+    return values
+
+
+def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
+    x1, y1, x2, y2 = corners(label.box)
+    points = [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] if four_points else [(x1, y1), (x2, y2)]
+    shape = {
+        "label": name,
+        "points": _rounded(points),
+        "group_id": None,
+        "shape_type": "rectangle",
+        "flags": {},
+    }
+    return shape | {"difficult": True} if label.difficult else shape
+
+
+def _new_file(dataset: "Dataset", path: Path, labels: list[tuple[str, Label]]) -> bytes:
+    image = labels[0][1].image
+    photo = dataset.images.paths[image]
+    width, height = (None if np.isnan(side) else int(side) for side in dataset.images.size[image])
+    file = {
+        "version": "5.0.1",
+        "flags": {},
+        "shapes": [_shape(name, label, False) for name, label in labels],
+        "imagePath": Path(os.path.relpath(photo, path.parent)).as_posix()
+        if photo
+        else dataset.images.names[image],
+        "imageData": None,
+        "imageHeight": height,
+        "imageWidth": width,
+    }
+    return json.dumps(file, ensure_ascii=False, indent=2).encode(errors="replace")

@@ -1,0 +1,117 @@
+"""Text files with one box to a line: a first word, then numbers."""
+
+import re
+from array import array
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints, ranges
+from reviewer.core.errors import InputError
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
+from reviewer.formats.rows import MAX_COORDINATE, bad_row, number, numbering
+
+_MINUS = str.maketrans("−", "-")
+
+
+@dataclass(eq=False)
+class TextRows:
+    paths: list[str]
+    words: list[str]
+    """The distinct first words."""
+    word: Ints
+    file: Ints
+    line: Ints
+    """Counted from 0."""
+    start: Ints
+    count: Ints
+    """A row's numbers are `numbers[start : start + count]`; there are at least four."""
+    numbers: Floats
+    faults: list[tuple[int, str]]
+
+    def columns(self, first: int | Ints, width: int) -> Floats:
+        return self.numbers[(self.start + first)[:, None] + np.arange(width)]
+
+    def drop(self, bad: Bools) -> None:
+        """Turn some rows into faults."""
+        if bad.any():
+            places = zip(self.file[bad].tolist(), self.line[bad].tolist(), strict=True)
+            self.faults += [(file, bad_row(self.paths[file], line + 1)) for file, line in places]
+            for name in ("word", "file", "line", "start", "count"):
+                setattr(self, name, getattr(self, name)[~bad])
+        used, self.word = np.unique(self.word, return_inverse=True)
+        self.words = [self.words[word] for word in used.tolist()]
+
+    def polygon_boxes(self, rows: Bools) -> Floats:
+        """The centre and size of the box around each of these rows' points. An odd last number is no point."""
+        pairs = self.count[rows] // 2
+        points = self.numbers[ranges(self.start[rows], 2 * pairs)].reshape(-1, 2)
+        firsts = np.cumsum(pairs) - pairs
+        low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+        return np.concatenate([(low + high) / 2, high - low], axis=1)
+
+
+def lines_of(text: str) -> list[str]:
+    """Split where `bytes.splitlines` does, so that readers and writers count alike."""
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+
+
+def split_row(line: str) -> tuple[str, list[str]]:
+    """A row's first word, which may hold spaces, and its numbers. Raises `ValueError` if there is no box."""
+    line = line.translate(_MINUS).strip()
+    separators = [r"\s+"] if re.search(r"\d,\d+\s+[-\d]", line) else [r"[\s,]+"]
+    fields = [
+        field.strip('"') for field in re.split(r"\s*;\s*" if ";" in line else separators[0], line) if field
+    ]
+    first = len(fields)
+    while first > 1 and _is_number(fields[first - 1]):
+        first -= 1
+    if len(fields) - first < 4 or (first > 1 and _is_number(fields[0]) and _is_number(fields[1])):
+        raise ValueError(line)
+    return " ".join(fields[:first]), fields[first:]
+
+
+def _is_number(text: str) -> bool:
+    try:
+        number(text)
+    except ValueError:
+        return False
+    return True
+
+
+def read_rows(paths: list[str], disk: Disk) -> TextRows:
+    words, numbers, integers = numbering(), array("d"), array("i")
+    faults: list[tuple[int, str]] = []
+    for file, path in enumerate(paths):
+        if file % 256 == 0:
+            disk.progress(file, len(paths))
+        try:
+            text = disk.text(path, MAX_FILE_BYTES)
+        except EncodingError:
+            raise
+        except InputError as error:
+            faults.append((file, str(error)))
+            continue
+        for index, line in enumerate(lines_of(text)):
+            fields = line.split()
+            if not fields or fields[0][0] in "#\x1a":
+                continue
+            try:
+                word, values = fields[0], list(map(float, fields[1:]))
+            except ValueError:
+                values = []
+            if len(values) < 4:
+                try:
+                    word, fields = split_row(line)
+                except ValueError:
+                    faults.append((file, bad_row(path, index + 1)))
+                    continue
+                values = list(map(number, fields))
+            numbers.fromlist(values)
+            integers.fromlist([words[word], file, index, len(values)])
+    first, files, lines, count = np.frombuffer(integers, np.int32).reshape(-1, 4).T
+    start = np.cumsum(count, dtype=np.int64) - count
+    rows = TextRows(paths, list(words), first, files, lines, start, count, np.frombuffer(numbers), faults)
+    if len(start):
+        rows.drop(np.logical_or.reduceat(~(np.abs(rows.numbers) < MAX_COORDINATE), start))
+    return rows

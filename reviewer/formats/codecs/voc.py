@@ -1,0 +1,123 @@
+"""Pascal VOC: an XML file for each image."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from reviewer.core.tables import Images, Label
+from reviewer.formats.codecs.per_image import read_each
+from reviewer.formats.codecs.xml_text import Document, Node, parse
+from reviewer.formats.disk import Disk
+from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
+from reviewer.formats.rows import DIFFICULT, Collector, Rows, bad_object, not_format, number, truthy
+
+if TYPE_CHECKING:
+    from reviewer.formats.dataset import Dataset
+
+_SIDES = ("xmin", "ymin", "xmax", "ymax")
+
+
+def recognises(sample: str) -> bool:
+    return bool(re.search(r"<annotation[\s>/]", sample)) and "<annotations" not in sample
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    return read_each(paths, disk, _read_one)
+
+
+def _read_one(path: str, disk: Disk, collector: Collector) -> None:
+    root = parse(disk.text(path), path)
+    if root.tag != "annotation":
+        raise not_format(path, "Pascal VOC")
+    size = root.find("size")
+    sides = () if size is None else (size.findtext("width"), size.findtext("height"))
+    image = collector.start((root.findtext("filename") or "").strip(), *sides)
+    for place, item in enumerate(root.findall("object")):
+        try:
+            flags = DIFFICULT if truthy(item.findtext("difficult")) else 0
+            score = item.findtext("score") or item.findtext("confidence")
+            name = (item.findtext("name") or "").strip()
+            collector.add(image, name, _corners(item), place, flags, number(score) if score else None)
+        except ValueError:
+            collector.faults.append((image, bad_object(path, place + 1)))
+
+
+def _corners(item: Element) -> list[float]:
+    box = item.find("bndbox")
+    if box is None:
+        raise ValueError(item)
+    return [number(box.findtext(side)) for side in _SIDES]
+
+
+def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+    added = [(edit.name, edit.after) for edit in edits if edit.before is None and edit.after]
+    if content is None:
+        return new_file(dataset.images, added[0][1].image, added)
+    document = Document(content)
+    objects = document.root.all("object")
+    for edit in edits:
+        if edit.after is None:
+            document.remove(objects[edit.place])
+        elif edit.before:
+            _change(document, objects[edit.place], edit.before, edit.after, edit.name)
+    if added:
+        document.append(document.root, [line for name, label in added for line in _object(name, label)])
+    return spliced(content, document.splices)
+
+
+def _change(document: Document, item: Node, old: Label, new: Label, name: str) -> None:
+    if new.cls != old.cls and (node := item.find("name")):
+        document.set_text(node, name)
+    if new.difficult != old.difficult:
+        if node := item.find("difficult"):
+            document.set_text(node, str(int(new.difficult)))
+        else:
+            document.append(item, [f"<difficult>{int(new.difficult)}</difficult>"])
+    if new.box != old.box and (box := item.find("bndbox")):
+        for side, value in zip(_SIDES, corners(new.box), strict=True):
+            if (node := box.find(side)) and _value(document, node) != round(value, 3):
+                document.set_text(node, spelled(value, 3))
+        for polygon in item.all("polygon"):  # Roboflow adds <x1>, <y1>, <x2>…
+            for node in polygon.children:
+                if re.fullmatch(r"[xy]\d+", node.tag) and (was := _value(document, node)) is not None:
+                    document.set_text(
+                        node, spelled(carried([was, was], old.box, new.box)[node.tag[0] == "y"], 3)
+                    )
+
+
+def _value(document: Document, node: Node) -> float | None:
+    try:
+        return number(document.text(node))
+    except ValueError:
+        return None
+
+
+def _object(name: str, label: Label) -> list[str]:
+    sides = zip(_SIDES, corners(label.box), strict=True)
+    return [
+        "<object>",
+        f"\t<name>{escape(name, quote=False)}</name>",
+        "\t<pose>Unspecified</pose>",
+        "\t<truncated>0</truncated>",
+        f"\t<difficult>{int(label.difficult or label.crowd)}</difficult>",
+        "\t<bndbox>",
+        *(f"\t\t<{side}>{spelled(value, 3)}</{side}>" for side, value in sides),
+        "\t</bndbox>",
+        "</object>",
+    ]
+
+
+def new_file(images: Images, image: int, labels: list[tuple[str, Label]], name: str = "") -> bytes:
+    lines = [f"<filename>{escape((name or images.names[image]).rpartition('/')[2], quote=False)}</filename>"]
+    if np.isfinite(images.size[image]).all():
+        width, height = map(spelled, images.size[image].tolist())
+        sides = [f"\t<width>{width}</width>", f"\t<height>{height}</height>", "\t<depth>3</depth>"]
+        lines += ["<size>", *sides, "</size>"]
+    lines += [line for class_name, label in labels for line in _object(class_name, label)]
+    return "\n".join(["<annotation>", *(f"\t{line}" for line in lines), "</annotation>\n"]).encode(
+        errors="replace"
+    )

@@ -1,0 +1,161 @@
+"""YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reviewer.core.geometry import Box
+from reviewer.core.tables import NOMINAL_SIDE, Label
+from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
+from reviewer.formats.disk import Disk
+from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, newline_of, spelled
+from reviewer.formats.rows import MAX_CLASS_ID, SHAPE, Rows, number, units_of, whole
+
+if TYPE_CHECKING:
+    from reviewer.formats.dataset import Dataset, RowStyle
+
+
+def recognises(sample: str) -> bool:
+    return not sample or bool(row_widths(sample))
+
+
+def row_widths(sample: str) -> list[int]:
+    """How many numbers there are in those of the first lines that are rows."""
+    widths = []
+    for line in lines_of(sample)[:5]:
+        try:
+            widths.append(len(split_row(line)[1]))
+        except ValueError:
+            continue
+    return widths
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    return label_rows(read_rows(paths, disk), None)[0]
+
+
+def label_rows(table: TextRows, keypoints: tuple[int, int] | None) -> tuple[Rows, tuple[int, int] | None]:
+    """The labels, and the shape of their keypoints: the declared one, or the one that the rows show."""
+    named = drop_bad_classes(table)
+    keypoints = keypoints or _keypoint_shape(table)
+    pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
+    table.drop((table.count > 5) & (table.count % 2 == 1) & (table.count != pose_width))
+    values = table.columns(0, 4)
+    polygon = (table.count > 5) & (table.count != pose_width)
+    if polygon.any():
+        values[polygon] = table.polygon_boxes(polygon)
+    rows = as_rows(table, values, named)
+    rows.flags = np.where(table.count > 5, SHAPE, 0)
+    rows.units = units_of(values)
+    rows.certain = bool((table.count > 5).any())
+    rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
+    if (table.count == 5).any():
+        rows.score = np.where(table.count == 5, table.numbers[table.start + table.count - 1], np.nan)
+    return rows, keypoints
+
+
+def drop_bad_classes(table: TextRows) -> bool:
+    """Whether most rows start with a name. If they start with an id, those that do not become faults."""
+    numeric = np.array([bool(re.fullmatch(r"[-+.\deE]*\d[.]?|nan", word)) for word in table.words], bool)
+    if 2 * np.count_nonzero(numeric[table.word]) < len(table.word):
+        return True
+    ids = [whole(word) for word in table.words]
+    table.drop(np.array([i is None or not 0 <= i < MAX_CLASS_ID for i in ids], bool)[table.word])
+    table.words = [str(whole(word)) for word in table.words]
+    return False
+
+
+def as_rows(table: TextRows, values: np.ndarray, named: bool) -> Rows:
+    rows = Rows([""] * len(table.paths), table.words, table.file, table.word, values, named=named)
+    rows.place, rows.faults = table.line, table.faults
+    return rows
+
+
+def _keypoint_shape(table: TextRows) -> tuple[int, int] | None:
+    """Rows of one length, in which every third number after the box is a visibility, are poses."""
+    widths = np.unique(table.count[table.count > 5]).tolist()
+    if len(widths) != 1 or (widths[0] - 4) % 3:
+        return None
+    visibility = table.numbers[table.start[table.count > 5][:, None] + np.arange(6, widths[0], 3)]
+    poses = np.isin(visibility, (0, 1, 2)).all() and (widths[0] % 2 or (visibility == 2).any())
+    return ((widths[0] - 4) // 3, 3) if poses else None
+
+
+def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+    content = content or b""
+    lines, newline = content.splitlines(keepends=True), newline_of(content)
+    style = dataset.origin.style
+    added = []
+    for edit in edits:
+        word = edit.name if style.by_name else str(edit.class_id)
+        if edit.after is None:
+            lines[edit.place] = b""
+        elif edit.before is None:
+            # Ultralytics drops an image whose rows are of mixed kinds, so the file's own kind comes first.
+            widths = row_widths(content.decode())
+            outlined = max(widths) > 5 if widths else style.polygons
+            numbers = _new_numbers(_in_file_units(dataset, edit.after), style, outlined)
+            added.append(" ".join([word, *map(_spell, numbers)]).encode() + newline)
+        else:
+            old, new = _in_file_units(dataset, edit.before), _in_file_units(dataset, edit.after)
+            renamed = word if edit.before.cls != edit.after.cls else None
+            lines[edit.place] = _changed_row(lines[edit.place].decode(), renamed, old, new, style).encode()
+    result = b"".join(lines)
+    if added and result and not result.endswith((b"\n", b"\r")):
+        result += newline
+    result += b"".join(added)
+    return result.removesuffix(newline) if content and not content.endswith((b"\n", b"\r")) else result
+
+
+def _in_file_units(dataset: "Dataset", label: Label) -> Box:
+    if dataset.origin.style.units == "pixels":
+        return label.box
+    across, down = np.nan_to_num(dataset.images.size[label.image], nan=NOMINAL_SIDE).tolist()
+    x, y, width, height = label.box
+    return x / across, y / down, width / across, height / down
+
+
+def box_numbers(box: Box, layout: str) -> list[float]:
+    x, y, width, height = box
+    if layout == "cxcywh":
+        return [x + width / 2, y + height / 2, width, height]
+    return list(corners(box) if layout == "xyxy" else box)
+
+
+def _new_numbers(box: Box, style: "RowStyle", outlined: bool) -> list[float]:
+    if style.keypoints:
+        return box_numbers(box, style.layout) + [0.0] * (style.keypoints[0] * style.keypoints[1])
+    x1, y1, x2, y2 = corners(box)
+    return [x1, y1, x2, y1, x2, y2, x1, y2] if outlined else box_numbers(box, style.layout)
+
+
+def _changed_row(line: str, word: str | None, old: Box, new: Box, style: "RowStyle") -> str:
+    """The row with new text only for the fields whose value changes."""
+    fields = split_row(line)[1]
+    spans, end = [], len(line)
+    for field in reversed(fields):
+        end = line.replace("−", "-").rindex(field, 0, end)
+        spans.append((end, end + len(field)))
+    values = target = [number(field) for field in fields]
+    if new != old:
+        if style.keypoints and len(values) == 4 + style.keypoints[0] * style.keypoints[1]:
+            target = box_numbers(new, style.layout) + carried_keypoints(
+                values[4:], style.keypoints[1], old, new
+            )
+        else:
+            target = (
+                carried(values, old, new) if len(values) > 5 else box_numbers(new, style.layout) + values[4:]
+            )
+    for (start, stop), was, value in zip(spans, values[::-1], target[::-1], strict=True):
+        if abs(value - was) > 1e-12:
+            line = line[:start] + _spell(value) + line[stop:]
+    if word is not None:
+        head = line[:end].rstrip(' \t\xa0,;"')
+        line = head[: len(head) - len(head.lstrip(' \t"'))] + word + line[len(head) :]
+    return line
+
+
+def _spell(value: float) -> str:
+    return spelled(value, 8)

@@ -1,0 +1,212 @@
+"""A loaded dataset, and how edits to it become new file contents. Nothing here writes."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.tables import Images, Label, Labels
+from reviewer.core.text import tr
+from reviewer.formats.disk import as_utf8, encoded_like
+from reviewer.formats.edits import Edit
+from reviewer.formats.registry import FORMATS
+from reviewer.formats.rows import MASK, whole
+
+
+@dataclass(frozen=True)
+class RowStyle:
+    """How a text dataset spells its rows, which new rows must follow."""
+
+    layout: str = "cxcywh"
+    units: str = "fractions"
+    polygons: bool = False
+    keypoints: tuple[int, int] | None = None
+    """How many, and the numbers in each."""
+    by_name: bool = False
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a dataset's labels came from, and all that saving needs to know of it."""
+
+    format: str
+    """A key of `FORMATS`."""
+    name: str
+    root: str
+    store_folder: str
+    key: str
+    split: str
+    splits: tuple[str, ...]
+    encoding: str
+    files: list[str]
+    """Each image's label file, or the one file of them all."""
+    hashes: dict[str, str]
+    locked: dict[int, str]
+    """Why an image's labels must not be saved."""
+    unreadable: tuple[int, ...]
+    """Images whose labels are unknown, so that they cannot be scored."""
+    declared: tuple[str, ...]
+    """The files' own classes, before any were merged or hidden."""
+    declared_ids: tuple[int, ...] | None
+    named: bool
+    """False where the classes are only numbers."""
+    class_file: str
+    """The list that names the ids, or the one to create; "" if the label files name them."""
+    image_ids: tuple[int | str, ...] | None
+    positions: tuple[int, ...]
+    """Where each image is among those of the one label file."""
+    style: RowStyle
+    own_ids: tuple[int, ...]
+    """The position in `declared` of each class that is shown."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    labels: Labels
+    notes: tuple[Note, ...]
+    origin: Origin
+    places: Ints
+    """By label id, its position in its file."""
+    marks: Ints
+    """By label id, its bits of `Rows.flags`."""
+
+    @property
+    def images(self) -> Images:
+        return self.labels.images
+
+    @property
+    def format(self) -> str:
+        return self.origin.format
+
+    @property
+    def format_title(self) -> str:
+        plain = self.format == "yolo" and (self.origin.style.by_name or self.origin.style.units == "pixels")
+        return tr("Plain text") if plain else FORMATS[self.format].title
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def root(self) -> Path:
+        return Path(self.origin.root)
+
+    @property
+    def store_folder(self) -> Path:
+        """The folder that `.reviewer/` goes in."""
+        return Path(self.origin.store_folder)
+
+    @property
+    def key(self) -> str:
+        """Tells apart the datasets of one store folder. It changes with any option that changes label ids."""
+        return self.origin.key
+
+    @property
+    def class_ids(self) -> tuple[int, ...] | None:
+        """The files' id for each of `labels.classes`, where they have ids."""
+        ids = self.origin.declared_ids
+        return None if ids is None else tuple(ids[position] for position in self.origin.own_ids)
+
+    @property
+    def image_ids(self) -> tuple[int | str, ...] | None:
+        return self.origin.image_ids
+
+    @property
+    def writable(self) -> bool:
+        return FORMATS[self.format].writable
+
+    @property
+    def flags(self) -> frozenset[str]:
+        """Which of "crowd" and "difficult" the format can store."""
+        return FORMATS[self.format].flags
+
+    @cached_property
+    def scorable(self) -> Bools:
+        """False for an image whose label file could not be read at all."""
+        mask = np.ones(len(self.images), bool)
+        mask[list(self.origin.unreadable)] = False
+        return mask
+
+    def label_file(self, image: int) -> Path:
+        """Where an image's labels are or would be saved. Raises `InputError` if they must not be."""
+        if reason := self.origin.locked.get(int(image)):
+            raise InputError(reason)
+        return Path(self.origin.files[image if FORMATS[self.format].per_image else 0])
+
+    def read_hash(self, path: Path) -> str | None:
+        """The SHA-256 of the bytes that loading read from a label file; None if it was absent."""
+        return self.origin.hashes.get(os.path.abspath(path))
+
+    def has_mask(self, label_id: int) -> bool:
+        """Whether the label has a run-length mask, which edits leave as it is."""
+        return 0 <= label_id < len(self.marks) and bool(self.marks[label_id] & MASK)
+
+    def rewrite(
+        self,
+        path: Path,
+        original: bytes | None,
+        changes: Sequence[tuple[Label | None, Label | None]],
+        classes: Sequence[str],
+    ) -> bytes | None:
+        """The file's content after the net (as loaded, now) `changes` to the `original` that was loaded."""
+        changes = [(before, after) for before, after in changes if before != after]
+        if not changes:
+            return original
+        if not self.writable:
+            text = tr("{format} labels cannot be saved in place. Save a copy.", format=self.format_title)
+            raise InputError(text)
+        ids = self.file_ids(classes)
+        edits = []
+        for before, after in changes:
+            place = -1 if before is None else int(self.places[before.id])
+            name, class_id = ("", -1) if after is None else (classes[after.cls], ids[after.cls])
+            edits.append(Edit(place, before, after, name, class_id))
+        edits.sort(key=lambda edit: edit.after.id if edit.after else -1)
+        encoding = self.origin.encoding
+        content = None if original is None else as_utf8(original, encoding, path)
+        return encoded_like(
+            original, FORMATS[self.format].codec.rewrite(self, path, content, edits), encoding, path
+        )
+
+    def file_ids(self, classes: Sequence[str]) -> list[int]:
+        """The id that saving writes for each of `classes`, which start with the dataset's own."""
+        declared = self.origin.declared
+        ids = self.origin.declared_ids or tuple(range(len(declared)))
+        result = [ids[position] for position in self.origin.own_ids]
+        known, free = dict(zip(declared, ids, strict=True)), max(ids, default=-(self.format != "coco")) + 1
+        for name in classes[len(result) :]:
+            if name not in known:
+                spelt = None if self.origin.named else whole(name)
+                known[name] = free if spelt is None or not free <= spelt < free + 1000 else spelt
+                free = known[name] + 1
+            result.append(known[name])
+        return result
+
+    def declare_classes(self, classes: Sequence[str], used: Collection[int]) -> dict[Path, bytes]:
+        """New content for the class list as it is on disk now, so that it names the `used` classes.
+
+        An id is a position in the list, so new classes that come before a used one are declared too.
+        """
+        if not self.origin.class_file:
+            return {}
+        from reviewer.formats.class_lists import extended
+
+        ids = self.file_ids(classes)
+        needed = max((ids[cls] for cls in used), default=-1) + 1
+        known = dict(zip(ids, classes, strict=False)) | dict(enumerate(self.origin.declared))
+        names = [known.get(class_id, str(class_id)) for class_id in range(needed)]
+        return extended(Path(self.origin.class_file), names, len(self.origin.declared), self.origin.encoding)
+
+    def stale_caches(self) -> list[Path]:
+        """Ultralytics' caches of these labels, which can miss an edit that keeps a file's length."""
+        if self.format != "yolo":
+            return []
+        folders = {Path(folder) for folder in set(map(os.path.dirname, self.origin.files))}
+        caches = {folder.with_suffix(".cache") for folder in folders if folder.name}
+        return sorted(path for path in caches if path.is_file())

@@ -1,0 +1,246 @@
+"""From a folder, a configuration or a label file to the splits that it holds."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.text import tr
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.registry import FORMATS, SUFFIXES, recognise
+from reviewer.formats.sources import (
+    LABEL_FOLDERS,
+    PHOTO_FOLDERS,
+    Part,
+    Source,
+    has_photos,
+    is_label_name,
+    is_photo,
+    is_split,
+    labels_for,
+    split_in,
+    split_rank,
+    twins,
+    written_path,
+)
+
+_SNIFFED = 12
+"""Files of one suffix that are looked into, in each folder."""
+
+
+def discover(inputs: Inputs, disk: Disk) -> list[Source]:
+    """The splits, all of one format and with distinct names, the preferred one first."""
+    path = inputs.dataset
+    if disk.is_folder(path):
+        sources = _in_folder(path, inputs, disk)
+    elif disk.is_file(path):
+        sources = _from_file(path, inputs, disk)
+    else:
+        raise InputError(tr("There is no file or folder at {path}.", path=path))
+    sources = [source for source in sources if inputs.format in (None, source.format)]
+    formats = sorted({source.format for source in sources})
+    if not formats:
+        raise InputError(tr("No labels or photos were found in {path}.", path=path))
+    if len(formats) > 1:
+        text = tr(
+            "{path} holds labels in several formats. Choose one with --format: {choices}.",
+            path=path,
+            choices=", ".join(formats),
+        )
+        raise AmbiguousInput(text, "format", formats)
+    names = Counter(source.split for source in sources)
+    sources = [s if names[s.split] == 1 and (s.split or len(sources) == 1) else _renamed(s) for s in sources]
+    return sorted(sources, key=_preference)
+
+
+def choose(sources: list[Source], inputs: Inputs) -> Source:
+    names = [source.split for source in sources]
+    if inputs.split:
+        wanted = inputs.split.lower()
+        alike = [
+            s
+            for s in sources
+            if split_in(s.split).lower().startswith(wanted) or {wanted[:3], s.split[:3]} == {"val"}
+        ]
+        if found := [source for source in sources if source.split.lower() == wanted] or alike:
+            return found[0]
+        if names == [""]:
+            raise InputError(tr("{path} has no splits, so leave out --split.", path=inputs.dataset))
+    elif len(sources) == 1 or _preference(sources[0]) != _preference(sources[1]):
+        return sources[0]
+    text = tr(
+        "Choose one of these in {path} with --split: {choices}.",
+        path=inputs.dataset,
+        choices=", ".join(names),
+    )
+    raise AmbiguousInput(text, "split", names)
+
+
+def _preference(source: Source) -> tuple[int, bool, bool]:
+    name = source.place.name.lower()
+    usual = name in LABEL_FOLDERS or name.startswith("instances") or any(part.photos for part in source.parts)
+    return split_rank(source.split), not usual, source.split.lower().startswith("trainval")
+
+
+def _renamed(source: Source) -> Source:
+    place = source.image_set or source.place
+    inside = place.is_relative_to(source.root) and place != source.root
+    return replace(source, split=place.relative_to(source.root).as_posix() if inside else place.name)
+
+
+def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    suffix = split_suffix(path.name)[1]
+    if suffix in (".yaml", ".yml", ".data"):
+        from reviewer.formats.configs import configured
+
+        found = configured(path, disk) or _scan(path.parent, replace(inputs, format="yolo"), disk)
+        return [replace(s, class_file=s.class_file or (path if suffix != ".data" else None)) for s in found]
+    if suffix == ".txt" and path.parent.parent.name == "ImageSets":
+        return [replace(s, split=path.stem, image_set=path) for s in _scan(path.parents[2], inputs, disk)[:1]]
+    if suffix == ".txt" and is_photo(disk.sample(path).partition("\n")[0].strip()):
+        return [Source("yolo", path.parent, path.stem, lists=(path,), standard=True)]
+    if is_photo(path.name):
+        return _in_folder(path.parent, inputs, disk)
+    # A file that is not recognised is read as the usual format of its suffix, whose error says what is wrong.
+    usual = next((name for name, entry in FORMATS.items() if suffix in entry.suffixes), None)
+    name = inputs.format or recognise(path, disk) or usual
+    if name is None:
+        raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
+    if FORMATS[name].per_image:
+        return _scan(path.parent, replace(inputs, format=name), disk)
+    return [Source(name, path.parent, split_in(path.stem) or split_in(path.parent.name), file=path)]
+
+
+def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    if inputs.format in (None, "yolo") and any(
+        n.lower().endswith((".yaml", ".yml", ".data")) for n in disk.listing(folder)[1]
+    ):
+        from reviewer.formats.configs import configs_in, configured
+
+        usable = {path: found for path in configs_in(folder, disk) if (found := configured(path, disk))}
+        if len(usable) > 1:
+            names = ", ".join(path.name for path in usable)
+            raise InputError(
+                tr("{path} has several configurations. Open one: {names}.", path=folder, names=names)
+            )
+        if usable:
+            return next(iter(usable.values()))
+    return _scan(folder, inputs, disk)
+
+
+def _scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    """The label files under a folder; else those of its twin; else its photos, with no labels yet."""
+    sources = _labels_under(folder, inputs, disk)
+    if sources or not has_photos(folder, disk):
+        return sources
+    near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
+    for twin in twins(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near else []:
+        sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
+    if sources:
+        return sources
+    folders, files = disk.listing(folder)
+    photos = folder / "images" if "images" in folders and not any(map(is_photo, files)) else folder
+    labels = labels_for(photos, disk)
+    return [
+        Source(
+            "yolo", folder if labels.is_relative_to(folder) else labels.parent, parts=(Part(labels, photos),)
+        )
+    ]
+
+
+def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    """Files with scores are predictions, and count only if there are no others."""
+    whole: dict[bool, list[Source]] = {False: [], True: []}
+    groups: dict[tuple[bool, str, Path], list[Path]] = defaultdict(list)
+    for prefix, files in disk.walk(folder):
+        here = folder / prefix
+        if prefix.startswith("runs/") or (prefix and any(map(here.is_relative_to, inputs.predictions))):
+            continue
+        for name, path, scored in label_files_in(here, files, disk):
+            if inputs.format not in (None, name):
+                continue
+            if FORMATS[name].per_image:
+                groups[scored, name, _label_root(folder, here, files)].append(here)
+            elif path not in inputs.predictions:
+                split = split_in(path.stem) or split_in(prefix or folder.name)
+                whole[scored].append(Source(name, folder, split, file=path))
+    for (scored, name, root), members in groups.items():
+        subfolders = tuple(
+            dict.fromkeys("".join(f"{p}/" for p in member.relative_to(root).parts) for member in members)
+        )
+        part = Part(root, _photos_for(root, members, name, disk), subfolders)
+        splits = [name for name in (root.name, root.parent.name) if is_split(name)]
+        source = Source(name, folder, splits[0] if splits else "", parts=(part,))
+        whole[scored] += _image_sets(source, disk) if name == "voc" else [source]
+    return whole[False] or whole[True]
+
+
+def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str, Path, bool]]:
+    """The format and path of a folder's label files, and whether they have scores.
+
+    A format with a file for each image appears once.
+    """
+    by_suffix = defaultdict(list)
+    for file in files:
+        if (suffix := split_suffix(file)[1]) in SUFFIXES and is_label_name(file):
+            by_suffix[suffix].append(file)
+    found: list[tuple[str, Path, bool]] = []
+    for names in by_suffix.values():
+        for file in names[:: len(names) // _SNIFFED + 1]:
+            path = folder / file
+            try:
+                name, sample = recognise(path, disk), disk.sample(path)
+            except InputError:
+                continue
+            if name and sample and '"caption"' not in sample:
+                found.append((name, path, _has_scores(name, sample)))
+                if FORMATS[name].per_image:
+                    break
+    return found
+
+
+def _has_scores(name: str, sample: str) -> bool:
+    if name == "yolo":
+        from reviewer.formats.codecs.yolo import row_widths
+
+        return set(row_widths(sample)) == {5}
+    if name == "csv":
+        return bool(re.search(r"(?i)score|conf", sample.partition("\n")[0])) and "IsGroupOf" not in sample
+    return name == "coco" and '"score"' in sample
+
+
+def _label_root(opened: Path, folder: Path, files: list[str]) -> Path:
+    """The top of the tree of label files that `folder` belongs to."""
+    chain = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
+    for path in chain:
+        if path.name.lower() in LABEL_FOLDERS or (
+            is_split(path.name) and path.parent.name.lower() in LABEL_FOLDERS
+        ):
+            return path
+    base = next((path for path in chain if is_split(path.name)), opened)
+    return base if folder == base or any(map(is_photo, files)) else chain[chain.index(base) - 1]
+
+
+def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path | None:
+    if any(any(map(is_photo, disk.listing(member)[1])) for member in members):
+        return root
+    named = root.name.lower() in LABEL_FOLDERS or root.parent.name.lower() in LABEL_FOLDERS
+    guesses = twins(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
+    if name == "labelme":
+        first = next(file for file in disk.listing(members[0])[1] if file.lower().endswith(".json"))
+        if stated := re.search(r'"imagePath":\s*"([^"]*)"', disk.sample(members[0] / first)):
+            guesses.append(absolute(members[0] / written_path(stated[1]).parent))
+    if any(map(is_photo, disk.listing(root.parent)[1])) and named:
+        guesses.append(root.parent)
+    return next((guess for guess in guesses if has_photos(guess, disk)), None)
+
+
+def _image_sets(source: Source, disk: Disk) -> list[Source]:
+    """A VOC dataset's splits, without the lists for one class."""
+    sets = source.place.parent / "ImageSets"
+    paths = [folder / name for folder in (sets / "Main", sets) for name in disk.listing(folder)[1]]
+    paths = [path for path in paths if is_split(path.stem) and disk.sample(path)]
+    listed = [replace(source, split=path.stem, image_set=path) for path in paths]
+    return [*listed, replace(source, split="all")] if listed else [source]

@@ -1,0 +1,220 @@
+"""All of loading's access to files, so that the cache knows exactly what a result depends on."""
+
+import codecs
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from reviewer.core import cache
+from reviewer.core.errors import InputError
+from reviewer.core.progress import Progress, silent
+from reviewer.core.text import tr
+
+MAX_FILE_BYTES = 4 << 30
+MAX_SMALL_BYTES = 256 << 20
+"""For a file that describes one image. LabelMe embeds the photo."""
+MAX_ENTRIES = 5_000_000
+SAMPLE_BYTES = 1 << 15
+
+Stamp = tuple[int, int, int, int]
+ABSENT: Stamp = (-1, 0, 0, 0)
+_LITTER = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
+
+
+def stamp(path: str) -> Stamp:
+    try:
+        return cache.stamp(path)
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def kind(path: str) -> str:
+    """One of "folder", "file" and "". A device or a pipe is neither, so it is never opened."""
+    try:
+        mode = os.stat(path).st_mode
+    except (OSError, ValueError):
+        return ""
+    return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else ""
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """A name without its suffix, and the suffix in lower case."""
+    stem, dot, suffix = name.rpartition(".")
+    return (stem, dot + suffix.lower()) if stem and "/" not in suffix else (name, "")
+
+
+def decoded(content: bytes, encoding: str, path: str | Path) -> str:
+    try:
+        return content.decode("utf-8-sig" if encoding == "utf-8" else encoding)
+    except UnicodeError:
+        raise wrong_encoding(path, encoding) from None
+
+
+def as_utf8(content: bytes, encoding: str, path: str | Path) -> bytes:
+    """The content as UTF-8 without a byte-order mark. UTF-8 itself is left for the parser to check."""
+    if encoding == "utf-8":
+        return content.removeprefix(codecs.BOM_UTF8)
+    return decoded(content, encoding, path).removeprefix("\ufeff").encode(errors="replace")
+
+
+def encoded_like(original: bytes | None, content: bytes, encoding: str, path: str | Path) -> bytes:
+    """Undo `as_utf8`."""
+    if original and original.startswith("\ufeff".encode(encoding, "ignore") or b"\0"):
+        content = content if encoding in ("utf-16", "utf-32") else codecs.BOM_UTF8 + content
+    try:
+        return content if encoding == "utf-8" else content.decode().encode(encoding)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            tr(
+                "{path} is {encoding} text, which cannot hold “{text}”. Use another class name.",
+                path=path,
+                encoding=encoding,
+                text=error.object[error.start : error.end],
+            )
+        ) from None
+
+
+class EncodingError(InputError):
+    """One option fixes this for every file, so it stops loading instead of skipping a file."""
+
+
+def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
+    return EncodingError(
+        tr(
+            "{path} is not {encoding} text. Name its encoding with --encoding, such as gbk or utf-16.",
+            path=path,
+            encoding=encoding,
+        )
+    )
+
+
+class Disk:
+    """One load's view of the file system. It records the stamp of all that it looks at."""
+
+    def __init__(
+        self,
+        encoding: str = "utf-8",
+        progress: Progress = silent,
+        overlay: Mapping[Path, bytes | None] | None = None,
+    ) -> None:
+        self.started = time.time_ns()
+        self.encoding = encoding
+        self.progress = progress
+        self.overlay = {os.path.abspath(path): content for path, content in (overlay or {}).items()}
+        self.stamps: dict[str, Stamp] = {}
+        self.kinds: dict[str, str] = {}
+        self.hashes: dict[str, str] = {}
+        self._listings: dict[str, tuple[list[str], list[str]]] = {}
+        self._entries = 0
+
+    def watch(self, path: str) -> int:
+        """Record a path before it is read. Returns its size."""
+        if path not in self.stamps:
+            self.stamps[path] = stamp(path)
+        return self.stamps[path][0]
+
+    def is_folder(self, path: Path) -> bool:
+        return self.kinds.setdefault(str(path), kind(str(path))) == "folder"
+
+    def is_file(self, path: Path) -> bool:
+        return self.kinds.setdefault(str(path), kind(str(path))) == "file"
+
+    def listing(self, folder: str | Path) -> tuple[list[str], list[str]]:
+        """The sorted names of a folder's subfolders and files, without hidden ones."""
+        folder = os.fspath(folder)
+        if folder not in self._listings:
+            self._listings[folder] = self._list(folder)
+        return self._listings[folder]
+
+    def walk(self, folder: Path) -> Iterator[tuple[str, list[str]]]:
+        """Each folder's relative name ("" or ending in a slash) and files. Links are followed, not loops."""
+        pending: list[tuple[str, str, tuple[str, ...]]] = [(str(folder), "", ())]
+        while pending:
+            path, prefix, above = pending.pop()
+            if (real := os.path.realpath(path)) not in above:
+                folders, files = self.listing(path)
+                yield prefix, files
+                pending += [(os.path.join(path, f), f"{prefix}{f}/", (*above, real)) for f in folders[::-1]]
+
+    def files(self, folder: Path, suffixes: Collection[str]) -> list[str]:
+        """The relative names of the files under a folder that have one of `suffixes`."""
+        endings = tuple(suffixes)
+        return [
+            at + name for at, names in self.walk(folder) for name in names if name.lower().endswith(endings)
+        ]
+
+    @contextmanager
+    def opened(self, path: str | Path, limit: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:
+        if self.watch(os.fspath(path)) > limit:
+            raise InputError(tr("{path} is over the limit of {limit} MB.", path=path, limit=limit >> 20))
+        try:
+            with open(path, "rb", buffering=0) as stream:
+                yield stream
+        except OSError as error:
+            raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+
+    def read(self, path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+        name = os.fspath(path)
+        content = self.overlay.get(name)
+        if content is None:
+            with self.opened(name, limit) as stream:
+                content = stream.read()
+        self.hashes[name] = hashlib.sha256(content).hexdigest()
+        return content
+
+    def text(self, path: str | Path, limit: int = MAX_SMALL_BYTES) -> str:
+        text = decoded(self.read(path, limit), self.encoding, path)
+        if "\0" in text.strip("\0"):
+            raise wrong_encoding(path, self.encoding)
+        return text
+
+    def utf8(self, path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+        return as_utf8(self.read(path, limit), self.encoding, path)
+
+    def sample(self, path: str | Path) -> str:
+        """A file's start and end, only good for telling its format: what is not ASCII is dropped."""
+        content = self.overlay.get(os.fspath(path))
+        if content is None:
+            with self.opened(path) as stream:
+                content = stream.read(SAMPLE_BYTES)
+                if len(content) == SAMPLE_BYTES:
+                    stream.seek(max(self.watch(os.fspath(path)) - SAMPLE_BYTES, SAMPLE_BYTES))
+                    content += stream.read(SAMPLE_BYTES)
+        content = content.removeprefix(codecs.BOM_UTF8).lstrip(b"\xff\xfe")
+        return content.replace(b"\0", b"").decode("ascii", "replace").strip()
+
+    def _list(self, folder: str) -> tuple[list[str], list[str]]:
+        self.watch(folder)
+        folders, files = [], set()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name[0] == "." or entry.name in _LITTER:
+                        continue
+                    if entry.is_symlink():
+                        found = self.kinds[entry.path] = kind(entry.path)
+                    else:
+                        found = "file" if entry.is_file() else "folder" if entry.is_dir() else ""
+                    if found == "file":
+                        files.add(entry.name)
+                    elif found == "folder":
+                        folders.append(entry.name)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            pass
+        except OSError as error:
+            raise InputError(
+                tr("Cannot read {path}: {reason}", path=folder, reason=error.strerror)
+            ) from error
+        for path, content in self.overlay.items():
+            parent, name = os.path.split(path)
+            if parent == folder:
+                (files.discard if content is None else files.add)(name)
+        self._entries += len(folders) + len(files)
+        if self._entries > MAX_ENTRIES:
+            raise InputError(tr("{path} is past the limit of {limit} files.", path=folder, limit=MAX_ENTRIES))
+        return sorted(folders), sorted(files)

@@ -1,0 +1,115 @@
+"""Problems in labels and photos, each as a note that leads to its images."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewer.core import photos
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.tables import NOMINAL_SIDE, Images, Labels
+from reviewer.core.text import later, tr
+from reviewer.formats.disk import Disk
+
+SHOWN_FAULTS = 10
+
+_PROBLEMS = {
+    "repeated-boxes": later("Labels that repeat another exactly: {n}, first in {name}."),
+    "zero-area-boxes": later("Labels with no area: {n}, first in {name}."),
+    "inverted-boxes": later("Labels with their corners the wrong way round: {n}, first in {name}."),
+    "out-of-image-boxes": later("Labels that reach outside their image: {n}, first in {name}."),
+    "unreadable-photos": later("Photos that are missing or damaged: {n}, first {name}."),
+    "size-mismatch": later("Photos whose size is not the declared one, which is used: {n}, first {name}."),
+    "unrotated": later(
+        "Photos that were labelled without their EXIF rotation, and are shown so: {n}, first {name}."
+    ),
+}
+
+
+def _notes(names: Sequence[str], found: dict[str, Ints]) -> list[Note]:
+    return [
+        Note(
+            code,
+            tr(_PROBLEMS[code], n=len(rows), name=names[rows[0]]),
+            "info" if code == "unrotated" else "warning",
+            tuple(sorted(set(rows.tolist()))),
+        )
+        for code, rows in found.items()
+        if len(rows)
+    ]
+
+
+def measured(
+    names: list[str], paths: list[str], declared: Floats, fractions: bool, disk: Disk
+) -> tuple[Images, list[Note]]:
+    """Images with the size that their labels declare, else that of the photo."""
+    actual, turned = np.full((len(names), 2), np.nan), np.zeros(len(names), bool)
+    unreadable = []
+    for row, path in enumerate(paths):
+        if path:
+            if row % 256 == 0:
+                disk.progress(row, len(paths))
+            disk.watch(path)
+            try:
+                actual[row, 0], actual[row, 1], turned[row] = photos.header(path)
+            except InputError:
+                unreadable.append(row)
+    stated = np.isfinite(declared).all(axis=1)
+    differs = stated & np.isfinite(actual[:, 0]) & (declared != actual).any(axis=1)
+    unrotated = differs & turned & (declared == actual[:, ::-1]).all(axis=1)
+    size = np.where(stated[:, None], declared, actual)
+    images = Images.build(names, paths, size, np.isnan(size[:, 0]) & fractions, unrotated)
+    found = {
+        "unreadable-photos": np.array(unreadable, np.int64),
+        "size-mismatch": np.flatnonzero(differs & ~unrotated),
+        "unrotated": np.flatnonzero(unrotated),
+    }
+    notes = _notes(names, found)
+    if not any(paths):
+        notes.append(
+            Note("no-photos", tr("No photos were found. Name their folder with --images."), option="images")
+        )
+    if count := np.count_nonzero(images.nominal):
+        text = tr("Images of unknown size: {n}. They are scored, but figures by size are undefined.", n=count)
+        notes.append(Note("no-sizes", text))
+    return images, notes
+
+
+def frames(images: Images) -> Floats:
+    """(images, 2) the width and height that boxes are measured against; NaN where unknown."""
+    return np.where(images.nominal[:, None], NOMINAL_SIDE, images.size)
+
+
+def outside(boxes: Floats, frame: Floats) -> Bools:
+    """Beyond the pixel that rounding and 1-based coordinates account for."""
+    beyond = (boxes[:, :2] < -1.001) | (boxes[:, :2] + boxes[:, 2:] > frame + 1.001)
+    return beyond[:, 0] | beyond[:, 1]
+
+
+def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:
+    found = {
+        "repeated-boxes": labels.image[_repeats(labels)],
+        "zero-area-boxes": labels.image[labels.xywh[:, 2] * labels.xywh[:, 3] == 0],
+        "inverted-boxes": inverted_images,
+        "out-of-image-boxes": labels.image[outside(labels.xywh, frames(labels.images)[labels.image])],
+    }
+    return _notes(labels.images.names, found)
+
+
+def _repeats(labels: Labels) -> Ints:
+    """Sorting on a mix of the columns brings equal rows together, far quicker than sorting on each."""
+    columns = np.column_stack([labels.xywh, labels.cls, labels.image])
+    order = np.argsort((columns * np.sqrt([2, 3, 5, 7, 11, 13])).sum(axis=1))
+    return np.sort(order[1:][(np.diff(columns[order], axis=0) == 0).all(axis=1)])
+
+
+def fault_notes(faults: list[tuple[int, str]]) -> list[Note]:
+    """The first rows or files that could not be read, then a count of the rest."""
+    notes = [
+        Note("unreadable", text, "warning", (image,) * (image >= 0)) for image, text in faults[:SHOWN_FAULTS]
+    ]
+    if rest := faults[SHOWN_FAULTS:]:
+        text = tr("More rows or files that cannot be read: {n}.", n=len(rest))
+        notes.append(Note("unreadable", text, "warning", tuple(sorted({image for image, _ in rest} - {-1}))))
+    return notes

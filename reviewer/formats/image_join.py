@@ -1,0 +1,86 @@
+"""Joining the predictions' images to the dataset's, by COCO id or by file name."""
+
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Ints
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.evidence import Reading, decide, nearest, sample_of
+from reviewer.formats.inputs import CHOICES, Inputs
+from reviewer.formats.names import AMBIGUOUS, MISSING, NameIndex
+from reviewer.formats.rows import Rows, to_xywh, whole
+
+
+def join_images(rows: Rows, dataset: Dataset, inputs: Inputs, path: Path) -> tuple[Ints, list[Note]]:
+    """The dataset's image for each of `rows.keys`, or `MISSING` or `AMBIGUOUS`."""
+    index = NameIndex(dataset.images.names)
+    joins = {"name": np.array([index.find(key) for key in rows.keys], np.int32)}
+    choice, notes = "name", []
+    if dataset.image_ids:
+        joins["id"] = _by_id(rows, dataset.image_ids)
+        bare = rows.image_ids is not None and rows.keys[:1] == [str(key) for key in rows.image_ids[:1]]
+        usual, other = ("id", "name") if bare else ("name", "id")
+        choice = inputs.image_ids or (usual if (joins[usual] >= 0).any() else other)
+        contested = (joins[other] >= 0) & (joins[other] != joins[usual])
+        if (
+            contested.any()
+            and choice == usual
+            and not inputs.image_ids
+            and (bare or (joins[usual] < 0).any())
+        ):
+            choice = decide(_readings(rows, joins, dataset), usual)[0]
+            text = (
+                tr("Each image_id is read as the COCO id.")
+                if choice == "id"
+                else tr("Each image_id is read as a file name.")
+            )
+            notes.append(Note("image-ids", text, option="image_ids", choices=CHOICES["image_ids"]))
+    join = joins[choice]
+    if len(join) and not (join >= 0).any():
+        text = tr(
+            "No prediction in {path} belongs to one image of this dataset: it names “{key}”, and the dataset has "
+            "“{name}”. Check the dataset and --split.",
+            path=path,
+            key=rows.keys[0],
+            name=dataset.images.names[0],
+        )
+        raise InputError(text)
+    return join, notes + _unjoined_notes(rows, join)
+
+
+def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:
+    exact = {str(image_id): row for row, image_id in enumerate(image_ids)}
+    keys = rows.keys if rows.image_ids is None else [str(key) for key in rows.image_ids]
+    return np.array(
+        [exact[key] if key in exact else exact.get(str(whole(key)), MISSING) for key in keys], np.int32
+    )
+
+
+def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str, Reading]:
+    sample = sample_of(len(rows.image), rows.score)
+    boxes = to_xywh(np.nan_to_num(rows.values[sample]).clip(-1e9, 1e9), rows.layout or "xywh")
+    return {
+        name: Reading(nearest(dataset.labels, join[rows.image[sample]], boxes) >= 0, bool((join >= 0).all()))
+        for name, join in joins.items()
+    }
+
+
+def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
+    notes = []
+    for state, code in ((MISSING, "unmatched-images"), (AMBIGUOUS, "ambiguous-images")):
+        if len(keys := np.flatnonzero(join == state)):
+            fields = {"n": np.count_nonzero(join[rows.image] == state), "key": rows.keys[keys[0]]}
+            if state == MISSING:
+                text = tr(
+                    "Predictions for images outside the dataset are left out: {n}, such as “{key}”.", **fields
+                )
+            else:
+                text = tr(
+                    "Predictions whose name fits several images are left out: {n}, such as “{key}”.", **fields
+                )
+            notes.append(Note(code, text, "warning"))
+    return notes

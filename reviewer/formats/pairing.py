@@ -1,0 +1,244 @@
+"""Pairing photos with their label files, and finding the photos that one label file lists."""
+
+import os
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.photos import SUFFIXES
+from reviewer.core.text import tr
+from reviewer.formats.codecs.text_rows import lines_of
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.names import NameIndex, cleaned, folded, without_suffix
+from reviewer.formats.registry import FORMATS
+from reviewer.formats.sources import PHOTO_FOLDERS, Part, Source, guesses, is_label_name, is_photo, labels_for
+
+
+class Pair(NamedTuple):
+    name: str
+    photo: str
+    label: str
+    """Where the label file is, or would be."""
+    present: bool
+
+
+@dataclass
+class Pairing:
+    pairs: list[Pair]
+    folder: Path
+    """The label folder of most images."""
+    locked: dict[int, str] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+
+
+def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
+    """The images of a format with a file for each, sorted by name."""
+    suffix = FORMATS[source.format].suffixes[0]
+    groups: list[tuple[Part, list[str] | None]] = [(part, None) for part in source.parts]
+    groups += [group for path in source.lists for group in _listed(path, source.root, disk)]
+    if not groups:
+        raise InputError(tr("No labels or photos were found in {path}.", path=source.place))
+    top = _common([part.photos or part.labels for part, _ in groups])
+    pairs: dict[str, Pair] = {}
+    orphans: list[str] = []
+    sizes = Counter[Path]()
+    for part, listed in groups:
+        prefix = "".join(f"{name}/" for name in (part.photos or part.labels).parts[len(top.parts) :])
+        found, unpaired = _pair_part(part, images or part.photos, listed, suffix, disk)
+        pairs |= {
+            prefix + item.name: item._replace(name=prefix + item.name) if prefix else item for item in found
+        }
+        orphans += unpaired if listed is None else []
+        sizes[part.labels] += len(found)
+    pairing = Pairing([pairs[name] for name in sorted(pairs)], sizes.most_common(1)[0][0])
+    if source.image_set:
+        orphans = _keep_image_set(pairing, source.image_set, orphans, disk)
+    if orphans:
+        text = tr(
+            "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
+        )
+        pairing.notes.append(Note("labels-without-image", text, "warning"))
+    _lock(pairing, source)
+    return pairing
+
+
+def _common(folders: list[Path]) -> Path:
+    return Path(*os.path.commonprefix([folder.parts for folder in folders]))
+
+
+def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str]]]:
+    """The photos of a list file, by the folder that they are in here."""
+    by_folder = defaultdict(list)
+    for line in lines_of(disk.text(path)):
+        folder, slash, name = cleaned(line.strip().strip('"')).rpartition("/")
+        if is_photo(name):
+            by_folder[folder + slash].append(name)
+    groups = []
+    for folder, names in by_folder.items():
+        places = guesses(folder, (path.parent, root, root.parent), root)
+        found = (p for p in places if disk.is_folder(p) or disk.is_folder(labels_for(p, disk)))
+        photos = next(found, places[0])
+        groups.append((Part(labels_for(photos, disk), photos, ("",)), names))
+    return groups
+
+
+def _pair_part(
+    part: Part, folder: Path | None, listed: list[str] | None, suffix: str, disk: Disk
+) -> tuple[list[Pair], list[str]]:
+    """The pairs, and the label files that have no photo."""
+    if part.subfolders is None:
+        labels = disk.files(part.labels, (suffix,))
+    else:
+        names = (at + name for at in part.subfolders for name in disk.listing(part.labels / at)[1])
+        labels = [name for name in names if name.lower().endswith(suffix)]
+    label_at, photo_at = os.path.join(part.labels, ""), os.path.join(folder or "", "")
+    photos = listed or (disk.files(folder, SUFFIXES) if folder else [])
+    stems = [name[: -len(suffix)] for name in labels]
+    if not photos:
+        kept = ((stem, name) for stem, name in zip(stems, labels, strict=True) if is_label_name(name))
+        return [Pair(stem, "", _native(label_at + name), True) for stem, name in kept], []
+
+    label_of = dict(zip(stems, labels, strict=True))
+    owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
+    index, taken = NameIndex(photos, numbers=False), set(owners.values())
+    for stem, name in label_of.items():
+        if name not in taken and (found := index.find(stem)) >= 0 and photos[found] not in owners:
+            # A photo in one subfolder never takes a label file from another.
+            if (
+                "/" not in stem
+                or "/" not in photos[found]
+                or folded(stem) == folded(without_suffix(photos[found]))
+            ):
+                owners[photos[found]] = name
+                taken.add(name)
+    on_disk = set(disk.listing(photo_at)[1]) if listed else None
+    pairs = []
+    for photo in photos:
+        name = owners.get(photo) or without_suffix(photo) + suffix
+        path = (
+            _native(photo_at + photo)
+            if on_disk is None or on_disk & {photo} or any(map(is_photo, on_disk))
+            else ""
+        )
+        pairs.append(
+            Pair(photo, path, _native(label_at + name), photo in owners and not _is_class_list(name))
+        )
+    return pairs, [name for name in labels if name not in taken and is_label_name(name)]
+
+
+def _native(path: str) -> str:
+    return path.replace("/", os.sep)
+
+
+def _is_class_list(path: str) -> bool:
+    return os.path.basename(path).lower() == "classes.txt"
+
+
+def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk) -> list[str]:
+    """Keep the images that the list names. Returns its orphans."""
+    names = [line.strip() for line in lines_of(disk.text(path)) if line.strip()]
+    index = NameIndex([item.name for item in pairing.pairs])
+    rows = {name: row if (row := index.find(name)) >= 0 else index.find(name.split()[0]) for name in names}
+    pairing.pairs = [pairing.pairs[row] for row in sorted(set(rows.values())) if row >= 0]
+    orphans = [name for name in orphans if split_suffix(name)[0] in rows]
+    orphaned = {split_suffix(name)[0] for name in orphans}
+    if missing := [name for name, row in rows.items() if row < 0 and name not in orphaned]:
+        text = tr(
+            "{path} lists images that were not found: {n}, such as {name}.",
+            path=path,
+            n=len(missing),
+            name=missing[0],
+        )
+        pairing.notes.append(Note("listed-not-found", text, "warning"))
+    return orphans
+
+
+def _lock(pairing: Pairing, source: Source) -> None:
+    """Refuse to save where one image's labels would replace another's, or land outside the dataset."""
+    owners = Counter(item.label for item in pairing.pairs)
+    homes = (source.root, *(part.labels for part in source.parts), pairing.folder.parent)
+    inside = tuple(os.path.join(home, "") for home in homes if home.name or home == source.root)
+    shared = []
+    for row, item in enumerate(pairing.pairs):
+        if owners[item.label] > 1 or _is_class_list(item.label):
+            shared.append(row)
+            pairing.locked[row] = tr(
+                "{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.",
+                path=item.label,
+                name=item.name,
+            )
+        elif not item.label.startswith(inside):
+            pairing.locked[row] = tr(
+                "{path} is outside the dataset, so it is never written.", path=item.label
+            )
+    if shared:
+        text = tr(
+            "Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.",
+            n=len(shared),
+            name=pairing.pairs[shared[0]].name,
+        )
+        pairing.notes.append(Note("shared-label-file", text, "warning", tuple(shared)))
+
+
+def locate(names: list[str], source: Source, images: Path | None, disk: Disk) -> tuple[list[str], list[Note]]:
+    """The path of each photo that one label file names, or "" throughout if their folder is not found."""
+    sample = [cleaned(name) for name in names[:: len(names) // 20 + 1]]
+    folder = images or max(_photo_folders(source, disk), key=lambda place: _hits(place, sample, disk))
+    if not images and not _hits(folder, sample, disk):
+        return [""] * len(names), []
+    photos = disk.files(folder, SUFFIXES)
+    index, at = NameIndex(photos, numbers=False), os.path.join(folder, "")
+    rows = [_find_photo(index, name) for name in names]
+    exact = {row for row, name in zip(rows, names, strict=True) if row >= 0 and photos[row] == cleaned(name)}
+    rows = [
+        -1 if row in exact and photos[row] != cleaned(name) else row
+        for row, name in zip(rows, names, strict=True)
+    ]
+    notes = []
+    if unlisted := len(photos) - len(set(rows) - {-1, -2}):
+        text = tr(
+            "Photos in {path} that the labels do not list are not scored: {n}.", path=folder, n=unlisted
+        )
+        notes.append(Note("photos-not-listed", text))
+    paths = [
+        _native(at + (photos[row] if row >= 0 else cleaned(name).rpartition("/")[2]))
+        for row, name in zip(rows, names, strict=True)
+    ]
+    return paths, notes
+
+
+def _find_photo(index: NameIndex, name: str) -> int:
+    found = index.find(name)
+    uploaded = name[8:9] == "-" and all(char in "0123456789abcdef" for char in name[:8])
+    return index.find(name[9:]) if found < 0 and uploaded else found  # Label Studio prefixes uploads.
+
+
+def _photo_folders(source: Source, disk: Disk) -> list[Path]:
+    home = source.place.parent
+    above = home.name.lower().startswith(("annotation", "label")) or home.name == source.split
+    bases = [home, home.parent] if above else [home]
+    tops = [
+        base / name
+        for base in bases
+        for name in disk.listing(base)[0]
+        if name.lower() in (*PHOTO_FOLDERS, "data")
+    ]
+    inner = [name for name in (source.split, source.place.stem, source.place.stem.rpartition("_")[2]) if name]
+    splits = [base / name for base in (*tops, *bases) for name in inner]
+    return [*splits, *(split / "images" for split in splits), *tops, *bases]
+
+
+def _hits(folder: Path, sample: list[str], disk: Disk) -> int:
+    if not disk.is_folder(folder):
+        return 0
+    stems = {folded(without_suffix(name)) for name in disk.listing(folder)[1] if is_photo(name)}
+    ends = [folded(without_suffix(name.rpartition("/")[2])) for name in sample]
+    return sum(
+        end in stems
+        or end[9:] in stems
+        or ("/" in name and ".." not in name and disk.is_file(folder / name.lstrip("/")))
+        for name, end in zip(sample, ends, strict=True)
+    )

@@ -1,0 +1,181 @@
+"""What every reader returns: boxes as the files give them, before they are joined to anything."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from reviewer.core.arrays import Floats, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import from_corners
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+
+CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
+"""Bits of `Rows.flags`. SHAPE is a polygon, oriented box or pose that is scored by its box."""
+
+MAX_COORDINATE = 1e9
+MAX_CLASS_ID = 100_000
+
+
+@dataclass(eq=False)
+class Rows:
+    keys: list[str]
+    """How the files name each image."""
+    classes: list[str]
+    """Class names; the id as text where `named` is false."""
+    image: Ints
+    cls: Ints
+    values: Floats
+    """(rows, 4), to be read by `layout` and `units`."""
+    layout: str = "xywh"
+    units: str = "pixels"
+    certain: bool = True
+    """The format fixes the layout and units. Otherwise they are only what is usual, or ""."""
+    named: bool = True
+    score: Floats | None = None
+    area: Floats | None = None
+    flags: Ints | None = None
+    place: Ints | None = None
+    """Each row's position in its file, as that format's writer counts."""
+    size: Floats | None = None
+    """(keys, 2) declared width and height; NaN where there is none."""
+    image_ids: list[Any] | None = None
+    class_ids: list[int] | None = None
+    faults: list[tuple[int, str]] = field(default_factory=list)
+    """For each row or file that could not be read, its image (or -1) and a message that names it."""
+    notes: list[Note] = field(default_factory=list)
+
+
+def numbering() -> defaultdict[Any, int]:
+    """A table that numbers keys in the order that they are first looked up."""
+    return defaultdict(count().__next__)
+
+
+class Collector:
+    """Builds `Rows` of corners, for the formats that are read one object at a time."""
+
+    def __init__(self) -> None:
+        self.keys: list[str] = []
+        self.sizes: list[tuple[float, float]] = []
+        self.classes = numbering()
+        self.faults: list[tuple[int, str]] = []
+        self.skipped = 0
+        self._integers = array("q")
+        self._floats = array("d")
+
+    def start(self, key: str, width: Any = None, height: Any = None) -> int:
+        self.keys.append(key)
+        self.sizes.append((_side(width), _side(height)))
+        return len(self.keys) - 1
+
+    def add(
+        self,
+        image: int,
+        name: str,
+        corners: Sequence[float],
+        place: int,
+        flags: int = 0,
+        score: float | None = None,
+    ) -> None:
+        """Raises `ValueError` unless there is a name, and the numbers are usable."""
+        if not name or not sum(map(abs, corners)) + abs(score or 0) < MAX_COORDINATE:
+            raise ValueError(name)
+        self._floats.extend((*corners, math.nan if score is None else score))
+        self._integers.extend((image, self.classes[name], place, flags))
+
+    def rows(self, units: str = "pixels") -> Rows:
+        image, cls, place, flags = np.array(self._integers, np.int64).reshape(-1, 4).T
+        floats = np.array(self._floats, np.float64).reshape(-1, 5)
+        score = None if np.isnan(floats[:, 4]).all() else np.nan_to_num(floats[:, 4], nan=1.0)
+        rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
+        rows.flags, rows.place, rows.faults = flags, place, self.faults
+        rows.size = np.array(self.sizes, np.float64).reshape(-1, 2)
+        if self.skipped:
+            text = tr("Shapes that have no box, such as points and lines, are left out: {n}.", n=self.skipped)
+            rows.notes.append(Note("shapes-skipped", text))
+        return rows
+
+
+def _side(value: Any) -> float:
+    try:
+        side = number(value) if isinstance(value, str) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+    return side if 0 < side < MAX_COORDINATE else math.nan
+
+
+def number(text: str | None) -> float:
+    """A number with a decimal point or comma."""
+    return float((text or "").replace(",", "."))
+
+
+def whole(text: str) -> int | None:
+    """The integer that "6" or "6.0" spells."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return int(value) if value.is_integer() and abs(value) < 2**53 and "_" not in text else None
+
+
+def truthy(value: Any) -> bool:
+    return str(value).strip().lower() in ("1", "1.0", "true", "yes")
+
+
+def extent(points: Sequence[Sequence[float]]) -> tuple[float, float, float, float]:
+    """The corners of the box around points."""
+    xs, ys = zip(*points, strict=True)
+    if math.isnan(sum(xs) + sum(ys)):
+        raise ValueError(points)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def turned(corners: Sequence[float], degrees: float, pivot: tuple[float, float]) -> tuple[float, ...]:
+    """The corners of the box around a rectangle that is rotated clockwise about `pivot`."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    offsets = [(x - pivot[0], y - pivot[1]) for x in corners[0::2] for y in corners[1::2]]
+    return extent([(pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos) for x, y in offsets])
+
+
+def inverted(values: Floats, layout: str) -> Any:
+    """Which boxes have their corners the wrong way round."""
+    low = values[:, :2] if layout == "xyxy" else np.zeros((1, 2))
+    return (values[:, 2] < low[:, 0]) | (values[:, 3] < low[:, 1])
+
+
+def to_xywh(values: Floats, layout: str, scale: Floats | None = None) -> Floats:
+    """Boxes with no negative side, times a (rows, 2) `scale`. Plain xywh passes through untouched."""
+    if layout == "xyxy":
+        boxes = from_corners(values)
+    elif layout == "cxcywh":
+        sides = np.abs(values[:, 2:])
+        boxes = np.concatenate([values[:, :2] - sides / 2, sides], axis=1)
+    elif inverted(values, layout).any():
+        boxes = np.concatenate([values[:, :2] + np.minimum(values[:, 2:], 0), np.abs(values[:, 2:])], axis=1)
+    else:
+        boxes = values
+    return boxes if scale is None else boxes * np.tile(scale, 2)
+
+
+def units_of(values: Floats) -> str:
+    """Fractions, unless most boxes reach well past 1."""
+    sample = values[:: len(values) // 10_000 + 1]
+    return "pixels" if 2 * np.count_nonzero((sample > 2).any(axis=1)) > len(sample) else "fractions"
+
+
+def bad_row(path: object, line: int) -> str:
+    return tr("{path}, line {line}: this row cannot be read as a class and a box.", path=path, line=line)
+
+
+def bad_object(path: object, position: int) -> str:
+    return tr("{path}, object {position}: it has no usable class and box.", path=path, position=position)
+
+
+def not_format(path: object, title: str) -> InputError:
+    return InputError(tr("{path} is not a {format} file.", path=path, format=title))
