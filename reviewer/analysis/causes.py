@@ -1,0 +1,88 @@
+"""The cause of every FP and FN at the operating point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.analysis.examples import Examples
+from reviewer.analysis.memo import kept_with
+from reviewer.analysis.rule import Cause, claimants, diagnose
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.lazy import lazy
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+
+__all__ = ["Cause", "Causes", "causes"]
+
+
+@dataclass(frozen=True, eq=False)
+class Causes:
+    """A row per error, in image order. An FN shares its row with the FP that took its class or place.
+
+    An FP's row names the label that decided its cause, even if another prediction found that label.
+    An FN's row names the prediction that found it under the confidence threshold, if any.
+    """
+
+    errors: Examples
+    cause: Ints
+    fp_class: Ints
+    """The class of the row's FP, or -1 if it has none."""
+    fn_class: Ints
+    """The class of the row's FN, or -1 if it has none."""
+    class_count: int
+
+    def examples(self, cause: Cause | None = None, cls: int | None = None) -> Examples:
+        """The errors of one cause, or of all. A mix-up of two classes is an error of each."""
+        chosen = np.ones(len(self.cause), bool) if cause is None else self.cause == cause.value
+        if cls is not None:
+            chosen &= (self.fp_class == cls) | (self.fn_class == cls)
+        return self.errors.take(chosen)
+
+    def count(self, cause: Cause, cls: int | None = None) -> int:
+        """How many examples a cause has."""
+        return int(self.counts[cause, -1 if cls is None else cls])
+
+    @lazy
+    def fp(self) -> Ints:
+        """(causes, classes and last their total): how many FPs."""
+        return self._tally(self.fp_class, self.fp_class >= 0)
+
+    @lazy
+    def fn(self) -> Ints:
+        """Likewise, how many FNs."""
+        return self._tally(self.fn_class, self.fn_class >= 0)
+
+    @lazy
+    def counts(self) -> Ints:
+        """Likewise, how many errors, where an FP and its FN are one."""
+        counts = self.fp + self._tally(self.fn_class, (self.fn_class >= 0) & (self.fn_class != self.fp_class))
+        counts[:, -1] = np.bincount(self.cause, minlength=len(Cause))
+        return counts
+
+    def _tally(self, cls: Ints, chosen: Bools) -> Ints:
+        cells = self.cause[chosen].astype(np.int64) * self.class_count + cls[chosen]
+        table = np.bincount(cells, minlength=len(Cause) * self.class_count).reshape(len(Cause), -1)
+        return np.column_stack([table, table.sum(axis=1)])
+
+
+@kept_with(lambda scores: scores)
+def causes(scores: Scores) -> Causes:
+    scorer, fps = scores.scorer, scores.false_positives
+    diagnosis = diagnose(scorer, scores.iou, fps)
+    unfound = scores.label_status == Status.FN.value
+    claims = claimants(scorer, fps, diagnosis, unfound)
+    claimed_class = np.full(len(fps), -1)
+    claimed_class[claims] = scorer.label_cls[diagnosis.label[claims]]
+    unfound[diagnosis.label[claims]] = False
+    alone = np.flatnonzero(unfound)
+    faint = scores.match.label_prediction[alone]
+
+    errors = Examples.joined(Examples(diagnosis.label, fps), Examples(alone, faint))
+    order = np.argsort(errors.images(scores), kind="stable")
+    return Causes(
+        errors.take(order),
+        np.append(diagnosis.cause, np.where(faint >= 0, Cause.LOW_CONFIDENCE, Cause.MISSED))[order],
+        np.append(scorer.prediction_cls[fps], np.full(len(alone), -1))[order],
+        np.append(claimed_class, scorer.label_cls[alone])[order],
+        len(scorer.classes),
+    )

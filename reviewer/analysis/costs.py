@@ -1,0 +1,98 @@
+"""The AP that fixing each type of error would gain, as TIDE defines it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.analysis.memo import kept_with
+from reviewer.analysis.rule import Cause, claimants, diagnose
+from reviewer.core.arrays import Floats, Ints
+from reviewer.metrics.average import average_precision
+from reviewer.metrics.figures import with_mean
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    """Like AP, these cover every prediction, whatever the confidence threshold. They do not add up."""
+
+    gains: Floats
+    """(causes, classes and last the mean): fractions of AP; NaN where undefined."""
+
+    def gain(self, cause: Cause, cls: int | None = None) -> float | None:
+        value = float(self.gains[cause, -1 if cls is None else cls])
+        return None if np.isnan(value) else value
+
+
+@kept_with(lambda scores: scores.scorer.at(scores.iou))
+def costs(scores: Scores) -> Costs:
+    scorer, match = scores.scorer, scores.match
+    gains = np.full((len(Cause), len(scorer.classes) + 1), np.nan)
+    if not scorer.predictions.scored:
+        return Costs(gains)
+    ranking, wanted = scorer.ranking, scorer.wanted[0]
+    within_cap = ranking.sizes != 0
+    hits = match.true & within_cap.take(match.prediction)
+    tps = match.prediction[hits]
+    unfound = scorer.counted.copy()
+    unfound[match.label[hits]] = False
+    within_cap[match.prediction] = False
+    fps = np.flatnonzero(within_cap)
+
+    diagnosis = diagnose(scorer, scores.iou, fps)
+    claims = claimants(scorer, fps, diagnosis, unfound)
+    unfound[diagnosis.label[claims]] = False
+    curves = _Curves(scorer, fps, diagnosis.cause, tps)
+    base = with_mean(match.ap)
+    for cause in (Cause.WRONG_CLASS, Cause.LOCALISATION, Cause.BOTH, Cause.DUPLICATE, Cause.BACKGROUND):
+        fixed = claims[diagnosis.cause[claims] == cause]
+        ap = curves.ap(cause, fps[fixed], scorer.label_cls[diagnosis.label[fixed]], wanted)
+        gains[cause] = with_mean(ap) - base
+
+    left = wanted - np.bincount(scorer.label_cls[unfound], minlength=len(wanted))
+    ap = curves.ap(Cause.MISSED, fps[:0], fps[:0], left)
+    ap[(wanted > 0) & (left == 0) & (np.diff(curves.starts) > 0)] = 0  # nothing but FPs remains
+    gains[Cause.MISSED] = with_mean(ap) - base
+    return Costs(np.maximum(gains, 0))
+
+
+class _Curves:
+    """The ranking of TPs and FPs, from which one type of FP at a time is taken out."""
+
+    def __init__(self, scorer: Scorer, fps: Ints, cause: Ints, tps: Ints) -> None:
+        self.scorer, ranking = scorer, scorer.ranking
+        self.starts = ranking.starts(len(scorer.classes))
+        self.tp_class, self.tp_places = scorer.prediction_cls[tps], ranking.position[tps]
+        self.cause_at = np.full(len(scorer.predictions), -1, np.int8)
+        self.cause_at[ranking.position.take(fps)] = cause
+        self.is_fp = self.cause_at >= 0
+
+    def ap(self, without: Cause, fixed: Ints, fixed_class: Ints, wanted: Ints) -> Floats:
+        """Each class's AP with no FPs of one cause, and with the `fixed` rows as TPs of `fixed_class`."""
+        if without == Cause.WRONG_CLASS:
+            places = self._places_in(fixed_class, self.scorer.predictions.score[fixed])
+        else:
+            places = self.scorer.ranking.position[fixed]
+        cls = np.append(self.tp_class, fixed_class)
+        # In ranking order. A place at a class's very end equals the next one's start, so classes sort apart.
+        cls.sort()
+        places = np.sort(np.append(self.tp_places, places))
+        fps = np.flatnonzero(self.is_fp & (self.cause_at != without.value))
+        edges = np.searchsorted(fps, self.starts)
+        found = np.bincount(cls, minlength=len(wanted))
+        seen = np.searchsorted(fps, places) + np.arange(1, len(cls) + 1)
+        seen -= (edges[:-1] + np.cumsum(found) - found).take(cls)
+        rule = self.scorer.protocol.interpolation
+        ap: Floats = average_precision(seen, found[None], wanted, (found + np.diff(edges))[None], rule)[0]
+        return ap
+
+    def _places_in(self, cls: Ints, score: Floats) -> Ints:
+        """Where these scores would go in these classes' rankings, after their equals: one bisection for all."""
+        order, scores = self.scorer.ranking.order, self.scorer.predictions.score
+        low, high = self.starts[cls], self.starts[cls + 1]
+        while (searching := low < high).any():
+            middle = (low + high) // 2
+            after = searching & (scores.take(order.take(middle, mode="clip")) >= score)
+            low, high = np.where(after, middle + 1, low), np.where(after, high, middle)
+        return low

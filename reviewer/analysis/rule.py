@@ -1,0 +1,127 @@
+"""The one rule that gives a false positive its cause: TIDE's, at any IoU threshold."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints, run_heads
+from reviewer.core.parallel import in_parallel
+from reviewer.core.text import later, tr
+from reviewer.metrics.join import join
+from reviewer.metrics.ranking import BLOCK
+from reviewer.metrics.scorer import Scorer
+
+BACKGROUND_IOU = 0.1
+
+
+class Cause(IntEnum):
+    WRONG_CLASS = 0
+    LOCALISATION = 1
+    BOTH = 2
+    DUPLICATE = 3
+    BACKGROUND = 4
+    MISSED = 5
+    LOW_CONFIDENCE = 6
+
+    @property
+    def key(self) -> str:
+        """Its name in JSON."""
+        return self.name.lower()
+
+    @property
+    def title(self) -> str:
+        return tr(_WORDS[self][0])
+
+    @property
+    def meaning(self) -> str:
+        return tr(_WORDS[self][1])
+
+
+_WORDS = {
+    Cause.WRONG_CLASS: (later("Wrong class"), later("The box is right, but its class is not.")),
+    Cause.LOCALISATION: (later("Poor box"), later("The class is right, but the box overlaps too little.")),
+    Cause.BOTH: (later("Class and box"), later("The box partly overlaps a label of another class.")),
+    Cause.DUPLICATE: (later("Duplicate"), later("A more confident prediction already found the label.")),
+    Cause.BACKGROUND: (later("Background"), later("A prediction where nothing is labelled.")),
+    Cause.MISSED: (later("Missed"), later("A label that no prediction finds, at any confidence.")),
+    Cause.LOW_CONFIDENCE: (
+        later("Low confidence"),
+        later("A label that is found, but under the confidence threshold. This does not lower AP."),
+    ),
+}
+
+# By how well the best label overlaps (not at all, partly, enough): of the same class down, of another across.
+_CAUSE = np.array(
+    [
+        [Cause.BACKGROUND, Cause.BOTH, Cause.WRONG_CLASS],
+        [Cause.LOCALISATION, Cause.LOCALISATION, Cause.LOCALISATION],
+        [Cause.DUPLICATE, Cause.DUPLICATE, Cause.WRONG_CLASS],
+    ],
+    np.int8,
+)
+_BLAMES_OTHER_CLASS = np.array([cause in (Cause.WRONG_CLASS, Cause.BOTH) for cause in Cause])
+
+
+class Diagnosis(NamedTuple):
+    """Per false positive."""
+
+    cause: Ints
+    label: Ints
+    """The row of the label that decided the cause, or -1 for background."""
+
+
+def limits(iou: float) -> tuple[float, float]:
+    """The IoU under which a box is on background, and the IoU that a match needs."""
+    return min(BACKGROUND_IOU, iou / 2), min(iou, 1 - 1e-10)
+
+
+def judge(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
+    """From each prediction's `best` IoU and `nearest` label, both (2, predictions): same class, other."""
+    floor, needed = limits(iou)
+    band: Any = (best >= floor).view(np.int8) + (best >= needed).view(np.int8)
+    cause = _CAUSE.take(band[0] * 3 + band[1])
+    label = np.where(_BLAMES_OTHER_CLASS.take(cause), nearest[1], nearest[0])
+    label[cause == Cause.BACKGROUND.value] = -1
+    return Diagnosis(cause, label)
+
+
+def diagnose(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
+    """The cause of each of these false positives, given as rising prediction rows."""
+    blocks = np.array_split(rows, len(rows) // BLOCK + 1)
+    parts = in_parallel(lambda block: _diagnose_block(scorer, iou, block), blocks)
+    return Diagnosis(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
+    labels, predictions = scorer.labels, scorer.predictions
+    image = predictions.image.take(rows)
+    span = labels.in_images(int(image[0]), int(image[-1]) + 1) if len(rows) else slice(0, 0)
+    counted = np.flatnonzero(scorer.counted[span]) + span.start
+    pairs = join(
+        image,
+        predictions.xywh.take(rows, axis=0),
+        labels.image.take(counted),
+        labels.xywh.take(counted, axis=0),
+        limits(iou)[0],
+        pixel=scorer.pixel,
+    )
+    label = counted.take(pairs.label)
+    other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)
+    slot = pairs.prediction + other * len(rows)
+    best, nearest = np.zeros(2 * len(rows)), np.full(2 * len(rows), len(labels))
+    np.maximum.at(best, slot, pairs.iou)
+    leading = np.flatnonzero(pairs.iou == best.take(slot))
+    np.minimum.at(nearest, slot.take(leading), label.take(leading))
+    return judge(best.reshape(2, -1), nearest.reshape(2, -1), iou)
+
+
+def claimants(scorer: Scorer, rows: Ints, diagnosis: Diagnosis, unfound: Bools) -> Ints:
+    """Which of these false positives would find an `unfound` label, were their class or box right.
+
+    `unfound` is a mask of the labels. Of several on one label, only the most confident is returned.
+    """
+    near = np.flatnonzero(diagnosis.cause <= Cause.LOCALISATION.value)
+    near = near[unfound[diagnosis.label[near]]]
+    near = near[np.lexsort((-scorer.predictions.score[rows[near]], diagnosis.label[near]))]
+    return near[run_heads(diagnosis.label[near])]
