@@ -1,0 +1,1 @@
+"""The photo, its boxes, and editing them with the mouse."""

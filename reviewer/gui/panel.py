@@ -1,0 +1,93 @@
+"""What all panels share: they work off the GUI thread, only while visible, and say why they are empty."""
+
+import time
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+
+from reviewer.core.text import tr
+from reviewer.gui.session import Session
+from reviewer.gui.tasks import Task, Work
+from reviewer.gui.view import View
+from reviewer.gui.widgets import label
+
+
+class Panel(QWidget):
+    """A subclass fills `body` and implements `job` and `present`. Call `refresh` when its own controls change."""
+
+    enlarge_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self._hint = label(role="muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(12)
+        content = QWidget()
+        self.body = QVBoxLayout(content)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(0)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(content)
+        self._pages.addWidget(self._hint)
+        self.task = Task(self)
+        self._stale, self._started, self._rested = True, 0.0, 0.0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._begin)
+        session.changed.connect(self.refresh)
+
+    def hint(self, view: View) -> str:
+        """What to do next, if there is nothing to show."""
+        return "" if view.has_run else tr("Add predictions or run a model, from the Model menu.")
+
+    def job(self, view: View) -> Work[Any] | None:
+        """On the GUI thread: the work for a worker, or None to `present` the view itself."""
+        return None
+
+    def present(self, result: Any) -> None:
+        """On the GUI thread. During a drag, `result` may be a little behind `session.view`."""
+        raise NotImplementedError
+
+    @property
+    def busy(self) -> bool:
+        return self.task.busy or self._timer.isActive()
+
+    def refresh(self) -> None:
+        self._stale = True
+        if self.isVisible() and not self.busy:
+            self._timer.start(round(max(self._rested - time.monotonic(), 0) * 1000))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_timer"):
+            self.refresh()
+
+    def _begin(self) -> None:
+        view, self._stale, self._started = self.session.view, False, time.monotonic()
+        if hint := self.hint(view):
+            self._explain(hint)
+        elif work := self.job(view):
+            self.task.start(work, self._finish, self._explain)
+        else:
+            self._finish(view)
+
+    def _explain(self, reason: object) -> None:
+        self._hint.setText(str(reason))
+        self._pages.setCurrentIndex(1)
+        if self._stale:
+            self.refresh()
+
+    def _finish(self, result: Any) -> None:
+        self._pages.setCurrentIndex(0)
+        self.present(result)
+        now = time.monotonic()
+        self._rested = now + min(0.05 + 3 * (now - self._started), 0.4)  # leaves most of a drag to the photo
+        if self._stale:
+            self.refresh()

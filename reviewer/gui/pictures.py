@@ -1,0 +1,44 @@
+"""Copying or saving what a widget shows."""
+
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from reviewer.core.files import write_whole
+from reviewer.core.text import tr
+from reviewer.gui import prompts
+
+
+def copy_picture(widget: QWidget) -> None:
+    QApplication.clipboard().setImage(widget.grab().toImage())
+
+
+def save_picture(widget: QWidget) -> None:
+    picture, content = widget.grab(), QBuffer()
+    if (path := prompts.pick_target(widget, tr("Save the picture"), "PNG (*.png)", "picture.png")) is None:
+        return
+    picture.save(content, "PNG")
+    try:
+        write_whole(path if path.suffix else path.with_suffix(".png"), bytes(content.data().data()))
+    except OSError as error:
+        prompts.tell(widget, tr("Cannot write {path}: {reason}", path=path, reason=error.strerror))
+
+
+class PictureMenu(QMenu):
+    """Gives a widget a right-click menu to copy or save it."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self.addAction(tr("Copy the picture"), self._copy)
+        self.addAction(tr("Save the picture…"), self._save)
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        widget.customContextMenuRequested.connect(self._open)
+
+    def _open(self, point: QPoint) -> None:
+        self.popup(self._widget.mapToGlobal(point))
+
+    def _copy(self) -> None:
+        copy_picture(self._widget)
+
+    def _save(self) -> None:
+        save_picture(self._widget)

@@ -1,0 +1,176 @@
+"""A pyqtgraph plot of curves whose points can be read out and clicked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+# isort: split
+import pyqtgraph as pg  # after PySide6, so that it picks that binding
+
+from reviewer.core.arrays import Floats, run_heads
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.pictures import PictureMenu
+from reviewer.gui.widgets import Line, row
+
+DRAWN_STEPS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    name: str
+    x: Floats
+    y: Floats
+    color: str
+    values: Floats | None = None
+    """What lies behind each point, such as its confidence. It makes the curve readable and clickable."""
+    width: float = 2.0
+    dashed: bool = False
+    filled: bool = False
+
+
+@dataclass(frozen=True)
+class Marker:
+    x: float
+    y: float
+    color: str
+    symbol: str = "o"
+
+
+def thinned(trace: Trace, top_x: float) -> tuple[Floats, Floats]:
+    """The points to draw: one each time the curve enters another cell of a fine grid, and the last."""
+    known = np.isfinite(trace.x) & np.isfinite(trace.y)
+    x, y = trace.x[known], trace.y[known]
+    keep = run_heads(np.floor(np.minimum(x / top_x, 1.1) * DRAWN_STEPS)) | run_heads(
+        np.floor(y * DRAWN_STEPS)
+    )
+    keep[-1:] = True
+    return x[keep], y[keep]
+
+
+class Plot(QWidget):
+    """Built once; `show_traces` updates its data. The line below shows `caption`, or the point under the mouse."""
+
+    picked = Signal(float)
+    """The user clicked a point with this value."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.value_name = tr("confidence")
+        self.traces: Sequence[Trace] = ()
+        self.markers: Sequence[Marker] = ()
+        self.readout = Line()
+        self.widget = pg.PlotWidget(parent=self, enableMenu=False)
+        self.widget.setAccessibleName(name)
+        self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.widget.setMinimumSize(120, 70)
+        self.item = self.widget.getPlotItem()
+        self.item.hideButtons()
+        self.item.setMouseEnabled(False, False)
+        self.item.disableAutoRange()
+        self.item.setContentsMargins(2, 6, 12, 0)
+        self.item.showGrid(x=True, y=True, alpha=0.18)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+            self.item.getAxis(side).setStyle(maxTickLevel=0)
+        self._curves: list[pg.PlotCurveItem] = []
+        self._dots, self._hover = pg.ScatterPlotItem(), pg.ScatterPlotItem(size=9, brush=None)
+        for dots in (self._dots, self._hover):
+            dots.setZValue(10)
+            self.item.addItem(dots)
+        self._axes: tuple[str, str, tuple[float, float], theme.Colors] | None = None
+        self._caption = ""
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.widget, 1)
+        self.footer = row(margins=(8, 0, 6, 2))
+        self.footer.addWidget(self.readout, 1)
+        layout.addLayout(self.footer)
+        self.widget.viewport().installEventFilter(self)
+        PictureMenu(self)
+
+    def show_traces(
+        self,
+        traces: Sequence[Trace],
+        x_title: str,
+        y_title: str,
+        markers: Sequence[Marker] = (),
+        caption: str = "",
+        x_range: tuple[float, float] = (0, 1),
+    ) -> None:
+        """Y runs from 0 to 1."""
+        self._set_axes(x_title, y_title, x_range)
+        self.traces, self.markers, self._caption = traces, markers, caption
+        while len(self._curves) < len(traces):
+            self._curves.append(pg.PlotCurveItem(antialias=True))
+            self.item.addItem(self._curves[-1])
+        for index, curve in enumerate(self._curves):
+            curve.setVisible(index < len(traces))
+        for curve, trace in zip(self._curves, traces, strict=False):
+            fill = QColor(trace.color)
+            fill.setAlpha(26)
+            style = Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(trace.color, width=trace.width, style=style)
+            curve.setData(
+                *thinned(trace, x_range[1]), pen=pen, brush=fill, fillLevel=0 if trace.filled else None
+            )
+        edge = pg.mkPen(theme.colors().panel, width=1.5)
+        self._dots.setData(
+            [
+                {"pos": (m.x, m.y), "brush": QColor(m.color), "symbol": m.symbol, "pen": edge, "size": 11}
+                for m in markers
+                if np.isfinite([m.x, m.y]).all()
+            ]
+        )
+        self.readout.set_text(caption)
+
+    def eventFilter(self, watched: object, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Leave:
+            self._hover.clear()
+            self.readout.set_text(self._caption)
+        elif isinstance(event, QMouseEvent) and kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress):
+            self._point_at(event.position(), bool(event.buttons() & Qt.MouseButton.LeftButton))
+        return False
+
+    def _point_at(self, position: QPointF, pressed: bool) -> None:
+        box = self.item.getViewBox()
+        point = box.mapSceneToView(self.widget.mapToScene(position.toPoint()))
+        across, down = box.viewPixelSize()
+        nearest = []
+        for trace in self.traces:
+            if trace.values is not None and len(trace.x):
+                gaps = np.nan_to_num(
+                    np.hypot((trace.x - point.x()) / across, (trace.y - point.y()) / down), nan=1e9
+                )
+                index = int(gaps.argmin())
+                nearest.append((gaps[index], trace.x[index], trace.y[index], trace.values[index], trace.name))
+        if not nearest or not self._axes:
+            return
+        _, x, y, value, name = min(nearest)
+        self._hover.setData([x], [y], pen=pg.mkPen(theme.colors().text, width=1.5))
+        parts = {self.value_name: value, self._axes[0].lower(): x, name: y}
+        self.readout.set_text("  ·  ".join(f"{title} {number:.3f}" for title, number in parts.items()))
+        if pressed:
+            self.picked.emit(float(value))
+
+    def _set_axes(self, x_title: str, y_title: str, x_range: tuple[float, float]) -> None:
+        colors = theme.colors()
+        if self._axes == (x_title, y_title, x_range, colors):
+            return
+        self._axes = x_title, y_title, x_range, colors
+        self.widget.setBackground(colors.panel)
+        for side, title, span in (("bottom", x_title, x_range), ("left", y_title, (0, 1))):
+            axis = self.item.getAxis(side)
+            axis.setPen(colors.faint)
+            axis.setTextPen(colors.muted)
+            axis.setLabel(title, color=colors.muted)
+            axis.setTicks([[(tick, f"{tick:.3g}") for tick in np.linspace(*span, 6).tolist()]])
+        margin = (x_range[1] - x_range[0]) * 0.025
+        self.item.setRange(xRange=(x_range[0] - margin, x_range[1] + margin), yRange=(-0.06, 1.07), padding=0)

@@ -1,0 +1,172 @@
+"""One open review, and where the user is in it. Widgets read it and call it; they own no review state."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.core.errors import InputError
+from reviewer.core.progress import silent
+from reviewer.core.text import tr
+from reviewer.gui.scene import Pick, Scene
+from reviewer.gui.tasks import Task
+from reviewer.gui.view import Setting, View, Viewer
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+from reviewer.review.review import Review
+
+INSTANT_BOXES = 700_000
+"""Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them."""
+
+
+class Gathering(NamedTuple):
+    """What the gallery shows. `find` runs on a worker, and again whenever the view changes."""
+
+    title: str
+    find: Callable[[View], Examples]
+
+
+class Session(QObject):
+    """Use it on the GUI thread only; hand `view` to workers."""
+
+    changed = Signal()
+    """There is a new `view`."""
+    setting_changed = Signal()
+    """There is a new `setting`, which the view may take a moment to follow."""
+    scene_changed = Signal()
+    """There is a new `scene`: another image, view or selection."""
+    image_changed = Signal()
+    marks_changed = Signal()
+    """Verdicts, dismissals, reviewed marks or what is saved changed."""
+    examples_changed = Signal()
+    revealed = Signal(bool)
+    """The selection should be brought on screen; and, if true, zoomed to."""
+    said = Signal(str)
+    """A passing remark for the status bar."""
+    failed = Signal(str)
+
+    def __init__(self, review: Review, view: View | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.review = review
+        self._viewer = Viewer(review)
+        self.view = view or self._viewer.work(Setting(), None, False)(silent)
+        self.setting = self.view.setting
+        self.image = int(self.view.listed[0]) if len(self.view.listed) else -1
+        """The current image, or -1 if none passes the filter."""
+        self.selection: tuple[Pick, ...] = ()
+        self.scene = Scene.of(self.view, self.image)
+        self.examples = Gathering(tr("All errors"), _all_errors)
+        self.drawing_class = 0
+        self._task = Task(self)
+        self._order_is_stale = False
+
+    @property
+    def scores(self) -> Scores:
+        return self.view.scores
+
+    def set(self, **fields: Any) -> None:
+        """Change some fields of the setting, as in `set(conf=0.4)` or `set(cls=None)`."""
+        setting = replace(self.setting, **fields)
+        if setting != self.setting:
+            self.setting = setting
+            self.setting_changed.emit()
+            self.refresh()
+
+    def refresh(self, *, keep_order: bool = False, background: bool = False) -> None:
+        """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
+        self._order_is_stale |= not keep_order
+        work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
+        review = self.review
+        if background or len(review.predictions) + 5 * len(review.labels) > INSTANT_BOXES:
+            self._task.start(work, self._show, replace=False)
+        else:
+            self._task.cancel()
+            self._show(work(silent))
+
+    def restart(self) -> None:
+        """After a reload, which may change every id and row."""
+        name = self.view.images.names[self.image] if self.image >= 0 else ""
+        self._task.cancel()
+        self.selection, self.image = (), self.review.images.index.get(name, -1)
+        self.examples, self.drawing_class = Gathering(tr("All errors"), _all_errors), 0
+        self.setting = replace(self.setting, cls=None, only=None)
+        self._show(self._viewer.work(self.setting, None, False)(silent))
+        for signal in (self.setting_changed, self.image_changed, self.marks_changed):
+            signal.emit()
+
+    def attempt(self, change: Callable[[], object], *, labels: bool = True) -> bool:
+        """Change the review's labels, or only its marks, and show the result or say why not."""
+        try:
+            change()
+        except InputError as error:
+            self.failed.emit(str(error))
+            return False
+        finally:
+            if labels:
+                self.refresh(keep_order=True)
+            self.marks_changed.emit()
+        return True
+
+    def go_to(self, image: int, selection: Iterable[Pick] = ()) -> None:
+        moved, self.image = image != self.image, image
+        self.select(selection)
+        if moved:
+            self.image_changed.emit()
+
+    def select(self, picks: Iterable[Pick]) -> None:
+        self.selection = tuple(picks)
+        self.scene = Scene.of(self.view, self.image, self.selection)
+        self.scene_changed.emit()
+
+    @property
+    def selected(self) -> list[int]:
+        """The selected entries of `scene`."""
+        return self.scene.entries(self.selection)
+
+    def reveal(
+        self, label: int = -1, prediction: int = -1, *, view: View | None = None, zoom: bool = False
+    ) -> None:
+        """Go to a box, given as a row of the tables of `view` (by default the current one), and select it."""
+        view = view or self.view
+        if label < 0 and view.scores.prediction_status(np.array([prediction]))[0] == Status.TP:
+            label = int(view.scores.match.prediction_label[prediction])
+        if label >= 0:
+            self.go_to(int(view.labels.image[label]), [Pick(True, int(view.labels.ids[label]))])
+        else:
+            image = int(view.predictions.image[prediction])
+            self.go_to(image, [Pick(False, int(prediction) - view.predictions.in_image(image).start)])
+        self.revealed.emit(zoom)
+
+    def show_examples(self, title: str, find: Callable[[View], Examples]) -> None:
+        """Open the gallery on something."""
+        self.examples = Gathering(title, find)
+        self.examples_changed.emit()
+
+    def show_figure(self, name: str) -> None:
+        """Open the gallery on the boxes behind a figure, for the class in focus."""
+        if name in ("tp", "mean_iou"):
+            self.show_examples(tr("True positives"), lambda v: status_examples(v.scores, Status.TP, v.cls))
+        elif name in ("fp", "precision", "specificity", "fpr", "tn"):
+            self.show_examples(tr("False positives"), lambda v: status_examples(v.scores, Status.FP, v.cls))
+        elif name in ("fn", "recall", "sensitivity") or name.startswith("ar"):
+            self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
+        else:
+            self.show_examples(tr("All errors"), _all_errors)
+
+    def _show(self, view: View) -> None:
+        before, self.view = self.view.setting, view
+        if not self._task.busy:
+            self._order_is_stale = False
+        now, image = view.setting, self.image
+        refiltered = replace(before, iou=now.iou, conf=now.conf, beta=now.beta) != now
+        if image < 0 or (refiltered and not view.browsed[image]):
+            image = int(view.listed[0]) if len(view.listed) else -1
+        self.go_to(image, self.selection if image == self.image else ())
+        self.changed.emit()
+
+
+def _all_errors(view: View) -> Examples:
+    return error_examples(view.scores, view.cls)

@@ -1,0 +1,229 @@
+"""A table over arrays: cells are formatted when painted, and sorted with NumPy."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from reviewer.core.arrays import Ints
+from reviewer.gui import theme
+from reviewer.gui.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DISPLAY, _TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+_SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
+
+
+@dataclass(frozen=True)
+class Column:
+    """The functions take an item: one of the numbers given to `Table.show_items`."""
+
+    title: str
+    text: Callable[[int], str]
+    width: int = 0
+    """In digits. A column of width 0 shares the room that is left."""
+    left: bool = False
+    keys: ArrayLike | None = None
+    """Indexed by item; makes the column sortable."""
+    color: Callable[[int], str | None] | None = None
+    bar: Callable[[int], float] | None = None
+    """The share of the cell to underline."""
+    tooltip: Callable[[int], str] | None = None
+    help: str = ""
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.items: Ints = np.zeros(0, np.int64)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.items)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _SPOKEN, _TOOLTIP):
+            return None
+        column, item = self.columns[index.column()], int(self.items[index.row()])
+        if role != _TOOLTIP:
+            return column.text(item)
+        return tip(column.tooltip(item) if column.tooltip else column.help or column.text(item))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return _LEFT if column.left or not column.width else _RIGHT
+        return column.title if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
+
+
+class _Cells(QStyledItemDelegate):
+    """One call paints a cell; the stock delegate would ask the model seven times."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        column, item = self._model.columns[index.column()], int(self._model.items[index.row()])
+        colors, cell = theme.colors(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, QColor(colors.selection))
+        room, text = cell.adjusted(5, 0, -4, 0), column.text(item)
+        if column.bar and (share := column.bar(item)) >= 0:
+            painter.fillRect(QRect(room.x(), room.bottom() - 2, room.width(), 2), QColor(colors.line))
+            painter.fillRect(
+                QRect(room.x(), room.bottom() - 2, round(room.width() * share), 2), QColor(colors.accent)
+            )
+        painter.setPen(QColor((column.color and column.color(item)) or colors.text))
+        if left := column.left or not column.width:
+            text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, _LEFT if left else _RIGHT, text)
+
+
+class Table(QTableView):
+    chosen = Signal(list)
+    """The user selected these items."""
+    pressed_cell = Signal(int, int)
+    """The user clicked an item, or pressed Enter on it, in a column."""
+
+    def __init__(self, name: str, *, several: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model = _Model(self)
+        self._given: Ints = self._model.items
+        self._sort: tuple[int, bool] | None = None
+        self._quiet = False
+        self.setModel(self._model)
+        self.setItemDelegate(_Cells(self._model))
+        mode = QAbstractItemView.SelectionMode
+        self.setSelectionMode(mode.ExtendedSelection if several else mode.SingleSelection)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMinimumHeight(48)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(16)
+        self.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.clicked.connect(self._press)
+        self.activated.connect(self._press)
+
+    @property
+    def items(self) -> Ints:
+        """In the order shown."""
+        return self._model.items
+
+    def text(self, row: int, column: int) -> str:
+        return self._model.columns[column].text(int(self.items[row]))
+
+    def show_items(self, items: int | Ints, columns: Sequence[Column]) -> None:
+        """Show these items, or 0 to `items - 1`. The selected ones stay selected, and the scroll stays."""
+        model, selected = self._model, self.selected_items()
+        self._given = ordered = np.arange(items) if isinstance(items, int) else items
+        if self._sort and self._sort[0] < len(columns) and (keys := columns[self._sort[0]].keys) is not None:
+            values = np.asarray(keys)[ordered]
+            order = np.argsort(values, kind="stable")
+            known = int((values == values).sum())  # undefined figures stay last
+            ordered = ordered[np.append(order[:known][::-1], order[known:]) if self._sort[1] else order]
+        reshaped = [(c.title, c.width) for c in columns] != [(c.title, c.width) for c in model.columns]
+        self._quiet = True
+        if reshaped:
+            model.beginResetModel()
+            model.columns, model.items = columns, ordered
+            model.endResetModel()
+            self._size_columns()
+        else:
+            self._resize_to(ordered, columns)
+        self.select_items(selected, scroll=False)
+        self.viewport().update()
+
+    def selected_items(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        return [item for span in spans for item in self.items[span.top() : span.bottom() + 1].tolist()]
+
+    def select_items(self, items: Sequence[int], *, scroll: bool = True) -> None:
+        """Select without emitting `chosen`."""
+        rows = np.flatnonzero(
+            self.items == items[0] if len(items) == 1 else np.isin(self.items, items)
+        ).tolist()
+        selection, model = QItemSelection(), self._model
+        for row in rows:
+            selection.select(model.index(row, 0), model.index(row, len(model.columns) - 1))
+        self._quiet = True
+        self.setAutoScroll(False)
+        if rows and self.currentIndex().row() not in rows:
+            self.selectionModel().setCurrentIndex(
+                model.index(rows[0], 0), QItemSelectionModel.SelectionFlag.NoUpdate
+            )
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.setAutoScroll(True)
+        self._quiet = False
+        if rows and scroll:
+            self.scrollTo(model.index(rows[0], 0))
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._quiet:
+            self.chosen.emit(self.selected_items())
+
+    def _resize_to(self, items: Ints, columns: Sequence[Column]) -> None:
+        model, before, after = self._model, len(self.items), len(items)
+        if after > before:
+            model.beginInsertRows(ROOT, before, after - 1)
+        elif after < before:
+            model.beginRemoveRows(ROOT, after, before - 1)
+        model.columns, model.items = columns, items
+        if after > before:
+            model.endInsertRows()
+        elif after < before:
+            model.endRemoveRows()
+
+    def _size_columns(self) -> None:
+        header, metrics = self.horizontalHeader(), self.fontMetrics()
+        for index, column in enumerate(self._model.columns):
+            header.setSectionResizeMode(
+                index, QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
+            )
+            if column.width:
+                header.resizeSection(
+                    index, max(map(metrics.horizontalAdvance, ("0" * column.width, column.title))) + 11
+                )
+
+    def _sort_by(self, column: int) -> None:
+        if self._model.columns[column].keys is not None:
+            self._sort = column, self._sort == (column, False)
+            self.show_items(self._given, self._model.columns)
+
+    def _press(self, index: Index) -> None:
+        self.pressed_cell.emit(int(self.items[index.row()]), index.column())
