@@ -175,9 +175,12 @@ class Detector:
         if task == "obb":
             raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
         usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
+        firsts = [out[:1] if out.ndim else out for out in trial.outputs]
         names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
         fitting = {name: reading for name in names if (reading := LAYOUTS[name].read(trial))}
         plausible = [name for name, reading in fitting.items() if reading.plausible or chosen]
+        if not plausible and trial.class_count:  # names of the wrong number, which joining them will report
+            return self._recognise(replace(trial, class_count=None), chosen)
         if len(plausible) == 1:
             return plausible[0], fitting[plausible[0]]
         if chosen:
@@ -187,7 +190,7 @@ class Detector:
                 shapes=shapes,
                 layout=chosen,
             )
-        elif task == "classify" or (not plausible and all(out.ndim == 2 for out in trial.outputs)):
+        elif task == "classify" or (not plausible and all(out.squeeze().ndim < 2 for out in firsts)):
             text = tr(
                 "{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.",
                 path=path,

@@ -132,7 +132,7 @@ def _by_name(names: Sequence[str], classes: Sequence[str]) -> list[str]:
 def _apply(
     joins: Sequence[tuple[str, str]], names: Sequence[str], targets: list[str], classes: Sequence[str]
 ) -> list[Note]:
-    """Put the user's joins into `targets`. They are kept with the model, so some may be for another dataset."""
+    """Put the user's joins into `targets`. Kept with the model, some may be for another dataset."""
     places = {str(number): number for number in range(len(names))} | {n: i for i, n in enumerate(names)}
     unused = []
     for source, target in joins:

@@ -45,7 +45,10 @@ def photo_version(path: str) -> str:
 
 def common_folder(paths: Sequence[str]) -> str:
     folders = {os.path.dirname(path) for path in paths if path}
-    return os.path.commonprefix([os.path.abspath(folder) for folder in folders])
+    try:
+        return os.path.commonpath([os.path.abspath(folder) for folder in folders])
+    except ValueError:  # there are none, or they are on several drives
+        return ""
 
 
 def entry(kind: str, *key: object) -> Path:

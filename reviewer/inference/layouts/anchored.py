@@ -128,16 +128,17 @@ def _is_v2(trial: Trial, count: int, tiny: bool) -> bool:
 
 def _is_v5_family(trial: Trial, count: int) -> bool:
     """Anchors before rows is PyTorch's order, and SiLU, a sigmoid in the graph, came after darknet."""
-    output, operators = trial.outputs[0], trial.operators()
-    silu = "Sigmoid" in operators and not operators & {"LeakyRelu", *_MISH}
-    return len(trial.outputs) > 1 and (silu or (output.ndim == 5 and output.shape[1] == 3))
+    output = trial.outputs[0]
+    return len(trial.outputs) > 1 and (_has_silu(trial) or (output.ndim == 5 and output.shape[1] == 3))
 
 
 def _is_darknet(trial: Trial, count: int, mish: bool) -> bool:
     """Beside YOLOv5's order of axes it stays possible, unless the graph has SiLU."""
-    operators = trial.operators()
-    silu = "Sigmoid" in operators and not operators & {"LeakyRelu", *_MISH}
-    return len(trial.outputs) > 1 and not silu and bool(operators & _MISH) == mish
+    return len(trial.outputs) > 1 and not _has_silu(trial) and bool(trial.operators() & _MISH) == mish
+
+
+def _has_silu(trial: Trial) -> bool:
+    return "Sigmoid" in trial.operators() and not trial.operators() & {"LeakyRelu", *_MISH}
 
 
 def _layout(name: str, title: str, head: Head, feed: Feed) -> Layout:

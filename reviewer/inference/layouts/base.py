@@ -11,6 +11,7 @@ from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
 from reviewer.inference.settings import Anchors
 
+_USUAL_LISTED = 300
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
 
 
@@ -53,6 +54,12 @@ class Trial:
 
     def allows(self, class_count: int) -> bool:
         return self.class_count in (None, class_count)
+
+    def is_dense(self, table: Tensor) -> bool:
+        """Whether a 2-D table has a row or column for each cell, or a row for each of its three anchors."""
+        rows, columns = table.shape
+        by_row = self.grids(rows) or (rows % 3 == 0 and self.grids(rows // 3))
+        return bool(self.grids(columns) or (by_row and rows != _USUAL_LISTED))
 
     def grids(self, cells: int) -> list[tuple[int, int, int]]:
         """(stride, columns, rows) of the usual feature maps with this many cells in all, or nothing."""

@@ -34,7 +34,10 @@ def read_rows(trial: Trial) -> Reading | None:
         are_probabilities(rows[:, 4])
         and are_class_numbers(rows[:, 5])
         and trial.metadata.get("head") != "RTDETRDecoder"
-        and (declared or (ordered and not are_fractions(rows[:, :4])))
+        and (
+            declared
+            or (ordered and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0]))
+        )
     )
     return Reading(decode, plausible, trial.class_count, needs_nms=False)
 

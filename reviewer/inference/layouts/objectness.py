@@ -72,7 +72,7 @@ def _table(trial: Trial) -> Tensor | None:
 
 def _is_raw(table: Tensor, trial: Trial) -> bool:
     """Offsets from a cell are small, where decoded centres span the input."""
-    return bool(np.abs(table[:, :2]).max() < max(trial.size) / 4) and not are_probabilities(table[:, :4])
+    return bool(np.abs(table[:, :2]).max() < max(trial.size) / 4)
 
 
 def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone: bool = False) -> Reading:

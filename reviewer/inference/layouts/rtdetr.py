@@ -45,11 +45,10 @@ def read_scored(trial: Trial) -> Reading | None:
         return by_class(from_centres(rows) * scale, rows[:, 4:], floor._replace(best_class_only=True))
 
     rows = trial.outputs[at][0]
-    queries, count = len(rows), rows.shape[1] - 4
-    on_grid = any(trial.grids(cells) for cells in (queries, queries // 3, rows.shape[1]))
+    count = rows.shape[1] - 4
     numbered = count == 2 and are_class_numbers(rows[:, 5])
     plausible = bool(rows.any()) and are_probabilities(rows) and trial.allows(count)
-    return Reading(decode, plausible and not on_grid and not numbered, count, needs_nms=False)
+    return Reading(decode, plausible and not trial.is_dense(rows) and not numbered, count, needs_nms=False)
 
 
 LAYOUTS = [

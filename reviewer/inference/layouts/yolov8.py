@@ -31,9 +31,9 @@ def read(trial: Trial) -> Reading | None:
     if len(table) < 5 or not table.size:
         return None
     room = len(table) - 4 - _extras(trial)
-    count = (
-        trial.class_count if trial.class_count and trial.class_count <= room else _leading(table[4:][:room])
-    )
+    count = _leading(table[4:][:room]) or room
+    if trial.metadata.get("task") == "pose":
+        count = min(room, trial.class_count or count)
     if count < 1:
         return None
     fractions = are_fractions(table[:4])
@@ -48,7 +48,7 @@ def read(trial: Trial) -> Reading | None:
     on_grid = bool(trial.grids(table.shape[1]))
     if transposed:
         quiet = np.median(table[4 : 4 + count].max(axis=0)) < _BACKGROUND_SCORE
-        typical = on_grid and count == room and bool(quiet or trial.class_count)
+        typical = on_grid and count == room and bool(trial.class_count or (quiet and not fractions))
     else:
         typical = on_grid or not fractions
     plausible = typical and are_probabilities(table[4 : 4 + count]) and trial.allows(count)
@@ -58,7 +58,7 @@ def read(trial: Trial) -> Reading | None:
 def _extras(trial: Trial) -> int:
     """A segmentation model has one mask coefficient after the classes for each prototype."""
     prototypes = trial.find(4)
-    return 0 if prototypes is None else int(min(trial.outputs[prototypes].shape[1::2]))
+    return 0 if prototypes is None else int(trial.outputs[prototypes].shape[1])
 
 
 def _leading(channels: Tensor) -> int:

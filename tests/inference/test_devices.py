@@ -1,0 +1,85 @@
+"""The choice of device, with the driver's answers made up. `test_real_models` runs a real card."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from reviewer.core.errors import InputError
+from reviewer.inference import devices, nvidia, runtime
+from reviewer.inference.job import Job
+from reviewer.inference.nvidia import Card, Nvidia
+from reviewer.inference.settings import ModelSettings
+from tests.inference.graphs import colour_meter, dataset
+
+NEW, OLD = Card("RTX 4070", (8, 9)), Card("GTX 1080", (6, 1))
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    def pretend(survey, installed=("cpu", "cuda"), failure="cannot load", missing=()):
+        monkeypatch.setattr(nvidia, "survey", lambda: survey)
+        monkeypatch.setattr(runtime, "is_installed", installed.__contains__)
+        monkeypatch.setattr(runtime, "cuda_version", lambda: "13.0")
+        monkeypatch.setattr(runtime, "load_nvidia_libraries", lambda: missing)
+        monkeypatch.setattr(devices, "_probe", lambda kind, card: failure)
+
+    return pretend
+
+
+@pytest.mark.parametrize(
+    ("survey", "details", "advice"),
+    [
+        (Nvidia(True), {}, "driver is not installed"),
+        (Nvidia(True, (13, 0)), {}, "CUDA_VISIBLE_DEVICES"),
+        (Nvidia(True, (11, 8), (NEW,)), {}, "too old"),
+        (Nvidia(True, (12, 4), (NEW,)), {}, "==1.26.0"),
+        (Nvidia(True, (13, 0), (OLD,)), {}, "==1.26.0"),
+        (Nvidia(True, (13, 0), (NEW,)), {"installed": ("cpu",)}, 'pip install "onnxruntime-gpu[cuda,cudnn]"'),
+        (Nvidia(True, (13, 0), (NEW,)), {"missing": ("libcudnn.so.9",)}, "libcudnn.so.9"),
+        (Nvidia(True, (13, 0), (NEW,)), {}, "cannot load"),
+    ],
+)
+def test_an_unused_card_is_explained_and_asking_for_it_fails(tmp_path, machine, survey, details, advice):
+    machine(survey, **details)
+    model, labels = colour_meter(tmp_path / "m.onnx"), dataset(tmp_path)
+    run = Job(model, labels).run()
+    assert run.device == "CPU"
+    assert [note.level for note in run.notes if advice in note.text] == ["warning"]
+    with pytest.raises(InputError, match="CUDA cannot be used") as refused:
+        Job(model, labels, ModelSettings(device="cuda")).run()
+    assert advice in str(refused.value)
+
+
+def test_a_machine_without_a_card_is_told_nothing(machine):
+    machine(Nvidia())
+    assert devices.choose("auto") == devices.Device("cpu")
+
+
+def test_a_session_that_silently_became_cpu_is_not_called_cuda(tmp_path, machine):
+    if not devices.obstacle("cuda"):
+        pytest.skip("CUDA really works here")
+    machine(Nvidia(True, (13, 0), (NEW,)), failure="")
+    model, labels = colour_meter(tmp_path / "m.onnx"), dataset(tmp_path)
+    run = Job(model, labels).run()
+    assert (run.device, run.notes[0].code) == ("CPU", "gpu-unused")
+    with pytest.raises(InputError, match="on CUDA"):
+        Job(model, labels, ModelSettings(device="cuda")).run()
+
+
+def test_the_probe_is_a_model_that_runs():
+    assert devices._probe("cpu", 0) == ""
+
+
+def test_telemetry_is_off_before_onnx_runtime_loads():
+    script = """
+import os, sys
+seen = []
+sys.addaudithook(lambda event, args: event == "import" and args[0] == "onnxruntime"
+                 and seen.append(os.environ.get("ORT_DISABLE_TELEMETRY")))
+import reviewer.inference.pipeline
+reviewer.inference.runtime.load()
+print(seen[0])"""
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "1"

@@ -1,0 +1,73 @@
+import argparse
+import shutil
+
+import pytest
+
+from reviewer.cli.model_options import add_model_options, settings_from
+from reviewer.core.errors import InputError
+from reviewer.core.places import data_dir
+from reviewer.inference.settings import ModelSettings, read_names, remember, remembered
+from tests.inference.graphs import colour_meter
+
+EVERYTHING = ModelSettings(
+    "cuda:1", "yolov3", (96, 64), "bgr", "0-255", "corner", ((1, 2), (3.5, 4)), ("猫", "no"),
+    (("猫", "cat"), ("no", "")), 0.1, 0.5, 20, True, 4,
+)  # fmt: skip
+
+
+@pytest.fixture
+def model(tmp_path):
+    return colour_meter(tmp_path / "m.onnx")
+
+
+def parsed(*arguments):
+    parser = argparse.ArgumentParser()
+    add_model_options(parser)
+    return settings_from(parser.parse_args(map(str, arguments)))
+
+
+def test_every_setting_has_an_option(tmp_path):
+    (tmp_path / "names.txt").write_text("猫\r\nno\r\n\r\n", "utf-8-sig")
+    options = """--device CUDA:1 --layout yolov3 --input-size 96x64 --colour bgr --scaling 0-255
+        --padding corner --anchors [1,2],[3.5,4] --join 猫=cat --join no= --min-conf 0.1 --nms-iou 0.5
+        --max-boxes 20 --best-class-only --batch 4 --model-names"""
+    assert parsed(*options.split(), tmp_path / "names.txt") == EVERYTHING
+    assert EVERYTHING.overrides().keys() == vars(EVERYTHING).keys()
+    assert parsed() == ModelSettings()
+
+
+def test_settings_follow_a_models_content(tmp_path, model):
+    remember(model, EVERYTHING)
+    assert remembered(shutil.copy(model, tmp_path / "moved.onnx")) == EVERYTHING
+    assert remembered(colour_meter(model, top=2)) == ModelSettings()
+
+
+def test_options_overrule_what_is_remembered(model):
+    remember(model, ModelSettings(colour="bgr", best_class_only=True))
+    assert parsed("--model", model, "--no-best-class-only") == ModelSettings(colour="bgr")
+    assert parsed("--model", model, "--model-defaults") == ModelSettings()
+
+
+def test_the_first_stored_format_still_opens_and_damage_is_named(model):
+    remember(model, ModelSettings())
+    (stored,) = (data_dir() / "models").iterdir()
+    stored.write_text('{"version": 1, "settings": {"size": [96, 64], "class_joins": [["a", "b"]]}}')
+    assert remembered(model) == ModelSettings(size=(96, 64), class_joins=(("a", "b"),))
+    stored.write_text('{"version": 1, "sett')
+    with pytest.raises(InputError, match=stored.name):
+        remembered(model)
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--device=tpu", "--nms-iou=70", "--min-conf=nan", "--batch=0", "--input-size=99999", "--anchors=1,2,3"],
+)
+def test_values_out_of_range_are_refused(option):
+    with pytest.raises(InputError):
+        parsed(option)
+
+
+@pytest.mark.parametrize("text", ["names: [no, 7]", "nc: 2\nnames:\n  1: 7\n  0: no\n"])
+def test_names_from_yaml_stay_as_written(tmp_path, text):
+    (tmp_path / "data.yaml").write_text(text)
+    assert read_names(tmp_path / "data.yaml") == ("no", "7")

@@ -1,0 +1,62 @@
+"""Preparation and NMS, against slow and obvious versions."""
+
+import cv2
+import numpy as np
+import pytest
+
+from reviewer.core.geometry import iou
+from reviewer.core.tables import Images, Predictions
+from reviewer.inference.nms import suppress
+from reviewer.inference.prepare import Preparer
+from reviewer.inference.profile import Feed
+from reviewer.inference.selection import best_class_only
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_nms_is_greedy_within_classes(seed):
+    random = np.random.default_rng(seed)
+    count, limit, threshold = random.integers(0, 300), random.integers(1, 60), random.uniform(0.1, 0.8)
+    boxes = np.hstack([random.uniform(0, 25, (count, 2)), random.uniform(20, 40, (count, 2))])
+    cls = random.integers(0, random.integers(1, 5), count)
+    kept = []
+    for row in range(count):
+        if all(cls[row] != cls[other] or iou(boxes[row], boxes[other]) <= threshold for other in kept):
+            kept.append(row)
+    assert suppress(boxes, cls, threshold, limit).tolist() == kept[:limit]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+@pytest.mark.parametrize(
+    ("feed", "resized", "border"),
+    [
+        (Feed((64, 48)), (64, 39), (4, 5, 0, 0)),
+        (Feed((64, 48), "bgr", "0-255", "corner"), (64, 38), (0, 10, 0, 0)),
+        (Feed((64, 48), scaling="imagenet", padding="stretch"), (64, 48), (0, 0, 0, 0)),
+        (Feed((160, 32), "bgr", "imagenet", grey=128), (53, 32), (0, 0, 53, 54)),
+    ],
+)
+def test_preparation(feed, resized, border, dtype):
+    photo = np.random.default_rng(0).integers(0, 256, (61, 101, 3), np.uint8)
+    padded = cv2.copyMakeBorder(
+        cv2.resize(photo, resized), *border, cv2.BORDER_CONSTANT, value=[feed.grey] * 3
+    )
+    rgb = padded[..., ::-1] / (1 if feed.scaling == "0-255" else 255)
+    if feed.scaling == "imagenet":
+        rgb = (rgb - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
+    planes = np.full((3, *feed.size[::-1]), np.nan, dtype)
+    Preparer(feed, np.dtype(dtype)).write(photo, planes)
+    expected = rgb if feed.colour == "rgb" else rgb[..., ::-1]
+    assert planes.transpose(1, 2, 0) == pytest.approx(expected, abs=2e-3 if dtype == np.float16 else 1e-5)
+
+
+def test_grey_and_signed_inputs():
+    planes = np.zeros((1, 8, 8), np.int8)
+    Preparer(Feed((8, 8)), planes.dtype).write(np.full((1, 900, 3), (0, 0, 255), np.uint8), planes)
+    assert planes[0, :, 0].tolist() == [114 - 128] * 3 + [76 - 128] + [114 - 128] * 4
+
+
+def test_best_class_only_keeps_one_row_of_each_box():
+    box, other = (1, 2, 3, 4), (1, 2, 3, 5)
+    columns = [0, 0, 0, 1], [0, 1, 1, 0], [box, box, other, box], [0.3, 0.6, 0.2, 0.1]
+    predictions = Predictions.build(Images.build(["a", "b"]), ["x", "y"], *columns)
+    assert best_class_only(predictions).ids.tolist() == [1, 2, 3]
