@@ -122,7 +122,7 @@ def _read(
     if not contents.interrupted:
         return dataset, store, contents
     try:
-        finish(store, dataset)
+        finish(store, dataset, interrupted=True)
         notes.append(Note("save-finished", tr("A save had been interrupted, and is now finished.")))
     except InputError as error:
         notes.append(Note("save-unfinished", str(error), "warning"))

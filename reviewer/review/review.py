@@ -17,7 +17,7 @@ from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Label, Labels, Predictions
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.inputs import Inputs, absolute
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -278,9 +278,15 @@ class Review:
         """The labels cannot be saved in place, for their format or their permissions. Use `save_copy`."""
         return saving.read_only(self.dataset)
 
-    def save_copy(self, target: PathLike, kind: str | None = None) -> None:
-        """Write the current labels elsewhere, by default in the dataset's format if that can be written."""
-        saving.save_copy(self.dataset, self.labels, Path(target), kind)
+    def save_copy(self, target: PathLike, kind: str | None = None) -> list[Note]:
+        """Write the labels to a new folder or file, and return notes on what that could not hold.
+
+        `kind` is "yolo", "coco" or "voc". By default the copy is what `save` would write, else COCO.
+        """
+        from reviewer.review.copying import save_copy
+
+        with self._lock:
+            return save_copy(self._ledger, absolute(target), kind)
 
     def changed_on_disk(self) -> list[Path]:
         """The label files, and the store, that others have changed. `reload` takes their changes in."""

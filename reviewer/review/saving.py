@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.files import write_whole
 from reviewer.core.progress import Progress, silent
-from reviewer.core.tables import Labels
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import SaveConflict
@@ -79,12 +78,6 @@ def read_only(dataset: Dataset) -> bool:
     return False
 
 
-def save_copy(dataset: Dataset, labels: Labels, target: Path, kind: str | None) -> None:
-    from reviewer.formats.export import export_labels
-
-    export_labels(labels, kind or "coco", target)
-
-
 def render(ledger: Ledger, file: LabelFile) -> bytes | None:
     """The file with the net changes made so far. None is no file."""
     history = ledger.history
@@ -94,7 +87,7 @@ def render(ledger: Ledger, file: LabelFile) -> bytes | None:
     return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes)
 
 
-def finish(store: Store, dataset: Dataset, progress: Progress = silent) -> None:
+def finish(store: Store, dataset: Dataset, progress: Progress = silent, *, interrupted: bool = False) -> None:
     """Carry out the journal, leaving alone any file that another program has changed meanwhile.
 
     After a failure, the files written stay saved and the edits to the others stay unsaved.
@@ -115,7 +108,7 @@ def finish(store: Store, dataset: Dataset, progress: Progress = silent) -> None:
         except (InputError, Cancelled) as error:
             failure = error
         for folder in {Path(os.path.realpath(path)).parent for _, path in entries}:
-            _tidy(folder)
+            _settle(folder, interrupted)
     if failure:
         raise failure
 
@@ -128,11 +121,11 @@ def _write(
     *,
     forced: bool = False,
 ) -> list[Path]:
-    class_lists = _class_lists(ledger)
+    if files or ledger.added_classes:
+        ledger.files.check_class_list()
+    class_lists = grown_class_lists(ledger) if files or ledger.added_classes else {}
     if not (files or class_lists or ledger.waiting):
         return []
-    if files or class_lists:
-        ledger.files.check_class_list()
     entries = []
     for done, file in enumerate(files):
         progress(done, 2 * len(files))
@@ -179,7 +172,7 @@ def _net_ids(ledger: Ledger, file: LabelFile) -> list[int]:
     return sorted(label_id for label_id in file.ids if label_id in ledger.history.net)
 
 
-def _class_lists(ledger: Ledger) -> dict[Path, bytes]:
+def grown_class_lists(ledger: Ledger) -> dict[Path, bytes]:
     """The class lists that need writing, with their new content."""
     codec, net = ledger.codec, ledger.history.net
     if not ledger.dataset.writable or len(codec.classes) == len(ledger.dataset.labels.classes):
@@ -212,10 +205,10 @@ def _cannot_save(path: Path, reason: str | None) -> InputError:
     return InputError(tr("Cannot save {path}: {reason}. Your edits are kept.", path=path, reason=reason))
 
 
-def _tidy(folder: Path) -> None:
+def _settle(folder: Path, interrupted: bool) -> None:
     """Remove what a killed save left, and make the renames last through a power cut where the system can."""
     with suppress(OSError):
-        for leftover in folder.glob(".reviewer-????????????.tmp"):
+        for leftover in folder.glob(".reviewer-????????????.tmp") if interrupted else ():
             leftover.unlink()
         handle = os.open(folder, os.O_RDONLY)
         try:

@@ -1,0 +1,64 @@
+"""Saving the current labels somewhere else, for data that cannot be changed in place."""
+
+import os
+import shutil
+from pathlib import Path
+
+from reviewer.core.errors import InputError
+from reviewer.core.files import write_whole
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.formats.export import KINDS, export_labels
+from reviewer.review.files import read
+from reviewer.review.ledger import Ledger
+from reviewer.review.saving import grown_class_lists, render
+
+
+def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
+    """Returns what the copy could not hold, which is nothing in the dataset's own format."""
+    one_json = target.suffix.lower() == ".json"
+    if kind is None and ledger.dataset.writable and (ledger.dataset.format == "coco" or not one_json):
+        _write(_own_files(ledger), target)
+        return []
+    for known in KINDS:
+        if known == (kind or "coco"):
+            return export_labels(ledger.history.labels, known, target)
+    raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
+
+
+def _own_files(ledger: Ledger) -> dict[Path, bytes]:
+    """The label files as a save would leave them, and the class list, by their relative paths."""
+    origin = ledger.dataset.origin
+    edited = {file.path: render(ledger, file) for file in ledger.files.tracked.values()}
+    paths = {Path(path) for path in origin.files}
+    top = Path(os.path.commonpath([origin.store_folder, *paths]))
+    files = {path.relative_to(top): edited[path] if path in edited else read(path) for path in paths}
+    if origin.class_file:
+        path = Path(origin.class_file)
+        name = path.relative_to(top) if path.is_relative_to(top) else Path(path.name)
+        files[name] = grown_class_lists(ledger).get(path) or read(path)
+    return {name: content for name, content in files.items() if content is not None}
+
+
+def _write(files: dict[Path, bytes], target: Path) -> None:
+    """`target` is a folder, or a file where there is only one. It appears whole or not at all."""
+    try:
+        if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
+            raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=target))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if [name.suffix.lower() for name in files] == [target.suffix.lower()]:
+            write_whole(target, *files.values())
+            return
+        staging = target.with_name(f".reviewer-{os.urandom(6).hex()}")
+        try:
+            staging.mkdir()
+            for name, content in files.items():
+                (staging / name).parent.mkdir(parents=True, exist_ok=True)
+                (staging / name).write_bytes(content)
+            if target.is_dir():
+                target.rmdir()
+            staging.rename(target)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    except OSError as error:
+        raise InputError(tr("Cannot write {path}: {reason}", path=target, reason=error.strerror)) from error

@@ -1,0 +1,2 @@
+val: images
+names: [helmet, vest]
