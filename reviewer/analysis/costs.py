@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.analysis.memo import kept_with
+from reviewer.analysis.places import ap_from_places, counted
 from reviewer.analysis.rule import Cause, claimants, diagnose
 from reviewer.core.arrays import Floats, Ints
-from reviewer.metrics.average import average_precision
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -31,14 +31,10 @@ def costs(scores: Scores) -> Costs:
     gains = np.full((len(Cause), len(scorer.classes) + 1), np.nan)
     if not scorer.predictions.scored:
         return Costs(gains)
-    ranking, wanted = scorer.ranking, scorer.wanted[0]
-    within_cap = ranking.sizes != 0
-    hits = match.true & within_cap.take(match.prediction)
-    tps = match.prediction[hits]
+    wanted = scorer.wanted[0]
+    tps, found, fps = counted(match)
     unfound = scorer.counted.copy()
-    unfound[match.label[hits]] = False
-    within_cap[match.prediction] = False
-    fps = np.flatnonzero(within_cap)
+    unfound[found] = False
 
     diagnosis = diagnose(scorer, scores.iou, fps)
     claims = claimants(scorer, fps, diagnosis, unfound)
@@ -74,21 +70,13 @@ class _Curves:
             places = self._places_in(fixed_class, self.scorer.predictions.score[fixed])
         else:
             places = self.scorer.ranking.position[fixed]
-        cls = np.append(self.tp_class, fixed_class)
-        # In ranking order. A place at a class's very end equals the next one's start, so classes sort apart.
-        cls.sort()
-        places = np.sort(np.append(self.tp_places, places))
+        found = np.bincount(np.append(self.tp_class, fixed_class), minlength=len(wanted))
+        tps = np.sort(np.append(self.tp_places, places))
         fps = np.flatnonzero(self.is_fp & (self.cause_at != without.value))
-        edges = np.searchsorted(fps, self.starts)
-        found = np.bincount(cls, minlength=len(wanted))
-        seen = np.searchsorted(fps, places) + np.arange(1, len(cls) + 1)
-        seen -= (edges[:-1] + np.cumsum(found) - found).take(cls)
-        rule = self.scorer.protocol.interpolation
-        ap: Floats = average_precision(seen, found[None], wanted, (found + np.diff(edges))[None], rule)[0]
-        return ap
+        return ap_from_places(tps, found, fps, self.starts, wanted, self.scorer.protocol.interpolation)
 
     def _places_in(self, cls: Ints, score: Floats) -> Ints:
-        """Where these scores would go in these classes' rankings, after their equals: one bisection for all."""
+        """Where these scores would go in these classes' rankings, after their equals, by bisection."""
         order, scores = self.scorer.ranking.order, self.scorer.predictions.score
         low, high = self.starts[cls], self.starts[cls + 1]
         while (searching := low < high).any():

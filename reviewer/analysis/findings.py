@@ -1,0 +1,131 @@
+"""The few sentences that say where a run goes wrong, each with its examples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.costs import costs
+from reviewer.analysis.examples import Examples, error_examples
+from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.weak_spots import FEWEST_LABELS, WeakSpot, weak_spots
+from reviewer.core.text import later, tr
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+
+MOST_SPOTS = 4
+SMALLEST_GAIN = 0.005
+FEWEST_ERRORS = 5
+CLASS_GAP = 0.1
+MIX_UP_SHARE = 0.05
+FAINT_SHARE = 0.25
+
+_COSTLIEST = {
+    Cause.WRONG_CLASS: later("Wrong classes cost the most: fixing them would add {gain} points of AP."),
+    Cause.LOCALISATION: later(
+        "Poorly placed boxes cost the most: fixing them would add {gain} points of AP."
+    ),
+    Cause.BOTH: later(
+        "Boxes wrong in class and place cost the most: without them AP would gain {gain} points."
+    ),
+    Cause.DUPLICATE: later("Duplicates cost the most: without them AP would gain {gain} points."),
+    Cause.BACKGROUND: later(
+        "Predictions where nothing is labelled cost the most: without them AP would gain {gain} points."
+    ),
+    Cause.MISSED: later("Labels that are never found cost the most: {gain} points of AP."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    kind: str
+    """ "cost", "class", "confusion", "threshold", or the key of a slice's dimension."""
+    text: str
+    cls: int | None
+    examples: Examples
+
+
+def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
+    """At most eight, about one class or all. What the sample is too small to show is left out."""
+    if not len(scores.scorer.predictions) or (scores.value("labels", cls) or 0) < FEWEST_LABELS:
+        return []
+    return [
+        *_costliest(scores, cls),
+        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
+        *(_weakest_class(scores) if cls is None else ()),
+        *_mix_up(scores, cls),
+        *_faint(scores, cls),
+    ]
+
+
+def _about(scores: Scores, cls: int | None, text: str) -> str:
+    return text if cls is None else tr("{name}: {finding}", name=scores.scorer.classes[cls], finding=text)
+
+
+def _costliest(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    gains = {cause: costs(scores).gain(cause, cls) or 0.0 for cause in _COSTLIEST}
+    cause = max(gains, key=gains.__getitem__)
+    if gains[cause] >= SMALLEST_GAIN:
+        text = tr(_COSTLIEST[cause], gain=f"{gains[cause] * 100:.1f}")
+        yield Finding("cost", _about(scores, cls, text), cls, causes(scores).examples(cause, cls))
+
+
+def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
+    missed = spot.in_group() & (scores.label_status == Status.FN.value)
+    if spot.cls is not None:
+        missed &= scores.scorer.label_cls == spot.cls
+    found, others = f"{spot.recall:.0%}", f"{spot.other_recall:.0%}"
+    text = tr(spot.group.sentence, found=found, others=others, value=spot.group.value)
+    examples = Examples.of_labels(np.flatnonzero(missed))
+    return Finding(spot.dimension.key, _about(scores, spot.cls, text), spot.cls, examples)
+
+
+def _weakest_class(scores: Scores) -> Iterator[Finding]:
+    ap = scores.column("ap")[:-1]
+    judged = np.flatnonzero((scores.scorer.wanted[0] >= FEWEST_LABELS) & ~np.isnan(ap))
+    if len(judged) < 2:
+        return
+    cls = int(judged[ap[judged].argmin()])
+    others = float(np.nanmean(np.delete(ap, cls)))
+    if others - ap[cls] >= CLASS_GAP:
+        text = tr(
+            "{name} lags behind: its AP is {ap}, against a mean of {others} for the other classes.",
+            name=scores.scorer.classes[cls],
+            ap=f"{ap[cls] * 100:.1f}",
+            others=f"{others * 100:.1f}",
+        )
+        yield Finding("class", text, cls, error_examples(scores, cls))
+
+
+def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    """The commonest confusion that affects a real share of its class."""
+    counts, names = scores.confusion.matrix[:-1, :-1], scores.scorer.classes
+    actual, predicted = np.nonzero(counts >= FEWEST_ERRORS)
+    share = counts[actual, predicted] / scores.scorer.wanted[0, actual]
+    notable = (actual != predicted) & (share >= MIX_UP_SHARE)
+    if cls is not None:
+        notable &= (actual == cls) | (predicted == cls)
+    if notable.any():
+        top = (counts[actual, predicted] * notable).argmax()
+        examples = Examples(*scores.confusion.cell(actual[top], predicted[top]))
+        text = tr(
+            "{actual} is taken for {predicted} {count} times, which is {share} of its labels.",
+            actual=names[actual[top]],
+            predicted=names[predicted[top]],
+            count=f"{len(examples):,}",
+            share=f"{share[top]:.0%}",
+        )
+        yield Finding("confusion", text, int(actual[top]), examples)
+
+
+def _faint(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    examples, total = causes(scores).examples(Cause.LOW_CONFIDENCE, cls), scores.value("fn", cls) or 0
+    if len(examples) >= max(FEWEST_ERRORS, FAINT_SHARE * total):
+        text = tr(
+            "{count} of the {total} FNs are found, but under the confidence threshold of {conf}.",
+            count=f"{len(examples):,}",
+            total=f"{total:,}",
+            conf=f"{scores.conf:g}",
+        )
+        yield Finding("threshold", _about(scores, cls, text), cls, examples)

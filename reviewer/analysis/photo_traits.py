@@ -1,0 +1,79 @@
+"""How bright and how sharp each photo is."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from reviewer.core import cache, photos
+from reviewer.core.arrays import Floats
+from reviewer.core.errors import InputError
+from reviewer.core.parallel import in_parallel
+from reviewer.core.progress import Progress, silent
+from reviewer.core.tables import Images
+
+SIDE = 320
+"""Every photo is measured with its long side at this size, so that resolutions compare."""
+BATCH = 256
+"""How many photos share a cache entry, and so how much work a cancelled run can lose."""
+VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Traits:
+    """Per image; NaN where there is no readable photo."""
+
+    brightness: Floats
+    """The mean grey level, from 0 to 1."""
+    sharpness: Floats
+    """The spread of the Laplacian over that of the grey levels, so that exposure does not change it."""
+
+
+def photo_traits(images: Images, progress: Progress = silent) -> Traits:
+    """Measure every photo, or recall it from the cache. Safe on any thread."""
+    table = np.full((len(images), 2), nan)
+    for first in range(0, len(images), BATCH):
+        paths = list(images.paths[first : first + BATCH])
+        if any(paths):
+            table[first : first + BATCH] = _batch(paths, first, len(images), progress)
+        progress(first + len(paths), len(images))
+    return Traits(table[:, 0], table[:, 1])
+
+
+def _batch(paths: list[str], done: int, total: int, progress: Progress) -> Floats:
+    entry = cache.entry("traits", VERSION, SIDE, [(path, _stamp(path)) for path in paths])
+    with suppress(OSError, ValueError):
+        if cache.hit(entry):
+            return np.fromfile(entry, "<f8").reshape(len(paths), 2)
+
+    def measure(row: int) -> tuple[float, float]:
+        progress(done + row, total)
+        return _measure(paths[row]) if paths[row] else (nan, nan)
+
+    table = np.array(in_parallel(measure, range(len(paths))), "<f8")
+    with suppress(OSError), cache.storing(entry) as stream:
+        stream.write(table.tobytes())
+    return table
+
+
+def _stamp(path: str) -> object:
+    with suppress(OSError):
+        return cache.stamp(path)
+    return None
+
+
+def _measure(path: str) -> tuple[float, float]:
+    import cv2
+
+    try:
+        longest = max(photos.header(path)[:2])
+        pixels = photos.decode(path, shrink=next((n for n in (8, 4, 2) if longest >= SIDE * n), 1))
+    except InputError:
+        return nan, nan
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    height, width = (max(round(side * SIDE / max(grey.shape)), 1) for side in grey.shape)
+    grey = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
+    mean, spread = cv2.meanStdDev(grey)
+    detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1]
+    return mean.item() / 255, detail.item() / max(spread.item(), 1.0)

@@ -1,0 +1,106 @@
+"""AP and recall by box size, shape, crowding, position, brightness, blur and folder."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from reviewer.analysis.dimensions import Dimension, dimensions
+from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.places import Counted, ap_from_places, counted
+from reviewer.core.arrays import Floats, Ints
+from reviewer.metrics.figures import with_mean
+from reviewer.metrics.match import Status
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """A TP or an FN lies in its label's slice, and an FP in that of its own box."""
+
+    dimension: Dimension = field(repr=False)
+    bucket: int
+    cls: int | None
+    images: int
+    """How many images hold its labels."""
+    tp: int
+    fp: int
+    fn: int
+    ap: float | None
+    """Of its class, or the mean over the classes that have labels in it."""
+
+    @property
+    def name(self) -> str:
+        return self.dimension.names[self.bucket]
+
+    @property
+    def labels(self) -> int:
+        return self.tp + self.fn
+
+    @property
+    def recall(self) -> float | None:
+        return self.tp / self.labels if self.labels else None
+
+    def examples(self, scores: Scores, *statuses: Status) -> Examples:
+        """Its boxes with these statuses; by default, its errors."""
+        parts = [status_examples(scores, status, self.cls) for status in statuses]
+        chosen = Examples.joined(*parts) if parts else error_examples(scores, self.cls)
+        scorer, bucket = scores.scorer, self.dimension.bucket
+        return chosen.take(chosen.either(bucket(scorer.labels), bucket(scorer.predictions)) == self.bucket)
+
+    def as_dict(self) -> dict[str, object]:
+        figures = ("images", "labels", "tp", "fp", "fn", "recall", "ap")
+        return {
+            "by": self.dimension.key,
+            "name": self.name,
+            **{name: getattr(self, name) for name in figures},
+        }
+
+
+def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Slice]:
+    """The slices that hold something, by dimension. A dimension that divides nothing is left out."""
+    scorer, ranked = scores.scorer, counted(scores.match)
+    tps, fps, fns = (status_examples(scores, status, cls) for status in (Status.TP, Status.FP, Status.FN))
+    labelled = np.append(tps.label, fns.label)
+    found: list[Slice] = []
+    for dimension in dimensions(scorer.labels, traits):
+        count = len(dimension.names)
+        of_label, of_prediction = dimension.bucket(scorer.labels), dimension.bucket(scorer.predictions)
+        buckets = of_label[tps.label], of_prediction[fps.prediction], of_label[fns.label]
+        counts = np.array([np.bincount(bucket, minlength=count + 1)[:count] for bucket in buckets])
+        filled = np.flatnonzero(counts.any(axis=0)).tolist()
+        if len(filled) < 2:
+            continue
+        present = np.zeros((count + 1, len(scorer.labels.images)), bool)
+        present[of_label[labelled], scorer.labels.image[labelled]] = True
+        ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, -1 if cls is None else cls].tolist()
+        for bucket in filled:
+            tp, fp, fn = counts[:, bucket].tolist()
+            defined = None if np.isnan(ap[bucket]) else ap[bucket]
+            found.append(Slice(dimension, bucket, cls, int(present[bucket].sum()), tp, fp, fn, defined))
+    return found
+
+
+def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, count: int) -> Floats:
+    """(buckets, classes and last the mean). Each bucket gets its own copy of the ranking's places."""
+    classes, position = len(scorer.classes), scorer.ranking.position
+    length = len(position)
+
+    def per_curve(labels: Ints) -> Ints:
+        curve = of_label[labels].astype(np.int64) * classes + scorer.label_cls[labels]
+        return np.bincount(curve, minlength=count * classes)
+
+    def places(bucket: Ints, rows: Ints) -> Ints:
+        return np.sort(bucket.astype(np.int64) * length + position.take(rows))
+
+    starts = np.arange(count)[:, None] * length + scorer.ranking.starts(classes)[:-1]
+    ap = ap_from_places(
+        places(of_label[ranked.labels], ranked.tps),
+        per_curve(ranked.labels),
+        places(of_prediction.take(ranked.fps), ranked.fps),
+        np.append(starts, count * length),
+        per_curve(np.flatnonzero(scorer.counted)),
+        scorer.protocol.interpolation,
+    )
+    return with_mean(ap.reshape(count, classes), scorer.predictions.scored)

@@ -1,0 +1,127 @@
+"""`reviewer errors`."""
+
+import argparse
+from typing import Any
+
+from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.costs import costs
+from reviewer.analysis.findings import Finding, findings
+from reviewer.analysis.photo_traits import photo_traits
+from reviewer.analysis.slices import Slice, slices
+from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
+from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.errors import InputError
+from reviewer.metrics.glossary import formatted
+from reviewer.metrics.scores import Scores
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print everything as JSON")
+    parser.add_argument("--only", metavar="CLASS", help="look at one class")
+    parser.add_argument(
+        "--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur"
+    )
+    add_review_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.predictions or ()) + bool(args.model) > 1:
+        raise InputError("`reviewer errors` takes one run. Use `reviewer compare` for several.")
+    review = review_from(args)
+    scores = review.scores(args.iou, args.conf)
+    names = scores.scorer.classes
+    if args.only is not None and args.only not in names:
+        raise InputError(f"--only names the class {args.only!r}, but the classes are: {', '.join(names)}.")
+    cls = None if args.only is None else names.index(args.only)
+    with progress_bar("Measuring the photos") as progress:
+        traits = None if args.no_photos else photo_traits(review.images, progress)
+    sliced, found = slices(scores, cls, traits), findings(scores, cls, traits)
+    if args.json:
+        print_json(_as_dict(scores, cls, sliced, found))
+        return 0
+    _print_types(scores, cls)
+    if cls is None and len(names) > 1:
+        _print_classes(scores)
+    _print_slices(sliced)
+    print("Findings", end="\n\n")
+    for text in [finding.text for finding in found] or ["Nothing stands out in a sample of this size."]:
+        print(f"- {printable(text)}")
+    print_notes(review.notes)
+    return 0
+
+
+def _types(scores: Scores, cls: int | None) -> list[dict[str, Any]]:
+    found, column = causes(scores), -1 if cls is None else cls
+    return [
+        {
+            "type": cause.key,
+            "gain": costs(scores).gain(cause, cls),
+            "count": found.count(cause, cls),
+            "fp": int(found.fp[cause, column]),
+            "fn": int(found.fn[cause, column]),
+        }
+        for cause in Cause
+    ]
+
+
+def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[Finding]) -> dict[str, Any]:
+    names = scores.scorer.classes
+    return {
+        **{name: getattr(scores, name) for name in ("images", "protocol", "iou", "conf")},
+        "class": None if cls is None else names[cls],
+        "ap": scores.value("ap", cls),
+        "types": _types(scores, cls),
+        "classes": [
+            {"name": name, "ap": scores.value("ap", index), "types": _types(scores, index)}
+            for index, name in enumerate(names)
+            if cls in (None, index)
+        ],
+        "slices": [piece.as_dict() for piece in sliced],
+        "findings": [
+            {
+                "kind": finding.kind,
+                "class": None if finding.cls is None else names[finding.cls],
+                "text": finding.text,
+                "examples": len(finding.examples),
+            }
+            for finding in found
+        ],
+        "notes": scores.notes,
+    }
+
+
+def _print_types(scores: Scores, cls: int | None) -> None:
+    rows = [
+        [cause.title, formatted("ap", row["gain"]), row["count"], row["fp"], row["fn"], cause.meaning]
+        for cause, row in zip(Cause, _types(scores, cls), strict=True)
+    ]
+    heading = (
+        f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
+        f"confidence {scores.conf:g}; "
+        f"{'mean AP' if cls is None else f'AP of {scores.scorer.classes[cls]}'} "
+        f"{formatted('ap', scores.value('ap', cls))}"
+    )
+    print_table(["Error", "AP gain", "Count", "FP", "FN", "Meaning"], rows, heading)
+
+
+def _print_classes(scores: Scores) -> None:
+    priced = [cause for cause in Cause if cause != Cause.LOW_CONFIDENCE]
+    rows = [
+        [name, *(formatted("ap", value) for value in (ap, *(costs(scores).gain(c, cls) for c in priced)))]
+        for cls, name in enumerate(scores.scorer.classes)
+        if (ap := scores.value("ap", cls)) is not None
+    ]
+    if rows:
+        print_table(["Class", "AP", *(cause.title for cause in priced)], rows, "AP gain by class")
+
+
+def _print_slices(sliced: list[Slice]) -> None:
+    rows = [
+        [
+            *(piece.dimension.title, piece.name, piece.images, piece.labels),
+            *(formatted("recall", piece.recall), formatted("ap", piece.ap), piece.fp, piece.fn),
+        ]
+        for piece in sliced
+    ]
+    if rows:
+        print_table(["By", "Slice", "Images", "Labels", "Recall", "AP", "FP", "FN"], rows, "Slices")
