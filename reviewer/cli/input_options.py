@@ -7,7 +7,7 @@ from reviewer.formats.inputs import CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
     "format": "which labels to open, where a folder holds several formats",
-    "label_layout": "the four numbers of a plain text label: corner and size, two corners, or centre and size",
+    "label_layout": "the numbers of a plain text label: corner and size, two corners, or centre and size",
     "box_layout": "the same for predictions",
     "box_units": "whether predictions are in pixels or in fractions of the image",
     "score_column": "where the score is in a text row",
@@ -37,7 +37,7 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
     add("--hide", metavar="CLASS", action="append", help="leave a class out")
     add("--only-covered", action="store_true", help="score only the images that have predictions")
-    add("--no-recall", dest="recall", action="store_false", help="ignore choices made in the Open dialog")
+    add("--no-recall", dest="recall", action="store_false", help="ignore the remembered choices")
 
 
 def inputs_from(args: argparse.Namespace) -> Inputs:

@@ -22,7 +22,7 @@ from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
-from reviewer.formats.sources import LABEL_FOLDERS, Source, is_photo
+from reviewer.formats.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
 
 
 @dataclass
@@ -220,6 +220,14 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
     return notes
 
 
+def _title(source: Source) -> str:
+    """The nearest folder that is not just part of the layout, and the split."""
+    layout = (*LABEL_FOLDERS, *PHOTO_FOLDERS)
+    names = (folder.name for folder in (source.root, *source.root.parents))
+    name = next((name for name in names if name.lower() not in layout and not is_split(name)), "")
+    return f"{name} · {source.split}" if name and source.split not in name else name or source.split
+
+
 def _origin(
     read: _Read, source: Source, splits: list[str], classes: Classes, inputs: Inputs, disk: Disk
 ) -> Origin:
@@ -234,11 +242,11 @@ def _origin(
         subsets.append(hashlib.sha256(options.encode(errors="replace")).hexdigest()[:8])
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
-    title = inputs.dataset if inputs.dataset == source.root else source.root
     return Origin(
         format=source.format,
-        name=" · ".join(filter(None, [title.name, source.split if source.split != title.name else ""])),
+        name=_title(source),
         root=str(source.root),
+        place=str(place),
         store_folder=str(store),
         key="|".join([source.format, key, *subsets]),
         split=source.split,

@@ -1,6 +1,7 @@
 """Joining the predictions' classes to the labels': by name where both have names, else by the evidence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +35,23 @@ Targets = tuple[str | None, ...]
 """For each class of the predictions, the declared label class that it is, if any."""
 
 
+def with_names(rows: Rows, names: list[str | None], hits: tuple[Ints, Ints], dataset: Dataset) -> Rows:
+    """Rows whose class ids are named from a list, which they count from 0 or from 1."""
+    ids = [number for name in rows.classes if (number := whole(name)) is not None]
+    if not any(names) or len(ids) < len(rows.classes):
+        return rows
+    spellings, readings = {}, {}
+    for rule, first in (("from-0", 0), ("from-1", 1)):
+        table = dict(enumerate(names, first))
+        spellings[rule] = [table.get(number) or str(number) for number in ids]
+        joined = join_by_name(spellings[rule], dataset.labels.classes)[0]
+        readings[rule] = Reading(joined[hits[0]] == hits[1], table.keys() >= set(ids))
+    rule = decide(readings, "from-1" if _from_ultralytics(rows) else "from-0")[0]
+    return replace(rows, classes=spellings[rule], class_ids=ids, named=True)
+
+
 def join_classes(
-    rows: Rows, hits: tuple[Ints, Ints], usual: str | None, dataset: Dataset, inputs: Inputs, path: Path
+    rows: Rows, hits: tuple[Ints, Ints], dataset: Dataset, inputs: Inputs, path: Path
 ) -> tuple[list[str], list[Note]]:
     """The name that each of `rows.classes` has among the labels, or its own.
 
@@ -58,7 +74,9 @@ def join_classes(
     by_name = (
         rows.named and dataset.origin.named and (any(rules["name"]) or len(rules) == 1 + ("overlap" in rules))
     )
-    rule = inputs.class_ids or ("name" if by_name else _decide(rules, readings, used, usual, path))
+    rule = inputs.class_ids or (
+        "name" if by_name else _decide(rules, readings, used, _usual_rule(rows, rules, dataset), path)
+    )
     targets = rules[rule]
     names = [target or _own_name(rows, index, dataset) for index, target in enumerate(targets)]
 
@@ -86,6 +104,19 @@ def join_classes(
     return names, notes
 
 
+def _from_ultralytics(rows: Rows) -> bool:
+    """Its JSON with file names counts classes from 1; older releases may count from 0."""
+    return bool(rows.image_ids and rows.class_ids is None and rows.keys[0] != str(rows.image_ids[0]))
+
+
+def _usual_rule(rows: Rows, rules: dict[str, Targets], dataset: Dataset) -> str | None:
+    if rows.named and set(rows.classes) <= set(dataset.origin.declared):
+        return "name"
+    if "id" in rules and (rows.image_ids is not None or dataset.format != "coco"):
+        return "id"
+    return "from-0" if rows.image_ids is None else "from-1" if _from_ultralytics(rows) else None
+
+
 def _own_name(rows: Rows, index: int, dataset: Dataset) -> str:
     name = rows.classes[index]
     return name if whole(name) is None or (rows.named and not dataset.origin.named) else f"id {whole(name)}"
@@ -107,6 +138,8 @@ def _rules(rows: Rows, dataset: Dataset) -> dict[str, Targets]:
     tables: dict[str, dict[int, str]] = {}
     if dataset.format == "coco" and file_ids:
         tables["id"] = dict(zip(file_ids, declared, strict=True))
+    elif declared and file_ids is None and all(name.isdecimal() and len(name) < 9 for name in declared):
+        tables["id"] = {int(name): name for name in declared}
     tables |= {"from-0": dict(enumerate(names)), "from-1": dict(enumerate(names, 1))}
     if "id" in tables and set(tables["id"]) <= set(range(92)) and max(tables["id"]) > len(declared):
         tables["coco-80"] = {index: tables["id"][i] for index, i in enumerate(COCO_IDS) if i in tables["id"]}

@@ -26,7 +26,7 @@ def read_yaml(path: Path, disk: Disk) -> dict[str, Any]:
 
 
 def _parse_yaml(text: str, path: Path) -> dict[str, Any]:
-    """`BaseLoader` builds only strings, lists and dicts, so nothing is run and a class called "no" stays "no"."""
+    """`BaseLoader` builds only strings, lists and dicts: nothing is run, and the class "no" stays text."""
     import yaml
 
     try:

@@ -39,6 +39,7 @@ class Origin:
     """A key of `FORMATS`."""
     name: str
     root: str
+    place: str
     store_folder: str
     key: str
     split: str
@@ -96,6 +97,11 @@ class Dataset:
     @property
     def root(self) -> Path:
         return Path(self.origin.root)
+
+    @property
+    def place(self) -> Path:
+        """The label file, or the folder of label files."""
+        return Path(self.origin.place)
 
     @property
     def store_folder(self) -> Path:

@@ -110,7 +110,13 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
         raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
     if FORMATS[name].per_image:
         return _scan(path.parent, replace(inputs, format=name), disk)
-    return [Source(name, path.parent, split_in(path.stem) or split_in(path.parent.name), file=path)]
+    return [Source(name, path.parent, _split_of(path), file=path)]
+
+
+def _split_of(file: Path) -> str:
+    return split_in(file.stem) or next(
+        (folder.name for folder in file.parents[:2] if is_split(folder.name)), ""
+    )
 
 
 def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
@@ -164,8 +170,7 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
             if FORMATS[name].per_image:
                 groups[scored, name, _label_root(folder, here, files)].append(here)
             elif path not in inputs.predictions:
-                split = split_in(path.stem) or split_in(prefix or folder.name)
-                whole[scored].append(Source(name, folder, split, file=path))
+                whole[scored].append(Source(name, folder, _split_of(path), file=path))
     for (scored, name, root), members in groups.items():
         subfolders = tuple(
             dict.fromkeys("".join(f"{p}/" for p in member.relative_to(root).parts) for member in members)

@@ -189,7 +189,7 @@ def _coco(labels: Labels, names: dict[int, str]) -> Files:
         images.append(
             {"id": row + 1, "file_name": name} | {key: tidy(side) for key, side in sides if side > 0}
         )
-    annotations = []
+    annotations: list[dict[str, Any]] = []
     for label in map(labels.record, range(len(labels))):
         ids = {"id": len(annotations) + 1, "image_id": label.image + 1, "category_id": label.cls + 1}
         shape = {

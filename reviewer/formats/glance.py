@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from reviewer.core.errors import InputError
 from reviewer.core.photos import SUFFIXES
+from reviewer.formats.disk import Disk
 from reviewer.formats.inputs import Inputs
 
 HEAVY_BYTES = 8 << 20
@@ -14,6 +16,7 @@ HEAVY_BYTES = 8 << 20
 HEAVY_FILES = 3000
 
 _MAX_FOLDERS = 60
+_CONFIGS = (".yaml", ".yml", ".data")
 
 
 def first_photo(inputs: Inputs) -> Path | None:
@@ -24,6 +27,8 @@ def first_photo(inputs: Inputs) -> Path | None:
     home = inputs.images or (path if os.path.isdir(path) else path.parent)
     if not inputs.images and home.name.lower() in ("labels", "annotations"):
         home = home.parent
+    if not inputs.images and path.suffix.lower() in _CONFIGS:
+        home = _configured_photos(inputs) or home
     for _, files in _folders(home, inputs.split):
         if photos := [file for file in files if os.path.splitext(file)[1].lower() in SUFFIXES]:
             return Path(min(photos))
@@ -34,13 +39,26 @@ def is_heavy(inputs: Inputs) -> bool:
     """Whether parsing would keep the GIL busy for long enough to make a window stutter."""
     size = count = 0
     for path in (inputs.dataset, *inputs.predictions):
-        home = path.parent if path.suffix.lower() in (".yaml", ".yml", ".data") else path
+        home = (_configured_photos(inputs) or path.parent) if path.suffix.lower() in _CONFIGS else path
         for files in [found for _, found in _folders(home, inputs.split)] or [[str(path)]]:
             count += len(files)
             size += sum(
                 _size(file) for file in files[:50] if file.lower().endswith((".json", ".xml", ".csv", ".txt"))
             )
     return size > HEAVY_BYTES or count > HEAVY_FILES
+
+
+def _configured_photos(inputs: Inputs) -> Path | None:
+    from reviewer.formats.configs import configured
+
+    try:
+        sources = configured(inputs.dataset, Disk(inputs.encoding)) if os.path.isfile(inputs.dataset) else []
+    except InputError:
+        return None
+    folders = [
+        source.parts[0].photos for source in sources if source.parts and inputs.split in (None, source.split)
+    ]
+    return folders[0] if folders else None
 
 
 def _size(path: str) -> int:

@@ -55,7 +55,7 @@ def measured(
                 actual[row, 0], actual[row, 1], turned[row] = photos.header(path)
             except InputError:
                 unreadable.append(row)
-    stated = np.isfinite(declared).all(axis=1)
+    stated = np.isfinite(declared[:, 0] + declared[:, 1])
     differs = stated & np.isfinite(actual[:, 0]) & (declared != actual).any(axis=1)
     unrotated = differs & turned & (declared == actual[:, ::-1]).all(axis=1)
     size = np.where(stated[:, None], declared, actual)

@@ -17,39 +17,50 @@ from reviewer.formats.rows import Rows, to_xywh, whole
 
 def join_images(rows: Rows, dataset: Dataset, inputs: Inputs, path: Path) -> tuple[Ints, list[Note]]:
     """The dataset's image for each of `rows.keys`, or `MISSING` or `AMBIGUOUS`."""
-    index = NameIndex(dataset.images.names)
-    joins = {"name": np.array([index.find(key) for key in rows.keys], np.int32)}
-    choice, notes = "name", []
-    if dataset.image_ids:
-        joins["id"] = _by_id(rows, dataset.image_ids)
-        bare = rows.image_ids is not None and rows.keys[:1] == [str(key) for key in rows.image_ids[:1]]
-        usual, other = ("id", "name") if bare else ("name", "id")
-        choice = inputs.image_ids or (usual if (joins[usual] >= 0).any() else other)
-        contested = (joins[other] >= 0) & (joins[other] != joins[usual])
-        if (
-            contested.any()
-            and choice == usual
-            and not inputs.image_ids
-            and (bare or (joins[usual] < 0).any())
-        ):
-            choice = decide(_readings(rows, joins, dataset), usual)[0]
-            text = (
-                tr("Each image_id is read as the COCO id.")
-                if choice == "id"
-                else tr("Each image_id is read as a file name.")
-            )
-            notes.append(Note("image-ids", text, option="image_ids", choices=CHOICES["image_ids"]))
-    join = joins[choice]
+    join, notes = _join(rows, dataset, inputs.image_ids)
     if len(join) and not (join >= 0).any():
         text = tr(
-            "No prediction in {path} belongs to one image of this dataset: it names “{key}”, and the dataset has "
-            "“{name}”. Check the dataset and --split.",
+            "No prediction in {path} belongs to one image of this dataset: it names “{key}”, "
+            "and the dataset has “{name}”. Check the dataset and --split.",
             path=path,
             key=rows.keys[0],
             name=dataset.images.names[0],
         )
         raise InputError(text)
     return join, notes + _unjoined_notes(rows, join)
+
+
+def _join(rows: Rows, dataset: Dataset, choice: str | None) -> tuple[Ints, list[Note]]:
+    """Where the COCO ids and the file names lead to different images, the overlaps decide."""
+    if not dataset.image_ids or choice == "name":
+        return _by_name(rows, dataset), []
+    by_id = _by_id(rows, dataset.image_ids)
+    bare = rows.image_ids is not None and rows.keys[:1] == [str(key) for key in rows.image_ids[:1]]
+    if choice == "id" or (bare and (by_id >= 0).all() and _ids_are_names(dataset)):
+        return by_id, []
+    joins = {"id": by_id, "name": _by_name(rows, dataset)}
+    usual, other = ("id", "name") if bare else ("name", "id")
+    if not (joins[usual] >= 0).any():
+        return joins[other], []
+    contested = (joins[other] >= 0) & (joins[other] != joins[usual])
+    if not contested.any() or not (bare or (joins[usual] < 0).any()):
+        return joins[usual], []
+    choice = decide(_readings(rows, joins, dataset), usual)[0]
+    text = (
+        tr("Each image_id is read as the COCO id.")
+        if choice == "id"
+        else tr("Each image_id is read as a file name.")
+    )
+    return joins[choice], [Note("image-ids", text, option="image_ids", choices=CHOICES["image_ids"])]
+
+
+def _ids_are_names(dataset: Dataset) -> bool:
+    pairs = zip(dataset.images.names, dataset.image_ids or (), strict=True)
+    return all(name.lstrip("0").startswith(f"{key}.") for name, key in pairs)
+
+
+def _by_name(rows: Rows, dataset: Dataset) -> Ints:
+    return np.array(list(map(NameIndex(dataset.images.names).find, rows.keys)), np.int32)
 
 
 def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:

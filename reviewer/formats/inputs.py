@@ -75,7 +75,8 @@ class Inputs:
         """Inputs from plain values. `predictions` and `hide` take one or several; `merge` takes a dict."""
         if unknown := options.keys() - {field.name for field in fields(cls)}:
             raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
-        given = {name: value for name, value in options.items() if value is not None} | {"dataset": dataset}
+        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        given["dataset"] = dataset
         given |= {name: absolute(given[name]) for name in PATHS if name in given}
         given["predictions"] = tuple(map(absolute, _several(given.get("predictions", ()))))
         given["hide"] = tuple(map(str, _several(given.get("hide", ()))))

@@ -1,6 +1,5 @@
 """From prediction rows to a run: which image, which box, which score and which class each row means."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.core.text import tr
-from reviewer.formats.class_join import join_classes
+from reviewer.formats.class_join import join_classes, with_names
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import nearest, sample_of
@@ -22,7 +21,7 @@ from reviewer.formats.inputs import Inputs
 from reviewer.formats.label_classes import listed_names, retargeted
 from reviewer.formats.layouts import boxes_of, settle
 from reviewer.formats.prediction_files import read_predictions
-from reviewer.formats.rows import MAX_COORDINATE, Rows, bad_object, whole
+from reviewer.formats.rows import MAX_COORDINATE, Rows, bad_object
 
 HIGH_CUT = 0.095
 """A lowest score above this shows that predictions were cut at a threshold meant for display."""
@@ -45,8 +44,8 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     sample = sample[usable[sample]]
     label = nearest(dataset.labels, image[sample], boxes[sample])
     hits = rows.cls[sample[label >= 0]], dataset.labels.cls[label[label >= 0]]
-    rows = _with_names(rows, path, inputs, disk)
-    names, class_notes = join_classes(rows, hits, _usual_rule(rows, dataset), dataset, inputs, path)
+    rows = with_names(rows, _listed_classes(rows, path, dataset, inputs, disk), hits, dataset)
+    names, class_notes = join_classes(rows, hits, dataset, inputs, path)
     cls, classes = _class_column(rows, names, dataset, inputs)
 
     keep = usable & (image >= 0) & (cls >= 0)
@@ -72,37 +71,20 @@ def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
     return usable
 
 
-def _with_names(rows: Rows, path: Path, inputs: Inputs, disk: Disk) -> Rows:
-    """Name the class ids from the list that is given, or that lies among the prediction files."""
-    ids = [whole(name) for name in rows.classes]
+def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> list[str | None]:
+    """The names of the predictions' ids, from the list that is given or that lies among their files."""
     file = inputs.prediction_classes
-    if None in ids:
-        return rows
     if file is None and disk.is_folder(path):
-        lists = (path / "classes.txt", path / "labels" / "classes.txt", path / "data.yaml")
+        lists = (
+            path / "classes.txt",
+            path / "labels" / "classes.txt",
+            path / "obj.names",
+            path / "data.yaml",
+        )
         file = next((place for place in lists if disk.is_file(place)), None)
-    names = listed_names(file, disk)
-    if not any(names):
-        return rows
-    numbers = [number or 0 for number in ids]
-    first = int(0 not in numbers and (len(names) in numbers or _from_ultralytics(rows)))
-    spelled = [(names[n - first] if 0 <= n - first < len(names) else None) or str(n) for n in numbers]
-    return replace(rows, classes=spelled, class_ids=numbers, named=True)
-
-
-def _from_ultralytics(rows: Rows) -> bool:
-    """Its JSON has had file names for as long as it has counted classes from 1."""
-    return bool(
-        rows.keys and rows.image_ids and rows.class_ids is None and rows.keys[0] != str(rows.image_ids[0])
-    )
-
-
-def _usual_rule(rows: Rows, dataset: Dataset) -> str | None:
-    if rows.image_ids is None:
-        return "name" if rows.named and set(rows.classes) <= set(dataset.origin.declared) else "from-0"
-    if dataset.format == "coco":
-        return "id"
-    return "from-1" if _from_ultralytics(rows) else None
+    if file is None and dataset.format == "coco" and rows.image_ids is None:
+        file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
+    return listed_names(file, disk)
 
 
 def _class_column(
@@ -133,7 +115,7 @@ def _score_notes(predictions: Predictions) -> list[Note]:
     lowest, highest = float(predictions.score.min()), float(predictions.score.max())
     if lowest < 0 or highest > 1.001:
         text = tr(
-            "Scores run from {low} to {high}, not from 0 to 1. The confidence threshold applies to them as written.",
+            "Scores run from {low} to {high}, not from 0 to 1. Thresholds apply to them as written.",
             low=f"{lowest:.3g}",
             high=f"{highest:.3g}",
         )
@@ -159,8 +141,9 @@ def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[No
         "--only-covered scores just that part.",
         **counts,
     )
-    level = "warning" if counts["n"] < 0.9 * counts["total"] else "info"
-    return [Note("partial-coverage", text, level, tuple(np.flatnonzero(~covered).tolist()), "only_covered")]
+    others = tuple(np.flatnonzero(~covered).tolist())
+    many = len(others) > 0.1 * len(covered)
+    return [Note("partial-coverage", text, "warning" if many else "info", others, "only_covered")]
 
 
 def _run_name(path: Path) -> str:

@@ -36,8 +36,8 @@ def boxes_of(rows: Rows, which: Ints | slice, image: Ints, dataset: Dataset, pat
         scale[image < 0] = 1.0
         if len(scale) and np.isnan(scale[image >= 0, 0]).all():
             text = tr(
-                "One of the labels and {path} is in pixels and the other in fractions, so image sizes are needed. "
-                "Name the photos' folder with --images.",
+                "One of the labels and {path} is in pixels and the other in fractions, "
+                "so image sizes are needed. Name the photos' folder with --images.",
                 path=path,
             )
             raise InputError(text)

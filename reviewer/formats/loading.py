@@ -47,7 +47,7 @@ def load_dataset(
         flag(f.name) for f in fields(inputs) if getattr(inputs, f.name) != getattr(chosen, f.name)
     ]:
         text = tr(
-            "Choices from the Open dialog apply: {options}. --no-recall ignores them.",
+            "Remembered choices apply: {options}. --no-recall ignores them.",
             options=", ".join(options),
         )
         dataset = replace(dataset, notes=(Note("recalled", text), *dataset.notes))

@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,7 +67,8 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
 
 
 def _common(folders: list[Path]) -> Path:
-    return Path(*os.path.commonprefix([folder.parts for folder in folders]))
+    levels = zip(*(folder.parts for folder in folders), strict=False)
+    return Path(*(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)))
 
 
 def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str]]]:
@@ -105,26 +107,19 @@ def _pair_part(
     owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
     index, taken = NameIndex(photos, numbers=False), set(owners.values())
     for stem, name in label_of.items():
-        if name not in taken and (found := index.find(stem)) >= 0 and photos[found] not in owners:
-            # A photo in one subfolder never takes a label file from another.
-            if (
-                "/" not in stem
-                or "/" not in photos[found]
-                or folded(stem) == folded(without_suffix(photos[found]))
-            ):
-                owners[photos[found]] = name
-                taken.add(name)
-    on_disk = set(disk.listing(photo_at)[1]) if listed else None
+        if name in taken or (found := index.find(stem)) < 0 or (photo := photos[found]) in owners:
+            continue
+        # A photo in one subfolder never takes a label file from another.
+        if "/" not in stem or "/" not in photo or folded(stem) == folded(without_suffix(photo)):
+            owners[photo] = name
+            taken.add(name)
+    there = not listed or any(map(is_photo, disk.listing(photo_at)[1]))
     pairs = []
     for photo in photos:
         name = owners.get(photo) or without_suffix(photo) + suffix
-        path = (
-            _native(photo_at + photo)
-            if on_disk is None or on_disk & {photo} or any(map(is_photo, on_disk))
-            else ""
-        )
+        present = photo in owners and not _is_class_list(name)
         pairs.append(
-            Pair(photo, path, _native(label_at + name), photo in owners and not _is_class_list(name))
+            Pair(photo, _native(photo_at + photo) if there else "", _native(label_at + name), present)
         )
     return pairs, [name for name in labels if name not in taken and is_label_name(name)]
 

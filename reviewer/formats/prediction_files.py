@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from reviewer.core.arrays import Floats, Ints
 from reviewer.core.classes import spelling
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
@@ -152,7 +153,9 @@ def _text_rows(table: "TextRows", dataset: Dataset) -> dict[str, Rows]:
     return readings
 
 
-def _variant(table: "TextRows", values: np.ndarray, score_at: object, named: bool, certain: bool) -> Rows:
+def _variant(
+    table: "TextRows", values: Floats, score_at: int | Ints | None, named: bool, certain: bool
+) -> Rows:
     from reviewer.formats.codecs.yolo import as_rows
 
     rows = as_rows(table, values, named)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import from_corners
 from reviewer.core.notes import Note
@@ -143,7 +143,7 @@ def turned(corners: Sequence[float], degrees: float, pivot: tuple[float, float])
     return extent([(pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos) for x, y in offsets])
 
 
-def inverted(values: Floats, layout: str) -> Any:
+def inverted(values: Floats, layout: str) -> Bools:
     """Which boxes have their corners the wrong way round."""
     low = values[:, :2] if layout == "xyxy" else np.zeros((1, 2))
     return (values[:, 2] < low[:, 0]) | (values[:, 3] < low[:, 1])

@@ -140,10 +140,8 @@ def _packed(stamps: list[Stamp]) -> bytes:
 
 def _settled(disk: Disk) -> bool:
     """A file that changed within one tick of the clock of being read could change again, unseen."""
-    newest = max(
-        (changed for _, *times, _ in disk.stamps.values() for changed in times if changed < time.time_ns()),
-        default=0,
-    )
+    now = time.time_ns()
+    newest = max((at for _, *times, _ in disk.stamps.values() for at in times if at <= now), default=0)
     return disk.started - newest > (_TICK_NS if newest % 10_000_000 else _COARSE_TICK_NS)
 
 

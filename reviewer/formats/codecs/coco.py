@@ -1,13 +1,14 @@
 """COCO JSON: one file of images, categories and annotations."""
 
 import math
-from operator import attrgetter
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 
+from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.tables import Label
@@ -77,13 +78,14 @@ def read(paths: list[str], disk: Disk) -> Rows:
     category = [item.category_id for item in items]
     names = _class_names(file.categories, set(category), notes)
     position = {class_id: index for index, class_id in enumerate(names)}
-    flags = np.array([_flags(item) for item in items], np.int8)
+    flags = _flags(items)
     if ignored := np.count_nonzero((flags & (DIFFICULT | CROWD)) == DIFFICULT):
         text = tr(
             "Labels with an ignore flag are ignored, though pycocotools would count them: {n}.", n=ignored
         )
         notes.append(Note("ignore-flag", text))
-    score = np.array([item.score for item in items], np.float64)
+    scores = [item.score for item in items]
+    score = None if scores.count(None) == len(scores) else np.array(scores, np.float64)
     area = np.array([item.area for item in items], np.float64)
     size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
     return Rows(
@@ -93,8 +95,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
         np.array([position[class_id] for class_id in category], np.int32),
         values[place],
         named=bool(file.categories),
-        score=None if np.isnan(score).all() else np.nan_to_num(score, nan=1.0),
-        area=np.where((area > 0) & np.isfinite(area), area, np.nan),
+        score=None if score is None else np.nan_to_num(score, nan=1.0),
+        area=np.where(area >= 0, area, np.nan)
+        if (area > 0).any()
+        else None,  # Some tools write 0 throughout.
         flags=flags,
         place=place,
         size=np.where((size > 0) & (size < MAX_COORDINATE), size, np.nan),
@@ -116,7 +120,7 @@ def _unique_images(images: list[_Image], path: str) -> list[_Image]:
     return sorted(by_id.values(), key=lambda image: (isinstance(image.id, str), image.id))
 
 
-def _image_rows(images: list[_Image], ids: list[Any]) -> Any:
+def _image_rows(images: list[_Image], ids: list[Any]) -> Ints:
     rows: dict[Any, int] = {image.id: row for row, image in enumerate(images)}
     if unknown := set(ids) - rows.keys():
         numeric = {whole(str(key)): row for key, row in rows.items()} | {None: -1}
@@ -124,10 +128,9 @@ def _image_rows(images: list[_Image], ids: list[Any]) -> Any:
     return np.fromiter(map(rows.__getitem__, ids), np.int32, len(ids))
 
 
-def _boxes(items: list[_Annotation]) -> Any:
-    boxes = [box if box and len(box) == 4 else None for box in map(attrgetter("bbox"), items)]
-    filled = [box or _box_of_polygons(item) for box, item in zip(boxes, items, strict=True)]
-    return np.array(filled, np.float64).reshape(-1, 4)
+def _boxes(items: list[_Annotation]) -> Floats:
+    boxes = [item.bbox if item.bbox and len(item.bbox) == 4 else _box_of_polygons(item) for item in items]
+    return np.fromiter(chain.from_iterable(boxes), np.float64, 4 * len(items)).reshape(-1, 4)
 
 
 def _box_of_polygons(item: _Annotation) -> tuple[float, ...]:
@@ -139,9 +142,13 @@ def _box_of_polygons(item: _Annotation) -> tuple[float, ...]:
     return x1, y1, x2 - x1, y2 - y1
 
 
-def _flags(item: _Annotation) -> int:
-    masked = item.segmentation is not _NOTHING and memoryview(item.segmentation)[0] == ord("{")
-    return (CROWD if item.iscrowd else 0) | (DIFFICULT if item.ignore else 0) | (MASK if masked else 0)
+def _flags(items: list[_Annotation]) -> Ints:
+    flags = np.zeros(len(items), np.int8)
+    for row, item in enumerate(items):
+        masked = item.segmentation is not _NOTHING and memoryview(item.segmentation)[0] == ord("{")
+        if masked or item.iscrowd or item.ignore:
+            flags[row] = CROWD * bool(item.iscrowd) | DIFFICULT * bool(item.ignore) | MASK * masked
+    return flags
 
 
 def _class_names(categories: list[_Category], used: set[int], notes: list[Note]) -> dict[int, str]:

@@ -110,7 +110,7 @@ def _changed(shape: _Shape, old: Label, new: Label, name: str) -> dict[str, Any]
 def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
     x1, y1, x2, y2 = corners(label.box)
     points = [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] if four_points else [(x1, y1), (x2, y2)]
-    shape = {
+    shape: dict[str, Any] = {
         "label": name,
         "points": _rounded(points),
         "group_id": None,
@@ -124,7 +124,7 @@ def _new_file(dataset: "Dataset", path: Path, labels: list[tuple[str, Label]]) -
     image = labels[0][1].image
     photo = dataset.images.paths[image]
     width, height = (None if np.isnan(side) else int(side) for side in dataset.images.size[image])
-    file = {
+    file: dict[str, Any] = {
         "version": "5.0.1",
         "flags": {},
         "shapes": [_shape(name, label, False) for name, label in labels],

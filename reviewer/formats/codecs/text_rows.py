@@ -43,7 +43,7 @@ class TextRows:
         self.words = [self.words[word] for word in used.tolist()]
 
     def polygon_boxes(self, rows: Bools) -> Floats:
-        """The centre and size of the box around each of these rows' points. An odd last number is no point."""
+        """The centre and size of the box around each row's points. An odd last number is a score."""
         pairs = self.count[rows] // 2
         points = self.numbers[ranges(self.start[rows], 2 * pairs)].reshape(-1, 2)
         firsts = np.cumsum(pairs) - pairs
@@ -59,10 +59,9 @@ def lines_of(text: str) -> list[str]:
 def split_row(line: str) -> tuple[str, list[str]]:
     """A row's first word, which may hold spaces, and its numbers. Raises `ValueError` if there is no box."""
     line = line.translate(_MINUS).strip()
-    separators = [r"\s+"] if re.search(r"\d,\d+\s+[-\d]", line) else [r"[\s,]+"]
-    fields = [
-        field.strip('"') for field in re.split(r"\s*;\s*" if ";" in line else separators[0], line) if field
-    ]
+    spaced = len(line.split()) >= 5 and not re.search(r",\s|\s,", line)  # Then any comma is a decimal one.
+    separator = r"\s*;\s*" if ";" in line else r"\s+" if spaced else r"[\s,]+"
+    fields = [field.strip('"') for field in re.split(separator, line) if field]
     first = len(fields)
     while first > 1 and _is_number(fields[first - 1]):
         first -= 1

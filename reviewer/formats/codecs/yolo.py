@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
 from reviewer.core.tables import NOMINAL_SIDE, Label
 from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
@@ -67,7 +68,7 @@ def drop_bad_classes(table: TextRows) -> bool:
     return False
 
 
-def as_rows(table: TextRows, values: np.ndarray, named: bool) -> Rows:
+def as_rows(table: TextRows, values: Floats, named: bool) -> Rows:
     rows = Rows([""] * len(table.paths), table.words, table.file, table.word, values, named=named)
     rows.place, rows.faults = table.line, table.faults
     return rows

@@ -1,0 +1,102 @@
+"""`reviewer check`: what was found, assumed and doubted."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from reviewer.cli.console import print_json, print_table, printable, progress_bar
+from reviewer.cli.input_options import add_input_options, inputs_from
+from reviewer.core.notes import Note
+from reviewer.core.runs import Run
+from reviewer.core.tables import Boxes, Images
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.inputs import flag
+from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.remembered import recalled, remember
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--remember", action="store_true", help="keep these options for this dataset")
+
+
+def run(args: argparse.Namespace) -> int:
+    inputs = inputs_from(args)
+    with progress_bar("Reading") as progress:
+        dataset = load_dataset(inputs, progress)
+        runs = [load_run(path, dataset, inputs, progress=progress) for path in inputs.predictions]
+    if args.remember:
+        remember(recalled(inputs))
+    if args.json:
+        print_json(_summary(dataset, runs))
+    else:
+        _print(dataset, runs)
+    return 0
+
+
+def _counts(boxes: Boxes) -> dict[str, int]:
+    return dict(
+        zip(boxes.classes, np.bincount(boxes.cls, minlength=len(boxes.classes)).tolist(), strict=True)
+    )
+
+
+def _findings(notes: Iterable[Note], images: Images) -> list[dict[str, Any]]:
+    return [
+        {
+            "code": note.code,
+            "level": note.level,
+            "text": note.text,
+            "images": [images.names[row] for row in note.images],
+            "option": flag(note.option) if note.option else None,
+            "choices": note.choices,
+        }
+        for note in notes
+    ]
+
+
+def _summary(dataset: Dataset, runs: list[Run]) -> dict[str, Any]:
+    notes = [*dataset.notes, *(note for run in runs for note in run.notes)]
+    return {
+        "name": dataset.name,
+        "format": dataset.format,
+        "split": dataset.origin.split or None,
+        "splits": [split for split in dataset.origin.splits if split],
+        "images": len(dataset.images),
+        "labels": len(dataset.labels),
+        "classes": dataset.labels.classes,
+        "labels_by_class": _counts(dataset.labels),
+        "runs": [
+            {
+                "name": run.name,
+                "predictions": len(run.predictions),
+                "predictions_by_class": _counts(run.predictions),
+            }
+            for run in runs
+        ],
+        "notes": [note.text for note in notes],
+        "findings": _findings(notes, dataset.images),
+    }
+
+
+def _print(dataset: Dataset, runs: list[Run]) -> None:
+    found = [
+        ("Format", dataset.format_title + ("" if dataset.writable else " (saved as a copy)")),
+        ("Labels in", dataset.place),
+        ("Images", len(dataset.images)),
+        ("Labels", len(dataset.labels)),
+        *(("Predictions", f"{len(run.predictions)} in {run.source}") for run in runs),
+    ]
+    print_table(("Dataset", dataset.name), found)
+    counts = [_counts(boxes) for boxes in (dataset.labels, *(run.predictions for run in runs))]
+    names = dict.fromkeys(name for column in counts for name in column)
+    rows = [(name, *(column.get(name, 0) for column in counts)) for name in names]
+    print_table(("Class", "Labels", *(run.name for run in runs)), rows)
+    for source, notes in ((dataset.name, dataset.notes), *((run.name, run.notes) for run in runs)):
+        if notes:
+            print(printable(source))
+        for note in sorted(notes, key=lambda note: note.level != "warning"):
+            change = f" [{flag(note.option)} {'|'.join(note.choices)}]" if len(note.choices) > 1 else ""
+            print(printable(f"  {'warning' if note.level == 'warning' else 'note'}: {note.text}{change}"))
