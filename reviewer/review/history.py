@@ -1,8 +1,10 @@
 """The labels as they are now, and the steps that led there from the originals."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from reviewer.core.tables import Label, Labels
 
@@ -72,6 +74,7 @@ class History:
         self._origins: dict[int, list[bool]] = {}
         """For each label, whether it came from a model after each of its steps."""
         self._stale: set[int] = set()
+        self._stale_images: set[int] = set()
 
     def first(self, label_id: int) -> Label | None:
         return self.original.record(label_id) if 0 <= label_id < len(self.original) else None
@@ -130,10 +133,10 @@ class History:
         """Bring `labels` up to date. It costs a pass over the table, so a replay does it once."""
         if self._stale:
             present = [label for label_id in self._stale if (label := self.now(label_id))]
-            rows = self.labels.rows(list(self._stale))
-            images = {*self.labels.image[rows[rows >= 0]].tolist(), *(label.image for label in present)}
-            self.labels = self.labels.changed(self._stale, present)
-            self._stale = set()
+            images = self._stale_images
+            rows = self.labels.in_images(min(images), max(images) + 1)
+            self.labels = _spliced(self.labels, rows, self.labels.take(rows).changed(self._stale, present))
+            self._stale, self._stale_images = set(), set()
             self.on_refresh(images)
 
     def changes(self, has_mask: Callable[[int], bool]) -> list[NetChange]:
@@ -152,6 +155,10 @@ class History:
 
     def _put(self, label_id: int, label: Label | None) -> None:
         first = self.first(label_id)
+        known = label or first or self.net.get(label_id)
+        if known:
+            self._stale.add(label_id)
+            self._stale_images.add(known.image)
         if label == first:
             self.net.pop(label_id, None)
         else:
@@ -160,7 +167,15 @@ class History:
         taken = bool(origins) and origins[-1] and label is not None and label != first
         _include(self.from_model, label_id, taken)
         _include(self.unsaved, label_id, label != self._saved.get(label_id, first))
-        self._stale.add(label_id)
+
+
+def _spliced(labels: Labels, rows: slice, part: Labels) -> Labels:
+    """`labels` with `part` in place of `rows`: one copy, where sorting the whole table takes several."""
+    columns: dict[str, Any] = {}
+    for name in labels.COLUMNS:
+        column = getattr(labels, name)
+        columns[name] = np.concatenate([column[: rows.start], getattr(part, name), column[rows.stop :]])
+    return replace(labels, **columns)
 
 
 def _include(members: set[int], member: int, included: bool) -> None:

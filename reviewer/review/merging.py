@@ -4,7 +4,6 @@ Their labels are found by box and class, not by row, so their copy of the datase
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from reviewer.review.ledger import Ledger
 from reviewer.review.records import EditRecord, LabelRecord, Mark, frame, near, rescaled
 from reviewer.review.verdicts import REPLACE_IOU, Rulings, Verdict
 
-Keep = Literal["mine", "theirs"]
 SAME_PIXELS = 0.02
 """Boxes this close are one box, rounded differently."""
 ROUNDED_PIXELS = 1.0

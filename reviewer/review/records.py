@@ -12,6 +12,7 @@ from reviewer.core.geometry import Box
 from reviewer.core.tables import NOMINAL_SIDE, Images
 
 Ruling = Literal["model wrong", "label wrong", "unsure"]
+Keep = Literal["mine", "theirs"]
 Side = Annotated[float, Meta(gt=0)]
 Size = tuple[Side, Side]
 MAX_COORDINATE = 1e9

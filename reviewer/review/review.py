@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, get_args
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
@@ -21,12 +21,14 @@ from reviewer.formats.inputs import Inputs, absolute
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
-from reviewer.review import edits, handoff, merging, resuming, saving, view
+from reviewer.review import edits, resuming, saving, view
 from reviewer.review.history import NetChange, Step
-from reviewer.review.merging import Keep, MergeConflict, MergeResult, VerdictConflict
-from reviewer.review.records import Mark, Ruling
+from reviewer.review.records import Keep, Mark, Ruling
 from reviewer.review.scoring import Runs, ScoredRun, aligned, following, limited
 from reviewer.review.verdicts import Rulings, Verdict
+
+if TYPE_CHECKING:
+    from reviewer.review.merging import MergeConflict, MergeResult
 
 PathLike = str | os.PathLike[str]
 _Arguments = ParamSpec("_Arguments")
@@ -376,18 +378,24 @@ class Review:
     # Hand-off
 
     def export_review(self, path: PathLike) -> None:
+        from reviewer.review import handoff
+
         handoff.write_handoff(Path(path), self._ledger, self._rulings)
 
     @_changing
-    def merge_review(self, path: PathLike) -> MergeResult:
+    def merge_review(self, path: PathLike) -> "MergeResult":
         """Apply a colleague's edits as one step, and their verdicts. What conflicts is left as mine."""
+        from reviewer.review import handoff, merging
+
         title = tr("Merge {name}", name=Path(path).name)
         return merging.merge(self._ledger, self._rulings, handoff.read_handoff(Path(path)), title)
 
-    def resolve_merge(self, conflict: MergeConflict, keep: Keep) -> None:
+    def resolve_merge(self, conflict: "MergeConflict", keep: Keep) -> None:
+        from reviewer.review import merging
+
         if _side(keep) == "mine":
             return
-        if isinstance(conflict, VerdictConflict):
+        if isinstance(conflict, merging.VerdictConflict):
             theirs = conflict.theirs
             self.set_verdict([(theirs.image, theirs.cls, theirs.box)], theirs.verdict, theirs.comment)
         else:

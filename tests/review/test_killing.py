@@ -18,7 +18,7 @@ POINTS = int(os.environ.get("REVIEWER_KILL_POINTS", "4"))
 
 
 def without_class_list(files):
-    """The list is written before the journal, so neither it nor its temporary file is part of that promise."""
+    """The list is written before the journal, so neither it nor its temporary file is covered."""
     listed = ("data.yaml", ".reviewer-") if "data.yaml" in files else ()
     return {name: content for name, content in files.items() if not name.startswith(listed)}
 
