@@ -1,0 +1,227 @@
+"""All that a report says, gathered once for every format."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.comparison import Comparison, compare
+from reviewer.analysis.costs import costs
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
+from reviewer.core.progress import Progress, silent
+from reviewer.core.text import tr
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+from reviewer.report.destination import input_paths
+from reviewer.report.mistakes import Mistakes, mistakes
+from reviewer.report.privacy import Scrubber, encodable
+from reviewer.report.provenance import Input, inputs, options
+from reviewer.review.review import Review
+
+
+class CauseRow(NamedTuple):
+    cause: Cause
+    errors: int
+    fp: int
+    fn: int
+    cost: float | None
+    """The AP that fixing them all would gain."""
+
+
+class Compared(NamedTuple):
+    """The report's run and another, in the order in which they were loaded."""
+
+    first: str
+    second: str
+    result: Comparison
+
+
+class Content:
+    """A snapshot of a review's active run, limited to a class and some images. Its texts name no folder.
+
+    Making one is quick, and belongs on the review's thread. Any thread may then read it, which does the work.
+    """
+
+    def __init__(
+        self,
+        review: Review,
+        *,
+        iou: float = 0.5,
+        conf: float = 0.25,
+        beta: float = 1.0,
+        cls: int | None = None,
+        images: Bools | None = None,
+    ) -> None:
+        if review.run is None:
+            raise InputError(tr("A report needs predictions. Open some, or run a model."))
+        self.review, self.dataset, self.images = review, review.dataset, review.images
+        self.cls, self.date = cls, date.today().isoformat()
+        self.chosen = np.ones(len(self.images), bool) if images is None else np.array(images, bool)
+        self.scrub = Scrubber([*input_paths(review), self.dataset.root, self.dataset.store_folder])
+        self.runs, self.active = review.runs, review.active
+        self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in range(len(self.runs))]
+        self.whole = self._unfiltered[self.active]
+        self._original = review.scores(iou, conf, beta=beta, original=True) if review.edit_count else None
+        self.classes = [encodable(name) for name in self.whole.scorer.classes]
+        self.box_classes = [encodable(name) for name in review.classes]
+        """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
+        if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
+            raise InputError(tr("The filter does not fit this dataset."))
+
+        own = self.dataset.name.replace(Path.home().name, "~") if self._in_home() else self.dataset.name
+        self.title = self.scrub(own)
+        self.run_names = [self.scrub(run.name) for run in self.runs]
+        self.notes = [replace(note, text=self.scrub(note.text)) for note in review.notes]
+        self.changes = [
+            change
+            for change in review.changes()
+            if any(label and self.covers(label.image, label.cls) for label in (change.before, change.after))
+        ]
+        self.verdicts = [
+            replace(verdict, comment=self.scrub(verdict.comment))
+            for verdict in review.verdicts
+            if self.covers(verdict.image, verdict.cls)
+        ]
+        self.reviewed = review.reviewed & self.chosen
+        self.progress: Progress = silent
+        """Told of the slow parts of gathering."""
+
+    @property
+    def run_name(self) -> str:
+        return self.run_names[self.active]
+
+    @property
+    def scored(self) -> bool:
+        return self.whole.scorer.predictions.scored
+
+    def covers(self, image: int, cls: int) -> bool:
+        return bool(self.chosen[image]) and (
+            self.cls in (None, cls) or self.whole.scorer.protocol.class_blind
+        )
+
+    def figure(self, name: str) -> float | None:
+        """A figure of what the report covers."""
+        return self.scores.value(name, self.cls)
+
+    @lazy
+    def scores(self) -> Scores:
+        return self._limited(self.whole)
+
+    @lazy
+    def original(self) -> Scores | None:
+        """The scores on the labels before any edit, if there is one."""
+        return self._original and self._limited(self._original)
+
+    @lazy
+    def image_names(self) -> list[str]:
+        return [self.scrub(name) for name in self.images.names]
+
+    @lazy
+    def image_rows(self) -> Ints:
+        """The images that are scored."""
+        covered = self.scores.scorer.covered
+        return np.arange(len(self.images)) if covered is None else np.flatnonzero(covered)
+
+    @lazy
+    def class_rows(self) -> list[int]:
+        """The classes with something to say, or the one that was asked for."""
+        if self.cls is not None:
+            return [self.cls]
+        rows: list[int] = np.flatnonzero(
+            (self.scores.column("labels") + self.scores.column("fp"))[:-1]
+        ).tolist()
+        return rows
+
+    @lazy
+    def weakest_first(self) -> list[int]:
+        """`class_rows` by rising mAP50, or F1 without scores. Classes without a value come last."""
+        values = np.nan_to_num(self.scores.column("map50" if self.scored else "f1"), nan=np.inf)
+        return sorted(self.class_rows, key=lambda cls: values[cls])
+
+    @lazy
+    def scope(self) -> list[str]:
+        """Sentences on what is left out, if anything is."""
+        sentences, total = [], len(self.images)
+        if self.cls is not None:
+            sentences.append(tr("This report covers only the class {name}.", name=self.classes[self.cls]))
+        if self.whole.images < total:
+            text = tr("The run covers {some} of the {total} images.", some=self.whole.images, total=total)
+            sentences.append(text)
+        if self.scores is not self.whole:
+            text = tr(
+                "A filter limits this report to {some} of {total} images.",
+                some=self.scores.images,
+                total=total,
+            )
+            sentences.append(text)
+        name, title = ("map50", "mAP50") if self.scored else ("f1", "F1")
+        overall = self.whole.value(name)
+        if overall is not None and (self.cls is not None or self.scores is not self.whole):
+            sentences.append(
+                tr("Without the filter, {figure} is {value:.1f}.", figure=title, value=overall * 100)
+            )
+        return sentences
+
+    @lazy
+    def mistakes(self) -> Mistakes:
+        return mistakes(self.scores, self.cls)
+
+    @lazy
+    def causes(self) -> list[CauseRow]:
+        """Costliest first."""
+        found, gains, column = causes(self.scores), costs(self.scores), -1 if self.cls is None else self.cls
+        rows = [
+            CauseRow(
+                cause,
+                found.count(cause, self.cls),
+                int(found.fp[cause, column]),
+                int(found.fn[cause, column]),
+                gains.gain(cause, self.cls),
+            )
+            for cause in Cause
+        ]
+        return sorted(rows, key=lambda row: (-(row.cost or 0), -row.errors))
+
+    @lazy
+    def comparisons(self) -> list[Compared]:
+        scores = [self.scores if each is self.whole else self._limited(each) for each in self._unfiltered]
+        pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
+        return [
+            Compared(
+                self.run_names[a], self.run_names[b], compare(scores[a], scores[b], progress=self.progress)
+            )
+            for a, b in pairs
+        ]
+
+    @lazy
+    def inputs(self) -> list[Input]:
+        found = inputs(self.dataset, self.review.inputs, self.runs, edited=self._original is not None)
+        return [entry._replace(name=self.scrub(entry.name)) for entry in found]
+
+    @lazy
+    def options(self) -> list[str]:
+        return [self.scrub(option) for option in options(self.review.inputs)]
+
+    def _in_home(self) -> bool:
+        """A dataset is named after its folder, which in this case is named after the user."""
+        home = Path.home()
+        return bool(home.name) and home in (
+            self.dataset.root,
+            *self.dataset.root.parents[:1],
+            self.dataset.store_folder,
+        )
+
+    def _limited(self, scores: Scores) -> Scores:
+        scorer = scores.scorer
+        covered = self.chosen if scorer.covered is None else self.chosen & scorer.covered
+        if covered.sum() == scorer.image_count:
+            return scores
+        kept = scorer.predictions.take(covered[scorer.predictions.image])
+        return Scores(
+            Scorer(scorer.labels, kept, scorer.protocol, covered), scores.iou, scores.conf, scores.beta
+        )

@@ -1,0 +1,117 @@
+"""Where exports go: never over an input, never outside their folder, and whole or not at all."""
+
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reviewer.core.errors import InputError
+from reviewer.core.files import replacing
+from reviewer.core.text import tr
+from reviewer.formats.inputs import PATHS
+from reviewer.report.privacy import encodable
+from reviewer.review.review import Review
+
+MAX_NAME_BYTES = 120
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+
+
+def input_paths(review: Review) -> list[Path]:
+    """The files and folders that the user named, and the class list."""
+    named = [getattr(review.inputs, option) for option in PATHS]
+    paths = [*named, *review.inputs.predictions, *(run.source for run in review.runs)]
+    return [Path(path) for path in (*paths, review.dataset.origin.class_file) if path]
+
+
+def refuse_input(review: Review, path: Path) -> None:
+    """Raise `InputError` if `path` is, under any name, a file that the review reads."""
+    try:
+        target = path.stat()
+    except OSError:
+        return
+    origin = review.dataset.origin
+    for file in (*input_paths(review), *origin.hashes, *origin.files, *review.images.paths):
+        if _is(file, target):
+            raise InputError(
+                tr("{path} is one of the files under review. Choose another name.", path=path),
+            )
+    folders = [run.source for run in review.runs if run.source and run.source.is_dir()]
+    stems = {Path(name).stem for name in review.images.names}
+    if path.stem in stems and any(path.resolve().is_relative_to(folder.resolve()) for folder in folders):
+        raise InputError(tr("{path} is one of the files under review. Choose another name.", path=path))
+
+
+def _is(file: str | Path, status: os.stat_result) -> bool:
+    try:
+        return os.path.samestat(os.stat(file), status)
+    except OSError:
+        return False
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """Yield a temporary file to write, which becomes `path` if all goes well."""
+    with _explained(path):
+        if path.exists() and not path.is_file():
+            raise InputError(tr("{path} is not a file. Choose another name.", path=path))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as temporary:
+            yield temporary
+
+
+def refuse_full(path: Path) -> None:
+    with _explained(path):
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise InputError(tr("{path} already exists. Choose a new or empty folder.", path=path))
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a temporary folder to fill, which becomes `path` if all goes well. That must be new or empty."""
+    refuse_full(path)
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".reviewer-{os.urandom(6).hex()}.tmp")
+    try:
+        with _explained(path):
+            temporary.mkdir(parents=True)
+            yield temporary
+            if target.exists():
+                for entry in list(temporary.iterdir()):
+                    entry.rename(target / entry.name)
+            else:
+                temporary.rename(target)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=reason)) from error
+
+
+def safe_name(text: str) -> str:
+    """`text` as one part of a path that every system accepts."""
+    short = encodable(text).encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    name = _UNSAFE.sub("_", short) or "_"
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+class Names:
+    """Hands out safe names that differ even where the file system ignores case."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, int] = {}
+
+    def __call__(self, text: str) -> str:
+        name = safe_name(text)
+        key = unicodedata.normalize("NFC", name).casefold()
+        self._taken[key] = count = self._taken.get(key, 0) + 1
+        return name if count == 1 else self(f"{name[: MAX_NAME_BYTES // 5]} ({count})")

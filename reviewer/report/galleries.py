@@ -1,0 +1,121 @@
+"""Choosing the errors, suspects, verdicts and changes that a report pictures, and captioning them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.analysis.causes import Cause
+from reviewer.analysis.explain import explain
+from reviewer.core.arrays import Floats, Ints, run_heads
+from reviewer.core.geometry import as_box
+from reviewer.core.text import tr
+from reviewer.report.content import Content
+from reviewer.report.crops import Outline, Spot
+from reviewer.report.mistakes import Mistakes
+from reviewer.report.wording import RULINGS, change_title
+from reviewer.review.history import NetChange
+
+MAX_ERRORS = 360
+MAX_OTHERS = 24
+"""How many suspects, verdicts and changes get pictures."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    spots: tuple[Spot, ...]
+    """One, or a before and an after."""
+    title: str
+    text: str
+    cls: int = -1
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Gallery:
+    cause: Cause
+    totals: dict[int, int]
+    """How many errors each class has, pictured or not."""
+    tiles: list[Tile]
+
+
+def error_galleries(content: Content) -> list[Gallery]:
+    errors = content.mistakes
+    chosen = _share_out(errors, len(content.classes))
+    galleries = []
+    for cause in (row.cause for row in content.causes if row.errors):
+        counts = np.bincount(errors.cls[errors.cause == cause.value])
+        totals = {cls: count for cls, count in enumerate(counts.tolist()) if count}
+        tiles = [_error_tile(content, row) for row in chosen[errors.cause[chosen] == cause.value].tolist()]
+        galleries.append(Gallery(cause, totals, tiles))
+    return galleries
+
+
+def error_spot(errors: Mistakes, row: int) -> Spot:
+    outlines = []
+    if errors.label[row] >= 0:
+        outlines.append(
+            Outline(as_box(errors.label_box[row]), "fn" if errors.fn_class[row] >= 0 else "label")
+        )
+    if errors.fp_class[row] >= 0:
+        outlines.append(Outline(as_box(errors.predicted_box[row]), "fp"))
+    return Spot(int(errors.image[row]), tuple(outlines))
+
+
+def verdict_tiles(content: Content) -> list[Tile]:
+    """Those with a comment first."""
+    verdicts = sorted(content.verdicts, key=lambda verdict: not verdict.comment)[:MAX_OTHERS]
+    return [
+        Tile(
+            (Spot(verdict.image, (Outline(verdict.box, "label"),)),),
+            tr(RULINGS[verdict.verdict]),
+            content.box_classes[verdict.cls],
+            comment=verdict.comment,
+        )
+        for verdict in verdicts
+    ]
+
+
+def change_tiles(content: Content) -> list[Tile]:
+    return [_change_tile(content, change) for change in content.changes[:MAX_OTHERS]]
+
+
+def _change_tile(content: Content, change: NetChange) -> Tile:
+    sides = change.before, change.after
+    both = tuple(label.box for label in sides if label)
+    spots = (
+        Spot(change.label.image, (Outline(label.box, "label"),) if label else (), both) for label in sides
+    )
+    names = dict.fromkeys(content.box_classes[label.cls] for label in sides if label)
+    remark = tr("Taken from the model.") if change.from_model else ""
+    return Tile(
+        tuple(spots), tr("{change}: {name}", change=change_title(change), name=" → ".join(names)), remark
+    )
+
+
+def _error_tile(content: Content, row: int) -> Tile:
+    errors = content.mistakes
+    classes = (errors.fn_class[row], errors.fp_class[row])
+    title = " → ".join(dict.fromkeys(content.classes[cls] for cls in classes if cls >= 0))
+    if errors.fp_class[row] >= 0 and content.scored:
+        title += f" {errors.score[row]:.2f}"
+    why = explain(content.scores, label=int(errors.label[row]), prediction=int(errors.prediction[row]))
+    return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]))
+
+
+def _share_out(errors: Mistakes, class_count: int) -> Ints:
+    """The rows to picture, worst first: the most confident FPs and the largest misses.
+
+    Causes take turns, and within a cause so do classes, the one with the most errors first.
+    """
+    weight: Floats = np.where(errors.fp_class >= 0, errors.score, errors.label_box[:, 2:].prod(axis=1))
+    group = errors.cause.astype(np.int64) * class_count + errors.cls
+    order = np.lexsort((-weight, group))
+    order = order[np.lexsort((-np.bincount(group)[group[order]], _places(group[order]), errors.cause[order]))]
+    chosen = order[np.argsort(_places(errors.cause[order]), kind="stable")[:MAX_ERRORS]]
+    return chosen[np.argsort(-weight[chosen], kind="stable")]
+
+
+def _places(groups: Ints) -> Ints:
+    """Each element's place in its run of equal values."""
+    rows = np.arange(len(groups))
+    return rows - np.maximum.accumulate(rows * run_heads(groups))

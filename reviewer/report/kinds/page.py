@@ -1,0 +1,83 @@
+"""The HTML report: one file that loads nothing."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from reviewer import __version__
+from reviewer.analysis import comparison
+from reviewer.core import palette
+from reviewer.core.places import resource
+from reviewer.core.progress import Progress
+from reviewer.core.text import language, tr
+from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.report import charts, galleries, wording
+from reviewer.report.content import Content
+from reviewer.report.crops import thumbnails
+from reviewer.report.matrix import matrix
+
+CROP_SIDE = 336
+CROP_BYTES = 6_000_000
+"""For all crops together, before Base64 adds a third."""
+MAX_LISTED = 500
+"""Verdicts or changes in a table."""
+
+
+def write(content: Content, path: Path, progress: Progress) -> None:
+    errors = galleries.error_galleries(content)
+    others = {
+        "verdicts": galleries.verdict_tiles(content),
+        "changes": galleries.change_tiles(content),
+    }
+    groups = (*(gallery.tiles for gallery in errors), *others.values())
+    spots = [spot for tiles in groups for tile in tiles for spot in tile.spots]
+    crops = thumbnails(content.images, spots, CROP_SIDE, 3 * CROP_BYTES // (2 * len(spots) + 1), progress)
+    charted = charts.charted_classes(content.scores, content.cls)
+    script = resource("report", "report.js").read_text("utf-8")
+    page = _environment().get_template("report.html")
+    text = page.render(
+        content=content,
+        scores=content.scores,
+        columns=wording.class_columns(content.scores.iou, content.scores.beta, content.scored),
+        charted=charted,
+        plots=charts.charts(content.scores, charted) if content.scored else [],
+        matrix=matrix(content),
+        galleries=errors,
+        tiles=others,
+        crops=dict(zip(spots, crops, strict=True)),
+        language=language().replace("_", "-"),
+        style=Markup(resource("report", "report.css").read_text("utf-8")),
+        script=Markup(script),
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+    )
+    path.write_bytes(text.encode())
+
+
+def _base64(content: bytes) -> Markup:
+    return Markup(base64.b64encode(content).decode())
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resource("report")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(base64=_base64, thousands="{:,}".format)
+    environment.globals.update(
+        tr=tr,
+        wording=wording,
+        palette=palette,
+        charts=charts,
+        comparison=comparison,
+        version=__version__,
+        FIGURES=FIGURES,
+        COCO_TWELVE=COCO_TWELVE,
+        MAX_LISTED=MAX_LISTED,
+    )
+    return environment

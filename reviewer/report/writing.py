@@ -1,0 +1,60 @@
+"""Writing a report, of the kind that its extension names."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.core.arrays import Bools
+from reviewer.core.errors import InputError
+from reviewer.core.progress import Progress, silent
+from reviewer.core.text import tr
+from reviewer.report.destination import new_file, refuse_input
+from reviewer.review.review import Review
+
+if TYPE_CHECKING:
+    from reviewer.report.content import Content
+
+KINDS = {".html": "page", ".xlsx": "workbook", ".csv": "rows", ".json": "document", ".md": "markdown"}
+"""The module of `reviewer.report.kinds` for each extension. Each has `write(content, path, progress)`."""
+
+
+def write_report(
+    review: Review,
+    path: str | os.PathLike[str],
+    *,
+    iou: float = 0.5,
+    conf: float = 0.25,
+    beta: float = 1.0,
+    cls: int | None = None,
+    images: Bools | None = None,
+    progress: Progress = silent,
+) -> None:
+    """Report on the active run: on everything, or on the class `cls` and the `images` marked True."""
+    from reviewer.report.content import Content
+
+    write_content(
+        Content(review, iou=iou, conf=conf, beta=beta, cls=cls, images=images), Path(path), progress
+    )
+
+
+def write_content(content: "Content", path: Path, progress: Progress = silent) -> None:
+    """On an error or `Cancelled`, `path` is left as it was."""
+    kind = import_module(f"reviewer.report.kinds.{kind_of(path)}")
+    refuse_input(content.review, path)
+    content.progress = progress
+    with new_file(path) as temporary:
+        progress(0, 1)
+        kind.write(content, temporary, progress)
+        progress(1, 1)
+
+
+def kind_of(path: Path) -> str:
+    if path.suffix.lower() not in KINDS:
+        text = tr(
+            "{name} is no kind of report. End the name with one of: {kinds}.",
+            name=path.name,
+            kinds=" ".join(KINDS),
+        )
+        raise InputError(text)
+    return KINDS[path.suffix.lower()]
