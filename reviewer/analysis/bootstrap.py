@@ -1,0 +1,96 @@
+"""Scores on resampled datasets. An image that is drawn twice counts twice, so nothing is matched again."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewer.core.arrays import Bools, Floats, Ints, bounds, ranges
+from reviewer.core.parallel import in_parallel
+from reviewer.core.progress import Progress, silent
+from reviewer.metrics.average import average_precision
+from reviewer.metrics.match import Match, Status
+from reviewer.metrics.scores import Scores
+
+Draws = NDArray[np.uint8]
+"""(images, resamples): how many times each image is in each resample."""
+
+CELLS = 1 << 16
+"""About how many TPs go through `average_precision` together: few enough to stay in the cache."""
+ROWS = 1 << 12
+
+
+def draw(covered: Bools, resamples: int, seed: int) -> Draws:
+    """Resamples of the covered images, with replacement."""
+    rng, rows = np.random.default_rng(seed), np.flatnonzero(covered)
+    draws = np.zeros((resamples, len(covered)), np.uint8)
+    for counts in draws if len(rows) else ():
+        counts[rows] = np.bincount(rng.integers(0, len(rows), len(rows)), minlength=len(rows))
+    return np.ascontiguousarray(draws.T)
+
+
+class Counts(NamedTuple):
+    """Each is (resamples, classes)."""
+
+    tp: Ints
+    fp: Ints
+    labels: Ints
+
+
+def resampled_counts(scores: Scores, draws: Draws) -> Counts:
+    scorer = scores.scorer
+    found = np.flatnonzero(scores.label_status == Status.TP)
+    labels, wrong = np.flatnonzero(scorer.counted), scores.false_positives
+    count = len(scorer.classes)
+    return Counts(
+        _per_class(scorer.labels.image[found], scorer.label_cls[found], count, draws),
+        _per_class(scorer.predictions.image[wrong], scorer.prediction_cls[wrong], count, draws),
+        _per_class(scorer.labels.image[labels], scorer.label_cls[labels], count, draws),
+    )
+
+
+def resampled_ap(match: Match, draws: Draws, progress: Progress = silent) -> Floats:
+    """(resamples, classes): AP by the match's protocol; NaN where a resample has no labels of a class."""
+    scorer, ranking = match.scorer, match.scorer.ranking
+    count, labels = len(scorer.classes), np.flatnonzero(scorer.counted)
+    wanted = _per_class(scorer.labels.image[labels], scorer.label_cls[labels], count, draws)
+    starts, status, rule = ranking.starts(count), match.prediction_status, scorer.protocol.interpolation
+    done: list[int] = []
+
+    def of_class(cls: int) -> Floats:
+        rows = ranking.order[starts[cls] : starts[cls + 1]]
+        rows = rows[(ranking.sizes[rows] != 0) & (status[rows] != Status.IGNORED)]
+        image, tps = scorer.predictions.image[rows], np.flatnonzero(status[rows] == Status.TP)
+        if not rule.startswith("trapezoids"):  # only these look past the last TP
+            image = image[: tps.max(initial=-1) + 1]
+        before = _sums_before(image, np.append(tps, len(image)), draws)
+        copies, step = draws[image[tps]].T, max(CELLS // max(len(tps), 1), 1)
+        ap = np.empty(draws.shape[1])
+        for first in range(0, len(ap), step):
+            part = slice(first, first + step)
+            times = copies[part].astype(np.intp, order="C")
+            seen = ranges(before[:-1, part].T.ravel() + 1, times.ravel())  # the rank of each copy of each TP
+            found, totals = times.sum(axis=1)[None], before[-1:, part]
+            ap[part] = average_precision(seen, found, wanted[part, cls], totals, rule)[0]
+        done.append(cls)
+        progress(len(done), count)
+        return ap
+
+    return np.array(in_parallel(of_class, range(count))).reshape(count, draws.shape[1]).T
+
+
+def _per_class(image: Ints, cls: Ints, count: int, draws: Draws) -> Ints:
+    """(resamples, classes): how many copies of some boxes each resample holds."""
+    order = np.argsort(cls, kind="stable")
+    return np.diff(_sums_before(image[order], bounds(cls[order], count), draws), axis=0).T
+
+
+def _sums_before(image: Ints, places: Ints, draws: Draws) -> Ints:
+    """(places, resamples): the copies of the boxes before each rising place, given each box's image."""
+    sums = np.zeros((len(places), draws.shape[1]), np.int32)
+    running, start = np.zeros(draws.shape[1], np.int32), 0
+    for index, place in enumerate(places.tolist()):
+        for first in range(start, place, ROWS):
+            running += draws[image[first : min(first + ROWS, place)]].sum(axis=0, dtype=np.int32)
+        sums[index], start = running, place
+    return sums

@@ -1,0 +1,263 @@
+"""Labels that are probably wrong, best first, each with a reason and a fix."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from reviewer.analysis.calibration import sigmoid
+from reviewer.analysis.suspicion import Findings, Kind, repeated, testimony
+from reviewer.analysis.witnesses import SAME_OBJECT, Witnesses
+from reviewer.core.arrays import Bools, Floats, Ints, run_heads
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners
+from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import Run
+from reviewer.core.tables import NOMINAL_SIDE, Images, Label, Labels, Predictions
+from reviewer.core.text import later, tr
+from reviewer.metrics.join import join
+
+__all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]
+
+LEAST_SCORE = 0.05
+SILENCE = -5.0
+"""The log odds of a run that has seen the image and raises no such doubt."""
+
+TITLES = {
+    Kind.MISSING: later("Missing"),
+    Kind.WRONG_CLASS: later("Wrong class"),
+    Kind.BADLY_PLACED: later("Badly placed"),
+    Kind.SPURIOUS: later("Spurious"),
+    Kind.REPEATED: later("Repeated"),
+}
+_ACTIONS = dict(zip(Kind, ("add", "change_class", "move", "remove", "remove"), strict=True))
+_SUGGESTIONS = {
+    Kind.MISSING: later("Add a label: {name}"),
+    Kind.WRONG_CLASS: later("Change the class to {other}"),
+    Kind.BADLY_PLACED: later("Move the label to the predicted box"),
+    Kind.SPURIOUS: later("Remove the label"),
+    Kind.REPEATED: later("Remove the repeated label"),
+}
+_REASONS = {
+    Kind.MISSING: later("The model sees {name} here, and there is no label."),
+    Kind.WRONG_CLASS: later("Labelled {name}, but the model sees {other} here."),
+    Kind.BADLY_PLACED: later(
+        "The model draws this {name} differently: the two boxes have an IoU of {iou:.2f}."
+    ),
+    Kind.SPURIOUS: later("The model sees nothing here, though it seldom overlooks {name} at this size."),
+    Kind.REPEATED: later("This {name} lies on another label of {other}, with an IoU of {iou:.2f}."),
+}
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """One row of `Suspects`."""
+
+    kind: Kind
+    score: float
+    image: int
+    image_name: str
+    box: Box
+    """The doubted label's, or where the missing one would be."""
+    class_name: str
+    suggestion: str
+    reason: str
+    before: Label | None
+    after: Label | None
+    """What the label should be. An added one has the id -1."""
+    after_class_name: str | None
+
+    @property
+    def title(self) -> str:
+        return tr(TITLES[self.kind])
+
+    @property
+    def changes(self) -> list[tuple[Label | None, Label | None]]:
+        """The fix, for `Review.apply`."""
+        return [(self.before, self.after)]
+
+    def as_dict(self) -> dict[str, Any]:
+        """One entry of `reviewer suspects --json`."""
+        return {
+            "image": self.image_name,
+            "kind": self.kind.key,
+            "score": self.score,
+            "box": list(self.box),
+            "class": self.class_name,
+            "suggestion": {
+                "action": _ACTIONS[self.kind],
+                "class": self.after_class_name,
+                "box": list(self.after.box) if self.after else None,
+                "reason": self.reason,
+            },
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Suspects:
+    """Aligned columns by falling score. Index or iterate for one `Suspect` at a time."""
+
+    labels: Labels
+    classes: tuple[str, ...]
+    kind: Ints
+    score: Floats
+    """From 0 to 1. It ranks the suspects, and is only roughly a probability."""
+    image: Ints
+    label: Ints
+    """The row in `labels`, or -1 for a missing label."""
+    cls: Ints
+    xywh: Floats
+    seen_cls: Ints
+    seen_xywh: Floats
+    """What the model sees there or, for a repeated label, the label that it lies on."""
+    confidence: Floats
+    """The score of the prediction that speaks against the label; NaN where there is none."""
+    votes: Ints
+    """How many runs raise the doubt."""
+    voters: Ints
+    """How many runs cover the image."""
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def __iter__(self) -> Iterator[Suspect]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, row: int) -> Suspect:
+        kind, image = Kind(self.kind[row]), int(self.image[row])
+        before = None if kind == Kind.MISSING else self.labels.record(self.label[row])
+        cls, box = int(self.seen_cls[row]), as_box(self.seen_xywh[row])
+        after = None
+        if before is None:
+            after = Label(-1, image, cls, box, box[2] * box[3])
+        elif kind == Kind.WRONG_CLASS:
+            after = replace(before, cls=cls)
+        elif kind == Kind.BADLY_PLACED:
+            after = replace(before, box=box, area=box[2] * box[3])
+        name, overlap = self.classes[self.cls[row]], float(iou(self.xywh[row], self.seen_xywh[row]))
+        words = {"name": name, "other": self.classes[cls], "iou": overlap}
+        reason = [tr(_REASONS[kind], **words)]
+        if not math.isnan(self.confidence[row]):
+            reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
+        if self.voters[row] > 1 and kind != Kind.REPEATED:
+            reason.append(
+                tr("Raised by {votes} of {runs} runs.", votes=self.votes[row], runs=self.voters[row])
+            )
+        return Suspect(
+            kind,
+            float(self.score[row]),
+            image,
+            self.labels.images.names[image],
+            as_box(self.xywh[row]),
+            name,
+            tr(_SUGGESTIONS[kind], **words),
+            " ".join(reason),
+            before,
+            after,
+            self.classes[after.cls] if after else None,
+        )
+
+    def take(self, rows: slice | Ints | Bools) -> "Suspects":
+        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[2:]})
+
+    def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
+        """Those that are left. `Review.is_dismissed` fits."""
+        keys = [kind.key for kind in Kind]
+        rows = zip(self.image.tolist(), self.kind.tolist(), self.xywh.tolist(), strict=True)
+        return self.take(np.array([not dismissed(i, keys[kind], tuple(box)) for i, kind, box in rows], bool))
+
+
+def suspects(
+    labels: Labels,
+    runs: Sequence[Predictions | Run] = (),
+    *,
+    class_blind: bool = False,
+    least: float = LEAST_SCORE,
+    progress: Progress = silent,
+) -> Suspects:
+    """The suspects that score `least` or more, at most one for each label. Thresholds play no part.
+
+    Each run is calibrated on these labels. A `Run` speaks only of the images that it covers, and with
+    no run, only repeated labels are found.
+    """
+    parts, confirmed = [], np.full(len(labels), -np.inf)
+    voters, classes = np.zeros(len(labels.images), np.int64), labels.classes
+    for done, run in enumerate(runs):
+        progress(done, len(runs))
+        predictions, covered = (run.predictions, run.covered) if isinstance(run, Run) else (run, None)
+        if len(predictions.images) != len(labels.images):
+            raise InputError(tr("The labels and the predictions belong to different datasets."))
+        classes = max(classes, predictions.classes, key=len)
+        if covered is None:
+            covered = np.ones(len(labels.images), bool)
+        else:
+            predictions = predictions.take(covered[predictions.image])
+        if len(predictions) and len(labels):
+            found, backing = testimony(Witnesses(labels, predictions, class_blind), covered)
+            found = found.take(found.log_odds > SILENCE)
+            parts.append(_on_photo(found, labels.images))
+            np.maximum(confirmed, backing, out=confirmed)
+            voters += covered
+
+    found = repeated(labels, confirmed, class_blind)
+    votes = np.zeros(len(found.kind), np.int64)
+    if parts:
+        pooled, raised = _pooled(parts, voters, len(classes))
+        found, votes = Findings.joined([found, pooled]), np.append(votes, raised)
+    rows = np.flatnonzero(sigmoid(found.log_odds) >= least)
+    rows = rows[np.argsort(-found.log_odds[rows], kind="stable")]
+    rows = rows[_first_of_each(found.take(rows))]
+    kind, odds, image, label, seen_cls, seen_xywh, confidence = found.take(rows)
+    cls, xywh, drawn = seen_cls.copy(), seen_xywh.copy(), label >= 0
+    cls[drawn], xywh[drawn] = labels.cls[label[drawn]], labels.xywh[label[drawn]]
+    columns = cls, xywh, seen_cls, seen_xywh, confidence, votes[rows], voters[image]
+    return Suspects(labels, classes, kind, sigmoid(odds), image, label, *columns)
+
+
+def _on_photo(found: Findings, images: Images) -> Findings:
+    """A suggested box stays within the photo, where its size is known."""
+    size = np.where(images.nominal[found.image, None], NOMINAL_SIDE, images.size[found.image])
+    corners = to_corners(found.xywh)
+    clipped = np.fmin(np.maximum(corners, 0), np.tile(size, 2))
+    moved = (clipped != corners).any(axis=1) & (found.kind != Kind.SPURIOUS)
+    boxes = np.where(moved[:, None], from_corners(clipped), found.xywh)
+    return found._replace(xywh=boxes).take((boxes[:, 2:] > 0).all(axis=1) | (found.kind == Kind.SPURIOUS))
+
+
+def _pooled(parts: list[Findings], voters: Ints, class_count: int) -> tuple[Findings, Ints]:
+    """One finding for each doubt, with the mean log odds of the runs, and how many of them raise it."""
+    found = Findings.joined(parts)
+    if len(parts) == 1:
+        return found, np.ones(len(found.kind), np.int64)
+    run = np.arange(len(parts)).repeat([len(part.kind) for part in parts])
+    order = np.argsort(-found.log_odds, kind="stable")
+    found, run = found.take(order), run[order]
+    doubt = (found.label.astype(np.int64) * len(Kind) + found.kind) * class_count + found.cls
+    unlabelled = np.flatnonzero(found.label < 0)
+    group = found.image[unlabelled].astype(np.int64) * class_count + found.cls[unlabelled]
+    doubt[unlabelled] = -1 - _leaders(group, found.xywh[unlabelled])
+    _, best, doubt = np.unique(doubt, return_index=True, return_inverse=True)
+    _, each = np.unique(doubt * len(parts) + run, return_index=True)  # a run's best word on each doubt
+    votes = np.bincount(doubt[each], minlength=len(best))
+    above = np.bincount(doubt[each], found.log_odds[each] - SILENCE, len(best))
+    found = found.take(best)
+    return found._replace(log_odds=SILENCE + above / voters[found.image] + np.log(votes)), votes
+
+
+def _leaders(group: Ints, boxes: Floats) -> Ints:
+    """For each box, best first: the first row of its group on the same object, which may be its own."""
+    pairs, leader = join(group, boxes, group, boxes, SAME_OBJECT), np.arange(len(group))
+    np.minimum.at(leader, pairs.label, pairs.prediction)
+    return leader
+
+
+def _first_of_each(ranked: Findings) -> Bools:
+    """The best doubt about each label, and about each unlabelled object."""
+    order = np.argsort(ranked.label, kind="stable")
+    first = np.zeros(len(order), bool)
+    first[order[run_heads(ranked.label[order])]] = True
+    rows = np.flatnonzero(ranked.label < 0)
+    first[rows] = _leaders(ranked.image[rows], ranked.xywh[rows]) == np.arange(len(rows))
+    return first
