@@ -1,9 +1,10 @@
 """The options that choose a model and override what is inferred about it."""
 
 import argparse
-import re
+from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from reviewer.inference.settings import (
     COLOURS,
@@ -12,11 +13,18 @@ from reviewer.inference.settings import (
     SCALINGS,
     ModelSettings,
     parse_anchors,
+    parse_size,
     read_names,
     remembered,
 )
 
 _PREFIX = "model_"
+_READERS: dict[str, Callable[[Any], object]] = {
+    "size": parse_size,
+    "anchors": parse_anchors,
+    "class_names": read_names,
+    "class_joins": tuple,
+}
 
 
 def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
@@ -27,14 +35,12 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
         "--model", type=Path, required=required, metavar="FILE", help="an ONNX detector to run"
     )
 
-    def add(option: str, setting: str, **details: object) -> None:
-        group.add_argument(option, dest=_PREFIX + setting, **details)  # type: ignore[arg-type]
+    def add(option: str, setting: str, **details: Any) -> None:
+        group.add_argument(option, dest=_PREFIX + setting, **details)
 
     add("--device", "device", type=str.lower, metavar="NAME", help=f"{', '.join(DEVICES)}; or cuda:1")
     add("--layout", "layout", metavar="NAME", help="how the outputs are laid out, such as yolov8 or yolox")
-    add(
-        "--input-size", "size", type=_size, metavar="WxH", help="for a dynamic model, such as 640 or 1280x736"
-    )
+    add("--input-size", "size", metavar="WxH", help="for a dynamic model, such as 640 or 1280x736")
     add("--colour", "colour", choices=COLOURS, help="the order of the input's channels")
     add("--scaling", "scaling", choices=SCALINGS, help="the range of the input's values")
     add("--padding", "padding", choices=PADDINGS, help="how a photo is fitted to the input")
@@ -64,19 +70,11 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
 def settings_from(args: argparse.Namespace) -> ModelSettings:
     """The settings remembered for `args.model`, overruled by the options that were given."""
     values = {field.name: getattr(args, _PREFIX + field.name) for field in fields(ModelSettings)}
-    given = {name: value for name, value in values.items() if value is not None}
-    for name, convert in (("anchors", parse_anchors), ("class_names", read_names), ("class_joins", tuple)):
-        if name in given:
-            given[name] = convert(given[name])
+    given: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
+    given |= {name: convert(given[name]) for name, convert in _READERS.items() if name in given}
     return replace(
         remembered(args.model) if args.model and not args.model_defaults else ModelSettings(), **given
     )
-
-
-def _size(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"(\d+)(?:[xX×,](\d+))?", text)):
-        raise argparse.ArgumentTypeError("give one side, or width and height as in 1280x736")
-    return int(found[1]), int(found[2] or found[1])
 
 
 def _join(text: str) -> tuple[str, str]:

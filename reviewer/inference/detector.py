@@ -198,7 +198,8 @@ class Detector:
             )
         elif choices := plausible or list(fitting):
             text = tr(
-                "The layout of {path} cannot be told from its outputs, {shapes}. It could be {layouts}.",
+                "The layout of {path} cannot be told from its outputs, {shapes}. "
+                "Choose with --layout from: {layouts}",
                 path=path,
                 shapes=shapes,
                 layouts=", ".join(choices),

@@ -9,17 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Pixels
-from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
 from reviewer.core.text import tr
 from reviewer.inference import results
-from reviewer.inference.ledger import Ledger
+from reviewer.inference.ledger import Ledger, first_photo, no_photos
 from reviewer.inference.modelfile import ModelFile, identify
-from reviewer.inference.names import join_classes
-from reviewer.inference.profile import Profile
+from reviewer.inference.names import ClassJoin, Regrouping, join_classes
+from reviewer.inference.profile import Profile, remarks
 from reviewer.inference.results import Shelf
 from reviewer.inference.selection import Selection, selection_for
 from reviewer.inference.settings import ModelSettings
@@ -36,7 +35,8 @@ class Job:
     """Cheap to construct. While `run` works on one thread, all else may be called from any other.
 
     `labels` give the images, the dataset's classes and how dense they are. `classes` is the list that
-    the predictions' classes extend; by default the labels'.
+    the predictions' classes extend; by default the labels'. `regrouping` is for a dataset that was opened
+    with classes merged or hidden.
     """
 
     def __init__(
@@ -45,9 +45,11 @@ class Job:
         labels: Labels,
         settings: ModelSettings = _DEFAULTS,
         classes: Sequence[str] | None = None,
+        regrouping: Regrouping | None = None,
     ) -> None:
         self.model, self.labels, self.settings = Path(model), labels, settings
         self.classes = tuple(labels.classes if classes is None else classes)
+        self._regrouping = regrouping
         self.total = len(labels.images)
         self.device = ""
         """What really runs the model, or ran it if all is cached; "" until known."""
@@ -84,7 +86,7 @@ class Job:
             progress(self.done, self.total)
             file = identify(self.model)
             profile, detector = self._profile(file)
-            join = join_classes(profile, self.settings, self.labels, self.classes)
+            join = self._join(profile)
             selection = selection_for(self.settings, self.labels, join)
             folder = results.common_folder(self.labels.images.paths)
             how = (profile.layout, profile.feed, profile.anchors, profile.class_count, selection)
@@ -99,7 +101,7 @@ class Job:
                 detector = detector or self._open(file, replace(self.settings, layout=profile.layout), photo)
                 self._work(detector, selection, path, shelf, progress)
             elif self.total and not self._ledger.found_count:
-                raise self._no_photos()
+                raise no_photos()
             progress(self.done, self.total)
             return self.snapshot()
 
@@ -109,24 +111,20 @@ class Job:
         if profile is None:
             predictions, notes = Predictions.build(self.labels.images, self.classes), []
         else:
-            join = join_classes(profile, self.settings, self.labels, self.classes, gathered.classes_seen)
+            join = self._join(profile, gathered.classes_seen)
             predictions = gathered.predictions(join)
             notes = [*self._notes, *join.notes, *self._remarks(profile), *gathered.notes()]
         return Run(self.model.stem, predictions, self.model, gathered.covered, tuple(notes), self.device)
 
+    def _join(self, profile: Profile, seen: int = 0) -> ClassJoin:
+        return join_classes(profile, self.settings, self.labels, self.classes, self._regrouping, seen)
+
     def _profile(self, file: ModelFile) -> tuple[Profile, "Detector | None"]:
         """What the model is: from the cache, or else by opening it."""
-        given = self.settings
-        key = (given.layout, given.size, given.colour, given.scaling, given.padding, given.anchors)
-        path = results.entry("model", file.digest, key, len(given.class_names or ()))
+        path = results.entry("model", file.digest, self.settings.how_to_read())
         if profile := results.load(path, Profile):
             return profile, None
-        trial = Ledger(self.labels.images)
-        trial.restart(Shelf())
-        photo = trial.sample_photo()
-        if photo is None:
-            raise self._no_photos()
-        detector = self._open(file, given, photo)
+        detector = self._open(file, self.settings, first_photo(self.labels.images)[1])
         results.store(path, detector.profile)
         return detector.profile, detector
 
@@ -177,24 +175,8 @@ class Job:
             self._notes += (Note("batch-lowered", text),)
 
     def _remarks(self, profile: Profile) -> list[Note]:
-        notes = []
-        if profile.nms_inside:
-            text = tr(
-                "The model has NMS inside, and drops boxes under the confidence fixed at export (usually "
-                "0.25). That lowers its AP; to measure it in full, export the model without NMS."
-            )
-            notes.append(Note("nms-inside", text, "warning"))
-        if profile.anchors and not self.settings.anchors:
-            text = tr(
-                "The model does not say what its anchors are, so the standard ones of {layout} are used. "
-                "If it was trained with others, give them in the model's settings.",
-                layout=profile.layout,
-            )
-            notes.append(Note("standard-anchors", text))
+        notes = remarks(profile, self.settings)
         if changed := self.settings.overrides().keys() - {"device", "batch"}:
             text = tr("These model settings are not the defaults: {names}", names=", ".join(sorted(changed)))
             notes.append(Note("model-settings", text))
         return notes
-
-    def _no_photos(self) -> InputError:
-        return InputError(tr("The model has nothing to run on: none of the dataset's photos can be read."))

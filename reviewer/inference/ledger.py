@@ -16,6 +16,19 @@ from reviewer.inference.names import ClassJoin, sample
 from reviewer.inference.results import ROW, Found, Shelf
 
 
+def no_photos() -> InputError:
+    return InputError(tr("The model has nothing to run on: none of the dataset's photos can be read."))
+
+
+def first_photo(images: Images, start: int = 0) -> tuple[int, Pixels]:
+    """The first image from `start` on, wrapping round, whose photo can be read; and that photo."""
+    ledger = Ledger(images)
+    for image in ((start + step) % len(images) for step in range(len(images))):
+        if (photo := ledger.read(image)) is not None:
+            return image, photo
+    raise no_photos()
+
+
 class Ledger:
     """Safe on any thread."""
 

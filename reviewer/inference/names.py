@@ -1,7 +1,7 @@
 """Joining a model's classes to a dataset's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,16 @@ _SYNONYMS = {"aeroplane": "airplane", "motorbike": "motorcycle", "sofa": "couch"
 _NAMES_SHOWN = 8
 
 
+@dataclass(frozen=True)
+class Regrouping:
+    """How a dataset's classes were merged or hidden when it was opened. A model's classes follow suit."""
+
+    declared: Sequence[str]
+    """The classes as the files list them, which is the order that a model was trained on."""
+    renames: Mapping[str, str]
+    """What a class counts as, or "" if it is hidden."""
+
+
 @dataclass(frozen=True, eq=False)
 class ClassJoin:
     names: tuple[str, ...]
@@ -46,13 +56,19 @@ class ClassJoin:
 
 
 def join_classes(
-    profile: Profile, settings: ModelSettings, labels: Labels, classes: Sequence[str], seen: int = 0
+    profile: Profile,
+    settings: ModelSettings,
+    labels: Labels,
+    classes: Sequence[str],
+    regrouping: Regrouping | None = None,
+    seen: int = 0,
 ) -> ClassJoin:
     """Join by the user's table, else by name, else by position, and extend `classes` by what is left.
 
     `seen` is one more than the highest class number that the model has emitted.
     """
-    given, dataset = settings.class_names or profile.names, labels.classes
+    regrouping = regrouping or Regrouping(labels.classes, {})
+    given, dataset = settings.class_names or profile.names, regrouping.declared
     if settings.class_names and profile.class_count not in (None, len(given)):
         raise InputError(
             tr(
@@ -62,37 +78,49 @@ def join_classes(
             )
         )
     count = max(profile.class_count or len(given) or len(dataset), seen)
-    numbers = tuple(str(number) for number in range(count))
-    notes: list[Note] = []
-    if _are_placeholders(given) and not set(given) <= set(dataset):
-        given = ()
-    if not given and (title := _standard_list(count, profile.class_count is not None, dataset)):
-        given, numbers = STANDARD[title], tuple(map(str, range(len(STANDARD[title]))))
-        text = tr(
-            "The model has no class names, so they are taken to be those of {standard}.", standard=title
-        )
-        notes.append(Note("model-names", text))
-    names = (*given[: len(numbers)], *numbers[len(given) :])
-    targets = _by_name(names, classes)
-    if not dataset or (given and set(targets) & set(dataset)):
-        pass
-    elif all(name.isdecimal() for name in dataset):
-        targets = list(numbers)
-        text = tr("The dataset's classes are only numbers, so the model's are joined to them by number.")
-        notes.append(Note("model-names", text))
-    elif not given or count == len(dataset):
-        targets = [*dataset[:count], *numbers[len(dataset) :]]
-        text = tr(
-            "The model's {count} classes have no names in common with the dataset's {total}, so they are "
-            "joined in order. Check this in the model's settings.",
-            count=count,
-            total=len(dataset),
-        )
-        notes.append(Note("model-names", text, "warning" if given or count != len(dataset) else "info"))
+    names, named, notes = _model_names(given, count, profile.class_count is not None, dataset)
+    targets = _by_name(names, (*dataset, *classes))
+    if dataset and not (named and set(targets) & set(dataset)):
+        notes += _by_position(targets, named, dataset)
+    renames = {spelling(name): into for name, into in regrouping.renames.items()}
+    targets = [renames.get(spelling(target), target) for target in targets]
     notes += _apply(settings.class_joins, names, targets, classes)
     index = np.full(len(names), -1, np.int32)
     index[[bool(target) for target in targets]], joined = join_by_name([t for t in targets if t], classes)
     return ClassJoin(names, index, joined, (*notes, *_unjoined(index, joined, labels)))
+
+
+def _model_names(
+    given: Sequence[str], count: int, exact: bool, dataset: Sequence[str]
+) -> tuple[tuple[str, ...], bool, list[Note]]:
+    """At least `count` names, and whether they are more than numbers. `exact` is whether `count` is sure."""
+    if given and (not _are_placeholders(given) or set(given) <= set(dataset)):
+        return (*given[:count], *map(str, range(len(given), count))), True, []
+    if title := _standard_list(count, exact, dataset):
+        text = tr(
+            "The model has no class names, so they are taken to be those of {standard}.", standard=title
+        )
+        return STANDARD[title], True, [Note("model-names", text)]
+    return tuple(map(str, range(count))), False, []
+
+
+def _by_position(targets: list[str], named: bool, dataset: Sequence[str]) -> list[Note]:
+    """Where no names are shared, put what the classes' order says into `targets`, if it says anything."""
+    count = len(targets)
+    if all(name.isdecimal() for name in dataset):
+        targets[:] = map(str, range(count))
+        text = tr("The dataset's classes are only numbers, so the model's are joined to them by number.")
+        return [Note("model-names", text)]
+    if named and count != len(dataset):
+        return []
+    targets[: len(dataset)] = dataset[:count]
+    text = tr(
+        "The model's {count} classes have no names in common with the dataset's {total}, so they are "
+        "joined in order. Check this in the model's settings.",
+        count=count,
+        total=len(dataset),
+    )
+    return [Note("model-names", text, "warning" if named or count != len(dataset) else "info")]
 
 
 def _meaning(name: str) -> str:
@@ -153,14 +181,14 @@ def _unjoined(index: Ints, classes: Sequence[str], labels: Labels) -> list[Note]
     labelled = np.flatnonzero(np.bincount(labels.cls))
     if missed := [labels.classes[cls] for cls in np.setdiff1d(labelled, index).tolist()]:
         text = tr(
-            "No class of the model is joined to {names}, so all their labels count as missed. "
-            "Classes can be joined in the model's settings.",
+            "No class of the model is joined to some of the dataset's ({names}), so their labels count "
+            "as missed. Join them in the model's settings, or with --join.",
             names=sample(missed),
         )
         notes.append(Note("model-lacks-classes", text, "warning"))
     if labels.classes and (extra := [classes[i] for i in np.unique(index[index >= len(labels.classes)])]):
         text = tr(
-            "The dataset lacks {count} of the model's classes: {names}. Their boxes count as false "
+            "The dataset lacks {count} of the model's classes ({names}). Their boxes count as false "
             "positives, but do not lower mAP.",
             count=len(extra),
             names=sample(extra),

@@ -100,6 +100,8 @@ class Network:
             outputs = [np.asarray(output) for output in self._session.run(None, feed)]
         except Exception as error:
             raise runtime.RuntimeFailure(runtime.reason_for(error)) from error
+        if len(batch) > 1 and outputs[0].ndim > 2 and len(outputs[0]) != len(batch):
+            raise runtime.RuntimeFailure(tr("the output does not have one entry for each image"))
         return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
 
 

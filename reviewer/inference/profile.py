@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from reviewer.inference.settings import Anchors
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.inference.settings import Anchors, ModelSettings
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,22 @@ class Profile:
     fixed_batch: int | None
     inputs: str
     outputs: str
+
+
+def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:
+    """What a user should know before trusting the figures of such a model."""
+    notes = []
+    if profile.nms_inside:
+        text = tr(
+            "The model has NMS inside, and drops boxes under the confidence fixed at export (usually "
+            "0.25). That lowers its AP; to measure it in full, export the model without NMS."
+        )
+        notes.append(Note("nms-inside", text, "warning"))
+    if profile.anchors and not settings.anchors:
+        text = tr(
+            "The model does not say what its anchors are, so the standard ones of {layout} are used. "
+            "If it was trained with others, give them in the model's settings.",
+            layout=profile.layout,
+        )
+        notes.append(Note("standard-anchors", text))
+    return notes

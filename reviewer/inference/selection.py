@@ -9,6 +9,8 @@ from reviewer.core.tables import Labels, Predictions
 from reviewer.inference.names import ClassJoin
 from reviewer.inference.settings import DEFAULT_MAX_BOXES, MAX_BOXES, ModelSettings
 
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -41,8 +43,15 @@ def best_class_only(predictions: Predictions) -> Predictions:
     for live runs and saved files alike, and keeps the ids. It is close to, but not the same as, a run with
     `ModelSettings.for_deployment`: a second-best class stays if NMS removed its box's best class.
     """
-    order = np.lexsort((-predictions.score, *predictions.xywh.T, predictions.image))
-    heads = run_heads(predictions.image[order])
-    for column in predictions.xywh.T:
-        heads |= run_heads(column[order])
-    return predictions.take(np.sort(order[heads]))
+    if not len(predictions):
+        return predictions
+    columns = [predictions.image, *predictions.xywh.T]
+    # One sort on a hash brings equal boxes together many times sooner than a sort on five columns.
+    mixed = predictions.image.astype(np.uint64)
+    for column in columns[1:]:
+        mixed = (mixed ^ (mixed >> 29) ^ column.view(np.uint64)) * _MIXER
+    order = np.argsort(mixed)
+    heads = np.logical_or.reduce([run_heads(column[order]) for column in columns])
+    starts, scores = np.flatnonzero(heads), predictions.score[order]
+    is_best = scores == np.maximum.reduceat(scores, starts)[np.cumsum(heads) - 1]
+    return predictions.take(np.sort(np.minimum.reduceat(np.where(is_best, order, len(order)), starts)))

@@ -85,9 +85,20 @@ class ModelSettings:
         """The preset that emits what an application would: each box once, with its best class."""
         return replace(self, best_class_only=True)
 
+    def how_to_read(self) -> tuple[object, ...]:
+        """All that a model's `Profile` depends on."""
+        feed = (self.size, self.colour, self.scaling, self.padding)
+        return self.layout, feed, self.anchors, len(self.class_names or ())
+
     def overrides(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
         return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d{1,9})(?:\s*[xX×*,]\s*(\d{1,9}))?", text)):
+        raise InputError(tr("A size is one side, or a width and height such as 1280x736."))
+    return int(found[1]), int(found[2] or found[1])
 
 
 def parse_anchors(text: str) -> Anchors:

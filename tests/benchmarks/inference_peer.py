@@ -27,9 +27,12 @@ ultralytics.settings.update(sync=False)
 
 def val(model, data, device):
     """Print the seconds from the start of `val`'s first batch to the end of its last NMS."""
+    import onnxruntime
     from ultralytics.data import utils
     from ultralytics.models.yolo.detect import DetectionValidator
 
+    if device != "cpu" and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
+        sys.exit("The peer would run on the CPU. Install onnxruntime-gpu beside Ultralytics.")
     utils.check_font = lambda font: None  # it would download one
     marks = {}
 

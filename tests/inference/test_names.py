@@ -3,14 +3,14 @@ import pytest
 
 from reviewer.core.tables import Labels
 from reviewer.inference.job import Job
-from reviewer.inference.names import STANDARD
+from reviewer.inference.names import STANDARD, Regrouping
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import dataset, replaying
 
 
 @pytest.fixture
 def join(tmp_path):
-    def join(model_classes, dataset_classes, emitted, classes=None, **settings):
+    def join(model_classes, dataset_classes, emitted, classes=None, regrouping=None, **settings):
         """The class that each emitted number ends up as, and the codes of the warnings."""
         count = model_classes if isinstance(model_classes, int) else len(model_classes)
         output = np.zeros((1, 4 + count, 189))
@@ -26,6 +26,7 @@ def join(tmp_path):
             labels,
             ModelSettings(**settings),
             classes,
+            regrouping,
         ).run()
         found, start = run.predictions, tuple(classes or dataset_classes)
         assert found.classes[: len(start)] == start
@@ -73,6 +74,12 @@ def test_names_in_another_language_are_a_warning(join):
 def test_joined_classes_suppress_each_other(join):
     joins = (("car", "vehicle"), ("truck", "Vehicle"), ("kite", ""))
     assert join(["car", "truck", "kite"], ["vehicle"], [1, 0, 2], class_joins=joins) == (["vehicle"], set())
+
+
+@pytest.mark.parametrize("model_classes", [4, ["kite", "car", "truck", "dog"]])
+def test_a_model_follows_merged_and_hidden_classes(join, model_classes):
+    regrouping = Regrouping(["kite", "car", "truck", "dog"], {"kite": "", "truck": "car"})
+    assert join(model_classes, ["car", "dog"], [0, 1, 2, 3], regrouping=regrouping) == (["car", "dog"], set())
 
 
 def test_a_join_for_another_dataset_is_not_used(join):

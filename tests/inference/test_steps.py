@@ -55,6 +55,20 @@ def test_grey_and_signed_inputs():
     assert planes[0, :, 0].tolist() == [114 - 128] * 3 + [76 - 128] + [114 - 128] * 4
 
 
+def test_best_class_only_on_random_boxes():
+    random = np.random.default_rng(0)
+    image, boxes, score = (
+        random.integers(0, 3, 900),
+        random.integers(0, 3, (900, 4)),
+        random.integers(0, 4, 900),
+    )
+    found = Predictions.build(Images.build("abc"), ["x"], image, image * 0, boxes, score / 4)
+    best = {}
+    for row in np.argsort(-found.score, kind="stable"):
+        best.setdefault((found.image[row], *found.xywh[row]), row)
+    assert best_class_only(found).ids.tolist() == sorted(best.values())
+
+
 def test_best_class_only_keeps_one_row_of_each_box():
     box, other = (1, 2, 3, 4), (1, 2, 3, 5)
     columns = [0, 0, 0, 1], [0, 1, 1, 0], [box, box, other, box], [0.3, 0.6, 0.2, 0.1]

@@ -1,0 +1,73 @@
+"""`reviewer predict`: run a model and save its predictions."""
+
+import argparse
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.cli.console import print_notes, printable, progress_bar
+from reviewer.cli.model_options import add_model_options, settings_from
+from reviewer.core.arrays import Bools
+from reviewer.core.photos import SUFFIXES
+from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.formats.export import export_predictions
+from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.loading import list_photos, load_dataset
+from reviewer.inference.job import Job
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "source",
+        metavar="IMAGES",
+        type=absolute,
+        help="a folder of photos or one photo; or a data.yaml or label file, to use its ids and classes",
+    )
+    add(
+        "-o",
+        "--output",
+        metavar="PATH",
+        type=Path,
+        required=True,
+        help="a .json file for COCO results, or a new folder for YOLO text",
+    )
+    add("--images", metavar="DIR", help="a dataset's photos, if they are not found")
+    add("--split", metavar="NAME", help="a dataset's split (default: validation)")
+    add("--encoding", metavar="NAME", help="of a dataset's text files, such as gbk (default: utf-8)")
+    add_model_options(parser, required=True)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings, dataset = settings_from(args), None
+    if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
+        dataset = load_dataset(
+            Inputs.of(args.source, images=args.images, split=args.split, encoding=args.encoding)
+        )
+    labels = dataset.labels if dataset else Labels.build(list_photos(args.source), [], [], [], [])
+    with progress_bar(args.model.name) as progress:
+        result = Job(args.model, labels, settings).run(progress)
+    predictions = result.predictions
+    has_coco_ids = dataset and dataset.format == "coco" and args.output.suffix.lower() == ".json"
+    if result.covered is not None and not has_coco_ids:
+        predictions = _within(predictions, result.covered)
+    print_notes(result.notes)
+    export_predictions(predictions, args.output, dataset=dataset)
+    count = len(labels.images) if result.covered is None else np.count_nonzero(result.covered)
+    print(
+        printable(
+            f"Wrote {len(predictions)} predictions for {count} images to {args.output} ({result.device})."
+        )
+    )
+    return 0
+
+
+def _within(predictions: Predictions, covered: Bools) -> Predictions:
+    """Without the photos that were skipped, which would otherwise be written as holding nothing."""
+    rows = np.flatnonzero(covered)
+    columns = [getattr(predictions.images, field.name) for field in fields(Images)]
+    images = Images.build(*([column[row] for row in rows] for column in columns))
+    return replace(
+        predictions, images=images, image=np.searchsorted(rows, predictions.image).astype(np.int32)
+    )
