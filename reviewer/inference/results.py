@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from reviewer import __version__
 from reviewer.core import cache
 
+VERSION = 1
+"""Part of every key. Raise it with any change to the boxes that a model gives."""
 ROW = np.dtype([("xywh", "<f4", 4), ("score", "<f4"), ("cls", "<i4")])
 _Stored = TypeVar("_Stored")
 
@@ -52,7 +53,7 @@ def common_folder(paths: Sequence[str]) -> str:
 
 
 def entry(kind: str, *key: object) -> Path:
-    return cache.entry(kind, __version__, ROW.descr, *key)
+    return cache.entry(kind, VERSION, ROW.descr, *key)
 
 
 def load(path: Path, kind: type[_Stored]) -> _Stored | None:
