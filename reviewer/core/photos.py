@@ -25,8 +25,13 @@ class Header(NamedTuple):
     width: int
     height: int
     """The size as shown, with the EXIF rotation applied."""
-    turned: bool
-    """EXIF swaps the stored width and height."""
+    orientation: int
+    """EXIF's number for it: 1 is upright."""
+
+    @property
+    def turned(self) -> bool:
+        """EXIF swaps the stored width and height."""
+        return self.orientation > 4
 
 
 def header(path: str | Path) -> Header:
@@ -58,19 +63,29 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
         content = Path(path).read_bytes()
     except OSError as error:
         raise _unreadable(path, error) from error
-    width, height, _ = _header(io.BytesIO(content), path)
+    width, height, orientation = _header(io.BytesIO(content), path)
     if width * height > MAX_PIXELS:
         text = tr("{path} is over the limit of {limit} megapixels.", path=path, limit=MAX_PIXELS // 10**6)
         raise InputError(text)
     flags = modes[shrink if min(width, height) >= shrink else 1] | cv2.IMREAD_ANYDEPTH
     flags |= cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0
+    tiff = content.startswith((b"II", b"MM"))
+    if tiff:  # OpenCV cannot turn a grey TIFF of floats into colour, and always applies its rotation.
+        flags = flags & ~cv2.IMREAD_COLOR | cv2.IMREAD_ANYCOLOR
     try:
         pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
     except cv2.error:
         pixels = None
     if pixels is None:
         raise InputError(tr("{path} is truncated or damaged.", path=path))
-    return np.asarray(pixels if pixels.dtype == np.uint8 else _to_bytes(pixels), np.uint8)
+    pixels = pixels if pixels.dtype == np.uint8 else _to_bytes(pixels)
+    pixels = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
+    return np.ascontiguousarray(_as_stored(pixels, orientation) if tiff and unrotated else pixels, np.uint8)
+
+
+def _as_stored(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
+    down, across = (-1 if orientation in flipped else 1 for flipped in ((3, 4, 7, 8), (2, 3, 6, 7)))
+    return pixels[::down, ::across].swapaxes(0, int(orientation > 4))
 
 
 def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
@@ -94,12 +109,12 @@ def _header(stream: BinaryIO, path: str | Path) -> Header:
     try:
         # PNG's own getexif would decode the whole photo.
         tagged = "exif" in photo.info or photo.format == "TIFF"
-        turned = tagged and photo.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
+        orientation = range(9).index(photo.getexif().get(_ORIENTATION) or 1) if tagged else 1
     except Exception:  # OpenCV also shows a photo with damaged EXIF as it is stored.
-        turned = False
-    if turned and photo.format != "TIFF":  # Pillow has already turned a TIFF's size.
+        orientation = 1
+    if orientation > 4 and photo.format != "TIFF":  # Pillow has already turned a TIFF's size.
         width, height = height, width
-    return Header(width, height, turned)
+    return Header(width, height, orientation)
 
 
 @cache

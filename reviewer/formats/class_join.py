@@ -190,8 +190,12 @@ def _decide(
         rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare | weak
     }
     left = decide(contenders, usual)
-    if "overlap" in rules and readings["overlap"].percent >= readings[left[0]].percent + 40:
-        return "overlap"
+    if learnt := readings.get("overlap"):
+        best = readings[left[0]]
+        if learnt.percent >= best.percent + 40 or (
+            left[0] != usual and not best.valid and learnt.beats(best)
+        ):
+            return "overlap"
     if len(left) > 1:
         raise undecided(path, "class_ids", left)
     return left[0]

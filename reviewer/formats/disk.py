@@ -56,8 +56,10 @@ def decoded(content: bytes, encoding: str, path: str | Path) -> str:
 
 
 def as_utf8(content: bytes, encoding: str, path: str | Path) -> bytes:
-    """The content as UTF-8 without a byte-order mark. UTF-8 itself is left for the parser to check."""
+    """The content as UTF-8 without a byte-order mark."""
     if encoding == "utf-8":
+        if not content.isascii():
+            decoded(content, encoding, path)
         return content.removeprefix(codecs.BOM_UTF8)
     return decoded(content, encoding, path).removeprefix("\ufeff").encode(errors="replace")
 

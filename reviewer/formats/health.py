@@ -52,7 +52,8 @@ def measured(
                 disk.progress(row, len(paths))
             disk.watch(path)
             try:
-                actual[row, 0], actual[row, 1], turned[row] = photos.header(path)
+                header = photos.header(path)
+                actual[row], turned[row] = header[:2], header.turned
             except InputError:
                 unreadable.append(row)
     stated = np.isfinite(declared[:, 0] + declared[:, 1])

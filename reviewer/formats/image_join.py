@@ -1,5 +1,6 @@
 """Joining the predictions' images to the dataset's, by COCO id or by file name."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.evidence import Reading, decide, nearest, sample_of
 from reviewer.formats.inputs import CHOICES, Inputs
-from reviewer.formats.names import AMBIGUOUS, MISSING, NameIndex
+from reviewer.formats.names import AMBIGUOUS, MISSING, NameIndex, cleaned
 from reviewer.formats.rows import Rows, to_xywh, whole
 
 
@@ -60,7 +61,21 @@ def _ids_are_names(dataset: Dataset) -> bool:
 
 
 def _by_name(rows: Rows, dataset: Dataset) -> Ints:
-    return np.array(list(map(NameIndex(dataset.images.names).find, rows.keys)), np.int32)
+    """Where names from several folders fit one image, only those from the image's own folder are its."""
+    images = dataset.images
+    join = np.array(list(map(NameIndex(images.names).find, rows.keys)), np.int32)
+    claims = np.bincount(join[join >= 0], minlength=len(images))
+    rivals = defaultdict(list)
+    for key in np.flatnonzero((join >= 0) & (claims[join] > 1)).tolist():
+        rivals[int(join[key])].append(key)
+    for image, keys in rivals.items():
+        folders = {key: set(cleaned(rows.keys[key]).split("/")[:-1]) for key in keys}
+        own = set(cleaned(images.paths[image] or images.names[image]).split("/")[:-1])
+        fit = {key: (len(folder & own), -len(folder - own)) for key, folder in folders.items()}
+        best = [key for key in keys if fit[key] == max(fit.values())]
+        join[keys] = MISSING
+        join[best] = image if all(folders[key] == folders[best[0]] for key in best) else AMBIGUOUS
+    return join
 
 
 def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:

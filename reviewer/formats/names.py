@@ -1,11 +1,17 @@
 """Finding an image by any of the names that files call it."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import count
 
 from reviewer.formats.sources import is_photo
 
 MISSING, AMBIGUOUS = -1, -2
+
+_UPLOAD = re.compile(r"[0-9a-f]{8}-")
+"""What Label Studio puts before the name of an uploaded photo."""
 
 
 def cleaned(name: str) -> str:
@@ -50,6 +56,13 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
 )
 
 
+def _table(positions: Iterable[tuple[str, int]]) -> dict[str, int]:
+    table: dict[str, int] = {}
+    for key, position in positions:
+        table[key] = AMBIGUOUS if key in table else position
+    return table
+
+
 class NameIndex:
     """Looks a name up ever more loosely, until some image has it."""
 
@@ -61,12 +74,19 @@ class NameIndex:
     def find(self, name: str) -> int:
         """The image's position, `MISSING` or `AMBIGUOUS`."""
         name = cleaned(name)
+        found = self._find(name)
+        if found == MISSING and _UPLOAD.match(name):
+            return self._find(name[9:])
+        return self._uploads.get(_stem(name), MISSING) if found == MISSING else found
+
+    @cached_property
+    def _uploads(self) -> dict[str, int]:
+        return _table((_stem(name[9:]), at) for at, name in enumerate(self._names) if _UPLOAD.match(name))
+
+    def _find(self, name: str) -> int:
         for level, spell in enumerate(self._spellings):
             if level == len(self._tables):
-                table: dict[str, int] = {}
-                for position, key in enumerate(map(spell, self._names)):
-                    table[key] = AMBIGUOUS if key in table else position
-                self._tables.append(table)
+                self._tables.append(_table(zip(map(spell, self._names), count())))
             if (found := self._tables[level].get(spell(name))) is not None:
                 return found
         return MISSING

@@ -186,7 +186,7 @@ def locate(names: list[str], source: Source, images: Path | None, disk: Disk) ->
         return [""] * len(names), []
     photos = disk.files(folder, SUFFIXES)
     index, at = NameIndex(photos, numbers=False), os.path.join(folder, "")
-    rows = [_find_photo(index, name) for name in names]
+    rows = [index.find(name) for name in names]
     exact = {row for row, name in zip(rows, names, strict=True) if row >= 0 and photos[row] == cleaned(name)}
     rows = [
         -1 if row in exact and photos[row] != cleaned(name) else row
@@ -203,12 +203,6 @@ def locate(names: list[str], source: Source, images: Path | None, disk: Disk) ->
         for row, name in zip(rows, names, strict=True)
     ]
     return paths, notes
-
-
-def _find_photo(index: NameIndex, name: str) -> int:
-    found = index.find(name)
-    uploaded = name[8:9] == "-" and all(char in "0123456789abcdef" for char in name[:8])
-    return index.find(name[9:]) if found < 0 and uploaded else found  # Label Studio prefixes uploads.
 
 
 def _photo_folders(source: Source, disk: Disk) -> list[Path]:

@@ -22,8 +22,6 @@ def decode(content: bytes, shape: type[T], path: str | Path) -> T:
         return msgspec.json.decode(content, type=shape, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(tr("{path} has an unexpected value: {reason}", path=path, reason=error)) from None
-    except UnicodeError:
-        raise wrong_encoding(path, "utf-8") from None
     except RecursionError:
         raise InputError(tr("{path} is nested too deeply.", path=path)) from None
     except msgspec.DecodeError as error:

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from reviewer.core import photos
+from reviewer.core.errors import InputError
+
+
+def quadrants():
+    pixels = np.zeros((32, 48, 3), np.uint8)
+    pixels[:16, :24], pixels[:16, 24:], pixels[16:, :24] = (250, 0, 0), (0, 250, 0), (0, 0, 250)
+    return Image.fromarray(pixels)
+
+
+def assert_shows(pixels, expected):
+    assert pixels.shape == (expected.height, expected.width, 3)
+    assert np.abs(pixels[..., ::-1].astype(int) - np.asarray(expected.convert("RGB"))).mean() < 12
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif"])
+def test_the_header_and_the_pixels_share_one_orientation(tmp_path, suffix, orientation):
+    path, stored = tmp_path / f"照片.{suffix}", quadrants()
+    exif = stored.getexif()
+    exif[0x0112] = orientation
+    expected = ImageOps.exif_transpose(stored)
+    stored.save(path, exif=exif)
+    assert photos.header(path) == (*expected.size, orientation)
+    assert_shows(photos.decode(path), expected)
+    assert_shows(photos.decode(path, unrotated=True), quadrants())
+    assert photos.decode(path, shrink=2).shape[:2] == (expected.height // 2, expected.width // 2)
+
+
+@pytest.mark.parametrize(
+    ("mode", "suffix"),
+    [
+        ("L", "jpg"),
+        ("CMYK", "jpg"),
+        ("CMYK", "tif"),
+        ("RGBA", "png"),
+        ("P", "png"),
+        ("LA", "png"),
+        ("1", "bmp"),
+    ],
+)
+def test_other_colour_modes(tmp_path, mode, suffix):
+    photo = quadrants().convert(mode)
+    photo.save(path := tmp_path / f"a.{suffix}")
+    assert_shows(photos.decode(path), photo)
+
+
+@pytest.mark.parametrize(
+    ("white", "dtype", "suffix"),
+    [(65535, np.uint16, "png"), (4095, np.uint16, "png"), (1023, np.uint16, "tif"), (1, np.float32, "tif")],
+)
+def test_deep_photos_are_not_black(tmp_path, white, dtype, suffix):
+    Image.fromarray((np.tile(np.linspace(0, white, 64), (8, 1))).astype(dtype)).save(
+        path := tmp_path / f"a.{suffix}"
+    )
+    assert np.abs(photos.decode(path)[0, :, 1] - np.linspace(0, 255, 64)).max() < 2
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png"])
+@pytest.mark.parametrize("kept", [0, 0.001, 0.6])
+def test_a_truncated_photo_gives_the_reason(tmp_path, suffix, kept):
+    noise = np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8)
+    Image.fromarray(noise).save(path := tmp_path / f"a.{suffix}")
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    with pytest.raises(InputError, match="damaged"):
+        photos.decode(path)
+
+
+def test_a_missing_photo_gives_the_reason(tmp_path):
+    for read in (photos.decode, photos.header):
+        with pytest.raises(InputError, match=r"Cannot read .*gone\.jpg"):
+            read(tmp_path / "gone.jpg")
+
+
+def test_200_megapixels_open_and_more_than_the_limit_is_refused_from_the_header(tmp_path):
+    path = tmp_path / "large.jpg"
+    Image.new("L", (16384, 12288), 128).save(path)
+    assert photos.decode(path, shrink=8).shape == (1536, 2048, 3)
+    path.write_bytes(path.read_bytes().replace(b"\x30\x00\x40\x00", b"\xf0\x00\xf0\x00", 1))
+    with pytest.raises(InputError, match="500 megapixels"):
+        photos.decode(path)

@@ -1,0 +1,79 @@
+import json
+import os
+import time
+
+import pytest
+
+from reviewer.formats import assembly, joining
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.loading import load_dataset, load_run, warm
+from reviewer.formats.remembered import remember
+from tests.formats import samples as s
+from tests.formats.samples import load, notes, rows
+
+
+def warmed(tmp_path, sample=s.yolo):
+    s.write(tmp_path, {"runs/p.json": s.results()})
+    inputs = Inputs.of(s.write(tmp_path / "set", sample()), predictions=tmp_path / "runs/p.json")
+    time.sleep(0.04)  # Files that have only just changed are not cached.
+    warm(inputs)
+    return inputs
+
+
+@pytest.mark.parametrize("sample", [s.yolo, s.coco, s.cvat])
+def test_a_second_open_parses_nothing_and_gives_the_same(tmp_path, monkeypatch, sample):
+    inputs = warmed(tmp_path, sample)
+    fresh = load_dataset(inputs, overlay={tmp_path / "absent": None})
+    monkeypatch.delattr(assembly, "assemble")
+    monkeypatch.delattr(joining, "read_run")
+    dataset = load_dataset(inputs)
+    assert (dataset.origin, dataset.notes, rows(dataset.labels)) == (fresh.origin, fresh.notes, s.EXPECTED)
+    run = load_run(inputs.predictions[0], dataset, inputs, (*s.CLASSES, "added"))
+    assert (rows(run.predictions), run.predictions.classes[-1]) == (s.EXPECTED, "added")
+    assert run.predictions.images is dataset.images
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"labels/c.txt": "0 .5 .5 .1 .1"},
+        {"images/d.jpg": s.photo()},
+        {"images/a.jpg": s.photo((100, 100))},
+        {"data.yaml": "val: images\nnames: [cow, dog, 安全帽]\n"},
+    ],
+)
+def test_any_change_is_seen_even_with_the_old_time(tmp_path, change):
+    inputs = warmed(tmp_path)
+    before = load_dataset(inputs)
+    times = {path: path.stat() for path in inputs.dataset.rglob("*")}
+    s.write(inputs.dataset, change)
+    for path, status in times.items():
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    after = load_dataset(inputs)
+    assert (rows(after.labels), after.images.names) != (rows(before.labels), before.images.names)
+
+
+def test_changed_predictions_and_a_damaged_cache_are_read_again(tmp_path, home):
+    inputs = warmed(tmp_path)
+    for entry in (home / "cache").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-9])
+    assert rows(s.run(inputs.dataset, inputs.predictions).predictions) == s.EXPECTED
+    s.write(tmp_path, {"runs/p.json": s.results()[:3]})
+    assert len(s.run(inputs.dataset, inputs.predictions).predictions) == 3
+
+
+def test_choices_are_remembered_outside_the_dataset_and_for_their_own_predictions(tmp_path, home):
+    inputs = warmed(tmp_path)
+    files = set(tmp_path.rglob("*"))
+    remember(Inputs.of(inputs.dataset, predictions=inputs.predictions, hide="cat", class_ids="from-0"))
+    assert set(tmp_path.rglob("*")) == files
+    assert "--hide" in notes(load(inputs.dataset / "data.yaml"))["recalled"].text
+    assert load(inputs.dataset, recall=False).labels.classes == s.CLASSES
+    assert "id 3" in s.run(inputs.dataset, inputs.predictions).predictions.classes
+    other = s.write(tmp_path, {"other.json": s.results()}) / "other.json"
+    assert s.run(inputs.dataset, other).predictions.classes == s.CLASSES[1:]
+
+    (file,) = (home / "data/choices").iterdir()
+    file.write_text(later := json.dumps({"version": 2}))
+    remember(inputs)
+    assert (file.read_text(), load(inputs.dataset).labels.classes) == (later, s.CLASSES)
