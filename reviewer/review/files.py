@@ -134,12 +134,12 @@ def digest(content: bytes | None) -> str | None:
 
 
 def back_up(folder: Path, key: str, whose: str, content: bytes | None) -> Path | None:
-    """Keep a version of a file in `folder/backups`, under a name that no tool reads as labels."""
+    """Keep a version of a file in `folder`, under a name that no tool reads as labels."""
     if content is None:
         return None
     name = key.replace("\\", "/").rpartition("/")[2].replace(":", "_")[-60:]
     mark = hashlib.sha256(os.fsencode(key) + content).hexdigest()[:8]
-    path = folder / "backups" / f"{time.strftime('%Y%m%d-%H%M%S')}-{mark}-{name}.{whose}"
+    path = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{mark}-{name}.{whose}"
     try:
         path.parent.mkdir(exist_ok=True)
         write_whole(path, content)

@@ -91,7 +91,7 @@ class Ledger:
 
     def retire(self, tables: Tables, key: str) -> None:
         """Drop the history of a file that another program has replaced, keeping its original as a backup."""
-        back_up(self.store.path.parent, key, "original", tables.original(key))
+        back_up(self.store.backups, key, "original", tables.original(key))
         tables.forget_file(key)
 
     def edits(self, ids: Iterable[int]) -> list[EditRecord]:

@@ -3,6 +3,7 @@
 Their labels are found by box and class, not by row, so their copy of the dataset need not be the same bytes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -199,8 +200,21 @@ def merge(ledger: Ledger, rulings: Rulings, handoff: Handoff, title: str) -> Mer
     return plan.result
 
 
-def taking_theirs(ledger: Ledger, conflict: LabelConflict) -> list[Change]:
-    """The change that settles a conflict for the colleague, whatever the label has become since."""
-    theirs = conflict.theirs
-    now = ledger.history.now(Change(conflict.mine, theirs).label.id)
-    return [Change(now, theirs)] if now or theirs else []
+def take_theirs(ledger: Ledger, rulings: Rulings, conflicts: Sequence[MergeConflict]) -> None:
+    """Settle conflicts for the colleague, whatever my labels have become since."""
+    changes, from_model, marks = [], set(), []
+    for conflict in conflicts:
+        if isinstance(conflict, VerdictConflict):
+            theirs, image = conflict.theirs, ledger.dataset.images.names[conflict.image]
+            marks.append(
+                Mark(image, ledger.codec.classes[theirs.cls], theirs.box, theirs.verdict, theirs.comment)
+            )
+            continue
+        label_id = Change(conflict.mine, conflict.theirs).label.id
+        if (now := ledger.history.now(label_id)) != conflict.theirs:
+            changes.append(Change(now, conflict.theirs))
+        if conflict.from_model:
+            from_model.add(label_id)
+    if changes:
+        ledger.commit(changes, tr("Take a colleague's edits"), from_model, merge=False)
+    rulings.verdicts.put(marks)

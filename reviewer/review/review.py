@@ -22,6 +22,7 @@ from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.review import edits, resuming, saving, view
+from reviewer.review.files import key_of
 from reviewer.review.history import NetChange, Step
 from reviewer.review.records import Keep, Mark, Ruling
 from reviewer.review.scoring import Runs, ScoredRun, aligned, following, limited
@@ -302,6 +303,15 @@ class Review:
         """Files that another program changed under unsaved edits, found by opening, reloading or saving."""
         return sorted(self._ledger.files.conflicts)
 
+    def unsaved_in(self, path: Path) -> int:
+        """How many labels differ from one of the files."""
+        file = self._ledger.files.tracked.get(key_of(self.dataset, path))
+        return len(file.ids & self._ledger.history.unsaved) if file else 0
+
+    @property
+    def backup_folder(self) -> Path:
+        return self._ledger.store.backups
+
     @_changing
     def resolve(self, path: PathLike | Collection[Path], keep: Keep) -> list[Path]:
         """Settle one or several of `conflicts`, and return the backups of the side that gave way.
@@ -390,17 +400,14 @@ class Review:
         title = tr("Merge {name}", name=Path(path).name)
         return merging.merge(self._ledger, self._rulings, handoff.read_handoff(Path(path)), title)
 
-    def resolve_merge(self, conflict: "MergeConflict", keep: Keep) -> None:
+    @_changing
+    def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:
+        """Settle one or several of a merge's conflicts. Their labels are taken as one step."""
         from reviewer.review import merging
 
-        if _side(keep) == "mine":
-            return
-        if isinstance(conflict, merging.VerdictConflict):
-            theirs = conflict.theirs
-            self.set_verdict([(theirs.image, theirs.cls, theirs.box)], theirs.verdict, theirs.comment)
-        else:
-            change = merging.taking_theirs(self._ledger, conflict)
-            self.apply(change, tr("Take a colleague's edit"), from_model=conflict.from_model)
+        if _side(keep) == "theirs":
+            conflicts = conflict if isinstance(conflict, Sequence) else [conflict]
+            merging.take_theirs(self._ledger, self._rulings, conflicts)
 
     def _take(self, opened: resuming.Resumed) -> None:
         self._opened, self._ledger = opened, opened.ledger

@@ -40,7 +40,7 @@ def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
     theirs = {file.path: read(file.path) for file in files}
     with ledger.changing(files, forced=True):
-        folder = ledger.store.path.parent
+        folder = ledger.store.backups
         backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in files]
     _write(ledger, files, {path: digest(content) for path, content in theirs.items()}, silent, forced=True)
     ledger.files.conflicts.difference_update(paths)
@@ -51,7 +51,7 @@ def give_way(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     """Drop my edits to these files, ahead of a reload. Returns the backups of my versions."""
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
     with ledger.changing() as tables:
-        folder = ledger.store.path.parent
+        folder = ledger.store.backups
         backups = [back_up(folder, file.record.key, "mine", render(ledger, file)) for file in files]
         for file in files if ledger.resumed else ():
             ledger.retire(tables, file.record.key)

@@ -167,6 +167,10 @@ class Store:
         return personal if os.path.exists(personal) else self._folder / ".reviewer" / self._name
 
     @property
+    def backups(self) -> Path:
+        return self.path.with_name("backups")
+
+    @property
     def exists(self) -> bool:
         return os.path.exists(self._folder / ".reviewer" / self._name) or os.path.exists(self.path)
 

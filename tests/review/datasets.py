@@ -94,8 +94,9 @@ def voc(root):
     (root / "Annotations").mkdir()
     for image in range(IMAGES):
         objects = "".join(
-            f"  <object>\n    <name>{CLASSES[cls]}</name>\n    <!-- seen twice -->\n    <bndbox><xmin>{x}</xmin>"
-            f"<ymin>{y}</ymin><xmax>{x + w}</xmax><ymax>{y + h}</ymax></bndbox>\n  </object>\n"
+            f"  <object>\n    <name>{CLASSES[cls]}</name>\n    <!-- seen twice -->\n    <bndbox>"
+            f"<xmin>{x}</xmin><ymin>{y}</ymin><xmax>{x + w}</xmax><ymax>{y + h}</ymax>"
+            "</bndbox>\n  </object>\n"
             for cls, x, y, w, h in boxes(image)
         )
         size = f"<size><width>{WIDTH}</width><height>{HEIGHT}</height></size>"
@@ -138,7 +139,7 @@ def cvat(root):
     for image in range(IMAGES):
         lines.append(f'  <image id="{image}" name="图 {image}.png" width="{WIDTH}" height="{HEIGHT}">')
         lines += [
-            f'    <box label="{CLASSES[cls]}" occluded="1" xtl="{x}.00" ytl="{y}" xbr="{x + w}" ybr="{y + h}"/>'
+            f'    <box label="{CLASSES[cls]}" id="1" xtl="{x}.00" ytl="{y}" xbr="{x + w}" ybr="{y + h}"/>'
             for cls, x, y, w, h in boxes(image)
         ]
         lines.append("  </image>")

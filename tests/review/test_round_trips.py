@@ -3,12 +3,13 @@
 import difflib
 import random
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 import reviewer
 from reviewer.formats.loading import load_dataset
-from tests.review.datasets import OPTIONS, WRITABLE, described, random_edit, snapshot
+from tests.review.datasets import OPTIONS, WRITABLE, described, photos, plain, random_edit, snapshot
 
 
 @pytest.fixture(params=WRITABLE, ids=lambda build: build.__name__)
@@ -107,3 +108,31 @@ def test_a_new_class_is_saved_and_the_originals_stay_recoverable(load, root):
 def reread(review):
     """The labels that the files hold, without the store's help."""
     return load_dataset(review.inputs).labels
+
+
+@pytest.mark.parametrize("folder", [".", "images", "images/site 1"])
+def test_a_folder_of_photos_can_be_given_its_first_labels(root, folder):
+    photos(root / folder)
+    review = reviewer.load(root, resume=True)
+    for image, name in enumerate(["安全帽", "vest"]):
+        review.add_label(image, review.add_class(name), (10, 10, 30, 20))
+    review.set_reviewed(0, True)
+    review.save()
+    later = reviewer.load(root, resume=True)
+    assert described(later.labels) == described(reread(later)) == described(review.labels)
+    assert (later.edit_count, later.unsaved, later.reviewed[0]) == (2, 0, True)
+    later.restore_originals()
+    later.save()
+    assert {Path(name).name for name in snapshot(root) if not name.endswith(".png")} == {"classes.txt"}
+
+
+@pytest.mark.parametrize("load", [build for build in WRITABLE if build is not plain], indirect=True)
+def test_removing_every_label_can_be_undone_after_a_restart(load, root):
+    before, review = snapshot(root), load(resume=True)
+    review.apply([(review.labels.record(row), None) for row in range(15)], "Remove")
+    review.save()
+    later = load(resume=True)
+    assert (len(later.labels), later.classes) == (0, review.classes)
+    later.undo()
+    later.save()
+    assert snapshot(root) == before

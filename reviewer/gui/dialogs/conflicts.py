@@ -1,0 +1,270 @@
+"""Choosing between my version and theirs: of files that changed on disk, and of a colleague's edits."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from reviewer.core import palette
+from reviewer.core.errors import InputError
+from reviewer.core.tables import Images, Label
+from reviewer.core.text import tr
+from reviewer.gui import photos, prompts, theme
+from reviewer.gui.editing import VERDICTS
+from reviewer.gui.tasks import Task
+from reviewer.gui.widgets import label, row, tip
+from reviewer.review.files import key_of
+from reviewer.review.merging import MergeConflict, MergeResult
+from reviewer.review.records import Keep
+from reviewer.review.review import Review
+from reviewer.review.verdicts import Verdict
+
+COLUMNS: dict[Keep, int] = {"mine": 1, "theirs": 2}
+SKIPPED_SHOWN = 3
+
+
+def resolve_file_conflicts(parent: QWidget | None, review: Review) -> bool:
+    """Ask about each of `review.conflicts`; True when none is left.
+
+    Unless the user cancels, the review may have been reloaded, so ids and rows may have changed.
+    """
+    paths = review.conflicts
+    if not paths:
+        return True
+    text = tr(
+        "Another program has changed these label files, and you have unsaved edits to them. Choose the "
+        "version of each that stays. The other is kept in {folder}.",
+        folder=review.backup_folder,
+    )
+    rows = [
+        (
+            key_of(review.dataset, path),
+            tr("Save mine (unsaved edits: {count})", count=review.unsaved_in(path)),
+            tr("Reload theirs") if path.exists() else tr("Leave it deleted"),
+        )
+        for path in paths
+    ]
+    choices = ChoiceDialog(parent, tr("Files changed on disk"), text, tr("File"), rows).ask()
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        try:
+            for keep in COLUMNS:
+                if chosen := [paths[index] for index, choice in choices.items() if choice == keep]:
+                    review.resolve(chosen, keep)
+        finally:
+            QApplication.restoreOverrideCursor()
+    except InputError as error:
+        prompts.tell(parent, str(error))
+    return not review.conflicts
+
+
+def resolve_merge_conflicts(parent: QWidget | None, review: Review, result: MergeResult) -> None:
+    """Say what a merge did, and ask about its conflicts. Cancelling leaves them as mine."""
+    lines = [
+        tr(
+            "Edits merged: {edits}. Verdicts merged: {verdicts}. Already the same: {already}.",
+            edits=result.edits,
+            verdicts=result.verdicts,
+            already=result.already,
+        )
+    ]
+    if result.skipped:
+        lines += [tr("Left out: {count}.", count=len(result.skipped)), *result.skipped[:SKIPPED_SHOWN]]
+    conflicts = result.conflicts
+    if not conflicts:
+        prompts.tell(parent, "\n".join(lines), problem=bool(result.skipped))
+        return
+    lines.append(tr("You disagree on these. Choose the version of each that stays."))
+    rows = [
+        (review.images.names[c.image], _described(review, c.mine), _described(review, c.theirs))
+        for c in conflicts
+    ]
+    preview = Preview(review.images, conflicts)
+    dialog = ChoiceDialog(parent, tr("Merge conflicts"), "\n".join(lines), tr("Image"), rows, preview)
+    try:
+        review.resolve_merge([conflicts[i] for i, keep in dialog.ask().items() if keep == "theirs"], "theirs")
+    except InputError as error:
+        prompts.tell(parent, str(error))
+
+
+def _described(review: Review, side: Label | Verdict | None) -> str:
+    if side is None:
+        return tr("No label")
+    parts = [review.classes[side.cls]]
+    if isinstance(side, Verdict):
+        parts += [tr(VERDICTS[side.verdict]), " ".join(side.comment.split())]
+    else:
+        x, y, width, height = (f"{round(value, 1):g}" for value in side.box)
+        parts.append(tr("{width} × {height} at {x}, {y}", width=width, height=height, x=x, y=y))
+        parts += [tr("crowd") * side.crowd, tr("difficult") * side.difficult]
+    return " · ".join(filter(None, parts))
+
+
+class Preview(QWidget):
+    """The photo around one conflict, with both boxes."""
+
+    def __init__(self, images: Images, conflicts: Sequence[MergeConflict]) -> None:
+        super().__init__()
+        self.setMinimumSize(300, 260)
+        self._images, self._conflicts = images, conflicts
+        self._shown: tuple[MergeConflict, photos.Photo] | None = None
+        self._task = Task(self)
+
+    def show_conflict(self, index: int) -> None:
+        conflict, images = self._conflicts[index], self._images
+        request = photos.Request.of(images, conflict.image, None)
+        self._task.start(lambda progress: (conflict, photos.load(request)), self._arrived)
+
+    def _arrived(self, shown: tuple[MergeConflict, photos.Photo]) -> None:
+        self._shown = shown
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.DARK.stage))
+            if self._shown:
+                self._paint(painter, *self._shown)
+
+    def _paint(self, painter: QPainter, conflict: MergeConflict, photo: photos.Photo) -> None:
+        sides = (
+            (conflict.mine, tr("Mine: solid"), palette.TP, Qt.PenStyle.SolidLine, Qt.AlignmentFlag.AlignLeft),
+            (
+                conflict.theirs,
+                tr("Theirs: dashed"),
+                palette.FP,
+                Qt.PenStyle.DashLine,
+                Qt.AlignmentFlag.AlignRight,
+            ),
+        )
+        both = QRectF()
+        for side, *_ in sides:
+            both = both.united(QRectF(*side.box)) if side else both
+        scale = min(self.width() / max(both.width(), 16), self.height() / max(both.height(), 16)) / 1.6
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.translate(QRectF(self.rect()).center())
+        painter.scale(scale, scale)
+        painter.translate(-both.center())
+        if photo.picture and photo.size:
+            painter.drawImage(QRectF(0, 0, *photo.size), photo.picture)
+        for side, _, color, style, _ in sides:
+            if side:
+                painter.setPen(QPen(QColor(color), 2 / scale, style))
+                painter.drawRect(QRectF(*side.box))
+        painter.resetTransform()
+        legend = self.rect().adjusted(0, self.height() - self.fontMetrics().height() - 8, 0, 0)
+        painter.fillRect(legend, QColor(theme.DARK.stage))
+        for _, name, color, _, edge in sides:
+            painter.setPen(QColor(color))
+            painter.drawText(legend.adjusted(8, 0, -8, 0), edge | Qt.AlignmentFlag.AlignVCenter, name)
+
+
+class ChoiceDialog(QDialog):
+    """Rows of (subject, mine, theirs), each needing a choice. None is made for the user."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        text: str,
+        subject: str,
+        rows: Sequence[tuple[str, str, str]],
+        preview: Preview | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self._preview = preview
+        self._choices: dict[int, Keep] = {}
+        self.table = self._table([subject, tr("Mine"), tr("Theirs")], rows)
+        self.buttons = QDialogButtonBox()
+        self.apply = self.buttons.addButton(tr("Apply"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton(tr("Decide later"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.apply.setEnabled(False)
+        self.apply.setDefault(True)
+        self.all = {"mine": QPushButton(tr("All mine")), "theirs": QPushButton(tr("All theirs"))}
+        self.all["mine"].clicked.connect(self._all_mine)
+        self.all["theirs"].clicked.connect(self._all_theirs)
+        for button in self.all.values():
+            button.setAutoDefault(False)
+
+        middle = QHBoxLayout()
+        middle.addWidget(self.table, 1)
+        if preview:
+            middle.addWidget(preview)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(10)
+        layout.addWidget(label(text, wrap=True))
+        layout.addLayout(middle, 1)
+        layout.addLayout(row(*self.all.values(), None, self.buttons, margins=(0, 0, 0, 0)))
+        self.resize(1200 if preview else 760, 460 if preview else 340)
+        self.table.setCurrentIndex(self.table.model().index(0, 1))
+
+    def ask(self) -> dict[int, Keep]:
+        """The choice for each row, or nothing if the user puts it off."""
+        accepted = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return self._choices if accepted else {}
+
+    def _table(self, headings: list[str], rows: Sequence[tuple[str, str, str]]) -> QTreeWidget:
+        table = QTreeWidget()
+        table.setHeaderLabels(headings)
+        table.setRootIsDecorated(False)
+        table.setUniformRowHeights(True)
+        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setStyleSheet(
+            "QTreeView::item { height: 24px; }"
+            f"QTreeView::indicator:unchecked {{ border: 1px solid {theme.colors().muted}; }}"
+        )
+        table.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
+        table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for texts in rows:
+            item = QTreeWidgetItem(table, list(texts))
+            for column, text in enumerate(texts):
+                item.setToolTip(column, tip(text))
+                if column:
+                    item.setCheckState(column, Qt.CheckState.Unchecked)
+        table.itemChanged.connect(self._picked)
+        table.itemClicked.connect(self._picked)
+        table.currentItemChanged.connect(self._moved)
+        return table
+
+    def _picked(self, item: QTreeWidgetItem, column: int) -> None:
+        for keep, own in COLUMNS.items():
+            if column == own:
+                self._choose(self.table.indexOfTopLevelItem(item), keep)
+
+    def _moved(self, item: QTreeWidgetItem | None) -> None:
+        if item and self._preview:
+            self._preview.show_conflict(self.table.indexOfTopLevelItem(item))
+
+    def _all_mine(self) -> None:
+        self._choose_all("mine")
+
+    def _all_theirs(self) -> None:
+        self._choose_all("theirs")
+
+    def _choose_all(self, keep: Keep) -> None:
+        for index in range(self.table.topLevelItemCount()):
+            self._choose(index, keep)
+
+    def _choose(self, index: int, keep: Keep) -> None:
+        self._choices[index] = keep
+        item = self.table.topLevelItem(index)
+        assert item is not None
+        with QSignalBlocker(self.table):
+            for side, column in COLUMNS.items():
+                item.setCheckState(column, Qt.CheckState.Checked if side == keep else Qt.CheckState.Unchecked)
+        self.apply.setEnabled(len(self._choices) == self.table.topLevelItemCount())
