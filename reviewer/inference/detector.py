@@ -23,6 +23,8 @@ from reviewer.inference.runtime import RuntimeFailure
 from reviewer.inference.selection import Selection
 from reviewer.inference.settings import MAX_SIDE, ModelSettings
 
+_STRIDE = 32
+
 
 class DeviceFailure(InputError):
     """ONNX Runtime could not load or run the model, which may be the device's fault."""
@@ -110,7 +112,11 @@ class Detector:
         in_photo = (rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0)
         return Found(placement.photo, rows[in_photo].tobytes())
 
-    def failed(self, failure: RuntimeFailure, batch: Tensor) -> DeviceFailure:
+    def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError:
+        if not self.network.fixed_width and any(side % _STRIDE for side in self._settings.size or ()):
+            return InputError(
+                tr("The model needs an input whose sides are multiples of {stride}.", stride=_STRIDE)
+            )
         return DeviceFailure(
             tr(
                 "{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}",

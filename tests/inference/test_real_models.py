@@ -34,6 +34,11 @@ def test_map_is_that_of_the_models_own_tools(data, labels, name, expected, slack
     assert reviewer.evaluate(labels, run.predictions).map50_95 == pytest.approx(expected, abs=slack)
 
 
+def test_a_size_that_the_model_cannot_take_is_explained(data, labels):
+    with pytest.raises(reviewer.InputError, match="multiples of 32"):
+        Job(data / "models" / "yolov8n-dynamic.onnx", labels, ModelSettings(size=(100, 100))).run()
+
+
 def test_an_8_bit_model_finds_what_its_original_does(data, labels, tmp_path):
     from reviewer.inference import runtime
 

@@ -141,8 +141,8 @@ class ModelDialog(QDialog):
         self._photo_name.set_text(self._labels.images.names[preview.image])
         self._shapes.set_text(f"{preview.profile.inputs}  →  {preview.profile.outputs}")
         summary = tr(
-            "Predictions from confidence {least} (solid): {boxes}. Labels (dotted): {labels}. "
-            "{ms} ms on {device}.",
+            "Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  "
+            "{ms} ms on {device}",
             boxes=len(drawn.boxes),
             least=SHOWN_FROM,
             labels=len(drawn.labels),
