@@ -16,6 +16,7 @@ from reviewer.gui.scene import Pick
 from reviewer.gui.session import Session
 from reviewer.gui.view import View
 from reviewer.review.records import Ruling
+from reviewer.review.verdicts import Verdict
 
 Change = tuple[Label | None, Label | None]
 
@@ -195,3 +196,13 @@ def travel(session: Session, *, back: bool) -> None:
         )
 
     session.attempt(step)
+
+
+def selected_verdict(session: Session) -> Verdict | None:
+    """The verdict on the first selected box."""
+    scene = session.scene
+    for entry in session.selected[:1]:
+        return session.review.verdict_for(
+            *target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
+        )
+    return None

@@ -15,7 +15,7 @@ from reviewer.gui.widgets import label
 
 
 class Panel(QWidget):
-    """A subclass fills `body` and implements `job` and `present`. Call `refresh` when its own controls change."""
+    """A subclass fills `body` and implements `job` and `present`. Its own controls call `refresh`."""
 
     enlarge_requested = Signal()
 

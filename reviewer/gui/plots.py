@@ -53,7 +53,7 @@ def thinned(trace: Trace, top_x: float) -> tuple[Floats, Floats]:
 
 
 class Plot(QWidget):
-    """Built once; `show_traces` updates its data. The line below shows `caption`, or the point under the mouse."""
+    """Built once; `show_traces` updates its data. Below it is `caption`, or the point under the mouse."""
 
     picked = Signal(float)
     """The user clicked a point with this value."""
@@ -171,6 +171,6 @@ class Plot(QWidget):
             axis.setPen(colors.faint)
             axis.setTextPen(colors.muted)
             axis.setLabel(title, color=colors.muted)
-            axis.setTicks([[(tick, f"{tick:.3g}") for tick in np.linspace(*span, 6).tolist()]])
+            axis.setTicks([[(tick, f"{tick:.3g}") for tick in np.linspace(span[0], span[1], 6).tolist()]])
         margin = (x_range[1] - x_range[0]) * 0.025
         self.item.setRange(xRange=(x_range[0] - margin, x_range[1] + margin), yRange=(-0.06, 1.07), padding=0)

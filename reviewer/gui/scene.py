@@ -93,7 +93,7 @@ class Scene:
         return Examples(self.label[entries], self.prediction[entries])
 
     def class_name(self, entry: int) -> str:
-        return max(self.view.labels.classes, self.view.predictions.classes, key=len)[self.cls[entry]]
+        return max(self.view.labels.classes, self.view.predictions.classes, key=len)[int(self.cls[entry])]
 
     def score(self, entry: int) -> float | None:
         predictions, row = self.view.predictions, self.prediction[entry]

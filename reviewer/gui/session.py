@@ -46,7 +46,8 @@ class Session(QObject):
     """The selection should be brought on screen; and, if true, zoomed to."""
     said = Signal(str)
     """A passing remark for the status bar."""
-    failed = Signal(str)
+    failed = Signal(object)
+    """The `InputError` that refused a change."""
 
     def __init__(self, review: Review, view: View | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -60,6 +61,8 @@ class Session(QObject):
         self.scene = Scene.of(self.view, self.image)
         self.examples = Gathering(tr("All errors"), _all_errors)
         self.drawing_class = 0
+        self.protocol_asked: tuple[str, int | None, bool] = (review.protocol.name, None, False)
+        """The name, cap and class-blindness as the user gave them; a cap of None is the protocol's own."""
         self._task = Task(self)
         self._order_is_stale = False
 
@@ -74,6 +77,18 @@ class Session(QObject):
             self.setting = setting
             self.setting_changed.emit()
             self.refresh()
+
+    def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
+        if (name, max_dets, class_blind) != self.protocol_asked:
+            self.protocol_asked = name, max_dets, class_blind
+            self.review.set_protocol(name, max_dets, class_blind)
+            self.examples = Gathering(tr("All errors"), _all_errors)
+            self.refresh()
+
+    def select_run(self, index: int) -> None:
+        self.review.select_run(index)
+        self.selection = tuple(pick for pick in self.selection if pick.is_label)
+        self.refresh()
 
     def refresh(self, *, keep_order: bool = False, background: bool = False) -> None:
         """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
@@ -102,7 +117,7 @@ class Session(QObject):
         try:
             change()
         except InputError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(error)
             return False
         finally:
             if labels:

@@ -169,7 +169,8 @@ class Table(QTableView):
         self.viewport().update()
 
     def selected_items(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         return [item for span in spans for item in self.items[span.top() : span.bottom() + 1].tolist()]
 
     def select_items(self, items: Sequence[int], *, scroll: bool = True) -> None:

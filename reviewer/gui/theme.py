@@ -121,6 +121,10 @@ def load_icons(window: QObject) -> None:
 
 
 def refresh_icons(window: QObject) -> None:
-    for target in (*window.findChildren(QAction), *window.findChildren(QAbstractButton)):
+    targets: list[QAction | QAbstractButton] = [
+        *window.findChildren(QAction),
+        *window.findChildren(QAbstractButton),
+    ]
+    for target in targets:
         if name := target.property("icon_name"):
             decorate(target, name)

@@ -120,7 +120,7 @@ def resolve(
         shown = {"errors": errors > 0, "fp": fp > 0, "fn": fn > 0, "tp": tp > 0, "clean": errors == 0}
         keep = allowed & {**shown, "unreviewed": ~reviewed, "reviewed": reviewed}.get(setting.show, True)
         if cls is not None:
-            holds = counts.any(axis=0)
+            holds = counts.sum(axis=0) > 0
             holds[scorer.labels.image[scorer.label_cls == cls]] = True
             keep &= holds
         if setting.only is not None:
@@ -167,9 +167,7 @@ class Viewer:
                 scores = previous.scores.at(setting.conf, setting.beta)
             else:
                 scores = Scores(scorer, setting.iou, setting.conf, setting.beta)
-            original = unedited and Scores(
-                scorer_for(unedited, True), setting.iou, setting.conf, setting.beta
-            )
+            original = Scores(scorer_for(unedited, True), setting.iou, setting.conf) if unedited else None
             return resolve(setting, scores, original, has_run, allowed, listed, reviewed, name_rank)
 
         return compute

@@ -65,11 +65,11 @@ def row(*items: QWidget | None, margins: tuple[int, int, int, int] = (6, 4, 6, 4
 
 
 class Line(QWidget):
-    """One line of muted text that is cut to fit, and changes without a new layout."""
+    """A fixed number of lines of text, cut to fit, that change without a new layout."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, *, lines: int = 1, muted: bool = True) -> None:
         super().__init__(parent)
-        self.text = ""
+        self.text, self._lines, self._muted = "", lines, muted
 
     def set_text(self, text: str) -> None:
         if text != self.text:
@@ -79,13 +79,14 @@ class Line(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().height() + 4)
+        return QSize(40, self.fontMetrics().lineSpacing() * self._lines + 4)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(theme.colors().muted)
-            shown = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.setPen(theme.colors().muted if self._muted else theme.colors().text)
+            room = self.width() * self._lines - 50 * (self._lines - 1)  # wrapping wastes about a word a line
+            shown = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, shown)

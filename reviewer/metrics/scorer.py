@@ -41,7 +41,7 @@ class Outcome:
 class Scorer:
     """An immutable snapshot that computes on demand; any thread may use it.
 
-    `covered` limits scoring to some images: the others' labels are ignored, and they must have no predictions.
+    `covered` limits scoring to some images: the others' labels are ignored, and they have no predictions.
     """
 
     def __init__(

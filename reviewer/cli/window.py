@@ -1,0 +1,52 @@
+"""`reviewer [DATASET]`: open the window."""
+
+import argparse
+import os
+import sys
+from contextlib import suppress
+
+from reviewer.cli.input_options import inputs_from
+from reviewer.cli.model_options import settings_from
+from reviewer.cli.review_options import add_review_options
+from reviewer.core.errors import InputError
+
+REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind")
+"""Options that keep the value that they had last time, unless given."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_review_options(parser, optional_dataset=True)
+    parser.set_defaults(**dict.fromkeys(REMEMBERED))
+
+
+def has_display() -> bool:
+    needs_server = sys.platform not in ("win32", "darwin")
+    return not needs_server or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.dataset is None and (args.predictions or args.model):
+        raise InputError(
+            "Name the dataset too: reviewer DATASET -p PREDICTIONS, or reviewer DATASET --model FILE."
+        )
+    inputs = None if args.dataset is None else inputs_from(args)
+    for path in (
+        (inputs.dataset, *inputs.predictions, inputs.images, inputs.classes, args.model) if inputs else ()
+    ):
+        if path and not os.path.exists(path):
+            raise InputError(f"{path} does not exist.")
+    if not has_display():
+        raise InputError(
+            "There is no display to open the window on. `reviewer score` and `reviewer report` need none."
+        )
+    if sys.platform == "win32":
+        from reviewer.inference import runtime
+
+        with suppress(InputError):  # running a model will say why
+            runtime.load()  # there it can fail to load after Qt
+    from reviewer.gui import app
+    from reviewer.gui.opening import Opening
+
+    given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
+    settings = settings_from(args) if args.model else None
+    return app.run(Opening(inputs, args.model, settings, given) if inputs else None)

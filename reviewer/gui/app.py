@@ -1,0 +1,105 @@
+"""Starting the application, and surviving its own faults."""
+
+import gc
+import sys
+import time
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from reviewer import __version__
+from reviewer.core.errors import InputError
+from reviewer.core.places import data_dir
+from reviewer.core.text import LANGUAGES, set_language, tr
+from reviewer.gui import preferences, prompts, theme
+from reviewer.gui.opening import Opening
+from reviewer.gui.window import Window
+
+MAX_LOG_BYTES = 1 << 20
+
+
+class Caretaker(QObject):
+    """Collects garbage on the GUI thread only, where Qt objects may die, and reports uncaught errors."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._ticks, self._reporting = 0, False
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            QApplication.exit(130)
+            return
+        text = str(error) if isinstance(error, InputError | OSError) else self._log(error)
+        if not self._reporting:  # a fault in painting would otherwise open dialogs without end
+            self._reporting = True
+            QTimer.singleShot(0, self, lambda: self._tell(text))
+
+    def follow_system_theme(self) -> None:
+        theme.apply(preferences.text("theme", "system"))
+
+    def _log(self, error: BaseException) -> str:
+        log = data_dir() / "errors.log"
+        entry = f"{time.ctime()}, reviewer {__version__}\n{''.join(traceback.format_exception(error))}\n"
+        try:
+            log.parent.mkdir(parents=True, exist_ok=True)
+            mode = "w" if log.exists() and log.stat().st_size > MAX_LOG_BYTES else "a"
+            with log.open(mode, encoding="utf-8", errors="backslashreplace") as stream:
+                stream.write(entry)
+        except OSError:
+            return entry
+        return tr(
+            "Something went wrong inside reviewer. Your edits are safe. The details are in {path}.", path=log
+        )
+
+    def _tell(self, text: str) -> None:
+        prompts.tell(QApplication.activeWindow(), text)
+        self._reporting = False
+
+    def _collect(self) -> None:
+        self._ticks += 1
+        if self._ticks == 3:
+            gc.freeze()  # the modules' own objects, which would make each full collection a visible pause
+        gc.collect(2 if self._ticks % 10 == 0 else 1)
+
+
+def use_language(app: QApplication) -> None:
+    """The user's choice, else the system's."""
+    code = preferences.text("language", "system")
+    if code not in LANGUAGES:
+        code = "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+    set_language(code)
+    translator = QTranslator(app)
+    if code != "en" and translator.load(
+        f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        app.installTranslator(translator)
+
+
+def start(request: Opening | None) -> tuple[QApplication, Window]:
+    gc.disable()
+    sys.setswitchinterval(0.001)  # a busy worker then delays each step of a paint by 1 ms at most, not 5
+    app = QApplication(["reviewer"])
+    app.setDesktopFileName("reviewer")
+    caretaker = Caretaker(app)
+    sys.excepthook = caretaker.report
+    use_language(app)
+    theme.postpone_icons()
+    caretaker.follow_system_theme()
+    app.styleHints().colorSchemeChanged.connect(caretaker.follow_system_theme)
+    window = Window()
+    if request:
+        window.inputs.open(request)
+    window.show()
+    return app, window
+
+
+def run(request: Opening | None) -> int:
+    app, window = start(request)
+    status = app.exec()
+    window.inputs.stop()
+    return status

@@ -1,0 +1,109 @@
+"""What a drag on the photo does. Each gesture previews boxes, and acts once, when the button is released."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+from reviewer.core import geometry
+from reviewer.core.arrays import Floats
+from reviewer.core.geometry import Box
+from reviewer.core.tables import Label
+from reviewer.core.text import tr
+from reviewer.gui import editing
+from reviewer.gui.canvas.viewport import Viewport
+from reviewer.gui.session import Session
+
+Handle = tuple[int, int]
+"""Which side moves across and which down: -1 the first, 1 the second, 0 neither."""
+
+HANDLES: dict[Handle, Qt.CursorShape] = {
+    (-1, -1): Qt.CursorShape.SizeFDiagCursor,
+    (1, 1): Qt.CursorShape.SizeFDiagCursor,
+    (1, -1): Qt.CursorShape.SizeBDiagCursor,
+    (-1, 1): Qt.CursorShape.SizeBDiagCursor,
+    (-1, 0): Qt.CursorShape.SizeHorCursor,
+    (1, 0): Qt.CursorShape.SizeHorCursor,
+    (0, -1): Qt.CursorShape.SizeVerCursor,
+    (0, 1): Qt.CursorShape.SizeVerCursor,
+}
+
+
+def handle_points(box: Floats) -> Floats:
+    """(8, 2), in the order of `HANDLES`."""
+    points: Floats = box[:2] + (np.array(list(HANDLES)) + 1) / 2 * box[2:]
+    return points
+
+
+class Gesture:
+    """Panning, and the base of the others."""
+
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+        self.session, self.viewport, self.start, self._last = session, viewport, start, start
+        self.origin = self.point = viewport.to_image(start)
+        self.labels: list[Label] = []
+        self.dragged = False
+
+    def move(self, position: QPointF) -> None:
+        self.dragged |= (position - self.start).manhattanLength() >= 4
+        if self.dragged:
+            self.point = self.viewport.to_image(position)
+            if type(self) is Gesture:
+                self.viewport.pan(position - self._last)
+            self._last = position
+
+    def boxes(self) -> list[Box]:
+        """The preview, in image pixels."""
+        return []
+
+    def finish(self) -> None:
+        """Called only after a real drag."""
+
+
+class Span(Gesture):
+    """The rectangle dragged out, within the image."""
+
+    def boxes(self) -> list[Box]:
+        corners = np.clip([*self.origin, *self.point], 0, self.viewport.frame * 2)
+        return [geometry.as_box(geometry.from_corners(corners))]
+
+
+class Lasso(Span):
+    def finish(self) -> None:
+        scene = self.session.scene
+        inside = geometry.iou(scene.boxes, np.array(self.boxes()), np.ones(1, bool)) > 0.5
+        self.session.select(scene.picks[entry] for entry in np.flatnonzero(inside))
+
+
+class Move(Gesture):
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+        super().__init__(session, viewport, start)
+        self.labels = editing.selected_labels(session)
+
+    def boxes(self) -> list[Box]:
+        dx, dy = np.subtract(self.point, self.origin).tolist()
+        step = editing.kept_inside([label.box for label in self.labels], dx, dy, self.viewport.frame)
+        return [editing.moved(label, *step).box for label in self.labels]
+
+    def finish(self) -> None:
+        changes = [
+            (label, replace(label, box=box)) for label, box in zip(self.labels, self.boxes(), strict=True)
+        ]
+        editing.apply(self.session, changes, tr("Move or resize"))
+
+
+class Resize(Move):
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle) -> None:
+        super().__init__(session, viewport, start)
+        self._handle = handle
+
+    def boxes(self) -> list[Box]:
+        """The sides that the handle does not hold keep their exact values."""
+        box = list(self.labels[0].box)
+        for axis, side in enumerate(self._handle):
+            if side:
+                held, fixed = (box[axis], box[axis] + box[axis + 2])[::-side]
+                held = min(max(held + self.point[axis] - self.origin[axis], 0), self.viewport.frame[axis])
+                if held != fixed:
+                    box[axis], box[axis + 2] = min(held, fixed), abs(held - fixed)
+        return [(box[0], box[1], box[2], box[3])]

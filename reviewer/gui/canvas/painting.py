@@ -1,0 +1,149 @@
+"""Painting a scene over its photo."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from reviewer.core import palette
+from reviewer.core.arrays import Bools, Floats
+from reviewer.core.text import later, tr
+from reviewer.gui import overlay, theme
+from reviewer.gui.canvas.gestures import handle_points
+from reviewer.gui.canvas.viewport import Viewport
+from reviewer.gui.photos import Photo
+from reviewer.gui.scene import Scene
+from reviewer.metrics.match import Status
+
+MOST_CAPTIONS = 40
+STATUS_NAMES = {
+    Status.TP: later("TP"),
+    Status.FP: later("FP"),
+    Status.FN: later("FN"),
+    Status.IGNORED: later("ignored"),
+    Status.BELOW: later("low"),
+}
+
+
+@dataclass
+class Display:
+    """What the user chose to see on the photo."""
+
+    hidden: set[Status] = field(default_factory=set)
+    boxes: bool = True
+    captions: bool = True
+    matched_labels: bool = False
+    follow: bool = False
+    """Zoom to each error that the keyboard moves to."""
+    tone: tuple[int, int] = (0, 0)
+
+    def shows(self, scene: Scene) -> Bools:
+        by_status = np.array(
+            [self.boxes and not (scene.scored and status in self.hidden) for status in Status]
+        )
+        shown: Bools = by_status[scene.status]
+        return shown
+
+
+def paint_photo(painter: QPainter, viewport: Viewport, photo: Photo | None) -> None:
+    target, colors = viewport.image_rect, theme.colors()
+    if photo is None or photo.picture is None:
+        painter.fillRect(target, QColor(colors.raised))
+        if photo:
+            painter.setPen(QColor(colors.muted))
+            flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(target.adjusted(16, 16, -16, -16), flags, photo.problem)
+        return
+    picture, ratio = photo.picture, painter.device().devicePixelRatioF()
+    zoom = target.width() * ratio / picture.width()
+    if abs(zoom - 1) * picture.width() <= 1:  # decoded for this very size, so it is only copied
+        target = QRectF(target.x(), target.y(), picture.width() / ratio, picture.height() / ratio)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < 8)
+    painter.drawImage(target, picture)
+
+
+def paint_scene(
+    painter: QPainter,
+    viewport: Viewport,
+    scene: Scene,
+    display: Display,
+    selected: list[int],
+    hovered: int | None,
+) -> None:
+    shown, boxes = display.shows(scene), viewport.to_widget(scene.boxes)
+    labels = scene.view.labels
+    if display.matched_labels:
+        matched = scene.label[shown & (scene.status == Status.TP)]
+        overlay.draw_boxes(painter, viewport.to_widget(labels.xywh[matched]), palette.LABEL, 1)
+    if scene.scored:
+        for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP):
+            overlay.draw_status(painter, boxes[shown & (scene.status == status)], status)
+    else:
+        overlay.draw_boxes(painter, boxes[shown], palette.LABEL)
+    if not display.boxes:
+        return
+
+    lit = selected if hovered is None or hovered in selected else [*selected, hovered]
+    captions = [_caption(scene, entry, boxes[entry]) for entry in lit[:MOST_CAPTIONS]]
+    for entry in lit:
+        tint = QColor(_color(scene, entry))
+        tint.setAlpha(34)
+        painter.fillRect(QRectF(*boxes[entry].tolist()), tint)
+        if scene.scored and len(lit) <= MOST_CAPTIONS:
+            captions += _paint_partner(painter, viewport, scene, entry)
+    if display.captions:
+        others = np.flatnonzero(shown if shown.sum() <= MOST_CAPTIONS else shown & scene.errors).tolist()
+        if len(others) <= MOST_CAPTIONS:
+            captions += [_caption(scene, entry, boxes[entry]) for entry in others if entry not in lit]
+    overlay.draw_captions(painter, captions, QRectF(0, 0, *viewport.widget))
+
+
+def paint_selected(painter: QPainter, boxes: Floats, *, handles: bool) -> None:
+    """The labels that can be edited, in widget coordinates."""
+    overlay.draw_boxes(painter, boxes, palette.LABEL, 1)
+    if handles:
+        painter.setPen(QColor(overlay.SHADOW))
+        painter.setBrush(QColor(palette.LABEL))
+        half = 3 if boxes[0, 2:].min() > 24 else 2
+        for x, y in handle_points(boxes[0]).round().tolist():
+            painter.drawRect(QRectF(x - half, y - half, 2 * half, 2 * half))
+
+
+def paint_crosshair(painter: QPainter, viewport: Viewport, at: QPointF) -> None:
+    lines = [QLineF(0, at.y(), viewport.widget[0], at.y()), QLineF(at.x(), 0, at.x(), viewport.widget[1])]
+    for color, style in ((overlay.SHADOW, Qt.PenStyle.SolidLine), (palette.LABEL, Qt.PenStyle.DashLine)):
+        painter.setPen(QPen(QColor(color), 0, style))
+        painter.drawLines(lines)
+
+
+def _color(scene: Scene, entry: int) -> str:
+    return theme.STATUS_COLORS[Status(scene.status[entry])] if scene.scored else palette.LABEL
+
+
+def _caption(scene: Scene, entry: int, box: Floats) -> tuple[Floats, str, str]:
+    text, score, status = scene.class_name(entry), scene.score(entry), Status(scene.status[entry])
+    if score is not None:
+        text = f"{text} {score:.2f}"
+    if scene.scored and status != Status.TP:
+        text = f"{tr(STATUS_NAMES[status])} · {text}"
+    return box, text, _color(scene, entry)
+
+
+def _paint_partner(
+    painter: QPainter, viewport: Viewport, scene: Scene, entry: int
+) -> list[tuple[Floats, str, str]]:
+    """Outline the label or the unshown prediction that explains an entry, and return its caption."""
+    why, view = scene.explain(entry), scene.view
+    if why.label >= 0 and scene.prediction[entry] >= 0:
+        box = viewport.to_widget(view.labels.xywh[[why.label]])
+        overlay.draw_boxes(painter, box, palette.LABEL, 1)
+        return [
+            (box[0], tr("label: {name}", name=view.labels.classes[view.labels.cls[why.label]]), palette.LABEL)
+        ]
+    if why.prediction >= 0 and why.prediction not in scene.prediction:
+        table, row = view.predictions, why.prediction
+        box = viewport.to_widget(table.xywh[[row]])
+        overlay.draw_status(painter, box, Status.BELOW)
+        return [(box[0], f"{table.classes[table.cls[row]]} {table.score[row]:.2f}", palette.IGNORED)]
+    return []

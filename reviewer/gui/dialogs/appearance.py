@@ -1,0 +1,36 @@
+"""Choosing the theme and the language."""
+
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+
+from reviewer.core.text import LANGUAGES, tr
+from reviewer.gui import preferences, theme
+from reviewer.gui.widgets import choice, label
+
+
+class AppearanceDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Theme and language"))
+        self._form = QFormLayout(self)
+        self.theme = self._add("theme", tr("Theme"), {"dark": tr("Dark"), "light": tr("Light")})
+        self.language = self._add("language", tr("Language"), LANGUAGES)
+        self._form.addRow(
+            label(tr("A new language shows after a restart. The Chinese translation is model-made."), "muted")
+        )
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        self._form.addRow(buttons)
+
+    def _add(self, key: str, title: str, options: dict[str, str]) -> QComboBox:
+        box = choice(title)
+        for value, text in {"system": tr("Follow the system"), **options}.items():
+            box.addItem(text, value)
+        box.setCurrentIndex(max(box.findData(preferences.text(key, "system")), 0))
+        box.currentIndexChanged.connect(self._keep)
+        self._form.addRow(title, box)
+        return box
+
+    def _keep(self) -> None:
+        preferences.stored().setValue("theme", self.theme.currentData())
+        preferences.stored().setValue("language", self.language.currentData())
+        theme.apply(self.theme.currentData())

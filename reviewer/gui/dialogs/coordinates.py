@@ -1,0 +1,38 @@
+"""Typing a box's exact coordinates."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from reviewer.core.geometry import Box
+from reviewer.core.text import tr
+
+
+class CoordinatesDialog(QDialog):
+    def __init__(self, parent: QWidget, box: Box, *, new: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Add a label") if new else tr("Move or resize"))
+        self.box = box
+        self.fields: list[QDoubleSpinBox] = []
+        form = QFormLayout(self)
+        for index, name in enumerate((tr("Left"), tr("Top"), tr("Width"), tr("Height"))):
+            field = QDoubleSpinBox(
+                self, decimals=2, minimum=-1e6 if index < 2 else 0.01, maximum=1e6, suffix=" px"
+            )
+            field.setValue(box[index])
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+            self.fields.append(field)
+        self._shown = [field.value() for field in self.fields]
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form.addRow(buttons)
+        self.fields[0].selectAll()
+
+    def accept(self) -> None:
+        """A field that was left alone keeps its unrounded value."""
+        values = zip(self.box, self._shown, (field.value() for field in self.fields), strict=True)
+        x, y, width, height = (exact if typed == shown else typed for exact, shown, typed in values)
+        self.box = x, y, width, height
+        super().accept()

@@ -1,0 +1,79 @@
+"""Choosing one of many names by typing part of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.tables import Column, Table
+
+NEW = -1
+
+
+class Picker(QDialog):
+    """After acceptance, `picked` is the index of the name, or `NEW` for the `typed` one."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        names: Sequence[str],
+        keys: Sequence[str] = (),
+        *,
+        can_add: bool = False,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.resize(400, 380)
+        self._names, self._keys, self._can_add = names, keys, can_add
+        self.picked, self.typed = NEW, ""
+        self.field = QLineEdit(
+            self,
+            placeholderText=tr("Type to search, or to name a new class") if can_add else tr("Type to search"),
+        )
+        self.field.setAccessibleName(title)
+        self.table = Table(title)
+        self.table.horizontalHeader().hide()
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.field)
+        layout.addWidget(self.table)
+        self.field.textChanged.connect(self._narrow)
+        self.field.returnPressed.connect(self._pick)
+        self.table.pressed_cell.connect(self._pick)
+        self._narrow("")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.table.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
+    def _narrow(self, text: str) -> None:
+        self.typed, names, keys = text.strip(), self._names, self._keys
+        wanted, folded = self.typed.casefold(), [name.casefold() for name in names]
+        found = [index for index, name in enumerate(folded) if all(word in name for word in wanted.split())]
+        found.sort(key=lambda index: (folded[index] != wanted, not folded[index].startswith(wanted)))
+        if self._can_add and wanted and wanted not in folded:
+            found.append(NEW)
+        adding = tr("Add the class “{name}”", name=self.typed)
+        columns = [
+            Column(" ", lambda item: adding if item == NEW else names[item]),
+            Column(
+                "",
+                lambda item: keys[item] if 0 <= item < len(keys) else "",
+                12,
+                color=lambda _: theme.colors().muted,
+            ),
+        ]
+        self.table.show_items(np.array(found, np.int64), columns)
+        self.table.select_items(found[:1])
+
+    def _pick(self) -> None:
+        if selected := self.table.selected_items():
+            self.picked = selected[0]
+            self.accept()

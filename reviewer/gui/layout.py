@@ -1,0 +1,170 @@
+"""Which panels there are and where they go. A panel is imported and built when it is first seen."""
+
+from importlib import import_module
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
+
+from reviewer.core.text import later, tr
+from reviewer.gui.panel import Panel
+from reviewer.gui.session import Session
+
+
+class Place(NamedTuple):
+    name: str
+    title: str
+    group: Literal["centre", "left top", "left bottom", "right top", "right middle", "right bottom"]
+    source: str
+    """The module within `reviewer.gui`, and the class."""
+
+
+PLACES = (
+    Place("images", later("Images"), "left top", "panels.images:ImagesPanel"),
+    Place("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
+    Place("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
+    Place("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),
+    Place("classes", later("Classes"), "right top", "panels.classes:ClassesPanel"),
+    Place("figures", later("All figures"), "right top", "panels.figures:FiguresPanel"),
+    Place("pr", later("PR"), "right middle", "panels.curves:PrPanel"),
+    Place("roc", later("ROC"), "right middle", "panels.curves:RocPanel"),
+    Place("f1", later("F1"), "right middle", "panels.curves:ConfidencePanel"),
+    Place("iou", later("AP by IoU"), "right middle", "panels.curves:IouPanel"),
+    Place("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
+)
+
+_AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
+
+
+class Holder(QWidget):
+    """Keeps a panel's place while sessions come and go."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__()
+        self.place = place
+        self.panel: Panel | None = None
+        self._session: Session | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self.setAccessibleName(tr(place.title))
+
+    def attach(self, session: Session | None) -> None:
+        self._session = session
+        if self.panel:
+            self.panel.hide()
+            self.panel.deleteLater()
+            self.panel = None
+        self.build_soon()
+
+    def build(self) -> Panel | None:
+        if self._session and not self.panel:
+            module, name = self.place.source.split(":")
+            panel: Panel = getattr(import_module(f"reviewer.gui.{module}"), name)(self._session)
+            panel.enlarge_requested.connect(self._enlarge)
+            self._layout.addWidget(panel)
+            self.panel = panel
+        return self.panel
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.build_soon()
+
+    def build_soon(self) -> None:
+        if self.isVisible():
+            QTimer.singleShot(0, self, self._build_if_visible)
+
+    def _build_if_visible(self) -> None:
+        if self.isVisible():
+            self.build()
+
+    def _enlarge(self) -> None:
+        if isinstance(dock := self.parentWidget(), QDockWidget):
+            whole = self.window().geometry()
+            dock.setFloating(not dock.isFloating())
+            if dock.isFloating():
+                dock.setGeometry(whole.adjusted(120, 80, -120, -60))
+
+
+class Workspace(QObject):
+    """The window's docks and central tabs."""
+
+    def __init__(self, window: QMainWindow, image_tab: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
+        self.tabs.addTab(image_tab, tr("Image"))
+        self.holders = {place.name: Holder(place) for place in PLACES}
+        self.docks: dict[str, QDockWidget] = {}
+        self._tidying = QTimer(self, singleShot=True)
+        self._tidying.timeout.connect(self._tidy)
+        window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        for place in PLACES:
+            if place.group == "centre":
+                self.tabs.addTab(self.holders[place.name], tr(place.title))
+                continue
+            dock = self.docks[place.name] = QDockWidget(tr(place.title), window)
+            dock.setObjectName(place.name)
+            dock.setWidget(self.holders[place.name])
+            dock.visibilityChanged.connect(self._follow_dock)
+            dock.topLevelChanged.connect(self._follow_dock)
+
+    def attach(self, session: Session | None) -> None:
+        for holder in self.holders.values():
+            holder.attach(session)
+
+    def show(self, name: str) -> Panel | None:
+        """Bring a panel to the front."""
+        if name in self.docks:
+            self.docks[name].show()
+            self.docks[name].raise_()
+            self.holders[name].show()
+        else:
+            self.tabs.setCurrentWidget(self.holders[name])
+        return self.holders[name].build()
+
+    def hide_docks(self) -> None:
+        for dock in self.docks.values():
+            dock.hide()
+
+    def reset(self) -> None:
+        window, heads = self._window, dict[str, QDockWidget]()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for name, dock in self.docks.items():
+            group = self.holders[name].place.group
+            if heads.setdefault(group, dock) is dock:
+                window.addDockWidget(_AREAS[group.split()[0]], dock, Qt.Orientation.Vertical)
+            else:
+                window.tabifyDockWidget(heads[group], dock)
+            dock.show()
+        for dock in heads.values():
+            dock.raise_()
+        shares = {"left top": 58, "left bottom": 42, "right top": 34, "right middle": 36, "right bottom": 30}
+        heights = [window.height() * shares[group] // 100 for group in heads]
+        widths = [
+            (max(290, window.width() // 6) if "left" in g else max(380, window.width() // 4)) for g in heads
+        ]
+        window.resizeDocks(list(heads.values()), heights, Qt.Orientation.Vertical)
+        window.resizeDocks(list(heads.values()), widths, Qt.Orientation.Horizontal)
+        self._tidy()
+
+    def _follow_dock(self) -> None:
+        self._tidying.start()
+
+    def _tidy(self) -> None:
+        """A tab already names its dock, so tabbed docks go without a title bar.
+
+        Qt keeps a dock behind another tab "visible", off screen. Hiding its content stops its work.
+        """
+        for name, dock in self.docks.items():
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            bar = dock.titleBarWidget()
+            if tabbed and not dock.isFloating() and not bar:
+                dock.setTitleBarWidget(QWidget(dock))
+            elif bar and (dock.isFloating() or not tabbed):
+                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
+                bar.deleteLater()
+            self.holders[name].setVisible(dock.isFloating() or dock.geometry().right() >= 0)

@@ -1,0 +1,70 @@
+"""The boxes of the current image, each with its status and the reason for it."""
+
+from functools import cache
+
+from reviewer.core.text import tr
+from reviewer.gui import editing, theme
+from reviewer.gui.canvas.painting import STATUS_NAMES
+from reviewer.gui.panel import Panel
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Table
+from reviewer.gui.view import View
+from reviewer.metrics.match import Status
+
+
+class BoxesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = Table(tr("Boxes in this image"), several=True)
+        self.body.addWidget(self.table)
+        self._scene = session.scene
+        self.table.chosen.connect(self._select)
+        session.scene_changed.connect(self.refresh)
+        session.marks_changed.connect(self.refresh)
+
+    def hint(self, view: View) -> str:
+        return "" if len(self.session.scene) else tr("No boxes here. Press W to draw a label.")
+
+    def present(self, view: View) -> None:
+        scene = self._scene = self.session.scene
+        review, explain = self.session.review, cache(scene.explain)
+
+        def status(entry: int) -> str:
+            return tr(STATUS_NAMES[Status(scene.status[entry])])
+
+        @cache
+        def why(entry: int) -> str:
+            target = editing.target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
+            verdict = review.verdict_for(*target)
+            return f"✓ {tr(editing.VERDICTS[verdict.verdict])}" if verdict else explain(entry).cause
+
+        def reason(entry: int) -> str:
+            return explain(entry).text
+
+        columns = [Column(tr("Class"), scene.class_name)]
+        if scene.scored:
+            columns = [
+                Column(
+                    " ",
+                    status,
+                    3,
+                    left=True,
+                    color=lambda e: theme.status_color(scene.status[e]),
+                    tooltip=status,
+                ),
+                *columns,
+                Column(tr("Why"), why, color=lambda _: theme.colors().muted, tooltip=reason),
+                Column(tr("Score"), lambda e: _decimal(scene.score(e)), 3, tooltip=reason),
+                Column(tr("IoU"), lambda e: _decimal(explain(e).iou), 4, tooltip=reason),
+            ]
+        self.table.show_items(len(scene), columns)
+        self.table.select_items(self.session.selected)
+
+    def _select(self, entries: list[int]) -> None:
+        if self._scene.image == self.session.image:
+            self.session.select(self._scene.picks[entry] for entry in entries)
+            self.session.revealed.emit(False)
+
+
+def _decimal(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"

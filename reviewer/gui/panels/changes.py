@@ -1,0 +1,105 @@
+"""Every edited label, before and after. Any one can be reverted."""
+
+from functools import partial
+
+from reviewer.core.tables import Label
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.scene import Pick
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Table
+from reviewer.gui.view import View
+from reviewer.gui.widgets import Line, row, tool_button
+from reviewer.review.history import NetChange
+
+
+class ChangesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.detail = Table(tr("Changes")), Line(lines=4)
+        self.revert = tool_button(tr("Revert this change"), "backup-restore", self._revert)
+        footer = row(self.detail, self.revert, margins=(8, 2, 4, 2))
+        footer.setStretch(0, 1)
+        self.body.addWidget(self.table)
+        self.body.addLayout(footer)
+        self._changes: list[NetChange] = []
+        self.table.chosen.connect(self._go)
+        session.changed.disconnect(self.refresh)
+        session.marks_changed.connect(self.refresh)
+
+    def hint(self, view: View) -> str:
+        return (
+            ""
+            if self.session.review.edit_count
+            else tr("No label has been edited. Select an error and press M to fix it.")
+        )
+
+    def present(self, view: View) -> None:
+        review = self.session.review
+        chosen = [self._changes[item].label.id for item in self.table.selected_items()]
+        changes = self._changes = review.changes()
+        muted = theme.colors().muted
+        columns = [
+            Column(
+                tr("Change"), lambda i: self._summary(changes[i]), tooltip=lambda i: self._detail(changes[i])
+            ),
+            Column(
+                tr("Image"),
+                lambda i: review.images.names[changes[i].label.image],
+                9,
+                left=True,
+                color=lambda _: muted,
+            ),
+            Column(tr("Saved"), lambda i: "✓" * changes[i].saved, 2),
+        ]
+        self.table.show_items(len(changes), columns)
+        self.table.select_items([i for i, change in enumerate(changes) if change.label.id in chosen])
+        self._describe()
+
+    def _summary(self, change: NetChange) -> str:
+        before, after, classes = change.before, change.after, self.session.review.classes
+        name = classes[change.label.cls]
+        if not before or not after:
+            return tr("Added {name}", name=name) if after else tr("Deleted {name}", name=name)
+        if before.cls != after.cls:
+            return f"{classes[before.cls]} → {classes[after.cls]}"
+        return tr("Moved {name}", name=name) if before.box != after.box else tr("Marked {name}", name=name)
+
+    def _detail(self, change: NetChange) -> str:
+        lines = [
+            tr("Before: {label}", label=self._text(change.before)),
+            tr("After: {label}", label=self._text(change.after)),
+        ]
+        lines += [tr("Taken from the model.")] * change.from_model
+        lines += [tr("Its run-length mask is left as it was.")] * change.mask_kept
+        return "\n".join(lines)
+
+    def _text(self, label: Label | None) -> str:
+        if label is None:
+            return "–"
+        x, y, width, height = label.box
+        flags = [tr("crowd")] * label.crowd + [tr("difficult")] * label.difficult
+        return ", ".join(
+            [self.session.review.classes[label.cls], f"{x:.0f}, {y:.0f}, {width:.0f}×{height:.0f}", *flags]
+        )
+
+    def _describe(self) -> None:
+        selected = self.table.selected_items()
+        self.revert.setEnabled(bool(selected))
+        self.detail.set_text(
+            self._detail(self._changes[selected[0]])
+            if selected
+            else tr("Select a change to see it before and after.")
+        )
+
+    def _go(self, items: list[int]) -> None:
+        self._describe()
+        for item in items:
+            label = self._changes[item].label
+            self.session.go_to(label.image, [Pick(True, label.id)])
+            self.session.revealed.emit(False)
+
+    def _revert(self) -> None:
+        for label in [self._changes[item].label for item in self.table.selected_items()]:
+            self.session.attempt(partial(self.session.review.revert, label.id))

@@ -1,0 +1,236 @@
+"""The confusion matrix. Its names stay in view while it scrolls, and each cell leads to its examples."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from reviewer.analysis.examples import Examples
+from reviewer.core.arrays import Ints
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.pictures import PictureMenu
+from reviewer.gui.session import Session
+from reviewer.gui.tasks import Work
+from reviewer.gui.view import View
+from reviewer.gui.widgets import Line, choice, row, tip, tool_button
+from reviewer.metrics.match import Status
+
+FEW_CLASSES = 12
+"""With more than this, the most confused classes come first."""
+_STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+
+
+class Matrix(QAbstractScrollArea):
+    """Rows are true classes and columns predicted ones. Only the cells in view are painted."""
+
+    opened = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Confusion matrix"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumHeight(48)
+        self.names: list[str] = []
+        self.counts: Ints = np.zeros((0, 0), np.int64)
+        self.totals: Ints = np.zeros(0, np.int64)
+        self.shares = False
+        self._current = 0, 0
+        self._left = self._top = self._wide = self._tall = 1
+
+    def show_counts(self, names: list[str], counts: Ints, totals: Ints, shares: bool) -> None:
+        self.names, self.counts, self.totals, self.shares = names, counts, totals, shares
+        self._current = min(self._current[0], len(names) - 1), min(self._current[1], len(names) - 1)
+        self._measure()
+
+    def cell_rect(self, true: int, predicted: int) -> QRect:
+        x = self._left + predicted * self._wide - self.horizontalScrollBar().value()
+        return QRect(
+            x,
+            self._top + true * self._tall - self.verticalScrollBar().value(),
+            self._wide - 1,
+            self._tall - 1,
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, area, metrics = theme.colors(), self.viewport().rect(), self.fontMetrics()
+        first = (
+            self.verticalScrollBar().value() // self._tall,
+            self.horizontalScrollBar().value() // self._wide,
+        )
+        rows = range(first[0], min(first[0] + area.height() // self._tall + 2, len(self.names)))
+        columns = range(first[1], min(first[1] + area.width() // self._wide + 2, len(self.names)))
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, QColor(colors.panel))
+            for true in rows:
+                painter.fillRect(
+                    QRect(self._left, self.cell_rect(true, 0).bottom() + 1, area.width(), 1),
+                    QColor(colors.raised),
+                )
+                for predicted in (
+                    np.flatnonzero(self.counts[true, columns.start : columns.stop]) + columns.start
+                ).tolist():
+                    self._paint_cell(painter, true, predicted)
+            if self.hasFocus():
+                painter.setPen(colors.text)
+                painter.drawRect(self.cell_rect(*self._current))
+            painter.fillRect(0, 0, area.width(), self._top, QColor(colors.panel))
+            painter.fillRect(0, 0, self._left, area.height(), QColor(colors.panel))
+            painter.setPen(colors.muted)
+            painter.setClipRect(0, self._top, self._left, area.height())
+            for true in rows:
+                place = QRect(4, self.cell_rect(true, 0).y(), self._left - 9, self._tall)
+                name = metrics.elidedText(self.names[true], Qt.TextElideMode.ElideRight, place.width())
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, name)
+            painter.setClipRect(self._left, 0, area.width(), self._top)
+            for predicted in columns:
+                self._paint_heading(painter, predicted)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            cell = self._cell_at(event.pos())
+            QToolTip.showText(event.globalPos(), tip(self.describe(*cell)) if cell else "", self)
+            return True
+        return super().viewportEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            cell := self._cell_at(event.position().toPoint())
+        ):
+            self._current = cell
+            self.viewport().update()
+            self.opened.emit(*cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.names and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit(*self._current)
+        elif self.names and (step := _STEPS.get(Qt.Key(event.key()))):
+            true, predicted = np.clip(np.add(self._current, step), 0, len(self.names) - 1).tolist()
+            self._current = true, predicted
+            self.verticalScrollBar().setValue((true - 2) * self._tall)
+            self.horizontalScrollBar().setValue((predicted - 2) * self._wide)
+            self.setAccessibleDescription(self.describe(true, predicted))
+            self.viewport().update()
+        else:
+            super().keyPressEvent(event)
+
+    def describe(self, true: int, predicted: int) -> str:
+        return tr(
+            "Labelled {true}, predicted {predicted}", true=self.names[true], predicted=self.names[predicted]
+        )
+
+    def _paint_cell(self, painter: QPainter, true: int, predicted: int) -> None:
+        count, last = int(self.counts[true, predicted]), len(self.names) - 1
+        share = count / self.totals[true]
+        status = Status.TP if true == predicted else Status.FN if predicted == last else Status.FP
+        fill = QColor(theme.STATUS_COLORS[status])
+        fill.setAlphaF(0.08 + 0.42 * share**0.5)
+        place = self.cell_rect(true, predicted)
+        painter.fillRect(place, fill)
+        painter.setPen(theme.colors().text)
+        painter.drawText(
+            place,
+            Qt.AlignmentFlag.AlignCenter,
+            (f"{share:.0%}" if share >= 0.005 else "<1%") if self.shares else str(count),
+        )
+
+    def _paint_heading(self, painter: QPainter, predicted: int) -> None:
+        x, upright = self.cell_rect(0, predicted).x(), self._top > 2 * self.fontMetrics().height()
+        room = self._top - 6 if upright else self._wide - 2
+        name = self.fontMetrics().elidedText(self.names[predicted], Qt.TextElideMode.ElideRight, room)
+        painter.save()
+        if upright:
+            painter.translate(x, self._top - 4)
+            painter.rotate(-90)
+            painter.drawText(QRect(0, 0, room, self._wide), Qt.AlignmentFlag.AlignVCenter, name)
+        else:
+            painter.drawText(QRect(x, 0, self._wide, self._top), Qt.AlignmentFlag.AlignCenter, name)
+        painter.restore()
+
+    def _cell_at(self, point: QPoint) -> tuple[int, int] | None:
+        corner = self.cell_rect(0, 0)
+        cell = (point.y() - corner.y()) // self._tall, (point.x() - corner.x()) // self._wide
+        return (
+            cell
+            if point.x() >= self._left and point.y() >= self._top and max(cell) < len(self.names)
+            else None
+        )
+
+    def _measure(self) -> None:
+        metrics, area, count = self.fontMetrics(), self.viewport().size(), max(len(self.names), 1)
+        longest = max(map(metrics.horizontalAdvance, self.names), default=0) + 12
+        self._left = min(longest, area.width() // 4)
+        digits = metrics.horizontalAdvance("100%" if self.shares else f"{self.counts.max(initial=0):02}") + 6
+        self._wide = min(max((area.width() - self._left) // count, digits), 110)
+        flat = self._wide >= min(longest, 38)
+        self._top = (
+            metrics.height() + 4 if flat else max(min(longest, area.height() // 3), 2 * metrics.height() + 1)
+        )
+        self._tall = min(max((area.height() - self._top) // count, metrics.height() + 1), 60)
+        for bar, whole, seen, step in (
+            (self.horizontalScrollBar(), self._left + count * self._wide, area.width(), self._wide),
+            (self.verticalScrollBar(), self._top + count * self._tall, area.height(), self._tall),
+        ):
+            bar.setRange(0, max(whole - seen, 0))
+            bar.setPageStep(seen)
+            bar.setSingleStep(step)
+        self.viewport().update()
+
+
+class ConfusionPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.matrix, caption = Matrix(), Line()
+        caption.set_text(tr("Rows: labelled as. Columns: predicted as."))
+        self.unit = choice(tr("Counts, or shares of each row"), [tr("Counts"), tr("Shares")])
+        enlarge = tool_button(tr("Enlarge, or put back"), "arrow-expand-all", self.enlarge_requested.emit)
+        footer = row(caption, self.unit, enlarge, margins=(8, 0, 4, 0))
+        footer.setStretch(0, 1)
+        self.body.addWidget(self.matrix, 1)
+        self.body.addLayout(footer)
+        self._classes: list[int] = []
+        PictureMenu(self.matrix)
+        self.unit.currentIndexChanged.connect(self.refresh)
+        self.matrix.opened.connect(self._open)
+
+    def job(self, view: View) -> Work[tuple[View, Ints]]:
+        return lambda progress: (view, _in_order(view.scores.confusion.matrix, view.cls))
+
+    def present(self, result: tuple[View, Ints]) -> None:
+        view, classes = result
+        matrix, names = view.scores.confusion.matrix, [*view.scores.scorer.classes, tr("background")]
+        self._classes = classes.tolist()
+        shown = [names[cls] for cls in self._classes]
+        self.matrix.show_counts(
+            shown,
+            matrix[np.ix_(classes, classes)],
+            matrix[classes].sum(axis=1),
+            bool(self.unit.currentIndex()),
+        )
+
+    def _open(self, true: int, predicted: int) -> None:
+        cell = [
+            -1 if index == len(self._classes) - 1 else self._classes[index] for index in (true, predicted)
+        ]
+
+        def find(view: View) -> Examples:
+            confusion = view.scores.confusion
+            return Examples(*confusion.cell(*(confusion.background if cls < 0 else cls for cls in cell)))
+
+        self.session.show_examples(self.matrix.describe(true, predicted), find)
+
+
+def _in_order(matrix: Ints, focus: int | None) -> Ints:
+    """The classes to show, background last: those that occur, or those that touch the one in focus."""
+    both = (matrix + matrix.T)[:-1]
+    classes = np.flatnonzero(
+        both.any(axis=1) if focus is None else (both[:, focus] > 0) | (np.arange(len(both)) == focus)
+    )
+    if len(classes) > FEW_CLASSES:
+        mistakes = both[:, :-1].sum(axis=1) - both.diagonal() if focus is None else both[:, focus]
+        classes = classes[np.argsort(-mistakes[classes], kind="stable")]
+    return np.append(classes, len(both))

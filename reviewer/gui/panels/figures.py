@@ -1,0 +1,51 @@
+"""Every figure, overall and for the class in focus."""
+
+from reviewer.core.progress import Progress
+from reviewer.core.text import tr
+from reviewer.gui.panel import Panel
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Table
+from reviewer.gui.tasks import Work
+from reviewer.gui.view import View
+from reviewer.metrics.glossary import FIGURES, formatted
+
+NAMES = list(FIGURES)
+Values = dict[int | None, list[str]]
+
+
+class FiguresPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = Table(tr("All figures"))
+        self.body.addWidget(self.table)
+        self.table.pressed_cell.connect(self._show_examples)
+
+    def job(self, view: View) -> Work[tuple[View, Values]]:
+        def work(progress: Progress) -> tuple[View, Values]:
+            subjects = dict.fromkeys((view.cls, None))
+            return view, {
+                cls: [formatted(name, view.scores.value(name, cls)) for name in NAMES] for cls in subjects
+            }
+
+        return work
+
+    def present(self, result: tuple[View, Values]) -> None:
+        view, values = result
+        scores, titles = view.scores, [tr(figure.title) for figure in FIGURES.values()]
+        titles[NAMES.index("f_beta")] += f" (β = {scores.beta:g})"
+        titles[NAMES.index("ap")] = tr("AP at {iou:.2f}", iou=scores.iou)
+
+        def explanation(item: int) -> str:
+            return FIGURES[NAMES[item]].explanation()
+
+        columns = [
+            Column(tr("Protocol: {name}", name=scores.protocol), titles.__getitem__, tooltip=explanation)
+        ]
+        for cls, texts in values.items():
+            title = tr("All classes") if cls is None else scores.scorer.classes[cls][:16]
+            columns.append(Column(title, texts.__getitem__, 8, tooltip=explanation))
+        self.table.show_items(len(NAMES), columns)
+
+    def _show_examples(self, item: int, column: int) -> None:
+        if column:
+            self.session.show_figure(NAMES[item])

@@ -1,0 +1,107 @@
+"""The image list, worst first."""
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtWidgets import QLineEdit
+
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Table
+from reviewer.gui.view import SHOWS, View
+from reviewer.gui.widgets import Line, choice, row, tool_button
+from reviewer.metrics.match import Status
+
+_ORDER_OF_COLUMN = ("name", "fp", "fn", "reviewed")
+
+
+class ImagesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.search = QLineEdit(
+            session.setting.name, placeholderText=tr("Filter by name"), clearButtonEnabled=True
+        )
+        self.search.setAccessibleName(tr("Filter by name"))
+        self.search.setToolTip(tr("Only images whose name holds this are listed and scored."))
+        self.shows = choice(tr("Which images to list"), [tr(title) for title in SHOWS.values()])
+        self.table, self.summary = Table(tr("Images")), Line()
+        self._reset = tool_button(tr("List all images, worst first"), "filter-remove-outline", self._clear)
+        footer = row(self.summary, self._reset, margins=(8, 0, 4, 0))
+        footer.setStretch(0, 1)
+        self.body.addLayout(row(self.search, self.shows))
+        self.body.addWidget(self.table)
+        self.body.addLayout(footer)
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        self._typing.timeout.connect(self._filter)
+        self.search.textChanged.connect(self._wait_for_more)
+        self.search.returnPressed.connect(self.table.setFocus)
+        self.shows.activated.connect(self._filter)
+        self.table.chosen.connect(self._go)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort)
+        session.image_changed.connect(self._follow)
+        session.marks_changed.connect(self.refresh)
+
+    def hint(self, view: View) -> str:
+        return ""
+
+    def present(self, view: View) -> None:
+        names, reviewed, setting = view.images.names, self.session.review.reviewed, view.setting
+
+        def count(status: Status) -> Column:
+            counts, color, faint = view.counts[status], theme.status_color(status), theme.colors().faint
+            return Column(
+                status.name, lambda i: str(counts[i]), 3, color=lambda i: color if counts[i] else faint
+            )
+
+        mark = Column(
+            "✓",
+            lambda i: "✓" * bool(reviewed[i]),
+            2,
+            color=lambda _: theme.colors().good,
+            help=tr("Reviewed"),
+        )
+        title = tr("Worst first") if setting.order == "worst" and view.has_run else tr("Image")
+        self.table.show_items(
+            view.listed, [Column(title, names.__getitem__), count(Status.FP), count(Status.FN), mark]
+        )
+        self.table.select_items([self.session.image], scroll=not self.table.selected_items())
+        self.shows.setCurrentIndex(list(SHOWS).index(setting.show))
+        self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
+        self.summary.set_text(
+            tr(
+                "{listed} of {total} listed · {reviewed} reviewed",
+                listed=len(view.listed),
+                total=len(names),
+                reviewed=int(reviewed.sum()),
+            )
+        )
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.table.select_items([self.session.image])
+        else:
+            self.refresh()
+
+    def _go(self, images: list[int]) -> None:
+        if images:
+            self.session.go_to(images[0])
+            self.session.revealed.emit(False)
+
+    def _wait_for_more(self) -> None:
+        self._typing.start()
+
+    def _filter(self) -> None:
+        self.session.set(name=self.search.text(), show=list(SHOWS)[self.shows.currentIndex()])
+
+    def _sort(self, column: int) -> None:
+        """Each click on a column goes on: sorted by it, reversed, back to worst first."""
+        setting, order = self.session.setting, _ORDER_OF_COLUMN[column]
+        again = setting.order == order
+        self.session.set(
+            order="worst" if again and setting.reverse else order, reverse=again and not setting.reverse
+        )
+
+    def _clear(self) -> None:
+        with QSignalBlocker(self.search):
+            self.search.clear()
+        self.session.set(name="", show="all", cls=None, only=None, order="worst", reverse=False)

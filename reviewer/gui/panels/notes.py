@@ -1,0 +1,59 @@
+"""What loading assumed, skipped or doubts. A note about some images leads to them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.session import Session
+from reviewer.gui.view import View
+from reviewer.gui.widgets import label
+
+
+class NotesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list = QListWidget(self)
+        self.list.setWordWrap(True)
+        self.list.setSpacing(4)
+        self.list.setAccessibleName(tr("Notes"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        advice = label(
+            tr("To change an assumption, use File › Change inputs and assumptions."), "muted", wrap=True
+        )
+        advice.setMargin(6)
+        self.body.addWidget(self.list)
+        self.body.addWidget(advice)
+        self._shown: tuple[list[Note], theme.Colors] | None = None
+        self.list.itemClicked.connect(self._list_images)
+        self.list.itemActivated.connect(self._list_images)
+
+    def hint(self, view: View) -> str:
+        return "" if self.session.review.notes else tr("Everything loaded as written.")
+
+    def present(self, view: View) -> None:
+        notes, colors = (
+            sorted(self.session.review.notes, key=lambda note: note.level != "warning"),
+            theme.colors(),
+        )
+        if self._shown != (notes, colors):
+            self._shown = notes, colors
+            self.list.clear()
+            for note in notes:
+                warns = note.level == "warning"
+                icon = theme.icon(
+                    "alert" if warns else "information-outline", colors.warning if warns else colors.muted
+                )
+                text = tr("{note}\nClick to list these images.", note=note.text) if note.images else note.text
+                self.list.addItem(QListWidgetItem(icon, text))
+
+    def _list_images(self, item: QListWidgetItem) -> None:
+        if self._shown and (images := self._shown[0][self.list.row(item)].images):
+            self.session.set(only=images, cls=None, name="", show="all")
+            self.session.revealed.emit(False)
+            self.session.said.emit(tr("Listing only this note's images. A and D move through them."))

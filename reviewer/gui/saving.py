@@ -1,0 +1,143 @@
+"""Saving, and what to do when the files have changed under the window."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from reviewer.core.errors import InputError
+from reviewer.core.text import tr
+from reviewer.gui import prompts
+from reviewer.gui.tasks import Task, wait_for
+from reviewer.review.errors import Outdated, SaveConflict
+
+if TYPE_CHECKING:
+    from reviewer.gui.window import Window
+
+
+class SaveFlows(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._watch = Task(self)
+        self._declined: list[Path] = []
+
+    def save(self) -> bool:
+        """Whether the labels are now safe in files."""
+        if not (session := self._window.session):
+            return True
+        review = session.review
+        if review.read_only:
+            question = tr("These labels cannot be saved in place: their folder or their format is read-only.")
+            return prompts.ask(self._window, question, [tr("Save a copy…")]) is not None and self.save_copy()
+        try:
+            written = wait_for(self._window, tr("Saving…"), review.save, can_cancel=False)
+        except SaveConflict:
+            return self.settle_conflicts() and self.save()
+        except Outdated as error:
+            self.offer_reload(str(error))
+            return False
+        except InputError as error:
+            prompts.tell(self._window, str(error))
+            return False
+        finally:
+            session.marks_changed.emit()
+        session.said.emit(tr("Saved. Files written: {count}.", count=len(written)))
+        return True
+
+    def save_copy(self) -> bool:
+        if not (session := self._window.session):
+            return False
+        review = session.review
+        title = tr("Name the copy: a new folder, or a .json file for COCO")
+        if not (
+            target := prompts.pick_target(
+                self._window, title, "", Path.home() / f"{review.dataset.name}-copy"
+            )
+        ):
+            return False
+        kind = "coco" if target.suffix.lower() == ".json" else None
+        saved = self._guarded(tr("Saving…"), lambda: review.save_copy(target, kind))
+        if saved:
+            session.said.emit(tr("Saved a copy as {path}.", path=target))
+        return saved
+
+    def may_leave(self) -> bool:
+        """Ask about unsaved edits. They are kept either way."""
+        session = self._window.session
+        if not session or not session.review.unsaved:
+            return True
+        question = tr(
+            "Edited labels that are not in your label files yet: {count}. "
+            "If you do not save them now, they will be here when you open this dataset again.",
+            count=session.review.unsaved,
+        )
+        answer = prompts.ask(self._window, question, [tr("Save"), tr("Keep for later")])
+        return self.save() if answer == 0 else answer is not None
+
+    def look_for_changes(self) -> None:
+        if (session := self._window.session) and not self._watch.busy:
+            review = session.review
+            self._watch.start(lambda progress: review.changed_on_disk(), self._found, lambda error: None)
+
+    def offer_reload(self, reason: str) -> bool:
+        question = tr("{reason}\n\nReload now? Your unsaved edits are kept.", reason=reason)
+        if accepted := prompts.ask(self._window, question, [tr("Reload")]) is not None:
+            self.reload()
+        return accepted
+
+    def reload(self) -> None:
+        if session := self._window.session:
+            self._rebuilding(lambda: self._guarded(tr("Loading…"), session.review.reload))
+            if session.review.conflicts:
+                self.settle_conflicts()
+
+    def settle_conflicts(self) -> bool:
+        from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
+
+        session = self._window.session
+        return bool(
+            session and self._rebuilding(lambda: resolve_file_conflicts(self._window, session.review))
+        )
+
+    def merge(self) -> None:
+        from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
+
+        session = self._window.session
+        if session and (path := prompts.pick_file(self._window, tr("Merge a colleague's review"), "")):
+            review = session.review
+            session.attempt(lambda: resolve_merge_conflicts(self._window, review, review.merge_review(path)))
+
+    def _found(self, changed: list[Path]) -> None:
+        if changed and changed != self._declined and self._window.isActiveWindow():
+            self._declined = changed
+            names = ", ".join(path.name for path in changed[:5]) + (", …" if len(changed) > 5 else "")
+            if self.offer_reload(tr("Another program has changed these files: {names}.", names=names)):
+                self._declined = []
+
+    def _rebuilding(self, change: Callable[[], bool]) -> bool:
+        """Run something that may reload the review, and so change every id and row."""
+        session, live = self._window.session, self._window.live
+        assert session
+        assert live
+        unfinished = live.running or live.paused
+        live.forget()
+        self._window.workspace.attach(None)
+        session.blockSignals(True)
+        try:
+            return change()
+        finally:
+            session.blockSignals(False)
+            session.restart()
+            self._window.workspace.attach(session)
+            if unfinished and live.path:
+                self._window.inputs.run_model(live.path, live.settings)
+
+    def _guarded(self, title: str, work: Callable[[], object]) -> bool:
+        try:
+            wait_for(self._window, title, lambda progress: work(), can_cancel=False)
+        except (InputError, OSError) as error:
+            prompts.tell(self._window, str(error))
+            return False
+        return True

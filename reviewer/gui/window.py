@@ -1,0 +1,195 @@
+"""The main window. It only puts the parts together and hands each the current session."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from reviewer.core.errors import InputError
+from reviewer.core.places import resource
+from reviewer.gui import opening, preferences, prompts, theme
+from reviewer.gui.actions import Actions
+from reviewer.gui.asking import Dialogs
+from reviewer.gui.canvas.canvas import Canvas
+from reviewer.gui.header import Header
+from reviewer.gui.image_tab import ImageTab
+from reviewer.gui.inputs import InputFlows
+from reviewer.gui.layout import Workspace
+from reviewer.gui.live import LiveModel
+from reviewer.gui.saving import SaveFlows
+from reviewer.gui.session import Session
+from reviewer.gui.statusbar import StatusBar
+from reviewer.gui.tasks import Task
+from reviewer.gui.toolbar import Toolbar
+from reviewer.gui.welcome import Welcome
+from reviewer.review.errors import Outdated
+
+LAYOUT_VERSION = 1
+
+
+class Window(QMainWindow):
+    image_tab: ImageTab
+    canvas: Canvas
+    workspace: Workspace
+    inputs: InputFlows
+    saving: SaveFlows
+    dialogs: Dialogs
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session: Session | None = None
+        self.live: LiveModel | None = None
+        self.setWindowIcon(QIcon(str(resource("icons", "reviewer.png"))))
+        self.setAcceptDrops(True)
+        self.image_tab = ImageTab()
+        self.canvas = self.image_tab.canvas
+        self.workspace = Workspace(self, self.image_tab)
+        self.inputs, self.saving, self.dialogs = InputFlows(self), SaveFlows(self), Dialogs(self)
+        self.commands = Actions(self)
+        actions = self.commands.by_name
+        self.image_tab.add_tools(actions)
+        self.toolbar, self.header = Toolbar(actions, self.commands.menus["Model"]), Header(actions["scoring"])
+        self.status, self.welcome = StatusBar(actions), Welcome(actions)
+        self.addToolBar(self.toolbar)
+        self.addToolBarBreak()
+        self.addToolBar(self.header)
+        self.setStatusBar(self.status)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace.tabs)
+        self.setCentralWidget(self._pages)
+
+        self._remembering = QTimer(self, singleShot=True, interval=1500)
+        self._remembering.timeout.connect(self._remember_position)
+        self._dressing = QTimer(self, singleShot=True)
+        self._dressing.timeout.connect(self._dress)
+        self._dressed = False
+        self.canvas.painted.connect(self._dress_soon)
+        self.canvas.drawn.connect(self.dialogs.name_new_box)
+        self.canvas.double_clicked.connect(self.dialogs.reclassify)
+        self.canvas.mode_changed.connect(self.commands.follow)
+        self.workspace.tabs.currentChanged.connect(self.commands.follow)
+        self.toolbar.typed.connect(self.canvas.setFocus)
+        self.welcome.reopened.connect(self.inputs.open_recent)
+
+        geometry = preferences.stored().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1680, 1000)))
+        self.attach(None)
+
+    def attach(self, session: Session | None) -> None:
+        """Show a session, or the welcome page."""
+        self.session, self.live = session, LiveModel(session) if session else None
+        for part in (self.image_tab, self.toolbar, self.header, self.status):
+            part.attach(session)
+        self.workspace.attach(None)
+        self._dressed = False
+        self._dressing.start(400 if session else 0)
+        if session and self.live:
+            self.show_workspace()
+            session.scene_changed.connect(self._follow)
+            session.marks_changed.connect(self._follow)
+            session.revealed.connect(self._show_image_tab)
+            session.examples_changed.connect(self._show_gallery)
+            session.failed.connect(self._complain)
+            self.live.reported.connect(self.status.show_activity)
+            self.live.failed.connect(self.inputs.model_failed)
+            self.show_image()
+        else:
+            self._hide_workspace()
+        self._follow()
+
+    def show_workspace(self) -> None:
+        if self._pages.currentWidget() is self.welcome:
+            self._pages.setCurrentWidget(self.workspace.tabs)
+            self._dressing.stop()
+            self.workspace.reset()
+            if isinstance(state := preferences.stored().value("docks"), QByteArray):
+                self.restoreState(state, LAYOUT_VERSION)
+            self.header.show()
+
+    def show_image(self) -> None:
+        self._show_image_tab()
+        self.canvas.setFocus()
+
+    def close_review(self) -> bool:
+        """False if the user chose to stay."""
+        if not self.saving.may_leave():
+            return False
+        for task in self.findChildren(Task):
+            task.cancel()
+        if (session := self.session) and self.live:
+            self._remember_position()
+            self.live.forget()
+            session.blockSignals(True)
+            session.review.close()
+            session.deleteLater()
+        self.status.show_activity("")
+        self.attach(None)
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.close_review():
+            preferences.stored().setValue("geometry", self.saveGeometry())
+        else:
+            event.ignore()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.saving.look_for_changes()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would tell the file manager to delete them
+        event.accept()
+        QTimer.singleShot(0, self, lambda: self.inputs.take_dropped(paths))
+
+    def _hide_workspace(self) -> None:
+        if self._pages.currentWidget() is not self.welcome:
+            preferences.stored().setValue("docks", self.saveState(LAYOUT_VERSION))
+        self._pages.setCurrentWidget(self.welcome)
+        self.workspace.hide_docks()
+        self.header.hide()
+
+    def _dress_soon(self) -> None:
+        if not self._dressed:
+            self._dressing.start(0)
+
+    def _dress(self) -> None:
+        """Icons and panels take a while to load, so they wait for the first photo."""
+        if not self._dressed:
+            self._dressed = True
+            theme.load_icons(self)
+            self.workspace.attach(self.session)
+
+    def _follow(self) -> None:
+        review = self.session.review if self.session else None
+        self.setWindowTitle(
+            f"{'• ' * bool(review.unsaved)}{review.dataset.name} – reviewer" if review else "reviewer"
+        )
+        self.commands.follow()
+        self._remembering.start()
+
+    def _remember_position(self) -> None:
+        if self.session and not self.session.signalsBlocked():
+            with suppress(InputError, OSError):  # not worth interrupting anybody for
+                opening.remember(self.session)
+
+    def _show_image_tab(self) -> None:
+        self.workspace.tabs.setCurrentIndex(0)
+
+    def _show_gallery(self) -> None:
+        self.workspace.show("gallery")
+
+    def _complain(self, error: InputError) -> None:
+        self.saving.offer_reload(str(error)) if isinstance(error, Outdated) else prompts.tell(
+            self, str(error)
+        )

@@ -1,0 +1,90 @@
+"""Driving the real window with mouse and key events."""
+
+import time
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from reviewer.formats.inputs import Inputs
+from reviewer.gui.opening import Opening
+from reviewer.gui.panel import Panel
+from reviewer.gui.tasks import Task
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the window did not get there in time"
+        QApplication.processEvents()
+        time.sleep(0.001)  # unlike QTest.qWait, this lets the workers have the GIL
+
+
+class Driver:
+    def __init__(self, window):
+        self.window, self.canvas = window, window.canvas
+
+    @property
+    def session(self):
+        return self.window.session
+
+    def open(self, dataset, predictions=(), model=None, **options):
+        self.window.inputs.open(Opening(Inputs.of(dataset, predictions=predictions, **options), model))
+        self.settle()
+        return self.session
+
+    def idle(self):
+        window = self.window
+        working = (*window.findChildren(Task), *window.findChildren(Panel), self.canvas.photos)
+        unbuilt = [h for h in window.workspace.holders.values() if h.isVisible() and not h.panel]
+        return not (any(part.busy for part in working) or (self.session and unbuilt))
+
+    def settle(self):
+        """Wait until all background work is done and shown."""
+        for _ in range(3):
+            QApplication.processEvents()
+            wait_until(self.idle)
+
+    def panel(self, name):
+        """Bring a panel to the front, and return it once it is filled."""
+        panel = self.window.workspace.show(name)
+        self.settle()
+        return panel
+
+    def press(self, *keys, on=None):
+        """Press keys such as "D" or "Ctrl+Z" in whatever has the focus."""
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            target = on or QApplication.focusWidget() or self.window
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def point(self, x, y):
+        """Where an image pixel is on the canvas."""
+        view = self.canvas.viewport
+        return QPoint(round(view.x + x * view.scale), round(view.y + y * view.scale))
+
+    def click(self, x, y, modifiers=PLAIN):
+        QTest.mouseClick(self.canvas, LEFT, modifiers, self.point(x, y))
+
+    def drag(self, start, end, modifiers=PLAIN):
+        drag(self.canvas, self.point(*start), self.point(*end), modifiers)
+
+    def header(self, name):
+        return self.window.header.stats[name].value
+
+
+def drag(widget, start, end, modifiers=PLAIN):
+    QTest.mousePress(widget, LEFT, modifiers, start)
+    QTest.mouseMove(widget, (start + end) / 2)
+    QTest.mouseMove(widget, end)
+    QTest.mouseRelease(widget, LEFT, modifiers, end)
+
+
+def click_cell(table, row, column):
+    table.scrollTo(table.model().index(row, column))
+    QTest.mouseClick(
+        table.viewport(), LEFT, PLAIN, table.visualRect(table.model().index(row, column)).center()
+    )
