@@ -47,7 +47,20 @@ class Holder(QWidget):
         self._session: Session | None = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
+        self._active = True
         self.setAccessibleName(tr(place.title))
+        self.setMinimumSize(200, 90)
+
+    def set_active(self, active: bool) -> None:
+        """Qt keeps a dock behind another tab "visible", off screen. Hiding its panel stops its work."""
+        self._active = active
+        if self.panel:
+            self.panel.setVisible(active)
+        self.build_soon()
+
+    @property
+    def awaited(self) -> bool:
+        return self._active and self.isVisible() and self._session is not None and not self.panel
 
     def attach(self, session: Session | None) -> None:
         self._session = session
@@ -63,6 +76,7 @@ class Holder(QWidget):
             panel: Panel = getattr(import_module(f"reviewer.gui.{module}"), name)(self._session)
             panel.enlarge_requested.connect(self._enlarge)
             self._layout.addWidget(panel)
+            panel.setVisible(self._active)
             self.panel = panel
         return self.panel
 
@@ -70,11 +84,11 @@ class Holder(QWidget):
         self.build_soon()
 
     def build_soon(self) -> None:
-        if self.isVisible():
-            QTimer.singleShot(0, self, self._build_if_visible)
+        if self.awaited:
+            QTimer.singleShot(0, self, self._build_if_awaited)
 
-    def _build_if_visible(self) -> None:
-        if self.isVisible():
+    def _build_if_awaited(self) -> None:
+        if self.awaited:
             self.build()
 
     def _enlarge(self) -> None:
@@ -119,7 +133,7 @@ class Workspace(QObject):
         if name in self.docks:
             self.docks[name].show()
             self.docks[name].raise_()
-            self.holders[name].show()
+            self.holders[name].set_active(True)
         else:
             self.tabs.setCurrentWidget(self.holders[name])
         return self.holders[name].build()
@@ -155,16 +169,15 @@ class Workspace(QObject):
         self._tidying.start()
 
     def _tidy(self) -> None:
-        """A tab already names its dock, so tabbed docks go without a title bar.
-
-        Qt keeps a dock behind another tab "visible", off screen. Hiding its content stops its work.
-        """
+        """A tab already names its dock, so tabbed docks go without a title bar."""
         for name, dock in self.docks.items():
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bar = dock.titleBarWidget()
             if tabbed and not dock.isFloating() and not bar:
-                dock.setTitleBarWidget(QWidget(dock))
+                blank = QWidget(dock)
+                QVBoxLayout(blank).setContentsMargins(0, 0, 0, 0)
+                dock.setTitleBarWidget(blank)
             elif bar and (dock.isFloating() or not tabbed):
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 bar.deleteLater()
-            self.holders[name].setVisible(dock.isFloating() or dock.geometry().right() >= 0)
+            self.holders[name].set_active(dock.isFloating() or dock.geometry().right() >= 0)

@@ -14,7 +14,7 @@ from reviewer.gui.theme import STATUS_COLORS
 from reviewer.metrics.match import Status
 
 SHADOW = "#101216"
-DASHES = {Status.FP: (9, 5), Status.FN: (3, 3), Status.IGNORED: (2, 5), Status.BELOW: (2, 5)}
+DASHES = {Status.FP: (10, 4), Status.FN: (3, 2), Status.IGNORED: (2, 5), Status.BELOW: (2, 5)}
 """Pixels on and off."""
 
 
@@ -37,28 +37,25 @@ def draw_boxes(
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
-    for thickness, brush in ((width + 2, QBrush(QColor(SHADOW))), (width, _stripes(color, dashes))):
+    for thickness, shade, pattern in ((width + 2, SHADOW, None), (width, color, dashes)):
         left, top, right, bottom = (corners.round().astype(int) - thickness // 2).T
         across, down, thin = right - left + thickness, bottom - top + thickness, np.full(len(top), thickness)
-        sides = [
-            [left, top, across, thin],
-            [left, bottom, across, thin],
-            [left, top, thin, down],
-            [right, top, thin, down],
-        ]
-        painter.setBrush(brush)
-        painter.drawRects(list(starmap(QRect, np.hstack(sides).T.tolist())))
+        for upright, sides in (
+            (False, [[left, top, across, thin], [left, bottom, across, thin]]),
+            (True, [[left, top, thin, down], [right, top, thin, down]]),
+        ):
+            painter.setBrush(_stripes(shade, pattern, upright))
+            painter.drawRects(list(starmap(QRect, np.hstack(sides).T.tolist())))
     painter.restore()
 
 
 @cache
-def _stripes(color: str, dashes: tuple[int, int] | None) -> QBrush:
+def _stripes(color: str, dashes: tuple[int, int] | None, upright: bool) -> QBrush:
     if dashes is None:
         return QBrush(QColor(color))
-    period = sum(dashes)
-    tile = QImage(period, period, QImage.Format.Format_RGB32)
-    for x, y in np.ndindex(period, period):
-        tile.setPixelColor(x, y, QColor(color if (x + y) % period < dashes[0] else SHADOW))
+    tile = QImage(sum(dashes), sum(dashes), QImage.Format.Format_RGB32)
+    for x, y in np.ndindex(tile.width(), tile.height()):
+        tile.setPixelColor(x, y, QColor(color if (y if upright else x) < dashes[0] else SHADOW))
     return QBrush(tile)
 
 

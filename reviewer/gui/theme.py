@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from string import Template
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QDir, QObject, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -88,6 +88,7 @@ def apply(mode: str = "system") -> None:
         shades.setColor(QPalette.ColorGroup.Disabled, name, QColor(c.faint))
     if not app.styleSheet():
         app.setStyle("Fusion")
+        QDir.addSearchPath("theme", str(resource("theme")))
     app.setPalette(shades)
     app.setStyleSheet(Template(resource("theme", "window.qss").read_text("utf-8")).substitute(asdict(c)))
     for window in app.topLevelWidgets():

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self._remembering.timeout.connect(self._remember_position)
         self._dressing = QTimer(self, singleShot=True)
         self._dressing.timeout.connect(self._dress)
-        self._dressed = False
+        self.undressed = True
         self.canvas.painted.connect(self._dress_soon)
         self.canvas.drawn.connect(self.dialogs.name_new_box)
         self.canvas.double_clicked.connect(self.dialogs.reclassify)
@@ -76,7 +76,9 @@ class Window(QMainWindow):
 
         geometry = preferences.stored().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1680, 1000)))
+            self.resize(
+                self.screen().availableSize().shrunkBy(QMargins(4, 32, 4, 4)).boundedTo(QSize(1800, 1060))
+            )
         self.attach(None)
 
     def attach(self, session: Session | None) -> None:
@@ -85,7 +87,7 @@ class Window(QMainWindow):
         for part in (self.image_tab, self.toolbar, self.header, self.status):
             part.attach(session)
         self.workspace.attach(None)
-        self._dressed = False
+        self.undressed = True
         self._dressing.start(400 if session else 0)
         if session and self.live:
             self.show_workspace()
@@ -104,7 +106,7 @@ class Window(QMainWindow):
     def show_workspace(self) -> None:
         if self._pages.currentWidget() is self.welcome:
             self._pages.setCurrentWidget(self.workspace.tabs)
-            self._dressing.stop()
+            self._dressing.start(1500)  # sooner, once a photo is on screen
             self.workspace.reset()
             if isinstance(state := preferences.stored().value("docks"), QByteArray):
                 self.restoreState(state, LAYOUT_VERSION)
@@ -160,13 +162,13 @@ class Window(QMainWindow):
         self.header.hide()
 
     def _dress_soon(self) -> None:
-        if not self._dressed:
+        if self.undressed:
             self._dressing.start(0)
 
     def _dress(self) -> None:
         """Icons and panels take a while to load, so they wait for the first photo."""
-        if not self._dressed:
-            self._dressed = True
+        if self.undressed:
+            self.undressed = False
             theme.load_icons(self)
             self.workspace.attach(self.session)
 

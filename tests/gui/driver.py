@@ -39,8 +39,8 @@ class Driver:
     def idle(self):
         window = self.window
         working = (*window.findChildren(Task), *window.findChildren(Panel), self.canvas.photos)
-        unbuilt = [h for h in window.workspace.holders.values() if h.isVisible() and not h.panel]
-        return not (any(part.busy for part in working) or (self.session and unbuilt))
+        unbuilt = any(holder.awaited for holder in window.workspace.holders.values())
+        return not (any(part.busy for part in working) or unbuilt or window.undressed)
 
     def settle(self):
         """Wait until all background work is done and shown."""
