@@ -1,13 +1,14 @@
 """The few sentences that say where a run goes wrong, each with its examples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import costs
-from reviewer.analysis.examples import Examples, error_examples
+from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.weak_spots import FEWEST_LABELS, WeakSpot, weak_spots
 from reviewer.core.text import later, tr
@@ -40,10 +41,14 @@ _COSTLIEST = {
 @dataclass(frozen=True, eq=False)
 class Finding:
     kind: str
-    """ "cost", "class", "confusion", "threshold", or the key of a slice's dimension."""
+    """One of "cost", "class", "confusion" and "threshold", or the key of a slice's dimension."""
     text: str
     cls: int | None
     examples: Examples
+    title: str
+    """Names the examples, without figures."""
+    find: Callable[[Scores], Examples]
+    """The same kind of examples after an edit, or at another operating point."""
 
 
 def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
@@ -67,18 +72,30 @@ def _costliest(scores: Scores, cls: int | None) -> Iterator[Finding]:
     gains = {cause: costs(scores).gain(cause, cls) or 0.0 for cause in _COSTLIEST}
     cause = max(gains, key=gains.__getitem__)
     if gains[cause] >= SMALLEST_GAIN:
-        text = tr(_COSTLIEST[cause], gain=f"{gains[cause] * 100:.1f}")
-        yield Finding("cost", _about(scores, cls, text), cls, causes(scores).examples(cause, cls))
+        yield _of_cause(scores, "cost", tr(_COSTLIEST[cause], gain=f"{gains[cause] * 100:.1f}"), cause, cls)
+
+
+def _of_cause(scores: Scores, kind: str, text: str, cause: Cause, cls: int | None) -> Finding:
+    def find(scores: Scores) -> Examples:
+        return causes(scores).examples(cause, cls)
+
+    return Finding(kind, _about(scores, cls, text), cls, find(scores), _about(scores, cls, cause.title), find)
 
 
 def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
-    missed = spot.in_group() & (scores.label_status == Status.FN.value)
-    if spot.cls is not None:
-        missed &= scores.scorer.label_cls == spot.cls
-    found, others = f"{spot.recall:.0%}", f"{spot.other_recall:.0%}"
-    text = tr(spot.group.sentence, found=found, others=others, value=spot.group.value)
-    examples = Examples.of_labels(np.flatnonzero(missed))
-    return Finding(spot.dimension.key, _about(scores, spot.cls, text), spot.cls, examples)
+    dimension, group, cls = spot.dimension, spot.group, spot.cls
+
+    def find(scores: Scores) -> Examples:
+        missed = status_examples(scores, Status.FN, cls)
+        return missed.take(np.isin(dimension.bucket(scores.scorer.labels)[missed.label], group.buckets))
+
+    text = tr(
+        group.sentence, found=f"{spot.recall:.0%}", others=f"{spot.other_recall:.0%}", value=group.value
+    )
+    title = tr("False negatives ({slice})", slice=", ".join(dimension.names[n] for n in group.buckets))
+    return Finding(
+        dimension.key, _about(scores, cls, text), cls, find(scores), _about(scores, cls, title), find
+    )
 
 
 def _weakest_class(scores: Scores) -> Iterator[Finding]:
@@ -95,7 +112,8 @@ def _weakest_class(scores: Scores) -> Iterator[Finding]:
             ap=f"{ap[cls] * 100:.1f}",
             others=f"{others * 100:.1f}",
         )
-        yield Finding("class", text, cls, error_examples(scores, cls))
+        find = partial(error_examples, cls=cls)
+        yield Finding("class", text, cls, find(scores), _about(scores, cls, tr("All errors")), find)
 
 
 def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
@@ -106,26 +124,33 @@ def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
     notable = (actual != predicted) & (share >= MIX_UP_SHARE)
     if cls is not None:
         notable &= (actual == cls) | (predicted == cls)
-    if notable.any():
-        top = (counts[actual, predicted] * notable).argmax()
-        examples = Examples(*scores.confusion.cell(actual[top], predicted[top]))
-        text = tr(
-            "{actual} is taken for {predicted} {count} times, which is {share} of its labels.",
-            actual=names[actual[top]],
-            predicted=names[predicted[top]],
-            count=f"{len(examples):,}",
-            share=f"{share[top]:.0%}",
-        )
-        yield Finding("confusion", text, int(actual[top]), examples)
+    if not notable.any():
+        return
+    top = (counts[actual, predicted] * notable).argmax()
+    pair = {"actual": names[actual[top]], "predicted": names[predicted[top]]}
+
+    def find(scores: Scores) -> Examples:
+        return Examples(*scores.confusion.cell(actual[top], predicted[top]))
+
+    examples = find(scores)
+    text = tr(
+        "{actual} is taken for {predicted} {count} times, which is {share} of its labels.",
+        count=f"{len(examples):,}",
+        share=f"{share[top]:.0%}",
+        **pair,
+    )
+    yield Finding(
+        "confusion", text, int(actual[top]), examples, tr("{actual} taken for {predicted}", **pair), find
+    )
 
 
 def _faint(scores: Scores, cls: int | None) -> Iterator[Finding]:
-    examples, total = causes(scores).examples(Cause.LOW_CONFIDENCE, cls), scores.value("fn", cls) or 0
-    if len(examples) >= max(FEWEST_ERRORS, FAINT_SHARE * total):
+    count, total = causes(scores).count(Cause.LOW_CONFIDENCE, cls), scores.value("fn", cls) or 0
+    if count >= max(FEWEST_ERRORS, FAINT_SHARE * total):
         text = tr(
             "{count} of the {total} FNs are found, but under the confidence threshold of {conf}.",
-            count=f"{len(examples):,}",
+            count=f"{count:,}",
             total=f"{total:,}",
             conf=f"{scores.conf:g}",
         )
-        yield Finding("threshold", _about(scores, cls, text), cls, examples)
+        yield _of_cause(scores, "threshold", text, Cause.LOW_CONFIDENCE, cls)

@@ -1,0 +1,1 @@
+"""A grid of crops of whatever is selected."""

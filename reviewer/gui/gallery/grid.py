@@ -1,0 +1,203 @@
+"""The scrolling grid. Only the tiles in sight exist, and the selection is one mask."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from reviewer.core.arrays import Bools
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.gallery.crops import CropCache
+from reviewer.gui.gallery.listing import Listing
+from reviewer.gui.gallery.tile import Tile, caption_height
+from reviewer.gui.widgets import tip
+from reviewer.review.review import Review
+
+PADDING = 5
+Key = Qt.Key
+Modifier = Qt.KeyboardModifier
+
+
+class Grid(QAbstractScrollArea):
+    selection_changed = Signal()
+    opened = Signal(int)
+
+    def __init__(self, review: Review, wanted_side: int) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Gallery"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.listing: Listing | None = None
+        self.selected: Bools = np.zeros(0, bool)
+        self.current = -1
+        self.crops = CropCache(self)
+        self.crops.arrived.connect(self.viewport().update)
+        self._review, self._wanted_side, self._anchor = review, wanted_side, 0
+        self._tiles: dict[int, Tile] = {}
+        self._columns, self._side, self._row_height = 1, wanted_side, wanted_side
+
+    def show_listing(self, listing: Listing) -> None:
+        """A newer listing of the same thing keeps the selection, and the scroll unless the order changed."""
+        before, self.listing = self.listing, listing
+        if before is not None and before.view.images is not listing.view.images:
+            self.crops.clear()
+        if before is not None and before.gathering is listing.gathering:
+            self.selected = np.isin(listing.keys, before.keys[self.selected])
+            if self.current >= 0:
+                same = np.flatnonzero(listing.keys == before.keys[self.current])
+                self.current = int(same[0]) if len(same) else min(self.current, len(listing) - 1)
+        else:
+            self.selected, self.current = np.zeros(len(listing), bool), -1
+        if before is None or before.gathering is not listing.gathering or before.sort != listing.sort:
+            self.verticalScrollBar().setValue(0)
+        self._anchor = max(self.current, 0)
+        self._arrange()
+        self.redraw()
+        self.selection_changed.emit()
+
+    def set_tile_side(self, side: int) -> None:
+        self._wanted_side = side
+        self._arrange()
+
+    def redraw(self) -> None:
+        self._tiles.clear()
+        self.viewport().update()
+
+    def tile(self, index: int) -> Tile:
+        assert self.listing is not None
+        tile, ratio = self._tiles.get(index), self.devicePixelRatioF()
+        if tile is None or (tile.side, tile.ratio) != (self._side, ratio):
+            tile = self._tiles[index] = Tile(self.listing, index, self._review, self._side, ratio)
+        return tile
+
+    def cell(self, index: int) -> QRect:
+        """A tile's place in the viewport, with its padding."""
+        (row, column), width = divmod(index, self._columns), self._side + 2 * PADDING
+        top = row * self._row_height - self.verticalScrollBar().value()
+        return QRect(PADDING + column * width, top, width, self._row_height)
+
+    def in_sight(self) -> range:
+        top = self.verticalScrollBar().value()
+        first, last = top // self._row_height, (top + self.viewport().height()) // self._row_height + 1
+        return range(first * self._columns, min(last * self._columns, len(self.selected)))
+
+    def index_at(self, point: QPoint) -> int:
+        return next((index for index in self.in_sight() if self.cell(index).contains(point)), -1)
+
+    def pick(self, index: int, modifiers: Modifier = Modifier.NoModifier) -> None:
+        """Select as a click would: Shift extends, Ctrl toggles, and the index -1 is empty space."""
+        if not modifiers & Modifier.ControlModifier:
+            self.selected[:] = False
+        if index >= 0:
+            if modifiers & Modifier.ShiftModifier:
+                self.selected[min(index, self._anchor) : max(index, self._anchor) + 1] = True
+            else:
+                self.selected[index], self._anchor = not self.selected[index], index
+            cell, bar = self.cell(index), self.verticalScrollBar()
+            bar.setValue(bar.value() + min(cell.top(), max(cell.bottom() + 1 - self.viewport().height(), 0)))
+        self.current = index
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def select_all(self) -> None:
+        self.selected[:] = True
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, font = theme.colors(), self.font()
+        self._tiles = {index: self.tile(index) for index in self.in_sight()}
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colors.panel))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, tile in self._tiles.items():
+                cell, chosen = self.cell(index), self.selected[index]
+                if chosen or index == self.current:
+                    painter.setPen(QPen(QColor(colors.accent if chosen else colors.faint), 1.5))
+                    painter.setBrush(QColor(colors.selection if chosen else colors.panel))
+                    painter.drawRoundedRect(cell.adjusted(2, 2, -2, -2), 5, 5)
+                corner = cell.topLeft() + QPoint(PADDING, PADDING)
+                painter.drawPixmap(corner, tile.pixmap(self.crops.get(tile.cut), font))
+        self.crops.want([tile.cut for tile in self._tiles.values()])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.index_at(event.position().toPoint())
+        if event.button() == Qt.MouseButton.LeftButton or (index >= 0 and not self.selected[index]):
+            self.pick(index, event.modifiers())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (index := self.index_at(event.position().toPoint())) >= 0:
+            self.opened.emit(index)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            own = event.key() in (*self._steps(), Key.Key_Return, Key.Key_Enter, Key.Key_Escape)
+            if own or event.matches(QKeySequence.StandardKey.SelectAll):
+                event.accept()  # or the window would nudge a label that is out of sight
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (step := self._steps().get(event.key())) is not None and len(self.selected):
+            target = self.current + step if self.current >= 0 or event.key() == Key.Key_End else 0
+            self.pick(min(max(target, 0), len(self.selected) - 1), event.modifiers() & Modifier.ShiftModifier)
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.select_all()
+        elif event.key() in (Key.Key_Return, Key.Key_Enter) and self.current >= 0:
+            self.opened.emit(self.current)
+        elif event.key() == Key.Key_Escape:
+            self.pick(-1)
+        else:
+            event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            if (index := self.index_at(event.pos())) >= 0:
+                tile = self.tile(index)
+                crop = self.crops.get(tile.cut)
+                lines = filter(None, (tile.why.text, tile.image_name, crop.problem if crop else ""))
+                QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self.viewport(), self.cell(index))
+            return True
+        return super().viewportEvent(event)
+
+    def _steps(self) -> dict[int, int]:
+        page = self._columns * max(self.viewport().height() // self._row_height, 1)
+        pairs = (
+            (Key.Key_Left, Key.Key_Right, 1),
+            (Key.Key_Up, Key.Key_Down, self._columns),
+            (Key.Key_PageUp, Key.Key_PageDown, page),
+            (Key.Key_Home, Key.Key_End, len(self.selected)),
+        )
+        return {key: sign * step for back, forth, step in pairs for key, sign in ((back, -1), (forth, 1))}
+
+    def _arrange(self) -> None:
+        """Fill the width with whole columns, keeping the first tile in sight where it is."""
+        bar, width, height = (
+            self.verticalScrollBar(),
+            self.viewport().width() - PADDING,
+            self.viewport().height(),
+        )
+        tiles_above = bar.value() / self._row_height * self._columns
+        self._columns = max(round(width / (self._wanted_side + 2 * PADDING)), 1)
+        self._side = max(width // self._columns - 2 * PADDING, 24)
+        self._row_height = self._side + caption_height(self.font()) + 2 * PADDING
+        bar.setRange(0, max(-(-len(self.selected) // self._columns) * self._row_height - height, 0))
+        bar.setPageStep(height)
+        bar.setSingleStep(self._row_height // 5)
+        bar.setValue(round(tiles_above / self._columns * self._row_height))
+        self.viewport().update()

@@ -1,0 +1,123 @@
+"""The examples on show, in order, each with the other box on the same object."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewer.analysis.causes import causes
+from reviewer.analysis.examples import Examples
+from reviewer.analysis.explain import Explanation, explain
+from reviewer.core import geometry
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.text import later, tr
+from reviewer.gui.session import Gathering
+from reviewer.gui.view import View
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+
+SORTS = {
+    "confident": later("Most confident first"),
+    "doubtful": later("Least confident first"),
+    "large": later("Largest first"),
+    "small": later("Smallest first"),
+    "tight": later("Highest IoU first"),
+    "loose": later("Lowest IoU first"),
+    "image": later("By image"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Any thread may make and read one."""
+
+    view: View
+    gathering: Gathering
+    sort: str
+    subjects: Examples
+    """The one box that each tile is about. For a TP, that is its label."""
+    pairs: Examples
+    """The same, with its partner if it has one."""
+    keys: Ints
+    """Identify the subjects through edits."""
+
+    def __len__(self) -> int:
+        return len(self.subjects)
+
+    @property
+    def title(self) -> str:
+        """The gathering's, with the class in focus if every tile is about it."""
+        view, title = self.view, self.gathering.title
+        if view.cls is None or (name := view.scores.scorer.classes[view.cls]) in title:
+            return title
+        involved = _at(view.labels.cls, self.pairs.label, -1) == view.cls
+        involved |= _at(view.predictions.cls, self.pairs.prediction, -1) == view.cls
+        return tr("{name}: {finding}", name=name, finding=title) if involved.all() else title
+
+    def explain(self, index: int) -> Explanation:
+        subjects = self.subjects
+        return explain(self.view.scores, label=subjects.label[index], prediction=subjects.prediction[index])
+
+    def judged(self, chosen: Bools) -> Examples:
+        """The boxes that a verdict on these tiles is about: with an FP, also the FN on the same object."""
+        subjects, pairs = self.subjects.take(chosen), self.pairs.take(chosen)
+        partners = pairs.label[(subjects.label < 0) & (pairs.label >= 0)]
+        missed = partners[self.view.scores.label_status[partners] == Status.FN.value]
+        return Examples.joined(subjects, Examples.of_labels(np.setdiff1d(missed, subjects.label)))
+
+
+def gather(view: View, gathering: Gathering, sort: str) -> Listing:
+    scores = view.scores
+    subjects = _subjects(scores, gathering.find(view))
+    pairs, images = _with_partners(scores, subjects), subjects.images(scores).astype(np.int64)
+    place = subjects.prediction - view.predictions.starts[images]
+    keys = np.where(subjects.label >= 0, -1 - _at(view.labels.ids, subjects.label, 0), images << 32 | place)
+    order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
+    return Listing(view, gathering, sort, subjects.take(order), pairs.take(order), keys[order])
+
+
+def _at(column: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
+    """A column's values, where the row -1 gives `missing`."""
+    values = np.full((len(rows), *column.shape[1:]), missing)
+    values[rows >= 0] = column[rows[rows >= 0]]
+    return values
+
+
+def _subjects(scores: Scores, examples: Examples) -> Examples:
+    confident = _at(scores.scorer.predictions.score, examples.prediction, -np.inf) >= scores.conf
+    status = _at(scores.match.prediction_status, examples.prediction, -1)
+    found = confident & (status == Status.TP.value)
+    label = np.where(found, _at(scores.match.prediction_label, examples.prediction, -1), examples.label)
+    label[confident & ~found] = -1
+    return Examples(label, np.where(label >= 0, -1, examples.prediction))
+
+
+def _with_partners(scores: Scores, subjects: Examples) -> Examples:
+    found, match = causes(scores), scores.match
+    label_of, prediction_of = match.prediction_label.copy(), match.label_prediction.copy()
+    fps, fns = found.errors.take(found.fp_class >= 0), found.errors.take(found.fn_class >= 0)
+    label_of[fps.prediction], prediction_of[fns.label] = fps.label, fns.prediction
+    return Examples(
+        np.maximum(subjects.label, _at(label_of, subjects.prediction, -1)),
+        np.maximum(subjects.prediction, _at(prediction_of, subjects.label, -1)),
+    )
+
+
+def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) -> Floats:
+    """Rising; NaN, which sorts last, where a tile has no such figure."""
+    labels, predictions = scores.scorer.labels, scores.scorer.predictions
+    if sort == "image":
+        return np.zeros(len(pairs))
+    if sort in ("confident", "doubtful"):
+        key = _at(predictions.score, pairs.prediction, np.nan)
+    else:
+        drawn, guessed = (
+            _at(labels.xywh, pairs.label, np.nan),
+            _at(predictions.xywh, pairs.prediction, np.nan),
+        )
+        if sort in ("large", "small"):
+            key = np.where(subjects.label[:, None] >= 0, drawn, guessed)[:, 2:].prod(axis=1)
+        else:
+            key = geometry.iou(guessed, drawn, pixel=scores.scorer.pixel)
+    return -key if sort in ("confident", "large", "tight") else key

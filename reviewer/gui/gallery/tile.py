@@ -1,0 +1,120 @@
+"""One tile: a crop with its boxes, over two lines of text."""
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
+
+from reviewer.core import palette
+from reviewer.core.text import later, tr
+from reviewer.gui import editing, overlay, theme
+from reviewer.gui.gallery.crops import Crop, Cut
+from reviewer.gui.gallery.listing import Listing
+from reviewer.metrics.match import Status
+from reviewer.review.review import Review
+
+STATUS_NAMES = {
+    Status.TP: later("TP"),
+    Status.FP: later("FP"),
+    Status.FN: later("FN"),
+    Status.IGNORED: later("Ignored"),
+    Status.BELOW: later("Under the threshold"),
+}
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def caption_height(font: QFont) -> int:
+    return 2 * QFontMetrics(font).height() + 5
+
+
+class Tile:
+    """Made when it comes into sight, and painted once more when its crop arrives."""
+
+    def __init__(self, listing: Listing, index: int, review: Review, side: int, ratio: float) -> None:
+        view, self.side, self.ratio = listing.view, side, ratio
+        scores, subjects = view.scores, listing.subjects
+        self.why = listing.explain(index)
+        image, cls, box = editing.target_of(view, subjects.label[index], subjects.prediction[index])
+        self.image_name = view.images.names[image]
+        self.name = max(view.labels.classes, view.predictions.classes, key=len)[cls]
+        ruling = review.verdict_for(image, cls, box)
+        self.verdict = tr(editing.VERDICTS[ruling.verdict]) if ruling else ""
+        label, prediction = self.why.label, self.why.prediction
+        self.score = (
+            _score(view.predictions.score[prediction]) if prediction >= 0 and view.predictions.scored else ""
+        )
+        self._outlines: list[tuple[int | None, list[float]]] = []
+        """A status, or None for a label that is only there to compare with."""
+        if label >= 0:
+            status = int(scores.label_status[label])
+            self._outlines.append((None if status == Status.TP else status, view.labels.xywh[label].tolist()))
+        if prediction >= 0:
+            status = int(scores.prediction_status(np.array([prediction]))[0])
+            self._outlines.append((status, view.predictions.xywh[prediction].tolist()))
+        if self.why.status == Status.FN:
+            self._outlines.reverse()
+        boxes = np.array([outline for _, outline in self._outlines])
+        self.cut = Cut.around(view.images, image, boxes, round(side * ratio))
+        self._painted: tuple[Crop | None, QPixmap] | None = None
+
+    def pixmap(self, crop: Crop | None, font: QFont) -> QPixmap:
+        if self._painted is None or self._painted[0] is not crop:
+            pixmap = QPixmap(
+                round(self.side * self.ratio), round((self.side + caption_height(font)) * self.ratio)
+            )
+            pixmap.setDevicePixelRatio(self.ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setFont(font)
+                self._paint_caption(painter)
+                self._paint_crop(painter, crop)
+            self._painted = crop, pixmap
+        return self._painted[1]
+
+    def _paint_crop(self, painter: QPainter, crop: Crop | None) -> None:
+        square, cut, shape = QRectF(0, 0, self.side, self.side), self.cut, QPainterPath()
+        shape.addRoundedRect(square, 3, 3)
+        painter.setClipPath(shape)
+        painter.fillRect(square, QColor(theme.colors().stage))
+        if crop and crop.picture and crop.place:
+            place = QRectF(crop.place)
+            painter.drawImage(QRectF(place.topLeft() / self.ratio, place.size() / self.ratio), crop.picture)
+        for status, outline in self._outlines:
+            box = (np.array([outline]) - [cut.x, cut.y, 0, 0]) * (self.side / cut.side)
+            if status is None:
+                overlay.draw_boxes(painter, box, palette.LABEL, 1)
+            else:
+                overlay.draw_status(painter, box, status)
+        if self.verdict:
+            metrics = painter.fontMetrics()
+            plate = QRect(
+                4, 4, min(metrics.horizontalAdvance(self.verdict) + 12, self.side - 8), metrics.height() + 4
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.colors().button))
+            painter.drawRoundedRect(plate, 3, 3)
+            painter.setPen(QColor("white"))
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.verdict)
+
+    def _paint_caption(self, painter: QPainter) -> None:
+        colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why
+
+        def write(line: QRect, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> int:
+            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            painter.setPen(QColor(color))
+            painter.drawText(line, align, shown)
+            return metrics.horizontalAdvance(shown) + 5
+
+        line = QRect(1, self.side + 4, self.side - 2, metrics.height())
+        write(line.adjusted(0, 0, -write(line, self.score, colors.muted, _RIGHT), 0), self.name, colors.text)
+        line.translate(0, metrics.height())
+        line.adjust(write(line, tr(STATUS_NAMES[why.status]), theme.status_color(why.status)), 0, 0, 0)
+        line.adjust(write(line, why.cause, colors.muted), 0, 0, 0)
+        overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
+        if metrics.horizontalAdvance(overlap) <= line.width():
+            write(line, overlap, colors.muted, _RIGHT)
+
+
+def _score(value: float) -> str:
+    return f"{value:.2f}" if value >= 0.01 else f"{value:.3f}"

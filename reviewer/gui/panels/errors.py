@@ -1,0 +1,135 @@
+"""What each type of error costs."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.costs import costs
+from reviewer.core.text import tr
+from reviewer.gui import theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.pictures import PictureMenu
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Index, Table
+from reviewer.gui.tasks import Work
+from reviewer.gui.view import View
+from reviewer.gui.widgets import Line, row
+
+SHORTEST_SCALE = 0.01
+"""A full bar is at least this much AP, so that trifles look small."""
+
+
+class Chart(NamedTuple):
+    """The lists follow `Cause`."""
+
+    gains: list[float | None]
+    counts: list[int]
+    details: list[str]
+    caption: str
+
+
+def chart(view: View) -> Chart:
+    scores, cls = view.scores, view.cls
+    found, column = causes(scores), -1 if cls is None else cls
+    details = [
+        tr(
+            "{meaning}\n{fp} FP and {fn} FN at this confidence. Click to see them.",
+            meaning=cause.meaning,
+            fp=f"{found.fp[cause, column]:,}",
+            fn=f"{found.fn[cause, column]:,}",
+        )
+        for cause in Cause
+    ]
+    name = tr("All classes") if cls is None else scores.scorer.classes[cls]
+    if view.predictions.scored:
+        caption = tr(
+            "{name} · AP at IoU {iou}, {protocol}",
+            name=name,
+            iou=f"{scores.iou:.2f}",
+            protocol=scores.protocol,
+        )
+    else:
+        caption = tr("These predictions have no scores, so AP is undefined.")
+    gains = [costs(scores).gain(cause, cls) for cause in Cause]
+    return Chart(gains, [found.count(cause, cls) for cause in Cause], details, caption)
+
+
+def _points(gain: float | None) -> str:
+    return "–" if gain is None else f"+{gain * 100:.1f}"
+
+
+class ErrorsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.caption = Table(tr("Error types")), Line()
+        self._bars = _Bars(self.table)
+        self.table.setItemDelegateForColumn(1, self._bars)
+        self.table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.pressed_cell.connect(self._open)
+        footer = row(margins=(5, 0, 5, 2))
+        footer.addWidget(self.caption, 1)
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(footer)
+        PictureMenu(self)
+
+    def job(self, view: View) -> Work[Chart]:
+        return lambda progress: chart(view)
+
+    def present(self, result: Chart) -> None:
+        gains, counts, details, caption = result
+        self._bars.gains = gains
+        titles = [cause.title for cause in Cause]
+        width = max(
+            map(self.fontMetrics().horizontalAdvance, titles)
+        ) // self.fontMetrics().horizontalAdvance("0")
+        gain_help = tr(
+            "The points of AP that fixing only this type would add. Like AP, it covers predictions of "
+            "every confidence. The gains do not add up."
+        )
+        count_help = tr("The errors at this confidence. An FP and the FN on the same object count once.")
+        detail = details.__getitem__
+        columns = [
+            Column(tr("Error"), titles.__getitem__, width + 1, left=True, tooltip=detail),
+            Column(tr("AP gain if fixed"), lambda n: _points(gains[n]), tooltip=detail, help=gain_help),
+            Column(tr("Count"), lambda n: f"{counts[n]:,}", 7, tooltip=detail, help=count_help),
+        ]
+        self.table.show_items(len(Cause), columns)
+        self.caption.set_text(caption)
+
+    def _open(self, item: int) -> None:
+        cause = Cause(item)
+        self.session.show_examples(cause.title, lambda view: causes(view.scores).examples(cause, view.cls))
+
+
+class _Bars(QStyledItemDelegate):
+    """A bar with its figure at the tip. The longest stands out."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.gains: list[float | None] = []
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colors, gain = theme.colors(), self.gains[index.row()]
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(colors.selection))
+        room = QRectF(option.rect).adjusted(5, 0, 0, 0)
+        largest = max(value or 0 for value in self.gains)
+        full = max(room.width() - option.fontMetrics.horizontalAdvance("+00.0") - 8, 0)
+        length, height = full * (gain or 0) / max(largest, SHORTEST_SCALE), min(room.height() - 7, 16)
+        color = QColor(colors.accent)
+        color.setAlphaF(1 if gain == largest else 0.5)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color)
+        painter.drawRoundedRect(
+            QRectF(room.left(), round(room.center().y() - height / 2), length, height), 2, 2
+        )
+        painter.setPen(QColor(colors.text if gain and gain == largest else colors.muted))
+        painter.drawText(room.adjusted(length + 5, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, _points(gain))
+        painter.restore()
