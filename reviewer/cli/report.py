@@ -1,28 +1,93 @@
 """`reviewer report`."""
 
 import argparse
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.arrays import Bools
+from reviewer.core.errors import InputError
 from reviewer.core.text import LANGUAGES, set_language
-from reviewer.report.writing import KINDS, kind_of, write_report
+from reviewer.formats import export
+from reviewer.metrics.scores import Scores
+from reviewer.report import exports
+from reviewer.report.writing import KINDS, kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", required=True, help=f"one of {' '.join(KINDS)}"
+    add = parser.add_argument_group("outputs", "At least one. A folder must be new or empty.").add_argument
+    kinds = " ".join(KINDS)
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        action="append",
+        default=[],
+        help=f"a report ({kinds}); repeat for more",
     )
-    parser.add_argument("--language", choices=LANGUAGES, default="en", help="of the report (default: en)")
+    add("--annotated", type=Path, metavar="DIR", help="the photos, with TPs, FPs and FNs drawn")
+    add("--crops", type=Path, metavar="DIR", help="a crop of each error, in folders by class and cause")
+    add("--relabel", type=Path, metavar="DIR", help="the photos and their labels, as a dataset")
+    add("--relabel-format", choices=export.KINDS, default="yolo", help="of that dataset (default: yolo)")
+    add(
+        "--review-file",
+        type=Path,
+        metavar="FILE",
+        help="the saved edits and the verdicts, for a colleague to merge",
+    )
+    add("--language", choices=LANGUAGES, default="en", help="of reports and notes (default: en)")
+    add = parser.add_argument_group("filter").add_argument
+    add("--class", dest="cls", metavar="NAME", help="only this class")
+    add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
+    add("--with", dest="having", choices=("errors", "fp", "fn"), help="only the images that have these")
+    parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
     add_review_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     set_language(args.language)
-    kind_of(args.output)
+    for path in args.output:
+        kind_of(path)
+    outputs: list[tuple[exports.Prepare, Path | None]] = [
+        *((exports.report, path) for path in args.output),
+        (exports.annotated, args.annotated),
+        (exports.crops, args.crops),
+        (partial(exports.labels, kind=args.relabel_format, photos=True), args.relabel),
+        (exports.review_file, args.review_file),
+    ]
+    asked = [(prepare, path) for prepare, path in outputs if path]
+    if not asked:
+        raise InputError("Name something to write, as in -o report.html.")
     review = review_from(args)
-    with progress_bar("Writing") as progress:
-        write_report(review, args.output, iou=args.iou, conf=args.conf, progress=progress)
-    print(printable(args.output))
+    scores = review.scores(args.iou, args.conf)
+    cls = _class(scores, args.cls)
+    images = _images(scores, cls, args.name, args.having)
+    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images)
+    jobs = [(prepare(request, path), path) for prepare, path in asked]
     print_notes(review.notes)
+    for job, path in jobs:
+        with progress_bar(f"Writing {path.name}") as progress:
+            notes = job(progress)
+        print(printable(path))
+        print_notes(notes)
     return 0
+
+
+def _class(scores: Scores, name: str | None) -> int | None:
+    names = scores.scorer.classes
+    if name is not None and name not in names:
+        raise InputError(f"--class names {name!r}, but the classes are: {', '.join(names)}.")
+    return None if name is None else names.index(name)
+
+
+def _images(scores: Scores, cls: int | None, name: str, having: str | None) -> Bools:
+    names = scores.scorer.labels.images.names
+    chosen = np.array([name.casefold() in one.casefold() for one in names], bool)
+    if having:
+        _, fp, fn = scores.per_image(cls)
+        chosen &= {"errors": fp + fn, "fp": fp, "fn": fn}[having] > 0
+    return chosen

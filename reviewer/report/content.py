@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +9,28 @@ import numpy as np
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.comparison import Comparison, compare
 from reviewer.analysis.costs import costs
+from reviewer.analysis.findings import findings
+from reviewer.analysis.photo_traits import Traits, photo_traits
+from reviewer.analysis.slices import Slice, slices
+from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import as_box
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
+from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes, mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
 from reviewer.review.review import Review
+from reviewer.review.verdicts import Verdict
+
+MAX_MEASURED = 1000
+"""Measuring a photo means decoding it, so past this many a sample is taken."""
 
 
 class CauseRow(NamedTuple):
@@ -72,10 +81,11 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
+        if not self.chosen.any():
+            raise InputError(tr("No image passes the filter."))
 
-        own = self.dataset.name.replace(Path.home().name, "~") if self._in_home() else self.dataset.name
-        self.title = self.scrub(own)
-        self.run_names = [self.scrub(run.name) for run in self.runs]
+        self.title = self.scrub.name(self.dataset.name)
+        self.run_names = [self.scrub.name(run.name) for run in self.runs]
         self.notes = [replace(note, text=self.scrub(note.text)) for note in review.notes]
         self.changes = [
             change
@@ -188,6 +198,57 @@ class Content:
         return sorted(rows, key=lambda row: (-(row.cost or 0), -row.errors))
 
     @lazy
+    def error_verdicts(self) -> dict[int, Verdict]:
+        """By row of `mistakes`: the verdict on its FP, or else on its label."""
+        found, errors = {}, self.mistakes
+        for row in np.flatnonzero(np.isin(errors.image, [one.image for one in self.verdicts])).tolist():
+            sides = [(errors.predicted_class[row], errors.predicted_box[row])] * int(
+                errors.fp_class[row] >= 0
+            )
+            sides += [(errors.label_class[row], errors.label_box[row])] * int(errors.fn_class[row] >= 0)
+            ruled = (
+                self.review.verdict_for(int(errors.image[row]), int(cls), as_box(box)) for cls, box in sides
+            )
+            if verdict := next(filter(None, ruled), None):
+                found[row] = replace(verdict, comment=self.scrub(verdict.comment))
+        return found
+
+    @lazy
+    def measured(self) -> Ints:
+        """The images whose brightness and blur are measured: all with a photo, or an even sample of them."""
+        rows = self.image_rows[np.array([bool(self.images.paths[row]) for row in self.image_rows], bool)]
+        return rows.take(np.linspace(0, len(rows) - 1, min(len(rows), MAX_MEASURED)).round().astype(int))
+
+    @lazy
+    def traits(self) -> Traits:
+        measured = set(self.measured.tolist())
+        paths = [path if row in measured else "" for row, path in enumerate(self.images.paths)]
+        return photo_traits(replace(self.images, paths=paths), self.progress)
+
+    @lazy
+    def slices(self) -> list[Slice]:
+        return slices(self.scores, self.cls, self.traits)
+
+    @lazy
+    def suspects(self) -> Suspects:
+        """They are judged on the whole dataset and by every run, and then filtered."""
+        scorer = self.whole.scorer
+        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind)
+        kept = self.chosen[found.image]
+        if self.cls is not None and not scorer.protocol.class_blind:
+            kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
+        return found.take(kept).without(self.review.is_dismissed)
+
+    @lazy
+    def findings(self) -> list[Point]:
+        points = [
+            *advised(findings(self.scores, self.cls, self.traits), self.causes[0].cause),
+            *doubtful_labels(self.suspects),
+            *better_threshold(self.scores, self.cls, live=bool(self.runs[self.active].device)),
+        ]
+        return [point._replace(text=self.scrub(point.text)) for point in points]
+
+    @lazy
     def comparisons(self) -> list[Compared]:
         scores = [self.scores if each is self.whole else self._limited(each) for each in self._unfiltered]
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
@@ -201,20 +262,11 @@ class Content:
     @lazy
     def inputs(self) -> list[Input]:
         found = inputs(self.dataset, self.review.inputs, self.runs, edited=self._original is not None)
-        return [entry._replace(name=self.scrub(entry.name)) for entry in found]
+        return [entry._replace(name=self.scrub.name(entry.name)) for entry in found]
 
     @lazy
     def options(self) -> list[str]:
         return [self.scrub(option) for option in options(self.review.inputs)]
-
-    def _in_home(self) -> bool:
-        """A dataset is named after its folder, which in this case is named after the user."""
-        home = Path.home()
-        return bool(home.name) and home in (
-            self.dataset.root,
-            *self.dataset.root.parents[:1],
-            self.dataset.store_folder,
-        )
 
     def _limited(self, scores: Scores) -> Scores:
         scorer = scores.scorer

@@ -28,24 +28,19 @@ def input_paths(review: Review) -> list[Path]:
 
 
 def refuse_input(review: Review, path: Path) -> None:
-    """Raise `InputError` if `path` is, under any name, a file that the review reads."""
+    """Raise `InputError` if `path` is, under any name, a file that the review reads, or one among a run's."""
     try:
         target = path.stat()
     except OSError:
         return
     origin = review.dataset.origin
-    for file in (*input_paths(review), *origin.hashes, *origin.files, *review.images.paths):
-        if _is(file, target):
-            raise InputError(
-                tr("{path} is one of the files under review. Choose another name.", path=path),
-            )
-    folders = [run.source for run in review.runs if run.source and run.source.is_dir()]
-    stems = {Path(name).stem for name in review.images.names}
-    if path.stem in stems and any(path.resolve().is_relative_to(folder.resolve()) for folder in folders):
+    files = {*map(str, input_paths(review)), *origin.hashes, *origin.files, *review.images.paths}
+    in_a_run = any(run.source and run.source.resolve() in path.resolve().parents for run in review.runs)
+    if in_a_run or any(_is(file, target) for file in files):
         raise InputError(tr("{path} is one of the files under review. Choose another name.", path=path))
 
 
-def _is(file: str | Path, status: os.stat_result) -> bool:
+def _is(file: str, status: os.stat_result) -> bool:
     try:
         return os.path.samestat(os.stat(file), status)
     except OSError:

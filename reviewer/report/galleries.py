@@ -16,6 +16,7 @@ from reviewer.report.wording import RULINGS, change_title
 from reviewer.review.history import NetChange
 
 MAX_ERRORS = 360
+PER_FINDING = 3
 MAX_OTHERS = 24
 """How many suspects, verdicts and changes get pictures."""
 
@@ -50,6 +51,23 @@ def error_galleries(content: Content) -> list[Gallery]:
     return galleries
 
 
+def finding_tiles(content: Content) -> list[list[Tile]]:
+    """For each finding, its worst few errors, from different images."""
+    errors, tiles = content.mistakes, []
+    weight, none = _weight(errors), np.zeros(0, int)
+    for point in content.findings:
+        label, prediction = (
+            (point.examples.label, point.examples.prediction) if point.examples else (none, none)
+        )
+        meant = (errors.fp_class >= 0) & np.isin(errors.prediction, prediction)
+        rows = np.flatnonzero(meant | (errors.fn_class >= 0) & np.isin(errors.label, label))
+        rows = rows[np.argsort(-weight[rows], kind="stable")]
+        firsts = np.sort(np.unique(errors.image[rows], return_index=True)[1])[:PER_FINDING]
+        pictured = [_error_tile(content, row) for row in rows[firsts].tolist()]
+        tiles.append(suspect_tiles(content)[:PER_FINDING] if point.kind == "suspects" else pictured)
+    return tiles
+
+
 def error_spot(errors: Mistakes, row: int) -> Spot:
     outlines = []
     if errors.label[row] >= 0:
@@ -59,6 +77,17 @@ def error_spot(errors: Mistakes, row: int) -> Spot:
     if errors.fp_class[row] >= 0:
         outlines.append(Outline(as_box(errors.predicted_box[row]), "fp"))
     return Spot(int(errors.image[row]), tuple(outlines))
+
+
+def suspect_tiles(content: Content) -> list[Tile]:
+    tiles = []
+    for one in content.suspects.take(slice(MAX_OTHERS)):
+        outlines = [Outline(one.before.box, "label")] if one.before else []
+        if one.after and (one.before is None or one.after.box != one.before.box):
+            outlines.append(Outline(one.after.box, "tp"))
+        title = tr("{change}: {name}", change=one.title, name=one.class_name)
+        tiles.append(Tile((Spot(one.image, tuple(outlines)),), title, one.reason, comment=one.suggestion))
+    return tiles
 
 
 def verdict_tiles(content: Content) -> list[Tile]:
@@ -99,7 +128,9 @@ def _error_tile(content: Content, row: int) -> Tile:
     if errors.fp_class[row] >= 0 and content.scored:
         title += f" {errors.score[row]:.2f}"
     why = explain(content.scores, label=int(errors.label[row]), prediction=int(errors.prediction[row]))
-    return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]))
+    verdict = content.error_verdicts.get(row)
+    ruling = tr(RULINGS[verdict.verdict]) if verdict else ""
+    return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]), ruling)
 
 
 def _share_out(errors: Mistakes, class_count: int) -> Ints:
@@ -107,12 +138,18 @@ def _share_out(errors: Mistakes, class_count: int) -> Ints:
 
     Causes take turns, and within a cause so do classes, the one with the most errors first.
     """
-    weight: Floats = np.where(errors.fp_class >= 0, errors.score, errors.label_box[:, 2:].prod(axis=1))
+    weight = _weight(errors)
     group = errors.cause.astype(np.int64) * class_count + errors.cls
     order = np.lexsort((-weight, group))
     order = order[np.lexsort((-np.bincount(group)[group[order]], _places(group[order]), errors.cause[order]))]
     chosen = order[np.argsort(_places(errors.cause[order]), kind="stable")[:MAX_ERRORS]]
     return chosen[np.argsort(-weight[chosen], kind="stable")]
+
+
+def _weight(errors: Mistakes) -> Floats:
+    """An FP's score; for an FN alone, a number under 1 that grows with its size."""
+    side = np.sqrt(errors.label_box[:, 2:].prod(axis=1))
+    return np.where(errors.fp_class >= 0, errors.score, side / (side + 100))
 
 
 def _places(groups: Ints) -> Ints:

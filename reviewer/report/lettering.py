@@ -1,5 +1,6 @@
 """Captions for pictures. OpenCV's own fonts draw Chinese as question marks, so Pillow uses the system's."""
 
+import threading
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -16,22 +17,26 @@ WIDE_FONTS = (
 )
 """File names on Windows, macOS and Linux, which Pillow looks for in the system's font folders."""
 _UNASSIGNED = "\U0010fffd"
+_LOCK = threading.Lock()
+"""A FreeType face serves one thread at a time."""
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 def can_draw(text: str) -> bool:
-    return _font_for(text) is not None
+    with _LOCK:
+        return _font_for(text) is not None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def caption(text: str, height: int) -> Pixels:
-    """(height, width) coverage of one line of text, with a margin. Call it from one thread at a time."""
-    font = _font(_font_for(text) or "", round(height * 0.74))
-    assert font is not None
-    margin = height // 4
-    mask = Image.new("L", (int(font.getlength(text)) + 2 * margin, height))
-    ImageDraw.Draw(mask).text((margin, round(height * 0.76)), text, 255, font, anchor="ls")
+    """(height, width) coverage of one line of text, with a margin."""
+    with _LOCK:
+        font = _font(_font_for(text) or "", round(height * 0.74))
+        assert font is not None
+        margin = height // 4
+        mask = Image.new("L", (int(font.getlength(text)) + 2 * margin, height))
+        ImageDraw.Draw(mask).text((margin, round(height * 0.76)), text, 255, font, anchor="ls")
     return np.asarray(mask)
 
 

@@ -25,7 +25,8 @@ class Scrubber:
         folders = {str(above) for path in paths for above in (path, *path.parents) if above.name}
         folders |= {repr(folder)[1:-1] for folder in folders}
         exact = "|".join(map(re.escape, sorted(folders, key=len, reverse=True))) or "(?!)"
-        own = re.escape(home) if Path(home).name else "(?!)"
+        self._user = Path(home).name or None
+        own = re.escape(home) if self._user else "(?!)"
         self._path = re.compile(
             rf"(?P<home>{own}{_END}|{_HOME})"
             rf"|(?:(?<![A-Za-z0-9_.])(?:{exact})[\\/]+|{_ROOT}){_FOLDER}*"
@@ -35,6 +36,10 @@ class Scrubber:
         if "/" in text or "\\" in text:
             text = self._path.sub(lambda found: "~" if found["home"] else "", text)
         return encodable(text)
+
+    def name(self, text: str) -> str:
+        """Datasets and runs are named after their folders, one of which may be named after the user."""
+        return "".join("~" if part == self._user else part for part in re.split("(/| · )", self(text)))
 
 
 def encodable(text: str) -> str:

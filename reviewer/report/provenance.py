@@ -26,8 +26,8 @@ def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool
     name = Path(next(iter(hashes))).name if len(hashes) == 1 else dataset.format_title
     role = tr("Labels, before the edits") if edited else tr("Labels")
     found = [Input(role, name, len(hashes), _combined(hashes.values()))]
-    lists = dict.fromkeys(filter(None, (dataset.origin.class_file, given.classes, given.prediction_classes)))
-    found += [_read(tr("Class list"), path) for path in dict.fromkeys(map(Path, lists)) if path.is_file()]
+    lists = (Path(dataset.origin.class_file), given.classes, given.prediction_classes)
+    found += [_read(tr("Class list"), path) for path in dict.fromkeys(lists) if path and path.is_file()]
     for run in runs:
         if run.source:
             role = tr("Model, run on {device}", device=run.device) if run.device else tr("Predictions")

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from itertools import groupby
 from pathlib import Path
 
 import jinja2
@@ -9,13 +10,14 @@ from markupsafe import Markup
 
 from reviewer import __version__
 from reviewer.analysis import comparison
+from reviewer.analysis.weak_spots import FEWEST_LABELS
 from reviewer.core import palette
 from reviewer.core.places import resource
 from reviewer.core.progress import Progress
 from reviewer.core.text import language, tr
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.report import charts, galleries, wording
-from reviewer.report.content import Content
+from reviewer.report.content import MAX_MEASURED, Content
 from reviewer.report.crops import thumbnails
 from reviewer.report.matrix import matrix
 
@@ -29,10 +31,12 @@ MAX_LISTED = 500
 def write(content: Content, path: Path, progress: Progress) -> None:
     errors = galleries.error_galleries(content)
     others = {
+        "suspects": galleries.suspect_tiles(content),
         "verdicts": galleries.verdict_tiles(content),
         "changes": galleries.change_tiles(content),
     }
-    groups = (*(gallery.tiles for gallery in errors), *others.values())
+    evidence = galleries.finding_tiles(content)
+    groups = (*evidence, *(gallery.tiles for gallery in errors), *others.values())
     spots = [spot for tiles in groups for tile in tiles for spot in tile.spots]
     crops = thumbnails(content.images, spots, CROP_SIDE, 3 * CROP_BYTES // (2 * len(spots) + 1), progress)
     charted = charts.charted_classes(content.scores, content.cls)
@@ -46,6 +50,8 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         plots=charts.charts(content.scores, charted) if content.scored else [],
         matrix=matrix(content),
         galleries=errors,
+        evidence=evidence,
+        slices=[list(group) for _, group in groupby(content.slices, lambda one: one.dimension)],
         tiles=others,
         crops=dict(zip(spots, crops, strict=True)),
         language=language().replace("_", "-"),
@@ -53,7 +59,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         script=Markup(script),
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
     )
-    path.write_bytes(text.encode())
+    path.write_bytes(text.encode(errors="replace"))
 
 
 def _base64(content: bytes) -> Markup:
@@ -79,5 +85,7 @@ def _environment() -> jinja2.Environment:
         FIGURES=FIGURES,
         COCO_TWELVE=COCO_TWELVE,
         MAX_LISTED=MAX_LISTED,
+        MAX_MEASURED=MAX_MEASURED,
+        FEWEST_LABELS=FEWEST_LABELS,
     )
     return environment

@@ -1,0 +1,92 @@
+"""What to do about each finding."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewer.analysis.advisor import FEW_LABELS, Goal, advise
+from reviewer.analysis.causes import Cause
+from reviewer.analysis.examples import Examples
+from reviewer.analysis.findings import Finding
+from reviewer.analysis.suspects import Suspects
+from reviewer.core.text import later, tr
+from reviewer.metrics.scores import Scores
+
+SMALLEST_GAIN = 0.01
+"""A better threshold is mentioned where it adds this much to the F-score."""
+LIKELY = 0.5
+"""The score from which a suspect counts towards a finding."""
+
+_BY_CAUSE = {
+    Cause.WRONG_CLASS: later(
+        "Check that the classes are labelled consistently, then add examples of those it mixes up."
+    ),
+    Cause.LOCALISATION: later("Check that the labels are drawn by one rule, then try a larger input size."),
+    Cause.BOTH: later(
+        "Look at the places where objects of different classes overlap, and add examples of them."
+    ),
+    Cause.DUPLICATE: later("Lower the IoU threshold of non-maximum suppression."),
+    Cause.BACKGROUND: later("Label those that are real objects, and train on the others as background."),
+    Cause.MISSED: later("Check that these labels are right, then add training images that look like them."),
+}
+_BY_KIND = {
+    "class": later("Check this class's labels first, then give it more training images."),
+    "confusion": later(
+        "Check that the two are labelled consistently, or merge them if the difference does not matter."
+    ),
+    "threshold": later(
+        "If a miss costs more than a false alarm, lower the threshold. That needs no retraining."
+    ),
+    "size": later("Choose an input size that suits these objects, and add training examples of this size."),
+    "aspect": later("Add training examples of this shape, and check the anchors if the model has any."),
+    "position": later("Add training examples with objects there, or shift and crop more in augmentation."),
+    "crowding": later(
+        "Add crowded scenes to the training set, and check that non-maximum suppression keeps neighbours."
+    ),
+    "brightness": later("Add training images in such light, or vary the exposure more in augmentation."),
+    "blur": later("Improve the focus or the shutter speed, or add blur to the augmentation."),
+    "folder": later("Find out how that folder's images or labels differ, and cover it in the training set."),
+}
+_OTHERWISE = later("Add training examples of this kind.")
+
+
+class Point(NamedTuple):
+    kind: str
+    text: str
+    action: str
+    examples: Examples | None = None
+
+
+def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
+    for finding in found:
+        action = _BY_CAUSE.get(costliest) if finding.kind == "cost" else _BY_KIND.get(finding.kind)
+        yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
+
+
+def doubtful_labels(found: Suspects) -> Iterator[Point]:
+    if count := int((found.score >= LIKELY).sum()):
+        text = tr(
+            "Likely mistakes in the labels, which the model is scored against: {count}.", count=f"{count:,}"
+        )
+        yield Point("suspects", text, tr("Check the suspect labels before you retrain."))
+
+
+def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator[Point]:
+    """`live` is for a model's own run, which keeps more classes per box than deployment would."""
+    if not scores.scorer.predictions.scored:
+        return
+    advice = advise(scores, Goal("f_beta", scores.beta), best_class_only=live)
+    best, now = (
+        advice.overall if cls is None else advice.classes[cls],
+        advice.scores.value("f_beta", cls) or 0,
+    )
+    if best.conf is not None and best.labels >= FEW_LABELS and (best.f_beta or 0) - now >= SMALLEST_GAIN:
+        text = tr(
+            "A confidence threshold of {conf} would raise F{beta:g} from {now:.1f} to {best:.1f}.",
+            conf=best.conf,
+            beta=scores.beta,
+            now=now * 100,
+            best=(best.f_beta or 0) * 100,
+        )
+        yield Point(
+            "advice", text, tr("Confirm it on other images, then deploy with it. That needs no retraining.")
+        )

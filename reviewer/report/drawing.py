@@ -1,0 +1,78 @@
+"""Drawing boxes and captions into a photo, in the window's colours and line styles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewer.core import palette
+from reviewer.core.arrays import Pixels
+from reviewer.report import lettering
+from reviewer.report.crops import Outline
+
+_COLOURS = {
+    "tp": palette.TP,
+    "fp": palette.FP,
+    "fn": palette.FN,
+    "ignored": palette.IGNORED,
+    "label": palette.LABEL,
+}
+_BGR = {style: np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)[::-1] for style, colour in _COLOURS.items()}
+_DASHES = {"fp": (4, 6), "fn": (1, 2)}
+"""How much is drawn of each period, in line widths."""
+
+Rectangle = tuple[int, int, int, int]
+"""Left, top, right and bottom, in whole pixels."""
+
+
+def draw(photo: Pixels, outlines: Sequence[Outline], captions: Sequence[str]) -> Pixels:
+    """A copy of the photo with the outlines. The last lies on top, and its caption is placed first."""
+    pixels = photo.copy()
+    size = np.array(pixels.shape[1::-1])
+    stroke = max(2, round(size.max() / 500))
+    boxes: list[Rectangle] = []
+    for (x, y, width, height), style in outlines:
+        left, top, right, bottom = (
+            np.clip(np.round([x, y, x + width, y + height]), 0, np.tile(size, 2)).astype(int).tolist()
+        )
+        boxes.append((left, top, right, bottom))
+        _outline(pixels, boxes[-1], style, stroke)
+    taken: list[Rectangle] = []
+    for box, outline, text in reversed(list(zip(boxes, outlines, captions, strict=True))):
+        ink = lettering.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
+        left, top, right, bottom = place = _free_place(
+            box, ink.shape[1], ink.shape[0], stroke, size.tolist(), taken
+        )
+        taken.append(place)
+        pixels[top:bottom, left:right] = _BGR[outline.style] * (1 - ink / 255)
+    return pixels
+
+
+def _outline(pixels: Pixels, box: Rectangle, style: str, stroke: int) -> None:
+    """Just outside the box, where there is room, on a dark band that reads against bright photos."""
+    height, width = pixels.shape[:2]
+    left, top = max(box[0] - stroke, 0), max(box[1] - stroke, 0)
+    right, bottom = min(box[2] + stroke, width), min(box[3] + stroke, height)
+    turned, rim = pixels.transpose(1, 0, 2), max(stroke // 3, 1)
+    sides = [(pixels, at, left, right) for at in (top, max(bottom - stroke, 0))]
+    sides += [(turned, at, top, bottom) for at in (left, max(right - stroke, 0))]
+    for view, at, first, last in sides:
+        view[max(at - rim, 0) : at + stroke + rim, max(first - rim, 0) : last + rim] //= 3
+    drawn, period = _DASHES.get(style, (1, 1))
+    for view, at, first, last in sides:
+        view[at : at + stroke, first:last][:, np.arange(last - first) // stroke % period < drawn] = _BGR[
+            style
+        ]
+
+
+def _free_place(
+    box: Rectangle, width: int, height: int, gap: int, size: Sequence[int], taken: Sequence[Rectangle]
+) -> Rectangle:
+    """Above the box, below it or inside its top: the first that hides no other caption."""
+    left = min(max(box[0] - gap, 0), size[0] - width)
+    tops = [top for top in (box[1] - gap - height, box[3] + gap) if 0 <= top <= size[1] - height]
+    places = [(left, top, left + width, top + height) for top in (*tops, min(box[1], size[1] - height))]
+
+    def free(one: Rectangle) -> bool:
+        return not any(one[0] < r and x < one[2] and one[1] < b and y < one[3] for x, y, r, b in taken)
+
+    return next(filter(free, places), places[0])

@@ -1,0 +1,118 @@
+"""Everything that can be exported, for the command and the dialog alike.
+
+Each function checks the destination and takes a snapshot, on the review's thread. It returns the work,
+which any thread may do.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
+from reviewer.core.notes import Note
+from reviewer.core.progress import Progress
+from reviewer.core.text import tr
+from reviewer.formats import export
+from reviewer.report.content import Content
+from reviewer.report.destination import refuse_full, refuse_input
+from reviewer.report.writing import kind_of, write_content
+from reviewer.review.review import Review
+
+Job = Callable[[Progress], list[Note]]
+"""It returns what the user should know of the result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A review, the operating point and the filter."""
+
+    review: Review
+    iou: float = 0.5
+    conf: float = 0.25
+    beta: float = 1.0
+    cls: int | None = None
+    images: Bools | None = None
+
+    @lazy
+    def content(self) -> Content:
+        return Content(
+            self.review, iou=self.iou, conf=self.conf, beta=self.beta, cls=self.cls, images=self.images
+        )
+
+    @lazy
+    def image_rows(self) -> Ints:
+        """The images that pass the filter: with a class, those that have a label or an FP of it."""
+        review = self.review
+        chosen = np.ones(len(review.images), bool) if self.images is None else self.images
+        if self.cls is not None and not review.protocol.class_blind:
+            holds = review.scores(self.iou, self.conf).per_image(self.cls).sum(axis=0) > 0
+            holds[review.labels.image[review.labels.cls == self.cls]] = True
+            chosen = chosen & holds
+        return np.flatnonzero(chosen)
+
+
+Prepare = Callable[[Request, Path], Job]
+
+
+def report(request: Request, path: Path) -> Job:
+    kind_of(path)
+    refuse_input(request.review, path)
+    return partial(_without_notes, partial(write_content, request.content, path))
+
+
+def annotated(request: Request, folder: Path) -> Job:
+    from reviewer.report.pictures import write_annotated
+
+    refuse_full(folder)
+    return partial(write_annotated, request.content, folder)
+
+
+def crops(request: Request, folder: Path) -> Job:
+    from reviewer.report.pictures import write_crops
+
+    refuse_full(folder)
+    return partial(write_crops, request.content, folder)
+
+
+def labels(request: Request, folder: Path, *, kind: export.Kind, photos: bool) -> Job:
+    """Each image keeps its labels of every class, or training would learn the others as background."""
+    refuse_full(folder)
+    table, rows = request.review.labels, request.image_rows
+    rows = rows[request.review.dataset.scorable[rows]]
+    if not len(rows):
+        raise InputError(tr("No image passes the filter."))
+    unread = len(request.image_rows) - len(rows)
+    text = tr("Images whose labels could not be read are left out: {n}.", n=unread)
+    notes = [Note("labels-unread", text, "warning")] if unread else []
+    write = partial(export.export_labels, table, kind, folder, images=rows, copy_photos=photos)
+    return lambda progress: [*notes, *write(progress=progress)]
+
+
+def predictions(request: Request, path: Path) -> Job:
+    """At any confidence, so that AP can be computed from them: COCO results, or a folder of YOLO text."""
+    review, table = request.review, request.review.predictions
+    if path.suffix.lower() == ".json":
+        refuse_input(review, path)
+    else:
+        refuse_full(path)
+    kept = np.ones(len(table), bool) if request.images is None else request.images[table.image]
+    if request.cls is not None:
+        kept &= table.cls == request.cls
+    write = partial(export.export_predictions, table.take(kept), path, dataset=review.dataset)
+    return partial(_without_notes, lambda progress: write())
+
+
+def review_file(request: Request, path: Path) -> Job:
+    """All edits and verdicts, whatever the filter. Make no edit until the work is done."""
+    refuse_input(request.review, path)
+    return partial(_without_notes, lambda progress: request.review.export_review(path))
+
+
+def _without_notes(work: Callable[[Progress], None], progress: Progress) -> list[Note]:
+    work(progress)
+    return []

@@ -1,0 +1,69 @@
+"""The JSON report. Its figures have the names that `reviewer score --json` gives them."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from reviewer import __version__
+from reviewer.core.progress import Progress
+from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.metrics.scores import Scores
+from reviewer.report import tables
+from reviewer.report.content import Content
+
+FORMAT = "reviewer report"
+VERSION = 1
+LISTS = {
+    "classes": tables.classes,
+    "causes": tables.causes,
+    "slices": tables.slices,
+    "suspects": tables.suspects,
+    "comparison": tables.comparison,
+    "verdicts": tables.verdicts,
+    "changes": tables.changes,
+    "per_image": tables.images,
+    "errors": tables.errors,
+}
+
+
+def write(content: Content, path: Path, progress: Progress) -> None:
+    """Each entry of the long lists is one line, written as it is made."""
+    head = msgspec.json.format(msgspec.json.encode(_head(content)), indent=2)
+    with path.open("wb") as stream:
+        stream.write(head.removesuffix(b"\n}"))
+        for name, make in LISTS.items():
+            table = make(content)
+            keys = [column.key for column in table.columns]
+            stream.write(f',\n  "{name}": ['.encode())
+            for index, row in enumerate(table.read(progress)):
+                entry = msgspec.json.encode(dict(zip(keys, row, strict=True)))
+                stream.write((b",\n    " if index else b"\n    ") + entry)
+            stream.write(b"\n  ]" if table.count else b"]")
+        stream.write(b"\n}\n")
+
+
+def _head(content: Content) -> dict[str, Any]:
+    scores = content.scores
+
+    def figures(of: Scores) -> dict[str, Any]:
+        values = {name: of.value(name, content.cls) for name in FIGURES}
+        return {**values, "coco": [values[name] for name in COCO_TWELVE]}
+
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "program": __version__,
+        "date": content.date,
+        "dataset": content.title,
+        "run": content.run_name,
+        "class": None if content.cls is None else content.classes[content.cls],
+        "scope": content.scope,
+        **{name: getattr(scores, name) for name in ("images", "protocol", "iou", "conf", "beta")},
+        **figures(scores),
+        "original": content.original and figures(content.original),
+        "findings": [{"kind": one.kind, "text": one.text, "action": one.action} for one in content.findings],
+        "inputs": [entry._asdict() for entry in content.inputs],
+        "options": content.options,
+        "notes": [note.text for note in content.notes],
+    }

@@ -1,0 +1,154 @@
+"""The XLSX report. Text is only ever written as text, so nothing becomes a formula or a link."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from reviewer import __version__
+from reviewer.analysis.causes import Cause
+from reviewer.analysis.suspects import TITLES
+from reviewer.core.progress import Progress
+from reviewer.core.text import tr
+from reviewer.metrics.glossary import FIGURES
+from reviewer.report import tables, wording
+from reviewer.report.content import Content
+from reviewer.report.tables import Table, Value
+
+MAX_ROWS = 1_048_575
+"""What a sheet holds under its header. A longer table goes on over more sheets."""
+WIDTHS = {"text": 16, "name": 46, "count": 9, "share": 10, "number": 10, "pixels": 11}
+NUMBER_FORMATS = {"count": "#,##0", "share": "0.0%", "number": "0.000", "pixels": "0.0"}
+
+
+def write(content: Content, path: Path, progress: Progress) -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = _Book(path, scratch)
+        try:
+            book.summary(content)
+            for make in (tables.classes, tables.images, tables.errors, tables.changes):
+                book.table(make(content), progress)
+            for make in (tables.causes, tables.slices, tables.suspects, tables.verdicts, tables.comparison):
+                if (table := make(content)).count:
+                    book.table(table, progress)
+        finally:
+            book.close()
+
+
+class _Book:
+    def __init__(self, path: Path, scratch: str) -> None:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        self._book = xlsxwriter.Workbook(str(path), options)
+        style = self._book.add_format
+        self._formats = {kind: style({"num_format": code}) for kind, code in NUMBER_FORMATS.items()}
+        self._header = style(
+            {
+                "bold": True,
+                "font_color": "white",
+                "bg_color": "#1B293D",
+                "valign": "vcenter",
+                "text_wrap": True,
+            }
+        )
+        self._title, self._bold = style({"bold": True, "font_size": 16}), style({"bold": True})
+        self._left = style({"align": "left"})
+        self._words = {
+            "cause": {cause.key: cause.title for cause in Cause},
+            "kind": {kind.key: tr(title) for kind, title in TITLES.items()},
+            "verdict": {key: tr(title) for key, title in wording.RULINGS.items()},
+            "change": {key: tr(title) for key, title in wording.CHANGES.items()},
+        }
+
+    def close(self) -> None:
+        try:
+            self._book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+    def summary(self, content: Content) -> None:
+        sheet = self._sheet(tr("Summary"))
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, 26)
+        sheet.set_column(1, 2, 16)
+        sheet.set_column(3, 3, 90)
+        for row, cells in enumerate(self._summary(content)):
+            for column, (value, style) in enumerate(cells):
+                _put(sheet, row, column, value, style)
+
+    def _summary(self, content: Content) -> Iterator[Iterable[tuple[Value, Any]]]:
+        scores = content.scores
+
+        def heading(*titles: str) -> Iterator[Iterable[tuple[Value, Any]]]:
+            yield []
+            yield [(title, self._header) for title in (*titles, *[""] * (4 - len(titles)))]
+
+        yield [(tr("Detection report: {name}", name=content.title), self._title)]
+        yield from ([(sentence, self._bold)] for sentence in content.scope)
+        facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
+        facts |= {tr("Protocol"): scores.protocol, tr("IoU"): scores.iou, tr("Confidence"): scores.conf}
+        facts |= {tr("Beta"): scores.beta, tr("Date"): content.date, tr("Version"): __version__}
+        yield from ([(title, None), (value, self._left)] for title, value in facts.items())
+        if content.findings:
+            yield from heading(tr("Findings"))
+        for point in content.findings:
+            yield from ([(point.text, self._bold)], [(point.action, None)])
+        yield from heading(
+            tr("Figure"), tr("Value"), tr("Original labels") if content.original else "", tr("Meaning")
+        )
+        for name, title, kind in tables.figure_columns(
+            dict.fromkeys((*wording.HEADLINE, *wording.COUNTS, *FIGURES))
+        ):
+            values = (
+                content.figure(name),
+                content.original.value(name, content.cls) if content.original else None,
+            )
+            yield [
+                (title, None),
+                *((one, self._formats[kind]) for one in values),
+                (tr(FIGURES[name].formula), None),
+            ]
+        yield from heading(tr("Inputs"), tr("Name"), tr("Files"), "SHA-256")
+        yield from ([(value, None) for value in entry] for entry in content.inputs)
+        if content.notes or content.options:
+            yield from heading(tr("Loading notes"))
+        yield from ([(text, None)] for text in (*content.options, *(note.text for note in content.notes)))
+
+    def table(self, table: Table, progress: Progress) -> None:
+        rows = table.read(progress)
+        for part, first in enumerate(range(0, max(table.count, 1), MAX_ROWS), 1):
+            sheet = self._sheet(table.title if part == 1 else f"{table.title} {part}")
+            sheet.freeze_panes(1, 1)
+            sheet.autofilter(0, 0, min(table.count - first, MAX_ROWS), len(table.columns) - 1)
+            sheet.set_row(0, 32)
+            for index, column in enumerate(table.columns):
+                longest = max(map(len, column.title.split()))
+                sheet.set_column(index, index, max(WIDTHS[column.kind], longest + 4))
+                _put(sheet, 0, index, column.title, self._header)
+            self._fill(sheet, table.columns, islice(rows, MAX_ROWS))
+
+    def _fill(self, sheet: Any, columns: Sequence[tables.Column], rows: Iterable[Sequence[Value]]) -> None:
+        styles = [self._formats.get(column.kind) for column in columns]
+        words = [self._words.get(column.key) for column in columns]
+        for row, cells in enumerate(rows, 1):
+            for column, value in enumerate(cells):
+                titles = words[column]
+                _put(sheet, row, column, titles.get(str(value)) if titles else value, styles[column])
+
+    def _sheet(self, title: str) -> Any:
+        return self._book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[-31:])
+
+
+def _put(sheet: Any, row: int, column: int, value: Value, style: Any) -> None:
+    if isinstance(value, str):
+        if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own XML
+            value += " "
+        sheet.write_string(row, column, value, style)
+    elif isinstance(value, bool):
+        sheet.write_boolean(row, column, value, style)
+    elif value is not None:
+        sheet.write_number(row, column, value, style)

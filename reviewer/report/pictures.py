@@ -1,0 +1,155 @@
+"""Annotated photos, and crops of the errors in folders by class and cause."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from reviewer.analysis.causes import Cause
+from reviewer.core.arrays import Pixels, bounds
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box, as_box
+from reviewer.core.notes import Note
+from reviewer.core.parallel import in_parallel
+from reviewer.core.progress import Progress, silent
+from reviewer.core.text import tr
+from reviewer.metrics.match import Status
+from reviewer.report import lettering
+from reviewer.report.content import Content
+from reviewer.report.crops import Outline, Photo, Style, jpeg
+from reviewer.report.destination import Names, new_folder, safe_name
+from reviewer.report.drawing import draw
+from reviewer.report.galleries import error_spot
+
+CROP_SIDES = 384, 1024
+QUALITY = 92
+
+
+class _Picture(NamedTuple):
+    path: Path
+    """Relative to the export's folder."""
+    pixels: Pixels
+    outlines: Sequence[Outline]
+    captions: Sequence[str]
+
+
+def write_annotated(content: Content, folder: Path, progress: Progress = silent) -> list[Note]:
+    """Each scored photo with its TPs, FPs and FNs drawn. Under a class filter, only those with that class."""
+    captions, names = _Captions(content), _stems(content)
+    rows = content.image_rows
+    if content.cls is not None:
+        rows = rows[content.scores.per_image(content.cls)[:, rows].any(axis=0)]
+
+    def pictures(image: int, photo: Photo) -> Iterator[_Picture]:
+        boxes = list(_boxes(content, captions, image))
+        placed = photo.place([box for box, _, _ in boxes])
+        outlines = [Outline(as_box(box), style) for box, (_, style, _) in zip(placed, boxes, strict=True)]
+        yield _Picture(Path(f"{names[image]}.jpg"), photo.pixels, outlines, [text for _, _, text in boxes])
+
+    return [*_write(content, rows.tolist(), pictures, folder, progress), *captions.notes()]
+
+
+def write_crops(content: Content, folder: Path, progress: Progress = silent) -> list[Note]:
+    """A crop of each error, as CLASS/CAUSE/IMAGE_N.jpg."""
+    errors, captions, names, distinct = content.mistakes, _Captions(content), _stems(content), Names()
+    folders = [distinct(name) for name in content.classes]
+    starts = bounds(errors.image, len(content.images))
+
+    def pictures(image: int, photo: Photo) -> Iterator[_Picture]:
+        for number, row in enumerate(range(starts[image], starts[image + 1]), 1):
+            pixels, outlines = photo.cut(error_spot(errors, row), *CROP_SIDES)
+            texts = [
+                captions.of(style, errors.predicted_class[row], errors.score[row])
+                if style == "fp"
+                else captions.of(style, errors.label_class[row])
+                for _, style in outlines
+            ]
+            place = Path(folders[errors.cls[row]], safe_name(Cause(errors.cause[row]).title))
+            yield _Picture(place / f"{names[image]}_{number}.jpg", pixels, outlines, texts)
+
+    return [*_write(content, np.unique(errors.image).tolist(), pictures, folder, progress), *captions.notes()]
+
+
+def _write(
+    content: Content,
+    images: Sequence[int],
+    pictures: Callable[[int, Photo], Iterator[_Picture]],
+    folder: Path,
+    progress: Progress,
+) -> list[Note]:
+    if not images:
+        raise InputError(tr("There is nothing to picture."))
+    done = count(1)
+    with new_folder(folder) as temporary:
+
+        def of_image(image: int) -> bool:
+            progress(next(done), len(images))
+            try:
+                photo = Photo(content.images, image)
+            except InputError:
+                return False
+            for picture in pictures(image, photo):
+                path = temporary / picture.path
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(jpeg(draw(picture.pixels, picture.outlines, picture.captions), QUALITY))
+            return True
+
+        unread = in_parallel(of_image, images).count(False)
+        if unread == len(images):
+            raise InputError(tr("None of the photos could be read. Name their folder with --images."))
+    text = tr("Photos that could not be read are left out: {n}.", n=unread)
+    return [Note("photos-unread", text, "warning")] if unread else []
+
+
+def _stems(content: Content) -> list[str]:
+    """The photos' folders become part of their names."""
+    distinct = Names()
+    return [distinct(name.rpartition(".")[0] or name) for name in content.image_names]
+
+
+class _Captions:
+    """A class whose letters no installed font has is captioned by its number."""
+
+    def __init__(self, content: Content) -> None:
+        self._scored = content.scored
+        self._names = [" ".join(name.split())[:40] for name in content.box_classes]
+        self._numbered = {cls: name for cls, name in enumerate(self._names) if not lettering.can_draw(name)}
+
+    def of(self, style: Style, cls: int, score: float | None = None) -> str:
+        parts = [style.upper()] if style in ("fp", "fn") else []
+        parts.append(f"#{cls}" if cls in self._numbered else self._names[cls])
+        return " ".join(parts if score is None or not self._scored else [*parts, f"{score:.2f}"])
+
+    def notes(self) -> list[Note]:
+        listed = ", ".join(f"#{cls} {name}" for cls, name in self._numbered.items())
+        text = tr(
+            "No installed font has these names, so the captions give their numbers: {names}.",
+            names=listed,
+        )
+        return [Note("no-font", text, "warning")] if listed else []
+
+
+def _boxes(content: Content, captions: _Captions, image: int) -> Iterator[tuple[Box, Style, str]]:
+    """A found object is drawn once, as its prediction. Errors come last, and so lie on top."""
+    scores, scorer = content.scores, content.scores.scorer
+    labels, predictions = scorer.labels, scorer.predictions
+    of_labels, of_predictions = labels.in_image(image), predictions.in_image(image)
+    label_status, prediction_status = scores.label_status[of_labels], scores.prediction_status(of_predictions)
+    layers: tuple[tuple[Style, Status], ...] = (
+        ("ignored", Status.IGNORED),
+        ("tp", Status.TP),
+        ("fn", Status.FN),
+        ("fp", Status.FP),
+    )
+    for style, status in layers:
+        if style in ("tp", "fp"):
+            for row in np.flatnonzero(prediction_status == status) + of_predictions.start:
+                if content.cls in (None, scorer.prediction_cls[row]):
+                    text = captions.of(style, predictions.cls[row], predictions.score[row])
+                    yield as_box(predictions.xywh[row]), style, text
+        else:
+            for row in np.flatnonzero(label_status == status) + of_labels.start:
+                if content.cls in (None, scorer.label_cls[row]):
+                    yield as_box(labels.xywh[row]), style, captions.of(style, labels.cls[row])
