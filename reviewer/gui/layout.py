@@ -21,7 +21,10 @@ class Place(NamedTuple):
 
 
 PLACES = (
+    Place("gallery", later("Gallery"), "centre", "gallery.panel:GalleryPanel"),
+    Place("slices", later("Slices"), "centre", "panels.slices:SlicesPanel"),
     Place("images", later("Images"), "left top", "panels.images:ImagesPanel"),
+    Place("suspects", later("Suspects"), "left top", "panels.suspects:SuspectsPanel"),
     Place("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
     Place("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
     Place("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),
@@ -31,7 +34,10 @@ PLACES = (
     Place("roc", later("ROC"), "right middle", "panels.curves:RocPanel"),
     Place("f1", later("F1"), "right middle", "panels.curves:ConfidencePanel"),
     Place("iou", later("AP by IoU"), "right middle", "panels.curves:IouPanel"),
+    Place("errors", later("Errors"), "right bottom", "panels.errors:ErrorsPanel"),
     Place("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
+    Place("advisor", later("Thresholds"), "centre", "panels.advisor:AdvisorPanel"),
+    Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel"),
 )
 
 _AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}

@@ -1,10 +1,14 @@
 """The gallery tab: what it shows, its order, and what can be done to the selected tiles."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
 from reviewer.core.text import tr
 from reviewer.gui import editing
+from reviewer.gui.commands import MENUS
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing, gather
 from reviewer.gui.panel import Panel
@@ -16,11 +20,7 @@ from reviewer.review.records import Ruling
 
 TILE_SIDES = (96, 140, 320)
 """The least, the default and the most."""
-_VERDICT_ICONS = {
-    "model wrong": "robot-confused-outline",
-    "label wrong": "tag-remove-outline",
-    "unsure": "help",
-}
+_COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
 
 
 class GalleryPanel(Panel):
@@ -33,9 +33,10 @@ class GalleryPanel(Panel):
         self.zoom = QSlider(Qt.Orientation.Horizontal)
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
-        self.fix_button = tool_button(tr("Fix labels"), "auto-fix", self.fix, show_title=True)
+        self._keys: dict[str, QToolButton] = {}
+        self.fix_button = self._button("fix", tr("Fix labels"), self.fix)
         self.verdict_buttons: dict[Ruling | None, QToolButton] = {
-            verdict: tool_button(tr(title), _VERDICT_ICONS[verdict], self._rule, show_title=True)
+            verdict: self._button(verdict, tr(title), self._rule)
             for verdict, title in editing.VERDICTS.items()
         }
         self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._rule)
@@ -47,13 +48,17 @@ class GalleryPanel(Panel):
         session.examples_changed.connect(self.refresh)
         session.marks_changed.connect(self.grid.redraw)
 
+    def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
+        """It has the icon and the key of the command that does the same on the photo."""
+        command = _COMMANDS[name]
+        button = self._keys[command.keys[0]] = tool_button(title, command.icon, slot, show_title=True)
+        button.setToolTip(f"{tr(command.title)} ({command.keys[0]})")
+        return button
+
     def _lay_out(self) -> None:
         self.zoom.setFixedWidth(80)
         self.zoom.setToolTip(tr("Tile size"))
         self.zoom.setAccessibleName(tr("Tile size"))
-        self.fix_button.setToolTip(
-            tr("Make the labels agree with the model: add its boxes, or take their place or class.")
-        )
         for button in (self.fix_button, *self.verdict_buttons.values()):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.detail.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
@@ -80,6 +85,16 @@ class GalleryPanel(Panel):
         self.title.set_text(result.title)
         self._stack.setCurrentIndex(0 if len(result) else 1)
         self.grid.show_listing(result)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.grid.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if button := self._keys.get(QKeySequence(event.keyCombination()).toString()):
+            button.click()
+        else:
+            super().keyPressEvent(event)
 
     def open(self, index: int) -> None:
         """Show a tile's box on its photo."""
