@@ -98,5 +98,5 @@ def _print(dataset: Dataset, runs: list[Run]) -> None:
         if notes:
             print(printable(source))
         for note in sorted(notes, key=lambda note: note.level != "warning"):
-            change = f" [{flag(note.option)} {'|'.join(note.choices)}]" if len(note.choices) > 1 else ""
+            change = f" [{flag(note.option)} {'|'.join(note.choices)}".rstrip() + "]" if note.option else ""
             print(printable(f"  {'warning' if note.level == 'warning' else 'note'}: {note.text}{change}"))

@@ -67,11 +67,11 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     if width * height > MAX_PIXELS:
         text = tr("{path} is over the limit of {limit} megapixels.", path=path, limit=MAX_PIXELS // 10**6)
         raise InputError(text)
-    flags = modes[shrink if min(width, height) >= shrink else 1] | cv2.IMREAD_ANYDEPTH
-    flags |= cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0
+    shrink = shrink if min(width, height) >= shrink else 1
+    # OpenCV always turns a TIFF, shrinks a turned one out of shape, and cannot colour one of grey floats.
     tiff = content.startswith((b"II", b"MM"))
-    if tiff:  # OpenCV cannot turn a grey TIFF of floats into colour, and always applies its rotation.
-        flags = flags & ~cv2.IMREAD_COLOR | cv2.IMREAD_ANYCOLOR
+    flags = (cv2.IMREAD_ANYCOLOR if tiff else modes[shrink]) | cv2.IMREAD_ANYDEPTH
+    flags |= cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0
     try:
         pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
     except cv2.error:
@@ -80,7 +80,10 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
         raise InputError(tr("{path} is truncated or damaged.", path=path))
     pixels = pixels if pixels.dtype == np.uint8 else _to_bytes(pixels)
     pixels = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
-    return np.ascontiguousarray(_as_stored(pixels, orientation) if tiff and unrotated else pixels, np.uint8)
+    if tiff:
+        pixels = cv2.resize(pixels, (width // shrink, height // shrink), interpolation=cv2.INTER_AREA)
+        pixels = _as_stored(pixels, orientation) if unrotated else pixels
+    return np.ascontiguousarray(pixels, np.uint8)
 
 
 def _as_stored(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:

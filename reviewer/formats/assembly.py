@@ -17,7 +17,7 @@ from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, sample_of, undecided
 from reviewer.formats.inputs import LAYOUTS, Inputs
-from reviewer.formats.label_classes import Classes, label_classes
+from reviewer.formats.label_classes import Classes, label_classes, retargeted
 from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
 from reviewer.formats.registry import FORMATS
@@ -237,9 +237,11 @@ def _origin(
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
     subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
-    if inputs.hide or inputs.merge or inputs.label_layout:
-        options = repr((sorted(inputs.hide), sorted(inputs.merge), inputs.label_layout))
-        subsets.append(hashlib.sha256(options.encode(errors="replace")).hexdigest()[:8])
+    if source.format == "yolo" and rows.layout != "cxcywh":
+        subsets.append(rows.layout)
+    targets = zip(classes.declared, retargeted(classes.declared, inputs), strict=True)
+    if regrouped := sorted((name, target) for name, target in targets if name != target):
+        subsets.append(hashlib.sha256(ascii(regrouped).encode()).hexdigest()[:8])
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
     return Origin(

@@ -69,7 +69,7 @@ def measured(
     notes = _notes(names, found)
     if not any(paths):
         notes.append(
-            Note("no-photos", tr("No photos were found. Name their folder with --images."), option="images")
+            Note("no-photos", tr("No photos were found. Scoring works without them."), option="images")
         )
     if count := np.count_nonzero(images.nominal):
         text = tr("Images of unknown size: {n}. They are scored, but figures by size are undefined.", n=count)

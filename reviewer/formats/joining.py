@@ -137,8 +137,7 @@ def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[No
         text = tr("Only the {n} of {total} images that have predictions are scored.", **counts)
         return [Note("only-covered", text, option="only_covered")]
     text = tr(
-        "Predictions cover {n} of {total} images, and the others' labels count as misses. "
-        "--only-covered scores just that part.",
+        "Predictions cover {n} of {total} images, and the others' labels count as misses.",
         **counts,
     )
     others = tuple(np.flatnonzero(~covered).tolist())

@@ -120,7 +120,7 @@ def _names_of_ids(
         )
         notes.append(Note("unnamed-classes", text, "warning", option="classes"))
     elif count and not any(names):
-        text = tr("No class names were found, so classes are shown by id. Name a list with --classes.")
+        text = tr("No class names were found, so classes are shown by id.")
         notes.append(Note("no-class-names", text, option="classes"))
     filled = [(names[at] if at < len(names) else None) or str(at) for at in range(count)]
     return file or place / "classes.txt", _distinct(filled, range(count)), any(names) or not count

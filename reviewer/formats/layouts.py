@@ -111,12 +111,17 @@ def _score_columns(readings: dict[str, Rows], inputs: Inputs, path: Path) -> lis
 
 
 def _layout_note(rows: Rows, evidence: dict[str, Reading], chosen: str) -> Note:
-    text = tr(
-        "Predictions are read as {layout}, in {units}: {agree}% of sampled boxes overlap a label, "
-        "against {other}% for the next best reading.",
-        layout=tr(MEANINGS[rows.layout]),
-        units=tr(MEANINGS[rows.units]),
-        agree=evidence[chosen].percent,
-        other=max((reading.percent for name, reading in evidence.items() if name != chosen), default=0),
-    )
+    fields = {"layout": tr(MEANINGS[rows.layout]), "units": tr(MEANINGS[rows.units])}
+    agree = evidence[chosen].percent
+    other = max((reading.percent for name, reading in evidence.items() if name != chosen), default=agree)
+    if agree > other:
+        text = tr(
+            "Predictions are read as {layout}, in {units}: {agree}% of sampled boxes overlap a label, "
+            "against {other}% for the next best reading.",
+            agree=agree,
+            other=other,
+            **fields,
+        )
+    else:
+        text = tr("Predictions are read as {layout}, in {units}.", **fields)
     return Note("box-layout", text, option="box_layout", choices=LAYOUTS)

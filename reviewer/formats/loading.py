@@ -47,10 +47,10 @@ def load_dataset(
         flag(f.name) for f in fields(inputs) if getattr(inputs, f.name) != getattr(chosen, f.name)
     ]:
         text = tr(
-            "Remembered choices apply: {options}. --no-recall ignores them.",
+            "Remembered choices apply: {options}.",
             options=", ".join(options),
         )
-        dataset = replace(dataset, notes=(Note("recalled", text), *dataset.notes))
+        dataset = replace(dataset, notes=(Note("recalled", text, option="no_recall"), *dataset.notes))
     return dataset
 
 

@@ -28,19 +28,19 @@ _OF_LABELS = ("images", "classes", "encoding", "format", "label_layout", "merge"
 _DEFAULTS = {field.name: field.default for field in fields(Inputs)}
 
 
-def remember(inputs: Inputs) -> None:
-    """May raise `OSError`. A file from a later release is left alone."""
+def remember(inputs: Inputs) -> bool:
+    """May raise `OSError`. A file from a later release is left alone, and the result is then false."""
     kept = _read(inputs.dataset)
     if kept.get("version", VERSION) != VERSION:
-        return
-    runs = kept.get("predictions", {}) | dict.fromkeys(
-        map(str, inputs.predictions), _chosen(inputs, (*OF_PREDICTIONS, "split"))
-    )
-    labels = _chosen(inputs, _OF_LABELS if inputs.predictions else (*_OF_LABELS, "split"))
+        return False
+    earlier = kept["predictions"] if isinstance(kept.get("predictions"), dict) else {}
+    runs = earlier | dict.fromkeys(map(str, inputs.predictions), chosen(inputs, (*OF_PREDICTIONS, "split")))
+    labels = chosen(inputs, _OF_LABELS if inputs.predictions else (*_OF_LABELS, "split"))
     content = {"version": VERSION, "dataset": inputs.dataset, "labels": labels, "predictions": runs}
     path = _file(inputs.dataset)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, json.dumps(content, indent=1, default=str).encode())
+    return True
 
 
 def recalled(inputs: Inputs, run: Path | None = None) -> Inputs:
@@ -63,7 +63,8 @@ def recalled(inputs: Inputs, run: Path | None = None) -> Inputs:
     )
 
 
-def _chosen(inputs: Inputs, names: tuple[str, ...]) -> dict[str, Any]:
+def chosen(inputs: Inputs, names: tuple[str, ...]) -> dict[str, Any]:
+    """Those of the options that are set."""
     return {name: getattr(inputs, name) for name in names if getattr(inputs, name) != _DEFAULTS[name]}
 
 

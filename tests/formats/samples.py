@@ -88,7 +88,8 @@ def voc_file(stem, rows, size=f"<size><width>{WIDTH}</width><height>{HEIGHT}</he
         f"<xmax>{x + w}</xmax><ymax>{y + h}</ymax></bndbox>\n  </object>\n"
         for c, x, y, w, h in rows
     )
-    return f"<annotation>\n  <!-- kept -->\n  <filename>{stem}.jpg</filename>\n  {size}\n{objects}</annotation>\n"
+    head = f"  <!-- kept -->\n  <filename>{stem}.jpg</filename>\n  {size}\n"
+    return f"<annotation>\n{head}{objects}</annotation>\n"
 
 
 def voc():

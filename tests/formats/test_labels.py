@@ -149,7 +149,7 @@ def test_spreadsheets(tmp_path, text):
 
 def test_voc_parts_are_not_objects_and_optional_fields_may_be_absent(tmp_path):
     box = "<bndbox><xmin>1.5</xmin><ymin>2</ymin><xmax>11.5</xmax><ymax>22</ymax></bndbox>"
-    part = "<part><name>hand</name><bndbox><xmin>3</xmin><ymin>3</ymin><xmax>4</xmax><ymax>4</ymax></bndbox></part>"
+    part = f"<part><name>hand</name>{box.replace('2', '3')}</part>"
     dataset = load(
         tmp_path, {"a.xml": f"<annotation><object>{part}<name>cat</name>{box}</object></annotation>"}
     )
@@ -280,7 +280,7 @@ def test_plain_rows_that_fit_two_layouts_ask_for_the_option(tmp_path):
 def test_merging_and_hiding_classes_keeps_the_files_ids(tmp_path):
     plain, dataset = load(tmp_path, s.coco()), load(tmp_path, merge={"dog": "安全帽"}, hide="cat")
     assert (dataset.labels.classes, dataset.class_ids, len(dataset.labels)) == (("安全帽",), (3,), 3)
-    assert dataset.key != plain.key
+    assert dataset.key != plain.key == load(tmp_path, merge={"only predicted": "cat"}).key
     assert load(tmp_path, merge={"cat": "pet", "dog": "pet"}).labels.classes == ("pet", "安全帽")
 
 

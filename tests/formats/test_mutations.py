@@ -15,7 +15,8 @@ from tests.formats.test_predictions import text_files
 
 ROUNDS = int(os.environ.get("MUTATIONS", "60"))
 TOKENS = [
-    *b'null true -1 0 1e308 1e999 -1e300 nan 99999999999999999999999 0.5 [] {} "" "x" [[]] < > & " , ; : *a'.split(),
+    *b"null true -1 0 1e308 1e999 -1e300 nan 99999999999999999999999 0.5".split(),
+    *b'[] {} "" "x" [[]] < > & " , ; : *a'.split(),
     *(
         b"\0",
         b"\xff",

@@ -141,7 +141,8 @@ def test_coco_outlines_keypoints_and_area_follow_and_masks_stay(tmp_path):
 
 @pytest.mark.parametrize("box", [(10, 10, 60, 40), (10, 10, 90, 5), (5, 5, 30, 30)])
 def test_other_shapes_fill_their_new_box(tmp_path, box):
-    shapes = '<polygon label="a" points="1,1;9,2;5,8"/><box label="a" xtl="9" ytl="9" xbr="49" ybr="29" rotation="20"/>'
+    shapes = '<polygon label="a" points="1,1;9,2;5,8"/>'
+    shapes += '<box label="a" xtl="9" ytl="9" xbr="49" ybr="29" rotation="20"/>'
     circle = {"label": "a", "points": [[50, 50], [53, 54]], "shape_type": "circle"}
     point = {"label": "a", "points": [[1, 1]], "shape_type": "point"}
     cvat = {"l.xml": f'<annotations><image name="a.jpg"><tag label="t"/>{shapes}</image></annotations>'}

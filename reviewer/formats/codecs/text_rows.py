@@ -58,6 +58,9 @@ def lines_of(text: str) -> list[str]:
 
 def split_row(line: str) -> tuple[str, list[str]]:
     """A row's first word, which may hold spaces, and its numbers. Raises `ValueError` if there is no box."""
+    fields = line.split()
+    if len(fields) > 4 and all(_is_number(field) and "," not in field for field in fields[1:]):
+        return fields[0], fields[1:]
     line = line.translate(_MINUS).strip()
     spaced = len(line.split()) >= 5 and not re.search(r",\s|\s,", line)  # Then any comma is a decimal one.
     separator = r"\s*;\s*" if ";" in line else r"\s+" if spaced else r"[\s,]+"

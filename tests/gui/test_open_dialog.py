@@ -1,0 +1,124 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton
+
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.loading import load_dataset, load_run
+from reviewer.gui.dialogs.class_table import LABELS, NAME, TARGET
+from reviewer.gui.dialogs.open_dialog import OpenDialog
+from tests.formats import samples as s
+
+
+@pytest.fixture
+def opened(qtbot, user):
+    """Open the dialog, and wait for its diagnosis."""
+
+    def opened(dataset=None, **options):
+        dialog = OpenDialog(None, dataset and Inputs.of(dataset, **options))
+        qtbot.addWidget(dialog)
+        dialog.wait = lambda: qtbot.waitUntil(lambda: dialog.diagnosis is not None)
+        dialog.show()
+        if dataset:
+            dialog.wait()
+        return dialog
+
+    return opened
+
+
+def findings(dialog):
+    return "\n".join(label.text() for label in dialog.findings.widget().findChildren(QLabel))
+
+
+def pick(dialog, value):
+    box = next(box for box in dialog.findings.widget().findChildren(QComboBox) if box.findData(value) >= 0)
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+    dialog.wait()
+
+
+def click(dialog, title):
+    next(
+        button for button in dialog.findChildren(QPushButton) if button.text() == title and button.isVisible()
+    ).click()
+    dialog.wait()
+
+
+def runs(inputs):
+    dataset = load_dataset(inputs)
+    return [load_run(path, dataset, inputs) for path in inputs.predictions]
+
+
+def test_picking_files_shows_the_evidence_and_a_preview(opened, user, qtbot, tmp_path):
+    dialog = opened()
+    assert not dialog.open_button.isEnabled()
+    user.path = s.write(tmp_path / "set", s.yolo())
+    dialog.fields.dataset.pick_folder()
+    user.path = s.write(tmp_path, {"p.json": s.results(), "m.onnx": b""}) / "p.json"
+    dialog.fields.runs.add_file()
+    user.path = tmp_path / "m.onnx"
+    dialog.fields.model.pick_file()
+    dialog.wait()
+    assert "label classes + 1: 100% of confident boxes agree" in findings(dialog)
+    qtbot.waitUntil(lambda: dialog.pane.sketch is not None)
+    assert dialog.pane.sketch.captions == ["cat 0.90", "dog 0.68", "安全帽 0.46"]
+    assert dialog.width() <= 1366
+    assert dialog.height() <= 700
+    dialog.open_button.click()
+    assert (dialog.inputs().predictions, dialog.model()) == ((tmp_path / "p.json",), tmp_path / "m.onnx")
+
+
+def test_it_asks_and_remembers_the_answer_for_that_file_only(opened, tmp_path):
+    folder = s.write(tmp_path / "set", s.yolo())
+    s.write(tmp_path, {"run/c.txt": "cat 0.9 30 30 50 50", "p.json": s.results()})
+    both = [tmp_path / "run", tmp_path / "p.json"]
+    dialog = opened(folder, predictions=both)
+    assert "Which is right?" in findings(dialog)
+    assert not dialog.open_button.isEnabled()
+    pick(dialog, "xyxy")
+    dialog.accept()
+    first, second = runs(dialog.inputs())
+    assert (s.rows(first.predictions), s.rows(second.predictions)) == (
+        [("c", "cat", 30, 30, 20, 20)],
+        s.EXPECTED,
+    )
+    again = opened(folder, predictions=both)
+    assert again.open_button.isEnabled()
+    click(again, "Restore defaults")
+    assert "Which is right?" in findings(again)
+
+
+def test_one_click_scores_only_the_covered_part(opened, tmp_path):
+    s.write(tmp_path, {"p.json": s.results()[:3]})
+    dialog = opened(s.write(tmp_path / "set", s.yolo()), predictions=tmp_path / "p.json")
+    click(dialog, "Score only the covered images")
+    dialog.accept()
+    assert runs(dialog.inputs())[0].covered.tolist() == [True, False, False]
+
+
+def test_the_table_merges_and_hides_and_accepting_waits_for_the_result(opened, qtbot, tmp_path):
+    dialog = opened(s.write(tmp_path, s.coco()))
+    table = dialog.table.classes
+    table.setData(table.index(0, TARGET), "dog")
+    dialog.wait()
+    assert [table.index(row, LABELS).data() for row in range(3)] == ["–", "4", "1"]
+    table.setData(table.index(2, NAME), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole)
+    dialog.accept()
+    qtbot.waitUntil(lambda: dialog.result() == QDialog.DialogCode.Accepted)
+    assert load_dataset(dialog.inputs()).labels.classes == ("dog",)
+
+
+def test_an_error_is_shown_as_text_and_the_encoding_fixes_it(opened, qtbot, tmp_path):
+    dialog = opened(s.write(tmp_path, {"a.txt": "0 .5 .5 .1 .1", "classes.txt": "<b>安全帽".encode("gbk")}))
+    assert "classes.txt is not utf-8" in findings(dialog)
+    assert {label.textFormat() for label in dialog.findings.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    qtbot.keyClick(dialog.fields.encoding, Qt.Key.Key_Down)
+    dialog.wait()
+    assert dialog.table.classes.names == ["<b>安全帽"]
+
+
+def test_the_format_is_asked_for_and_can_be_changed_afterwards(opened, tmp_path):
+    dialog = opened(s.write(tmp_path, s.coco() | s.voc()))
+    pick(dialog, "voc")
+    assert "Pascal VOC" in findings(dialog)
+    pick(dialog, "coco")
+    assert dialog.diagnosis.dataset.format == "coco"
