@@ -1,7 +1,7 @@
 """Which confidence threshold meets a goal, and whether a run's scores can be read as probabilities."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -71,6 +71,11 @@ class Point:
     f_beta: float | None
     fp_per_image: float | None
 
+    @property
+    def conf_text(self) -> str:
+        """Every digit that the threshold needs."""
+        return "–" if self.conf is None else np.format_float_positional(self.conf, min_digits=3)
+
 
 @dataclass(frozen=True, eq=False)
 class Advice:
@@ -85,6 +90,15 @@ class Advice:
     combined: Point
     """The totals with each class at its own threshold, or at the overall one if it has none."""
 
+    def point(self, cls: int | None) -> Point:
+        return self.overall if cls is None else self.classes[cls]
+
+    def for_goal(self, goal: Goal) -> "Advice":
+        """The advice for another goal, on the same boxes."""
+        if goal == self.goal:
+            return self
+        return replace(advise(self.scores, goal), best_class_only=self.best_class_only)
+
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer thresholds --json` prints, and the window exports."""
         scores, named = self.scores, zip(self.scores.scorer.classes, self.classes, strict=True)
@@ -98,6 +112,7 @@ class Advice:
             "overall": asdict(self.overall),
             "classes": [{"name": name, **asdict(point)} for name, point in named],
             "combined": asdict(self.combined),
+            "reliability": reliability(scores).as_dict(),
             "notes": scores.notes,
         }
 
@@ -172,7 +187,7 @@ def _choose(sweep: Sweep, goal: Goal, meeting: Ints) -> int:
 
 def _shortest(dropped: float | None, kept: float) -> float:
     """A threshold between two neighbouring scores, in few digits; `>` and `≥` then keep the same boxes."""
-    for digits in range(2, 13):
+    for digits in range(3, 13):
         rounded = round((math.ceil(kept * 10.0**digits) - 1) / 10.0**digits, digits)
         if (kept * 0.9 if dropped is None else dropped) < rounded < kept:
             return rounded

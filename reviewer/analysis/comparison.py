@@ -1,24 +1,34 @@
 """Two runs on the same labels: how they differ, how sure that is, and what was fixed and what broke."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reviewer.analysis import bootstrap
+from reviewer.analysis.changes import (
+    BROKE,
+    CHANGE_TITLES,
+    FIXED,
+    ChangeKind,
+    Changes,
+    carried,
+    on_common_ground,
+)
 from reviewer.analysis.examples import Examples
-from reviewer.core.arrays import Bools, Floats, Ints, ratio
+from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.errors import InputError
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import later, tr
+from reviewer.core.runs import Run
+from reviewer.core.text import tr
 from reviewer.metrics.curves import f_score
 from reviewer.metrics.figures import with_mean
-from reviewer.metrics.join import join
-from reviewer.metrics.match import Status
-from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
+
+__all__ = ["BROKE", "CHANGE_TITLES", "COMPARED", "FIXED", "Comparison", "Difference", "compare"]
 
 COMPARED = ("ap", "precision", "recall", "f1")
 """The figures that get an interval."""
@@ -28,18 +38,6 @@ BUDGET = 50_000_000
 """Labels times resamples. Past this, the default takes fewer resamples."""
 FEWEST_IMAGES = 5
 """With labels in fewer images than this, resampling says nothing, and there is no interval."""
-SAME_BOX = 0.5
-"""Two runs' FPs of one class that overlap this much are the same mistake."""
-
-ChangeKind = Literal["found", "fp_removed", "lost", "fp_added"]
-FIXED: tuple[ChangeKind, ...] = ("found", "fp_removed")
-BROKE: tuple[ChangeKind, ...] = ("lost", "fp_added")
-CHANGE_TITLES = {
-    "found": later("Newly found"),
-    "fp_removed": later("FPs gone"),
-    "lost": later("Newly missed"),
-    "fp_added": later("New FPs"),
-}
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,16 @@ class Difference:
     def significant(self) -> bool:
         return self.better or self.worse
 
+    @property
+    def delta_text(self) -> str:
+        return "–" if self.delta is None else f"{self.delta * 100:+.1f}"
+
+    @property
+    def interval_text(self) -> str:
+        if self.low is None or self.high is None:
+            return "–"
+        return tr("{low:+.1f} to {high:+.1f}", low=self.low * 100, high=self.high * 100)
+
 
 class Change(NamedTuple):
     """Examples, whose prediction rows are those of run `side` (0 for A, 1 for B) as it was passed in."""
@@ -77,7 +85,7 @@ class Comparison:
 
     def __init__(self, given: tuple[Scores, Scores], shared: "_Resampled", a: Scores, b: Scores) -> None:
         self._given, self._shared = given, shared
-        self.a, self.b = a, b
+        self.a, self.b, self.changes = a, b, Changes(a, b)
         self.images, self.classes = a.images, a.scorer.classes
         self.resamples, self.seed = shared.draws.shape[1], shared.seed
 
@@ -132,21 +140,18 @@ class Comparison:
         )
 
     def change(self, kind: ChangeKind, cls: int | None = None) -> Change:
-        """What B fixed (`FIXED`) or broke (`BROKE`), most confident first.
-
-        A label that only one run finds comes with the prediction that finds it.
-        """
+        """What B fixed (`FIXED`) or broke (`BROKE`), most confident first."""
+        owner = self.changes.owner(kind)
         side = int(kind in ("found", "fp_added"))
-        scores, rows = (self.a, self.b)[side], self._changed[kind]
-        if cls is not None:
-            rows = rows[scores.scorer.prediction_cls[rows] == cls]
-        predictions = scores.scorer.predictions
-        rows = rows[np.argsort(-predictions.score[rows], kind="stable")]
-        given = self._given[side].scorer.predictions.rows(predictions.ids[rows])
-        return Change(side, Examples(scores.match.prediction_label[rows], given))
+        tables = owner.scorer.predictions, self._given[side].scorer.predictions
+        return Change(side, carried(self.changes.examples(kind, cls), *tables))
 
     def count(self, kind: ChangeKind, cls: int | None = None) -> int:
-        return int(self._counts[kind].sum() if cls is None else self._counts[kind][cls])
+        return self.changes.count(kind, cls)
+
+    def involves(self, cls: int) -> bool:
+        """Whether a class has labels, or FPs in either run."""
+        return any((self.a.value("labels", cls), self.a.value("fp", cls), self.b.value("fp", cls)))
 
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer compare --json` prints, less the runs' names."""
@@ -169,27 +174,6 @@ class Comparison:
         a, b = (_count_figures(scores, self._shared.draws) for scores in (self.a, self.b))
         return {name: _interval(b[name] - a[name]) for name in a}
 
-    @lazy
-    def _changed(self) -> dict[str, Ints]:
-        """The prediction rows of each kind of change, in the tables of `a` and `b`."""
-        a, b = self.a, self.b
-        in_a, in_b = (scores.label_status == Status.TP for scores in (a, b))
-        only_a, only_b = _unshared_false_positives(a, b)
-        return {
-            "found": b.match.label_prediction[in_b & ~in_a],
-            "lost": a.match.label_prediction[in_a & ~in_b],
-            "fp_removed": only_a,
-            "fp_added": only_b,
-        }
-
-    @lazy
-    def _counts(self) -> dict[str, Ints]:
-        owner = {"found": self.b, "fp_added": self.b, "lost": self.a, "fp_removed": self.a}
-        return {
-            kind: np.bincount(owner[kind].scorer.prediction_cls[rows], minlength=len(self.classes))
-            for kind, rows in self._changed.items()
-        }
-
 
 class _Resampled(NamedTuple):
     """What does not depend on the confidence."""
@@ -205,14 +189,13 @@ def compare(
     a: Scores, b: Scores, *, resamples: int | None = None, seed: int = 0, progress: Progress = silent
 ) -> Comparison:
     """Compare B with A, on the images that both cover, with a paired bootstrap over those images."""
-    _check(a, b, resamples, seed)
-    given, count = (a, b), len(a.scorer.labels.images)
-    covered = np.ones(count, bool)
-    for scores in given:
-        if scores.scorer.covered is not None:
-            covered &= scores.scorer.covered
-    classes = max(a.scorer.predictions.classes, b.scorer.predictions.classes, key=len)
-    a, b = (_limited(scores, covered, classes) for scores in given)
+    if resamples is not None and not 100 <= resamples <= MOST_RESAMPLES:
+        raise InputError(tr("The number of resamples must be from 100 to {most}.", most=MOST_RESAMPLES))
+    if seed < 0:
+        raise InputError(tr("The seed cannot be negative."))
+    given = a, b
+    a, b = on_common_ground(a, b)
+    covered = np.ones(len(a.scorer.labels.images), bool) if a.scorer.covered is None else a.scorer.covered
     if resamples is None:
         resamples = min(max(BUDGET // max(len(a.scorer.labels), 1), FEWEST_RESAMPLES), RESAMPLES)
     draws = bootstrap.draw(covered, resamples, seed)
@@ -227,25 +210,10 @@ def compare(
     return Comparison(given, _Resampled(seed, draws, ap, labelled), a, b)
 
 
-def _check(a: Scores, b: Scores, resamples: int | None, seed: int) -> None:
-    first, second = a.scorer.labels, b.scorer.labels
-    same = all(np.array_equal(getattr(first, name), getattr(second, name)) for name in first.COLUMNS)
-    if not same or len(first.images) != len(second.images):
-        raise InputError(tr("Two runs can only be compared on the same labels."))
-    if (a.scorer.protocol, a.iou, a.conf) != (b.scorer.protocol, b.iou, b.conf):
-        raise InputError(tr("Two runs can only be compared under the same protocol and thresholds."))
-    if resamples is not None and not 100 <= resamples <= MOST_RESAMPLES:
-        raise InputError(tr("The number of resamples must be from 100 to {most}.", most=MOST_RESAMPLES))
-    if seed < 0:
-        raise InputError(tr("The seed cannot be negative."))
-
-
-def _limited(scores: Scores, covered: Bools, classes: tuple[str, ...]) -> Scores:
-    scorer, predictions = scores.scorer, scores.scorer.predictions
-    if scorer.image_count == covered.sum() and predictions.classes == classes:
-        return scores
-    kept = predictions.take(covered[predictions.image]).with_classes(classes)
-    return Scores(Scorer(scorer.labels, kept, scorer.protocol, covered), scores.iou, scores.conf, scores.beta)
+def distinct_names(runs: Sequence[Run]) -> list[str]:
+    """The runs' names, numbered where several share one."""
+    names = [run.name for run in runs]
+    return [f"{name} ({place})" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
 
 
 def _count_figures(scores: Scores, draws: bootstrap.Draws) -> dict[str, Floats]:
@@ -268,15 +236,3 @@ def _interval(differences: Floats) -> Floats:
             differences[:, defined], [0.5 - LEVEL / 2, 0.5 + LEVEL / 2], axis=0
         )
     return interval
-
-
-def _unshared_false_positives(a: Scores, b: Scores) -> tuple[Ints, Ints]:
-    """The FPs of each run where the other has none of that class."""
-
-    def grouped(scores: Scores) -> tuple[Ints, Floats]:
-        scorer, rows = scores.scorer, scores.false_positives
-        image = scorer.predictions.image[rows].astype(np.int64)
-        return image * len(scorer.classes) + scorer.prediction_cls[rows], scorer.predictions.xywh[rows]
-
-    pairs = join(*grouped(a), *grouped(b), SAME_BOX, pixel=1e-3)  # a box without area still meets its twin
-    return np.delete(a.false_positives, pairs.prediction), np.delete(b.false_positives, pairs.label)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from reviewer.analysis.calibration import sigmoid
+from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspicion import Findings, Kind, repeated, testimony
 from reviewer.analysis.witnesses import SAME_OBJECT, Witnesses
-from reviewer.core.arrays import Bools, Floats, Ints, run_heads
+from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners
 from reviewer.core.progress import Progress, silent
@@ -161,6 +162,44 @@ class Suspects:
 
     def take(self, rows: slice | Ints | Bools) -> "Suspects":
         return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[2:]})
+
+    def of_kinds(self, kinds: Sequence[Kind]) -> Bools:
+        return np.isin(self.kind, kinds)
+
+    def standing(self, labels: Labels) -> Bools:
+        """The suspects that edits since have not touched, so that their fixes still apply to `labels`."""
+        old = self.labels
+        if labels is old or labels.images is not old.images:
+            return np.full(len(self), labels is old)
+        was = old.rows(labels.ids)
+        kept = np.flatnonzero(was >= 0)
+        kept = kept[
+            (old.cls[was[kept]] == labels.cls[kept]) & (old.xywh[was[kept]] == labels.xywh[kept]).all(axis=1)
+        ]
+        gone, new = np.delete(np.arange(len(old)), was[kept]), np.delete(np.arange(len(labels)), kept)
+        image, boxes = (
+            np.append(old.image[gone], labels.image[new]),
+            np.vstack([old.xywh[gone], labels.xywh[new]]),
+        )
+        standing = ~np.isin(self.label, gone)
+        standing[join(self.image, self.seen_xywh, image, boxes, SAME_OBJECT).prediction] = False
+        return standing
+
+    def examples(self, labels: Labels, predictions: Predictions) -> Examples:
+        """Each suspect's row in a later table of labels or, for a missing one, the nearest prediction. Both
+        are -1 where there is no such box."""
+        drawn, missing = np.flatnonzero(self.label >= 0), np.flatnonzero(self.label < 0)
+        label, prediction = np.full(len(self), -1), np.full(len(self), -1)
+        label[drawn] = labels.rows(self.labels.ids[self.label[drawn]])
+        images = np.unique(self.image[missing])
+        rows = ranges(predictions.starts[images], np.diff(predictions.starts)[images])
+        boxes = predictions.xywh[rows]
+        near, suspect, overlap = join(
+            predictions.image[rows], boxes, self.image[missing], self.xywh[missing], SAME_OBJECT
+        )
+        order = np.argsort(overlap * predictions.score[rows[near]], kind="stable")
+        prediction[missing[suspect[order]]] = rows[near[order]]
+        return Examples(label, prediction)
 
     def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
         """Those that are left. `Review.is_dismissed` fits."""

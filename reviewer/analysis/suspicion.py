@@ -128,7 +128,7 @@ def _wrong_class(seen: Witnesses) -> Findings:
 
     # How much likelier than any other class the run is to take this one for what it says.
     _, confusion, times = np.unique(said * count + given, return_inverse=True, return_counts=True)
-    evidence -= np.log(((times[confusion] - 1) * (count - 1) + 20) / (np.bincount(said)[said] - 1 + 20))
+    evidence -= np.log(times[confusion] * (count - 1) / (np.bincount(said)[said] + count - 2))
 
     prediction, near, overlap = seen.pairs
     backing = seen.weight[prediction] * (seen.pair_agrees & (overlap >= SAME_OBJECT))
@@ -181,7 +181,8 @@ def _spurious(seen: Witnesses, covered: Bools) -> Findings:
     noticed[seen.label[seen.paired]] = True
     plain = ~labels.crowd & ~labels.difficult & covered[labels.image]
     rows = np.flatnonzero(plain & ~noticed)
-    odds = log_odds([(centred_size(labels.xywh), 0.5)], seen.label_cls, plain & noticed, plain & ~noticed)
+    features = [(centred_size(labels.xywh), 0.5), (seen.form(labels.image, np.arange(len(labels))), 1.0)]
+    odds = log_odds(features, seen.label_cls, plain & noticed, plain & ~noticed)
     kind, nothing = np.full(len(rows), Kind.SPURIOUS), np.full(len(rows), np.nan)
     where = labels.image[rows], rows, labels.cls[rows], labels.xywh[rows]
     return Findings(kind, PRIOR[Kind.SPURIOUS] + odds[rows], *where, nothing)

@@ -19,6 +19,8 @@ SAME_OBJECT = 0.5
 NEAR = 0.15
 """Below this IoU, a prediction is not about a label, even of its own class."""
 NEIGHBOUR = 0.3
+FORM_LABELS = 4
+"""An image is taken for an ordinary one until it has about this many labels to judge it by."""
 OTHER_CLASS = 0.25
 """How much less a prediction speaks of a label if their classes differ."""
 
@@ -57,6 +59,22 @@ class Witnesses:
         cells = self._cell(image, cls)
         first = self._label_cells.searchsorted(cells)
         return first, self._label_cells.searchsorted(cells, "right") - first
+
+    def form(self, image: Ints, apart: Ints) -> Floats:
+        """How much better than usual the run does on each image, in log odds, less the label row `apart`.
+
+        On a dark or blurred photo it gets many labels wrong, and its word against one counts for less.
+        """
+        labels = self.labels
+        found = np.zeros(len(labels))
+        found[self.label[self.agrees]] = 1
+        plain = (~labels.crowd & ~labels.difficult).astype(np.float64)
+        right, total = (
+            np.bincount(labels.image, column, len(labels.images))[image] - column[apart] * (apart >= 0)
+            for column in (found * plain, plain)
+        )
+        usual = np.array((found @ plain + 1) / (plain.sum() + 2))
+        return logit((right + FORM_LABELS * usual) / (total + FORM_LABELS)) - logit(usual)
 
     def _cell(self, image: Ints, cls: Ints) -> Ints:
         return image.astype(np.int64) * self.class_count + cls
@@ -126,6 +144,7 @@ class Witnesses:
             (largest(prediction, overlap * self.pair_agrees, count), -2.0),
             ((others == 0).astype(np.float64), 0.0),
             (np.log1p(others), 0.0),
+            (self.form(self.predictions.image, self.label), 1.0),
         ]
 
 

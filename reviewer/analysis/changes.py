@@ -1,0 +1,119 @@
+"""What one run fixed and what it broke, box by box, against another on the same labels."""
+
+from typing import Literal
+
+import numpy as np
+
+from reviewer.analysis.examples import Examples
+from reviewer.core.arrays import Floats, Ints
+from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
+from reviewer.core.tables import Predictions
+from reviewer.core.text import later, tr
+from reviewer.metrics.join import join
+from reviewer.metrics.match import Status
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+
+SAME_BOX = 0.5
+"""Two runs' FPs of one class that overlap this much are the same mistake."""
+
+ChangeKind = Literal["found", "fp_removed", "lost", "fp_added"]
+FIXED: tuple[ChangeKind, ...] = ("found", "fp_removed")
+BROKE: tuple[ChangeKind, ...] = ("lost", "fp_added")
+CHANGE_TITLES = {
+    "found": later("Newly found"),
+    "fp_removed": later("FPs gone"),
+    "lost": later("Newly missed"),
+    "fp_added": later("New FPs"),
+}
+
+
+def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
+    """Both scores, on the images that both runs cover and with one class list."""
+    first, second = a.scorer.labels, b.scorer.labels
+    same = all(np.array_equal(getattr(first, name), getattr(second, name)) for name in first.COLUMNS)
+    if not same or len(first.images) != len(second.images):
+        raise InputError(tr("Two runs can only be compared on the same labels."))
+    if (a.scorer.protocol, a.iou, a.conf) != (b.scorer.protocol, b.iou, b.conf):
+        raise InputError(tr("Two runs can only be compared under the same protocol and thresholds."))
+    covered = np.ones(len(first.images), bool)
+    for scorer in (a.scorer, b.scorer):
+        if scorer.covered is not None:
+            covered &= scorer.covered
+    classes = max(a.scorer.predictions.classes, b.scorer.predictions.classes, key=len)
+
+    def limited(scores: Scores) -> Scores:
+        scorer, predictions = scores.scorer, scores.scorer.predictions
+        if scorer.image_count == covered.sum() and predictions.classes == classes:
+            return scores
+        kept = predictions.take(covered[predictions.image]).with_classes(classes)
+        return Scores(Scorer(first, kept, scorer.protocol, covered), scores.iou, scores.conf, scores.beta)
+
+    return limited(a), limited(b)
+
+
+class Changes:
+    """B against A, which are `on_common_ground`. Each change is a prediction of one of them."""
+
+    def __init__(self, a: Scores, b: Scores) -> None:
+        self.a, self.b = a, b
+
+    def owner(self, kind: ChangeKind) -> Scores:
+        """The scores whose rows the `examples` of this kind are."""
+        return self.b if kind in ("found", "fp_added") else self.a
+
+    def examples(self, kind: ChangeKind, cls: int | None = None) -> Examples:
+        """Most confident first. A label that only one run finds comes with the prediction that finds it."""
+        scores, rows = self.owner(kind), self._rows[kind]
+        if cls is not None:
+            rows = rows[scores.scorer.prediction_cls[rows] == cls]
+        rows = rows[np.argsort(-scores.scorer.predictions.score[rows], kind="stable")]
+        return Examples(scores.match.prediction_label[rows], rows)
+
+    def count(self, kind: ChangeKind, cls: int | None = None) -> int:
+        return len(self._rows[kind]) if cls is None else int(self._counts[kind][cls])
+
+    def per_image(self, cls: int | None = None) -> Ints:
+        """How many changes each image holds."""
+        images = [self.examples(kind, cls).images(self.owner(kind)) for kind in self._rows]
+        return np.bincount(np.concatenate(images), minlength=len(self.a.scorer.labels.images))
+
+    @lazy
+    def _rows(self) -> dict[ChangeKind, Ints]:
+        a, b = self.a, self.b
+        in_a, in_b = (scores.label_status == Status.TP for scores in (a, b))
+        pairs = join(*_false(a), *_false(b), SAME_BOX, pixel=1e-3)  # a box without area still meets its twin
+        return {
+            "found": b.match.label_prediction[in_b & ~in_a],
+            "lost": a.match.label_prediction[in_a & ~in_b],
+            "fp_removed": np.delete(a.false_positives, pairs.prediction),
+            "fp_added": np.delete(b.false_positives, pairs.label),
+        }
+
+    @lazy
+    def _counts(self) -> dict[ChangeKind, Ints]:
+        return {
+            kind: np.bincount(
+                self.owner(kind).scorer.prediction_cls[rows], minlength=len(self.a.scorer.classes)
+            )
+            for kind, rows in self._rows.items()
+        }
+
+
+def _false(scores: Scores) -> tuple[Ints, Floats]:
+    """The group (image and class) and the box of each FP."""
+    scorer, rows = scores.scorer, scores.false_positives
+    image = scorer.predictions.image[rows].astype(np.int64)
+    return image * len(scorer.classes) + scorer.prediction_cls[rows], scorer.predictions.xywh[rows]
+
+
+def carried(examples: Examples, source: Predictions, target: Predictions) -> Examples:
+    """Examples for a table with more or fewer of the same predictions. Those that it lacks are dropped."""
+    entries = np.flatnonzero(examples.prediction >= 0)
+    rows = target.rows(source.ids[examples.prediction[entries]])
+    entries, rows = entries[rows >= 0], rows[rows >= 0]
+    same = (target.xywh[rows] == source.xywh[examples.prediction[entries]]).all(axis=1)
+    prediction = np.full(len(examples), -1)
+    prediction[entries[same]] = rows[same]
+    return Examples(examples.label, prediction).take((examples.label >= 0) | (prediction >= 0))

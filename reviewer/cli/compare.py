@@ -1,0 +1,114 @@
+"""`reviewer compare`."""
+
+import argparse
+import sys
+
+from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED
+from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, Difference, compare, distinct_names
+from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
+from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.metrics.glossary import FIGURES, formatted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "The first run is the baseline, and each later one is compared with it. A --model comes last."
+    )
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument(
+        "--fail-on-regression",
+        action="store_true",
+        help="exit with 1 if a later run's mean AP is lower than chance would explain",
+    )
+    parser.add_argument(
+        "--any-class", action="store_true", help="count it as a regression if a single class is clearly worse"
+    )
+    parser.add_argument(
+        "--resamples", type=int, metavar="N", help=f"default: {RESAMPLES}, or fewer on very large datasets"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
+    add_review_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.predictions or ()) + bool(args.model) < 2:
+        raise InputError("`reviewer compare` needs two runs: give -p twice, or -p and --model.")
+    review = review_from(args)
+    baseline, *names = distinct_names(review.runs)
+    first, notes = review.scores(args.iou, args.conf, run=0), list(review.notes)
+    results, failures = [], []
+    for index, name in enumerate(names, 1):
+        other = review.scores(args.iou, args.conf, run=index)
+        with progress_bar("Resampling") as progress:
+            found = compare(first, other, resamples=args.resamples, seed=args.seed, progress=progress)
+        if found.images < max(first.images, other.images):
+            notes.append(
+                Note(
+                    "shared-images",
+                    f"{name} and {baseline} are compared on the {found.images} images that both cover.",
+                )
+            )
+        regressions = _regressions(found, baseline, name, args.any_class)
+        failures += regressions
+        if args.json:
+            verdict = found.verdict(baseline, name)
+            results.append(
+                {"name": name, "verdict": verdict, "regression": bool(regressions), **found.as_dict()}
+            )
+        else:
+            _print(found, baseline, name)
+    if args.json:
+        print_json({"baseline": baseline, "runs": results, "notes": [note.text for note in notes]})
+    else:
+        print_notes(notes)
+    if not args.fail_on_regression:
+        return 0
+    for failure in failures:
+        print(f"failed: {printable(failure)}", file=sys.stderr)
+    return 1 if failures else 0
+
+
+def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -> list[str]:
+    """Without an interval, nothing shows that a drop is chance, so it counts."""
+    overall = found.difference(found.headline)
+    unexcused = overall.delta is None or (overall.low is None and overall.delta < 0)
+    failures = [found.verdict(baseline, name)] if overall.worse or unexcused else []
+    for cls, title in enumerate(found.classes if any_class else ()):
+        if (difference := found.difference(found.headline, cls)).worse:
+            failures.append(
+                f"{name} is worse on {title}: {difference.delta_text} ({difference.interval_text})."
+            )
+    return failures
+
+
+def _print(found: Comparison, baseline: str, name: str) -> None:
+    scores, headline = found.a, found.headline
+    title = (
+        f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
+        f"confidence {scores.conf:g}; {found.resamples} resamples"
+    )
+    rows = [
+        [
+            label,
+            scores.value("labels", cls),
+            *_cells(found.difference(headline, cls)),
+            *(found.count(kind, cls) for kind in (*FIXED, *BROKE)),
+        ]
+        for cls, label in [*enumerate(found.classes), (None, "All classes")]
+        if cls is None or found.involves(cls)
+    ]
+    figure, shared = FIGURES[headline].title, ["B − A", "95% interval", ""]
+    changes = (CHANGE_TITLES[kind] for kind in (*FIXED, *BROKE))
+    print_table(["Class", "Labels", f"{figure} A", f"{figure} B", *shared, *changes], rows, title)
+    overall = (
+        [FIGURES[figure].title, *_cells(found.difference(figure))] for figure in (*COMPARED, "map50_95")
+    )
+    print_table(["All classes", "A", "B", *shared], overall)
+    print(printable(found.verdict(baseline, name)), end="\n\n")
+
+
+def _cells(found: Difference) -> list[str]:
+    mark = "better" if found.better else "worse" if found.worse else ""
+    return [formatted("ap", found.a), formatted("ap", found.b), found.delta_text, found.interval_text, mark]

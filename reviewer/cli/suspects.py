@@ -1,0 +1,64 @@
+"""`reviewer suspects`."""
+
+import argparse
+import sys
+
+from reviewer.analysis.suspects import LEAST_SCORE, Kind, suspects
+from reviewer.cli.console import print_json, print_notes, print_table, progress_bar
+from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.errors import InputError
+
+SHOWN = 30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+    parser.add_argument(
+        "--top",
+        type=int,
+        metavar="N",
+        help=f"how many to print; 0 for all (default: {SHOWN}, or all as JSON)",
+    )
+    parser.add_argument(
+        "--kind", choices=[kind.key for kind in Kind], action="append", help="only this kind; may be repeated"
+    )
+    parser.add_argument(
+        "--min-score",
+        type=float,
+        default=LEAST_SCORE,
+        metavar="SCORE",
+        help=f"leave out weaker suspects (default: {LEAST_SCORE})",
+    )
+    add_review_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.top is not None and args.top < 0:
+        raise InputError("--top cannot be negative; 0 means all.")
+    if not 0 <= args.min_score <= 1:
+        raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
+    review = review_from(args)
+    with progress_bar("Weighing the labels") as progress:
+        found = suspects(
+            review.labels, review.runs, class_blind=args.class_blind, least=args.min_score, progress=progress
+        )
+    if args.kind:
+        found = found.take(found.of_kinds([Kind[key.upper()] for key in args.kind]))
+    left = found.without(review.is_dismissed)
+    most = (0 if args.json else SHOWN) if args.top is None else args.top
+    shown = left.take(slice(most or None))
+    if args.json:
+        print_json([suspect.as_dict() for suspect in shown])
+    elif len(shown):
+        rows = (
+            [f"{s.score:.2f}", s.image_name, s.title, " ".join(f"{v:.0f}" for v in s.box), s.reason]
+            for s in shown
+        )
+        title = f"Suspect labels, best first: {len(shown)} of {len(left)}"
+        print_table(["Score", "Image", "Kind", "Box (x y w h)", "Reason"], rows, title)
+    else:
+        print("No label looks wrong.")
+    print_notes(review.notes)
+    if len(left) < len(found):
+        print(f"note: Dismissed suspects are left out: {len(found) - len(left)}.", file=sys.stderr)
+    return 0

@@ -1,0 +1,82 @@
+"""`reviewer thresholds`."""
+
+import argparse
+from typing import get_args
+
+from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, Point, advise, reliability
+from reviewer.cli.console import print_json, print_notes, print_table
+from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.errors import InputError
+from reviewer.metrics.glossary import formatted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the thresholds as JSON")
+    add = (
+        parser.add_argument_group("goal", "By default, the best F1.")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--beta", dest="f_beta", type=float, metavar="BETA", help="the best F-beta; above 1 favours recall")
+    add(
+        "--recall", dest="goal_recall", type=float, metavar="R", help="the highest threshold with this recall"
+    )
+    add("--precision", type=float, metavar="P", help="the best recall with this precision")
+    add(
+        "--fp-per-image", type=float, metavar="N", help="the best recall with at most this many FPs per image"
+    )
+    add_review_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.predictions or ()) + bool(args.model) > 1:
+        raise InputError("`reviewer thresholds` takes one run.")
+    values = args.f_beta, args.goal_recall, args.precision, args.fp_per_image
+    asked = (
+        Goal(kind, value) for kind, value in zip(get_args(GoalKind), values, strict=True) if value is not None
+    )
+    goal = next(asked, Goal())
+    review = review_from(args)
+    advice = advise(review.scores(args.iou, args.conf), goal, best_class_only=bool(review.runs[0].device))
+    if args.json:
+        print_json(advice.as_dict())
+        return 0
+    _print_advice(advice)
+    _print_reliability(advice)
+    print_notes(review.notes)
+    return 0
+
+
+def _print_advice(advice: Advice) -> None:
+    scores = advice.scores
+    named = [pair for pair in zip(scores.scorer.classes, advice.classes, strict=True) if pair[1].labels]
+    named += [("All, each at its own", advice.combined), ("All, at one threshold", advice.overall)]
+    title = f"Thresholds for {advice.goal}; {scores.images} images; protocol {scores.protocol}"
+    title += f"; IoU {scores.iou:g}"
+    title += "; best class only, as in deployment" if advice.best_class_only else ""
+    columns = ["Class", "Labels", "Confidence", "P", "R", f"F{advice.goal.beta:g}", "FP per image", "Remark"]
+    print_table(columns, ([name, *_cells(point)] for name, point in named), title)
+
+
+def _cells(point: Point) -> list[object]:
+    return [
+        point.labels,
+        point.conf_text,
+        *(formatted("precision", value) for value in (point.precision, point.recall, point.f_beta)),
+        "–" if point.fp_per_image is None else f"{point.fp_per_image:.3f}",
+        "out of reach" if not point.met else "few labels" if point.labels < FEW_LABELS else "",
+    ]
+
+
+def _print_reliability(advice: Advice) -> None:
+    found = reliability(advice.scores)
+    rows = [
+        [f"{low:.1f} to {high:.1f}", count, formatted("precision", mean), formatted("precision", share)]
+        for low, high, count, mean, share in zip(
+            found.edges, found.edges[1:], found.counts, found.confidence, found.precision, strict=False
+        )
+        if count
+    ]
+    if rows:
+        gap = "" if found.error is None else f"; mean gap {found.error * 100:.1f} points"
+        print_table(["Confidence", "Predictions", "Mean", "Share of TP"], rows, f"Reliability{gap}")

@@ -1,0 +1,321 @@
+"""The threshold advisor."""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QSplitter
+
+from reviewer.analysis.advisor import (
+    BINS,
+    FEW_LABELS,
+    Advice,
+    Goal,
+    GoalKind,
+    Point,
+    Reliability,
+    advise,
+    deployed,
+    in_bin,
+    reliability,
+)
+from reviewer.analysis.changes import carried
+from reviewer.analysis.examples import Examples, status_examples
+from reviewer.core.files import write_whole
+from reviewer.core.progress import Progress
+from reviewer.core.text import later, tr
+from reviewer.gui import prompts, theme
+from reviewer.gui.panel import Panel
+from reviewer.gui.plots import Marker, Plot, Trace
+from reviewer.gui.session import Session
+from reviewer.gui.tables import Column, Table
+from reviewer.gui.tasks import Work
+from reviewer.gui.view import View
+from reviewer.gui.widgets import choice, label, row, tool_button
+from reviewer.metrics.glossary import formatted
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+
+
+class _Asking(NamedTuple):
+    title: str
+    value: float
+    least: float
+    most: float
+    step: float
+
+
+_GOALS: dict[GoalKind, _Asking] = {
+    "f_beta": _Asking(later("Best F-score, with beta"), 1, 0.1, 10, 0.5),
+    "recall": _Asking(later("Recall of at least"), 0.9, 0.001, 1, 0.01),
+    "precision": _Asking(later("Precision of at least"), 0.9, 0.001, 1, 0.01),
+    "fp_per_image": _Asking(later("FPs per image, at most"), 0.1, 0, 1000, 0.05),
+}
+_BEHIND_COLUMN = {3: Status.FP, 4: Status.FN, 6: Status.FP, 7: Status.TP, 8: Status.FP, 9: Status.FN}
+_GALLERIES = {
+    Status.TP: later("True positives at confidence {conf:g}"),
+    Status.FP: later("False positives at confidence {conf:g}"),
+    Status.FN: later("False negatives at confidence {conf:g}"),
+}
+
+
+class _Shown(NamedTuple):
+    basis: tuple[object, ...]
+    """The scorer, the IoU and whether the run is live."""
+    advice: Advice
+    cls: int | None
+    reliability: Reliability
+
+
+class AdvisorPanel(Panel):
+    """The table's item 0 is all classes, and item `c + 1` is class `c`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown: _Shown | None = None
+        self._focus: int | None = None
+        self._followed = session.view.cls
+        self.goal = choice(tr("Goal"), [tr(asking.title) for asking in _GOALS.values()])
+        self.value = QDoubleSpinBox(decimals=3)
+        self.value.setKeyboardTracking(False)
+        self.value.setAccessibleName(tr("Target"))
+        self.apply_button = QPushButton(tr("Apply"))
+        self.apply_button.setProperty("role", "primary")
+        self.apply_button.setToolTip(tr("Use this threshold in the window"))
+        self.export_button = tool_button(
+            tr("Export as JSON…"), "export-variant", self.export, show_title=True
+        )
+        self.summary, self.remark = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self.table = Table(tr("Thresholds"))
+        self.curves, self.diagram = Plot(tr("Scores against confidence")), Plot(tr("Reliability diagram"))
+        plots, split = QSplitter(), QSplitter(Qt.Orientation.Vertical)
+        for parent, children in ((plots, (self.curves, self.diagram)), (split, (self.table, plots))):
+            parent.setChildrenCollapsible(False)
+            for child in children:
+                parent.addWidget(child)
+            parent.setSizes([1000, 1000])
+        goal = label(tr("Goal"), "muted"), self.goal, self.value
+        self.body.addLayout(row(*goal, None, self.export_button, self.apply_button, margins=(10, 6, 8, 4)))
+        self.body.addLayout(row(self.summary, margins=(10, 2, 10, 0)))
+        self.body.addLayout(row(self.remark, margins=(10, 2, 10, 6)))
+        self.body.addWidget(split, 1)
+        self._ask()
+        self.goal.currentIndexChanged.connect(self._ask)
+        self.value.valueChanged.connect(self.refresh)
+        self.apply_button.clicked.connect(self.apply)
+        self.table.chosen.connect(self._choose)
+        self.table.pressed_cell.connect(self._show_cell)
+        self.curves.picked.connect(self._set_confidence)
+        self.diagram.picked.connect(self._show_bin)
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._shown.advice if self._shown else None
+
+    def job(self, view: View) -> Work[_Shown]:
+        if view.cls != self._followed:
+            self._focus = self._followed = view.cls
+        run, known = self.session.review.run, self._shown
+        live, goal = (
+            bool(run and run.device),
+            Goal(list(_GOALS)[self.goal.currentIndex()], self.value.value()),
+        )
+        cls = self._focus if (self._focus or 0) < len(view.scores.scorer.classes) else None
+        basis = view.scores.scorer, view.scores.iou, live
+
+        def work(progress: Progress) -> _Shown:
+            if known is None or known.basis != basis:
+                advice = advise(view.scores, goal, best_class_only=live)
+            elif (known.advice.goal, known.cls) == (goal, cls):
+                return known
+            else:
+                advice = known.advice.for_goal(goal)
+            return _Shown(basis, advice, cls, reliability(advice.scores, cls))
+
+        return work
+
+    def present(self, result: _Shown) -> None:
+        self._shown = result
+        advice, cls = result.advice, result.cls
+        points = [advice.overall, *advice.classes]
+        items = np.array([item for item, point in enumerate(points) if not item or point.labels])
+        self.table.show_items(items, _columns(advice, points))
+        self.table.select_items([0 if cls is None else cls + 1], scroll=False)
+        point = advice.point(cls)
+        self.summary.setText(_summary(advice, cls))
+        self.remark.setText(" ".join(_remarks(advice, cls)))
+        self.apply_button.setEnabled(point.conf is not None and point.conf != self.session.setting.conf)
+        self._draw_curves(advice, cls)
+        self._draw_reliability(result.reliability)
+
+    def apply(self) -> None:
+        if self._shown and (conf := self._shown.advice.point(self._shown.cls).conf) is not None:
+            self._set_confidence(conf)
+
+    def export(self) -> None:
+        if not (advice := self.advice):
+            return
+        if (
+            path := prompts.pick_target(self, tr("Export the thresholds"), "JSON (*.json)", "thresholds.json")
+        ) is None:
+            return
+        try:
+            write_whole(path, msgspec.json.format(msgspec.json.encode(advice.as_dict()), indent=2) + b"\n")
+        except OSError as error:
+            prompts.tell(self, tr("Cannot write {path}: {reason}", path=path, reason=error.strerror))
+        else:
+            self.session.said.emit(tr("Wrote {path}", path=path))
+
+    def _ask(self) -> None:
+        asking = list(_GOALS.values())[self.goal.currentIndex()]
+        self.value.setRange(asking.least, asking.most)
+        self.value.setSingleStep(asking.step)
+        self.value.setValue(asking.value)
+        self.refresh()
+
+    def _choose(self, items: list[int]) -> None:
+        self._focus = items[0] - 1 if items and items[0] else None
+        self.refresh()
+
+    def _set_confidence(self, conf: float) -> None:
+        self.session.set(conf=min(max(conf, 0.0), 1.0))
+
+    def _draw_curves(self, advice: Advice, cls: int | None) -> None:
+        sweep, colors, point = advice.scores.sweep(cls), theme.colors(), advice.point(cls)
+        conf, name = sweep.confidence, f"F{advice.goal.beta:g}"
+        traces = [
+            Trace(tr("precision"), conf, sweep.precision, colors.good, conf, 1.5, dashed=True),
+            Trace(tr("recall"), conf, sweep.recall, colors.warning, conf, 1.5),
+            Trace(name, conf, sweep.f_score(advice.goal.beta), colors.accent, conf, 2.5),
+            Trace("", np.full(2, self.session.setting.conf), np.array([0.0, 1.0]), colors.faint, width=1),
+        ]
+        values = point.precision, point.recall, point.f_beta
+        markers = [
+            Marker(point.conf, value, trace.color)
+            for value, trace in zip(values, traces, strict=False)
+            if point.conf is not None and value is not None
+        ]
+        caption = tr("Dashed: precision. Thin: recall. Thick: {name}.", name=name)
+        self.curves.show_traces(traces, tr("Confidence"), tr("Score"), markers, caption)
+
+    def _draw_reliability(self, found: Reliability) -> None:
+        colors, filled, ideal = theme.colors(), found.counts > 0, np.array([0.0, 1.0])
+        x, y = found.confidence[filled], found.precision[filled]
+        self.diagram.value_name = tr("from")
+        traces = [
+            Trace("", ideal, ideal, colors.faint, width=1, dashed=True),
+            Trace(tr("share of TP"), x, y, colors.accent, found.edges[:-1][filled]),
+        ]
+        markers = [Marker(*place, colors.accent) for place in zip(x.tolist(), y.tolist(), strict=True)]
+        caption = tr("Reliability: too few confident predictions.")
+        if found.error is not None:
+            caption = tr("Reliability: scores are off by {gap:.1f} points on average.", gap=found.error * 100)
+        self.diagram.show_traces(traces, tr("Confidence"), tr("Share of TP"), markers, caption)
+
+    def _show_cell(self, item: int, column: int) -> None:
+        cls = item - 1 if item else None
+        if not self.advice or column not in _BEHIND_COLUMN or (conf := self.advice.point(cls).conf) is None:
+            return
+        status, advised = _BEHIND_COLUMN[column], _Advised(self.advice)
+
+        def find(view: View) -> Examples:
+            scores = advised.following(view).at(conf)
+            return carried(status_examples(scores, status, cls), scores.scorer.predictions, view.predictions)
+
+        self.session.show_examples(tr(_GALLERIES[status], conf=conf), find)
+
+    def _show_bin(self, start: float) -> None:
+        if not self._shown:
+            return
+        index, cls, advised = round(start * BINS), self._shown.cls, _Advised(self._shown.advice)
+
+        def find(view: View) -> Examples:
+            scores = advised.following(view)
+            rows = in_bin(scores, index, cls)
+            return carried(
+                Examples(scores.match.prediction_label[rows], rows),
+                scores.scorer.predictions,
+                view.predictions,
+            )
+
+        title = tr(
+            "Predictions with confidence {low:g} to {high:g}", low=index / BINS, high=(index + 1) / BINS
+        )
+        self.session.show_examples(title, find)
+
+
+class _Advised:
+    """The boxes that the advice is about, for a gallery that follows the view."""
+
+    def __init__(self, advice: Advice) -> None:
+        self._live = advice.best_class_only
+        self._known: tuple[object, Scores] = None, advice.scores
+
+    def following(self, view: View) -> Scores:
+        basis = view.scores.scorer, view.scores.iou
+        if self._known[0] != basis:
+            self._known = basis, deployed(view.scores) if self._live else view.scores
+        return self._known[1]
+
+
+def _columns(advice: Advice, points: list[Point]) -> list[Column]:
+    names, colors = [tr("All classes"), *advice.scores.scorer.classes], theme.colors()
+
+    def figure(title: str, field: str, width: int, pattern: str = "", help: str = "") -> Column:
+        values = [getattr(point, field) for point in points]
+
+        def text(item: int) -> str:
+            value = values[item]
+            if field == "conf":
+                return points[item].conf_text
+            return format(value, pattern) if pattern and value is not None else formatted("precision", value)
+
+        def color(item: int) -> str | None:
+            point = points[item]
+            if field == "conf" and not point.met:
+                return colors.warning
+            return colors.accent if field == "conf" else colors.muted if point.labels < FEW_LABELS else None
+
+        return Column(title, text, width, keys=np.array(values, float), color=color, help=help)
+
+    click = tr("Click to see the boxes.")
+    return [
+        Column(tr("Class"), names.__getitem__),
+        figure(tr("Labels"), "labels", 6, "d"),
+        figure(tr("Confidence"), "conf", 9, help=tr("Amber where the goal is out of reach.")),
+        figure(tr("P"), "precision", 5, help=click),
+        figure(tr("R"), "recall", 5, help=click),
+        figure(f"F{advice.goal.beta:g}", "f_beta", 5),
+        figure(tr("FP/image"), "fp_per_image", 7, ".3f", click),
+        *(figure(name.upper(), name, 6, "d", click) for name in ("tp", "fp", "fn")),
+    ]
+
+
+def _summary(advice: Advice, cls: int | None) -> str:
+    point, name = advice.point(cls), tr("All classes") if cls is None else advice.scores.scorer.classes[cls]
+    if point.conf is None:
+        return tr("{name}: no threshold finds anything.", name=name)
+    if not point.met:
+        return tr(
+            "{name}: no threshold gives {goal}. The closest is {conf}.",
+            name=name,
+            goal=advice.goal,
+            conf=point.conf_text,
+        )
+    return tr(
+        "{name}: a confidence of {conf} gives {goal}.", name=name, conf=point.conf_text, goal=advice.goal
+    )
+
+
+def _remarks(advice: Advice, cls: int | None) -> list[str]:
+    scores, combined = advice.scores, advice.combined
+    remarks = [tr("Protocol {protocol}, IoU {iou:g}.", protocol=scores.protocol, iou=scores.iou)]
+    if advice.best_class_only:
+        remarks.append(tr("Each box counts with its best class only, as in deployment."))
+    if advice.point(cls).labels < FEW_LABELS:
+        remarks.append(tr("With so few labels, it may not hold on new images."))
+    elif cls is None and len(advice.classes) > 1:
+        p, r = (formatted("precision", value) for value in (combined.precision, combined.recall))
+        remarks.append(tr("With a threshold for each class: P {p}, R {r}.", p=p, r=r))
+    return remarks

@@ -1,0 +1,119 @@
+"""`reviewer suspects`, `thresholds` and `compare`."""
+
+import json
+
+import pytest
+
+import reviewer
+from reviewer.analysis.suspects import suspects
+from reviewer.cli import main
+from reviewer.core.places import resource
+
+BOXES = [[20 + 120 * place, 50, 80, 80] for place in range(3)]
+
+
+@pytest.fixture
+def files(tmp_path):
+    """40 images with three objects each. One label is absent; "weak" misses a third, and "rare" one class."""
+    objects = [
+        {"image_id": image, "category_id": 2 if place == 0 and image < 8 else 1, "bbox": box}
+        for image in range(1, 41)
+        for place, box in enumerate(BOXES)
+    ]
+    dataset = {
+        "images": [{"id": i, "file_name": f"{i}.jpg", "width": 400, "height": 200} for i in range(1, 41)],
+        "categories": [{"id": 1, "name": "cat"}, {"id": 2, "name": "安全帽"}],
+        "annotations": [{**row, "id": i} for i, row in enumerate(objects[:-1], 1)],
+    }
+    good = [{**row, "score": 0.6 + i / 400} for i, row in enumerate(objects)]
+    good += [{**row, "bbox": [5, 150, 30, 30], "score": 0.1} for row in objects[::3]]
+    runs = {"good": good, "weak": [row for row in good if row["bbox"] != BOXES[1]]}
+    runs["rare"] = [row for row in good if row["category_id"] == 1]
+    runs["same"] = good
+    runs["unscored"] = objects
+    (tmp_path / "set").mkdir()
+    paths = {name: tmp_path / f"{name}.json" for name in runs} | {"labels": tmp_path / "set" / "labels.json"}
+    for name, content in (*runs.items(), ("labels", dataset)):
+        paths[name].write_text(json.dumps(content))
+    return paths
+
+
+@pytest.fixture
+def command(files, capsys):
+    def run(name, runs, *options):
+        inputs = [part for run in runs.split() for part in ("-p", str(files[run]))]
+        status = main([name, str(files["labels"]), *inputs, *options])
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in options and out else out, err
+
+    return run
+
+
+def test_suspects_prints_the_documented_list(command):
+    status, found, _ = command("suspects", "good", "--json")
+    assert status == 0
+    assert list(found[0]) == ["image", "kind", "score", "box", "class", "suggestion"]
+    assert [found[0][key] for key in ("image", "kind", "box", "class")] == [
+        "40.jpg",
+        "missing",
+        BOXES[2],
+        "cat",
+    ]
+    assert (found[0]["suggestion"]["action"], found[0]["suggestion"]["box"]) == ("add", BOXES[2])
+    assert "40.jpg  Missing" in command("suspects", "good weak", "--top", "1")[1]
+    assert command("suspects", "good", "--kind", "repeated")[1] == "No label looks wrong.\n"
+    assert command("suspects", "good", "--top", "-1")[0] == 2
+
+
+def test_a_dismissed_suspect_stays_dismissed(command, files):
+    with reviewer.load(files["labels"], files["good"], resume=True) as review:
+        first = suspects(review.labels, review.runs)[0]
+        review.dismiss(first.image, first.kind.key, first.box)
+    _, found, err = command("suspects", "good", "--json")
+    assert first.as_dict() not in found
+    assert "left out: 1" in err
+
+
+def test_thresholds_meet_the_goal_when_given_to_score(command):
+    _, advice, _ = command("thresholds", "good", "--recall", "0.5", "--json")
+    assert advice["goal"] == {"kind": "recall", "value": 0.5}
+    assert [row["name"] for row in advice["classes"]] == ["cat", "安全帽"]
+    _, scores, _ = command("score", "good", "--conf", str(advice["overall"]["conf"]), "--json")
+    assert scores["recall"] == advice["overall"]["recall"] == 60 / 119
+    assert "out of reach" in command("thresholds", "weak", "--recall", "0.9")[1]
+    assert "FP per image" in command("thresholds", "good", "--fp-per-image", "0")[1]
+
+
+def test_thresholds_explains_bad_input(command):
+    assert command("thresholds", "good", "--precision", "90")[0] == 2
+    assert command("thresholds", "good weak")[0] == 2
+    status, _, err = command("thresholds", "unscored")
+    assert (status, "no scores" in err) == (2, True)
+
+
+def test_thresholds_of_a_live_model_count_the_best_class_only(capsys):
+    demo = resource("demo")
+    assert main(["thresholds", str(demo), "--model", str(demo / "detector.onnx"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["best_class_only"]
+
+
+def test_compare_measures_each_run_against_the_first(command):
+    status, found, _ = command("compare", "good weak same", "--json")
+    weak, same = found["runs"]
+    assert (status, found["baseline"], weak["name"], weak["lost"]) == (0, "good", "weak", 40)
+    assert weak["ap"]["low"] <= weak["ap"]["delta"] <= weak["ap"]["high"] < 0
+    assert (weak["regression"], same["regression"], same["ap"]["delta"]) == (True, False, 0)
+
+
+def test_only_a_regression_fails_the_gate(command):
+    status, out, err = command("compare", "good weak", "--fail-on-regression")
+    assert (status, "安全帽" in out, "failed: weak is worse than good" in err) == (1, True, True)
+    for runs in ("weak good", "good same", "good unscored"):
+        assert command("compare", runs, "--fail-on-regression")[0] == 0
+    assert command("compare", "good")[0] == 2
+
+
+def test_a_gain_overall_can_hide_a_class_that_got_worse(command):
+    assert command("compare", "rare weak", "--fail-on-regression")[0] == 0
+    status, _, err = command("compare", "rare weak", "--fail-on-regression", "--any-class")
+    assert (status, "weak is worse on cat" in err) == (1, True)

@@ -1,0 +1,51 @@
+import json
+
+from tests.gui.driver import click_cell
+
+
+def test_applying_the_advice_gives_the_counts_that_it_promised(opened):
+    panel = opened.panel("advisor")
+    panel.goal.setCurrentText("Precision of at least")
+    opened.settle()
+    assert panel.summary.text() == "All classes: a confidence of 0.899 gives a precision of at least 90.0%."
+    panel.apply_button.click()
+    opened.settle()
+    assert (opened.session.setting.conf, opened.session.scores.tp, opened.session.scores.fp) == (0.899, 2, 0)
+    assert not panel.apply_button.isEnabled()
+    click_cell(panel.table, 2, 0)
+    opened.settle()
+    panel.apply_button.click()
+    assert opened.session.setting.conf == 0.949
+
+
+def test_a_goal_out_of_reach_says_so(opened):
+    panel = opened.panel("advisor")
+    panel.goal.setCurrentText("Recall of at least")
+    opened.settle()
+    assert "no threshold gives a recall of at least 90.0%" in panel.summary.text()
+
+
+def test_counts_and_bins_open_their_boxes(opened):
+    panel, session = opened.panel("advisor"), opened.session
+    for column in (7, 8, 9):
+        opened.panel("advisor")
+        click_cell(panel.table, 0, column)
+        assert len(session.examples.find(session.view)) == int(panel.table.text(0, column)) > 0
+    panel.diagram.picked.emit(0.9)
+    assert session.view.predictions.score[session.examples.find(session.view).prediction].tolist() == [
+        0.9,
+        0.95,
+    ]
+
+
+def test_export_writes_the_advice_and_follows_edits(opened, user, tmp_path):
+    panel, session = opened.panel("advisor"), opened.session
+    session.attempt(lambda: session.review.remove_label(0))
+    opened.settle()
+    user.path = tmp_path / "thresholds.json"
+    panel.export_button.click()
+    written = json.loads(user.path.read_text("utf-8"))
+    assert (written["overall"]["labels"], written["classes"][1]["name"]) == (5, "安全帽")
+    user.path = tmp_path / "absent" / "thresholds.json"
+    panel.export_button.click()
+    assert "Cannot write" in user.told[-1]

@@ -1,0 +1,106 @@
+import json
+
+import numpy as np
+import pytest
+
+from reviewer.analysis.suspects import Kind
+from reviewer.gui.panels.suspects import DISMISS_KEY, FIX_KEY
+from tests.analysis.test_suspects import shelves, with_mistakes
+from tests.gui.driver import click_cell
+
+
+@pytest.fixture
+def spoiled(tmp_path):
+    """The files of a dataset with one mistake of each kind, in images 1 to 5, and of a good model."""
+
+    def rows(table):
+        columns = zip(table.image.tolist(), table.cls.tolist(), table.xywh.tolist(), strict=True)
+        return [{"image_id": image, "category_id": cls, "bbox": box} for image, cls, box in columns]
+
+    labels, predictions = shelves()
+    dataset = {
+        "images": [{"id": i, "file_name": f"{i}.jpg", "width": 600, "height": 600} for i in range(80)],
+        "categories": [{"id": i, "name": name} for i, name in enumerate(labels.classes)],
+        "annotations": [{**row, "id": i} for i, row in enumerate(rows(with_mistakes(labels)), 1)],
+    }
+    results = [
+        {**row, "score": score} for row, score in zip(rows(predictions), predictions.score, strict=True)
+    ]
+    (tmp_path / "set").mkdir()
+    (tmp_path / "set" / "labels.json").write_text(json.dumps(dataset))
+    (tmp_path / "run.json").write_text(json.dumps(results))
+    return tmp_path / "set" / "labels.json", tmp_path / "run.json"
+
+
+def test_one_key_fixes_each_suspect_and_moves_on(app, spoiled):
+    session, panel, seen = app.open(*spoiled), app.panel("suspects"), set()
+    app.press(FIX_KEY)
+    assert session.review.edit_count == 0  # the first press only shows the first suspect
+    for _ in range(5):
+        assert session.image == panel.current.image
+        assert len(session.selected) == 1
+        assert panel.reason.text() == panel.current.reason
+        seen.add(panel.current.kind)
+        app.press(FIX_KEY)  # without waiting for the new ranking
+    app.settle()
+    assert seen == set(Kind)
+    assert (session.review.edit_count, session.scores.fn) == (5, 0)
+    assert session.review.from_model_count > 0
+    assert not (panel.found.score > 0.2).any()
+    app.press("Ctrl+Z")
+    app.settle()
+    assert (panel.found.score[panel.table.items] > 0.2).sum() == 1
+
+
+def test_a_suspect_that_is_off_screen_is_shown_and_not_changed(app, spoiled):
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    click_cell(panel.table, 0, 0)
+    session.go_to(50)
+    app.press(FIX_KEY)
+    assert (session.review.edit_count, session.image) == (0, panel.current.image)
+    app.panel("images")
+    app.press(FIX_KEY, on=app.canvas)
+    assert session.review.edit_count == 0
+
+
+def test_a_dismissal_outlasts_the_window_and_can_be_taken_back(app, spoiled):
+    app.open(*spoiled)
+    panel = app.panel("suspects")
+    click_cell(panel.table, 0, 0)
+    first, second, count = panel.current, panel.found[1], len(panel.table.items)
+    app.press(DISMISS_KEY)
+    assert panel.current == second
+    app.open(*spoiled)
+    panel = app.panel("suspects")
+    assert len(panel.table.items) == count - 1
+    panel.kind.setCurrentText("Dismissed")
+    click_cell(panel.table, 0, 0)
+    assert panel.current == first
+    panel.dismiss_button.click()
+    panel.kind.setCurrentIndex(0)
+    assert len(panel.table.items) == count
+
+
+def test_the_queue_follows_the_filters_and_opens_in_the_gallery(app, spoiled):
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    panel.gallery.click()
+    examples = session.examples.find(session.view)
+    assert np.array_equal(examples.images(session.scores), panel.found.image)
+    session.set(name="3.jpg")
+    app.settle()
+    assert {panel.found[item].image % 10 for item in panel.table.items} == {3}
+    session.set(name="", cls=1)
+    panel.kind.setCurrentText("Missing")
+    app.settle()
+    assert {(panel.found[i].kind, panel.found[i].class_name) for i in panel.table.items} == {
+        (Kind.MISSING, "dog")
+    }
+
+
+def test_repeats_are_listed_without_a_run(app, spoiled):
+    app.open(spoiled[0])
+    panel = app.panel("suspects")
+    assert [panel.table.text(row, 0) for row in range(len(panel.table.items))] == ["Repeated"]
+    app.press(FIX_KEY, FIX_KEY)
+    app.settle()
+    assert "add predictions" in panel.reason.text()
