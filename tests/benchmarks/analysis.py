@@ -1,4 +1,4 @@
-"""Error types beside hotcoco's `tide_errors`, slices, and then the suspects and comparison benchmarks."""
+"""Error types beside hotcoco's `tide_errors`, slices; then the gallery, suspects and comparison."""
 
 import argparse
 import contextlib
@@ -65,8 +65,9 @@ def main():
     for name in args.workloads:
         the_rest(error_types(name, args.repeats), args.repeats)
     if not args.errors_only:
-        from tests.benchmarks import comparison, suspects
+        from tests.benchmarks import comparison, gallery, suspects
 
+        gallery.main()
         suspects.main()
         comparison.main()
 

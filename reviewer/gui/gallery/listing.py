@@ -60,11 +60,19 @@ class Listing:
         return explain(self.view.scores, label=subjects.label[index], prediction=subjects.prediction[index])
 
     def judged(self, chosen: Bools) -> Examples:
-        """The boxes that a verdict on these tiles is about: with an FP, also the FN on the same object."""
-        subjects, pairs = self.subjects.take(chosen), self.pairs.take(chosen)
-        partners = pairs.label[(subjects.label < 0) & (pairs.label >= 0)]
-        missed = partners[self.view.scores.label_status[partners] == Status.FN.value]
-        return Examples.joined(subjects, Examples.of_labels(np.setdiff1d(missed, subjects.label)))
+        """The boxes that a verdict on these tiles is about: an FP and the FN on the same object share it."""
+        subjects, found = self.subjects.take(chosen), causes(self.view.scores)
+        twins = found.errors.take((found.fp_class >= 0) & (found.fn_class >= 0))
+        twins = twins.take(
+            np.isin(twins.label, subjects.label) | np.isin(twins.prediction, subjects.prediction)
+        )
+        labels, predictions = (
+            np.union1d(subjects.label, twins.label),
+            np.union1d(subjects.prediction, twins.prediction),
+        )
+        return Examples.joined(
+            Examples.of_labels(labels[labels >= 0]), Examples.of_predictions(predictions[predictions >= 0])
+        )
 
 
 def gather(view: View, gathering: Gathering, sort: str) -> Listing:

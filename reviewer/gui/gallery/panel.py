@@ -18,7 +18,7 @@ from reviewer.gui.view import View
 from reviewer.gui.widgets import Line, choice, label, row, tool_button
 from reviewer.review.records import Ruling
 
-TILE_SIDES = (96, 140, 320)
+TILE_SIDES = (96, 128, 320)
 """The least, the default and the most."""
 _COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
 
@@ -73,7 +73,7 @@ class GalleryPanel(Panel):
         self._stack.addWidget(empty)
         self.body.addLayout(header)
         self.body.addLayout(self._stack, 1)
-        self.body.addLayout(row(self.detail, margins=(10, 4, 10, 0)))
+        self.body.addLayout(row(self.detail, margins=(10, 6, 10, 2)))
         self.body.addLayout(row(*self.verdict_buttons.values(), None, self.fix_button, margins=(6, 0, 6, 4)))
         self.setFocusProxy(self.grid)
 

@@ -4,21 +4,19 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
 
+from reviewer.analysis.causes import Cause
+from reviewer.analysis.explain import Explanation
 from reviewer.core import palette
-from reviewer.core.text import later, tr
+from reviewer.core.arrays import Floats
+from reviewer.core.text import tr
 from reviewer.gui import editing, overlay, theme
+from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
 from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
 
-STATUS_NAMES = {
-    Status.TP: later("TP"),
-    Status.FP: later("FP"),
-    Status.FN: later("FN"),
-    Status.IGNORED: later("Ignored"),
-    Status.BELOW: later("Under the threshold"),
-}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -32,29 +30,28 @@ class Tile:
 
     def __init__(self, listing: Listing, index: int, review: Review, side: int, ratio: float) -> None:
         view, self.side, self.ratio = listing.view, side, ratio
-        scores, subjects = view.scores, listing.subjects
-        self.why = listing.explain(index)
+        self.why = why = listing.explain(index)
+        subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
         image, cls, box = editing.target_of(view, subjects.label[index], subjects.prediction[index])
-        self.image_name = view.images.names[image]
-        self.name = max(view.labels.classes, view.predictions.classes, key=len)[cls]
+        self.image_name, self.name = view.images.names[image], names[cls]
+        if why.kind == Cause.WRONG_CLASS:
+            self.name = f"{names[view.labels.cls[why.label]]} → {names[view.predictions.cls[why.prediction]]}"
         ruling = review.verdict_for(image, cls, box)
         self.verdict = tr(editing.VERDICTS[ruling.verdict]) if ruling else ""
-        label, prediction = self.why.label, self.why.prediction
-        self.score = (
-            _score(view.predictions.score[prediction]) if prediction >= 0 and view.predictions.scored else ""
-        )
-        self._outlines: list[tuple[int | None, list[float]]] = []
-        """A status, or None for a label that is only there to compare with."""
-        if label >= 0:
-            status = int(scores.label_status[label])
-            self._outlines.append((None if status == Status.TP else status, view.labels.xywh[label].tolist()))
-        if prediction >= 0:
-            status = int(scores.prediction_status(np.array([prediction]))[0])
-            self._outlines.append((status, view.predictions.xywh[prediction].tolist()))
-        if self.why.status == Status.FN:
-            self._outlines.reverse()
-        boxes = np.array([outline for _, outline in self._outlines])
-        self.cut = Cut.around(view.images, image, boxes, round(side * ratio))
+        self.overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
+        self.figure = ""
+        """The confidence, or whatever else the tiles are sorted by."""
+        if listing.sort in ("tight", "loose"):
+            self.figure, self.overlap = self.overlap, ""
+        elif listing.sort in ("large", "small") and not view.images.nominal[image]:
+            self.figure = f"{box[2]:.0f}×{box[3]:.0f}"
+        elif why.prediction >= 0 and view.predictions.scored:
+            score = view.predictions.score[why.prediction]
+            self.figure = f"{score:.2f}" if score >= 0.01 else f"{score:.3f}"
+        self._outlines = _outlines(view.scores, why)
+        one_object = why.kind != Cause.BOTH and why.status != Status.IGNORED
+        framed = [outline for _, outline in self._outlines] if one_object else [np.array(box)]
+        self.cut = Cut.around(view.images, image, np.array(framed), round(side * ratio))
         self._painted: tuple[Crop | None, QPixmap] | None = None
 
     def pixmap(self, crop: Crop | None, font: QFont) -> QPixmap:
@@ -76,11 +73,13 @@ class Tile:
         shape.addRoundedRect(square, 3, 3)
         painter.setClipPath(shape)
         painter.fillRect(square, QColor(theme.colors().stage))
-        if crop and crop.picture and crop.place:
+        if crop is None:  # still decoding; most such tiles are scrolled past
+            return
+        if crop.picture and crop.place:
             place = QRectF(crop.place)
             painter.drawImage(QRectF(place.topLeft() / self.ratio, place.size() / self.ratio), crop.picture)
         for status, outline in self._outlines:
-            box = (np.array([outline]) - [cut.x, cut.y, 0, 0]) * (self.side / cut.side)
+            box = (outline[None] - [cut.x, cut.y, 0, 0]) * (self.side / cut.side)
             if status is None:
                 overlay.draw_boxes(painter, box, palette.LABEL, 1)
             else:
@@ -107,14 +106,21 @@ class Tile:
             return metrics.horizontalAdvance(shown) + 5
 
         line = QRect(1, self.side + 4, self.side - 2, metrics.height())
-        write(line.adjusted(0, 0, -write(line, self.score, colors.muted, _RIGHT), 0), self.name, colors.text)
+        write(line.adjusted(0, 0, -write(line, self.figure, colors.muted, _RIGHT), 0), self.name, colors.text)
         line.translate(0, metrics.height())
         line.adjust(write(line, tr(STATUS_NAMES[why.status]), theme.status_color(why.status)), 0, 0, 0)
         line.adjust(write(line, why.cause, colors.muted), 0, 0, 0)
-        overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
-        if metrics.horizontalAdvance(overlap) <= line.width():
-            write(line, overlap, colors.muted, _RIGHT)
+        if metrics.horizontalAdvance(self.overlap) <= line.width():
+            write(line, self.overlap, colors.muted, _RIGHT)
 
 
-def _score(value: float) -> str:
-    return f"{value:.2f}" if value >= 0.01 else f"{value:.3f}"
+def _outlines(scores: Scores, why: Explanation) -> list[tuple[int | None, Floats]]:
+    """Each box with its status, the subject last. A found label is only there to compare with: None."""
+    outlines: list[tuple[int | None, Floats]] = []
+    if why.label >= 0:
+        status = int(scores.label_status[why.label])
+        outlines.append((None if status == Status.TP else status, scores.scorer.labels.xywh[why.label]))
+    if why.prediction >= 0:
+        status = int(scores.prediction_status(np.array([why.prediction]))[0])
+        outlines.append((status, scores.scorer.predictions.xywh[why.prediction]))
+    return outlines[::-1] if why.status == Status.FN else outlines
