@@ -53,11 +53,11 @@ def run(args: argparse.Namespace) -> int:
     for path in args.output:
         kind_of(path)
     outputs: list[tuple[exports.Prepare, Path | None]] = [
-        *((exports.report, path) for path in args.output),
         (exports.annotated, args.annotated),
         (exports.crops, args.crops),
         (partial(exports.labels, kind=args.relabel_format, photos=True), args.relabel),
         (exports.review_file, args.review_file),
+        *((exports.report, path) for path in args.output),  # last, as they may go into those folders
     ]
     asked = [(prepare, path) for prepare, path in outputs if path]
     if not asked:

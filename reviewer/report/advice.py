@@ -57,7 +57,8 @@ class Point(NamedTuple):
 
 
 def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
-    for finding in found:
+    """What concerns the whole model or a whole class comes before the slices."""
+    for finding in sorted(found, key=lambda one: one.kind not in ("cost", "class", "confusion")):
         action = _BY_CAUSE.get(costliest) if finding.kind == "cost" else _BY_KIND.get(finding.kind)
         yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
 
@@ -65,7 +66,9 @@ def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
 def doubtful_labels(found: Suspects) -> Iterator[Point]:
     if count := int((found.score >= LIKELY).sum()):
         text = tr(
-            "Likely mistakes in the labels, which the model is scored against: {count}.", count=f"{count:,}"
+            "Some errors may be the labels' own: of {total} suspects, {count} are likely mistakes.",
+            total=f"{len(found):,}",
+            count=f"{count:,}",
         )
         yield Point("suspects", text, tr("Check the suspect labels before you retrain."))
 

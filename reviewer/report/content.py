@@ -17,6 +17,7 @@ from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.lazy import lazy
+from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.metrics.scorer import Scorer
@@ -86,7 +87,9 @@ class Content:
 
         self.title = self.scrub.name(self.dataset.name)
         self.run_names = [self.scrub.name(run.name) for run in self.runs]
-        self.notes = [replace(note, text=self.scrub(note.text)) for note in review.notes]
+        self.notes = [
+            replace(note, text=self.scrub(self._attributed(note))) for note in dict.fromkeys(review.notes)
+        ]
         self.changes = [
             change
             for change in review.changes()
@@ -214,15 +217,18 @@ class Content:
         return found
 
     @lazy
-    def measured(self) -> Ints:
+    def photographed(self) -> list[int]:
+        return [row for row in self.image_rows.tolist() if self.images.paths[row]]
+
+    @lazy
+    def measured(self) -> set[int]:
         """The images whose brightness and blur are measured: all with a photo, or an even sample of them."""
-        rows = self.image_rows[np.array([bool(self.images.paths[row]) for row in self.image_rows], bool)]
-        return rows.take(np.linspace(0, len(rows) - 1, min(len(rows), MAX_MEASURED)).round().astype(int))
+        rows, count = self.photographed, min(len(self.photographed), MAX_MEASURED)
+        return {rows[place * len(rows) // count] for place in range(count)}
 
     @lazy
     def traits(self) -> Traits:
-        measured = set(self.measured.tolist())
-        paths = [path if row in measured else "" for row, path in enumerate(self.images.paths)]
+        paths = [path if row in self.measured else "" for row, path in enumerate(self.images.paths)]
         return photo_traits(replace(self.images, paths=paths), self.progress)
 
     @lazy
@@ -267,6 +273,13 @@ class Content:
     @lazy
     def options(self) -> list[str]:
         return [self.scrub(option) for option in options(self.review.inputs)]
+
+    def _attributed(self, note: Note) -> str:
+        """Where there are several runs, a run's note says whose it is."""
+        owners = [name for name, run in zip(self.run_names, self.runs, strict=True) if note in run.notes]
+        if 0 < len(owners) < len(self.runs):
+            return tr("{run}: {note}", run=", ".join(owners), note=note.text)
+        return note.text
 
     def _limited(self, scores: Scores) -> Scores:
         scorer = scores.scorer

@@ -19,8 +19,9 @@ from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.formats import export
 from reviewer.report.content import Content
-from reviewer.report.destination import refuse_full, refuse_input
-from reviewer.report.writing import kind_of, write_content
+from reviewer.report.destination import new_file, refuse_full, refuse_input, refuse_other_data
+from reviewer.report.writing import check_destination, write_content
+from reviewer.review import handoff
 from reviewer.review.review import Review
 
 Job = Callable[[Progress], list[Note]]
@@ -60,8 +61,7 @@ Prepare = Callable[[Request, Path], Job]
 
 
 def report(request: Request, path: Path) -> Job:
-    kind_of(path)
-    refuse_input(request.review, path)
+    check_destination(request.review, path)
     return partial(_without_notes, partial(write_content, request.content, path))
 
 
@@ -89,6 +89,9 @@ def labels(request: Request, folder: Path, *, kind: export.Kind, photos: bool) -
     unread = len(request.image_rows) - len(rows)
     text = tr("Images whose labels could not be read are left out: {n}.", n=unread)
     notes = [Note("labels-unread", text, "warning")] if unread else []
+    if hidden := request.review.inputs.hide:
+        text = tr("The hidden classes are left out: {names}.", names=", ".join(hidden))
+        notes.append(Note("classes-hidden", text, "warning"))
     write = partial(export.export_labels, table, kind, folder, images=rows, copy_photos=photos)
     return lambda progress: [*notes, *write(progress=progress)]
 
@@ -110,7 +113,15 @@ def predictions(request: Request, path: Path) -> Job:
 def review_file(request: Request, path: Path) -> Job:
     """All edits and verdicts, whatever the filter. Make no edit until the work is done."""
     refuse_input(request.review, path)
-    return partial(_without_notes, lambda progress: request.review.export_review(path))
+    refuse_other_data(path, handoff.FORMAT.encode())
+
+    def write(progress: Progress) -> list[Note]:
+        with new_file(path) as temporary:
+            request.review.export_review(temporary)
+            progress(1, 1)
+        return []
+
+    return write
 
 
 def _without_notes(work: Callable[[Progress], None], progress: Progress) -> list[Note]:

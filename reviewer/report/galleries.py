@@ -17,8 +17,9 @@ from reviewer.review.history import NetChange
 
 MAX_ERRORS = 360
 PER_FINDING = 3
+MAX_SUSPECTS = 18
 MAX_OTHERS = 24
-"""How many suspects, verdicts and changes get pictures."""
+"""How many verdicts and changes get pictures."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def error_spot(errors: Mistakes, row: int) -> Spot:
 
 def suspect_tiles(content: Content) -> list[Tile]:
     tiles = []
-    for one in content.suspects.take(slice(MAX_OTHERS)):
+    for one in content.suspects.take(slice(MAX_SUSPECTS)):
         outlines = [Outline(one.before.box, "label")] if one.before else []
         if one.after and (one.before is None or one.after.box != one.before.box):
             outlines.append(Outline(one.after.box, "tp"))
@@ -142,8 +143,7 @@ def _share_out(errors: Mistakes, class_count: int) -> Ints:
     group = errors.cause.astype(np.int64) * class_count + errors.cls
     order = np.lexsort((-weight, group))
     order = order[np.lexsort((-np.bincount(group)[group[order]], _places(group[order]), errors.cause[order]))]
-    chosen = order[np.argsort(_places(errors.cause[order]), kind="stable")[:MAX_ERRORS]]
-    return chosen[np.argsort(-weight[chosen], kind="stable")]
+    return order[np.argsort(_places(errors.cause[order]), kind="stable")[:MAX_ERRORS]]
 
 
 def _weight(errors: Mistakes) -> Floats:

@@ -97,6 +97,7 @@ def _write(
             return True
 
         unread = in_parallel(of_image, images).count(False)
+        progress(len(images), len(images))
         if unread == len(images):
             raise InputError(tr("None of the photos could be read. Name their folder with --images."))
     text = tr("Photos that could not be read are left out: {n}.", n=unread)

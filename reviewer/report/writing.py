@@ -9,7 +9,7 @@ from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
-from reviewer.report.destination import new_file, refuse_input
+from reviewer.report.destination import new_file, refuse_input, refuse_other_data
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 KINDS = {".html": "page", ".xlsx": "workbook", ".csv": "rows", ".json": "document", ".md": "markdown"}
 """The module of `reviewer.report.kinds` for each extension. Each has `write(content, path, progress)`."""
+_SIGNATURES = {"rows": b"image,cause,fp,fn,", "document": b'"reviewer report"'}
 
 
 def write_report(
@@ -40,13 +41,20 @@ def write_report(
 
 def write_content(content: "Content", path: Path, progress: Progress = silent) -> None:
     """On an error or `Cancelled`, `path` is left as it was."""
+    check_destination(content.review, path)
     kind = import_module(f"reviewer.report.kinds.{kind_of(path)}")
-    refuse_input(content.review, path)
     content.progress = progress
     with new_file(path) as temporary:
         progress(0, 1)
         kind.write(content, temporary, progress)
         progress(1, 1)
+
+
+def check_destination(review: Review, path: Path) -> None:
+    kind = kind_of(path)
+    refuse_input(review, path)
+    if kind in _SIGNATURES:
+        refuse_other_data(path, _SIGNATURES[kind])
 
 
 def kind_of(path: Path) -> str:

@@ -17,7 +17,7 @@ from reviewer.core.progress import Progress
 from reviewer.core.text import language, tr
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.report import charts, galleries, wording
-from reviewer.report.content import MAX_MEASURED, Content
+from reviewer.report.content import Content
 from reviewer.report.crops import thumbnails
 from reviewer.report.matrix import matrix
 
@@ -85,7 +85,6 @@ def _environment() -> jinja2.Environment:
         FIGURES=FIGURES,
         COCO_TWELVE=COCO_TWELVE,
         MAX_LISTED=MAX_LISTED,
-        MAX_MEASURED=MAX_MEASURED,
         FEWEST_LABELS=FEWEST_LABELS,
     )
     return environment
