@@ -11,6 +11,8 @@ from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
 from reviewer.metrics.scores import Scores
 
 COLUMNS = ("labels", "tp", "fp", "fn", "precision", "recall", "f1", "ap", "map50", "map50_95")
+GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]
+"""The figures where more is better."""
 
 
 class Gate(NamedTuple):
@@ -72,8 +74,8 @@ def print_scores(scores: Scores, device: str = "") -> None:
 def _gate(text: str) -> Gate:
     subject, _, bound = text.rpartition("=")
     cls, colon, figure = subject.rpartition(":")
-    if figure not in FIGURES:
-        raise argparse.ArgumentTypeError(f"{text!r} is not FIGURE=VALUE with one of: {', '.join(FIGURES)}")
+    if figure not in GATED:
+        raise argparse.ArgumentTypeError(f"{text!r} is not FIGURE=VALUE with one of: {', '.join(GATED)}")
     try:
         value = float(bound)
     except ValueError:

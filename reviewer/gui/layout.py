@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
@@ -40,7 +40,9 @@ PLACES = (
     Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel"),
 )
 
+STATE_VERSION = 1
 _AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
+_HEIGHT_SHARES = {"left top": 58, "left bottom": 42, "right top": 31, "right middle": 36, "right bottom": 33}
 
 
 class Holder(QWidget):
@@ -56,6 +58,11 @@ class Holder(QWidget):
         self._active = True
         self.setAccessibleName(tr(place.title))
         self.setMinimumSize(200, 90)
+
+    def sizeHint(self) -> QSize:
+        whole, group = self.window().size(), self.place.group
+        width = max(300, whole.width() // 6) if "left" in group else max(390, whole.width() // 4)
+        return QSize(width, (whole.height() - 260) * _HEIGHT_SHARES.get(group, 100) // 100)
 
     def set_active(self, active: bool) -> None:
         """Qt keeps a dock behind another tab "visible", off screen. Hiding its panel stops its work."""
@@ -116,6 +123,7 @@ class Workspace(QObject):
         self.tabs.addTab(image_tab, tr("Image"))
         self.holders = {place.name: Holder(place) for place in PLACES}
         self.docks: dict[str, QDockWidget] = {}
+        self._heads: list[QDockWidget] = []
         self._tidying = QTimer(self, singleShot=True)
         self._tidying.timeout.connect(self._tidy)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
@@ -148,7 +156,8 @@ class Workspace(QObject):
         for dock in self.docks.values():
             dock.hide()
 
-    def reset(self) -> None:
+    def reset(self, saved: object = None) -> None:
+        """Arrange the docks as `saved` from `state`, or else in the default way."""
         window, heads = self._window, dict[str, QDockWidget]()
         for dock in self.docks.values():
             dock.setFloating(False)
@@ -162,14 +171,19 @@ class Workspace(QObject):
             dock.show()
         for dock in heads.values():
             dock.raise_()
-        shares = {"left top": 58, "left bottom": 42, "right top": 34, "right middle": 36, "right bottom": 30}
-        heights = [window.height() * shares[group] // 100 for group in heads]
-        widths = [
-            (max(290, window.width() // 6) if "left" in g else max(380, window.width() // 4)) for g in heads
-        ]
-        window.resizeDocks(list(heads.values()), heights, Qt.Orientation.Vertical)
-        window.resizeDocks(list(heads.values()), widths, Qt.Orientation.Horizontal)
+        if not (isinstance(saved, QByteArray) and window.restoreState(saved, STATE_VERSION)):
+            self._heads = list(heads.values())
+            QTimer.singleShot(0, self, self._size_docks)  # Qt ignores sizes until it has laid the docks out
         self._tidy()
+
+    def state(self) -> QByteArray:
+        return self._window.saveState(STATE_VERSION)
+
+    def _size_docks(self) -> None:
+        window, docks = self._window, self._heads
+        sizes = [self.holders[dock.objectName()].sizeHint() for dock in docks]
+        window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
+        window.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
 
     def _follow_dock(self) -> None:
         self._tidying.start()

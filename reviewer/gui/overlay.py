@@ -74,10 +74,12 @@ def draw_captions(painter: QPainter, captions: Iterable[tuple[Floats, str, str]]
         shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
         width, height = metrics.horizontalAdvance(shown) + 8, metrics.height() + 1
         x = round(max(area.left(), min(outline.left() - 2, area.right() - width)))
-        for y in (outline.top() - height - 2, outline.bottom() + 2, max(outline.top(), area.top()) + 2):
+        places = [outline.top() - height - 2, outline.bottom() + 2]
+        if outline.height() > 8 * height:  # only a large box can spare room inside
+            places.insert(1, max(outline.top(), area.top()) + 2)
+        for y in places:
             plate = QRectF(x, round(y), width, height)
-            inside_small_box = outline.intersects(plate) and outline.height() < 4 * height
-            if area.contains(plate) and not inside_small_box and not any(map(plate.intersects, taken)):
+            if area.contains(plate) and not any(map(plate.intersects, taken)):
                 taken.append(plate)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(16, 18, 22, 205))

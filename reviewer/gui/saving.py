@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
 from reviewer.core.text import tr
 from reviewer.gui import prompts
 from reviewer.gui.tasks import Task, wait_for
@@ -58,9 +59,11 @@ class SaveFlows(QObject):
         ):
             return False
         kind = "coco" if target.suffix.lower() == ".json" else None
-        saved = self._guarded(tr("Saving…"), lambda: review.save_copy(target, kind))
-        if saved:
+        notes: list[Note] = []
+        if saved := self._guarded(tr("Saving…"), lambda: notes.extend(review.save_copy(target, kind))):
             session.said.emit(tr("Saved a copy as {path}.", path=target))
+        if notes:
+            prompts.tell(self._window, "\n\n".join(note.text for note in notes), problem=False)
         return saved
 
     def may_leave(self) -> bool:

@@ -65,6 +65,7 @@ class Session(QObject):
         """The name, cap and class-blindness as the user gave them; a cap of None is the protocol's own."""
         self._task = Task(self)
         self._order_is_stale = False
+        self._untouched = True  # until the user acts, a finished model takes them to its worst image
 
     @property
     def scores(self) -> Scores:
@@ -74,7 +75,7 @@ class Session(QObject):
         """Change some fields of the setting, as in `set(conf=0.4)` or `set(cls=None)`."""
         setting = replace(self.setting, **fields)
         if setting != self.setting:
-            self.setting = setting
+            self.setting, self._untouched = setting, False
             self.setting_changed.emit()
             self.refresh()
 
@@ -116,6 +117,7 @@ class Session(QObject):
         """Change the review's labels, or only its marks, and show the result or say why not."""
         try:
             change()
+            self._untouched &= not labels
         except InputError as error:
             self.failed.emit(error)
             return False
@@ -132,7 +134,7 @@ class Session(QObject):
             self.image_changed.emit()
 
     def select(self, picks: Iterable[Pick]) -> None:
-        self.selection = tuple(picks)
+        self.selection, self._untouched = tuple(picks), False
         self.scene = Scene.of(self.view, self.image, self.selection)
         self.scene_changed.emit()
 
@@ -177,9 +179,11 @@ class Session(QObject):
             self._order_is_stale = False
         now, image = view.setting, self.image
         refiltered = replace(before, iou=now.iou, conf=now.conf, beta=now.beta) != now
-        if image < 0 or (refiltered and not view.browsed[image]):
+        untouched = self._untouched
+        if image < 0 or untouched or (refiltered and not view.browsed[image]):
             image = int(view.listed[0]) if len(view.listed) else -1
         self.go_to(image, self.selection if image == self.image else ())
+        self._untouched = untouched
         self.changed.emit()
 
 

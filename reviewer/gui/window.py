@@ -26,8 +26,6 @@ from reviewer.gui.toolbar import Toolbar
 from reviewer.gui.welcome import Welcome
 from reviewer.review.errors import Outdated
 
-LAYOUT_VERSION = 1
-
 
 class Window(QMainWindow):
     image_tab: ImageTab
@@ -107,9 +105,7 @@ class Window(QMainWindow):
         if self._pages.currentWidget() is self.welcome:
             self._pages.setCurrentWidget(self.workspace.tabs)
             self._dressing.start(1500)  # sooner, once a photo is on screen
-            self.workspace.reset()
-            if isinstance(state := preferences.stored().value("docks"), QByteArray):
-                self.restoreState(state, LAYOUT_VERSION)
+            self.workspace.reset(preferences.stored().value("docks"))
             self.header.show()
 
     def show_image(self) -> None:
@@ -156,7 +152,7 @@ class Window(QMainWindow):
 
     def _hide_workspace(self) -> None:
         if self._pages.currentWidget() is not self.welcome:
-            preferences.stored().setValue("docks", self.saveState(LAYOUT_VERSION))
+            preferences.stored().setValue("docks", self.workspace.state())
         self._pages.setCurrentWidget(self.welcome)
         self.workspace.hide_docks()
         self.header.hide()

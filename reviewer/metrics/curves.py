@@ -106,5 +106,6 @@ def froc(sweep: Sweep, images: int) -> Curve:
         return Curve(_NOTHING, _NOTHING, _NOTHING, np.nan)
     x, y = np.append(0, sweep.fp / images), np.append(0, sweep.recall)
     inside = int(x.searchsorted(FROC_RANGE))
-    area = np.trapezoid(np.append(y[:inside], np.interp(FROC_RANGE, x, y)), np.append(x[:inside], FROC_RANGE))
+    last = np.interp(FROC_RANGE, x[: inside + 1], y[: inside + 1])
+    area = np.trapezoid(np.append(y[:inside], last), np.append(x[:inside], FROC_RANGE))
     return Curve(x, y, np.append(1.0, sweep.confidence), float(area) / FROC_RANGE)

@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -88,3 +88,25 @@ def click_cell(table, row, column):
     QTest.mouseClick(
         table.viewport(), LEFT, PLAIN, table.visualRect(table.model().index(row, column)).center()
     )
+
+
+def in_dialog(app, key, act):
+    """Press a key that opens a modal dialog, and call `act(dialog)`, which closes it, while it is up."""
+    errors = []
+
+    def inside():
+        dialog = QApplication.activeModalWidget()
+        try:
+            act(dialog)
+        except BaseException as error:
+            errors.append(error)
+        errors.append(None)
+        dialog.reject() if dialog.isVisible() else None
+
+    QTimer.singleShot(0, inside)
+    key.trigger() if isinstance(key, QAction) else app.press(key)
+    assert errors, "no dialog opened"
+    if errors[0]:
+        raise errors[0]
+    app.window.activateWindow()
+    wait_until(app.window.isActiveWindow)

@@ -179,9 +179,8 @@ class Canvas(QWidget):
         preview = gesture.boxes() if gesture else []
         boxes = self.viewport.to_widget(np.array(preview)) if preview else self._selected_boxes()
         if preview or self.display.boxes:
-            painting.paint_selected(
-                painter, boxes, handles=len(boxes) == 1 and not isinstance(gesture, gestures.Span)
-            )
+            handles = len(boxes) == 1 and not isinstance(gesture, gestures.Span)
+            painting.paint_selected(painter, boxes, outline=bool(preview), handles=handles)
         if self._mouse is not None and (self.drawing or isinstance(gesture, gestures.Resize)):
             painting.paint_crosshair(painter, self.viewport, self._mouse)
 

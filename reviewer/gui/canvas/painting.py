@@ -76,11 +76,10 @@ def paint_scene(
     if display.matched_labels:
         matched = scene.label[shown & (scene.status == Status.TP)]
         overlay.draw_boxes(painter, viewport.to_widget(labels.xywh[matched]), palette.LABEL, 1)
-    if scene.scored:
-        for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP):
-            overlay.draw_status(painter, boxes[shown & (scene.status == status)], status)
-    else:
-        overlay.draw_boxes(painter, boxes[shown], palette.LABEL)
+    chosen = np.zeros(len(scene), bool)
+    chosen[selected] = display.boxes
+    thin = selected or shown.sum() > MOST_CAPTIONS * 2
+    _outline(painter, scene, boxes, shown & ~chosen, 1 if thin else 2)
     if not display.boxes:
         return
 
@@ -92,6 +91,7 @@ def paint_scene(
         painter.fillRect(QRectF(*boxes[entry].tolist()), tint)
         if scene.scored and len(lit) <= MOST_CAPTIONS:
             captions += _paint_partner(painter, viewport, scene, entry)
+    _outline(painter, scene, boxes, chosen, 3 if scene.scored else 2)
     if display.captions:
         others = np.flatnonzero(shown if shown.sum() <= MOST_CAPTIONS else shown & scene.errors).tolist()
         if len(others) <= MOST_CAPTIONS:
@@ -99,9 +99,10 @@ def paint_scene(
     overlay.draw_captions(painter, captions, QRectF(0, 0, *viewport.widget))
 
 
-def paint_selected(painter: QPainter, boxes: Floats, *, handles: bool) -> None:
+def paint_selected(painter: QPainter, boxes: Floats, *, outline: bool, handles: bool) -> None:
     """The labels that can be edited, in widget coordinates."""
-    overlay.draw_boxes(painter, boxes, palette.LABEL, 1)
+    if outline:
+        overlay.draw_boxes(painter, boxes, palette.LABEL, 1)
     if handles:
         painter.setPen(QColor(overlay.SHADOW))
         painter.setBrush(QColor(palette.LABEL))
@@ -115,6 +116,14 @@ def paint_crosshair(painter: QPainter, viewport: Viewport, at: QPointF) -> None:
     for color, style in ((overlay.SHADOW, Qt.PenStyle.SolidLine), (palette.LABEL, Qt.PenStyle.DashLine)):
         painter.setPen(QPen(QColor(color), 0, style))
         painter.drawLines(lines)
+
+
+def _outline(painter: QPainter, scene: Scene, boxes: Floats, entries: Bools, width: int) -> None:
+    if not scene.scored:
+        overlay.draw_boxes(painter, boxes[entries], palette.LABEL, width)
+    elif entries.any():
+        for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP):
+            overlay.draw_status(painter, boxes[entries & (scene.status == status)], status, width)
 
 
 def _color(scene: Scene, entry: int) -> str:

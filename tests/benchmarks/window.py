@@ -1,0 +1,103 @@
+"""The real window with its default panels, on a 1920 × 1080 display, as in:
+
+xvfb-run -s "-screen 0 1920x1080x24" python packaging/run.py bench window
+"""
+
+import argparse
+import json
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import cv2
+
+from reviewer.core.places import resource
+from tests.benchmarks.harness import DATA, run_process, workload_folder
+
+PROBE = "tests.benchmarks.window_probe"
+
+
+def photos(scratch, size):
+    """Up to 50 real photos at one size, or the demo's where there are none."""
+    folder = scratch / f"photos-{size[0]}"
+    if not folder.exists():
+        folder.mkdir()
+        source = DATA / "coco-val50" / "images" if DATA.is_dir() else resource("demo", "images")
+        for path in sorted(source.iterdir())[:50]:
+            cv2.imwrite(
+                str(folder / path.name),
+                cv2.resize(cv2.imread(str(path)), size, interpolation=cv2.INTER_CUBIC),
+            )
+    return sorted(folder.iterdir())
+
+
+def link_photos(folder, count, sources):
+    folder.mkdir(parents=True)
+    for index in range(count):
+        os.link(sources[index % len(sources)], folder / f"{index + 1:012d}.jpg")
+
+
+def workload(scratch, name, count):
+    source, folder = workload_folder(name), scratch / name
+    link_photos(folder / "images", count, photos(scratch, (640, 480)))
+    shutil.copy(source / "labels.json", folder)
+    return [folder / "labels.json", "-p", source / "predictions.json"]
+
+
+def yolo(scratch, name, count, size, boxes):
+    """`boxes` labels an image, on a grid."""
+    folder = scratch / name
+    link_photos(folder / "images", count, photos(scratch, size))
+    (folder / "labels").mkdir()
+    rows = "".join(f"0 {(i % 20 + 0.5) / 20} {(i // 20 + 0.5) / 15} 0.045 0.06\n" for i in range(boxes))
+    for index in range(count):
+        (folder / "labels" / f"{index + 1:012d}.txt").write_text(rows)
+    return [folder]
+
+
+def ppe(scratch):
+    shutil.copytree(DATA / "ppe", scratch / "ppe", copy_function=shutil.copyfile)
+    for folder in (scratch / "ppe", *(scratch / "ppe").rglob("*/")):
+        folder.chmod(0o755)
+    return [scratch / "ppe", "-p", scratch / "ppe" / "predictions.json"]
+
+
+CASES = {
+    "ppe": ("next drag tabs", ppe),
+    "M": ("next drag tabs", lambda scratch: workload(scratch, "M", 5000)),
+    "L": ("next drag tabs", lambda scratch: workload(scratch, "L", 50000)),
+    "300-boxes": ("next", lambda scratch: [*workload(scratch, "dense", 5000), "--conf", "0"]),
+    "12-megapixels": ("next", lambda scratch: yolo(scratch, "large", 80, (4000, 3000), 10)),
+    "50000-images": ("next", lambda scratch: yolo(scratch, "many", 50000, (640, 480), 7)),
+}
+
+
+def probe(home, *arguments):
+    output, _, peak = run_process(
+        ["-m", PROBE, *arguments], PROBE_START=str(time.time()), REVIEWER_HOME=str(home)
+    )
+    return json.loads(output) | {"peak MB": round(peak)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument(
+        "--inputs", nargs="+", choices=CASES, default=[c for c in CASES if c != "ppe" or DATA.is_dir()]
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        print("bare Qt window:", probe(scratch, "bare"))
+        for case in args.inputs:
+            measures, prepare = CASES[case]
+            arguments = prepare(scratch)
+            print(f"\n{case}")
+            for key, value in probe(scratch / f"home-{case}", measures, *arguments).items():
+                print(f"  {key}: {value}", flush=True)
+            print("  opened again:", probe(scratch / f"home-{case}", "", *arguments))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,169 @@
+"""The real application in a process of its own, with a clock: `window_probe.py MEASURE [reviewer's arguments]`."""
+
+import json
+import os
+import sys
+import time
+
+START = float(os.environ["PROBE_START"])
+
+
+def spin(seconds=0.0, until=None):
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    loop, deadline = QEventLoop(), time.perf_counter() + seconds
+    timer = QTimer(loop, interval=5)
+    timer.timeout.connect(lambda: time.perf_counter() >= deadline and (not until or until()) and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+class Pulse:
+    """The longest gap between turns of the event loop."""
+
+    def __init__(self):
+        from PySide6.QtCore import Qt, QTimer
+
+        self.longest, self._last = 0.0, time.perf_counter()
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._beat)
+        self._timer.start()
+
+    def _beat(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, now - self._last), now
+
+    def stop(self):
+        self._timer.stop()
+        return round(self.longest * 1000)
+
+
+def bare():
+    """A window that only paints a picture of about the canvas's size."""
+    from PySide6.QtGui import QImage, QPainter
+    from PySide6.QtWidgets import QApplication, QWidget
+
+    app, picture, painted = QApplication([]), QImage(1040, 810, QImage.Format.Format_RGB32), []
+
+    class Bare(QWidget):
+        def paintEvent(self, event):
+            with QPainter(self) as painter:
+                painter.drawImage(0, 0, picture)
+            painted.append(time.time())
+
+    widget, times = Bare(), []
+    widget.resize(1800, 1040)
+    widget.show()
+    spin(0.3, lambda: painted)
+    for _ in range(30):
+        start = time.perf_counter()
+        widget.update()
+        app.processEvents()
+        times.append(time.perf_counter() - start)
+        spin(0.03)
+    return {"first photo s": round(painted[0] - START, 2), "paint ms": round(sorted(times)[28] * 1000, 1)}
+
+
+def next_image(app, driver, paints):
+    """The 95th percentile, from the key to the end of the turn of the event loop that paints the photo."""
+    times = []
+    for _ in range(60):
+        seen, start = len(paints), time.perf_counter()
+        driver.press("D")
+        while len(paints) == seen:
+            app.processEvents()
+        times.append(time.perf_counter() - start)
+        spin(0.2 - times[-1])
+    return round(sorted(times)[56] * 1000, 1)
+
+
+def dragging(paints, move):
+    """Frames a second and the longest stall, while `move(share)` is called as by a 120 Hz mouse."""
+    from PySide6.QtCore import Qt, QTimer
+
+    mouse, start = QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer), time.perf_counter()
+    mouse.timeout.connect(lambda: move(abs((time.perf_counter() - start) * 2 % 2 - 1)))
+    seen, pulse = len(paints), Pulse()
+    mouse.start()
+    spin(3)
+    mouse.stop()
+    return {"fps": round((len(paints) - seen) / (time.perf_counter() - start)), "stall ms": pulse.stop()}
+
+
+def drags(driver, paints):
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from tests.gui.driver import LEFT, PLAIN
+
+    bar, session, measured = driver.window.toolbar, driver.session, {}
+    for name, slider, low, high in (("IoU", bar.iou.slider, 30, 90), ("confidence", bar.conf.slider, 2, 90)):
+        before = slider.value()
+        measured[name] = dragging(
+            paints, lambda share, s=slider, a=low, b=high: s.setValue(round(a + share * (b - a)))
+        )
+        slider.setValue(before)
+        spin(0.3, driver.idle)
+    entry = int((session.scene.boxes[:, 2:].min(axis=1) * (session.scene.label >= 0)).argmax())
+    session.select([session.scene.picks[entry]])
+    x, y, width, height = session.view.labels.xywh[session.scene.label[entry]]
+    grip = driver.point(x + width / 2, y + height / 2)
+    QTest.mousePress(driver.canvas, LEFT, PLAIN, grip)
+    measured["box"] = dragging(
+        paints, lambda share: QTest.mouseMove(driver.canvas, grip + QPoint(9, round(60 * share)))
+    )
+    pulse = Pulse()
+    QTest.mouseRelease(driver.canvas, LEFT, PLAIN, grip + QPoint(9, 9))
+    spin(0.5, driver.idle)
+    driver.press("Ctrl+Z")
+    spin(0.5, driver.idle)
+    return measured | {"edit and undo": {"stall ms": pulse.stop()}}
+
+
+def tabs(driver):
+    from reviewer.gui.layout import PLACES
+
+    measured = {}
+    for place in PLACES:
+        pulse, start = Pulse(), time.perf_counter()
+        driver.window.workspace.show(place.name)
+        spin(0.01, driver.idle)
+        measured[place.name] = f"{(time.perf_counter() - start) * 1000:.0f}/{pulse.stop()}"
+    return measured
+
+
+def probed(request):
+    from reviewer.gui import app as application
+
+    app, window = application.start(request)
+    paints = []
+    window.canvas.painted.connect(lambda: paints.append(time.time()))
+    spin(until=lambda: paints)
+    pulse = Pulse()
+    spin(until=lambda: window.session)
+    measured = {"first photo s": round(paints[0] - START, 2), "scored s": round(time.time() - START, 2)}
+    from tests.gui.driver import Driver
+
+    driver = Driver(window)
+    spin(0.1, driver.idle)
+    measured |= {"panels filled s": round(time.time() - START, 2), "opening stall ms": pulse.stop()}
+    window.activateWindow()
+    if "next" in sys.argv[1]:
+        measured["next image ms"] = next_image(app, driver, paints)
+    if "drag" in sys.argv[1]:
+        measured |= drags(driver, paints)
+    if "tabs" in sys.argv[1]:
+        measured["panels, ms to fill/stall"] = tabs(driver)
+    print(json.dumps(measured), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "bare":
+        print(json.dumps(bare()))
+    else:
+        from reviewer.cli import main
+        from reviewer.gui import app
+
+        app.run = probed
+        sys.exit(main(sys.argv[2:]))

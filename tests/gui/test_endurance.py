@@ -1,0 +1,176 @@
+"""Seeded random use. `REVIEWER_ACTIONS=10000` makes the long run, which also checks that memory stays flat."""
+
+import gc
+import os
+import random
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+import reviewer
+from reviewer.formats.inputs import Inputs
+from reviewer.gui import theme
+from reviewer.gui.layout import PLACES
+from reviewer.gui.opening import Opening
+from reviewer.gui.view import SHOWS
+from reviewer.inference.settings import ModelSettings
+from reviewer.metrics.protocols import PROTOCOLS
+from reviewer.review.demo import demo_copy
+
+ACTIONS = int(os.environ.get("REVIEWER_ACTIONS", 400))
+BROWSING = [
+    "D",
+    "D",
+    "A",
+    "Tab",
+    "Tab",
+    "Tab",
+    "Shift+Tab",
+    "N",
+    "F",
+    "Ctrl+F",
+    "+",
+    "H",
+    "L",
+    "Space",
+    "Esc",
+]
+EDITING = [
+    "M",
+    "M",
+    "Del",
+    "2",
+    "Right",
+    "Alt+Up",
+    "Ctrl+D",
+    "Shift+D",
+    "X",
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+]
+
+
+class Monkey:
+    def __init__(self, app, tiny, user, seed):
+        self.app, self.window, self.user, self.rng = app, app.window, user, random.Random(seed)
+        dataset, self.model = demo_copy()
+        self.openings = [
+            Opening(Inputs.of(dataset), self.model),
+            Opening(Inputs.of(tiny.root, predictions=tiny.predictions)),
+        ]
+
+    def act(self):
+        weights = {
+            self.browse: 30, self.edit: 22, self.mouse: 10, self.slide: 12, self.filter: 7, self.dock: 9,
+            self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
+        }  # fmt: skip
+        if self.app.session:
+            self.rng.choices(list(weights), list(weights.values()))[0]()
+        else:
+            self.reopen() if self.rng.random() < 0.2 or not self.window.inputs.task.busy else self.app.settle()
+        QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def browse(self):
+        self.window.show_image()
+        self.app.press(self.rng.choice(BROWSING), on=self.app.canvas)
+
+    def edit(self):
+        self.window.show_image()
+        self.app.press(self.rng.choice(EDITING), on=self.app.canvas)
+
+    def mouse(self):
+        width, height = self.app.canvas.viewport.frame
+        start, end = ((self.rng.uniform(0, width), self.rng.uniform(0, height)) for _ in range(2))
+        self.app.canvas.set_drawing(self.rng.random() < 0.2)
+        self.app.click(*start)
+        self.app.drag(start, end)
+
+    def slide(self):
+        self.rng.choice([self.window.toolbar.iou, self.window.toolbar.conf]).slider.setValue(
+            self.rng.randint(0, 100)
+        )
+
+    def filter(self):
+        classes = [None] * 4 + list(range(len(self.app.session.review.classes)))
+        options = {"cls": classes, "show": ["all"] * 8 + list(SHOWS), "name": ["", "", "", "1", "a", "?"]}
+        field = self.rng.choice(list(options))
+        self.app.session.set(**{field: self.rng.choice(options[field])})
+
+    def dock(self):
+        workspace, chance = self.window.workspace, self.rng.random()
+        if chance < 0.08:
+            workspace.reset()
+        elif chance < 0.2:
+            self.rng.choice(list(workspace.docks.values())).close()
+        elif chance < 0.25:
+            self.rng.choice(list(workspace.docks.values())).setFloating(True)
+        else:
+            workspace.show(self.rng.choice(PLACES).name)
+        self.window.activateWindow()
+
+    def infer(self):
+        live, chance = self.window.live, self.rng.random()
+        if chance < 0.5:
+            self.window.inputs.run_model(self.model, ModelSettings(nms_iou=self.rng.randint(30, 90) / 100))
+        elif chance < 0.6:
+            self.window.inputs.remove_run()
+        else:
+            live.pause() if live.running else live.resume()
+
+    def rules(self):
+        self.app.session.set_protocol(self.rng.choice(list(PROTOCOLS)), None, self.rng.random() < 0.2)
+        if self.rng.random() < 0.1:
+            theme.apply(self.rng.choice(["dark", "light"]))
+
+    def save(self):
+        self.window.saving.save() if self.rng.random() < 0.7 else self.window.saving.reload()
+
+    def reopen(self):
+        self.user.answer = self.rng.choice([0, 1])
+        self.window.inputs.open(self.rng.choice(self.openings))
+        self.user.answer = 0
+
+    def check_figures(self):
+        self.app.settle()
+        if session := self.app.session:
+            session.set(name="")
+            self.window.live.resume()
+            self.app.settle()
+            review, now, rules = session.review, session.setting, session.review.protocol
+            if not review.run or review.run.covered is None:
+                fresh = reviewer.evaluate(
+                    review.labels,
+                    review.predictions,
+                    protocol=rules.name,
+                    iou=now.iou,
+                    conf=now.conf,
+                    class_blind=rules.class_blind,
+                )
+                assert session.scores.as_dict() == fresh.as_dict()
+                return True
+        return False
+
+
+def resident_megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def test_random_use_ends_with_right_figures_and_no_complaint(app, tiny, user):
+    monkey, memory, checks = Monkey(app, tiny, user, int(os.environ.get("REVIEWER_SEED", 1))), [], 0
+    for step in range(1, ACTIONS + 1):
+        monkey.act()
+        if step % 100 == 0:
+            checks += monkey.check_figures()
+            if ACTIONS >= 5000:
+                memory.append(resident_megabytes())
+    assert user.told == []
+    assert checks >= ACTIONS // 200
+    if memory:
+        fifth = len(memory) // 5
+        peaks = [round(max(memory[start : start + fifth])) for start in range(0, 5 * fifth, fifth)]
+        print("peak resident MB in each fifth of the run:", peaks)
+        assert peaks[-1] < peaks[1] * 1.15

@@ -1,0 +1,124 @@
+"""Leaving, coming back, and files that change under the window."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from reviewer.gui.app import Caretaker
+from reviewer.gui.commands import MENUS
+from reviewer.gui.dialogs import conflicts
+from tests.gui.driver import in_dialog, wait_until
+
+
+def delete_a_label(app):
+    app.click(320, 120)
+    app.press("Del")
+
+
+def test_unsaved_edits_and_their_undo_come_back(opened, tiny, user):
+    delete_a_label(opened)
+    user.answer = None
+    assert not opened.window.close_review()
+    user.answer = 1
+    opened.open(tiny.root, tiny.predictions)
+    assert opened.window.status.unsaved.text() == "Unsaved edits: 1"
+    assert len((tiny.labels / "a.txt").read_text().splitlines()) == 3
+    opened.press("Ctrl+Z")
+    assert opened.header("fn") == "3"
+
+
+def test_closing_offers_to_save(opened, tiny):
+    delete_a_label(opened)
+    opened.press("Ctrl+W")
+    assert len((tiny.labels / "a.txt").read_text().splitlines()) == 2
+
+
+def test_a_file_changed_elsewhere_is_offered_for_reload(opened, tiny, user):
+    (tiny.labels / "c.txt").write_text("1 0.75 0.5 0.25 0.5\n")
+    opened.window.saving.look_for_changes()
+    opened.settle()
+    assert "c.txt" in user.asked[0]
+    assert opened.header("tp") == "4"
+
+
+def test_saving_over_a_changed_file_asks_first(opened, tiny, monkeypatch):
+    delete_a_label(opened)
+    theirs = "1 0.5 0.5 0.2 0.2\n"
+    (tiny.labels / "a.txt").write_text(theirs)
+    monkeypatch.setattr(conflicts, "resolve_file_conflicts", lambda parent, review: False)
+    assert not opened.window.saving.save()
+    assert (tiny.labels / "a.txt").read_text() == theirs
+
+    def keep_theirs(parent, review):
+        return bool(review.resolve(review.conflicts, "theirs") is not None)
+
+    monkeypatch.setattr(conflicts, "resolve_file_conflicts", keep_theirs)
+    assert opened.window.saving.save()
+    opened.settle()
+    assert ((tiny.labels / "a.txt").read_text(), len(opened.session.view.labels)) == (theirs, 4)
+
+
+def test_a_read_only_format_offers_a_copy(app, tmp_path, user):
+    (tmp_path / "boxes.csv").write_text(
+        "file,class,xmin,ymin,xmax,ymax\na.jpg,cat,10,10,60,60\na.jpg,cat,70,70,90,90\n"
+    )
+    app.open(tmp_path / "boxes.csv")
+    app.click(30, 30)
+    user.path = tmp_path / "copy" / "labels.json"
+    app.press("Del", "Ctrl+S")
+    assert "cannot be saved in place" in user.asked[0]
+    assert user.path.read_text().count("bbox") == 1
+
+
+def test_a_damaged_photo_shows_the_reason_and_browsing_goes_on(app, tiny):
+    photo = tiny.root / "images" / "a.png"
+    photo.write_bytes(photo.read_bytes()[:60])
+    app.open(tiny.root, tiny.predictions)
+    assert "a.png" in app.canvas.photo.problem
+    app.press("D")
+    app.settle()
+    assert app.canvas.photo.picture is not None
+
+
+def test_the_layout_is_remembered_and_can_be_reset(opened, tiny):
+    docks = opened.window.workspace.docks
+    docks["classes"].close()
+    opened.open(tiny.root, tiny.predictions)
+    assert docks["classes"].isHidden()
+    opened.window.commands.by_name["reset_layout"].trigger()
+    opened.settle()
+    assert opened.window.workspace.holders["classes"].panel.isVisible()
+    assert docks["classes"].width() >= 380
+
+
+def test_commands_can_be_searched_and_run(opened):
+    def act(dialog):
+        QTest.keyClicks(dialog.field, "raise iou")
+        QTest.keyClick(dialog.field, Qt.Key.Key_Return)
+
+    in_dialog(opened, "Ctrl+K", act)
+    assert opened.session.setting.iou == 0.55
+
+
+def test_no_key_is_taken_twice_and_the_sheet_lists_them_all(opened):
+    commands = [command for menu in MENUS.values() for command in menu if command and command.keys]
+    keys = [key for command in commands for key in command.keys]
+    assert len(keys) == len(set(keys))
+    shown = set()
+    in_dialog(opened, "F1", lambda sheet: shown.update(label.text() for label in sheet.findChildren(QLabel)))
+    assert {command.title.rstrip("…") for command in commands} <= shown
+
+
+def test_an_unexpected_exception_is_logged_and_keeps_the_edits(opened, tiny, user, home):
+    delete_a_label(opened)
+    try:
+        raise ZeroDivisionError("planted")
+    except ZeroDivisionError:
+        Caretaker(opened.window).report(*sys.exc_info())
+    wait_until(lambda: user.told)
+    log = home / "data" / "errors.log"
+    assert str(log) in user.told[0]
+    assert "ZeroDivisionError: planted" in log.read_text()
+    assert opened.session.review.unsaved == 1
