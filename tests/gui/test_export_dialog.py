@@ -1,0 +1,133 @@
+import json
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QDesktopServices
+
+import reviewer
+from reviewer.gui.dialogs.export_choices import GROUPS
+from reviewer.gui.dialogs.export_dialog import ExportDialog
+from reviewer.gui.session import Session
+from reviewer.report import pictures
+
+TITLES = [choice.title for choices in GROUPS.values() for choice in choices]
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """What the desktop was asked to open."""
+    paths = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: paths.append(Path(url.toLocalFile())))
+    return paths
+
+
+@pytest.fixture
+def session(qtbot, tiny):
+    return Session(reviewer.load(tiny.root, tiny.predictions))
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "out").mkdir()
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def export(qtbot, user, shown):
+    def run(session, title, target, *, filtered=False, format=0, wait=True):
+        dialog = ExportDialog(None, session)
+        qtbot.addWidget(dialog)
+        dialog.open()
+        titles = [dialog.kinds.item(row).text() for row in range(dialog.kinds.count())]
+        dialog.kinds.setCurrentRow(titles.index(title))
+        dialog.form.formats.setCurrentIndex(format)
+        dialog.form.target.setText(str(target))
+        if filtered:
+            dialog.form.filtered.click()
+        dialog.export_button.click()
+        qtbot.waitUntil(lambda: not (wait and dialog.busy), timeout=30_000)
+        return dialog
+
+    return run
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_each_export_is_written_and_shown(export, session, out, shown, title):
+    dialog = export(session, title, out / "result")
+    (result,) = out.iterdir()
+    assert result.name == "result" + dialog.form.format.suffix
+    assert result.stat().st_size if result.is_file() else list(result.iterdir())
+    assert shown == [out if result.suffix == ".json" else result]
+    assert dialog.status.text().startswith("Exported")
+    assert dialog.width() <= 1366
+    assert dialog.height() <= 700
+
+
+@pytest.mark.parametrize("setting", [{"conf": 0.65, "iou": 0.7}, {"cls": 1}, {"name": "a.", "cls": 0}])
+def test_a_report_s_figures_are_the_window_s(export, session, out, setting):
+    session.set(**setting)
+    assert export(session, "JSON", out / "a.json", filtered=True).result()
+    document = json.loads((out / "a.json").read_bytes())
+    for name in ("ap", "map50_95", "tp", "fp", "fn", "precision", "recall"):
+        assert document[name] == session.scores.value(name, session.view.cls)
+
+
+def test_only_the_listed_images_go_out_for_relabelling(export, session, out):
+    session.set(show="errors")
+    export(session, "Dataset to relabel", out / "some", filtered=True, format=1)
+    export(session, "Dataset to relabel", out / "all")
+    assert sorted(path.stem for path in out.glob("some/images/*")) == ["a", "c"]
+    assert reviewer.load(out / "some").dataset.format == "coco"
+    assert len(list(out.glob("all/images/*"))) == 4
+
+
+def test_exported_predictions_score_the_same(export, session, tiny, out):
+    export(session, "Predictions", out / "run.json")
+    assert reviewer.load(tiny.root, out / "run.json").scores().coco == session.scores.coco
+
+
+def test_an_input_is_refused_and_a_report_is_replaced_only_on_request(export, session, tiny, out, user):
+    before = tiny.predictions.read_bytes()
+    for title in ("JSON", "Predictions", "Review file"):
+        dialog = export(session, title, tiny.predictions)
+        assert "under review" in dialog.status.text()
+        assert dialog.isVisible()
+    assert tiny.predictions.read_bytes() == before
+    (out / "a.md").write_text("mine")
+    for user.answer, kept in ((None, True), (0, False)):
+        export(session, "Markdown", out / "a.md")
+        assert ((out / "a.md").read_text("utf-8") == "mine") == kept
+
+
+def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, qtbot, monkeypatch):
+    started, go_on, draw = threading.Event(), threading.Event(), pictures.draw
+
+    def held(*arguments):
+        started.set()
+        go_on.wait(10)
+        return draw(*arguments)
+
+    monkeypatch.setattr(pictures, "draw", held)
+    dialog = export(session, "Annotated photos", out / "photos", wait=False)
+    qtbot.waitUntil(started.is_set)
+    assert dialog.bar.isVisible()
+    dialog.cancel_button.click()
+    go_on.set()
+    qtbot.waitUntil(lambda: not dialog.busy)
+    assert dialog.status.text().startswith("Cancelled")
+    assert (list(out.iterdir()), shown, dialog.export_button.isEnabled()) == ([], [], True)
+
+
+def test_warnings_keep_the_dialog_open(export, session, tiny, out):
+    (tiny.root / "images" / "a.png").unlink()
+    dialog = export(session, "Dataset to relabel", out / "some")
+    assert dialog.isVisible()
+    assert "not copied: 1" in dialog.status.text()
+
+
+def test_without_a_run_only_labels_and_the_review_are_offered(export, tiny, out):
+    dialog = export(Session(reviewer.load(tiny.root)), "Labels", out / "voc", format=2)
+    items = map(dialog.kinds.item, range(dialog.kinds.count()))
+    assert [item.text() for item in items if item.flags()] == ["Dataset to relabel", "Labels", "Review file"]
+    assert len(list(out.glob("voc/Annotations/*.xml"))) == 4

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+import reviewer
+from reviewer.cli import main
+from reviewer.core import text
+
+
+@pytest.fixture
+def report(awkward):
+    def run(*options):
+        inputs = [awkward / "labels.json", "-p", awkward / "predictions.json", "--class-ids", "id"]
+        return main(["report", *map(str, (*inputs, *options))])
+
+    yield run
+    text.set_language("en")
+
+
+def test_it_writes_several_outputs_and_nothing_into_the_dataset(report, review, awkward, out, capsys):
+    before = sorted(awkward.rglob("*"))
+    paths = [out / "crops", out / "crops" / "a.html", out / "b.JSON"]
+    assert report("-o", paths[1], "-o", paths[2], "--crops", paths[0], "--conf", "0.5") == 0
+    assert capsys.readouterr().out.splitlines() == list(map(str, paths))
+    assert json.loads(paths[2].read_bytes())["fp"] == review.scores(conf=0.5).fp
+    assert sorted(awkward.rglob("*")) == before
+
+
+@pytest.mark.parametrize("kind", ["yolo", "coco"])
+def test_the_images_with_errors_of_a_class_go_out_with_all_their_labels(report, review, out, kind):
+    assert report("--relabel", out, "--relabel-format", kind, "--class", "安全帽", "--with", "fn") == 0
+    missed = review.scores().per_image(3)[2] > 0
+    again = reviewer.load(out)
+    assert len(again.images) == len(list(out.glob("images/*"))) == missed.sum() < len(missed)
+    assert len(again.labels) == missed[review.labels.image].sum()
+
+
+def test_the_review_file_carries_saved_edits_to_a_colleague(report, review, awkward, out):
+    (out / "labels.json").write_bytes((awkward / "labels.json").read_bytes())
+    review.remove_label(review.labels.ids[0])
+    review.save()
+    assert report("--review-file", out / "mine.json") == 0
+    assert reviewer.load(out / "labels.json").merge_review(out / "mine.json").edits == 1
+
+
+def test_the_page_is_written_in_the_language_asked_for(report, out, tmp_path, monkeypatch):
+    message = "<message><source>Findings</source><translation>发现</translation></message>"
+    (tmp_path / "zh_CN.ts").write_text(f"<TS>{message}</TS>", "utf-8")
+    monkeypatch.setattr(text, "resource", lambda *parts: tmp_path / parts[-1])
+    assert report("-o", out / "a.html", "--language", "zh_CN") == 0
+    page = (out / "a.html").read_text("utf-8")
+    assert '<html lang="zh-CN">' in page
+    assert "<h2>发现</h2>" in page
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "Name something to write"),
+        (["-o", "a.pdf"], ".html"),
+        (["-o", "a.md", "--class", "dog"], "the classes are"),
+        (["-o", "a.md", "--name", "no such"], "No image passes"),
+        (["-o", "a.md", "--crops", ".."], "new or empty"),
+    ],
+)
+def test_bad_options_exit_with_2_and_write_nothing(report, out, options, message, capsys, monkeypatch):
+    monkeypatch.chdir(out)
+    assert report(*options) == 2
+    assert message in capsys.readouterr().err
+    assert not list(out.iterdir())
