@@ -42,7 +42,10 @@ def test_it_opens_on_all_errors_most_confident_first(gallery):
         *[("0.50", "Poor box")] * 2,
         ("0.10", "Low confidence"),
     ]
-    assert tiles(gallery)[0].name == "安全帽 → cat"
+    assert [(tile.name, tile.remark) for tile in tiles(gallery)[:2]] == [
+        ("cat", "Label: 安全帽"),
+        ("安全帽", "Model: cat"),
+    ]
 
 
 @pytest.mark.parametrize(

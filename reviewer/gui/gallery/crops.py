@@ -20,6 +20,8 @@ from reviewer.gui.tasks import mailbox
 
 CONTEXT = 1.7
 """How many times its boxes' extent a crop shows, where the photo has that much."""
+MARGIN = 0.025
+"""The share of a crop that stays clear around its boxes, even at the edge of the photo."""
 SMALLEST_REGION = 64.0
 CACHE_BYTES = 96 << 20
 THREADS = 2
@@ -49,11 +51,12 @@ class Cut(NamedTuple):
         extent = float((high - low).max())
         side = max(extent * CONTEXT, SMALLEST_REGION)
         if frame:
-            side = max(min(side, *frame), extent * 1.04)
+            side = max(min(side, *frame), extent * (1 + 4 * MARGIN))
         origin = (low + high - side) / 2
         if frame:  # slide it onto the photo, or centre the photo in it; but never lose a box
-            spare = np.array(frame) - side
-            origin = np.where(spare < 0, spare / 2, np.clip(origin, 0, spare)).clip(high - side, low)
+            spare, margin = np.array(frame) - side, side * MARGIN
+            origin = np.where(spare < 0, spare / 2, np.clip(origin, 0, spare))
+            origin = origin.clip(high - side + margin, low - margin)
         x, y = origin.tolist()
         return cls(images.paths[image], bool(images.unrotated[image]), frame, x, y, side, pixels)
 

@@ -34,8 +34,11 @@ class Tile:
         subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
         image, cls, box = editing.target_of(view, subjects.label[index], subjects.prediction[index])
         self.image_name, self.name = view.images.names[image], names[cls]
-        if why.kind == Cause.WRONG_CLASS:
-            self.name = f"{names[view.labels.cls[why.label]]} → {names[view.predictions.cls[why.prediction]]}"
+        self.remark = why.cause
+        if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
+            self.remark = tr("Label: {name}", name=names[view.labels.cls[why.label]])
+        elif why.kind == Cause.WRONG_CLASS:
+            self.remark = tr("Model: {name}", name=names[view.predictions.cls[why.prediction]])
         ruling = review.verdict_for(image, cls, box)
         self.verdict = tr(editing.VERDICTS[ruling.verdict]) if ruling else ""
         self.overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
@@ -109,7 +112,7 @@ class Tile:
         write(line.adjusted(0, 0, -write(line, self.figure, colors.muted, _RIGHT), 0), self.name, colors.text)
         line.translate(0, metrics.height())
         line.adjust(write(line, tr(STATUS_NAMES[why.status]), theme.status_color(why.status)), 0, 0, 0)
-        line.adjust(write(line, why.cause, colors.muted), 0, 0, 0)
+        line.adjust(write(line, self.remark, colors.muted), 0, 0, 0)
         if metrics.horizontalAdvance(self.overlap) <= line.width():
             write(line, self.overlap, colors.muted, _RIGHT)
 
