@@ -11,7 +11,9 @@ SAMPLE = 60_000
 STIFFNESS = 1.0
 """How firmly a weight holds to its starting value, which is what small datasets go by."""
 CLASS_STIFFNESS = 4.0
-ROUNDS = 8
+MOST_ROUNDS = 30
+TOLERANCE = 0.05
+"""A round that gains less log likelihood than this is the last."""
 
 Feature = tuple[Floats, float]
 """A column, and the weight that it has until the data say otherwise."""
@@ -40,7 +42,7 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
     """Ridge regression with an offset per class, for each column of `targets`."""
     rows = np.flatnonzero(used)
     rows = rows[:: len(rows) // SAMPLE + 1]
-    design = np.stack([np.ones(len(rows)), *(column[rows] for column, _ in features)], axis=1)
+    design = np.stack([np.ones(len(rows)), *(column[rows] for column, _ in features)]).T
     start, classes = np.array([0.0, *(weight for _, weight in features)]), int(cls.max(initial=0)) + 1
     fitted = np.empty(targets.shape[::-1])
     for result, target in zip(fitted, targets[rows].T, strict=True):
@@ -54,23 +56,38 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
 def _solve(
     design: Floats, cls: Ints, classes: int, target: Floats, start: Floats, logistic: bool
 ) -> tuple[Floats, Floats]:
-    """The weights and the class offsets, by Newton steps on each in turn."""
-    weights, offsets = start.copy(), np.zeros(classes)
+    """The weights and the class offsets, by Newton's method.
+
+    The offsets' block of the Hessian is diagonal, so they are eliminated and any number of classes is cheap.
+    """
     stiffness = np.append(STIFFNESS / 4, np.full(len(start) - 1, STIFFNESS))
 
-    def slopes() -> tuple[Floats, Floats]:
+    def loss(weights: Floats, offsets: Floats) -> float:
         fitted = design @ weights + offsets[cls]
-        if not logistic:
-            return target - fitted, np.ones(len(target))
-        fitted = sigmoid(fitted)
-        return target - fitted, fitted * (1 - fitted)
+        misfit = np.logaddexp(0, fitted) - target * fitted if logistic else (fitted - target) ** 2 / 2
+        return float(
+            misfit.sum() + (stiffness @ (weights - start) ** 2 + CLASS_STIFFNESS * offsets @ offsets) / 2
+        )
 
-    for _ in range((ROUNDS if logistic else 2) if len(target) else 0):
-        residual, curvature = slopes()
-        hessian = design.T @ (design * curvature[:, None]) + np.diag(stiffness)
-        step = np.linalg.solve(hessian, design.T @ residual - stiffness * (weights - start))
-        weights += step / max(np.abs(design @ step).mean() / 1.5, 1.0)  # a full step from afar overshoots
-        residual, curvature = slopes()
-        pull = np.bincount(cls, residual, classes) - CLASS_STIFFNESS * offsets
-        offsets += np.clip(pull / (np.bincount(cls, curvature, classes) + CLASS_STIFFNESS), -1, 1)
+    weights, offsets = np.zeros(len(start)), np.zeros(classes)
+    least = loss(weights, offsets)
+    for _ in range(MOST_ROUNDS if logistic else 1):
+        fitted = design @ weights + offsets[cls]
+        if logistic:
+            fitted = sigmoid(fitted)
+        curvature = fitted * (1 - fitted) if logistic else np.ones(len(target))
+        bent = design * curvature[:, None]
+        link = np.stack([np.bincount(cls, column, classes) for column in bent.T])  # (weights, classes)
+        diagonal = link[0] + CLASS_STIFFNESS
+        pull = (np.bincount(cls, target - fitted, classes) - CLASS_STIFFNESS * offsets) / diagonal
+        hessian = design.T @ bent + np.diag(stiffness) - (link / diagonal) @ link.T
+        step = np.linalg.solve(
+            hessian, design.T @ (target - fitted) - stiffness * (weights - start) - link @ pull
+        )
+        shift = pull - step @ link / diagonal
+        while (reached := loss(weights + step, offsets + shift)) > least + TOLERANCE:
+            step, shift = step / 2, shift / 2
+        weights, offsets, gain, least = weights + step, offsets + shift, least - reached, reached
+        if gain < TOLERANCE:
+            break
     return weights, offsets

@@ -38,7 +38,7 @@ WELL_PLACED = 0.7
 """At this IoU with its witness, a label is as close as two people would draw it."""
 SLIP = 0.3
 """How far an edge of a badly placed label strays, as a share of the box's side."""
-SPREADS = ((0.8, 0.4), (1.4, 0.45), (2.9, 0.13), (6.5, 0.002))
+SPREADS = ((0.7, 0.5), (1.6, 0.5))
 """A model is sharp on some objects and vague on others: multiples of its usual error, and their shares."""
 
 

@@ -181,8 +181,8 @@ class ComparePanel(Panel):
             self.roc.show_traces(rocs, tr("False positive rate"), tr("True positive rate"), (), caption)
 
     def _advance(self, done: int, total: int) -> None:
-        if self._shown is None:
-            self.verdict.setText(tr("Resampling the images… {share:.0%}", share=done / total))
+        if self.task.busy:
+            self.remark.setText(tr("Resampling the images… {share:.0%}", share=done / total))
 
     def _choose(self, items: list[int]) -> None:
         self._focus = items[0] - 1 if items and items[0] else None
