@@ -14,11 +14,13 @@ from reviewer.core.text import later, tr
 from reviewer.gui import browsing, prompts
 from reviewer.gui.scene import Pick
 from reviewer.gui.session import Session
+from reviewer.gui.tasks import wait_for
 from reviewer.gui.view import View
 from reviewer.review.records import Ruling
 from reviewer.review.verdicts import Verdict
 
 Change = tuple[Label | None, Label | None]
+INSTANT_FIXES = 1000
 
 VERDICTS: dict[Ruling, str] = {
     "model wrong": later("Model wrong"),
@@ -137,7 +139,13 @@ def copy_to_next(session: Session) -> None:
 
 def fix(parent: QWidget, session: Session, examples: Examples, view: View | None = None) -> bool:
     """Apply the natural fixes as one step, with a preview if there are several. Rows are `view`'s."""
-    fixes = natural_fixes((view or session.view).scores, examples)
+    scores = (view or session.view).scores
+    if len(examples) > INSTANT_FIXES:
+        fixes = wait_for(
+            parent, tr("Working out the fixes…"), lambda _: natural_fixes(scores, examples), can_cancel=False
+        )
+    else:
+        fixes = natural_fixes(scores, examples)
     if not fixes.changes:
         session.said.emit(tr("Nothing here has a natural fix. Move, reclassify or delete the label instead."))
         return False

@@ -1,5 +1,6 @@
 """Which panels there are and where they go. A panel is imported and built when it is first seen."""
 
+import zlib
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -40,7 +41,7 @@ PLACES = (
     Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel"),
 )
 
-STATE_VERSION = 1
+_STATE_VERSION = zlib.crc32(" ".join(place.name for place in PLACES).encode()) >> 1
 _AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
 _HEIGHT_SHARES = {"left top": 58, "left bottom": 42, "right top": 31, "right middle": 36, "right bottom": 33}
 
@@ -55,7 +56,7 @@ class Holder(QWidget):
         self._session: Session | None = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-        self._active = True
+        self.active = True
         self.setAccessibleName(tr(place.title))
         self.setMinimumSize(200, 90)
 
@@ -66,14 +67,14 @@ class Holder(QWidget):
 
     def set_active(self, active: bool) -> None:
         """Qt keeps a dock behind another tab "visible", off screen. Hiding its panel stops its work."""
-        self._active = active
+        self.active = active
         if self.panel:
             self.panel.setVisible(active)
         self.build_soon()
 
     @property
     def awaited(self) -> bool:
-        return self._active and self.isVisible() and self._session is not None and not self.panel
+        return self.active and self.isVisible() and self._session is not None and not self.panel
 
     def attach(self, session: Session | None) -> None:
         self._session = session
@@ -89,7 +90,7 @@ class Holder(QWidget):
             panel: Panel = getattr(import_module(f"reviewer.gui.{module}"), name)(self._session)
             panel.enlarge_requested.connect(self._enlarge)
             self._layout.addWidget(panel)
-            panel.setVisible(self._active)
+            panel.setVisible(self.active)
             self.panel = panel
         return self.panel
 
@@ -123,6 +124,8 @@ class Workspace(QObject):
         self.tabs.addTab(image_tab, tr("Image"))
         self.holders = {place.name: Holder(place) for place in PLACES}
         self.docks: dict[str, QDockWidget] = {}
+        self._arranged = False
+        self._hidden: list[QDockWidget] = []
         self._heads: list[QDockWidget] = []
         self._tidying = QTimer(self, singleShot=True)
         self._tidying.timeout.connect(self._tidy)
@@ -134,6 +137,7 @@ class Workspace(QObject):
                 continue
             dock = self.docks[place.name] = QDockWidget(tr(place.title), window)
             dock.setObjectName(place.name)
+            dock.hide()
             dock.setWidget(self.holders[place.name])
             dock.visibilityChanged.connect(self._follow_dock)
             dock.topLevelChanged.connect(self._follow_dock)
@@ -153,11 +157,27 @@ class Workspace(QObject):
         return self.holders[name].build()
 
     def hide_docks(self) -> None:
+        self._hidden = [dock for dock in self.docks.values() if not dock.isHidden()]
         for dock in self.docks.values():
             dock.hide()
 
-    def reset(self, saved: object = None) -> None:
-        """Arrange the docks as `saved` from `state`, or else in the default way."""
+    def show_docks(self, saved: object) -> None:
+        """The first time, arrange them as `saved` by `state`, or else in the default way.
+
+        Restoring a state over docks that are already tabbed would leave stale tab bars on screen.
+        """
+        if self._arranged:
+            fronts = [dock for dock in self._hidden if self.holders[dock.objectName()].active]
+            for dock in self._hidden:
+                dock.show()
+            for dock in fronts:
+                dock.raise_()
+        elif not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
+            self.reset()
+        self._arranged = True
+        self._tidying.start()
+
+    def reset(self) -> None:
         window, heads = self._window, dict[str, QDockWidget]()
         for dock in self.docks.values():
             dock.setFloating(False)
@@ -171,13 +191,12 @@ class Workspace(QObject):
             dock.show()
         for dock in heads.values():
             dock.raise_()
-        if not (isinstance(saved, QByteArray) and window.restoreState(saved, STATE_VERSION)):
-            self._heads = list(heads.values())
-            QTimer.singleShot(0, self, self._size_docks)  # Qt ignores sizes until it has laid the docks out
+        self._heads = list(heads.values())
+        QTimer.singleShot(0, self, self._size_docks)  # Qt ignores sizes until it has laid the docks out
         self._tidy()
 
     def state(self) -> QByteArray:
-        return self._window.saveState(STATE_VERSION)
+        return self._window.saveState(_STATE_VERSION)
 
     def _size_docks(self) -> None:
         window, docks = self._window, self._heads
@@ -191,6 +210,8 @@ class Workspace(QObject):
     def _tidy(self) -> None:
         """A tab already names its dock, so tabbed docks go without a title bar."""
         for name, dock in self.docks.items():
+            if dock.isHidden():
+                continue
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bar = dock.titleBarWidget()
             if tabbed and not dock.isFloating() and not bar:

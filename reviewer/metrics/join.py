@@ -44,6 +44,8 @@ def join(
 
     order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach_x, x + reach_x, x)
     centre_y = (boxes[:, 1] + 0.5 * boxes[:, 3]).take(order)
+    if loose := floor < 0.5:  # that bound is then wide, and merely having to touch is the sharper test
+        half_height, reach_y = 0.5 * boxes[:, 3].take(order), 0.5 * label_boxes[:, 3] + pixel
     ends = np.cumsum(counts)
     cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
     found = []
@@ -52,7 +54,10 @@ def join(
         label = np.repeat(np.arange(start, stop), counts[start:stop])
         offset = centre_y.take(places)
         offset -= y.take(label)
-        near = np.flatnonzero(np.abs(offset, out=offset) <= reach_y.take(label))
+        np.abs(offset, out=offset)
+        if loose:
+            offset -= half_height.take(places)
+        near = np.flatnonzero(offset <= reach_y.take(label))
         prediction, label = order.take(places.take(near)), label.take(near)
         in_crowd = None if crowd is None else crowd.take(label)
         iou = geometry.iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)

@@ -1,4 +1,4 @@
-"""The real application in a process of its own, with a clock: `window_probe.py MEASURE [reviewer's arguments]`."""
+"""The real application, with a clock: `window_probe.py MEASURES [the arguments of reviewer]`."""
 
 import json
 import os

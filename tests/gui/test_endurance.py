@@ -1,4 +1,4 @@
-"""Seeded random use. `REVIEWER_ACTIONS=10000` makes the long run, which also checks that memory stays flat."""
+"""Seeded random use. `REVIEWER_ACTIONS=10000` makes the long run, which also checks for flat memory."""
 
 import gc
 import os
@@ -68,8 +68,10 @@ class Monkey:
         }  # fmt: skip
         if self.app.session:
             self.rng.choices(list(weights), list(weights.values()))[0]()
+        elif self.window.inputs.task.busy and self.rng.random() < 0.8:
+            self.app.settle()
         else:
-            self.reopen() if self.rng.random() < 0.2 or not self.window.inputs.task.busy else self.app.settle()
+            self.reopen()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -4,12 +4,13 @@ import sys
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QTabBar
 
 from reviewer.gui.app import Caretaker
 from reviewer.gui.commands import MENUS
 from reviewer.gui.dialogs import conflicts
-from tests.gui.driver import in_dialog, wait_until
+from reviewer.gui.window import Window
+from tests.gui.driver import Driver, in_dialog, wait_until
 
 
 def delete_a_label(app):
@@ -91,6 +92,19 @@ def test_the_layout_is_remembered_and_can_be_reset(opened, tiny):
     opened.settle()
     assert opened.window.workspace.holders["classes"].panel.isVisible()
     assert docks["classes"].width() >= 380
+
+
+def test_the_next_window_restores_the_docks_with_one_tab_bar_a_group(opened, tiny, qtbot):
+    opened.panel("roc")
+    opened.window.close_review()
+    second = Driver(Window())
+    qtbot.addWidget(second.window)
+    second.window.show()
+    for _ in range(2):
+        second.open(tiny.root, tiny.predictions)
+        bars = second.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        fronts = [bar.tabText(bar.currentIndex()) for bar in bars if bar.isVisible() and bar.count()]
+        assert sorted(fronts) == ["Boxes", "Classes", "Errors", "Images", "ROC"]
 
 
 def test_commands_can_be_searched_and_run(opened):
