@@ -211,6 +211,9 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
         others = ", ".join(name for name in splits if name != source.split)
         text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
         notes.append(Note("split", text, option="split", choices=tuple(splits)))
+    if source.passed_over:
+        text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over))
+        notes.append(Note("not-labels", text, "warning"))
     if source.absent:
         text = tr(
             "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)

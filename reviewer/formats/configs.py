@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -90,8 +91,18 @@ def _read_darknet(path: Path, disk: Disk) -> dict[str, Any]:
 def _existing(entry: str, bases: list[Path], home: Path, disk: Disk) -> Path | None:
     """The file or folder that an entry means. A folder of photos may be absent if its labels are there."""
     places = guesses(entry, bases, home) if entry else []
-    found = next((place for place in places if disk.is_folder(place) or disk.is_file(place)), None)
+    spellings = chain(places, (_in_any_case(place, home, disk) for place in places))
+    found = next((place for place in spellings if disk.is_folder(place) or disk.is_file(place)), None)
     return found or next((place for place in places if disk.is_folder(labels_for(place, disk))), None)
+
+
+def _in_any_case(path: Path, home: Path, disk: Disk) -> Path:
+    """A path that was written on Windows may differ in case from the folders under `home`."""
+    if path == home or not path.is_relative_to(home):
+        return path
+    parent = _in_any_case(path.parent, home, disk)
+    names = chain(*disk.listing(parent))
+    return parent / next((name for name in names if name.lower() == path.name.lower()), path.name)
 
 
 def keypoints_near(folder: Path, disk: Disk) -> tuple[int, int] | None:

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.text import tr
 from reviewer.formats.disk import Disk, split_suffix
@@ -149,11 +151,26 @@ def _scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     folders, files = disk.listing(folder)
     photos = folder / "images" if "images" in folders and not any(map(is_photo, files)) else folder
     labels = labels_for(photos, disk)
+    root = folder if labels.is_relative_to(folder) else labels.parent
     return [
-        Source(
-            "yolo", folder if labels.is_relative_to(folder) else labels.parent, parts=(Part(labels, photos),)
-        )
+        Source("yolo", root, parts=(Part(labels, photos),), passed_over=_passed_over(folder, inputs, disk))
     ]
+
+
+def _passed_over(folder: Path, inputs: Inputs, disk: Disk) -> tuple[str, ...]:
+    """Files that look like labels and are not. A damaged one may well have been, so it is an error."""
+    from reviewer.formats.codecs import json_text, xml_text
+
+    paths = [
+        folder / name for name in disk.files(folder, SUFFIXES - {".txt"}) if not name.startswith("runs/")
+    ]
+    paths = [path for path in paths if not any(map(path.is_relative_to, inputs.predictions))][:_SNIFFED]
+    for path in () if inputs.format else paths:
+        if path.suffix.lower() == ".json":
+            json_text.decode(disk.utf8(path), msgspec.Raw, path)
+        elif path.suffix.lower() == ".xml":
+            xml_text.parse(disk.text(path), path)
+    return tuple(path.name for path in paths)
 
 
 def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:

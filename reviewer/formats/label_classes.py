@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Ints
+from reviewer.core.classes import spelling
 from reviewer.core.notes import Note
 from reviewer.core.text import tr
 from reviewer.formats.disk import Disk
@@ -60,6 +61,14 @@ def label_classes(rows: Rows, source: Source, place: Path, inputs: Inputs, disk:
         notes.append(
             Note("hidden-classes", tr("Hidden classes: {names}.", names=", ".join(hidden)), option="hide")
         )
+    spelt = {spelling(name): name for name in shown}
+    if alike := next((name for name in shown if spelt[spelling(name)] != name), None):
+        text = tr(
+            "“{one}” and “{other}” are two classes. Merge them if they are one.",
+            one=alike,
+            other=spelt[spelling(alike)],
+        )
+        notes.append(Note("similar-classes", text, option="merge"))
     if inputs.merge:
         text = tr(
             "Merged classes: {names}.", names=", ".join(f"{name} → {into}" for name, into in inputs.merge)

@@ -1,6 +1,7 @@
 """What every reader returns: boxes as the files give them, before they are joined to anything."""
 
 import math
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -87,12 +88,12 @@ class Collector:
         if not name or not sum(map(abs, corners)) + abs(score or 0) < MAX_COORDINATE:
             raise ValueError(name)
         self._floats.extend((*corners, math.nan if score is None else score))
-        self._integers.extend((image, self.classes[name], place, flags))
+        self._integers.extend((image, self.classes[unicodedata.normalize("NFC", name)], place, flags))
 
     def rows(self, units: str = "pixels") -> Rows:
         image, cls, place, flags = np.array(self._integers, np.int64).reshape(-1, 4).T
         floats = np.array(self._floats, np.float64).reshape(-1, 5)
-        score = None if np.isnan(floats[:, 4]).all() else np.nan_to_num(floats[:, 4], nan=1.0)
+        score = None if np.isnan(floats[:, 4]).all() else floats[:, 4]
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
         rows.flags, rows.place, rows.faults = flags, place, self.faults
         rows.size = np.array(self.sizes, np.float64).reshape(-1, 2)

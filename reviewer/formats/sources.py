@@ -48,6 +48,8 @@ class Source:
     """A YOLO configuration says that the rows are YOLO's."""
     absent: tuple[str, ...] = ()
     """Splits that the configuration names and that were not found."""
+    passed_over: tuple[str, ...] = ()
+    """Where no labels were found, the files that were not recognised as any."""
 
     @property
     def place(self) -> Path:

@@ -26,6 +26,7 @@ def splits(config, pattern="{split}/{kind}"):
         "train: /Users/x/set/train/images\nval: /Users/x/set/valid/images",
         "path: D:\\sets\\mine\ntrain: train\\images\nval: valid\\images",
         "path: ../datasets/gone\ntrain: [train/images]\nvalidation: [valid/images]",
+        "val: Valid\\Images",
         "download: !!python/object/apply:os.mkdir [ran]\nval: valid/images",
         "",
     ],

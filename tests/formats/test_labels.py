@@ -147,6 +147,25 @@ def test_spreadsheets(tmp_path, text):
     assert rows(load(tmp_path, {"boxes.csv": text}).labels) == [("a", "cat", 1.5, 2, 10, 20)]
 
 
+@pytest.mark.parametrize("row", ['a.jpg,cat,5,5,"1,200",900', "a.jpg;cat;5;5;1.200;900"])
+def test_a_number_that_may_be_in_the_thousands_is_not_guessed(tmp_path, row):
+    header = row[5].join(["file", "class", "xmin", "ymin", "xmax", "ymax"])
+    with pytest.raises(InputError, match=r"line 2: “1.200”"):
+        load(tmp_path, {"boxes.csv": f"{header}\n{row}"})
+
+
+@pytest.mark.parametrize("name", ["labels.json", "labels.xml"])
+def test_an_emptied_label_file_does_not_leave_a_dataset_without_labels(tmp_path, name):
+    with pytest.raises(InputError, match="damaged or unfinished"):
+        load(tmp_path, s.photos() | {name: ""})
+
+
+def test_classes_that_differ_only_in_spelling_are_pointed_out(tmp_path):
+    files = s.voc()
+    files["Annotations/b.xml"] = files["Annotations/b.xml"].replace("cat", "Cat")
+    assert "“Cat” and “cat”" in notes(load(tmp_path, files))["similar-classes"].text
+
+
 def test_voc_parts_are_not_objects_and_optional_fields_may_be_absent(tmp_path):
     box = "<bndbox><xmin>1.5</xmin><ymin>2</ymin><xmax>11.5</xmax><ymax>22</ymax></bndbox>"
     part = f"<part><name>hand</name>{box.replace('2', '3')}</part>"

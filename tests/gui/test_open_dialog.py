@@ -37,9 +37,7 @@ def pick(dialog, value):
 
 
 def click(dialog, title):
-    next(
-        button for button in dialog.findChildren(QPushButton) if button.text() == title and button.isVisible()
-    ).click()
+    [button for button in dialog.findChildren(QPushButton) if button.text() == title][-1].click()
     dialog.wait()
 
 

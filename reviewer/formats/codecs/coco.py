@@ -95,7 +95,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
         np.array([position[class_id] for class_id in category], np.int32),
         values[place],
         named=bool(file.categories),
-        score=None if score is None else np.nan_to_num(score, nan=1.0),
+        score=score,
         area=np.where(area >= 0, area, np.nan)
         if (area > 0).any()
         else None,  # Some tools write 0 throughout.
@@ -167,7 +167,9 @@ def _class_names(categories: list[_Category], used: set[int], notes: list[Note])
             )
             notes.append(Note("parent-category", text))
         else:
-            names[category.id] = str(category.id if category.name in (None, "") else category.name)
+            names[category.id] = str("" if category.name is None else category.name).strip() or str(
+                category.id
+            )
     if categories and (missing := sorted(used - names.keys())):
         text = tr("Labels use category ids that have no name: {ids}.", ids=", ".join(map(str, missing[:10])))
         notes.append(Note("unnamed-classes", text, "warning"))

@@ -112,7 +112,7 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
                 image, names[0], [side / 100 for side in _percent(value, aspect)], 0, flags, item.score
             )
         else:
-            collector.skipped += item.type.startswith(("keypoint", "brush", "ellipse"))
+            collector.skipped += item.type != "labels" and item.original_width is not None
 
 
 def _percent(value: _Value, aspect: float) -> Sequence[float]:

@@ -43,7 +43,10 @@ def recognises(sample: str) -> bool:
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
-    return read_each(paths, disk, _read_one)
+    rows = read_each(paths, disk, _read_one)
+    if rows.score is not None:  # X-AnyLabeling gives no score to a box that a person drew.
+        rows.score = np.nan_to_num(rows.score, nan=1.0)
+    return rows
 
 
 def _read_one(path: str, disk: Disk, collector: Collector) -> None:

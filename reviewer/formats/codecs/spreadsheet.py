@@ -3,13 +3,18 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.rows import CROWD, DIFFICULT, Collector, Rows, bad_row, number, truthy, units_of
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _HEADINGS = {
     "file": "filename file imagename imagepath filepath image img path imageid 文件名 文件 图片 图像",
@@ -76,9 +81,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
         raise InputError(
             tr("{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.", path=path)
         )
-    lines = islice(io.StringIO(text, newline=None), header.line + 1, None)
-    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    collector, images = Collector(), dict[str, int]()
+    reader, collector, images = _reader(text, header), Collector(), dict[str, int]()
     try:
         for cells in reader:
             if not any(cell.strip() for cell in cells) or cells == header.cells:
@@ -89,6 +92,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
                 collector.faults.append((-1, bad_row(path, header.line + 1 + reader.line_num)))
     except csv.Error:
         raise InputError(bad_row(path, header.line + 1 + reader.line_num)) from None
+    _refuse_thousands(text, header, path)
     rows = collector.rows()
     rows.layout, rows.units = header.layout, units_of(rows.values)
     rows.certain = header.box[0] != "x"
@@ -98,25 +102,44 @@ def read(paths: list[str], disk: Disk) -> Rows:
 def _add_row(collector: Collector, images: dict[str, int], header: _Header, cells: list[str]) -> None:
     row = {role: cells[at].strip() if at < len(cells) else "" for role, at in header.columns.items()}
     name, sides = row["file"], [row[role] for role in header.box]
-    if not name or any(cell.strip() for cell in cells[len(header.cells) :]):
-        raise ValueError(cells)  # Extra cells mean that a comma inside a value has shifted the others.
-    if not row["class"] and not any(sides):  # An image with no boxes, unless the row is a footnote.
-        if not re.search(r"\.\w{3,4}$|^\w*\d\w*$", name):
-            raise ValueError(cells)
-        box = None
-    else:
-        box = [_quantity(side) for side in sides]
+    shifted = any(cell.strip() for cell in cells[len(header.cells) :])  # By a comma inside a value.
+    background = not any(sides) and re.search(r"\.\w{3,4}$|^\w*\d\w*$", name)  # Not a footnote.
+    if not name or shifted or not (row["class"] or background):
+        raise ValueError(cells)
+    box = [_quantity(side) for side in sides] if row["class"] else None
     if name not in images:
-        images[name] = collector.start(name, *(_size(row.get(side, "")) for side in ("image_w", "image_h")))
+        size = ("".join(row.get(side, "").split()) for side in ("image_w", "image_h"))
+        images[name] = collector.start(name, *size)
     if box:
         flags = CROWD * truthy(row.get("crowd")) | DIFFICULT * truthy(row.get("difficult"))
         score = _quantity(row["score"]) if row.get("score") else None
         collector.add(images[name], row["class"], box, 0, flags, score)
 
 
-def _size(text: str) -> str:
-    """Sizes are whole, so "1,920" has a thousands separator."""
-    return re.sub(r"[,.\s'](?=\d{3}\b)(?!000$)", "", text)
+def _refuse_thousands(text: str, header: _Header, path: str) -> None:
+    """If every number with a comma is like "1,200", nothing says whether that is 1.2 or 1200."""
+    columns = [at for role, at in header.columns.items() if role in (*header.box, "image_w", "image_h")]
+    for mark in "," if header.delimiter == "," else ",.":
+        reader, grouped = _reader(text, header), re.compile(rf"[1-9]\d?[{mark}]\d{{3}}([,.]\d+)?")
+        marked = (
+            cells[at].strip() for cells in reader for at in columns if at < len(cells) and mark in cells[at]
+        )
+        found = grouped.fullmatch(next(marked, ""))
+        line = header.line + 1 + reader.line_num
+        if found and all(later and not later[1] for later in chain([found], map(grouped.fullmatch, marked))):
+            message = tr(
+                "{path}, line {line}: “{value}” may be a decimal or a number in the thousands. "
+                "Save the file without thousands separators.",
+                path=path,
+                line=line,
+                value=found[0],
+            )
+            raise InputError(message)
+
+
+def _reader(text: str, header: _Header) -> "Reader":
+    lines = islice(io.StringIO(text, newline=None), header.line + 1, None)
+    return csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
 
 
 def _quantity(text: str) -> float:
@@ -124,7 +147,7 @@ def _quantity(text: str) -> float:
     try:
         return float(text)
     except ValueError:
-        text = re.sub(r"[\s']", "", text).replace("−", "-")
+        text = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", text)).replace("−", "-")
     if "," in text and "." in text:
         text = text.replace(min(",.", key=text.index), "")
     return number(text[:-1]) / 100 if text.endswith("%") else number(text)
