@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
 from reviewer.core.text import later, tr
+from reviewer.gui import preferences
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 
@@ -125,8 +126,8 @@ class Workspace(QObject):
         self.holders = {place.name: Holder(place) for place in PLACES}
         self.docks: dict[str, QDockWidget] = {}
         self._arranged = False
-        self._hidden: list[QDockWidget] = []
-        self._heads: list[QDockWidget] = []
+        self._shown: list[QDockWidget] = []
+        self._sizes: dict[str, QSize] = {}
         self._tidying = QTimer(self, singleShot=True)
         self._tidying.timeout.connect(self._tidy)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
@@ -157,25 +158,29 @@ class Workspace(QObject):
         return self.holders[name].build()
 
     def hide_docks(self) -> None:
-        self._hidden = [dock for dock in self.docks.values() if not dock.isHidden()]
-        for dock in self.docks.values():
+        """Put the docks away, and remember them for this window and the next."""
+        self._shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+        stored = preferences.stored()
+        stored.setValue("docks", self._window.saveState(_STATE_VERSION))
+        for name, dock in self.docks.items():
+            stored.setValue(f"dock sizes/{name}", dock.size())
+        for dock in self._shown:
             dock.hide()
 
-    def show_docks(self, saved: object) -> None:
-        """The first time, arrange them as `saved` by `state`, or else in the default way.
-
-        Restoring a state over docks that are already tabbed would leave stale tab bars on screen.
-        """
-        if self._arranged:
-            fronts = [dock for dock in self._hidden if self.holders[dock.objectName()].active]
-            for dock in self._hidden:
-                dock.show()
-            for dock in fronts:
-                dock.raise_()
-        elif not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
+    def show_docks(self) -> None:
+        """Only the first call restores the state: over tabbed docks, Qt would leave stale tab bars behind."""
+        stored = preferences.stored()
+        saved, first, self._arranged = stored.value("docks"), not self._arranged, True
+        if first and not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
             self.reset()
-        self._arranged = True
-        self._tidying.start()
+            return
+        fronts = [dock for dock in self._shown if self.holders[dock.objectName()].active]
+        for dock in self._shown:
+            dock.show()
+        for dock in fronts:
+            dock.raise_()
+        sizes = {name: stored.value(f"dock sizes/{name}") for name in self.docks}
+        self._size_soon({name: size for name, size in sizes.items() if isinstance(size, QSize)})
 
     def reset(self) -> None:
         window, heads = self._window, dict[str, QDockWidget]()
@@ -191,18 +196,25 @@ class Workspace(QObject):
             dock.show()
         for dock in heads.values():
             dock.raise_()
-        self._heads = list(heads.values())
-        QTimer.singleShot(0, self, self._size_docks)  # Qt ignores sizes until it has laid the docks out
-        self._tidy()
+        self._size_soon({})
 
-    def state(self) -> QByteArray:
-        return self._window.saveState(_STATE_VERSION)
+    def _size_soon(self, sizes: dict[str, QSize]) -> None:
+        """Qt ignores sizes, restored ones too, until it has laid the docks out."""
+        self._sizes = sizes
+        self._tidy()
+        QTimer.singleShot(0, self, self._size_docks)
 
     def _size_docks(self) -> None:
-        window, docks = self._window, self._heads
-        sizes = [self.holders[dock.objectName()].sizeHint() for dock in docks]
-        window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
-        window.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
+        self._tidy()
+        names = [
+            n
+            for n, dock in self.docks.items()
+            if not (dock.isHidden() or dock.isFloating()) and self.holders[n].active
+        ]
+        docks = [self.docks[name] for name in names]
+        sizes = [self._sizes.get(name, self.holders[name].sizeHint()) for name in names]
+        self._window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
+        self._window.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
 
     def _follow_dock(self) -> None:
         self._tidying.start()

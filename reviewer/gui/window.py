@@ -105,7 +105,7 @@ class Window(QMainWindow):
         if self._pages.currentWidget() is self.welcome:
             self._pages.setCurrentWidget(self.workspace.tabs)
             self._dressing.start(1500)  # sooner, once a photo is on screen
-            self.workspace.show_docks(preferences.stored().value("docks"))
+            self.workspace.show_docks()
             self.header.show()
 
     def show_image(self) -> None:
@@ -152,9 +152,8 @@ class Window(QMainWindow):
 
     def _hide_workspace(self) -> None:
         if self._pages.currentWidget() is not self.welcome:
-            preferences.stored().setValue("docks", self.workspace.state())
-            self._pages.setCurrentWidget(self.welcome)
             self.workspace.hide_docks()
+            self._pages.setCurrentWidget(self.welcome)
         self.header.hide()
 
     def _dress_soon(self) -> None:
