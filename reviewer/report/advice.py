@@ -11,8 +11,8 @@ from reviewer.analysis.suspects import Suspects
 from reviewer.core.text import later, tr
 from reviewer.metrics.scores import Scores
 
-SMALLEST_GAIN = 0.01
-"""A better threshold is mentioned where it adds this much to the F-score."""
+SMALLEST_GAIN = 1.0
+"""A better threshold is mentioned where it adds this many points to the F-score."""
 LIKELY = 0.5
 """The score from which a suspect counts towards a finding."""
 
@@ -78,18 +78,14 @@ def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator
     if not scores.scorer.predictions.scored:
         return
     advice = advise(scores, Goal("f_beta", scores.beta), best_class_only=live)
-    best, now = (
-        advice.overall if cls is None else advice.classes[cls],
-        advice.scores.value("f_beta", cls) or 0,
-    )
-    if best.conf is not None and best.labels >= FEW_LABELS and (best.f_beta or 0) - now >= SMALLEST_GAIN:
-        text = tr(
-            "A confidence threshold of {conf} would raise F{beta:g} from {now:.1f} to {best:.1f}.",
-            conf=best.conf,
-            beta=scores.beta,
-            now=now * 100,
-            best=(best.f_beta or 0) * 100,
+    point = advice.overall if cls is None else advice.classes[cls]
+    if point.conf is None or point.labels < FEW_LABELS:
+        return
+    conf = float(f"{point.conf:.2g}")
+    now, best = (100 * (each.value("f_beta", cls) or 0) for each in (advice.scores, advice.scores.at(conf)))
+    if best - now >= SMALLEST_GAIN:
+        sentence = later(
+            "A confidence threshold of {conf:g} would raise F{beta:g} from {now:.1f} to {best:.1f}."
         )
-        yield Point(
-            "advice", text, tr("Confirm it on other images, then deploy with it. That needs no retraining.")
-        )
+        action = tr("Confirm it on other images, then deploy with it. That needs no retraining.")
+        yield Point("advice", tr(sentence, conf=conf, beta=scores.beta, now=now, best=best), action)

@@ -12,6 +12,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import replacing
 from reviewer.core.text import tr
 from reviewer.formats.inputs import PATHS
+from reviewer.formats.registry import SUFFIXES
 from reviewer.report.privacy import encodable
 from reviewer.review.review import Review
 
@@ -36,7 +37,7 @@ def refuse_input(review: Review, path: Path) -> None:
     origin = review.dataset.origin
     files = {*map(str, input_paths(review)), *origin.hashes, *origin.files, *review.images.paths}
     in_a_run = any(run.source and run.source.resolve() in path.resolve().parents for run in review.runs)
-    if in_a_run or any(_is(file, target) for file in files):
+    if (in_a_run and path.suffix.lower() in SUFFIXES) or any(_is(file, target) for file in files):
         raise InputError(tr("{path} is one of the files under review. Choose another name.", path=path))
 
 

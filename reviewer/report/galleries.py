@@ -15,7 +15,8 @@ from reviewer.report.mistakes import Mistakes
 from reviewer.report.wording import RULINGS, change_title
 from reviewer.review.history import NetChange
 
-MAX_ERRORS = 360
+ERROR_LIMITS = 360, 600
+"""How many errors get pictures: within these, enough for one of each class and cause."""
 PER_FINDING = 3
 MAX_SUSPECTS = 18
 MAX_OTHERS = 24
@@ -143,7 +144,8 @@ def _share_out(errors: Mistakes, class_count: int) -> Ints:
     group = errors.cause.astype(np.int64) * class_count + errors.cls
     order = np.lexsort((-weight, group))
     order = order[np.lexsort((-np.bincount(group)[group[order]], _places(group[order]), errors.cause[order]))]
-    return order[np.argsort(_places(errors.cause[order]), kind="stable")[:MAX_ERRORS]]
+    limit = np.clip(np.count_nonzero(np.bincount(group)), *ERROR_LIMITS)
+    return order[np.argsort(_places(errors.cause[order]), kind="stable")[:limit]]
 
 
 def _weight(errors: Mistakes) -> Floats:

@@ -20,7 +20,7 @@ class Matrix:
     """Of each row."""
     classes: int
     pooled: int
-    """How many classes share a row. Their own cell would mix TPs with errors, so it is not shown."""
+    """How many classes share a row. Their own cell mixes TPs with errors, so it gets no colour."""
 
 
 def matrix(content: Content) -> Matrix:

@@ -35,8 +35,8 @@ def test_a_heading_sorts_the_class_table_both_ways(page, worked):
     counts = sorted(row.fp for row in worked.scores().classes)
     assert len(set(counts)) > 1
     for expected in (counts, counts[::-1]):
-        page.click("#classes th:nth-child(4) button")
-        assert list(map(int, page.texts("#classes tbody td:nth-child(4)"))) == expected
+        page.click("#classes th:nth-child(8) button")
+        assert list(map(int, page.texts("#classes tbody td:nth-child(8)"))) == expected
 
 
 def test_the_galleries_filter_unfold_and_enlarge(page, worked):
@@ -65,7 +65,7 @@ def test_the_galleries_filter_unfold_and_enlarge(page, worked):
 
 
 def test_a_gallery_says_when_it_shows_only_part(page, worked, out, monkeypatch):
-    monkeypatch.setattr(galleries, "MAX_ERRORS", len(Cause))
+    monkeypatch.setattr(galleries, "ERROR_LIMITS", (len(Cause), len(Cause)))
     write_report(worked, out / "report.html")
     page.open(out / "report.html")
     total = causes(worked.scores()).count(Cause.MISSED)

@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import json
+import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -104,7 +105,7 @@ def test_the_page_shows_the_confusion_matrix_and_pools_what_does_not_fit(review,
     whole = review.scores().confusion.matrix
     assert (cells() == whole).all()
     monkeypatch.setattr(matrix, "MAX_CLASSES", 2)
-    assert cells().shape == (4, 4)
+    assert (cells().shape, cells().sum()) == ((4, 4), whole.sum())
     assert (cells()[-1].sum(), cells()[:, -1].sum()) == (whole[-1].sum(), whole[:, -1].sum())
 
 
@@ -114,7 +115,7 @@ def test_names_stay_text_in_the_page(worked, out):
     assert len(page.xpath("//script")) == 1
     assert not page.xpath("//*[@onerror]")
     assert all(link.startswith(("#", "data:")) for link in page.xpath("//@src | //@href"))
-    assert "<b>second</b>" in page.xpath("string(//*[@id='comparison']//caption)")
+    assert "<b>second</b>" in page.xpath("string(//*[@id='comparison']//h3)")
 
 
 def test_names_stay_text_in_the_workbook(worked, out):
@@ -260,3 +261,17 @@ def test_the_ppe_report_is_small_and_agrees_with_the_scores(data, out):
     assert len(page.xpath("//*[@id='findings']//li")) >= 3
     assert path.stat().st_size < 10e6
     assert str(data) not in path.read_text("utf-8")
+
+
+def test_the_advised_threshold_gives_the_promised_f1(review, out):
+    findings = json.loads(written(review, out, ".json", conf=0.95).read_bytes())["findings"]
+    (text,) = [finding["text"] for finding in findings if finding["kind"] == "advice"]
+    conf, _, promised = map(float, re.findall(r"(?<= )\d+\.?\d*", text))
+    assert round(review.scores(conf=conf).f1 * 100, 1) == promised
+
+
+def test_reports_saved_beside_the_labels_are_not_taken_for_labels(worked, awkward):
+    for suffix in KINDS:
+        written(worked, awkward, suffix)
+    worked.export_review(awkward / "review.json")
+    assert (reviewer.load(awkward).labels.xywh == worked.original_labels.xywh).all()
