@@ -1,6 +1,7 @@
 """Image decoding, with one orientation for display, labels and inference."""
 
 import io
+import struct
 import warnings
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,8 @@ MAX_PIXELS = 500_000_000
 MAX_BYTES = (2 << 30) - 1
 
 _ORIENTATION = 0x0112
+_APP1, _SCAN = 0xFFE1, 0xFFDA
+_FRAMES = frozenset(range(0xFFC0, 0xFFD0)) - {0xFFC4, 0xFFC8, 0xFFCC}
 
 
 class Header(NamedTuple):
@@ -103,21 +106,53 @@ def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
 
 
 def _header(stream: BinaryIO, path: str | Path) -> Header:
-    pillow = _pillow()
     try:
-        photo = pillow.open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF"))
+        return _jpeg_header(stream) or _any_header(stream)
     except Exception as error:  # Pillow's parsers raise many kinds on damaged bytes.
         raise InputError(tr("{path} is damaged, or is not an image.", path=path)) from error
-    width, height = photo.size
+
+
+def _jpeg_header(stream: BinaryIO) -> Header | None:
+    """Skips from segment to segment, several times quicker than Pillow, which parses them all."""
+    exif, size = b"", None
+    if stream.read(2) != b"\xff\xd8":
+        return None
+    while len(segment := stream.read(9)) == 9:
+        marker, length, height, width = struct.unpack(">HHxHH", segment)
+        if marker == _SCAN and size:
+            return _oriented(*size, _orientation(exif))
+        if not 0xFFC0 <= marker < 0xFFFF or length < 2:
+            break
+        if marker == _APP1 and segment[4:8] == b"Exif" and not exif and length > 7:
+            exif = segment[4:] + stream.read(length - 7)
+        else:
+            size = (width, height) if marker in _FRAMES and width and height else size
+            stream.seek(length - 7, io.SEEK_CUR)
+    return None
+
+
+def _any_header(stream: BinaryIO) -> Header:
+    photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF"))
+    if photo.format == "TIFF":  # Pillow has already turned its size.
+        return Header(photo.width, photo.height, _orientation(photo.getexif()))
+    return _oriented(photo.width, photo.height, _orientation(photo.info.get("exif")))
+
+
+def _oriented(width: int, height: int, orientation: int) -> Header:
+    return Header(height, width, orientation) if orientation > 4 else Header(width, height, orientation)
+
+
+def _orientation(exif: Any) -> int:
+    """From EXIF as bytes or as tags."""
+    if not exif:
+        return 1
     try:
-        # PNG's own getexif would decode the whole photo.
-        tagged = "exif" in photo.info or photo.format == "TIFF"
-        orientation = range(9).index(photo.getexif().get(_ORIENTATION) or 1) if tagged else 1
-    except Exception:  # OpenCV also shows a photo with damaged EXIF as it is stored.
-        orientation = 1
-    if orientation > 4 and photo.format != "TIFF":  # Pillow has already turned a TIFF's size.
-        width, height = height, width
-    return Header(width, height, orientation)
+        if isinstance(content := exif, bytes):
+            exif = _pillow().Exif()
+            exif.load(content)
+        return range(1, 9).index(exif[_ORIENTATION]) + 1
+    except Exception:  # OpenCV also shows a photo with no orientation, or damaged EXIF, as it is stored.
+        return 1
 
 
 @cache

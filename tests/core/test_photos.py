@@ -70,6 +70,16 @@ def test_a_truncated_photo_gives_the_reason(tmp_path, suffix, kept):
         photos.decode(path)
 
 
+def test_jpeg_headers_agree_with_pillow(tmp_path, data):
+    quadrants().save(tmp_path / "a.jpg", progressive=True, icc_profile=bytes(99_999), comment="")
+    (tmp_path / "padded.jpg").write_bytes(
+        (tmp_path / "a.jpg").read_bytes().replace(b"\xff\xdb", b"\xff\xff\xdb", 1)
+    )
+    for path in (*tmp_path.iterdir(), *(data / "coco-val50/images").iterdir()):
+        with Image.open(path) as photo:
+            assert photos.header(path)[:2] == ImageOps.exif_transpose(photo).size
+
+
 def test_a_missing_photo_gives_the_reason(tmp_path):
     for read in (photos.decode, photos.header):
         with pytest.raises(InputError, match=r"Cannot read .*gone\.jpg"):
