@@ -20,6 +20,7 @@ MAX_PIXELS = 500_000_000
 MAX_BYTES = (2 << 30) - 1
 
 _ORIENTATION = 0x0112
+_PNG_TAIL = 1 << 16
 _APP1, _SCAN = 0xFFE1, 0xFFDA
 _FRAMES = frozenset(range(0xFFC0, 0xFFD0)) - {0xFFC4, 0xFFC8, 0xFFCC}
 
@@ -73,8 +74,9 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     shrink = shrink if min(width, height) >= shrink else 1
     # OpenCV always turns a TIFF, shrinks a turned one out of shape, and cannot colour one of grey floats.
     tiff = content.startswith((b"II", b"MM"))
-    flags = (cv2.IMREAD_ANYCOLOR if tiff else modes[shrink]) | cv2.IMREAD_ANYDEPTH
-    flags |= cv2.IMREAD_IGNORE_ORIENTATION if unrotated else 0
+    flags = (
+        (cv2.IMREAD_ANYCOLOR if tiff else modes[shrink]) | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
+    )
     try:
         pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
     except cv2.error:
@@ -85,13 +87,17 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     pixels = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
     if tiff:
         pixels = cv2.resize(pixels, (width // shrink, height // shrink), interpolation=cv2.INTER_AREA)
-        pixels = _as_stored(pixels, orientation) if unrotated else pixels
-    return np.ascontiguousarray(pixels, np.uint8)
+        orientation = {6: 8, 8: 6}.get(orientation, orientation)  # To turn it back.
+    return np.asarray(_turned(pixels, orientation) if tiff == unrotated else pixels, np.uint8)
 
 
-def _as_stored(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
-    down, across = (-1 if orientation in flipped else 1 for flipped in ((3, 4, 7, 8), (2, 3, 6, 7)))
-    return pixels[::down, ::across].swapaxes(0, int(orientation > 4))
+def _turned(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
+    """Done here, not by OpenCV, so that the pixels cannot disagree with the header."""
+    import cv2
+
+    pixels = cv2.transpose(pixels) if orientation > 4 else pixels
+    axis = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)
+    return pixels if axis is None else cv2.flip(pixels, axis)
 
 
 def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
@@ -135,7 +141,12 @@ def _any_header(stream: BinaryIO) -> Header:
     photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF"))
     if photo.format == "TIFF":  # Pillow has already turned its size.
         return Header(photo.width, photo.height, _orientation(photo.getexif()))
-    return _oriented(photo.width, photo.height, _orientation(photo.info.get("exif")))
+    exif = photo.info.get("exif")
+    if photo.format == "PNG" and not exif:  # ImageMagick puts it after the pixels.
+        stream.seek(max(stream.seek(0, io.SEEK_END) - _PNG_TAIL, 0))
+        _, found, after = stream.read().rpartition(b"eXIf")
+        exif = found and after
+    return _oriented(photo.width, photo.height, _orientation(exif))
 
 
 def _oriented(width: int, height: int, orientation: int) -> Header:
@@ -151,7 +162,7 @@ def _orientation(exif: Any) -> int:
             exif = _pillow().Exif()
             exif.load(content)
         return range(1, 9).index(exif[_ORIENTATION]) + 1
-    except Exception:  # OpenCV also shows a photo with no orientation, or damaged EXIF, as it is stored.
+    except Exception:  # With no orientation, or damaged EXIF, a photo is shown as it is stored.
         return 1
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache as once
+from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -14,7 +15,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-import reviewer
 from reviewer.core import cache
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
@@ -61,7 +61,7 @@ class _RunFacts:
 @once
 def _build() -> tuple[object, ...]:
     """The release, and in a checkout the readers' own age."""
-    return reviewer.__version__, max(
+    return import_module("reviewer").__version__, max(
         (path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.py")), default=0
     )
 

@@ -80,6 +80,16 @@ def test_jpeg_headers_agree_with_pillow(tmp_path, data):
             assert photos.header(path)[:2] == ImageOps.exif_transpose(photo).size
 
 
+def test_exif_after_a_pngs_pixels_counts(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    quadrants().save(path := tmp_path / "a.png", exif=exif)
+    content = path.read_bytes()
+    start, end = content.index(b"eXIf") - 4, content.index(b"IDAT") - 4
+    path.write_bytes(content[:start] + content[end:-12] + content[start:end] + content[-12:])
+    assert (photos.header(path), photos.decode(path).shape) == ((32, 48, 6), (48, 32, 3))
+
+
 def test_a_missing_photo_gives_the_reason(tmp_path):
     for read in (photos.decode, photos.header):
         with pytest.raises(InputError, match=r"Cannot read .*gone\.jpg"):
