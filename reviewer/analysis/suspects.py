@@ -172,16 +172,18 @@ class Suspects:
         if labels is old or labels.images is not old.images:
             return np.full(len(self), labels is old)
         was = old.rows(labels.ids)
-        kept = np.flatnonzero(was >= 0)
-        kept = kept[
-            (old.cls[was[kept]] == labels.cls[kept]) & (old.xywh[was[kept]] == labels.xywh[kept]).all(axis=1)
-        ]
-        gone, new = np.delete(np.arange(len(old)), was[kept]), np.delete(np.arange(len(labels)), kept)
+        kept = was >= 0
+        for before, now in (
+            ((old.cls, labels.cls), *zip(old.xywh.T, labels.xywh.T, strict=True)) if len(old) else ()
+        ):
+            kept &= before[was] == now
+        gone, new = np.ones(len(old), bool), np.flatnonzero(~kept)
+        gone[was[kept]] = False
         image, boxes = (
             np.append(old.image[gone], labels.image[new]),
             np.vstack([old.xywh[gone], labels.xywh[new]]),
         )
-        standing = ~np.isin(self.label, gone)
+        standing = ~np.append(gone, False)[self.label]
         standing[join(self.image, self.seen_xywh, image, boxes, SAME_OBJECT).prediction] = False
         return standing
 

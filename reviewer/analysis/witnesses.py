@@ -15,6 +15,8 @@ from reviewer.metrics.matcher import assign, by_preference
 
 PER_LABEL = 4
 """How many of the best predictions are heard for each label. The rest are noise, and slow the work."""
+PLENTY = 400_000
+"""Past this many, half as many are heard for each label, to save memory."""
 SAME_OBJECT = 0.5
 NEAR = 0.15
 """Below this IoU, a prediction is not about a label, even of its own class."""
@@ -164,6 +166,7 @@ def centred_size(boxes: Floats) -> Floats:
 
 def _strongest(predictions: Predictions, labels: Labels) -> Predictions:
     most = PER_LABEL * max(len(labels), len(labels.images), 100)
+    most = min(most, max(PLENTY, most // 2))
     if len(predictions) <= most:
         return predictions
     return predictions.take(predictions.score >= np.partition(predictions.score, -most)[-most])
