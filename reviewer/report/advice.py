@@ -66,7 +66,7 @@ def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
 def doubtful_labels(found: Suspects) -> Iterator[Point]:
     if count := int((found.score >= LIKELY).sum()):
         text = tr(
-            "Some errors may be the labels' own: of {total} suspects, {count} are likely mistakes.",
+            "Some errors may be in the labels: {total} are suspect, {count} of them strongly.",
             total=f"{len(found):,}",
             count=f"{count:,}",
         )
@@ -82,7 +82,7 @@ def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator
     if point.conf is None or point.labels < FEW_LABELS:
         return
     conf = float(f"{point.conf:.2g}")
-    now, best = (100 * (each.value("f_beta", cls) or 0) for each in (advice.scores, advice.scores.at(conf)))
+    now, best = (100 * (each.value("f_beta", cls) or 0) for each in (scores, scores.at(conf)))
     if best - now >= SMALLEST_GAIN:
         sentence = later(
             "A confidence threshold of {conf:g} would raise F{beta:g} from {now:.1f} to {best:.1f}."

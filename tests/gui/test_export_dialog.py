@@ -3,6 +3,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDesktopServices
 
 import reviewer
@@ -131,3 +132,19 @@ def test_without_a_run_only_labels_and_the_review_are_offered(export, tiny, out)
     items = map(dialog.kinds.item, range(dialog.kinds.count()))
     assert [item.text() for item in items if item.flags()] == ["Dataset to relabel", "Labels", "Review file"]
     assert len(list(out.glob("voc/Annotations/*.xml"))) == 4
+
+
+def test_the_window_exports_a_page_with_its_unsaved_edits(opened, out, shown):
+    session = opened.window.session
+    session.attempt(lambda: session.review.remove_label(session.review.labels.ids[0]))
+
+    def fill_in():
+        dialog = opened.window.findChild(ExportDialog)
+        dialog.form.target.setText(str(out / "a"))
+        dialog.export_button.click()
+
+    QTimer.singleShot(0, fill_in)
+    opened.window.dialogs.export()
+    assert shown == [out / "a.html"]
+    assert f'data-figure="fp">{session.scores.fp}<' in shown[0].read_text("utf-8")
+    assert "Removed: cat" in shown[0].read_text("utf-8")
