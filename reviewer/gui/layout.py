@@ -163,7 +163,8 @@ class Workspace(QObject):
         stored = preferences.stored()
         stored.setValue("docks", self._window.saveState(_STATE_VERSION))
         for name, dock in self.docks.items():
-            stored.setValue(f"dock sizes/{name}", dock.size())
+            tab_bar = self.tabs.tabBar().sizeHint().height() if dock.titleBarWidget() else 0
+            stored.setValue(f"dock sizes/{name}", dock.size() + QSize(0, tab_bar))
         for dock in self._shown:
             dock.hide()
 

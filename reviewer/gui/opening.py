@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from reviewer.core.progress import Progress
-from reviewer.core.text import language, set_language
+from reviewer.core.text import language
 from reviewer.formats import loading
 from reviewer.formats.inputs import Inputs
+from reviewer.gui import warming
 from reviewer.gui.session import Session
 from reviewer.gui.view import ORDERS, SHOWS, Setting, View, Viewer
 from reviewer.metrics.protocols import PROTOCOLS
@@ -50,12 +51,19 @@ class Position(msgspec.Struct):
 
 def warm(inputs: Inputs, progress: Progress) -> None:
     """Parse big files into the cache in another process, since parsing here would freeze the window."""
-    if loading.is_heavy(inputs):
-        with multiprocessing.get_context("spawn").Pool(1, set_language, (language(),)) as pool:
-            parsed = pool.apply_async(loading.warm, (inputs,))
-            while not parsed.ready():
-                progress(0, 0)
-                parsed.wait(0.02)
+    if not loading.is_heavy(inputs):
+        return
+    parser = multiprocessing.get_context("spawn").Process(
+        target=warming.fill_cache, args=(inputs, language())
+    )
+    parser.start()
+    try:
+        while parser.is_alive():
+            progress(0, 0)
+            parser.join(0.02)
+    finally:
+        parser.kill()
+        parser.join()
 
 
 def load(opening: Opening, progress: Progress) -> tuple[Review, View, Position]:

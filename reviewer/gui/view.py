@@ -88,13 +88,9 @@ class View:
 
 def named(images: Images, text: str) -> Bools:
     wanted = text.strip().casefold()
+    if not wanted:
+        return np.ones(len(images), bool)
     return np.array([wanted in name.casefold() for name in images.names], bool)
-
-
-def narrowed(scorer: Scorer, images: Bools) -> Scorer:
-    covered = images if scorer.covered is None else images & scorer.covered
-    predictions = scorer.predictions.take(covered[scorer.predictions.image])
-    return Scorer(scorer.labels, predictions, scorer.protocol, covered)
 
 
 def resolve(
@@ -158,7 +154,7 @@ class Viewer:
                 return scorer
             known = self._narrowed.get(original)
             if not known or known[0] is not scorer or known[1] is not allowed:
-                known = self._narrowed[original] = scorer, allowed, narrowed(scorer, allowed)
+                known = self._narrowed[original] = scorer, allowed, scorer.within(allowed)
             return known[2]
 
         def compute(progress: object) -> View:

@@ -91,6 +91,15 @@ class Scorer:
             outcome = self._latest = self._outcome((iou,), 1)
         return outcome
 
+    def within(self, images: Bools) -> "Scorer":
+        """The scorer of only some of these images. Label rows stay as they are; prediction rows do not."""
+        covered = images if self.covered is None else images & self.covered
+        if covered.sum() == self.image_count:
+            return self
+        return Scorer(
+            self.labels, self.predictions.take(covered[self.predictions.image]), self.protocol, covered
+        )
+
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
         """The scorer for edited labels, which differ from these only in `images`."""
         edited = Scorer(labels, self.predictions, self.protocol, self.covered)

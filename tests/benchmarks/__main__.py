@@ -4,7 +4,18 @@ import runpy
 import sys
 from pathlib import Path
 
-NAMES = ("scoring", "window", "readers", "saving", "inference", "analysis", "reports")
+NAMES = (
+    "scoring",
+    "window",
+    "readers",
+    "saving",
+    "inference",
+    "analysis",
+    "suspects",
+    "comparison",
+    "gallery",
+    "reports",
+)
 
 name = sys.argv.pop(1) if sys.argv[1:] and not sys.argv[1].startswith("-") else NAMES[0]
 if name not in NAMES:
