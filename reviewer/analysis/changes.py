@@ -44,11 +44,11 @@ def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
     classes = max(a.scorer.predictions.classes, b.scorer.predictions.classes, key=len)
 
     def limited(scores: Scores) -> Scores:
-        scorer, predictions = scores.scorer, scores.scorer.predictions
-        if scorer.image_count == covered.sum() and predictions.classes == classes:
-            return scores
-        kept = predictions.take(covered[predictions.image]).with_classes(classes)
-        return Scores(Scorer(first, kept, scorer.protocol, covered), scores.iou, scores.conf, scores.beta)
+        scorer = scores.scorer
+        if scorer.predictions.classes != classes:
+            scorer = Scorer(first, scorer.predictions.with_classes(classes), scorer.protocol, scorer.covered)
+            scores = Scores(scorer, scores.iou, scores.conf, scores.beta)
+        return scores.within(covered)
 
     return limited(a), limited(b)
 

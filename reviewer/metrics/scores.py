@@ -80,6 +80,11 @@ class Scores:
         vars(other).update({name: vars(self)[name] for name in ("match", "presence") if name in vars(self)})
         return other
 
+    def within(self, images: Bools) -> "Scores":
+        """The scores on only some of these images."""
+        scorer = self.scorer.within(images)
+        return self if scorer is self.scorer else Scores(scorer, self.iou, self.conf, self.beta)
+
     def value(self, name: str, cls: int | None = None) -> float | None:
         """One figure of one class, or overall."""
         if name == "image_auc" or name in figures.CURVE_FIGURES:

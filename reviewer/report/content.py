@@ -20,7 +20,6 @@ from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
-from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
@@ -123,12 +122,12 @@ class Content:
 
     @lazy
     def scores(self) -> Scores:
-        return self._limited(self.whole)
+        return self.whole.within(self.chosen)
 
     @lazy
     def original(self) -> Scores | None:
         """The scores on the labels before any edit, if there is one."""
-        return self._original and self._limited(self._original)
+        return self._original and self._original.within(self.chosen)
 
     @lazy
     def image_names(self) -> list[str]:
@@ -256,7 +255,7 @@ class Content:
 
     @lazy
     def comparisons(self) -> list[Compared]:
-        scores = [self.scores if each is self.whole else self._limited(each) for each in self._unfiltered]
+        scores = [self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered]
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         return [
             Compared(
@@ -280,13 +279,3 @@ class Content:
         if 0 < len(owners) < len(self.runs):
             return tr("{run}: {note}", run=", ".join(owners), note=note.text)
         return note.text
-
-    def _limited(self, scores: Scores) -> Scores:
-        scorer = scores.scorer
-        covered = self.chosen if scorer.covered is None else self.chosen & scorer.covered
-        if covered.sum() == scorer.image_count:
-            return scores
-        kept = scorer.predictions.take(covered[scorer.predictions.image])
-        return Scores(
-            Scorer(scorer.labels, kept, scorer.protocol, covered), scores.iou, scores.conf, scores.beta
-        )

@@ -18,7 +18,7 @@ from reviewer.gui.panels.compare_table import CHANGE_COLUMNS, DifferenceTable
 from reviewer.gui.plots import Marker, Plot, Trace
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Work
-from reviewer.gui.view import View, named, narrowed
+from reviewer.gui.view import View, named
 from reviewer.gui.widgets import choice, label, row, tool_button
 from reviewer.metrics.curves import FROC_RANGE, Curve, froc
 from reviewer.metrics.scorer import Scorer
@@ -219,7 +219,7 @@ def _scores(scorer: Scorer, view: View) -> Scores:
     """A run's scores at the view's operating point, under its filter."""
     setting = view.setting
     if setting.name:
-        scorer = narrowed(scorer, named(scorer.labels.images, setting.name))
+        scorer = scorer.within(named(scorer.labels.images, setting.name))
     return Scores(scorer, setting.iou, setting.conf)
 
 
