@@ -212,7 +212,7 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
         text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
         notes.append(Note("split", text, option="split", choices=tuple(splits)))
     if source.passed_over:
-        text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over))
+        text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over[:5]))
         notes.append(Note("not-labels", text, "warning"))
     if source.absent:
         text = tr(
@@ -258,6 +258,7 @@ def _origin(
         splits=tuple(splits),
         encoding=disk.encoding,
         files=read.files,
+        lists=tuple(map(str, source.lists)),
         hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
         locked=read.locked,
         unreadable=tuple(sorted({image for image, _ in rows.faults} - labelled - {-1})),

@@ -47,6 +47,8 @@ class Origin:
     encoding: str
     files: list[str]
     """Each image's label file, or the one file of them all."""
+    lists: tuple[str, ...]
+    """The files that list the photos, if any do."""
     hashes: dict[str, str]
     locked: dict[int, str]
     """Why an image's labels must not be saved."""
@@ -213,6 +215,6 @@ class Dataset:
         """Ultralytics' caches of these labels, which can miss an edit that keeps a file's length."""
         if self.format != "yolo":
             return []
-        folders = {Path(folder) for folder in set(map(os.path.dirname, self.origin.files))}
-        caches = {folder.with_suffix(".cache") for folder in folders if folder.name}
+        owners = {Path(owner) for owner in {*map(os.path.dirname, self.origin.files), *self.origin.lists}}
+        caches = {owner.with_suffix(".cache") for owner in owners if owner.name}
         return sorted(path for path in caches if path.is_file())

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,7 @@ from reviewer.formats.sources import (
     written_path,
 )
 
-_SNIFFED = 12
+_SNIFFED = 200
 """Files of one suffix that are looked into, in each folder."""
 
 
@@ -148,12 +149,22 @@ def _scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
         sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
     if sources:
         return sources
+    passed_over = _passed_over(folder, inputs, disk)
+    return [replace(source, passed_over=passed_over) for source in _unlabelled(folder, disk)]
+
+
+def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
+    """Photos as empty YOLO splits, laid out so that saved labels are found again."""
     folders, files = disk.listing(folder)
-    photos = folder / "images" if "images" in folders and not any(map(is_photo, files)) else folder
-    labels = labels_for(photos, disk)
-    root = folder if labels.is_relative_to(folder) else labels.parent
+    if not any(map(is_photo, files)):
+        inner = [name for name in folders if is_split(name) or name == "images"]
+        inner = [name for name in inner if has_photos(folder / name, disk)]
+        if inner:
+            found = (_unlabelled(folder / name, disk, name if is_split(name) else split) for name in inner)
+            return [replace(source, root=folder) for source in chain(*found)]
+    labels = labels_for(folder, disk)
     return [
-        Source("yolo", root, parts=(Part(labels, photos),), passed_over=_passed_over(folder, inputs, disk))
+        Source("yolo", folder if labels == folder else labels.parent, split, parts=(Part(labels, folder),))
     ]
 
 
@@ -209,9 +220,10 @@ def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str
         if (suffix := split_suffix(file)[1]) in SUFFIXES and is_label_name(file):
             by_suffix[suffix].append(file)
     found: list[tuple[str, Path, bool]] = []
-    for names in by_suffix.values():
-        for file in names[:: len(names) // _SNIFFED + 1]:
-            path = folder / file
+    for suffix, names in by_suffix.items():
+        filled = (folder / file for file in names if not disk.is_empty(folder / file))
+        paths = list(islice(filled, 1))
+        for path in chain(paths, islice(filled, _SNIFFED)):
             try:
                 name, sample = recognise(path, disk), disk.sample(path)
             except InputError:
@@ -220,6 +232,8 @@ def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str
                 found.append((name, path, _has_scores(name, sample)))
                 if FORMATS[name].per_image:
                     break
+        if not paths and suffix == ".txt" and "labels" in (folder.name, folder.parent.name):
+            found.append(("yolo", folder / names[0], False))  # Nothing but background.
     return found
 
 

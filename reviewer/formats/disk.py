@@ -126,6 +126,10 @@ class Disk:
     def is_file(self, path: Path) -> bool:
         return self.kinds.setdefault(str(path), kind(str(path))) == "file"
 
+    def is_empty(self, path: Path) -> bool:
+        content = self.overlay.get(str(path))
+        return self.watch(str(path)) == 0 if content is None else not content
+
     def listing(self, folder: str | Path) -> tuple[list[str], list[str]]:
         """The sorted names of a folder's subfolders and files, without hidden ones."""
         folder = os.fspath(folder)

@@ -248,6 +248,15 @@ def _losses(labels: Labels, kind: Kind, names: dict[int, str], absent: list[int]
     ]
 
 
+def _holds_results(path: Path) -> bool:
+    """An array of results, or what `_write_results` writes: never a tool's labels, even with scores."""
+    sample = Disk().sample(path)
+    own = sample.startswith('{"images": [') and '"width"' not in sample and '"area"' not in sample
+    return (own or (sample.startswith("[") and '"data"' not in sample)) and bool(
+        re.search(r'"score"|\[\]\}?$', sample)
+    )
+
+
 def _write_results(predictions: Predictions, target: Path, dataset: Dataset | None) -> None:
     """A plain array where the dataset's ids say it all; else a COCO file, whose lists carry the names."""
     _require_sizes(predictions, fractions=False)
@@ -261,9 +270,7 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
         "categories": [{"id": key, "name": name} for key, name in zip(class_ids, classes, strict=True)],
     }
     try:
-        if target.is_file() and not re.search(
-            r'"score"|^\[\s*\]$|"annotations": ?\[\]\}$', Disk().sample(target)
-        ):
+        if target.is_file() and (not _holds_results(target) or (dataset and dataset.read_hash(target))):
             raise InputError(
                 tr("{path} exists and does not hold predictions. Choose another name.", path=target)
             )

@@ -73,7 +73,7 @@ def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
 
 def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> list[str | None]:
     """The names of the predictions' ids, from the list that is given or that lies among their files."""
-    file = inputs.prediction_classes
+    file = inputs.prediction_classes or (path if path.suffix.lower() in (".yaml", ".yml") else None)
     if file is None and disk.is_folder(path):
         lists = (
             path / "classes.txt",

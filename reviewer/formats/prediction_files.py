@@ -33,6 +33,8 @@ def read_predictions(path: Path, dataset: Dataset, disk: Disk) -> dict[str, Rows
     if not disk.is_file(path):
         raise InputError(tr("There is no file or folder at {path}.", path=path))
     suffix = split_suffix(path.name)[1]
+    if suffix in (".yaml", ".yml", ".data"):
+        return _read_folder(path.parent, dataset, disk)
     name = recognise(path, disk)
     if suffix == ".json" and (name is None or coco_results.recognises(disk.sample(path))):
         return {"": coco_results.read(path, disk)}

@@ -61,6 +61,22 @@ def test_the_split_is_the_named_one_else_the_one_that_predictions_cover(tmp_path
         load(folder, split="test")
 
 
+def test_a_split_of_mostly_or_only_background_is_still_found(tmp_path):
+    files = splits("") | {f"valid/labels/{i}.txt": "" for i in range(300)} | {"test/labels/z.txt": ""}
+    dataset = load(tmp_path, files)
+    assert (rows(dataset.labels), dataset.origin.splits) == (EXPECTED, ("valid", "test", "train"))
+
+
+def test_a_file_name_that_is_not_unicode_is_paired(tmp_path):
+    stem = "安全帽".encode("gbk").decode(errors="surrogateescape")
+    try:
+        s.write(tmp_path, {f"set/{stem}.jpg": s.photo(), f"set/{stem}.txt": "0 .5 .5 .1 .1"})
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    found = s.run(tmp_path / "set", s.write(tmp_path / "run", {f"{stem}.txt": "0 .5 .5 .1 .1 .9"}))
+    assert len(found.predictions) == len(load(tmp_path / "set").labels) == 1
+
+
 def test_darknet_lists_from_another_machine(tmp_path):
     files = {f"obj/{name.partition('/')[2]}": content for name, content in s.yolo().items() if "/" in name}
     files |= {

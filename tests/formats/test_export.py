@@ -29,6 +29,7 @@ def test_what_the_target_cannot_hold_is_said(tmp_path, kind, code):
 
 def test_nothing_is_overwritten_or_left_half_written(tmp_path):
     dataset = load(tmp_path / "set", s.coco())
+    s.write(tmp_path, {"a.json": s.labelme_file("a", [{"label": "cat", "score": 0.9}])})
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
     def cancel(done, total):
@@ -38,8 +39,9 @@ def test_nothing_is_overwritten_or_left_half_written(tmp_path):
     for target in (tmp_path / "set", tmp_path / "set/labels.json"):
         with pytest.raises(InputError, match="already exists"):
             export_labels(dataset.labels, "coco", target)
-    with pytest.raises(InputError, match="does not hold predictions"):
-        export_predictions(Predictions.build(dataset.images, s.CLASSES), tmp_path / "set/labels.json")
+    for target in (tmp_path / "set/labels.json", tmp_path / "a.json"):
+        with pytest.raises(InputError, match="does not hold predictions"):
+            export_predictions(Predictions.build(dataset.images, s.CLASSES), target)
     with pytest.raises(Cancelled):
         export_labels(dataset.labels, "yolo", tmp_path / "out", progress=cancel)
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
@@ -65,6 +67,7 @@ def test_predictions_read_back_without_any_evidence(tmp_path, sample, target, ex
     dataset = load(tmp_path / "set", sample())
     columns = ([2, 2], [1, 2 + extra], [[1, 2, 30, 40], [50, 50, 5, 5]], [0.5, 0.001])
     predictions = Predictions.build(dataset.images, (*s.CLASSES, "bird"), *columns)
-    export_predictions(predictions, tmp_path / target, dataset=dataset)
+    for _ in range(1 + target.endswith(".json")):  # Earlier results are replaced.
+        export_predictions(predictions, tmp_path / target, dataset=dataset)
     again = s.run(tmp_path / "set", tmp_path / target).predictions
     assert (rows(again), again.score.tolist()) == (rows(predictions), [0.5, 0.001])

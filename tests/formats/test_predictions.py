@@ -90,6 +90,11 @@ def test_any_label_format_can_be_the_predictions(read, sample):
     assert "save_conf" in notes(found)["no-scores"].text
 
 
+def test_another_datasets_yaml_can_be_the_predictions(tmp_path):
+    other = s.write(tmp_path / "other", s.yolo()) / "data.yaml"
+    assert rows(s.run(s.write(tmp_path / "set", s.voc()), other).predictions) == EXPECTED
+
+
 def test_without_scores_counts_work_and_ap_is_undefined(read, tmp_path):
     read(text_files(lambda p, *row: s.yolo_row(*row)))
     scores = reviewer.load(tmp_path / "set", predictions=tmp_path / "run").scores()

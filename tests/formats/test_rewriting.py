@@ -179,7 +179,7 @@ def test_a_new_class_is_appended_to_the_yaml(tmp_path, names):
         dataset.declare_classes((*classes[:3], "other"), {3})
 
 
-@pytest.mark.parametrize("folder", ["", "images/"])
+@pytest.mark.parametrize("folder", ["", "images/", "val/", "val/images/", "images/val/"])
 def test_a_folder_of_photos_can_be_labelled(tmp_path, folder):
     dataset = load(tmp_path, s.photos(folder))
     assert (dataset.format, len(dataset.labels), dataset.labels.classes) == ("yolo", 0, ())

@@ -132,30 +132,28 @@ def _new_numbers(box: Box, style: "RowStyle", outlined: bool) -> list[float]:
     return [x1, y1, x2, y1, x2, y2, x1, y2] if outlined else box_numbers(box, style.layout)
 
 
+def _moved_numbers(values: list[float], old: Box, new: Box, style: "RowStyle") -> list[float]:
+    count, step = style.keypoints or (0, 1)
+    if count and len(values) == 4 + count * step:
+        return box_numbers(new, style.layout) + carried_keypoints(values[4:], step, old, new)
+    return carried(values, old, new) if len(values) > 5 else box_numbers(new, style.layout) + values[4:]
+
+
 def _changed_row(line: str, word: str | None, old: Box, new: Box, style: "RowStyle") -> str:
-    """The row with new text only for the fields whose value changes."""
+    """The row with new text only for the fields whose value changes. It is rebuilt from its end."""
     fields = split_row(line)[1]
-    spans, end = [], len(line)
-    for field in reversed(fields):
-        end = line.replace("−", "-").rindex(field, 0, end)
-        spans.append((end, end + len(field)))
-    values = target = [number(field) for field in fields]
-    if new != old:
-        if style.keypoints and len(values) == 4 + style.keypoints[0] * style.keypoints[1]:
-            target = box_numbers(new, style.layout) + carried_keypoints(
-                values[4:], style.keypoints[1], old, new
-            )
-        else:
-            target = (
-                carried(values, old, new) if len(values) > 5 else box_numbers(new, style.layout) + values[4:]
-            )
-    for (start, stop), was, value in zip(spans, values[::-1], target[::-1], strict=True):
-        if abs(value - was) > 1e-12:
-            line = line[:start] + _spell(value) + line[stop:]
+    values = [number(field) for field in fields]
+    targets = values if new == old else _moved_numbers(values, old, new, style)
+    plain, pieces, end = line.replace("−", "-"), [], len(line)
+    for field, was, value in zip(fields[::-1], values[::-1], targets[::-1], strict=True):
+        start = plain.rindex(field, 0, end)
+        same = abs(value - was) < 1e-12
+        pieces.append(line[start:end] if same else _spell(value) + line[start + len(field) : end])
+        end = start
+    head = line[:end]
     if word is not None:
-        head = line[:end].rstrip(' \t\xa0,;"')
-        line = head[: len(head) - len(head.lstrip(' \t"'))] + word + line[len(head) :]
-    return line
+        head = head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1)
+    return head + "".join(reversed(pieces))
 
 
 def _spell(value: float) -> str:
