@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -20,7 +21,8 @@ from reviewer.review.records import Ruling
 from reviewer.review.verdicts import Verdict
 
 Change = tuple[Label | None, Label | None]
-INSTANT_FIXES = 1000
+INSTANT_FIXES, INSTANT_ORIGINAL = 1000, 60_000
+"""Past this many changes, or labels before the first edit, the work leaves the GUI thread."""
 
 VERDICTS: dict[Ruling, str] = {
     "model wrong": later("Model wrong"),
@@ -41,7 +43,13 @@ def apply(
     """Make one undo step, and select what it leaves in the current image."""
 
     def change() -> None:
-        ids = session.review.apply(changes, title, from_model=from_model, merge=merge)
+        review, window = session.review, session.parent()
+        work = partial(review.apply, changes, title, from_model=from_model, merge=merge)
+        stores_a_big_original = not review.edit_count and len(review.labels) > INSTANT_ORIGINAL
+        if (stores_a_big_original or len(changes) > INSTANT_FIXES) and isinstance(window, QWidget):
+            ids = wait_for(window, tr("Storing the edit…"), lambda _: work(), can_cancel=False)
+        else:
+            ids = work()
         here = (
             key
             for key, (_, after) in zip(ids, changes, strict=True)

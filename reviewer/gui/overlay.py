@@ -5,11 +5,12 @@ from functools import cache
 from itertools import starmap
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats
+from reviewer.gui.lettering import lettering
 from reviewer.gui.theme import STATUS_COLORS
 from reviewer.metrics.match import Status
 
@@ -62,17 +63,16 @@ def _stripes(color: str, dashes: tuple[int, int] | None, upright: bool) -> QBrus
 def draw_captions(painter: QPainter, captions: Iterable[tuple[Floats, str, str]], area: QRectF) -> None:
     """Put each (box, text, colour) above its box, else below; leave it out if earlier ones are in the way."""
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)
-    metrics, taken = painter.fontMetrics(), list[QRectF]()
+    letters, taken = lettering(font), list[QRectF]()
     for box, text, color in captions:
         outline = QRectF(*box.tolist())
         if not area.intersects(outline.adjusted(0, 0, 1, 1)):
             continue
-        shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
-        width, height = metrics.horizontalAdvance(shown) + 8, metrics.height() + 1
+        shaped, width = letters.shaped(text, 260, Qt.TextElideMode.ElideMiddle)
+        width, height = width + 8, letters.height + 1
         x = round(max(area.left(), min(outline.left() - 2, area.right() - width)))
         places = [outline.top() - height - 2, outline.bottom() + 2]
         if outline.height() > 8 * height:  # only a large box can spare room inside
@@ -81,10 +81,8 @@ def draw_captions(painter: QPainter, captions: Iterable[tuple[Floats, str, str]]
             plate = QRectF(x, round(y), width, height)
             if area.contains(plate) and not any(map(plate.intersects, taken)):
                 taken.append(plate)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(16, 18, 22, 205))
-                painter.drawRoundedRect(plate, 3, 3)
+                painter.fillRect(plate, QColor(16, 18, 22, 205))
                 painter.setPen(QColor(color))
-                painter.drawText(QPointF(x + 4, plate.top() + metrics.ascent()), shown)
+                painter.drawStaticText(x + 4, round(y), shaped)
                 break
     painter.restore()

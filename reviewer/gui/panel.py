@@ -13,6 +13,10 @@ from reviewer.gui.tasks import Task, Work
 from reviewer.gui.view import View
 from reviewer.gui.widgets import label
 
+AFTER_THE_PHOTO_MS = 12
+PAUSE = 0.1
+"""In a drag, a panel rests between jobs to leave time for the photo. A pause this long ends the rest."""
+
 
 class Panel(QWidget):
     """A subclass fills `body` and implements `job` and `present`. Its own controls call `refresh`."""
@@ -58,8 +62,10 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         self._stale = True
-        if self.isVisible() and not self.busy:
-            self._timer.start(round(max(self._rested - time.monotonic(), 0) * 1000))
+        if self.isVisible() and not self.task.busy:
+            resting = min(self._rested - time.monotonic(), PAUSE)
+            if resting > 0 or not self._timer.isActive():
+                self._timer.start(max(round(resting * 1000), AFTER_THE_PHOTO_MS))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -88,6 +94,6 @@ class Panel(QWidget):
         self._pages.setCurrentIndex(0)
         self.present(result)
         now = time.monotonic()
-        self._rested = now + min(0.05 + 3 * (now - self._started), 0.4)  # leaves most of a drag to the photo
+        self._rested = now + min(0.08 + 6 * (now - self._started), 1.5)
         if self._stale:
             self.refresh()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.core.errors import InputError
@@ -19,7 +19,8 @@ from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
 
 INSTANT_BOXES = 700_000
-"""Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them."""
+"""Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
+Matching them all again counts four times."""
 
 
 class Gathering(NamedTuple):
@@ -64,6 +65,9 @@ class Session(QObject):
         self.protocol_asked: tuple[str, int | None, bool] = (review.protocol.name, None, False)
         """The name, cap and class-blindness as the user gave them; a cap of None is the protocol's own."""
         self._task = Task(self)
+        self._preparing, self._resting = Task(self), QTimer(self, singleShot=True, interval=300)
+        self._resting.timeout.connect(self._prepare_slider)
+        self._resting.start()
         self._order_is_stale = False
         self._untouched = True  # until the user acts, a finished model takes them to its worst image
 
@@ -96,7 +100,9 @@ class Session(QObject):
         self._order_is_stale |= not keep_order
         work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
         review = self.review
-        if background or len(review.predictions) + 5 * len(review.labels) > INSTANT_BOXES:
+        rematches = self.setting.iou != self.scores.iou and not self.scores.scorer.slides_quickly
+        effort = (len(review.predictions) + 5 * len(review.labels)) * (4 if rematches else 1)
+        if background or effort > INSTANT_BOXES:
             self._task.start(work, self._show, replace=False)
         else:
             self._task.cancel()
@@ -185,6 +191,14 @@ class Session(QObject):
         self.go_to(image, self.selection if image == self.image else ())
         self._untouched = untouched
         self.changed.emit()
+        if not self._resting.isActive():
+            self._resting.start()
+
+    def _prepare_slider(self) -> None:
+        """Not while a model is running, whose next results would undo the work."""
+        scorer, run = self.scores.scorer, self.review.run
+        if run and not (run.device and run.covered is not None) and not scorer.slides_quickly:
+            self._preparing.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
 
 
 def _all_errors(view: View) -> Examples:

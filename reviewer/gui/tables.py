@@ -1,6 +1,6 @@
 """A table over arrays: cells are formatted when painted, and sorted with NumPy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,18 +16,16 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
 from reviewer.core.arrays import Ints
 from reviewer.gui import theme
+from reviewer.gui.lettering import lettering
 from reviewer.gui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -85,30 +83,6 @@ class _Model(QAbstractTableModel):
         return column.title if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
 
 
-class _Cells(QStyledItemDelegate):
-    """One call paints a cell; the stock delegate would ask the model seven times."""
-
-    def __init__(self, model: _Model) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        column, item = self._model.columns[index.column()], int(self._model.items[index.row()])
-        colors, cell = theme.colors(), option.rect
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(cell, QColor(colors.selection))
-        room, text = cell.adjusted(5, 0, -4, 0), column.text(item)
-        if column.bar and (share := column.bar(item)) >= 0:
-            painter.fillRect(QRect(room.x(), room.bottom() - 2, room.width(), 2), QColor(colors.line))
-            painter.fillRect(
-                QRect(room.x(), room.bottom() - 2, round(room.width() * share), 2), QColor(colors.accent)
-            )
-        painter.setPen(QColor((column.color and column.color(item)) or colors.text))
-        if left := column.left or not column.width:
-            text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room, _LEFT if left else _RIGHT, text)
-
-
 class Table(QTableView):
     chosen = Signal(list)
     """The user selected these items."""
@@ -123,7 +97,7 @@ class Table(QTableView):
         self._sort: tuple[int, bool] | None = None
         self._quiet = False
         self.setModel(self._model)
-        self.setItemDelegate(_Cells(self._model))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # scrolling then copies the rows
         mode = QAbstractItemView.SelectionMode
         self.setSelectionMode(mode.ExtendedSelection if several else mode.SingleSelection)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -193,6 +167,21 @@ class Table(QTableView):
         if rows and scroll:
             self.scrollTo(model.index(rows[0], 0))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Cells are painted here, since a delegate would cross between Qt and Python many times for each."""
+        colors, area, tall = theme.colors(), event.rect(), self.verticalHeader().defaultSectionSize()
+        first = self.rowAt(area.top())
+        items = self.items[first : first + area.height() // tall + 2].tolist() if first >= 0 else []
+        tops = range(self.rowViewportPosition(first), area.bottom() + 1, tall)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, QColor(colors.panel))
+            for row, top in zip(range(first, first + len(items)), tops, strict=False):
+                if self.selectionModel().isSelected(self._model.index(row, 0)):
+                    painter.fillRect(0, top, self.viewport().width(), tall, QColor(colors.selection))
+            for index, column in enumerate(self._model.columns):
+                cell = QRect(self.columnViewportPosition(index) + 5, 0, self.columnWidth(index) - 9, tall)
+                _paint_column(painter, column, cell, zip(items, tops, strict=False))
+
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         if not self._quiet:
@@ -228,3 +217,19 @@ class Table(QTableView):
 
     def _press(self, index: Index) -> None:
         self.pressed_cell.emit(int(self.items[index.row()]), index.column())
+
+
+def _paint_column(painter: QPainter, column: Column, cell: QRect, rows: Iterable[tuple[int, int]]) -> None:
+    """`rows` are (item, top)."""
+    colors, letters, pen = theme.colors(), lettering(painter.font()), ""
+    x, room, tall = cell.x(), cell.width(), cell.height()
+    left, inset = column.left or not column.width, (tall - letters.height) // 2
+    for item, top in rows:
+        if column.bar and (share := column.bar(item)) >= 0:
+            painter.fillRect(x, top + tall - 3, room, 2, QColor(colors.line))
+            painter.fillRect(x, top + tall - 3, round(room * share), 2, QColor(colors.accent))
+        if text := column.text(item):
+            if pen != (color := (column.color and column.color(item)) or colors.text):
+                painter.setPen(QColor(pen := color))
+            shaped, width = letters.shaped(text, room if left else room + 5)
+            painter.drawStaticText(x if left else x + room - width, top + inset, shaped)

@@ -117,8 +117,9 @@ def postpone_icons() -> None:
 
 def load_icons(window: QObject) -> None:
     global _icons_wanted
-    _icons_wanted = True
-    refresh_icons(window)
+    if not _icons_wanted:
+        _icons_wanted = True
+        refresh_icons(window)
 
 
 def refresh_icons(window: QObject) -> None:

@@ -41,7 +41,7 @@ class Confusion:
 def confusion(match: Match, conf: float) -> Confusion:
     scorer = match.scorer
     labels, predictions = scorer.labels, scorer.predictions
-    fps = np.flatnonzero((match.prediction_status == Status.FP) & (predictions.score >= conf))
+    fps = np.flatnonzero((match.prediction_status == Status.FP.value) & (predictions.score >= conf))
     fns = np.flatnonzero(scorer.counted & (match.label_score < conf))
 
     image = predictions.image[fps]

@@ -1,7 +1,7 @@
 """The one matcher: by falling score, each prediction takes the best label that it may.
 
 Many matchings are made at once, each as one bit (a lane) of an integer: 16 bits of IoU thresholds
-for each of COCO's four size ranges.
+for each of COCO's four size ranges, or up to 62 thresholds for all sizes together.
 """
 
 from collections.abc import Sequence

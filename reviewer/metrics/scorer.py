@@ -12,7 +12,8 @@ from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
 from reviewer.core.text import tr
-from reviewer.metrics.accumulator import Hits, accumulate, shallow_finds
+from reviewer.metrics.accumulator import accumulate, shallow_finds
+from reviewer.metrics.hits import Hits
 from reviewer.metrics.join import Pairs, join
 from reviewer.metrics.matcher import SIZE_LANES, assign, by_preference, size_bits, threshold_lanes
 from reviewer.metrics.protocols import Protocol
@@ -20,6 +21,8 @@ from reviewer.metrics.ranking import Ranking
 
 STANDARD_IOUS: tuple[float, ...] = tuple(np.linspace(0.5, 0.95, 10).tolist())
 LOWEST_SLIDER_IOU = 0.05
+LADDERS = tuple(tuple(step / 100 for step in steps) for steps in (range(5, 50), range(50, 101)))
+"""The IoU slider's steps, in groups that fit the lanes of one integer."""
 FEW_IMAGES = 16
 """Past this many edited images, matching everything again is quicker than patching."""
 SHARE = 1 << 16
@@ -57,6 +60,7 @@ class Scorer:
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.pixel = protocol.pixel if protocol.pixel and not labels.images.nominal.any() else 0.0
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
+        self._ladders: dict[tuple[float, ...], Hits] = {}
         self._standard: Outcome | None = None
         self._latest: Outcome | None = None
 
@@ -81,15 +85,28 @@ class Scorer:
     def standard(self) -> Outcome:
         """The matching at COCO's ten thresholds, in its four size ranges."""
         if self._standard is None:
-            self._standard = self._outcome(STANDARD_IOUS, 4)
+            self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
         return self._standard
 
     def at(self, iou: float) -> Outcome:
-        """The matching at one threshold. Its hits include those past the cap, with no lanes set."""
+        """The matching at one threshold. Its hits include those past the cap."""
         outcome = self._latest
         if outcome is None or outcome.thresholds != (iou,):
-            outcome = self._latest = self._outcome((iou,), 1)
+            steps = next((steps for steps in self._ladders.copy() if iou in steps), None)
+            hits = self._ladders[steps].in_lane(steps.index(iou)) if steps else self._hits((iou,), 1)
+            outcome = self._latest = self._outcome(hits, (iou,), 1)
         return outcome
+
+    def prepare_slider(self) -> None:
+        """Match at all the slider's steps at once, so that `at` only has to pick one out."""
+        for steps in LADDERS:
+            if steps not in self._ladders:
+                self._ladders[steps] = self._hits(steps, 1)
+        self._pairs.clear()
+
+    @property
+    def slides_quickly(self) -> bool:
+        return len(self._ladders) == len(LADDERS)
 
     def within(self, images: Bools) -> "Scorer":
         """The scorer of only some of these images. Label rows stay as they are; prediction rows do not."""
@@ -111,33 +128,39 @@ class Scorer:
             if not ((touched >= first) & (touched < last)).any():
                 edited._pairs[first, last] = pairs
         if len(touched) <= FEW_IMAGES and len(edited.classes) == len(self.classes):
-            standard, latest = self._standard, self._latest
-            floor = min(0.5, *latest.thresholds) if latest else 0.5
+            standard, latest, ladders = self._standard, self._latest, self._ladders.copy()
+            floor = min([0.5, *(steps[0] for steps in ladders), *(latest.thresholds if latest else ())])
             joined = {image: edited._join(image, image + 1, floor) for image in touched.tolist()}
             edited._standard = standard and edited._patched(standard, joined, self.wanted)
             edited._latest = latest and edited._patched(latest, joined, self.wanted)
+            for steps, hits in ladders.items():
+                edited._ladders[steps] = edited._rematched(hits, joined, steps, 1)[0]
         return edited
 
     @lazy
     def _label_sizes(self) -> np.typing.NDArray[np.uint8]:
         return size_bits(self.labels.area) * self.counted
 
-    def _outcome(self, thresholds: tuple[float, ...], sizes: int) -> Outcome:
+    def _hits(self, thresholds: tuple[float, ...], sizes: int) -> Hits:
         floor = 0.5 if thresholds[0] >= 0.5 else min(thresholds[0], LOWEST_SLIDER_IOU)
-        blocks, wanted = self.ranking.blocks, self.wanted
 
         def match(block: tuple[int, int]) -> Hits:
-            if block not in self._pairs or self._pairs[block][0] > floor:
-                self._pairs[block] = floor, self._join(*block, floor)
-            return self._match(*block, self._pairs[block][1], thresholds, sizes)
+            known = self._pairs.get(block)
+            if known is None or known[0] > floor:
+                known = self._pairs[block] = floor, self._join(*block, floor)
+            return self._match(*block, known[1], thresholds, sizes)
 
-        hits = Hits.joined(in_parallel(match, blocks)).ranked()
-        shape = sizes, len(thresholds), wanted.shape[1]
+        return Hits.joined(in_parallel(match, self.ranking.blocks)).ranked()
+
+    def _outcome(self, hits: Hits, thresholds: tuple[float, ...], sizes: int) -> Outcome:
+        shape = sizes, len(thresholds), self.wanted.shape[1]
         outcome = Outcome(thresholds, hits, np.empty(shape), np.empty(shape), np.empty((2, shape[2])))
         before = np.searchsorted(hits.position, self.ranking.starts(shape[2]))
         edges = sorted({0, *np.searchsorted(before, np.arange(SHARE, before[-1], SHARE)).tolist(), shape[2]})
         shares = [(size, first, last) for first, last in pairwise(edges) for size in range(sizes)]
-        in_parallel(lambda share: self._accumulate(outcome, *share), shares, worthwhile=len(blocks) > 1)
+        in_parallel(
+            lambda share: self._accumulate(outcome, *share), shares, worthwhile=before[-1] * sizes > SHARE
+        )
         return outcome
 
     def _join(self, first: int, last: int, floor: float) -> Pairs:
@@ -163,7 +186,8 @@ class Scorer:
         if not allowed.all():
             possible = np.flatnonzero(allowed != 0)
             pairs, allowed = pairs.take(possible), allowed.take(possible)
-        counted = SIZE_LANES.take(self._label_sizes[label_rows])
+        label_sizes = self._label_sizes[label_rows]
+        counted = SIZE_LANES.take(label_sizes) if sizes > 1 else -(label_sizes & 1).astype(np.int64)
         endless = self.labels.crowd[label_rows]
         if self.protocol.matching == "best only":
             endless = endless | self.labels.difficult[label_rows]
@@ -177,8 +201,8 @@ class Scorer:
             self.ranking.position.take(prediction),
             prediction.astype(np.int32),
             self.labels.ids[label_rows].take(label),
-            (won & counted.take(label)) * (in_range != 0),
-            won & SIZE_LANES.take(in_range),
+            won,
+            label_sizes.take(label) * (in_range != 0) | in_range << 4,
         )
 
     def _accumulate(self, outcome: Outcome, size: int, first: int, last: int) -> None:
@@ -198,21 +222,29 @@ class Scorer:
             found = shallow_finds(hits, self.ranking, starts) / len(outcome.thresholds)
             outcome.shallow_recall[:, first:last] = ratio(found, self.wanted[0, first:last])
 
+    def _rematched(
+        self, hits: Hits, joined: dict[int, Pairs], thresholds: tuple[float, ...], sizes: int
+    ) -> tuple[Hits, list[tuple[Hits, Hits]]]:
+        """`hits` with some images matched again; and each of those images' hits before and after."""
+        changes = []
+        for image, pairs in joined.items():
+            gone = hits.rows_of(self.predictions.in_image(image))
+            changes.append(
+                (hits.take(gone), self._match(image, image + 1, pairs, thresholds, sizes).ranked())
+            )
+            hits = hits.spliced(gone, changes[-1][1])
+        return hits, changes
+
     def _patched(self, old: Outcome, joined: dict[int, Pairs], old_wanted: Ints) -> Outcome:
         """`old` with some images matched again, and only the curves that this changes accumulated."""
-        sizes = len(old.ap)
-        hits, stale = (
-            old.hits,
-            {(s, c) for s, c in np.argwhere(old_wanted != self.wanted).tolist() if s < sizes},
-        )
-        for image, pairs in joined.items():
-            rows = self.predictions.in_image(image)
-            gone = np.flatnonzero((hits.prediction >= rows.start) & (hits.prediction < rows.stop))
-            new = self._match(image, image + 1, pairs, old.thresholds, sizes).ranked()
-            for size, prediction, *_ in hits.take(gone).effects(sizes) ^ new.effects(sizes):
-                stale.add((size, int(self.prediction_cls[prediction])))
-            hits = hits.spliced(gone, new)
+        hits, changes = self._rematched(old.hits, joined, old.thresholds, len(old.ap))
         outcome = Outcome(old.thresholds, hits, old.ap.copy(), old.recall.copy(), old.shallow_recall.copy())
-        for size, cls in stale:
-            self._accumulate(outcome, size, cls, cls + 1)
+        for size in range(len(old.ap)):
+            stale = set(np.flatnonzero(old_wanted[size] != self.wanted[size]).tolist())
+            for before, after in changes:
+                stale.update(
+                    int(self.prediction_cls[row]) for row, _, _ in before.effects(size) ^ after.effects(size)
+                )
+            for cls in stale:
+                self._accumulate(outcome, size, cls, cls + 1)
         return outcome

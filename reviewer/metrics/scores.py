@@ -162,18 +162,18 @@ class Scores:
     @lazy
     def false_positives(self) -> Ints:
         """The prediction rows that are FP."""
-        return self.confident.compress(self.match.prediction_status.take(self.confident) == Status.FP)
+        return self.confident.compress(self.match.prediction_status.take(self.confident) == Status.FP.value)
 
     @lazy
     def false_negatives(self) -> Ints:
         """The label rows that are FN."""
-        return np.flatnonzero(self.label_status == Status.FN)
+        return np.flatnonzero(self.label_status == Status.FN.value)
 
     def per_image(self, cls: int | None = None) -> Ints:
         """(3, images): the TP, FP and FN counts of each image, for one class or all."""
         scorer = self.scorer
         kinds = (
-            (scorer.labels.image, scorer.label_cls, np.flatnonzero(self.label_status == Status.TP)),
+            (scorer.labels.image, scorer.label_cls, np.flatnonzero(self.label_status == Status.TP.value)),
             (scorer.predictions.image, scorer.prediction_cls, self.false_positives),
             (scorer.labels.image, scorer.label_cls, self.false_negatives),
         )

@@ -45,7 +45,9 @@ def run_process(arguments, **environment):
     """Run Python with these arguments; return its output, milliseconds and peak memory in MB."""
     start = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, env=os.environ | environment
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment,
     ) as child:
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)

@@ -12,7 +12,7 @@ def spin(seconds=0.0, until=None):
     from PySide6.QtCore import QEventLoop, QTimer
 
     loop, deadline = QEventLoop(), time.perf_counter() + seconds
-    timer = QTimer(loop, interval=5)
+    timer = QTimer(loop, interval=10)
     timer.timeout.connect(lambda: time.perf_counter() >= deadline and (not until or until()) and loop.quit())
     timer.start()
     loop.exec()

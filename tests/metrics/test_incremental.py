@@ -45,8 +45,10 @@ def test_figures_after_edits_undos_and_threshold_changes_equal_a_fresh_evaluatio
     scorer, history, iou, conf = Scorer(labels, predictions, rules), [], 0.5, 0.25
     for step in range(25):
         choice = rng.random()
+        if step == 8:
+            scorer.prepare_slider()
         if choice < 0.25:
-            iou, conf = rng.choice([0.1, 0.3, 0.5, 0.75]), rng.random()
+            iou, conf = rng.choice([0.05, 0.333, 0.49, 0.5, 0.75, 1.0]), rng.random()
         elif choice < 0.45 and history:
             earlier, image = history.pop()
             scorer = scorer.with_labels(earlier, [image])

@@ -45,8 +45,8 @@ class Canvas(QWidget):
         self._mouse: QPointF | None = None
         self._hovered: int | None = None
         self._clicked_at = QPointF(-99, -99)
-        self._resized = QTimer(self, singleShot=True, interval=60)
-        self._resized.timeout.connect(self.want_photos)
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self.want_photos)
 
     def attach(self, session: Session | None) -> None:
         self.session, self._preview = session, None
@@ -118,7 +118,7 @@ class Canvas(QWidget):
         self.viewport.widget = self.width(), self.height()
         if self.viewport.fitted:
             self.viewport.fit()
-        self._resized.start()
+        self._soon.start(60)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0018 ** event.angleDelta().y(), event.position())
@@ -270,7 +270,11 @@ class Canvas(QWidget):
     def _new_image(self) -> None:
         self.photo = self._gesture = None
         self.viewport.fit()
-        self.want_photos()
+        self._take_photo()
+        if self.photo:
+            self._soon.start(20)  # decoding the next ones now would compete with painting this one
+        else:
+            self.want_photos()
         self._frame()
 
     def _new_scene(self) -> None:

@@ -123,7 +123,7 @@ def _outline(painter: QPainter, scene: Scene, boxes: Floats, entries: Bools, wid
         overlay.draw_boxes(painter, boxes[entries], palette.LABEL, width)
     elif entries.any():
         for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP):
-            overlay.draw_status(painter, boxes[entries & (scene.status == status)], status, width)
+            overlay.draw_status(painter, boxes[entries & (scene.status == status.value)], status, width)
 
 
 def _color(scene: Scene, entry: int) -> str:
