@@ -1,4 +1,4 @@
-from reviewer.cli import main
+from reviewer.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -10,6 +10,6 @@ if __name__ == "__main__":
             setattr(sys, stream, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     multiprocessing.freeze_support()  # a worker process does its work here and exits
 
-    from reviewer.cli import main
+    from reviewer.cli import program
 
-    sys.exit(main())
+    sys.exit(program())

@@ -1,9 +1,11 @@
 """The `reviewer` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import io
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -26,11 +28,21 @@ COMMANDS = {
 }
 
 
+def program() -> int:
+    """`main`, in a process of its own, which it tunes for a quick start and end."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than they save
+    gc.set_threshold(100_000)
+    bytes(30 << 20)  # never touched; freeing it teaches glibc to reuse large blocks, not map fresh ones
+    status = main()
+    if threading.active_count() == 1:  # all is written, so spare the interpreter taking itself apart
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 a quality gate failed, 2 bad input."""
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # nothing here needs BLAS, whose threads slow the start
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -82,6 +82,8 @@ def sample_of(count: int, score: Floats | None = None) -> Ints:
     if score is None:
         return np.arange(0, count, count // SAMPLE + 1)
     rows = np.arange(0, count, count // (20 * SAMPLE) | 1)
+    if len(rows) > SAMPLE:
+        rows = rows[~(score[rows] < np.partition(score[rows], -SAMPLE)[-SAMPLE])]
     rows = rows[np.argsort(-score[rows], kind="stable")[:SAMPLE]]
     return rows[: max(np.count_nonzero(score[rows] >= 0.25), 50)]
 

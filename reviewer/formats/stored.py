@@ -1,6 +1,8 @@
 """The column cache: a loaded dataset or run, kept with the stamp of every path that it came from."""
 
 import hashlib
+import math
+import mmap
 import os
 import time
 from collections.abc import Mapping
@@ -9,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache as once
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -27,6 +29,7 @@ from reviewer.formats.inputs import Inputs
 T = TypeVar("T")
 Columns = Mapping[str, NDArray[Any]]
 
+_ALIGNMENT = 64
 _TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
@@ -157,6 +160,7 @@ def _store(entry: Path, facts: object, columns: Columns, disk: Disk) -> None:
         with cache.storing(entry) as stream:
             stream.write(len(head).to_bytes(8, "little") + head)
             for column in columns.values():
+                stream.write(bytes(-stream.tell() % _ALIGNMENT))
                 stream.write(np.ascontiguousarray(column).data)
 
 
@@ -171,11 +175,12 @@ def _fetch(entry: Path, shape: type[T]) -> tuple[T, Columns] | None:
                 kind(p) != k for p, k in head.kinds.items()
             ):
                 return None
-            columns = {name: _column(stream, code, size) for name, code, size in head.columns}
+            content, offset = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), 8 + length
+        columns = {}
+        for name, code, size in head.columns:  # entries are only ever replaced whole, so they can be mapped
+            offset += -offset % _ALIGNMENT
+            columns[name] = np.frombuffer(content, code, math.prod(size), offset).reshape(size)
+            offset += columns[name].nbytes
         return msgspec.msgpack.decode(head.facts, type=shape), columns
     except (OSError, ValueError, TypeError):
         return None
-
-
-def _column(stream: BinaryIO, code: str, shape: tuple[int, ...]) -> NDArray[Any]:
-    return np.fromfile(stream, np.dtype(code), int(np.prod(shape))).reshape(shape)

@@ -106,10 +106,10 @@ def resolve(
     """Compute all that the header, the list and the photo need. `listed` keeps an earlier order."""
     scorer = scores.scorer
     cls = None if scorer.protocol.class_blind else setting.cls
+    _ = scores.coco, scores.ap, original and original.coco
     counts = scores.per_image(cls)
     if not has_run:
         counts[:] = 0
-    _ = scores.coco, scores.ap, original and original.coco
     if listed is None:
         tp, fp, fn = counts
         errors = fp + fn

@@ -10,7 +10,7 @@ from reviewer.metrics.match import Match
 
 FROC_RANGE = 8.0
 """The FROC area is taken from 0 to this many FPs per image."""
-_GRID = np.linspace(0, 1, 201)
+_GRID = np.linspace(0, 1, 101)
 _NOTHING = np.zeros(0)
 
 
@@ -27,15 +27,27 @@ class Sweep:
     @classmethod
     def of(cls, true: Floats, scores: Floats, positives: int, ignored: Floats = _NOTHING) -> "Sweep":
         """From rising scores: all of them, those that are true, and those that count neither way."""
-        marks = np.concatenate([scores.searchsorted(true), scores.searchsorted(true, "right")])
-        marks = np.concatenate([marks, [0], scores.searchsorted(_GRID)])
-        marks.sort()
-        marks = marks[run_heads(marks) & (marks < len(scores))]
+        distinct = true[run_heads(true)]
+        turns = np.zeros(len(scores) + 1, bool)
+        turns[scores.searchsorted(distinct)] = turns[scores.searchsorted(distinct, "right")] = True
+        turns[scores.searchsorted(_GRID)] = turns[0] = True
+        marks = turns[:-1].nonzero()[0]
         confidence = scores.take(marks)
         tp = len(true) - true.searchsorted(confidence)
-        fp = len(scores) - marks - tp - (len(ignored) - ignored.searchsorted(confidence))
-        some = np.flatnonzero(tp + fp)[::-1]
-        return cls(confidence.take(some), tp.take(some), fp.take(some), positives)
+        kept = len(scores) - marks
+        if len(ignored):
+            kept -= len(ignored) - ignored.searchsorted(confidence)
+        some = kept.nonzero()[0][::-1]
+        return cls(confidence.take(some), tp.take(some), (kept - tp).take(some), positives)
+
+    def area_until(self, most: float) -> float:
+        """The area under TP against FP, from the origin to `most` FPs; level after the last point."""
+        inside = int(self.fp.searchsorted(most))
+        tp, fp = self.tp[:inside], self.fp[:inside]
+        last_tp, last_fp = (int(tp[-1]), int(fp[-1])) if inside else (0, 0)
+        twice = int(tp[0] * fp[0] + (fp[1:] - fp[:-1]) @ (tp[1:] + tp[:-1])) if inside else 0
+        slope = (self.tp[inside] - last_tp) / (self.fp[inside] - last_fp) if inside < len(self.fp) else 0
+        return float(twice / 2 + (most - last_fp) * (last_tp + slope * (most - last_fp) / 2))
 
     @lazy
     def precision(self) -> Floats:
@@ -59,17 +71,45 @@ class Sweep:
         kept = self.tp + self.fp
         if not self.positives or not len(kept) or kept[-1] < self.positives:
             return np.nan
-        return float(np.interp(self.positives, np.append(0, kept), np.append(0, self.tp))) / self.positives
+        if kept[0] >= self.positives:
+            return float(self.tp[0] / kept[0])
+        return float(np.interp(self.positives, kept, self.tp)) / self.positives
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Points by falling confidence, from the origin; `area` is NaN where it is undefined."""
+    """A sweep's TPs against its FPs, each as a share of a total: a ROC or a FROC. From the origin."""
 
-    x: Floats
-    y: Floats
-    confidence: Floats
-    area: float
+    sweep: Sweep
+    positives: int
+    negatives: int
+    span: float = 1.0
+    """How far along x the area is taken."""
+    closed: bool = True
+    """The negatives that the sweep lacks score 0, and end the curve at x = 1."""
+
+    @property
+    def area(self) -> float:
+        """The mean height; NaN where it is undefined."""
+        most = self.negatives * self.span
+        return self.sweep.area_until(most) / (most * self.positives) if most and self.positives else np.nan
+
+    @lazy
+    def x(self) -> Floats:
+        return self._points(0, self.sweep.fp, self.negatives) / max(self.negatives, 1)
+
+    @lazy
+    def y(self) -> Floats:
+        return self._points(0, self.sweep.tp, self.sweep.tp.max(initial=0)) / max(self.positives, 1)
+
+    @lazy
+    def confidence(self) -> Floats:
+        return self._points(1, self.sweep.confidence, 0)
+
+    def _points(self, first: float, values: Floats | Ints, last: float) -> Floats:
+        if not self.positives or not self.negatives:
+            return _NOTHING
+        return np.concatenate([[first], values, [last] * self.closed], dtype=np.float64)
 
 
 def f_score(tp: Ints, fp: Ints, fn: Ints, beta: float) -> Floats:
@@ -83,29 +123,17 @@ def box_sweep(match: Match, cls: int | None = None) -> Sweep:
     score, true = match.score[pairs], match.true[pairs]
     labels = int(scorer.wanted[0].sum() if cls is None else scorer.wanted[0, cls])
     scores = scorer.ranking.rising_scores(cls) if scorer.predictions.scored else _NOTHING
-    return Sweep.of(np.sort(score[true]), scores, labels, np.sort(score[~true]))
-
-
-def roc(sweep: Sweep, positives: int, negatives: int) -> Curve:
-    """True against false positive rate. Negatives beyond the sweep's own score 0, and come last."""
-    if not positives or not negatives:
-        return Curve(_NOTHING, _NOTHING, _NOTHING, np.nan)
-    tp = np.append(0, sweep.tp)
-    x, y = np.concatenate([[0], sweep.fp, [negatives]]) / negatives, np.append(tp, tp[-1]) / positives
-    return Curve(x, y, np.concatenate([[1.0], sweep.confidence, [0.0]]), float(np.trapezoid(y, x)))
+    found, absorbed = score[true][::-1], score[~true][::-1]
+    if cls is None:  # one class's are in order already
+        found, absorbed = np.sort(found), np.sort(absorbed)
+    return Sweep.of(found, scores, labels, absorbed)
 
 
 def box_roc(sweep: Sweep) -> Curve:
     """How well scores separate TPs from FPs."""
-    return roc(sweep, int(sweep.tp.max(initial=0)), int(sweep.fp.max(initial=0)))
+    return Curve(sweep, int(sweep.tp[-1]), int(sweep.fp[-1])) if len(sweep.tp) else Curve(sweep, 0, 0)
 
 
 def froc(sweep: Sweep, images: int) -> Curve:
     """Recall against FPs per image; its area is the mean recall over `FROC_RANGE`."""
-    if not sweep.positives or not images:
-        return Curve(_NOTHING, _NOTHING, _NOTHING, np.nan)
-    x, y = np.append(0, sweep.fp / images), np.append(0, sweep.recall)
-    inside = int(x.searchsorted(FROC_RANGE))
-    last = np.interp(FROC_RANGE, x[: inside + 1], y[: inside + 1])
-    area = np.trapezoid(np.append(y[:inside], last), np.append(x[:inside], FROC_RANGE))
-    return Curve(x, y, np.append(1.0, sweep.confidence), float(area) / FROC_RANGE)
+    return Curve(sweep, sweep.positives, images, FROC_RANGE, closed=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewer.core.arrays import Floats, Ints, bounds, run_heads
-from reviewer.metrics.curves import Curve, Sweep, roc
+from reviewer.metrics.curves import Curve, Sweep
 from reviewer.metrics.match import Match
 
 
@@ -51,4 +51,4 @@ class Presence:
         held = self._held[self._held_starts[first] : self._held_starts[last]]
         found = np.sort(held[held > -np.inf])
         scores = np.sort(np.append(found, self._alarms[self._alarm_starts[first] : self._alarm_starts[last]]))
-        return roc(Sweep.of(found, scores, len(held)), len(held), int(self.negatives[first:last].sum()))
+        return Curve(Sweep.of(found, scores, len(held)), len(held), int(self.negatives[first:last].sum()))

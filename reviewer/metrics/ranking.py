@@ -52,7 +52,9 @@ class Ranking:
         self.position = np.empty(len(order), np.int32)
         self.position[order] = np.arange(len(order), dtype=np.int32)
         self.order = order
-        self._starts = np.append(0, np.cumsum(np.bincount(self.cls, minlength=self.class_count)))
+        self._starts = np.searchsorted(
+            self.cls, np.arange(self.class_count + 1, dtype=self.cls.dtype), sorter=order
+        )
 
     def _measure(self, first: int, last: int) -> None:
         rows = self.predictions.in_images(first, last)

@@ -92,8 +92,9 @@ class Scorer:
         """The matching at one threshold. Its hits include those past the cap."""
         outcome = self._latest
         if outcome is None or outcome.thresholds != (iou,):
-            steps = next((steps for steps in self._ladders.copy() if iou in steps), None)
-            hits = self._ladders[steps].in_lane(steps.index(iou)) if steps else self._hits((iou,), 1)
+            known = self._ladders | ({STANDARD_IOUS: self._standard.hits} if self._standard else {})
+            steps = next((steps for steps in known if iou in steps), None)
+            hits = known[steps].in_lane(steps.index(iou)) if steps else self._hits((iou,), 1)
             outcome = self._latest = self._outcome(hits, (iou,), 1)
         return outcome
 

@@ -114,6 +114,7 @@ class Scores:
 
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer score --json` prints."""
+        _ = self.coco, self.match  # in this order, the match is picked out of the standard one
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
         overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
         classes = [dict(row) for row in self.classes]

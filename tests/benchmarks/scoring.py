@@ -4,6 +4,7 @@ import argparse
 import itertools
 import json
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tests.benchmarks.harness import DATA, WORKLOADS, median_ms, run_process, wo
 
 FAST_PEERS = ("hotcoco", "ultrafast_pycocotools")
 PEER = Path(__file__).with_name("scoring_peer.py")
+COMMAND = Path(sys.executable).with_name("reviewer")
 
 
 def voc_as_coco(folder):
@@ -81,7 +83,7 @@ def measure(name, folder, repeats, with_pycocotools):
 
 def measure_processes(name, folder, repeats):
     files = folder / "labels.json", folder / "predictions.json"
-    command = ["-m", "reviewer", "score", files[0], "-p", files[1], "--max-dets", "100", "--json"]
+    command = [COMMAND, "score", files[0], "-p", files[1], "--max-dets", "100", "--json"]
     runs = {name: [] for name in ("reviewer, first time", "reviewer, repeat", *FAST_PEERS)}
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as home:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reviewer.core.tables import Label
-from reviewer.metrics import ranking
+from reviewer.metrics import ordering, ranking
 from reviewer.metrics.ordering import order_by_score
 from reviewer.metrics.protocols import PROTOCOLS, settle
 from reviewer.metrics.scorer import Scorer
@@ -62,7 +62,8 @@ def test_figures_after_edits_undos_and_threshold_changes_equal_a_fresh_evaluatio
 
 
 @pytest.mark.parametrize("spread", [0, 1e-13, 1, 1e30])
-def test_the_packed_sort_is_exact_however_close_or_far_the_scores(spread):
+def test_the_packed_sort_is_exact_however_close_or_far_the_scores(spread, monkeypatch):
+    monkeypatch.setattr(ordering, "PIECE", 700)
     rng = np.random.default_rng(0)
     major, score = rng.integers(0, 7, 5000), 0.5 + rng.integers(0, 50, 5000) * 1e-15
     score[:5] += spread

@@ -30,7 +30,7 @@ def test_the_wheel_holds_the_package_and_its_resources_and_nothing_else(site):
     assert files(site / "reviewer") == files(ROOT / "reviewer") | resources
     (record,) = site.glob("*.dist-info")
     assert set(site.iterdir()) == {site / "reviewer", record}
-    assert "reviewer = reviewer.cli:main" in (record / "entry_points.txt").read_text()
+    assert "reviewer = reviewer.cli:program" in (record / "entry_points.txt").read_text()
 
 
 def test_the_installed_package_finds_its_own_resources(site, tmp_path, monkeypatch):

@@ -144,7 +144,9 @@ def _box_of_polygons(item: _Annotation) -> tuple[float, ...]:
 
 def _flags(items: list[_Annotation]) -> Ints:
     flags = np.zeros(len(items), np.int8)
-    for row, item in enumerate(items):
+    marked = (row for row, i in enumerate(items) if i.iscrowd or i.ignore or i.segmentation is not _NOTHING)
+    for row in marked:
+        item = items[row]
         masked = item.segmentation is not _NOTHING and memoryview(item.segmentation)[0] == ord("{")
         if masked or item.iscrowd or item.ignore:
             flags[row] = CROWD * bool(item.iscrowd) | DIFFICULT * bool(item.ignore) | MASK * masked

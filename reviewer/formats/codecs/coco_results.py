@@ -3,7 +3,6 @@
 import codecs
 import math
 import re
-from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,15 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core.arrays import Floats, run_heads
+from reviewer.formats import forking
 from reviewer.formats.codecs.json_text import decode
-from reviewer.formats.disk import Disk
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.rows import Rows, numbering
 
 T = TypeVar("T")
 
 BLOCK_BYTES = 1 << 18
 """Small enough that a block's objects stay in the processor's cache, and that the GIL is soon released."""
+SHARED_FROM_BYTES = 1 << 20
 
+_SHORTEST_RESULT = len('{"image_id":1,"category_id":1,"bbox":[1,1,1,1]}')
 _BETWEEN_OBJECTS = re.compile(rb"\}\s*,\s*\{")
 
 
@@ -61,75 +63,102 @@ def recognises(sample: str) -> bool:
 
 
 def read(path: Path, disk: Disk) -> Rows:
+    size = min(disk.watch(str(path)), MAX_FILE_BYTES)
     if disk.encoding == "utf-8":
         # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
         if '"file_name"' not in disk.sample(path):
             with suppress(ValueError, RecursionError):
-                return _numeric_rows(_blocks(path, disk, msgspec.json.Decoder(list[_Numeric])))
+                return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
         with suppress(ValueError, RecursionError):
-            return _rows(_blocks(path, disk, msgspec.json.Decoder(list[_Result], strict=False)))
+            return _rows(
+                _blocks(path, disk, msgspec.json.Decoder(list[_Result], strict=False)), _Columns(size)
+            )
     content = disk.utf8(path)
     if content[:100].lstrip().startswith(b"{"):
-        return _rows([decode(content, _Wrapped, path).annotations])
-    return _rows([decode(content, list[_Result], path)])
+        return _rows([decode(content, _Wrapped, path).annotations], _Columns(len(content)))
+    return _rows([decode(content, list[_Result], path)], _Columns(len(content)))
 
 
-def _blocks(path: Path, disk: Disk, decoder: "msgspec.json.Decoder[list[T]]") -> Iterator[list[T]]:
-    """The array in parts, cut between objects. A cut anywhere else cannot give valid JSON."""
+def _blocks(
+    path: Path, disk: Disk, decoder: "msgspec.json.Decoder[list[T]]", start: int = 0, stop: int | None = None
+) -> Iterator[list[T]]:
+    """The array, or its objects from byte `start` to `stop`, in parts cut between objects.
+
+    A cut anywhere else cannot give valid JSON.
+    """
     with disk.opened(path) as stream:
-        total = disk.watch(str(path))
-        pending = stream.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
-        while block := stream.read(BLOCK_BYTES):
+        end = disk.watch(str(path)) if stop is None else stop
+        stream.seek(start)
+
+        def take(count: int) -> bytes:
+            return stream.read(max(min(count, end - stream.tell()), 0))
+
+        pending = b"[" * bool(start) + take(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
+        while block := take(BLOCK_BYTES):
             if not (cut := _BETWEEN_OBJECTS.search(block)):
-                pending += block + stream.read()
+                pending += b"".join([block, *iter(lambda: take(1 << 30), b"")])
                 break
             yield decoder.decode(b"".join((pending, block[: cut.start() + 1], b"]")))
             pending = b"[" + block[cut.end() - 1 :]
-            disk.progress(stream.tell() >> 10, total >> 10)
-        yield decoder.decode(pending)
+            if not start:
+                disk.progress(stream.tell() >> 10, end >> 10)
+        yield decoder.decode(pending + b"]" * (stop is not None))
+
+
+def _numeric_tables(path: Path, disk: Disk) -> Iterator[Floats]:
+    """(rows, 7) for each block. A big file's second half is parsed on another core, where that is safe."""
+    decoder, zeros = msgspec.json.Decoder(list[_Numeric]), _Numeric(0.0, 0.0, _Box(0.0, 0.0, 0.0, 0.0), 0.0)
+
+    def tables(start: int = 0, stop: int | None = None) -> Iterator[Floats]:
+        return (_floats(block, zeros) for block in _blocks(path, disk, decoder, start, stop))
+
+    with disk.opened(path) as stream:
+        middle = stream.seek(disk.watch(str(path)) * 48 // 100)  # this process also gathers the columns
+        cut = _BETWEEN_OBJECTS.search(stream.read(BLOCK_BYTES))
+    if not (cut and middle > SHARED_FROM_BYTES and forking.can_fork()):
+        yield from tables()
+        return
+    with forking.meanwhile(tables(middle + cut.end() - 1), 7) as second_half:
+        yield from tables(0, middle + cut.start() + 1)
+        yield from second_half
 
 
 class _Columns:
-    """Columns that grow in place, so that a large file is never held twice."""
+    """Columns with room for all that the file could hold. What stays unused is never touched, so is free."""
 
-    def __init__(self) -> None:
-        self._columns: list[array[Any]] = [array(code) for code in "iidd"]
+    def __init__(self, file_bytes: int) -> None:
+        room, self._count = file_bytes // _SHORTEST_RESULT + 1, 0
+        self._columns: list[NDArray[Any]] = [np.empty(room, np.int32) for _ in range(2)]
+        self._columns += [np.empty((room, 4)), np.empty(room)]
 
     def extend(self, *values: NDArray[Any]) -> None:
+        start, self._count = self._count, self._count + len(values[0])
         for column, more in zip(self._columns, values, strict=True):
-            column.frombytes(np.ascontiguousarray(more, column.typecode).tobytes())
+            column[start : self._count] = more
 
     def rows(self, keys: list[str], ids: list[Any], classes: Iterable[object]) -> Rows:
-        image, cls, boxes, score = (np.frombuffer(column, column.typecode) for column in self._columns)
-        rows = Rows(
-            keys, list(map(str, classes)), image, cls, boxes.reshape(-1, 4), certain=False, named=False
-        )
+        image, cls, boxes, score = (column[: self._count] for column in self._columns)
+        rows = Rows(keys, list(map(str, classes)), image, cls, boxes, certain=False, named=False)
         rows.image_ids, rows.score = ids, None if len(score) and np.isnan(score).all() else score
         return rows
 
 
-def _rows(blocks: Iterable[list[_Result]]) -> Rows:
-    images, classes, columns = numbering(), numbering(), _Columns()
+def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
+    images, classes = numbering(), numbering()
     for block in blocks:
         columns.extend(
             np.array([images[item.image_id, item.file_name] for item in block]),
             np.array([classes[item.category_id] for item in block]),
             _floats([item.bbox for item in block], _Box(0.0, 0.0, 0.0, 0.0)),
-            _floats([item.score for item in block], 0.0),
+            _floats([item.score for item in block], 0.0)[:, 0],
         )
     return columns.rows([name or str(key) for key, name in images], [key for key, _ in images], classes)
 
 
-def _numeric_rows(blocks: Iterable[list[_Numeric]]) -> Rows:
-    images, columns = numbering(), _Columns()
-    for block in blocks:
-        table = _floats(block, _Numeric(0.0, 0.0, _Box(0.0, 0.0, 0.0, 0.0), 0.0))
-        ids = table[:, :2]
-        if len(ids) and not (
-            ids.min() >= 0
-            and (ids.max(axis=0) < (2**53, 1 << 20)).all()
-            and (ids == ids.astype(np.int64)).all()
-        ):
+def _numeric_rows(tables: Iterable[Floats], columns: _Columns) -> Rows:
+    images = numbering()
+    for table in tables:
+        if not (_are_whole(table[:, 0], 2**53) and _are_whole(table[:, 1], 1 << 20)):
             raise ValueError("the ids are not small whole numbers")
         heads = run_heads(table[:, 0])
         image = np.array([images[key] for key in table[heads, 0].astype(np.int64).tolist()], np.int32)
@@ -139,6 +168,10 @@ def _numeric_rows(blocks: Iterable[list[_Numeric]]) -> Rows:
     rows.classes = list(map(str, np.flatnonzero(present).tolist()))
     rows.cls = (np.cumsum(present, dtype=np.int32) - 1)[rows.cls]
     return rows
+
+
+def _are_whole(ids: Floats, limit: int) -> bool:
+    return bool(((ids >= 0) & (ids < limit) & (ids == np.floor(ids))).all())
 
 
 def _floats(values: list[T], zeros: T) -> Floats:
