@@ -28,6 +28,7 @@ from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA
 from tests.inference.graphs import replaying
 
+ROUNDS = 2
 PEER = Path(__file__).with_name("inference_peer.py")
 
 
@@ -106,12 +107,18 @@ class Bench:
         return replaying(self.scratch / "replay.onnx", typical, shape=batch.shape, **network.metadata)
 
     def throughput(self, kind, count, target):
-        job, bare = self.ours(self.args.model, count, kind), self.bare(count, kind)
-        print(f"{job.device}, {count} images")
+        model, device = self.args.model, "cpu" if kind == "cpu" else "0"
+        jobs, bares, peers = [], [], []
+        for _ in range(ROUNDS):
+            jobs.append(self.ours(model, count, kind))
+            bares.append(self.bare(count, kind))
+            peers += [self.peer(model, count, device)] if self.args.peer else []
+        job, bare = min(jobs, key=lambda job: job.seconds), min(bares)
+        print(f"{job.device}, {count} images, best of {ROUNDS} rounds in turn")
         print(f"  reviewer         {count / job.seconds:7.1f} images/s, {job.boxes} boxes")
-        print(f"  bare run calls   {count / bare:7.1f} images/s; reviewer reaches {bare / job.seconds:.0%}")
+        print(f"  bare run calls   {count / bare:7.1f} images/s; reviewer reaches {bare / job.seconds:.1%}")
         if self.args.peer:
-            peer = self.peer(self.args.model, count, "cpu" if kind == "cpu" else "0")
+            peer = min(peers, key=lambda peer: peer["seconds"])
             print(
                 f"  Ultralytics val  {count / peer['seconds']:7.1f} images/s, {peer['boxes']} boxes; "
                 f"reviewer is {peer['seconds'] / job.seconds:.2f}× (target {target}×)"
@@ -147,7 +154,7 @@ def main():
         "--model", type=Path, default=DATA / "models" / "yolov8n.onnx", help="a YOLOv8 export"
     )
     parser.add_argument("--photos", type=Path, default=DATA / "coco-val50" / "images")
-    parser.add_argument("--images", type=int, default=150, help="for the real model; ten times this on a GPU")
+    parser.add_argument("--images", type=int, default=100, help="for the real model; ten times this on a GPU")
     parser.add_argument("--replays", type=int, default=5000, help="images for the replay model")
     args = parser.parse_args()
     args.model = args.model.resolve()
