@@ -11,6 +11,7 @@ Set-up speaks on standard error, so that standard output holds only the command'
 
 from __future__ import annotations
 
+import compileall
 import ctypes
 import hashlib
 import importlib.util
@@ -212,6 +213,7 @@ def set_up(needs: set[str]) -> None:
         pip: list[str | Path] = [PYTHON, "-m", "pip", "--disable-pip-version-check", "install"]
         if not step([*pip, "--constraint", chosen, *requirements(needs, cuda)]):
             raise SetUpError("pip could not install the project; its messages are above.")
+        compileall.compile_dir(ROOT / "reviewer", quiet=2)  # pip does so only for a regular install
     if state != wanted:
         STATE.write_text(json.dumps(wanted))
 

@@ -6,7 +6,9 @@ The public names load on first use, so that starting the command costs nothing i
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from reviewer.core.release import VERSION
+
+__version__ = VERSION
 __all__ = ["InputError", "evaluate", "load"]
 
 if TYPE_CHECKING:

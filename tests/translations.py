@@ -1,4 +1,4 @@
-"""Bring the catalogues in step with the source: `python -m tests.translations`. New strings are left empty."""
+"""Bring the catalogues in step with the source: `python -m tests.translations`. New strings stay empty."""
 
 import ast
 from pathlib import Path
@@ -54,7 +54,9 @@ def write(path, translations):
         state = {} if translations.get(text) else {"type": "unfinished"}
         ElementTree.SubElement(message, "translation", state).text = translations.get(text)
     ElementTree.indent(root)
-    header = '<?xml version="1.0" encoding="utf-8"?>\n<!DOCTYPE TS>\n<!-- This translation is model-made. -->\n'
+    header = (
+        '<?xml version="1.0" encoding="utf-8"?>\n<!DOCTYPE TS>\n<!-- This translation is model-made. -->\n'
+    )
     path.write_text(header + ElementTree.tostring(root, "unicode") + "\n", encoding="utf-8")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.cli.console import print_json, print_table, printable, progress_bar
+from reviewer.cli.console import note_line, print_json, print_table, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
@@ -98,5 +98,4 @@ def _print(dataset: Dataset, runs: list[Run]) -> None:
         if notes:
             print(printable(source))
         for note in sorted(notes, key=lambda note: note.level != "warning"):
-            change = f" [{flag(note.option)} {'|'.join(note.choices)}".rstrip() + "]" if note.option else ""
-            print(printable(f"  {'warning' if note.level == 'warning' else 'note'}: {note.text}{change}"))
+            print(f"  {note_line(note)}")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
+from reviewer.formats.inputs import flag
 
 _NUMBER = re.compile(r"[-+−–]?[\d.,]*%?")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -55,10 +56,16 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     print("\n".join("  ".join(row).rstrip() for row in table), end="\n\n")
 
 
+def note_line(note: Note) -> str:
+    """The note, with the option that changes it."""
+    change = f" [{flag(note.option)} {'|'.join(note.choices)}".rstrip() + "]" if note.option else ""
+    return printable(f"{'warning' if note.level == 'warning' else 'note'}: {note.text}{change}")
+
+
 def print_notes(notes: Iterable[Note]) -> None:
     sys.stdout.flush()
     for note in notes:
-        print(f"{'warning' if note.level == 'warning' else 'note'}: {printable(note.text)}", file=sys.stderr)
+        print(note_line(note), file=sys.stderr)
 
 
 @contextmanager

@@ -9,13 +9,14 @@ from typing import BinaryIO
 
 from reviewer.core.files import replacing
 from reviewer.core.places import cache_dir
+from reviewer.core.release import VERSION
 
 MAX_BYTES = 2 << 30
 
 
 def entry(kind: str, *key: object) -> Path:
-    """The file for a key, whose parts' `repr` must cover all that the content depends on."""
-    digest = hashlib.sha256(repr(key).encode(errors="backslashreplace")).hexdigest()[:32]
+    """The file for a key, whose parts' `repr` must cover all but the release that the content depends on."""
+    digest = hashlib.sha256(repr((VERSION, key)).encode(errors="backslashreplace")).hexdigest()[:32]
     return cache_dir() / f"{kind}-{digest}"
 
 

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
-from reviewer.core.files import replacing
+from reviewer.core.files import creating, explained, replacing
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import NOMINAL_SIDE, Boxes, Images, Labels, Predictions
@@ -63,7 +62,7 @@ def export_labels(
         "voc": _voc,
     }
     absent = []
-    with _creating(target) as temporary:
+    with creating(target) as temporary:
         for done, (name, content) in enumerate(writers[kind](labels, names)):
             progress(min(done, len(rows)), len(rows) * (1 + copy_photos))
             _place(temporary if single else temporary / name).write_bytes(content)
@@ -87,38 +86,12 @@ def export_predictions(predictions: Predictions, target: Path, *, dataset: Datas
     _require_sizes(predictions, fractions=True)
     names = _file_names(predictions.images, range(len(predictions.images)))
     scores = predictions.score if predictions.scored else None
-    with _creating(target) as temporary:
+    with creating(target) as temporary:
         _place(temporary / "classes.txt").write_bytes(_lines(predictions.classes))
         for row, name in names.items():
             _place(temporary / f"{without_suffix(name)}.txt").write_bytes(
                 _yolo_rows(predictions, row, scores)
             )
-
-
-@contextmanager
-def _creating(target: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `target`, which must not hold anything yet."""
-    target = Path(os.path.realpath(target))
-    temporary = target.with_name(f".reviewer-{os.urandom(6).hex()}.tmp")
-    try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=target))
-        yield temporary
-        if target.is_dir() and temporary.is_dir():
-            for child in temporary.iterdir():
-                child.rename(target / child.name)
-        else:
-            temporary.rename(target)
-    except OSError as error:
-        raise _unwritable(target, error) from error
-    finally:
-        shutil.rmtree(temporary, ignore_errors=True)
-        if os.path.isfile(temporary):
-            temporary.unlink()
-
-
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror))
 
 
 def _place(path: Path) -> Path:
@@ -269,7 +242,7 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
         "images": [{"id": key, "file_name": name} for key, name in zip(image_ids, names, strict=True)],
         "categories": [{"id": key, "name": name} for key, name in zip(class_ids, classes, strict=True)],
     }
-    try:
+    with explained(target):
         if target.is_file() and (not _holds_results(target) or (dataset and dataset.read_hash(target))):
             raise InputError(
                 tr("{path} exists and does not hold predictions. Choose another name.", path=target)
@@ -286,5 +259,3 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
                 ]
                 stream.write(b"," * (start > 0) + msgspec.json.encode(items)[1:-1])
             stream.write(b"]" if plain else b"]}")
-    except OSError as error:
-        raise _unwritable(target, error) from error

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache as once
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,11 +61,9 @@ class _RunFacts:
 
 
 @once
-def _build() -> tuple[object, ...]:
-    """The release, and in a checkout the readers' own age."""
-    return import_module("reviewer").__version__, max(
-        (path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.py")), default=0
-    )
+def _build() -> int:
+    """The readers' own age, since a checkout changes between releases."""
+    return max((path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.py")), default=0)
 
 
 def dataset_entry(inputs: Inputs) -> Path:

@@ -132,24 +132,20 @@ class InputFlows(QObject):
             self.run_model(path)
 
     def run_model(self, path: Path, settings: "ModelSettings | None" = None) -> None:
-        from reviewer.inference.settings import remembered
-
         session, live = self._window.session, self._window.live
-        if (
-            session
-            and live
-            and session.attempt(lambda: live.start(path, settings or remembered(path)), labels=False)
-        ):
+        if session and live and session.attempt(lambda: live.start(path, settings), labels=False):
             preferences.add_recent(*self._current(session))
 
     def adjust_model(self) -> None:
         from reviewer.gui.dialogs.model_dialog import ModelDialog
+        from reviewer.review.models import regrouping_of
 
         session, live = self._window.session, self._window.live
         if session and live and live.path and live.settings:
             live.pause()
+            review, image = session.review, max(session.image, 0)
             dialog = ModelDialog(
-                self._window, live.path, session.review.labels, max(session.image, 0), live.settings
+                self._window, live.path, review.labels, image, live.settings, regrouping_of(review)
             )
             self.run_model(live.path, dialog.settings()) if dialog.exec() else live.resume()
             dialog.deleteLater()

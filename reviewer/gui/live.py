@@ -43,13 +43,12 @@ class LiveModel(QObject):
     def paused(self) -> bool:
         return self._job is not None and not self.running
 
-    def start(self, path: Path, settings: "ModelSettings") -> None:
-        from reviewer.inference.job import Job
+    def start(self, path: Path, settings: "ModelSettings | None") -> None:
+        from reviewer.review.models import job_for
 
         self.forget()
-        review = self._session.review
-        self.path, self.settings = path, settings
-        self._job = Job(path, review.labels, settings, review.classes)
+        self._job = job_for(self._session.review, path, settings)
+        self.path, self.settings = path, self._job.settings
         self._shown, self._next_look = 0, 0.0
         self.resume()
 

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from reviewer.core.files import write_whole
+from reviewer.core.errors import InputError
+from reviewer.core.files import explained, write_whole
 from reviewer.core.text import tr
 from reviewer.gui import prompts
 
@@ -18,9 +19,10 @@ def save_picture(widget: QWidget) -> None:
         return
     picture.save(content, "PNG")
     try:
-        write_whole(path if path.suffix else path.with_suffix(".png"), bytes(content.data().data()))
-    except OSError as error:
-        prompts.tell(widget, tr("Cannot write {path}: {reason}", path=path, reason=error.strerror))
+        with explained(path):
+            write_whole(path, bytes(content.data().data()))
+    except InputError as error:
+        prompts.tell(widget, str(error))
 
 
 class PictureMenu(QMenu):

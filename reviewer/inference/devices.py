@@ -93,6 +93,7 @@ def _nvidia_obstacle(card: int) -> str:
     old = machine.cuda < (13, 0) or machine.cards[card].capability < _OLDEST_CARD_FOR_CUDA_13
     package = "onnxruntime-gpu[cuda,cudnn]" + ("==1.26.0" if old else "")
     commands = f'pip uninstall -y {" ".join(packages() or _PACKAGES)} && pip install "{package}"'
+    commands += ' "nvidia-cudnn-cu12<9.11"' * old  # later ones dropped the GTX 10 series
     if machine.cuda < (12, 0):
         return tr("NVIDIA's driver is too old. Install version 580 or later.")
     if not runtime.is_installed("cuda"):

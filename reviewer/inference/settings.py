@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import write_whole
+from reviewer.core.files import explained, write_whole
 from reviewer.core.places import data_dir
 from reviewer.core.text import later, tr
 from reviewer.inference.modelfile import identify
@@ -154,11 +154,9 @@ def remember(model: Path, settings: ModelSettings) -> None:
 
     path = _stored_at(model)
     stored = {"version": FORMAT_VERSION, "settings": settings.overrides()}
-    try:
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, msgspec.json.format(msgspec.json.encode(stored)))
-    except OSError as error:
-        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror)) from error
 
 
 def _stored_at(model: Path) -> Path:

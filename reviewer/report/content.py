@@ -255,7 +255,9 @@ class Content:
 
     @lazy
     def comparisons(self) -> list[Compared]:
-        scores = [self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered]
+        scores = [
+            self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered
+        ]
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         return [
             Compared(

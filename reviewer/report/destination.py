@@ -2,14 +2,13 @@
 
 import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import replacing
+from reviewer.core.files import explained, replacing
 from reviewer.core.text import tr
 from reviewer.formats.inputs import PATHS
 from reviewer.formats.registry import SUFFIXES
@@ -43,7 +42,7 @@ def refuse_input(review: Review, path: Path) -> None:
 
 def refuse_other_data(path: Path, signature: bytes) -> None:
     """Labels and predictions are JSON and CSV files too, so only an earlier export may be replaced."""
-    with _explained(path):
+    with explained(path):
         if path.is_file():
             with path.open("rb") as stream:
                 head = stream.read(256)
@@ -66,46 +65,12 @@ def _is(file: str, status: os.stat_result) -> bool:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Yield a temporary file to write, which becomes `path` if all goes well."""
-    with _explained(path):
+    with explained(path):
         if path.exists() and not path.is_file():
             raise InputError(tr("{path} is not a file. Choose another name.", path=path))
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as temporary:
             yield temporary
-
-
-def refuse_full(path: Path) -> None:
-    with _explained(path):
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise InputError(tr("{path} already exists. Choose a new or empty folder.", path=path))
-
-
-@contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """Yield a temporary folder to fill, which becomes `path` if all goes well. That must be new or empty."""
-    refuse_full(path)
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".reviewer-{os.urandom(6).hex()}.tmp")
-    try:
-        with _explained(path):
-            temporary.mkdir(parents=True)
-            yield temporary
-            if target.exists():
-                for entry in list(temporary.iterdir()):
-                    entry.rename(target / entry.name)
-            else:
-                temporary.rename(target)
-    finally:
-        shutil.rmtree(temporary, ignore_errors=True)
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        reason = error.strerror or error
-        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=reason)) from error
 
 
 def safe_name(text: str) -> str:

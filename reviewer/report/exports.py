@@ -13,13 +13,14 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.files import refuse_full
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.formats import export
 from reviewer.report.content import Content
-from reviewer.report.destination import new_file, refuse_full, refuse_input, refuse_other_data
+from reviewer.report.destination import new_file, refuse_input, refuse_other_data
 from reviewer.report.writing import check_destination, write_content
 from reviewer.review import handoff
 from reviewer.review.review import Review

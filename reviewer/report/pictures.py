@@ -10,6 +10,7 @@ import numpy as np
 from reviewer.analysis.causes import Cause
 from reviewer.core.arrays import Pixels, bounds
 from reviewer.core.errors import InputError
+from reviewer.core.files import creating
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.notes import Note
 from reviewer.core.parallel import in_parallel
@@ -19,7 +20,7 @@ from reviewer.metrics.match import Status
 from reviewer.report import lettering
 from reviewer.report.content import Content
 from reviewer.report.crops import Outline, Photo, Style, jpeg
-from reviewer.report.destination import Names, new_folder, safe_name
+from reviewer.report.destination import Names, safe_name
 from reviewer.report.drawing import draw
 from reviewer.report.galleries import error_spot
 
@@ -82,7 +83,8 @@ def _write(
     if not images:
         raise InputError(tr("There is nothing to picture."))
     done = count(1)
-    with new_folder(folder) as temporary:
+    with creating(folder) as temporary:
+        temporary.mkdir()
 
         def of_image(image: int) -> bool:
             progress(next(done), len(images))

@@ -1,11 +1,10 @@
 """Saving the current labels somewhere else, for data that cannot be changed in place."""
 
 import os
-import shutil
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import write_whole
+from reviewer.core.files import creating
 from reviewer.core.notes import Note
 from reviewer.core.text import tr
 from reviewer.formats.export import KINDS, export_labels
@@ -42,23 +41,11 @@ def _own_files(ledger: Ledger) -> dict[Path, bytes]:
 
 def _write(files: dict[Path, bytes], target: Path) -> None:
     """`target` is a folder, or a file where there is only one. It appears whole or not at all."""
-    try:
-        if os.path.lexists(target) and not (target.is_dir() and not any(target.iterdir())):
-            raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=target))
-        target.parent.mkdir(parents=True, exist_ok=True)
+    with creating(target) as temporary:
         if [name.suffix.lower() for name in files] == [target.suffix.lower()]:
-            write_whole(target, *files.values())
+            temporary.write_bytes(*files.values())
             return
-        staging = target.with_name(f".reviewer-{os.urandom(6).hex()}")
-        try:
-            staging.mkdir()
-            for name, content in files.items():
-                (staging / name).parent.mkdir(parents=True, exist_ok=True)
-                (staging / name).write_bytes(content)
-            if target.is_dir():
-                target.rmdir()
-            staging.rename(target)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
-    except OSError as error:
-        raise InputError(tr("Cannot write {path}: {reason}", path=target, reason=error.strerror)) from error
+        temporary.mkdir()
+        for name, content in files.items():
+            (temporary / name).parent.mkdir(parents=True, exist_ok=True)
+            (temporary / name).write_bytes(content)

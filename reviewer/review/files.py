@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
-from reviewer.core.files import write_whole
+from reviewer.core.files import explained, write_whole
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
@@ -140,11 +140,9 @@ def back_up(folder: Path, key: str, whose: str, content: bytes | None) -> Path |
     name = key.replace("\\", "/").rpartition("/")[2].replace(":", "_")[-60:]
     mark = hashlib.sha256(os.fsencode(key) + content).hexdigest()[:8]
     path = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{mark}-{name}.{whose}"
-    try:
+    with explained(path):
         path.parent.mkdir(exist_ok=True)
         write_whole(path, content)
-    except OSError as error:
-        raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=error.strerror)) from error
     return path
 
 

@@ -63,11 +63,9 @@ def open_review(
     for path in (*inputs.predictions, *_paths(predictions)):
         review.add_run(review.read_run(path, progress))
     for path in _paths(model):
-        from reviewer.inference.job import Job
-        from reviewer.inference.settings import ModelSettings
+        from reviewer.review.models import job_for
 
-        job = Job(path, review.labels, model_settings or ModelSettings(), review.classes)
-        review.add_run(job.run(progress))
+        review.add_run(job_for(review, path, model_settings).run(progress))
     return review
 
 

@@ -60,7 +60,7 @@ def test_the_page_is_written_in_the_language_asked_for(report, out, tmp_path, mo
         (["-o", "a.pdf"], ".html"),
         (["-o", "a.md", "--class", "dog"], "the classes are"),
         (["-o", "a.md", "--name", "no such"], "No image passes"),
-        (["-o", "a.md", "--crops", ".."], "new or empty"),
+        (["-o", "a.md", "--crops", ".."], "or an empty"),
     ],
 )
 def test_bad_options_exit_with_2_and_write_nothing(report, out, options, message, capsys, monkeypatch):

@@ -88,7 +88,7 @@ def test_cancelling_leaves_nothing_and_a_full_folder_is_refused(review, awkward,
     with pytest.raises(Cancelled):
         write_crops(Content(review), out / "crops", cancel)
     assert not list(out.iterdir())
-    with pytest.raises(InputError, match="new or empty"):
+    with pytest.raises(InputError, match="or an empty"):
         write_annotated(Content(review), awkward / "images")
 
 

@@ -110,7 +110,11 @@ def _numeric_tables(path: Path, disk: Disk) -> Iterator[Floats]:
     decoder, zeros = msgspec.json.Decoder(list[_Numeric]), _Numeric(0.0, 0.0, _Box(0.0, 0.0, 0.0, 0.0), 0.0)
 
     def tables(start: int = 0, stop: int | None = None) -> Iterator[Floats]:
-        return (_floats(block, zeros) for block in _blocks(path, disk, decoder, start, stop))
+        for block in _blocks(path, disk, decoder, start, stop):
+            table = _floats(block, zeros)
+            if not (_are_whole(table[:, 0], 2**53) and _are_whole(table[:, 1], 1 << 20)):
+                raise ValueError("the ids are not small whole numbers")
+            yield table
 
     with disk.opened(path) as stream:
         middle = stream.seek(disk.watch(str(path)) * 48 // 100)  # this process also gathers the columns
@@ -158,8 +162,6 @@ def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
 def _numeric_rows(tables: Iterable[Floats], columns: _Columns) -> Rows:
     images = numbering()
     for table in tables:
-        if not (_are_whole(table[:, 0], 2**53) and _are_whole(table[:, 1], 1 << 20)):
-            raise ValueError("the ids are not small whole numbers")
         heads = run_heads(table[:, 0])
         image = np.array([images[key] for key in table[heads, 0].astype(np.int64).tolist()], np.int32)
         columns.extend(image[np.cumsum(heads) - 1], table[:, 1], table[:, 2:6], table[:, 6])

@@ -1,0 +1,20 @@
+"""Running a model on a review's images."""
+
+from pathlib import Path
+
+from reviewer.formats.remembered import recalled
+from reviewer.inference.job import Job
+from reviewer.inference.names import Regrouping
+from reviewer.inference.settings import ModelSettings, remembered
+from reviewer.review.review import Review
+
+
+def regrouping_of(review: Review) -> Regrouping:
+    """The classes that were merged or hidden at opening, which a model's must follow."""
+    inputs = recalled(review.inputs)
+    return Regrouping(review.dataset.origin.declared, dict(inputs.merge) | dict.fromkeys(inputs.hide, ""))
+
+
+def job_for(review: Review, model: Path, settings: ModelSettings | None = None) -> Job:
+    """Without `settings`, those remembered for the model apply."""
+    return Job(model, review.labels, settings or remembered(model), review.classes, regrouping_of(review))
