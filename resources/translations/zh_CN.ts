@@ -1,0 +1,5468 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<!-- This translation is model-made. -->
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>reviewer/analysis/advisor.py</name>
+    <message>
+      <source>the best F{value:g}</source>
+      <translation>最佳 F{value:g}</translation>
+    </message>
+    <message>
+      <source>a recall of at least {value:.1%}</source>
+      <translation>不低于 {value:.1%} 的召回率</translation>
+    </message>
+    <message>
+      <source>a precision of at least {value:.1%}</source>
+      <translation>不低于 {value:.1%} 的精确率</translation>
+    </message>
+    <message>
+      <source>at most {value:g} FP per image</source>
+      <translation>每图至多 {value:g} 个 FP</translation>
+    </message>
+    <message>
+      <source>These predictions have no scores, so there is no threshold to choose.</source>
+      <translation>这些预测没有分数，因此无阈值可选。</translation>
+    </message>
+    <message>
+      <source>A goal is one of: {names}.</source>
+      <translation>目标必须是以下之一：{names}。</translation>
+    </message>
+    <message>
+      <source>Beta must be above 0 and at most 1000, not {value}.</source>
+      <translation>β 必须大于 0 且不超过 1000，不能是 {value}。</translation>
+    </message>
+    <message>
+      <source>The target must be above 0 and at most 1, not {value}.</source>
+      <translation>目标值必须大于 0 且不超过 1，不能是 {value}。</translation>
+    </message>
+    <message>
+      <source>The FPs per image must be 0 or more, not {value}.</source>
+      <translation>每图 FP 数不能小于 0，当前为 {value}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/changes.py</name>
+    <message>
+      <source>Newly found</source>
+      <translation>新增检出</translation>
+    </message>
+    <message>
+      <source>FPs gone</source>
+      <translation>消除的 FP</translation>
+    </message>
+    <message>
+      <source>Newly missed</source>
+      <translation>新增漏检</translation>
+    </message>
+    <message>
+      <source>New FPs</source>
+      <translation>新增 FP</translation>
+    </message>
+    <message>
+      <source>Two runs can only be compared on the same labels.</source>
+      <translation>两组预测结果只能在相同的标注上对比。</translation>
+    </message>
+    <message>
+      <source>Two runs can only be compared under the same protocol and thresholds.</source>
+      <translation>两组预测结果只能在相同的协议和阈值下对比。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison.py</name>
+    <message>
+      <source>{low:+.1f} to {high:+.1f}</source>
+      <translation>{low:+.1f} 至 {high:+.1f}</translation>
+    </message>
+    <message>
+      <source>No clear difference between {b} and {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 与 {a} 无明显差异：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>The runs share no labelled images, so they cannot be compared.</source>
+      <translation>两组预测结果没有共同的已标注图像，无法对比。</translation>
+    </message>
+    <message>
+      <source>{b} differs from {a} by {delta:+.1f} {figure}, on too few images to judge.</source>
+      <translation>{b} 与 {a} 的 {figure} 相差 {delta:+.1f}，但图像太少，无法下结论。</translation>
+    </message>
+    <message>
+      <source>{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 优于 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>{b} is worse than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 不如 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>The number of resamples must be from 100 to {most}.</source>
+      <translation>重采样次数必须在 100 到 {most} 之间。</translation>
+    </message>
+    <message>
+      <source>The seed cannot be negative.</source>
+      <translation>随机种子不能为负数。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/dimensions.py</name>
+    <message>
+      <source>{found} of boxes under {value} are found, against {others} of larger ones.</source>
+      <translation>小于 {value} 的框检出了 {found}，更大的框为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes of {value} or more are found, against {others} of smaller ones.</source>
+      <translation>不小于 {value} 的框检出了 {found}，更小的框为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes are found in images with {value} labels or more, against {others} elsewhere.</source>
+      <translation>标注不少于 {value} 个的图像中，框检出了 {found}，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes that touch the image's edge are found, against {others} of the others.</source>
+      <translation>紧贴图像边缘的框检出了 {found}，其余框为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes off centre or at the edge are found, against {others} in the centre.</source>
+      <translation>偏离中心或紧贴边缘的框检出了 {found}，位于中心的框为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes are found in the darkest quarter of images, against {others} elsewhere.</source>
+      <translation>最暗的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes are found in the brightest quarter of images, against {others} elsewhere.</source>
+      <translation>最亮的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes are found in the blurriest quarter of images, against {others} elsewhere.</source>
+      <translation>最模糊的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of boxes are found in the folder {value}, against {others} elsewhere.</source>
+      <translation>文件夹 {value} 中的框检出了 {found}，其余文件夹为 {others}。</translation>
+    </message>
+    <message>
+      <source>{size} of the image's side</source>
+      <translation>{size} 图像边长</translation>
+    </message>
+    <message>
+      <source>{size} px</source>
+      <translation>{size} 像素</translation>
+    </message>
+    <message>
+      <source>Under {size}</source>
+      <translation>小于 {size}</translation>
+    </message>
+    <message>
+      <source>{size} or more</source>
+      <translation>{size}及以上</translation>
+    </message>
+    <message>
+      <source>Box size</source>
+      <translation>框大小</translation>
+    </message>
+    <message>
+      <source>Tall (1:2 or more)</source>
+      <translation>瘦高（1:2 及以上）</translation>
+    </message>
+    <message>
+      <source>Near square</source>
+      <translation>接近方形</translation>
+    </message>
+    <message>
+      <source>Wide (2:1 or more)</source>
+      <translation>扁宽（2:1 及以上）</translation>
+    </message>
+    <message>
+      <source>Aspect ratio</source>
+      <translation>宽高比</translation>
+    </message>
+    <message>
+      <source>At most one label in the image</source>
+      <translation>图中至多 1 个标注</translation>
+    </message>
+    <message>
+      <source>{count} labels or more</source>
+      <translation>{count} 个标注及以上</translation>
+    </message>
+    <message>
+      <source>Crowding</source>
+      <translation>密集度</translation>
+    </message>
+    <message>
+      <source>Centre</source>
+      <translation>中心</translation>
+    </message>
+    <message>
+      <source>Off centre</source>
+      <translation>偏离中心</translation>
+    </message>
+    <message>
+      <source>Touching the edge</source>
+      <translation>紧贴边缘</translation>
+    </message>
+    <message>
+      <source>Position</source>
+      <translation>位置</translation>
+    </message>
+    <message>
+      <source>Darkest quarter of images</source>
+      <translation>最暗的 1/4 图像</translation>
+    </message>
+    <message>
+      <source>Middle half</source>
+      <translation>居中的 1/2</translation>
+    </message>
+    <message>
+      <source>Brightest quarter</source>
+      <translation>最亮的 1/4</translation>
+    </message>
+    <message>
+      <source>Brightness</source>
+      <translation>亮度</translation>
+    </message>
+    <message>
+      <source>Blurriest quarter of images</source>
+      <translation>最模糊的 1/4 图像</translation>
+    </message>
+    <message>
+      <source>Sharpest quarter</source>
+      <translation>最清晰的 1/4</translation>
+    </message>
+    <message>
+      <source>Blur</source>
+      <translation>模糊度</translation>
+    </message>
+    <message>
+      <source>Folder</source>
+      <translation>文件夹</translation>
+    </message>
+    <message>
+      <source>{found} of tall boxes are found, against {others} of the others.</source>
+      <translation>瘦高的框检出了 {found}，其余框为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of wide boxes are found, against {others} of the others.</source>
+      <translation>扁宽的框检出了 {found}，其余框为 {others}。</translation>
+    </message>
+    <message>
+      <source>(top folder)</source>
+      <translation>（顶层文件夹）</translation>
+    </message>
+    <message>
+      <source>Other folders</source>
+      <translation>其他文件夹</translation>
+    </message>
+    <message>
+      <source>{low}–{high} labels</source>
+      <translation>{low}–{high} 个标注</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/explain.py</name>
+    <message>
+      <source>Found at confidence {score}, under the threshold of {conf}.</source>
+      <translation>已检出，但置信度 {score} 低于阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>Never found: the nearest prediction has IoU {iou}, needs {needed}.</source>
+      <translation>始终未检出：最接近的预测 IoU 为 {iou}，需达到 {needed}。</translation>
+    </message>
+    <message>
+      <source>Confidence {score}, under the threshold of {conf}.</source>
+      <translation>置信度 {score}，低于阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>Never found, at any confidence.</source>
+      <translation>在任何置信度下都未检出。</translation>
+    </message>
+    <message>
+      <source>Never found.</source>
+      <translation>始终未检出。</translation>
+    </message>
+    <message>
+      <source>Found with IoU {iou}, at confidence {score}.</source>
+      <translation>已检出，IoU 为 {iou}，置信度为 {score}。</translation>
+    </message>
+    <message>
+      <source>Found with IoU {iou}.</source>
+      <translation>已检出，IoU 为 {iou}。</translation>
+    </message>
+    <message>
+      <source>Never found: the nearest prediction (IoU {iou}) went to another label.</source>
+      <translation>始终未检出：最接近的预测（IoU {iou}）已匹配给另一个标注。</translation>
+    </message>
+    <message>
+      <source>Predicted as {predicted}, labelled {actual} (IoU {iou}).</source>
+      <translation>预测为 {predicted}，标注为 {actual}（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>Inside a crowd label, so it is neither right nor wrong.</source>
+      <translation>位于群体标注内，不计对错。</translation>
+    </message>
+    <message>
+      <source>On a label marked difficult, so it is neither right nor wrong.</source>
+      <translation>落在困难标注上，不计对错。</translation>
+    </message>
+    <message>
+      <source>Nothing is labelled here.</source>
+      <translation>此处没有标注。</translation>
+    </message>
+    <message>
+      <source>A crowd label, which is not scored.</source>
+      <translation>群体标注，不参与评估。</translation>
+    </message>
+    <message>
+      <source>Another prediction already found this {name} (IoU {iou}).</source>
+      <translation>另一个预测已检出这个 {name}（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>Marked difficult, so it is not scored.</source>
+      <translation>已标为困难，不参与评估。</translation>
+    </message>
+    <message>
+      <source>This run does not cover this image, so it is not scored.</source>
+      <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
+    </message>
+    <message>
+      <source>No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).</source>
+      <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>IoU {iou} with the nearest {name}, needs {needed}. The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
+      <translation>与最接近的 {name} 的 IoU 为 {iou}，需达到 {needed}。中心偏移为标注尺寸的 {offset}，面积为标注的 {size} 倍。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings.py</name>
+    <message>
+      <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
+      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
+      <translation>重复框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Predictions where nothing is labelled cost the most: without them AP would gain {gain} points.</source>
+      <translation>无标注处的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Labels that are never found cost the most: {gain} points of AP.</source>
+      <translation>始终未检出的标注损失最大：AP 损失 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{actual} is taken for {predicted} {count} times, which is {share} of its labels.</source>
+      <translation>{actual} 有 {count} 次被误认为 {predicted}，占其标注的 {share}。</translation>
+    </message>
+    <message>
+      <source>{name}: {finding}</source>
+      <translation>{name}：{finding}</translation>
+    </message>
+    <message>
+      <source>{name} lags behind: its AP is {ap}, against a mean of {others} for the other classes.</source>
+      <translation>{name} 明显落后：其 AP 为 {ap}，其他类别平均为 {others}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{actual} taken for {predicted}</source>
+      <translation>{actual} 被误认为 {predicted}</translation>
+    </message>
+    <message>
+      <source>All errors</source>
+      <translation>全部错误</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/fixes.py</name>
+    <message>
+      <source>Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.</source>
+      <translation>将添加 {added} 个标注，移动 {moved} 个，更改 {reclassified} 个的类别。</translation>
+    </message>
+    <message>
+      <source>Nothing here has an automatic fix. Open the image to edit its labels.</source>
+      <translation>这里没有可自动修正的内容。请打开图像编辑其标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/rule.py</name>
+    <message>
+      <source>Wrong class</source>
+      <translation>类别错误</translation>
+    </message>
+    <message>
+      <source>The box is right, but its class is not.</source>
+      <translation>框是对的，但类别不对。</translation>
+    </message>
+    <message>
+      <source>Poor box</source>
+      <translation>定位不准</translation>
+    </message>
+    <message>
+      <source>The class is right, but the box overlaps too little.</source>
+      <translation>类别是对的，但框的重叠太少。</translation>
+    </message>
+    <message>
+      <source>Class and box</source>
+      <translation>类别定位均错</translation>
+    </message>
+    <message>
+      <source>The box partly overlaps a label of another class.</source>
+      <translation>该框与另一类别的标注部分重叠。</translation>
+    </message>
+    <message>
+      <source>Duplicate</source>
+      <translation>重复框</translation>
+    </message>
+    <message>
+      <source>A more confident prediction already found the label.</source>
+      <translation>置信度更高的预测已检出该标注。</translation>
+    </message>
+    <message>
+      <source>Background</source>
+      <translation>背景误检</translation>
+    </message>
+    <message>
+      <source>A prediction where nothing is labelled.</source>
+      <translation>预测出现在没有标注的地方。</translation>
+    </message>
+    <message>
+      <source>Missed</source>
+      <translation>完全漏检</translation>
+    </message>
+    <message>
+      <source>A label that no prediction finds, at any confidence.</source>
+      <translation>在任何置信度下都没有预测检出的标注。</translation>
+    </message>
+    <message>
+      <source>Low confidence</source>
+      <translation>低置信度</translation>
+    </message>
+    <message>
+      <source>A label that is found, but under the confidence threshold. This does not lower AP.</source>
+      <translation>标注已检出，但低于置信度阈值。这不会降低 AP。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects.py</name>
+    <message>
+      <source>Missing</source>
+      <translation>漏标</translation>
+    </message>
+    <message>
+      <source>Badly placed</source>
+      <translation>位置不准</translation>
+    </message>
+    <message>
+      <source>Spurious</source>
+      <translation>多标</translation>
+    </message>
+    <message>
+      <source>Repeated</source>
+      <translation>重复标注</translation>
+    </message>
+    <message>
+      <source>Add a label: {name}</source>
+      <translation>添加标注：{name}</translation>
+    </message>
+    <message>
+      <source>Change the class to {other}</source>
+      <translation>将类别改为 {other}</translation>
+    </message>
+    <message>
+      <source>Move the label to the predicted box</source>
+      <translation>将标注移到预测框处</translation>
+    </message>
+    <message>
+      <source>Remove the label</source>
+      <translation>删除该标注</translation>
+    </message>
+    <message>
+      <source>Remove the repeated label</source>
+      <translation>删除重复的标注</translation>
+    </message>
+    <message>
+      <source>The model sees {name} here, and there is no label.</source>
+      <translation>模型在此处检出 {name}，但没有标注。</translation>
+    </message>
+    <message>
+      <source>Labelled {name}, but the model sees {other} here.</source>
+      <translation>标注为 {name}，但模型认为是 {other}。</translation>
+    </message>
+    <message>
+      <source>The model draws this {name} differently: the two boxes have an IoU of {iou:.2f}.</source>
+      <translation>模型给这个 {name} 画的框不同：两框的 IoU 为 {iou:.2f}。</translation>
+    </message>
+    <message>
+      <source>The model sees nothing here, though it seldom overlooks {name} at this size.</source>
+      <translation>模型在此处未检出任何目标，而它很少漏检这种大小的 {name}。</translation>
+    </message>
+    <message>
+      <source>This {name} lies on another label of {other}, with an IoU of {iou:.2f}.</source>
+      <translation>这个 {name} 与另一个 {other} 标注重合，IoU 为 {iou:.2f}。</translation>
+    </message>
+    <message>
+      <source>Its confidence is {value:.2f}.</source>
+      <translation>其置信度为 {value:.2f}。</translation>
+    </message>
+    <message>
+      <source>Raised by {votes} of {runs} runs.</source>
+      <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
+    </message>
+    <message>
+      <source>The labels and the predictions belong to different datasets.</source>
+      <translation>标注和预测属于不同的数据集。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/core/files.py</name>
+    <message>
+      <source>{path} already exists. Choose a new name or an empty folder.</source>
+      <translation>{path} 已存在。请换一个名称或选择空文件夹。</translation>
+    </message>
+    <message>
+      <source>Cannot write {path}: {reason}</source>
+      <translation>无法写入 {path}：{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/core/photos.py</name>
+    <message>
+      <source>{path} is over the limit of {limit} megapixels.</source>
+      <translation>{path} 超过 {limit} 百万像素的上限。</translation>
+    </message>
+    <message>
+      <source>Cannot read {path}: {reason}</source>
+      <translation>无法读取 {path}：{reason}</translation>
+    </message>
+    <message>
+      <source>{path} is truncated or damaged.</source>
+      <translation>{path} 不完整或已损坏。</translation>
+    </message>
+    <message>
+      <source>{path} is over the limit of 2 GB for a photo.</source>
+      <translation>{path} 超过单张图片 2 GB 的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is not an image.</source>
+      <translation>{path} 已损坏，或不是图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/assembly.py</name>
+    <message>
+      <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
+      <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
+    </message>
+    <message>
+      <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
+      <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
+    </message>
+    <message>
+      <source>{fault} Fix the file, then open the dataset again to edit it.</source>
+      <translation>{fault}请修复该文件，再重新打开数据集进行编辑。</translation>
+    </message>
+    <message>
+      <source>Images whose label file is empty count as background: {n}.</source>
+      <translation>标注文件为空的图像视为背景：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Images with no label file count as background: {n}.</source>
+      <translation>没有标注文件的图像视为背景：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Some label rows have a sixth column, such as a score. It is kept, and not used.</source>
+      <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
+    </message>
+    <message>
+      <source>Images that are listed more than once are scored once for each: {n}.</source>
+      <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
+    </message>
+    <message>
+      <source>The split is “{split}”. The others are: {others}.</source>
+      <translation>当前划分为“{split}”。其他划分：{others}。</translation>
+    </message>
+    <message>
+      <source>These files are not read as labels: {names}.</source>
+      <translation>以下文件未作为标注读取：{names}。</translation>
+    </message>
+    <message>
+      <source>The configuration names data that was not found: {entries}.</source>
+      <translation>找不到配置中指定的数据：{entries}。</translation>
+    </message>
+    <message>
+      <source>No labels or photos were found in {path}.</source>
+      <translation>在 {path} 中未找到标注或图片。</translation>
+    </message>
+    <message>
+      <source>{path} lists no images.</source>
+      <translation>{path} 未列出任何图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/class_join.py</name>
+    <message>
+      <source>Prediction classes are joined to label classes by name</source>
+      <translation>预测类别按名称对应到标注类别</translation>
+    </message>
+    <message>
+      <source>Prediction classes are the label file's category ids</source>
+      <translation>预测类别即标注文件中的类别 ID</translation>
+    </message>
+    <message>
+      <source>Prediction classes count the label classes from 0</source>
+      <translation>预测类别是标注类别从 0 起的序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes are label classes + 1</source>
+      <translation>预测类别等于标注类别 + 1</translation>
+    </message>
+    <message>
+      <source>Prediction classes are COCO's 80 indices, and the labels use its 91 ids</source>
+      <translation>预测类别是 COCO 的 80 类序号，标注使用其 91 类 ID</translation>
+    </message>
+    <message>
+      <source>Prediction classes are COCO's 91 ids, and the labels use its 80 indices</source>
+      <translation>预测类别是 COCO 的 91 类 ID，标注使用其 80 类序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes count the label classes in alphabetical order</source>
+      <translation>预测类别是标注类别按字母排序的序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes are in another order, and are joined to the labels that they overlap</source>
+      <translation>预测类别的顺序不同，已按与其重叠的标注对应</translation>
+    </message>
+    <message>
+      <source>--class-ids {rule} does not apply to {path}.</source>
+      <translation>--class-ids {rule} 不适用于 {path}。</translation>
+    </message>
+    <message>
+      <source>{rule}. No confident box overlaps a label to confirm it.</source>
+      <translation>{rule}。没有高置信度的框与标注重叠，无法验证。</translation>
+    </message>
+    <message>
+      <source>Predicted classes that the labels lack: {n} ({names}).</source>
+      <translation>标注中没有的预测类别：{n} 个（{names}）。</translation>
+    </message>
+    <message>
+      <source>{rule}: {agree}% of confident boxes agree, against {other}% for the next best.</source>
+      <translation>{rule}：{agree}% 的高置信度框与之吻合，次优方案为 {other}%。</translation>
+    </message>
+    <message>
+      <source>{rule}: {agree}% of confident boxes agree.</source>
+      <translation>{rule}：{agree}% 的高置信度框与之吻合。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/class_lists.py</name>
+    <message>
+      <source>{path} now calls class {id} “{theirs}”, not “{ours}”. Open the dataset again.</source>
+      <translation>{path} 中类别 {id} 的名称已从“{ours}”变为“{theirs}”。请重新打开数据集。</translation>
+    </message>
+    <message>
+      <source>The new classes could not be added to {path}. Add them by hand.</source>
+      <translation>无法将新类别添加到 {path}。请手动添加。</translation>
+    </message>
+    <message>
+      <source>{path} is nested too deeply.</source>
+      <translation>{path} 嵌套层级过深。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this is not valid YAML.</source>
+      <translation>{path} 第 {line} 行：不是有效的 YAML。</translation>
+    </message>
+    <message>
+      <source>{path}: “names” must be a list of names, or map ids to names.</source>
+      <translation>{path}：“names”必须是名称列表，或从 ID 到名称的映射。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/coco.py</name>
+    <message>
+      <source>Annotations of images that the file does not list are left out: {n}.</source>
+      <translation>所属图像未在文件中列出的标注已略去：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Labels with an ignore flag are ignored, though pycocotools would count them: {n}.</source>
+      <translation>带 ignore 标记的标注已忽略（pycocotools 会将其计入）：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Labels use category ids that have no name: {ids}.</source>
+      <translation>标注使用了没有名称的类别 ID：{ids}。</translation>
+    </message>
+    <message>
+      <source>Category 0, “{name}”, is only a parent of the others and is left out.</source>
+      <translation>类别 0“{name}”只是其他类别的父类，已略去。</translation>
+    </message>
+    <message>
+      <source>{path} gives the id {id} to two different images.</source>
+      <translation>{path} 中两张不同的图像使用了同一个 ID {id}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/cvat.py</name>
+    <message>
+      <source>{path} holds video tracks. Export it as “CVAT for images” instead.</source>
+      <translation>{path} 包含视频轨迹。请改用“CVAT for images”格式导出。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/json_text.py</name>
+    <message>
+      <source>{path}, line {line}: the JSON is damaged or unfinished near “{text}”.</source>
+      <translation>{path} 第 {line} 行：JSON 在“{text}”附近损坏或不完整。</translation>
+    </message>
+    <message>
+      <source>{path} has an unexpected value: {reason}</source>
+      <translation>{path} 含有异常的值：{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/label_studio.py</name>
+    <message>
+      <source>Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.</source>
+      <translation>有多份标注的任务：{n} 个。以 ground truth 为准，否则取最新且未取消的一份。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/spreadsheet.py</name>
+    <message>
+      <source>{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.</source>
+      <translation>{path} 需要表头，指明文件、类别、xmin、ymin、xmax 和 ymax 各列。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: “{value}” may be a decimal or a number in the thousands. Save the file without thousands separators.</source>
+      <translation>{path} 第 {line} 行：“{value}”可能是小数，也可能带千位分隔符。请去掉千位分隔符后保存文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/xml_text.py</name>
+    <message>
+      <source>{path} declares XML entities, which are never expanded.</source>
+      <translation>{path} 声明了 XML 实体，本程序不会展开实体。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: the XML is damaged or unfinished.</source>
+      <translation>{path} 第 {line} 行：XML 损坏或不完整。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/dataset.py</name>
+    <message>
+      <source>Plain text</source>
+      <translation>纯文本</translation>
+    </message>
+    <message>
+      <source>{format} labels cannot be saved in place. Save a copy.</source>
+      <translation>{format} 标注无法原位保存。请保存副本。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discovery.py</name>
+    <message>
+      <source>Choose one of these in {path} with --split: {choices}.</source>
+      <translation>请用 --split 从 {path} 中选择一个划分：{choices}。</translation>
+    </message>
+    <message>
+      <source>{path} holds labels in several formats. Choose one with --format: {choices}.</source>
+      <translation>{path} 包含多种格式的标注。请用 --format 选择一种：{choices}。</translation>
+    </message>
+    <message>
+      <source>{path} is not a folder, a YAML or a label file of a known format.</source>
+      <translation>{path} 不是文件夹、YAML 或已知格式的标注文件。</translation>
+    </message>
+    <message>
+      <source>There is no file or folder at {path}.</source>
+      <translation>文件或文件夹 {path} 不存在。</translation>
+    </message>
+    <message>
+      <source>{path} has no splits, so leave out --split.</source>
+      <translation>{path} 没有划分，请去掉 --split。</translation>
+    </message>
+    <message>
+      <source>{path} has several configurations. Open one: {names}.</source>
+      <translation>{path} 有多个配置文件。请打开其中一个：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/disk.py</name>
+    <message>
+      <source>{path} is not {encoding} text. Name its encoding with --encoding, such as gbk or utf-16.</source>
+      <translation>{path} 不是 {encoding} 文本。请用 --encoding 指定其编码，如 gbk 或 utf-16。</translation>
+    </message>
+    <message>
+      <source>{path} is {encoding} text, which cannot hold “{text}”. Use another class name.</source>
+      <translation>{path} 是 {encoding} 文本，无法存储“{text}”。请换一个类别名称。</translation>
+    </message>
+    <message>
+      <source>{path} is over the limit of {limit} MB.</source>
+      <translation>{path} 超过 {limit} MB 的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is past the limit of {limit} files.</source>
+      <translation>{path} 超过 {limit} 个文件的上限。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/evidence.py</name>
+    <message>
+      <source>left, top, width, height</source>
+      <translation>左、上、宽、高</translation>
+    </message>
+    <message>
+      <source>left, top, right, bottom</source>
+      <translation>左、上、右、下</translation>
+    </message>
+    <message>
+      <source>centre x, centre y, width, height</source>
+      <translation>中心 x、中心 y、宽、高</translation>
+    </message>
+    <message>
+      <source>pixels</source>
+      <translation>像素</translation>
+    </message>
+    <message>
+      <source>fractions of the image</source>
+      <translation>归一化坐标</translation>
+    </message>
+    <message>
+      <source>the last column</source>
+      <translation>最后一列</translation>
+    </message>
+    <message>
+      <source>the second column</source>
+      <translation>第二列</translation>
+    </message>
+    <message>
+      <source>no column</source>
+      <translation>无此列</translation>
+    </message>
+    <message>
+      <source>{path} can be read in several ways, and the data cannot decide. Set {option} to one of: {choices}.</source>
+      <translation>{path} 有多种读法，无法根据数据判断。请将 {option} 设为以下之一：{choices}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export.py</name>
+    <message>
+      <source>To copy the photos too, export to a folder, not to a .json file.</source>
+      <translation>若要同时复制图片，请导出到文件夹，而不是 .json 文件。</translation>
+    </message>
+    <message>
+      <source>This format needs the size of {name}. Name the photos' folder with --images.</source>
+      <translation>此格式需要 {name} 的尺寸。请用 --images 指定图片文件夹。</translation>
+    </message>
+    <message>
+      <source>YOLO cannot mark crowds, so they are left out: {n}.</source>
+      <translation>YOLO 无法标记群体，群体标注已略去：{n} 个。</translation>
+    </message>
+    <message>
+      <source>YOLO cannot mark difficult labels, so they become ordinary: {n}.</source>
+      <translation>YOLO 无法标记困难，困难标注已转为普通标注：{n} 个。</translation>
+    </message>
+    <message>
+      <source>VOC cannot mark crowds, so they become difficult: {n}.</source>
+      <translation>VOC 无法标记群体，群体标注已转为困难标注：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Difficult labels get an ignore flag, which pycocotools does not heed: {n}.</source>
+      <translation>困难标注已加上 ignore 标记（pycocotools 不理会该标记）：{n} 个。</translation>
+    </message>
+    <message>
+      <source>YOLO cannot say that a photo was labelled without its EXIF rotation: {n}.</source>
+      <translation>YOLO 无法注明图片在标注时未应用 EXIF 旋转：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Images were renamed, so that each has its own label file: {n}.</source>
+      <translation>为使每张图像都有独立的标注文件，已重命名图像：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Photos that were not found are not copied: {n}.</source>
+      <translation>未找到的图片没有复制：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Only boxes are exported: no polygons, masks, keypoints or attributes.</source>
+      <translation>只导出框，不含多边形、掩码、关键点或属性。</translation>
+    </message>
+    <message>
+      <source>{path} exists and does not hold predictions. Choose another name.</source>
+      <translation>{path} 已存在，且内容不是预测。请换一个名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/health.py</name>
+    <message>
+      <source>Labels that repeat another exactly: {n}, first in {name}.</source>
+      <translation>完全重复的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels with no area: {n}, first in {name}.</source>
+      <translation>面积为零的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels with their corners the wrong way round: {n}, first in {name}.</source>
+      <translation>角点顺序颠倒的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels that reach outside their image: {n}, first in {name}.</source>
+      <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or damaged: {n}, first {name}.</source>
+      <translation>缺失或损坏的图片：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
+      <translation>实际尺寸与声明不符的图片（以声明为准）：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos that were labelled without their EXIF rotation, and are shown so: {n}, first {name}.</source>
+      <translation>标注时未应用 EXIF 旋转的图片（也按此显示）：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Images of unknown size: {n}. They are scored, but figures by size are undefined.</source>
+      <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
+    </message>
+    <message>
+      <source>More rows or files that cannot be read: {n}.</source>
+      <translation>其他无法读取的行或文件：{n} 个。</translation>
+    </message>
+    <message>
+      <source>No photos were found. Scoring works without them.</source>
+      <translation>未找到图片。没有图片也可以评估。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/image_join.py</name>
+    <message>
+      <source>No prediction in {path} belongs to one image of this dataset: it names “{key}”, and the dataset has “{name}”. Check the dataset and --split.</source>
+      <translation>{path} 中没有任何预测能唯一对应到此数据集的图像：其中写的是“{key}”，而数据集中是“{name}”。请检查数据集和 --split。</translation>
+    </message>
+    <message>
+      <source>Each image_id is read as the COCO id.</source>
+      <translation>image_id 按 COCO ID 读取。</translation>
+    </message>
+    <message>
+      <source>Each image_id is read as a file name.</source>
+      <translation>image_id 按文件名读取。</translation>
+    </message>
+    <message>
+      <source>Predictions for images outside the dataset are left out: {n}, such as “{key}”.</source>
+      <translation>所属图像不在数据集中的预测已略去：{n} 个，如“{key}”。</translation>
+    </message>
+    <message>
+      <source>Predictions whose name fits several images are left out: {n}, such as “{key}”.</source>
+      <translation>名称对应多张图像的预测已略去：{n} 个，如“{key}”。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/inputs.py</name>
+    <message>
+      <source>{option} must be one of: {choices}.</source>
+      <translation>{option} 必须是以下之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>{name} is not a text encoding. Try utf-8, gbk or cp1252.</source>
+      <translation>{name} 不是文本编码。请尝试 utf-8、gbk 或 cp1252。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/joining.py</name>
+    <message>
+      <source>Predictions cover {n} of {total} images, and the others' labels count as misses.</source>
+      <translation>预测覆盖 {total} 张图像中的 {n} 张，其余图像的标注计为漏检。</translation>
+    </message>
+    <message>
+      <source>The predictions have no scores, so AP and the curves are undefined. In Ultralytics, save them with save_conf=True or save_json=True.</source>
+      <translation>预测没有分数，因此 AP 和曲线无定义。在 Ultralytics 中请用 save_conf=True 或 save_json=True 保存。</translation>
+    </message>
+    <message>
+      <source>Scores run from {low} to {high}, not from 0 to 1. Thresholds apply to them as written.</source>
+      <translation>分数范围是 {low} 到 {high}，而不是 0 到 1。阈值直接作用于原始分数。</translation>
+    </message>
+    <message>
+      <source>Only the {n} of {total} images that have predictions are scored.</source>
+      <translation>{total} 张图像中，只评估有预测的 {n} 张。</translation>
+    </message>
+    <message>
+      <source>No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.</source>
+      <translation>没有低于 {low} 的分数，因此 AP 被低估。请以 0.001 的置信度保存预测。</translation>
+    </message>
+    <message>
+      <source>There are no predictions, so every label is a miss.</source>
+      <translation>没有任何预测，因此所有标注都是漏检。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/label_classes.py</name>
+    <message>
+      <source>“{one}” and “{other}” are two classes. Merge them if they are one.</source>
+      <translation>“{one}”和“{other}”是两个类别。如果实为同一类，请合并。</translation>
+    </message>
+    <message>
+      <source>Merged classes: {names}.</source>
+      <translation>已合并的类别：{names}。</translation>
+    </message>
+    <message>
+      <source>Labels use class ids up to {last}, but {path} names only {n} classes.</source>
+      <translation>标注使用的类别 ID 最大为 {last}，但 {path} 只列出了 {n} 个类别。</translation>
+    </message>
+    <message>
+      <source>No class names were found, so classes are shown by id.</source>
+      <translation>未找到类别名称，因此以 ID 显示类别。</translation>
+    </message>
+    <message>
+      <source>Hidden classes: {names}.</source>
+      <translation>已隐藏的类别：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/layouts.py</name>
+    <message>
+      <source>Scores are read from {column}.</source>
+      <translation>分数读自{column}。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as {layout}, in {units}: {agree}% of sampled boxes overlap a label, against {other}% for the next best reading.</source>
+      <translation>预测按“{layout}”读取，单位为{units}：抽样的框中有 {agree}% 与标注重叠，次优读法为 {other}%。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as {layout}, in {units}.</source>
+      <translation>预测按“{layout}”读取，单位为{units}。</translation>
+    </message>
+    <message>
+      <source>One of the labels and {path} is in pixels and the other in fractions, so image sizes are needed. Name the photos' folder with --images.</source>
+      <translation>标注和 {path} 一个用像素，一个用归一化坐标，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/loading.py</name>
+    <message>
+      <source>Remembered choices apply: {options}.</source>
+      <translation>已应用记住的选项：{options}。</translation>
+    </message>
+    <message>
+      <source>There is no folder at {path}.</source>
+      <translation>文件夹 {path} 不存在。</translation>
+    </message>
+    <message>
+      <source>No photos were found in {path}.</source>
+      <translation>在 {path} 中未找到图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/pairing.py</name>
+    <message>
+      <source>Label files with no photo are not scored: {n}, such as {name}.</source>
+      <translation>没有对应图片的标注文件不参与评估：{n} 个，如 {name}。</translation>
+    </message>
+    <message>
+      <source>{path} lists images that were not found: {n}, such as {name}.</source>
+      <translation>找不到 {path} 列出的部分图像：{n} 张，如 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.</source>
+      <translation>共用标注文件的图片无法编辑：{n} 张，如 {name}。请重命名。</translation>
+    </message>
+    <message>
+      <source>Photos in {path} that the labels do not list are not scored: {n}.</source>
+      <translation>{path} 中未被标注文件列出的图片不参与评估：{n} 张。</translation>
+    </message>
+    <message>
+      <source>{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.</source>
+      <translation>{path} 并非只属于 {name}，因此无法保存其标注。请重命名该图片。</translation>
+    </message>
+    <message>
+      <source>{path} is outside the dataset, so it is never written.</source>
+      <translation>{path} 位于数据集之外，因此不会写入。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/prediction_files.py</name>
+    <message>
+      <source>{path} holds several sets of boxes. Name one: {names}.</source>
+      <translation>{path} 包含多组框。请指定一组：{names}。</translation>
+    </message>
+    <message>
+      <source>{path} is not a folder or a prediction file of a known format.</source>
+      <translation>{path} 不是文件夹或已知格式的预测文件。</translation>
+    </message>
+    <message>
+      <source>No predictions were found in {path}.</source>
+      <translation>在 {path} 中未找到预测。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/rows.py</name>
+    <message>
+      <source>{path}, line {line}: this row cannot be read as a class and a box.</source>
+      <translation>{path} 第 {line} 行：无法读取为类别和框。</translation>
+    </message>
+    <message>
+      <source>{path}, object {position}: it has no usable class and box.</source>
+      <translation>{path} 第 {position} 个对象：没有可用的类别和框。</translation>
+    </message>
+    <message>
+      <source>{path} is not a {format} file.</source>
+      <translation>{path} 不是 {format} 文件。</translation>
+    </message>
+    <message>
+      <source>Shapes that have no box, such as points and lines, are left out: {n}.</source>
+      <translation>点、线等没有框的形状已略去：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/actions.py</name>
+    <message>
+      <source>Panels</source>
+      <translation>面板</translation>
+    </message>
+    <message>
+      <source>Open recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Panel: {name}</source>
+      <translation>面板：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/app.py</name>
+    <message>
+      <source>Something went wrong inside reviewer. Your edits are safe. The details are in {path}.</source>
+      <translation>reviewer 内部出错。您的修改没有丢失。详情见 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/asking.py</name>
+    <message>
+      <source>reviewer {version}
+
+Find out why an object detector is wrong. MIT licence.
+The Chinese translation is model-made.</source>
+      <translation>reviewer {version}
+
+找出目标检测器出错的原因。MIT 许可证。
+中文翻译由模型生成。</translation>
+    </message>
+    <message>
+      <source>Search the commands</source>
+      <translation>搜索命令</translation>
+    </message>
+    <message>
+      <source>Choose the class</source>
+      <translation>选择类别</translation>
+    </message>
+    <message>
+      <source>All classes</source>
+      <translation>全部类别</translation>
+    </message>
+    <message>
+      <source>Focus on a class</source>
+      <translation>聚焦类别</translation>
+    </message>
+    <message>
+      <source>Comment</source>
+      <translation>备注</translation>
+    </message>
+    <message>
+      <source>Press a digit or Ctrl+E to change the class.</source>
+      <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>No listed image without labels has a confident prediction.</source>
+      <translation>列表中的无标注图像都没有高置信度的预测。</translation>
+    </message>
+    <message>
+      <source>Move or resize</source>
+      <translation>移动或调整大小</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/browsing.py</name>
+    <message>
+      <source>Every listed image is reviewed.</source>
+      <translation>列表中的图像均已审查。</translation>
+    </message>
+    <message>
+      <source>This is the last image.</source>
+      <translation>已是最后一张图像。</translation>
+    </message>
+    <message>
+      <source>This is the first image.</source>
+      <translation>已是第一张图像。</translation>
+    </message>
+    <message>
+      <source>There are no more errors this way.</source>
+      <translation>此方向没有更多错误。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/canvas.py</name>
+    <message>
+      <source>The photo and its boxes</source>
+      <translation>图片及其框</translation>
+    </message>
+    <message>
+      <source>No image passes the filter.</source>
+      <translation>没有符合筛选条件的图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/painting.py</name>
+    <message>
+      <source>TP</source>
+      <translation>TP</translation>
+    </message>
+    <message>
+      <source>FP</source>
+      <translation>FP</translation>
+    </message>
+    <message>
+      <source>FN</source>
+      <translation>FN</translation>
+    </message>
+    <message>
+      <source>ignored</source>
+      <translation>忽略</translation>
+    </message>
+    <message>
+      <source>low</source>
+      <translation>低分</translation>
+    </message>
+    <message>
+      <source>label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands.py</name>
+    <message>
+      <source>File</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Edit</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Review</source>
+      <translation>审查</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>模型</translation>
+    </message>
+    <message>
+      <source>View</source>
+      <translation>视图</translation>
+    </message>
+    <message>
+      <source>Help</source>
+      <translation>帮助</translation>
+    </message>
+    <message>
+      <source>Give the selection one of the first ten classes</source>
+      <translation>将所选标注设为前十个类别之一</translation>
+    </message>
+    <message>
+      <source>Nudge by a pixel; Shift by ten; Alt resizes</source>
+      <translation>微移 1 像素；按住 Shift 移 10 像素；按住 Alt 调整大小</translation>
+    </message>
+    <message>
+      <source>In Suspects: apply the fix, or keep the label</source>
+      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
+    </message>
+    <message>
+      <source>Click again</source>
+      <translation>再次单击</translation>
+    </message>
+    <message>
+      <source>Select the next box under the mouse</source>
+      <translation>选择鼠标下的下一个框</translation>
+    </message>
+    <message>
+      <source>Ctrl+click, Shift+drag</source>
+      <translation>Ctrl+单击、Shift+拖动</translation>
+    </message>
+    <message>
+      <source>Select several boxes</source>
+      <translation>选择多个框</translation>
+    </message>
+    <message>
+      <source>Wheel, drag</source>
+      <translation>滚轮、拖动</translation>
+    </message>
+    <message>
+      <source>Zoom and pan; dragging a selected label moves it</source>
+      <translation>缩放和平移；拖动已选标注可移动它</translation>
+    </message>
+    <message>
+      <source>Open…</source>
+      <translation>打开…</translation>
+    </message>
+    <message>
+      <source>Open the demo</source>
+      <translation>打开示例</translation>
+    </message>
+    <message>
+      <source>Change inputs and assumptions…</source>
+      <translation>更改输入和假设…</translation>
+    </message>
+    <message>
+      <source>Reload the labels</source>
+      <translation>重新加载标注</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save a copy…</source>
+      <translation>保存副本…</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Merge a colleague's review…</source>
+      <translation>合并同事的审查…</translation>
+    </message>
+    <message>
+      <source>Copy the picture</source>
+      <translation>复制图片</translation>
+    </message>
+    <message>
+      <source>Save the picture…</source>
+      <translation>保存图片…</translation>
+    </message>
+    <message>
+      <source>Close the review</source>
+      <translation>关闭审查</translation>
+    </message>
+    <message>
+      <source>Quit</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Draw a label</source>
+      <translation>绘制标注</translation>
+    </message>
+    <message>
+      <source>Fix the label from the model</source>
+      <translation>按模型修正标注</translation>
+    </message>
+    <message>
+      <source>Choose the class…</source>
+      <translation>选择类别…</translation>
+    </message>
+    <message>
+      <source>Type the coordinates…</source>
+      <translation>输入坐标…</translation>
+    </message>
+    <message>
+      <source>Copy to the next image</source>
+      <translation>复制到下一张图像</translation>
+    </message>
+    <message>
+      <source>Mark as crowd</source>
+      <translation>标为群体</translation>
+    </message>
+    <message>
+      <source>Mark as difficult</source>
+      <translation>标为困难</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>Select all boxes</source>
+      <translation>全选框</translation>
+    </message>
+    <message>
+      <source>Select nothing</source>
+      <translation>取消选择</translation>
+    </message>
+    <message>
+      <source>Start the labels from the model…</source>
+      <translation>用模型预标注…</translation>
+    </message>
+    <message>
+      <source>Restore the original labels</source>
+      <translation>恢复原始标注</translation>
+    </message>
+    <message>
+      <source>Previous image</source>
+      <translation>上一张图像</translation>
+    </message>
+    <message>
+      <source>Next image</source>
+      <translation>下一张图像</translation>
+    </message>
+    <message>
+      <source>Next error</source>
+      <translation>下一个错误</translation>
+    </message>
+    <message>
+      <source>Previous error</source>
+      <translation>上一个错误</translation>
+    </message>
+    <message>
+      <source>Mark the image reviewed</source>
+      <translation>将图像标为已审查</translation>
+    </message>
+    <message>
+      <source>Next unreviewed image</source>
+      <translation>下一张未审查图像</translation>
+    </message>
+    <message>
+      <source>Comment…</source>
+      <translation>备注…</translation>
+    </message>
+    <message>
+      <source>Raise the IoU</source>
+      <translation>提高 IoU</translation>
+    </message>
+    <message>
+      <source>Lower the IoU</source>
+      <translation>降低 IoU</translation>
+    </message>
+    <message>
+      <source>Raise the confidence</source>
+      <translation>提高置信度</translation>
+    </message>
+    <message>
+      <source>Lower the confidence</source>
+      <translation>降低置信度</translation>
+    </message>
+    <message>
+      <source>Focus on a class…</source>
+      <translation>聚焦类别…</translation>
+    </message>
+    <message>
+      <source>Protocol: why do tools disagree?…</source>
+      <translation>协议：为何各工具结果不同？…</translation>
+    </message>
+    <message>
+      <source>Run an ONNX model…</source>
+      <translation>运行 ONNX 模型…</translation>
+    </message>
+    <message>
+      <source>Model settings…</source>
+      <translation>模型设置…</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Resume</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Add a predictions file…</source>
+      <translation>添加预测文件…</translation>
+    </message>
+    <message>
+      <source>Add a predictions folder…</source>
+      <translation>添加预测文件夹…</translation>
+    </message>
+    <message>
+      <source>Remove this run</source>
+      <translation>移除此预测结果</translation>
+    </message>
+    <message>
+      <source>Fit the image</source>
+      <translation>适应窗口</translation>
+    </message>
+    <message>
+      <source>Zoom to the selection</source>
+      <translation>缩放到所选</translation>
+    </message>
+    <message>
+      <source>Zoom in</source>
+      <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>Zoom to each error</source>
+      <translation>自动缩放到每个错误</translation>
+    </message>
+    <message>
+      <source>Hide the boxes</source>
+      <translation>隐藏框</translation>
+    </message>
+    <message>
+      <source>Show captions</source>
+      <translation>显示框上文字</translation>
+    </message>
+    <message>
+      <source>Show the labels of TPs</source>
+      <translation>显示 TP 的标注</translation>
+    </message>
+    <message>
+      <source>Show true positives</source>
+      <translation>显示正确检出（TP）</translation>
+    </message>
+    <message>
+      <source>Show false positives</source>
+      <translation>显示误检（FP）</translation>
+    </message>
+    <message>
+      <source>Show false negatives</source>
+      <translation>显示漏检（FN）</translation>
+    </message>
+    <message>
+      <source>Brighter</source>
+      <translation>调亮</translation>
+    </message>
+    <message>
+      <source>Darker</source>
+      <translation>调暗</translation>
+    </message>
+    <message>
+      <source>Move to the next control</source>
+      <translation>移到下一个控件</translation>
+    </message>
+    <message>
+      <source>Move to the previous control</source>
+      <translation>移到上一个控件</translation>
+    </message>
+    <message>
+      <source>Back to the photo</source>
+      <translation>回到图片</translation>
+    </message>
+    <message>
+      <source>Reset the layout</source>
+      <translation>重置布局</translation>
+    </message>
+    <message>
+      <source>Theme and language…</source>
+      <translation>主题和语言…</translation>
+    </message>
+    <message>
+      <source>Search the commands…</source>
+      <translation>搜索命令…</translation>
+    </message>
+    <message>
+      <source>Keyboard shortcuts</source>
+      <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>About reviewer</source>
+      <translation>关于 reviewer</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/appearance.py</name>
+    <message>
+      <source>Theme and language</source>
+      <translation>主题和语言</translation>
+    </message>
+    <message>
+      <source>Theme</source>
+      <translation>主题</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>A new language shows after a restart. The Chinese translation is model-made.</source>
+      <translation>新语言在重启后生效。中文翻译由模型生成。</translation>
+    </message>
+    <message>
+      <source>Follow the system</source>
+      <translation>跟随系统</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/class_table.py</name>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Labels</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>Predictions</source>
+      <translation>预测</translation>
+    </message>
+    <message>
+      <source>Counts as</source>
+      <translation>计为</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Itself</source>
+      <translation>自身</translation>
+    </message>
+    <message>
+      <source>Hidden</source>
+      <translation>已隐藏</translation>
+    </message>
+    <message>
+      <source>Not in the labels</source>
+      <translation>标注中没有</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/conflicts.py</name>
+    <message>
+      <source>Another program has changed these label files, and you have unsaved edits to them. Choose the version of each that stays. The other is kept in {folder}.</source>
+      <translation>其他程序更改了这些标注文件，而您对它们有未保存的修改。请为每个文件选择要保留的版本。另一版本将存入 {folder}。</translation>
+    </message>
+    <message>
+      <source>Edits merged: {edits}. Verdicts merged: {verdicts}. Already the same: {already}.</source>
+      <translation>已合并修改：{edits}。已合并判定：{verdicts}。原本相同：{already}。</translation>
+    </message>
+    <message>
+      <source>You disagree on these. Choose the version of each that stays.</source>
+      <translation>双方在以下各项上不一致。请逐项选择要保留的版本。</translation>
+    </message>
+    <message>
+      <source>Merge conflicts</source>
+      <translation>合并冲突</translation>
+    </message>
+    <message>
+      <source>Image</source>
+      <translation>图像</translation>
+    </message>
+    <message>
+      <source>No label</source>
+      <translation>无标注</translation>
+    </message>
+    <message>
+      <source>Save mine (unsaved edits: {count})</source>
+      <translation>保存我的（未保存的修改：{count}）</translation>
+    </message>
+    <message>
+      <source>Left out: {count}.</source>
+      <translation>已略去：{count}。</translation>
+    </message>
+    <message>
+      <source>{width} × {height} at {x}, {y}</source>
+      <translation>{width} × {height}，位于 {x}, {y}</translation>
+    </message>
+    <message>
+      <source>Apply</source>
+      <translation>应用</translation>
+    </message>
+    <message>
+      <source>Decide later</source>
+      <translation>稍后决定</translation>
+    </message>
+    <message>
+      <source>Reload theirs</source>
+      <translation>加载对方的</translation>
+    </message>
+    <message>
+      <source>Leave it deleted</source>
+      <translation>保持删除</translation>
+    </message>
+    <message>
+      <source>Files changed on disk</source>
+      <translation>磁盘上的文件已更改</translation>
+    </message>
+    <message>
+      <source>crowd</source>
+      <translation>群体</translation>
+    </message>
+    <message>
+      <source>difficult</source>
+      <translation>困难</translation>
+    </message>
+    <message>
+      <source>Mine: solid</source>
+      <translation>我的：实线</translation>
+    </message>
+    <message>
+      <source>Theirs: dashed</source>
+      <translation>对方的：虚线</translation>
+    </message>
+    <message>
+      <source>Mine</source>
+      <translation>我的</translation>
+    </message>
+    <message>
+      <source>Theirs</source>
+      <translation>对方的</translation>
+    </message>
+    <message>
+      <source>All mine</source>
+      <translation>全用我的</translation>
+    </message>
+    <message>
+      <source>All theirs</source>
+      <translation>全用对方的</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/coordinates.py</name>
+    <message>
+      <source>Add a label</source>
+      <translation>添加标注</translation>
+    </message>
+    <message>
+      <source>Left</source>
+      <translation>左</translation>
+    </message>
+    <message>
+      <source>Top</source>
+      <translation>上</translation>
+    </message>
+    <message>
+      <source>Width</source>
+      <translation>宽</translation>
+    </message>
+    <message>
+      <source>Height</source>
+      <translation>高</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export_choices.py</name>
+    <message>
+      <source>Reports</source>
+      <translation>报告</translation>
+    </message>
+    <message>
+      <source>Pictures</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Web page</source>
+      <translation>网页</translation>
+    </message>
+    <message>
+      <source>One HTML file with the findings, tables, curves and pictures of the errors. It opens in any browser, offline, and prints to PDF.</source>
+      <translation>单个 HTML 文件，包含发现、表格、曲线和错误图片。可用任意浏览器离线打开，也可打印为 PDF。</translation>
+    </message>
+    <message>
+      <source>Excel workbook</source>
+      <translation>Excel 工作簿</translation>
+    </message>
+    <message>
+      <source>Sheets of the summary, the classes, the images, every error and every label change.</source>
+      <translation>包含摘要、类别、图像、全部错误和全部标注更改的工作表。</translation>
+    </message>
+    <message>
+      <source>CSV</source>
+      <translation>CSV</translation>
+    </message>
+    <message>
+      <source>One row for each error, with its cause, its boxes and your verdict.</source>
+      <translation>每个错误一行，含其原因、框和您的判定。</translation>
+    </message>
+    <message>
+      <source>Markdown</source>
+      <translation>Markdown</translation>
+    </message>
+    <message>
+      <source>The main figures and findings, short enough for a pull request.</source>
+      <translation>主要指标和发现，篇幅简短，适合贴入 Pull Request。</translation>
+    </message>
+    <message>
+      <source>Annotated photos</source>
+      <translation>带框图片</translation>
+    </message>
+    <message>
+      <source>Each photo at its full size, with its TPs, FPs and FNs drawn.</source>
+      <translation>原尺寸的图片，画有 TP、FP 和 FN。</translation>
+    </message>
+    <message>
+      <source>Crops of the errors</source>
+      <translation>错误裁剪图</translation>
+    </message>
+    <message>
+      <source>A close-up of each error, in folders by class and cause.</source>
+      <translation>每个错误的特写，按类别和原因分文件夹存放。</translation>
+    </message>
+    <message>
+      <source>Dataset to relabel</source>
+      <translation>待重标数据集</translation>
+    </message>
+    <message>
+      <source>Copies of the photos with all their labels, edits included, for a labelling tool.</source>
+      <translation>图片副本及其全部标注（含修改），供标注工具使用。</translation>
+    </message>
+    <message>
+      <source>The labels as they are now, in a format of your choice. Your own files stay as they are.</source>
+      <translation>当前的标注，格式任选。您的原文件保持不变。</translation>
+    </message>
+    <message>
+      <source>The run's boxes at any confidence, to open again without running the model.</source>
+      <translation>预测结果中所有置信度的框，以后无需运行模型即可打开。</translation>
+    </message>
+    <message>
+      <source>Review file</source>
+      <translation>审查文件</translation>
+    </message>
+    <message>
+      <source>All your edits and verdicts in one small file, for a colleague to merge into their review.</source>
+      <translation>将您的全部修改和判定存为一个小文件，供同事合并到其审查中。</translation>
+    </message>
+    <message>
+      <source>YOLO leaves out crowds, and difficult labels become ordinary ones. Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>YOLO 会略去群体标注，困难标注会转为普通标注。只导出框，不含多边形、掩码或关键点。</translation>
+    </message>
+    <message>
+      <source>COCO marks difficult labels with a flag that pycocotools does not heed. Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>COCO 会给困难标注加上标记，但 pycocotools 不理会该标记。只导出框，不含多边形、掩码或关键点。</translation>
+    </message>
+    <message>
+      <source>Pascal VOC cannot mark crowds, so they become difficult labels. Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>Pascal VOC 无法标记群体，群体标注会转为困难标注。只导出框，不含多边形、掩码或关键点。</translation>
+    </message>
+    <message>
+      <source>JSON</source>
+      <translation>JSON</translation>
+    </message>
+    <message>
+      <source>Every figure and every error, for scripts.</source>
+      <translation>全部指标和全部错误，供脚本使用。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export_dialog.py</name>
+    <message>
+      <source>{name} already exists. Replace it?</source>
+      <translation>{name} 已存在。要替换吗？</translation>
+    </message>
+    <message>
+      <source>Exported {path}</source>
+      <translation>已导出 {path}</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>What to export</source>
+      <translation>导出内容</translation>
+    </message>
+    <message>
+      <source>Writing {name}…</source>
+      <translation>正在写入 {name}…</translation>
+    </message>
+    <message>
+      <source>Stopping…</source>
+      <translation>正在停止…</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancelled. Nothing was written.</source>
+      <translation>已取消。未写入任何内容。</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>This needs predictions. Open some, or run a model.</source>
+      <translation>此项需要预测。请打开预测或运行模型。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export_form.py</name>
+    <message>
+      <source>The current filter: {count} images</source>
+      <translation>当前筛选：{count} 张图像</translation>
+    </message>
+    <message>
+      <source>Everything: {count} images</source>
+      <translation>全部：{count} 张图像</translation>
+    </message>
+    <message>
+      <source>Open when done</source>
+      <translation>完成后打开</translation>
+    </message>
+    <message>
+      <source>The current filter (none is set)</source>
+      <translation>当前筛选（未设置）</translation>
+    </message>
+    <message>
+      <source>Browse…</source>
+      <translation>浏览…</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
+    </message>
+    <message>
+      <source>Covers</source>
+      <translation>范围</translation>
+    </message>
+    <message>
+      <source>Say where to save it.</source>
+      <translation>请指定保存位置。</translation>
+    </message>
+    <message>
+      <source>Name holds “{text}”</source>
+      <translation>名称包含“{text}”</translation>
+    </message>
+    <message>
+      <source>Chosen images</source>
+      <translation>所选图像</translation>
+    </message>
+    <message>
+      <source>New folder</source>
+      <translation>新文件夹</translation>
+    </message>
+    <message>
+      <source>Choose where the new folder goes</source>
+      <translation>选择新文件夹的位置</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model_classes.py</name>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Left out</source>
+      <translation>不使用</translation>
+    </message>
+    <message>
+      <source>Model class</source>
+      <translation>模型类别</translation>
+    </message>
+    <message>
+      <source>Dataset class</source>
+      <translation>数据集类别</translation>
+    </message>
+    <message>
+      <source>Not in the dataset</source>
+      <translation>数据集中没有</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model_dialog.py</name>
+    <message>
+      <source>Class names (*.txt *.names *.yaml *.yml)</source>
+      <translation>类别名称 (*.txt *.names *.yaml *.yml)</translation>
+    </message>
+    <message>
+      <source>Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  {ms} ms on {device}</source>
+      <translation>置信度 ≥ {least} 的预测（实线）：{boxes}  ·  标注（点线）：{labels}  ·  {device} 耗时 {ms} ms</translation>
+    </message>
+    <message>
+      <source>Run the model</source>
+      <translation>运行模型</translation>
+    </message>
+    <message>
+      <source>Model: {name}</source>
+      <translation>模型：{name}</translation>
+    </message>
+    <message>
+      <source>Running the model…</source>
+      <translation>正在运行模型…</translation>
+    </message>
+    <message>
+      <source>Classes ({joined} of {count} joined)</source>
+      <translation>类别（已对应 {joined}/{count}）</translation>
+    </message>
+    <message>
+      <source>This model's outputs can be read in several ways. Choose a layout on the right: with the correct one, the boxes fit the objects.</source>
+      <translation>此模型的输出有多种读法。请在右侧选择输出布局：选对时，框会贴合目标。</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation>设置</translation>
+    </message>
+    <message>
+      <source>Restore defaults</source>
+      <translation>恢复默认</translation>
+    </message>
+    <message>
+      <source>The model's class names</source>
+      <translation>模型的类别名称</translation>
+    </message>
+    <message>
+      <source>Next photo</source>
+      <translation>下一张图片</translation>
+    </message>
+    <message>
+      <source>Load the model's names…</source>
+      <translation>加载模型类别名称…</translation>
+    </message>
+    <message>
+      <source>Click a class to change it.</source>
+      <translation>单击类别即可更改。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model_form.py</name>
+    <message>
+      <source>{size}, fixed by the model</source>
+      <translation>{size}，由模型固定</translation>
+    </message>
+    <message>
+      <source>Automatic: {value}</source>
+      <translation>自动：{value}</translation>
+    </message>
+    <message>
+      <source>Choose one…</source>
+      <translation>请选择…</translation>
+    </message>
+    <message>
+      <source>Layout</source>
+      <translation>输出布局</translation>
+    </message>
+    <message>
+      <source>How the model's outputs are read.</source>
+      <translation>模型输出的读取方式。</translation>
+    </message>
+    <message>
+      <source>Anchors</source>
+      <translation>锚框</translation>
+    </message>
+    <message>
+      <source>Widths and heights from the model's training, smallest first.</source>
+      <translation>模型训练时使用的宽和高，从小到大排列。</translation>
+    </message>
+    <message>
+      <source>Input size</source>
+      <translation>输入尺寸</translation>
+    </message>
+    <message>
+      <source>Width and height, such as 640 or 1280×736.</source>
+      <translation>宽和高，如 640 或 1280×736。</translation>
+    </message>
+    <message>
+      <source>Colour order</source>
+      <translation>通道顺序</translation>
+    </message>
+    <message>
+      <source>The order of the channels that the model was trained on.</source>
+      <translation>模型训练时的颜色通道顺序。</translation>
+    </message>
+    <message>
+      <source>Scaling</source>
+      <translation>归一化</translation>
+    </message>
+    <message>
+      <source>The range of the input's values.</source>
+      <translation>输入值的范围。</translation>
+    </message>
+    <message>
+      <source>Padding</source>
+      <translation>填充方式</translation>
+    </message>
+    <message>
+      <source>How a photo is fitted to the input.</source>
+      <translation>图片如何适配输入尺寸。</translation>
+    </message>
+    <message>
+      <source>Boxes</source>
+      <translation>框</translation>
+    </message>
+    <message>
+      <source>Preset</source>
+      <translation>预设</translation>
+    </message>
+    <message>
+      <source>Evaluation lets a box count for several classes. Applications do not.</source>
+      <translation>评估时一个框可计入多个类别，实际应用中则不会。</translation>
+    </message>
+    <message>
+      <source>Min. confidence</source>
+      <translation>最低置信度</translation>
+    </message>
+    <message>
+      <source>Boxes under this are dropped. Raising it lowers AP.</source>
+      <translation>低于此值的框会被丢弃。调高会降低 AP。</translation>
+    </message>
+    <message>
+      <source>NMS IoU</source>
+      <translation>NMS IoU</translation>
+    </message>
+    <message>
+      <source>Boxes that overlap more are merged. It is not the matching IoU.</source>
+      <translation>重叠超过此值的框会被合并。它不是匹配用的 IoU。</translation>
+    </message>
+    <message>
+      <source>Boxes per image</source>
+      <translation>每图框数</translation>
+    </message>
+    <message>
+      <source>The most that are kept, best first.</source>
+      <translation>最多保留的框数，高分优先。</translation>
+    </message>
+    <message>
+      <source>Running</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Device</source>
+      <translation>设备</translation>
+    </message>
+    <message>
+      <source>The command reviewer doctor says which devices work.</source>
+      <translation>命令 reviewer doctor 会列出可用的设备。</translation>
+    </message>
+    <message>
+      <source>Batch</source>
+      <translation>批大小</translation>
+    </message>
+    <message>
+      <source>Images per run. It is lowered if memory runs out.</source>
+      <translation>每次推理的图像数。内存不足时会自动调低。</translation>
+    </message>
+    <message>
+      <source>Evaluation: every likely class</source>
+      <translation>评估：所有可能的类别</translation>
+    </message>
+    <message>
+      <source>Deployment: best class only</source>
+      <translation>部署：仅最高分类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model_preview.py</name>
+    <message>
+      <source>Opening the model…</source>
+      <translation>正在打开模型…</translation>
+    </message>
+    <message>
+      <source>Preview</source>
+      <translation>预览</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open_dialog.py</name>
+    <message>
+      <source>Dotted: labels. Solid: {run}, from confidence {least}.</source>
+      <translation>点线：标注。实线：{run}，置信度 ≥ {least}。</translation>
+    </message>
+    <message>
+      <source>Untick a class to hide it, or click its last column to count it as another. No file changes. Edits and verdicts stay with the label classes that they were made under.</source>
+      <translation>取消勾选可隐藏类别，单击最后一列可将其计为另一类别。不会改动任何文件。修改和判定仍归属于作出时的标注类别。</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open a dataset</source>
+      <translation>打开数据集</translation>
+    </message>
+    <message>
+      <source>Nothing can be shown yet. See the findings.</source>
+      <translation>暂无可显示的内容。请查看“发现”。</translation>
+    </message>
+    <message>
+      <source>Findings</source>
+      <translation>发现</translation>
+    </message>
+    <message>
+      <source>Name the predictions' classes…</source>
+      <translation>指定预测的类别名称…</translation>
+    </message>
+    <message>
+      <source>Reading</source>
+      <translation>正在读取</translation>
+    </message>
+    <message>
+      <source>A photo with its boxes appears here.</source>
+      <translation>此处将显示图片及其框。</translation>
+    </message>
+    <message>
+      <source>Choose a dataset above. What is found and assumed is listed here.</source>
+      <translation>请在上方选择数据集。此处将列出找到的内容和所作的假设。</translation>
+    </message>
+    <message>
+      <source>The boxes are the labels.</source>
+      <translation>图中的框为标注。</translation>
+    </message>
+    <message>
+      <source>The predictions' class names</source>
+      <translation>预测的类别名称</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open_fields.py</name>
+    <message>
+      <source>Predictions (*.json *.csv *.tsv *.txt *.xml)</source>
+      <translation>预测 (*.json *.csv *.tsv *.txt *.xml)</translation>
+    </message>
+    <message>
+      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</source>
+      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</translation>
+    </message>
+    <message>
+      <source>Found automatically</source>
+      <translation>自动查找</translation>
+    </message>
+    <message>
+      <source>Remove the selected predictions</source>
+      <translation>移除所选预测</translation>
+    </message>
+    <message>
+      <source>Dataset</source>
+      <translation>数据集</translation>
+    </message>
+    <message>
+      <source>A folder, a data.yaml or a label file</source>
+      <translation>文件夹、data.yaml 或标注文件</translation>
+    </message>
+    <message>
+      <source>Photos</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Class names</source>
+      <translation>类别名称</translation>
+    </message>
+    <message>
+      <source>Optional: an ONNX model to run</source>
+      <translation>可选：要运行的 ONNX 模型</translation>
+    </message>
+    <message>
+      <source>ONNX models (*.onnx)</source>
+      <translation>ONNX 模型 (*.onnx)</translation>
+    </message>
+    <message>
+      <source>Add a folder of predictions…</source>
+      <translation>添加预测文件夹…</translation>
+    </message>
+    <message>
+      <source>Add a file of predictions…</source>
+      <translation>添加预测文件…</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>Encoding</source>
+      <translation>编码</translation>
+    </message>
+    <message>
+      <source>Automatic: {split}</source>
+      <translation>自动：{split}</translation>
+    </message>
+    <message>
+      <source>Choose a folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
+    <message>
+      <source>Choose a file…</source>
+      <translation>选择文件…</translation>
+    </message>
+    <message>
+      <source>Optional: add JSON, CSV or a folder of text files</source>
+      <translation>可选：添加 JSON、CSV 或文本文件所在的文件夹</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open_findings.py</name>
+    <message>
+      <source>Label format</source>
+      <translation>标注格式</translation>
+    </message>
+    <message>
+      <source>A label's numbers</source>
+      <translation>标注的坐标格式</translation>
+    </message>
+    <message>
+      <source>A prediction's numbers</source>
+      <translation>预测的坐标格式</translation>
+    </message>
+    <message>
+      <source>Units</source>
+      <translation>单位</translation>
+    </message>
+    <message>
+      <source>Score</source>
+      <translation>分数</translation>
+    </message>
+    <message>
+      <source>Image ids</source>
+      <translation>图像 ID</translation>
+    </message>
+    <message>
+      <source>COCO ids</source>
+      <translation>COCO ID</translation>
+    </message>
+    <message>
+      <source>File names</source>
+      <translation>文件名</translation>
+    </message>
+    <message>
+      <source>{name} can be read in several ways, and the data cannot decide. Which is right?</source>
+      <translation>{name} 有多种读法，无法根据数据判断。哪一种是对的？</translation>
+    </message>
+    <message>
+      <source>{format}. Images: {images}. Labels: {labels}. Classes: {classes}.</source>
+      <translation>{format}。图像：{images}。标注：{labels}。类别：{classes}。</translation>
+    </message>
+    <message>
+      <source>Choose…</source>
+      <translation>选择…</translation>
+    </message>
+    <message>
+      <source>Predictions: {n}.</source>
+      <translation>预测：{n}。</translation>
+    </message>
+    <message>
+      <source>You chose this for {name}.</source>
+      <translation>这是您为 {name} 所作的选择。</translation>
+    </message>
+    <message>
+      <source>{title}: {value}</source>
+      <translation>{title}：{value}</translation>
+    </message>
+    <message>
+      <source>Score only the covered images</source>
+      <translation>只评估已覆盖的图像</translation>
+    </message>
+    <message>
+      <source>Score all images</source>
+      <translation>评估全部图像</translation>
+    </message>
+    <message>
+      <source>Show</source>
+      <translation>显示</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/picker.py</name>
+    <message>
+      <source>Add the class “{name}”</source>
+      <translation>添加类别“{name}”</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new class</source>
+      <translation>输入以搜索，或为新类别命名</translation>
+    </message>
+    <message>
+      <source>Type to search</source>
+      <translation>输入以搜索</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/protocols.py</name>
+    <message>
+      <source>Why do tools disagree?</source>
+      <translation>为何各工具结果不同？</translation>
+    </message>
+    <message>
+      <source>Cap</source>
+      <translation>上限</translation>
+    </message>
+    <message>
+      <source>Predictions per image and class that count towards AP. 0 means no cap.</source>
+      <translation>每张图像每个类别计入 AP 的预测数。0 表示不限。</translation>
+    </message>
+    <message>
+      <source>Class-blind</source>
+      <translation>不区分类别</translation>
+    </message>
+    <message>
+      <source>Match boxes whatever their classes.</source>
+      <translation>匹配框时不考虑类别。</translation>
+    </message>
+    <message>
+      <source>Beta of F-beta</source>
+      <translation>F-beta 的 β</translation>
+    </message>
+    <message>
+      <source>Scoring under each protocol…</source>
+      <translation>正在按各协议评估…</translation>
+    </message>
+    <message>
+      <source>Protocol</source>
+      <translation>协议</translation>
+    </message>
+    <message>
+      <source>Rule</source>
+      <translation>规则</translation>
+    </message>
+    <message>
+      <source>mAP50 goes from {before} under {source} to {after} under {target}.</source>
+      <translation>mAP50 从 {source} 下的 {before} 变为 {target} 下的 {after}。</translation>
+    </message>
+    <message>
+      <source>Start from</source>
+      <translation>起始协议</translation>
+    </message>
+    <message>
+      <source>The same boxes under each protocol</source>
+      <translation>同一批框在各协议下的结果</translation>
+    </message>
+    <message>
+      <source>One rule at a time</source>
+      <translation>逐条规则对比</translation>
+    </message>
+    <message>
+      <source>Add predictions or run a model, from the Model menu.</source>
+      <translation>请从“模型”菜单添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>AP at {iou:.2f}</source>
+      <translation>AP@{iou:.2f}</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>从</translation>
+    </message>
+    <message>
+      <source>To</source>
+      <translation>改为</translation>
+    </message>
+    <message>
+      <source>One rule at a time, starting from</source>
+      <translation>逐条规则对比，起始协议</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/shortcuts.py</name>
+    <message>
+      <source>On the photo</source>
+      <translation>在图片上</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/editing.py</name>
+    <message>
+      <source>Model wrong</source>
+      <translation>模型错误</translation>
+    </message>
+    <message>
+      <source>Label wrong</source>
+      <translation>标注错误</translation>
+    </message>
+    <message>
+      <source>Unsure</source>
+      <translation>不确定</translation>
+    </message>
+    <message>
+      <source>Only labels can be deleted; this box is the model's.</source>
+      <translation>只能删除标注，此框是模型的预测。</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>Nudge</source>
+      <translation>微移</translation>
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>Nothing here has a natural fix. Move, reclassify or delete the label instead.</source>
+      <translation>这里没有合适的自动修正。请移动标注、更改其类别或将其删除。</translation>
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Storing the edit…</source>
+      <translation>正在记录修改…</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/grid.py</name>
+    <message>
+      <source>Gallery</source>
+      <translation>图库</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/listing.py</name>
+    <message>
+      <source>Most confident first</source>
+      <translation>置信度从高到低</translation>
+    </message>
+    <message>
+      <source>Least confident first</source>
+      <translation>置信度从低到高</translation>
+    </message>
+    <message>
+      <source>Largest first</source>
+      <translation>从大到小</translation>
+    </message>
+    <message>
+      <source>Smallest first</source>
+      <translation>从小到大</translation>
+    </message>
+    <message>
+      <source>Highest IoU first</source>
+      <translation>IoU 从高到低</translation>
+    </message>
+    <message>
+      <source>Lowest IoU first</source>
+      <translation>IoU 从低到高</translation>
+    </message>
+    <message>
+      <source>By image</source>
+      <translation>按图像</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/panel.py</name>
+    <message>
+      <source>Sort</source>
+      <translation>排序</translation>
+    </message>
+    <message>
+      <source>Fix labels</source>
+      <translation>修正标注</translation>
+    </message>
+    <message>
+      <source>Take the verdict back</source>
+      <translation>撤回判定</translation>
+    </message>
+    <message>
+      <source>Tile size</source>
+      <translation>缩略图大小</translation>
+    </message>
+    <message>
+      <source>Show all errors</source>
+      <translation>显示全部错误</translation>
+    </message>
+    <message>
+      <source>There is nothing here at this IoU and confidence.</source>
+      <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
+    </message>
+    <message>
+      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
+      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
+    <message>
+      <source>{chosen} of {total} selected</source>
+      <translation>已选 {chosen}/{total}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/tile.py</name>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>IoU {iou}</source>
+      <translation>IoU {iou}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/header.py</name>
+    <message>
+      <source>Headline figures</source>
+      <translation>主要指标</translation>
+    </message>
+    <message>
+      <source>The scoring rules. Click to change them, or to see why tools disagree.</source>
+      <translation>评估规则。单击可更改，或了解为何各工具结果不同。</translation>
+    </message>
+    <message>
+      <source>No predictions yet. Add some, or run a model, from the Model menu.</source>
+      <translation>还没有预测。请从“模型”菜单添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>Run: {name}.</source>
+      <translation>预测结果：{name}。</translation>
+    </message>
+    <message>
+      <source>{name} only.</source>
+      <translation>仅 {name}。</translation>
+    </message>
+    <message>
+      <source>Covers {done} of {total} images.</source>
+      <translation>覆盖 {done}/{total} 张图像。</translation>
+    </message>
+    <message>
+      <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}. Labels edited: {edits}, from the model: {taken}.</source>
+      <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。已修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
+    </message>
+    <message>
+      <source>Protocol: {name}</source>
+      <translation>协议：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/image_tab.py</name>
+    <message>
+      <source>{count} boxes selected.</source>
+      <translation>已选择 {count} 个框。</translation>
+    </message>
+    <message>
+      <source>Press W to draw a label, D for the next image, or F1 for all keys.</source>
+      <translation>按 W 绘制标注，按 D 看下一张图像，按 F1 查看全部快捷键。</translation>
+    </message>
+    <message>
+      <source>Brightness and contrast</source>
+      <translation>亮度和对比度</translation>
+    </message>
+    <message>
+      <source>Reset</source>
+      <translation>重置</translation>
+    </message>
+    <message>
+      <source>The model has no results for this image, so it is not scored.</source>
+      <translation>模型对此图像没有结果，因此它不参与评估。</translation>
+    </message>
+    <message>
+      <source>Press Tab for the next error, or click a box to see why it has its status.</source>
+      <translation>按 Tab 看下一个错误，或单击某个框查看其状态的原因。</translation>
+    </message>
+    <message>
+      <source>Contrast</source>
+      <translation>对比度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/inputs.py</name>
+    <message>
+      <source>What is {name}?</source>
+      <translation>{name} 是什么？</translation>
+    </message>
+    <message>
+      <source>Add predictions</source>
+      <translation>添加预测</translation>
+    </message>
+    <message>
+      <source>Run a model</source>
+      <translation>运行模型</translation>
+    </message>
+    <message>
+      <source>Loading…</source>
+      <translation>正在加载…</translation>
+    </message>
+    <message>
+      <source>A dataset to open</source>
+      <translation>要打开的数据集</translation>
+    </message>
+    <message>
+      <source>Predictions to add</source>
+      <translation>要添加的预测</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/layout.py</name>
+    <message>
+      <source>Slices</source>
+      <translation>切片</translation>
+    </message>
+    <message>
+      <source>Images</source>
+      <translation>图像</translation>
+    </message>
+    <message>
+      <source>Suspects</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>提示</translation>
+    </message>
+    <message>
+      <source>Changes</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>All figures</source>
+      <translation>全部指标</translation>
+    </message>
+    <message>
+      <source>PR</source>
+      <translation>PR</translation>
+    </message>
+    <message>
+      <source>ROC</source>
+      <translation>ROC</translation>
+    </message>
+    <message>
+      <source>F1</source>
+      <translation>F1</translation>
+    </message>
+    <message>
+      <source>AP by IoU</source>
+      <translation>AP-IoU</translation>
+    </message>
+    <message>
+      <source>Errors</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>Confusion</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Thresholds</source>
+      <translation>阈值</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/live.py</name>
+    <message>
+      <source>Stopped at {done} of {total}</source>
+      <translation>已停止于 {done}/{total}</translation>
+    </message>
+    <message>
+      <source>Starting the model…</source>
+      <translation>正在启动模型…</translation>
+    </message>
+    <message>
+      <source>{done} of {total} · {rate:.1f} a second · {clock} left</source>
+      <translation>{done}/{total} · {rate:.1f} 张/秒 · 剩余 {clock}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/advisor.py</name>
+    <message>
+      <source>True positives at confidence {conf:g}</source>
+      <translation>置信度 {conf:g} 下的正确检出</translation>
+    </message>
+    <message>
+      <source>False positives at confidence {conf:g}</source>
+      <translation>置信度 {conf:g} 下的误检</translation>
+    </message>
+    <message>
+      <source>False negatives at confidence {conf:g}</source>
+      <translation>置信度 {conf:g} 下的漏检</translation>
+    </message>
+    <message>
+      <source>Click to see the boxes.</source>
+      <translation>单击查看这些框。</translation>
+    </message>
+    <message>
+      <source>{name}: a confidence of {conf} gives {goal}.</source>
+      <translation>{name}：置信度取 {conf} 可达到“{goal}”。</translation>
+    </message>
+    <message>
+      <source>Best F-score, with beta</source>
+      <translation>最佳 F 分数，β 为</translation>
+    </message>
+    <message>
+      <source>Recall of at least</source>
+      <translation>召回率不低于</translation>
+    </message>
+    <message>
+      <source>Precision of at least</source>
+      <translation>精确率不低于</translation>
+    </message>
+    <message>
+      <source>FPs per image, at most</source>
+      <translation>每图 FP 数至多</translation>
+    </message>
+    <message>
+      <source>Dashed: precision. Thin: recall. Thick: {name}.</source>
+      <translation>虚线：精确率。细线：召回率。粗线：{name}。</translation>
+    </message>
+    <message>
+      <source>from</source>
+      <translation>区间起点</translation>
+    </message>
+    <message>
+      <source>Reliability: too few confident predictions.</source>
+      <translation>可靠性：高置信度的预测太少。</translation>
+    </message>
+    <message>
+      <source>Predictions with confidence {low:g} to {high:g}</source>
+      <translation>置信度在 {low:g} 到 {high:g} 之间的预测</translation>
+    </message>
+    <message>
+      <source>{name}: no threshold finds anything.</source>
+      <translation>{name}：任何阈值下都没有检出。</translation>
+    </message>
+    <message>
+      <source>{name}: no threshold gives {goal}. The closest is {conf}.</source>
+      <translation>{name}：没有阈值能达到“{goal}”。最接近的是 {conf}。</translation>
+    </message>
+    <message>
+      <source>Protocol {protocol}, IoU {iou:g}.</source>
+      <translation>协议 {protocol}，IoU {iou:g}。</translation>
+    </message>
+    <message>
+      <source>Goal</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标值</translation>
+    </message>
+    <message>
+      <source>Use this threshold in the window</source>
+      <translation>在窗口中使用此阈值</translation>
+    </message>
+    <message>
+      <source>Export as JSON…</source>
+      <translation>导出为 JSON…</translation>
+    </message>
+    <message>
+      <source>Confidence</source>
+      <translation>置信度</translation>
+    </message>
+    <message>
+      <source>Reliability: scores are off by {gap:.1f} points on average.</source>
+      <translation>可靠性：分数平均偏差 {gap:.1f} 个点。</translation>
+    </message>
+    <message>
+      <source>Share of TP</source>
+      <translation>TP 占比</translation>
+    </message>
+    <message>
+      <source>P</source>
+      <translation>P</translation>
+    </message>
+    <message>
+      <source>R</source>
+      <translation>R</translation>
+    </message>
+    <message>
+      <source>FP/image</source>
+      <translation>FP/图</translation>
+    </message>
+    <message>
+      <source>Each box counts with its best class only, as in deployment.</source>
+      <translation>与部署时一样，每个框只按其最高分类别计。</translation>
+    </message>
+    <message>
+      <source>With so few labels, it may not hold on new images.</source>
+      <translation>标注太少，此结果在新图像上未必成立。</translation>
+    </message>
+    <message>
+      <source>Scores against confidence</source>
+      <translation>各指标随置信度的变化</translation>
+    </message>
+    <message>
+      <source>Reliability diagram</source>
+      <translation>可靠性图</translation>
+    </message>
+    <message>
+      <source>Wrote {path}</source>
+      <translation>已写入 {path}</translation>
+    </message>
+    <message>
+      <source>precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
+      <source>recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>share of TP</source>
+      <translation>TP 占比</translation>
+    </message>
+    <message>
+      <source>Amber where the goal is out of reach.</source>
+      <translation>橙黄色表示无法达到目标。</translation>
+    </message>
+    <message>
+      <source>With a threshold for each class: P {p}, R {r}.</source>
+      <translation>各类别分别取阈值时：P {p}，R {r}。</translation>
+    </message>
+    <message>
+      <source>Export the thresholds</source>
+      <translation>导出阈值</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/boxes.py</name>
+    <message>
+      <source>Boxes in this image</source>
+      <translation>此图像中的框</translation>
+    </message>
+    <message>
+      <source>No boxes here. Press W to draw a label.</source>
+      <translation>这里没有框。按 W 绘制标注。</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>原因</translation>
+    </message>
+    <message>
+      <source>IoU</source>
+      <translation>IoU</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/changes.py</name>
+    <message>
+      <source>Revert this change</source>
+      <translation>还原此更改</translation>
+    </message>
+    <message>
+      <source>No label has been edited. Select an error and press M to fix it.</source>
+      <translation>尚未修改任何标注。选择一个错误，按 M 即可修正。</translation>
+    </message>
+    <message>
+      <source>Moved {name}</source>
+      <translation>移动了 {name}</translation>
+    </message>
+    <message>
+      <source>Marked {name}</source>
+      <translation>标记了 {name}</translation>
+    </message>
+    <message>
+      <source>Before: {label}</source>
+      <translation>修改前：{label}</translation>
+    </message>
+    <message>
+      <source>After: {label}</source>
+      <translation>修改后：{label}</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Saved</source>
+      <translation>已保存</translation>
+    </message>
+    <message>
+      <source>Added {name}</source>
+      <translation>添加了 {name}</translation>
+    </message>
+    <message>
+      <source>Deleted {name}</source>
+      <translation>删除了 {name}</translation>
+    </message>
+    <message>
+      <source>Taken from the model.</source>
+      <translation>取自模型。</translation>
+    </message>
+    <message>
+      <source>Its run-length mask is left as it was.</source>
+      <translation>其 RLE 掩码保持不变。</translation>
+    </message>
+    <message>
+      <source>Select a change to see it before and after.</source>
+      <translation>选择一项更改，查看前后对比。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/classes.py</name>
+    <message>
+      <source>No classes yet. Press W to draw the first label.</source>
+      <translation>还没有类别。按 W 绘制第一个标注。</translation>
+    </message>
+    <message>
+      <source>AP</source>
+      <translation>AP</translation>
+    </message>
+    <message>
+      <source>{figure} ({protocol}, IoU {iou:.2f})</source>
+      <translation>{figure}（{protocol}，IoU {iou:.2f}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare.py</name>
+    <message>
+      <source>To compare runs, load two or more: add predictions or run a model, from the Model menu.</source>
+      <translation>对比需要至少两组预测结果：请从“模型”菜单添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>{name}. A is dashed, B is solid.</source>
+      <translation>{name}。A 为虚线，B 为实线。</translation>
+    </message>
+    <message>
+      <source>Swap the runs</source>
+      <translation>交换两组结果</translation>
+    </message>
+    <message>
+      <source>Side by side</source>
+      <translation>并排查看</translation>
+    </message>
+    <message>
+      <source>{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
+      <translation>两组结果共有的图像 {images} 张。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>{change}: {b} against {a}</source>
+      <translation>{change}：{b} 相比 {a}</translation>
+    </message>
+    <message>
+      <source>Recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
+      <source>FROC, as no image lacks the class. Area: A {a}, B {b}.</source>
+      <translation>所有图像都含该类别，故显示 FROC。面积：A {a}，B {b}。</translation>
+    </message>
+    <message>
+      <source>Image ROC. Area: A {a}, B {b}.</source>
+      <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
+    </message>
+    <message>
+      <source>Run A, the baseline</source>
+      <translation>结果 A（基线）</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Precision against recall</source>
+      <translation>精确率-召回率曲线</translation>
+    </message>
+    <message>
+      <source>FPs per image</source>
+      <translation>每图 FP 数</translation>
+    </message>
+    <message>
+      <source>False positive rate</source>
+      <translation>假阳性率</translation>
+    </message>
+    <message>
+      <source>True positive rate</source>
+      <translation>真阳性率</translation>
+    </message>
+    <message>
+      <source>Resampling the images… {share:.0%}</source>
+      <translation>正在对图像重采样… {share:.0%}</translation>
+    </message>
+    <message>
+      <source>Now showing {name}.</source>
+      <translation>当前显示 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare_sides.py</name>
+    <message>
+      <source>Previous image where the runs differ</source>
+      <translation>上一张结果不同的图像</translation>
+    </message>
+    <message>
+      <source>Next image where the runs differ</source>
+      <translation>下一张结果不同的图像</translation>
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+    <message>
+      <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
+      <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
+    </message>
+    <message>
+      <source>{side}: not covered by both runs</source>
+      <translation>{side}：未被两组结果同时覆盖</translation>
+    </message>
+    <message>
+      <source>The runs differ on no more images this way.</source>
+      <translation>此方向没有更多结果不同的图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare_table.py</name>
+    <message>
+      <source>+TP</source>
+      <translation>+TP</translation>
+    </message>
+    <message>
+      <source>−FP</source>
+      <translation>−FP</translation>
+    </message>
+    <message>
+      <source>−TP</source>
+      <translation>−TP</translation>
+    </message>
+    <message>
+      <source>+FP</source>
+      <translation>+FP</translation>
+    </message>
+    <message>
+      <source>Resampling the images gives a difference in this range 95% of the time.</source>
+      <translation>对图像重采样时，差值有 95% 落在此范围内。</translation>
+    </message>
+    <message>
+      <source>Differences by class</source>
+      <translation>各类别的差异</translation>
+    </message>
+    <message>
+      <source>95% interval</source>
+      <translation>95% 区间</translation>
+    </message>
+    <message>
+      <source>{change}. Click to see them.</source>
+      <translation>{change}。单击查看。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/confusion.py</name>
+    <message>
+      <source>Labelled {true}, predicted {predicted}</source>
+      <translation>标注为 {true}，预测为 {predicted}</translation>
+    </message>
+    <message>
+      <source>Confusion matrix</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Rows: labelled as. Columns: predicted as.</source>
+      <translation>行：标注类别。列：预测类别。</translation>
+    </message>
+    <message>
+      <source>Counts, or shares of each row</source>
+      <translation>显示数量，或每行的占比</translation>
+    </message>
+    <message>
+      <source>Enlarge, or put back</source>
+      <translation>放大或还原</translation>
+    </message>
+    <message>
+      <source>Counts</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Shares</source>
+      <translation>占比</translation>
+    </message>
+    <message>
+      <source>background</source>
+      <translation>背景</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/curves.py</name>
+    <message>
+      <source>{subject} · {protocol}, IoU {iou:.2f}</source>
+      <translation>{subject} · {protocol}，IoU {iou:.2f}</translation>
+    </message>
+    <message>
+      <source>◆ break-even {value} · {subject}</source>
+      <translation>◆ 平衡点 {value} · {subject}</translation>
+    </message>
+    <message>
+      <source>The thin line is the raw curve, the thick one its smoothed envelope. The dot is the operating point.</source>
+      <translation>细线是原始曲线，粗线是其平滑包络。圆点是当前工作点。</translation>
+    </message>
+    <message>
+      <source>Image ROC</source>
+      <translation>图像级 ROC</translation>
+    </message>
+    <message>
+      <source>FROC</source>
+      <translation>FROC</translation>
+    </message>
+    <message>
+      <source>Box ROC</source>
+      <translation>框级 ROC</translation>
+    </message>
+    <message>
+      <source>Images that hold the class and are found, against those that lack it and raise an alarm.</source>
+      <translation>含该类别且被检出的图像，对比不含该类别却出现误检的图像。</translation>
+    </message>
+    <message>
+      <source>The share of labels found, against the FPs per image that it costs.</source>
+      <translation>检出的标注占比，对比为此付出的每图 FP 数。</translation>
+    </message>
+    <message>
+      <source>How well scores separate TPs from FPs.</source>
+      <translation>分数区分 TP 和 FP 的能力。</translation>
+    </message>
+    <message>
+      <source>Precision thin, recall dashed.</source>
+      <translation>细线为精确率，虚线为召回率。</translation>
+    </message>
+    <message>
+      <source>Its mean is mAP50-95: {value} ({protocol})</source>
+      <translation>其均值即 mAP50-95：{value}（{protocol}）</translation>
+    </message>
+    <message>
+      <source>All classes pooled</source>
+      <translation>全部类别汇总</translation>
+    </message>
+    <message>
+      <source>AUC {value} · {subject}</source>
+      <translation>AUC {value} · {subject}</translation>
+    </message>
+    <message>
+      <source>Best {name} {value} at {conf:.3f} · precision thin, recall dashed</source>
+      <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
+    </message>
+    <message>
+      <source>These predictions have no scores, so there are no curves.</source>
+      <translation>这些预测没有分数，因此没有曲线。</translation>
+    </message>
+    <message>
+      <source>There are no labels to find, so there are no curves.</source>
+      <translation>没有待检出的标注，因此没有曲线。</translation>
+    </message>
+    <message>
+      <source>smoothed</source>
+      <translation>平滑后</translation>
+    </message>
+    <message>
+      <source>Kind of ROC curve</source>
+      <translation>ROC 曲线类型</translation>
+    </message>
+    <message>
+      <source>No image lacks the class, so this is the FROC. </source>
+      <translation>所有图像都含该类别，故显示 FROC。</translation>
+    </message>
+    <message>
+      <source>Image FPR</source>
+      <translation>图像级 FPR</translation>
+    </message>
+    <message>
+      <source>Sensitivity</source>
+      <translation>灵敏度</translation>
+    </message>
+    <message>
+      <source>Precision, recall and F1 against confidence</source>
+      <translation>精确率、召回率和 F1 随置信度的变化</translation>
+    </message>
+    <message>
+      <source>AP against IoU</source>
+      <translation>AP 随 IoU 的变化</translation>
+    </message>
+    <message>
+      <source>chance</source>
+      <translation>随机水平</translation>
+    </message>
+    <message>
+      <source>Share of FPs kept</source>
+      <translation>保留的 FP 占比</translation>
+    </message>
+    <message>
+      <source>Share of TPs kept</source>
+      <translation>保留的 TP 占比</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/errors.py</name>
+    <message>
+      <source>{meaning}
+{fp} FP and {fn} FN at this confidence. Click to see them.</source>
+      <translation>{meaning}
+当前置信度下有 {fp} 个 FP 和 {fn} 个 FN。单击查看。</translation>
+    </message>
+    <message>
+      <source>{name} · AP at IoU {iou}, {protocol}</source>
+      <translation>{name} · IoU {iou} 下的 AP，{protocol}</translation>
+    </message>
+    <message>
+      <source>These predictions have no scores, so AP is undefined.</source>
+      <translation>这些预测没有分数，因此 AP 无定义。</translation>
+    </message>
+    <message>
+      <source>The points of AP that fixing only this type would add. Like AP, it covers predictions of every confidence. The gains do not add up.</source>
+      <translation>只修正此类错误可提高的 AP 点数。与 AP 一样，它涵盖所有置信度的预测。各项提升不能相加。</translation>
+    </message>
+    <message>
+      <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
+      <translation>当前置信度下的错误数。同一目标上的 FP 和 FN 只计一次。</translation>
+    </message>
+    <message>
+      <source>Error types</source>
+      <translation>错误类型</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>AP gain if fixed</source>
+      <translation>修正后 AP 提升</translation>
+    </message>
+    <message>
+      <source>Count</source>
+      <translation>数量</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/images.py</name>
+    <message>
+      <source>Filter by name</source>
+      <translation>按名称筛选</translation>
+    </message>
+    <message>
+      <source>Only images whose name holds this are listed and scored.</source>
+      <translation>只列出并评估名称中含此内容的图像。</translation>
+    </message>
+    <message>
+      <source>Which images to list</source>
+      <translation>列出哪些图像</translation>
+    </message>
+    <message>
+      <source>List all images, worst first</source>
+      <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Worst first</source>
+      <translation>最差优先</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed · {reviewed} reviewed</source>
+      <translation>列出 {listed}/{total} · 已审查 {reviewed}</translation>
+    </message>
+    <message>
+      <source>Reviewed</source>
+      <translation>已审查</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/notes.py</name>
+    <message>
+      <source>To change an assumption, use File › Change inputs and assumptions.</source>
+      <translation>要更改假设，请使用“文件 › 更改输入和假设”。</translation>
+    </message>
+    <message>
+      <source>Everything loaded as written.</source>
+      <translation>所有内容均按原样加载。</translation>
+    </message>
+    <message>
+      <source>Listing only this note's images. A and D move through them.</source>
+      <translation>只列出此提示涉及的图像。按 A 和 D 切换。</translation>
+    </message>
+    <message>
+      <source>{note}
+Click to list these images.</source>
+      <translation>{note}
+单击列出这些图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/slices.py</name>
+    <message>
+      <source>Errors ({slice})</source>
+      <translation>错误（{slice}）</translation>
+    </message>
+    <message>
+      <source>Labels ({slice})</source>
+      <translation>标注（{slice}）</translation>
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>{name}
+Labels: {labels}. Images: {images}.</source>
+      <translation>{name}
+标注：{labels}。图像：{images}。</translation>
+    </message>
+    <message>
+      <source>Measure brightness and blur</source>
+      <translation>测量亮度和模糊度</translation>
+    </message>
+    <message>
+      <source>Stop measuring the photos</source>
+      <translation>停止测量图片</translation>
+    </message>
+    <message>
+      <source>{name}
+Labels: {labels}. Images: {images}. That is too few to judge by.</source>
+      <translation>{name}
+标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
+    </message>
+    <message>
+      <source>By</source>
+      <translation>维度</translation>
+    </message>
+    <message>
+      <source>Slice</source>
+      <translation>切片</translation>
+    </message>
+    <message>
+      <source>The share of the slice's labels that are found at this confidence.</source>
+      <translation>当前置信度下，该切片中被检出的标注占比。</translation>
+    </message>
+    <message>
+      <source>AP at this IoU, averaged over the classes that have labels in the slice.</source>
+      <translation>当前 IoU 下的 AP，对该切片中有标注的类别取平均。</translation>
+    </message>
+    <message>
+      <source>Show the examples ({count})</source>
+      <translation>查看样例（{count}）</translation>
+    </message>
+    <message>
+      <source>Nothing stands out in a sample of this size.</source>
+      <translation>在这样的样本量下没有明显异常。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspects.py</name>
+    <message>
+      <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
+      <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
+    </message>
+    <message>
+      <source>All kinds</source>
+      <translation>全部类型</translation>
+    </message>
+    <message>
+      <source>Dismissed</source>
+      <translation>已排除</translation>
+    </message>
+    <message>
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
+    </message>
+    <message>
+      <source>Suspect labels</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>The suspect and its fix</source>
+      <translation>可疑标注及其修正</translation>
+    </message>
+    <message>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
+    </message>
+    <message>
+      <source>Choose a suspect to see it on the photo, then fix it or dismiss it.</source>
+      <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
+    </message>
+    <message>
+      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
+      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>Kind of suspect</source>
+      <translation>可疑标注类型</translation>
+    </message>
+    <message>
+      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
+      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+    </message>
+    <message>
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
+    </message>
+    <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>Done: {fix}</source>
+      <translation>已完成：{fix}</translation>
+    </message>
+    <message>
+      <source>The first {count}</source>
+      <translation>前 {count} 个</translation>
+    </message>
+    <message>
+      <source>{count} listed</source>
+      <translation>列出 {count} 个</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
+    </message>
+    <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/photos.py</name>
+    <message>
+      <source>There is no photo for this image.</source>
+      <translation>此图像没有图片文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/pictures.py</name>
+    <message>
+      <source>Save the picture</source>
+      <translation>保存图片</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/plots.py</name>
+    <message>
+      <source>confidence</source>
+      <translation>置信度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/saving.py</name>
+    <message>
+      <source>Name the copy: a new folder, or a .json file for COCO</source>
+      <translation>为副本命名：新文件夹，或 COCO 的 .json 文件</translation>
+    </message>
+    <message>
+      <source>Edited labels that are not in your label files yet: {count}. If you do not save them now, they will be here when you open this dataset again.</source>
+      <translation>有 {count} 个已修改的标注尚未写入标注文件。即使现在不保存，下次打开此数据集时它们仍会保留。</translation>
+    </message>
+    <message>
+      <source>{reason}
+
+Reload now? Your unsaved edits are kept.</source>
+      <translation>{reason}
+
+现在重新加载吗？未保存的修改会保留。</translation>
+    </message>
+    <message>
+      <source>These labels cannot be saved in place: their folder or their format is read-only.</source>
+      <translation>这些标注无法原位保存：其文件夹或格式为只读。</translation>
+    </message>
+    <message>
+      <source>Saved. Files written: {count}.</source>
+      <translation>已保存。写入 {count} 个文件。</translation>
+    </message>
+    <message>
+      <source>Saving…</source>
+      <translation>正在保存…</translation>
+    </message>
+    <message>
+      <source>Saved a copy as {path}.</source>
+      <translation>副本已保存为 {path}。</translation>
+    </message>
+    <message>
+      <source>Keep for later</source>
+      <translation>留待以后</translation>
+    </message>
+    <message>
+      <source>Another program has changed these files: {names}.</source>
+      <translation>其他程序更改了这些文件：{names}。</translation>
+    </message>
+    <message>
+      <source>Merge a colleague's review</source>
+      <translation>合并同事的审查</translation>
+    </message>
+    <message>
+      <source>Reload</source>
+      <translation>重新加载</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/session.py</name>
+    <message>
+      <source>True positives</source>
+      <translation>正确检出</translation>
+    </message>
+    <message>
+      <source>False positives</source>
+      <translation>误检</translation>
+    </message>
+    <message>
+      <source>False negatives</source>
+      <translation>漏检</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/statusbar.py</name>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Warnings: {count}</source>
+      <translation>警告：{count}</translation>
+    </message>
+    <message>
+      <source>Notes: {count}</source>
+      <translation>提示：{count}</translation>
+    </message>
+    <message>
+      <source>Model on {device}</source>
+      <translation>模型运行于 {device}</translation>
+    </message>
+    <message>
+      <source>Unsaved edits: {count}</source>
+      <translation>未保存的修改：{count}</translation>
+    </message>
+    <message>
+      <source>No unsaved edits</source>
+      <translation>没有未保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/toolbar.py</name>
+    <message>
+      <source>Toolbar</source>
+      <translation>工具栏</translation>
+    </message>
+    <message>
+      <source>How well a prediction must overlap a label to match it.</source>
+      <translation>预测与标注的重叠须达到多少才算匹配。</translation>
+    </message>
+    <message>
+      <source>Predictions below this score are left out. It never changes AP.</source>
+      <translation>低于此分数的预测不计入。它不会改变 AP。</translation>
+    </message>
+    <message>
+      <source>The class in focus</source>
+      <translation>当前聚焦的类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/view.py</name>
+    <message>
+      <source>All images</source>
+      <translation>全部图像</translation>
+    </message>
+    <message>
+      <source>With errors</source>
+      <translation>有错误</translation>
+    </message>
+    <message>
+      <source>With FP</source>
+      <translation>有 FP</translation>
+    </message>
+    <message>
+      <source>With FN</source>
+      <translation>有 FN</translation>
+    </message>
+    <message>
+      <source>With TP</source>
+      <translation>有 TP</translation>
+    </message>
+    <message>
+      <source>No errors</source>
+      <translation>无错误</translation>
+    </message>
+    <message>
+      <source>Not reviewed</source>
+      <translation>未审查</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/welcome.py</name>
+    <message>
+      <source>Recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
+      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
+    </message>
+    <message>
+      <source>Open a dataset…</source>
+      <translation>打开数据集…</translation>
+    </message>
+    <message>
+      <source>Try the demo</source>
+      <translation>试用示例</translation>
+    </message>
+    <message>
+      <source>Find out why your detector is wrong.</source>
+      <translation>找出检测器出错的原因。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/detector.py</name>
+    <message>
+      <source>ONNX Runtime reports: {reason}</source>
+      <translation>ONNX Runtime 报告：{reason}</translation>
+    </message>
+    <message>
+      <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
+      <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
+    </message>
+    <message>
+      <source>The outputs of {path}, {shapes}, do not fit the layout {layout} or its anchors.</source>
+      <translation>{path} 的输出 {shapes} 与输出布局 {layout} 或其锚框不符。</translation>
+    </message>
+    <message>
+      <source>Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.</source>
+      <translation>其 NMS 是 TensorRT 插件。导出时请去掉 --end2end，或加上 --max-wh 640。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be loaded as an ONNX model on {device}. {reason}</source>
+      <translation>无法在 {device} 上将 {path} 加载为 ONNX 模型。{reason}</translation>
+    </message>
+    <message>
+      <source>There is no layout {name}. Choose from {names}.</source>
+      <translation>没有名为 {name} 的输出布局。可选：{names}。</translation>
+    </message>
+    <message>
+      <source>The model needs an input whose sides are multiples of {stride}.</source>
+      <translation>模型要求输入的边长是 {stride} 的倍数。</translation>
+    </message>
+    <message>
+      <source>{path} takes only {width}×{height} images. Export it again for another size.</source>
+      <translation>{path} 只接受 {width}×{height} 的图像。要用其他尺寸，请重新导出。</translation>
+    </message>
+    <message>
+      <source>A model's input can have sides of up to {limit} pixels.</source>
+      <translation>模型输入的边长最多为 {limit} 像素。</translation>
+    </message>
+    <message>
+      <source>{path} finds rotated boxes, which cannot be reviewed.</source>
+      <translation>{path} 检测的是旋转框，无法审查。</translation>
+    </message>
+    <message>
+      <source>{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.</source>
+      <translation>{path} 似乎是分类模型：其输出 {shapes} 不含框。请打开检测模型。</translation>
+    </message>
+    <message>
+      <source>The layout of {path} cannot be told from its outputs, {shapes}. Choose with --layout from: {layouts}</source>
+      <translation>无法根据输出 {shapes} 判断 {path} 的输出布局。请用 --layout 从中选择：{layouts}</translation>
+    </message>
+    <message>
+      <source>The outputs of {path}, {shapes}, are in no known layout.</source>
+      <translation>{path} 的输出 {shapes} 不属于任何已知的输出布局。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/devices.py</name>
+    <message>
+      <source>The model runs on the CPU although this machine has a graphics card. {reason}</source>
+      <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
+    </message>
+    <message>
+      <source>The installed ONNX Runtime does not include {device}.</source>
+      <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's libraries are missing ({names}). Run: pip install "onnxruntime-gpu[cuda,cudnn]"</source>
+      <translation>缺少 NVIDIA 的库（{names}）。请运行：pip install "onnxruntime-gpu[cuda,cudnn]"</translation>
+    </message>
+    <message>
+      <source>No NVIDIA card was found.</source>
+      <translation>未找到 NVIDIA 显卡。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver is not installed. Install version 580 or later.</source>
+      <translation>未安装 NVIDIA 驱动。请安装 580 或更高版本。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver offers no card number {number}. Check nvidia-smi and CUDA_VISIBLE_DEVICES.</source>
+      <translation>NVIDIA 驱动未提供编号为 {number} 的显卡。请检查 nvidia-smi 和 CUDA_VISIBLE_DEVICES。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver is too old. Install version 580 or later.</source>
+      <translation>NVIDIA 驱动过旧。请安装 580 或更高版本。</translation>
+    </message>
+    <message>
+      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
+      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
+      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.</source>
+      <translation>它需要 Windows，并须用 onnxruntime-directml 替换其他 onnxruntime 包。</translation>
+    </message>
+    <message>
+      <source>Install TensorRT 10 and put its libraries on the search path.</source>
+      <translation>请安装 TensorRT 10，并将其库加入搜索路径。</translation>
+    </message>
+    <message>
+      <source>{device} cannot be used. {reason}</source>
+      <translation>无法使用 {device}。{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/diagnosis.py</name>
+    <message>
+      <source>{names} overwrite each other's files. Uninstall them all, then install just one.</source>
+      <translation>{names} 会互相覆盖文件。请全部卸载，再只安装其中一个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/job.py</name>
+    <message>
+      <source>A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.</source>
+      <translation>{planned} 张图像的批次在 {device} 上运行失败，批大小已降为 {batch}。</translation>
+    </message>
+    <message>
+      <source>These model settings are not the defaults: {names}</source>
+      <translation>以下模型设置不是默认值：{names}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/anchored.py</name>
+    <message>
+      <source>Tiny YOLOv2 for VOC</source>
+      <translation>Tiny YOLOv2（VOC）</translation>
+    </message>
+    <message>
+      <source>YOLOv3 and its tiny version</source>
+      <translation>YOLOv3 及其 tiny 版</translation>
+    </message>
+    <message>
+      <source>YOLOv5 and v7-tiny, undecoded</source>
+      <translation>YOLOv5 和 v7-tiny，未解码</translation>
+    </message>
+    <message>
+      <source>YOLOv7, undecoded</source>
+      <translation>YOLOv7，未解码</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/darknet.py</name>
+    <message>
+      <source>Darknet, decoded</source>
+      <translation>Darknet，已解码</translation>
+    </message>
+    <message>
+      <source>YOLOv3 from the ONNX model zoo</source>
+      <translation>ONNX Model Zoo 的 YOLOv3</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/end_to_end.py</name>
+    <message>
+      <source>End to end (YOLOv10, 26, or NMS inside)</source>
+      <translation>端到端（YOLOv10、26 或内置 NMS）</translation>
+    </message>
+    <message>
+      <source>YOLOv7, end to end</source>
+      <translation>YOLOv7，端到端</translation>
+    </message>
+    <message>
+      <source>Count, boxes, scores and classes</source>
+      <translation>数量、框、分数和类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/objectness.py</name>
+    <message>
+      <source>YOLOv5, v6, v7 (objectness)</source>
+      <translation>YOLOv5、v6、v7（含 objectness）</translation>
+    </message>
+    <message>
+      <source>YOLOX, decoded</source>
+      <translation>YOLOX，已解码</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/rtdetr.py</name>
+    <message>
+      <source>RT-DETR (class scores)</source>
+      <translation>RT-DETR（类别分数）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/yolov1.py</name>
+    <message>
+      <source>YOLOv1, darknet's order</source>
+      <translation>YOLOv1，darknet 顺序</translation>
+    </message>
+    <message>
+      <source>YOLOv1, cell by cell</source>
+      <translation>YOLOv1，逐网格</translation>
+    </message>
+    <message>
+      <source>YOLOv1, cell by cell, square roots of sizes</source>
+      <translation>YOLOv1，逐网格，宽高取平方根</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/yolov8.py</name>
+    <message>
+      <source>YOLOv8, v9, 11, 12, 26 (class scores)</source>
+      <translation>YOLOv8、v9、11、12、26（类别分数）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/ledger.py</name>
+    <message>
+      <source>The model has nothing to run on: none of the dataset's photos can be read.</source>
+      <translation>模型没有可处理的内容：数据集中的图片都无法读取。</translation>
+    </message>
+    <message>
+      <source>{count} images have no readable photo, so they were skipped and are left out of the figures: {names}</source>
+      <translation>{count} 张图像没有可读取的图片文件，已跳过且不计入指标：{names}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/modelfile.py</name>
+    <message>
+      <source>{path} is not an ONNX file. Export the model to ONNX first.</source>
+      <translation>{path} 不是 ONNX 文件。请先将模型导出为 ONNX。</translation>
+    </message>
+    <message>
+      <source>{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never opened. Export it and open the .onnx file: yolo export model={name} format=onnx (for YOLOv5: python export.py --weights {name} --include onnx)</source>
+      <translation>{path} 似乎是 PyTorch 权重文件。加载这类文件可能执行任意代码，因此不会打开。请先导出，再打开 .onnx 文件：yolo export model={name} format=onnx（YOLOv5 请用：python export.py --weights {name} --include onnx）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/names.py</name>
+    <message>
+      <source>The model's {count} classes have no names in common with the dataset's {total}, so they are joined in order. Check this in the model's settings.</source>
+      <translation>模型的 {count} 个类别与数据集的 {total} 个类别没有同名的，因此按顺序对应。请在模型设置中核对。</translation>
+    </message>
+    <message>
+      <source>These joins name a class that does not exist, and were not used: {joins}</source>
+      <translation>以下对应关系指定了不存在的类别，未被采用：{joins}</translation>
+    </message>
+    <message>
+      <source>The model has no class names, so they are taken to be those of {standard}.</source>
+      <translation>模型没有类别名称，因此按 {standard} 的类别处理。</translation>
+    </message>
+    <message>
+      <source>The dataset's classes are only numbers, so the model's are joined to them by number.</source>
+      <translation>数据集的类别只有编号，因此模型的类别按编号与之对应。</translation>
+    </message>
+    <message>
+      <source>No class of the model is joined to some of the dataset's ({names}), so their labels count as missed. Join them in the model's settings, or with --join.</source>
+      <translation>数据集的部分类别（{names}）没有对应的模型类别，其标注计为漏检。请在模型设置中或用 --join 建立对应。</translation>
+    </message>
+    <message>
+      <source>The dataset lacks {count} of the model's classes ({names}). Their boxes count as false positives, but do not lower mAP.</source>
+      <translation>数据集缺少模型的 {count} 个类别（{names}）。这些类别的框计为误检，但不会降低 mAP。</translation>
+    </message>
+    <message>
+      <source>The model has {count} classes, but {given} names were given.</source>
+      <translation>模型有 {count} 个类别，但提供了 {given} 个名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/network.py</name>
+    <message>
+      <source>{path} does not take one image as its input. It takes {shapes}.</source>
+      <translation>{path} 的输入不是单张图像，而是 {shapes}。</translation>
+    </message>
+    <message>
+      <source>the output does not have one entry for each image</source>
+      <translation>输出与图像不是一一对应</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/profile.py</name>
+    <message>
+      <source>The model has NMS inside, and drops boxes under the confidence fixed at export (usually 0.25). That lowers its AP; to measure it in full, export the model without NMS.</source>
+      <translation>模型内置了 NMS，会丢弃低于导出时所定置信度（通常为 0.25）的框。这会降低其 AP；要完整评估，请导出不含 NMS 的模型。</translation>
+    </message>
+    <message>
+      <source>The model does not say what its anchors are, so the standard ones of {layout} are used. If it was trained with others, give them in the model's settings.</source>
+      <translation>模型未注明其锚框，因此使用 {layout} 的标准锚框。如果训练时用了其他锚框，请在模型设置中填写。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime.py</name>
+    <message>
+      <source>the provider's libraries could not be loaded</source>
+      <translation>无法加载该执行提供程序的库</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime cannot be loaded ({reason}). Uninstall every onnxruntime package, then install one: onnxruntime-gpu for an NVIDIA card, or else onnxruntime.</source>
+      <translation>无法加载 ONNX Runtime（{reason}）。请卸载所有 onnxruntime 包，再安装一个：NVIDIA 显卡用 onnxruntime-gpu，否则用 onnxruntime。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/settings.py</name>
+    <message>
+      <source>0 to 1</source>
+      <translation>0 到 1</translation>
+    </message>
+    <message>
+      <source>0 to 255</source>
+      <translation>0 到 255</translation>
+    </message>
+    <message>
+      <source>ImageNet mean and deviation</source>
+      <translation>ImageNet 均值和标准差</translation>
+    </message>
+    <message>
+      <source>Letterbox, centred</source>
+      <translation>Letterbox，居中</translation>
+    </message>
+    <message>
+      <source>Letterbox, top left</source>
+      <translation>Letterbox，靠左上</translation>
+    </message>
+    <message>
+      <source>Stretch</source>
+      <translation>拉伸</translation>
+    </message>
+    <message>
+      <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
+      <translation>{path} 应为每行一个类别名称的 UTF-8 文本，或含 names 的 YAML。</translation>
+    </message>
+    <message>
+      <source>A size is one side, or a width and height such as 1280x736.</source>
+      <translation>尺寸应为一个边长，或宽和高（如 1280x736）。</translation>
+    </message>
+    <message>
+      <source>The model setting {name} cannot be {value}.</source>
+      <translation>模型设置 {name} 不能是 {value}。</translation>
+    </message>
+    <message>
+      <source>Anchors are pairs of numbers, such as 10,13 16,30 33,23.</source>
+      <translation>锚框应为成对的数字，如 10,13 16,30 33,23。</translation>
+    </message>
+    <message>
+      <source>The settings remembered for this model cannot be read. Delete {path}.</source>
+      <translation>无法读取为此模型记住的设置。请删除 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/disagreement.py</name>
+    <message>
+      <source>Matching</source>
+      <translation>匹配</translation>
+    </message>
+    <message>
+      <source>Interpolation</source>
+      <translation>插值</translation>
+    </message>
+    <message>
+      <source>Ignored labels</source>
+      <translation>忽略的标注</translation>
+    </message>
+    <message>
+      <source>Pixel convention</source>
+      <translation>像素约定</translation>
+    </message>
+    <message>
+      <source>best free label, last of equals</source>
+      <translation>最佳未匹配标注，并列取最后</translation>
+    </message>
+    <message>
+      <source>best free label, first of equals</source>
+      <translation>最佳未匹配标注，并列取最先</translation>
+    </message>
+    <message>
+      <source>best label only, even if taken</source>
+      <translation>只看最佳标注，即使已匹配</translation>
+    </message>
+    <message>
+      <source>steps, at 101 recalls</source>
+      <translation>阶梯，101 个召回率点</translation>
+    </message>
+    <message>
+      <source>steps, at 11 recalls</source>
+      <translation>阶梯，11 个召回率点</translation>
+    </message>
+    <message>
+      <source>exact area under the steps</source>
+      <translation>阶梯下的精确面积</translation>
+    </message>
+    <message>
+      <source>straight lines, then a drop to 0</source>
+      <translation>直线连接，末端降为 0</translation>
+    </message>
+    <message>
+      <source>straight lines, on to recall 1</source>
+      <translation>直线连接，延至召回率 1</translation>
+    </message>
+    <message>
+      <source>absorb predictions</source>
+      <translation>吸收预测</translation>
+    </message>
+    <message>
+      <source>dropped</source>
+      <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>no cap</source>
+      <translation>不限</translation>
+    </message>
+    <message>
+      <source>as written</source>
+      <translation>按原值</translation>
+    </message>
+    <message>
+      <source>sides + 1 pixel</source>
+      <translation>边长 + 1 像素</translation>
+    </message>
+    <message>
+      <source>{count} per image and class</source>
+      <translation>每图每类 {count} 个</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/glossary.py</name>
+    <message>
+      <source>Few labels of this size make it noisy. It is undefined without image sizes.</source>
+      <translation>这种大小的标注较少时波动较大。没有图像尺寸时无定义。</translation>
+    </message>
+    <message>
+      <source>It takes every prediction, however low its score, so it rewards junk boxes.</source>
+      <translation>它计入所有预测，不论分数多低，因此垃圾框也能抬高它。</translation>
+    </message>
+    <message>
+      <source>Where most images lack the class, a model that finds nothing scores well.</source>
+      <translation>多数图像不含该类别时，什么都检不出的模型也能得高分。</translation>
+    </message>
+    <message>
+      <source>Overall, each pair of an image and a class counts once.</source>
+      <translation>计算总体值时，每个“图像-类别”组合计一次。</translation>
+    </message>
+    <message>
+      <source>The ground-truth boxes.</source>
+      <translation>真值框。</translation>
+    </message>
+    <message>
+      <source>Crowd and difficult labels are among them, but are neither found nor missed.</source>
+      <translation>其中包括群体和困难标注，但它们既不算检出，也不算漏检。</translation>
+    </message>
+    <message>
+      <source>The model's boxes, at any confidence.</source>
+      <translation>模型输出的框，不论置信度。</translation>
+    </message>
+    <message>
+      <source>A file that was cut at a high confidence understates AP.</source>
+      <translation>按较高置信度截断的文件会使 AP 被低估。</translation>
+    </message>
+    <message>
+      <source>The area under the smoothed precision-recall curve at the current IoU, averaged over classes.</source>
+      <translation>当前 IoU 下平滑后的 PR 曲线下面积，对各类别取平均。</translation>
+    </message>
+    <message>
+      <source>It ignores the confidence threshold. A class without labels stays out of the mean.</source>
+      <translation>它与置信度阈值无关。没有标注的类别不计入平均。</translation>
+    </message>
+    <message>
+      <source>mAP50</source>
+      <translation>mAP50</translation>
+    </message>
+    <message>
+      <source>AP at IoU 0.50.</source>
+      <translation>IoU 为 0.50 时的 AP。</translation>
+    </message>
+    <message>
+      <source>It forgives loose boxes, and differs between protocols.</source>
+      <translation>它对不够贴合的框较宽容，且因协议而异。</translation>
+    </message>
+    <message>
+      <source>mAP75</source>
+      <translation>mAP75</translation>
+    </message>
+    <message>
+      <source>AP at IoU 0.75.</source>
+      <translation>IoU 为 0.75 时的 AP。</translation>
+    </message>
+    <message>
+      <source>On small objects, one pixel of label noise can decide it.</source>
+      <translation>对于小目标，一个像素的标注误差就可能左右结果。</translation>
+    </message>
+    <message>
+      <source>mAP50-95</source>
+      <translation>mAP50-95</translation>
+    </message>
+    <message>
+      <source>The mean of AP at IoU 0.50, 0.55, … 0.95.</source>
+      <translation>IoU 为 0.50、0.55、…、0.95 时 AP 的平均值。</translation>
+    </message>
+    <message>
+      <source>Its upper thresholds measure the labels' tightness as much as the model's.</source>
+      <translation>其较高的阈值既衡量模型，也同样衡量标注是否贴合。</translation>
+    </message>
+    <message>
+      <source>AP small</source>
+      <translation>小目标 AP</translation>
+    </message>
+    <message>
+      <source>mAP50-95 on objects of up to 32² pixels.</source>
+      <translation>面积不超过 32² 像素的目标的 mAP50-95。</translation>
+    </message>
+    <message>
+      <source>AP medium</source>
+      <translation>中目标 AP</translation>
+    </message>
+    <message>
+      <source>mAP50-95 on objects of 32² to 96² pixels.</source>
+      <translation>面积为 32² 到 96² 像素的目标的 mAP50-95。</translation>
+    </message>
+    <message>
+      <source>AP large</source>
+      <translation>大目标 AP</translation>
+    </message>
+    <message>
+      <source>mAP50-95 on objects of 96² pixels or more.</source>
+      <translation>面积不小于 96² 像素的目标的 mAP50-95。</translation>
+    </message>
+    <message>
+      <source>AR@1</source>
+      <translation>AR@1</translation>
+    </message>
+    <message>
+      <source>Recall with the best prediction of each image and class, averaged over IoU 0.50 to 0.95.</source>
+      <translation>每图每类只取最高分预测时的召回率，对 IoU 0.50 到 0.95 取平均。</translation>
+    </message>
+    <message>
+      <source>It cannot reach 1 where an image holds two objects of a class.</source>
+      <translation>若一张图像中有两个同类目标，它就达不到 1。</translation>
+    </message>
+    <message>
+      <source>AR@10</source>
+      <translation>AR@10</translation>
+    </message>
+    <message>
+      <source>Recall with the ten best predictions of each image and class, averaged over IoU 0.50 to 0.95.</source>
+      <translation>每图每类取分数最高的十个预测时的召回率，对 IoU 0.50 到 0.95 取平均。</translation>
+    </message>
+    <message>
+      <source>It cannot reach 1 where an image holds more than ten objects of a class.</source>
+      <translation>若一张图像中同类目标超过十个，它就达不到 1。</translation>
+    </message>
+    <message>
+      <source>AR</source>
+      <translation>AR</translation>
+    </message>
+    <message>
+      <source>Recall with all predictions within the cap, averaged over IoU 0.50 to 0.95.</source>
+      <translation>取上限内全部预测时的召回率，对 IoU 0.50 到 0.95 取平均。</translation>
+    </message>
+    <message>
+      <source>AR small</source>
+      <translation>小目标 AR</translation>
+    </message>
+    <message>
+      <source>AR on objects of up to 32² pixels.</source>
+      <translation>面积不超过 32² 像素的目标的 AR。</translation>
+    </message>
+    <message>
+      <source>AR medium</source>
+      <translation>中目标 AR</translation>
+    </message>
+    <message>
+      <source>AR on objects of 32² to 96² pixels.</source>
+      <translation>面积为 32² 到 96² 像素的目标的 AR。</translation>
+    </message>
+    <message>
+      <source>AR large</source>
+      <translation>大目标 AR</translation>
+    </message>
+    <message>
+      <source>AR on objects of 96² pixels or more.</source>
+      <translation>面积不小于 96² 像素的目标的 AR。</translation>
+    </message>
+    <message>
+      <source>True positives: confident predictions that match a free label of their class.</source>
+      <translation>正确检出：达到置信度阈值，且匹配到同类未匹配标注的预测。</translation>
+    </message>
+    <message>
+      <source>Each label can be matched only once.</source>
+      <translation>每个标注只能匹配一次。</translation>
+    </message>
+    <message>
+      <source>False positives: confident predictions that match no free label of their class.</source>
+      <translation>误检：达到置信度阈值，但没有同类未匹配标注可匹配的预测。</translation>
+    </message>
+    <message>
+      <source>An object that nobody labelled shows up as an FP.</source>
+      <translation>漏标的目标会表现为 FP。</translation>
+    </message>
+    <message>
+      <source>False negatives: labels that no confident prediction matches.</source>
+      <translation>漏检：没有被任何达到置信度阈值的预测匹配到的标注。</translation>
+    </message>
+    <message>
+      <source>A loose or wrong-class prediction counts twice: as an FP and as an FN.</source>
+      <translation>定位不准或类别错误的预测会计两次：一个 FP 和一个 FN。</translation>
+    </message>
+    <message>
+      <source>TP / (TP + FP).</source>
+      <translation>TP / (TP + FP)。</translation>
+    </message>
+    <message>
+      <source>Overall, it pools the boxes, so frequent classes dominate. Ultralytics averages classes instead.</source>
+      <translation>总体值汇总所有框，因此由常见类别主导。Ultralytics 则是对各类别取平均。</translation>
+    </message>
+    <message>
+      <source>TP / (TP + FN).</source>
+      <translation>TP / (TP + FN)。</translation>
+    </message>
+    <message>
+      <source>Lowering the confidence threshold always raises it, at the cost of precision.</source>
+      <translation>降低置信度阈值总能提高它，代价是精确率下降。</translation>
+    </message>
+    <message>
+      <source>2·TP / (2·TP + FP + FN), the harmonic mean of precision and recall.</source>
+      <translation>2·TP / (2·TP + FP + FN)，即精确率和召回率的调和平均。</translation>
+    </message>
+    <message>
+      <source>It weighs a miss and a false alarm equally, which your application may not.</source>
+      <translation>它同等看待漏检和误检，而您的应用未必如此。</translation>
+    </message>
+    <message>
+      <source>F-beta</source>
+      <translation>F-beta</translation>
+    </message>
+    <message>
+      <source>(1 + β²)·TP / ((1 + β²)·TP + β²·FN + FP).</source>
+      <translation>(1 + β²)·TP / ((1 + β²)·TP + β²·FN + FP)。</translation>
+    </message>
+    <message>
+      <source>A beta above 1 favours recall. Scores at different betas cannot be compared.</source>
+      <translation>β 大于 1 时偏重召回率。不同 β 下的分数不可比较。</translation>
+    </message>
+    <message>
+      <source>Break-even</source>
+      <translation>平衡点</translation>
+    </message>
+    <message>
+      <source>The precision where it equals recall: with as many predictions kept as there are labels.</source>
+      <translation>精确率等于召回率时的值，此时保留的预测数等于标注数。</translation>
+    </message>
+    <message>
+      <source>It is undefined where there are fewer predictions than labels.</source>
+      <translation>预测少于标注时无定义。</translation>
+    </message>
+    <message>
+      <source>Mean IoU</source>
+      <translation>平均 IoU</translation>
+    </message>
+    <message>
+      <source>The mean IoU of the TPs.</source>
+      <translation>所有 TP 的平均 IoU。</translation>
+    </message>
+    <message>
+      <source>Raising the IoU threshold raises it, by dropping the loose boxes.</source>
+      <translation>提高 IoU 阈值会排除不够贴合的框，从而抬高它。</translation>
+    </message>
+    <message>
+      <source>Image TN</source>
+      <translation>图像级 TN</translation>
+    </message>
+    <message>
+      <source>True negatives: images that lack the class and have no confident prediction of it.</source>
+      <translation>真阴性：不含该类别，也没有该类别达到置信度阈值的预测的图像。</translation>
+    </message>
+    <message>
+      <source>Image sensitivity</source>
+      <translation>图像级灵敏度</translation>
+    </message>
+    <message>
+      <source>The share of the images holding the class that have a TP of it.</source>
+      <translation>含该类别的图像中，有该类别 TP 的图像占比。</translation>
+    </message>
+    <message>
+      <source>One TP is enough, however many objects were missed.</source>
+      <translation>有一个 TP 即可，不论漏检了多少目标。</translation>
+    </message>
+    <message>
+      <source>Image specificity</source>
+      <translation>图像级特异度</translation>
+    </message>
+    <message>
+      <source>TN / the images that lack the class.</source>
+      <translation>TN / 不含该类别的图像数。</translation>
+    </message>
+    <message>
+      <source>It is undefined where every image holds the class.</source>
+      <translation>所有图像都含该类别时无定义。</translation>
+    </message>
+    <message>
+      <source>The false positive rate: 1 − specificity.</source>
+      <translation>假阳性率：1 − 特异度。</translation>
+    </message>
+    <message>
+      <source>FPs on images that hold the class do not count.</source>
+      <translation>含该类别的图像上的 FP 不计入。</translation>
+    </message>
+    <message>
+      <source>Image accuracy</source>
+      <translation>图像级准确率</translation>
+    </message>
+    <message>
+      <source>(Images found + TN) / all images.</source>
+      <translation>（检出的图像数 + TN）/ 图像总数。</translation>
+    </message>
+    <message>
+      <source>Image error rate</source>
+      <translation>图像级错误率</translation>
+    </message>
+    <message>
+      <source>1 − accuracy.</source>
+      <translation>1 − 准确率。</translation>
+    </message>
+    <message>
+      <source>Image AUC</source>
+      <translation>图像级 AUC</translation>
+    </message>
+    <message>
+      <source>The area under the image ROC: how often an image with the class outscores one without.</source>
+      <translation>图像级 ROC 曲线下面积：含该类别的图像得分高于不含该类别的图像的概率。</translation>
+    </message>
+    <message>
+      <source>Many easy images without the class raise it.</source>
+      <translation>大量不含该类别的简单图像会抬高它。</translation>
+    </message>
+    <message>
+      <source>FROC AUC</source>
+      <translation>FROC AUC</translation>
+    </message>
+    <message>
+      <source>The mean recall from 0 to 8 FPs per image.</source>
+      <translation>每图 0 到 8 个 FP 范围内的平均召回率。</translation>
+    </message>
+    <message>
+      <source>Most of that range is far more FPs than a deployment would accept.</source>
+      <translation>该范围的大部分远超实际部署能接受的 FP 数。</translation>
+    </message>
+    <message>
+      <source>Box AUC</source>
+      <translation>框级 AUC</translation>
+    </message>
+    <message>
+      <source>The area under the box ROC: how often a TP outscores an FP.</source>
+      <translation>框级 ROC 曲线下面积：TP 得分高于 FP 的概率。</translation>
+    </message>
+    <message>
+      <source>It ignores misses, and junk boxes raise it. Never rank models by it.</source>
+      <translation>它不考虑漏检，垃圾框还会抬高它。切勿用它给模型排名。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/protocols.py</name>
+    <message>
+      <source>There is no protocol {name!r}. Choose one of: {names}.</source>
+      <translation>没有协议 {name!r}。可选：{names}。</translation>
+    </message>
+    <message>
+      <source>The cap on predictions cannot be negative; 0 means no cap.</source>
+      <translation>预测数上限不能为负数；0 表示不限。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/scorer.py</name>
+    <message>
+      <source>any class</source>
+      <translation>任意类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/scores.py</name>
+    <message>
+      <source>The IoU threshold must be above 0 and at most 1, not {value}.</source>
+      <translation>IoU 阈值必须大于 0 且不超过 1，不能是 {value}。</translation>
+    </message>
+    <message>
+      <source>The confidence threshold must be from 0 to 1, not {value}.</source>
+      <translation>置信度阈值必须在 0 到 1 之间，不能是 {value}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/advice.py</name>
+    <message>
+      <source>Add training examples of this kind.</source>
+      <translation>补充此类训练样本。</translation>
+    </message>
+    <message>
+      <source>Check that the classes are labelled consistently, then add examples of those it mixes up.</source>
+      <translation>检查各类别的标注是否一致，再补充易混淆类别的样本。</translation>
+    </message>
+    <message>
+      <source>Check that the labels are drawn by one rule, then try a larger input size.</source>
+      <translation>检查标注是否按统一规范绘制，再尝试更大的输入尺寸。</translation>
+    </message>
+    <message>
+      <source>Look at the places where objects of different classes overlap, and add examples of them.</source>
+      <translation>查看不同类别的目标相互重叠之处，并补充这类样本。</translation>
+    </message>
+    <message>
+      <source>Lower the IoU threshold of non-maximum suppression.</source>
+      <translation>降低 NMS 的 IoU 阈值。</translation>
+    </message>
+    <message>
+      <source>Label those that are real objects, and train on the others as background.</source>
+      <translation>是真实目标的补上标注，其余的作为背景加入训练。</translation>
+    </message>
+    <message>
+      <source>Check that these labels are right, then add training images that look like them.</source>
+      <translation>检查这些标注是否正确，再补充与之相似的训练图像。</translation>
+    </message>
+    <message>
+      <source>Check this class's labels first, then give it more training images.</source>
+      <translation>先检查该类别的标注，再为它补充训练图像。</translation>
+    </message>
+    <message>
+      <source>Check that the two are labelled consistently, or merge them if the difference does not matter.</source>
+      <translation>检查两者的标注是否一致；若无需区分，可将其合并。</translation>
+    </message>
+    <message>
+      <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
+      <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Choose an input size that suits these objects, and add training examples of this size.</source>
+      <translation>选择适合这些目标的输入尺寸，并补充这种大小的训练样本。</translation>
+    </message>
+    <message>
+      <source>Add training examples of this shape, and check the anchors if the model has any.</source>
+      <translation>补充这种形状的训练样本；若模型使用锚框，请一并检查。</translation>
+    </message>
+    <message>
+      <source>Add training examples with objects there, or shift and crop more in augmentation.</source>
+      <translation>补充目标位于该位置的训练样本，或在数据增强中加大平移和裁剪。</translation>
+    </message>
+    <message>
+      <source>Add crowded scenes to the training set, and check that non-maximum suppression keeps neighbours.</source>
+      <translation>在训练集中补充密集场景，并检查 NMS 是否保留了相邻目标。</translation>
+    </message>
+    <message>
+      <source>Add training images in such light, or vary the exposure more in augmentation.</source>
+      <translation>补充这种光照下的训练图像，或在数据增强中加大曝光变化。</translation>
+    </message>
+    <message>
+      <source>Improve the focus or the shutter speed, or add blur to the augmentation.</source>
+      <translation>改善对焦或快门速度，或在数据增强中加入模糊。</translation>
+    </message>
+    <message>
+      <source>Find out how that folder's images or labels differ, and cover it in the training set.</source>
+      <translation>查明该文件夹的图像或标注有何不同，并在训练集中加以覆盖。</translation>
+    </message>
+    <message>
+      <source>Some errors may be in the labels: {total} are suspect, {count} of them strongly.</source>
+      <translation>部分错误可能出在标注上：有 {total} 个可疑标注，其中 {count} 个高度可疑。</translation>
+    </message>
+    <message>
+      <source>A confidence threshold of {conf:g} would raise F{beta:g} from {now:.1f} to {best:.1f}.</source>
+      <translation>将置信度阈值设为 {conf:g}，可使 F{beta:g} 从 {now:.1f} 提高到 {best:.1f}。</translation>
+    </message>
+    <message>
+      <source>Confirm it on other images, then deploy with it. That needs no retraining.</source>
+      <translation>先在其他图像上验证，再用于部署。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Check the suspect labels before you retrain.</source>
+      <translation>重新训练前，请先检查可疑标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/charts.py</name>
+    <message>
+      <source>How well the model tells images that hold a class from those that do not.</source>
+      <translation>模型区分含某类别与不含该类别的图像的能力。</translation>
+    </message>
+    <message>
+      <source>Recall against false positives per image. An image ROC needs images without the class.</source>
+      <translation>召回率随每图误检数的变化。图像级 ROC 需要不含该类别的图像。</translation>
+    </message>
+    <message>
+      <source>Precision and recall</source>
+      <translation>精确率与召回率</translation>
+    </message>
+    <message>
+      <source>The nearer the top right corner, the better. A class's AP is the area under its curve.</source>
+      <translation>越靠近右上角越好。某类别的 AP 即其曲线下面积。</translation>
+    </message>
+    <message>
+      <source>F1 by confidence</source>
+      <translation>F1 随置信度的变化</translation>
+    </message>
+    <message>
+      <source>The peak is the threshold that best balances misses against false alarms.</source>
+      <translation>峰值处的阈值最能平衡漏检与误检。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/content.py</name>
+    <message>
+      <source>The run covers {some} of the {total} images.</source>
+      <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>A filter limits this report to {some} of {total} images.</source>
+      <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>{run}: {note}</source>
+      <translation>{run}：{note}</translation>
+    </message>
+    <message>
+      <source>A report needs predictions. Open some, or run a model.</source>
+      <translation>生成报告需要预测。请打开预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>The filter does not fit this dataset.</source>
+      <translation>筛选条件不适用于此数据集。</translation>
+    </message>
+    <message>
+      <source>This report covers only the class {name}.</source>
+      <translation>本报告只涵盖类别 {name}。</translation>
+    </message>
+    <message>
+      <source>Without the filter, {figure} is {value:.1f}.</source>
+      <translation>不筛选时，{figure} 为 {value:.1f}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/destination.py</name>
+    <message>
+      <source>{path} is one of the files under review. Choose another name.</source>
+      <translation>{path} 是正在审查的文件之一。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} is not a file. Choose another name.</source>
+      <translation>{path} 不是文件。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} exists, and is not an earlier export of this kind. Choose another name.</source>
+      <translation>{path} 已存在，且不是之前的同类导出。请换一个名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/exports.py</name>
+    <message>
+      <source>Images whose labels could not be read are left out: {n}.</source>
+      <translation>标注无法读取的图像已略去：{n} 张。</translation>
+    </message>
+    <message>
+      <source>The hidden classes are left out: {names}.</source>
+      <translation>隐藏的类别已略去：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/galleries.py</name>
+    <message>
+      <source>{change}: {name}</source>
+      <translation>{change}：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/markdown.py</name>
+    <message>
+      <source>Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
+      <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Made with reviewer {version} on {date}.</source>
+      <translation>由 reviewer {version} 生成于 {date}。</translation>
+    </message>
+    <message>
+      <source>Detection report: {name}</source>
+      <translation>检测报告：{name}</translation>
+    </message>
+    <message>
+      <source>Changed labels</source>
+      <translation>修改后的标注</translation>
+    </message>
+    <message>
+      <source>Original labels</source>
+      <translation>原始标注</translation>
+    </message>
+    <message>
+      <source>These are the {shown} weakest of {total} classes.</source>
+      <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>Type</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>AP cost</source>
+      <translation>AP 损失</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/workbook.py</name>
+    <message>
+      <source>Summary</source>
+      <translation>摘要</translation>
+    </message>
+    <message>
+      <source>Run</source>
+      <translation>预测结果</translation>
+    </message>
+    <message>
+      <source>Beta</source>
+      <translation>β</translation>
+    </message>
+    <message>
+      <source>Date</source>
+      <translation>日期</translation>
+    </message>
+    <message>
+      <source>Version</source>
+      <translation>版本</translation>
+    </message>
+    <message>
+      <source>Figure</source>
+      <translation>指标</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>Meaning</source>
+      <translation>含义</translation>
+    </message>
+    <message>
+      <source>Inputs</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Files</source>
+      <translation>文件数</translation>
+    </message>
+    <message>
+      <source>Loading notes</source>
+      <translation>加载提示</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/matrix.py</name>
+    <message>
+      <source>Nothing</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Other classes</source>
+      <translation>其他类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/pictures.py</name>
+    <message>
+      <source>Photos that could not be read are left out: {n}.</source>
+      <translation>无法读取的图片已略去：{n} 张。</translation>
+    </message>
+    <message>
+      <source>No installed font has these names, so the captions give their numbers: {names}.</source>
+      <translation>已安装的字体都无法显示以下名称，因此框上文字改用其编号：{names}。</translation>
+    </message>
+    <message>
+      <source>There is nothing to picture.</source>
+      <translation>没有可生成图片的内容。</translation>
+    </message>
+    <message>
+      <source>None of the photos could be read. Name their folder with --images.</source>
+      <translation>所有图片都无法读取。请用 --images 指定其文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/provenance.py</name>
+    <message>
+      <source>Labels, before the edits</source>
+      <translation>标注（修改前）</translation>
+    </message>
+    <message>
+      <source>Class list</source>
+      <translation>类别列表</translation>
+    </message>
+    <message>
+      <source>Model, run on {device}</source>
+      <translation>模型（运行于 {device}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/tables.py</name>
+    <message>
+      <source>Verdicts</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
+    </message>
+    <message>
+      <source>Difference</source>
+      <translation>差值</translation>
+    </message>
+    <message>
+      <source>95% interval, from</source>
+      <translation>95% 区间下限</translation>
+    </message>
+    <message>
+      <source>95% interval, to</source>
+      <translation>95% 区间上限</translation>
+    </message>
+    <message>
+      <source>Comparison</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>width</source>
+      <translation>宽</translation>
+    </message>
+    <message>
+      <source>height</source>
+      <translation>高</translation>
+    </message>
+    <message>
+      <source>Label's class</source>
+      <translation>标注类别</translation>
+    </message>
+    <message>
+      <source>Predicted class</source>
+      <translation>预测类别</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>Sliced by</source>
+      <translation>切片维度</translation>
+    </message>
+    <message>
+      <source>{box}: {side}</source>
+      <translation>{box}：{side}</translation>
+    </message>
+    <message>
+      <source>Label</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>Prediction</source>
+      <translation>预测</translation>
+    </message>
+    <message>
+      <source>Doubt</source>
+      <translation>疑点</translation>
+    </message>
+    <message>
+      <source>Reason</source>
+      <translation>原因</translation>
+    </message>
+    <message>
+      <source>Suggestion</source>
+      <translation>建议</translation>
+    </message>
+    <message>
+      <source>Class before</source>
+      <translation>修改前类别</translation>
+    </message>
+    <message>
+      <source>Class after</source>
+      <translation>修改后类别</translation>
+    </message>
+    <message>
+      <source>From the model</source>
+      <translation>取自模型</translation>
+    </message>
+    <message>
+      <source>First run</source>
+      <translation>第一组结果</translation>
+    </message>
+    <message>
+      <source>Second run</source>
+      <translation>第二组结果</translation>
+    </message>
+    <message>
+      <source>Box</source>
+      <translation>框</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>修改前</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>修改后</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/wording.py</name>
+    <message>
+      <source>Added</source>
+      <translation>已添加</translation>
+    </message>
+    <message>
+      <source>Removed</source>
+      <translation>已删除</translation>
+    </message>
+    <message>
+      <source>Class and box changed</source>
+      <translation>类别和框已更改</translation>
+    </message>
+    <message>
+      <source>Class changed</source>
+      <translation>类别已更改</translation>
+    </message>
+    <message>
+      <source>Box changed</source>
+      <translation>框已更改</translation>
+    </message>
+    <message>
+      <source>Flag changed</source>
+      <translation>标记已更改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/writing.py</name>
+    <message>
+      <source>{name} is no kind of report. End the name with one of: {kinds}.</source>
+      <translation>{name} 不是支持的报告类型。文件名应以下列之一结尾：{kinds}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/copying.py</name>
+    <message>
+      <source>A copy can be saved as: {names}.</source>
+      <translation>副本可保存为：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits.py</name>
+    <message>
+      <source>The dataset has no image {image}.</source>
+      <translation>数据集中没有图像 {image}。</translation>
+    </message>
+    <message>
+      <source>There is no class {name}. Add it first.</source>
+      <translation>没有类别 {name}。请先添加。</translation>
+    </message>
+    <message>
+      <source>A class needs a name, on one line.</source>
+      <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A box needs four finite numbers: x, y, width and height.</source>
+      <translation>框需要四个有限数值：x、y、宽和高。</translation>
+    </message>
+    <message>
+      <source>There is no label with the id {id}.</source>
+      <translation>没有 ID 为 {id} 的标注。</translation>
+    </message>
+    <message>
+      <source>A label cannot move to another image. Remove it and add a new one.</source>
+      <translation>标注不能移到另一张图像。请删除后重新添加。</translation>
+    </message>
+    <message>
+      <source>This format cannot store whether a label is a crowd.</source>
+      <translation>此格式无法存储标注的群体标记。</translation>
+    </message>
+    <message>
+      <source>This format cannot store whether a label is difficult.</source>
+      <translation>此格式无法存储标注的困难标记。</translation>
+    </message>
+    <message>
+      <source>A box must lie at least partly inside its image.</source>
+      <translation>框必须至少有一部分在图像内。</translation>
+    </message>
+    <message>
+      <source>A new label takes the id -1, not {id}.</source>
+      <translation>新标注的 ID 应为 -1，而不是 {id}。</translation>
+    </message>
+    <message>
+      <source>A box needs a width and a height above zero.</source>
+      <translation>框的宽和高必须大于零。</translation>
+    </message>
+    <message>
+      <source>A change needs a label before it or after it.</source>
+      <translation>一项更改的前后至少要有一个标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/errors.py</name>
+    <message>
+      <source>Nothing was saved, because another program has changed these files: {names}. Reload them, or keep your version with a backup of theirs.</source>
+      <translation>未保存任何内容，因为其他程序更改了这些文件：{names}。请重新加载，或保留您的版本并备份对方的版本。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/files.py</name>
+    <message>
+      <source>Another program has changed {path}. Reload, then try again.</source>
+      <translation>其他程序更改了 {path}。请重新加载后再试。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff.py</name>
+    <message>
+      <source>{path} is one of the dataset's own files. Choose another name.</source>
+      <translation>{path} 是数据集自身的文件。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>{path} is not an exported review, or is damaged: {reason}</source>
+      <translation>{path} 不是导出的审查文件，或已损坏：{reason}</translation>
+    </message>
+    <message>
+      <source>{path} is too large to be an exported review.</source>
+      <translation>{path} 过大，不可能是导出的审查文件。</translation>
+    </message>
+    <message>
+      <source>{path} is not an exported review.</source>
+      <translation>{path} 不是导出的审查文件。</translation>
+    </message>
+    <message>
+      <source>{path} was written by a newer version of reviewer. Upgrade to open it.</source>
+      <translation>{path} 由更新版本的 reviewer 写入。请升级后再打开。</translation>
+    </message>
+    <message>
+      <source>{path} is not UTF-8 text, as an exported review is.</source>
+      <translation>{path} 不是 UTF-8 文本，而导出的审查文件应当是。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/ledger.py</name>
+    <message>
+      <source>The window has unsaved edits to an earlier {path}. Resolve them there first.</source>
+      <translation>窗口中有针对旧版 {path} 的未保存修改。请先在窗口中处理。</translation>
+    </message>
+    <message>
+      <source>Saved edits</source>
+      <translation>已保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/merging.py</name>
+    <message>
+      <source>Take a colleague's edits</source>
+      <translation>采用同事的修改</translation>
+    </message>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/resuming.py</name>
+    <message>
+      <source>Unsaved edits left out because their images or labels are gone: {count}.</source>
+      <translation>因图像或标注已不存在而略去的未保存修改：{count} 项。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits</source>
+      <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
+    </message>
+    <message>
+      <source>A save had been interrupted, and is now finished.</source>
+      <translation>上次保存曾被中断，现已完成。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/review.py</name>
+    <message>
+      <source>Merge {name}</source>
+      <translation>合并 {name}</translation>
+    </message>
+    <message>
+      <source>Change a label</source>
+      <translation>更改标注</translation>
+    </message>
+    <message>
+      <source>Remove a label</source>
+      <translation>删除标注</translation>
+    </message>
+    <message>
+      <source>Revert a change</source>
+      <translation>还原更改</translation>
+    </message>
+    <message>
+      <source>Restore the originals</source>
+      <translation>恢复原始标注</translation>
+    </message>
+    <message>
+      <source>Keep either "mine" or "theirs".</source>
+      <translation>请选择保留 "mine" 或 "theirs"。</translation>
+    </message>
+    <message>
+      <source>A verdict is one of: {names}.</source>
+      <translation>判定必须是以下之一：{names}。</translation>
+    </message>
+    <message>
+      <source>This review is closed.</source>
+      <translation>此审查已关闭。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving.py</name>
+    <message>
+      <source>Another program changed {path} during the save. Its edits are still unsaved.</source>
+      <translation>保存期间其他程序更改了 {path}。对它的修改仍未保存。</translation>
+    </message>
+    <message>
+      <source>Cannot save {path}: {reason}. Your edits are kept.</source>
+      <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
+    </message>
+    <message>
+      <source>Labels in this format cannot be changed in place. Save a copy instead.</source>
+      <translation>此格式的标注无法原位修改。请改为保存副本。</translation>
+    </message>
+    <message>
+      <source>{path} has no conflict to resolve.</source>
+      <translation>{path} 没有需要解决的冲突。</translation>
+    </message>
+    <message>
+      <source>Edits saved by a script</source>
+      <translation>由脚本保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/store.py</name>
+    <message>
+      <source>Cannot read the review in {path}: {reason}. Move it away to start afresh.</source>
+      <translation>无法读取 {path} 中的审查：{reason}。将其移走即可重新开始。</translation>
+    </message>
+    <message>
+      <source>Another window or script has changed this review. Reload, then try again.</source>
+      <translation>另一个窗口或脚本更改了此审查。请重新加载后再试。</translation>
+    </message>
+    <message>
+      <source>Cannot record this in {path}: {reason}</source>
+      <translation>无法将此操作记录到 {path}：{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/header.html</name>
+    <message>
+      <source>Overall quality, where a box need only overlap its label by half.</source>
+      <translation>总体质量，框与标注重叠一半即算对。</translation>
+    </message>
+    <message>
+      <source>The same, with more and more exact boxes required.</source>
+      <translation>同上，但对框的精度要求逐级提高。</translation>
+    </message>
+    <message>
+      <source>Of the model's boxes, the share that are right.</source>
+      <translation>模型输出的框中，正确的占比。</translation>
+    </message>
+    <message>
+      <source>Of the labelled objects, the share that it finds.</source>
+      <translation>已标注的目标中，被检出的占比。</translation>
+    </message>
+    <message>
+      <source>Precision and recall, in one figure.</source>
+      <translation>综合精确率和召回率的指标。</translation>
+    </message>
+    <message>
+      <source>Detection report</source>
+      <translation>检测报告</translation>
+    </message>
+    <message>
+      <source>{value} on the original labels</source>
+      <translation>按原始标注为 {value}</translation>
+    </message>
+    <message>
+      <source>Found (TP)</source>
+      <translation>检出（TP）</translation>
+    </message>
+    <message>
+      <source>False alarms (FP)</source>
+      <translation>误检（FP）</translation>
+    </message>
+    <message>
+      <source>Not found (FN)</source>
+      <translation>漏检（FN）</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/parts.html</name>
+    <message>
+      <source>No photo</source>
+      <translation>无图片</translation>
+    </message>
+    <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/report.html</name>
+    <message>
+      <source>Curves</source>
+      <translation>曲线</translation>
+    </message>
+    <message>
+      <source>Examples</source>
+      <translation>样例</translation>
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>Previous</source>
+      <translation>上一个</translation>
+    </message>
+    <message>
+      <source>Next</source>
+      <translation>下一个</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/causes.html</name>
+    <message>
+      <source>An FP and an FN on the same object are one error.</source>
+      <translation>同一目标上的 FP 和 FN 算作一个错误。</translation>
+    </message>
+    <message>
+      <source>The cost is the AP at IoU {iou:g}, in points, that fixing that type alone would gain. It covers predictions of any confidence, and costs do not add up.</source>
+      <translation>损失是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项损失不能相加。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/changes.html</name>
+    <message>
+      <source>Labels changed: {count}. Every other figure in this report is on the changed labels.</source>
+      <translation>已更改 {count} 个标注。本报告的其他指标均基于修改后的标注。</translation>
+    </message>
+    <message>
+      <source>Taken from a model's own boxes, which flatters that model: {count}.</source>
+      <translation>其中 {count} 个取自模型自己的框，这会使该模型的得分偏高。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/classes.html</name>
+    <message>
+      <source>Weakest first. Counts, precision, recall and F1 are at confidence {conf:g}, which does not change AP.</source>
+      <translation>最弱的在前。数量、精确率、召回率和 F1 按置信度 {conf:g} 计算，该阈值不影响 AP。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/comparison.html</name>
+    <message>
+      <source>{low} to {high}</source>
+      <translation>{low} 至 {high}</translation>
+    </message>
+    <message>
+      <source>Each pair of runs is scored on the images that both cover. An arrow marks a difference that is unlikely to be chance.</source>
+      <translation>每两组预测结果在共同覆盖的图像上评估。箭头表示差异不太可能出于偶然。</translation>
+    </message>
+    <message>
+      <source>{figure} of {run}</source>
+      <translation>{run} 的 {figure}</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/confusion.html</name>
+    <message>
+      <source>Each row is what was labelled, and each column what the model said. Blue is right, and orange is wrong. The last column holds the misses, and the last row the false alarms.</source>
+      <translation>每行是标注的类别，每列是模型预测的类别。蓝色为正确，橙色为错误。最后一列是漏检，最后一行是误检。</translation>
+    </message>
+    <message>
+      <source>Predicted</source>
+      <translation>预测</translation>
+    </message>
+    <message>
+      <source>Labelled</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>Only the row and the column of {name} are filled.</source>
+      <translation>只填写了 {name} 所在的行和列。</translation>
+    </message>
+    <message>
+      <source>The {count} classes with the most errors are shown, and the other {pooled} are pooled.</source>
+      <translation>显示错误最多的 {count} 个类别，其余 {pooled} 个合并显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/curves.html</name>
+    <message>
+      <source>What changes as the confidence threshold moves. The ring marks the threshold in use, {conf:g}.</source>
+      <translation>各指标随置信度阈值的变化。圆圈标出当前阈值 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>All classes, pooled</source>
+      <translation>全部类别汇总</translation>
+    </message>
+    <message>
+      <source>Only the {count} classes with the most labels have curves of their own.</source>
+      <translation>只有标注最多的 {count} 个类别有单独的曲线。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/errors.html</name>
+    <message>
+      <source>The most confident false alarms and the largest misses of each class and type.</source>
+      <translation>各类别、各类型中置信度最高的误检和尺寸最大的漏检。</translation>
+    </message>
+    <message>
+      <source>{shown} of the {total} errors are pictured; the CSV and XLSX reports list them all.</source>
+      <translation>{total} 个错误中有 {shown} 个配有图片；CSV 和 XLSX 报告中有完整列表。</translation>
+    </message>
+    <message>
+      <source>Showing {shown} of {total}</source>
+      <translation>显示 {shown}/{total}</translation>
+    </message>
+    <message>
+      <source>Show {count} more</source>
+      <translation>再显示 {count} 个</translation>
+    </message>
+    <message>
+      <source>All types</source>
+      <translation>全部类型</translation>
+    </message>
+    <message>
+      <source>False alarm</source>
+      <translation>误检</translation>
+    </message>
+    <message>
+      <source>Label not found</source>
+      <translation>漏检的标注</translation>
+    </message>
+    <message>
+      <source>Nearby label</source>
+      <translation>附近的标注</translation>
+    </message>
+    <message>
+      <source>No error is filed under this class and type. A mix-up is filed under the labelled class.</source>
+      <translation>此类别和类型下没有错误。类别混淆归在标注的类别下。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/findings.html</name>
+    <message>
+      <source>What costs the most, and what to try next.</source>
+      <translation>损失最大的问题，以及下一步可以尝试什么。</translation>
+    </message>
+    <message>
+      <source>See the comparison by class.</source>
+      <translation>查看各类别的对比。</translation>
+    </message>
+    <message>
+      <source>No weakness stands out from chance on these labels.</source>
+      <translation>在这些标注上，没有超出偶然波动的弱点。</translation>
+    </message>
+    <message>
+      <source>There are no errors at these thresholds.</source>
+      <translation>在这些阈值下没有错误。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/record.html</name>
+    <message>
+      <source>The same inputs and settings give the same figures.</source>
+      <translation>输入和设置相同，得到的指标就相同。</translation>
+    </message>
+    <message>
+      <source>{name}, {count} files</source>
+      <translation>{name}，{count} 个文件</translation>
+    </message>
+    <message>
+      <source>Scoring</source>
+      <translation>评估</translation>
+    </message>
+    <message>
+      <source>Protocol {protocol}, IoU {iou:g}, confidence {conf:g}, beta {beta:g}</source>
+      <translation>协议 {protocol}，IoU {iou:g}，置信度 {conf:g}，β {beta:g}</translation>
+    </message>
+    <message>
+      <source>Options</source>
+      <translation>选项</translation>
+    </message>
+    <message>
+      <source>What the figures mean</source>
+      <translation>指标含义</translation>
+    </message>
+    <message>
+      <source>The area that two boxes share, over the area that they cover. It is 1 where they are the same box.</source>
+      <translation>两个框的交集面积除以并集面积。两框完全重合时为 1。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/slices.html</name>
+    <message>
+      <source>How the model does on each kind of object and image. A slice with few labels says little, and is greyed.</source>
+      <translation>模型在各种目标和图像上的表现。标注很少的切片参考价值有限，以灰色显示。</translation>
+    </message>
+    <message>
+      <source>Brightness and blur are measured on a sample of {count} photos.</source>
+      <translation>亮度和模糊度基于抽样的 {count} 张图片测得。</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/suspects.html</name>
+    <message>
+      <source>Places where the label may be wrong rather than the model, likeliest first. They are guesses until a person has looked.</source>
+      <translation>可能是标注出错而非模型出错的地方，可能性高的在前。未经人工查看前只是推测。</translation>
+    </message>
+    <message>
+      <source>The label</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>The suggested box</source>
+      <translation>建议的框</translation>
+    </message>
+  </context>
+  <context>
+    <name>resources/report/sections/verdicts.html</name>
+    <message>
+      <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
+      <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
+    </message>
+  </context>
+</TS>
