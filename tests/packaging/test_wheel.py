@@ -39,3 +39,13 @@ def test_the_installed_package_finds_its_own_resources(site, tmp_path, monkeypat
     found = Path(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip())
     assert found == site / "reviewer/resources/demo/detector.onnx"
     assert found.is_file()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the demo would open its window")
+def test_the_installed_package_runs_the_demo_from_another_folder(site, tmp_path, monkeypatch, home):
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    output = subprocess.check_output([sys.executable, "-m", "reviewer", "demo"], cwd=tmp_path, text=True)
+    assert output.startswith("60 images")
+    assert (home / "data" / "demo-report.html").is_file()
