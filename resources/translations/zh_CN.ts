@@ -107,11 +107,11 @@
     <name>reviewer/analysis/dimensions.py</name>
     <message>
       <source>{found} of boxes under {value} are found, against {others} of larger ones.</source>
-      <translation>小于 {value} 的框检出了 {found}，更大的框为 {others}。</translation>
+      <translation>小于 {value}的框检出了 {found}，更大的框为 {others}。</translation>
     </message>
     <message>
       <source>{found} of boxes of {value} or more are found, against {others} of smaller ones.</source>
-      <translation>不小于 {value} 的框检出了 {found}，更小的框为 {others}。</translation>
+      <translation>不小于 {value}的框检出了 {found}，更小的框为 {others}。</translation>
     </message>
     <message>
       <source>{found} of boxes are found in images with {value} labels or more, against {others} elsewhere.</source>
@@ -211,7 +211,7 @@
     </message>
     <message>
       <source>Middle half</source>
-      <translation>居中的 1/2</translation>
+      <translation>中间的 1/2</translation>
     </message>
     <message>
       <source>Brightest quarter</source>
@@ -330,7 +330,7 @@
     </message>
     <message>
       <source>IoU {iou} with the nearest {name}, needs {needed}. The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
-      <translation>与最接近的 {name} 的 IoU 为 {iou}，需达到 {needed}。中心偏移为标注尺寸的 {offset}，面积为标注的 {size} 倍。</translation>
+      <translation>与最近的 {name} IoU 为 {iou}，需 {needed}。中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
     </message>
   </context>
   <context>
@@ -2459,11 +2459,11 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>From</source>
-      <translation>从</translation>
+      <translation>原规则</translation>
     </message>
     <message>
       <source>To</source>
-      <translation>改为</translation>
+      <translation>新规则</translation>
     </message>
     <message>
       <source>One rule at a time, starting from</source>
@@ -2619,6 +2619,10 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/header.py</name>
     <message>
+      <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.</source>
+      <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。</translation>
+    </message>
+    <message>
       <source>Headline figures</source>
       <translation>主要指标</translation>
     </message>
@@ -2631,6 +2635,10 @@ The Chinese translation is model-made.</source>
       <translation>还没有预测。请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
+      <source>Labels edited: {edits}, from the model: {taken}.</source>
+      <translation>已修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
+    </message>
+    <message>
       <source>Run: {name}.</source>
       <translation>预测结果：{name}。</translation>
     </message>
@@ -2641,10 +2649,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Covers {done} of {total} images.</source>
       <translation>覆盖 {done}/{total} 张图像。</translation>
-    </message>
-    <message>
-      <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}. Labels edited: {edits}, from the model: {taken}.</source>
-      <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。已修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
     </message>
     <message>
       <source>Protocol: {name}</source>
@@ -2830,8 +2834,8 @@ The Chinese translation is model-made.</source>
       <translation>区间起点</translation>
     </message>
     <message>
-      <source>Reliability: too few confident predictions.</source>
-      <translation>可靠性：高置信度的预测太少。</translation>
+      <source>Too few predictions to judge the scores.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Predictions with confidence {low:g} to {high:g}</source>
@@ -2870,8 +2874,8 @@ The Chinese translation is model-made.</source>
       <translation>置信度</translation>
     </message>
     <message>
-      <source>Reliability: scores are off by {gap:.1f} points on average.</source>
-      <translation>可靠性：分数平均偏差 {gap:.1f} 个点。</translation>
+      <source>Scores are off by {gap:.1f} points on average.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Share of TP</source>
@@ -4094,35 +4098,35 @@ Reload now? Your unsaved edits are kept.</source>
     </message>
     <message>
       <source>best free label, last of equals</source>
-      <translation>最佳未匹配标注，并列取最后</translation>
+      <translation>空闲最佳，并列取后</translation>
     </message>
     <message>
       <source>best free label, first of equals</source>
-      <translation>最佳未匹配标注，并列取最先</translation>
+      <translation>空闲最佳，并列取前</translation>
     </message>
     <message>
       <source>best label only, even if taken</source>
-      <translation>只看最佳标注，即使已匹配</translation>
+      <translation>仅最佳，不论占用</translation>
     </message>
     <message>
       <source>steps, at 101 recalls</source>
-      <translation>阶梯，101 个召回率点</translation>
+      <translation>101 点阶梯插值</translation>
     </message>
     <message>
       <source>steps, at 11 recalls</source>
-      <translation>阶梯，11 个召回率点</translation>
+      <translation>11 点阶梯插值</translation>
     </message>
     <message>
       <source>exact area under the steps</source>
-      <translation>阶梯下的精确面积</translation>
+      <translation>阶梯精确面积</translation>
     </message>
     <message>
       <source>straight lines, then a drop to 0</source>
-      <translation>直线连接，末端降为 0</translation>
+      <translation>线性，末端降为 0</translation>
     </message>
     <message>
       <source>straight lines, on to recall 1</source>
-      <translation>直线连接，延至召回率 1</translation>
+      <translation>线性，延至 R=1</translation>
     </message>
     <message>
       <source>absorb predictions</source>
