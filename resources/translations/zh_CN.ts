@@ -2835,7 +2835,7 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>Too few predictions to judge the scores.</source>
-      <translation type="unfinished" />
+      <translation>预测太少，无法判断分数是否可靠。</translation>
     </message>
     <message>
       <source>Predictions with confidence {low:g} to {high:g}</source>
@@ -2875,7 +2875,7 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>Scores are off by {gap:.1f} points on average.</source>
-      <translation type="unfinished" />
+      <translation>分数平均偏差 {gap:.1f} 个点。</translation>
     </message>
     <message>
       <source>Share of TP</source>
