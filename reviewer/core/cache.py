@@ -51,4 +51,5 @@ def trim() -> None:
         for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
             total += status.st_size
             if total > MAX_BYTES:
-                os.unlink(path)
+                with suppress(OSError):  # Windows keeps an entry that is mapped.
+                    os.unlink(path)

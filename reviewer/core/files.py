@@ -41,7 +41,7 @@ def creating(path: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or a folder, which becomes `path`. That must hold nothing yet."""
     refuse_full(path)
     target = Path(os.path.realpath(path))
-    temporary = _beside(target)
+    temporary = _beside(target / "inside" if target.is_dir() else target)  # It may be a mount point.
     try:
         with explained(path):
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
 """From a source's files to a dataset: read the rows, pair the photos, name the classes."""
 
-import hashlib
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -214,6 +213,13 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
     if source.passed_over:
         text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over[:5]))
         notes.append(Note("not-labels", text, "warning"))
+    if source.bypassed:
+        text = tr(
+            "The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.",
+            path=source.bypassed[0],
+            other=source.bypassed[1],
+        )
+        notes.append(Note("data-elsewhere", text, "warning"))
     if source.absent:
         text = tr(
             "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
@@ -240,11 +246,7 @@ def _origin(
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
     subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
-    if source.format == "yolo" and rows.layout != "cxcywh":
-        subsets.append(rows.layout)
     targets = zip(classes.declared, retargeted(classes.declared, inputs), strict=True)
-    if regrouped := sorted((name, target) for name, target in targets if name != target):
-        subsets.append(hashlib.sha256(ascii(regrouped).encode()).hexdigest()[:8])
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
     return Origin(
@@ -272,4 +274,5 @@ def _origin(
             rows.layout, rows.units, bool(2 * shaped > len(rows.image)), read.keypoints, classes.ids is None
         ),
         own_ids=classes.own,
+        grouping=tuple(sorted((name, target) for name, target in targets if name != target)),
     )

@@ -45,8 +45,9 @@ def with_names(rows: Rows, names: list[str | None], hits: tuple[Ints, Ints], dat
         table = dict(enumerate(names, first))
         spellings[rule] = [table.get(number) or str(number) for number in ids]
         joined = join_by_name(spellings[rule], dataset.labels.classes)[0]
-        readings[rule] = Reading(joined[hits[0]] == hits[1], table.keys() >= set(ids))
-    rule = decide(readings, "from-1" if _from_ultralytics(rows) else "from-0")[0]
+        readings[rule] = _reading(joined, hits, table.keys() >= set(ids))
+    usual = "from-1" if _from_ultralytics(rows) else "from-0"
+    rule = decide(_contenders(readings, usual), usual)[0]
     return replace(rows, classes=spellings[rule], class_ids=ids, named=True)
 
 
@@ -65,8 +66,8 @@ def join_classes(
     readings = {}
     for rule, targets in rules.items():
         merged = retargeted([target or "" for target in targets], inputs)
-        agrees = np.array([shown.get(name or "", -1) for name in merged], np.int64)[hits[0]] == hits[1]
-        readings[rule] = Reading(agrees, all(targets[index] is not None for index in used))
+        joined = np.array([shown.get(name or "", -1) for name in merged], np.int64)
+        readings[rule] = _reading(joined, hits, all(targets[index] is not None for index in used))
 
     if inputs.class_ids and inputs.class_ids not in rules:
         text = tr("--class-ids {rule} does not apply to {path}.", rule=inputs.class_ids, path=path)
@@ -102,6 +103,20 @@ def join_classes(
         )
         notes.append(Note("prediction-only-classes", text, "warning", option="merge"))
     return names, notes
+
+
+def _reading(joined: Ints, hits: tuple[Ints, Ints], valid: bool) -> Reading:
+    """`joined` is the label class of each prediction class, or -1."""
+    predicted, labelled = joined[hits[0]], hits[1]
+    counts = np.bincount(labelled, minlength=int(joined.max(initial=0)) + 1)
+    luck = 100 * counts[predicted[predicted >= 0]].sum() / max(len(labelled), 1) ** 2
+    return Reading(predicted == labelled, valid, float(luck))
+
+
+def _contenders(readings: dict[str, Reading], usual: str | None) -> dict[str, Reading]:
+    """Only a convincing reading can unseat a usual one that nothing speaks against."""
+    standing = usual in readings and readings[usual].valid
+    return {rule: r for rule, r in readings.items() if rule == usual or r.convincing or not standing}
 
 
 def _from_ultralytics(rows: Rows) -> bool:
@@ -179,22 +194,14 @@ def _decide(
     for rule in sorted(rules, key=lambda rule: rule != usual):
         if rule != "overlap":
             distinct.setdefault(tuple(rules[rule][index] for index in used), rule)
-    # A rare convention needs clear support, and only a mostly right one can unseat the usual.
+    # A rare convention needs clear support.
     rare = {rule for rule in ("alphabetical", "coco-91") if rule in readings and readings[rule].votes < 4}
-    weak = {
-        rule
-        for rule in readings
-        if usual in readings and readings[usual].valid and readings[rule].percent < 50
-    }
-    contenders = {
-        rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare | weak
-    }
-    left = decide(contenders, usual)
+    likely = {rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare}
+    left = decide(_contenders(likely, usual), usual)
     if learnt := readings.get("overlap"):
         best = readings[left[0]]
-        if learnt.percent >= best.percent + 40 or (
-            left[0] != usual and not best.valid and learnt.beats(best)
-        ):
+        unseats = learnt.convincing and learnt.percent >= best.percent + 40
+        if unseats or (left[0] != usual and not best.valid and learnt.beats(best)):
             return "overlap"
     if len(left) > 1:
         raise undecided(path, "class_ids", left)

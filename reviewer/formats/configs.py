@@ -56,8 +56,18 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         if places := list(dict.fromkeys(place for place in found.values() if place)):
             parts = tuple(Part(labels_for(place, disk), place) for place in places if not disk.is_file(place))
             lists = tuple(place for place in places if disk.is_file(place))
-            sources.append(replace(blank, split=split, parts=parts, lists=lists))
+            bypassed = _bypassed(found, home, disk)
+            sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
     return [replace(source, absent=tuple(absent)) for source in sources]
+
+
+def _bypassed(found: dict[str, Path | None], home: Path, disk: Disk) -> tuple[Path, Path] | None:
+    for entry, place in found.items():
+        if place and not place.is_relative_to(home):
+            beside = _existing(entry.lstrip("./\\"), [home], home, disk)
+            if beside and beside.is_relative_to(home) and beside.resolve() != place.resolve():
+                return place, beside
+    return None
 
 
 def keypoint_shape(config: dict[str, Any]) -> tuple[int, int] | None:
@@ -81,6 +91,16 @@ def class_file_near(folder: Path, disk: Disk) -> Path | None:
             break
         folder = folder.parent
     return None
+
+
+def new_class_file(folder: Path, disk: Disk) -> Path:
+    """Where a label folder's first class list goes: above the splits, so that they share their ids."""
+    for split in (folder, folder.parent):
+        if is_split(split.name):
+            shared = split.parent.name.lower() in LABEL_FOLDERS
+            if shared or sum(map(is_split, disk.listing(split.parent)[0])) > 1:
+                return split.parent / "classes.txt"
+    return folder / "classes.txt"
 
 
 def _read_darknet(path: Path, disk: Disk) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A loaded dataset, and how edits to it become new file contents. Nothing here writes."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,9 @@ from reviewer.formats.disk import as_utf8, encoded_like
 from reviewer.formats.edits import Edit
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import MASK, whole
+
+Grouping = tuple[tuple[str, str | None], ...]
+"""Each label class that is merged, with the class that it counts as, or hidden, with None. Sorted."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Origin:
     style: RowStyle
     own_ids: tuple[int, ...]
     """The position in `declared` of each class that is shown."""
+    grouping: Grouping
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +116,7 @@ class Dataset:
 
     @property
     def key(self) -> str:
-        """Tells apart the datasets of one store folder. It changes with any option that changes label ids."""
+        """Tells apart the datasets of one store folder."""
         return self.origin.key
 
     @property
@@ -161,19 +165,27 @@ class Dataset:
         original: bytes | None,
         changes: Sequence[tuple[Label | None, Label | None]],
         classes: Sequence[str],
+        appended: Sequence[str] = (),
     ) -> bytes | None:
-        """The file's content after the net (as loaded, now) `changes` to the `original` that was loaded."""
+        """The file's content after the net (as loaded, now) `changes` to the `original` that was loaded.
+
+        `appended` is as for `file_ids`.
+        """
         changes = [(before, after) for before, after in changes if before != after]
         if not changes:
             return original
         if not self.writable:
             text = tr("{format} labels cannot be saved in place. Save a copy.", format=self.format_title)
             raise InputError(text)
-        ids = self.file_ids(classes)
+        ids = self.file_ids(classes, appended)
+        names = [
+            *(self.origin.declared[at] for at in self.origin.own_ids),
+            *classes[len(self.origin.own_ids) :],
+        ]
         edits = []
         for before, after in changes:
             place = -1 if before is None else int(self.places[before.id])
-            name, class_id = ("", -1) if after is None else (classes[after.cls], ids[after.cls])
+            name, class_id = ("", -1) if after is None else (names[after.cls], ids[after.cls])
             edits.append(Edit(place, before, after, name, class_id))
         edits.sort(key=lambda edit: edit.after.id if edit.after else -1)
         encoding = self.origin.encoding
@@ -182,34 +194,55 @@ class Dataset:
             original, FORMATS[self.format].codec.rewrite(self, path, content, edits), encoding, path
         )
 
-    def file_ids(self, classes: Sequence[str]) -> list[int]:
-        """The id that saving writes for each of `classes`, which start with the dataset's own."""
-        declared = self.origin.declared
-        ids = self.origin.declared_ids or tuple(range(len(declared)))
-        result = [ids[position] for position in self.origin.own_ids]
-        known, free = dict(zip(declared, ids, strict=True)), max(ids, default=-(self.format != "coco")) + 1
-        for name in classes[len(result) :]:
-            if name not in known:
-                spelt = None if self.origin.named else whole(name)
-                known[name] = free if spelt is None or not free <= spelt < free + 1000 else spelt
-                free = known[name] + 1
-            result.append(known[name])
-        return result
+    def file_ids(self, classes: Sequence[str], appended: Sequence[str] = ()) -> list[int]:
+        """The id that saving writes for each of `classes`, which start with the dataset's own.
 
-    def declare_classes(self, classes: Sequence[str], used: Collection[int]) -> dict[Path, bytes]:
-        """New content for the class list as it is on disk now, so that it names the `used` classes.
-
-        An id is a position in the list, so new classes that come before a used one are declared too.
+        The new classes in `appended` take the next ids, in that order, and any others come after.
         """
-        if not self.origin.class_file:
+        own, new = self.origin.own_ids, classes[len(self.origin.own_ids) :]
+        known = self._ids_by_name([*appended, *new])
+        return [known[name] for name in (*(self.origin.declared[at] for at in own), *new)]
+
+    def declare_classes(self, appended: Sequence[str]) -> dict[Path, bytes]:
+        """New content for the class list as it is on disk now, so that it names the `appended` classes."""
+        origin = self.origin
+        if not origin.class_file or not appended:
             return {}
         from reviewer.formats.class_lists import extended
 
-        ids = self.file_ids(classes)
-        needed = max((ids[cls] for cls in used), default=-1) + 1
-        known = dict(zip(ids, classes, strict=False)) | dict(enumerate(self.origin.declared))
-        names = [known.get(class_id, str(class_id)) for class_id in range(needed)]
-        return extended(Path(self.origin.class_file), names, len(self.origin.declared), self.origin.encoding)
+        unlisted = not origin.named and len(origin.splits) > 1 and not os.path.exists(origin.class_file)
+        if unlisted and any(whole(name) is None for name in appended):
+            text = tr(
+                "A new class could take an id that another split uses. "
+                "List the existing classes in {path}, one to a line, then reload and save.",
+                path=origin.class_file,
+            )
+            raise InputError(text)
+        known = {class_id: name for name, class_id in self._ids_by_name(appended).items()}
+        names = [known.get(class_id, str(class_id)) for class_id in range(max(known) + 1)]
+        return extended(Path(origin.class_file), names, len(origin.declared), origin.encoding)
+
+    def members(self, cls: int) -> list[str]:
+        """The files' classes that a class stands for, if it is only a name given to a merge."""
+        name = self.labels.classes[cls] if cls < len(self.labels.classes) else ""
+        merged = [member for member, target in self.origin.grouping if target == name]
+        return [] if name in self.origin.declared else merged
+
+    def _ids_by_name(self, new: Sequence[str]) -> dict[str, int]:
+        """Where classes are only numbers, a new one that is a number keeps it as its id."""
+        declared = self.origin.declared
+        ids = self.origin.declared_ids or tuple(range(len(declared)))
+        known, free = dict(zip(declared, ids, strict=True)), max(ids, default=-(self.format != "coco")) + 1
+        taken = set(ids)
+        for name in new:
+            if name not in known:
+                spelt = None if self.origin.named else whole(name)
+                known[name] = (
+                    free if spelt is None or spelt in taken or not 0 <= spelt < free + 1000 else spelt
+                )
+                taken.add(known[name])
+                free = max(free, known[name] + 1)
+        return known
 
     def stale_caches(self) -> list[Path]:
         """Ultralytics' caches of these labels, which can miss an edit that keeps a file's length."""

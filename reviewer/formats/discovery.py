@@ -81,10 +81,10 @@ def choose(sources: list[Source], inputs: Inputs) -> Source:
     raise AmbiguousInput(text, "split", names)
 
 
-def _preference(source: Source) -> tuple[int, bool, bool]:
+def _preference(source: Source) -> tuple[bool, int, bool, bool]:
     name = source.place.name.lower()
     usual = name in LABEL_FOLDERS or name.startswith("instances") or any(part.photos for part in source.parts)
-    return split_rank(source.split), not usual, source.split.lower().startswith("trainval")
+    return source.unlabelled, split_rank(source.split), not usual, source.split.lower().startswith("trainval")
 
 
 def _renamed(source: Source) -> Source:
@@ -142,15 +142,34 @@ def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
 def _scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     """The label files under a folder; else those of its twin; else its photos, with no labels yet."""
     sources = _labels_under(folder, inputs, disk)
-    if sources or not has_photos(folder, disk):
-        return sources
+    if not sources and not has_photos(folder, disk):
+        return _emptied(folder, disk)
     near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
-    for twin in twins(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near else []:
+    for twin in twins(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
         sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
     if sources:
-        return sources
+        return sources + _yet_to_label(folder, sources, disk)
     passed_over = _passed_over(folder, inputs, disk)
     return [replace(source, passed_over=passed_over) for source in _unlabelled(folder, disk)]
+
+
+def _emptied(folder: Path, disk: Disk) -> list[Source]:
+    """Text labels with no photos, whose rows have all been removed."""
+    paths = [folder / name for name in disk.files(folder, (".txt",)) if is_label_name(name)]
+    if not paths or any(map(disk.sample, paths)):
+        return []
+    groups = defaultdict(list)
+    for member in dict.fromkeys(path.parent for path in paths):
+        groups[_label_root(folder, member, [])].append(member)
+    return [_per_image_source("yolo", folder, root, members, disk) for root, members in groups.items()]
+
+
+def _yet_to_label(folder: Path, labelled: list[Source], disk: Disk) -> list[Source]:
+    """The splits of photos that lie beside labelled YOLO splits."""
+    if not all(source.format == "yolo" and source.split and source.parts[0].photos for source in labelled):
+        return []
+    known = {source.split for source in labelled}
+    return [source for source in _unlabelled(folder, disk) if source.split and source.split not in known]
 
 
 def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
@@ -163,9 +182,14 @@ def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
             found = (_unlabelled(folder / name, disk, name if is_split(name) else split) for name in inner)
             return [replace(source, root=folder) for source in chain(*found)]
     labels = labels_for(folder, disk)
+    root = folder if labels == folder else labels.parent
     return [
-        Source("yolo", folder if labels == folder else labels.parent, split, parts=(Part(labels, folder),))
+        Source("yolo", root, split or _split_near(labels), parts=(Part(labels, folder),), unlabelled=True)
     ]
+
+
+def _split_near(folder: Path) -> str:
+    return next((name for name in (folder.name, folder.parent.name) if is_split(name)), "")
 
 
 def _passed_over(folder: Path, inputs: Inputs, disk: Disk) -> tuple[str, ...]:
@@ -200,14 +224,16 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
             elif path not in inputs.predictions:
                 whole[scored].append(Source(name, folder, _split_of(path), file=path))
     for (scored, name, root), members in groups.items():
-        subfolders = tuple(
-            dict.fromkeys("".join(f"{p}/" for p in member.relative_to(root).parts) for member in members)
-        )
-        part = Part(root, _photos_for(root, members, name, disk), subfolders)
-        splits = [name for name in (root.name, root.parent.name) if is_split(name)]
-        source = Source(name, folder, splits[0] if splits else "", parts=(part,))
+        source = _per_image_source(name, folder, root, members, disk)
         whole[scored] += _image_sets(source, disk) if name == "voc" else [source]
     return whole[False] or whole[True]
+
+
+def _per_image_source(name: str, opened: Path, root: Path, members: list[Path], disk: Disk) -> Source:
+    """`members` are the folders under `root` that hold label files."""
+    subfolders = dict.fromkeys("".join(f"{p}/" for p in member.relative_to(root).parts) for member in members)
+    part = Part(root, _photos_for(root, members, name, disk), tuple(subfolders))
+    return Source(name, opened, _split_near(root), parts=(part,))
 
 
 def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str, Path, bool]]:

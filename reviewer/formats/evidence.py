@@ -36,6 +36,8 @@ class Reading:
     """For each box of a sample, whether it agrees with a label when read this way."""
     valid: bool = True
     """Nothing else in the file speaks against it."""
+    luck: float = 0.0
+    """The percentage that would agree if the model only guessed."""
 
     @property
     def votes(self) -> int:
@@ -44,6 +46,11 @@ class Reading:
     @property
     def percent(self) -> int:
         return round(100 * self.votes / max(len(self.agrees), 1))
+
+    @property
+    def convincing(self) -> bool:
+        """Mostly right, and not just by turning a model's favourite class into the commonest one."""
+        return self.percent >= max(50, min(self.luck + 15, 95))
 
     def beats(self, other: "Reading") -> bool:
         """By more than chance, on the boxes where the two differ: four to none is the least."""

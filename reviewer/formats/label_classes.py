@@ -110,7 +110,7 @@ def _distinct(names: Sequence[str], ids: Sequence[int]) -> list[str]:
 def _names_of_ids(
     used: Ints, source: Source, place: Path, inputs: Inputs, disk: Disk, notes: list[Note]
 ) -> tuple[Path, list[str], bool]:
-    from reviewer.formats.configs import class_file_near
+    from reviewer.formats.configs import class_file_near, new_class_file
 
     file = (
         inputs.classes
@@ -132,4 +132,4 @@ def _names_of_ids(
         text = tr("No class names were found, so classes are shown by id.")
         notes.append(Note("no-class-names", text, option="classes"))
     filled = [(names[at] if at < len(names) else None) or str(at) for at in range(count)]
-    return file or place / "classes.txt", _distinct(filled, range(count)), any(names) or not count
+    return file or new_class_file(place, disk), _distinct(filled, range(count)), any(names) or not count

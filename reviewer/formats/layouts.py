@@ -57,7 +57,7 @@ def settle(
     image = row_of_key[first.image[sample]]
     variants: dict[str, Rows] = {}
     evidence: dict[str, Reading] = {}
-    usual = None
+    usual, same_column = None, set()
     for column in columns:
         rows = readings[column]
         units = inputs.box_units or units_of(rows.values)
@@ -72,10 +72,17 @@ def settle(
             evidence[name] = Reading(
                 nearest(dataset.labels, image, boxes) >= 0, standard or layout in fitting
             )
-            usual = usual or (name if standard else None)
+            if standard and not usual:
+                usual = name
+                same_column = {f"{column} {other}" for other in LAYOUTS if layout in fitting}
 
     # A few overlaps in a large sample are chance, and must not unseat the format's own layout.
-    contenders = {name: r for name, r in evidence.items() if usual in (None, name) or r.percent >= 3}
+    # Where that fits the images, a weak model's boxes overlap more by chance alone when read another way.
+    contenders = {
+        name: reading
+        for name, reading in evidence.items()
+        if usual in (None, name) or reading.percent >= (25 if name in same_column else 3)
+    }
     left = decide(contenders, usual)
     if len(tied := sorted({name.split(" ")[0] for name in left})) > 1:
         raise undecided(path, "score_column", tied)

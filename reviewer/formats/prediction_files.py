@@ -65,7 +65,12 @@ def _read_folder(folder: Path, dataset: Dataset, disk: Disk) -> dict[str, Rows]:
     whole += [path for path in jsons[:50] if coco_results.recognises(disk.sample(path))]
     if len(formats) == 1 or not (formats or whole):
         name = formats.pop() if formats else "yolo"
-        names = [file for file in disk.files(folder, FORMATS[name].suffixes) if is_label_name(file)]
+        index = NameIndex(dataset.images.names, numbers=False)
+        names = [
+            file
+            for file in disk.files(folder, FORMATS[name].suffixes)
+            if is_label_name(file) or (file != "classes.txt" and index.find(split_suffix(file)[0]) >= 0)
+        ]
         if names or not files or not any(map(is_label_name, files)):
             return _read_per_image(name, folder, names, dataset, disk)
         raise InputError(tr("No predictions were found in {path}.", path=folder))

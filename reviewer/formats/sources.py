@@ -16,7 +16,7 @@ _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I
 )
 _NOT_LABELS = re.compile(
-    r"(readme.*|licen[sc]e|notes?|requirements|(predefined_)?classes|labels|(train|val|valid|test|trainval)\d*)\.txt"
+    r"(readme.*|licen[sc]e|notes?|requirements|(predefined_)?classes|labels|(train|val|valid|test|trainval)(20\d\d)?)\.txt"
 )
 
 
@@ -48,6 +48,9 @@ class Source:
     """A YOLO configuration says that the rows are YOLO's."""
     absent: tuple[str, ...] = ()
     """Splits that the configuration names and that were not found."""
+    bypassed: tuple[Path, Path] | None = None
+    """Where the configuration leads, and the data beside it that it passes by, as in a copied dataset."""
+    unlabelled: bool = False
     passed_over: tuple[str, ...] = ()
     """Where no labels were found, the files that were not recognised as any."""
 

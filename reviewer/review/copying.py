@@ -10,7 +10,7 @@ from reviewer.core.text import tr
 from reviewer.formats.export import KINDS, export_labels
 from reviewer.review.files import read
 from reviewer.review.ledger import Ledger
-from reviewer.review.saving import grown_class_lists, render
+from reviewer.review.saving import grown_class_lists, new_classes, render
 
 
 def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
@@ -27,15 +27,15 @@ def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
 
 def _own_files(ledger: Ledger) -> dict[Path, bytes]:
     """The label files as a save would leave them, and the class list, by their relative paths."""
-    origin = ledger.dataset.origin
-    edited = {file.path: render(ledger, file) for file in ledger.files.tracked.values()}
+    origin, appended = ledger.dataset.origin, new_classes(ledger)
+    edited = {file.path: render(ledger, file, appended) for file in ledger.files.tracked.values()}
     paths = {Path(path) for path in origin.files}
     top = Path(os.path.commonpath([origin.store_folder, *paths]))
     files = {path.relative_to(top): edited[path] if path in edited else read(path) for path in paths}
     if origin.class_file:
         path = Path(origin.class_file)
         name = path.relative_to(top) if path.is_relative_to(top) else Path(path.name)
-        files[name] = grown_class_lists(ledger).get(path) or read(path)
+        files[name] = grown_class_lists(ledger.dataset, appended).get(path) or read(path)
     return {name: content for name, content in files.items() if content is not None}
 
 

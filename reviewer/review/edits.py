@@ -101,6 +101,14 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
             raise InputError(tr("A box needs a width and a height above zero."))
         box = _trainable(ledger.dataset, image, box)
     cls = class_index(ledger.codec, asked.cls)
+    if all(cls != label.cls for label in known) and len(members := ledger.dataset.members(cls)) > 1:
+        text = tr(
+            "“{name}” stands for several classes in the files: {members}. "
+            "Open the dataset without this merge to choose one.",
+            name=ledger.codec.classes[cls],
+            members=", ".join(members),
+        )
+        raise InputError(text)
     label = Label(label_id, image, cls, box, box[2] * box[3], bool(asked.crowd), bool(asked.difficult))
     flags = ledger.dataset.flags
     if "crowd" not in flags and label.crowd != bool(first and first.crowd):

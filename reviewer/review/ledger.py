@@ -1,5 +1,6 @@
 """Keeps the history in memory and the store in step: an edit counts only once the store has it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,8 @@ from reviewer.review.codec import Codec
 from reviewer.review.files import Files, LabelFile, back_up
 from reviewer.review.history import Change, History, Step
 from reviewer.review.records import EditRecord, FileRecord, StepRecord
-from reviewer.review.store import Store, Tables
+from reviewer.review.store import Store
+from reviewer.review.tables import Contents, Tables
 
 Write = Callable[[Tables], None]
 
@@ -27,6 +29,8 @@ class Ledger:
     resumed: bool
     """Everything is stored at once. Otherwise nothing is, until a save."""
     added_classes: list[str] = field(default_factory=list)
+    appended: list[str] = field(default_factory=list)
+    """The new classes that saves have given ids since the dataset was read, in that order."""
     waiting: list[Write] = field(default_factory=list)
     """Verdicts and marks that a script has yet to save."""
     write_marks: Write = lambda tables: None
@@ -56,7 +60,7 @@ class Ledger:
         if self.codec.find_class(name) is None:
             added = [*self.added_classes, name]
             if self.resumed:
-                self.record(lambda tables: tables.set("added_classes", added))
+                self.record(lambda tables: tables.set_classes("added", added))
             self.added_classes = added
         return self.codec.add_class(name)
 
@@ -76,9 +80,10 @@ class Ledger:
         """
         files = list(files)
         with self.store.changing(up_to_date=self.resumed) as tables:
-            if tables.get("classes", list[str]) is None and self.resumed and self.store.revision:
+            if tables.get("dataset", str) is None and self.resumed and self.store.revision:
                 self._refill(tables)
-            tables.set("classes", self.codec.first_names)
+            tables.set("dataset", self.dataset.key)
+            tables.set_classes("first", self.codec.first_names)
             for file in files:
                 if not (file.stored and self.resumed):
                     self._keep_original(tables, file, forced)
@@ -153,7 +158,7 @@ class Ledger:
             if file.stored:
                 tables.put_file(file.record)
                 tables.put_original(file.record.key, file.original)
-        tables.set("added_classes", self.added_classes)
+        tables.set_classes("added", self.added_classes)
         self.write_marks(tables)
         numbers = []
         for step in [*self.history.done, *reversed(self.history.undone)]:
@@ -161,6 +166,13 @@ class Ledger:
             numbers.append((tables.put_step(step.number, step.title, edits), list(edits)))
         for number, keys in numbers[len(self.history.done) :]:
             tables.set_undone(number, keys, True)
+
+
+def unsaved_by_file(contents: Contents) -> dict[str, int]:
+    steps = defaultdict(list)
+    for step in contents.steps:
+        steps[step.file].append(step)
+    return {key: count_unsaved(record, steps[key]) for key, record in contents.files.items()}
 
 
 def count_unsaved(file: FileRecord, steps: Iterable[StepRecord]) -> int:

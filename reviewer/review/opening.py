@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.inputs import Inputs, absolute
-from reviewer.review.review import PathLike, Review
+from reviewer.review.review import Review
+from reviewer.review.state import PathLike
 
 if TYPE_CHECKING:
     from reviewer.inference.settings import ModelSettings

@@ -21,10 +21,11 @@ from reviewer.formats.loading import load_dataset
 from reviewer.review.codec import Codec
 from reviewer.review.files import NO_FILE, Files, LabelFile, find
 from reviewer.review.history import Change, History, Step
-from reviewer.review.ledger import Ledger, count_unsaved
+from reviewer.review.ledger import Ledger, unsaved_by_file
 from reviewer.review.records import EditRecord, StepRecord
 from reviewer.review.saving import finish
-from reviewer.review.store import Contents, Store
+from reviewer.review.store import Store
+from reviewer.review.tables import Contents
 
 
 @dataclass
@@ -74,10 +75,12 @@ def resume(
     started = time.time_ns()
     notes: list[Note] = []
     as_saved, store, contents = _read(inputs, resumed, progress, notes)
-    steps: dict[str, list[StepRecord]] = {key: [] for key in contents.files}
-    for step in contents.steps:
-        steps.setdefault(step.file, []).append(step)
-    unsaved = {key: count_unsaved(record, steps[key]) for key, record in contents.files.items()}
+    if contents.groupings or store.neighbours():
+        from reviewer.review.elsewhere import work_elsewhere
+
+        notes += work_elsewhere(as_saved, store, contents)
+    unsaved = unsaved_by_file(contents)
+    same_split = replace(inputs, split=as_saved.origin.split) if len(as_saved.origin.splits) > 1 else inputs
 
     files = _stored_files(as_saved, store, contents, unsaved if resumed else None)
     files |= {file.record.key: replace(file, ids=set()) for file, _ in carried}
@@ -85,9 +88,11 @@ def resume(
         overlay = {
             f.path: f.original for f in files.values() if _differs(as_saved, f, f.record.original_hash)
         }
-        dataset = load_dataset(inputs, progress, overlay) if overlay else as_saved
+        dataset = load_dataset(same_split, progress, overlay) if overlay else as_saved
         codec = Codec(dataset.labels, contents.first_names)
         lost = {key for key, file in files.items() if not _fits(dataset, codec, file)}
+        if dataset.origin.class_file and codec.first_names != list(dataset.labels.classes):
+            lost |= {key for key, file in files.items() if not _same_classes(as_saved, codec, file)}
         if not lost:
             break
         files = {key: file for key, file in files.items() if key not in lost}
@@ -159,6 +164,19 @@ def _fits(dataset: Dataset, codec: Codec, file: LabelFile) -> bool:
     return all(codec.locate(e) if e.label >= 0 else e.image in index for e in file.record.saved)
 
 
+def _same_classes(as_saved: Dataset, codec: Codec, file: LabelFile) -> bool:
+    """Whether the ids that were saved still mean what they did. If not, the file has the last word."""
+    labels = as_saved.labels
+    for edit in file.record.saved:
+        found = codec.locate(edit)
+        if found and (label := codec.decode(edit, *found)) and edit.image in labels.images.index:
+            rows = labels.in_image(labels.images.index[edit.image])
+            close = np.abs(labels.xywh[rows] - label.box).max(axis=1, initial=0) <= 1
+            if label.cls not in labels.cls[rows][close]:
+                return False
+    return True
+
+
 def _replay(ledger: Ledger, as_saved: Dataset, records: list[StepRecord]) -> int:
     """Returns how many edits found no label to apply to."""
     codec, history = ledger.codec, ledger.history
@@ -167,6 +185,7 @@ def _replay(ledger: Ledger, as_saved: Dataset, records: list[StepRecord]) -> int
     if saved and as_saved.labels.classes[: len(codec.classes)] == codec.classes:
         for name in as_saved.labels.classes:
             codec.add_class(name)
+        ledger.appended = list(codec.classes[len(ledger.dataset.labels.classes) :])
     for name in ledger.added_classes:
         codec.add_class(name)
 
@@ -220,5 +239,7 @@ def _as_written(replayed: Labels, written: Labels) -> Labels:
 
 
 def _notes_on_resuming(skipped: int) -> list[Note]:
-    text = tr("Unsaved edits left out because their images or labels are gone: {count}.", count=skipped)
+    text = tr(
+        "Unsaved edits left out because their images, labels or classes have changed: {count}.", count=skipped
+    )
     return [Note("edits-left-out", text, "warning")] if skipped else []

@@ -51,8 +51,8 @@ def give_way(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     """Drop my edits to these files, ahead of a reload. Returns the backups of my versions."""
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
     with ledger.changing() as tables:
-        folder = ledger.store.backups
-        backups = [back_up(folder, file.record.key, "mine", render(ledger, file)) for file in files]
+        folder, appended = ledger.store.backups, new_classes(ledger)
+        backups = [back_up(folder, file.record.key, "mine", render(ledger, file, appended)) for file in files]
         for file in files if ledger.resumed else ():
             ledger.retire(tables, file.record.key)
     for file in files:
@@ -78,13 +78,13 @@ def read_only(dataset: Dataset) -> bool:
     return False
 
 
-def render(ledger: Ledger, file: LabelFile) -> bytes | None:
-    """The file with the net changes made so far. None is no file."""
+def render(ledger: Ledger, file: LabelFile, appended: Sequence[str]) -> bytes | None:
+    """The file with the net changes made so far. None is no file. `appended` is from `new_classes`."""
     history = ledger.history
     pairs = [(history.first(label_id), history.net[label_id]) for label_id in _net_ids(ledger, file)]
     if not pairs:
         return file.original
-    return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes)
+    return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes, appended)
 
 
 def finish(store: Store, dataset: Dataset, progress: Progress = silent, *, interrupted: bool = False) -> None:
@@ -121,15 +121,16 @@ def _write(
     *,
     forced: bool = False,
 ) -> list[Path]:
+    appended, class_lists = new_classes(ledger), {}
     if files or ledger.added_classes:
         ledger.files.check_class_list()
-    class_lists = grown_class_lists(ledger) if files or ledger.added_classes else {}
+        class_lists = grown_class_lists(ledger.dataset, appended)
     if not (files or class_lists or ledger.waiting):
         return []
     entries = []
     for done, file in enumerate(files):
         progress(done, 2 * len(files))
-        content = render(ledger, file)
+        content = render(ledger, file, appended)
         record = replace(file.record, saved_hash=digest(content), saved=ledger.edits(_net_ids(ledger, file)))
         entries.append(JournalEntry(record, expected[file.path], content))
     for path in (*class_lists, *expected):
@@ -144,6 +145,7 @@ def _write(
         for path, names in class_lists.items():  # First, so that no row ever names a class that is missing.
             _put(path, names)
             ledger.files.class_hashes[str(path)] = digest(names)
+        ledger.appended = appended
     try:
         finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total))
     finally:
@@ -172,14 +174,19 @@ def _net_ids(ledger: Ledger, file: LabelFile) -> list[int]:
     return sorted(label_id for label_id in file.ids if label_id in ledger.history.net)
 
 
-def grown_class_lists(ledger: Ledger) -> dict[Path, bytes]:
-    """The class lists that need writing, with their new content."""
-    codec, net = ledger.codec, ledger.history.net
-    if not ledger.dataset.writable or len(codec.classes) == len(ledger.dataset.labels.classes):
-        return {}
-    used = {label.cls for label in net.values() if label}
+def new_classes(ledger: Ledger) -> list[str]:
+    """The classes that the files need and lacked, in the order of their ids. A model's others stay out."""
+    codec, own = ledger.codec, len(ledger.dataset.labels.classes)
+    used = {label.cls for label in ledger.history.net.values() if label}
     used |= {codec.add_class(name) for name in ledger.added_classes}
-    declared = ledger.dataset.declare_classes(codec.classes, used)
+    return list(
+        dict.fromkeys([*ledger.appended, *(codec.classes[cls] for cls in sorted(used) if cls >= own)])
+    )
+
+
+def grown_class_lists(dataset: Dataset, appended: Sequence[str]) -> dict[Path, bytes]:
+    """The class lists that need writing, with their new content."""
+    declared = dataset.declare_classes(appended) if dataset.writable else {}
     return {path: names for path, names in declared.items() if names != read(path)}
 
 

@@ -6,10 +6,9 @@ A connection lasts for one transaction, so any thread may call and no file is he
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -17,142 +16,25 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
 from reviewer.core.places import data_dir
 from reviewer.core.text import tr
-from reviewer.formats.dataset import Dataset
+from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.review.errors import Outdated
-from reviewer.review.records import EditRecord, FileRecord, JournalEntry, Mark, StepRecord, from_json, to_json
+from reviewer.review.tables import SCHEMA, Contents, Tables
 
 if TYPE_CHECKING:
     import sqlite3
 
 VERSION = 1
 BUSY_SECONDS = 20.0
-MarkKind = Literal["verdict", "dismissal"]
-
-_TABLES = (
-    "meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    "files (file TEXT PRIMARY KEY, record TEXT NOT NULL)",
-    "originals (file TEXT PRIMARY KEY, content BLOB)",
-    "steps (number INTEGER, file TEXT, title TEXT, undone INTEGER, edits TEXT, PRIMARY KEY (number, file))",
-    "journal (file TEXT PRIMARY KEY, record TEXT NOT NULL, replaces TEXT, content BLOB)",
-    "marks (kind TEXT, record TEXT, PRIMARY KEY (kind, record))",
-    "reviewed (image TEXT PRIMARY KEY)",
-)
-
-
-@dataclass
-class Contents:
-    """All that a store holds, but for the original files."""
-
-    first_names: list[str] = field(default_factory=list)
-    added_classes: list[str] = field(default_factory=list)
-    files: dict[str, FileRecord] = field(default_factory=dict)
-    steps: list[StepRecord] = field(default_factory=list)
-    verdicts: list[Mark] = field(default_factory=list)
-    dismissals: list[Mark] = field(default_factory=list)
-    reviewed: set[str] = field(default_factory=set)
-    view: dict[str, Any] | None = None
-    interrupted: bool = False
-    """A save was under way when its program ended."""
-
-
-class Tables:
-    """The store within one transaction. Names and titles are kept as JSON, which can spell any string."""
-
-    def __init__(self, connection: "sqlite3.Connection") -> None:
-        self._run = connection.execute
-        self._run_many = connection.executemany
-
-    def contents(self) -> Contents:
-        files = [_parse(record, FileRecord) for (record,) in self._run("SELECT record FROM files")]
-        return Contents(
-            self.get("classes", list[str]) or [],
-            self.get("added_classes", list[str]) or [],
-            {file.key: file for file in files},
-            self.steps(),
-            self._marks("verdict"),
-            self._marks("dismissal"),
-            {_parse(image) for (image,) in self._run("SELECT image FROM reviewed")},
-            self.get("view", dict[str, Any]),
-            self._run("SELECT 1 FROM journal").fetchone() is not None,
-        )
-
-    def get(self, name: str, kind: Any) -> Any:
-        row = self._run("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-        return _parse(row[0], kind) if row else None
-
-    def set(self, name: str, value: object) -> None:
-        self._run("REPLACE INTO meta VALUES (?, ?)", (name, _json(value)))
-
-    def file(self, key: str) -> FileRecord | None:
-        row = self._run("SELECT record FROM files WHERE file = ?", (_json(key),)).fetchone()
-        return _parse(row[0], FileRecord) if row else None
-
-    def put_file(self, file: FileRecord) -> None:
-        self._run("REPLACE INTO files VALUES (?, ?)", (_json(file.key), _json(file)))
-
-    def original(self, key: str) -> bytes | None:
-        row = self._run(
-            "SELECT CAST(content AS BLOB) FROM originals WHERE file = ?", (_json(key),)
-        ).fetchone()
-        return row[0] if row else None
-
-    def put_original(self, key: str, content: bytes | None) -> None:
-        self._run("REPLACE INTO originals VALUES (?, ?)", (_json(key), content))
-
-    def forget_file(self, key: str) -> None:
-        for table in ("files", "originals", "steps", "journal"):
-            self._run(f"DELETE FROM {table} WHERE file = ?", (_json(key),))
-
-    def steps(self) -> list[StepRecord]:
-        rows = self._run("SELECT number, file, title, undone, edits FROM steps ORDER BY number, rowid")
-        return [
-            StepRecord(
-                int(number), _parse(file), _parse(title), bool(undone), _parse(edits, list[EditRecord])
-            )
-            for number, file, title, undone, edits in rows
-        ]
-
-    def put_step(self, number: int, title: str, edits: dict[str, list[EditRecord]]) -> int:
-        """Replace step `number`, or add a step if that is 0, and drop the steps to redo."""
-        self._run("DELETE FROM steps WHERE undone = 1")
-        number = number or self._run("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
-        rows = [(number, _json(key), _json(title), _json(records)) for key, records in edits.items()]
-        self._run_many("REPLACE INTO steps VALUES (?, ?, ?, 0, ?)", rows)
-        return number
-
-    def set_undone(self, number: int, keys: Iterable[str], undone: bool) -> None:
-        rows = [(undone, number, _json(key)) for key in keys]
-        self._run_many("UPDATE steps SET undone = ? WHERE number = ? AND file = ?", rows)
-
-    def promise(self, entries: Iterable[JournalEntry]) -> None:
-        rows = ((_json(e.file.key), _json(e.file), e.replaces, e.content) for e in entries)
-        self._run_many("REPLACE INTO journal VALUES (?, ?, ?, ?)", rows)
-
-    def take_journal(self) -> list[JournalEntry]:
-        rows = self._run("SELECT record, replaces, CAST(content AS BLOB) FROM journal ORDER BY rowid")
-        entries = [JournalEntry(_parse(record, FileRecord), *rest) for record, *rest in rows]
-        self._run("DELETE FROM journal")
-        return entries
-
-    def change_marks(self, kind: MarkKind, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
-        self._run_many("DELETE FROM marks WHERE kind = ? AND record = ?", [(kind, _json(m)) for m in remove])
-        self._run_many("REPLACE INTO marks VALUES (?, ?)", [(kind, _json(mark)) for mark in add])
-
-    def set_reviewed(self, images: Iterable[str], value: bool) -> None:
-        statement = "REPLACE INTO reviewed VALUES (?)" if value else "DELETE FROM reviewed WHERE image = ?"
-        self._run_many(statement, [(_json(image),) for image in images])
-
-    def _marks(self, kind: MarkKind) -> list[Mark]:
-        rows = self._run("SELECT record FROM marks WHERE kind = ? ORDER BY rowid", (kind,))
-        return [_parse(record, Mark) for (record,) in rows]
 
 
 class Store:
     """Finds the file, and runs transactions on it. Every failure is an `InputError`."""
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, grouping: Grouping | None = None, name: str = "") -> None:
+        """`grouping` and `name` lead to another review than the dataset's own."""
+        self._grouping = dataset.origin.grouping if grouping is None else grouping
         self._folder = Path(os.path.abspath(dataset.store_folder))
-        self._name = f"review-{_short_hash(dataset.key)}.sqlite"
+        self._name = name or f"review-{_short_hash(dataset.key)}.sqlite"
         self.revision = 0
         """How many changes the store had seen when this program last read or wrote it."""
 
@@ -173,6 +55,18 @@ class Store:
     @property
     def exists(self) -> bool:
         return os.path.exists(self._folder / ".reviewer" / self._name) or os.path.exists(self.path)
+
+    def neighbours(self) -> list[str]:
+        """The names of the other stores of this folder."""
+        names = set()
+        for folder in (self._folder / ".reviewer", self.personal_folder):
+            with suppress(OSError):
+                names |= {name for name in os.listdir(folder) if name.endswith(".sqlite")}
+        return sorted(names - {self._name})
+
+    def dataset_key(self) -> str:
+        with self._transaction(write=False) as tables:
+            return (tables and tables.get("dataset", str)) or ""
 
     def read(self) -> Contents:
         self.revision = 0
@@ -228,7 +122,7 @@ class Store:
             )
             with closing(connection):
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield Tables(connection) if self._prepare(connection, write) else None
+                yield Tables(connection, self._grouping) if self._prepare(connection, write) else None
                 connection.execute("COMMIT")
         except (sqlite3.Error, OSError, ValueError, msgspec.ValidationError) as error:
             fields = {"path": self.path, "reason": getattr(error, "strerror", None) or error}
@@ -246,9 +140,8 @@ class Store:
                 tr("{path} was written by a newer version of reviewer. Upgrade to open it.", path=self.path)
             )
         if not version and write:
-            for table in _TABLES:
-                connection.execute(f"CREATE TABLE {table}")
-            connection.execute("CREATE INDEX to_redo ON steps (undone) WHERE undone = 1")
+            for part in SCHEMA:
+                connection.execute(f"CREATE {part}")
             connection.execute(f"PRAGMA user_version = {VERSION}")
         return bool(version or write)
 
@@ -270,11 +163,3 @@ class Store:
 
 def _short_hash(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]
-
-
-def _json(value: object) -> str:
-    return to_json(value).decode()
-
-
-def _parse(text: object, kind: Any = str) -> Any:
-    return from_json(str(text), kind)

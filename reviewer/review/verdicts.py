@@ -10,7 +10,7 @@ from reviewer.core.geometry import Box, iou
 from reviewer.core.tables import Images
 from reviewer.review.ledger import Write
 from reviewer.review.records import Mark, Ruling
-from reviewer.review.store import Contents, MarkKind, Tables
+from reviewer.review.tables import Contents, MarkKind, Tables
 
 FOLLOW_IOU = 0.5
 """A box that overlaps a marked one this much shows its mark."""

@@ -299,7 +299,8 @@ def test_plain_rows_that_fit_two_layouts_ask_for_the_option(tmp_path):
 def test_merging_and_hiding_classes_keeps_the_files_ids(tmp_path):
     plain, dataset = load(tmp_path, s.coco()), load(tmp_path, merge={"dog": "安全帽"}, hide="cat")
     assert (dataset.labels.classes, dataset.class_ids, len(dataset.labels)) == (("安全帽",), (3,), 3)
-    assert dataset.key != plain.key == load(tmp_path, merge={"only predicted": "cat"}).key
+    assert (dataset.key, dataset.origin.grouping) == (plain.key, (("cat", None), ("dog", "安全帽")))
+    assert load(tmp_path, merge={"only predicted": "cat"}).origin.grouping == ()
     assert load(tmp_path, merge={"cat": "pet", "dog": "pet"}).labels.classes == ("pet", "安全帽")
 
 

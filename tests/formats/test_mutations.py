@@ -76,7 +76,7 @@ def test_damaged_labels_load_and_rewrite_or_are_refused(tmp_path, sample):
                 after = replace(label, box=(1, 2, 3, 4), cls=len(classes) - 1)
                 path = dataset.label_file(label.image)
                 assert dataset.rewrite(path, path.read_bytes(), [(label, after), (None, after)], classes)
-            dataset.declare_classes(classes, {len(classes) - 1})
+            dataset.declare_classes(["new"])
 
 
 PREDICTIONS = {

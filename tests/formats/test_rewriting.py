@@ -21,7 +21,7 @@ def saved(dataset, changes, classes=None):
     by_file = {}
     for before, after in changes:
         by_file.setdefault(dataset.label_file((before or after).image), []).append((before, after))
-    contents = dataset.declare_classes(classes, {after.cls for _, after in changes if after})
+    contents = dataset.declare_classes(classes[len(dataset.labels.classes) :])
     for path, own in by_file.items():
         contents[path] = dataset.rewrite(path, path.read_bytes() if path.exists() else None, own, classes)
     for path, content in contents.items():
@@ -166,17 +166,17 @@ def test_other_shapes_fill_their_new_box(tmp_path, box):
 )
 def test_a_new_class_is_appended_to_the_yaml(tmp_path, names):
     dataset = load(tmp_path, s.yolo() | {"data.yaml": "val: images\n" + names})
-    classes = (*dataset.labels.classes, "no", "b: #1", "unused")
-    assert dataset.declare_classes(classes, {0, 2}) == {}
+    classes = (*dataset.labels.classes, "no", "b: #1")
+    assert dataset.declare_classes([]) == {}
     saved(dataset, [moved(dataset, 0, (1, 1, 5, 5), cls=4)], classes)
     text = (tmp_path / "data.yaml").read_text(encoding="utf-8")
     config = yaml.safe_load(text)
     assert [config["names"][i] for i in range(len(config["names"]))] == list(classes[:5])
     assert config.get("nc", 5) == 5
     assert "# kept" in text
-    assert dataset.declare_classes(classes, {4}) == dataset.declare_classes(classes, {3}) == {}
+    assert dataset.declare_classes(classes[3:]) == dataset.declare_classes(["no"]) == {}
     with pytest.raises(InputError, match="now calls class 3"):
-        dataset.declare_classes((*classes[:3], "other"), {3})
+        dataset.declare_classes(["other"])
 
 
 @pytest.mark.parametrize("folder", ["", "images/", "val/", "val/images/", "images/val/"])

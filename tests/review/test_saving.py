@@ -138,7 +138,7 @@ def test_a_journal_cannot_name_a_file_outside_the_dataset(yolo, root, tmp_path):
     }
     with closing(sqlite3.connect(next(root.glob(".reviewer/*.sqlite")))) as connection, connection:
         connection.execute(
-            "INSERT INTO journal VALUES (?, ?, NULL, 'text')", (record["key"], json.dumps(record))
+            "INSERT INTO journal VALUES ('{}', ?, ?, NULL, 'text')", (record["key"], json.dumps(record))
         )
         connection.execute("INSERT INTO files VALUES (?, ?)", (record["key"], json.dumps(record)))
     assert len(reviewer.load(yolo, resume=True).save()) == 3

@@ -67,7 +67,7 @@ def read(path: Path, disk: Disk) -> Rows:
     if disk.encoding == "utf-8":
         # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
         if '"file_name"' not in disk.sample(path):
-            with suppress(ValueError, RecursionError):
+            with suppress(ValueError, RecursionError, OSError):  # The system may also refuse a child.
                 return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
         with suppress(ValueError, RecursionError):
             return _rows(

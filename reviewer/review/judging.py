@@ -1,0 +1,55 @@
+"""A review's verdicts, dismissed suspects and reviewed marks."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from reviewer.core.arrays import Bools
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
+from reviewer.core.text import tr
+from reviewer.review import edits
+from reviewer.review.records import Mark, Ruling
+from reviewer.review.state import State, changing
+from reviewer.review.verdicts import Verdict
+
+
+class Judging(State):
+    @changing
+    def set_verdict(
+        self, targets: Sequence[tuple[int | str, int | str, Box]], verdict: Ruling | None, comment: str = ""
+    ) -> None:
+        """Rule on (image, class, box) targets. None takes the ruling back."""
+        if verdict is not None and verdict not in get_args(Ruling):
+            raise InputError(tr("A verdict is one of: {names}.", names=", ".join(get_args(Ruling))))
+        marks = [
+            Mark(self._name(image), self.classes[self._class(cls)], edits.finite_box(box), verdict, comment)
+            for image, cls, box in targets
+        ]
+        (self._rulings.verdicts.put if verdict else self._rulings.verdicts.clear)(marks)
+
+    def verdict_for(self, image: int | str, cls: int | str, box: Box) -> Verdict | None:
+        """The verdict on the box of this class that overlaps most, so it holds in any run."""
+        image, cls = self._image(image), self._class(cls)
+        mark = self._rulings.verdicts.find(self.images.names[image], self.classes[cls], box)
+        return Verdict(image, cls, mark.box, mark.verdict, mark.comment) if mark and mark.verdict else None
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return self._rulings.listed(self.images, self.classes)
+
+    @changing
+    def dismiss(self, image: int | str, kind: str, box: Box, value: bool = True) -> None:
+        """Set a suspect label aside as fine, or bring it back."""
+        marks = [Mark(self._name(image), str(kind), edits.finite_box(box))]
+        (self._rulings.dismissals.put if value else self._rulings.dismissals.clear)(marks)
+
+    def is_dismissed(self, image: int | str, kind: str, box: Box) -> bool:
+        return self._rulings.dismissals.find(self._name(image), str(kind), box) is not None
+
+    @changing
+    def set_reviewed(self, image: int | str, value: bool = True) -> None:
+        self._rulings.set_reviewed([self._name(image)], bool(value))
+
+    @property
+    def reviewed(self) -> Bools:
+        return self._rulings.reviewed(self.images)

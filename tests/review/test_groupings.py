@@ -1,0 +1,95 @@
+"""Hiding and merging classes, and other ways of opening the same labels, never lose work in silence."""
+
+import pytest
+
+import reviewer
+from reviewer import InputError
+from tests.review import datasets
+from tests.review.datasets import OPTIONS, WRITABLE, described, snapshot
+
+BOX = (1, 2, 30, 40)
+
+
+def elsewhere(review):
+    return " ".join(note.text for note in review.notes if note.code == "work-elsewhere")
+
+
+def test_rulings_carry_over_and_unsaved_edits_are_pointed_to(yolo):
+    review = reviewer.load(yolo, resume=True)
+    review.remove_label(0)
+    review.set_verdict([(0, "helmet", BOX), (0, "vest", BOX)], "unsure")
+    review.set_reviewed(2)
+
+    hiding = reviewer.load(yolo, resume=True, hide="vest")
+    assert (hiding.unsaved, len(hiding.verdicts), hiding.reviewed[2]) == (0, 1, True)
+    assert "not shown: 1" in elsewhere(hiding)
+    assert "1 (vest)" in elsewhere(hiding)
+    hiding.remove_label(hiding.labels.ids[-1])
+    hiding.set_reviewed(3)
+
+    again = reviewer.load(yolo, resume=True)
+    assert described(again.labels) == described(review.labels)
+    assert (len(again.verdicts), again.reviewed.sum()) == (2, 2)
+    assert '--hide "vest"' in elsewhere(again)
+    again.save()
+    hiding.reload()
+    hiding.save()
+    assert len(reviewer.load(yolo).labels) == 13
+    assert not elsewhere(reviewer.load(yolo))
+
+
+@pytest.mark.parametrize("build", WRITABLE)
+@pytest.mark.parametrize(
+    "grouping",
+    [{"hide": "helmet"}, {"merge": {"vest": "helmet"}}, {"merge": {"vest": "gear", "helmet": "gear"}}],
+)
+def test_a_moved_box_is_saved_as_if_nothing_were_merged_or_hidden(build, grouping, tmp_path):
+    for name, options in (("plain", {}), ("grouped", grouping)):
+        review = reviewer.load(build(tmp_path / name), **OPTIONS.get(build, {}), **options)
+        rightmost = [
+            max(range(rows.start, rows.stop), key=lambda row: review.labels.xywh[row, 0])
+            for rows in map(review.labels.in_image, (1, 2))
+        ]
+        review.change_label(rightmost[0], box=BOX)
+        review.remove_label(rightmost[1])
+        review.save()
+    assert snapshot(tmp_path / "plain") == snapshot(tmp_path / "grouped")
+
+
+@pytest.mark.parametrize("build", WRITABLE)
+def test_a_class_shown_under_another_name_is_saved_under_its_own(build, root):
+    dataset, options = build(root), OPTIONS.get(build, {})
+    review = reviewer.load(dataset, merge={"安全帽": "hard hat"}, **options)
+    review.add_label(0, "hard hat", BOX)
+    review.save()
+    labels = reviewer.load(dataset, **options).labels
+    assert sorted(labels.classes) == sorted(datasets.CLASSES)
+    assert (labels.cls == labels.classes.index("安全帽")).sum() == 6
+
+
+def test_a_name_for_several_classes_is_not_saved_as_the_first_of_them(yolo):
+    review = reviewer.load(yolo, merge={"vest": "gear", "helmet": "gear"})
+    with pytest.raises(InputError, match="helmet, vest"):
+        review.add_label(0, "gear", BOX)
+
+
+def test_a_renamed_label_file_points_to_its_review(coco):
+    review = reviewer.load(coco, resume=True)
+    review.remove_label(0)
+    review.set_reviewed(0)
+    renamed = coco.rename(coco.with_name("final.json"))
+    text = elsewhere(reviewer.load(renamed, resume=True))
+    assert "labels.json" in text
+    assert "unsaved edits: 1, verdicts and marks: 1" in text
+    review = reviewer.load(renamed.rename(coco), resume=True)
+    assert (review.unsaved, elsewhere(review)) == (1, "")
+    renamed.write_bytes(coco.read_bytes())
+    assert not elsewhere(reviewer.load(renamed))
+
+
+def test_a_list_file_points_to_the_edits_made_in_its_folder(yolo, root):
+    reviewer.load(yolo, resume=True).remove_label(0)
+    for name, image in (("with.txt", 0), ("without.txt", 1)):
+        (root / name).write_text(f"./images/val/图 {image}.png\n", encoding="utf-8")
+    assert "unsaved edits: 1" in elsewhere(reviewer.load(root / "with.txt"))
+    assert not elsewhere(reviewer.load(root / "without.txt"))
