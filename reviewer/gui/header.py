@@ -110,7 +110,7 @@ class Header(QToolBar):
     def _remark(self, session: Session, view: View) -> str:
         review, parts = session.review, []
         if not view.has_run:
-            return tr("No predictions yet. Add some, or run a model, from the Model menu.")
+            return tr("No predictions yet.\nAdd some, or run a model, from the Model menu.")
         if len(review.runs) > 1 and review.run:
             parts.append(tr("Run: {name}.", name=review.run.name))
         if view.cls is not None:
@@ -119,18 +119,16 @@ class Header(QToolBar):
             parts.append(
                 tr("Covers {done} of {total} images.", done=view.scores.images, total=len(view.images))
             )
-        if view.original:
-            parts.append(
-                tr(
-                    "On the original labels: mAP50 {map50}, mAP50-95 {map50_95}. "
-                    "Labels edited: {edits}, from the model: {taken}.",
-                    map50=formatted("map50", view.original.value("map50", view.cls)),
-                    map50_95=formatted("map50_95", view.original.value("map50_95", view.cls)),
-                    edits=review.edit_count,
-                    taken=review.from_model_count,
-                )
-            )
-        return " ".join(parts)
+        if not view.original:
+            return " ".join(parts)
+        edits, taken = review.edit_count, review.from_model_count
+        parts.append(tr("Labels edited: {edits}, from the model: {taken}.", edits=edits, taken=taken))
+        original = tr(
+            "On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.",
+            map50=formatted("map50", view.original.value("map50", view.cls)),
+            map50_95=formatted("map50_95", view.original.value("map50_95", view.cls)),
+        )
+        return "\n".join((original, " ".join(parts)))
 
     def _show_examples(self) -> None:
         if self._session and isinstance(stat := self.sender(), Stat):

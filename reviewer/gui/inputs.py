@@ -35,6 +35,7 @@ class InputFlows(QObject):
         self._window = window
         self.task, self._glimpse = Task(self), Task(self)
         self.task.progressed.connect(self._show_progress)
+        self.task.crashed.connect(self._give_up)
 
     def open(self, request: Opening) -> None:
         """Show a first photo at once, and the review when it has loaded."""
@@ -50,10 +51,7 @@ class InputFlows(QObject):
     def stop(self) -> None:
         if self.task.busy:
             self.task.cancel()
-            self._glimpse.cancel()
-            self._window.status.show_activity("")
-            if not self._window.session:
-                self._window.attach(None)
+            self._give_up()
         elif self._window.live:
             self._window.live.pause()
 
@@ -163,6 +161,12 @@ class InputFlows(QObject):
             session.selection = ()
             session.refresh()
 
+    def _give_up(self) -> None:
+        self._glimpse.cancel()
+        self._window.status.show_activity("")
+        if not self._window.session:
+            self._window.attach(None)
+
     def _current(self, session: Session) -> tuple[Inputs, Path | None]:
         saved = tuple(run.source for run in session.review.runs if run.source and not run.device)
         return replace(
@@ -199,8 +203,7 @@ class InputFlows(QObject):
             self._window.saving.settle_conflicts()
 
     def _refused(self, request: Opening, error: Exception) -> None:
-        self._window.status.show_activity("")
-        self._window.attach(None)
+        self._give_up()
         if isinstance(error, AmbiguousInput):
             self.choose(request.inputs, request.model)
         else:

@@ -4,7 +4,7 @@ import zlib
 from importlib import import_module
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
@@ -44,7 +44,10 @@ PLACES = (
 
 _STATE_VERSION = zlib.crc32(" ".join(place.name for place in PLACES).encode()) >> 1
 _AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
+_DRAGGING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 _HEIGHT_SHARES = {"left top": 58, "left bottom": 42, "right top": 31, "right middle": 36, "right bottom": 33}
+_MOST_WIDTH_FOR_DOCKS = 0.6
+"""Of the window. Past it, the docks shrink with the photo."""
 
 
 class Holder(QWidget):
@@ -63,7 +66,7 @@ class Holder(QWidget):
 
     def sizeHint(self) -> QSize:
         whole, group = self.window().size(), self.place.group
-        width = max(300, whole.width() // 6) if "left" in group else max(390, whole.width() // 4)
+        width = max(320, whole.width() // 5) if "left" in group else max(390, whole.width() // 4)
         return QSize(width, (whole.height() - 260) * _HEIGHT_SHARES.get(group, 100) // 100)
 
     def set_active(self, active: bool) -> None:
@@ -112,6 +115,8 @@ class Holder(QWidget):
             dock.setFloating(not dock.isFloating())
             if dock.isFloating():
                 dock.setGeometry(whole.adjusted(120, 80, -120, -60))
+            else:
+                dock.raise_()
 
 
 class Workspace(QObject):
@@ -128,8 +133,12 @@ class Workspace(QObject):
         self._arranged = False
         self._shown: list[QDockWidget] = []
         self._sizes: dict[str, QSize] = {}
+        """What the user has dragged the docks to. They return to it when there is room."""
+        self._sizing = QTimer(self, singleShot=True)
+        self._sizing.timeout.connect(self._size_docks)
         self._tidying = QTimer(self, singleShot=True)
         self._tidying.timeout.connect(self._tidy)
+        window.installEventFilter(self)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         for place in PLACES:
@@ -162,9 +171,9 @@ class Workspace(QObject):
         self._shown = [dock for dock in self.docks.values() if not dock.isHidden()]
         stored = preferences.stored()
         stored.setValue("docks", self._window.saveState(_STATE_VERSION))
-        for name, dock in self.docks.items():
-            tab_bar = self.tabs.tabBar().sizeHint().height() if dock.titleBarWidget() else 0
-            stored.setValue(f"dock sizes/{name}", dock.size() + QSize(0, tab_bar))
+        stored.remove("dock sizes")
+        for name, size in self._sizes.items():
+            stored.setValue(f"dock sizes/{name}", size)
         for dock in self._shown:
             dock.hide()
 
@@ -199,23 +208,45 @@ class Workspace(QObject):
             dock.raise_()
         self._size_soon({})
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Left alone, Qt takes all of a window's shrinking from the docks and never gives it back."""
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            self._sizing.start()
+        elif event.type() == QEvent.Type.MouseButtonRelease and self._window.cursor().shape() in _DRAGGING:
+            self._note_sizes()
+        return False
+
+    def _note_sizes(self) -> None:
+        tab_bar = QSize(0, self.tabs.tabBar().sizeHint().height())
+        for name in self._in_front():
+            dock = self.docks[name]
+            size = dock.size() + tab_bar if dock.titleBarWidget() else dock.size()
+            group = (dock, *self._window.tabifiedDockWidgets(dock))
+            self._sizes |= {member.objectName(): size for member in group}
+
+    def _in_front(self) -> list[str]:
+        return [
+            name
+            for name, dock in self.docks.items()
+            if not (dock.isHidden() or dock.isFloating()) and self.holders[name].active
+        ]
+
     def _size_soon(self, sizes: dict[str, QSize]) -> None:
         """Qt ignores sizes, restored ones too, until it has laid the docks out."""
         self._sizes = sizes
         self._tidy()
-        QTimer.singleShot(0, self, self._size_docks)
+        self._sizing.start()
 
     def _size_docks(self) -> None:
         self._tidy()
-        names = [
-            n
-            for n, dock in self.docks.items()
-            if not (dock.isHidden() or dock.isFloating()) and self.holders[n].active
-        ]
+        window, names = self._window, self._in_front()
         docks = [self.docks[name] for name in names]
         sizes = [self._sizes.get(name, self.holders[name].sizeHint()) for name in names]
-        self._window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
-        self._window.resizeDocks(docks, [size.width() for size in sizes], Qt.Orientation.Horizontal)
+        sides = {window.dockWidgetArea(dock): size.width() for dock, size in zip(docks, sizes, strict=True)}
+        wanted = sum(sides.get(area, 0) for area in _AREAS.values())
+        share = min(window.width() * _MOST_WIDTH_FOR_DOCKS / max(wanted, 1), 1)
+        window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
+        window.resizeDocks(docks, [round(size.width() * share) for size in sizes], Qt.Orientation.Horizontal)
 
     def _follow_dock(self) -> None:
         self._tidying.start()

@@ -16,15 +16,15 @@ class Lettering:
 
     def _shape(
         self, text: str, room: int, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
-    ) -> tuple[QStaticText, int]:
-        """The text, cut to `room` pixels, and its width."""
+    ) -> tuple[QStaticText, int, int]:
+        """The text, cut to `room` pixels, its width, and its height, which is greater in Chinese."""
         shaped = QStaticText(text.replace("\n", " "))
         shaped.setTextFormat(Qt.TextFormat.PlainText)
         shaped.prepare(QTransform(), self.font)
         if shaped.size().width() > room:
             shaped.setText(self.metrics.elidedText(shaped.text(), cut, room))
             shaped.prepare(QTransform(), self.font)
-        return shaped, round(shaped.size().width())
+        return shaped, round(shaped.size().width()), round(shaped.size().height())
 
 
 _known: dict[str, Lettering] = {}

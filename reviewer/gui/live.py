@@ -33,6 +33,7 @@ class LiveModel(QObject):
         self._shown, self._next_look = 0, 0.0
         self._ticks = QTimer(self, interval=100)
         self._ticks.timeout.connect(self._tick)
+        self._running.crashed.connect(self.forget)
         session.image_changed.connect(self._prefer)
 
     @property

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import starmap
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from reviewer.core import geometry
@@ -61,28 +61,44 @@ def _stripes(color: str, dashes: tuple[int, int] | None, upright: bool) -> QBrus
 
 
 def draw_captions(painter: QPainter, captions: Iterable[tuple[Floats, str, str]], area: QRectF) -> None:
-    """Put each (box, text, colour) above its box, else below; leave it out if earlier ones are in the way."""
+    """Put each (box, text, colour) beside its box; leave it out if earlier ones are in the way."""
     painter.save()
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)
     letters, taken = lettering(font), list[QRectF]()
-    for box, text, color in captions:
-        outline = QRectF(*box.tolist())
+    outlined = [(QRectF(*box.tolist()), text, color) for box, text, color in captions]
+    small = [outline for outline, _, _ in outlined if outline.height() < 4 * letters.height]
+    for outline, text, color in outlined:
         if not area.intersects(outline.adjusted(0, 0, 1, 1)):
             continue
-        shaped, width = letters.shaped(text, 260, Qt.TextElideMode.ElideMiddle)
-        width, height = width + 8, letters.height + 1
-        x = round(max(area.left(), min(outline.left() - 2, area.right() - width)))
-        places = [outline.top() - height - 2, outline.bottom() + 2]
-        if outline.height() > 8 * height:  # only a large box can spare room inside
-            places.insert(1, max(outline.top(), area.top()) + 2)
-        for y in places:
-            plate = QRectF(x, round(y), width, height)
-            if area.contains(plate) and not any(map(plate.intersects, taken)):
-                taken.append(plate)
-                painter.fillRect(plate, QColor(16, 18, 22, 205))
-                painter.setPen(QColor(color))
-                painter.drawStaticText(x + 4, round(y), shaped)
-                break
+        shaped, width, height = letters.shaped(text, 260, Qt.TextElideMode.ElideMiddle)
+        if plate := place_caption(outline, QSizeF(width + 8, letters.height + 1), area, taken, small):
+            taken.append(plate)
+            painter.fillRect(plate, QColor(16, 18, 22, 205))
+            painter.setPen(QColor(color))
+            painter.drawStaticText(plate.topLeft() + QPointF(4, (letters.height - height) // 2), shaped)
     painter.restore()
+
+
+def place_caption(
+    outline: QRectF, size: QSizeF, area: QRectF, taken: list[QRectF], small: list[QRectF]
+) -> QRectF | None:
+    """Above or below the box, from either corner: clear of `taken` places and of `small` boxes.
+
+    The first caption may be the selected box's, so it covers a small box rather than go without a place.
+    """
+    width, height = size.width(), size.height()
+    tops = [outline.top() - height - 2, outline.bottom() + 2]
+    if outline.height() > 8 * height:  # only a large box can spare room inside
+        tops.insert(1, max(outline.top(), area.top()) + 2)
+    fallback = None
+    for left in (outline.left() - 2, outline.right() + 2 - width):
+        x = round(max(area.left(), min(left, area.right() - width)))
+        for top in tops:
+            plate = QRectF(x, round(top), width, height)
+            if area.contains(plate) and not any(map(plate.intersects, taken)):
+                if not any(map(plate.adjusted(0, 3, 0, -3).intersects, small)):
+                    return plate
+                fallback = fallback or plate
+    return None if taken else fallback

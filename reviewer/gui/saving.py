@@ -1,6 +1,7 @@
 """Saving, and what to do when the files have changed under the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -92,7 +93,8 @@ class SaveFlows(QObject):
 
     def reload(self) -> None:
         if session := self._window.session:
-            self._rebuilding(lambda: self._guarded(tr("Loading…"), session.review.reload))
+            with self._rebuilding():
+                self._guarded(tr("Loading…"), session.review.reload)
             if session.review.conflicts:
                 self.settle_conflicts()
 
@@ -100,9 +102,7 @@ class SaveFlows(QObject):
         from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
 
         session = self._window.session
-        return bool(
-            session and self._rebuilding(lambda: resolve_file_conflicts(self._window, session.review))
-        )
+        return bool(session and resolve_file_conflicts(self._window, session.review, self._rebuilding))
 
     def merge(self) -> None:
         from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
@@ -119,8 +119,9 @@ class SaveFlows(QObject):
             if self.offer_reload(tr("Another program has changed these files: {names}.", names=names)):
                 self._declined = []
 
-    def _rebuilding(self, change: Callable[[], bool]) -> bool:
-        """Run something that may reload the review, and so change every id and row."""
+    @contextmanager
+    def _rebuilding(self) -> Iterator[None]:
+        """Around something that may reload the review, and so change every id and row."""
         session, live = self._window.session, self._window.live
         assert session
         assert live
@@ -129,7 +130,7 @@ class SaveFlows(QObject):
         self._window.workspace.attach(None)
         session.blockSignals(True)
         try:
-            return change()
+            yield
         finally:
             session.blockSignals(False)
             session.restart()

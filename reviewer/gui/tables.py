@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -42,7 +42,7 @@ class Column:
 
     title: str
     text: Callable[[int], str]
-    width: int = 0
+    width: float = 0
     """In digits. A column of width 0 shares the room that is left."""
     left: bool = False
     keys: ArrayLike | None = None
@@ -52,6 +52,12 @@ class Column:
     """The share of the cell to underline."""
     tooltip: Callable[[int], str] | None = None
     help: str = ""
+    paint: Callable[[QPainter, QRect, int], None] | None = None
+    """Draws a cell in place of its text."""
+    longest: str = ""
+    """Of a column of width 0: a text that it should have room for."""
+    spare: int = 0
+    """Columns are hidden, the highest number first, where the longest texts need their room."""
 
 
 class _Model(QAbstractTableModel):
@@ -59,6 +65,12 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.columns: Sequence[Column] = ()
         self.items: Ints = np.zeros(0, np.int64)
+        self.sorting: tuple[int, bool] | None = None
+        """The column, and whether it falls."""
+
+    def title(self, section: int) -> str:
+        arrow = "↑↓"[self.sorting[1]] if self.sorting and self.sorting[0] == section else ""
+        return self.columns[section].title + arrow
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.items)
@@ -80,7 +92,7 @@ class _Model(QAbstractTableModel):
         column = self.columns[section]
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _LEFT if column.left or not column.width else _RIGHT
-        return column.title if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
+        return self.title(section) if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
 
 
 class Table(QTableView):
@@ -94,7 +106,6 @@ class Table(QTableView):
         self.setAccessibleName(name)
         self._model = _Model(self)
         self._given: Ints = self._model.items
-        self._sort: tuple[int, bool] | None = None
         self._quiet = False
         self.setModel(self._model)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # scrolling then copies the rows
@@ -108,7 +119,9 @@ class Table(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setMinimumSectionSize(16)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.clicked.connect(self._press)
         self.activated.connect(self._press)
@@ -125,12 +138,13 @@ class Table(QTableView):
         """Show these items, or 0 to `items - 1`. The selected ones stay selected, and the scroll stays."""
         model, selected = self._model, self.selected_items()
         self._given = ordered = np.arange(items) if isinstance(items, int) else items
-        if self._sort and self._sort[0] < len(columns) and (keys := columns[self._sort[0]].keys) is not None:
+        sorting = model.sorting
+        if sorting and sorting[0] < len(columns) and (keys := columns[sorting[0]].keys) is not None:
             values = np.asarray(keys)[ordered]
             order = np.argsort(values, kind="stable")
             known = int((values == values).sum())  # undefined figures stay last
-            ordered = ordered[np.append(order[:known][::-1], order[known:]) if self._sort[1] else order]
-        reshaped = [(c.title, c.width) for c in columns] != [(c.title, c.width) for c in model.columns]
+            ordered = ordered[np.append(order[:known][::-1], order[known:]) if sorting[1] else order]
+        reshaped = list(map(_shape, columns)) != list(map(_shape, model.columns))
         self._quiet = True
         if reshaped:
             model.beginResetModel()
@@ -169,18 +183,24 @@ class Table(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Cells are painted here, since a delegate would cross between Qt and Python many times for each."""
-        colors, area, tall = theme.colors(), event.rect(), self.verticalHeader().defaultSectionSize()
-        first = self.rowAt(area.top())
-        items = self.items[first : first + area.height() // tall + 2].tolist() if first >= 0 else []
-        tops = range(self.rowViewportPosition(first), area.bottom() + 1, tall)
+        colors, area = theme.colors(), event.rect()
+        first, last = self.rowAt(area.top()), self.rowAt(area.bottom())
+        rows = range(first, (last if last >= 0 else len(self.items) - 1) + 1) if first >= 0 else range(0)
+        tall, tops = self.rowHeight(first), map(self.rowViewportPosition, rows)
+        places = list(zip(self.items[rows.start : rows.stop].tolist(), tops, strict=True))
         with QPainter(self.viewport()) as painter:
             painter.fillRect(area, QColor(colors.panel))
-            for row, top in zip(range(first, first + len(items)), tops, strict=False):
+            for row, (_, top) in zip(rows, places, strict=True):
                 if self.selectionModel().isSelected(self._model.index(row, 0)):
                     painter.fillRect(0, top, self.viewport().width(), tall, QColor(colors.selection))
             for index, column in enumerate(self._model.columns):
                 cell = QRect(self.columnViewportPosition(index) + 5, 0, self.columnWidth(index) - 9, tall)
-                _paint_column(painter, column, cell, zip(items, tops, strict=False))
+                if cell.width() > 0:
+                    _paint_column(painter, column, cell, places)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
@@ -200,36 +220,65 @@ class Table(QTableView):
             model.endRemoveRows()
 
     def _size_columns(self) -> None:
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
-        for index, column in enumerate(self._model.columns):
-            header.setSectionResizeMode(
-                index, QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
-            )
-            if column.width:
-                header.resizeSection(
-                    index, max(map(metrics.horizontalAdvance, ("0" * column.width, column.title))) + 11
-                )
+        columns, measure = self._model.columns, self.fontMetrics().horizontalAdvance
+        digit, room = measure("0"), self.viewport().width()
+
+        def wanted(index: int) -> int:
+            column = columns[index]
+            text = column.width * digit or measure(column.longest)
+            return max(round(text), measure(self._model.title(index))) + 11
+
+        widths = {index: wanted(index) for index in range(len(columns))}
+        for index in sorted(widths, key=lambda index: -columns[index].spare):
+            if columns[index].spare and sum(widths.values()) > room:
+                del widths[index]
+        sharing = [index for index in widths if not columns[index].width]
+        left = room - sum(widths.values())
+        for index in sharing:
+            widths[index] = max(widths[index] + left // len(sharing), 5 * digit)
+        for index in range(len(columns)):
+            self.setColumnHidden(index, index not in widths)
+            if index in widths:
+                self.setColumnWidth(index, widths[index])
 
     def _sort_by(self, column: int) -> None:
-        if self._model.columns[column].keys is not None:
-            self._sort = column, self._sort == (column, False)
-            self.show_items(self._given, self._model.columns)
+        model = self._model
+        if model.columns[column].keys is not None:
+            model.sorting = column, model.sorting == (column, False)
+            self.show_items(self._given, model.columns)
+            self._size_columns()
+            self.horizontalHeader().viewport().update()
 
     def _press(self, index: Index) -> None:
         self.pressed_cell.emit(int(self.items[index.row()]), index.column())
+
+
+def longest(texts: Iterable[str], most: int = 16) -> str:
+    """About the widest, cut to `most` bytes, so that a Chinese character counts for more than a letter."""
+    widest = max((text.encode(errors="replace") for text in texts), key=len, default=b"")
+    return widest[:most].decode(errors="ignore")
+
+
+def _shape(column: Column) -> tuple[str, float, str]:
+    return column.title, column.width, column.longest
 
 
 def _paint_column(painter: QPainter, column: Column, cell: QRect, rows: Iterable[tuple[int, int]]) -> None:
     """`rows` are (item, top)."""
     colors, letters, pen = theme.colors(), lettering(painter.font()), ""
     x, room, tall = cell.x(), cell.width(), cell.height()
-    left, inset = column.left or not column.width, (tall - letters.height) // 2
+    left = column.left or not column.width
     for item, top in rows:
+        if column.paint:
+            painter.save()
+            column.paint(painter, cell.translated(0, top), item)
+            painter.restore()
+            continue
         if column.bar and (share := column.bar(item)) >= 0:
             painter.fillRect(x, top + tall - 3, room, 2, QColor(colors.line))
             painter.fillRect(x, top + tall - 3, round(room * share), 2, QColor(colors.accent))
         if text := column.text(item):
             if pen != (color := (column.color and column.color(item)) or colors.text):
                 painter.setPen(QColor(pen := color))
-            shaped, width = letters.shaped(text, room if left else room + 5)
-            painter.drawStaticText(x if left else x + room - width, top + inset, shaped)
+            shaped, width, height = letters.shaped(text, room if left else room + 5)
+            painter.drawStaticText(x if left else x + room - width, top + (tall - height) // 2, shaped)

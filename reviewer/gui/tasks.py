@@ -54,6 +54,8 @@ class Task(QObject):
 
     progressed = Signal(int, int)
     """(done, total), at most ten times a second."""
+    crashed = Signal()
+    """The work raised something unexpected, which goes on to the log. Nothing will be delivered."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -111,7 +113,7 @@ class Task(QObject):
         except (InputError, OSError) as error:
             deliver = partial(failed or self._complain, error)
         except Exception as error:
-            deliver = partial(_reraise, error)
+            deliver = partial(self._reraise, error)
         self._mailbox.post(self, partial(self._finish, stop, deliver))
 
     def _finish(self, stop: threading.Event, deliver: Callable[[], object]) -> None:
@@ -125,10 +127,10 @@ class Task(QObject):
         parent = self.parent()
         prompts.tell(parent if isinstance(parent, QWidget) else None, str(error))
 
-
-def _reraise(error: Exception) -> None:
-    if not isinstance(error, Cancelled):
-        raise error
+    def _reraise(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            self.crashed.emit()
+            raise error
 
 
 def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = True) -> T:

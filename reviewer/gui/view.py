@@ -23,7 +23,7 @@ SHOWS = {
     "unreviewed": later("Not reviewed"),
     "reviewed": later("Reviewed"),
 }
-ORDERS = ("worst", "name", "fp", "fn", "reviewed")
+ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed")
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,9 @@ def resolve(
             keep &= holds
         if setting.only is not None:
             keep &= np.isin(np.arange(len(keep)), setting.only)
-        badness = {"worst": errors, "fp": fp, "fn": fn, "reviewed": reviewed}.get(setting.order, 0)
+        labels = np.diff(scorer.labels.starts)
+        by = {"worst": errors, "fp": fp, "fn": fn, "labels": labels, "reviewed": reviewed}
+        badness = by.get(setting.order, 0)
         key = name_rank - badness * np.int64(len(keep))
         listed = np.flatnonzero(keep)
         listed = listed[np.argsort(-key[listed] if setting.reverse else key[listed])]

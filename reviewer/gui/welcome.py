@@ -21,6 +21,7 @@ class Welcome(QWidget):
         logo = QLabel()
         logo.setPixmap(QIcon(str(resource("icons", "reviewer.png"))).pixmap(84, 84))
         opener, demo = QPushButton(tr("Open a dataset…")), QPushButton(tr("Try the demo"))
+        self._opener = opener
         opener.setProperty("role", "primary")
         opener.clicked.connect(actions["open"].trigger)
         demo.clicked.connect(actions["demo"].trigger)
@@ -41,6 +42,8 @@ class Welcome(QWidget):
         layout.addWidget(drop, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addSpacing(22)
         layout.addWidget(self._heading, alignment=Qt.AlignmentFlag.AlignHCenter)
+        for button in (opener, demo, *self._recent):
+            button.setAutoDefault(True)  # Enter presses it
         for button in self._recent:
             button.setProperty("role", "link")
             button.setAccessibleName(tr("Recent"))
@@ -49,6 +52,7 @@ class Welcome(QWidget):
         layout.addStretch(3)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._opener.setFocus()
         recent = preferences.recent()
         self._heading.setVisible(bool(recent))
         for index, button in enumerate(self._recent):

@@ -1,6 +1,7 @@
 """Small widgets that keep users' text as text."""
 
 import html
+from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
@@ -8,6 +9,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from reviewer.gui import theme
+
+_WRAP = Qt.TextFlag.TextWordWrap
 
 
 def tip(text: str) -> str:
@@ -21,7 +24,7 @@ def menu_text(text: str) -> str:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """`role` is "muted", "warning", "heading" or "title"."""
+    """`role` is "muted", "warning", "key", "heading" or "title"."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
@@ -87,6 +90,19 @@ class Line(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(theme.colors().muted if self._muted else theme.colors().text)
-            room = self.width() * self._lines - 50 * (self._lines - 1)  # wrapping wastes about a word a line
-            shown = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, shown)
+            wrap = _WRAP if self._lines > 1 else 0
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | wrap, self.shown())
+
+    def shown(self) -> str:
+        """The text, ending in "…" where it does not fit."""
+        metrics, width = self.fontMetrics(), self.width()
+        if self._lines == 1:
+            return metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, width)
+
+        def overflows(text: str) -> bool:
+            return metrics.boundingRect(0, 0, width, 0, _WRAP, text).height() > self.sizeHint().height()
+
+        if not overflows(self.text):
+            return self.text
+        end = bisect(range(len(self.text)), False, key=lambda n: overflows(self.text[:n] + "…"))
+        return self.text[: max(end - 1, 0)] + "…"

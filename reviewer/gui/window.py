@@ -65,6 +65,7 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace.tabs)
+        self._pages.setMinimumSize(470, 300)  # else buttons that still await their icons squeeze the docks
         self.setCentralWidget(self._pages)
 
         self._remembering = QTimer(self, singleShot=True, interval=1500)

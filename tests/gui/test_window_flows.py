@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTabBar
 
+from reviewer.gui import opening
 from reviewer.gui.app import Caretaker
 from reviewer.gui.commands import MENUS
 from reviewer.gui.dialogs import conflicts
@@ -48,14 +49,13 @@ def test_saving_over_a_changed_file_asks_first(opened, tiny, monkeypatch):
     delete_a_label(opened)
     theirs = "1 0.5 0.5 0.2 0.2\n"
     (tiny.labels / "a.txt").write_text(theirs)
-    monkeypatch.setattr(conflicts, "resolve_file_conflicts", lambda parent, review: False)
+    panel, behind = opened.panel("classes"), []
+    monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: behind.append(panel.isVisible()) or {})
     assert not opened.window.saving.save()
     assert (tiny.labels / "a.txt").read_text() == theirs
+    assert behind == [True]
 
-    def keep_theirs(parent, review):
-        return bool(review.resolve(review.conflicts, "theirs") is not None)
-
-    monkeypatch.setattr(conflicts, "resolve_file_conflicts", keep_theirs)
+    monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: {0: "theirs"})
     assert opened.window.saving.save()
     opened.settle()
     assert ((tiny.labels / "a.txt").read_text(), len(opened.session.view.labels)) == (theirs, 4)
@@ -136,3 +136,21 @@ def test_an_unexpected_exception_is_logged_and_keeps_the_edits(opened, tiny, use
     assert str(log) in user.told[0]
     assert "ZeroDivisionError: planted" in log.read_text()
     assert opened.session.review.unsaved == 1
+
+
+def test_a_fault_while_loading_returns_to_the_welcome_page(app, tiny, qtbot, monkeypatch):
+    monkeypatch.setattr(opening, "load", lambda *_: 1 / 0)
+    with qtbot.captureExceptions() as raised:
+        app.open(tiny.root)
+    assert [kind for kind, *_ in raised] == [ZeroDivisionError]
+    assert app.window.welcome.isVisible()
+    assert app.window.focusWidget().text() == "Open a dataset…"
+
+
+def test_without_predictions_the_list_counts_labels(app, tiny):
+    app.open(tiny.root)
+    table = app.panel("images").table
+    table.horizontalHeader().sectionClicked.emit(1)
+    table.horizontalHeader().sectionClicked.emit(1)
+    app.settle()
+    assert [table.text(row, 1) for row in range(4)] == ["0", "1", "2", "3"]

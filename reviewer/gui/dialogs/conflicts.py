@@ -1,6 +1,7 @@
 """Choosing between my version and theirs: of files that changed on disk, and of a colleague's edits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
@@ -35,10 +36,14 @@ COLUMNS: dict[Keep, int] = {"mine": 1, "theirs": 2}
 SKIPPED_SHOWN = 3
 
 
-def resolve_file_conflicts(parent: QWidget | None, review: Review) -> bool:
+def resolve_file_conflicts(
+    parent: QWidget | None,
+    review: Review,
+    rebuilding: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> bool:
     """Ask about each of `review.conflicts`; True when none is left.
 
-    Unless the user cancels, the review may have been reloaded, so ids and rows may have changed.
+    Carrying the choices out may reload the review, and so change ids and rows. It runs inside `rebuilding`.
     """
     paths = review.conflicts
     if not paths:
@@ -57,14 +62,15 @@ def resolve_file_conflicts(parent: QWidget | None, review: Review) -> bool:
         for path in paths
     ]
     choices = ChoiceDialog(parent, tr("Files changed on disk"), text, tr("File"), rows).ask()
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    if not choices:
+        return False
     try:
-        try:
+        with rebuilding(), ExitStack() as stack:
+            QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+            stack.callback(QApplication.restoreOverrideCursor)
             for keep in COLUMNS:
                 if chosen := [paths[index] for index, choice in choices.items() if choice == keep]:
                     review.resolve(chosen, keep)
-        finally:
-            QApplication.restoreOverrideCursor()
     except InputError as error:
         prompts.tell(parent, str(error))
     return not review.conflicts

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
+from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.tasks import Task
 from reviewer.gui.widgets import choice, label, row
 from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement, Step, describe, in_points
@@ -30,7 +30,7 @@ class ProtocolDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Why do tools disagree?"))
-        self.resize(1080, 520)
+        self.resize(1240, 480)
         self._session, self._task = session, Task(self)
         self._tools = Disagreement(session.scores)
         name, max_dets, class_blind = session.protocol_asked
@@ -116,16 +116,21 @@ class ProtocolDialog(QDialog):
         }
 
         def figure(name: str) -> Column:
-            return Column(titles[name], lambda i: in_points(figures[protocols[i].name][name]), 8)
+            return Column(
+                titles[name],
+                lambda i: in_points(figures[protocols[i].name][name]),
+                5,
+                spare=int(name == "ap"),
+            )
 
         def rule(name: str) -> Column:
-            width = 0 if name in ("matching", "interpolation") else 19 if name == "max_dets" else 16
-            return Column(tr(RULES[name]), lambda i: describe(protocols[i], name), width, left=True)
+            texts = [describe(protocol, name) for protocol in protocols]
+            return Column(tr(RULES[name]), texts.__getitem__, longest=longest(texts, 80))
 
         def change(name: str) -> Column:
-            return Column(titles[name], lambda i: in_points(steps[i].change[name], signed=True), 8)
+            return Column(titles[name], lambda i: in_points(steps[i].change[name], signed=True), 5)
 
-        name = Column(tr("Protocol"), lambda i: str(protocols[i]), 16, left=True)
+        name = Column(tr("Protocol"), lambda i: str(protocols[i]), 14, left=True)
         self.side_by_side.show_items(len(protocols), [name, *map(figure, SHOWN), *map(rule, RULES)])
         self.side_by_side.select_items([self.protocol.currentIndex()])
         what = Column(tr("Rule"), lambda i: steps[i].rule, 16, left=True)

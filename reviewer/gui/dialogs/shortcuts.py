@@ -1,5 +1,6 @@
 """The shortcut sheet."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -18,7 +19,8 @@ class ShortcutSheet(QDialog):
         columns.setSpacing(28)
         for menus in COLUMNS:
             form = QFormLayout()
-            form.setHorizontalSpacing(14)
+            form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
+            form.setHorizontalSpacing(10)
             form.setVerticalSpacing(4)
             for menu in menus:
                 rows = [(_native(c.keys[0]), tr(c.title).rstrip("…")) for c in MENUS[menu] if c and c.keys]
@@ -42,4 +44,4 @@ def _add_section(form: QFormLayout, title: str, rows: list[tuple[str, str]]) -> 
     heading.setContentsMargins(0, 12, 0, 2)
     form.addRow(heading)
     for keys, effect in rows:
-        form.addRow(label(keys, "muted"), label(effect))
+        form.addRow(label(keys, "key"), label(effect))

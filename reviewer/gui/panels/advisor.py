@@ -22,14 +22,15 @@ from reviewer.analysis.advisor import (
 )
 from reviewer.analysis.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
-from reviewer.core.files import write_whole
+from reviewer.core.errors import InputError
+from reviewer.core.files import explained, write_whole
 from reviewer.core.progress import Progress
 from reviewer.core.text import later, tr
 from reviewer.gui import prompts, theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.plots import Marker, Plot, Trace
 from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
+from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View
 from reviewer.gui.widgets import choice, label, row, tool_button
@@ -160,10 +161,12 @@ class AdvisorPanel(Panel):
             path := prompts.pick_target(self, tr("Export the thresholds"), "JSON (*.json)", "thresholds.json")
         ) is None:
             return
+        text = msgspec.json.format(msgspec.json.encode(advice.as_dict()), indent=2) + b"\n"
         try:
-            write_whole(path, msgspec.json.format(msgspec.json.encode(advice.as_dict()), indent=2) + b"\n")
-        except OSError as error:
-            prompts.tell(self, tr("Cannot write {path}: {reason}", path=path, reason=error.strerror))
+            with explained(path):
+                write_whole(path, text)
+        except InputError as error:
+            prompts.tell(self, str(error))
         else:
             self.session.said.emit(tr("Wrote {path}", path=path))
 
@@ -208,9 +211,9 @@ class AdvisorPanel(Panel):
             Trace(tr("share of TP"), x, y, colors.accent, found.edges[:-1][filled]),
         ]
         markers = [Marker(*place, colors.accent) for place in zip(x.tolist(), y.tolist(), strict=True)]
-        caption = tr("Reliability: too few confident predictions.")
+        caption = tr("Too few predictions to judge the scores.")
         if found.error is not None:
-            caption = tr("Reliability: scores are off by {gap:.1f} points on average.", gap=found.error * 100)
+            caption = tr("Scores are off by {gap:.1f} points on average.", gap=found.error * 100)
         self.diagram.show_traces(traces, tr("Confidence"), tr("Share of TP"), markers, caption)
 
     def _show_cell(self, item: int, column: int) -> None:
@@ -277,18 +280,22 @@ def _columns(advice: Advice, points: list[Point]) -> list[Column]:
                 return colors.warning
             return colors.accent if field == "conf" else colors.muted if point.labels < FEW_LABELS else None
 
-        return Column(title, text, width, keys=np.array(values, float), color=color, help=help)
+        spare = {"tp": 3, "labels": 2, "f_beta": 1}.get(field, 0)
+        return Column(title, text, width, keys=np.array(values, float), color=color, help=help, spare=spare)
 
     click = tr("Click to see the boxes.")
     return [
-        Column(tr("Class"), names.__getitem__),
-        figure(tr("Labels"), "labels", 6, "d"),
-        figure(tr("Confidence"), "conf", 9, help=tr("Amber where the goal is out of reach.")),
+        Column(tr("Class"), names.__getitem__, longest=longest(names)),
+        figure(tr("Labels"), "labels", 4, "d"),
+        figure(tr("Confidence"), "conf", 7, help=tr("Amber where the goal is out of reach.")),
         figure(tr("P"), "precision", 5, help=click),
         figure(tr("R"), "recall", 5, help=click),
         figure(f"F{advice.goal.beta:g}", "f_beta", 5),
         figure(tr("FP/image"), "fp_per_image", 7, ".3f", click),
-        *(figure(name.upper(), name, 6, "d", click) for name in ("tp", "fp", "fn")),
+        *(
+            figure(name.upper(), name, len(str(advice.overall.labels)) + 1, "d", click)
+            for name in ("tp", "fp", "fn")
+        ),
     ]
 
 

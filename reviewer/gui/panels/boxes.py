@@ -7,7 +7,7 @@ from reviewer.gui import editing, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
+from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.view import View
 from reviewer.metrics.match import Status
 
@@ -28,6 +28,7 @@ class BoxesPanel(Panel):
     def present(self, view: View) -> None:
         scene = self._scene = self.session.scene
         review, explain = self.session.review, cache(scene.explain)
+        muted = theme.colors().muted
 
         def status(entry: int) -> str:
             return tr(STATUS_NAMES[Status(scene.status[entry])])
@@ -41,21 +42,21 @@ class BoxesPanel(Panel):
         def reason(entry: int) -> str:
             return explain(entry).text
 
-        columns = [Column(tr("Class"), scene.class_name)]
+        columns = [Column(tr("Class"), scene.class_name, longest=longest(view.labels.classes))]
         if scene.scored:
             columns = [
                 Column(
                     " ",
                     status,
-                    3,
+                    2.6,
                     left=True,
                     color=lambda e: theme.status_color(scene.status[e]),
                     tooltip=status,
                 ),
                 *columns,
-                Column(tr("Why"), why, color=lambda _: theme.colors().muted, tooltip=reason),
-                Column(tr("Score"), lambda e: _decimal(scene.score(e)), 3, tooltip=reason),
-                Column(tr("IoU"), lambda e: _decimal(explain(e).iou), 4, tooltip=reason),
+                Column(tr("Why"), why, color=lambda _: muted, tooltip=reason, longest=tr("Low confidence")),
+                Column(tr("Score"), lambda e: _decimal(scene.score(e)), 3, tooltip=reason, spare=1),
+                Column(tr("IoU"), lambda e: _decimal(explain(e).iou), 3, tooltip=reason, spare=2),
             ]
         self.table.show_items(len(scene), columns)
         self.table.select_items(self.session.selected)

@@ -6,12 +6,13 @@ from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
+from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.view import View
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 
 COLUMNS = ("ap", "map50_95", "precision", "recall", "tp", "fp", "fn")
+_SPARE = {"tp": 4, "precision": 3, "recall": 2, "map50_95": 1}
 _STATUSES = {"tp": Status.TP, "fp": Status.FP, "fn": Status.FN}
 
 
@@ -43,14 +44,16 @@ class ClassesPanel(Panel):
             return Column(
                 titles.get(name, tr(FIGURES[name].title)),
                 lambda cls: formatted(name, values[cls]),
-                max(len(str(values[:-1].max(initial=0))), 3) if FIGURES[name].is_count else 4,
+                max(len(str(values[:-1].max(initial=0))), 2) if FIGURES[name].is_count else 3.8,
                 keys=values,
                 color=lambda _: color,
                 bar=(lambda cls: float(values[cls])) if name == "ap" else None,
                 help=f"{heading}\n{FIGURES[name].explanation()}",
+                spare=_SPARE.get(name, 0),
             )
 
-        name = Column(tr("Class"), names.__getitem__, keys=[name.casefold() for name in names])
+        keys = [name.casefold() for name in names]
+        name = Column(tr("Class"), names.__getitem__, keys=keys, longest=longest(names))
         used = np.flatnonzero((scores.column("labels") + scores.column("predictions"))[:-1])
         self.table.show_items(used, [name, *map(figure, COLUMNS if view.has_run else ("labels",))])
         self.table.select_items(

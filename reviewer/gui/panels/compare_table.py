@@ -1,15 +1,14 @@
 """The classes of two runs, with each difference drawn with its interval."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED, ChangeKind
 from reviewer.analysis.comparison import Comparison, Difference
 from reviewer.core.text import later, tr
 from reviewer.gui import theme
-from reviewer.gui.tables import Column, Index, Table
+from reviewer.gui.tables import Column, Table, longest
 from reviewer.metrics.glossary import formatted
 
 INTERVAL_COLUMN = 5
@@ -30,7 +29,6 @@ class DifferenceTable(Table):
         self.differences: list[Difference] = []
         self.reach = 1.0
         """The difference at the edge of the interval's cell."""
-        self.setItemDelegateForColumn(INTERVAL_COLUMN, _Whiskers(self))
 
     def show_comparison(self, found: Comparison, differences: list[Difference]) -> None:
         classes = [None, *range(len(found.classes))]
@@ -40,7 +38,7 @@ class DifferenceTable(Table):
         labels = np.roll(found.a.column("labels"), 1)
 
         def side(title: str, values: list[float | None]) -> Column:
-            return Column(title, lambda item: formatted("ap", values[item]), 5, keys=np.array(values, float))
+            return Column(title, lambda item: formatted("ap", values[item]), 4, keys=np.array(values, float))
 
         def counts(kind: ChangeKind) -> Column:
             values, color = (
@@ -50,7 +48,7 @@ class DifferenceTable(Table):
             return Column(
                 tr(_SHORT[kind]),
                 lambda item: str(values[item]),
-                5,
+                len(str(max(values))),
                 keys=values,
                 color=lambda item: color if values[item] else colors.faint,
                 help=tr("{change}. Click to see them.", change=tr(CHANGE_TITLES[kind])),
@@ -59,8 +57,8 @@ class DifferenceTable(Table):
         deltas = np.array([difference.delta for difference in differences], float)
         chance = tr("Resampling the images gives a difference in this range 95% of the time.")
         columns = [
-            Column(tr("Class"), names.__getitem__),
-            Column(tr("Labels"), lambda item: str(labels[item]), 5, keys=labels),
+            Column(tr("Class"), names.__getitem__, longest=longest(names)),
+            Column(tr("Labels"), lambda item: str(labels[item]), 4, keys=labels, spare=1),
             side(f"{figure} A", [difference.a for difference in differences]),
             side(f"{figure} B", [difference.b for difference in differences]),
             Column(
@@ -71,7 +69,12 @@ class DifferenceTable(Table):
                 color=lambda i: color_of(differences[i]),
             ),
             Column(
-                tr("95% interval"), lambda item: differences[item].interval_text, 22, keys=deltas, help=chance
+                tr("95% interval"),
+                lambda item: differences[item].interval_text,
+                21,
+                keys=deltas,
+                help=chance,
+                paint=self._paint_interval,
             ),
             *map(counts, CHANGE_COLUMNS.values()),
         ]
@@ -79,34 +82,20 @@ class DifferenceTable(Table):
             np.array([i for i, cls in enumerate(classes) if cls is None or found.involves(cls)]), columns
         )
 
-
-class _Whiskers(QStyledItemDelegate):
-    def __init__(self, table: DifferenceTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        found, colors, cell = (
-            self._table.differences[self._table.items[index.row()]],
-            theme.colors(),
-            option.rect,
-        )
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(cell, QColor(colors.selection))
+    def _paint_interval(self, painter: QPainter, cell: QRect, item: int) -> None:
+        found, colors = self.differences[item], theme.colors()
         painter.setPen(QColor(colors.muted))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(cell.adjusted(0, 0, -4, 0), right, found.interval_text)
-        half = max(cell.width() - option.fontMetrics.horizontalAdvance("+00.0 to +00.0") - 24, 10) / 2
-        zero, y = cell.x() + 12 + half, cell.center().y() + 1
+        painter.drawText(cell, right, found.interval_text)
+        half = max(cell.width() - self.fontMetrics().horizontalAdvance("+00.0 to +00.0") - 14, 10) / 2
+        zero, y = cell.x() + 7 + half, cell.center().y() + 1
         painter.setPen(QColor(colors.faint))
         painter.drawLine(QPointF(zero, cell.top()), QPointF(zero, cell.bottom()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        scale, color = half / self._table.reach, QColor(color_of(found))
+        scale, color = half / self.reach, QColor(color_of(found))
         painter.setPen(QPen(color, 2))
         painter.setBrush(color)
         if found.low is not None and found.high is not None:
             painter.drawLine(QPointF(zero + found.low * scale, y), QPointF(zero + found.high * scale, y))
         if found.delta is not None:
             painter.drawEllipse(QPointF(zero + found.delta * scale, y), 2, 2)
-        painter.restore()

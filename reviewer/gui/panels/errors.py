@@ -1,10 +1,11 @@
 """What each type of error costs."""
 
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QHeaderView
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import costs
@@ -13,7 +14,7 @@ from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.pictures import PictureMenu
 from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Index, Table
+from reviewer.gui.tables import Column, Table
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View
 from reviewer.gui.widgets import Line, row
@@ -65,8 +66,6 @@ class ErrorsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table, self.caption = Table(tr("Error types")), Line()
-        self._bars = _Bars(self.table)
-        self.table.setItemDelegateForColumn(1, self._bars)
         self.table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -82,7 +81,6 @@ class ErrorsPanel(Panel):
 
     def present(self, result: Chart) -> None:
         gains, counts, details, caption = result
-        self._bars.gains = gains
         titles = [cause.title for cause in Cause]
         width = max(
             map(self.fontMetrics().horizontalAdvance, titles)
@@ -95,7 +93,13 @@ class ErrorsPanel(Panel):
         detail = details.__getitem__
         columns = [
             Column(tr("Error"), titles.__getitem__, width + 1, left=True, tooltip=detail),
-            Column(tr("AP gain if fixed"), lambda n: _points(gains[n]), tooltip=detail, help=gain_help),
+            Column(
+                tr("AP gain if fixed"),
+                lambda n: _points(gains[n]),
+                tooltip=detail,
+                help=gain_help,
+                paint=partial(_paint_bar, gains),
+            ),
             Column(tr("Count"), lambda n: f"{counts[n]:,}", 7, tooltip=detail, help=count_help),
         ]
         self.table.show_items(len(Cause), columns)
@@ -106,30 +110,17 @@ class ErrorsPanel(Panel):
         self.session.show_examples(cause.title, lambda view: causes(view.scores).examples(cause, view.cls))
 
 
-class _Bars(QStyledItemDelegate):
+def _paint_bar(gains: list[float | None], painter: QPainter, cell: QRect, item: int) -> None:
     """A bar with its figure at the tip. The longest stands out."""
-
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self.gains: list[float | None] = []
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colors, gain = theme.colors(), self.gains[index.row()]
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colors.selection))
-        room = QRectF(option.rect).adjusted(5, 0, 0, 0)
-        largest = max(value or 0 for value in self.gains)
-        full = max(room.width() - option.fontMetrics.horizontalAdvance("+00.0") - 8, 0)
-        length, height = full * (gain or 0) / max(largest, SHORTEST_SCALE), min(room.height() - 7, 16)
-        color = QColor(colors.accent)
-        color.setAlphaF(1 if gain == largest else 0.5)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color)
-        painter.drawRoundedRect(
-            QRectF(room.left(), round(room.center().y() - height / 2), length, height), 2, 2
-        )
-        painter.setPen(QColor(colors.text if gain and gain == largest else colors.muted))
-        painter.drawText(room.adjusted(length + 5, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, _points(gain))
-        painter.restore()
+    colors, gain, room = theme.colors(), gains[item], QRectF(cell)
+    largest = max(value or 0 for value in gains)
+    full = max(room.width() - painter.fontMetrics().horizontalAdvance("+00.0") - 8, 0)
+    length, height = full * (gain or 0) / max(largest, SHORTEST_SCALE), min(room.height() - 7, 16)
+    color = QColor(colors.accent)
+    color.setAlphaF(1 if gain == largest else 0.5)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    painter.drawRoundedRect(QRectF(room.left(), round(room.center().y() - height / 2), length, height), 2, 2)
+    painter.setPen(QColor(colors.text if gain and gain == largest else colors.muted))
+    painter.drawText(room.adjusted(length + 5, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, _points(gain))

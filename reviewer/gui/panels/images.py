@@ -1,5 +1,6 @@
 """The image list, worst first."""
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QLineEdit
 
@@ -31,6 +32,7 @@ class ImagesPanel(Panel):
         self.body.addLayout(row(self.search, self.shows))
         self.body.addWidget(self.table)
         self.body.addLayout(footer)
+        self._listing: tuple[object, ...] = ()
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._filter)
         self.search.textChanged.connect(self._wait_for_more)
@@ -61,10 +63,16 @@ class ImagesPanel(Panel):
             help=tr("Reviewed"),
         )
         title = tr("Worst first") if setting.order == "worst" and view.has_run else tr("Image")
-        self.table.show_items(
-            view.listed, [Column(title, names.__getitem__), count(Status.FP), count(Status.FN), mark]
+        labels = np.diff(view.labels.starts)
+        counts = (
+            [count(Status.FP), count(Status.FN)]
+            if view.has_run
+            else [Column(tr("Labels"), lambda i: str(labels[i]), 3)]
         )
-        self.table.select_items([self.session.image], scroll=not self.table.selected_items())
+        self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark])
+        listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
+        moved, self._listing = listing != self._listing, listing
+        self.table.select_items([self.session.image], scroll=moved or not self.table.selected_items())
         self.shows.setCurrentIndex(list(SHOWS).index(setting.show))
         self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
         self.summary.set_text(
@@ -95,7 +103,8 @@ class ImagesPanel(Panel):
 
     def _sort(self, column: int) -> None:
         """Each click on a column goes on: sorted by it, reversed, back to worst first."""
-        setting, order = self.session.setting, _ORDER_OF_COLUMN[column]
+        orders = _ORDER_OF_COLUMN if self.session.view.has_run else ("name", "labels", "reviewed")
+        setting, order = self.session.setting, orders[column]
         again = setting.order == order
         self.session.set(
             order="worst" if again and setting.reverse else order, reverse=again and not setting.reverse

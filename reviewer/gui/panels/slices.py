@@ -154,19 +154,19 @@ def _columns(pieces: Sequence[Slice]) -> list[Column]:
         values = [getattr(piece, name) for piece in pieces]
         bars = [-1 if value is None or muted(n) else value for n, value in enumerate(values)]
         return Column(
-            title, lambda n: formatted(name, values[n]), 10, color=muted, bar=bars.__getitem__, help=meaning
+            title, lambda n: formatted(name, values[n]), 7, color=muted, bar=bars.__getitem__, help=meaning
         )
 
     return [
         Column(tr("By"), heading, 11, left=True, color=lambda n: theme.colors().muted),
         Column(tr("Slice"), lambda n: pieces[n].name, color=muted, tooltip=sample),
-        count(tr("Labels"), "labels", 7),
+        count(tr("Labels"), "labels", 6),
         share(
             tr("Recall"), "recall", tr("The share of the slice's labels that are found at this confidence.")
         ),
         share(tr("AP"), "ap", tr("AP at this IoU, averaged over the classes that have labels in the slice.")),
-        count(tr("FP"), "fp", 6),
-        count(tr("FN"), "fn", 6),
+        count(tr("FP"), "fp", 5),
+        count(tr("FN"), "fn", 5),
     ]
 
 
