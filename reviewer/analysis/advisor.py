@@ -134,7 +134,7 @@ def deployed(scores: Scores) -> Scores:
 
 def advise(scores: Scores, goal: Goal | None = None, *, best_class_only: bool = False) -> Advice:
     """The thresholds for a goal, by default the best F1. Set `best_class_only` for a live model's run."""
-    if not scores.scorer.predictions.scored:
+    if len(scores.scorer.predictions) and not scores.scorer.predictions.scored:
         raise InputError(tr("These predictions have no scores, so there is no threshold to choose."))
     goal = goal or Goal()
     if best_class_only:
@@ -228,7 +228,7 @@ _EDGES = np.arange(BINS + 1) / BINS
 def reliability(scores: Scores, cls: int | None = None) -> Reliability:
     """How often predictions of each confidence are TPs. Ignored predictions are left out."""
     rows, bins = _binned(scores, cls)
-    true = scores.match.prediction_status[rows] == Status.TP
+    true = scores.match.prediction_status[rows] == Status.TP.value
     counts = np.bincount(bins, minlength=BINS)
     confidence = ratio(np.bincount(bins, scores.scorer.predictions.score[rows], BINS), counts)
     precision = ratio(np.bincount(bins, true, BINS), counts)
@@ -247,6 +247,6 @@ def in_bin(scores: Scores, index: int, cls: int | None = None) -> Ints:
 
 def _binned(scores: Scores, cls: int | None) -> tuple[Ints, Ints]:
     predictions = scores.scorer.predictions
-    wanted = (scores.match.prediction_status != Status.IGNORED) & predictions.scored
+    wanted = (scores.match.prediction_status != Status.IGNORED.value) & predictions.scored
     rows = np.flatnonzero(wanted if cls is None else wanted & (scores.scorer.prediction_cls == cls))
     return rows, _EDGES[1:-1].searchsorted(predictions.score[rows], "right")

@@ -39,7 +39,7 @@ class Counts(NamedTuple):
 
 def resampled_counts(scores: Scores, draws: Draws) -> Counts:
     scorer = scores.scorer
-    found = np.flatnonzero(scores.label_status == Status.TP)
+    found = np.flatnonzero(scores.label_status == Status.TP.value)
     labels, wrong = np.flatnonzero(scorer.counted), scores.false_positives
     count = len(scorer.classes)
     return Counts(
@@ -59,8 +59,8 @@ def resampled_ap(match: Match, draws: Draws, progress: Progress = silent) -> Flo
 
     def of_class(cls: int) -> Floats:
         rows = ranking.order[starts[cls] : starts[cls + 1]]
-        rows = rows[(ranking.sizes[rows] != 0) & (status[rows] != Status.IGNORED)]
-        image, tps = scorer.predictions.image[rows], np.flatnonzero(status[rows] == Status.TP)
+        rows = rows[(ranking.sizes[rows] != 0) & (status[rows] != Status.IGNORED.value)]
+        image, tps = scorer.predictions.image[rows], np.flatnonzero(status[rows] == Status.TP.value)
         if not rule.startswith("trapezoids"):  # only these look past the last TP
             image = image[: tps.max(initial=-1) + 1]
         before = _sums_before(image, np.append(tps, len(image)), draws)

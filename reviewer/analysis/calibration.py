@@ -59,11 +59,12 @@ def _solve(
     """The weights and the class offsets, by Newton's method.
 
     The offsets' block of the Hessian is diagonal, so they are eliminated and any number of classes is cheap.
+    Sums over the rows use `einsum`: `@` hands them to BLAS, whose threads stall on a busy machine.
     """
     stiffness = np.append(STIFFNESS / 4, np.full(len(start) - 1, STIFFNESS))
 
     def loss(weights: Floats, offsets: Floats) -> float:
-        fitted = design @ weights + offsets[cls]
+        fitted = np.einsum("rw,w->r", design, weights) + offsets[cls]
         misfit = np.logaddexp(0, fitted) - target * fitted if logistic else (fitted - target) ** 2 / 2
         return float(
             misfit.sum() + (stiffness @ (weights - start) ** 2 + CLASS_STIFFNESS * offsets @ offsets) / 2
@@ -72,7 +73,7 @@ def _solve(
     weights, offsets = np.zeros(len(start)), np.zeros(classes)
     least = loss(weights, offsets)
     for _ in range(MOST_ROUNDS if logistic else 1):
-        fitted = design @ weights + offsets[cls]
+        fitted = np.einsum("rw,w->r", design, weights) + offsets[cls]
         if logistic:
             fitted = sigmoid(fitted)
         curvature = fitted * (1 - fitted) if logistic else np.ones(len(target))
@@ -80,10 +81,9 @@ def _solve(
         link = np.stack([np.bincount(cls, column, classes) for column in bent.T])  # (weights, classes)
         diagonal = link[0] + CLASS_STIFFNESS
         pull = (np.bincount(cls, target - fitted, classes) - CLASS_STIFFNESS * offsets) / diagonal
-        hessian = design.T @ bent + np.diag(stiffness) - (link / diagonal) @ link.T
-        step = np.linalg.solve(
-            hessian, design.T @ (target - fitted) - stiffness * (weights - start) - link @ pull
-        )
+        hessian = np.einsum("rv,rw->vw", design, bent) + np.diag(stiffness) - (link / diagonal) @ link.T
+        slope = np.einsum("rw,r->w", design, target - fitted)
+        step = np.linalg.solve(hessian, slope - stiffness * (weights - start) - link @ pull)
         shift = pull - step @ link / diagonal
         while (reached := loss(weights + step, offsets + shift)) > least + TOLERANCE:
             step, shift = step / 2, shift / 2

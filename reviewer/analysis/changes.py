@@ -82,7 +82,7 @@ class Changes:
     @lazy
     def _rows(self) -> dict[ChangeKind, Ints]:
         a, b = self.a, self.b
-        in_a, in_b = (scores.label_status == Status.TP for scores in (a, b))
+        in_a, in_b = (scores.label_status == Status.TP.value for scores in (a, b))
         pairs = join(*_false(a), *_false(b), SAME_BOX, pixel=1e-3)  # a box without area still meets its twin
         return {
             "found": b.match.label_prediction[in_b & ~in_a],

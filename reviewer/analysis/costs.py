@@ -42,7 +42,7 @@ def costs(scores: Scores) -> Costs:
     curves = _Curves(scorer, fps, diagnosis.cause, tps)
     base = with_mean(match.ap)
     for cause in (Cause.WRONG_CLASS, Cause.LOCALISATION, Cause.BOTH, Cause.DUPLICATE, Cause.BACKGROUND):
-        fixed = claims[diagnosis.cause[claims] == cause]
+        fixed = claims[diagnosis.cause[claims] == cause.value]
         ap = curves.ap(cause, fps[fixed], scorer.label_cls[diagnosis.label[fixed]], wanted)
         gains[cause] = with_mean(ap) - base
 

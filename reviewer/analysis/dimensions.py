@@ -109,7 +109,7 @@ def _crowding(labels: Labels) -> Dimension:
         tr("{count} labels or more", count=limits[-1]),
     ]
     crowded = later(
-        "{found} of boxes are found in images with {value} labels or more, against {others} elsewhere."
+        "In images with {value} labels or more, {found} of boxes are found, against {others} elsewhere."
     )
     groups = [Group(range(n + 1, 5), crowded, str(limits[n])) for n in (1, 2, 3)]
     return Dimension("crowding", tr("Crowding"), names, _by_image(of_image), groups)
@@ -136,9 +136,9 @@ def _position(images: Images) -> Dimension:
 
 def _brightness(values: Floats) -> Dimension:
     names = [tr("Darkest quarter of images"), tr("Middle half"), tr("Brightest quarter")]
-    dark = later("{found} of boxes are found in the darkest quarter of images, against {others} elsewhere.")
+    dark = later("In the darkest quarter of images, {found} of boxes are found, against {others} elsewhere.")
     light = later(
-        "{found} of boxes are found in the brightest quarter of images, against {others} elsewhere."
+        "In the brightest quarter of images, {found} of boxes are found, against {others} elsewhere."
     )
     groups = [Group(range(1), dark), Group(range(2, 3), light)]
     return Dimension("brightness", tr("Brightness"), names, _by_image(_quarters(values)), groups)
@@ -147,7 +147,7 @@ def _brightness(values: Floats) -> Dimension:
 def _blur(values: Floats) -> Dimension:
     names = [tr("Blurriest quarter of images"), tr("Middle half"), tr("Sharpest quarter")]
     blurry = later(
-        "{found} of boxes are found in the blurriest quarter of images, against {others} elsewhere."
+        "In the blurriest quarter of images, {found} of boxes are found, against {others} elsewhere."
     )
     return Dimension("blur", tr("Blur"), names, _by_image(_quarters(values)), [Group(range(1), blurry)])
 
@@ -165,7 +165,7 @@ def _folder(images: Images) -> Dimension:
     index = {folder: bucket for bucket, folder in enumerate(largest)}
     of_image = np.array([index.get(folder, len(index)) for folder in folders], np.int8)
     names = [folder or tr("(top folder)") for folder in largest]
-    inside = later("{found} of boxes are found in the folder {value}, against {others} elsewhere.")
+    inside = later("In the folder {value}, {found} of boxes are found, against {others} elsewhere.")
     groups = [Group(range(n, n + 1), inside, name) for n, name in enumerate(names)]
     return Dimension("folder", tr("Folder"), [*names, tr("Other folders")], _by_image(of_image), groups)
 

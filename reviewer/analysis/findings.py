@@ -18,6 +18,8 @@ from reviewer.metrics.scores import Scores
 MOST_SPOTS = 4
 SMALLEST_GAIN = 0.005
 FEWEST_ERRORS = 5
+FEWEST_MIXED_IMAGES = 3
+"""One flock taken for a herd is one mistake, however many boxes it has."""
 CLASS_GAP = 0.1
 MIX_UP_SHARE = 0.05
 FAINT_SHARE = 0.25
@@ -124,9 +126,12 @@ def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
     notable = (actual != predicted) & (share >= MIX_UP_SHARE)
     if cls is not None:
         notable &= (actual == cls) | (predicted == cls)
-    if not notable.any():
+    cells = (n for n in np.argsort(-counts[actual, predicted], kind="stable") if notable[n])
+    top = next(
+        (n for n in cells if _images_with(scores, actual[n], predicted[n]) >= FEWEST_MIXED_IMAGES), None
+    )
+    if top is None:
         return
-    top = (counts[actual, predicted] * notable).argmax()
     pair = {"actual": names[actual[top]], "predicted": names[predicted[top]]}
 
     def find(scores: Scores) -> Examples:
@@ -142,6 +147,11 @@ def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
     yield Finding(
         "confusion", text, int(actual[top]), examples, tr("{actual} taken for {predicted}", **pair), find
     )
+
+
+def _images_with(scores: Scores, actual: int, predicted: int) -> int:
+    labels, _ = scores.confusion.cell(actual, predicted)
+    return len(np.unique(scores.scorer.labels.image[labels]))
 
 
 def _faint(scores: Scores, cls: int | None) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from reviewer import __version__
@@ -35,39 +36,52 @@ def program() -> int:
     bytes(30 << 20)  # never touched; freeing it teaches glibc to reuse large blocks, not map fresh ones
     status = main()
     if threading.active_count() == 1:  # all is written, so spare the interpreter taking itself apart
-        sys.stdout.flush()
+        with suppress(OSError):  # `main` has reported it
+            sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
     return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 a quality gate failed, 2 bad input."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    """Exit status: 0 done, 1 a quality gate failed, 2 bad input; or a shell's for Ctrl+C or a closed pipe."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # as in a program without a console
+            setattr(sys, name, open(os.devnull, "w", errors="replace"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:  # not 0, since the command may have stopped short of a failed gate
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        from reviewer.cli.console import printable
+
+        print(printable(f"reviewer: {error}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _run(arguments: list[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
         summary = COMMANDS[name]
         parser = argparse.ArgumentParser(
             f"reviewer {name}", description=f"{summary[0].upper()}{summary[1:]}."
         )
+    elif arguments and arguments[0].isalpha() and not os.path.exists(arguments[0]):
+        raise InputError(
+            f"{arguments[0]} does not exist, and is none of the commands: {', '.join(COMMANDS)}."
+        )
     else:
         name, parser = "window", _main_parser()
     command = import_module(f"reviewer.cli.{name}")
     command.configure(parser)
-    try:
-        status: int = command.run(parser.parse_args(arguments))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (InputError, OSError) as error:
-        print(f"reviewer: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    status: int = command.run(parser.parse_args(arguments))
     return status
 
 

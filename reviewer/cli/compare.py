@@ -6,9 +6,10 @@ import sys
 from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, Difference, compare, distinct_names
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
-from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.cli.review_options import add_review_options, review_from, run_count
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
+from reviewer.core.runs import attributed
 from reviewer.metrics.glossary import FIGURES, formatted
 
 
@@ -33,11 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if len(args.predictions or ()) + bool(args.model) < 2:
+    if run_count(args) < 2:
         raise InputError("`reviewer compare` needs two runs: give -p twice, or -p and --model.")
-    review = review_from(args)
+    review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
-    first, notes = review.scores(args.iou, args.conf, run=0), list(review.notes)
+    first = review.scores(args.iou, args.conf, run=0)
+    notes = attributed(review.notes, review.runs, [baseline, *names])
     results, failures = [], []
     for index, name in enumerate(names, 1):
         other = review.scores(args.iou, args.conf, run=index)

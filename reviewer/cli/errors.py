@@ -9,8 +9,7 @@ from reviewer.analysis.findings import Finding, findings
 from reviewer.analysis.photo_traits import photo_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
-from reviewer.cli.review_options import add_review_options, review_from
-from reviewer.core.errors import InputError
+from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import formatted
 from reviewer.metrics.scores import Scores
 
@@ -25,14 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if len(args.predictions or ()) + bool(args.model) > 1:
-        raise InputError("`reviewer errors` takes one run. Use `reviewer compare` for several.")
     review = review_from(args)
     scores = review.scores(args.iou, args.conf)
     names = scores.scorer.classes
-    if args.only is not None and args.only not in names:
-        raise InputError(f"--only names the class {args.only!r}, but the classes are: {', '.join(names)}.")
-    cls = None if args.only is None else names.index(args.only)
+    cls = class_named(args.only, names, "--only")
     with progress_bar("Measuring the photos") as progress:
         traits = None if args.no_photos else photo_traits(review.images, progress)
     sliced, found = slices(scores, cls, traits), findings(scores, cls, traits)

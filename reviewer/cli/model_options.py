@@ -67,14 +67,23 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
     add("--model-defaults", "defaults", action="store_true", help="ignore what is remembered for the model")
 
 
+def any_setting(args: argparse.Namespace) -> bool:
+    """Whether an option is given that would change a model's boxes."""
+    return bool(_given(args).keys() - {"device", "batch"})
+
+
 def settings_from(args: argparse.Namespace) -> ModelSettings:
     """The settings remembered for `args.model`, overruled by the options that were given."""
-    values = {field.name: getattr(args, _PREFIX + field.name) for field in fields(ModelSettings)}
-    given: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
+    given = _given(args)
     given |= {name: convert(given[name]) for name, convert in _READERS.items() if name in given}
     return replace(
         remembered(args.model) if args.model and not args.model_defaults else ModelSettings(), **given
     )
+
+
+def _given(args: argparse.Namespace) -> dict[str, Any]:
+    values = {field.name: getattr(args, _PREFIX + field.name) for field in fields(ModelSettings)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _join(text: str) -> tuple[str, str]:

@@ -9,11 +9,14 @@ import numpy as np
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.model_options import add_model_options, settings_from
 from reviewer.core.arrays import Bools
+from reviewer.core.errors import InputError
+from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.formats.export import export_predictions
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
+from reviewer.formats.remembered import recalled
 from reviewer.inference.job import Job
 
 
@@ -40,16 +43,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    as_json = args.output.suffix.lower() == ".json"
+    if args.output.suffix.lower() in (".txt", ".csv", ".xml") and not args.output.is_dir():
+        raise InputError("-o takes a .json file for COCO results, or a folder for YOLO text.")
+    if not as_json:
+        refuse_full(args.output)
     settings, dataset = settings_from(args), None
     if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
-        dataset = load_dataset(
+        inputs = recalled(
             Inputs.of(args.source, images=args.images, split=args.split, encoding=args.encoding)
         )
+        # Classes are merged and hidden when predictions are read, so the file keeps the dataset's own.
+        dataset = load_dataset(replace(inputs, merge=(), hide=(), recall=False))
     labels = dataset.labels if dataset else Labels.build(list_photos(args.source), [], [], [], [])
     with progress_bar(args.model.name) as progress:
         result = Job(args.model, labels, settings).run(progress)
     predictions = result.predictions
-    has_coco_ids = dataset and dataset.format == "coco" and args.output.suffix.lower() == ".json"
+    has_coco_ids = dataset and dataset.format == "coco" and as_json
     if result.covered is not None and not has_coco_ids:
         predictions = _within(predictions, result.covered)
     print_notes(result.notes)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.cli.console import print_notes, printable, progress_bar
-from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.text import LANGUAGES, set_language
@@ -62,9 +62,9 @@ def run(args: argparse.Namespace) -> int:
     asked = [(prepare, path) for prepare, path in outputs if path]
     if not asked:
         raise InputError("Name something to write, as in -o report.html.")
-    review = review_from(args)
+    review = review_from(args, several=True)
     scores = review.scores(args.iou, args.conf)
-    cls = _class(scores, args.cls)
+    cls = class_named(args.cls, scores.scorer.classes, "--class")
     images = _images(scores, cls, args.name, args.having)
     request = exports.Request(review, args.iou, args.conf, args.beta, cls, images)
     jobs = [(prepare(request, path), path) for prepare, path in asked]
@@ -75,13 +75,6 @@ def run(args: argparse.Namespace) -> int:
         print(printable(path))
         print_notes(notes)
     return 0
-
-
-def _class(scores: Scores, name: str | None) -> int | None:
-    names = scores.scorer.classes
-    if name is not None and name not in names:
-        raise InputError(f"--class names {name!r}, but the classes are: {', '.join(names)}.")
-    return None if name is None else names.index(name)
 
 
 def _images(scores: Scores, cls: int | None, name: str, having: str | None) -> Bools:

@@ -1,11 +1,12 @@
 """The options of every command that opens a review."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from reviewer.cli.console import progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
-from reviewer.cli.model_options import add_model_options, settings_from
+from reviewer.cli.model_options import add_model_options, any_setting, settings_from
 from reviewer.core.errors import InputError
 from reviewer.metrics.protocols import PROTOCOLS
 
@@ -37,10 +38,25 @@ def add_review_options(parser: argparse.ArgumentParser, *, optional_dataset: boo
     add_model_options(parser)
 
 
-def review_from(args: argparse.Namespace) -> "Review":
-    """Open the review that the options describe. It must have a run."""
+def run_count(args: argparse.Namespace) -> int:
+    return len(args.predictions or ()) + bool(args.model)
+
+
+def class_named(name: str | None, classes: Sequence[str], option: str) -> int | None:
+    """The class that an option names, if it is given."""
+    if name is not None and name not in classes:
+        raise InputError(f"{option} names the class {name!r}, but the classes are: {', '.join(classes)}.")
+    return None if name is None else classes.index(name)
+
+
+def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
+    """Open the review that the options describe. It must have one run, or with `several` at least one."""
     from reviewer.review.opening import open_review
 
+    if run_count(args) > 1 and not several:
+        raise InputError("This command takes one run. Use `reviewer compare` for several.")
+    if not args.model and any_setting(args):
+        raise InputError("The model options apply only to --model. Saved predictions are taken as they are.")
     inputs = inputs_from(args)
     with progress_bar("Running the model" if args.model else "Loading") as progress:
         review = open_review(

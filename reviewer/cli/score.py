@@ -5,8 +5,7 @@ import sys
 from typing import NamedTuple
 
 from reviewer.cli.console import print_json, print_notes, print_table, printable
-from reviewer.cli.review_options import add_review_options, review_from
-from reviewer.core.errors import InputError
+from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
 from reviewer.metrics.scores import Scores
 
@@ -38,8 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if len(args.predictions or ()) + bool(args.model) > 1:
-        raise InputError("`reviewer score` takes one run. Use `reviewer compare` for several.")
     review = review_from(args)
     scores = review.scores(args.iou, args.conf, beta=args.beta)
     failures = [failure for gate in args.fail_under for failure in _failures(gate, scores)]
@@ -88,16 +85,12 @@ def _gate(text: str) -> Gate:
 def _failures(gate: Gate, scores: Scores) -> list[str]:
     """An undefined figure fails, since nothing shows that it is good enough."""
     names = scores.scorer.classes
-    classes: list[int | None] = [None]
-    if gate.cls in names:
-        classes = [names.index(gate.cls)]
-    elif gate.cls == "*":
+    classes: list[int | None]
+    if gate.cls == "*" and "*" not in names:
         classes = [cls for cls in range(len(names)) if scores.scorer.wanted[0, cls]]
-    elif gate.cls is not None:
-        raise InputError(
-            f"--fail-under names the class {gate.cls!r}, but the classes are: {', '.join(names)}."
-        )
-    failures = []
+    else:
+        classes = [class_named(gate.cls, names, "--fail-under")]
+    failures = [] if classes else [f"no class has labels, so none has a {gate.figure} of {gate.bound:g}"]
     for cls in classes:
         value = scores.value(gate.figure, cls)
         if value is None or value < gate.bound:

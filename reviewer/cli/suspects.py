@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--top cannot be negative; 0 means all.")
     if not 0 <= args.min_score <= 1:
         raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
-    review = review_from(args)
+    review = review_from(args, several=True)
     with progress_bar("Weighing the labels") as progress:
         found = suspects(
             review.labels, review.runs, class_blind=args.class_blind, least=args.min_score, progress=progress

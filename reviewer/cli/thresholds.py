@@ -6,7 +6,6 @@ from typing import get_args
 from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, Point, advise, reliability
 from reviewer.cli.console import print_json, print_notes, print_table
 from reviewer.cli.review_options import add_review_options, review_from
-from reviewer.core.errors import InputError
 from reviewer.metrics.glossary import formatted
 
 
@@ -29,8 +28,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if len(args.predictions or ()) + bool(args.model) > 1:
-        raise InputError("`reviewer thresholds` takes one run.")
     values = args.f_beta, args.goal_recall, args.precision, args.fp_per_image
     asked = (
         Goal(kind, value) for kind, value in zip(get_args(GoalKind), values, strict=True) if value is not None

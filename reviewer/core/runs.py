@@ -1,11 +1,13 @@
 """A run: one model's predictions over a dataset."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewer.core.arrays import Bools
 from reviewer.core.notes import Note
 from reviewer.core.tables import Predictions
+from reviewer.core.text import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,3 +21,15 @@ class Run:
     notes: tuple[Note, ...] = ()
     device: str = ""
     """What a live model really ran on, such as "CPU" or "CUDA"; empty for saved predictions."""
+    options: tuple[str, ...] = ()
+    """The command-line arguments that run a live model in the same way again, inferred settings included."""
+
+
+def attributed(notes: Iterable[Note], runs: Sequence[Run], names: Sequence[str]) -> list[Note]:
+    """Each note once. One that only some of the runs have says whose it is."""
+    result = []
+    for note in dict.fromkeys(notes):
+        owners = [name for name, run in zip(names, runs, strict=True) if note in run.notes]
+        text = tr("{run}: {note}", run=", ".join(owners), note=note.text)
+        result.append(replace(note, text=text) if 0 < len(owners) < len(runs) else note)
+    return result

@@ -1,6 +1,7 @@
 """Choosing the device, and saying why a graphics card cannot be used."""
 
 import os
+import sys
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -64,8 +65,9 @@ def obstacle(kind: str, card: int = 0) -> str:
         return obstacle("cuda", card) or tr("Install TensorRT 10 and put its libraries on the search path.")
     if failure and kind == "cuda" and (missing := runtime.load_nvidia_libraries()):
         return tr(
-            'NVIDIA\'s libraries are missing ({names}). Run: pip install "onnxruntime-gpu[cuda,cudnn]"',
+            "NVIDIA's libraries are missing ({names}). Run: {commands}",
             names=", ".join(missing),
+            commands=f'{_pip()} install "onnxruntime-gpu[cuda,cudnn]"',
         )
     return failure and tr("ONNX Runtime reports: {reason}", reason=failure)
 
@@ -77,6 +79,11 @@ def packages() -> dict[str, str]:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _pip() -> str:
+    """This program has an environment of its own, which a bare `pip` would not install into."""
+    return f'pip --python "{sys.executable}"'
 
 
 def _nvidia_obstacle(card: int) -> str:
@@ -92,7 +99,7 @@ def _nvidia_obstacle(card: int) -> str:
         )
     old = machine.cuda < (13, 0) or machine.cards[card].capability < _OLDEST_CARD_FOR_CUDA_13
     package = "onnxruntime-gpu[cuda,cudnn]" + ("==1.26.0" if old else "")
-    commands = f'pip uninstall -y {" ".join(packages() or _PACKAGES)} && pip install "{package}"'
+    commands = f'{_pip()} uninstall -y {" ".join(packages() or _PACKAGES)} && {_pip()} install "{package}"'
     commands += ' "nvidia-cudnn-cu12<9.11"' * old  # later ones dropped the GTX 10 series
     if machine.cuda < (12, 0):
         return tr("NVIDIA's driver is too old. Install version 580 or later.")

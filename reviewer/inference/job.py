@@ -18,7 +18,7 @@ from reviewer.inference import results
 from reviewer.inference.ledger import Ledger, first_photo, no_photos
 from reviewer.inference.modelfile import ModelFile, identify
 from reviewer.inference.names import ClassJoin, Regrouping, join_classes
-from reviewer.inference.profile import Profile, remarks
+from reviewer.inference.profile import Profile, as_options, remarks
 from reviewer.inference.results import Shelf
 from reviewer.inference.selection import Selection, selection_for
 from reviewer.inference.settings import ModelSettings
@@ -108,13 +108,19 @@ class Job:
     def snapshot(self) -> Run:
         """The images done so far. The cost grows with the boxes, so pace calls by the time that they take."""
         gathered, profile = self._ledger.gather(), self.profile
+        nothing = Predictions.build(self.labels.images, self.classes)
+        run = Run(self.model.stem, nothing, self.model, gathered.covered, device=self.device)
         if profile is None:
-            predictions, notes = Predictions.build(self.labels.images, self.classes), []
-        else:
-            join = self._join(profile, gathered.classes_seen)
-            predictions = gathered.predictions(join)
-            notes = [*self._notes, *join.notes, *self._remarks(profile), *gathered.notes()]
-        return Run(self.model.stem, predictions, self.model, gathered.covered, tuple(notes), self.device)
+            return run
+        join = self._join(profile, gathered.classes_seen)
+        return replace(
+            run,
+            predictions=gathered.predictions(join),
+            notes=(*self._notes, *join.notes, *self._remarks(profile), *gathered.notes()),
+            options=as_options(
+                profile, self.settings, selection_for(self.settings, self.labels, join).max_boxes
+            ),
+        )
 
     def _join(self, profile: Profile, seen: int = 0) -> ClassJoin:
         return join_classes(profile, self.settings, self.labels, self.classes, self._regrouping, seen)

@@ -105,8 +105,11 @@ class Pipeline:
                     )
             start = 0
             while start < len(placed) and not self._stop.is_set():
-                part = placed[start : start + self.batch]
-                outputs = self._attempt(buffer if network.fixed_batch else buffer[start : start + len(part)])
+                size = self.batch
+                part = placed[start : start + size]
+                # A card plans every convolution again when the shape changes, so it gets full batches.
+                padded = network.fixed_batch or network.device.kind != "cpu"
+                outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
                 if outputs is None:
                     continue
                 for slot, (image, placement) in enumerate(part):

@@ -55,3 +55,22 @@ def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:
         )
         notes.append(Note("standard-anchors", text))
     return notes
+
+
+def as_options(profile: Profile, settings: ModelSettings, max_boxes: int) -> tuple[str, ...]:
+    """All that decides the boxes, given or inferred, as the command line spells it."""
+    feed = profile.feed
+    pairs = [
+        ("--layout", profile.layout),
+        ("--input-size", "{}x{}".format(*feed.size)),
+        ("--colour", feed.colour),
+        ("--scaling", feed.scaling),
+        ("--padding", feed.padding),
+        ("--anchors", " ".join(f"{width:g},{height:g}" for width, height in profile.anchors)),
+        ("--min-conf", str(settings.min_confidence)),
+        ("--nms-iou", str(settings.nms_iou)),
+        ("--max-boxes", str(max_boxes)),
+        *(("--join", f"{source}={target}") for source, target in settings.class_joins),
+    ]
+    words = (word for pair in pairs if pair[1] for word in pair)
+    return *words, "--best-class-only" if settings.best_class_only else "--no-best-class-only"

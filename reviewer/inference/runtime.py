@@ -1,8 +1,10 @@
 """Loading ONNX Runtime, and opening a model on a provider that is then checked to really run it."""
 
+import ctypes
 import io
 import os
 import re
+import sys
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,7 @@ PROVIDERS = {
     "coreml": "CoreMLExecutionProvider",
 }
 _FATAL_ONLY = 4
+_CUDNN = "cudnn64_9.dll" if sys.platform == "win32" else "libcudnn.so.9"
 
 
 class RuntimeFailure(Exception):
@@ -60,7 +63,12 @@ def load_nvidia_libraries() -> tuple[str, ...]:
     """Load CUDA and cuDNN, from pip's packages or the system. Returns the libraries that are missing."""
     with redirect_stdout(io.StringIO()) as printed:
         load().preload_dlls()
-    return tuple(dict.fromkeys(re.findall(r"Failed to load (\S+?):", printed.getvalue())))
+    missing = re.findall(r"Failed to load (\S+?):", printed.getvalue())
+    try:
+        ctypes.CDLL(_CUDNN)  # `preload_dlls` passes over its absence in silence, yet convolutions need it
+    except OSError:
+        missing.append(_CUDNN)
+    return tuple(dict.fromkeys(missing))
 
 
 def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1) -> Any:
@@ -72,8 +80,7 @@ def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = kind != "directml"
     on_card = {"device_id": card}
-    # The exhaustive search would be repeated for every size of batch.
-    cuda = PROVIDERS["cuda"], on_card | {"cudnn_conv_algo_search": "HEURISTIC"}
+    cuda = PROVIDERS["cuda"], on_card | {"cudnn_conv_algo_search": "HEURISTIC"}  # quicker to start
     first: dict[str, list[Any]] = {
         "cpu": [],
         "cuda": [cuda],

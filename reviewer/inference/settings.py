@@ -1,6 +1,7 @@
 """How to run a model, and the overrides remembered for each model."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -64,22 +65,17 @@ class ModelSettings:
     batch: int | None = None
 
     def __post_init__(self) -> None:
-        valid = {
-            "device": re.fullmatch(f"({'|'.join(DEVICES)})(:[0-9]{{1,2}})?", self.device),
-            "size": all(1 <= side <= MAX_SIDE for side in self.size or ()),
-            "colour": self.colour in (None, *COLOURS),
-            "scaling": self.scaling in (None, *SCALINGS),
-            "padding": self.padding in (None, *PADDINGS),
-            "anchors": all(0 < side <= MAX_SIDE for anchor in self.anchors or () for side in anchor),
-            "min_confidence": 0 <= self.min_confidence <= 1,
-            "nms_iou": 0 <= self.nms_iou <= 1,
-            "max_boxes": self.max_boxes is None or 1 <= self.max_boxes <= MAX_BOXES,
-            "batch": self.batch is None or 1 <= self.batch <= MAX_BATCH,
-        }
-        for name in (name for name, good in valid.items() if not good):
-            raise InputError(
-                tr("The model setting {name} cannot be {value}.", name=name, value=getattr(self, name))
-            )
+        if not re.fullmatch(f"({'|'.join(DEVICES)})(:[0-9]{{1,2}})?", self.device):
+            _choose("device", self.device, DEVICES)
+        _choose("colour", self.colour, COLOURS)
+        _choose("scaling", self.scaling, SCALINGS)
+        _choose("padding", self.padding, PADDINGS)
+        _limit("size", self.size or (), 1, MAX_SIDE)
+        _limit("anchors", [side for anchor in self.anchors or () for side in anchor], 0.001, MAX_SIDE)
+        _limit("min_confidence", [self.min_confidence], 0, 1)
+        _limit("nms_iou", [self.nms_iou], 0, 1)
+        _limit("max_boxes", [self.max_boxes], 1, MAX_BOXES)
+        _limit("batch", [self.batch], 1, MAX_BATCH)
 
     def for_deployment(self) -> "ModelSettings":
         """The preset that emits what an application would: each box once, with its best class."""
@@ -93,6 +89,19 @@ class ModelSettings:
     def overrides(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
         return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+
+def _choose(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value is not None and value not in choices:
+        text = later("The model setting {name} cannot be {value}. Choose one of: {choices}.")
+        raise InputError(tr(text, name=name, value=value, choices=", ".join(choices)))
+
+
+def _limit(name: str, values: Iterable[float | None], least: float, most: float) -> None:
+    for value in values:
+        if value is not None and not least <= value <= most:
+            text = later("The model setting {name} cannot be {value}. It must be from {least} to {most}.")
+            raise InputError(tr(text, name=name, value=value, least=least, most=most))
 
 
 def parse_size(text: str) -> tuple[int, int]:

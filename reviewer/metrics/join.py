@@ -20,6 +20,35 @@ class Pairs(NamedTuple):
         return Pairs(self.prediction.take(rows), self.label.take(rows), self.iou.take(rows))
 
 
+class _Nearness(NamedTuple):
+    """A test along one axis: the centres of a pair are no further apart than their reaches together."""
+
+    centre: Floats
+    reach: Floats | None
+    label_centre: Floats
+    label_reach: Floats
+
+    @classmethod
+    def by_sides(cls, boxes: Floats, labels: Floats, axis: int, share: float, pixel: float) -> "_Nearness":
+        """At IoU ≥ t the share of each side is (1 − t) / (2 + 2t); merely to touch, it is a half."""
+        side, label_side = boxes[:, axis + 2], labels[:, axis + 2]
+        return cls(
+            boxes[:, axis] + 0.5 * side,
+            share * side,
+            labels[:, axis] + 0.5 * label_side,
+            share * (label_side + 2 * pixel) + 1e-6,
+        )
+
+    def passed(self, places: Ints, label: Ints) -> tuple[Ints, Ints]:
+        offset = self.centre.take(places)
+        offset -= self.label_centre.take(label)
+        np.abs(offset, out=offset)
+        if self.reach is not None:
+            offset -= self.reach.take(places)
+        near = np.flatnonzero(offset <= self.label_reach.take(label))
+        return places.take(near), label.take(near)
+
+
 def join(
     group: Ints,
     boxes: Floats,
@@ -43,22 +72,21 @@ def join(
     reach_x, reach_y = ((label_boxes[:, side] + pixel) * factor + 1e-6 for side in (2, 3))
 
     order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach_x, x + reach_x, x)
-    centre_y = (boxes[:, 1] + 0.5 * boxes[:, 3]).take(order)
-    if loose := floor < 0.5:  # that bound is then wide, and merely having to touch is the sharper test
-        half_height, reach_y = 0.5 * boxes[:, 3].take(order), 0.5 * label_boxes[:, 3] + pixel
+    if floor < 0.5:  # that bound is then wide, and one on both boxes' sides is sharper
+        share = (1 - floor) / (2 + 2 * floor) if crowd is None else 0.5
+        ordered = boxes.take(order, axis=0)
+        tests = [_Nearness.by_sides(ordered, label_boxes, axis, share, pixel) for axis in (1, 0)]
+    else:
+        tests = [_Nearness((boxes[:, 1] + 0.5 * boxes[:, 3]).take(order), None, y, reach_y)]
     ends = np.cumsum(counts)
     cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
     found = []
     for start, stop in zip([0, *cuts], [*cuts, len(counts)], strict=True):
         places = ranges(first[start:stop], counts[start:stop])
         label = np.repeat(np.arange(start, stop), counts[start:stop])
-        offset = centre_y.take(places)
-        offset -= y.take(label)
-        np.abs(offset, out=offset)
-        if loose:
-            offset -= half_height.take(places)
-        near = np.flatnonzero(offset <= reach_y.take(label))
-        prediction, label = order.take(places.take(near)), label.take(near)
+        for test in tests:
+            places, label = test.passed(places, label)
+        prediction = order.take(places)
         in_crowd = None if crowd is None else crowd.take(label)
         iou = geometry.iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)
         found.append(Pairs(prediction, label, iou).take(np.flatnonzero(iou >= floor)))

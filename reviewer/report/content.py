@@ -1,5 +1,6 @@
 """All that a report says, gathered once for every format."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
-from reviewer.analysis.comparison import Comparison, compare
+from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.costs import costs
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, photo_traits
@@ -17,9 +18,11 @@ from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.lazy import lazy
-from reviewer.core.notes import Note
+from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import attributed
 from reviewer.core.text import tr
+from reviewer.formats.remembered import recalled
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
@@ -29,7 +32,7 @@ from reviewer.report.provenance import Input, inputs, options
 from reviewer.review.review import Review
 from reviewer.review.verdicts import Verdict
 
-MAX_MEASURED = 1000
+MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""
 
 
@@ -73,6 +76,7 @@ class Content:
         self.chosen = np.ones(len(self.images), bool) if images is None else np.array(images, bool)
         self.scrub = Scrubber([*input_paths(review), self.dataset.root, self.dataset.store_folder])
         self.runs, self.active = review.runs, review.active
+        self._given = recalled(review.inputs)
         self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in range(len(self.runs))]
         self.whole = self._unfiltered[self.active]
         self._original = review.scores(iou, conf, beta=beta, original=True) if review.edit_count else None
@@ -85,9 +89,10 @@ class Content:
             raise InputError(tr("No image passes the filter."))
 
         self.title = self.scrub.name(self.dataset.name)
-        self.run_names = [self.scrub.name(run.name) for run in self.runs]
+        self.run_names = [self.scrub.name(name) for name in distinct_names(self.runs)]
         self.notes = [
-            replace(note, text=self.scrub(self._attributed(note))) for note in dict.fromkeys(review.notes)
+            replace(note, text=self.scrub(note.text))
+            for note in attributed(review.notes, self.runs, self.run_names)
         ]
         self.changes = [
             change
@@ -230,6 +235,11 @@ class Content:
         paths = [path if row in self.measured else "" for row, path in enumerate(self.images.paths)]
         return photo_traits(replace(self.images, paths=paths), self.progress)
 
+    def while_measuring(self, *steps: Callable[[], object]) -> None:
+        """Take these steps while the photos are measured, which leaves the interpreter mostly idle."""
+        _ = self.measured
+        in_parallel(lambda group: [step() for step in group], [steps, (lambda: self.traits,)])
+
     @lazy
     def slices(self) -> list[Slice]:
         return slices(self.scores, self.cls, self.traits)
@@ -268,16 +278,12 @@ class Content:
 
     @lazy
     def inputs(self) -> list[Input]:
-        found = inputs(self.dataset, self.review.inputs, self.runs, edited=self._original is not None)
-        return [entry._replace(name=self.scrub.name(entry.name)) for entry in found]
+        found = inputs(self.dataset, self._given, self.runs, edited=self._original is not None)
+        return [
+            entry._replace(name=self.scrub.name(entry.name), options=self.scrub(entry.options))
+            for entry in found
+        ]
 
     @lazy
     def options(self) -> list[str]:
-        return [self.scrub(option) for option in options(self.review.inputs)]
-
-    def _attributed(self, note: Note) -> str:
-        """Where there are several runs, a run's note says whose it is."""
-        owners = [name for name, run in zip(self.run_names, self.runs, strict=True) if note in run.notes]
-        if 0 < len(owners) < len(self.runs):
-            return tr("{run}: {note}", run=", ".join(owners), note=note.text)
-        return note.text
+        return [self.scrub(option) for option in options(self._given)]

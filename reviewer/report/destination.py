@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from reviewer.core.files import explained, replacing
 from reviewer.core.text import tr
 from reviewer.formats.inputs import PATHS
 from reviewer.formats.registry import SUFFIXES
+from reviewer.formats.remembered import recalled
 from reviewer.report.privacy import encodable
 from reviewer.review.review import Review
 
@@ -22,8 +24,9 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 def input_paths(review: Review) -> list[Path]:
     """The files and folders that the user named, and the class list."""
-    named = [getattr(review.inputs, option) for option in PATHS]
-    paths = [*named, *review.inputs.predictions, *(run.source for run in review.runs)]
+    given = recalled(review.inputs)
+    named = [getattr(given, option) for option in PATHS]
+    paths = [*named, *given.predictions, *(run.source for run in review.runs)]
     return [Path(path) for path in (*paths, review.dataset.origin.class_file) if path]
 
 
@@ -74,8 +77,9 @@ def new_file(path: Path) -> Iterator[Path]:
 
 
 def safe_name(text: str) -> str:
-    """`text` as one part of a path that every system accepts."""
-    short = encodable(text).encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    """`text` as one part of a path that every system accepts, with codes for letters that this one lacks."""
+    spelt = os.fsdecode(encodable(text).encode(sys.getfilesystemencoding(), "backslashreplace"))
+    short = spelt.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
     name = _UNSAFE.sub("_", short) or "_"
     return f"_{name}" if _DEVICE.match(name) else name
 

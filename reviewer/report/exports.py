@@ -19,6 +19,7 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.formats import export
+from reviewer.formats.remembered import recalled
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input, refuse_other_data
 from reviewer.report.writing import check_destination, write_content
@@ -90,7 +91,7 @@ def labels(request: Request, folder: Path, *, kind: export.Kind, photos: bool) -
     unread = len(request.image_rows) - len(rows)
     text = tr("Images whose labels could not be read are left out: {n}.", n=unread)
     notes = [Note("labels-unread", text, "warning")] if unread else []
-    if hidden := request.review.inputs.hide:
+    if hidden := recalled(request.review.inputs).hide:
         text = tr("The hidden classes are left out: {names}.", names=", ".join(hidden))
         notes.append(Note("classes-hidden", text, "warning"))
     write = partial(export.export_labels, table, kind, folder, images=rows, copy_photos=photos)
@@ -105,7 +106,7 @@ def predictions(request: Request, path: Path) -> Job:
     else:
         refuse_full(path)
     kept = np.ones(len(table), bool) if request.images is None else request.images[table.image]
-    if request.cls is not None:
+    if request.cls is not None and not review.protocol.class_blind:
         kept &= table.cls == request.cls
     write = partial(export.export_predictions, table.take(kept), path, dataset=review.dataset)
     return partial(_without_notes, lambda progress: write())

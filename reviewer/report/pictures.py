@@ -80,8 +80,6 @@ def _write(
     folder: Path,
     progress: Progress,
 ) -> list[Note]:
-    if not images:
-        raise InputError(tr("There is nothing to picture."))
     done = count(1)
     with creating(folder) as temporary:
         temporary.mkdir()
@@ -100,6 +98,8 @@ def _write(
 
         unread = in_parallel(of_image, images).count(False)
         progress(len(images), len(images))
+        if not images:
+            return [Note("nothing-pictured", tr("There is nothing to picture, so the folder is empty."))]
         if unread == len(images):
             raise InputError(tr("None of the photos could be read. Name their folder with --images."))
     text = tr("Photos that could not be read are left out: {n}.", n=unread)

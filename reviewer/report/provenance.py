@@ -1,6 +1,7 @@
 """What a reader needs in order to get the same figures again."""
 
 import hashlib
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -19,6 +20,8 @@ class Input(NamedTuple):
     files: int
     sha256: str | None
     """Of one file, its own; of several, that of their sorted hashes, one a line. None if unreadable."""
+    options: str = ""
+    """How a model was run, as the command line spells it."""
 
 
 def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool) -> list[Input]:
@@ -31,18 +34,18 @@ def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool
     for run in runs:
         if run.source:
             role = tr("Model, run on {device}", device=run.device) if run.device else tr("Predictions")
-            found.append(_read(role, run.source))
+            found.append(_read(role, run.source)._replace(options=shlex.join(run.options)))
     return found
 
 
 def options(given: Inputs) -> list[str]:
     """The input options that were set, as the command line spells them."""
-    spelt = [f"--merge {name}={into}" for name, into in given.merge]
-    spelt += [f"--hide {name}" for name in given.hide]
+    spelt = [shlex.join(["--merge", f"{name}={into}"]) for name, into in given.merge]
+    spelt += [shlex.join(["--hide", name]) for name in given.hide]
     for field in fields(given):
         value = getattr(given, field.name)
         if field.name not in (*PATHS, "predictions", "merge", "hide", "recall") and value != field.default:
-            spelt.append(flag(field.name) if value is True else f"{flag(field.name)} {value}")
+            spelt.append(flag(field.name) if value is True else shlex.join([flag(field.name), str(value)]))
     return spelt
 
 

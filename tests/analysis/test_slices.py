@@ -127,6 +127,17 @@ def test_a_common_mix_up_is_named():
     assert sorted(finding.examples.label) == np.flatnonzero(swapped).tolist()
 
 
+@pytest.mark.parametrize(("images", "named"), [(2, False), (3, True)])
+def test_a_mix_up_must_show_in_several_images(images, named):
+    labels = planted(0, lambda labels, rng: 1, image_count=6, per_image=20).scorer.labels
+    cls = np.where(labels.image < images, 1, labels.cls)
+    assert (cls != labels.cls).sum() >= 10
+    scores = evaluate(
+        labels, Predictions.build(labels.images, CLASSES, labels.image, cls, labels.xywh, cls * 0 + 1)
+    )
+    assert any(finding.kind == "confusion" for finding in findings(scores)) == named
+
+
 @pytest.fixture
 def photos(tmp_path):
     sharp = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8).repeat(8, 0).repeat(8, 1)

@@ -2,10 +2,9 @@
 
 import argparse
 import contextlib
-import statistics
-import time
 
 import hotcoco
+import numpy as np
 
 import reviewer
 from reviewer.analysis.causes import Cause, causes
@@ -20,30 +19,38 @@ PEER_NAMES = ("Cls", "Loc", "Both", "Dupe", "Bkg", "Miss")
 
 
 def error_types(name, repeats):
-    """Both sides start from a finished match, and take turns."""
+    """Both sides get the same boxes, already loaded, and take turns. Each turn has two timed steps.
+
+    1. Match at IoU 0.5 alone, over all sizes, with a cap of 100: our `match`, hotcoco's `evaluate`.
+    2. From that match, give every FP and FN its type, and each type its AP cost: our `costs`, hotcoco's
+       `tide_errors`. We also give the errors at the operating point their types, which hotcoco does not.
+    """
     folder = workload_folder(name)
     files = str(folder / "labels.json"), str(folder / "predictions.json")
     with contextlib.redirect_stdout(None):
         truth = hotcoco.COCO(files[0])
-        peer = hotcoco.COCOeval(truth, truth.loadRes(files[1]), "bbox")
-        peer.evaluate()
+        found = truth.loadRes(files[1])
     review = reviewer.load(files[0], predictions=files[1], max_dets=100)
-    ours, whole, theirs = [], [], []
-    for _ in range(repeats):
-        start = time.perf_counter()
+
+    def turn():
         scores = reviewer.evaluate(review.labels, review.predictions, max_dets=100)
-        _ = scores.match
-        ours.append(median_ms(lambda scores=scores: (costs(scores), causes(scores).counts), 1))
-        whole.append((time.perf_counter() - start) * 1000)
-        theirs.append(median_ms(peer.tide_errors, 1))
-    ours, whole, theirs = map(statistics.median, (ours, whole, theirs))
+        peer = hotcoco.COCOeval(truth, found, "bbox")
+        params = peer.params
+        params.iouThrs, params.maxDets = [0.5], [100]
+        params.areaRng, params.areaRngLbl = [[0, 1e10]], ["all"]
+        peer.params = params
+        steps = lambda: scores.match, lambda: (costs(scores), causes(scores).counts)
+        return scores, peer, [median_ms(step, 1) for step in (*steps, peer.evaluate, peer.tide_errors)]
+
+    match, ours, peer_match, theirs = np.median([turn()[2] for _ in range(repeats)], axis=0)
+    scores, peer, _ = turn()
     gains = peer.tide_errors()["delta_ap"]
     gap = max(abs(costs(scores).gain(Cause(n)) - gains[key]) for n, key in enumerate(PEER_NAMES))
     print(f"\n{name}: {len(review.labels)} labels, {len(review.predictions)} predictions")
-    print(f"  error types and gains {ours:8.1f} ms  {theirs / ours:5.2f}× hotcoco's {theirs:.0f} ms")
-    print(
-        f"    with our match too  {whole:8.1f} ms  {theirs / whole:5.2f}×; gains differ by at most {gap:.0e}"
-    )
+    print(f"  error types and gains, which differ from hotcoco's by at most {gap:.0e}")
+    rows = {"from a match": (ours, theirs), "from loaded boxes": (match + ours, peer_match + theirs)}
+    for title, (mine, other) in rows.items():
+        print(f"    {title:<20}{mine:8.1f} ms  {other / mine:5.2f}× hotcoco's {other:.0f} ms")
     return scores
 
 

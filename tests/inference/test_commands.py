@@ -1,9 +1,14 @@
 import json
+import shlex
 
 import numpy as np
 import pytest
 
+import reviewer
 from reviewer.cli import main
+from reviewer.core.places import resource
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.remembered import remember
 from reviewer.inference import devices, nvidia
 from tests.inference.graphs import colour_meter, dataset, replaying
 
@@ -93,3 +98,37 @@ def test_doctor_says_what_runs_and_why_the_card_does_not(monkeypatch, capsys):
     assert found["obstacles"]["cpu"] == ""
     assert found["obstacles"][found["default"]] == ""
     assert found["default"] != "cuda"
+
+
+@pytest.mark.parametrize(
+    ("output", "message"), [("out.txt", "a folder for YOLO"), ("photos", "already exists")]
+)
+def test_a_wrong_output_is_refused_before_the_model_runs(tmp_path, photos, predict, capsys, output, message):
+    assert predict(photos, tmp_path / output, model=tmp_path / "absent.onnx") == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_report_gives_the_options_that_repeat_a_live_run(tmp_path):
+    def report(*options):
+        inputs = [resource("demo", "data.yaml"), "--model", resource("demo", "detector.onnx"), *options]
+        outputs = ["-o", tmp_path / "r.json", "-o", tmp_path / "r.html"]
+        assert main(["report", *map(str, (*inputs, *outputs, "--name", "board_0"))]) == 0
+        return json.loads((tmp_path / "r.json").read_bytes())
+
+    first = report("--nms-iou", "0.35", "--colour", "bgr", "--join", "0=")
+    options = first["inputs"][-1]["options"]
+    assert all(
+        part in options for part in ("--nms-iou 0.35", "--layout yolo", "--input-size", "--max-boxes 300")
+    )
+    assert options in (tmp_path / "r.html").read_text("utf-8")
+    assert report(*shlex.split(options))["errors"] == first["errors"]
+
+
+def test_classes_hidden_in_the_window_do_not_change_what_is_saved(tmp_path, predict):
+    source, model = resource("demo", "data.yaml"), resource("demo", "detector.onnx")
+    assert predict(source, tmp_path / "before.json", model=model) == 0
+    remember(Inputs.of(source, hide=[reviewer.load(source).classes[0]]))
+    assert predict(source, tmp_path / "after.json", model=model) == 0
+    assert json.loads((tmp_path / "before.json").read_bytes()) == json.loads(
+        (tmp_path / "after.json").read_bytes()
+    )

@@ -1,5 +1,6 @@
 """The choice of device, with the driver's answers made up. `test_real_models` runs a real card."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from reviewer.core.errors import InputError
 from reviewer.inference import devices, nvidia, runtime
 from reviewer.inference.job import Job
+from reviewer.inference.network import Network
 from reviewer.inference.nvidia import Card, Nvidia
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import colour_meter, dataset
@@ -36,7 +38,11 @@ def machine(monkeypatch):
         (Nvidia(True, (11, 8), (NEW,)), {}, "too old"),
         (Nvidia(True, (12, 4), (NEW,)), {}, "==1.26.0"),
         (Nvidia(True, (13, 0), (OLD,)), {}, "==1.26.0"),
-        (Nvidia(True, (13, 0), (NEW,)), {"installed": ("cpu",)}, 'pip install "onnxruntime-gpu[cuda,cudnn]"'),
+        (
+            Nvidia(True, (13, 0), (NEW,)),
+            {"installed": ("cpu",)},
+            f'{sys.executable}" install "onnxruntime-gpu[',
+        ),
         (Nvidia(True, (13, 0), (NEW,)), {"missing": ("libcudnn.so.9",)}, "libcudnn.so.9"),
         (Nvidia(True, (13, 0), (NEW,)), {}, "cannot load"),
     ],
@@ -66,6 +72,33 @@ def test_a_session_that_silently_became_cpu_is_not_called_cuda(tmp_path, machine
     assert (run.device, run.notes[0].code) == ("CPU", "gpu-unused")
     with pytest.raises(InputError, match="on CUDA"):
         Job(model, labels, ModelSettings(device="cuda")).run()
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_a_missing_cudnn_is_noticed_although_onnx_runtime_is_silent(monkeypatch, installed):
+    def load_library(name):
+        if not installed:
+            raise OSError(name)
+
+    monkeypatch.setattr(runtime.load(), "preload_dlls", lambda: print("Failed to load libcublas.so.13: no"))
+    monkeypatch.setattr(ctypes, "CDLL", load_library)
+    cublas, *others = runtime.load_nvidia_libraries.__wrapped__()
+    assert cublas == "libcublas.so.13"
+    assert ["cudnn" in name for name in others] == ([] if installed else [True])
+
+
+def test_a_card_is_only_given_batches_of_one_shape(tmp_path, monkeypatch):
+    model, labels = colour_meter(tmp_path / "m.onnx", ("batch", 3, "height", "width")), dataset(tmp_path, 7)
+    expected = Job(model, labels, ModelSettings("cpu")).run().predictions
+    run, open_session, sizes = Network.run, runtime.open_session, []
+    monkeypatch.setattr(devices, "choose", lambda wanted: devices.Device("cuda"))
+    monkeypatch.setattr(runtime, "open_session", lambda model, *how: open_session(model, "cpu"))
+    monkeypatch.setattr(Network, "run", lambda self, batch: sizes.append(len(batch)) or run(self, batch))
+    job = Job(model, labels, ModelSettings("cuda", batch=4))
+    job.prefer(3)
+    found = job.run().predictions
+    assert set(sizes[1:]) == {4}  # the first is the trial
+    assert (found.image.tolist(), found.score.tolist()) == (expected.image.tolist(), expected.score.tolist())
 
 
 def test_the_probe_is_a_model_that_runs():

@@ -1,10 +1,16 @@
 import json
+import sys
+from dataclasses import replace
 
 import pytest
 
 import reviewer
 from reviewer.cli import main
 from reviewer.core import text
+from reviewer.core.notes import Note
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.remembered import remember
+from reviewer.report.content import Content
 
 
 @pytest.fixture
@@ -68,3 +74,30 @@ def test_bad_options_exit_with_2_and_write_nothing(report, out, options, message
     assert report(*options) == 2
     assert message in capsys.readouterr().err
     assert not list(out.iterdir())
+
+
+def test_choices_remembered_from_the_window_are_recorded(report, awkward, out, capsys):
+    remember(Inputs.of(awkward / "labels.json", hide=["安全帽"]))
+    assert report("-o", out / "a.json", "--relabel", out / "again") == 0
+    assert "--hide '安全帽'" in json.loads((out / "a.json").read_bytes())["options"]
+    assert "hidden classes are left out: 安全帽" in capsys.readouterr().err
+
+
+def test_images_without_errors_give_no_crops_but_still_a_report(report, review, out, capsys):
+    clean = review.images.names[review.scores().per_image()[1:].sum(axis=0).argmin()]
+    assert report("--name", clean, "--crops", out / "crops", "-o", out / "a.md") == 0
+    assert "nothing to picture" in capsys.readouterr().err
+    assert sorted(path.name for path in out.rglob("*")) == ["a.md", "crops"]
+
+
+def test_crops_are_filed_where_file_names_cannot_be_chinese(report, out, monkeypatch):
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "ascii")
+    assert report("--crops", out, "--class", "安全帽") == 0
+    assert [path.name for path in out.iterdir()] == ["_u5b89_u5168_u5e3d"]
+
+
+def test_runs_of_one_name_and_their_notes_are_told_apart(review):
+    review.add_run(replace(review.run, notes=(Note("own", "Only mine."),)))
+    content = Content(review)
+    assert len(set(content.run_names)) == 2
+    assert f"{content.run_names[1]}: Only mine." in [note.text for note in content.notes]

@@ -12,6 +12,7 @@ from reviewer.report.content import Content
 
 MAX_CLASSES = 12
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AUTOMATIC = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 """Where GitHub would make a mention, a reference or a link, whatever is escaped."""
 
@@ -40,7 +41,7 @@ def _blocks(content: Content) -> Iterator[str]:
     rows = [[title, *(wording.shown(n, each.value(n, content.cls)) for n in names)] for title, each in sets]
     yield _table(["", *map(wording.figure_title, names)], rows)
 
-    points = [_text(result.verdict(first, second)) for first, second, result in content.comparisons]
+    points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
     points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
     if points:
         yield "\n".join(f"- {point}" for point in points)
@@ -80,4 +81,4 @@ def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _text(text: str) -> str:
     """One line that Markdown shows as it is."""
-    return _AUTOMATIC.sub("&NoBreak;", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return _AUTOMATIC.sub("&NoBreak;", _MARKUP.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", text).split())))

@@ -29,6 +29,11 @@ MAX_LISTED = 500
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
+    environment = _environment()
+    content.while_measuring(
+        lambda: (content.mistakes, content.causes, content.suspects, content.inputs),
+        lambda: [environment.get_template(name) for name in environment.list_templates(["html"])],
+    )
     errors = galleries.error_galleries(content)
     others = {
         "suspects": galleries.suspect_tiles(content),
@@ -41,8 +46,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     crops = thumbnails(content.images, spots, CROP_SIDE, 3 * CROP_BYTES // (2 * len(spots) + 1), progress)
     charted = charts.charted_classes(content.scores, content.cls)
     script = resource("report", "report.js").read_text("utf-8")
-    page = _environment().get_template("report.html")
-    text = page.render(
+    text = environment.get_template("report.html").render(
         content=content,
         scores=content.scores,
         columns=wording.class_columns(content.scores.iou, content.scores.beta, content.scored),

@@ -113,7 +113,10 @@ class _Book:
                 (tr(FIGURES[name].formula), None),
             ]
         yield from heading(tr("Inputs"), tr("Name"), tr("Files"), "SHA-256")
-        yield from ([(value, None) for value in entry] for entry in content.inputs)
+        for entry in content.inputs:
+            yield [(value, None) for value in entry[:4]]
+            if entry.options:
+                yield [(tr("Options"), None), (entry.options, None)]
         if content.notes or content.options:
             yield from heading(tr("Loading notes"))
         yield from ([(text, None)] for text in (*content.options, *(note.text for note in content.notes)))
