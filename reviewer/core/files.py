@@ -16,19 +16,25 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
     A symbolic link is followed and permissions are kept. On an error, `path` is left as it was.
     """
-    target = Path(os.path.realpath(path))
+    target = followed(path)
     temporary = _beside(target)
     try:
         yield temporary
         if durable:
-            with temporary.open("rb+") as written:
+            with temporary.open("rb+", buffering=0) as written:
                 os.fsync(written.fileno())
         with suppress(FileNotFoundError):
             temporary.chmod(target.stat().st_mode & 0o7777)
         os.replace(temporary, target)
-    finally:
+    except BaseException:
         with suppress(OSError):
             temporary.unlink()
+        raise
+
+
+def followed(path: Path) -> Path:
+    """The file that a symbolic link leads to, else the path itself."""
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
@@ -74,4 +80,4 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def _beside(target: Path) -> Path:
-    return target.with_name(f".reviewer-{os.urandom(6).hex()}.tmp")
+    return target.parent / f".reviewer-{os.urandom(6).hex()}.tmp"

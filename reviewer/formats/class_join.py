@@ -115,8 +115,10 @@ def _reading(joined: Ints, hits: tuple[Ints, Ints], valid: bool) -> Reading:
 
 def _contenders(readings: dict[str, Reading], usual: str | None) -> dict[str, Reading]:
     """Only a convincing reading can unseat a usual one that nothing speaks against."""
-    standing = usual in readings and readings[usual].valid
-    return {rule: r for rule, r in readings.items() if rule == usual or r.convincing or not standing}
+    if usual not in readings or not readings[usual].valid:
+        return readings
+    least = readings[usual].percent + 5
+    return {rule: r for rule, r in readings.items() if rule == usual or (r.convincing and r.percent >= least)}
 
 
 def _from_ultralytics(rows: Rows) -> bool:
@@ -203,6 +205,8 @@ def _decide(
         unseats = learnt.convincing and learnt.percent >= best.percent + 40
         if unseats or (left[0] != usual and not best.valid and learnt.beats(best)):
             return "overlap"
+    if usual and left[0] != usual and usual in readings and readings[usual].valid and readings[left[0]].lucky:
+        left = [usual, *left]  # With only one class in the sample, an offset and a wrong model look alike.
     if len(left) > 1:
         raise undecided(path, "class_ids", left)
     return left[0]

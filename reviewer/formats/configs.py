@@ -1,12 +1,14 @@
 """The splits that an Ultralytics YAML or a darknet .data file describes."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from reviewer.formats.class_lists import LIST_NAMES, is_yaml, read_yaml
+from reviewer.core.errors import InputError
+from reviewer.formats.class_lists import LIST_NAMES, is_yaml, read_names, read_yaml
 from reviewer.formats.codecs.text_rows import lines_of
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import whole
@@ -44,6 +46,8 @@ def configured(path: Path, disk: Disk) -> list[Source]:
     if isinstance(stated := config.get("path"), str) and stated:
         starts = (home, home.parent, home / "datasets", home.parent / "datasets")
         bases = [*(start / written_path(stated) for start in starts), home, home / written_path(stated).name]
+        if written_path(stated).name not in ("", ".."):  # It may count from the top of the project.
+            bases += [start / written_path(stated) for start in home.parents[1:3]]
     class_file = path if is_yaml(path) else _existing(config.get("names", ""), bases, home, disk)
     blank = Source("yolo", home, class_file=class_file, keypoints=keypoint_shape(config), standard=True)
     sources, absent = [], []
@@ -101,6 +105,24 @@ def new_class_file(folder: Path, disk: Disk) -> Path:
             if shared or sum(map(is_split, disk.listing(split.parent)[0])) > 1:
                 return split.parent / "classes.txt"
     return folder / "classes.txt"
+
+
+def copies_of(class_file: Path, folder: Path, disk: Disk) -> list[Path]:
+    """The dataset's other lists of the same names, such as labelImg keeps in each split's label folder."""
+    folders = [folder]
+    for split in (folder, folder.parent):
+        if is_split(split.name):
+            others = filter(is_split, disk.listing(split.parent)[0])
+            folders += [split.parent, *(split.parent / name / folder.relative_to(split) for name in others)]
+    if folder.name.lower() in LABEL_FOLDERS:
+        folders.append(folder.parent)
+    copies = {class_file.resolve(): class_file}
+    for place in folders:
+        with suppress(InputError):
+            path = class_file_near(place, disk)
+            if path and read_names(path, disk) == read_names(class_file, disk):
+                copies.setdefault(path.resolve(), path)
+    return list(copies.values())[1:]
 
 
 def _read_darknet(path: Path, disk: Disk) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Label, Labels
 from reviewer.core.text import tr
-from reviewer.formats.disk import as_utf8, encoded_like
+from reviewer.formats.disk import Disk, as_utf8, encoded_like
 from reviewer.formats.edits import Edit
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import MASK, whole
@@ -204,11 +204,12 @@ class Dataset:
         return [known[name] for name in (*(self.origin.declared[at] for at in own), *new)]
 
     def declare_classes(self, appended: Sequence[str]) -> dict[Path, bytes]:
-        """New content for the class list as it is on disk now, so that it names the `appended` classes."""
+        """New content for the class list and its copies, as they are now, with the `appended` classes."""
         origin = self.origin
         if not origin.class_file or not appended:
             return {}
         from reviewer.formats.class_lists import extended
+        from reviewer.formats.configs import copies_of
 
         unlisted = not origin.named and len(origin.splits) > 1 and not os.path.exists(origin.class_file)
         if unlisted and any(whole(name) is None for name in appended):
@@ -220,7 +221,10 @@ class Dataset:
             raise InputError(text)
         known = {class_id: name for name, class_id in self._ids_by_name(appended).items()}
         names = [known.get(class_id, str(class_id)) for class_id in range(max(known) + 1)]
-        return extended(Path(origin.class_file), names, len(origin.declared), origin.encoding)
+        main, contents = Path(origin.class_file), dict[Path, bytes]()
+        for path in (main, *copies_of(main, self.place, Disk(origin.encoding))):
+            contents |= extended(path, names, len(origin.declared), origin.encoding)
+        return contents
 
     def members(self, cls: int) -> list[str]:
         """The files' classes that a class stands for, if it is only a name given to a merge."""

@@ -108,6 +108,10 @@ class Disk:
         self.encoding = encoding
         self.progress = progress
         self.overlay = {os.path.abspath(path): content for path, content in (overlay or {}).items()}
+        self._overlaid: dict[str, list[tuple[str, bool]]] = {}
+        for path, content in self.overlay.items():
+            folder, name = os.path.split(path)
+            self._overlaid.setdefault(folder, []).append((name, content is not None))
         self.stamps: dict[str, Stamp] = {}
         self.kinds: dict[str, str] = {}
         self.hashes: dict[str, str] = {}
@@ -216,10 +220,8 @@ class Disk:
             raise InputError(
                 tr("Cannot read {path}: {reason}", path=folder, reason=error.strerror)
             ) from error
-        for path, content in self.overlay.items():
-            parent, name = os.path.split(path)
-            if parent == folder:
-                (files.discard if content is None else files.add)(name)
+        for name, present in self._overlaid.get(folder, ()):
+            (files.add if present else files.discard)(name)
         self._entries += len(folders) + len(files)
         if self._entries > MAX_ENTRIES:
             raise InputError(tr("{path} is past the limit of {limit} files.", path=folder, limit=MAX_ENTRIES))

@@ -48,9 +48,13 @@ class Reading:
         return round(100 * self.votes / max(len(self.agrees), 1))
 
     @property
+    def lucky(self) -> bool:
+        """It does little more than turn a model's favourite class into the commonest one."""
+        return self.percent < self.luck + 15
+
+    @property
     def convincing(self) -> bool:
-        """Mostly right, and not just by turning a model's favourite class into the commonest one."""
-        return self.percent >= max(50, min(self.luck + 15, 95))
+        return self.percent >= (95 if self.lucky else 50)
 
     def beats(self, other: "Reading") -> bool:
         """By more than chance, on the boxes where the two differ: four to none is the least."""

@@ -51,7 +51,7 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     keep = usable & (image >= 0) & (cls >= 0)
     keep &= dataset.scorable[image] if dataset.origin.unreadable else True
     kept = slice(None) if keep.all() else keep
-    score = None if rows.score is None else rows.score[kept]
+    score = rows.score[kept] if rows.score is not None else None if len(image) else ()
     predictions = Predictions.build(dataset.images, classes, image[kept], cls[kept], boxes[kept], score)
     covered = np.zeros(len(dataset.images), bool)
     covered[row_of_key[row_of_key >= 0]] = True

@@ -129,7 +129,7 @@ def _native(path: str) -> str:
 
 
 def _is_class_list(path: str) -> bool:
-    return os.path.basename(path).lower() == "classes.txt"
+    return path[-12:].lower() in ("classes.txt", "/classes.txt", "\\classes.txt")
 
 
 def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk) -> list[str]:

@@ -51,7 +51,7 @@ def read_predictions(path: Path, dataset: Dataset, disk: Disk) -> dict[str, Rows
 
 
 def _read_folder(folder: Path, dataset: Dataset, disk: Disk) -> dict[str, Rows]:
-    from reviewer.formats.discovery import label_files_in
+    from reviewer.formats.scanning import label_files_in
 
     files = disk.listing(folder)[1]
     if "predictions.json" in files:

@@ -9,8 +9,8 @@ from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.formats.disk import Disk
 from reviewer.formats.inputs import absolute
 
-LABEL_FOLDERS = ("labels", "annotations")
-PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos")
+LABEL_FOLDERS = ("labels", "annotations", "标签", "标注")
+PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos", "图片", "图像")
 
 _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I

@@ -104,8 +104,10 @@ def place(dataset: Dataset, image: int) -> tuple[str, Path]:
 
 
 def key_of(dataset: Dataset, path: Path) -> str:
+    text, inside = str(path), os.path.join(dataset.origin.store_folder, "")
     try:
-        return Path(os.path.relpath(path, dataset.store_folder)).as_posix()
+        key = text.removeprefix(inside) if text.startswith(inside) else os.path.relpath(text, inside)
+        return key.replace(os.sep, "/")
     except ValueError:  # On another Windows drive.
         return path.relative_to(path.anchor).as_posix()
 
@@ -122,7 +124,8 @@ def find(dataset: Dataset, record: FileRecord) -> Path | None:
 
 def read(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as stream:
+            return stream.read()
     except FileNotFoundError:
         return None
     except OSError as error:

@@ -12,15 +12,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from reviewer.core.errors import Cancelled, InputError
-from reviewer.core.files import write_whole
+from reviewer.core.files import followed, write_whole
+from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import SaveConflict
 from reviewer.review.files import LabelFile, back_up, digest, find, read
 from reviewer.review.ledger import Ledger
-from reviewer.review.records import JournalEntry
+from reviewer.review.records import FileRecord, JournalEntry
 from reviewer.review.store import Store
+
+_BATCH = 50
+"""A save of more files than this writes some at once, since each waits for the disk."""
 
 
 def save(ledger: Ledger, progress: Progress) -> list[Path]:
@@ -93,21 +97,30 @@ def finish(store: Store, dataset: Dataset, progress: Progress = silent, *, inter
     After a failure, the files written stay saved and the edits to the others stay unsaved.
     """
     failure: InputError | Cancelled | None = None
+    written: list[FileRecord] = []
+
+    def carry_out(item: tuple[JournalEntry, Path]) -> None:
+        entry, path = item
+        found = digest(read(path))
+        if found == entry.replaces != entry.file.saved_hash:
+            _put(path, entry.content)
+        if found in (entry.replaces, entry.file.saved_hash):
+            written.append(entry.file)
+
     with store.writing() as tables:
         entries = [(entry, path) for entry in tables.take_journal() if (path := find(dataset, entry.file))]
         try:
             for cache in dataset.stale_caches() if entries else ():
                 _put(cache, None)
-            for done, (entry, path) in enumerate(entries):
+            batch = _BATCH if len(entries) > _BATCH else 1
+            for done in range(0, len(entries), batch):
                 progress(done, len(entries))
-                found = digest(read(path))
-                if found == entry.replaces != entry.file.saved_hash:
-                    _put(path, entry.content)
-                if found in (entry.replaces, entry.file.saved_hash):
-                    tables.put_file(entry.file)
+                in_parallel(carry_out, entries[done : done + batch])
         except (InputError, Cancelled) as error:
             failure = error
-        for folder in {Path(os.path.realpath(path)).parent for _, path in entries}:
+        for record in written:
+            tables.put_file(record)
+        for folder in {followed(path).parent for _, path in entries}:
             _settle(folder, interrupted)
     if failure:
         raise failure
@@ -192,7 +205,7 @@ def grown_class_lists(dataset: Dataset, appended: Sequence[str]) -> dict[Path, b
 
 def is_writable(path: Path) -> bool:
     """Whether a file may be replaced: it is not protected, and neither is its folder."""
-    target = Path(os.path.realpath(path))
+    target = followed(path)
     folder = next(parent for parent in target.parents if os.path.exists(parent))
     return os.access(folder, os.W_OK) and (not os.path.exists(target) or os.access(target, os.W_OK))
 
@@ -202,7 +215,8 @@ def _put(path: Path, content: bytes | None) -> None:
         if content is None:
             path.unlink(missing_ok=True)
         else:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.isdir(path.parent):
+                path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
     except OSError as error:
         raise _cannot_save(path, error.strerror) from error

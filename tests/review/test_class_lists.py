@@ -128,3 +128,17 @@ def test_text_labels_with_no_photos_reopen_when_every_file_is_empty(root, at):
     review.undo()
     review.save()
     assert snapshot(root) == before
+
+
+def test_a_new_class_reaches_every_copy_of_the_class_list(yolo, root):
+    with_training_split(root, yolo)
+    lists = [root / "labels" / split / "classes.txt" for split in ("train", "val", "test")]
+    lists[2].parent.mkdir()
+    for path, names in zip(lists, (CLASSES, CLASSES, ["other"]), strict=True):
+        path.write_bytes("\r\n".join(names).encode("utf-8-sig"))
+    before = [path.read_bytes() for path in lists]
+    review = reviewer.load(root / "labels" / "val")
+    review.add_label(0, review.add_class("cone"), BOX)
+    review.save()
+    assert [path.read_bytes() for path in lists] == [*(old + b"\r\ncone" for old in before[:2]), before[2]]
+    assert yaml.safe_load(yolo.read_bytes())["names"][3] == "cone"

@@ -140,7 +140,7 @@ def test_a_journal_cannot_name_a_file_outside_the_dataset(yolo, root, tmp_path):
         connection.execute(
             "INSERT INTO journal VALUES ('{}', ?, ?, NULL, 'text')", (record["key"], json.dumps(record))
         )
-        connection.execute("INSERT INTO files VALUES (?, ?)", (record["key"], json.dumps(record)))
+        connection.execute("INSERT INTO files VALUES ('{}', ?, ?)", (record["key"], json.dumps(record)))
     assert len(reviewer.load(yolo, resume=True).save()) == 3
     assert not (tmp_path / "outside.txt").exists()
 
@@ -217,3 +217,23 @@ def test_pycocotools_gives_the_score_that_the_review_showed(data, tmp_path):
     assert list(shown) == pytest.approx(oracle.stats.tolist(), abs=1e-9)
     assert list(later.scores().coco) == pytest.approx(oracle.stats.tolist(), abs=1e-12)
     assert later.scores(original=True).coco == at_first != shown
+
+
+def test_a_failure_among_files_written_at_once_loses_no_edit(yolo, monkeypatch):
+    review, write = edited(yolo), Path.write_bytes
+    doomed = saving.render(review._ledger, review._ledger.unsaved_files()[1], ())
+
+    def failing(path, content):
+        if content == doomed:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        write(path, content)
+
+    monkeypatch.setattr(saving, "_BATCH", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", failing)
+        with pytest.raises(InputError, match="No space"):
+            review.save()
+    later = reviewer.load(yolo, resume=True)
+    assert (later.unsaved, later.conflicts) == (review.unsaved, [])
+    later.save()
+    assert described(reviewer.load(yolo).labels) == described(review.labels)

@@ -113,7 +113,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
 def _in_file_units(dataset: "Dataset", label: Label) -> Box:
     if dataset.origin.style.units == "pixels":
         return label.box
-    across, down = np.nan_to_num(dataset.images.size[label.image], nan=NOMINAL_SIDE).tolist()
+    across, down = (side if side > 0 else NOMINAL_SIDE for side in dataset.images.size[label.image].tolist())
     x, y, width, height = label.box
     return x / across, y / down, width / across, height / down
 
