@@ -13,8 +13,9 @@ from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.inputs import flag
-from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.loading import load_run
 from reviewer.formats.remembered import recalled, remember
+from reviewer.review.resuming import saved_dataset
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     inputs = inputs_from(args)
     with progress_bar("Reading") as progress:
-        dataset = load_dataset(inputs, progress)
+        dataset = saved_dataset(inputs, progress)
         runs = [load_run(path, dataset, inputs, progress=progress) for path in inputs.predictions]
     if args.remember:
         remember(recalled(inputs))

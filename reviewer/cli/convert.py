@@ -9,7 +9,7 @@ from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
 from reviewer.formats.export import KINDS, export_labels
 from reviewer.formats.inputs import absolute
-from reviewer.formats.loading import load_dataset
+from reviewer.review.resuming import saved_dataset
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.to and target.suffix.lower() != ".json":
         raise InputError(f"Choose the format with --to: {', '.join(KINDS)}.")
     with progress_bar("Converting") as progress:
-        dataset = load_dataset(inputs_from(args), progress)
+        dataset = saved_dataset(inputs_from(args), progress)
         images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
         notes = export_labels(
             dataset.labels,

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import numpy as np
+
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating
 from reviewer.core.notes import Note
@@ -11,6 +13,8 @@ from reviewer.formats.export import KINDS, export_labels
 from reviewer.review.files import read
 from reviewer.review.ledger import Ledger
 from reviewer.review.saving import grown_class_lists, new_classes, render
+
+_NOT_CONVERTED = ("unreadable", "hidden-classes", "merged-classes", "labels-without-image")
 
 
 def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
@@ -21,7 +25,10 @@ def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
         return []
     for known in KINDS:
         if known == (kind or "coco"):
-            return export_labels(ledger.history.labels, known, target)
+            dataset = ledger.dataset
+            images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
+            lost = [note for note in dataset.notes if note.code in _NOT_CONVERTED]
+            return export_labels(ledger.history.labels, known, target, images=images) + lost
     raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
 
 

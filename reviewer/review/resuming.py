@@ -49,6 +49,12 @@ class Resumed:
         return saved if saved is first or (grown and saved.images.names == first.images.names) else first
 
 
+def saved_dataset(inputs: Inputs, progress: Progress) -> Dataset:
+    """The files as saved, with notes on the work that they do not hold."""
+    opened = resume(inputs, False, progress)
+    return replace(opened.as_saved, notes=(*opened.as_saved.notes, *opened.notes))
+
+
 def again(inputs: Inputs, ledger: Ledger, progress: Progress) -> Resumed:
     """Resume afresh. What a script has not saved is not in the store, so it is carried over."""
     if ledger.resumed:

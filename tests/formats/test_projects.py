@@ -102,3 +102,14 @@ def test_results_are_read_in_one_process_if_the_system_refuses_a_second(tmp_path
     s.write(tmp_path, under("set/", s.coco()) | {"p.json": s.results(lambda stem: s.STEMS.index(stem) + 1)})
     assert rows(s.run(tmp_path / "set", tmp_path / "p.json").predictions) == EXPECTED
     assert refused
+
+
+def test_no_errors_at_all_and_a_class_with_no_labels(tmp_path):
+    files = under("set/", s.yolo() | {"data.yaml": "val: images\nnames: [cat, dog, 安全帽, bird]\n"})
+    perfect = s.results(first=0)
+    stray = perfect[0] | {"image_id": "c", "category_id": 3}
+    s.write(tmp_path, files | {"perfect.json": perfect, "stray.json": [*perfect, stray]})
+    for name, fp in (("perfect.json", 0), ("stray.json", 1)):
+        scores = reviewer.load(tmp_path / "set", tmp_path / name).scores(conf=0)
+        assert (scores.tp, scores.fp, scores.fn, scores.map50) == (5, fp, 0, pytest.approx(1))
+        assert [(row.ap, row.fp) for row in scores.classes if row.name == "bird"] == [(None, fp)]

@@ -13,6 +13,7 @@ from pycocotools.cocoeval import COCOeval
 
 import reviewer
 from reviewer import InputError
+from reviewer.cli import main
 from reviewer.core.errors import Cancelled
 from reviewer.review import saving
 from tests.review.datasets import described, snapshot
@@ -237,3 +238,18 @@ def test_a_failure_among_files_written_at_once_loses_no_edit(yolo, monkeypatch):
     assert (later.unsaved, later.conflicts) == (review.unsaved, [])
     later.save()
     assert described(reviewer.load(yolo).labels) == described(review.labels)
+
+
+def test_a_converted_copy_says_what_it_left_out_and_invents_no_background(yolo, first_file, tmp_path):
+    first_file.write_text("half a ro")
+    notes = reviewer.load(yolo, hide="vest").save_copy(tmp_path / "copy.json", "coco")
+    assert {"unreadable", "hidden-classes"} <= {note.code for note in notes}
+    assert "图 0.png" not in reviewer.load(tmp_path / "copy.json").images.names
+
+
+@pytest.mark.parametrize("command", [["check"], ["convert", "-o", "copy.json"]])
+def test_commands_that_read_the_files_note_the_unsaved_edits(yolo, command, tmp_path, monkeypatch, capsys):
+    edited(yolo)
+    monkeypatch.chdir(tmp_path)
+    assert main([*command, str(yolo)]) == 0
+    assert "not included: 3" in "".join(capsys.readouterr())
