@@ -134,7 +134,7 @@ def deployed(scores: Scores) -> Scores:
 
 def advise(scores: Scores, goal: Goal | None = None, *, best_class_only: bool = False) -> Advice:
     """The thresholds for a goal, by default the best F1. Set `best_class_only` for a live model's run."""
-    if len(scores.scorer.predictions) and not scores.scorer.predictions.scored:
+    if not scores.scorer.predictions.scored:
         raise InputError(tr("These predictions have no scores, so there is no threshold to choose."))
     goal = goal or Goal()
     if best_class_only:

@@ -17,7 +17,8 @@ Draws = NDArray[np.uint8]
 
 CELLS = 1 << 16
 """About how many TPs go through `average_precision` together: few enough to stay in the cache."""
-ROWS = 1 << 12
+ROWS = 1 << 8
+"""How many rows of bytes are added at once: their sum fits in 16 bits, which is quicker than 32."""
 
 
 def draw(covered: Bools, resamples: int, seed: int) -> Draws:
@@ -91,6 +92,6 @@ def _sums_before(image: Ints, places: Ints, draws: Draws) -> Ints:
     running, start = np.zeros(draws.shape[1], np.int32), 0
     for index, place in enumerate(places.tolist()):
         for first in range(start, place, ROWS):
-            running += draws[image[first : min(first + ROWS, place)]].sum(axis=0, dtype=np.int32)
+            running += np.add.reduce(draws.take(image[first : min(first + ROWS, place)], 0), 0, np.uint16)
         sums[index], start = running, place
     return sums

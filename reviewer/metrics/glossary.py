@@ -106,7 +106,7 @@ FIGURES = {
     "recall": Figure(
         later("Recall"),
         later("TP / (TP + FN)."),
-        later("Lowering the confidence threshold always raises it, at the cost of precision."),
+        later("Lowering the confidence threshold tends to raise it, at the cost of precision."),
     ),
     "f1": Figure(
         later("F1"),
