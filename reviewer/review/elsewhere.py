@@ -13,15 +13,14 @@ from reviewer.review.tables import Contents
 
 
 def work_elsewhere(dataset: Dataset, store: Store, contents: Contents) -> list[Note]:
-    texts = [*_under_other_groupings(dataset, contents)]
+    texts = [*_under_other_groupings(dataset, store.grouping, contents)]
     for name in store.neighbours():
         with suppress(InputError):  # A store that cannot be read is reported when its own labels are opened.
             texts += _in_another_store(dataset, name)
     return [Note("work-elsewhere", text, "warning") for text in texts]
 
 
-def _under_other_groupings(dataset: Dataset, contents: Contents) -> Iterator[str]:
-    own = dataset.origin.grouping
+def _under_other_groupings(dataset: Dataset, own: Grouping, contents: Contents) -> Iterator[str]:
     for grouping in contents.groupings:
         if grouping != own and (count := _unsaved(Store(dataset, grouping))):
             if grouping:

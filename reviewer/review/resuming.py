@@ -15,9 +15,10 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label, Labels
 from reviewer.core.text import tr
-from reviewer.formats.dataset import Dataset
+from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset
+from reviewer.formats.remembered import recalled
 from reviewer.review.codec import Codec
 from reviewer.review.files import NO_FILE, Files, LabelFile, find
 from reviewer.review.history import Change, History, Step
@@ -125,6 +126,9 @@ def _read(
     store = Store(dataset)
     try:
         contents = store.read()
+        if earlier := _earlier_grouping(dataset, inputs, contents.groupings):
+            store = Store(dataset, earlier)
+            contents = store.read()
     except InputError as error:
         if resumed:
             raise
@@ -138,6 +142,18 @@ def _read(
     except InputError as error:
         notes.append(Note("save-unfinished", str(error), "warning"))
     return load_dataset(inputs, progress), store, store.read()
+
+
+def _earlier_grouping(as_saved: Dataset, inputs: Inputs, stored: Sequence[Grouping]) -> Grouping | None:
+    """The grouping that these options made before a save removed the last label of a merged class."""
+    own = as_saved.origin.grouping
+    wider = [grouping for grouping in stored if set(grouping) > set(own)]
+    if not wider:
+        return None
+    from reviewer.formats.label_classes import retargeted
+
+    chosen = recalled(inputs)
+    return next((g for g in wider if all(retargeted([name], chosen) == [target] for name, target in g)), None)
 
 
 def _stored_files(

@@ -32,7 +32,7 @@ class Store:
 
     def __init__(self, dataset: Dataset, grouping: Grouping | None = None, name: str = "") -> None:
         """`grouping` and `name` lead to another review than the dataset's own."""
-        self._grouping = dataset.origin.grouping if grouping is None else grouping
+        self.grouping = dataset.origin.grouping if grouping is None else grouping
         self._folder = Path(os.path.abspath(dataset.store_folder))
         self._name = name or f"review-{_short_hash(dataset.key)}.sqlite"
         self.revision = 0
@@ -122,7 +122,7 @@ class Store:
             )
             with closing(connection):
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield Tables(connection, self._grouping) if self._prepare(connection, write) else None
+                yield Tables(connection, self.grouping) if self._prepare(connection, write) else None
                 connection.execute("COMMIT")
         except (sqlite3.Error, OSError, ValueError, msgspec.ValidationError) as error:
             fields = {"path": self.path, "reason": getattr(error, "strerror", None) or error}

@@ -93,3 +93,15 @@ def test_a_list_file_points_to_the_edits_made_in_its_folder(yolo, root):
         (root / name).write_text(f"./images/val/图 {image}.png\n", encoding="utf-8")
     assert "unsaved edits: 1" in elsewhere(reviewer.load(root / "with.txt"))
     assert not elsewhere(reviewer.load(root / "without.txt"))
+
+
+def test_a_review_outlasts_the_last_label_of_a_merged_class(root):
+    dataset = datasets.voc(root)
+    first = root / "Annotations" / "图 0.xml"
+    first.write_bytes(first.read_bytes().replace(b"helmet", b"helmt"))
+    review = reviewer.load(dataset, resume=True, merge={"helmt": "helmet"})
+    review.remove_label(0)
+    review.save()
+    review.remove_label(4)
+    again = reviewer.load(dataset, resume=True, merge={"helmt": "helmet"})
+    assert (again.edit_count, again.unsaved, elsewhere(again)) == (2, 1, "")
