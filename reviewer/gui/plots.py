@@ -116,7 +116,7 @@ class Plot(QWidget):
             fill = QColor(trace.color)
             fill.setAlpha(26)
             style = Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine
-            pen = pg.mkPen(trace.color, width=trace.width, style=style)
+            pen = pg.mkPen(trace.color, width=trace.width * self.devicePixelRatioF(), style=style)
             curve.setData(
                 *thinned(trace, x_range[1]), pen=pen, brush=fill, fillLevel=0 if trace.filled else None
             )

@@ -154,3 +154,18 @@ def test_without_predictions_the_list_counts_labels(app, tiny):
     table.horizontalHeader().sectionClicked.emit(1)
     app.settle()
     assert [table.text(row, 1) for row in range(4)] == ["0", "1", "2", "3"]
+
+
+def test_thresholds_open_on_the_class_in_focus(opened):
+    opened.session.set(cls=1)
+    opened.settle()
+    assert opened.panel("advisor").summary.text().startswith("安全帽")
+
+
+def test_the_list_keeps_the_current_image_in_view_when_its_order_changes(opened):
+    table = opened.panel("images").table
+    table.setFixedHeight(60)
+    opened.session.set(order="name", reverse=True)
+    opened.settle()
+    assert table.items[table.currentIndex().row()] == opened.session.image
+    assert table.viewport().rect().intersects(table.visualRect(table.currentIndex()))

@@ -75,8 +75,7 @@ class AdvisorPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: _Shown | None = None
-        self._focus: int | None = None
-        self._followed = session.view.cls
+        self._focus = self._followed = session.view.cls
         self.goal = choice(tr("Goal"), [tr(asking.title) for asking in _GOALS.values()])
         self.value = QDoubleSpinBox(decimals=3)
         self.value.setKeyboardTracking(False)
@@ -188,8 +187,8 @@ class AdvisorPanel(Panel):
         sweep, colors, point = advice.scores.sweep(cls), theme.colors(), advice.point(cls)
         conf, name = sweep.confidence, f"F{advice.goal.beta:g}"
         traces = [
-            Trace(tr("precision"), conf, sweep.precision, colors.good, conf, 1.5, dashed=True),
-            Trace(tr("recall"), conf, sweep.recall, colors.warning, conf, 1.5),
+            Trace(tr("precision"), conf, sweep.precision, colors.warning, conf, 1.5),
+            Trace(tr("recall"), conf, sweep.recall, colors.good, conf, 1.5, dashed=True),
             Trace(name, conf, sweep.f_score(advice.goal.beta), colors.accent, conf, 2.5),
             Trace("", np.full(2, self.session.setting.conf), np.array([0.0, 1.0]), colors.faint, width=1),
         ]
@@ -199,7 +198,7 @@ class AdvisorPanel(Panel):
             for value, trace in zip(values, traces, strict=False)
             if point.conf is not None and value is not None
         ]
-        caption = tr("Dashed: precision. Thin: recall. Thick: {name}.", name=name)
+        caption = tr("Thin: precision. Dashed: recall. Thick: {name}.", name=name)
         self.curves.show_traces(traces, tr("Confidence"), tr("Score"), markers, caption)
 
     def _draw_reliability(self, found: Reliability) -> None:

@@ -167,7 +167,7 @@ def _confidence_chart(view: View) -> Chart:
             "Best {name} {value} at {conf:.3f} · precision thin, recall dashed",
             name=name,
             value=formatted("f1", f[best]),
-            conf=at[best],
+            conf=np.floor(at[best] * 1000 + 1e-6) / 1000,  # rounded up, it would leave that box out
         )
     markers = [Marker(scores.conf, _figure(view, "f_beta"), colors.text)]
     return Chart(traces, tr("Confidence"), name, markers, caption, explanation=_subject(view))

@@ -69,10 +69,13 @@ class ImagesPanel(Panel):
             if view.has_run
             else [Column(tr("Labels"), lambda i: str(labels[i]), 3)]
         )
+        in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
         self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark])
         listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
         moved, self._listing = listing != self._listing, listing
-        self.table.select_items([self.session.image], scroll=moved or not self.table.selected_items())
+        self.table.select_items(
+            [self.session.image], scroll=moved or in_view or not self.table.selected_items()
+        )
         self.shows.setCurrentIndex(list(SHOWS).index(setting.show))
         self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
         self.summary.set_text(
