@@ -114,8 +114,8 @@
       <translation>不小于 {value}的框检出了 {found}，更小的框为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes are found in images with {value} labels or more, against {others} elsewhere.</source>
-      <translation>标注不少于 {value} 个的图像中，框检出了 {found}，其余图像为 {others}。</translation>
+      <source>In images with {value} labels or more, {found} of boxes are found, against {others} elsewhere.</source>
+      <translation>在标注数不少于 {value} 的图像中，{found} 的框被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{found} of boxes that touch the image's edge are found, against {others} of the others.</source>
@@ -126,20 +126,20 @@
       <translation>偏离中心或紧贴边缘的框检出了 {found}，位于中心的框为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes are found in the darkest quarter of images, against {others} elsewhere.</source>
-      <translation>最暗的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+      <source>In the darkest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
+      <translation>在最暗的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes are found in the brightest quarter of images, against {others} elsewhere.</source>
-      <translation>最亮的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+      <source>In the brightest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
+      <translation>在最亮的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes are found in the blurriest quarter of images, against {others} elsewhere.</source>
-      <translation>最模糊的四分之一图像中，框检出了 {found}，其余图像为 {others}。</translation>
+      <source>In the blurriest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
+      <translation>在最模糊的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes are found in the folder {value}, against {others} elsewhere.</source>
-      <translation>文件夹 {value} 中的框检出了 {found}，其余文件夹为 {others}。</translation>
+      <source>In the folder {value}, {found} of boxes are found, against {others} elsewhere.</source>
+      <translation>在文件夹 {value} 中，{found} 的框被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{size} of the image's side</source>
@@ -564,6 +564,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/core/runs.py</name>
+    <message>
+      <source>{run}: {note}</source>
+      <translation>{run}：{note}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/assembly.py</name>
     <message>
       <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
@@ -600,6 +607,10 @@
     <message>
       <source>These files are not read as labels: {names}.</source>
       <translation>以下文件未作为标注读取：{names}。</translation>
+    </message>
+    <message>
+      <source>The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.</source>
+      <translation>配置指向 {path}，而不是它旁边的 {other}。修改将保存到前者。</translation>
     </message>
     <message>
       <source>The configuration names data that was not found: {entries}.</source>
@@ -772,6 +783,10 @@
       <source>{format} labels cannot be saved in place. Save a copy.</source>
       <translation>{format} 标注无法原位保存。请保存副本。</translation>
     </message>
+    <message>
+      <source>A new class could take an id that another split uses. List the existing classes in {path}, one to a line, then reload and save.</source>
+      <translation>新类别可能占用其他划分已使用的编号。请在 {path} 中逐行列出现有类别，然后重新加载并保存。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/formats/discovery.py</name>
@@ -782,6 +797,10 @@
     <message>
       <source>{path} holds labels in several formats. Choose one with --format: {choices}.</source>
       <translation>{path} 包含多种格式的标注。请用 --format 选择一种：{choices}。</translation>
+    </message>
+    <message>
+      <source>The data that {path} names was not found. Check its “path”, “train” and “val”.</source>
+      <translation>未找到 {path} 所指的数据。请检查其中的“path”“train”和“val”。</translation>
     </message>
     <message>
       <source>{path} is not a folder, a YAML or a label file of a known format.</source>
@@ -1384,6 +1403,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Type the coordinates…</source>
       <translation>输入坐标…</translation>
+    </message>
+    <message>
+      <source>Duplicate the label</source>
+      <translation>复制标注</translation>
     </message>
     <message>
       <source>Copy to the next image</source>
@@ -2631,8 +2654,10 @@ The Chinese translation is model-made.</source>
       <translation>评估规则。单击可更改，或了解为何各工具结果不同。</translation>
     </message>
     <message>
-      <source>No predictions yet. Add some, or run a model, from the Model menu.</source>
-      <translation>还没有预测。请从“模型”菜单添加预测或运行模型。</translation>
+      <source>No predictions yet.
+Add some, or run a model, from the Model menu.</source>
+      <translation>还没有预测。
+请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
       <source>Labels edited: {edits}, from the model: {taken}.</source>
@@ -2826,8 +2851,8 @@ The Chinese translation is model-made.</source>
       <translation>每图 FP 数至多</translation>
     </message>
     <message>
-      <source>Dashed: precision. Thin: recall. Thick: {name}.</source>
-      <translation>虚线：精确率。细线：召回率。粗线：{name}。</translation>
+      <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
+      <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
     </message>
     <message>
       <source>from</source>
@@ -3802,8 +3827,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
     </message>
     <message>
-      <source>NVIDIA's libraries are missing ({names}). Run: pip install "onnxruntime-gpu[cuda,cudnn]"</source>
-      <translation>缺少 NVIDIA 的库（{names}）。请运行：pip install "onnxruntime-gpu[cuda,cudnn]"</translation>
+      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
+      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
     </message>
     <message>
       <source>No NVIDIA card was found.</source>
@@ -4058,16 +4083,20 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>拉伸</translation>
     </message>
     <message>
+      <source>The model setting {name} cannot be {value}. Choose one of: {choices}.</source>
+      <translation>模型设置 {name} 不能为 {value}。可选值：{choices}。</translation>
+    </message>
+    <message>
       <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
       <translation>{path} 应为每行一个类别名称的 UTF-8 文本，或含 names 的 YAML。</translation>
     </message>
     <message>
-      <source>A size is one side, or a width and height such as 1280x736.</source>
-      <translation>尺寸应为一个边长，或宽和高（如 1280x736）。</translation>
+      <source>The model setting {name} cannot be {value}. It must be from {least} to {most}.</source>
+      <translation>模型设置 {name} 不能为 {value}，必须介于 {least} 和 {most} 之间。</translation>
     </message>
     <message>
-      <source>The model setting {name} cannot be {value}.</source>
-      <translation>模型设置 {name} 不能是 {value}。</translation>
+      <source>A size is one side, or a width and height such as 1280x736.</source>
+      <translation>尺寸应为一个边长，或宽和高（如 1280x736）。</translation>
     </message>
     <message>
       <source>Anchors are pairs of numbers, such as 10,13 16,30 33,23.</source>
@@ -4348,8 +4377,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>TP / (TP + FN)。</translation>
     </message>
     <message>
-      <source>Lowering the confidence threshold always raises it, at the cost of precision.</source>
-      <translation>降低置信度阈值总能提高它，代价是精确率下降。</translation>
+      <source>Lowering the confidence threshold tends to raise it, at the cost of precision.</source>
+      <translation>降低置信度阈值通常会提高它，但会牺牲精确率。</translation>
     </message>
     <message>
       <source>2·TP / (2·TP + FP + FN), the harmonic mean of precision and recall.</source>
@@ -4642,10 +4671,6 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
     </message>
     <message>
-      <source>{run}: {note}</source>
-      <translation>{run}：{note}</translation>
-    </message>
-    <message>
       <source>A report needs predictions. Open some, or run a model.</source>
       <translation>生成报告需要预测。请打开预测或运行模型。</translation>
     </message>
@@ -4780,6 +4805,10 @@ Reload now? Your unsaved edits are kept.</source>
       <source>Loading notes</source>
       <translation>加载提示</translation>
     </message>
+    <message>
+      <source>Options</source>
+      <translation>选项</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/matrix.py</name>
@@ -4803,12 +4832,12 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>已安装的字体都无法显示以下名称，因此框上文字改用其编号：{names}。</translation>
     </message>
     <message>
-      <source>There is nothing to picture.</source>
-      <translation>没有可生成图片的内容。</translation>
-    </message>
-    <message>
       <source>None of the photos could be read. Name their folder with --images.</source>
       <translation>所有图片都无法读取。请用 --images 指定其文件夹。</translation>
+    </message>
+    <message>
+      <source>There is nothing to picture, so the folder is empty.</source>
+      <translation>没有可导出的图片，因此文件夹为空。</translation>
     </message>
   </context>
   <context>
@@ -4979,7 +5008,30 @@ Reload now? Your unsaved edits are kept.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/editing.py</name>
+    <message>
+      <source>Change a label</source>
+      <translation>更改标注</translation>
+    </message>
+    <message>
+      <source>Remove a label</source>
+      <translation>删除标注</translation>
+    </message>
+    <message>
+      <source>Revert a change</source>
+      <translation>还原更改</translation>
+    </message>
+    <message>
+      <source>Restore the originals</source>
+      <translation>恢复原始标注</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/edits.py</name>
+    <message>
+      <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
+      <translation>“{name}”对应文件中的多个类别：{members}。请在不合并这些类别的情况下打开数据集，再选择其一。</translation>
+    </message>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
@@ -5030,6 +5082,29 @@ Reload now? Your unsaved edits are kept.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/elsewhere.py</name>
+    <message>
+      <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
+      <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
+    </message>
+    <message>
+      <source>The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.</source>
+      <translation>{old} 已不在此处，其审查记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。如果它现在是 {new}，改回原名即可找回。</translation>
+    </message>
+    <message>
+      <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
+      <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with {options}.</source>
+      <translation>在合并或隐藏了其他类别时所做的未保存修改已保留，但未显示：{n}。使用 {options} 打开数据集即可找回。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits made before classes were merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with no class merged or hidden.</source>
+      <translation>在合并或隐藏类别之前所做的未保存修改已保留，但未显示：{n}。在不合并、不隐藏任何类别的情况下打开数据集即可找回。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/errors.py</name>
     <message>
       <source>Nothing was saved, because another program has changed these files: {names}. Reload them, or keep your version with a backup of theirs.</source>
@@ -5071,6 +5146,13 @@ Reload now? Your unsaved edits are kept.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/judging.py</name>
+    <message>
+      <source>A verdict is one of: {names}.</source>
+      <translation>判定必须是以下之一：{names}。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/ledger.py</name>
     <message>
       <source>The window has unsaved edits to an earlier {path}. Resolve them there first.</source>
@@ -5095,8 +5177,8 @@ Reload now? Your unsaved edits are kept.</source>
   <context>
     <name>reviewer/review/resuming.py</name>
     <message>
-      <source>Unsaved edits left out because their images or labels are gone: {count}.</source>
-      <translation>因图像或标注已不存在而略去的未保存修改：{count} 项。</translation>
+      <source>Unsaved edits left out because their images, labels or classes have changed: {count}.</source>
+      <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
       <source>Unsaved edits</source>
@@ -5118,32 +5200,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>合并 {name}</translation>
     </message>
     <message>
-      <source>Change a label</source>
-      <translation>更改标注</translation>
-    </message>
-    <message>
-      <source>Remove a label</source>
-      <translation>删除标注</translation>
-    </message>
-    <message>
-      <source>Revert a change</source>
-      <translation>还原更改</translation>
-    </message>
-    <message>
-      <source>Restore the originals</source>
-      <translation>恢复原始标注</translation>
-    </message>
-    <message>
       <source>Keep either "mine" or "theirs".</source>
       <translation>请选择保留 "mine" 或 "theirs"。</translation>
-    </message>
-    <message>
-      <source>A verdict is one of: {names}.</source>
-      <translation>判定必须是以下之一：{names}。</translation>
-    </message>
-    <message>
-      <source>This review is closed.</source>
-      <translation>此审查已关闭。</translation>
     </message>
   </context>
   <context>
@@ -5167,6 +5225,13 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Edits saved by a script</source>
       <translation>由脚本保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/state.py</name>
+    <message>
+      <source>This review is closed.</source>
+      <translation>此审查已关闭。</translation>
     </message>
   </context>
   <context>
@@ -5422,10 +5487,6 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Protocol {protocol}, IoU {iou:g}, confidence {conf:g}, beta {beta:g}</source>
       <translation>协议 {protocol}，IoU {iou:g}，置信度 {conf:g}，β {beta:g}</translation>
-    </message>
-    <message>
-      <source>Options</source>
-      <translation>选项</translation>
     </message>
     <message>
       <source>What the figures mean</source>

@@ -73,6 +73,10 @@ def use_language(app: QApplication) -> None:
     if code not in LANGUAGES:
         code = "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
     set_language(code)
+    if code == "zh_CN":  # Qt's own fallback on Linux can be the Japanese cut of this font
+        font = app.font()
+        font.setFamilies([font.family(), "Noto Sans CJK SC"])
+        app.setFont(font)
     translator = QTranslator(app)
     if code != "en" and translator.load(
         f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -129,7 +129,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda w: w.dialogs.reclassify()),
         C("coordinates", later("Type the coordinates…"), ("E",), "", "image",
           lambda w: w.dialogs.coordinates()),
-        C("duplicate", later("Duplicate"), ("Ctrl+D",), "", "label", _framed(editing.duplicate)),
+        C("duplicate", later("Duplicate the label"), ("Ctrl+D",), "", "label", _framed(editing.duplicate)),
         C("copy_on", later("Copy to the next image"), ("Shift+D",), "", "label", _in(editing.copy_to_next)),
         C("crowd", later("Mark as crowd"), (), "", "crowd", _in(lambda s: editing.toggle_flag(s, "crowd"))),
         C("difficult", later("Mark as difficult"), (), "", "difficult",

@@ -131,7 +131,11 @@ def duplicate(session: Session, frame: tuple[float, float]) -> None:
     if labels := selected_labels(session):
         boxes, gap = [label.box for label in labels], max(frame) / 60
         step = max((kept_inside(boxes, d, d, frame) for d in (gap, -gap)), key=lambda move: abs(sum(move)))
-        apply(session, [(None, replace(moved(label, *step), id=-1)) for label in labels], tr("Duplicate"))
+        apply(
+            session,
+            [(None, replace(moved(label, *step), id=-1)) for label in labels],
+            tr("Duplicate the label"),
+        )
 
 
 def copy_to_next(session: Session) -> None:

@@ -85,7 +85,7 @@ class Ranking:
         if known is None or known[0] != conf:
             above = self.cls.compress(self.predictions.score >= conf)
             known = self._kept = conf, np.bincount(above, minlength=self.class_count)
-        return np.append(known[1], np.zeros(class_count - self.class_count, np.int64))
+        return np.append(known[1], np.zeros(class_count, np.int64))[:class_count]
 
     def rising_scores(self, cls: int | None) -> Floats:
         """The sorted scores of one class, or of all."""

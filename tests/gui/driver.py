@@ -93,11 +93,13 @@ def click_cell(table, row, column):
 
 
 def in_dialog(app, key, act):
-    """Press a key that opens a modal dialog, and call `act(dialog)`, which closes it, while it is up."""
+    """Open a modal dialog by a key, an action or a function, and call `act(dialog)` while it is up."""
     errors = []
 
     def inside():
-        dialog = QApplication.activeModalWidget()
+        if not (dialog := QApplication.activeModalWidget()):
+            return
+        watch.stop()
         try:
             act(dialog)
         except BaseException as error:
@@ -105,8 +107,11 @@ def in_dialog(app, key, act):
         errors.append(None)
         dialog.reject() if dialog.isVisible() else None
 
-    QTimer.singleShot(0, inside)
-    key.trigger() if isinstance(key, QAction) else app.press(key)
+    watch = QTimer()
+    watch.timeout.connect(inside)
+    watch.start(0)
+    app.press(key) if isinstance(key, str) else key.trigger() if isinstance(key, QAction) else key()
+    watch.stop()
     assert errors, "no dialog opened"
     if errors[0]:
         raise errors[0]

@@ -1,11 +1,14 @@
 """Editing on the photo. Image "a" opens first; see `conftest.LABELS`."""
 
+import shutil
+
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from reviewer.gui import editing
 from reviewer.gui.canvas.gestures import HANDLES
+from reviewer.gui.layout import PLACES
 from tests.gui.driver import click_cell, in_dialog
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -211,3 +214,21 @@ def test_without_predictions_it_is_a_label_editor(app, tiny):
     app.click(320, 120)
     app.press("Del", "Ctrl+S")
     assert len((tiny.labels / "a.txt").read_text().splitlines()) == 2
+
+
+def test_a_folder_of_photos_gets_its_first_label_and_class(app, tiny):
+    photos = shutil.copytree(tiny.root / "images", tiny.root.parent / "new" / "photos")
+    app.open(photos)
+    for place in PLACES:
+        app.panel(place.name)
+    app.window.show_image()
+
+    def name_it(dialog):
+        dialog.field.setText("安全帽")
+        QTest.keyClick(dialog.field, Qt.Key.Key_Return)
+
+    app.press("W")
+    in_dialog(app, lambda: app.drag((100, 50), (300, 150)), name_it)
+    app.press("Ctrl+S")
+    assert [float(n) for n in (photos / "a.txt").read_text().split()] == near([0, 0.5, 0.5, 0.5, 0.5], 0.005)
+    assert (photos / "classes.txt").read_text(encoding="utf-8").split() == ["安全帽"]

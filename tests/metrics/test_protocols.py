@@ -133,3 +133,11 @@ def test_the_way_from_the_ppe_authors_figure_to_cocos(data):
     assert sum(changes.values()) == pytest.approx(0.8738 - 0.8825, abs=1e-4)
     assert min(changes, key=changes.get) == "Interpolation"
     assert changes["Pixel convention"] == changes["Ignored labels"] == 0
+
+
+def test_a_dataset_with_no_classes_yet_has_defined_figures():
+    images = Images.build(["a.jpg"], size=10)
+    scores = reviewer.evaluate(Labels.build(images, [], [], [], []), Predictions.build(images, []))
+    figures = scores.as_dict()
+    assert (figures["tp"], figures["map50"], figures["classes"]) == (0, None, [])
+    assert scores.confusion.matrix.tolist() == [[0]]
