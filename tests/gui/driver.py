@@ -34,8 +34,6 @@ class Driver:
     def open(self, dataset, predictions=(), model=None, **options):
         self.window.inputs.open(Opening(Inputs.of(dataset, predictions=predictions, **options), model))
         self.settle()
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
         return self.session
 
     def idle(self):

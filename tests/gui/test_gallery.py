@@ -17,7 +17,6 @@ from tests.gui.driver import LEFT, PLAIN, wait_until
 @pytest.fixture
 def gallery(opened):
     panel = opened.panel("gallery")
-    opened.window.activateWindow()
     wait_until(panel.grid.hasFocus, 5)
     yield panel
     wait_until(lambda: not panel.grid.crops.busy)

@@ -122,6 +122,7 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(opened, mode):
     theme.apply(mode)
     for place in PLACES:
         assert opened.panel(place.name).isVisible()
+        assert opened.window.isActiveWindow(), "a widget without a parent flashed up as a window"
     assert opened.window.minimumSizeHint().width() <= 1366
     assert opened.window.minimumSizeHint().height() <= 700
     kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit)

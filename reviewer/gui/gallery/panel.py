@@ -69,10 +69,10 @@ class GalleryPanel(Panel):
         empty = label(tr("There is nothing here at this IoU and confidence."), "muted", wrap=True)
         empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
-        self._stack.addWidget(self.grid)
-        self._stack.addWidget(empty)
         self.body.addLayout(header)
         self.body.addLayout(self._stack, 1)
+        self._stack.addWidget(self.grid)  # only now: with no parent, it would flash up as a window
+        self._stack.addWidget(empty)
         self.body.addLayout(row(self.detail, margins=(10, 6, 10, 2)))
         self.body.addLayout(row(*self.verdict_buttons.values(), None, self.fix_button, margins=(6, 0, 6, 4)))
         self.setFocusProxy(self.grid)

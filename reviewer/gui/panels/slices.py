@@ -66,7 +66,6 @@ class SlicesPanel(Panel):
             tr("Measure brightness and blur"), "brightness-6", self._measure, show_title=True
         )
         self.stop_button = tool_button(tr("Stop measuring the photos"), "close", self._stop)
-        self._show_measuring(False)
         self.body.addLayout(row(label(tr("Findings"), "heading"), margins=(8, 8, 8, 4)))
         self.body.addWidget(self.findings)
         controls = self._bar, self.stop_button, self.measure_button
@@ -77,6 +76,7 @@ class SlicesPanel(Panel):
         self.findings.itemClicked.connect(self._open_finding)
         self.findings.itemActivated.connect(self._open_finding)
         self.measuring.progressed.connect(self._advance)
+        self._show_measuring(False)
 
     def job(self, view: View) -> Work[tuple[list[Finding], list[Slice]]]:
         if view.images is not self._images:
