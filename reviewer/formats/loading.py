@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -18,12 +18,15 @@ from reviewer.core.tables import Images
 from reviewer.core.text import tr
 from reviewer.formats import stored
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.disk import Disk, split_suffix, stamp
 from reviewer.formats.glance import first_photo, is_heavy
 from reviewer.formats.inputs import Inputs, absolute, flag
 from reviewer.formats.remembered import recalled
 
-__all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "warm"]
+__all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead", "warm"]
+
+_LABEL_EFFORT = 4
+"""A byte of COCO labels takes about as long to load as this many bytes of results."""
 
 
 def load_dataset(
@@ -80,9 +83,22 @@ def load_run(
     return replace(run, predictions=replace(run.predictions, classes=joined, cls=cls))
 
 
+def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
+    """Within this block, another core starts on the first run while a new label file is being parsed."""
+    run, labels = next(iter(inputs.predictions), None), inputs.dataset
+    if (
+        not (run and run.suffix == labels.suffix == ".json")
+        or stored.dataset_entry(recalled(inputs)).exists()
+    ):
+        return nullcontext()
+    from reviewer.formats.codecs import coco_results
+
+    return coco_results.reading_ahead(run, _LABEL_EFFORT * stamp(str(labels))[0])
+
+
 def warm(inputs: Inputs) -> None:
     """Fill the cache. Bad input is left for the load that follows to report."""
-    with suppress(InputError):
+    with suppress(InputError), reading_ahead(inputs):
         dataset = load_dataset(inputs)
         for path in inputs.predictions:
             load_run(path, dataset, inputs)

@@ -1,7 +1,6 @@
 """The main window. It only puts the parts together and hands each the current session."""
 
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from reviewer.core.errors import InputError
 from reviewer.core.places import resource
-from reviewer.core.progress import Progress
 from reviewer.gui import opening, preferences, prompts, theme
 from reviewer.gui.actions import Actions
 from reviewer.gui.asking import Dialogs
@@ -27,12 +25,6 @@ from reviewer.gui.tasks import Task
 from reviewer.gui.toolbar import Toolbar
 from reviewer.gui.welcome import Welcome
 from reviewer.review.errors import Outdated
-
-
-def _import_libraries(progress: Progress) -> None:
-    """These make no Qt object when imported, so a worker can take the time."""
-    for name in ("qtawesome", "pyqtgraph"):
-        import_module(name)
 
 
 class Window(QMainWindow):
@@ -70,7 +62,6 @@ class Window(QMainWindow):
 
         self._remembering = QTimer(self, singleShot=True, interval=1500)
         self._remembering.timeout.connect(self._remember_position)
-        self._importing = Task(self)
         self._dressing = QTimer(self, singleShot=True)
         self._dressing.timeout.connect(self._dress)
         self.undressed = True
@@ -171,13 +162,13 @@ class Window(QMainWindow):
             self._dressing.start(0)
 
     def _dress(self) -> None:
-        """Icons and panels take a while to load, so they wait for the first photo."""
+        """Icons and panels take a while to load, so they wait for the first photo.
+
+        A worker must not import their libraries: before Python 3.12, PySide keeps its types in a table that
+        this thread reads without a lock.
+        """
         if self.undressed:
             self.undressed = False
-            self._importing.start(_import_libraries, self._show_panels, replace=False)
-
-    def _show_panels(self, _: None) -> None:
-        if not self.undressed:
             theme.load_icons(self)
             self.workspace.attach(self.session)
 

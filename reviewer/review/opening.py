@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.loading import reading_ahead
 from reviewer.review.review import Review
 from reviewer.review.state import PathLike
 
@@ -59,10 +60,11 @@ def open_review(
     progress: Progress = silent,
 ) -> Review:
     """`load`, for inputs that are already gathered. `predictions` adds to theirs."""
-    review = Review(inputs, resume=resume, progress=progress)
-    review.set_protocol(protocol, max_dets, class_blind)
-    for path in (*inputs.predictions, *_paths(predictions)):
-        review.add_run(review.read_run(path, progress))
+    with reading_ahead(inputs):
+        review = Review(inputs, resume=resume, progress=progress)
+        review.set_protocol(protocol, max_dets, class_blind)
+        for path in (*inputs.predictions, *_paths(predictions)):
+            review.add_run(review.read_run(path, progress))
     for path in _paths(model):
         from reviewer.review.models import job_for
 

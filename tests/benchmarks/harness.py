@@ -52,7 +52,7 @@ def run_process(arguments, **environment):
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
     if status:
-        raise SystemExit(f"{arguments} failed")
+        raise SystemExit(f"{arguments} ended with {os.waitstatus_to_exitcode(status)}")
     return (
         output.decode(),
         (time.perf_counter() - start) * 1000,

@@ -5,7 +5,6 @@ With 0 repeats it only scores once, as a user's script would, to be timed from o
 
 import importlib
 import json
-import statistics
 import sys
 import time
 
@@ -18,6 +17,11 @@ else:
     COCO, COCOeval = peer.COCO, peer.COCOeval
 truth = COCO(labels)
 results = truth.loadRes(predictions)
+
+
+def median(values):
+    values = sorted(values)
+    return values[len(values) // 2]
 
 
 def score(iou=None):
@@ -35,8 +39,8 @@ def score(iou=None):
 
 
 runs = [score() for _ in range(max(int(repeats), 1))]
-measured = {"twelve": statistics.median(ms for ms, _ in runs), "numbers": runs[0][1]}
+measured = {"twelve": median(ms for ms, _ in runs), "numbers": runs[0][1]}
 if module == "hotcoco" and int(repeats):
-    measured["one_iou"] = statistics.median(score(0.52 + 0.02 * i)[0] for i in range(int(repeats)))
+    measured["one_iou"] = median(score(0.52 + 0.02 * i)[0] for i in range(int(repeats)))
 sys.stdout.flush()
 print("\n" + json.dumps(measured))

@@ -4,7 +4,7 @@ import codecs
 import math
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,19 +13,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core.arrays import Floats, run_heads
+from reviewer.core.errors import InputError
 from reviewer.formats import forking
 from reviewer.formats.codecs.json_text import decode
-from reviewer.formats.disk import MAX_FILE_BYTES, Disk
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk, Stamp, stamp
 from reviewer.formats.rows import Rows, numbering
 
 T = TypeVar("T")
 
 BLOCK_BYTES = 1 << 18
 """Small enough that a block's objects stay in the processor's cache, and that the GIL is soon released."""
-SHARED_FROM_BYTES = 1 << 20
+SHARED_FROM_BYTES = 2 << 20
 
 _SHORTEST_RESULT = len('{"image_id":1,"category_id":1,"bbox":[1,1,1,1]}')
 _BETWEEN_OBJECTS = re.compile(rb"\}\s*,\s*\{")
+_ahead: dict[tuple[Path, Stamp], tuple[int | None, Iterator[Floats]]] = {}
+"""For each file that a child is parsing: where this process's part stops, and the child's rows."""
 
 
 class _Box(msgspec.Struct, gc=False, array_like=True, forbid_unknown_fields=True):
@@ -67,7 +70,7 @@ def read(path: Path, disk: Disk) -> Rows:
     if disk.encoding == "utf-8":
         # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
         if '"file_name"' not in disk.sample(path):
-            with suppress(ValueError, RecursionError, OSError):  # The system may also refuse a child.
+            with suppress(ValueError, RecursionError, OSError):
                 return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
         with suppress(ValueError, RecursionError):
             return _rows(
@@ -105,26 +108,46 @@ def _blocks(
         yield decoder.decode(pending + b"]" * (stop is not None))
 
 
+def _tables(path: Path, disk: Disk, start: int = 0, stop: int | None = None) -> Iterator[Floats]:
+    """(rows, 7) for each block."""
+    zeros = _Numeric(0.0, 0.0, _Box(0.0, 0.0, 0.0, 0.0), 0.0)
+    for block in _blocks(path, disk, msgspec.json.Decoder(list[_Numeric]), start, stop):
+        table = _floats(block, zeros)
+        if not (_are_whole(table[:, 0], 2**53) and _are_whole(table[:, 1], 1 << 20)):
+            raise ValueError("the ids are not small whole numbers")
+        yield table
+
+
+@contextmanager
+def reading_ahead(path: Path, lead_bytes: int = 0) -> Iterator[None]:
+    """Have another core parse the end of a big file, where that is safe, for a `read` within this block.
+
+    `lead_bytes` is the work, in bytes of such a file, that this process has to do first.
+    """
+    with ExitStack() as stack:
+        with suppress(InputError, OSError):  # `read` reports a bad file; the system may refuse a child
+            disk, before = Disk(), stamp(str(path))
+            size = disk.watch(str(path))
+            if size > SHARED_FROM_BYTES and (path, before) not in _ahead and forking.can_fork():
+                with disk.opened(path) as stream:
+                    middle = stream.seek(
+                        max(size - lead_bytes, 0) * 48 // 100
+                    )  # this one also gathers the rows
+                    cut = _BETWEEN_OBJECTS.search(stream.read(BLOCK_BYTES))
+                if cut:
+                    rest = stack.enter_context(
+                        forking.meanwhile(_tables(path, disk, middle + cut.end() - 1), 7)
+                    )
+                    _ahead[path, before] = middle + cut.start() + 1, rest
+                    stack.callback(_ahead.pop, (path, before), None)
+        yield
+
+
 def _numeric_tables(path: Path, disk: Disk) -> Iterator[Floats]:
-    """(rows, 7) for each block. A big file's second half is parsed on another core, where that is safe."""
-    decoder, zeros = msgspec.json.Decoder(list[_Numeric]), _Numeric(0.0, 0.0, _Box(0.0, 0.0, 0.0, 0.0), 0.0)
-
-    def tables(start: int = 0, stop: int | None = None) -> Iterator[Floats]:
-        for block in _blocks(path, disk, decoder, start, stop):
-            table = _floats(block, zeros)
-            if not (_are_whole(table[:, 0], 2**53) and _are_whole(table[:, 1], 1 << 20)):
-                raise ValueError("the ids are not small whole numbers")
-            yield table
-
-    with disk.opened(path) as stream:
-        middle = stream.seek(disk.watch(str(path)) * 48 // 100)  # this process also gathers the columns
-        cut = _BETWEEN_OBJECTS.search(stream.read(BLOCK_BYTES))
-    if not (cut and middle > SHARED_FROM_BYTES and forking.can_fork()):
-        yield from tables()
-        return
-    with forking.meanwhile(tables(middle + cut.end() - 1), 7) as second_half:
-        yield from tables(0, middle + cut.start() + 1)
-        yield from second_half
+    with reading_ahead(path):
+        stop, rest = _ahead.pop((path, stamp(str(path))), (None, iter(())))
+        yield from _tables(path, disk, 0, stop)
+        yield from rest
 
 
 class _Columns:
