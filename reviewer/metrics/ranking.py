@@ -13,7 +13,7 @@ from reviewer.core.tables import Predictions
 from reviewer.metrics.matcher import size_bits
 from reviewer.metrics.ordering import order_by_score
 
-BLOCK = 1 << 16
+BLOCK = 1 << 17
 """About how many predictions are worked on together: few enough to stay in the processor's cache."""
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
+from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
 from reviewer.core.text import tr
 from reviewer.metrics import figures
@@ -115,6 +117,8 @@ class Scores:
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer score --json` prints."""
         _ = self.coco, self.match  # in this order, the match is picked out of the standard one
+        pooled, by_class = partial(self.sweep, None), partial(self.column, "image_auc")
+        in_parallel(lambda step: step(), [by_class, pooled], worthwhile=len(self.scorer.ranking.blocks) > 1)
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
         overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
         classes = [dict(row) for row in self.classes]

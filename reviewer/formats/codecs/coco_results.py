@@ -130,9 +130,8 @@ def reading_ahead(path: Path, lead_bytes: int = 0) -> Iterator[None]:
             size = disk.watch(str(path))
             if size > SHARED_FROM_BYTES and (path, before) not in _ahead and forking.can_fork():
                 with disk.opened(path) as stream:
-                    middle = stream.seek(
-                        max(size - lead_bytes, 0) * 48 // 100
-                    )  # this one also gathers the rows
+                    # A little under half, since this process also gathers the rows.
+                    middle = stream.seek(max(size - lead_bytes, 0) * 48 // 100)
                     cut = _BETWEEN_OBJECTS.search(stream.read(BLOCK_BYTES))
                 if cut:
                     rest = stack.enter_context(
