@@ -1,6 +1,9 @@
 """The main window. It only puts the parts together and hands each the current session."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
@@ -62,6 +65,12 @@ class Window(QMainWindow):
 
         self._remembering = QTimer(self, singleShot=True, interval=1500)
         self._remembering.timeout.connect(self._remember_position)
+        self._loads: list[Callable[[], object]] = [
+            partial(import_module, "qtawesome"),
+            partial(theme.load_icons, self),
+            partial(import_module, "pydoc"),  # the slowest of pyqtgraph's own imports
+            partial(import_module, "pyqtgraph"),
+        ]
         self._dressing = QTimer(self, singleShot=True)
         self._dressing.timeout.connect(self._dress)
         self.undressed = True
@@ -167,9 +176,13 @@ class Window(QMainWindow):
         A worker must not import their libraries: before Python 3.12, PySide keeps its types in a table that
         this thread reads without a lock.
         """
-        if self.undressed:
+        if not self.undressed:
+            return
+        if self._loads:
+            self._loads.pop(0)()
+            self._dressing.start(3)  # one at a time, so that keys are answered in between
+        else:
             self.undressed = False
-            theme.load_icons(self)
             self.workspace.attach(self.session)
 
     def _follow(self) -> None:

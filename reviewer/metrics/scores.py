@@ -1,7 +1,7 @@
 """The figures at one operating point, by the names that the JSON uses."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -117,8 +117,8 @@ class Scores:
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer score --json` prints."""
         _ = self.coco, self.match  # in this order, the match is picked out of the standard one
-        pooled, by_class = partial(self.sweep, None), partial(self.column, "image_auc")
-        in_parallel(lambda step: step(), [by_class, pooled], worthwhile=len(self.scorer.ranking.blocks) > 1)
+        steps: list[Callable[[], object]] = [partial(self.column, "image_auc"), partial(self.sweep, None)]
+        in_parallel(lambda step: step(), steps, worthwhile=len(self.scorer.ranking.blocks) > 1)
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
         overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
         classes = [dict(row) for row in self.classes]
