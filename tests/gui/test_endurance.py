@@ -167,7 +167,9 @@ def test_random_use_ends_with_right_figures_and_no_complaint(app, tiny, user):
         monkey.act()
         if step % 100 == 0:
             checks += monkey.check_figures()
-            if ACTIONS >= 5000:
+            if ACTIONS >= 5000 and step % 500 == 0:
+                app.window.close_review()  # or the bounded photo caches, full or not, would hide a trend
+                app.settle()
                 memory.append(resident_megabytes())
     assert user.told == []
     assert checks >= ACTIONS // 200
