@@ -2,12 +2,14 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -137,3 +139,20 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(opened, mode):
         and not control.inherits("QComboBoxListView")
     ]
     assert unnamed == []
+
+
+def test_with_many_classes_background_comes_first_and_leads_to_its_examples(app, data):
+    session = app.open(data / "coco-val50", data / "coco-val50" / "predictions" / "yolov8n.json")
+    matrix = app.panel("confusion").matrix
+    assert matrix.names[0] == "background"
+    QTest.mouseClick(matrix.viewport(), LEFT, PLAIN, matrix.cell_rect(1, 0).center())
+    examples = session.examples.find(session.view)
+    assert len(examples) == matrix.counts[1, 0] > 0
+    assert (examples.prediction == -1).all()
+
+
+def test_the_photo_can_be_copied_and_saved(opened, user, tmp_path):
+    user.path = tmp_path / "view.png"
+    for name in ("copy_view", "save_view"):
+        opened.window.commands.by_name[name].trigger()
+    assert QApplication.clipboard().image().size() == QImage(str(user.path)).size() == opened.canvas.size()

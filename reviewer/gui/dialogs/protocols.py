@@ -131,11 +131,11 @@ class ProtocolDialog(QDialog):
             return Column(titles[name], lambda i: in_points(steps[i].change[name], signed=True), 5)
 
         name = Column(tr("Protocol"), lambda i: str(protocols[i]), 14, left=True)
-        self.side_by_side.show_items(len(protocols), [name, *map(figure, SHOWN), *map(rule, RULES)])
+        self.side_by_side.show_items(len(protocols), [name, *map(rule, RULES), *map(figure, SHOWN)])
         self.side_by_side.select_items([self.protocol.currentIndex()])
         what = Column(tr("Rule"), lambda i: steps[i].rule, 16, left=True)
         sides = Column(tr("From"), lambda i: steps[i].before), Column(tr("To"), lambda i: steps[i].after)
-        self.way.show_items(len(steps), [what, *map(change, SHOWN), *sides])
+        self.way.show_items(len(steps), [what, *sides, *map(change, SHOWN)])
         source, target = self.source.currentText(), self.protocol.currentText()
         self._total.setText(
             tr(

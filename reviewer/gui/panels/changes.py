@@ -47,8 +47,6 @@ class ChangesPanel(Panel):
             Column(
                 tr("Image"),
                 lambda i: review.images.names[changes[i].label.image],
-                9,
-                left=True,
                 color=lambda _: muted,
             ),
             Column(tr("Saved"), lambda i: "✓" * changes[i].saved, 2),

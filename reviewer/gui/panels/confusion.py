@@ -18,7 +18,7 @@ from reviewer.gui.widgets import Line, choice, row, tip, tool_button
 from reviewer.metrics.match import Status
 
 FEW_CLASSES = 12
-"""With more than this, the most confused classes come first."""
+"""With more than this the matrix scrolls, so background and the most confused classes come first."""
 _STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -35,7 +35,7 @@ class Matrix(QAbstractScrollArea):
         self.names: list[str] = []
         self.counts: Ints = np.zeros((0, 0), np.int64)
         self.totals: Ints = np.zeros(0, np.int64)
-        self.shares = False
+        self.shares, self.background = False, 0
         self._current = 0, 0
         self._left = self._top = self._wide = self._tall = 1
 
@@ -124,9 +124,9 @@ class Matrix(QAbstractScrollArea):
         )
 
     def _paint_cell(self, painter: QPainter, true: int, predicted: int) -> None:
-        count, last = int(self.counts[true, predicted]), len(self.names) - 1
+        count = int(self.counts[true, predicted])
         share = count / self.totals[true]
-        status = Status.TP if true == predicted else Status.FN if predicted == last else Status.FP
+        status = Status.TP if true == predicted else Status.FN if predicted == self.background else Status.FP
         fill = QColor(theme.STATUS_COLORS[status])
         fill.setAlphaF(0.08 + 0.42 * share**0.5)
         place = self.cell_rect(true, predicted)
@@ -204,6 +204,7 @@ class ConfusionPanel(Panel):
         view, classes = result
         matrix, names = view.scores.confusion.matrix, [*view.scores.scorer.classes, tr("background")]
         self._classes = classes.tolist()
+        self.matrix.background = self._classes.index(len(names) - 1)
         shown = [names[cls] for cls in self._classes]
         self.matrix.show_counts(
             shown,
@@ -214,7 +215,7 @@ class ConfusionPanel(Panel):
 
     def _open(self, true: int, predicted: int) -> None:
         cell = [
-            -1 if index == len(self._classes) - 1 else self._classes[index] for index in (true, predicted)
+            -1 if index == self.matrix.background else self._classes[index] for index in (true, predicted)
         ]
 
         def find(view: View) -> Examples:
@@ -225,12 +226,12 @@ class ConfusionPanel(Panel):
 
 
 def _in_order(matrix: Ints, focus: int | None) -> Ints:
-    """The classes to show, background last: those that occur, or those that touch the one in focus."""
+    """The classes to show, with background: those that occur, or those that touch the one in focus."""
     both = (matrix + matrix.T)[:-1]
     classes = np.flatnonzero(
         both.any(axis=1) if focus is None else (both[:, focus] > 0) | (np.arange(len(both)) == focus)
     )
     if len(classes) > FEW_CLASSES:
         mistakes = both[:, :-1].sum(axis=1) - both.diagonal() if focus is None else both[:, focus]
-        classes = classes[np.argsort(-mistakes[classes], kind="stable")]
+        return np.append(len(both), classes[np.argsort(-mistakes[classes], kind="stable")])
     return np.append(classes, len(both))
