@@ -532,6 +532,10 @@
   <context>
     <name>reviewer/core/files.py</name>
     <message>
+      <source>Cannot read {path}: {reason}</source>
+      <translation>无法读取 {path}：{reason}</translation>
+    </message>
+    <message>
       <source>{path} already exists. Choose a new name or an empty folder.</source>
       <translation>{path} 已存在。请换一个名称或选择空文件夹。</translation>
     </message>
@@ -545,10 +549,6 @@
     <message>
       <source>{path} is over the limit of {limit} megapixels.</source>
       <translation>{path} 超过 {limit} 百万像素的上限。</translation>
-    </message>
-    <message>
-      <source>Cannot read {path}: {reason}</source>
-      <translation>无法读取 {path}：{reason}</translation>
     </message>
     <message>
       <source>{path} is truncated or damaged.</source>

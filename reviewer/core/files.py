@@ -79,5 +79,9 @@ def explained(path: Path) -> Iterator[None]:
         raise InputError(tr("Cannot write {path}: {reason}", path=path, reason=reason)) from error
 
 
+def unreadable(path: object, error: OSError) -> InputError:
+    return InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror))
+
+
 def _beside(target: Path) -> Path:
     return target.parent / f".reviewer-{os.urandom(6).hex()}.tmp"

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
+from reviewer.core.files import unreadable
 from reviewer.core.text import tr
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"})
@@ -44,7 +45,7 @@ def header(path: str | Path) -> Header:
         with open(path, "rb") as stream:
             return _header(stream, path)
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise unreadable(path, error) from error
 
 
 def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pixels:
@@ -66,7 +67,7 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
             raise InputError(tr("{path} is over the limit of 2 GB for a photo.", path=path))
         content = Path(path).read_bytes()
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise unreadable(path, error) from error
     width, height, orientation = _header(io.BytesIO(content), path)
     if width * height > MAX_PIXELS:
         text = tr("{path} is over the limit of {limit} megapixels.", path=path, limit=MAX_PIXELS // 10**6)
@@ -174,7 +175,3 @@ def _pillow() -> ModuleType:
     Image.preinit()
     warnings.filterwarnings("ignore", module=r"PIL\.")
     return Image
-
-
-def _unreadable(path: str | Path, error: OSError) -> InputError:
-    return InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror))

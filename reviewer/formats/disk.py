@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from reviewer.core import cache
 from reviewer.core.errors import InputError
+from reviewer.core.files import unreadable
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 
@@ -166,7 +167,7 @@ class Disk:
             with open(path, "rb", buffering=0) as stream:
                 yield stream
         except OSError as error:
-            raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+            raise unreadable(path, error) from error
 
     def read(self, path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
         name = os.fspath(path)
@@ -217,9 +218,7 @@ class Disk:
         except (FileNotFoundError, NotADirectoryError, ValueError):
             pass
         except OSError as error:
-            raise InputError(
-                tr("Cannot read {path}: {reason}", path=folder, reason=error.strerror)
-            ) from error
+            raise unreadable(folder, error) from error
         for name, present in self._overlaid.get(folder, ()):
             (files.add if present else files.discard)(name)
         self._entries += len(folders) + len(files)

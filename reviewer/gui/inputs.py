@@ -191,7 +191,6 @@ class InputFlows(QObject):
     def _opened(self, request: Opening, loaded: tuple[Review, View, opening.Position]) -> None:
         review, view, position = loaded
         session = Session(review, view, self._window)
-        session.protocol_asked = position.protocol, position.max_dets, position.class_blind
         if position.image in review.images.index:
             session.go_to(review.images.index[position.image])
         self._window.status.show_activity("")

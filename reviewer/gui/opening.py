@@ -85,7 +85,7 @@ def load(opening: Opening, progress: Progress) -> tuple[Review, View, Position]:
 
 def remember(session: Session) -> None:
     review, now = session.review, session.setting
-    name, max_dets, class_blind = session.protocol_asked
+    name, max_dets, class_blind = review.asked_protocol
     position = Position(
         image=session.view.images.names[session.image] if session.image >= 0 else "",
         cls=None if now.cls is None else review.classes[now.cls],

@@ -62,8 +62,6 @@ class Session(QObject):
         self.scene = Scene.of(self.view, self.image)
         self.examples = Gathering(tr("All errors"), _all_errors)
         self.drawing_class = 0
-        self.protocol_asked: tuple[str, int | None, bool] = (review.protocol.name, None, False)
-        """The name, cap and class-blindness as the user gave them; a cap of None is the protocol's own."""
         self._task = Task(self)
         self._preparing, self._resting = Task(self), QTimer(self, singleShot=True, interval=300)
         self._resting.timeout.connect(self._prepare_slider)
@@ -84,8 +82,7 @@ class Session(QObject):
             self.refresh()
 
     def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
-        if (name, max_dets, class_blind) != self.protocol_asked:
-            self.protocol_asked = name, max_dets, class_blind
+        if (name, max_dets, class_blind) != self.review.asked_protocol:
             self.review.set_protocol(name, max_dets, class_blind)
             self.examples = Gathering(tr("All errors"), _all_errors)
             self.refresh()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
+from reviewer.core.files import unreadable
 from reviewer.core.text import tr
 
 MAX_BYTES = 2 << 30
@@ -40,9 +41,7 @@ def identify(path: Path) -> ModelFile:
         digest, weight_files = _scan(path, stamp(path))
         parts = [_weights_digest(file, stamp(file)) for file in weight_files]
     except OSError as error:
-        raise InputError(
-            tr("Cannot read {path}: {reason}", path=error.filename or path, reason=error.strerror)
-        ) from error
+        raise unreadable(error.filename or path, error) from error
     return ModelFile(path, hashlib.sha256("".join([digest, *parts]).encode()).hexdigest()[:32])
 
 

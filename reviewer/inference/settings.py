@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, write_whole
+from reviewer.core.files import explained, unreadable, write_whole
 from reviewer.core.places import data_dir
 from reviewer.core.text import later, tr
 from reviewer.inference.modelfile import identify
@@ -133,7 +133,7 @@ def read_names(path: Path) -> tuple[str, ...]:
         if isinstance(names, list) and names:
             return tuple(name.strip() for name in names)
     except OSError as error:
-        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+        raise unreadable(path, error) from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
         pass
     raise InputError(

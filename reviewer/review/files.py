@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, write_whole
+from reviewer.core.files import explained, unreadable, write_whole
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
@@ -129,7 +129,7 @@ def read(path: Path) -> bytes | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+        raise unreadable(path, error) from error
 
 
 def digest(content: bytes | None) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, write_whole
+from reviewer.core.files import explained, unreadable, write_whole
 from reviewer.core.text import tr
 from reviewer.review.ledger import Ledger
 from reviewer.review.records import EditRecord, Mark, from_json, to_json
@@ -57,7 +57,7 @@ def read_handoff(path: Path) -> Handoff:
             )
         return msgspec.convert(content, Handoff)
     except OSError as error:
-        raise InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror)) from error
+        raise unreadable(path, error) from error
     except UnicodeError as error:
         raise InputError(tr("{path} is not UTF-8 text, as an exported review is.", path=path)) from error
     except (ValueError, msgspec.ValidationError, RecursionError) as error:

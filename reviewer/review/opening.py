@@ -50,7 +50,6 @@ def load(
 def open_review(
     inputs: Inputs,
     *,
-    predictions: Paths = None,
     model: Paths = None,
     model_settings: "ModelSettings | None" = None,
     resume: bool = False,
@@ -59,11 +58,11 @@ def open_review(
     class_blind: bool = False,
     progress: Progress = silent,
 ) -> Review:
-    """`load`, for inputs that are already gathered. `predictions` adds to theirs."""
+    """`load`, for inputs that are already gathered."""
     with reading_ahead(inputs):
         review = Review(inputs, resume=resume, progress=progress)
         review.set_protocol(protocol, max_dets, class_blind)
-        for path in (*inputs.predictions, *_paths(predictions)):
+        for path in inputs.predictions:
             review.add_run(review.read_run(path, progress))
     for path in _paths(model):
         from reviewer.review.models import job_for

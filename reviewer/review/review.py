@@ -92,7 +92,7 @@ class Review(Editing, Judging):
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
         runs, active, classes = self.runs, self.active, self.dataset.labels.classes
         self._take(resuming.again(self.inputs, self._ledger, progress))
-        self.set_protocol(*self._asked_protocol)
+        self.set_protocol(*self.asked_protocol)
         for run in runs:
             self.add_run(following(run, classes, self.dataset.labels.classes))
         self._runs.active = active

@@ -136,7 +136,8 @@ class State:
 
     def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
         self.protocol = settle(self.original_labels, name, max_dets, class_blind)
-        self._asked_protocol = name, max_dets, class_blind
+        self.asked_protocol = name, max_dets, class_blind
+        """As given, before the cap was settled."""
         self._runs.restart(self.classes)
 
     def scorer(self, run: int | None = None, original: bool = False) -> Scorer:

@@ -33,7 +33,7 @@ class ProtocolDialog(QDialog):
         self.resize(1240, 480)
         self._session, self._task = session, Task(self)
         self._tools = Disagreement(session.scores)
-        name, max_dets, class_blind = session.protocol_asked
+        name, max_dets, class_blind = session.review.asked_protocol
         self.protocol, self.source = (
             choice(tr("Protocol"), list(PROTOCOLS)),
             choice(tr("Start from"), list(PROTOCOLS)),
