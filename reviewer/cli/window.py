@@ -44,6 +44,9 @@ def run(args: argparse.Namespace) -> int:
 
         with suppress(InputError):  # running a model will say why
             runtime.load()  # there it can fail to load after Qt
+    from reviewer.gui.importing import drop_feature_hook
+
+    drop_feature_hook()
     from reviewer.gui import app
     from reviewer.gui.opening import Opening
 

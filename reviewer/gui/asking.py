@@ -75,11 +75,14 @@ class Dialogs(QObject):
                 session.scene.examples(session.selected),
                 session.view,
             )
-            text, accepted = QInputDialog.getText(
-                self._window, tr("Comment"), tr("Comment"), text=given.comment if given else ""
-            )
-            if accepted:
-                editing.give_verdict(session, examples, given.verdict if given else "unsure", text, view)
+            dialog = QInputDialog(self._window)
+            dialog.setWindowTitle(tr("Comment"))
+            dialog.setLabelText(tr("Comment"))
+            dialog.setTextValue(given.comment if given else "")
+            dialog.resize(520, dialog.sizeHint().height())
+            if _run(dialog):
+                verdict = given.verdict if given else "unsure"
+                editing.give_verdict(session, examples, verdict, dialog.textValue(), view)
 
     def start_labels(self) -> None:
         """Accept the confident predictions of every listed image that has no labels."""

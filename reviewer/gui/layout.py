@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout,
 
 from reviewer.core.text import later, tr
 from reviewer.gui import preferences
+from reviewer.gui.chores import Chores
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 
@@ -53,9 +54,9 @@ _MOST_WIDTH_FOR_DOCKS = 0.6
 class Holder(QWidget):
     """Keeps a panel's place while sessions come and go."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, chores: Chores) -> None:
         super().__init__()
-        self.place = place
+        self.place, self._chores = place, chores
         self.panel: Panel | None = None
         self._session: Session | None = None
         self._layout = QVBoxLayout(self)
@@ -103,7 +104,7 @@ class Holder(QWidget):
 
     def build_soon(self) -> None:
         if self.awaited:
-            QTimer.singleShot(0, self, self._build_if_awaited)
+            self._chores.add(self._build_if_awaited)
 
     def _build_if_awaited(self) -> None:
         if self.awaited:
@@ -128,7 +129,8 @@ class Workspace(QObject):
         self.tabs = QTabWidget()
         self.tabs.setDocumentMode(True)
         self.tabs.addTab(image_tab, tr("Image"))
-        self.holders = {place.name: Holder(place) for place in PLACES}
+        self.chores = Chores(self)
+        self.holders = {place.name: Holder(place, self.chores) for place in PLACES}
         self.docks: dict[str, QDockWidget] = {}
         self._arranged = False
         self._shown: list[QDockWidget] = []

@@ -15,7 +15,7 @@ from reviewer.core.arrays import Floats, run_heads
 from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.pictures import PictureMenu
-from reviewer.gui.widgets import Line, row
+from reviewer.gui.widgets import Line, row, text_height
 
 DRAWN_STEPS = 400
 
@@ -77,7 +77,8 @@ class Plot(QWidget):
         self.item.showGrid(x=True, y=True, alpha=0.18)
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
-            self.item.getAxis(side).setStyle(maxTickLevel=0)
+            self.item.getAxis(side).setStyle(maxTickLevel=0, hideOverlappingLabels=False)
+        self.item.getAxis("bottom").setHeight(2 * text_height(self) + 4)
         self._curves: list[pg.PlotCurveItem] = []
         self._dots, self._hover = pg.ScatterPlotItem(), pg.ScatterPlotItem(size=9, brush=None)
         for dots in (self._dots, self._hover):

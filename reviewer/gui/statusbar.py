@@ -69,7 +69,7 @@ class StatusBar(QStatusBar):
 
     def _follow(self) -> None:
         review = self._session.review if self._session else None
-        notes = review.notes if review else ()
+        notes = set(review.notes if review else ())
         self.notes.setVisible(bool(notes))
         self.unsaved.setVisible(review is not None)
         self.device.setText(

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from reviewer.core.arrays import Ints
 from reviewer.gui import theme
 from reviewer.gui.lettering import lettering
-from reviewer.gui.widgets import tip
+from reviewer.gui.widgets import text_height, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -117,7 +117,9 @@ class Table(QTableView):
         self.setMinimumHeight(48)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setMinimumSectionSize(text_height(self))
+        self.verticalHeader().setDefaultSectionSize(text_height(self) + 7)
+        self.horizontalHeader().setFixedHeight(text_height(self) + 9)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setMinimumSectionSize(16)

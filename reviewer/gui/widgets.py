@@ -13,6 +13,11 @@ from reviewer.gui import theme
 _WRAP = Qt.TextFlag.TextWordWrap
 
 
+def text_height(widget: QWidget) -> int:
+    """The room that a line in a row needs. Chinese fonts report a quarter more than their letters use."""
+    return round(widget.fontInfo().pixelSize() * 1.2)
+
+
 def tip(text: str) -> str:
     """Plain text as a wrapped tooltip."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
@@ -82,7 +87,7 @@ class Line(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().lineSpacing() * self._lines + 4)
+        return QSize(40, self.fontMetrics().lineSpacing() * (self._lines - 1) + text_height(self) + 4)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

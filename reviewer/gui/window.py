@@ -1,9 +1,7 @@
 """The main window. It only puts the parts together and hands each the current session."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
@@ -16,6 +14,7 @@ from reviewer.gui import opening, preferences, prompts, theme
 from reviewer.gui.actions import Actions
 from reviewer.gui.asking import Dialogs
 from reviewer.gui.canvas.canvas import Canvas
+from reviewer.gui.chores import library_loads
 from reviewer.gui.header import Header
 from reviewer.gui.image_tab import ImageTab
 from reviewer.gui.inputs import InputFlows
@@ -65,12 +64,7 @@ class Window(QMainWindow):
 
         self._remembering = QTimer(self, singleShot=True, interval=1500)
         self._remembering.timeout.connect(self._remember_position)
-        self._loads: list[Callable[[], object]] = [
-            partial(import_module, "qtawesome"),
-            partial(theme.load_icons, self),
-            partial(import_module, "pydoc"),  # the slowest of pyqtgraph's own imports
-            partial(import_module, "pyqtgraph"),
-        ]
+        self._loads = library_loads(partial(theme.load_icons, self))
         self._dressing = QTimer(self, singleShot=True)
         self._dressing.timeout.connect(self._dress)
         self.undressed = True
@@ -171,17 +165,11 @@ class Window(QMainWindow):
             self._dressing.start(0)
 
     def _dress(self) -> None:
-        """Icons and panels take a while to load, so they wait for the first photo.
+        """Icons and panels take a while to load, so they wait for the first photo."""
+        self.workspace.chores.add(*self._loads, self._fill_panels)
 
-        A worker must not import their libraries: before Python 3.12, PySide keeps its types in a table that
-        this thread reads without a lock.
-        """
-        if not self.undressed:
-            return
-        if self._loads:
-            self._loads.pop(0)()
-            self._dressing.start(3)  # one at a time, so that keys are answered in between
-        else:
+    def _fill_panels(self) -> None:
+        if self.undressed:
             self.undressed = False
             self.workspace.attach(self.session)
 

@@ -1,4 +1,4 @@
-"""The real window with its default panels, on a 1920 × 1080 display, as in:
+"""The real window with all its docks on screen, on a 1920 × 1080 display, as in:
 
 xvfb-run -s "-screen 0 1920x1080x24" python packaging/run.py bench window
 """
@@ -17,6 +17,7 @@ from reviewer.core.places import resource
 from tests.benchmarks.harness import DATA, run_process, workload_folder
 
 PROBE = "tests.benchmarks.window_probe"
+EVERYTHING = "tabs spread next drag actions"
 
 
 def photos(scratch, size):
@@ -65,12 +66,12 @@ def ppe(scratch):
 
 
 CASES = {
-    "ppe": ("next drag tabs", ppe),
-    "M": ("next drag tabs", lambda scratch: workload(scratch, "M", 5000)),
-    "L": ("next drag tabs", lambda scratch: workload(scratch, "L", 50000)),
-    "300-boxes": ("next", lambda scratch: [*workload(scratch, "dense", 5000), "--conf", "0"]),
-    "12-megapixels": ("next", lambda scratch: yolo(scratch, "large", 80, (4000, 3000), 10)),
-    "50000-images": ("next", lambda scratch: yolo(scratch, "many", 50000, (640, 480), 7)),
+    "ppe": (EVERYTHING, ppe),
+    "M": (EVERYTHING, lambda scratch: workload(scratch, "M", 5000)),
+    "L": (EVERYTHING, lambda scratch: workload(scratch, "L", 50000)),
+    "300-boxes": ("spread next", lambda scratch: [*workload(scratch, "dense", 5000), "--conf", "0"]),
+    "12-megapixels": ("spread next", lambda scratch: yolo(scratch, "large", 80, (4000, 3000), 10)),
+    "50000-images": ("spread next", lambda scratch: yolo(scratch, "many", 50000, (640, 480), 7)),
 }
 
 

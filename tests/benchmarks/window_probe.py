@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from functools import partial
 
 START = float(os.environ["PROBE_START"])
 
@@ -90,13 +91,26 @@ def dragging(paints, move):
     return {"fps": round((len(paints) - seen) / (time.perf_counter() - start)), "stall ms": pulse.stop()}
 
 
-def drags(driver, paints):
-    from PySide6.QtCore import QPoint
-    from PySide6.QtTest import QTest
+def spread_out(driver):
+    """Give every dock a place of its own on the screen."""
+    from PySide6.QtCore import Qt
 
-    from tests.gui.driver import LEFT, PLAIN
+    window, areas = driver.window, Qt.DockWidgetArea
+    places = {"left": areas.LeftDockWidgetArea, "right middle": areas.BottomDockWidgetArea}
+    for name, dock in window.workspace.docks.items():
+        group = window.workspace.holders[name].place.group
+        window.removeDockWidget(dock)
+        window.addDockWidget(
+            places.get(group) or places.get(group.split()[0], areas.RightDockWidgetArea), dock
+        )
+        dock.show()
+    window.resizeDocks([window.workspace.docks["pr"]], [200], Qt.Orientation.Vertical)
+    spin(0.5, driver.idle)
+    assert all(window.workspace.holders[name].panel.isVisible() for name in window.workspace.docks)
 
-    bar, session, measured = driver.window.toolbar, driver.session, {}
+
+def sliding(driver, paints):
+    bar, measured = driver.window.toolbar, {}
     for name, slider, low, high in (("IoU", bar.iou.slider, 30, 90), ("confidence", bar.conf.slider, 2, 90)):
         before = slider.value()
         measured[name] = dragging(
@@ -104,6 +118,16 @@ def drags(driver, paints):
         )
         slider.setValue(before)
         spin(0.3, driver.idle)
+    return measured
+
+
+def drags(driver, paints):
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from tests.gui.driver import LEFT, PLAIN
+
+    session, measured = driver.session, sliding(driver, paints)
     entry = int((session.scene.boxes[:, 2:].min(axis=1) * (session.scene.label >= 0)).argmax())
     session.select([session.scene.picks[entry]])
     x, y, width, height = session.view.labels.xywh[session.scene.label[entry]]
@@ -120,15 +144,67 @@ def drags(driver, paints):
     return measured | {"edit and undo": {"stall ms": pulse.stop()}}
 
 
-def tabs(driver):
-    from reviewer.gui.layout import PLACES
+def timed(driver, act):
+    """Milliseconds until all is shown, and the longest stall."""
+    pulse, start = Pulse(), time.perf_counter()
+    act()
+    spin(0.01, driver.idle)
+    return f"{(time.perf_counter() - start) * 1000:.0f}/{pulse.stop()}"
 
-    measured = {}
-    for place in PLACES:
-        pulse, start = Pulse(), time.perf_counter()
-        driver.window.workspace.show(place.name)
-        spin(0.01, driver.idle)
-        measured[place.name] = f"{(time.perf_counter() - start) * 1000:.0f}/{pulse.stop()}"
+
+def tabs(driver):
+    actions = driver.window.commands.by_name
+    return {name: timed(driver, actions[f"panel_{name}"].trigger) for name in driver.window.workspace.holders}
+
+
+def central_tabs(driver):
+    """The sliders, with each tab that hides the photo in front. A frame is a new set of figures."""
+    measured, frames = {}, []
+    driver.session.changed.connect(lambda: frames.append(0))
+    for name, holder in driver.window.workspace.holders.items():
+        if holder.place.group == "centre":
+            driver.panel(name)
+            measured[f"sliders over {name}"] = sliding(driver, frames)
+    driver.window.show_image()
+    return measured
+
+
+def commands(driver):
+    """Every command, on an image with a label selected. A dialog is closed once it is filled."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from reviewer.gui import prompts
+
+    window, session, measured = driver.window, driver.session, {}
+    prompts.pick_file = prompts.pick_folder = prompts.pick_target = lambda *_: None
+    closer = QTimer(interval=10)
+    closer.timeout.connect(
+        lambda: (box := QApplication.activeModalWidget()) and driver.idle() and box.reject()
+    )
+    closer.start()
+    last = ["save", "reload", "restore", "remove_run", "reset_layout", "close"]
+    names = [name for name in window.commands.by_name if name not in (*last, "quit", "demo")]
+    prompts.ask = lambda *_: 1
+    for name in (*(name for name in names if not name.startswith("panel_")), *last):
+        window.show_image()
+        session.reveal(label=len(measured) * 7 % len(session.view.labels))
+        if name in ("undo", "redo", "save", "restore"):
+            driver.press("Del", *["Ctrl+Z"] * (name == "redo"))
+        spin(0.05, driver.idle)
+        if window.commands.by_name[name].isEnabled():
+            measured[name] = timed(driver, window.commands.by_name[name].trigger)
+    return measured
+
+
+def filters(driver):
+    session, measured = driver.session, {}
+    for field, value in (("cls", 1), ("name", "01"), ("show", "fp"), ("order", "name")):
+        before = getattr(session.setting, field)
+        for title, given in ((field, value), (f"{field} back", before)):
+            measured[title] = timed(driver, partial(session.set, **{field: given}))
+    for name in ("voc", "ultralytics", "coco"):
+        measured[name] = timed(driver, partial(session.set_protocol, name, None, False))
     return measured
 
 
@@ -148,12 +224,19 @@ def probed(request):
     spin(0.1, driver.idle)
     measured |= {"panels filled s": round(time.time() - START, 2), "opening stall ms": pulse.stop()}
     window.activateWindow()
+    if "tabs" in sys.argv[1]:
+        measured["panels, ms to fill/stall"] = tabs(driver)
+        window.show_image()
+    if "spread" in sys.argv[1]:
+        spread_out(driver)
     if "next" in sys.argv[1]:
         measured["next image ms"] = next_image(app, driver, paints)
     if "drag" in sys.argv[1]:
         measured |= drags(driver, paints)
-    if "tabs" in sys.argv[1]:
-        measured["panels, ms to fill/stall"] = tabs(driver)
+    if "actions" in sys.argv[1]:
+        measured |= central_tabs(driver)
+        measured["filters, ms to show/stall"] = filters(driver)
+        measured["commands, ms to finish/stall"] = commands(driver)
     print(json.dumps(measured), flush=True)
     os._exit(0)
 

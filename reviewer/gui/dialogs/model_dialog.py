@@ -195,7 +195,7 @@ class ModelDialog(QDialog):
         scrolling.setWidget(self.form)
         self.tabs.addTab(scrolling, tr("Settings"))
         self.tabs.addTab(self._classes_page(), tr("Classes"))
-        self.tabs.setFixedWidth(self.fontMetrics().averageCharWidth() * 78)
+        self.tabs.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 62)
         middle = QHBoxLayout()
         middle.setSpacing(12)
         middle.addLayout(left, 1)

@@ -21,6 +21,7 @@ from reviewer.gui.tasks import Work
 from reviewer.gui.view import View, named
 from reviewer.gui.widgets import choice, label, row, tool_button
 from reviewer.metrics.curves import FROC_RANGE, Curve, froc
+from reviewer.metrics.glossary import formatted
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
@@ -172,7 +173,7 @@ class ComparePanel(Panel):
         name = tr("All classes") if cls is None else found.classes[cls]
         caption = tr("{name}. A is dashed, B is solid.", name=name)
         self.pr.show_traces(curves, tr("Recall"), tr("Precision"), markers, caption)
-        a, b = ("–" if np.isnan(roc.area) else f"{roc.area:.3f}" for roc in shown.rocs)
+        a, b = (formatted("image_auc", roc.area) for roc in shown.rocs)
         if shown.is_froc:
             caption = tr("FROC, as no image lacks the class. Area: A {a}, B {b}.", a=a, b=b)
             self.roc.show_traces(rocs, tr("FPs per image"), tr("Recall"), (), caption, (0, FROC_RANGE))

@@ -1,5 +1,7 @@
 """The confusion matrix. Its names stay in view while it scrolls, and each cell leads to its examples."""
 
+from typing import Literal
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -14,11 +16,13 @@ from reviewer.gui.pictures import PictureMenu
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, choice, row, tip, tool_button
+from reviewer.gui.widgets import Line, choice, row, text_height, tip, tool_button
 from reviewer.metrics.match import Status
 
 FEW_CLASSES = 12
 """With more than this the matrix scrolls, so background and the most confused classes come first."""
+WIDEST_CELL = 110
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -38,6 +42,8 @@ class Matrix(QAbstractScrollArea):
         self.shares, self.background = False, 0
         self._current = 0, 0
         self._left = self._top = self._wide = self._tall = 1
+        self.headings: Literal["flat", "upright", "numbered"] = "flat"
+        """Where the names do not fit over the columns, they are numbered in the rows."""
 
     def show_counts(self, names: list[str], counts: Ints, totals: Ints, shares: bool) -> None:
         self.names, self.counts, self.totals, self.shares = names, counts, totals, shares
@@ -57,7 +63,7 @@ class Matrix(QAbstractScrollArea):
         self._measure()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, area, metrics = theme.colors(), self.viewport().rect(), self.fontMetrics()
+        colors, area = theme.colors(), self.viewport().rect()
         first = (
             self.verticalScrollBar().value() // self._tall,
             self.horizontalScrollBar().value() // self._wide,
@@ -83,9 +89,7 @@ class Matrix(QAbstractScrollArea):
             painter.setPen(colors.muted)
             painter.setClipRect(0, self._top, self._left, area.height())
             for true in rows:
-                place = QRect(4, self.cell_rect(true, 0).y(), self._left - 9, self._tall)
-                name = metrics.elidedText(self.names[true], Qt.TextElideMode.ElideRight, place.width())
-                painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, name)
+                self._paint_name(painter, true)
             painter.setClipRect(self._left, 0, area.width(), self._top)
             for predicted in columns:
                 self._paint_heading(painter, predicted)
@@ -138,17 +142,27 @@ class Matrix(QAbstractScrollArea):
             (f"{share:.0%}" if share >= 0.005 else "<1%") if self.shares else str(count),
         )
 
+    def _paint_name(self, painter: QPainter, true: int) -> None:
+        place = QRect(4, self.cell_rect(true, 0).y(), self._left - 9, self._tall)
+        if self.headings == "numbered":
+            painter.drawText(place, _RIGHT, str(true + 1))
+            place.setWidth(place.width() - self._number_width())
+        name = self.fontMetrics().elidedText(self.names[true], Qt.TextElideMode.ElideRight, place.width())
+        painter.drawText(place, _RIGHT, name)
+
+    def _number_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(f"{len(self.names)}") + 8
+
     def _paint_heading(self, painter: QPainter, predicted: int) -> None:
-        x, upright = self.cell_rect(0, predicted).x(), self._top > 2 * self.fontMetrics().height()
-        room = self._top - 6 if upright else self._wide - 2
-        name = self.fontMetrics().elidedText(self.names[predicted], Qt.TextElideMode.ElideRight, room)
+        x, name = self.cell_rect(0, predicted).x(), self.names[predicted]
         painter.save()
-        if upright:
+        if self.headings == "upright":
             painter.translate(x, self._top - 4)
             painter.rotate(-90)
-            painter.drawText(QRect(0, 0, room, self._wide), Qt.AlignmentFlag.AlignVCenter, name)
+            painter.drawText(QRect(0, 0, self._top, self._wide), Qt.AlignmentFlag.AlignVCenter, name)
         else:
-            painter.drawText(QRect(x, 0, self._wide, self._top), Qt.AlignmentFlag.AlignCenter, name)
+            text = name if self.headings == "flat" else str(predicted + 1)
+            painter.drawText(QRect(x, 0, self._wide, self._top), Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
     def _cell_at(self, point: QPoint) -> tuple[int, int] | None:
@@ -163,14 +177,17 @@ class Matrix(QAbstractScrollArea):
     def _measure(self) -> None:
         metrics, area, count = self.fontMetrics(), self.viewport().size(), max(len(self.names), 1)
         longest = max(map(metrics.horizontalAdvance, self.names), default=0) + 12
-        self._left = min(longest, area.width() // 4)
-        digits = metrics.horizontalAdvance("100%" if self.shares else f"{self.counts.max(initial=0):02}") + 6
-        self._wide = min(max((area.width() - self._left) // count, digits), 110)
-        flat = self._wide >= min(longest, 38)
-        self._top = (
-            metrics.height() + 4 if flat else max(min(longest, area.height() // 3), 2 * metrics.height() + 1)
-        )
-        self._tall = min(max((area.height() - self._top) // count, metrics.height() + 1), 60)
+        self._left, self._top = min(longest, area.width() // 3), text_height(self) + 4
+        if longest - 6 <= min((area.width() - self._left) // count, WIDEST_CELL):
+            self.headings = "flat"
+        elif longest <= area.height() // 3:
+            self.headings, self._top = "upright", longest
+        else:
+            self.headings, self._left = "numbered", self._left + self._number_width()
+        widest = "100%" if self.shares else f"{max(self.counts.max(initial=0), count):02}"
+        room = (area.width() - self._left) // count
+        self._wide = min(max(room, metrics.horizontalAdvance(widest) + 6), WIDEST_CELL)
+        self._tall = min(max((area.height() - self._top) // count, text_height(self)), 60)
         for bar, whole, seen, step in (
             (self.horizontalScrollBar(), self._left + count * self._wide, area.width(), self._wide),
             (self.verticalScrollBar(), self._top + count * self._tall, area.height(), self._tall),

@@ -66,7 +66,6 @@ class ErrorsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table, self.caption = Table(tr("Error types")), Line()
-        self.table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from reviewer.core.notes import Note
+from reviewer.core.runs import attributed
 from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
@@ -37,10 +38,9 @@ class NotesPanel(Panel):
         return "" if self.session.review.notes else tr("Everything loaded as written.")
 
     def present(self, view: View) -> None:
-        notes, colors = (
-            sorted(self.session.review.notes, key=lambda note: note.level != "warning"),
-            theme.colors(),
-        )
+        review, colors = self.session.review, theme.colors()
+        notes = attributed(review.notes, review.runs, [run.name for run in review.runs])
+        notes.sort(key=lambda note: note.level != "warning")
         if self._shown != (notes, colors):
             self._shown = notes, colors
             self.list.clear()

@@ -201,7 +201,7 @@ class SuspectsPanel(Panel):
             Column(tr("Kind"), lambda item: tr(TITLES[Kind(found.kind[item])]), 13, left=True, tooltip=told),
             Column(tr("Class"), lambda item: found.classes[found.cls[item]], tooltip=told),
             Column(
-                tr("Score"), lambda item: f"{found.score[item]:.2f}", 5, bar=found.score.item, help=meaning
+                tr("Doubt"), lambda item: f"{found.score[item]:.2f}", 5, bar=found.score.item, help=meaning
             ),
         ]
 
