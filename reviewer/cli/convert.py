@@ -9,7 +9,7 @@ from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
 from reviewer.formats.export import KINDS, export_labels
 from reviewer.formats.inputs import absolute
-from reviewer.review.resuming import saved_dataset
+from reviewer.review.review import Review
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +30,11 @@ def run(args: argparse.Namespace) -> int:
     if not args.to and target.suffix.lower() != ".json":
         raise InputError(f"Choose the format with --to: {', '.join(KINDS)}.")
     with progress_bar("Converting") as progress:
-        dataset = saved_dataset(inputs_from(args), progress)
-        images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
+        review = Review(inputs_from(args), progress=progress)
+        # An unreadable file must not turn into an empty one.
+        images = np.flatnonzero(review.dataset.scorable)
         notes = export_labels(
-            dataset.labels,
+            review.labels,
             args.to or "coco",
             target,
             images=images,
@@ -41,5 +42,5 @@ def run(args: argparse.Namespace) -> int:
             progress=progress,
         )
     print(printable(f"Wrote the labels of {len(images)} images to {target}"))
-    print_notes([*dataset.notes, *notes])
+    print_notes([*review.notes, *notes])
     return 0

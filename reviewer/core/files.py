@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from reviewer.core.text import tr
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a temporary path to write, which then takes the place of `path`.
 
-    A symbolic link is followed and permissions are kept. On an error, `path` is left as it was.
+    A symbolic link is followed and owner and permissions are kept. On an error, `path` is left as it was.
     """
     target = followed(path)
     temporary = _beside(target)
@@ -24,7 +25,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
             with temporary.open("rb+", buffering=0) as written:
                 os.fsync(written.fileno())
         with suppress(FileNotFoundError):
-            temporary.chmod(target.stat().st_mode & 0o7777)
+            _take_on(temporary, target.stat())
         os.replace(temporary, target)
     except BaseException:
         with suppress(OSError):
@@ -69,6 +70,34 @@ def refuse_full(path: Path) -> None:
             raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=path))
 
 
+def refuse_other_data(path: Path, signature: bytes) -> None:
+    """Labels and predictions are JSON and CSV files too, so only an earlier export may be replaced."""
+    with explained(path):
+        if path.is_file():
+            with path.open("rb") as stream:
+                head = stream.read(256)
+            if head and signature not in head:
+                raise InputError(
+                    tr(
+                        "{path} exists, and is not an earlier export of this kind. Choose another name.",
+                        path=path,
+                    )
+                )
+
+
+def may_write(path: Path) -> bool:
+    """Windows calls every folder writable, so there a file is made in it to find out."""
+    if sys.platform != "win32" or not path.is_dir():
+        return os.access(path, os.W_OK)
+    trial = _beside(path / "inside")
+    try:
+        trial.touch()
+        trial.unlink()
+    except OSError:
+        return False
+    return True
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn a failure to write into a message that names the path."""
@@ -81,6 +110,14 @@ def explained(path: Path) -> Iterator[None]:
 
 def unreadable(path: object, error: OSError) -> InputError:
     return InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror))
+
+
+def _take_on(path: Path, old: os.stat_result) -> None:
+    """Only root may give a file away, but any member may keep it in its group."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(path, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+    path.chmod(old.st_mode & 0o7777)
 
 
 def _beside(target: Path) -> Path:

@@ -226,6 +226,13 @@ class Dataset:
             contents |= extended(path, names, len(origin.declared), origin.encoding)
         return contents
 
+    def refuse_unspellable(self, name: str) -> None:
+        """Rows that start with their class's name cannot hold every name."""
+        if self.format == "yolo" and self.origin.style.by_name and name not in self.labels.classes:
+            from reviewer.formats.codecs.yolo import starting_with
+
+            starting_with("" if whole(name) is not None else f"{name} 1 2 3 4", name)
+
     def members(self, cls: int) -> list[str]:
         """The files' classes that a class stands for, if it is only a name given to a merge."""
         name = self.labels.classes[cls] if cls < len(self.labels.classes) else ""

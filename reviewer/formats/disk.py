@@ -89,7 +89,8 @@ class EncodingError(InputError):
 def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
     return EncodingError(
         tr(
-            "{path} is not {encoding} text. Name its encoding with --encoding, such as gbk or utf-16.",
+            "{path} is not {encoding} text. Save it as {encoding} or, if all the files share its encoding, "
+            "name that with --encoding, such as gbk or utf-16.",
             path=path,
             encoding=encoding,
         )

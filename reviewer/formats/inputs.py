@@ -79,9 +79,12 @@ class Inputs:
         given["dataset"] = dataset
         given |= {name: absolute(given[name]) for name in PATHS if name in given}
         given["predictions"] = tuple(map(absolute, _several(given.get("predictions", ()))))
+        given |= {"split": str(given["split"])} if "split" in given else {}
         given["hide"] = tuple(map(str, _several(given.get("hide", ()))))
         merge = given.get("merge", ())
-        pairs = merge.items() if isinstance(merge, Mapping) else merge
+        pairs = list(merge.items() if isinstance(merge, Mapping) else merge)
+        if any(isinstance(pair, str) or len(pair) != 2 or "" in pair for pair in pairs):
+            raise InputError(tr("A merge maps class names to the names that they count as."))
         given["merge"] = tuple((str(name), str(into)) for name, into in pairs)
         return cls(**given)
 

@@ -1,6 +1,7 @@
 """Pairing photos with their label files, and finding the photos that one label file lists."""
 
 import os
+import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -62,7 +63,7 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
             "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
         )
         pairing.notes.append(Note("labels-without-image", text, "warning"))
-    _lock(pairing, source)
+    _lock(pairing, source, disk)
     return pairing
 
 
@@ -151,14 +152,22 @@ def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk
     return orphans
 
 
-def _lock(pairing: Pairing, source: Source) -> None:
+def _identity(path: str, disk: Disk) -> str:
+    """The same for two names of one file: through a link, or where the system ignores case."""
+    if path in disk.kinds and os.path.islink(path):
+        path = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+    return path.casefold() if sys.platform in ("win32", "darwin") else path
+
+
+def _lock(pairing: Pairing, source: Source, disk: Disk) -> None:
     """Refuse to save where one image's labels would replace another's, or land outside the dataset."""
-    owners = Counter(item.label for item in pairing.pairs)
+    files = [_identity(item.label, disk) for item in pairing.pairs]
+    owners = Counter(files)
     homes = (source.root, *(part.labels for part in source.parts), pairing.folder.parent)
     inside = tuple(os.path.join(home, "") for home in homes if home.name or home == source.root)
     shared = []
     for row, item in enumerate(pairing.pairs):
-        if owners[item.label] > 1 or _is_class_list(item.label):
+        if owners[files[row]] > 1 or _is_class_list(item.label):
             shared.append(row)
             pairing.locked[row] = tr(
                 "{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.",

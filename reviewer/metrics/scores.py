@@ -225,6 +225,8 @@ def evaluate(
     class_blind: bool = False,
 ) -> Scores:
     """Score predictions against labels from scratch."""
+    if not (isinstance(labels, Labels) and isinstance(predictions, Predictions)):
+        raise TypeError("evaluate takes a review's labels, then its predictions")
     return Scores(
         Scorer(labels, predictions, settle(labels, protocol, max_dets, class_blind)), iou, conf, beta
     )

@@ -43,21 +43,6 @@ def refuse_input(review: Review, path: Path) -> None:
         raise InputError(tr("{path} is one of the files under review. Choose another name.", path=path))
 
 
-def refuse_other_data(path: Path, signature: bytes) -> None:
-    """Labels and predictions are JSON and CSV files too, so only an earlier export may be replaced."""
-    with explained(path):
-        if path.is_file():
-            with path.open("rb") as stream:
-                head = stream.read(256)
-            if head and signature not in head:
-                raise InputError(
-                    tr(
-                        "{path} exists, and is not an earlier export of this kind. Choose another name.",
-                        path=path,
-                    )
-                )
-
-
 def _is(file: str, status: os.stat_result) -> bool:
     try:
         return os.path.samestat(os.stat(file), status)

@@ -13,7 +13,7 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.files import refuse_full
+from reviewer.core.files import refuse_full, refuse_other_data
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
@@ -21,7 +21,7 @@ from reviewer.core.text import tr
 from reviewer.formats import export
 from reviewer.formats.remembered import recalled
 from reviewer.report.content import Content
-from reviewer.report.destination import new_file, refuse_input, refuse_other_data
+from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content
 from reviewer.review import handoff
 from reviewer.review.review import Review

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
+from reviewer.core.files import refuse_other_data
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
-from reviewer.report.destination import new_file, refuse_input, refuse_other_data
+from reviewer.report.destination import new_file, refuse_input
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
@@ -27,15 +28,16 @@ def write_report(
     iou: float = 0.5,
     conf: float = 0.25,
     beta: float = 1.0,
-    cls: int | None = None,
+    cls: int | str | None = None,
     images: Bools | None = None,
     progress: Progress = silent,
 ) -> None:
     """Report on the active run: on everything, or on the class `cls` and the `images` marked True."""
     from reviewer.report.content import Content
 
+    index = review.class_index(cls) if isinstance(cls, str) else cls
     write_content(
-        Content(review, iou=iou, conf=conf, beta=beta, cls=cls, images=images), Path(path), progress
+        Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images), Path(path), progress
     )
 
 

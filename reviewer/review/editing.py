@@ -27,11 +27,11 @@ class Editing(State):
         """
         real, ids = edits.settle(self._ledger, changes)
         if real:
-            self._ledger.commit(real, title, ids if from_model else (), merge)
+            self._ledger.commit(real, edits.text(title), ids if from_model else (), merge)
         return ids
 
     def add_label(self, image: int | str, cls: int | str, box: Iterable[float]) -> int:
-        label = Label(edits.NEW, self._image(image), self._class(cls), edits.finite_box(box), 0)
+        label = Label(edits.NEW, self._image(image), self.class_index(cls), edits.finite_box(box), 0)
         return self.apply([(None, label)], tr("Add a label"))[0]
 
     def change_label(
@@ -47,7 +47,7 @@ class Editing(State):
         after = replace(
             label,
             box=label.box if box is None else edits.finite_box(box),
-            cls=label.cls if cls is None else self._class(cls),
+            cls=label.cls if cls is None else self.class_index(cls),
             crowd=label.crowd if crowd is None else crowd,
             difficult=label.difficult if difficult is None else difficult,
         )

@@ -33,8 +33,15 @@ def class_index(codec: Codec, cls: int | str) -> int:
     return index
 
 
+def text(value: object) -> str:
+    """Anything else would be stored, and then make the store unreadable."""
+    if not isinstance(value, str):
+        raise InputError(tr("A name, title or comment must be text, not {value}.", value=repr(value)))
+    return str(value)
+
+
 def class_name(name: str) -> str:
-    name = name.strip()
+    name = text(name).strip()
     if not name or not name.replace("\u3000", " ").isprintable():
         raise InputError(tr("A class needs a name, on one line."))
     return name
@@ -102,13 +109,15 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
         box = _trainable(ledger.dataset, image, box)
     cls = class_index(ledger.codec, asked.cls)
     if all(cls != label.cls for label in known) and len(members := ledger.dataset.members(cls)) > 1:
-        text = tr(
+        message = tr(
             "“{name}” stands for several classes in the files: {members}. "
             "Open the dataset without this merge to choose one.",
             name=ledger.codec.classes[cls],
             members=", ".join(members),
         )
-        raise InputError(text)
+        raise InputError(message)
+    if all(cls != label.cls for label in known):
+        ledger.dataset.refuse_unspellable(ledger.codec.classes[cls])
     label = Label(label_id, image, cls, box, box[2] * box[3], bool(asked.crowd), bool(asked.difficult))
     flags = ledger.dataset.flags
     if "crowd" not in flags and label.crowd != bool(first and first.crowd):

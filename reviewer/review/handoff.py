@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, unreadable, write_whole
+from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
 from reviewer.core.text import tr
 from reviewer.review.ledger import Ledger
 from reviewer.review.records import EditRecord, Mark, from_json, to_json
@@ -39,6 +39,7 @@ def write_handoff(path: Path, ledger: Ledger, rulings: Rulings) -> None:
     )
     if ledger.dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))
+    refuse_other_data(path, FORMAT.encode())
     with explained(path):
         write_whole(path, to_json(handoff) + b"\n")
 

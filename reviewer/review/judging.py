@@ -21,15 +21,22 @@ class Judging(State):
         """Rule on (image, class, box) targets. None takes the ruling back."""
         if verdict is not None and verdict not in get_args(Ruling):
             raise InputError(tr("A verdict is one of: {names}.", names=", ".join(get_args(Ruling))))
+        comment = edits.text(comment)
         marks = [
-            Mark(self._name(image), self.classes[self._class(cls)], edits.finite_box(box), verdict, comment)
+            Mark(
+                self._name(image),
+                self.classes[self.class_index(cls)],
+                edits.finite_box(box),
+                verdict,
+                comment,
+            )
             for image, cls, box in targets
         ]
         (self._rulings.verdicts.put if verdict else self._rulings.verdicts.clear)(marks)
 
     def verdict_for(self, image: int | str, cls: int | str, box: Box) -> Verdict | None:
         """The verdict on the box of this class that overlaps most, so it holds in any run."""
-        image, cls = self._image(image), self._class(cls)
+        image, cls = self._image(image), self.class_index(cls)
         mark = self._rulings.verdicts.find(self.images.names[image], self.classes[cls], box)
         return Verdict(image, cls, mark.box, mark.verdict, mark.comment) if mark and mark.verdict else None
 

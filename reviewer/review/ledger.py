@@ -73,11 +73,8 @@ class Ledger:
             self.waiting.append(write)
 
     @contextmanager
-    def changing(self, files: Iterable[LabelFile] = (), *, forced: bool = False) -> Iterator[Tables]:
-        """A change to the store, which first makes sure of the originals of `files`.
-
-        `forced` says that their content on disk is to be replaced, whoever wrote it.
-        """
+    def changing(self, files: Iterable[LabelFile] = ()) -> Iterator[Tables]:
+        """A change to the store, which first makes sure of the originals of `files`."""
         files = list(files)
         with self.store.changing(up_to_date=self.resumed) as tables:
             if tables.get("dataset", str) is None and self.resumed and self.store.revision:
@@ -86,7 +83,7 @@ class Ledger:
             tables.set_classes("first", self.codec.first_names)
             for file in files:
                 if not (file.stored and self.resumed):
-                    self._keep_original(tables, file, forced)
+                    self._keep_original(tables, file)
             for write in self.waiting:
                 write(tables)
             yield tables
@@ -125,19 +122,18 @@ class Ledger:
             return None
         step = steps[-1]
         if self.resumed:
-            keys = {self.files.of_label[label_id].record.key for label_id in step.ids}
             with self.changing() as tables:
-                tables.set_undone(step.number, keys, undone)
+                files = map(self.files.tracked.get, tables.files_of_step(step.number))
+                tables.set_undone(step.number, [f.record.key for f in files if f and f.stored], undone)
         turn()
         self.history.refresh()
         return step
 
-    def _keep_original(self, tables: Tables, file: LabelFile, forced: bool) -> None:
+    def _keep_original(self, tables: Tables, file: LabelFile) -> None:
         mine = file.record
         known = tables.file(mine.key)
         if known and not self.resumed:
-            same_start = known.original_hash == mine.original_hash
-            if same_start and (forced or known.saved_hash == mine.saved_hash):
+            if (known.original_hash, known.saved_hash) == (mine.original_hash, mine.saved_hash):
                 return
             if count_unsaved(known, [step for step in tables.steps() if step.file == mine.key]):
                 message = tr(

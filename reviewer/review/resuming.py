@@ -247,10 +247,11 @@ def _decode(ledger: Ledger, edits: Collection[EditRecord]) -> list[tuple[int, La
 def _step(
     history: History, states: list[tuple[int, Label | None, bool]], title: str, number: int
 ) -> Step | None:
+    """A step that removes what was already gone changes nothing, yet must be undone in its turn."""
     changes = (Change(history.now(label_id), label) for label_id, label, _ in states)
     real = tuple(change for change in changes if any(change))
     from_model = frozenset(label_id for label_id, _, taken in states if taken)
-    return Step(title, real, from_model, number) if real else None
+    return Step(title, real, from_model, number) if states else None
 
 
 def _as_written(replayed: Labels, written: Labels) -> Labels:

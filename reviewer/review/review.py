@@ -109,7 +109,7 @@ class Review(Editing, Judging):
     def export_review(self, path: PathLike) -> None:
         from reviewer.review import handoff
 
-        handoff.write_handoff(Path(path), self._ledger, self._rulings)
+        handoff.write_handoff(absolute(path), self._ledger, self._rulings)
 
     @changing
     def merge_review(self, path: PathLike) -> "MergeResult":
@@ -117,7 +117,7 @@ class Review(Editing, Judging):
         from reviewer.review import handoff, merging
 
         title = tr("Merge {name}", name=Path(path).name)
-        return merging.merge(self._ledger, self._rulings, handoff.read_handoff(Path(path)), title)
+        return merging.merge(self._ledger, self._rulings, handoff.read_handoff(absolute(path)), title)
 
     @changing
     def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:

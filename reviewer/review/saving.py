@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from reviewer.core.errors import Cancelled, InputError
-from reviewer.core.files import followed, write_whole
+from reviewer.core.files import followed, may_write, write_whole
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
@@ -43,10 +43,10 @@ def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
     """Save my version of these files whatever they hold now. Returns the backups of what they held."""
     files = [file for file in ledger.files.tracked.values() if file.path in paths]
     theirs = {file.path: read(file.path) for file in files}
-    with ledger.changing(files, forced=True):
+    with ledger.changing(files):
         folder = ledger.store.backups
         backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in files]
-    _write(ledger, files, {path: digest(content) for path, content in theirs.items()}, silent, forced=True)
+    _write(ledger, files, {path: digest(content) for path, content in theirs.items()}, silent)
     ledger.files.conflicts.difference_update(paths)
     return [backup for backup in backups if backup]
 
@@ -131,8 +131,6 @@ def _write(
     files: Sequence[LabelFile],
     expected: dict[Path, str | None],
     progress: Progress,
-    *,
-    forced: bool = False,
 ) -> list[Path]:
     appended, class_lists = new_classes(ledger), {}
     if files or ledger.added_classes:
@@ -149,7 +147,7 @@ def _write(
     for path in (*class_lists, *expected):
         if not is_writable(path):
             raise _cannot_save(path, os.strerror(errno.EACCES))
-    with ledger.changing(files, forced=forced) as tables:
+    with ledger.changing(files) as tables:
         if files and not ledger.resumed:
             unsaved = ledger.history.unsaved
             edits = {file.record.key: ledger.edits(file.ids & unsaved) for file in files}
@@ -207,7 +205,7 @@ def is_writable(path: Path) -> bool:
     """Whether a file may be replaced: it is not protected, and neither is its folder."""
     target = followed(path)
     folder = next(parent for parent in target.parents if os.path.exists(parent))
-    return os.access(folder, os.W_OK) and (not os.path.exists(target) or os.access(target, os.W_OK))
+    return may_write(folder) and (not os.path.exists(target) or may_write(target))
 
 
 def _put(path: Path, content: bytes | None) -> None:

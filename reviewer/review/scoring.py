@@ -7,8 +7,10 @@ import numpy as np
 
 from reviewer.core.arrays import Bools
 from reviewer.core.classes import join_by_name
+from reviewer.core.errors import InputError
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.core.text import tr
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scorer import Scorer
 from reviewer.review.codec import renamed
@@ -48,11 +50,16 @@ class Runs:
 
     def get(self, index: int | None) -> ScoredRun:
         if index is not None:
-            return self.scored[index]
+            return self.scored[self.checked(index)]
         return self.scored[self.active] if self.scored else self._empty
 
+    def checked(self, index: int) -> int:
+        if not -len(self.scored) <= index < len(self.scored):
+            raise InputError(tr("There is no run {index}. They are counted from 0.", index=index))
+        return index % len(self.scored)
+
     def remove(self, index: int) -> None:
-        index = range(len(self.scored))[index]
+        index = self.checked(index)
         del self.scored[index]
         if index < self.active or self.active == len(self.scored):
             self.active = max(self.active - 1, 0)

@@ -132,7 +132,7 @@ class State:
         self._runs.remove(index)
 
     def select_run(self, index: int) -> None:
-        self._runs.active = range(len(self._runs.scored))[index]
+        self._runs.active = self._runs.checked(index)
 
     def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
         self.protocol = settle(self.original_labels, name, max_dets, class_blind)
@@ -188,5 +188,5 @@ class State:
     def _name(self, image: int | str) -> str:
         return self.images.names[self._image(image)]
 
-    def _class(self, cls: int | str) -> int:
+    def class_index(self, cls: int | str) -> int:
         return edits.class_index(self._ledger.codec, cls)

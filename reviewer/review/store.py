@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import write_whole
+from reviewer.core.files import may_write, write_whole
 from reviewer.core.places import data_dir
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset, Grouping
@@ -116,10 +116,10 @@ class Store:
         import sqlite3
 
         try:
-            address = (self._writable_path() if write else self.path).as_uri()
-            connection = sqlite3.connect(
-                f"{address}?mode={'rwc' if write else 'rw'}", BUSY_SECONDS, isolation_level=None, uri=True
-            )
+            path = self._writable_path() if write else self.path
+            if not write:
+                path.stat()  # Connecting would create a missing file.
+            connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)
             with closing(connection):
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield Tables(connection, self.grouping) if self._prepare(connection, write) else None
@@ -148,7 +148,7 @@ class Store:
     def _writable_path(self) -> Path:
         path = self.path
         nearest = path.parent if path.parent.exists() else self._folder
-        allowed = all(os.access(place, os.W_OK) for place in (nearest, path) if place.exists())
+        allowed = all(may_write(place) for place in (nearest, path) if place.exists())
         linked = path.is_symlink() or path.parent.is_symlink()
         if path.parent != self.personal_folder and (linked or not allowed):
             self.personal_folder.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -131,6 +131,10 @@ class Tables:
         self._run_many("REPLACE INTO steps VALUES (?, ?, ?, ?, 0, ?)", rows)
         return number
 
+    def files_of_step(self, number: int) -> list[str]:
+        rows = self._mine("SELECT file FROM steps WHERE grouping = ? AND number = ?", number)
+        return [_parse(file) for (file,) in rows]
+
     def set_undone(self, number: int, keys: Iterable[str], undone: bool) -> None:
         rows = [(undone, self._grouping, number, _json(key)) for key in keys]
         self._run_many("UPDATE steps SET undone = ? WHERE grouping = ? AND number = ? AND file = ?", rows)

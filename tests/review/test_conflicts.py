@@ -1,14 +1,16 @@
 """Other programs, other windows and scripts, at work on the same files."""
 
 import json
+import random
 import shutil
+from contextlib import suppress
 
 import pytest
 
 import reviewer
 from reviewer import InputError
 from reviewer.review.errors import Outdated, SaveConflict
-from tests.review.datasets import described, snapshot
+from tests.review.datasets import described, random_edit, snapshot
 
 THEIRS = b"2 0.5 0.5 0.1 0.1\n"
 
@@ -179,3 +181,61 @@ def test_a_store_deleted_under_an_open_window_is_written_again(yolo, root):
     later = reviewer.load(yolo, resume=True)
     assert (later.edit_count, later.unsaved, later.verdicts) == (2, 1, review.verdicts)
     assert later.reviewed[2]
+
+
+def test_a_window_edit_that_a_script_overruled_does_not_come_back(yolo, first_file):
+    script, window = reviewer.load(yolo), reviewer.load(yolo, resume=True)
+    script.remove_label(1)
+    window.remove_label(0)
+    window.save()
+    with pytest.raises(SaveConflict):
+        script.save()
+    script.resolve(script.conflicts, "mine")
+    later = reviewer.load(yolo, resume=True)
+    assert (later.unsaved, described(later.labels)) == (0, described(script.labels))
+
+
+def test_undoing_a_removal_that_a_script_repeated_lasts(yolo):
+    window, script = reviewer.load(yolo, resume=True), reviewer.load(yolo)
+    window.remove_label(0)
+    script.apply([(script.labels.record(row), None) for row in (0, 4)], "Remove")
+    script.save()
+    window.reload()
+    while window.undo():
+        window.save()
+        later = reviewer.load(yolo, resume=True)
+        assert (later.unsaved, described(later.labels)) == (0, described(window.labels))
+    assert len(window.labels) == 15
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("dataset", ["yolo", "coco"])
+def test_whatever_a_window_and_scripts_do_a_restart_shows_what_the_window_did(request, dataset, seed):
+    path, rng = request.getfixturevalue(dataset), random.Random(seed)
+    window, script = reviewer.load(path, resume=True), reviewer.load(path)
+
+    def edit(review):
+        if rng.random() < 0.6 and len(review.labels):  # the first labels, so that the two often meet
+            review.remove_label(review.labels.ids[0])
+        else:
+            random_edit(review, rng)
+
+    for _ in range(25):
+        action = rng.choice(["edit", "edit", "undo", "undo", "redo", "save", "script", "new script"])
+        if "script" in action:
+            script = reviewer.load(path) if action == "new script" else script
+            was_saved = not window.unsaved
+            with suppress(InputError):
+                edit(script)
+                with suppress(SaveConflict):
+                    script.save()
+                if script.conflicts:
+                    script.resolve(script.conflicts, rng.choice(["mine", "theirs"]))
+            window.reload()
+            assert not (was_saved and window.unsaved)
+            if window.conflicts:
+                window.resolve(window.conflicts, rng.choice(["mine", "theirs"]))
+        else:
+            edit(window) if action == "edit" else getattr(window, action)()
+        later = reviewer.load(path, resume=True)
+        assert (later.unsaved, described(later.labels)) == (window.unsaved, described(window.labels))

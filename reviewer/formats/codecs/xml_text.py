@@ -14,6 +14,7 @@ from reviewer.formats.edits import Splice, indent_before, newline_of
 
 _TAG = pattern(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _ATTRIBUTE = pattern(rb"""([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')""")
+_NOT_UTF8 = pattern(rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""")
 
 
 def parse(text: str, path: str | Path) -> ElementTree.Element:
@@ -65,13 +66,13 @@ class Document:
         return self.content[node.inner_start : node.inner_end].decode()
 
     def set_text(self, node: Node, text: str) -> None:
-        self._fill(node, node.inner_start, node.inner_end, escape(text, quote=False).encode())
+        self._fill(node, node.inner_start, node.inner_end, self._encoded(escape(text, quote=False)))
 
     def set_attributes(self, node: Node, values: Mapping[str, str]) -> None:
         """Change attributes that the element has."""
         for found in _ATTRIBUTE.finditer(self.content, node.start, node.inner_start):
             if (value := values.get(found[1].decode())) is not None:
-                self.splices.append((found.start(2) + 1, found.end(2) - 1, escape(value).encode()))
+                self.splices.append((found.start(2) + 1, found.end(2) - 1, self._encoded(escape(value))))
 
     def remove(self, node: Node) -> None:
         self.splices.append((node.start - len(indent_before(self.content, node.start)), node.end, b""))
@@ -90,8 +91,15 @@ class Document:
             tail = b"" if parent.inner_end > at else self.newline + outer
         level = gap.rpartition(b"\n")[2].removeprefix(outer) if b"\n" in gap else b""
         depths = [len(line) - len(line.lstrip("\t")) for line in lines]
-        added = b"".join(gap + level * n + line[n:].encode() for n, line in zip(depths, lines, strict=True))
+        added = b"".join(
+            gap + level * n + self._encoded(line[n:]) for n, line in zip(depths, lines, strict=True)
+        )
         self._fill(parent, at, at, added + tail)
+
+    def _encoded(self, text: str) -> bytes:
+        """In plain ASCII that declares another encoding, other letters become character references."""
+        foreign = _NOT_UTF8.match(self.content, self._lead) and self.content.isascii()
+        return text.encode("ascii", "xmlcharrefreplace") if foreign else text.encode()
 
     def _fill(self, node: Node, start: int, end: int, content: bytes) -> None:
         if node.inner_start == node.end:  # <tag/>

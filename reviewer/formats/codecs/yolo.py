@@ -1,14 +1,17 @@
 """YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reviewer.core.arrays import Floats
+from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.tables import NOMINAL_SIDE, Label
+from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, newline_of, spelled
@@ -98,7 +101,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
             widths = row_widths(content.decode())
             outlined = max(widths) > 5 if widths else style.polygons
             numbers = _new_numbers(_in_file_units(dataset, edit.after), style, outlined)
-            added.append(" ".join([word, *map(_spell, numbers)]).encode() + newline)
+            added.append(starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
         else:
             old, new = _in_file_units(dataset, edit.before), _in_file_units(dataset, edit.after)
             renamed = word if edit.before.cls != edit.after.cls else None
@@ -153,7 +156,21 @@ def _changed_row(line: str, word: str | None, old: Box, new: Box, style: "RowSty
     head = line[:end]
     if word is not None:
         head = head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1)
-    return head + "".join(reversed(pieces))
+    row = head + "".join(reversed(pieces))
+    return row if word is None else starting_with(row, word)
+
+
+def starting_with(row: str, word: str) -> str:
+    """The row, if reading it gives back this class."""
+    with suppress(ValueError):
+        if split_row(row)[0] == word and not word.startswith("#"):
+            return row
+    text = tr(
+        "A text row that starts with “{name}” would be misread. Use a class name without numbers of their "
+        "own, commas, semicolons or a leading #.",
+        name=word,
+    )
+    raise InputError(text)
 
 
 def _spell(value: float) -> str:
