@@ -376,8 +376,20 @@
       <translation>{name} 明显落后：其 AP 为 {ap}，其他类别平均为 {others}。</translation>
     </message>
     <message>
+      <source>{count} of the {total} FPs are in images with no labels at all ({images} of them).</source>
+      <translation>{total} 个 FP 中有 {count} 个位于完全没有标注的图像中（共 {images} 张）。</translation>
+    </message>
+    <message>
+      <source>False positives in images without labels</source>
+      <translation>无标注图像中的误检</translation>
+    </message>
+    <message>
       <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
       <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
+      <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
     <message>
       <source>{actual} taken for {predicted}</source>
@@ -393,6 +405,10 @@
     <message>
       <source>Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.</source>
       <translation>将添加 {added} 个标注，移动 {moved} 个，更改 {reclassified} 个的类别。</translation>
+    </message>
+    <message>
+      <source>Labels added: {added}. Moved: {moved}. Reclassified: {reclassified}.</source>
+      <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
       <source>Nothing here has an automatic fix. Open the image to edit its labels.</source>
@@ -542,6 +558,10 @@
     <message>
       <source>Cannot write {path}: {reason}</source>
       <translation>无法写入 {path}：{reason}</translation>
+    </message>
+    <message>
+      <source>{path} exists, and is not an earlier export of this kind. Choose another name.</source>
+      <translation>{path} 已存在，且不是之前的同类导出。请换一个名称。</translation>
     </message>
   </context>
   <context>
@@ -774,6 +794,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/yolo.py</name>
+    <message>
+      <source>A text row that starts with “{name}” would be misread. Use a class name without numbers of their own, commas, semicolons or a leading #.</source>
+      <translation>以“{name}”开头的文本行会被读错。请使用不含独立数字、逗号、分号且不以 # 开头的类别名称。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/dataset.py</name>
     <message>
       <source>Plain text</source>
@@ -822,8 +849,8 @@
   <context>
     <name>reviewer/formats/disk.py</name>
     <message>
-      <source>{path} is not {encoding} text. Name its encoding with --encoding, such as gbk or utf-16.</source>
-      <translation>{path} 不是 {encoding} 文本。请用 --encoding 指定其编码，如 gbk 或 utf-16。</translation>
+      <source>{path} is not {encoding} text. Save it as {encoding} or, if all the files share its encoding, name that with --encoding, such as gbk or utf-16.</source>
+      <translation>{path} 不是 {encoding} 文本。请将其另存为 {encoding}；若所有文件的编码都与它相同，可用 --encoding 指定，如 gbk 或 utf-16。</translation>
     </message>
     <message>
       <source>{path} is {encoding} text, which cannot hold “{text}”. Use another class name.</source>
@@ -1000,6 +1027,10 @@
       <source>{name} is not a text encoding. Try utf-8, gbk or cp1252.</source>
       <translation>{name} 不是文本编码。请尝试 utf-8、gbk 或 cp1252。</translation>
     </message>
+    <message>
+      <source>A merge maps class names to the names that they count as.</source>
+      <translation>合并须将类别名称对应到其所计为的名称。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/formats/joining.py</name>
@@ -1160,6 +1191,10 @@
       <source>Panel: {name}</source>
       <translation>面板：{name}</translation>
     </message>
+    <message>
+      <source>Add {name}</source>
+      <translation>添加 {name}</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/app.py</name>
@@ -1297,12 +1332,20 @@ The Chinese translation is model-made.</source>
       <translation>帮助</translation>
     </message>
     <message>
+      <source>Gallery, Findings, Thresholds, Compare</source>
+      <translation>图库、发现、阈值、对比</translation>
+    </message>
+    <message>
       <source>Give the selection one of the first ten classes</source>
       <translation>将所选标注设为前十个类别之一</translation>
     </message>
     <message>
       <source>Nudge by a pixel; Shift by ten; Alt resizes</source>
       <translation>微移 1 像素；按住 Shift 移 10 像素；按住 Alt 调整大小</translation>
+    </message>
+    <message>
+      <source>Pan</source>
+      <translation>平移</translation>
     </message>
     <message>
       <source>In Suspects: apply the fix, or keep the label</source>
@@ -1573,12 +1616,32 @@ The Chinese translation is model-made.</source>
       <translation>调暗</translation>
     </message>
     <message>
-      <source>Move to the next control</source>
-      <translation>移到下一个控件</translation>
+      <source>More contrast</source>
+      <translation>提高对比度</translation>
     </message>
     <message>
-      <source>Move to the previous control</source>
-      <translation>移到上一个控件</translation>
+      <source>Less contrast</source>
+      <translation>降低对比度</translation>
+    </message>
+    <message>
+      <source>Next panel</source>
+      <translation>下一个面板</translation>
+    </message>
+    <message>
+      <source>Previous panel</source>
+      <translation>上一个面板</translation>
+    </message>
+    <message>
+      <source>Next tab</source>
+      <translation>下一个选项卡</translation>
+    </message>
+    <message>
+      <source>Previous tab</source>
+      <translation>上一个选项卡</translation>
+    </message>
+    <message>
+      <source>Sort, copy or save a panel</source>
+      <translation>排序、复制或保存面板</translation>
     </message>
     <message>
       <source>Back to the photo</source>
@@ -1599,6 +1662,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Keyboard shortcuts</source>
       <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>Explain this</source>
+      <translation>解释此项</translation>
     </message>
     <message>
       <source>About reviewer</source>
@@ -1962,12 +2029,20 @@ The Chinese translation is model-made.</source>
       <translation>浏览…</translation>
     </message>
     <message>
+      <source>Message</source>
+      <translation>留言</translation>
+    </message>
+    <message>
       <source>Format</source>
       <translation>格式</translation>
     </message>
     <message>
       <source>Covers</source>
       <translation>范围</translation>
+    </message>
+    <message>
+      <source>Optional: your conclusions, to stand at the top</source>
+      <translation>可选：您的结论，将显示在报告开头</translation>
     </message>
     <message>
       <source>Say where to save it.</source>
@@ -2064,8 +2139,8 @@ The Chinese translation is model-made.</source>
       <translation>加载模型类别名称…</translation>
     </message>
     <message>
-      <source>Click a class to change it.</source>
-      <translation>单击类别即可更改。</translation>
+      <source>Click a class, or press F2, to change it.</source>
+      <translation>单击类别或按 F2 即可更改。</translation>
     </message>
   </context>
   <context>
@@ -2213,8 +2288,8 @@ The Chinese translation is model-made.</source>
       <translation>点线：标注。实线：{run}，置信度 ≥ {least}。</translation>
     </message>
     <message>
-      <source>Untick a class to hide it, or click its last column to count it as another. No file changes. Edits and verdicts stay with the label classes that they were made under.</source>
-      <translation>取消勾选可隐藏类别，单击最后一列可将其计为另一类别。不会改动任何文件。修改和判定仍归属于作出时的标注类别。</translation>
+      <source>Untick a class to hide it, or click its last column (F2) to count it as another. No file changes. Edits and verdicts stay with the label classes that they were made under.</source>
+      <translation>取消勾选可隐藏类别，单击最后一列（F2）可将其计为另一类别。不会改动任何文件。修改和判定仍归属于作出时的标注类别。</translation>
     </message>
     <message>
       <source>Open</source>
@@ -2308,6 +2383,10 @@ The Chinese translation is model-made.</source>
       <translation>添加预测文件…</translation>
     </message>
     <message>
+      <source>Optional: click to add a JSON or CSV file</source>
+      <translation>可选：单击以添加 JSON 或 CSV 文件</translation>
+    </message>
+    <message>
       <source>Split</source>
       <translation>划分</translation>
     </message>
@@ -2326,10 +2405,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Choose a file…</source>
       <translation>选择文件…</translation>
-    </message>
-    <message>
-      <source>Optional: add JSON, CSV or a folder of text files</source>
-      <translation>可选：添加 JSON、CSV 或文本文件所在的文件夹</translation>
     </message>
   </context>
   <context>
@@ -2379,6 +2454,10 @@ The Chinese translation is model-made.</source>
       <translation>选择…</translation>
     </message>
     <message>
+      <source>{name} looks like predictions.</source>
+      <translation>{name} 看起来是预测结果。</translation>
+    </message>
+    <message>
       <source>Predictions: {n}.</source>
       <translation>预测：{n}。</translation>
     </message>
@@ -2397,6 +2476,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Score all images</source>
       <translation>评估全部图像</translation>
+    </message>
+    <message>
+      <source>Add them</source>
+      <translation>添加</translation>
     </message>
     <message>
       <source>Show</source>
@@ -2496,8 +2579,8 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/shortcuts.py</name>
     <message>
-      <source>On the photo</source>
-      <translation>在图片上</translation>
+      <source>Other keys, and the mouse</source>
+      <translation>其他按键与鼠标</translation>
     </message>
   </context>
   <context>
@@ -2519,10 +2602,6 @@ The Chinese translation is model-made.</source>
       <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
     <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
-    </message>
-    <message>
       <source>Change the class</source>
       <translation>更改类别</translation>
     </message>
@@ -2535,8 +2614,8 @@ The Chinese translation is model-made.</source>
       <translation>正在计算修正方案…</translation>
     </message>
     <message>
-      <source>Nothing here has a natural fix. Move, reclassify or delete the label instead.</source>
-      <translation>这里没有合适的自动修正。请移动标注、更改其类别或将其删除。</translation>
+      <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
+      <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
     <message>
       <source>Fix from the model</source>
@@ -2545,6 +2624,14 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
     </message>
     <message>
       <source>Undone: {title}</source>
@@ -2660,8 +2747,8 @@ Add some, or run a model, from the Model menu.</source>
 请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
-      <source>Labels edited: {edits}, from the model: {taken}.</source>
-      <translation>已修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
+      <source>Labels edited in all: {edits}, from the model: {taken}.</source>
+      <translation>共修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
     </message>
     <message>
       <source>Run: {name}.</source>
@@ -2741,12 +2828,8 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/layout.py</name>
     <message>
-      <source>Slices</source>
-      <translation>切片</translation>
-    </message>
-    <message>
-      <source>Images</source>
-      <translation>图像</translation>
+      <source>Image list</source>
+      <translation>图像列表</translation>
     </message>
     <message>
       <source>Suspects</source>
@@ -2795,6 +2878,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Compare</source>
       <translation>对比</translation>
+    </message>
+    <message>
+      <source>Views</source>
+      <translation>视图</translation>
     </message>
   </context>
   <context>
@@ -2887,8 +2974,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>目标值</translation>
     </message>
     <message>
-      <source>Use this threshold in the window</source>
-      <translation>在窗口中使用此阈值</translation>
+      <source>Apply to all classes</source>
+      <translation>应用于全部类别</translation>
+    </message>
+    <message>
+      <source>The window has one threshold. Export them to deploy one for each class.</source>
+      <translation>窗口只有一个阈值。如需按类别部署阈值，请导出。</translation>
     </message>
     <message>
       <source>Export as JSON…</source>
@@ -2927,12 +3018,20 @@ Add some, or run a model, from the Model menu.</source>
       <translation>标注太少，此结果在新图像上未必成立。</translation>
     </message>
     <message>
+      <source>Amber: out of reach, so the closest is shown.</source>
+      <translation>琥珀色：无法达到目标，显示最接近的值。</translation>
+    </message>
+    <message>
       <source>Scores against confidence</source>
       <translation>各指标随置信度的变化</translation>
     </message>
     <message>
       <source>Reliability diagram</source>
       <translation>可靠性图</translation>
+    </message>
+    <message>
+      <source>The confidence is now {conf:g}, for every class.</source>
+      <translation>所有类别的置信度现为 {conf:g}。</translation>
     </message>
     <message>
       <source>Wrote {path}</source>
@@ -2980,6 +3079,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>IoU</source>
       <translation>IoU</translation>
+    </message>
+    <message>
+      <source>Status</source>
+      <translation>状态</translation>
     </message>
   </context>
   <context>
@@ -3403,6 +3506,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>列出 {listed}/{total} · 已审查 {reviewed}</translation>
     </message>
     <message>
+      <source>Images</source>
+      <translation>图像</translation>
+    </message>
+    <message>
       <source>Reviewed</source>
       <translation>已审查</translation>
     </message>
@@ -3483,6 +3590,10 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>当前 IoU 下的 AP，对该切片中有标注的类别取平均。</translation>
     </message>
     <message>
+      <source>Slices</source>
+      <translation>切片</translation>
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
     </message>
@@ -3550,8 +3661,8 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>正在检查标注…</translation>
     </message>
     <message>
-      <source>Done: {fix}</source>
-      <translation>已完成：{fix}</translation>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -3564,6 +3675,10 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>Kind</source>
       <translation>类型</translation>
+    </message>
+    <message>
+      <source>Suspicion</source>
+      <translation>可疑度</translation>
     </message>
     <message>
       <source>Bring back ({key})</source>
@@ -3686,6 +3801,13 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>No unsaved edits</source>
       <translation>没有未保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/tables.py</name>
+    <message>
+      <source>Sort by {column}</source>
+      <translation>按 {column} 排序</translation>
     </message>
   </context>
   <context>
@@ -4581,6 +4703,10 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>先检查该类别的标注，再为它补充训练图像。</translation>
     </message>
     <message>
+      <source>See whether those images are really background, or were never labelled.</source>
+      <translation>请确认这些图像确实是背景，还是从未标注过。</translation>
+    </message>
+    <message>
       <source>Check that the two are labelled consistently, or merge them if the difference does not matter.</source>
       <translation>检查两者的标注是否一致；若无需区分，可将其合并。</translation>
     </message>
@@ -4696,10 +4822,6 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>{path} is not a file. Choose another name.</source>
       <translation>{path} 不是文件。请换一个名称。</translation>
-    </message>
-    <message>
-      <source>{path} exists, and is not an earlier export of this kind. Choose another name.</source>
-      <translation>{path} 已存在，且不是之前的同类导出。请换一个名称。</translation>
     </message>
   </context>
   <context>
@@ -5041,6 +5163,10 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>没有类别 {name}。请先添加。</translation>
     </message>
     <message>
+      <source>A name, title or comment must be text, not {value}.</source>
+      <translation>名称、标题或备注必须是文本，不能是 {value}。</translation>
+    </message>
+    <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
     </message>
@@ -5225,6 +5351,13 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Edits saved by a script</source>
       <translation>由脚本保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/scoring.py</name>
+    <message>
+      <source>There is no run {index}. They are counted from 0.</source>
+      <translation>没有编号为 {index} 的预测结果。编号从 0 开始。</translation>
     </message>
   </context>
   <context>

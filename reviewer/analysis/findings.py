@@ -23,6 +23,7 @@ FEWEST_MIXED_IMAGES = 3
 CLASS_GAP = 0.1
 MIX_UP_SHARE = 0.05
 FAINT_SHARE = 0.25
+UNLABELLED_SHARE = 0.1
 
 _COSTLIEST = {
     Cause.WRONG_CLASS: later("Wrong classes cost the most: fixing them would add {gain} points of AP."),
@@ -43,7 +44,7 @@ _COSTLIEST = {
 @dataclass(frozen=True, eq=False)
 class Finding:
     kind: str
-    """One of "cost", "class", "confusion" and "threshold", or the key of a slice's dimension."""
+    """One of "cost", "class", "unlabelled", "confusion" and "threshold", or a slice dimension's key."""
     text: str
     cls: int | None
     examples: Examples
@@ -54,13 +55,14 @@ class Finding:
 
 
 def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
-    """At most eight, about one class or all. What the sample is too small to show is left out."""
+    """At most nine, about one class or all. What the sample is too small to show is left out."""
     if not len(scores.scorer.predictions) or (scores.value("labels", cls) or 0) < FEWEST_LABELS:
         return []
     return [
         *_costliest(scores, cls),
         *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
         *(_weakest_class(scores) if cls is None else ()),
+        *_unlabelled(scores, cls),
         *_mix_up(scores, cls),
         *_faint(scores, cls),
     ]
@@ -70,11 +72,15 @@ def _about(scores: Scores, cls: int | None, text: str) -> str:
     return text if cls is None else tr("{name}: {finding}", name=scores.scorer.classes[cls], finding=text)
 
 
+def _costliest_cause(scores: Scores, cls: int | None) -> tuple[float, Cause]:
+    gains = ((costs(scores).gain(cause, cls) or 0.0, cause) for cause in _COSTLIEST)
+    return max(gains, key=lambda pair: pair[0])
+
+
 def _costliest(scores: Scores, cls: int | None) -> Iterator[Finding]:
-    gains = {cause: costs(scores).gain(cause, cls) or 0.0 for cause in _COSTLIEST}
-    cause = max(gains, key=gains.__getitem__)
-    if gains[cause] >= SMALLEST_GAIN:
-        yield _of_cause(scores, "cost", tr(_COSTLIEST[cause], gain=f"{gains[cause] * 100:.1f}"), cause, cls)
+    gain, cause = _costliest_cause(scores, cls)
+    if gain >= SMALLEST_GAIN:
+        yield _of_cause(scores, "cost", tr(_COSTLIEST[cause], gain=f"{gain * 100:.1f}"), cause, cls)
 
 
 def _of_cause(scores: Scores, kind: str, text: str, cause: Cause, cls: int | None) -> Finding:
@@ -114,8 +120,35 @@ def _weakest_class(scores: Scores) -> Iterator[Finding]:
             ap=f"{ap[cls] * 100:.1f}",
             others=f"{others * 100:.1f}",
         )
+        gain, cause = _costliest_cause(scores, cls)
+        if gain >= SMALLEST_GAIN:
+            why = tr(
+                "Its costliest error is “{cause}”: {gain:.1f} points.", cause=cause.title, gain=gain * 100
+            )
+            text = f"{text} {why}"
         find = partial(error_examples, cls=cls)
         yield Finding("class", text, cls, find(scores), _about(scores, cls, tr("All errors")), find)
+
+
+def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    """An image that nobody has labelled looks like background, and turns every find into an FP."""
+
+    def find(scores: Scores) -> Examples:
+        wrong, bare = status_examples(scores, Status.FP, cls), np.diff(scores.scorer.labels.starts) == 0
+        return wrong.take(bare[wrong.images(scores)])
+
+    examples, total = find(scores), scores.value("fp", cls) or 0
+    if len(examples) >= max(FEWEST_ERRORS, UNLABELLED_SHARE * total):
+        text = tr(
+            "{count} of the {total} FPs are in images with no labels at all ({images} of them).",
+            count=f"{len(examples):,}",
+            total=f"{total:,}",
+            images=f"{len(np.unique(examples.images(scores))):,}",
+        )
+        title = tr("False positives in images without labels")
+        yield Finding(
+            "unlabelled", _about(scores, cls, text), cls, examples, _about(scores, cls, title), find
+        )
 
 
 def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from reviewer.analysis.rule import limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.tables import NOMINAL_SIDE, Label
-from reviewer.core.text import tr
+from reviewer.core.text import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -36,6 +36,11 @@ class Fixes:
             moved=self.moved,
             reclassified=self.reclassified,
         )
+
+    @property
+    def outcome(self) -> str:
+        text = later("Labels added: {added}. Moved: {moved}. Reclassified: {reclassified}.")
+        return tr(text, added=self.added, moved=self.moved, reclassified=self.reclassified)
 
 
 def natural_fixes(scores: Scores, examples: Examples) -> Fixes:
@@ -72,8 +77,10 @@ def _fixable(scores: Scores, examples: Examples) -> Ints:
     named = np.isin(errors.prediction, examples.prediction[examples.prediction >= 0])
     named |= np.isin(errors.label, examples.label[examples.prediction < 0]) & (found.fn_class >= 0)
     unfound = np.append(scores.label_status == Status.FN.value, False)[errors.label]
-    # A partial overlap with an unfound label of another class may be that same object: a person must look.
-    adds = (cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & ~unfound)
+    # A partial overlap with an unfound label of another class may be that same object: a person must look,
+    # as one who picks out this prediction alone has done.
+    looked = len(examples) == 1 and examples.prediction[0] >= 0
+    adds = (cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | looked))
     alters = (cause <= Cause.LOCALISATION) & unfound
     rows = np.flatnonzero(named & (adds | alters))
     predictions, chosen = scores.scorer.predictions, errors.prediction[rows]

@@ -38,6 +38,10 @@ WELL_PLACED = 0.7
 """At this IoU with its witness, a label is as close as two people would draw it."""
 SLIP = 0.3
 """How far an edge of a badly placed label strays, as a share of the box's side."""
+ODD_SHAPE = 3
+"""A shape counts against another class only where it is this much rarer there, in log odds."""
+FEW_SHAPES = 10
+"""A class's usual shape starts as that of all labels, with the weight of this many."""
 SPREADS = ((0.7, 0.5), (1.6, 0.5))
 """A model is sharp on some objects and vague on others: multiples of its usual error, and their shares."""
 
@@ -140,8 +144,22 @@ def _wrong_class(seen: Witnesses) -> Findings:
     cells = len(np.unique(labels.image.astype(np.int64) * count + seen.label_cls))
     by_chance = cells / (count * np.count_nonzero(np.diff(labels.starts)))
     evidence += math.log(by_chance) * (seen.labels_of(labels.image[label], given)[1] > 1)
+    evidence -= np.maximum(_shape_fit(seen, label, given) - _shape_fit(seen, label, said) - ODD_SHAPE, 0)
     present = np.bincount(seen.label_cls, minlength=count)[said] > 0
     return _said(seen, Kind.WRONG_CLASS, rows, evidence, said).take(present)
+
+
+def _shape_fit(seen: Witnesses, label: Ints, cls: Ints) -> Floats:
+    """The log density of these labels' size and aspect among the labels of a class."""
+    boxes, count = seen.labels.xywh, seen.class_count
+    aspect = np.log1p(boxes[:, 2]) - np.log1p(boxes[:, 3])
+    members, fit = np.bincount(seen.label_cls, minlength=count) + FEW_SHAPES, np.zeros(len(label))
+    for trait in (centred_size(boxes), aspect - aspect.mean()):
+        mean = np.bincount(seen.label_cls, trait, count) / members
+        squares = np.bincount(seen.label_cls, (trait - mean[seen.label_cls]) ** 2, count)
+        spread = np.sqrt((squares + FEW_SHAPES * (trait.var() + 0.01)) / members)
+        fit += _student((trait[label] - mean[cls])[:, None], spread[cls, None], 5)
+    return fit
 
 
 def _badly_placed(seen: Witnesses, real: Floats) -> Findings:

@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the saved edits and the verdicts, for a colleague to merge",
     )
+    add("--message", metavar="TEXT", default="", help="your own words, at the top of HTML and Markdown")
     add("--language", choices=LANGUAGES, default="en", help="of reports and notes (default: en)")
     add = parser.add_argument_group("filter").add_argument
     add("--class", dest="cls", metavar="NAME", help="only this class")
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     scores = review.scores(args.iou, args.conf)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
     images = _images(scores, cls, args.name, args.having)
-    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images)
+    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message)
     jobs = [(prepare(request, path), path) for prepare, path in asked]
     print_notes(review.notes)
     for job, path in jobs:

@@ -1,13 +1,15 @@
 """The Qt actions and menus made from the command table, kept in step with the session."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from reviewer.core.text import tr
+from reviewer.formats.nearby import likely_predictions
 from reviewer.gui import editing, preferences, theme
 from reviewer.gui.commands import MENUS, Command
 from reviewer.gui.layout import PLACES
@@ -17,6 +19,12 @@ if TYPE_CHECKING:
     from reviewer.gui.window import Window
 
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+_FOR_A_BOX = (
+    *("fix", "class", "coordinates", "duplicate", "delete", None),
+    *("model wrong", "label wrong", "unsure", "comment", None),
+    *("draw", "zoom_to", "fit", "copy_view"),
+)
+"""The photo's right-click menu."""
 
 
 class Actions(QObject):
@@ -27,13 +35,13 @@ class Actions(QObject):
         self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
         for title, commands in MENUS.items():
-            menu = self.menus[title] = window.menuBar().addMenu(tr(title))
+            menu = self.menus[title] = window.menuBar().addMenu(_with_mnemonic(title))
             for command in commands:
                 menu.addSeparator() if command is None else self._add(menu, command)
         panels = self.menus["View"].addMenu(tr("Panels"))
         for place in PLACES:
-            show = partial(_show_panel, place.name)
-            self._add(panels, Command(f"panel_{place.name}", place.title, (), "", "review", show))
+            show, keys = partial(_show_panel, place.name), (place.key,) if place.key else ()
+            self._add(panels, Command(f"panel_{place.name}", place.title, keys, "", "review", show))
             self.by_name[f"panel_{place.name}"].setIconText(tr("Panel: {name}", name=tr(place.title)))
         self._recent = QMenu(tr("Open recent"), window)
         self.menus["File"].insertMenu(self.by_name["demo"], self._recent)
@@ -45,12 +53,16 @@ class Actions(QObject):
         for cls, shortcut in enumerate(self._digits):
             shortcut.activated.connect(partial(self._set_class, cls))
         for key, (dx, dy) in _ARROWS.items():
+            self._on_photo(f"Ctrl+{key}", partial(window.canvas.pan, dx, dy))
             for prefix in ("", "Shift+", "Alt+", "Alt+Shift+"):
                 step = 10 if "Shift" in prefix else 1
-                arrow = QShortcut(
-                    QKeySequence(prefix + key), window.canvas, context=Qt.ShortcutContext.WidgetShortcut
-                )
-                arrow.activated.connect(partial(self._nudge, dx * step, dy * step, "Alt" in prefix))
+                self._on_photo(prefix + key, partial(self._nudge, dx * step, dy * step, "Alt" in prefix))
+        self._box_menu = QMenu(window)
+        for name in _FOR_A_BOX:
+            self._box_menu.addAction(self.by_name[name]) if name else self._box_menu.addSeparator()
+
+    def offer_for_box(self, point: QPoint) -> None:
+        self._box_menu.popup(point)
 
     def follow(self) -> None:
         """Enable and tick each action as the state now calls for."""
@@ -109,8 +121,15 @@ class Actions(QObject):
             editing.set_class(self._window.session, cls)
 
     def _nudge(self, dx: int, dy: int, resize: bool) -> None:
-        if self._window.session:
-            editing.nudge(self._window.session, dx, dy, self._window.canvas.viewport.frame, resize=resize)
+        session, canvas = self._window.session, self._window.canvas
+        if session and editing.selected_labels(session):
+            editing.nudge(session, dx, dy, canvas.viewport.frame, resize=resize)
+        else:
+            canvas.pan(dx, dy)
+
+    def _on_photo(self, key: str, slot: Callable[[], None]) -> None:
+        context = Qt.ShortcutContext.WidgetShortcut
+        QShortcut(QKeySequence(key), self._window.canvas, context=context).activated.connect(slot)
 
     def _list_recent(self) -> None:
         self._recent.clear()
@@ -130,9 +149,17 @@ class Actions(QObject):
             action.setCheckable(True)
             action.setChecked(index == session.review.active)
             self._runs.append(action)
+        if session and not session.review.runs:
+            dataset = session.review.dataset
+            for path in likely_predictions(dataset):
+                title = menu_text(tr("Add {name}", name=path.relative_to(dataset.root)))
+                self._runs.append(menu.addAction(title, partial(self._window.inputs.add_predictions, path)))
 
 
 def _show_panel(name: str, window: "Window") -> None:
-    if panel := window.workspace.show(name):
-        panel.setFocus()
-        panel.focusNextChild()
+    window.workspace.enter(name)
+
+
+def _with_mnemonic(title: str) -> str:
+    """Alt and the English initial open a menu. Other languages show that letter in brackets."""
+    return f"&{title}" if tr(title) == title else f"{tr(title)}(&{title[0]})"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from reviewer.core.text import later
-from reviewer.gui import browsing, editing, pictures
+from reviewer.gui import browsing, editing, keyboard, pictures
 from reviewer.gui.session import Session
 from reviewer.metrics.match import Status
 from reviewer.review.records import Ruling
@@ -138,7 +138,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         None,
         C("select_all", later("Select all boxes"), ("Ctrl+A",), "", "image",
           _in(lambda s: s.select(s.scene.picks))),
-        C("escape", later("Select nothing"), ("Esc",), "", "image", lambda w: w.canvas.escape()),
+        C("escape", later("Select nothing"), ("Esc",), "", "image", lambda w: w.escape()),
         None,
         C("accept_all", later("Start the labels from the model…"), (), "", "run",
           lambda w: w.dialogs.start_labels()),
@@ -199,12 +199,19 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         _status(Status.TP, later("Show true positives")),
         _status(Status.FP, later("Show false positives")),
         _status(Status.FN, later("Show false negatives")),
-        C("brighter", later("Brighter"), ("B",), "", "image", lambda w: w.image_tab.brighten(20)),
-        C("darker", later("Darker"), ("Shift+B",), "", "image", lambda w: w.image_tab.brighten(-20)),
+        C("brighter", later("Brighter"), ("B",), "", "image", lambda w: w.image_tab.adjust(20)),
+        C("darker", later("Darker"), ("Shift+B",), "", "image", lambda w: w.image_tab.adjust(-20)),
+        C("more_contrast", later("More contrast"), (), "", "image", lambda w: w.image_tab.adjust(0, 20)),
+        C("less_contrast", later("Less contrast"), (), "", "image", lambda w: w.image_tab.adjust(0, -20)),
         None,
-        C("next_control", later("Move to the next control"), ("F6",), "", "", lambda w: w.focusNextChild()),
-        C("previous_control", later("Move to the previous control"), ("Shift+F6",), "", "",
-          lambda w: w.focusPreviousChild()),
+        C("next_part", later("Next panel"), ("F6",), "", "", lambda w: w.step_focus(1)),
+        C("previous_part", later("Previous panel"), ("Shift+F6",), "", "", lambda w: w.step_focus(-1)),
+        C("next_tab", later("Next tab"), ("Ctrl+Tab", "Ctrl+PgDown"), "", "review",
+          lambda w: w.workspace.step_tab(1)),
+        C("previous_tab", later("Previous tab"), ("Ctrl+Shift+Tab", "Ctrl+PgUp"), "", "review",
+          lambda w: w.workspace.step_tab(-1)),
+        C("context", later("Sort, copy or save a panel"), ("Shift+F10",), "", "review",
+          lambda w: keyboard.open_menu()),
         C("image_tab", later("Back to the photo"), ("Ctrl+1",), "", "review", lambda w: w.show_image()),
         C("reset_layout", later("Reset the layout"), (), "", "review", lambda w: w.workspace.reset()),
         C("preferences", later("Theme and language…"), (), "", "", lambda w: w.dialogs.preferences()),
@@ -214,14 +221,17 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda w: w.dialogs.search()),
         C("shortcuts", later("Keyboard shortcuts"), ("F1",), "keyboard-outline", "",
           lambda w: w.dialogs.shortcuts()),
+        C("explain", later("Explain this"), ("Shift+F1",), "", "", lambda w: keyboard.explain()),
         C("about", later("About reviewer"), (), "", "", lambda w: w.dialogs.about()),
     ),
 }
 # fmt: on
 
 OTHER_INPUTS = (
+    ("Ctrl+2 … 5", later("Gallery, Findings, Thresholds, Compare")),
     ("1 … 9, 0", later("Give the selection one of the first ten classes")),
     ("← → ↑ ↓", later("Nudge by a pixel; Shift by ten; Alt resizes")),
+    ("Ctrl+← → ↑ ↓", later("Pan")),
     ("Y, K", later("In Suspects: apply the fix, or keep the label")),
     (later("Click again"), later("Select the next box under the mouse")),
     (later("Ctrl+click, Shift+drag"), later("Select several boxes")),

@@ -62,8 +62,8 @@ def apply(
 
 def change_selected(
     session: Session, title: str, change: Callable[[Label], Label], *, merge: bool = False
-) -> None:
-    apply(session, [(label, change(label)) for label in selected_labels(session)], title, merge=merge)
+) -> bool:
+    return apply(session, [(label, change(label)) for label in selected_labels(session)], title, merge=merge)
 
 
 def add(session: Session, box: Box, cls: int) -> None:
@@ -82,9 +82,11 @@ def delete(session: Session) -> None:
 def set_class(session: Session, cls: int) -> None:
     """Reclassify the selected labels. New boxes get this class too."""
     if cls < len(session.review.classes):
-        session.drawing_class = cls
-        session.said.emit(tr("New boxes will be {name}.", name=session.review.classes[cls]))
-        change_selected(session, tr("Change the class"), lambda label: replace(label, cls=cls))
+        session.drawing_class, name = cls, session.review.classes[cls]
+        if change_selected(session, tr("Change the class"), lambda label: replace(label, cls=cls)):
+            session.said.emit(tr("Now labelled {name}, as new boxes will be.", name=name))
+        else:
+            session.said.emit(tr("New boxes will be {name}.", name=name))
 
 
 def toggle_flag(session: Session, flag: str) -> None:
@@ -159,12 +161,14 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     else:
         fixes = natural_fixes(scores, examples)
     if not fixes.changes:
-        session.said.emit(tr("Nothing here has a natural fix. Move, reclassify or delete the label instead."))
+        session.said.emit(
+            tr("The model suggests no fix for this. If a label is wrong, edit it or draw one (W).")
+        )
         return False
     if len(examples) > 1 and prompts.ask(parent, fixes.summary, [tr("Apply")]) is None:
         return False
     if done := apply(session, fixes.changes, tr("Fix from the model"), from_model=True):
-        session.said.emit(fixes.summary)
+        session.said.emit(fixes.outcome)
     return done
 
 

@@ -122,7 +122,7 @@ class Header(QToolBar):
         if not view.original:
             return " ".join(parts)
         edits, taken = review.edit_count, review.from_model_count
-        parts.append(tr("Labels edited: {edits}, from the model: {taken}.", edits=edits, taken=taken))
+        parts.append(tr("Labels edited in all: {edits}, from the model: {taken}.", edits=edits, taken=taken))
         original = tr(
             "On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.",
             map50=formatted("map50", view.original.value("map50", view.cls)),

@@ -28,7 +28,7 @@ RULINGS = ("fix", "model wrong", "label wrong", "unsure", "comment")
 class ImageTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.canvas, self.title, self.why = Canvas(), Line(), Line(lines=2, muted=False)
+        self.canvas, self.title, self.why = Canvas(), Line(), Line(lines=3, muted=False)
         self._top, self._bottom = row(margins=(4, 1, 4, 1)), row(margins=(8, 2, 4, 2))
         self._top.setSpacing(2)
         self._bottom.setSpacing(2)
@@ -39,6 +39,7 @@ class ImageTab(QWidget):
         layout.addLayout(self._top)
         layout.addWidget(self.canvas, 1)
         layout.addLayout(self._bottom)
+        self.setFocusProxy(self.canvas)
         self._tone = [QSlider(Qt.Orientation.Horizontal, self) for _ in range(2)]
 
     def add_tools(self, actions: Mapping[str, QAction]) -> None:
@@ -68,6 +69,7 @@ class ImageTab(QWidget):
         place = f"{view.place[image] + 1} / {len(view.listed)}   " if view.browsed[image] else ""
         self.title.set_text(place + view.images.names[image])
         self.why.set_text(_reason(session))
+        self.canvas.setAccessibleDescription(f"{self.title.text}. {self.why.text}")
 
     def _tone_button(self) -> QToolButton:
         button = QToolButton(self)
@@ -90,8 +92,9 @@ class ImageTab(QWidget):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return button
 
-    def brighten(self, step: int) -> None:
-        self._tone[0].setValue(self._tone[0].value() + step)
+    def adjust(self, brightness: int = 0, contrast: int = 0) -> None:
+        for slider, step in zip(self._tone, (brightness, contrast), strict=True):
+            slider.setValue(slider.value() + step)
 
     def reset_tone(self) -> None:
         for slider in self._tone:

@@ -191,6 +191,7 @@ class InputFlows(QObject):
     def _opened(self, request: Opening, loaded: tuple[Review, View, opening.Position]) -> None:
         review, view, position = loaded
         session = Session(review, view, self._window)
+        session.goal = position.goal
         if position.image in review.images.index:
             session.go_to(review.images.index[position.image])
         self._window.status.show_activity("")

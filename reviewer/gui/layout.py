@@ -6,10 +6,18 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QTabBar,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from reviewer.core.text import later, tr
-from reviewer.gui import preferences
+from reviewer.gui import keyboard, preferences
 from reviewer.gui.chores import Chores
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
@@ -21,12 +29,13 @@ class Place(NamedTuple):
     group: Literal["centre", "left top", "left bottom", "right top", "right middle", "right bottom"]
     source: str
     """The module within `reviewer.gui`, and the class."""
+    key: str = ""
 
 
 PLACES = (
-    Place("gallery", later("Gallery"), "centre", "gallery.panel:GalleryPanel"),
-    Place("slices", later("Slices"), "centre", "panels.slices:SlicesPanel"),
-    Place("images", later("Images"), "left top", "panels.images:ImagesPanel"),
+    Place("gallery", later("Gallery"), "centre", "gallery.panel:GalleryPanel", "Ctrl+2"),
+    Place("slices", later("Findings"), "centre", "panels.slices:SlicesPanel", "Ctrl+3"),
+    Place("images", later("Image list"), "left top", "panels.images:ImagesPanel"),
     Place("suspects", later("Suspects"), "left top", "panels.suspects:SuspectsPanel"),
     Place("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
     Place("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
@@ -39,8 +48,8 @@ PLACES = (
     Place("iou", later("AP by IoU"), "right middle", "panels.curves:IouPanel"),
     Place("errors", later("Errors"), "right bottom", "panels.errors:ErrorsPanel"),
     Place("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
-    Place("advisor", later("Thresholds"), "centre", "panels.advisor:AdvisorPanel"),
-    Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel"),
+    Place("advisor", later("Thresholds"), "centre", "panels.advisor:AdvisorPanel", "Ctrl+4"),
+    Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel", "Ctrl+5"),
 )
 
 _STATE_VERSION = zlib.crc32(" ".join(place.name for place in PLACES).encode()) >> 1
@@ -128,6 +137,7 @@ class Workspace(QObject):
         self._window = window
         self.tabs = QTabWidget()
         self.tabs.setDocumentMode(True)
+        self.tabs.setAccessibleName(tr("Views"))
         self.tabs.addTab(image_tab, tr("Image"))
         self.chores = Chores(self)
         self.holders = {place.name: Holder(place, self.chores) for place in PLACES}
@@ -167,6 +177,30 @@ class Workspace(QObject):
         else:
             self.tabs.setCurrentWidget(self.holders[name])
         return self.holders[name].build()
+
+    def in_view(self) -> list[QWidget]:
+        """The central tab, then each panel that is on screen."""
+        docked = (self.holders[name] for name, dock in self.docks.items() if not dock.isHidden())
+        return [self.tabs.currentWidget(), *(holder for holder in docked if holder.active)]
+
+    def enter(self, name: str) -> None:
+        """Show a panel, and give it the keyboard."""
+        self.show(name)
+        keyboard.enter(self.holders[name])
+
+    def step_tab(self, step: int) -> None:
+        """Go to the next (1) or previous (-1) tab beside the one that has the keyboard."""
+        focus = QApplication.focusWidget() or self.tabs
+        for name, dock in self.docks.items():
+            if dock.isAncestorOf(focus):
+                group = {dock, *self._window.tabifiedDockWidgets(dock)}
+                names = [other for other, each in self.docks.items() if each in group and not each.isHidden()]
+                self.enter(names[(names.index(name) + step) % len(names)])
+                return
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
+        if isinstance(page := self.tabs.currentWidget(), Holder):
+            page.build()
+        keyboard.enter(page)
 
     def hide_docks(self) -> None:
         """Put the docks away, and remember them for this window and the next."""
@@ -255,6 +289,8 @@ class Workspace(QObject):
 
     def _tidy(self) -> None:
         """A tab already names its dock, so tabbed docks go without a title bar."""
+        for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Qt keeps spare ones off screen, as blind stops
         for name, dock in self.docks.items():
             if dock.isHidden():
                 continue

@@ -47,6 +47,7 @@ class Position(msgspec.Struct):
     protocol: str = "coco"
     max_dets: int | None = None
     class_blind: bool = False
+    goal: tuple[str, float] = ("f_beta", 1.0)
 
 
 def warm(inputs: Inputs, progress: Progress) -> None:
@@ -92,6 +93,7 @@ def remember(session: Session) -> None:
         protocol=name,
         max_dets=max_dets,
         class_blind=class_blind,
+        goal=session.goal,
         **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
     )
     review.remember_view(msgspec.structs.asdict(position))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 # isort: split
@@ -18,6 +18,8 @@ from reviewer.gui.pictures import PictureMenu
 from reviewer.gui.widgets import Line, row, text_height
 
 DRAWN_STEPS = 400
+KEY_STEPS = 50
+_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ class Plot(QWidget):
         self.readout = Line()
         self.widget = pg.PlotWidget(parent=self, enableMenu=False)
         self.widget.setAccessibleName(name)
-        self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.widget.setMinimumSize(120, 70)
         self.item = self.widget.getPlotItem()
         self.item.hideButtons()
@@ -93,7 +95,10 @@ class Plot(QWidget):
         self.footer = row(margins=(8, 0, 6, 2))
         self.footer.addWidget(self.readout, 1)
         layout.addLayout(self.footer)
-        self.widget.viewport().installEventFilter(self)
+        self._pointed: tuple[float, float] | None = None
+        """The x and the value of the point being read."""
+        for part in (self.widget, self.widget.viewport()):
+            part.installEventFilter(self)
         PictureMenu(self)
 
     def show_traces(
@@ -133,10 +138,17 @@ class Plot(QWidget):
 
     def eventFilter(self, watched: object, event: QEvent) -> bool:
         kind = event.type()
-        if kind == QEvent.Type.Leave:
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return self._press(event.key())
+        if kind in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self._pointed = None
             self._hover.clear()
             self.readout.set_text(self._caption)
-        elif isinstance(event, QMouseEvent) and kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress):
+        elif (
+            isinstance(event, QMouseEvent)
+            and watched is not self.widget
+            and kind in (QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress)
+        ):
             self._point_at(event.position(), bool(event.buttons() & Qt.MouseButton.LeftButton))
         return False
 
@@ -150,16 +162,37 @@ class Plot(QWidget):
                 gaps = np.nan_to_num(
                     np.hypot((trace.x - point.x()) / across, (trace.y - point.y()) / down), nan=1e9
                 )
-                index = int(gaps.argmin())
-                nearest.append((gaps[index], trace.x[index], trace.y[index], trace.values[index], trace.name))
-        if not nearest or not self._axes:
-            return
-        _, x, y, value, name = min(nearest)
+                nearest.append((gaps.min(), trace, int(gaps.argmin())))
+        if nearest:
+            _, trace, index = min(nearest, key=lambda found: found[0])
+            self._read(trace, index)
+        if pressed and self._pointed:
+            self.picked.emit(self._pointed[1])
+
+    def _press(self, key: int) -> bool:
+        """Left and Right walk along the last readable curve, from the last marker. Enter picks."""
+        trace = next((t for t in reversed(self.traces) if t.values is not None and len(t.x)), None)
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._pointed:
+            self.picked.emit(self._pointed[1])
+        elif trace and self._axes and (step := _STEPS.get(key)):
+            here = self._pointed[0] if self._pointed else self.markers[-1].x if self.markers else 0.0
+            ahead = np.nan_to_num((trace.x - np.nan_to_num(here)) * step, nan=-1)
+            stride = np.ptp(self._axes[2]) / KEY_STEPS
+            if (ahead > 0).any():
+                self._read(trace, int(np.where(ahead > 0, np.abs(ahead - stride), np.inf).argmin()))
+        else:
+            return False
+        return True
+
+    def _read(self, trace: Trace, index: int) -> None:
+        assert trace.values is not None
+        assert self._axes
+        x, y, value, name = float(trace.x[index]), trace.y[index], float(trace.values[index]), trace.name
+        self._pointed = x, value
         self._hover.setData([x], [y], pen=pg.mkPen(theme.colors().text, width=1.5))
         parts = {self.value_name: value, self._axes[0].lower(): x, name: y}
         self.readout.set_text("  ·  ".join(f"{title} {number:.3f}" for title, number in parts.items()))
-        if pressed:
-            self.picked.emit(float(value))
+        self.widget.setAccessibleDescription(self.readout.text)
 
     def _set_axes(self, x_title: str, y_title: str, x_range: tuple[float, float]) -> None:
         colors = theme.colors()

@@ -62,6 +62,8 @@ class Session(QObject):
         self.scene = Scene.of(self.view, self.image)
         self.examples = Gathering(tr("All errors"), _all_errors)
         self.drawing_class = 0
+        self.goal = "f_beta", 1.0
+        """The kind and the target that the threshold advisor was last given."""
         self._task = Task(self)
         self._preparing, self._resting = Task(self), QTimer(self, singleShot=True, interval=300)
         self._resting.timeout.connect(self._prepare_slider)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,20 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QMenu,
     QTableView,
 )
 
 from reviewer.core.arrays import Ints
+from reviewer.core.text import tr
 from reviewer.gui import theme
+from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.lettering import lettering
-from reviewer.gui.widgets import text_height, tip
+from reviewer.gui.widgets import menu_text, text_height, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -92,6 +96,8 @@ class _Model(QAbstractTableModel):
         column = self.columns[section]
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _LEFT if column.left or not column.width else _RIGHT
+        if role == _SPOKEN:
+            return column.title.strip() or column.help
         return self.title(section) if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
 
 
@@ -101,8 +107,10 @@ class Table(QTableView):
     pressed_cell = Signal(int, int)
     """The user clicked an item, or pressed Enter on it, in a column."""
 
-    def __init__(self, name: str, *, several: bool = False) -> None:
+    def __init__(self, name: str, *, several: bool = False, sorted_outside: bool = False) -> None:
+        """With `sorted_outside`, the owner answers clicks on every heading."""
         super().__init__()
+        self._sorted_outside = sorted_outside
         self.setAccessibleName(name)
         self._model = _Model(self)
         self._given: Ints = self._model.items
@@ -199,6 +207,22 @@ class Table(QTableView):
                 cell = QRect(self.columnViewportPosition(index) + 5, 0, self.columnWidth(index) - 9, tall)
                 if cell.width() > 0:
                     _paint_column(painter, column, cell, places)
+            if self.hasFocus() and reached_by_keys(self):
+                painter.setPen(QColor(colors.accent))
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        for index, column in enumerate(self._model.columns):
+            if self._sorted_outside or column.keys is not None:
+                title = menu_text(tr("Sort by {column}", column=column.title))
+                menu.addAction(title, partial(self.horizontalHeader().sectionClicked.emit, index))
+        if menu.isEmpty():
+            menu.deleteLater()
+            event.ignore()
+        else:
+            menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

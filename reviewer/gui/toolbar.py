@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.text import tr
 from reviewer.gui import overlay, theme
+from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.session import Session
 from reviewer.gui.widgets import choice, label, row
 from reviewer.metrics.match import Status
@@ -120,6 +121,7 @@ class Toolbar(QToolBar):
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
         button.setAccessibleName(action.text())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if titled:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
@@ -154,7 +156,8 @@ class Toolbar(QToolBar):
     def _set_class(self, index: int) -> None:
         if self._session:
             self._session.set(cls=index - 1 if index else None)
-            self.typed.emit()
+            if not reached_by_keys(self.classes):
+                self.typed.emit()
 
 
 def _swatch(status: Status) -> QIcon:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from reviewer.core.errors import InputError
 from reviewer.core.places import resource
@@ -18,6 +18,7 @@ from reviewer.gui.chores import library_loads
 from reviewer.gui.header import Header
 from reviewer.gui.image_tab import ImageTab
 from reviewer.gui.inputs import InputFlows
+from reviewer.gui.keyboard import Keyboard, enter
 from reviewer.gui.layout import Workspace
 from reviewer.gui.live import LiveModel
 from reviewer.gui.saving import SaveFlows
@@ -47,7 +48,7 @@ class Window(QMainWindow):
         self.canvas = self.image_tab.canvas
         self.workspace = Workspace(self, self.image_tab)
         self.inputs, self.saving, self.dialogs = InputFlows(self), SaveFlows(self), Dialogs(self)
-        self.commands = Actions(self)
+        self.commands, self.keyboard = Actions(self), Keyboard(self, self.canvas)
         actions = self.commands.by_name
         self.image_tab.add_tools(actions)
         self.toolbar, self.header = Toolbar(actions, self.commands.menus["Model"]), Header(actions["scoring"])
@@ -70,6 +71,8 @@ class Window(QMainWindow):
         self.undressed = True
         self.canvas.painted.connect(self._dress_soon)
         self.canvas.drawn.connect(self.dialogs.name_new_box)
+        self.canvas.menu_requested.connect(self.commands.offer_for_box)
+        self.canvas.numbers_requested.connect(self.dialogs.coordinates)
         self.canvas.double_clicked.connect(self.dialogs.reclassify)
         self.canvas.mode_changed.connect(self.commands.follow)
         self.workspace.tabs.currentChanged.connect(self.commands.follow)
@@ -114,6 +117,18 @@ class Window(QMainWindow):
 
     def show_image(self) -> None:
         self._show_image_tab()
+        self.canvas.setFocus()
+
+    def step_focus(self, step: int) -> None:
+        """Move the keyboard to the next (1) or previous (-1) part of the window."""
+        parts = [*self.workspace.in_view(), self.toolbar, self.header, self.status]
+        parts = [part for part in (self.welcome, *parts) if part.isVisible()]
+        focus = QApplication.focusWidget() or self
+        place = next((at for at, part in enumerate(parts) if part.isAncestorOf(focus) or part is focus), 0)
+        enter(parts[(place + step) % len(parts)])
+
+    def escape(self) -> None:
+        self.canvas.escape()
         self.canvas.setFocus()
 
     def close_review(self) -> bool:

@@ -30,6 +30,7 @@ _BY_CAUSE = {
 }
 _BY_KIND = {
     "class": later("Check this class's labels first, then give it more training images."),
+    "unlabelled": later("See whether those images are really background, or were never labelled."),
     "confusion": later(
         "Check that the two are labelled consistently, or merge them if the difference does not matter."
     ),
@@ -57,10 +58,15 @@ class Point(NamedTuple):
 
 
 def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
-    """What concerns the whole model or a whole class comes before the slices."""
-    for finding in sorted(found, key=lambda one: one.kind not in ("cost", "class", "confusion")):
+    """What concerns the whole model or a whole class comes before the slices. No advice is repeated."""
+    said = set()
+    for finding in sorted(
+        found, key=lambda one: one.kind not in ("cost", "class", "unlabelled", "confusion")
+    ):
         action = _BY_CAUSE.get(costliest) if finding.kind == "cost" else _BY_KIND.get(finding.kind)
-        yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
+        advice = "" if finding.kind in said else tr(action or _OTHERWISE)
+        said.add(finding.kind)
+        yield Point(finding.kind, finding.text, advice, finding.examples)
 
 
 def doubtful_labels(found: Suspects) -> Iterator[Point]:

@@ -68,6 +68,7 @@ class Content:
         beta: float = 1.0,
         cls: int | None = None,
         images: Bools | None = None,
+        message: str = "",
     ) -> None:
         if review.run is None:
             raise InputError(tr("A report needs predictions. Open some, or run a model."))
@@ -89,6 +90,7 @@ class Content:
             raise InputError(tr("No image passes the filter."))
 
         self.title = self.scrub.name(self.dataset.name)
+        self.message = self.scrub(message.strip())
         self.run_names = [self.scrub.name(name) for name in distinct_names(self.runs)]
         self.notes = [
             replace(note, text=self.scrub(note.text))

@@ -40,12 +40,12 @@ class Request:
     beta: float = 1.0
     cls: int | None = None
     images: Bools | None = None
+    message: str = ""
 
     @lazy
     def content(self) -> Content:
-        return Content(
-            self.review, iou=self.iou, conf=self.conf, beta=self.beta, cls=self.cls, images=self.images
-        )
+        point = {"iou": self.iou, "conf": self.conf, "beta": self.beta}
+        return Content(self.review, **point, cls=self.cls, images=self.images, message=self.message)
 
     @lazy
     def image_rows(self) -> Ints:

@@ -30,6 +30,7 @@ def write_report(
     beta: float = 1.0,
     cls: int | str | None = None,
     images: Bools | None = None,
+    message: str = "",
     progress: Progress = silent,
 ) -> None:
     """Report on the active run: on everything, or on the class `cls` and the `images` marked True."""
@@ -37,7 +38,9 @@ def write_report(
 
     index = review.class_index(cls) if isinstance(cls, str) else cls
     write_content(
-        Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images), Path(path), progress
+        Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images, message=message),
+        Path(path),
+        progress,
     )
 
 

@@ -58,7 +58,7 @@ class Driver:
         """Press keys such as "D" or "Ctrl+Z" in whatever has the focus."""
         for key in keys:
             combination = QKeySequence(key)[0]
-            target = on or QApplication.focusWidget() or self.window
+            target = on or QApplication.activePopupWidget() or QApplication.focusWidget() or self.window
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
 
     def point(self, x, y):

@@ -104,7 +104,7 @@ def test_the_next_window_restores_the_docks_with_one_tab_bar_a_group(opened, tin
         second.open(tiny.root, tiny.predictions)
         bars = second.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
         fronts = [bar.tabText(bar.currentIndex()) for bar in bars if bar.isVisible() and bar.count()]
-        assert sorted(fronts) == ["Boxes", "Classes", "Errors", "Images", "ROC"]
+        assert sorted(fronts) == ["Boxes", "Classes", "Errors", "Image list", "ROC"]
 
 
 def test_commands_can_be_searched_and_run(opened):

@@ -1,8 +1,17 @@
 """The widget that shows the current image and turns the mouse into gestures."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from reviewer.core import geometry
@@ -26,6 +35,10 @@ class Canvas(QWidget):
     """A photo, or the reason why there is none, is on screen."""
     mode_changed = Signal()
     double_clicked = Signal()
+    numbers_requested = Signal()
+    """The user would rather type the new box."""
+    menu_requested = Signal(QPoint)
+    """At this place on the screen."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,6 +101,11 @@ class Canvas(QWidget):
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         self.viewport.zoom(factor, QPointF(self.rect().center()) if around is None else around)
         self.want_photos()
+        self.update()
+
+    def pan(self, across: int, down: int) -> None:
+        """Look a step further that way."""
+        self.viewport.pan(QPointF(-np.sign(across) * self.width() / 8, -np.sign(down) * self.height() / 8))
         self.update()
 
     def reveal(self, zoom: bool) -> None:
@@ -165,7 +183,24 @@ class Canvas(QWidget):
             gesture.finish()
         elif event.button() == Qt.MouseButton.LeftButton and not isinstance(gesture, gestures.Resize):
             self._click(gesture.session, event)
+        elif event.button() == Qt.MouseButton.RightButton:
+            if not set(self._entries_at(event.position())) & set(gesture.session.selected):
+                self._click(gesture.session, event)
+            self.menu_requested.emit(event.globalPosition().toPoint())
         self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.session and self.drawing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.set_drawing(False)
+            self.session.select(())
+            self.numbers_requested.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The right button also pans, so its menu waits for the release."""
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            self.menu_requested.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._on_selected_label(event.position()):

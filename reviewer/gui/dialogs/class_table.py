@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -162,6 +162,13 @@ class ClassTable(QTableView):
         for column in (LABELS, PREDICTIONS):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance("00,000,000") + 16)
         self.clicked.connect(self._clicked)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """From any column, Space ticks the class and F2 chooses what it counts as."""
+        column = {Qt.Key.Key_Space: NAME, Qt.Key.Key_F2: TARGET}.get(Qt.Key(event.key()))
+        if column is not None:
+            self.setCurrentIndex(self.currentIndex().siblingAtColumn(column))
+        self._clicked(self.currentIndex()) if column == TARGET else super().keyPressEvent(event)
 
     def _clicked(self, index: QModelIndex) -> None:
         if index.column() == TARGET and not self.indexWidget(index):

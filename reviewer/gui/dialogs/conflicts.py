@@ -193,13 +193,13 @@ class ChoiceDialog(QDialog):
         self._preview = preview
         self._choices: dict[int, Keep] = {}
         self.table = self._table([subject, tr("Mine"), tr("Theirs")], rows)
+        self.table.setAccessibleName(title)
         self.buttons = QDialogButtonBox()
         self.apply = self.buttons.addButton(tr("Apply"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.addButton(tr("Decide later"), QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.apply.setEnabled(False)
-        self.apply.setDefault(True)
         self.all = {"mine": QPushButton(tr("All mine")), "theirs": QPushButton(tr("All theirs"))}
         self.all["mine"].clicked.connect(self._all_mine)
         self.all["theirs"].clicked.connect(self._all_theirs)
@@ -215,6 +215,7 @@ class ChoiceDialog(QDialog):
         layout.addWidget(label(text, wrap=True))
         layout.addLayout(middle, 1)
         layout.addLayout(row(*self.all.values(), None, self.buttons, margins=(0, 0, 0, 0)))
+        self.apply.setDefault(True)
         self.resize(1200 if preview else 760, 460 if preview else 340)
         self.table.setCurrentIndex(self.table.model().index(0, 1))
 

@@ -97,7 +97,6 @@ class ExportDialog(QDialog):
             "QListWidget { padding: 4px; border-radius: 6px; } ::item { padding-left: 6px; }"
         )
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.export_button.setDefault(True)
         self.bar.hide()
         right = QVBoxLayout()
         right.addWidget(self.form)
@@ -110,6 +109,7 @@ class ExportDialog(QDialog):
         right.setSpacing(8)
         layout.addWidget(self.kinds)
         layout.addLayout(right, 1)
+        self.export_button.setDefault(True)  # only now does it belong to the dialog
         self.resize(780, 430)
 
     def _choose(self, row: int) -> None:

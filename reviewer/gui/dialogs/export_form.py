@@ -1,5 +1,6 @@
 """The options of one export: its format, what it covers and where it goes."""
 
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QRadioButton,
     QVBoxLayout,
@@ -41,6 +43,7 @@ class ExportForm(QWidget):
         )
         self.filtered = QRadioButton(menu_text(self._filter_title()))
         self.target, self._target_title = QLineEdit(), label()
+        self.message = QPlainTextEdit(placeholderText=tr("Optional: your conclusions, to stand at the top"))
         self.open_result = QCheckBox(tr("Open when done"))
         self.open_result.setChecked(bool(self._stored.value("export/open", True, bool)))
         self.everything.setChecked(True)
@@ -60,6 +63,7 @@ class ExportForm(QWidget):
         self.formats.addItems([one.title for one in chosen.formats])
         self._form.setRowVisible(self.formats, len(chosen.formats) > 1)
         self._form.setRowVisible(self._scope, chosen.filtered)
+        self._form.setRowVisible(self.message, self.format.suffix in (".html", ".md"))
         self._suggest()
 
     def path(self) -> Path:
@@ -74,11 +78,12 @@ class ExportForm(QWidget):
         """With only a class and a name to filter by, the figures are exactly the window's."""
         review, view = self._session.review, self._session.view
         setting = view.setting
+        whole = Request(review, setting.iou, setting.conf, setting.beta, message=self.message.toPlainText())
         if not (self.choice.filtered and self.filtered.isChecked()):
-            return Request(review, setting.iou, setting.conf, setting.beta)
+            return whole
         by_status = setting.show != "all" or setting.only is not None
         images = view.browsed if by_status else named(view.images, setting.name)
-        return Request(review, setting.iou, setting.conf, setting.beta, view.cls, np.array(images))
+        return replace(whole, cls=view.cls, images=np.array(images))
 
     def remember(self, path: Path) -> None:
         self._folder = path.parent
@@ -120,6 +125,9 @@ class ExportForm(QWidget):
         browse = QPushButton(tr("Browse…"), autoDefault=False)
         browse.clicked.connect(self._browse)
         self._target_title.setBuddy(self.target)
+        self.message.setAccessibleName(tr("Message"))
+        self.message.setTabChangesFocus(True)
+        self.message.setFixedHeight(5 * self.fontMetrics().lineSpacing())
 
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 4, 0, 0)
@@ -131,6 +139,7 @@ class ExportForm(QWidget):
         form.addRow(tr("Format"), self.formats)
         form.addRow("", self.caveat)
         form.addRow(tr("Covers"), self._scope)
+        form.addRow(tr("Message"), self.message)
         form.addRow(self._target_title, row(self.target, browse, margins=(0, 0, 0, 0)))
         form.addRow("", self.open_result)
 

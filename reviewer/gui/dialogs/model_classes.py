@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -49,6 +49,12 @@ class ClassTable(QTableWidget):
         self.setItemDelegateForColumn(_DATASET, _Chooser(self))
         self.cellClicked.connect(self._edit_row)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_F2) and self.currentRow() >= 0:
+            self._edit_row(self.currentRow())
+        else:
+            super().keyPressEvent(event)
+
     def show_join(self, join: ClassJoin) -> None:
         self.names = join.names
         self.setRowCount(len(join.names))
@@ -75,7 +81,7 @@ class ClassTable(QTableWidget):
                 self.joins[self.names[row]] = target
             self.changed.emit()
 
-    def _edit_row(self, row: int, column: int) -> None:
+    def _edit_row(self, row: int) -> None:
         index = self.model().index(row, _DATASET)
         self.setCurrentIndex(index)
         if not self.indexWidget(index):

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -192,6 +192,7 @@ class ModelDialog(QDialog):
         self.remarks.hide()
         scrolling = QScrollArea(widgetResizable=True)
         scrolling.setFrameShape(QFrame.Shape.NoFrame)
+        scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolling.setWidget(self.form)
         self.tabs.addTab(scrolling, tr("Settings"))
         self.tabs.addTab(self._classes_page(), tr("Classes"))
@@ -213,7 +214,12 @@ class ModelDialog(QDialog):
         layout.setContentsMargins(4, 8, 0, 0)
         layout.addWidget(self.classes)
         layout.addLayout(
-            row(label(tr("Click a class to change it."), "muted"), None, names, margins=(0, 0, 0, 0))
+            row(
+                label(tr("Click a class, or press F2, to change it."), "muted"),
+                None,
+                names,
+                margins=(0, 0, 0, 0),
+            )
         )
         return page
 

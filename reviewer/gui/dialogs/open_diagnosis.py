@@ -16,6 +16,7 @@ from reviewer.formats.dataset import Dataset
 from reviewer.formats.health import frames
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.nearby import likely_predictions
 from reviewer.formats.remembered import OF_PREDICTIONS, chosen, recalled, remember
 from reviewer.gui import opening
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, Sketch
@@ -68,6 +69,8 @@ class Diagnosis:
     problem: InputError | None = None
     problem_in: Path | None = None
     """The predictions that the problem is about; None for the dataset."""
+    nearby: tuple[Path, ...] = ()
+    """Predictions to offer, where none were given."""
 
 
 def diagnose(choices: Choices, progress: Progress) -> Diagnosis:
@@ -86,7 +89,7 @@ def diagnose(choices: Choices, progress: Progress) -> Diagnosis:
             runs.append(load_run(path, dataset, choices.for_run(path), progress=progress))
     except InputError as error:
         return Diagnosis(dataset, tuple(runs), error, path)
-    return Diagnosis(dataset, tuple(runs))
+    return Diagnosis(dataset, tuple(runs), nearby=() if runs else tuple(likely_predictions(dataset)))
 
 
 def telling_images(diagnosis: Diagnosis) -> list[int]:

@@ -222,6 +222,7 @@ class OpenDialog(QDialog):
         if typed := fields.encoding.lineEdit():
             typed.editingFinished.connect(self._encoding_changed)
         self.findings.chosen.connect(self.choose)
+        self.findings.added.connect(fields.runs.add)
         self.findings.shown.connect(self._show_photos)
         self.table.classes.changed.connect(self._regrouped)
         self._loading.progressed.connect(self._advance)
@@ -254,8 +255,8 @@ class OpenDialog(QDialog):
         self._names_button = QPushButton(tr("Name the predictions' classes…"), autoDefault=False)
         self._names_button.clicked.connect(self.pick_prediction_names)
         hint = tr(
-            "Untick a class to hide it, or click its last column to count it as another. No file changes. "
-            "Edits and verdicts stay with the label classes that they were made under."
+            "Untick a class to hide it, or click its last column (F2) to count it as another. "
+            "No file changes. Edits and verdicts stay with the label classes that they were made under."
         )
         layout = QVBoxLayout(page)
         layout.setContentsMargins(0, 8, 0, 0)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from reviewer.core.text import tr
@@ -33,6 +34,7 @@ class PathField(QWidget):
         )
         pickers += [tool_button(tr("Choose a file…"), "file-outline", self.pick_file)] if kinds else []
         for picker in pickers:
+            picker.setAccessibleName(f"{title}: {picker.text()}")
             layout.addWidget(picker)
         if len(pickers) == 1:  # So that all the fields end in line.
             layout.addSpacing(pickers[0].sizeHint().width() + layout.spacing())
@@ -85,9 +87,8 @@ class RunList(QWidget):
         look = (
             f"background: {colors.field}; border: 1px solid {colors.line}; border-radius: 4px; padding: 2px"
         )
-        self.list.setStyleSheet(
-            f"QListWidget {{ {look} }} QListWidget::item:disabled {{ color: {colors.muted} }}"
-        )
+        self.list.setStyleSheet(f"QListWidget {{ {look} }}")
+        self.list.clicked.connect(self._add_first)
         self._remove = tool_button(tr("Remove the selected predictions"), "minus", self.remove)
         layout = QGridLayout(self)
         layout.setContentsMargins(*_FLUSH)
@@ -110,23 +111,27 @@ class RunList(QWidget):
         if paths:
             self.list.setCurrentRow(len(paths) - 1)
         else:
-            QListWidgetItem(tr("Optional: add JSON, CSV or a folder of text files"), self.list).setFlags(
-                Qt.ItemFlag.NoItemFlags
-            )
+            hint = QListWidgetItem(tr("Optional: click to add a JSON or CSV file"), self.list)
+            hint.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            hint.setForeground(QColor(theme.colors().muted))
         self._remove.setEnabled(bool(paths))
 
     def add_file(self) -> None:
         kinds = tr("Predictions (*.json *.csv *.tsv *.txt *.xml)")
-        self._add(prompts.pick_file(self, self.title, kinds, self.start))
+        self.add(prompts.pick_file(self, self.title, kinds, self.start))
 
     def add_folder(self) -> None:
-        self._add(prompts.pick_folder(self, self.title, self.start))
+        self.add(prompts.pick_folder(self, self.title, self.start))
+
+    def _add_first(self) -> None:
+        if not self.paths:
+            self.add_file()
 
     def remove(self) -> None:
         self.show_paths(tuple(path for at, path in enumerate(self.paths) if at != self.list.currentRow()))
         self.changed.emit()
 
-    def _add(self, path: Path | None) -> None:
+    def add(self, path: Path | None) -> None:
         if path and path not in self.paths:
             self.show_paths((*self.paths, absolute(path)))
             self.changed.emit()

@@ -1,5 +1,6 @@
 """The Open dialog's list of what was found and assumed, each with its way to change it."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ class Findings(QScrollArea):
     """An option, its value or None, and the predictions that it is for or None."""
     shown = Signal(object)
     """Images to preview."""
+    added = Signal(object)
+    """The path of predictions that were offered."""
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -71,6 +74,11 @@ class Findings(QScrollArea):
                 classes=len(dataset.labels.classes),
             )
             self._section(dataset.name, summary, dataset.notes, None)
+            for offered in diagnosis.nearby:
+                text = tr("{name} looks like predictions.", name=offered.relative_to(dataset.root))
+                self._add(
+                    "lightbulb-outline", theme.colors().accent, text, self._link(tr("Add them"), run=offered)
+                )
         for run in diagnosis.runs:
             self._section(
                 run.name, tr("Predictions: {n}.", n=f"{len(run.predictions):,}"), run.notes, run.source
@@ -79,6 +87,9 @@ class Findings(QScrollArea):
             self._others_set(path)
         self._rows.addStretch()
         self.verticalScrollBar().setValue(position)
+        stops = [w for w in self.findChildren(QWidget) if isinstance(w, QComboBox | QPushButton)]
+        for first, second in pairwise([self, *stops]):  # else they come after the dialog's buttons
+            self.setTabOrder(first, second)
 
     def _start(self) -> None:
         if old := self.takeWidget():
@@ -140,6 +151,8 @@ class Findings(QScrollArea):
         mark.setPixmap(theme.icon(icon, color).pixmap(16, 16))
         words.setMinimumWidth(100)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for control in controls:
+            control.setAccessibleDescription(text)
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(1, 1)
@@ -180,6 +193,8 @@ class Findings(QScrollArea):
         sender = self.sender()
         if images := sender.property("images"):
             self.shown.emit(list(images.value))
+        elif offered := sender.property("run"):
+            self.added.emit(offered.value)
         else:
             option, value, run = sender.property("choice").value
             self.chosen.emit(option, sender.currentData() if isinstance(sender, QComboBox) else value, run)

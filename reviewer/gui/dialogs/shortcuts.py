@@ -8,7 +8,7 @@ from reviewer.core.text import tr
 from reviewer.gui.commands import MENUS, OTHER_INPUTS
 from reviewer.gui.widgets import label
 
-COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",))
+COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
 
 
 class ShortcutSheet(QDialog):
@@ -26,7 +26,9 @@ class ShortcutSheet(QDialog):
                 rows = [(_native(c.keys[0]), tr(c.title).rstrip("…")) for c in MENUS[menu] if c and c.keys]
                 _add_section(form, tr(menu), rows)
             columns.addLayout(form)
-        _add_section(form, tr("On the photo"), [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS])
+        _add_section(
+            form, tr("Other keys, and the mouse"), [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS]
+        )
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
@@ -44,4 +46,4 @@ def _add_section(form: QFormLayout, title: str, rows: list[tuple[str, str]]) -> 
     heading.setContentsMargins(0, 12, 0, 2)
     form.addRow(heading)
     for keys, effect in rows:
-        form.addRow(label(keys, "key"), label(effect))
+        form.addRow(label(keys, "key"), label(effect, wrap=len(effect) > 30))

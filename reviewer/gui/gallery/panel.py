@@ -101,7 +101,7 @@ class GalleryPanel(Panel):
         if listing := self._fresh():
             subjects = listing.subjects
             self.session.reveal(
-                int(subjects.label[index]), int(subjects.prediction[index]), view=listing.view
+                int(subjects.label[index]), int(subjects.prediction[index]), view=listing.view, zoom=True
             )
 
     def fix(self) -> None:
@@ -135,6 +135,7 @@ class GalleryPanel(Panel):
             self.count.setText(f"{total:,}")
         if chosen and self.grid.current >= 0:
             self.detail.setText(self.grid.tile(self.grid.current).why.text)
+            self.grid.setAccessibleDescription(f"{self.grid.current + 1}/{total}. {self.detail.text()}")
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")
             self.detail.setText(hint if total else "")

@@ -45,12 +45,13 @@ class _Asking(NamedTuple):
     least: float
     most: float
     step: float
+    percent: bool = False
 
 
 _GOALS: dict[GoalKind, _Asking] = {
     "f_beta": _Asking(later("Best F-score, with beta"), 1, 0.1, 10, 0.5),
-    "recall": _Asking(later("Recall of at least"), 0.9, 0.001, 1, 0.01),
-    "precision": _Asking(later("Precision of at least"), 0.9, 0.001, 1, 0.01),
+    "recall": _Asking(later("Recall of at least"), 0.9, 0.001, 1, 0.01, True),
+    "precision": _Asking(later("Precision of at least"), 0.9, 0.001, 1, 0.01, True),
     "fp_per_image": _Asking(later("FPs per image, at most"), 0.1, 0, 1000, 0.05),
 }
 _BEHIND_COLUMN = {3: Status.FP, 4: Status.FN, 6: Status.FP, 7: Status.TP, 8: Status.FP, 9: Status.FN}
@@ -77,12 +78,14 @@ class AdvisorPanel(Panel):
         self._shown: _Shown | None = None
         self._focus = self._followed = session.view.cls
         self.goal = choice(tr("Goal"), [tr(asking.title) for asking in _GOALS.values()])
-        self.value = QDoubleSpinBox(decimals=3)
+        self.value = QDoubleSpinBox()
         self.value.setKeyboardTracking(False)
         self.value.setAccessibleName(tr("Target"))
-        self.apply_button = QPushButton(tr("Apply"))
+        self.apply_button = QPushButton(tr("Apply to all classes"))
         self.apply_button.setProperty("role", "primary")
-        self.apply_button.setToolTip(tr("Use this threshold in the window"))
+        self.apply_button.setToolTip(
+            tr("The window has one threshold. Export them to deploy one for each class.")
+        )
         self.export_button = tool_button(
             tr("Export as JSON…"), "export-variant", self.export, show_title=True
         )
@@ -100,7 +103,10 @@ class AdvisorPanel(Panel):
         self.body.addLayout(row(self.summary, margins=(10, 2, 10, 0)))
         self.body.addLayout(row(self.remark, margins=(10, 2, 10, 6)))
         self.body.addWidget(split, 1)
+        kind, target = session.goal
+        self.goal.setCurrentIndex(list(_GOALS).index(kind) if kind in _GOALS else 0)
         self._ask()
+        self.value.setValue(target * self._scale)
         self.goal.currentIndexChanged.connect(self._ask)
         self.value.valueChanged.connect(self.refresh)
         self.apply_button.clicked.connect(self.apply)
@@ -117,10 +123,8 @@ class AdvisorPanel(Panel):
         if view.cls != self._followed:
             self._focus = self._followed = view.cls
         run, known = self.session.review.run, self._shown
-        live, goal = (
-            bool(run and run.device),
-            Goal(list(_GOALS)[self.goal.currentIndex()], self.value.value()),
-        )
+        goal = Goal(list(_GOALS)[self.goal.currentIndex()], round(self.value.value() / self._scale, 6))
+        live, self.session.goal = bool(run and run.device), (goal.kind, goal.value)
         cls = self._focus if (self._focus or 0) < len(view.scores.scorer.classes) else None
         basis = view.scores.scorer, view.scores.iou, live
 
@@ -152,6 +156,7 @@ class AdvisorPanel(Panel):
     def apply(self) -> None:
         if self._shown and (conf := self._shown.advice.point(self._shown.cls).conf) is not None:
             self._set_confidence(conf)
+            self.session.said.emit(tr("The confidence is now {conf:g}, for every class.", conf=conf))
 
     def export(self) -> None:
         if not (advice := self.advice):
@@ -171,9 +176,12 @@ class AdvisorPanel(Panel):
 
     def _ask(self) -> None:
         asking = list(_GOALS.values())[self.goal.currentIndex()]
-        self.value.setRange(asking.least, asking.most)
-        self.value.setSingleStep(asking.step)
-        self.value.setValue(asking.value)
+        self._scale = scale = 100 if asking.percent else 1
+        self.value.setDecimals(1 if asking.percent else 3)
+        self.value.setSuffix("%" * asking.percent)
+        self.value.setRange(asking.least * scale, asking.most * scale)
+        self.value.setSingleStep(asking.step * scale)
+        self.value.setValue(asking.value * scale)
         self.refresh()
 
     def _choose(self, items: list[int]) -> None:
@@ -324,4 +332,6 @@ def _remarks(advice: Advice, cls: int | None) -> list[str]:
     elif cls is None and len(advice.classes) > 1:
         p, r = (formatted("precision", value) for value in (combined.precision, combined.recall))
         remarks.append(tr("With a threshold for each class: P {p}, R {r}.", p=p, r=r))
+    if any(point.labels and not point.met for point in advice.classes):
+        remarks.append(tr("Amber: out of reach, so the closest is shown."))
     return remarks

@@ -5,6 +5,7 @@ from functools import cache
 from reviewer.core.text import tr
 from reviewer.gui import editing, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
+from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table, longest
@@ -16,6 +17,7 @@ class BoxesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = Table(tr("Boxes in this image"), several=True)
+        self.table.setProperty(PASSES_KEYS, True)
         self.body.addWidget(self.table)
         self._scene = session.scene
         self.table.chosen.connect(self._select)
@@ -52,6 +54,7 @@ class BoxesPanel(Panel):
                     left=True,
                     color=lambda e: theme.status_color(scene.status[e]),
                     tooltip=status,
+                    help=tr("Status"),
                 ),
                 *columns,
                 Column(tr("Why"), why, color=lambda _: muted, tooltip=reason, longest=tr("Low confidence")),

@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
 from reviewer.core.tables import Label
 from reviewer.core.text import tr
 from reviewer.gui import theme
@@ -42,7 +45,10 @@ class ChangesPanel(Panel):
         muted = theme.colors().muted
         columns = [
             Column(
-                tr("Change"), lambda i: self._summary(changes[i]), tooltip=lambda i: self._detail(changes[i])
+                tr("Change"),
+                lambda i: self._summary(changes[i]),
+                tooltip=lambda i: self._detail(changes[i]),
+                longest="0" * 10,
             ),
             Column(
                 tr("Image"),
@@ -54,6 +60,9 @@ class ChangesPanel(Panel):
         self.table.show_items(len(changes), columns)
         self.table.select_items([i for i, change in enumerate(changes) if change.label.id in chosen])
         self._describe()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.revert.click() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
 
     def _summary(self, change: NetChange) -> str:
         before, after, classes = change.before, change.after, self.session.review.classes

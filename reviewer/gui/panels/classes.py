@@ -4,6 +4,7 @@ import numpy as np
 
 from reviewer.core.text import tr
 from reviewer.gui import theme
+from reviewer.gui.keyboard import TAKES_LETTERS
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table, longest
@@ -20,6 +21,7 @@ class ClassesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = Table(tr("Classes"))
+        self.table.setProperty(TAKES_LETTERS, True)
         self.body.addWidget(self.table)
         self._just_focused = False
         self.table.chosen.connect(self._focus)

@@ -117,7 +117,7 @@ class Matrix(QAbstractScrollArea):
             self._current = true, predicted
             self.verticalScrollBar().setValue((true - 2) * self._tall)
             self.horizontalScrollBar().setValue((predicted - 2) * self._wide)
-            self.setAccessibleDescription(self.describe(true, predicted))
+            self.setAccessibleDescription(f"{self.describe(true, predicted)}: {self.counts[true, predicted]}")
             self.viewport().update()
         else:
             super().keyPressEvent(event)

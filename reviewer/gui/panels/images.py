@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from reviewer.core.text import tr
 from reviewer.gui import theme
+from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table
@@ -25,7 +26,8 @@ class ImagesPanel(Panel):
         self.search.setAccessibleName(tr("Filter by name"))
         self.search.setToolTip(tr("Only images whose name holds this are listed and scored."))
         self.shows = choice(tr("Which images to list"), [tr(title) for title in SHOWS.values()])
-        self.table, self.summary = Table(tr("Images")), Line()
+        self.table, self.summary = Table(tr("Images"), sorted_outside=True), Line()
+        self.table.setProperty(PASSES_KEYS, True)
         self._reset = tool_button(tr("List all images, worst first"), "filter-remove-outline", self._clear)
         footer = row(self.summary, self._reset, margins=(8, 0, 4, 0))
         footer.setStretch(0, 1)

@@ -30,6 +30,7 @@ MEASURED_UNASKED = 5000
 _ICONS = {
     "cost": "chart-bar",
     "class": "tag-outline",
+    "unlabelled": "image-off-outline",
     "confusion": "swap-horizontal",
     "threshold": "tune-variant",
     "size": "resize",

@@ -15,6 +15,7 @@ from reviewer.core.geometry import as_box
 from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.gui import editing, overlay, theme
+from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.compare_photo import BoxedPhoto, Outlines
 from reviewer.gui.photos import PhotoCache
@@ -49,6 +50,7 @@ class SuspectsPanel(Panel):
         top.addWidget(self.count, 1)
         top.addWidget(self.gallery)
         self.table = Table(tr("Suspect labels"))
+        self.table.setProperty(PASSES_KEYS, True)
         self.body.addLayout(top)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self._details())
@@ -120,7 +122,7 @@ class SuspectsPanel(Panel):
             return
         place, from_model = self.table.currentIndex().row(), suspect.kind != Kind.REPEATED
         if editing.apply(self.session, suspect.changes, suspect.suggestion, from_model=from_model):
-            self.session.said.emit(tr("Done: {fix}", fix=suspect.suggestion))
+            self.session.said.emit(tr("Done: {fix}. Ctrl+Z takes it back.", fix=suspect.suggestion))
             self._go_to(place)
 
     def dismiss(self) -> None:
@@ -201,7 +203,11 @@ class SuspectsPanel(Panel):
             Column(tr("Kind"), lambda item: tr(TITLES[Kind(found.kind[item])]), 13, left=True, tooltip=told),
             Column(tr("Class"), lambda item: found.classes[found.cls[item]], tooltip=told),
             Column(
-                tr("Doubt"), lambda item: f"{found.score[item]:.2f}", 5, bar=found.score.item, help=meaning
+                tr("Suspicion"),
+                lambda item: f"{found.score[item]:.2f}",
+                5,
+                bar=found.score.item,
+                help=meaning,
             ),
         ]
 

@@ -24,6 +24,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
 def _blocks(content: Content) -> Iterator[str]:
     scores = content.scores
     yield "## " + _text(tr("Detection report: {name}", name=content.title))
+    yield from (_text(line) for line in content.message.splitlines() if line.strip())
     setting = tr(
         "Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.",
         run=content.run_name,
