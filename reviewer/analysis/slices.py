@@ -9,6 +9,7 @@ from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.places import Counted, ap_from_places, counted
 from reviewer.core.arrays import Floats, Ints
+from reviewer.core.parallel import in_parallel
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer
@@ -66,7 +67,7 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
     found: list[Slice] = []
     for dimension in dimensions(scorer.labels, traits):
         count = len(dimension.names)
-        of_label, of_prediction = dimension.bucket(scorer.labels), dimension.bucket(scorer.predictions)
+        of_label, of_prediction = dimension.bucket(scorer.labels), _of_predictions(dimension, scorer)
         buckets = of_label[tps.label], of_prediction[fps.prediction], of_label[fns.label]
         counts = np.array([np.bincount(bucket, minlength=count + 1)[:count] for bucket in buckets])
         filled = np.flatnonzero(counts.any(axis=0)).tolist()
@@ -82,6 +83,13 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
     return found
 
 
+def _of_predictions(dimension: Dimension, scorer: Scorer) -> Ints:
+    """Block by block, which is quicker and spares memory."""
+    table = scorer.predictions
+    blocks = [table.take(table.in_images(*block)) for block in scorer.ranking.blocks]
+    return np.concatenate(in_parallel(dimension.bucket, blocks))
+
+
 def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, count: int) -> Floats:
     """(buckets, classes and last the mean). Each bucket gets its own copy of the ranking's places."""
     classes, position = len(scorer.classes), scorer.ranking.position
@@ -92,7 +100,10 @@ def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, co
         return np.bincount(curve, minlength=count * classes)
 
     def places(bucket: Ints, rows: Ints) -> Ints:
-        return np.sort(bucket.astype(np.int64) * length + position.take(rows))
+        keys = np.multiply(bucket, length, dtype=np.int64)
+        keys += position.take(rows)
+        keys.sort()
+        return keys
 
     starts = np.arange(count)[:, None] * length + scorer.ranking.starts(classes)[:-1]
     ap = ap_from_places(

@@ -23,7 +23,7 @@ from reviewer.formats.glance import first_photo, is_heavy
 from reviewer.formats.inputs import Inputs, absolute, flag
 from reviewer.formats.remembered import recalled
 
-__all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead", "warm"]
+__all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead"]
 
 _LABEL_EFFORT = 4
 """A byte of COCO labels takes about as long to load as this many bytes of results."""
@@ -96,14 +96,6 @@ def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
     return coco_results.reading_ahead(run, _LABEL_EFFORT * stamp(str(labels))[0])
 
 
-def warm(inputs: Inputs) -> None:
-    """Fill the cache. Bad input is left for the load that follows to report."""
-    with suppress(InputError), reading_ahead(inputs):
-        dataset = load_dataset(inputs)
-        for path in inputs.predictions:
-            load_run(path, dataset, inputs)
-
-
 def list_photos(folder: Path) -> Images:
     """The photos under a folder, or the one photo that is named, with their sizes."""
     from reviewer.core.photos import SUFFIXES
@@ -119,8 +111,8 @@ def list_photos(folder: Path) -> Images:
 
 
 def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None) -> Dataset:
-    entry = stored.dataset_entry(inputs)
-    if not overlay and (dataset := stored.stored_dataset(entry)):
+    entry = stored.dataset_entry(inputs, overlay)
+    if dataset := stored.stored_dataset(entry):
         return dataset
     from reviewer.formats.assembly import assemble
     from reviewer.formats.discovery import choose, discover
@@ -130,8 +122,7 @@ def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes
         raise InputError(tr("There is no folder at {path}.", path=inputs.images))
     sources = discover(inputs, disk)
     dataset = assemble(choose(sources, inputs), [source.split for source in sources], inputs, disk)
-    if not overlay:
-        stored.store_dataset(entry, dataset, disk)
+    stored.store_dataset(entry, dataset, disk)
     return dataset
 
 

@@ -66,7 +66,7 @@ def _build() -> int:
     return max((path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.py")), default=0)
 
 
-def dataset_entry(inputs: Inputs) -> Path:
+def dataset_entry(inputs: Inputs, overlay: Mapping[Path, bytes | None] | None = None) -> Path:
     options = (
         inputs.images,
         inputs.split,
@@ -76,8 +76,12 @@ def dataset_entry(inputs: Inputs) -> Path:
         inputs.label_layout,
     )
     within = [path for path in inputs.predictions if path.is_relative_to(inputs.dataset)]
+    stand_ins = sorted(
+        (str(path), None if content is None else hashlib.sha256(content).digest())
+        for path, content in (overlay or {}).items()
+    )
     return cache.entry(
-        "labels", _build(), language(), inputs.dataset, options, inputs.merge, inputs.hide, within
+        "labels", _build(), language(), inputs.dataset, options, inputs.merge, inputs.hide, within, stand_ins
     )
 
 

@@ -13,7 +13,7 @@ from reviewer import __version__
 from reviewer.core.errors import InputError
 from reviewer.core.places import data_dir
 from reviewer.core.text import LANGUAGES, set_language, tr
-from reviewer.gui import preferences, prompts, theme
+from reviewer.gui import memory, preferences, prompts, theme
 from reviewer.gui.opening import Opening
 from reviewer.gui.window import Window
 
@@ -65,6 +65,7 @@ class Caretaker(QObject):
         if self._ticks == 3:
             gc.freeze()  # the modules' own objects, which would make each full collection a visible pause
         gc.collect(2 if self._ticks % 10 == 0 else 1)
+        memory.give_back()
 
 
 def use_language(app: QApplication) -> None:
@@ -86,6 +87,7 @@ def use_language(app: QApplication) -> None:
 
 def start(request: Opening | None) -> tuple[QApplication, Window]:
     gc.disable()
+    memory.share_one_heap()
     sys.setswitchinterval(0.001)  # a busy worker then delays each step of a paint by 1 ms at most, not 5
     app = QApplication(["reviewer"])
     app.setDesktopFileName("reviewer")

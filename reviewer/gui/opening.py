@@ -50,12 +50,12 @@ class Position(msgspec.Struct):
     goal: tuple[str, float] = ("f_beta", 1.0)
 
 
-def warm(inputs: Inputs, progress: Progress) -> None:
+def warm(inputs: Inputs, progress: Progress, *, runs: bool = True) -> None:
     """Parse big files into the cache in another process, since parsing here would freeze the window."""
     if not loading.is_heavy(inputs):
         return
     parser = multiprocessing.get_context("spawn").Process(
-        target=warming.fill_cache, args=(inputs, language())
+        target=warming.fill_cache, args=(inputs, language(), runs)
     )
     parser.start()
     try:

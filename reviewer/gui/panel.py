@@ -1,15 +1,18 @@
 """What all panels share: they work off the GUI thread, only while visible, and say why they are empty."""
 
 import time
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from reviewer.core.text import tr
+from reviewer.gui.chores import Chores
 from reviewer.gui.session import Session
-from reviewer.gui.tasks import Task, Work
+from reviewer.gui.tasks import Task, Work, mailbox
 from reviewer.gui.view import View
 from reviewer.gui.widgets import label
 
@@ -18,10 +21,17 @@ PAUSE = 0.1
 """In a drag, a panel rests between jobs to leave time for the photo. A pause this long ends the rest."""
 
 
+@cache
+def _turns() -> Chores:
+    return Chores(mailbox())
+
+
 class Panel(QWidget):
     """A subclass fills `body` and implements `job` and `present`. Its own controls call `refresh`."""
 
     enlarge_requested = Signal()
+    lane = "docks"
+    """Where its jobs queue. Slow ones use another lane, so as not to hold up the quick."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -38,8 +48,9 @@ class Panel(QWidget):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(content)
         self._pages.addWidget(self._hint)
-        self.task = Task(self)
+        self.task = Task(self, self.lane)
         self._stale, self._started, self._rested = True, 0.0, 0.0
+        self._waiting = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._begin)
         session.changed.connect(self.refresh)
@@ -56,13 +67,18 @@ class Panel(QWidget):
         """On the GUI thread. During a drag, `result` may be a little behind `session.view`."""
         raise NotImplementedError
 
+    def release(self) -> None:
+        """Hidden and out of date: let go of results that keep old scores in memory."""
+
     @property
     def busy(self) -> bool:
-        return self.task.busy or self._timer.isActive()
+        return self.task.busy or self._waiting or self._timer.isActive()
 
     def refresh(self) -> None:
         self._stale = True
-        if self.isVisible() and not self.task.busy:
+        if not self.isVisible():
+            self.release()
+        elif not (self.task.busy or self._waiting):
             resting = min(self._rested - time.monotonic(), PAUSE)
             if resting > 0 or not self._timer.isActive():
                 self._timer.start(max(round(resting * 1000), AFTER_THE_PHOTO_MS))
@@ -76,11 +92,14 @@ class Panel(QWidget):
             self.refresh()
 
     def _begin(self) -> None:
+        if self.session.catching_up and time.monotonic() < self._rested:
+            self._timer.start(round(PAUSE * 1000))
+            return
         view, self._stale, self._started = self.session.view, False, time.monotonic()
         if hint := self.hint(view):
             self._explain(hint)
         elif work := self.job(view):
-            self.task.start(work, self._finish, self._explain)
+            self.task.start(work, self._await_turn, self._explain)
         else:
             self._finish(view)
 
@@ -90,7 +109,15 @@ class Panel(QWidget):
         if self._stale:
             self.refresh()
 
+    def _await_turn(self, result: Any) -> None:
+        """Panels show their results one at a time, since painting several new plots at once is a stall."""
+        self._waiting = True
+        _turns().add(partial(self._finish, result))
+
     def _finish(self, result: Any) -> None:
+        if not isValid(self):
+            return
+        self._waiting = False
         self._pages.setCurrentIndex(0)
         self.present(result)
         now = time.monotonic()

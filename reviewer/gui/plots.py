@@ -1,7 +1,7 @@
 """A pyqtgraph plot of curves whose points can be read out and clicked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -33,6 +33,13 @@ class Trace:
     width: float = 2.0
     dashed: bool = False
     filled: bool = False
+    top_x: float = 1.0
+    """The end of the x axis."""
+    drawn: tuple[Floats, Floats] = field(init=False)
+    """The points to draw. On a large run choosing them takes a while, so make traces on a worker."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "drawn", _thinned(self.x, self.y, self.top_x))
 
 
 @dataclass(frozen=True)
@@ -43,10 +50,23 @@ class Marker:
     symbol: str = "o"
 
 
-def thinned(trace: Trace, top_x: float) -> tuple[Floats, Floats]:
-    """The points to draw: one each time the curve enters another cell of a fine grid, and the last."""
-    known = np.isfinite(trace.x) & np.isfinite(trace.y)
-    x, y = trace.x[known], trace.y[known]
+@dataclass(frozen=True)
+class Chart:
+    """Y runs from 0 to 1."""
+
+    traces: list[Trace]
+    x_title: str
+    y_title: str
+    markers: list[Marker]
+    caption: str
+    x_range: tuple[float, float] = (0, 1)
+    explanation: str = ""
+
+
+def _thinned(x: Floats, y: Floats, top_x: float) -> tuple[Floats, Floats]:
+    """A point each time the curve enters another cell of a fine grid, and the last."""
+    known = np.isfinite(x) & np.isfinite(y)
+    x, y = x[known], y[known]
     keep = run_heads(np.floor(np.minimum(x / top_x, 1.1) * DRAWN_STEPS)) | run_heads(
         np.floor(y * DRAWN_STEPS)
     )
@@ -55,7 +75,7 @@ def thinned(trace: Trace, top_x: float) -> tuple[Floats, Floats]:
 
 
 class Plot(QWidget):
-    """Built once; `show_traces` updates its data. Below it is `caption`, or the point under the mouse."""
+    """Built once; `show_chart` updates its data. Below it is `caption`, or the point under the mouse."""
 
     picked = Signal(float)
     """The user clicked a point with this value."""
@@ -101,17 +121,9 @@ class Plot(QWidget):
             part.installEventFilter(self)
         PictureMenu(self)
 
-    def show_traces(
-        self,
-        traces: Sequence[Trace],
-        x_title: str,
-        y_title: str,
-        markers: Sequence[Marker] = (),
-        caption: str = "",
-        x_range: tuple[float, float] = (0, 1),
-    ) -> None:
-        """Y runs from 0 to 1."""
-        self._set_axes(x_title, y_title, x_range)
+    def show_chart(self, chart: Chart) -> None:
+        traces, markers, caption = chart.traces, chart.markers, chart.caption
+        self._set_axes(chart.x_title, chart.y_title, chart.x_range)
         self.traces, self.markers, self._caption = traces, markers, caption
         while len(self._curves) < len(traces):
             self._curves.append(pg.PlotCurveItem(antialias=True))
@@ -123,9 +135,7 @@ class Plot(QWidget):
             fill.setAlpha(26)
             style = Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine
             pen = pg.mkPen(trace.color, width=trace.width * self.devicePixelRatioF(), style=style)
-            curve.setData(
-                *thinned(trace, x_range[1]), pen=pen, brush=fill, fillLevel=0 if trace.filled else None
-            )
+            curve.setData(*trace.drawn, pen=pen, brush=fill, fillLevel=0 if trace.filled else None)
         edge = pg.mkPen(theme.colors().panel, width=1.5)
         self._dots.setData(
             [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,10 +10,12 @@ from PySide6.QtCore import QObject
 
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
+from reviewer.core.progress import silent
 from reviewer.core.text import tr
-from reviewer.gui import prompts
+from reviewer.gui import opening, prompts
 from reviewer.gui.tasks import Task, wait_for
 from reviewer.review.errors import Outdated, SaveConflict
+from reviewer.review.review import Review
 
 if TYPE_CHECKING:
     from reviewer.gui.window import Window
@@ -94,7 +97,7 @@ class SaveFlows(QObject):
     def reload(self) -> None:
         if session := self._window.session:
             with self._rebuilding():
-                self._guarded(tr("Loading…"), session.review.reload)
+                self._guarded(tr("Loading…"), partial(_reload, session.review))
             if session.review.conflicts:
                 self.settle_conflicts()
 
@@ -145,3 +148,8 @@ class SaveFlows(QObject):
             prompts.tell(self._window, str(error))
             return False
         return True
+
+
+def _reload(review: Review) -> None:
+    opening.warm(review.inputs, silent, runs=False)
+    review.reload()

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.core.errors import InputError
 from reviewer.core.progress import silent
 from reviewer.core.text import tr
 from reviewer.gui.scene import Pick, Scene
-from reviewer.gui.tasks import Task
+from reviewer.gui.tasks import Task, wait_for
 from reviewer.gui.view import Setting, View, Viewer
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
@@ -20,7 +21,7 @@ from reviewer.review.review import Review
 
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
-Matching them all again counts four times."""
+Matching them all again counts four times, and starting afresh ten."""
 
 
 class Gathering(NamedTuple):
@@ -65,7 +66,7 @@ class Session(QObject):
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
         self._task = Task(self)
-        self._preparing, self._resting = Task(self), QTimer(self, singleShot=True, interval=300)
+        self._preparing, self._resting = Task(self, "analysis"), QTimer(self, singleShot=True, interval=300)
         self._resting.timeout.connect(self._prepare_slider)
         self._resting.start()
         self._order_is_stale = False
@@ -74,6 +75,11 @@ class Session(QObject):
     @property
     def scores(self) -> Scores:
         return self.view.scores
+
+    @property
+    def catching_up(self) -> bool:
+        """A newer view is being worked out."""
+        return self._task.busy
 
     def set(self, **fields: Any) -> None:
         """Change some fields of the setting, as in `set(conf=0.4)` or `set(cls=None)`."""
@@ -98,10 +104,7 @@ class Session(QObject):
         """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
         self._order_is_stale |= not keep_order
         work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
-        review = self.review
-        rematches = self.setting.iou != self.scores.iou and not self.scores.scorer.slides_quickly
-        effort = (len(review.predictions) + 5 * len(review.labels)) * (4 if rematches else 1)
-        if background or effort > INSTANT_BOXES:
+        if background or self._is_slow():
             self._task.start(work, self._show, replace=False)
         else:
             self._task.cancel()
@@ -111,10 +114,15 @@ class Session(QObject):
         """After a reload, which may change every id and row."""
         name = self.view.images.names[self.image] if self.image >= 0 else ""
         self._task.cancel()
-        self.selection, self.image = (), self.review.images.index.get(name, -1)
+        self.selection, setting, window = (), replace(self.setting, cls=None, only=None), self.parent()
+        work = self._viewer.work(setting, None, False)
+        if isinstance(window, QWidget) and self._is_slow():
+            view = wait_for(window, tr("Loading…"), work, can_cancel=False)
+        else:
+            view = work(silent)
+        self.setting, self.image = setting, self.review.images.index.get(name, -1)
         self.examples, self.drawing_class = Gathering(tr("All errors"), _all_errors), 0
-        self.setting = replace(self.setting, cls=None, only=None)
-        self._show(self._viewer.work(self.setting, None, False)(silent))
+        self._show(view)
         for signal in (self.setting_changed, self.image_changed, self.marks_changed):
             signal.emit()
 
@@ -177,6 +185,12 @@ class Session(QObject):
             self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
         else:
             self.show_examples(tr("All errors"), _all_errors)
+
+    def _is_slow(self) -> bool:
+        review, shown = self.review, self.scores
+        rematches = self.setting.iou != shown.iou and not shown.scorer.slides_quickly
+        weight = 10 if not review.scorer().ranked else 4 if rematches else 1
+        return (len(review.predictions) + 5 * len(review.labels)) * weight > INSTANT_BOXES
 
     def _show(self, view: View) -> None:
         before, self.view = self.view.setting, view

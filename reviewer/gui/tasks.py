@@ -23,6 +23,11 @@ Work = Callable[[Progress], T]
 _WORKERS = ThreadPoolExecutor(24, "task")
 
 
+@cache
+def _lane(name: str) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, name) if name else _WORKERS
+
+
 class Mailbox(QObject):
     """Calls functions on the GUI thread. It outlives every widget, so a worker can always post to it."""
 
@@ -57,9 +62,10 @@ class Task(QObject):
     crashed = Signal()
     """The work raised something unexpected, which goes on to the log. Nothing will be delivered."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, lane: str = "") -> None:
+        """Tasks of one `lane` take turns, so that together they do not crowd the window or memory."""
         super().__init__(parent)
-        self._mailbox = mailbox()
+        self._mailbox, self._workers = mailbox(), _lane(lane)
         self._stop: threading.Event | None = None
         self._next: Callable[[], None] | None = None
 
@@ -82,7 +88,7 @@ class Task(QObject):
             self._next = partial(self.start, work, done, failed)
             return
         self._stop = threading.Event()
-        _WORKERS.submit(self._run, work, self._stop, done, failed)
+        self._workers.submit(self._run, work, self._stop, done, failed)
 
     def cancel(self) -> None:
         """Nothing more is delivered. The work stops when it next reports progress."""
@@ -109,6 +115,8 @@ class Task(QObject):
 
         deliver: Callable[[], object]
         try:
+            if stop.is_set() or not isValid(self):
+                raise Cancelled
             deliver = partial(done, work(progress))
         except (InputError, OSError) as error:
             deliver = partial(failed or self._complain, error)

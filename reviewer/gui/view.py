@@ -106,7 +106,8 @@ def resolve(
     """Compute all that the header, the list and the photo need. `listed` keeps an earlier order."""
     scorer = scores.scorer
     cls = None if scorer.protocol.class_blind else setting.cls
-    _ = scores.coco, scores.ap, original and original.coco
+    _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
+    _ = scores.match.label_prediction, scores.match.prediction_label
     counts = scores.per_image(cls)
     if not has_run:
         counts[:] = 0
@@ -127,7 +128,9 @@ def resolve(
         key = name_rank - badness * np.int64(len(keep))
         listed = np.flatnonzero(keep)
         listed = listed[np.argsort(-key[listed] if setting.reverse else key[listed])]
-    return View(setting, scores, original, has_run, counts, listed)
+    view = View(setting, scores, original, has_run, counts, listed)
+    _ = view.browsed
+    return view
 
 
 class Viewer:
@@ -142,21 +145,22 @@ class Viewer:
     def work(self, setting: Setting, previous: View | None, keep_order: bool) -> Work[View]:
         review, images = self.review, self.review.images
         if not self._named or self._named[:2] != (images, setting.name):
-            self._named = images, setting.name, named(images, setting.name)
+            self._named, self._narrowed = (images, setting.name, named(images, setting.name)), {}
         if not self._ranked or self._ranked[0] is not images:
             by_name = sorted(range(len(images)), key=images.names.__getitem__)
             self._ranked = images, np.argsort(np.array(by_name, np.int64))
         allowed, name_rank = self._named[2], self._ranked[1]
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
+        narrowed = self._narrowed
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
         listed = previous.listed if previous and keep_order else None
 
         def scorer_for(scorer: Scorer, original: bool) -> Scorer:
             if allowed.all():
                 return scorer
-            known = self._narrowed.get(original)
+            known = narrowed.get(original)
             if not known or known[0] is not scorer or known[1] is not allowed:
-                known = self._narrowed[original] = scorer, allowed, scorer.within(allowed)
+                known = narrowed[original] = scorer, allowed, scorer.within(allowed)
             return known[2]
 
         def compute(progress: object) -> View:

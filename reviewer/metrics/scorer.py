@@ -1,5 +1,6 @@
 """Labels and predictions under one protocol, with the work that thresholds and edits can reuse."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
@@ -59,6 +60,10 @@ class Scorer:
         self.prediction_cls = np.zeros_like(predictions.cls) if protocol.class_blind else predictions.cls
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.pixel = protocol.pixel if protocol.pixel and not labels.images.nominal.any() else 0.0
+        self._rankings: list[Ranking] = []
+        """The ranking, once made. Scorers that differ only in their labels share the list."""
+        self._earlier: tuple[Scorer, frozenset[int]] | None = None
+        """Until first use after edits: the scorer before them, and the images that they touched."""
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
         self._ladders: dict[tuple[float, ...], Hits] = {}
         self._standard: Outcome | None = None
@@ -66,7 +71,13 @@ class Scorer:
 
     @lazy
     def ranking(self) -> Ranking:
-        return Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets)
+        if not self._rankings:
+            self._rankings.append(Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets))
+        return self._rankings[0]
+
+    @property
+    def ranked(self) -> bool:
+        return bool(self._rankings)
 
     @lazy
     def counted(self) -> Bools:
@@ -84,12 +95,15 @@ class Scorer:
     @property
     def standard(self) -> Outcome:
         """The matching at COCO's ten thresholds, in its four size ranges."""
-        if self._standard is None:
-            self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
-        return self._standard
+        self._catch_up()
+        outcome = self._standard
+        if outcome is None:
+            outcome = self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
+        return outcome
 
     def at(self, iou: float) -> Outcome:
         """The matching at one threshold. Its hits include those past the cap."""
+        self._catch_up()
         outcome = self._latest
         if outcome is None or outcome.thresholds != (iou,):
             known = self._ladders | ({STANDARD_IOUS: self._standard.hits} if self._standard else {})
@@ -100,6 +114,7 @@ class Scorer:
 
     def prepare_slider(self) -> None:
         """Match at all the slider's steps at once, so that `at` only has to pick one out."""
+        self._catch_up()
         for steps in LADDERS:
             if steps not in self._ladders:
                 self._ladders[steps] = self._hits(steps, 1)
@@ -118,25 +133,35 @@ class Scorer:
             self.labels, self.predictions.take(covered[self.predictions.image]), self.protocol, covered
         )
 
+    def for_labels(self, labels: Labels) -> "Scorer":
+        """The scorer of the same predictions against any other labels."""
+        other = Scorer(labels, self.predictions, self.protocol, self.covered)
+        other._rankings = self._rankings
+        return other
+
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
         """The scorer for edited labels, which differ from these only in `images`."""
-        edited = Scorer(labels, self.predictions, self.protocol, self.covered)
-        if "ranking" not in vars(self):
-            return edited
-        vars(edited)["ranking"] = self.ranking
-        touched = np.array(sorted(set(images)), np.int64)
-        for (first, last), pairs in self._pairs.copy().items():
-            if not ((touched >= first) & (touched < last)).any():
-                edited._pairs[first, last] = pairs
-        if len(touched) <= FEW_IMAGES and len(edited.classes) == len(self.classes):
-            standard, latest, ladders = self._standard, self._latest, self._ladders.copy()
-            floor = min([0.5, *(steps[0] for steps in ladders), *(latest.thresholds if latest else ())])
-            joined = {image: edited._join(image, image + 1, floor) for image in touched.tolist()}
-            edited._standard = standard and edited._patched(standard, joined, self.wanted)
-            edited._latest = latest and edited._patched(latest, joined, self.wanted)
-            for steps, hits in ladders.items():
-                edited._ladders[steps] = edited._rematched(hits, joined, steps, 1)[0]
+        edited, (earlier, touched) = self.for_labels(labels), self._earlier or (self, frozenset())
+        edited._earlier = earlier, touched | set(images)
         return edited
+
+    def _catch_up(self) -> None:
+        """Take over what the scorer before the edits had worked out, mended where they touched it."""
+        if not (pending := self._earlier):
+            return
+        earlier, touched = pending[0], sorted(pending[1])
+        for (first, last), pairs in earlier._pairs.copy().items():
+            if bisect_left(touched, first) == bisect_left(touched, last):
+                self._pairs[first, last] = pairs
+        if self.ranked and len(touched) <= FEW_IMAGES and len(earlier.classes) == len(self.classes):
+            standard, latest, ladders = earlier._standard, earlier._latest, earlier._ladders.copy()
+            floor = min([0.5, *(steps[0] for steps in ladders), *(latest.thresholds if latest else ())])
+            joined = {image: self._join(image, image + 1, floor) for image in touched}
+            self._standard = standard and self._patched(standard, joined, earlier.wanted)
+            self._latest = latest and self._patched(latest, joined, earlier.wanted)
+            for steps, hits in ladders.items():
+                self._ladders[steps] = self._rematched(hits, joined, steps, 1)[0]
+        self._earlier = None
 
     @lazy
     def _label_sizes(self) -> np.typing.NDArray[np.uint8]:

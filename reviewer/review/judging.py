@@ -53,6 +53,11 @@ class Judging(State):
     def is_dismissed(self, image: int | str, kind: str, box: Box) -> bool:
         return self._rulings.dismissals.find(self._name(image), str(kind), box) is not None
 
+    @property
+    def images_with_dismissals(self) -> list[int]:
+        rows = self.images.index
+        return [rows[mark.image] for mark in self._rulings.dismissals if mark.image in rows]
+
     @changing
     def set_reviewed(self, image: int | str, value: bool = True) -> None:
         self._rulings.set_reviewed([self._name(image)], bool(value))

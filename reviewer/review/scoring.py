@@ -33,7 +33,7 @@ class ScoredRun:
         if self.current is None and labels is original:
             self.current = self.on_original(original, protocol)
         elif self.current is None:
-            self.current = Scorer(labels, self.run.predictions, protocol, self.run.covered)
+            self.current = self.on_original(original, protocol).for_labels(labels)
         elif self.edited:
             self.current = self.current.with_labels(labels, sorted(self.edited))
         self.edited = set()

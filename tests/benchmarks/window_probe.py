@@ -17,6 +17,7 @@ def spin(seconds=0.0, until=None):
     timer.timeout.connect(lambda: time.perf_counter() >= deadline and (not until or until()) and loop.quit())
     timer.start()
     loop.exec()
+    timer.stop()
 
 
 class Pulse:

@@ -6,8 +6,9 @@ import pytest
 
 from reviewer.formats import assembly, joining
 from reviewer.formats.inputs import Inputs
-from reviewer.formats.loading import load_dataset, load_run, warm
+from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.remembered import remember
+from reviewer.gui.warming import fill_cache
 from tests.formats import samples as s
 from tests.formats.samples import load, notes, rows
 
@@ -16,14 +17,14 @@ def warmed(tmp_path, sample=s.yolo):
     s.write(tmp_path, {"runs/p.json": s.results()})
     inputs = Inputs.of(s.write(tmp_path / "set", sample()), predictions=tmp_path / "runs/p.json")
     time.sleep(0.04)  # Files that have only just changed are not cached.
-    warm(inputs)
+    fill_cache(inputs, "en", True)
     return inputs
 
 
 @pytest.mark.parametrize("sample", [s.yolo, s.coco, s.cvat])
 def test_a_second_open_parses_nothing_and_gives_the_same(tmp_path, monkeypatch, sample):
     inputs = warmed(tmp_path, sample)
-    fresh = load_dataset(inputs, overlay={tmp_path / "absent": None})
+    fresh = load_dataset(inputs, overlay={tmp_path / "absent": None})  # another entry, so this is parsed
     monkeypatch.delattr(assembly, "assemble")
     monkeypatch.delattr(joining, "read_run")
     dataset = load_dataset(inputs)
@@ -77,3 +78,13 @@ def test_choices_are_remembered_outside_the_dataset_and_for_their_own_prediction
     file.write_text(later := json.dumps({"version": 2}))
     remember(inputs)
     assert (file.read_text(), load(inputs.dataset).labels.classes) == (later, s.CLASSES)
+
+
+def test_originals_that_stand_in_for_files_are_cached_by_their_content(tmp_path, monkeypatch):
+    inputs = warmed(tmp_path)
+    path = load_dataset(inputs).label_file(0)
+    overlays = [{path: b"0 0.5 0.5 0.1 0.1\n" * count} for count in (7, 9)]
+    parsed = [len(load_dataset(inputs, overlay=overlay).labels) for overlay in overlays]
+    monkeypatch.delattr(assembly, "assemble")
+    assert [len(load_dataset(inputs, overlay=overlay).labels) for overlay in overlays] == parsed
+    assert parsed[1] - parsed[0] == 2

@@ -182,7 +182,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
     document = Document(content or b"{}")
     array = document.root.get("annotations")
     items = [] if array is None else document.elements(array)
-    added = _new_annotations(dataset, array, items, [edit for edit in edits if edit.before is None])
+    added = _new_annotations(dataset, items, [edit for edit in edits if edit.before is None])
     for edit in edits:
         if edit.before and edit.after:
             members = document.members(items[edit.place])
@@ -234,13 +234,11 @@ class _Identified(msgspec.Struct, gc=False):
     id: Any = None
 
 
-def _new_annotations(
-    dataset: "Dataset", array: msgspec.Raw | None, items: list[msgspec.Raw], edits: list[Edit]
-) -> list[dict[str, Any]]:
+def _new_annotations(dataset: "Dataset", items: list[msgspec.Raw], edits: list[Edit]) -> list[dict[str, Any]]:
     """New annotations with unused ids, and a polygon or keypoints if the file's others have them."""
     if not edits:
         return []
-    ids = [item.id for item in msgspec.json.decode(array or b"[]", type=list[_Identified])]
+    ids = [item.id for item in map(msgspec.json.Decoder(_Identified).decode, items)]
     last = max((key if isinstance(key, int) else whole(str(key)) or 0 for key in ids), default=0)
     others = [msgspec.json.decode(item) for item in items[:20]]
     added = []

@@ -67,6 +67,11 @@ class Grid(QAbstractScrollArea):
         self.redraw()
         self.selection_changed.emit()
 
+    def clear(self) -> None:
+        self.listing, self.selected, self.current = None, np.zeros(0, bool), -1
+        self.crops.clear()
+        self.redraw()
+
     def set_tile_side(self, side: int) -> None:
         self._wanted_side = side
         self._arrange()

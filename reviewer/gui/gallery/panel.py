@@ -86,6 +86,12 @@ class GalleryPanel(Panel):
         self._stack.setCurrentIndex(0 if len(result) else 1)
         self.grid.show_listing(result)
 
+    def release(self) -> None:
+        """After an edit or a new threshold the listing stays, so that the selection does."""
+        listing, now = self.grid.listing, self.session.scores.scorer
+        if listing is not None and listing.view.scores.scorer.ranking is not now.ranking:
+            self.grid.clear()
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.grid.setFocus()

@@ -28,7 +28,8 @@ from reviewer.core.progress import Progress
 from reviewer.core.text import later, tr
 from reviewer.gui import prompts, theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.plots import Marker, Plot, Trace
+from reviewer.gui.panels.advisor_charts import curves_chart, reliability_chart
+from reviewer.gui.plots import Chart, Plot
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.tasks import Work
@@ -68,10 +69,13 @@ class _Shown(NamedTuple):
     advice: Advice
     cls: int | None
     reliability: Reliability
+    curves: Chart
 
 
 class AdvisorPanel(Panel):
     """The table's item 0 is all classes, and item `c + 1` is class `c`."""
+
+    lane = "analysis"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -92,6 +96,7 @@ class AdvisorPanel(Panel):
         self.summary, self.remark = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.table = Table(tr("Thresholds"))
         self.curves, self.diagram = Plot(tr("Scores against confidence")), Plot(tr("Reliability diagram"))
+        self.diagram.value_name = tr("from")
         plots, split = QSplitter(), QSplitter(Qt.Orientation.Vertical)
         for parent, children in ((plots, (self.curves, self.diagram)), (split, (self.table, plots))):
             parent.setChildrenCollapsible(False)
@@ -132,10 +137,11 @@ class AdvisorPanel(Panel):
             if known is None or known.basis != basis:
                 advice = advise(view.scores, goal, best_class_only=live)
             elif (known.advice.goal, known.cls) == (goal, cls):
-                return known
+                return known._replace(curves=curves_chart(known.advice, cls, view.setting.conf))
             else:
                 advice = known.advice.for_goal(goal)
-            return _Shown(basis, advice, cls, reliability(advice.scores, cls))
+            curves = curves_chart(advice, cls, view.setting.conf)
+            return _Shown(basis, advice, cls, reliability(advice.scores, cls), curves)
 
         return work
 
@@ -150,8 +156,11 @@ class AdvisorPanel(Panel):
         self.summary.setText(_summary(advice, cls))
         self.remark.setText(" ".join(_remarks(advice, cls)))
         self.apply_button.setEnabled(point.conf is not None and point.conf != self.session.setting.conf)
-        self._draw_curves(advice, cls)
-        self._draw_reliability(result.reliability)
+        self.curves.show_chart(result.curves)
+        self.diagram.show_chart(reliability_chart(result.reliability))
+
+    def release(self) -> None:
+        self._shown = None
 
     def apply(self) -> None:
         if self._shown and (conf := self._shown.advice.point(self._shown.cls).conf) is not None:
@@ -190,38 +199,6 @@ class AdvisorPanel(Panel):
 
     def _set_confidence(self, conf: float) -> None:
         self.session.set(conf=min(max(conf, 0.0), 1.0))
-
-    def _draw_curves(self, advice: Advice, cls: int | None) -> None:
-        sweep, colors, point = advice.scores.sweep(cls), theme.colors(), advice.point(cls)
-        conf, name = sweep.confidence, f"F{advice.goal.beta:g}"
-        traces = [
-            Trace(tr("precision"), conf, sweep.precision, colors.warning, conf, 1.5),
-            Trace(tr("recall"), conf, sweep.recall, colors.good, conf, 1.5, dashed=True),
-            Trace(name, conf, sweep.f_score(advice.goal.beta), colors.accent, conf, 2.5),
-            Trace("", np.full(2, self.session.setting.conf), np.array([0.0, 1.0]), colors.faint, width=1),
-        ]
-        values = point.precision, point.recall, point.f_beta
-        markers = [
-            Marker(point.conf, value, trace.color)
-            for value, trace in zip(values, traces, strict=False)
-            if point.conf is not None and value is not None
-        ]
-        caption = tr("Thin: precision. Dashed: recall. Thick: {name}.", name=name)
-        self.curves.show_traces(traces, tr("Confidence"), tr("Score"), markers, caption)
-
-    def _draw_reliability(self, found: Reliability) -> None:
-        colors, filled, ideal = theme.colors(), found.counts > 0, np.array([0.0, 1.0])
-        x, y = found.confidence[filled], found.precision[filled]
-        self.diagram.value_name = tr("from")
-        traces = [
-            Trace("", ideal, ideal, colors.faint, width=1, dashed=True),
-            Trace(tr("share of TP"), x, y, colors.accent, found.edges[:-1][filled]),
-        ]
-        markers = [Marker(*place, colors.accent) for place in zip(x.tolist(), y.tolist(), strict=True)]
-        caption = tr("Too few predictions to judge the scores.")
-        if found.error is not None:
-            caption = tr("Scores are off by {gap:.1f} points on average.", gap=found.error * 100)
-        self.diagram.show_traces(traces, tr("Confidence"), tr("Share of TP"), markers, caption)
 
     def _show_cell(self, item: int, column: int) -> None:
         cls = item - 1 if item else None

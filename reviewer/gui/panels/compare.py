@@ -15,12 +15,12 @@ from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.compare_sides import Sides
 from reviewer.gui.panels.compare_table import CHANGE_COLUMNS, DifferenceTable
-from reviewer.gui.plots import Marker, Plot, Trace
+from reviewer.gui.plots import Chart, Marker, Plot, Trace
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View, named
 from reviewer.gui.widgets import choice, label, row, tool_button
-from reviewer.metrics.curves import FROC_RANGE, Curve, froc
+from reviewer.metrics.curves import FROC_RANGE, froc
 from reviewer.metrics.glossary import formatted
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -35,11 +35,12 @@ class _Shown(NamedTuple):
     differences: list[Difference]
     """Overall, then for each class."""
     cls: int | None
-    rocs: list[Curve]
-    is_froc: bool
+    charts: tuple[Chart, Chart]
 
 
 class ComparePanel(Panel):
+    lane = "compare"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: _Shown | None = None
@@ -108,11 +109,7 @@ class ComparePanel(Panel):
             ]
             cls = focus if (focus or 0) < len(found.classes) else None
             found.changes.per_image()  # finds the changes here, and not while the table is filled
-            both = found.a, found.b
-            rocs = [scores.presence.roc(cls) for scores in both]
-            frocs = [froc(scores.sweep(cls), found.images) for scores in both]
-            is_froc = not len(rocs[0].x)
-            return _Shown(basis, runs, names, found, differences, cls, frocs if is_froc else rocs, is_froc)
+            return _Shown(basis, runs, names, found, differences, cls, _charts(found, cls))
 
         return work
 
@@ -131,7 +128,8 @@ class ComparePanel(Panel):
         self.table.show_comparison(found, result.differences)
         self.table.select_items([0 if result.cls is None else result.cls + 1], scroll=False)
         self.sides.show_comparison(found, result.names)
-        self._draw_curves(result)
+        for plot, chart in zip((self.pr, self.roc), result.charts, strict=True):
+            plot.show_chart(chart)
 
     def show_change(self, kind: ChangeKind, cls: int | None = None) -> None:
         """Open the gallery on what was fixed or broke, under the run that shows it."""
@@ -155,31 +153,6 @@ class ComparePanel(Panel):
                     box.clear()
                     box.addItems(names)
                     box.setCurrentIndex(default)
-
-    def _draw_curves(self, shown: _Shown) -> None:
-        colors, found, cls = theme.colors(), shown.found, shown.cls
-        sides = [("A", found.a, colors.warning, True), ("B", found.b, colors.accent, False)]
-        curves, rocs, markers = [], [], []
-        for (letter, scores, color, dashed), roc in zip(sides, shown.rocs, strict=True):
-            sweep = scores.sweep(cls)
-            curves.append(
-                Trace(letter, sweep.recall, sweep.precision, color, sweep.confidence, dashed=dashed)
-            )
-            rocs.append(Trace(letter, roc.x, roc.y, color, roc.confidence, dashed=dashed))
-            recall, precision = np.array(
-                [scores.value(name, cls) for name in ("recall", "precision")], float
-            ).tolist()
-            markers.append(Marker(recall, precision, color))
-        name = tr("All classes") if cls is None else found.classes[cls]
-        caption = tr("{name}. A is dashed, B is solid.", name=name)
-        self.pr.show_traces(curves, tr("Recall"), tr("Precision"), markers, caption)
-        a, b = (formatted("image_auc", roc.area) for roc in shown.rocs)
-        if shown.is_froc:
-            caption = tr("FROC, as no image lacks the class. Area: A {a}, B {b}.", a=a, b=b)
-            self.roc.show_traces(rocs, tr("FPs per image"), tr("Recall"), (), caption, (0, FROC_RANGE))
-        else:
-            caption = tr("Image ROC. Area: A {a}, B {b}.", a=a, b=b)
-            self.roc.show_traces(rocs, tr("False positive rate"), tr("True positive rate"), (), caption)
 
     def _advance(self, done: int, total: int) -> None:
         if self.task.busy:
@@ -245,3 +218,26 @@ class _Finder:
         changes = Changes(*(scores.at(view.setting.conf) for scores in self._known[1]))
         source = changes.owner(self._kind).scorer.predictions
         return carried(changes.examples(self._kind, self._cls), source, view.predictions)
+
+
+def _charts(found: Comparison, cls: int | None) -> tuple[Chart, Chart]:
+    """Both runs' PR curves, and their ROC curves."""
+    colors, both = theme.colors(), (found.a, found.b)
+    rocs = [scores.presence.roc(cls) for scores in both]
+    if is_froc := not len(rocs[0].x):
+        rocs = [froc(scores.sweep(cls), found.images) for scores in both]
+    top, prs, traces, markers = FROC_RANGE if is_froc else 1.0, [], [], []
+    for letter, scores, color, roc in zip("AB", both, (colors.warning, colors.accent), rocs, strict=True):
+        sweep, dashed = scores.sweep(cls), letter == "A"
+        prs.append(Trace(letter, sweep.recall, sweep.precision, color, sweep.confidence, dashed=dashed))
+        traces.append(Trace(letter, roc.x, roc.y, color, roc.confidence, dashed=dashed, top_x=top))
+        recall, precision = np.array([scores.value(name, cls) for name in ("recall", "precision")], float)
+        markers.append(Marker(recall, precision, color))
+    name = tr("All classes") if cls is None else found.classes[cls]
+    pr = Chart(prs, tr("Recall"), tr("Precision"), markers, tr("{name}. A is dashed, B is solid.", name=name))
+    a, b = (formatted("image_auc", roc.area) for roc in rocs)
+    if is_froc:
+        caption = tr("FROC, as no image lacks the class. Area: A {a}, B {b}.", a=a, b=b)
+        return pr, Chart(traces, tr("FPs per image"), tr("Recall"), [], caption, (0, top))
+    caption = tr("Image ROC. Area: A {a}, B {b}.", a=a, b=b)
+    return pr, Chart(traces, tr("False positive rate"), tr("True positive rate"), [], caption)

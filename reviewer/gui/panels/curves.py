@@ -1,14 +1,13 @@
 """The curve panels. Each marks the operating point, and a click on a curve moves it there."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from reviewer.core.text import later, tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.plots import Marker, Plot, Trace
+from reviewer.gui.plots import Chart, Marker, Plot, Trace
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View
@@ -16,17 +15,6 @@ from reviewer.gui.widgets import choice, tip
 from reviewer.metrics import curves
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.scorer import STANDARD_IOUS
-
-
-@dataclass(frozen=True)
-class Chart:
-    traces: list[Trace]
-    x_title: str
-    y_title: str
-    markers: list[Marker]
-    caption: str
-    x_range: tuple[float, float] = (0, 1)
-    explanation: str = ""
 
 
 class CurvePanel(Panel):
@@ -44,9 +32,7 @@ class CurvePanel(Panel):
         return super().hint(view)
 
     def present(self, chart: Chart) -> None:
-        self.plot.show_traces(
-            chart.traces, chart.x_title, chart.y_title, chart.markers, chart.caption, chart.x_range
-        )
+        self.plot.show_chart(chart)
         self.plot.readout.setToolTip(tip(f"{chart.caption}\n{chart.explanation}".strip()))
 
     def pick(self, confidence: float) -> None:
@@ -135,7 +121,9 @@ def _roc_chart(view: View, kind: str) -> Chart:
         sweep = scores.sweep(view.cls)
         curve, titles = curves.box_roc(sweep), (tr("Share of FPs kept"), tr("Share of TPs kept"))
         point = _figure(view, "fp") / sweep.fp.max(initial=1), _figure(view, "tp") / sweep.tp.max(initial=1)
-    traces = [Trace(titles[1].lower(), curve.x, curve.y, colors.accent, curve.confidence, filled=True)]
+    traces = [
+        Trace(titles[1].lower(), curve.x, curve.y, colors.accent, curve.confidence, filled=True, top_x=top)
+    ]
     if kind != "froc_auc":
         traces.append(Trace(tr("chance"), np.arange(2.0), np.arange(2.0), colors.faint, width=1, dashed=True))
     caption = lead + tr("AUC {value} · {subject}", value=formatted(kind, curve.area), subject=_subject(view))

@@ -53,6 +53,8 @@ _OPENS: dict[int, tuple[str, tuple[Status, ...]]] = {
 
 
 class SlicesPanel(Panel):
+    lane = "analysis"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.findings, self.table = _Sentences(), Table(tr("Slices"))

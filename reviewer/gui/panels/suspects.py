@@ -37,6 +37,8 @@ _DISMISSED = len(Kind) + 1
 class SuspectsPanel(Panel):
     """The list's items are rows of `found`, which may be a moment behind the labels after an edit."""
 
+    lane = "analysis"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.found: Suspects | None = None
@@ -186,7 +188,12 @@ class SuspectsPanel(Panel):
         if name:
             keep &= named(found.labels.images, name)[found.image]
 
+        doubtful = np.isin(found.image, review.images_with_dismissals)
+        keep &= doubtful | (choice != _DISMISSED)
+
         def wanted(row: int) -> bool:
+            if not doubtful[row]:
+                return True
             target = int(found.image[row]), Kind(found.kind[row]).key, as_box(found.xywh[row])
             return review.is_dismissed(*target) == (choice == _DISMISSED)
 
