@@ -15,6 +15,7 @@ from reviewer.core.places import data_dir
 from reviewer.core.text import LANGUAGES, set_language, tr
 from reviewer.gui import memory, preferences, prompts, theme
 from reviewer.gui.opening import Opening
+from reviewer.gui.tasks import Waiting
 from reviewer.gui.window import Window
 
 MAX_LOG_BYTES = 1 << 20
@@ -61,11 +62,14 @@ class Caretaker(QObject):
         self._reporting = False
 
     def _collect(self) -> None:
+        if isinstance(QApplication.activeModalWidget(), Waiting):
+            return  # such work can hold a million objects, which a collection would pause to visit
         self._ticks += 1
         if self._ticks == 3:
             gc.freeze()  # the modules' own objects, which would make each full collection a visible pause
         gc.collect(2 if self._ticks % 10 == 0 else 1)
-        memory.give_back()
+        if self._ticks % 10 == 5:
+            memory.give_back()
 
 
 def use_language(app: QApplication) -> None:

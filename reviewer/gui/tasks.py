@@ -157,7 +157,7 @@ def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = T
         except Exception as error:
             outcome["error"] = error
 
-    dialog = _Waiting(parent, title, stop if can_cancel else None)
+    dialog = Waiting(parent, title, stop if can_cancel else None)
     task, loop = Task(dialog), QEventLoop(dialog)
     task.progressed.connect(dialog.advance)
     task.start(guarded, lambda _: loop.quit())
@@ -174,7 +174,7 @@ def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = T
     return result
 
 
-class _Waiting(QDialog):
+class Waiting(QDialog):
     """It stays up until the work has really stopped, which `QProgressDialog` would not."""
 
     def __init__(self, parent: QWidget, title: str, stop: threading.Event | None) -> None:

@@ -15,6 +15,7 @@ NAMES = (
     "comparison",
     "gallery",
     "reports",
+    "calls",
 )
 
 name = sys.argv.pop(1) if sys.argv[1:] and not sys.argv[1].startswith("-") else NAMES[0]

@@ -247,6 +247,9 @@ if __name__ == "__main__":
         print(json.dumps(bare()))
     else:
         from reviewer.cli import main
+        from reviewer.gui.importing import drop_feature_hook
+
+        drop_feature_hook()
         from reviewer.gui import app
 
         app.run = probed

@@ -230,6 +230,10 @@ def _optional(members: dict[str, msgspec.Raw], name: str, shape: Any) -> Any:
         return None
 
 
+_AT_ONCE = 20_000
+"""Decoding holds the GIL, so a large file is taken in parts."""
+
+
 class _Identified(msgspec.Struct, gc=False):
     id: Any = None
 
@@ -238,7 +242,8 @@ def _new_annotations(dataset: "Dataset", items: list[msgspec.Raw], edits: list[E
     """New annotations with unused ids, and a polygon or keypoints if the file's others have them."""
     if not edits:
         return []
-    ids = [item.id for item in map(msgspec.json.Decoder(_Identified).decode, items)]
+    parts = (b"[%s]" % b",".join(items[at : at + _AT_ONCE]) for at in range(0, len(items), _AT_ONCE))
+    ids = [item.id for part in parts for item in msgspec.json.decode(part, type=list[_Identified])]
     last = max((key if isinstance(key, int) else whole(str(key)) or 0 for key in ids), default=0)
     others = [msgspec.json.decode(item) for item in items[:20]]
     added = []

@@ -1,10 +1,8 @@
 """The Open dialog's table that joins, merges and hides classes."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
@@ -23,7 +21,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.tables import Boxes
 from reviewer.core.text import later, tr
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import theme
@@ -50,10 +47,10 @@ class ClassModel(QAbstractTableModel):
         self._counts = {LABELS: Counter[str](), PREDICTIONS: Counter[str]()}
 
     def show_diagnosis(self, diagnosis: Diagnosis, inputs: Inputs) -> None:
-        dataset, runs = diagnosis.dataset, [run.predictions for run in diagnosis.runs]
+        dataset = diagnosis.dataset
         declared = dataset.origin.declared if dataset else ()
         self.merges, self._hidden, self._declared = dict(inputs.merge), list(inputs.hide), set(declared)
-        self._counts = {LABELS: _counts([dataset.labels] if dataset else []), PREDICTIONS: _counts(runs)}
+        self._counts = dict(zip((LABELS, PREDICTIONS), diagnosis.class_counts, strict=True))
         extra = {
             *self._counts[LABELS],
             *self._counts[PREDICTIONS],
@@ -121,17 +118,6 @@ class ClassModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(index.row(), 0), self.index(index.row(), TARGET))
             self.changed.emit(tuple(self.merges.items()), tuple(self._hidden))
         return True
-
-
-def _counts(tables: Iterable[Boxes]) -> Counter[str]:
-    counts = Counter[str]()
-    for boxes in tables:
-        counts.update(
-            dict(
-                zip(boxes.classes, np.bincount(boxes.cls, minlength=len(boxes.classes)).tolist(), strict=True)
-            )
-        )
-    return counts
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

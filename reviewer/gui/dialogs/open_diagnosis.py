@@ -1,5 +1,7 @@
 """What the Open dialog has been told, and what loading makes of it. No widgets: any thread may call."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from PySide6.QtGui import QImage
 
 from reviewer.core import photos
 from reviewer.core.errors import InputError
+from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes
@@ -72,6 +75,32 @@ class Diagnosis:
     nearby: tuple[Path, ...] = ()
     """Predictions to offer, where none were given."""
 
+    @lazy
+    def class_counts(self) -> tuple[Counter[str], Counter[str]]:
+        """Of the labels, and of all the predictions."""
+        labels = [self.dataset.labels] if self.dataset else []
+        return _counts(labels), _counts(run.predictions for run in self.runs)
+
+    @lazy
+    def telling_images(self) -> list[int]:
+        """Those to preview: with both labels and confident predictions, else with labels."""
+        if self.dataset is None:
+            return []
+        images = labelled = np.flatnonzero(np.diff(self.dataset.labels.starts))
+        if self.runs:
+            predictions = self.runs[0].predictions
+            images = np.intersect1d(labelled, predictions.image[predictions.score >= SHOWN_FROM])
+        found: list[int] = (images if len(images) else labelled).tolist()
+        return found or list(range(len(self.dataset.images)))
+
+
+def _counts(tables: Iterable[Boxes]) -> Counter[str]:
+    counts = Counter[str]()
+    for boxes in tables:
+        numbers = np.bincount(boxes.cls, minlength=len(boxes.classes)).tolist()
+        counts.update(dict(zip(boxes.classes, numbers, strict=True)))
+    return counts
+
 
 def diagnose(choices: Choices, progress: Progress) -> Diagnosis:
     """Load as much as can be loaded. That also fills the cache for the open that follows."""
@@ -89,19 +118,9 @@ def diagnose(choices: Choices, progress: Progress) -> Diagnosis:
             runs.append(load_run(path, dataset, choices.for_run(path), progress=progress))
     except InputError as error:
         return Diagnosis(dataset, tuple(runs), error, path)
-    return Diagnosis(dataset, tuple(runs), nearby=() if runs else tuple(likely_predictions(dataset)))
-
-
-def telling_images(diagnosis: Diagnosis) -> list[int]:
-    """The images to preview: those with both labels and confident predictions, else those with labels."""
-    if diagnosis.dataset is None:
-        return []
-    images = labelled = np.flatnonzero(np.diff(diagnosis.dataset.labels.starts))
-    if diagnosis.runs:
-        predictions = diagnosis.runs[0].predictions
-        images = np.intersect1d(labelled, predictions.image[predictions.score >= SHOWN_FROM])
-    found: list[int] = (images if len(images) else labelled).tolist()
-    return found or list(range(len(diagnosis.dataset.images)))
+    found = Diagnosis(dataset, tuple(runs), nearby=() if runs else tuple(likely_predictions(dataset)))
+    _ = found.class_counts, found.telling_images  # here, and not on the GUI thread
+    return found
 
 
 def sketch(dataset: Dataset, run: Run | None, image: int, progress: Progress) -> Sketch:

@@ -22,7 +22,7 @@ from reviewer.formats.inputs import Inputs
 from reviewer.gui import prompts
 from reviewer.gui.dialogs.class_table import ClassTable
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, PreviewPane
-from reviewer.gui.dialogs.open_diagnosis import Choices, Diagnosis, diagnose, sketch, telling_images
+from reviewer.gui.dialogs.open_diagnosis import Choices, Diagnosis, diagnose, sketch
 from reviewer.gui.dialogs.open_fields import ENCODINGS, Fields
 from reviewer.gui.dialogs.open_findings import Findings
 from reviewer.gui.tasks import Task
@@ -142,7 +142,7 @@ class OpenDialog(QDialog):
         self.fields.show_splits(
             origin.splits if origin else asked, origin.split if origin else "", shared.split
         )
-        self._show_photos(telling_images(diagnosis), tr("Nothing can be shown yet. See the findings."))
+        self._show_photos(diagnosis.telling_images, tr("Nothing can be shown yet. See the findings."))
         if problem:
             self._accepting = False
             self.tabs.setCurrentIndex(0)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
@@ -16,7 +16,7 @@ from reviewer.core.progress import Progress
 from reviewer.core.text import tr
 from reviewer.gui import editing, overlay, theme
 from reviewer.gui.keyboard import PASSES_KEYS
-from reviewer.gui.panel import Panel
+from reviewer.gui.panel import AFTER_THE_PHOTO_MS, Panel
 from reviewer.gui.panels.compare_photo import BoxedPhoto, Outlines
 from reviewer.gui.photos import PhotoCache
 from reviewer.gui.scene import Pick
@@ -59,7 +59,9 @@ class SuspectsPanel(Panel):
         self.kind.currentIndexChanged.connect(self._relist)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._reveal)
-        session.marks_changed.connect(self._relist)
+        self._relisting = QTimer(self, singleShot=True, interval=AFTER_THE_PHOTO_MS)
+        self._relisting.timeout.connect(self._relist)
+        session.marks_changed.connect(self._relisting.start)
         for key, slot in ((FIX_KEY, self.fix), (DISMISS_KEY, self.dismiss)):
             shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
             shortcut.activated.connect(slot)
@@ -94,6 +96,10 @@ class SuspectsPanel(Panel):
         layout.setRowStretch(1, 1)
         layout.setColumnStretch(1, 1)
         return details
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self._relisting.isActive()
 
     def hint(self, view: View) -> str:
         return ""  # repeated labels are found without a run
@@ -138,6 +144,7 @@ class SuspectsPanel(Panel):
 
     def _in_view(self) -> Suspect | None:
         """Nothing is changed unseen: if the suspect is not on screen, the key only brings it there."""
+        self._catch_up()
         if self.current is None:
             self._go_to(0)
         elif self.current.image != self.session.image:
@@ -157,6 +164,7 @@ class SuspectsPanel(Panel):
 
     def _relist(self) -> None:
         self._listed_for = ()
+        self._relisting.stop()
         if (found := self.found) is None or not self.isVisible():
             self.refresh()
             return
@@ -248,7 +256,12 @@ class SuspectsPanel(Panel):
             return tr("No label is repeated. To look for other mistakes, add predictions or run a model.")
         return tr("No suspects are left here.")
 
+    def _catch_up(self) -> None:
+        if self._relisting.isActive():
+            self._relist()
+
     def _go_to(self, place: int) -> None:
+        self._catch_up()
         items = self.table.items
         self.table.select_items(chosen := items[min(place, len(items) - 1) :][:1].tolist())
         self._choose(chosen)
