@@ -1,7 +1,8 @@
 """How bright and how sharp each photo is."""
 
+from collections.abc import Container, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
@@ -18,6 +19,8 @@ SIDE = 320
 BATCH = 256
 """How many photos share a cache entry, and so how much work a cancelled run can lose."""
 VERSION = 1
+MEASURED_UNASKED = 5000
+"""More photos than this take over five seconds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,17 @@ def photo_traits(images: Images, progress: Progress = silent) -> Traits:
             table[first : first + BATCH] = _batch(paths, first, len(images), progress)
         progress(first + len(paths), len(images))
     return Traits(table[:, 0], table[:, 1])
+
+
+def even_sample(rows: Sequence[int], most: int) -> set[int]:
+    count = min(len(rows), most)
+    return {rows[place * len(rows) // count] for place in range(count)}
+
+
+def sample_traits(images: Images, rows: Container[int], progress: Progress = silent) -> Traits:
+    """Measure only these photos. The others are in no slice by brightness or blur."""
+    paths = [path if row in rows else "" for row, path in enumerate(images.paths)]
+    return photo_traits(replace(images, paths=paths), progress)
 
 
 def _batch(paths: list[str], done: int, total: int, progress: Progress) -> Floats:

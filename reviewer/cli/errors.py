@@ -6,10 +6,11 @@ from typing import Any
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import costs
 from reviewer.analysis.findings import Finding, findings
-from reviewer.analysis.photo_traits import photo_traits
+from reviewer.analysis.photo_traits import MEASURED_UNASKED, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
 from reviewer.cli.review_options import add_review_options, class_named, review_from
+from reviewer.core.notes import Note
 from reviewer.metrics.glossary import formatted
 from reviewer.metrics.scores import Scores
 
@@ -20,6 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur"
     )
+    parser.add_argument(
+        "--all-photos", action="store_true", help=f"measure all, not a sample of {MEASURED_UNASKED:,}"
+    )
     add_review_options(parser)
 
 
@@ -28,8 +32,15 @@ def run(args: argparse.Namespace) -> int:
     scores = review.scores(args.iou, args.conf)
     names = scores.scorer.classes
     cls = class_named(args.only, names, "--only")
+    photographed = [row for row, path in enumerate(review.images.paths) if path and not args.no_photos]
+    measured = even_sample(photographed, len(photographed) if args.all_photos else MEASURED_UNASKED)
     with progress_bar("Measuring the photos") as progress:
-        traits = None if args.no_photos else photo_traits(review.images, progress)
+        traits = None if args.no_photos else sample_traits(review.images, measured, progress)
+    notes = []
+    if len(measured) < len(photographed):
+        text = f"Brightness and blur are of {len(measured):,} of the photos. --all-photos measures them all."
+        notes.append(Note("sampled", text))
+        scores.notes.append(text)
     sliced, found = slices(scores, cls, traits), findings(scores, cls, traits)
     if args.json:
         print_json(_as_dict(scores, cls, sliced, found))
@@ -41,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     print("Findings", end="\n\n")
     for text in [finding.text for finding in found] or ["Nothing stands out in a sample of this size."]:
         print(f"- {printable(text)}")
-    print_notes(review.notes)
+    print_notes([*review.notes, *notes])
     return 0
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from reviewer.core.text import later, tr
 from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle
-from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
 SHOWN = ("ap", "map50", "map50_95")
@@ -60,13 +59,20 @@ class Disagreement:
             name: own if name == own.name else settle(scores.scorer.labels, name, None, own.class_blind)
             for name in PROTOCOLS
         }
+        self._latest = scores.scorer
+        """The last scorer with another cap, whose ranking the next may share."""
         self._known: dict[Protocol, dict[str, float | None]] = {}
 
     def figures(self, protocol: Protocol) -> dict[str, float | None]:
         rules = replace(protocol, name="coco")
         if rules not in self._known:
-            base = self._scores.scorer
-            scores = Scores(Scorer(base.labels, base.predictions, rules, base.covered), self._scores.iou)
+            scorer = own = self._scores.scorer
+            if rules != replace(own.protocol, name="coco"):
+                like = own if rules.max_dets == own.protocol.max_dets else self._latest
+                scorer = like.for_labels(own.labels, rules)
+                self._latest = self._latest if like is own else scorer
+            scores = Scores(scorer, self._scores.iou)
+            _ = scorer.standard  # first, so that the match is picked out of it
             self._known[rules] = {name: scores.value(name) for name in SHOWN}
         return self._known[rules]
 

@@ -61,7 +61,7 @@ class Scorer:
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.pixel = protocol.pixel if protocol.pixel and not labels.images.nominal.any() else 0.0
         self._rankings: list[Ranking] = []
-        """The ranking, once made. Scorers that differ only in their labels share the list."""
+        """The ranking, once made. Scorers that rank alike share the list."""
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
         """Until first use after edits: the scorer before them, and the images that they touched."""
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
@@ -133,10 +133,12 @@ class Scorer:
             self.labels, self.predictions.take(covered[self.predictions.image]), self.protocol, covered
         )
 
-    def for_labels(self, labels: Labels) -> "Scorer":
-        """The scorer of the same predictions against any other labels."""
-        other = Scorer(labels, self.predictions, self.protocol, self.covered)
-        other._rankings = self._rankings
+    def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
+        """The scorer of the same predictions against any labels, and under any protocol."""
+        other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
+        own, theirs = ((rules.max_dets, rules.class_blind) for rules in (self.protocol, other.protocol))
+        if own == theirs:
+            other._rankings = self._rankings
         return other
 
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":

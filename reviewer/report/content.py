@@ -11,7 +11,7 @@ from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.costs import costs
 from reviewer.analysis.findings import findings
-from reviewer.analysis.photo_traits import Traits, photo_traits
+from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.core.arrays import Bools, Ints
@@ -229,13 +229,11 @@ class Content:
     @lazy
     def measured(self) -> set[int]:
         """The images whose brightness and blur are measured: all with a photo, or an even sample of them."""
-        rows, count = self.photographed, min(len(self.photographed), MAX_MEASURED)
-        return {rows[place * len(rows) // count] for place in range(count)}
+        return even_sample(self.photographed, MAX_MEASURED)
 
     @lazy
     def traits(self) -> Traits:
-        paths = [path if row in self.measured else "" for row, path in enumerate(self.images.paths)]
-        return photo_traits(replace(self.images, paths=paths), self.progress)
+        return sample_traits(self.images, self.measured, self.progress)
 
     def while_measuring(self, *steps: Callable[[], object]) -> None:
         """Take these steps while the photos are measured, which leaves the interpreter mostly idle."""

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from reviewer.cli import main
+from reviewer.cli import errors, main
+from reviewer.core.places import resource
 
 
 @pytest.fixture
@@ -59,3 +60,14 @@ def test_the_safety_dataset_loses_most_to_background(data, capsys):
     assert [sum(row[name] for row in result["types"]) for name in ("fp", "fn")] == [329, 246]
     assert max(result["types"], key=lambda row: row["gain"] or 0)["type"] == "background"
     assert result["findings"][0]["examples"] == 233
+
+
+def test_many_photos_are_sampled_unless_all_are_asked_for(monkeypatch, capsys):
+    monkeypatch.setattr(errors, "MEASURED_UNASKED", 12)
+    demo, measured = resource("demo"), {}
+    for option in ("--json", "--all-photos"):
+        main(["errors", str(demo / "data.yaml"), "--model", str(demo / "detector.onnx"), "--json", option])
+        result = json.loads(capsys.readouterr().out)
+        count = sum(piece["images"] for piece in result["slices"] if piece["by"] == "brightness")
+        measured[option] = count, any("--all-photos" in note for note in result["notes"])
+    assert measured == {"--json": (12, True), "--all-photos": (result["images"], False)}

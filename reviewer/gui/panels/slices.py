@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar
 
 from reviewer.analysis.findings import Finding, findings
-from reviewer.analysis.photo_traits import Traits, photo_traits
+from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.weak_spots import FEWEST_LABELS
 from reviewer.core.tables import Images
@@ -23,9 +23,6 @@ from reviewer.gui.view import View
 from reviewer.gui.widgets import label, row, tool_button
 from reviewer.metrics.glossary import formatted
 from reviewer.metrics.match import Status
-
-MEASURED_UNASKED = 5000
-"""Up to this many photos, brightness and blur are measured as soon as the panel shows."""
 
 _ICONS = {
     "cost": "chart-bar",
