@@ -376,7 +376,7 @@
       <translation>{name} 明显落后：其 AP 为 {ap}，其他类别平均为 {others}。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FPs are in images with no labels at all ({images} of them).</source>
+      <source>{count} of the {total} FPs are in images with no labels at all. Such images: {images}.</source>
       <translation>{total} 个 FP 中有 {count} 个位于完全没有标注的图像中（共 {images} 张）。</translation>
     </message>
     <message>
@@ -2938,16 +2938,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>每图 FP 数至多</translation>
     </message>
     <message>
-      <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
-      <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
-    </message>
-    <message>
       <source>from</source>
       <translation>区间起点</translation>
-    </message>
-    <message>
-      <source>Too few predictions to judge the scores.</source>
-      <translation>预测太少，无法判断分数是否可靠。</translation>
     </message>
     <message>
       <source>Predictions with confidence {low:g} to {high:g}</source>
@@ -2990,14 +2982,6 @@ Add some, or run a model, from the Model menu.</source>
       <translation>置信度</translation>
     </message>
     <message>
-      <source>Scores are off by {gap:.1f} points on average.</source>
-      <translation>分数平均偏差 {gap:.1f} 个点。</translation>
-    </message>
-    <message>
-      <source>Share of TP</source>
-      <translation>TP 占比</translation>
-    </message>
-    <message>
       <source>P</source>
       <translation>P</translation>
     </message>
@@ -3038,18 +3022,6 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已写入 {path}</translation>
     </message>
     <message>
-      <source>precision</source>
-      <translation>精确率</translation>
-    </message>
-    <message>
-      <source>recall</source>
-      <translation>召回率</translation>
-    </message>
-    <message>
-      <source>share of TP</source>
-      <translation>TP 占比</translation>
-    </message>
-    <message>
       <source>Amber where the goal is out of reach.</source>
       <translation>橙黄色表示无法达到目标。</translation>
     </message>
@@ -3060,6 +3032,37 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Export the thresholds</source>
       <translation>导出阈值</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/advisor_charts.py</name>
+    <message>
+      <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
+      <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
+    </message>
+    <message>
+      <source>Too few predictions to judge the scores.</source>
+      <translation>预测太少，无法判断分数是否可靠。</translation>
+    </message>
+    <message>
+      <source>Scores are off by {gap:.1f} points on average.</source>
+      <translation>分数平均偏差 {gap:.1f} 个点。</translation>
+    </message>
+    <message>
+      <source>Share of TP</source>
+      <translation>TP 占比</translation>
+    </message>
+    <message>
+      <source>precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
+      <source>recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>share of TP</source>
+      <translation>TP 占比</translation>
     </message>
   </context>
   <context>
@@ -3158,12 +3161,28 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/panels/compare.py</name>
     <message>
+      <source>Image ROC. Area: A {a}, B {b}.</source>
+      <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
+    </message>
+    <message>
       <source>To compare runs, load two or more: add predictions or run a model, from the Model menu.</source>
       <translation>对比需要至少两组预测结果：请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
+      <source>Recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
       <source>{name}. A is dashed, B is solid.</source>
       <translation>{name}。A 为虚线，B 为实线。</translation>
+    </message>
+    <message>
+      <source>FROC, as no image lacks the class. Area: A {a}, B {b}.</source>
+      <translation>所有图像都含该类别，故显示 FROC。面积：A {a}，B {b}。</translation>
     </message>
     <message>
       <source>Swap the runs</source>
@@ -3182,20 +3201,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>{change}：{b} 相比 {a}</translation>
     </message>
     <message>
-      <source>Recall</source>
-      <translation>召回率</translation>
+      <source>False positive rate</source>
+      <translation>假阳性率</translation>
     </message>
     <message>
-      <source>Precision</source>
-      <translation>精确率</translation>
-    </message>
-    <message>
-      <source>FROC, as no image lacks the class. Area: A {a}, B {b}.</source>
-      <translation>所有图像都含该类别，故显示 FROC。面积：A {a}，B {b}。</translation>
-    </message>
-    <message>
-      <source>Image ROC. Area: A {a}, B {b}.</source>
-      <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
+      <source>True positive rate</source>
+      <translation>真阳性率</translation>
     </message>
     <message>
       <source>Run A, the baseline</source>
@@ -3210,24 +3221,16 @@ Add some, or run a model, from the Model menu.</source>
       <translation>精确率-召回率曲线</translation>
     </message>
     <message>
-      <source>FPs per image</source>
-      <translation>每图 FP 数</translation>
-    </message>
-    <message>
-      <source>False positive rate</source>
-      <translation>假阳性率</translation>
-    </message>
-    <message>
-      <source>True positive rate</source>
-      <translation>真阳性率</translation>
-    </message>
-    <message>
       <source>Resampling the images… {share:.0%}</source>
       <translation>正在对图像重采样… {share:.0%}</translation>
     </message>
     <message>
       <source>Now showing {name}.</source>
       <translation>当前显示 {name}。</translation>
+    </message>
+    <message>
+      <source>FPs per image</source>
+      <translation>每图 FP 数</translation>
     </message>
   </context>
   <context>

@@ -140,7 +140,7 @@ def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
     examples, total = find(scores), scores.value("fp", cls) or 0
     if len(examples) >= max(FEWEST_ERRORS, UNLABELLED_SHARE * total):
         text = tr(
-            "{count} of the {total} FPs are in images with no labels at all ({images} of them).",
+            "{count} of the {total} FPs are in images with no labels at all. Such images: {images}.",
             count=f"{len(examples):,}",
             total=f"{total:,}",
             images=f"{len(np.unique(examples.images(scores))):,}",

@@ -99,8 +99,9 @@ class Plot(QWidget):
         self.item.showGrid(x=True, y=True, alpha=0.18)
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
-            self.item.getAxis(side).setStyle(maxTickLevel=0, hideOverlappingLabels=False)
+            self.item.getAxis(side).setStyle(maxTickLevel=0)
         self.item.getAxis("bottom").setHeight(2 * text_height(self) + 4)
+        self.item.getViewBox().sigResized.connect(self._fit_y)
         self._curves: list[pg.PlotCurveItem] = []
         self._dots, self._hover = pg.ScatterPlotItem(), pg.ScatterPlotItem(size=9, brush=None)
         for dots in (self._dots, self._hover):
@@ -216,5 +217,9 @@ class Plot(QWidget):
             axis.setTextPen(colors.muted)
             axis.setLabel(title, color=colors.muted)
             axis.setTicks([[(tick, f"{tick:.3g}") for tick in np.linspace(span[0], span[1], 6).tolist()]])
-        margin = (x_range[1] - x_range[0]) * 0.025
-        self.item.setRange(xRange=(x_range[0] - margin, x_range[1] + margin), yRange=(-0.06, 1.07), padding=0)
+        self.item.setXRange(*x_range, padding=0.025)
+
+    def _fit_y(self) -> None:
+        """Leave half a line above 1 and below 0, or pyqtgraph drops those two ticks' text."""
+        line = self.fontMetrics().height() + 3
+        self.item.setYRange(0, 1, padding=line / 2 / max(self.item.getViewBox().height() - line, line))

@@ -116,6 +116,8 @@ class SaveFlows(QObject):
             session.attempt(lambda: resolve_merge_conflicts(self._window, review, review.merge_review(path)))
 
     def _found(self, changed: list[Path]) -> None:
+        known = self._window.session.review.conflicts if self._window.session else ()
+        changed = sorted({*changed} - {*known})  # the user has put those off, and Save will ask again
         if changed and changed != self._declined and self._window.isActiveWindow():
             self._declined = changed
             names = ", ".join(path.name for path in changed[:5]) + (", …" if len(changed) > 5 else "")

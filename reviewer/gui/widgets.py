@@ -87,7 +87,8 @@ class Line(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().lineSpacing() * (self._lines - 1) + text_height(self) + 4)
+        tall = self.fontMetrics().lineSpacing() * self._lines if self._lines > 1 else text_height(self)
+        return QSize(40, tall + 4)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -45,7 +45,7 @@ def test_a_file_changed_elsewhere_is_offered_for_reload(opened, tiny, user):
     assert opened.header("tp") == "4"
 
 
-def test_saving_over_a_changed_file_asks_first(opened, tiny, monkeypatch):
+def test_saving_over_a_changed_file_asks_first(opened, tiny, user, monkeypatch):
     delete_a_label(opened)
     theirs = "1 0.5 0.5 0.2 0.2\n"
     (tiny.labels / "a.txt").write_text(theirs)
@@ -54,6 +54,9 @@ def test_saving_over_a_changed_file_asks_first(opened, tiny, monkeypatch):
     assert not opened.window.saving.save()
     assert (tiny.labels / "a.txt").read_text() == theirs
     assert behind == [True]
+    opened.window.saving.look_for_changes()
+    opened.settle()
+    assert user.asked == [], "a conflict that was put off is not raised again until Save"
 
     monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: {0: "theirs"})
     assert opened.window.saving.save()

@@ -81,6 +81,7 @@ class ProtocolDialog(QDialog):
             signal.connect(self._apply)
         self.source.currentIndexChanged.connect(self._compare)
         session.changed.connect(self._restart)
+        self.protocol.setFocus()
         self._compare()
 
     def _apply(self) -> None:

@@ -9,6 +9,8 @@ from reviewer.gui.commands import MENUS, OTHER_INPUTS
 from reviewer.gui.widgets import label
 
 COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
+LONG = 30
+"""An effect of more letters than this is wrapped."""
 
 
 class ShortcutSheet(QDialog):
@@ -46,4 +48,8 @@ def _add_section(form: QFormLayout, title: str, rows: list[tuple[str, str]]) -> 
     heading.setContentsMargins(0, 12, 0, 2)
     form.addRow(heading)
     for keys, effect in rows:
-        form.addRow(label(keys, "key"), label(effect, wrap=len(effect) > 30))
+        cap, words = label(keys, "key"), label(effect, wrap=len(effect) > LONG)
+        cap.setFixedHeight(cap.sizeHint().height())
+        if words.wordWrap():
+            words.setMinimumWidth(words.fontMetrics().horizontalAdvance("0") * 22)
+        form.addRow(cap, words)
