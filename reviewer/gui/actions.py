@@ -12,7 +12,7 @@ from reviewer.core.text import tr
 from reviewer.formats.nearby import likely_predictions
 from reviewer.gui import editing, preferences, theme
 from reviewer.gui.commands import MENUS, Command
-from reviewer.gui.layout import PLACES
+from reviewer.gui.places import PLACES
 from reviewer.gui.widgets import menu_text
 
 if TYPE_CHECKING:

@@ -49,3 +49,13 @@ def test_export_writes_the_advice_and_follows_edits(opened, user, tmp_path):
     user.path = tmp_path / "absent" / "thresholds.json"
     panel.export_button.click()
     assert "Cannot write" in user.told[-1]
+
+
+def test_the_goal_is_typed_as_a_percentage_and_remembered(opened, tiny):
+    panel = opened.panel("advisor")
+    panel.goal.setCurrentText("Recall of at least")
+    panel.value.setValue(95)
+    opened.settle()
+    opened.open(tiny.root, tiny.predictions)
+    panel = opened.panel("advisor")
+    assert (panel.advice.goal.kind, panel.advice.goal.value, panel.value.text()) == ("recall", 0.95, "95.0%")

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from reviewer.gui import editing
 from reviewer.gui.canvas.gestures import HANDLES
-from reviewer.gui.layout import PLACES
+from reviewer.gui.places import PLACES
 from tests.gui.driver import click_cell, in_dialog
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier

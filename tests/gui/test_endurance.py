@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 import reviewer
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import theme
-from reviewer.gui.layout import PLACES
 from reviewer.gui.opening import Opening
+from reviewer.gui.places import PLACES
 from reviewer.gui.view import SHOWS
 from reviewer.inference.settings import ModelSettings
 from reviewer.metrics.protocols import PROTOCOLS

@@ -36,7 +36,7 @@ def out(tmp_path):
 
 @pytest.fixture
 def export(qtbot, user, shown):
-    def run(session, title, target, *, filtered=False, format=0, wait=True):
+    def run(session, title, target, *, filtered=False, format=0, wait=True, message=""):
         dialog = ExportDialog(None, session)
         qtbot.addWidget(dialog)
         dialog.open()
@@ -44,6 +44,7 @@ def export(qtbot, user, shown):
         dialog.kinds.setCurrentRow(titles.index(title))
         dialog.form.formats.setCurrentIndex(format)
         dialog.form.target.setText(str(target))
+        dialog.form.message.setPlainText(message)
         if filtered:
             dialog.form.filtered.click()
         dialog.export_button.click()
@@ -148,3 +149,11 @@ def test_the_window_exports_a_page_with_its_unsaved_edits(opened, out, shown):
     assert shown == [out / "a.html"]
     assert f'data-figure="fp">{session.scores.fp}<' in shown[0].read_text("utf-8")
     assert "Removed: cat" in shown[0].read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("title", "kept"), [("Web page", "&lt;b&gt;Use *0.3*\n猫"), ("Markdown", "\\<b\\>Use \\*0.3\\*\n\n猫")]
+)
+def test_a_message_stands_in_the_report_as_text(export, session, out, title, kept):
+    export(session, title, out / "report", message="<b>Use *0.3*\n猫")
+    assert kept in next(out.iterdir()).read_text("utf-8")

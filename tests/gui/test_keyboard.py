@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from reviewer.gui.keyboard import reached_by_keys
-from reviewer.gui.layout import PLACES
+from reviewer.gui.places import PLACES
 from tests.gui.driver import click_cell, in_dialog, wait_until
 
 

@@ -120,3 +120,15 @@ def test_the_format_is_asked_for_and_can_be_changed_afterwards(opened, tmp_path)
     assert "Pascal VOC" in findings(dialog)
     pick(dialog, "coco")
     assert dialog.diagnosis.dataset.format == "coco"
+
+
+def test_predictions_beside_the_dataset_are_offered_and_not_assumed(opened, tiny):
+    beside = tiny.predictions.rename(tiny.root / "predictions.json")
+    dialog = opened(tiny.root)
+    assert ("predictions.json looks like predictions." in findings(dialog), dialog.diagnosis.runs) == (
+        True,
+        (),
+    )
+    click(dialog, "Add them")
+    assert [run.source for run in dialog.diagnosis.runs] == [beside]
+    assert "looks like" not in findings(dialog)

@@ -16,7 +16,7 @@ import reviewer
 from reviewer.gui import app as application
 from reviewer.gui import preferences, prompts
 from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
-from reviewer.gui.layout import PLACES
+from reviewer.gui.places import PLACES
 from reviewer.gui.scene import Pick
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import Driver, in_dialog
