@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 import reviewer
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import theme
+from reviewer.gui.memory import give_back
 from reviewer.gui.opening import Opening
 from reviewer.gui.places import PLACES
 from reviewer.gui.view import SHOWS
@@ -64,7 +65,7 @@ class Monkey:
     def act(self):
         weights = {
             self.browse: 30, self.edit: 22, self.mouse: 10, self.slide: 12, self.filter: 7, self.dock: 9,
-            self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
+            self.roam: 6, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
         }  # fmt: skip
         if self.app.session:
             self.rng.choices(list(weights), list(weights.values()))[0]()
@@ -82,6 +83,10 @@ class Monkey:
     def edit(self):
         self.window.show_image()
         self.app.press(self.rng.choice(EDITING), on=self.app.canvas)
+
+    def roam(self):
+        for key in self.rng.choices(["F6", "F6", "Shift+F6", "Ctrl+Tab", "Ctrl+2", "Down", "Right"], k=3):
+            self.app.press(key)
 
     def mouse(self):
         width, height = self.app.canvas.viewport.frame
@@ -158,6 +163,7 @@ class Monkey:
 
 def resident_megabytes():
     gc.collect()
+    give_back()  # as the application does every few seconds
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
