@@ -138,7 +138,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         None,
         C("select_all", later("Select all boxes"), ("Ctrl+A",), "", "image",
           _in(lambda s: s.select(s.scene.picks))),
-        C("escape", later("Select nothing"), ("Esc",), "", "image", lambda w: w.escape()),
+        C("escape", later("Select nothing"), ("Esc",), "", "review", lambda w: w.escape()),
         None,
         C("accept_all", later("Start the labels from the model…"), (), "", "run",
           lambda w: w.dialogs.start_labels()),

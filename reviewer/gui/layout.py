@@ -48,6 +48,7 @@ class Workspace(QObject):
         self._sizing.timeout.connect(self._size_docks)
         self._tidying = QTimer(self, singleShot=True)
         self._tidying.timeout.connect(self._tidy)
+        self.tabs.currentChanged.connect(self.uncover)
         window.installEventFilter(self)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -75,6 +76,10 @@ class Workspace(QObject):
         else:
             self.tabs.setCurrentWidget(self.holders[name])
         return self.holders[name].build()
+
+    def uncover(self) -> None:
+        for holder in self.holders.values():
+            holder.make_way()
 
     def in_view(self) -> list[QWidget]:
         """The central tab, then each panel that is on screen."""

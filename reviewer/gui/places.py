@@ -3,15 +3,17 @@
 from importlib import import_module
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QDockWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from reviewer.core.text import later, tr
+from reviewer.gui import keyboard
 from reviewer.gui.chores import Chores
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
@@ -46,6 +48,8 @@ PLACES = (
     Place("compare", later("Compare"), "centre", "panels.compare:ComparePanel", "Ctrl+5"),
 )
 
+_MAPPING_MS = 150
+"""A window manager will not activate a new window until it has shown it."""
 _HEIGHT_SHARES = {"left top": 58, "left bottom": 42, "right top": 31, "right middle": 36, "right bottom": 33}
 
 
@@ -59,7 +63,7 @@ class Holder(QWidget):
         self._session: Session | None = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-        self.active = True
+        self.active, self._enlarged = True, False
         self.setAccessibleName(tr(place.title))
         self.setMinimumSize(200, 90)
 
@@ -92,6 +96,7 @@ class Holder(QWidget):
             module, name = self.place.source.split(":")
             panel: Panel = getattr(import_module(f"reviewer.gui.{module}"), name)(self._session)
             panel.enlarge_requested.connect(self._enlarge)
+            self._session.examples_changed.connect(self.make_way)
             self._layout.addWidget(panel)
             panel.setVisible(self.active)
             self.panel = panel
@@ -110,9 +115,22 @@ class Holder(QWidget):
 
     def _enlarge(self) -> None:
         if isinstance(dock := self.parentWidget(), QDockWidget):
-            whole = self.window().geometry()
-            dock.setFloating(not dock.isFloating())
-            if dock.isFloating():
+            whole, focus = self.window().geometry(), QApplication.focusWidget()
+            by_keys = focus is not None and keyboard.reached_by_keys(focus)
+            self._enlarged = not dock.isFloating()
+            dock.setFloating(self._enlarged)
+            if self._enlarged:
                 dock.setGeometry(whole.adjusted(120, 80, -120, -60))
             else:
                 dock.raise_()
+            if by_keys:
+                QTimer.singleShot(_MAPPING_MS, self, lambda: keyboard.enter(self))
+
+    def make_way(self) -> None:
+        """Put an enlarged panel back, since it covers the central tabs."""
+        dock = self.parentWidget()
+        if self._enlarged and isinstance(dock, QDockWidget) and dock.isFloating():
+            self._enlarged = False
+            dock.setFloating(False)
+            dock.raise_()
+            dock.activateWindow()

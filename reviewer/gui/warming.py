@@ -5,12 +5,19 @@ from contextlib import suppress
 from reviewer.core.errors import InputError
 from reviewer.core.text import set_language
 from reviewer.formats.inputs import Inputs
-from reviewer.review.opening import open_review
+from reviewer.formats.loading import load_dataset, load_run, reading_ahead
 from reviewer.review.review import Review
+from reviewer.review.store import Store
 
 
 def fill_cache(inputs: Inputs, language: str, runs: bool) -> None:
-    """Bad input is left for the load that follows to report."""
+    """It writes no label file: bad input and an interrupted save are left to the load that follows."""
     set_language(language)  # the notes are cached as text
     with suppress(InputError):
-        (open_review if runs else Review)(inputs, resume=True)
+        with reading_ahead(inputs):
+            dataset = load_dataset(inputs)
+            for path in inputs.predictions if runs else ():
+                load_run(path, dataset, inputs)
+        stored = Store(dataset).read()
+        if stored.files and not stored.interrupted:
+            Review(inputs, resume=True)  # for the originals of the files that have been saved

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QToolTip
 
 from reviewer.core.errors import InputError
 from reviewer.core.places import resource
@@ -18,7 +18,7 @@ from reviewer.gui.chores import library_loads
 from reviewer.gui.header import Header
 from reviewer.gui.image_tab import ImageTab
 from reviewer.gui.inputs import InputFlows
-from reviewer.gui.keyboard import Keyboard, enter
+from reviewer.gui.keyboard import Keyboard, enter, reached_by_keys
 from reviewer.gui.layout import Workspace
 from reviewer.gui.live import LiveModel
 from reviewer.gui.saving import SaveFlows
@@ -116,8 +116,11 @@ class Window(QMainWindow):
             self.header.show()
 
     def show_image(self) -> None:
+        self.workspace.uncover()
         self._show_image_tab()
         self.canvas.setFocus()
+        if isinstance(QApplication.activeWindow(), QDockWidget):
+            self.activateWindow()
 
     def step_focus(self, step: int) -> None:
         """Move the keyboard to the next (1) or previous (-1) part of the window."""
@@ -128,8 +131,15 @@ class Window(QMainWindow):
         enter(parts[(place + step) % len(parts)])
 
     def escape(self) -> None:
-        self.canvas.escape()
-        self.canvas.setFocus()
+        """Close a tip; else leave a panel for the photo; else drop the selection."""
+        if QToolTip.isVisible():
+            QToolTip.hideText()
+            return
+        focus = QApplication.focusWidget()
+        away = focus is not None and focus is not self.canvas and reached_by_keys(focus)
+        if self.canvas.isVisible() and not away:
+            self.canvas.escape()
+        self.show_image()
 
     def close_review(self) -> bool:
         """False if the user chose to stay."""

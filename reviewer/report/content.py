@@ -90,7 +90,7 @@ class Content:
             raise InputError(tr("No image passes the filter."))
 
         self.title = self.scrub.name(self.dataset.name)
-        self.message = self.scrub(message.strip())
+        self.message = encodable(message.strip())
         self.run_names = [self.scrub.name(name) for name in distinct_names(self.runs)]
         self.notes = [
             replace(note, text=self.scrub(note.text))

@@ -152,8 +152,12 @@ def test_the_window_exports_a_page_with_its_unsaved_edits(opened, out, shown):
 
 
 @pytest.mark.parametrize(
-    ("title", "kept"), [("Web page", "&lt;b&gt;Use *0.3*\n猫"), ("Markdown", "\\<b\\>Use \\*0.3\\*\n\n猫")]
+    ("title", "kept"),
+    [
+        ("Web page", "&lt;b&gt;Use *0.3*\n10. 猫 91%/72% a/b"),
+        ("Markdown", "\\<b\\>Use \\*0.3\\*\n\n10\\. 猫 91%/72% a/b"),
+    ],
 )
 def test_a_message_stands_in_the_report_as_text(export, session, out, title, kept):
-    export(session, title, out / "report", message="<b>Use *0.3*\n猫")
+    export(session, title, out / "report", message="<b>Use *0.3*\n10. 猫 91%/72% a/b")
     assert kept in next(out.iterdir()).read_text("utf-8")

@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QToolTip
 
+from reviewer.formats.inputs import Inputs
 from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.places import PLACES
 from tests.gui.driver import click_cell, in_dialog, wait_until
@@ -140,3 +141,53 @@ def test_a_right_click_selects_a_box_and_offers_its_commands(opened):
     QTest.mouseClick(opened.canvas, Qt.MouseButton.RightButton, pos=opened.point(320, 120))
     choose_from_menu(opened, "Delete")
     assert opened.session.review.changes()[0].before.box == (300, 100, 40, 40)
+
+
+def test_the_ring_waits_behind_a_dialog(opened):
+    button = opened.window.header.protocol
+    button.setFocus(Qt.FocusReason.ShortcutFocusReason)
+    for key in ("Return", "Space"):
+        in_dialog(opened, key, lambda dialog: wait_until(dialog.isActiveWindow))
+    assert (reached_by_keys(button), opened.session.review.reviewed.any()) == (True, False)
+
+
+def test_a_digit_on_a_slider_relabels_nothing(opened):
+    opened.click(320, 120)
+    opened.window.toolbar.conf.slider.setFocus(Qt.FocusReason.ShortcutFocusReason)
+    opened.press("2")
+    assert opened.session.review.edit_count == 0
+
+
+@pytest.mark.parametrize("name", ["gallery", "slices", "advisor", "errors"])
+def test_esc_returns_to_the_photo_with_its_selection(opened, name):
+    opened.click(320, 120)
+    enter(opened, name)
+    assert isinstance(QApplication.focusWidget(), QAbstractItemView) or name == "gallery"
+    opened.press("Esc")
+    assert (opened.canvas.hasFocus(), len(opened.session.selected)) == (True, 1)
+
+
+def test_an_enlarged_matrix_takes_the_keys_and_makes_way_for_its_examples(opened):
+    panel = enter(opened, "confusion")
+    opened.press("Tab", "Tab", "Return")
+    wait_until(panel.matrix.hasFocus)
+    assert opened.window.workspace.docks["confusion"].isFloating()
+    opened.press("Return")
+    opened.settle()
+    assert not opened.window.workspace.docks["confusion"].isFloating()
+    assert holder_in_focus(opened) == "gallery"
+
+
+def test_enter_presses_a_ringed_link_in_a_dialog(app, tiny):
+    tiny.predictions.rename(tiny.root / "predictions.json")
+
+    def act(dialog):
+        wait_until(lambda: dialog.diagnosis and dialog.isActiveWindow())
+        link = next(b for b in dialog.findChildren(QPushButton) if b.text() == "Add them")
+        wait_until(link.isVisible)
+        link.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        app.press("Return")
+        wait_until(lambda: dialog.diagnosis)
+        assert (dialog.isVisible(), len(dialog.diagnosis.runs)) == (True, 1)
+
+    in_dialog(app, lambda: app.window.inputs.choose(Inputs.of(tiny.root)), act)

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from reviewer.analysis.suspects import Kind
 from reviewer.gui.panels.suspects import DISMISS_KEY, FIX_KEY
@@ -104,3 +105,12 @@ def test_repeats_are_listed_without_a_run(app, spoiled):
     app.press(FIX_KEY, FIX_KEY)
     app.settle()
     assert "add predictions" in panel.reason.text()
+
+
+def test_the_fix_button_keeps_the_keyboard_while_suspects_remain(app, spoiled):
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    click_cell(panel.table, 0, 0)
+    panel.fix_button.setFocus(Qt.FocusReason.ShortcutFocusReason)
+    app.press("Return", "Return")
+    app.settle()
+    assert (session.review.edit_count, panel.fix_button.hasFocus()) == (2, True)

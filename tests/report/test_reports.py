@@ -183,6 +183,7 @@ def test_no_folder_or_user_name_reaches_a_report(awkward, out, suffix, monkeypat
         ("Nothing is in /home/jo", "Nothing is in ~"),
         ("/Users/Jo Smith/a.txt", "a.txt"),
         *((text, text) for text in ("../test/images", "图片/安全帽/a.jpg", "TP / (TP + FP)", "</b>x</b>")),
+        *((text, text) for text in ("from 80%/60% to 85%/70%", "精确率（P）/召回率（R）/F1")),
         ("https://example.invalid/a/b", "https://example.invalid/a/b"),
     ],
 )

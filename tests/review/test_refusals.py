@@ -11,6 +11,8 @@ import reviewer
 from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core import files
+from reviewer.gui.warming import fill_cache
+from reviewer.review import saving
 from tests.review import datasets
 from tests.review.datasets import described, snapshot
 
@@ -115,3 +117,15 @@ def test_a_wrong_run_or_merge_is_named(yolo):
     for merge in ("vest=helmet", {"vest": ""}):
         with pytest.raises(InputError, match="A merge maps"):
             reviewer.load(yolo, merge=merge)
+
+
+def test_the_parsing_process_leaves_an_interrupted_save_to_the_window(yolo, root, monkeypatch):
+    review, before = reviewer.load(yolo, resume=True), snapshot(root)
+    review.remove_label(0)
+    with monkeypatch.context() as crash:
+        crash.setattr(saving, "finish", lambda *_: None)
+        with pytest.raises(InputError):
+            review.save()
+    fill_cache(review.inputs, "en", True)
+    assert snapshot(root) == before
+    assert "save-finished" in [note.code for note in reviewer.load(yolo, resume=True).notes]

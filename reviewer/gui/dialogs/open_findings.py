@@ -92,6 +92,8 @@ class Findings(QScrollArea):
             self.setTabOrder(first, second)
 
     def _start(self) -> None:
+        if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
+            self.setFocus()
         if old := self.takeWidget():
             old.setParent(self)  # One of its controls may be sending the signal that led here.
             old.hide()

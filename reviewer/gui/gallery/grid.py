@@ -151,7 +151,8 @@ class Grid(QAbstractScrollArea):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            own = event.key() in (*self._steps(), Key.Key_Return, Key.Key_Enter, Key.Key_Escape)
+            own = event.key() in (*self._steps(), Key.Key_Return, Key.Key_Enter)
+            own |= event.key() == Key.Key_Escape and bool(self.selected.any())
             if own or event.matches(QKeySequence.StandardKey.SelectAll):
                 event.accept()  # or the window would nudge a label that is out of sight
                 return True

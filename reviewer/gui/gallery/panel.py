@@ -88,8 +88,8 @@ class GalleryPanel(Panel):
 
     def release(self) -> None:
         """After an edit or a new threshold the listing stays, so that the selection does."""
-        listing, now = self.grid.listing, self.session.scores.scorer
-        if listing is not None and listing.view.scores.scorer.ranking is not now.ranking:
+        listing = self.grid.listing
+        if listing is not None and _ground(listing.view) != _ground(self.session.view):
             self.grid.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -145,3 +145,7 @@ class GalleryPanel(Panel):
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")
             self.detail.setText(hint if total else "")
+
+
+def _ground(view: View) -> tuple[object, ...]:
+    return view.images, view.setting.name, view.scores.scorer.protocol, len(view.predictions)

@@ -155,7 +155,10 @@ class AdvisorPanel(Panel):
         point = advice.point(cls)
         self.summary.setText(_summary(advice, cls))
         self.remark.setText(" ".join(_remarks(advice, cls)))
-        self.apply_button.setEnabled(point.conf is not None and point.conf != self.session.setting.conf)
+        applies = point.conf is not None and point.conf != self.session.setting.conf
+        if self.apply_button.hasFocus() and not applies:
+            self.table.setFocus()
+        self.apply_button.setEnabled(applies)
         self.curves.show_chart(result.curves)
         self.diagram.show_chart(reliability_chart(result.reliability))
 

@@ -53,7 +53,7 @@ class BoxesPanel(Panel):
                     2.6,
                     left=True,
                     color=lambda e: theme.status_color(scene.status[e]),
-                    tooltip=status,
+                    tooltip=lambda e: f"{status(e)}\n{reason(e)}",
                     help=tr("Status"),
                 ),
                 *columns,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from reviewer.core.tables import Label
 from reviewer.core.text import tr
 from reviewer.gui import theme
+from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.panel import Panel
 from reviewer.gui.scene import Pick
 from reviewer.gui.session import Session
@@ -62,7 +63,10 @@ class ChangesPanel(Panel):
         self._describe()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.revert.click() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
+        if event.key() == Qt.Key.Key_Delete and reached_by_keys(self.table) and not event.isAutoRepeat():
+            self.revert.click()
+        else:
+            super().keyPressEvent(event)
 
     def _summary(self, change: NetChange) -> str:
         before, after, classes = change.before, change.after, self.session.review.classes
@@ -108,5 +112,6 @@ class ChangesPanel(Panel):
             self.session.revealed.emit(False)
 
     def _revert(self) -> None:
+        self.table.setFocus()
         for label in [self._changes[item].label for item in self.table.selected_items()]:
             self.session.attempt(partial(self.session.review.revert, label.id))

@@ -94,6 +94,13 @@ class Matrix(QAbstractScrollArea):
             for predicted in columns:
                 self._paint_heading(painter, predicted)
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.names:  # asked for by key: the mouse's go to the viewport
+            place = self.viewport().mapToGlobal(self.cell_rect(*self._current).center())
+            QToolTip.showText(place, tip(self.describe(*self._current)), self)
+            return True
+        return super().event(event)
+
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             cell = self._cell_at(event.pos())

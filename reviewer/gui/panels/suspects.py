@@ -228,8 +228,10 @@ class SuspectsPanel(Panel):
 
     def _describe(self, suspect: Suspect | None) -> None:
         self.current, back = suspect, self.kind.currentIndex() == _DISMISSED
-        self.fix_button.setEnabled(suspect is not None)
-        self.dismiss_button.setEnabled(suspect is not None)
+        for button in (self.fix_button, self.dismiss_button):
+            if button.hasFocus() and not len(self.table.items):
+                self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            button.setEnabled(suspect is not None or button.hasFocus())
         self.dismiss_button.setText(
             tr("Bring back ({key})", key=DISMISS_KEY) if back else tr("Dismiss ({key})", key=DISMISS_KEY)
         )

@@ -11,7 +11,8 @@ from reviewer.report import wording
 from reviewer.report.content import Content
 
 MAX_CLASSES = 12
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)([.)] )")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AUTOMATIC = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 """Where GitHub would make a mention, a reference or a link, whatever is escaped."""
@@ -82,4 +83,5 @@ def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _text(text: str) -> str:
     """One line that Markdown shows as it is."""
-    return _AUTOMATIC.sub("&NoBreak;", _MARKUP.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", text).split())))
+    line = _MARKUP.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", text).split()))
+    return _AUTOMATIC.sub("&NoBreak;", _NUMBERED.sub(r"\1\\\2", line))
