@@ -10,6 +10,7 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.rule import limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Ints
+from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import NOMINAL_SIDE, Label
 from reviewer.core.text import later, tr
 from reviewer.metrics.match import Status
@@ -43,7 +44,7 @@ class Fixes:
         return tr(text, added=self.added, moved=self.moved, reclassified=self.reclassified)
 
 
-def natural_fixes(scores: Scores, examples: Examples) -> Fixes:
+def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silent) -> Fixes:
     """Accept a prediction as a label, snap its label to it, or give its label its class.
 
     More confident predictions go first. A fix is left out if it would change a label twice, take a
@@ -63,6 +64,7 @@ def natural_fixes(scores: Scores, examples: Examples) -> Fixes:
     )
     changes: list[Change] = []
     for image, group in groupby(entries, key=lambda entry: entry[0]):
+        progress(image, len(scores.scorer.labels.images))
         editor = _ImageEditor(scores, image)
         changes += filter(None, (editor.fix(Cause(cause), *rest) for _, cause, *rest in group))
     added = sum(before is None for before, _ in changes)

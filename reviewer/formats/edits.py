@@ -64,10 +64,15 @@ def indent_before(content: bytes, offset: int) -> bytes:
     return content[start:offset]
 
 
+_PIECE = 1 << 20
+"""Copying holds the GIL, so it is done in pieces. Joining plain bytes does not."""
+
+
 def spliced(content: bytes, splices: Iterable[Splice]) -> bytes:
     """Apply splices that do not overlap. Insertions at one offset keep their order."""
-    view, pieces, done = memoryview(content), list[bytes | memoryview](), 0
-    for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
-        pieces += [view[done:start], replacement]
+    pieces, done = [], 0
+    for start, end, replacement in (*sorted(splices, key=lambda splice: splice[:2]), (len(content), 0, b"")):
+        pieces += [content[at : min(at + _PIECE, start)] for at in range(done, start, _PIECE)]
+        pieces.append(replacement)
         done = end
-    return b"".join([*pieces, view[done:]])
+    return b"".join(pieces)

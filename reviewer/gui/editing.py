@@ -156,7 +156,7 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     scores = (view or session.view).scores
     if len(examples) > INSTANT_FIXES:
         fixes = wait_for(
-            parent, tr("Working out the fixes…"), lambda _: natural_fixes(scores, examples), can_cancel=False
+            parent, tr("Working out the fixes…"), partial(natural_fixes, scores, examples), can_cancel=False
         )
     else:
         fixes = natural_fixes(scores, examples)

@@ -147,10 +147,16 @@ def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = T
     stop = threading.Event()
 
     def guarded(progress: Progress) -> None:
+        rested = time.monotonic()
+
         def report(done: int, total: int) -> None:
+            nonlocal rested
             if stop.is_set():
                 raise Cancelled
             progress(done, total)
+            if time.monotonic() - rested > 0.02:
+                time.sleep(0.001)  # a run of small NumPy calls retakes the GIL before the GUI thread can wake
+                rested = time.monotonic()
 
         try:
             outcome["result"] = work(report)

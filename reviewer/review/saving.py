@@ -91,7 +91,14 @@ def render(ledger: Ledger, file: LabelFile, appended: Sequence[str]) -> bytes | 
     return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes, appended)
 
 
-def finish(store: Store, dataset: Dataset, progress: Progress = silent, *, interrupted: bool = False) -> None:
+def finish(
+    store: Store,
+    dataset: Dataset,
+    progress: Progress = silent,
+    at_hand: Sequence[JournalEntry] = (),
+    *,
+    interrupted: bool = False,
+) -> None:
     """Carry out the journal, leaving alone any file that another program has changed meanwhile.
 
     After a failure, the files written stay saved and the edits to the others stay unsaved.
@@ -108,7 +115,9 @@ def finish(store: Store, dataset: Dataset, progress: Progress = silent, *, inter
             written.append(entry.file)
 
     with store.writing() as tables:
-        entries = [(entry, path) for entry in tables.take_journal() if (path := find(dataset, entry.file))]
+        entries = [
+            (entry, path) for entry in tables.take_journal(at_hand) if (path := find(dataset, entry.file))
+        ]
         try:
             for cache in dataset.stale_caches() if entries else ():
                 _put(cache, None)
@@ -158,7 +167,7 @@ def _write(
             ledger.files.class_hashes[str(path)] = digest(names)
         ledger.appended = appended
     try:
-        finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total))
+        finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total), entries)
     finally:
         missed = [
             file.path for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)

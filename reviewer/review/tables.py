@@ -143,11 +143,16 @@ class Tables:
         rows = ((self._grouping, _json(e.file.key), _json(e.file), e.replaces, e.content) for e in entries)
         self._run_many("REPLACE INTO journal VALUES (?, ?, ?, ?, ?)", rows)
 
-    def take_journal(self) -> list[JournalEntry]:
-        rows = self._mine(
-            "SELECT record, replaces, CAST(content AS BLOB) FROM journal WHERE grouping = ? ORDER BY rowid"
-        )
-        entries = [JournalEntry(_parse(record, FileRecord), *rest) for record, *rest in rows]
+    def take_journal(self, at_hand: Iterable[JournalEntry] = ()) -> list[JournalEntry]:
+        """Content that is `at_hand` is not read back, which for a large file would hold the GIL for long."""
+        contents, entries = {entry.file.saved_hash: entry.content for entry in at_hand}, []
+        rows = self._mine("SELECT rowid, record, replaces FROM journal WHERE grouping = ? ORDER BY rowid")
+        for row, record, replaces in rows.fetchall():
+            file = _parse(record, FileRecord)
+            if file.saved_hash not in contents:
+                found = self._run("SELECT CAST(content AS BLOB) FROM journal WHERE rowid = ?", (row,))
+                contents[file.saved_hash] = found.fetchone()[0]
+            entries.append(JournalEntry(file, replaces, contents[file.saved_hash]))
         self._mine("DELETE FROM journal WHERE grouping = ?")
         return entries
 
