@@ -2828,58 +2828,6 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/layout.py</name>
     <message>
-      <source>Image list</source>
-      <translation>图像列表</translation>
-    </message>
-    <message>
-      <source>Suspects</source>
-      <translation>可疑标注</translation>
-    </message>
-    <message>
-      <source>Notes</source>
-      <translation>提示</translation>
-    </message>
-    <message>
-      <source>Changes</source>
-      <translation>更改</translation>
-    </message>
-    <message>
-      <source>All figures</source>
-      <translation>全部指标</translation>
-    </message>
-    <message>
-      <source>PR</source>
-      <translation>PR</translation>
-    </message>
-    <message>
-      <source>ROC</source>
-      <translation>ROC</translation>
-    </message>
-    <message>
-      <source>F1</source>
-      <translation>F1</translation>
-    </message>
-    <message>
-      <source>AP by IoU</source>
-      <translation>AP-IoU</translation>
-    </message>
-    <message>
-      <source>Errors</source>
-      <translation>错误</translation>
-    </message>
-    <message>
-      <source>Confusion</source>
-      <translation>混淆矩阵</translation>
-    </message>
-    <message>
-      <source>Thresholds</source>
-      <translation>阈值</translation>
-    </message>
-    <message>
-      <source>Compare</source>
-      <translation>对比</translation>
-    </message>
-    <message>
       <source>Views</source>
       <translation>视图</translation>
     </message>
@@ -2976,6 +2924,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Export as JSON…</source>
       <translation>导出为 JSON…</translation>
+    </message>
+    <message>
+      <source>Thresholds</source>
+      <translation>阈值</translation>
     </message>
     <message>
       <source>Confidence</source>
@@ -3115,6 +3067,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>修改后：{label}</translation>
     </message>
     <message>
+      <source>Changes</source>
+      <translation>更改</translation>
+    </message>
+    <message>
       <source>Change</source>
       <translation>更改</translation>
     </message>
@@ -3219,6 +3175,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Precision against recall</source>
       <translation>精确率-召回率曲线</translation>
+    </message>
+    <message>
+      <source>ROC</source>
+      <translation>ROC</translation>
     </message>
     <message>
       <source>Resampling the images… {share:.0%}</source>
@@ -3483,6 +3443,13 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/figures.py</name>
+    <message>
+      <source>All figures</source>
+      <translation>全部指标</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/images.py</name>
     <message>
       <source>Filter by name</source>
@@ -3520,8 +3487,12 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/panels/notes.py</name>
     <message>
-      <source>To change an assumption, use File › Change inputs and assumptions.</source>
-      <translation>要更改假设，请使用“文件 › 更改输入和假设”。</translation>
+      <source>Notes</source>
+      <translation>提示</translation>
+    </message>
+    <message>
+      <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
+      <translation>以上为加载时的情况；按 F5 可重新读取文件。要更改假设，请使用“文件 › 更改输入和假设”。</translation>
     </message>
     <message>
       <source>Everything loaded as written.</source>
@@ -3704,6 +3675,41 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>Save the picture</source>
       <translation>保存图片</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/places.py</name>
+    <message>
+      <source>Image list</source>
+      <translation>图像列表</translation>
+    </message>
+    <message>
+      <source>Suspects</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>PR</source>
+      <translation>PR</translation>
+    </message>
+    <message>
+      <source>F1</source>
+      <translation>F1</translation>
+    </message>
+    <message>
+      <source>AP by IoU</source>
+      <translation>AP-IoU</translation>
+    </message>
+    <message>
+      <source>Errors</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>Confusion</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
     </message>
   </context>
   <context>

@@ -24,6 +24,10 @@ def _run(dialog: QDialog) -> bool:
     return accepted
 
 
+def _new_class(session: Session) -> int:
+    return session.drawing_class if session.view.cls is None else session.view.cls
+
+
 class Dialogs(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
@@ -32,7 +36,7 @@ class Dialogs(QObject):
     def name_new_box(self, box: Box) -> None:
         """A new box takes the class in focus, else the one used last. With no classes yet, ask."""
         if session := self._window.session:
-            cls: int | None = session.drawing_class if session.view.cls is None else session.view.cls
+            cls: int | None = _new_class(session)
             if not session.review.classes:
                 cls = self._pick_class(session)
             if cls is not None:
@@ -60,6 +64,8 @@ class Dialogs(QObject):
             labels, (width, height) = editing.selected_labels(session), self._window.canvas.viewport.frame
             middle = width / 4, height / 4, width / 2, height / 2
             dialog = CoordinatesDialog(self._window, labels[0].box if labels else middle, new=not labels)
+            if not labels and (classes := session.review.classes):
+                dialog.setWindowTitle(tr("Add a label: {name}", name=classes[_new_class(session)]))
             if _run(dialog):
                 if labels:
                     editing.apply(

@@ -114,3 +114,15 @@ def test_the_fix_button_keeps_the_keyboard_while_suspects_remain(app, spoiled):
     app.press("Return", "Return")
     app.settle()
     assert (session.review.edit_count, panel.fix_button.hasFocus()) == (2, True)
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_down_skips_nothing_after_a_suspect_is_fixed_by_hand(app, spoiled, place):
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    click_cell(panel.table, place, 0)
+    following = panel.found[int(panel.table.items[place + 1])]
+    session.attempt(lambda: session.review.apply(panel.current.changes, "By hand"))
+    app.settle()
+    expected = panel.found[int(panel.table.items[place])]
+    app.press("Down", on=panel.table)
+    assert panel.current.image == expected.image == following.image

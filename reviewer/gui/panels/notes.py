@@ -25,7 +25,12 @@ class NotesPanel(Panel):
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         advice = label(
-            tr("To change an assumption, use File › Change inputs and assumptions."), "muted", wrap=True
+            tr(
+                "As of loading; F5 reads the files again. To change an assumption, use File › Change inputs "
+                "and assumptions."
+            ),
+            "muted",
+            wrap=True,
         )
         advice.setMargin(6)
         self.body.addWidget(self.list)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
@@ -168,7 +168,7 @@ class SuspectsPanel(Panel):
         if (found := self.found) is None or not self.isVisible():
             self.refresh()
             return
-        self._listed_for, was = self._filter(), self.current
+        self._listed_for, was, place = self._filter(), self.current, self.table.currentIndex().row()
         rows = self._queue(found)
         self.table.show_items(rows, self._columns(found))
         if was:
@@ -177,6 +177,9 @@ class SuspectsPanel(Panel):
         selected = rows[: bool(was)].tolist()
         self.table.select_items(selected)
         count = len(self.table.items)
+        if was and not selected:  # so that Down goes to the suspect that has taken its place
+            above = self.table.model().index(min(place, count) - 1, 0)
+            self.table.selectionModel().setCurrentIndex(above, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.count.set_text(
             tr("The first {count}", count=count)
             if count == MOST_LISTED
