@@ -411,8 +411,8 @@
       <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
-      <source>Nothing here has an automatic fix. Open the image to edit its labels.</source>
-      <translation>这里没有可自动修正的内容。请打开图像编辑其标注。</translation>
+      <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
+      <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
   </context>
   <context>
@@ -1330,10 +1330,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Help</source>
       <translation>帮助</translation>
-    </message>
-    <message>
-      <source>Gallery, Findings, Thresholds, Compare</source>
-      <translation>图库、发现、阈值、对比</translation>
     </message>
     <message>
       <source>Give the selection one of the first ten classes</source>
@@ -2612,10 +2608,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Working out the fixes…</source>
       <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
-      <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
     <message>
       <source>Fix from the model</source>

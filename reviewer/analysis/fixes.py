@@ -30,7 +30,7 @@ class Fixes:
     @property
     def summary(self) -> str:
         if not self.changes:
-            return tr("Nothing here has an automatic fix. Open the image to edit its labels.")
+            return tr("The model suggests no fix for this. If a label is wrong, edit it or draw one (W).")
         return tr(
             "Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.",
             added=self.added,

@@ -229,9 +229,9 @@ class Dataset:
     def refuse_unspellable(self, name: str) -> None:
         """Rows that start with their class's name cannot hold every name."""
         if self.format == "yolo" and self.origin.style.by_name and name not in self.labels.classes:
-            from reviewer.formats.codecs.yolo import starting_with
+            from reviewer.formats.codecs.yolo import check_name
 
-            starting_with("" if whole(name) is not None else f"{name} 1 2 3 4", name)
+            check_name(name)
 
     def members(self, cls: int) -> list[str]:
         """The files' classes that a class stands for, if it is only a name given to a merge."""

@@ -228,7 +228,6 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
 # fmt: on
 
 OTHER_INPUTS = (
-    ("Ctrl+2 … 5", later("Gallery, Findings, Thresholds, Compare")),
     ("1 … 9, 0", later("Give the selection one of the first ten classes")),
     ("← → ↑ ↓", later("Nudge by a pixel; Shift by ten; Alt resizes")),
     ("Ctrl+← → ↑ ↓", later("Pan")),

@@ -161,9 +161,7 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     else:
         fixes = natural_fixes(scores, examples)
     if not fixes.changes:
-        session.said.emit(
-            tr("The model suggests no fix for this. If a label is wrong, edit it or draw one (W).")
-        )
+        session.said.emit(fixes.summary)
         return False
     if len(examples) > 1 and prompts.ask(parent, fixes.summary, [tr("Apply")]) is None:
         return False

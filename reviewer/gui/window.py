@@ -131,12 +131,12 @@ class Window(QMainWindow):
         enter(parts[(place + step) % len(parts)])
 
     def escape(self) -> None:
-        """Close a tip; else leave a panel for the photo; else drop the selection."""
-        if QToolTip.isVisible():
-            QToolTip.hideText()
-            return
+        """Close a panel's tip; else leave it for the photo; else drop the selection."""
         focus = QApplication.focusWidget()
         away = focus is not None and focus is not self.canvas and reached_by_keys(focus)
+        if away and QToolTip.isVisible():
+            QToolTip.hideText()
+            return
         if self.canvas.isVisible() and not away:
             self.canvas.escape()
         self.show_image()

@@ -58,15 +58,12 @@ class Point(NamedTuple):
 
 
 def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
-    """What concerns the whole model or a whole class comes before the slices. No advice is repeated."""
-    said = set()
+    """What concerns the whole model or a whole class comes before the slices."""
     for finding in sorted(
         found, key=lambda one: one.kind not in ("cost", "class", "unlabelled", "confusion")
     ):
         action = _BY_CAUSE.get(costliest) if finding.kind == "cost" else _BY_KIND.get(finding.kind)
-        advice = "" if finding.kind in said else tr(action or _OTHERWISE)
-        said.add(finding.kind)
-        yield Point(finding.kind, finding.text, advice, finding.examples)
+        yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
 
 
 def doubtful_labels(found: Suspects) -> Iterator[Point]:

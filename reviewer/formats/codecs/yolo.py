@@ -101,7 +101,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
             widths = row_widths(content.decode())
             outlined = max(widths) > 5 if widths else style.polygons
             numbers = _new_numbers(_in_file_units(dataset, edit.after), style, outlined)
-            added.append(starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
+            added.append(_starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
         else:
             old, new = _in_file_units(dataset, edit.before), _in_file_units(dataset, edit.after)
             renamed = word if edit.before.cls != edit.after.cls else None
@@ -157,20 +157,31 @@ def _changed_row(line: str, word: str | None, old: Box, new: Box, style: "RowSty
     if word is not None:
         head = head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1)
     row = head + "".join(reversed(pieces))
-    return row if word is None else starting_with(row, word)
+    return row if word is None else _starting_with(row, word)
 
 
-def starting_with(row: str, word: str) -> str:
+def check_name(name: str) -> None:
+    """Among named rows, a number would be taken for a class id."""
+    if whole(name) is not None:
+        raise _misread(name)
+    _starting_with(f"{name} 1 2 3 4", name)
+
+
+def _starting_with(row: str, word: str) -> str:
     """The row, if reading it gives back this class."""
     with suppress(ValueError):
         if split_row(row)[0] == word and not word.startswith("#"):
             return row
+    raise _misread(word)
+
+
+def _misread(word: str) -> InputError:
     text = tr(
         "A text row that starts with “{name}” would be misread. Use a class name without numbers of their "
         "own, commas, semicolons or a leading #.",
         name=word,
     )
-    raise InputError(text)
+    return InputError(text)
 
 
 def _spell(value: float) -> str:

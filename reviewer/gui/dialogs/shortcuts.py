@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayou
 
 from reviewer.core.text import tr
 from reviewer.gui.commands import MENUS, OTHER_INPUTS
+from reviewer.gui.places import PLACES
 from reviewer.gui.widgets import label
 
 COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
@@ -26,6 +27,8 @@ class ShortcutSheet(QDialog):
             form.setVerticalSpacing(4)
             for menu in menus:
                 rows = [(_native(c.keys[0]), tr(c.title).rstrip("…")) for c in MENUS[menu] if c and c.keys]
+                if menu == "View":
+                    rows += [(_native(place.key), tr(place.title)) for place in PLACES if place.key]
                 _add_section(form, tr(menu), rows)
             columns.addLayout(form)
         _add_section(
