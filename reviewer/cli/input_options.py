@@ -11,6 +11,7 @@ _ASSUMPTIONS = {
     "box_layout": "the same for predictions",
     "box_units": "whether predictions are in pixels or in fractions of the image",
     "score_column": "where the score is in a text row",
+    "class_column": "where the class is in a text row",
     "image_ids": "whether a prediction's image_id is the COCO id or the file name",
     "class_ids": "how the predictions' classes join the labels'",
 }
@@ -33,6 +34,11 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add = parser.add_argument_group("assumptions", "Decided from the data unless given.").add_argument
     for option, description in _ASSUMPTIONS.items():
         add(flag(option), choices=CHOICES[option], help=description)
+    add(
+        "--box-frame",
+        metavar="FIT:SIZE",
+        help="photo, or the input that predictions were left in, as in letterboxed:640 or stretched:640x384",
+    )
     add("--prediction-classes", metavar="FILE", help="a class list or YAML that names the predictions' ids")
     add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
     add("--hide", metavar="CLASS", action="append", help="leave a class out")

@@ -16,7 +16,11 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
 from reviewer.core.text import tr
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"})
+_UNDECODED = (".heic", ".heif", ".dng")
+"""Ultralytics trains on these too, so they are images, though they cannot be shown."""
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".bmp", ".webp", ".tif", ".tiff", ".avif", ".jp2", *_UNDECODED}
+)
 MAX_PIXELS = 500_000_000
 MAX_BYTES = (2 << 30) - 1
 
@@ -113,6 +117,10 @@ def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
 
 
 def _header(stream: BinaryIO, path: str | Path) -> Header:
+    if str(path).lower().endswith(_UNDECODED):
+        raise InputError(
+            tr("{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.", path=path)
+        )
     try:
         return _jpeg_header(stream) or _any_header(stream)
     except Exception as error:  # Pillow's parsers raise many kinds on damaged bytes.
@@ -139,7 +147,7 @@ def _jpeg_header(stream: BinaryIO) -> Header | None:
 
 
 def _any_header(stream: BinaryIO) -> Header:
-    photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF"))
+    photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF", "AVIF", "JPEG2000"))
     if photo.format == "TIFF":  # Pillow has already turned its size.
         return Header(photo.width, photo.height, _orientation(photo.getexif()))
     exif = photo.info.get("exif")

@@ -112,6 +112,19 @@ class Boxes:
         rows: Ints = self._row_of_id[np.clip(ids, -1, len(self._row_of_id) - 1)]
         return rows
 
+    def repeats(self, apart: Floats | Bools | float = 0.0) -> Ints:
+        """The rows with the image, class, box and value of `apart` of an earlier row."""
+        # Sorting on a mix of the columns brings equal rows together, far quicker than sorting on each.
+        mix = self.image * 13**0.5 + self.cls * 11**0.5 + apart * 17**0.5
+        for column, prime in enumerate((2, 3, 5, 7)):
+            mix += self.xywh[:, column] * prime**0.5
+        ordered = np.sort(mix)
+        rows = np.flatnonzero(np.isin(mix, ordered[1:][ordered[1:] == ordered[:-1]]))
+        columns = [
+            column[rows] for column in (self.xywh, self.cls, self.image, np.broadcast_to(apart, len(self)))
+        ]
+        return np.delete(rows, np.unique(np.column_stack(columns), axis=0, return_index=True)[1])
+
     def with_classes(self, classes: Sequence[str]) -> Self:
         return replace(self, classes=tuple(classes))
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Images, Labels
 from reviewer.core.text import tr
 from reviewer.formats import health
 from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.disk import Disk
-from reviewer.formats.evidence import MEANINGS, fitting_layouts, sample_of, undecided
+from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
+from reviewer.formats.foreign import foreign_format, refusal
 from reviewer.formats.inputs import LAYOUTS, Inputs
 from reviewer.formats.label_classes import Classes, label_classes, retargeted
 from reviewer.formats.names import cleaned, without_suffix
@@ -37,13 +38,20 @@ class _Read:
     locked: dict[int, str] = field(default_factory=dict)
     positions: tuple[int, ...] = ()
     keypoints: tuple[int, int] | None = None
+    absent: int = 0
+    """How many images have no label file."""
 
 
-def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> Dataset:
+def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Dataset:
+    splits = [other.split for other in sources]
     read = (_read_per_image if FORMATS[source.format].per_image else _read_one_file)(source, inputs, disk)
     rows = read.rows
     if rows.faults and not len(rows.image):
-        raise InputError(rows.faults[0][1])
+        raise InputError(rows.faults[0].text)
+    if not source.file and (not len(rows.image) or 2 * read.absent > len(read.names)):
+        from reviewer.formats.strays import stray_notes
+
+        rows.notes += stray_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
     declared_size = np.full((len(read.names), 2), np.nan) if rows.size is None else rows.size
     images, photo_notes = health.measured(
         read.names, read.photos, declared_size, rows.units == "fractions", disk
@@ -69,13 +77,17 @@ def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> D
     )
     origin = _origin(read, source, splits, classes, inputs, disk)
     notes = [
-        *_source_notes(source, splits),
+        *_source_notes(source, splits, not inputs.split),
         *health.fault_notes(rows.faults),
         *rows.notes,
         *classes.notes,
         *photo_notes,
         *health.label_problems(labels, np.sort(rows.image[kept][inverted(rows.values[kept], rows.layout)])),
     ]
+    if origin.unreadable:
+        text = tr("Images whose labels cannot be read are not scored: {n}.", n=len(origin.unreadable))
+        left_out = LeftOut(images=len(origin.unreadable))
+        notes.append(Note("images-not-scored", text, "warning", origin.unreadable, left_out=left_out))
     if shapes := np.count_nonzero(marks & SHAPE):
         text = tr("Polygons, oriented boxes and poses are scored by their box: {n}.", n=shapes)
         notes.append(Note("shapes-as-boxes", text))
@@ -98,16 +110,15 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     size = np.full((len(pairs), 2), np.nan)
     size[present] = np.nan if rows.size is None else rows.size
     rows.image, rows.size = present[rows.image], size
-    rows.faults = sorted(
-        ((int(present[file]), text) for file, text in rows.faults), key=lambda fault: fault[0]
-    )
-    for image, text in reversed(rows.faults):
+    faults = (fault._replace(image=int(present[fault.image])) for fault in rows.faults)
+    rows.faults = sorted(faults, key=lambda fault: fault.image)
+    for image, text, _ in reversed(rows.faults):
         pairing.locked[image] = tr(
             "{fault} Fix the file, then open the dataset again to edit it.", fault=text
         )
 
     blank = np.bincount(rows.image, minlength=len(pairs)) == 0
-    blank[[image for image, _ in rows.faults]] = False
+    blank[[fault.image for fault in rows.faults]] = False
     empty = tuple(present[blank[present]].tolist())
     absent = tuple(row for row, item in enumerate(pairs) if not item.present)
     if empty:
@@ -120,7 +131,9 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
         )
     rows.notes += pairing.notes
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
-    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints)
+    return _Read(
+        rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints, absent=len(absent)
+    )
 
 
 def _read_files(
@@ -129,11 +142,13 @@ def _read_files(
     if source.format != "yolo":
         return FORMATS[source.format].codec.read(paths, disk), None
     from reviewer.formats.codecs.text_rows import read_rows
-    from reviewer.formats.codecs.yolo import label_rows
     from reviewer.formats.configs import keypoints_near
+    from reviewer.formats.row_shapes import label_rows, refuse_other_orders
 
     keypoints = source.keypoints or (None if source.standard else keypoints_near(folder, disk))
     rows, keypoints = label_rows(read_rows(paths, disk), keypoints)
+    if not inputs.label_layout:
+        refuse_other_orders(rows, folder)
     if rows.score is not None:
         text = tr("Some label rows have a sixth column, such as a score. It is kept, and not used.")
         rows.notes.append(Note("extra-column", text))
@@ -142,15 +157,28 @@ def _read_files(
 
 def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     path = str(source.place)
+    if (found := foreign_format(path, disk)) and found.resembles != inputs.format:
+        raise refusal(path, found)
     rows = FORMATS[source.format].codec.read([path], disk)
+    if found:
+        text = tr(
+            "{path} seems to hold {format}. "
+            "It is read as plain {plain}, so these are not its own tools' figures.",
+            path=path,
+            format=tr(found.title),
+            plain=FORMATS[source.format].title,
+        )
+        rows.notes.append(Note("read-in-part", text, "warning", leads=True))
+    if rows.keys and not len(rows.image):
+        rows.notes.append(Note("no-labels", tr("{path} lists images, but no boxes.", path=path), "warning"))
     if not rows.keys:
-        raise InputError(rows.faults[0][1] if rows.faults else tr("{path} lists no images.", path=path))
+        raise InputError(rows.faults[0].text if rows.faults else tr("{path} lists no images.", path=path))
     count = len(rows.keys)
     order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
     row_of = np.argsort(order).astype(np.int32)
     keys = [rows.keys[position] for position in order]
     rows.image, rows.size = row_of[rows.image], None if rows.size is None else rows.size[order]
-    rows.faults = [(int(row_of[image]) if image >= 0 else -1, text) for image, text in rows.faults]
+    rows.faults = [f._replace(image=int(row_of[f.image])) if f.image >= 0 else f for f in rows.faults]
     photos, notes = locate(keys, source, inputs.images, disk)
     rows.notes += notes
     names = _unique_names(keys)
@@ -185,14 +213,19 @@ def _settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Sou
     if inputs.label_layout or not len(rows.values):
         rows.layout = inputs.label_layout or rows.layout
         return
-    yolo = source.format == "yolo" and rows.units == "fractions"
-    if yolo and source.standard:
-        return
     sample = sample_of(len(rows.values))
     values = rows.values[sample] * (1 if scale is None else np.tile(scale[sample], 2))
-    fitting = fitting_layouts(values, health.frames(images)[rows.image[sample]])
-    if yolo and (fitting != ["xyxy"] or len(sample) < 20):
-        return
+    frame = health.frames(images)[rows.image[sample]]
+    misfit = misfits(values, frame, LAYOUTS)
+    fitting = fitting_layouts(misfit, frame)
+    if source.format == "yolo" and rows.units == "fractions":
+        # YOLO's own layout stands unless it puts many boxes outside, and another puts next to none.
+        if misfit[rows.layout] < max(0.1, 4 / len(sample)) or min(misfit.values()) > 0.02:
+            return
+        fitting = [rows.layout, *fitting] if source.standard else fitting
+        rows.layout = ""
+    elif min(misfit.values()) > 0.5 and len(sample) >= 4:
+        fitting, rows.layout = list(LAYOUTS), ""  # That one fits least badly is no evidence for it.
     if rows.layout not in fitting and len(fitting) > 1:
         raise undecided(source.place, "label_layout", fitting)
     rows.layout = rows.layout if rows.layout in fitting else fitting[0]
@@ -204,15 +237,12 @@ def _settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Sou
     rows.notes.append(Note("label-layout", text, option="label_layout", choices=LAYOUTS))
 
 
-def _source_notes(source: Source, splits: list[str]) -> list[Note]:
+def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[Note]:
     notes = []
     if len(splits) > 1:
         others = ", ".join(name for name in splits if name != source.split)
         text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
         notes.append(Note("split", text, option="split", choices=tuple(splits)))
-    if source.passed_over:
-        text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over[:5]))
-        notes.append(Note("not-labels", text, "warning"))
     if source.bypassed:
         text = tr(
             "The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.",
@@ -224,8 +254,9 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
         text = tr(
             "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
         )
-        serious = any(entry.startswith(("val", f"{source.split}:")) for entry in source.absent)
-        notes.append(Note("absent-splits", text, "warning" if serious else "info"))
+        wanted = (f"{source.split}:", "val") if by_default else (f"{source.split}:",)
+        missed = LeftOut(sum(entry.startswith(wanted) for entry in source.absent))
+        notes.append(Note("absent-splits", text, "warning" if missed.files else "info", left_out=missed))
     return notes
 
 
@@ -263,7 +294,7 @@ def _origin(
         lists=tuple(map(str, source.lists)),
         hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
         locked=read.locked,
-        unreadable=tuple(sorted({image for image, _ in rows.faults} - labelled - {-1})),
+        unreadable=tuple(sorted({fault.image for fault in rows.faults} - labelled - {-1})),
         declared=classes.declared,
         declared_ids=classes.ids,
         named=classes.named,

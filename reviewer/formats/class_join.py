@@ -1,8 +1,9 @@
 """Joining the predictions' classes to the labels': by name where both have names, else by the evidence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,11 +32,37 @@ RULES = {
 }
 _MIN_OVERLAPS = 20
 
-Targets = tuple[str | None, ...]
+Joins = tuple[str | None, ...]
 """For each class of the predictions, the declared label class that it is, if any."""
 
 
-def with_names(rows: Rows, names: list[str | None], hits: tuple[Ints, Ints], dataset: Dataset) -> Rows:
+class Hits(NamedTuple):
+    """The classes of the confident boxes that land on a label, and of those labels."""
+
+    predicted: Ints
+    labelled: Ints
+    confident: int
+    """How many confident boxes were tried."""
+
+
+@dataclass(frozen=True)
+class _Agreement(Reading):
+    """A box that lands on a label fits if the classes are the same."""
+
+    luck: float = 0.0
+    """The percentage that would agree if the model only guessed."""
+
+    @property
+    def lucky(self) -> bool:
+        """It does little more than turn a model's favourite class into the commonest one."""
+        return self.percent < self.luck + 15
+
+    @property
+    def convincing(self) -> bool:
+        return self.percent >= (95 if self.lucky else 50)
+
+
+def with_names(rows: Rows, names: list[str | None], hits: Hits, dataset: Dataset) -> Rows:
     """Rows whose class ids are named from a list, which they count from 0 or from 1."""
     ids = [number for name in rows.classes if (number := whole(name)) is not None]
     if not any(names) or len(ids) < len(rows.classes):
@@ -52,12 +79,9 @@ def with_names(rows: Rows, names: list[str | None], hits: tuple[Ints, Ints], dat
 
 
 def join_classes(
-    rows: Rows, hits: tuple[Ints, Ints], dataset: Dataset, inputs: Inputs, path: Path
+    rows: Rows, hits: Hits, dataset: Dataset, inputs: Inputs, path: Path
 ) -> tuple[list[str], list[Note]]:
-    """The name that each of `rows.classes` has among the labels, or its own.
-
-    `hits` are the prediction class and the label class of confident boxes that overlap a label.
-    """
+    """The name that each of `rows.classes` has among the labels, or its own."""
     rules = _rules(rows, dataset)
     if learnt := _by_overlap(rows, hits, dataset):
         rules["overlap"] = learnt
@@ -81,15 +105,19 @@ def join_classes(
     targets = rules[rule]
     names = [target or _own_name(rows, index, dataset) for index, target in enumerate(targets)]
 
-    rivals = [r.percent for name, r in readings.items() if name != "overlap" and rules[name] != targets]
-    fields = {"rule": tr(RULES[rule]), "agree": readings[rule].percent, "other": max(rivals, default=0)}
-    if not len(hits[0]):
+    share = {name: round(100 * r.votes / max(hits.confident, 1)) for name, r in readings.items()}
+    rivals = [share[name] for name in readings if name != "overlap" and rules[name] != targets]
+    fields = {"rule": tr(RULES[rule]), "agree": share[rule], "other": max(rivals, default=0)}
+    if not len(hits.predicted):
         text = tr("{rule}. No confident box overlaps a label to confirm it.", **fields)
     elif rivals:
-        text = tr("{rule}: {agree}% of confident boxes agree, against {other}% for the next best.", **fields)
+        text = tr(
+            "{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best.",
+            **fields,
+        )
     else:
-        text = tr("{rule}: {agree}% of confident boxes agree.", **fields)
-    doubtful = rule == "overlap" or (len(hits[0]) >= _MIN_OVERLAPS and readings[rule].percent < 50)
+        text = tr("{rule}: {agree}% of confident boxes agree with a label.", **fields)
+    doubtful = rule == "overlap" or (len(hits.predicted) >= _MIN_OVERLAPS and readings[rule].percent < 50)
     notes = (
         [Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules))]
         if used
@@ -105,15 +133,15 @@ def join_classes(
     return names, notes
 
 
-def _reading(joined: Ints, hits: tuple[Ints, Ints], valid: bool) -> Reading:
+def _reading(joined: Ints, hits: Hits, valid: bool) -> _Agreement:
     """`joined` is the label class of each prediction class, or -1."""
-    predicted, labelled = joined[hits[0]], hits[1]
+    predicted, labelled = joined[hits.predicted], hits.labelled
     counts = np.bincount(labelled, minlength=int(joined.max(initial=0)) + 1)
     luck = 100 * counts[predicted[predicted >= 0]].sum() / max(len(labelled), 1) ** 2
-    return Reading(predicted == labelled, valid, float(luck))
+    return _Agreement((predicted == labelled).astype(np.float64), valid, float(luck))
 
 
-def _contenders(readings: dict[str, Reading], usual: str | None) -> dict[str, Reading]:
+def _contenders(readings: dict[str, _Agreement], usual: str | None) -> dict[str, _Agreement]:
     """Only a convincing reading can unseat a usual one that nothing speaks against."""
     if usual not in readings or not readings[usual].valid:
         return readings
@@ -126,7 +154,7 @@ def _from_ultralytics(rows: Rows) -> bool:
     return bool(rows.image_ids and rows.class_ids is None and rows.keys[0] != str(rows.image_ids[0]))
 
 
-def _usual_rule(rows: Rows, rules: dict[str, Targets], dataset: Dataset) -> str | None:
+def _usual_rule(rows: Rows, rules: dict[str, Joins], dataset: Dataset) -> str | None:
     if rows.named and set(rows.classes) <= set(dataset.origin.declared):
         return "name"
     if "id" in rules and (rows.image_ids is not None or dataset.format != "coco"):
@@ -139,9 +167,9 @@ def _own_name(rows: Rows, index: int, dataset: Dataset) -> str:
     return name if whole(name) is None or (rows.named and not dataset.origin.named) else f"id {whole(name)}"
 
 
-def _rules(rows: Rows, dataset: Dataset) -> dict[str, Targets]:
+def _rules(rows: Rows, dataset: Dataset) -> dict[str, Joins]:
     declared, file_ids = dataset.origin.declared, dataset.origin.declared_ids
-    rules: dict[str, Targets] = {}
+    rules: dict[str, Joins] = {}
     numbers = [whole(name) for name in rows.classes]
     if rows.named or None in numbers:
         joined = join_by_name(rows.classes, declared)[0].tolist()
@@ -167,12 +195,14 @@ def _rules(rows: Rows, dataset: Dataset) -> dict[str, Targets]:
     return rules | {rule: tuple(table.get(key or 0) for key in ids) for rule, table in tables.items()}
 
 
-def _by_overlap(rows: Rows, hits: tuple[Ints, Ints], dataset: Dataset) -> Targets | None:
+def _by_overlap(rows: Rows, hits: Hits, dataset: Dataset) -> Joins | None:
     """The one-to-one join that the overlaps show, if they show one clearly."""
-    if len(hits[0]) < _MIN_OVERLAPS:
+    if len(hits.predicted) < _MIN_OVERLAPS:
         return None
     classes = dataset.labels.classes
-    keys, counts = np.unique(hits[0].astype(np.int64) * len(classes) + hits[1], return_counts=True)
+    keys, counts = np.unique(
+        hits.predicted.astype(np.int64) * len(classes) + hits.labelled, return_counts=True
+    )
     targets: dict[int, int] = {}
     agreeing = 0
     for at in np.argsort(-counts, kind="stable").tolist():
@@ -180,19 +210,19 @@ def _by_overlap(rows: Rows, hits: tuple[Ints, Ints], dataset: Dataset) -> Target
         if predicted not in targets and labelled not in targets.values():
             targets[predicted] = labelled
             agreeing += counts[at]
-    if agreeing < 0.8 * len(hits[0]) or len(targets) < 2:
+    if agreeing < 0.8 * len(hits.predicted) or len(targets) < 2:
         return None
     return tuple(classes[targets[index]] if index in targets else None for index in range(len(rows.classes)))
 
 
 def _decide(
-    rules: dict[str, Targets],
-    readings: dict[str, Reading],
+    rules: dict[str, Joins],
+    readings: dict[str, _Agreement],
     used: Sequence[int],
     usual: str | None,
     path: Path,
 ) -> str:
-    distinct: dict[Targets, str] = {}
+    distinct: dict[Joins, str] = {}
     for rule in sorted(rules, key=lambda rule: rule != usual):
         if rule != "overlap":
             distinct.setdefault(tuple(rules[rule][index] for index in used), rule)

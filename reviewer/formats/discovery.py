@@ -1,5 +1,6 @@
 """From a folder, a configuration or a label file to the splits that it holds."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.text import tr
 from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.foreign import foreign_format, refusal
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.registry import FORMATS, recognise
 from reviewer.formats.scanning import scan, split_of
@@ -31,7 +33,9 @@ def discover(inputs: Inputs, disk: Disk) -> list[Source]:
     sources = [source for source in sources if inputs.format in (None, source.format)]
     formats = sorted({source.format for source in sources})
     if not formats:
-        raise InputError(tr("No labels or photos were found in {path}.", path=path))
+        from reviewer.formats.strays import nothing_found
+
+        raise nothing_found(path, inputs, disk)
     if len(formats) > 1:
         text = tr(
             "{path} holds labels in several formats. Choose one with --format: {choices}.",
@@ -91,6 +95,13 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
             )
             raise InputError(text)
         return [replace(s, class_file=s.class_file or (path if suffix != ".data" else None)) for s in found]
+    if (found_as := foreign_format(path, disk)) and not found_as.resembles:
+        raise refusal(path, found_as)
+    if suffix == ".json" and re.match(r'\[\s*\{[^\[]*"image_id"', disk.sample(path)):
+        text = tr(
+            "{path} seems to hold predictions. Name the labels first, and give this with -p.", path=path
+        )
+        raise InputError(text)
     if suffix == ".txt" and path.parent.parent.name == "ImageSets":
         return [replace(s, split=path.stem, image_set=path) for s in scan(path.parents[2], inputs, disk)[:1]]
     if suffix == ".txt" and is_photo(disk.sample(path).partition("\n")[0].strip()):

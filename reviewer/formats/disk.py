@@ -97,6 +97,10 @@ def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
     )
 
 
+def zeroed(path: str | Path) -> InputError:
+    return InputError(tr("{path} is damaged: it holds only zero bytes, as after a crash.", path=path))
+
+
 class Disk:
     """One load's view of the file system. It records the stamp of all that it looks at."""
 
@@ -181,6 +185,8 @@ class Disk:
 
     def text(self, path: str | Path, limit: int = MAX_SMALL_BYTES) -> str:
         text = decoded(self.read(path, limit), self.encoding, path)
+        if text and not text.strip("\0"):
+            raise zeroed(path)
         if "\0" in text.strip("\0"):
             raise wrong_encoding(path, self.encoding)
         return text

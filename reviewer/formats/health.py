@@ -7,10 +7,11 @@ import numpy as np
 from reviewer.core import photos
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import NOMINAL_SIDE, Images, Labels
 from reviewer.core.text import later, tr
 from reviewer.formats.disk import Disk
+from reviewer.formats.rows import Fault
 
 SHOWN_FAULTS = 10
 
@@ -19,7 +20,9 @@ _PROBLEMS = {
     "zero-area-boxes": later("Labels with no area: {n}, first in {name}."),
     "inverted-boxes": later("Labels with their corners the wrong way round: {n}, first in {name}."),
     "out-of-image-boxes": later("Labels that reach outside their image: {n}, first in {name}."),
-    "unreadable-photos": later("Photos that are missing or damaged: {n}, first {name}."),
+    "unreadable-photos": later(
+        "Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}."
+    ),
     "size-mismatch": later("Photos whose size is not the declared one, which is used: {n}, first {name}."),
     "unrotated": later(
         "Photos that were labelled without their EXIF rotation, and are shown so: {n}, first {name}."
@@ -90,27 +93,32 @@ def outside(boxes: Floats, frame: Floats) -> Bools:
 
 def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:
     found = {
-        "repeated-boxes": labels.image[_repeats(labels)],
+        "repeated-boxes": labels.image[labels.repeats()],
         "zero-area-boxes": labels.image[labels.xywh[:, 2] * labels.xywh[:, 3] == 0],
         "inverted-boxes": inverted_images,
         "out-of-image-boxes": labels.image[outside(labels.xywh, frames(labels.images)[labels.image])],
     }
-    return _notes(labels.images.names, found)
+    notes = _notes(labels.images.names, found)
+    if len(found["out-of-image-boxes"]) >= max(len(labels) / 3, 10):
+        text = tr(
+            "{share}% of labels reach outside their image. They may be corners written as sizes, "
+            "or made for photos of another size.",
+            share=100 * len(found["out-of-image-boxes"]) // len(labels),
+        )
+        notes.append(Note("labels-misfit", text, "warning", leads=True))
+    return notes
 
 
-def _repeats(labels: Labels) -> Ints:
-    """Sorting on a mix of the columns brings equal rows together, far quicker than sorting on each."""
-    columns = np.column_stack([labels.xywh, labels.cls, labels.image])
-    order = np.argsort((columns * np.sqrt([2, 3, 5, 7, 11, 13])).sum(axis=1))
-    return np.sort(order[1:][(np.diff(columns[order], axis=0) == 0).all(axis=1)])
-
-
-def fault_notes(faults: list[tuple[int, str]]) -> list[Note]:
+def fault_notes(faults: list[Fault]) -> list[Note]:
     """The first rows or files that could not be read, then a count of the rest."""
-    notes = [
-        Note("unreadable", text, "warning", (image,) * (image >= 0)) for image, text in faults[:SHOWN_FAULTS]
-    ]
+
+    def note(text: str, group: list[Fault]) -> Note:
+        images, files = {fault.image for fault in group} - {-1}, sum(fault.whole_file for fault in group)
+        return Note(
+            "unreadable", text, "warning", tuple(sorted(images)), left_out=LeftOut(files, len(group) - files)
+        )
+
+    notes = [note(fault.text, [fault]) for fault in faults[:SHOWN_FAULTS]]
     if rest := faults[SHOWN_FAULTS:]:
-        text = tr("More rows or files that cannot be read: {n}.", n=len(rest))
-        notes.append(Note("unreadable", text, "warning", tuple(sorted({image for image, _ in rest} - {-1}))))
+        notes.append(note(tr("More rows or files that cannot be read: {n}.", n=len(rest)), rest))
     return notes

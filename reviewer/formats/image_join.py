@@ -7,18 +7,20 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.evidence import Reading, decide, nearest, sample_of
+from reviewer.formats.evidence import Reading, Targets, decide, sample_of
 from reviewer.formats.inputs import CHOICES, Inputs
 from reviewer.formats.names import AMBIGUOUS, MISSING, NameIndex, cleaned
+from reviewer.formats.prediction_files import several_sets
 from reviewer.formats.rows import Rows, to_xywh, whole
 
 
 def join_images(rows: Rows, dataset: Dataset, inputs: Inputs, path: Path) -> tuple[Ints, list[Note]]:
     """The dataset's image for each of `rows.keys`, or `MISSING` or `AMBIGUOUS`."""
     join, notes = _join(rows, dataset, inputs.image_ids)
+    _refuse_several_runs(rows, join, dataset, path)
     if len(join) and not (join >= 0).any():
         text = tr(
             "No prediction in {path} belongs to one image of this dataset: it names “{key}”, "
@@ -29,6 +31,21 @@ def join_images(rows: Rows, dataset: Dataset, inputs: Inputs, path: Path) -> tup
         )
         raise InputError(text)
     return join, notes + _unjoined_notes(rows, join)
+
+
+def _refuse_several_runs(rows: Rows, join: Ints, dataset: Dataset, path: Path) -> None:
+    """Subfolders that the dataset does not have, with files for the same images, are different runs."""
+    if rows.image_ids is not None or (join >= 0).all():
+        return
+    index, folders = NameIndex(dataset.images.names), [cleaned(key).rpartition("/")[0] for key in rows.keys]
+    lost = [key for key in np.flatnonzero(join < 0).tolist() if index.find(rows.keys[key]) >= 0]
+    if tied := sorted({folders[key] for key in lost if join[key] == AMBIGUOUS}):
+        raise several_sets(path, tied)
+    outranked = {folders[key] for key in lost}
+    for key in np.flatnonzero(join >= 0).tolist():
+        image = dataset.images.paths[join[key]] or dataset.images.names[join[key]]
+        if folders[key] in outranked and folders[key].rpartition("/")[2] not in cleaned(image).split("/"):
+            join[key] = MISSING
 
 
 def _join(rows: Rows, dataset: Dataset, choice: str | None) -> tuple[Ints, list[Note]]:
@@ -90,7 +107,7 @@ def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str,
     sample = sample_of(len(rows.image), rows.score)
     boxes = to_xywh(np.nan_to_num(rows.values[sample]).clip(-1e9, 1e9), rows.layout or "xywh")
     return {
-        name: Reading(nearest(dataset.labels, join[rows.image[sample]], boxes) >= 0, bool((join >= 0).all()))
+        name: Reading(Targets(dataset.labels, join[rows.image[sample]]).fit(boxes), bool((join >= 0).all()))
         for name, join in joins.items()
     }
 
@@ -99,7 +116,8 @@ def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
     notes = []
     for state, code in ((MISSING, "unmatched-images"), (AMBIGUOUS, "ambiguous-images")):
         if len(keys := np.flatnonzero(join == state)):
-            fields = {"n": np.count_nonzero(join[rows.image] == state), "key": rows.keys[keys[0]]}
+            count = np.count_nonzero(join[rows.image] == state)
+            fields = {"n": count, "key": rows.keys[keys[0]]}
             if state == MISSING:
                 text = tr(
                     "Predictions for images outside the dataset are left out: {n}, such as “{key}”.", **fields
@@ -108,5 +126,5 @@ def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
                 text = tr(
                     "Predictions whose name fits several images are left out: {n}, such as “{key}”.", **fields
                 )
-            notes.append(Note(code, text, "warning"))
+            notes.append(Note(code, text, "warning", left_out=LeftOut(rows=int(count))))
     return notes

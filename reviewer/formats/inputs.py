@@ -9,15 +9,19 @@ from typing import Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
+from reviewer.formats.box_frames import BoxFrame
 
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
+Y_FIRST = {"yxhw": "xywh", "yxyx": "xyxy", "cycxhw": "cxcywh"}
+"""TensorFlow's layouts, and what each is once x and y have changed places."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "format": ("yolo", "coco", "voc", "labelme", "cvat", "label-studio", "csv"),
     "label_layout": LAYOUTS,
-    "box_layout": LAYOUTS,
+    "box_layout": (*LAYOUTS, *Y_FIRST),
     "box_units": ("pixels", "fractions"),
-    "score_column": ("last", "second", "none"),
+    "score_column": ("last", "second", "first", "fifth", "none"),
+    "class_column": ("first", "second", "fifth", "last"),
     "image_ids": ("id", "name"),
     "class_ids": ("name", "id", "from-0", "from-1", "coco-80", "coco-91", "alphabetical", "overlap"),
 }
@@ -42,7 +46,10 @@ class Inputs:
     box_layout: str | None = None
     """What the four numbers of a prediction are."""
     box_units: str | None = None
+    box_frame: str | None = None
+    """The network input that predictions were left in, such as "letterboxed:640", or "photo"."""
     score_column: str | None = None
+    class_column: str | None = None
     image_ids: str | None = None
     """Whether a prediction's `image_id` is the COCO id or the file name."""
     class_ids: str | None = None
@@ -63,6 +70,8 @@ class Inputs:
             if getattr(self, option) not in (None, *choices):
                 text = tr("{option} must be one of: {choices}.", option=option, choices=", ".join(choices))
                 raise InputError(text)
+        if self.box_frame is not None:
+            BoxFrame.parse(self.box_frame)
         try:
             "a".encode(self.encoding)
         except (LookupError, ValueError):

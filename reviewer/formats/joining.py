@@ -1,5 +1,6 @@
 """From prediction rows to a run: which image, which box, which score and which class each row means."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,53 +12,70 @@ from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.core.text import tr
-from reviewer.formats.class_join import join_classes, with_names
+from reviewer.formats.class_join import Hits, join_classes, with_names
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk
-from reviewer.formats.evidence import nearest, sample_of
+from reviewer.formats.evidence import Targets, sample_of
 from reviewer.formats.health import fault_notes
 from reviewer.formats.image_join import join_images
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.label_classes import listed_names, retargeted
-from reviewer.formats.layouts import boxes_of, settle
+from reviewer.formats.landing import Landing
+from reviewer.formats.layouts import settle
 from reviewer.formats.prediction_files import read_predictions
-from reviewer.formats.rows import MAX_COORDINATE, Rows, bad_object
+from reviewer.formats.rows import MAX_COORDINATE, Fault, Rows, bad_object, units_of
 
 HIGH_CUT = 0.095
 """A lowest score above this shows that predictions were cut at a threshold meant for display."""
 
 
 def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
-    readings = read_predictions(path, dataset, disk)
-    first = next(iter(readings.values()))
-    if first.faults and not len(first.image):
-        raise InputError(first.faults[0][1])
-    row_of_key, notes = join_images(first, dataset, inputs, path)
-    rows, layout_notes = settle(readings, row_of_key, dataset, inputs, path)
+    orders = read_predictions(path, dataset, inputs, disk)
+    if not any(len(order.rows.image) for order in orders) and orders[0].rows.faults:
+        raise InputError(orders[0].rows.faults[0].text)
+    orders = [order for order in orders if len(order.rows.image)] or orders[:1]
+    for rows in (order.rows for order in orders):
+        rows.units = inputs.box_units or (rows.units if rows.certain else units_of(rows.values))
+    row_of_key, notes = join_images(orders[0].rows, dataset, inputs, path)
+    way, layout_notes = settle(orders, row_of_key, dataset.labels, inputs, path)
+    rows, percent_notes = _with_fractional_scores(way.columns.rows)
     image = row_of_key[rows.image]
-    boxes = boxes_of(rows, slice(None), image, dataset, path)
+    boxes = way.boxes(slice(None), image, dataset.images)
     usable = _usable(rows, boxes, path)
-    faults = [(max(int(row_of_key[key]), -1) if key >= 0 else -1, text) for key, text in rows.faults]
-    notes += [*fault_notes(faults), *layout_notes, *rows.notes]
+    faults = [
+        f._replace(image=max(int(row_of_key[f.image]), -1) if f.image >= 0 else -1) for f in rows.faults
+    ]
+    notes += [*fault_notes(faults), *layout_notes, *percent_notes, *rows.notes]
 
-    sample = sample_of(len(image), rows.score)
-    sample = sample[usable[sample]]
-    label = nearest(dataset.labels, image[sample], boxes[sample])
-    hits = rows.cls[sample[label >= 0]], dataset.labels.cls[label[label >= 0]]
+    keep = usable & (image >= 0)
+    sample = sample_of(len(image), rows.score, among=keep)
+    label = Targets(dataset.labels, image[sample]).nearest(boxes[sample])
+    hits = Hits(rows.cls[sample[: len(label)][label >= 0]], dataset.labels.cls[label[label >= 0]], len(label))
     rows = with_names(rows, _listed_classes(rows, path, dataset, inputs, disk), hits, dataset)
     names, class_notes = join_classes(rows, hits, dataset, inputs, path)
     cls, classes = _class_column(rows, names, dataset, inputs)
 
-    keep = usable & (image >= 0) & (cls >= 0)
+    keep &= cls >= 0
     keep &= dataset.scorable[image] if dataset.origin.unreadable else True
     kept = slice(None) if keep.all() else keep
     score = rows.score[kept] if rows.score is not None else None if len(image) else ()
     predictions = Predictions.build(dataset.images, classes, image[kept], cls[kept], boxes[kept], score)
     covered = np.zeros(len(dataset.images), bool)
     covered[row_of_key[row_of_key >= 0]] = True
-    notes += [*class_notes, *_score_notes(predictions), *_coverage_notes(covered, dataset, inputs)]
+    notes += [*class_notes, *_score_notes(predictions), *_repeat_notes(predictions)]
+    notes += _coverage_notes(covered, dataset, inputs)
+    notes[:0] = Landing(dataset.labels, predictions).notes()
     scope = (covered | (not inputs.only_covered)) & dataset.scorable
     return Run(_run_name(path), predictions, path, None if scope.all() else scope, tuple(notes))
+
+
+def _with_fractional_scores(rows: Rows) -> tuple[Rows, list[Note]]:
+    """Logits can be as small as percentages, but do not reach so high."""
+    if rows.score is None or not 20 <= np.fmax.reduce(rows.score, initial=0) <= 100 or (rows.score < 0).any():
+        return rows, []
+    return replace(rows, score=rows.score / 100), [
+        Note("percent-scores", tr("Scores are read as percentages."))
+    ]
 
 
 def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
@@ -66,7 +84,7 @@ def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
     if not -MAX_COORDINATE < boxes.min(initial=0) <= boxes.max(initial=0) < MAX_COORDINATE:
         usable &= (np.abs(boxes) < MAX_COORDINATE).all(axis=1)
     rows.faults += [
-        (int(rows.image[row]), bad_object(path, row + 1)) for row in np.flatnonzero(~usable).tolist()
+        Fault(int(rows.image[row]), bad_object(path, row + 1)) for row in np.flatnonzero(~usable).tolist()
     ]
     return usable
 
@@ -104,7 +122,8 @@ def _class_column(
 
 def _score_notes(predictions: Predictions) -> list[Note]:
     if not len(predictions):
-        return [Note("no-predictions", tr("There are no predictions, so every label is a miss."), "warning")]
+        text = tr("There are no predictions, so every label is a miss.")
+        return [Note("no-predictions", text, "warning", leads=True)]
     if not predictions.scored:
         text = tr(
             "The predictions have no scores, so AP and the curves are undefined. "
@@ -115,11 +134,12 @@ def _score_notes(predictions: Predictions) -> list[Note]:
     lowest, highest = float(predictions.score.min()), float(predictions.score.max())
     if lowest < 0 or highest > 1.001:
         text = tr(
-            "Scores run from {low} to {high}, not from 0 to 1. Thresholds apply to them as written.",
+            "Scores run from {low} to {high}, so they are neither fractions nor percentages. "
+            "They may be logits, or not scores at all. Thresholds apply to them as written.",
             low=f"{lowest:.3g}",
             high=f"{highest:.3g}",
         )
-        notes.append(Note("score-range", text, "warning"))
+        notes.append(Note("score-range", text, "warning", leads=True))
     elif lowest > HIGH_CUT:
         text = tr(
             "No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.",
@@ -127,6 +147,18 @@ def _score_notes(predictions: Predictions) -> list[Note]:
         )
         notes.append(Note("high-cut", text, "warning"))
     return notes
+
+
+def _repeat_notes(predictions: Predictions) -> list[Note]:
+    images = predictions.image[predictions.repeats(predictions.score)]
+    text = tr(
+        "Predictions that repeat another exactly are scored as written, and so as FP: {n}. "
+        "Ultralytics adds to its text files when it is run twice into one folder.",
+        n=len(images),
+    )
+    many = len(images) > 0.1 * len(predictions)
+    note = Note("repeated-predictions", text, "warning", tuple(np.unique(images).tolist()), leads=many)
+    return [note] if len(images) else []
 
 
 def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[Note]:

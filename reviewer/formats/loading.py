@@ -1,9 +1,8 @@
 """Opening a dataset and its predictions. The readers are imported only when the cache misses."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from reviewer.core.tables import Images
 from reviewer.core.text import tr
 from reviewer.formats import stored
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk, split_suffix, stamp
+from reviewer.formats.disk import Disk, stamp
 from reviewer.formats.glance import first_photo, is_heavy
 from reviewer.formats.inputs import Inputs, absolute, flag
 from reviewer.formats.remembered import recalled
@@ -34,18 +33,7 @@ def load_dataset(
 ) -> Dataset:
     """Find and read the labels. `overlay` stands in for some label files' content; None is absent."""
     chosen = recalled(inputs)
-    try:
-        dataset = _load_split(chosen, progress, overlay)
-    except AmbiguousInput as error:
-        if (
-            error.option != "split"
-            or chosen.split
-            or not (covered := _covered(chosen, error.choices, progress, overlay))
-        ):
-            raise
-        dataset = covered
-    if chosen.predictions and not chosen.split and len(splits := dataset.origin.splits) > 1:
-        dataset = _covered(chosen, splits, progress, overlay, dataset) or dataset
+    dataset = _load_chosen(chosen, inputs, progress, overlay)
     if options := [
         flag(f.name) for f in fields(inputs) if getattr(inputs, f.name) != getattr(chosen, f.name)
     ]:
@@ -121,49 +109,44 @@ def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes
     if inputs.images and not disk.is_folder(inputs.images):
         raise InputError(tr("There is no folder at {path}.", path=inputs.images))
     sources = discover(inputs, disk)
-    dataset = assemble(choose(sources, inputs), [source.split for source in sources], inputs, disk)
+    dataset = assemble(choose(sources, inputs), sources, inputs, disk)
     stored.store_dataset(entry, dataset, disk)
     return dataset
 
 
-def _covered(
-    inputs: Inputs,
-    splits: Sequence[str],
-    progress: Progress,
-    overlay: Mapping[Path, bytes | None] | None,
-    preferred: Dataset | None = None,
-) -> Dataset | None:
-    """The first split that holds most of the images that the first predictions start with."""
-    from reviewer.formats.names import NameIndex
-
-    keys = _some_keys(inputs.predictions[0]) if inputs.predictions else []
-    for split in splits if keys else ():
-        with suppress(InputError):
-            ready = preferred and preferred.origin.split == split
-            dataset = (
-                preferred
-                if preferred and ready
-                else _load_split(replace(inputs, split=split), progress, overlay)
-            )
-            index, ids = NameIndex(dataset.images.names), set(map(str, dataset.image_ids or ()))
-            if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) > len(keys):
-                return dataset
-    return None
-
-
-def _some_keys(path: Path) -> list[str]:
-    """Names of images that predictions are for, from a glance at them."""
-    disk = Disk()
+def _load_chosen(
+    chosen: Inputs, given: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None
+) -> Dataset:
+    """The split that is named, else the one that the first predictions belong to, else the usual one."""
+    if chosen.split or not chosen.predictions:
+        return _load_split(chosen, progress, overlay)
+    usual: Dataset | AmbiguousInput
     try:
-        if path.is_dir() and not (path / "predictions.json").is_file():
-            files = disk.files(path, (".txt", ".xml", ".json"))
-            if not files or "det_" not in files[0]:
-                return [split_suffix(name)[0] for name in files[:: len(files) // 200 + 1]]
-            path /= files[0]
-        sample = disk.sample(path / "predictions.json" if path.is_dir() else path) if path.exists() else ""
-    except InputError:
-        return []
-    named = re.findall(r'"file_name":\s*"([^"]+)"', sample) or re.findall(
-        r'"image_id":\s*"?([^",}\s]+)', sample
+        usual = _load_split(chosen, progress, None)
+    except AmbiguousInput as error:
+        if error.option != "split":
+            raise
+        usual = error
+    splits, found = usual.origin.splits if isinstance(usual, Dataset) else usual.choices, None
+    if len(splits) > 1:
+        from reviewer.formats.split_choice import split_for
+
+        def load(split: str) -> Dataset:
+            ready = isinstance(usual, Dataset) and usual.origin.split == split
+            return (
+                usual
+                if ready and isinstance(usual, Dataset)
+                else _load_split(replace(chosen, split=split), progress, None)
+            )
+
+        path = chosen.predictions[0]
+        found = split_for(
+            path, splits, load, lambda dataset: load_run(path, dataset, given, progress=progress)
+        )
+    if isinstance(dataset := found or usual, AmbiguousInput):
+        raise dataset
+    if not overlay:
+        return dataset
+    return _load_split(
+        chosen if dataset is usual else replace(chosen, split=dataset.origin.split), progress, overlay
     )
-    return list({*(named or re.findall(r'(?m)^"?([^,;"\s]+)', sample)[1:])})

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import lines_of
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.names import NameIndex, cleaned, folded, without_suffix
 from reviewer.formats.registry import FORMATS
-from reviewer.formats.sources import PHOTO_FOLDERS, Part, Source, guesses, is_label_name, is_photo, labels_for
+from reviewer.formats.sources import PHOTO_FOLDERS, Part, Source, guesses, is_label_file, is_photo, labels_for
 
 
 class Pair(NamedTuple):
@@ -62,7 +62,7 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
         text = tr(
             "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
         )
-        pairing.notes.append(Note("labels-without-image", text, "warning"))
+        pairing.notes.append(Note("labels-without-image", text, "warning", left_out=LeftOut(len(orphans))))
     _lock(pairing, source, disk)
     return pairing
 
@@ -92,26 +92,36 @@ def _pair_part(
     part: Part, folder: Path | None, listed: list[str] | None, suffix: str, disk: Disk
 ) -> tuple[list[Pair], list[str]]:
     """The pairs, and the label files that have no photo."""
+    label_at, photo_at = os.path.join(part.labels, ""), os.path.join(folder or "", "")
+    photos = listed or (disk.files(folder, SUFFIXES) if folder else [])
     if part.subfolders is None:
         labels = disk.files(part.labels, (suffix,))
     else:
-        names = (at + name for at in part.subfolders for name in disk.listing(part.labels / at)[1])
+        subfolders = dict.fromkeys([*part.subfolders, *(photo[: photo.rfind("/") + 1] for photo in photos)])
+        names = (at + name for at in subfolders for name in disk.listing(part.labels / at)[1])
         labels = [name for name in names if name.lower().endswith(suffix)]
-    label_at, photo_at = os.path.join(part.labels, ""), os.path.join(folder or "", "")
-    photos = listed or (disk.files(folder, SUFFIXES) if folder else [])
     stems = [name[: -len(suffix)] for name in labels]
     if not photos:
-        kept = ((stem, name) for stem, name in zip(stems, labels, strict=True) if is_label_name(name))
+        kept = (
+            (stem, name)
+            for stem, name in zip(stems, labels, strict=True)
+            if is_label_file(part.labels, name, disk)
+        )
         return [Pair(stem, "", _native(label_at + name), True) for stem, name in kept], []
 
     label_of = dict(zip(stems, labels, strict=True))
     owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
     index, taken = NameIndex(photos, numbers=False), set(owners.values())
+    # YOLO finds a label file by its photo's path. Other tools' files may be sorted into folders of their own.
+    sorted_away = suffix != ".txt" and all("/" in name for name in labels)
     for stem, name in label_of.items():
         if name in taken or (found := index.find(stem)) < 0 or (photo := photos[found]) in owners:
             continue
-        # A photo in one subfolder never takes a label file from another.
-        if "/" not in stem or "/" not in photo or folded(stem) == folded(without_suffix(photo)):
+        if (
+            "/" not in stem
+            or (sorted_away and "/" not in photo)
+            or folded(stem) == folded(without_suffix(photo))
+        ):
             owners[photo] = name
             taken.add(name)
     there = not listed or any(map(is_photo, disk.listing(photo_at)[1]))
@@ -122,7 +132,7 @@ def _pair_part(
         pairs.append(
             Pair(photo, _native(photo_at + photo) if there else "", _native(label_at + name), present)
         )
-    return pairs, [name for name in labels if name not in taken and is_label_name(name)]
+    return pairs, [name for name in labels if name not in taken and is_label_file(part.labels, name, disk)]
 
 
 def _native(path: str) -> str:
@@ -148,7 +158,7 @@ def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk
             n=len(missing),
             name=missing[0],
         )
-        pairing.notes.append(Note("listed-not-found", text, "warning"))
+        pairing.notes.append(Note("listed-not-found", text, "warning", left_out=LeftOut(images=len(missing))))
     return orphans
 
 

@@ -51,8 +51,11 @@ SUFFIXES = frozenset(suffix for entry in FORMATS.values() for suffix in entry.su
 
 
 def recognise(path: str | Path, disk: Disk) -> str | None:
-    """The format of a label file."""
+    """The format of a label file, if it is one that can be read."""
     suffix = split_suffix(Path(path).name)[1]
     names = [name for name, entry in FORMATS.items() if suffix in entry.suffixes]
     sample = disk.sample(path) if names else ""
-    return next((name for name in names if FORMATS[name].codec.recognises(sample)), None)
+    name = next((name for name in names if FORMATS[name].codec.recognises(sample)), None)
+    from reviewer.formats.foreign import foreign_format
+
+    return None if name and (found := foreign_format(path, disk)) and found.resembles != name else name

@@ -17,7 +17,9 @@ VERSION = 1
 OF_PREDICTIONS = (
     "box_layout",
     "box_units",
+    "box_frame",
     "score_column",
+    "class_column",
     "image_ids",
     "class_ids",
     "prediction_classes",

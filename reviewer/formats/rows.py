@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import from_corners
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.text import tr
 
 CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
@@ -22,6 +22,15 @@ CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
 
 MAX_COORDINATE = 1e9
 MAX_CLASS_ID = 100_000
+
+
+class Fault(NamedTuple):
+    """A row or a file that could not be read."""
+
+    image: int
+    """-1 if it is not one image's."""
+    text: str
+    whole_file: bool = False
 
 
 @dataclass(eq=False)
@@ -48,8 +57,7 @@ class Rows:
     """(keys, 2) declared width and height; NaN where there is none."""
     image_ids: list[Any] | None = None
     class_ids: list[int] | None = None
-    faults: list[tuple[int, str]] = field(default_factory=list)
-    """For each row or file that could not be read, its image (or -1) and a message that names it."""
+    faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
 
@@ -65,8 +73,11 @@ class Collector:
         self.keys: list[str] = []
         self.sizes: list[tuple[float, float]] = []
         self.classes = numbering()
-        self.faults: list[tuple[int, str]] = []
+        self.faults: list[Fault] = []
         self.skipped = 0
+        """Shapes with no area."""
+        self.unread = 0
+        """Shapes with an area, of kinds that the reader does not know."""
         self._integers = array("q")
         self._floats = array("d")
 
@@ -99,7 +110,15 @@ class Collector:
         rows.size = np.array(self.sizes, np.float64).reshape(-1, 2)
         if self.skipped:
             text = tr("Shapes that have no box, such as points and lines, are left out: {n}.", n=self.skipped)
-            rows.notes.append(Note("shapes-skipped", text))
+            rows.notes.append(Note("shapes-skipped", text, "info" if len(image) else "warning"))
+        if self.unread:
+            text = tr(
+                "Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.",
+                n=self.unread,
+            )
+            rows.notes.append(
+                Note("shapes-unread", text, "warning", leads=True, left_out=LeftOut(rows=self.unread))
+            )
         return rows
 
 

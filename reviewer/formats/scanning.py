@@ -6,8 +6,6 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-import msgspec
-
 from reviewer.core.errors import InputError
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.inputs import Inputs, absolute
@@ -18,12 +16,13 @@ from reviewer.formats.sources import (
     Part,
     Source,
     has_photos,
-    is_label_name,
+    is_label_file,
     is_photo,
     is_split,
     labels_for,
     split_in,
     twins,
+    without_split,
     written_path,
 )
 
@@ -47,13 +46,12 @@ def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
         sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
     if sources:
         return sources + _yet_to_label(folder, sources, disk)
-    passed_over = _passed_over(folder, inputs, disk)
-    return [replace(source, passed_over=passed_over) for source in _unlabelled(folder, disk)]
+    return _unlabelled(folder, disk)
 
 
 def _emptied(folder: Path, disk: Disk) -> list[Source]:
     """Text labels with no photos, whose rows have all been removed."""
-    paths = [folder / name for name in disk.files(folder, (".txt",)) if is_label_name(name)]
+    paths = [folder / name for name in disk.files(folder, (".txt",)) if is_label_file(folder, name, disk)]
     if not paths or any(map(disk.sample, paths)):
         return []
     groups = defaultdict(list)
@@ -90,24 +88,10 @@ def _split_near(folder: Path) -> str:
     return next((name for name in (folder.name, folder.parent.name) if is_split(name)), "")
 
 
-def _passed_over(folder: Path, inputs: Inputs, disk: Disk) -> tuple[str, ...]:
-    """Files that look like labels and are not. A damaged one may well have been, so it is an error."""
-    from reviewer.formats.codecs import json_text, xml_text
-
-    paths = [folder / name for name in disk.files(folder, SUFFIXES - {".txt"}) if not _in_runs(name)]
-    paths = [path for path in paths if not any(map(path.is_relative_to, inputs.predictions))][:_SNIFFED]
-    for path in () if inputs.format else paths:
-        if path.suffix.lower() == ".json":
-            json_text.decode(disk.utf8(path), msgspec.Raw, path)
-        elif path.suffix.lower() == ".xml":
-            xml_text.parse(disk.text(path), path)
-    return tuple(path.name for path in paths)
-
-
 def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     """Files with scores are predictions, and count only if there are no others."""
-    whole: dict[bool, list[Source]] = {False: [], True: []}
-    groups: dict[tuple[bool, str, Path], list[Path]] = defaultdict(list)
+    sources: dict[bool, list[Source]] = {False: [], True: []}
+    groups: dict[tuple[str, Path], dict[Path, bool]] = defaultdict(dict)
     for prefix, files in disk.walk(folder):
         here = folder / prefix
         if _in_runs(prefix) or (prefix and any(map(here.is_relative_to, inputs.predictions))):
@@ -116,13 +100,31 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
             if inputs.format not in (None, name):
                 continue
             if FORMATS[name].per_image:
-                groups[scored, name, _label_root(folder, here, files)].append(here)
+                groups[name, _label_root(folder, here, files)][here] = scored
             elif path not in inputs.predictions:
-                whole[scored].append(Source(name, folder, split_of(path), file=path))
-    for (scored, name, root), members in groups.items():
-        source = _per_image_source(name, folder, root, members, disk)
-        whole[scored] += _image_sets(source, disk) if name == "voc" else [source]
-    return whole[False] or whole[True]
+                sources[scored].append(Source(name, folder, split_of(path), file=path))
+    sources[False] += _other_splits(folder, sources[False], inputs, disk)
+    for (name, root), members in groups.items():
+        source = _per_image_source(name, folder, root, list(members), disk)
+        laid_out = source.split and twins(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
+        scored = all(members.values()) and not laid_out
+        if not (scored or all(members.values())):  # A subfolder of predictions does not add images.
+            source = _per_image_source(name, folder, root, [m for m in members if not members[m]], disk)
+        sources[scored] += _image_sets(source, disk) if name == "voc" else [source]
+    return sources[False] or sources[True]
+
+
+def _other_splits(folder: Path, found: list[Source], inputs: Inputs, disk: Disk) -> list[Source]:
+    """Files named like the label files of other splits, so that a damaged one is not passed over."""
+    known = {source.place.relative_to(folder).as_posix(): source for source in found if source.split}
+    alike = {without_split(name): source for name, source in known.items()}
+    names = disk.files(folder, {source.place.suffix.lower() for source in known.values()}) if known else []
+    paths = {folder / name: alike.get(without_split(name)) for name in names if name not in known}
+    return [
+        replace(source, split=split_of(path), file=path)
+        for path, source in paths.items()
+        if source and split_of(path) and path not in inputs.predictions
+    ]
 
 
 def _in_runs(name: str) -> bool:
@@ -144,27 +146,28 @@ def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str
     """
     by_suffix = defaultdict(list)
     for file in files:
-        if (suffix := split_suffix(file)[1]) in SUFFIXES and is_label_name(file):
+        if (suffix := split_suffix(file)[1]) in SUFFIXES and is_label_file(folder, file, disk):
             by_suffix[suffix].append(file)
     found: list[tuple[str, Path, bool]] = []
     for suffix, names in by_suffix.items():
         filled = (folder / file for file in names if not disk.is_empty(folder / file))
-        paths = list(islice(filled, 1))
-        for path in chain(paths, islice(filled, _SNIFFED)):
+        blank = True
+        for path in islice(filled, _SNIFFED):
             try:
                 name, sample = recognise(path, disk), disk.sample(path)
             except InputError:
                 continue
+            blank &= not sample
             if name and sample and '"caption"' not in sample:
-                found.append((name, path, _has_scores(name, sample)))
+                found.append((name, path, has_scores(name, sample)))
                 if FORMATS[name].per_image:
                     break
-        if not paths and suffix == ".txt" and "labels" in (folder.name, folder.parent.name):
-            found.append(("yolo", folder / names[0], False))  # Nothing but background.
+        if blank and suffix == ".txt" and "labels" in (folder.name, folder.parent.name):
+            found.append(("yolo", folder / names[0], False))  # Nothing but background, or damage.
     return found
 
 
-def _has_scores(name: str, sample: str) -> bool:
+def has_scores(name: str, sample: str) -> bool:
     if name == "yolo":
         from reviewer.formats.codecs.yolo import row_widths
 

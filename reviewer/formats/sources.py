@@ -27,7 +27,7 @@ class Part:
     labels: Path
     photos: Path | None
     subfolders: tuple[str, ...] | None = None
-    """The only relative folders to take labels from, as `Disk.walk` names them."""
+    """Besides the photos' own, the only relative folders to take labels from, as `Disk.walk` names them."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,6 @@ class Source:
     bypassed: tuple[Path, Path] | None = None
     """Where the configuration leads, and the data beside it that it passes by, as in a copied dataset."""
     unlabelled: bool = False
-    passed_over: tuple[str, ...] = ()
-    """Where no labels were found, the files that were not recognised as any."""
 
     @property
     def place(self) -> Path:
@@ -63,6 +61,11 @@ def split_in(name: str) -> str:
     """The split that a file or folder name mentions, such as "val2017"."""
     found = _SPLIT.search(name)
     return found[0] if found else ""
+
+
+def without_split(name: str) -> str:
+    """What the files of one dataset's splits have in common."""
+    return _SPLIT.sub("", name)
 
 
 def is_split(name: str) -> bool:
@@ -77,6 +80,16 @@ def split_rank(split: str) -> int:
 
 def is_label_name(name: str) -> bool:
     return not _NOT_LABELS.fullmatch(name.rpartition("/")[2].lower())
+
+
+def is_label_file(folder: Path, name: str, disk: Disk) -> bool:
+    """A photo may be called test2004 or notes, so a name such as a list's is settled by the content."""
+    if is_label_name(name):
+        return True
+    from reviewer.formats.codecs.yolo import row_widths
+
+    sample = disk.sample(folder / name)
+    return bool(row_widths(sample)) if sample else name[-5].isdigit()
 
 
 def is_photo(name: str) -> bool:

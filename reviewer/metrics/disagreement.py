@@ -26,7 +26,7 @@ _SETTINGS: dict[tuple[str, Any], str] = {
     ("interpolation", "trapezoids"): later("straight lines, then a drop to 0"),
     ("interpolation", "trapezoids to (1, 0)"): later("straight lines, on to recall 1"),
     ("drops_ignored", False): later("absorb predictions"),
-    ("drops_ignored", True): later("dropped"),
+    ("drops_ignored", True): later("dropped, as are repeats"),
     ("max_dets", None): later("no cap"),
     ("pixel", 0.0): later("as written"),
     ("pixel", 1.0): later("sides + 1 pixel"),

@@ -22,7 +22,7 @@ class Protocol:
     """A prediction takes the best label still free (the last or first of equals), or only tries its best."""
     interpolation: Interpolation
     drops_ignored: bool = False
-    """Crowd and difficult labels absorb nothing, as if they were not there."""
+    """Crowd, difficult and exactly repeated labels absorb nothing, as if they were not there."""
     max_dets: int | None = None
     """How many predictions of one image and class count towards AP and AR."""
     pixel: float = 0.0

@@ -83,6 +83,8 @@ class Scorer:
     def counted(self) -> Bools:
         """The labels that are not ignored."""
         counted = ~(self.labels.crowd | self.labels.difficult)
+        if self.protocol.drops_ignored:
+            counted[self.labels.repeats(counted)] = False
         return counted if self.covered is None else counted & self.covered[self.labels.image]
 
     @lazy

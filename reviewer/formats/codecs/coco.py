@@ -10,13 +10,23 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Label
 from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, spliced, tidy
-from reviewer.formats.rows import CROWD, DIFFICULT, MASK, MAX_COORDINATE, Rows, bad_object, extent, whole
+from reviewer.formats.rows import (
+    CROWD,
+    DIFFICULT,
+    MASK,
+    MAX_COORDINATE,
+    Fault,
+    Rows,
+    bad_object,
+    extent,
+    whole,
+)
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
@@ -68,10 +78,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
     values = _boxes(file.annotations)
     image = _image_rows(images, [item.image_id for item in file.annotations])
     usable = np.abs(values).sum(axis=1) < MAX_COORDINATE
-    faults = [(-1, bad_object(path, place + 1)) for place in np.flatnonzero(~usable).tolist()]
+    faults = [Fault(-1, bad_object(path, place + 1)) for place in np.flatnonzero(~usable).tolist()]
     if strays := np.count_nonzero(image < 0):
         text = tr("Annotations of images that the file does not list are left out: {n}.", n=strays)
-        notes.append(Note("labels-without-image", text, "warning"))
+        notes.append(Note("labels-without-image", text, "warning", left_out=LeftOut(rows=int(strays))))
     place = np.flatnonzero(usable & (image >= 0))
     items = file.annotations if len(place) == len(image) else [file.annotations[i] for i in place.tolist()]
 
@@ -86,7 +96,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
         notes.append(Note("ignore-flag", text))
     scores = [item.score for item in items]
     score = None if scores.count(None) == len(scores) else np.array(scores, np.float64)
-    area = np.array([item.area for item in items], np.float64)
+    area = np.nan_to_num(np.array([item.area for item in items], np.float64), nan=-1, posinf=-1)
     size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
     return Rows(
         [item.file_name or (item.coco_url or "").rpartition("/")[2] or str(item.id) for item in images],

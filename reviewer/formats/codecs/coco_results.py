@@ -17,7 +17,7 @@ from reviewer.core.errors import InputError
 from reviewer.formats import forking
 from reviewer.formats.codecs.json_text import decode
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, Stamp, stamp
-from reviewer.formats.rows import Rows, numbering
+from reviewer.formats.rows import Rows, numbering, whole
 
 T = TypeVar("T")
 
@@ -42,8 +42,11 @@ class _Result(msgspec.Struct, gc=False):
     image_id: int | float | str
     category_id: int | float | str
     bbox: _Box
-    score: float = math.nan
+    score: float | None = None
+    confidence: float | None = None
+    conf: float = math.nan
     file_name: str | None = None
+    category_name: str | None = None
 
 
 class _Numeric(msgspec.Struct, gc=False):
@@ -69,7 +72,7 @@ def read(path: Path, disk: Disk) -> Rows:
     size = min(disk.watch(str(path)), MAX_FILE_BYTES)
     if disk.encoding == "utf-8":
         # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
-        if '"file_name"' not in disk.sample(path):
+        if not re.search('"(file|category)_name"', disk.sample(path)):
             with suppress(ValueError, RecursionError, OSError):
                 return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
         with suppress(ValueError, RecursionError):
@@ -174,11 +177,21 @@ def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
     for block in blocks:
         columns.extend(
             np.array([images[item.image_id, item.file_name] for item in block]),
-            np.array([classes[item.category_id] for item in block]),
+            np.array([classes[item.category_id, item.category_name] for item in block]),
             _floats([item.bbox for item in block], _Box(0.0, 0.0, 0.0, 0.0)),
-            _floats([item.score for item in block], 0.0)[:, 0],
+            _floats([_score(item) for item in block], 0.0)[:, 0],
         )
-    return columns.rows([name or str(key) for key, name in images], [key for key, _ in images], classes)
+    named = bool(classes) and all(name and name.strip() for _, name in classes)
+    names = [name.strip() if named else key for key, name in classes]
+    rows = columns.rows([name or str(key) for key, name in images], [key for key, _ in images], names)
+    if named:
+        ids = [whole(str(key)) for key, _ in classes]
+        rows.named, rows.class_ids = True, None if None in ids else [key or 0 for key in ids]
+    return rows
+
+
+def _score(item: _Result) -> float:
+    return item.score if item.score is not None else item.conf if item.confidence is None else item.confidence
 
 
 def _numeric_rows(tables: Iterable[Floats], columns: _Columns) -> Rows:

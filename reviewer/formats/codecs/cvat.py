@@ -14,7 +14,17 @@ from reviewer.core.text import tr
 from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
-from reviewer.formats.rows import SHAPE, Collector, Rows, bad_object, extent, not_format, number, turned
+from reviewer.formats.rows import (
+    SHAPE,
+    Collector,
+    Fault,
+    Rows,
+    bad_object,
+    extent,
+    not_format,
+    number,
+    turned,
+)
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
@@ -43,13 +53,14 @@ def read(paths: list[str], disk: Disk) -> Rows:
         for shape in element:
             place += 1
             if shape.tag not in ("box", "polygon"):
-                collector.skipped += shape.tag != "tag"
+                collector.unread += shape.tag in ("ellipse", "mask")
+                collector.skipped += shape.tag not in ("ellipse", "mask", "tag")
                 continue
             try:
                 box, flags = _corners(shape.tag, shape.attrib)
                 collector.add(image, shape.get("label", "").strip(), box, place, flags)
             except ValueError:
-                collector.faults.append((-1, bad_object(path, place + 1)))
+                collector.faults.append(Fault(-1, bad_object(path, place + 1)))
     return collector.rows()
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,23 +10,37 @@ import msgspec
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
-from reviewer.formats.disk import wrong_encoding
+from reviewer.core.text import later, tr
+from reviewer.formats.disk import wrong_encoding, zeroed
 from reviewer.formats.edits import Splice, indent_before, newline_of
 
 T = TypeVar("T")
+
+_UP_TO_NAN = re.compile(rb'((?:[^"NI-]++|-(?!I)|"(?:[^"\\]++|\\.)*+")*+)(?:(NaN|-?Infinity)|.|\Z)', re.S)
+"""Python writes these words for numbers that JSON has no way to spell."""
+_KINDS = {
+    "object": later("an object"),
+    "array": later("a list"),
+    "str": later("text"),
+    "int": later("a whole number"),
+    "float": later("a number"),
+    "bool": later("true or false"),
+    "null": later("null"),
+}
 
 
 def decode(content: bytes, shape: type[T], path: str | Path) -> T:
     try:
         return msgspec.json.decode(content, type=shape, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(tr("{path} has an unexpected value: {reason}", path=path, reason=error)) from None
+        raise _unexpected(path, str(error)) from None
     except RecursionError:
         raise InputError(tr("{path} is nested too deeply.", path=path)) from None
     except msgspec.DecodeError as error:
-        if b"\0" in content[:4] and content.strip(b"\0"):
-            raise wrong_encoding(path, "utf-8") from None
+        if b"\0" in content[:4]:
+            raise (wrong_encoding(path, "utf-8") if content.strip(b"\0") else zeroed(path)) from None
+        if (quoted := _without_nan(content, lambda word: b'"%s"' % word)) != content:
+            return decode(quoted, shape, path)
         found = re.search(r"\(byte (\d+)\)", str(error))
         offset = int(found[1]) if found else len(content)
         text = tr(
@@ -38,12 +52,45 @@ def decode(content: bytes, shape: type[T], path: str | Path) -> T:
         raise InputError(text) from None
 
 
+def _without_nan(content: bytes, spell: Callable[[bytes], bytes]) -> bytes:
+    if b"NaN" not in content and b"Infinity" not in content:
+        return content
+    return _UP_TO_NAN.sub(lambda found: found[1] + spell(found[2]) if found[2] else found[0], content)
+
+
+def _unexpected(path: str | Path, reason: str) -> InputError:
+    """msgspec's complaint in plain words."""
+    what, _, where = reason.partition(" - at `$")
+    fields = {"path": path, "place": where.strip(".`") or tr("the top")}
+    kinds = [_KINDS.get(kind.split(" ")[0]) for kind in re.findall("`(.*?)`", what)]
+    if missing := re.search("missing required field `(.*)`", what):
+        text = tr(
+            "{path} is not of a known format: at {place}, “{name}” is missing.", name=missing[1], **fields
+        )
+    elif len(kinds) == 2 and kinds[0] and kinds[1]:
+        text = tr(
+            "{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.",
+            wanted=tr(kinds[0]),
+            found=tr(kinds[1]),
+            **fields,
+        )
+    else:
+        text = tr(
+            "{path} is not of a known format: at {place}, the value is of the wrong length or size.", **fields
+        )
+    return InputError(text)
+
+
 class Document:
     """Finds where values lie in JSON text: a `Raw` that msgspec decodes is a view into its input."""
 
     def __init__(self, content: bytes) -> None:
         self.content = content
-        self.root = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+        try:
+            self.root = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+        except msgspec.DecodeError:  # Text of the same length keeps every offset.
+            content = _without_nan(content, lambda word: b'"%s"' % word[1:-1])
+            self.root = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
         self.splices: list[Splice] = []
         self._start = _address(content)
         self._newline = newline_of(content[:4096])

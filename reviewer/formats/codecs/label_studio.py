@@ -13,7 +13,7 @@ from reviewer.core.photos import SUFFIXES
 from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import decode
 from reviewer.formats.disk import Disk
-from reviewer.formats.rows import SHAPE, Collector, Rows, bad_object, extent, turned
+from reviewer.formats.rows import SHAPE, Collector, Fault, Rows, bad_object, extent, turned
 
 
 class _Value(msgspec.Struct, gc=False):
@@ -79,7 +79,7 @@ def read_tasks(path: str, disk: Disk, *, predictions: bool) -> Rows:
         try:
             _add_results(collector, image, results)
         except ValueError:
-            collector.faults.append((image, bad_object(path, place + 1)))
+            collector.faults.append(Fault(image, bad_object(path, place + 1)))
     rows = collector.rows("fractions")
     if several:
         text = tr(
@@ -111,6 +111,8 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
             collector.add(
                 image, names[0], [side / 100 for side in _percent(value, aspect)], 0, flags, item.score
             )
+        elif item.type.removesuffix("labels") in ("ellipse", "brush", "bitmask"):
+            collector.unread += 1
         else:
             collector.skipped += item.type != "labels" and item.original_width is not None
 

@@ -15,7 +15,7 @@ from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
 from reviewer.formats.edits import Edit, carried, corners, spliced
-from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Rows, bad_object, extent
+from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Fault, Rows, bad_object, extent
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
@@ -62,7 +62,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
         try:
             collector.add(image, name, _corners(shape), place, flags, shape.score)
         except ValueError:
-            collector.faults.append((image, bad_object(path, place + 1)))
+            collector.faults.append(Fault(image, bad_object(path, place + 1)))
 
 
 def _corners(shape: _Shape) -> Sequence[float]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from reviewer.core.errors import InputError
 from reviewer.formats.disk import Disk, EncodingError
-from reviewer.formats.rows import Collector, Rows
+from reviewer.formats.rows import Collector, Fault, Rows
 
 
 def read_each(paths: list[str], disk: Disk, read_one: Callable[[str, Disk, Collector], None]) -> Rows:
@@ -18,5 +18,5 @@ def read_each(paths: list[str], disk: Disk, read_one: Callable[[str, Disk, Colle
         except EncodingError:
             raise
         except InputError as error:
-            collector.faults.append((collector.start(""), str(error)))
+            collector.faults.append(Fault(collector.start(""), str(error), whole_file=True))
     return collector.rows()

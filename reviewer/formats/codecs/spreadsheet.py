@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
-from reviewer.formats.rows import CROWD, DIFFICULT, Collector, Rows, bad_row, number, truthy, units_of
+from reviewer.formats.rows import CROWD, DIFFICULT, Collector, Fault, Rows, bad_row, number, truthy, units_of
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -89,7 +89,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
             try:
                 _add_row(collector, images, header, cells)
             except ValueError:
-                collector.faults.append((-1, bad_row(path, header.line + 1 + reader.line_num)))
+                collector.faults.append(Fault(-1, bad_row(path, header.line + 1 + reader.line_num)))
     except csv.Error:
         raise InputError(bad_row(path, header.line + 1 + reader.line_num)) from None
     _refuse_thousands(text, header, path)

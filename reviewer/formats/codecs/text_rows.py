@@ -9,9 +9,12 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints, ranges
 from reviewer.core.errors import InputError
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
-from reviewer.formats.rows import MAX_COORDINATE, bad_row, number, numbering
+from reviewer.formats.foreign import refuse_foreign
+from reviewer.formats.rows import DIFFICULT, MAX_COORDINATE, Fault, bad_row, number, numbering
 
 _MINUS = str.maketrans("−", "-")
+_DIFFICULT = re.compile(r"(?<=\d)[\s,;]+difficult\s*$", re.I)
+"""The word that marks a difficult label, after its numbers."""
 
 
 @dataclass(eq=False)
@@ -26,8 +29,13 @@ class TextRows:
     start: Ints
     count: Ints
     """A row's numbers are `numbers[start : start + count]`; there are at least four."""
+    flags: Ints
     numbers: Floats
-    faults: list[tuple[int, str]]
+    faults: list[Fault]
+
+    def first_numbers(self) -> Floats:
+        """Each row's first word as a number; NaN where it is none."""
+        return np.array([number(word) if _is_number(word) else np.nan for word in self.words])[self.word]
 
     def columns(self, first: int | Ints, width: int) -> Floats:
         return self.numbers[(self.start + first)[:, None] + np.arange(width)]
@@ -36,8 +44,8 @@ class TextRows:
         """Turn some rows into faults."""
         if bad.any():
             places = zip(self.file[bad].tolist(), self.line[bad].tolist(), strict=True)
-            self.faults += [(file, bad_row(self.paths[file], line + 1)) for file, line in places]
-            for name in ("word", "file", "line", "start", "count"):
+            self.faults += [Fault(file, bad_row(self.paths[file], line + 1)) for file, line in places]
+            for name in ("word", "file", "line", "start", "count", "flags"):
                 setattr(self, name, getattr(self, name)[~bad])
         used, self.word = np.unique(self.word, return_inverse=True)
         self.words = [self.words[word] for word in used.tolist()]
@@ -61,7 +69,7 @@ def split_row(line: str) -> tuple[str, list[str]]:
     fields = line.split()
     if len(fields) > 4 and all(_is_number(field) and "," not in field for field in fields[1:]):
         return fields[0], fields[1:]
-    line = line.translate(_MINUS).strip()
+    line = _DIFFICULT.sub("", line).translate(_MINUS).strip()
     spaced = len(line.split()) >= 5 and not re.search(r",\s|\s,", line)  # Then any comma is a decimal one.
     separator = r"\s*;\s*" if ";" in line else r"\s+" if spaced else r"[\s,]+"
     fields = [field.strip('"') for field in re.split(separator, line) if field]
@@ -83,7 +91,8 @@ def _is_number(text: str) -> bool:
 
 def read_rows(paths: list[str], disk: Disk) -> TextRows:
     words, numbers, integers = numbering(), array("d"), array("i")
-    faults: list[tuple[int, str]] = []
+    faults: list[Fault] = []
+    difficult = []
     for file, path in enumerate(paths):
         if file % 256 == 0:
             disk.progress(file, len(paths))
@@ -92,7 +101,7 @@ def read_rows(paths: list[str], disk: Disk) -> TextRows:
         except EncodingError:
             raise
         except InputError as error:
-            faults.append((file, str(error)))
+            faults.append(Fault(file, str(error), whole_file=True))
             continue
         for index, line in enumerate(lines_of(text)):
             fields = line.split()
@@ -106,14 +115,22 @@ def read_rows(paths: list[str], disk: Disk) -> TextRows:
                 try:
                     word, fields = split_row(line)
                 except ValueError:
-                    faults.append((file, bad_row(path, index + 1)))
+                    faults.append(Fault(file, bad_row(path, index + 1)))
                     continue
                 values = list(map(number, fields))
+                difficult += [len(integers) // 4] if _DIFFICULT.search(line) else []
             numbers.fromlist(values)
             integers.fromlist([words[word], file, index, len(values)])
     first, files, lines, count = np.frombuffer(integers, np.int32).reshape(-1, 4).T
     start = np.cumsum(count, dtype=np.int64) - count
-    rows = TextRows(paths, list(words), first, files, lines, start, count, np.frombuffer(numbers), faults)
+    flags = np.zeros(len(count), np.int8)
+    flags[difficult] = DIFFICULT
+    if 2 * np.count_nonzero(count > 5) + len(faults) > len(count):
+        odd = {*files[count > 5][:1].tolist(), *(fault.image for fault in faults[:1] if not fault.whole_file)}
+        refuse_foreign((paths[file] for file in odd), disk)
+    rows = TextRows(
+        paths, list(words), first, files, lines, start, count, flags, np.frombuffer(numbers), faults
+    )
     if len(start):
         rows.drop(np.logical_or.reduceat(~(np.abs(rows.numbers) < MAX_COORDINATE), start))
     return rows

@@ -13,7 +13,7 @@ from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
-from reviewer.formats.rows import DIFFICULT, Collector, Rows, bad_object, not_format, number, truthy
+from reviewer.formats.rows import DIFFICULT, Collector, Fault, Rows, bad_object, not_format, number, truthy
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
@@ -43,7 +43,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             name = (item.findtext("name") or "").strip()
             collector.add(image, name, _corners(item), place, flags, number(score) if score else None)
         except ValueError:
-            collector.faults.append((image, bad_object(path, place + 1)))
+            collector.faults.append(Fault(image, bad_object(path, place + 1)))
 
 
 def _corners(item: Element) -> list[float]:

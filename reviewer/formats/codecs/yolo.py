@@ -15,7 +15,7 @@ from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, newline_of, spelled
-from reviewer.formats.rows import MAX_CLASS_ID, SHAPE, Rows, number, units_of, whole
+from reviewer.formats.rows import MAX_CLASS_ID, Rows, number, whole
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset, RowStyle
@@ -37,27 +37,9 @@ def row_widths(sample: str) -> list[int]:
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
+    from reviewer.formats.row_shapes import label_rows
+
     return label_rows(read_rows(paths, disk), None)[0]
-
-
-def label_rows(table: TextRows, keypoints: tuple[int, int] | None) -> tuple[Rows, tuple[int, int] | None]:
-    """The labels, and the shape of their keypoints: the declared one, or the one that the rows show."""
-    named = drop_bad_classes(table)
-    keypoints = keypoints or _keypoint_shape(table)
-    pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
-    table.drop((table.count > 5) & (table.count % 2 == 1) & (table.count != pose_width))
-    values = table.columns(0, 4)
-    polygon = (table.count > 5) & (table.count != pose_width)
-    if polygon.any():
-        values[polygon] = table.polygon_boxes(polygon)
-    rows = as_rows(table, values, named)
-    rows.flags = np.where(table.count > 5, SHAPE, 0)
-    rows.units = units_of(values)
-    rows.certain = bool((table.count > 5).any())
-    rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
-    if (table.count == 5).any():
-        rows.score = np.where(table.count == 5, table.numbers[table.start + table.count - 1], np.nan)
-    return rows, keypoints
 
 
 def drop_bad_classes(table: TextRows) -> bool:
@@ -75,16 +57,6 @@ def as_rows(table: TextRows, values: Floats, named: bool) -> Rows:
     rows = Rows([""] * len(table.paths), table.words, table.file, table.word, values, named=named)
     rows.place, rows.faults = table.line, table.faults
     return rows
-
-
-def _keypoint_shape(table: TextRows) -> tuple[int, int] | None:
-    """Rows of one length, in which every third number after the box is a visibility, are poses."""
-    widths = np.unique(table.count[table.count > 5]).tolist()
-    if len(widths) != 1 or (widths[0] - 4) % 3:
-        return None
-    visibility = table.numbers[table.start[table.count > 5][:, None] + np.arange(6, widths[0], 3)]
-    poses = np.isin(visibility, (0, 1, 2)).all() and (widths[0] % 2 or (visibility == 2).any())
-    return ((widths[0] - 4) // 3, 3) if poses else None
 
 
 def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:

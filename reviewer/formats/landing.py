@@ -1,0 +1,98 @@
+"""Whether a run's confident predictions land on the labels, and the leading warning where few do."""
+
+import numpy as np
+
+from reviewer.core.arrays import Ints
+from reviewer.core.notes import Note
+from reviewer.core.tables import Labels, Predictions
+from reviewer.core.text import tr
+from reviewer.formats.evidence import CONFIDENT, Reading, Targets, sample_of
+
+CODE = "few-land"
+FEW = 25
+"""A smaller percentage of confident predictions on labels is more often a misreading than a model's fault."""
+_ENOUGH = 10
+"""Boxes needed to say where a class lands, or that chance does as well."""
+
+
+class Landing:
+    """A sample of all the confident predictions, or of the best where none is confident."""
+
+    def __init__(self, labels: Labels, predictions: Predictions) -> None:
+        least = 1 if predictions.score.max(initial=0) >= CONFIDENT else min(len(labels), 50)
+        sample = sample_of(len(predictions), predictions.score, least)
+        targets, boxes = Targets(labels, predictions.image[sample]), predictions.xywh[sample]
+        self.reading, self.chance = Reading(targets.fit(boxes)), targets.by_chance(boxes)
+        label = targets.nearest(boxes)
+        self._predicted: Ints = predictions.cls[sample[: targets.count][label >= 0]]
+        self._labelled: Ints = labels.cls[label[label >= 0]]
+        self._classes, self._judged = predictions.classes, len(labels) and len(sample)
+
+    @property
+    def certain(self) -> bool:
+        """The predictions clearly belong to these images."""
+        return self.reading.percent >= 50 and self.reading.beats(self.chance)
+
+    def notes(self, *, live: bool = False) -> list[Note]:
+        """The leading warning, if one is due. `live` is for a model that was run here."""
+        if not self._judged:
+            return []
+        if finding := self._few_land():
+            causes = (
+                tr("the model's layout, colours or scaling are misread, or it detects other objects")
+                if live
+                else tr(
+                    "the predictions are of another split or dataset, or their columns or frame are misread"
+                )
+            )
+            text = tr(
+                "{finding} Likely causes: {causes}; many objects have no label; or the model is weak.",
+                finding=finding,
+                causes=causes,
+            )
+        elif finding := self._wrong_classes():
+            text = tr(
+                "{finding} The model's classes may be in another order, or have other names. See {option}.",
+                finding=finding,
+                option="--join" if live else "--class-ids",
+            )
+        else:
+            return []
+        return [Note(CODE, text, "warning", leads=True)]
+
+    def _few_land(self) -> str:
+        share = self.reading.percent
+        if share < FEW:
+            return tr("Only {share}% of confident predictions land on a label.", share=share)
+        # Large, central objects are hit by the predictions of any image.
+        won, lost = self.reading.against(self.chance)
+        if share < 90 and lost >= _ENOUGH / 2 and won < 1.5 * lost:
+            return tr(
+                "{share}% of confident predictions land on a label, but {chance}% would on another image's.",
+                share=share,
+                chance=self.chance.percent,
+            )
+        return ""
+
+    def _wrong_classes(self) -> str:
+        right = self._predicted == self._labelled
+        if 2 * np.count_nonzero(right) < len(right) or 100 * right.sum() < FEW * len(self.reading.fit):
+            return tr(
+                "{share}% of confident predictions land on a label, but only {right}% on one of their class.",
+                share=self.reading.percent,
+                right=round(100 * np.count_nonzero(right) / len(self.reading.fit)),
+            )
+        # A model confuses classes now and then. Only a wrong join swaps them every time.
+        count = len(self._classes)
+        keys, hits = np.unique(self._predicted.astype(np.int64) * count + self._labelled, return_counts=True)
+        predicted, labelled = np.divmod(keys, count)
+        usually = (hits >= _ENOUGH / 2) & (hits >= 0.7 * np.bincount(self._predicted)[predicted])
+        moved = usually & (predicted != labelled)
+        chained = np.flatnonzero(moved & np.isin(labelled, predicted[moved]))
+        if not len(chained):
+            return ""
+        return tr(
+            "Predictions of “{predicted}” mostly land on labels of “{labelled}”, whose own land elsewhere.",
+            predicted=self._classes[predicted[chained[0]]],
+            labelled=self._classes[labelled[chained[0]]],
+        )

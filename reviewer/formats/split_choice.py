@@ -1,0 +1,86 @@
+"""The split that predictions belong to. Names and ids can repeat between splits, so the boxes decide."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
+from reviewer.core.runs import Run
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.evidence import SAMPLE, Reading, decide, undecided
+from reviewer.formats.landing import Landing
+from reviewer.formats.names import NameIndex
+
+
+def split_for(
+    path: Path, splits: Sequence[str], load: Callable[[str], Dataset], read: Callable[[Dataset], Run]
+) -> Dataset | None:
+    """The first split that holds most of the predictions' images, unless another clearly fits better."""
+    keys, datasets, readings = _some_keys(path), dict[str, Dataset](), dict[str, Reading]()
+    for split in splits if keys else ():
+        with suppress(InputError):
+            dataset = load(split)
+            index, ids = NameIndex(dataset.images.names), set(map(str, dataset.image_ids or ()))
+            if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
+                continue
+            datasets[split], readings[split] = dataset, Reading(np.zeros(SAMPLE))
+            landing = Landing(dataset.labels, read(dataset).predictions)
+            readings[split] = landing.reading
+            # Where each split numbers its own images, frames of one video can share an id and look alike.
+            if landing.certain and not (ids & {"0", "1"} and keys <= ids):
+                break
+    if not datasets:
+        return None
+    usual = next(iter(datasets))
+    left = decide(readings, usual)
+    left = [
+        split
+        for split in left
+        if not any(_within(datasets[o], datasets[split]) for o in left[: left.index(split)])
+    ]
+    if len(left) > 1:
+        raise undecided(path, "split", left)
+    dataset = datasets[split := left[0]]
+    if split == usual:
+        return dataset
+    text = tr(
+        "The predictions are of “{split}”: {agree}% of confident boxes land on its labels, "
+        "against {other}% in “{usual}”.",
+        split=split,
+        agree=readings[split].percent,
+        other=readings[usual].percent,
+        usual=usual,
+    )
+    return replace(dataset, notes=(Note("split-by-evidence", text), *dataset.notes))
+
+
+def _within(part: Dataset, whole: Dataset) -> bool:
+    """Whether they are two lists of the same label files."""
+    return set(part.origin.files) <= set(whole.origin.files)
+
+
+def _some_keys(path: Path) -> set[str]:
+    """Names of images that predictions are for, from a glance at them."""
+    disk = Disk()
+    try:
+        if path.is_dir():
+            from reviewer.formats.prediction_files import find_predictions
+
+            _, path, files = find_predictions(path, disk)
+            if files and "det_" not in files[0]:
+                return {split_suffix(name)[0] for name in files[:: len(files) // 200 + 1]}
+            path = path.joinpath(*files[:1])
+        sample = disk.sample(path) if path.is_file() else ""
+    except InputError:
+        return set()
+    named = re.findall(r'"file_name":\s*"([^"]+)"', sample) or re.findall(
+        r'"image_id":\s*"?([^",}\s]+)', sample
+    )
+    return {*(named or re.findall(r'(?m)^"?([^,;"\s]+)', sample)[1:])}

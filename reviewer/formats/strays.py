@@ -1,0 +1,116 @@
+"""Files that may be labels and that loading did not read. A dataset never opens without naming them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.notes import Note
+from reviewer.core.text import tr
+from reviewer.formats import foreign
+from reviewer.formats.codecs import coco_results, json_text, xml_text
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.inputs import Inputs
+from reviewer.formats.names import without_suffix
+from reviewer.formats.registry import FORMATS, SUFFIXES, recognise
+from reviewer.formats.scanning import has_scores
+from reviewer.formats.sources import Source, is_label_name
+
+_SUFFIXES = SUFFIXES | foreign.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
+_DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
+
+
+def stray_notes(
+    sources: Sequence[Source], source: Source, photos: list[str], labelled: bool, inputs: Inputs, disk: Disk
+) -> list[Note]:
+    """For a split whose `photos` mostly have no labels. `labelled` says that some do."""
+    own = tuple(place for other in sources for place in (other.file, *other.lists) if place)
+    suffixes, folders = (
+        FORMATS[source.format].suffixes,
+        [p.labels for s in sources if not s.unlabelled for p in s.parts],
+    )
+    paths = [
+        path
+        for path in _candidates(source.root, inputs, disk)
+        if str(path) not in disk.hashes
+        and path not in own
+        and not (path.suffix.lower() in suffixes and (source.lists or any(map(path.is_relative_to, folders))))
+    ]
+    if not labelled and not inputs.format and all(other.unlabelled or other is source for other in sources):
+        _refuse(paths, inputs.dataset if disk.is_folder(inputs.dataset) else inputs.dataset.parent, disk)
+    stems = {without_suffix(name.rpartition("/")[2]) for name in photos}
+    likely = [path for path in paths if _seems_labels(path, stems, disk)]
+    if not (shown := likely or ([] if labelled else paths)):
+        return []
+    names = ", ".join(path.relative_to(source.root).as_posix() for path in shown[:5]) + "…" * (len(shown) > 5)
+    text = tr(
+        "These files are not read as labels: {names}. If they are the labels, open one of them.", names=names
+    )
+    return [Note("not-labels", text, "warning", leads=bool(likely) and not labelled)]
+
+
+def nothing_found(path: Path, inputs: Inputs, disk: Disk) -> InputError:
+    """The error for a place with no labels that can be read, and no photos."""
+    paths = list(_candidates(path, inputs, disk))
+    foreign.refuse_foreign(paths, disk)
+    if not paths:
+        return InputError(tr("No labels or photos were found in {path}.", path=path))
+    names = ", ".join(found.name for found in paths[:5])
+    return InputError(
+        tr(
+            "No labels or photos were found in {path}. These files are not labels: {names}.",
+            path=path,
+            names=names,
+        )
+    )
+
+
+def _candidates(root: Path, inputs: Inputs, disk: Disk) -> Iterator[Path]:
+    """The first few files of each suffix in the folders nearest the top."""
+    level = [root]
+    for _ in range(_DEPTH):
+        below = []
+        for folder in level[:_FOLDERS]:
+            with suppress(InputError):
+                folders, files = disk.listing(folder)
+                below += [
+                    folder / name
+                    for name in folders
+                    if name != "runs" and folder / name not in inputs.predictions
+                ]
+                kinds: dict[str, list[Path]] = {}
+                for name in files:
+                    if (suffix := split_suffix(name)[1]) in _SUFFIXES and len(
+                        kinds.setdefault(suffix, [])
+                    ) < _OF_A_KIND:
+                        kinds[suffix] += [folder / name] * is_label_name(name)
+                yield from (
+                    path for paths in kinds.values() for path in paths if path not in inputs.predictions
+                )
+        level = below
+
+
+def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:
+    """Raises for a format with no reader, and for a damaged file, which may well have been labels."""
+    for path in (path for path in paths if path.is_relative_to(opened)):
+        if (found := foreign.foreign_format(path, disk)) and not (found.predictions or found.resembles):
+            advice = tr("To open the photos without it, give --format yolo.")
+            raise AmbiguousInput(f"{foreign.refusal(path, found)} {advice}", "format", ["yolo"])
+        if path.suffix.lower() == ".json":
+            json_text.decode(disk.utf8(path), msgspec.Raw, path)
+        elif path.suffix.lower() == ".xml":
+            xml_text.parse(disk.text(path), path)
+
+
+def _seems_labels(path: Path, stems: set[str], disk: Disk) -> bool:
+    try:
+        sample, found = disk.sample(path), foreign.foreign_format(path, disk)
+    except InputError:
+        return True
+    if found:
+        return not found.predictions
+    if name := recognise(path, disk):
+        return bool(sample) and not has_scores(name, sample)
+    return path.stem in stems and not coco_results.recognises(sample)
