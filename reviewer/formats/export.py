@@ -23,6 +23,7 @@ from reviewer.formats.codecs import voc
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import tidy
+from reviewer.formats.fitting import fitted
 from reviewer.formats.health import frames
 from reviewer.formats.names import folded, without_suffix
 
@@ -53,6 +54,7 @@ def export_labels(
     labels = labels.take(np.isin(labels.image, rows))
     names = _file_names(labels.images, rows)
     _require_sizes(labels, fractions=kind == "yolo")
+    labels, changes = fitted(labels, kind)
     single = kind == "coco" and target.suffix.lower() == ".json"
     if single and copy_photos:
         raise InputError(tr("To copy the photos too, export to a folder, not to a .json file."))
@@ -72,7 +74,7 @@ def export_labels(
                 shutil.copyfile(photo, _place(temporary / _PHOTO_FOLDER[kind] / name))
             else:
                 absent.append(row)
-    return _losses(labels, kind, names, absent)
+    return changes + _losses(labels, kind, names, absent)
 
 
 def export_predictions(predictions: Predictions, target: Path, *, dataset: Dataset | None = None) -> None:
@@ -189,7 +191,6 @@ def _losses(labels: Labels, kind: Kind, names: dict[int, str], absent: list[int]
     renamed = sum(
         without_suffix(name) != without_suffix(labels.images.names[row]) for row, name in names.items()
     )
-    unrotated = np.count_nonzero(labels.images.unrotated[list(names)])
     found = {
         "crowd-dropped": (
             kind == "yolo" and crowds,
@@ -206,10 +207,6 @@ def _losses(labels: Labels, kind: Kind, names: dict[int, str], absent: list[int]
         "difficult-as-ignore": (
             kind == "coco" and difficult,
             later("Difficult labels get an ignore flag, which pycocotools does not heed: {n}."),
-        ),
-        "rotation-lost": (
-            kind == "yolo" and unrotated,
-            later("YOLO cannot say that a photo was labelled without its EXIF rotation: {n}."),
         ),
         "renamed": (renamed, later("Images were renamed, so that each has its own label file: {n}.")),
         "photos-not-copied": (len(absent), later("Photos that were not found are not copied: {n}.")),

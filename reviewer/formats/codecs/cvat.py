@@ -1,5 +1,6 @@
 """CVAT for images 1.1: one XML file."""
 
+import cmath
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ from reviewer.core.tables import Label
 from reviewer.core.text import tr
 from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
-from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
+from reviewer.formats.edits import Edit, carried, carried_rectangle, corners, spelled, spliced
 from reviewer.formats.rows import SHAPE, Collector, Rows, bad_object, extent, not_format, number, turned
 
 if TYPE_CHECKING:
@@ -109,25 +110,23 @@ def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
     if shape.tag == "polygon":
         points = (carried(point, old.box, new.box) for point in _points(shape.attributes))
         return values | {"points": ";".join(f"{spelled(x, 3)},{spelled(y, 3)}" for x, y in points)}
-    box: Box | None = new.box
-    if number(shape.attributes.get("rotation", "0")):
-        box = _unturned(shape, old.box, new.box)
-        values |= {} if box else {"rotation": "0"}
-    sides = _sides(box or new.box).items()
+    box = new.box
+    if degrees := number(shape.attributes.get("rotation", "0")):
+        box, turn = _unturned(shape, degrees, old.box, new.box)
+        values |= {"rotation": spelled(turn, 4)} if abs(math.remainder(turn - degrees, 360)) > 1e-4 else {}
+    sides = _sides(box).items()
     return values | {side: text for side, text in sides if float(text) != number(shape.attributes[side])}
 
 
-def _unturned(shape: Node, old: Box, new: Box) -> Box | None:
-    """The rectangle that fills `new` at the shape's rotation, if there is one."""
+def _unturned(shape: Node, degrees: float, old: Box, new: Box) -> tuple[Box, float]:
+    """The upright box and the rotation of the rectangle that fills `new`."""
     x1, y1, x2, y2 = (number(shape.attributes[side]) for side in _SIDES)
-    angle = math.radians(number(shape.attributes["rotation"]))
-    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
-    x, y, across, down = new
-    if old[2] and math.isclose(across * old[3], down * old[2]):
-        width, height = abs(x2 - x1) * across / old[2], abs(y2 - y1) * across / old[2]
-    elif abs(skew := cos * cos - sin * sin) > 1e-6:
-        width, height = (across * cos - down * sin) / skew, (down * cos - across * sin) / skew
-    else:
-        return None
-    box = x + (across - width) / 2, y + (down - height) / 2, width, height
-    return box if width > 0 and height > 0 else None
+    if x1 == x2 or y1 == y2:
+        return new, 0
+    centre, turn = complex(x1 + x2, y1 + y2) / 2, cmath.rect(1, math.radians(degrees))
+    points = [centre + (complex(*xy) - centre) * turn for xy in ((x1, y1), (x2, y1), (x2, y2), (x1, y2))]
+    flat = carried_rectangle([value for point in points for value in (point.real, point.imag)], old, new)
+    first, second, third, _ = map(complex, flat[::2], flat[1::2])
+    centre, width, height = (first + third) / 2, abs(second - first), abs(third - second)
+    box = centre.real - width / 2, centre.imag - height / 2, width, height
+    return box, math.degrees(cmath.phase(second - first)) % 360

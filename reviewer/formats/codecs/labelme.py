@@ -1,5 +1,7 @@
 """LabelMe and X-AnyLabeling: a JSON file of shapes for each image."""
 
+import base64
+import io
 import json
 import math
 import os
@@ -10,17 +12,22 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
 from reviewer.core.tables import Label
+from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
-from reviewer.formats.edits import Edit, carried, corners, spliced
+from reviewer.formats.edits import Edit, carried, carried_rectangle, corners, spliced
 from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Rows, bad_object, extent
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
 
 _WITHOUT_AREA = ("point", "points", "line", "linestrip")
+_ROTATED = ("oriented_rectangle", "rotation")
+_OVAL_POINTS = 32
 
 
 class _Shape(msgspec.Struct, gc=False):
@@ -82,8 +89,11 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
     shapes = [msgspec.json.decode(item, type=_Shape, strict=False) for item in items]
     for edit in edits:
         if edit.before and edit.after:
-            values = _changed(shapes[edit.place], edit.before, edit.after, edit.name)
-            document.update(document.members(items[edit.place]), values)
+            members = document.members(items[edit.place])
+            values = _changed(edit.before, edit.after, edit.name)
+            if edit.before.box != edit.after.box:
+                values |= _moved(shapes[edit.place], members, edit.before.box, edit.after.box, path)
+            document.update(members, values)
     four = any(shape.shape_type == "rectangle" and len(shape.points) == 4 for shape in shapes)
     removed = {edit.place for edit in edits if edit.after is None}
     document.resize(
@@ -96,18 +106,50 @@ def _rounded(points: Sequence[Sequence[float]]) -> list[list[float]]:
     return [[round(float(value), 6) for value in point] for point in points]
 
 
-def _changed(shape: _Shape, old: Label, new: Label, name: str) -> dict[str, Any]:
+def _changed(old: Label, new: Label, name: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
     if new.cls != old.cls:
         values["label"] = name
     if new.difficult != old.difficult:
         values["difficult"] = new.difficult
-    if new.box != old.box:
-        oval = shape.shape_type == "circle" and not math.isclose(new.box[2], new.box[3])
-        if oval or not (old.box[2] and old.box[3]):  # The shape cannot fill the new box.
-            return values | {"points": _shape(name, new, False)["points"], "shape_type": "rectangle"}
-        values["points"] = _rounded([carried(point, old.box, new.box) for point in shape.points])
     return values
+
+
+def _moved(shape: _Shape, members: dict[str, msgspec.Raw], old: Box, new: Box, path: Path) -> dict[str, Any]:
+    """The members that make a shape fill its new box."""
+    x1, y1, x2, y2 = corners(new)
+    values: dict[str, Any] = {"points": _rounded([(x1, y1), (x2, y2)])}
+    if shape.shape_type == "mask":
+        bitmap = msgspec.json.decode(members.get("mask", b"null"))
+        size = int(x2) - int(x1) + 1, int(y2) - int(y1) + 1
+        return values | {"mask": _resized(bitmap, size, path)} if isinstance(bitmap, str) else values
+    if not (old[2] and old[3]):  # A shape with no area cannot be stretched.
+        return values | {"shape_type": "rectangle"}
+    if shape.shape_type == "circle" and not math.isclose(new[2], new[3]):  # LabelMe has no ellipse.
+        turns = np.linspace(0, math.tau, _OVAL_POINTS, endpoint=False).tolist()
+        oval = [carried((math.cos(turn), math.sin(turn)), (-1, -1, 2, 2), new) for turn in turns]
+        return {"points": _rounded(oval), "shape_type": "polygon"}
+    carry = carried_rectangle if shape.shape_type in _ROTATED else carried
+    flat = carry([value for point in shape.points for value in point], old, new)
+    values["points"] = _rounded(list(zip(flat[::2], flat[1::2], strict=True)))
+    if shape.shape_type == "rotation" and "direction" in members and len(flat) == 8:
+        values["direction"] = math.atan2(flat[3] - flat[1], flat[2] - flat[0]) % math.tau
+    return values
+
+
+def _resized(bitmap: str, size: tuple[int, int], path: Path) -> str:
+    """A mask's PNG at another size. LabelMe needs a pixel for each one from corner to corner."""
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(base64.b64decode(bitmap))) as picture:
+            if picture.size == size:
+                return bitmap
+            picture.resize(size, Image.Resampling.NEAREST).save(encoded := io.BytesIO(), "PNG")
+    except (OSError, ValueError, MemoryError, Image.DecompressionBombError):
+        text = tr("{path} has a damaged mask, which cannot be resized. Undo the change to it.", path=path)
+        raise InputError(text) from None
+    return base64.b64encode(encoded.getvalue()).decode()
 
 
 def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:

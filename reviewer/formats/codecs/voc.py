@@ -12,7 +12,7 @@ from reviewer.core.tables import Images, Label
 from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import Disk
-from reviewer.formats.edits import Edit, carried, corners, spelled, spliced
+from reviewer.formats.edits import Edit, carried, corners, nearest_whole, spelled, spliced
 from reviewer.formats.rows import DIFFICULT, Collector, Rows, bad_object, not_format, number, truthy
 
 if TYPE_CHECKING:
@@ -84,9 +84,9 @@ def _change(document: Document, item: Node, old: Label, new: Label, name: str) -
         for polygon in item.all("polygon"):  # Roboflow adds <x1>, <y1>, <x2>…
             for node in polygon.children:
                 if re.fullmatch(r"[xy]\d+", node.tag) and (was := _value(document, node)) is not None:
-                    document.set_text(
-                        node, spelled(carried([was, was], old.box, new.box)[node.tag[0] == "y"], 3)
-                    )
+                    value = carried([was, was], old.box, new.box)[node.tag[0] == "y"]
+                    whole = all(float(side).is_integer() for side in (was, *new.box))
+                    document.set_text(node, spelled(nearest_whole(value) if whole else value, 3))
 
 
 def _value(document: Document, node: Node) -> float | None:
@@ -114,7 +114,7 @@ def _object(name: str, label: Label) -> list[str]:
 def new_file(images: Images, image: int, labels: list[tuple[str, Label]], name: str = "") -> bytes:
     lines = [f"<filename>{escape((name or images.names[image]).rpartition('/')[2], quote=False)}</filename>"]
     if np.isfinite(images.size[image]).all():
-        width, height = map(spelled, images.size[image].tolist())
+        width, height = map(round, images.size[image].tolist())
         sides = [f"\t<width>{width}</width>", f"\t<height>{height}</height>", "\t<depth>3</depth>"]
         lines += ["<size>", *sides, "</size>"]
     lines += [line for class_name, label in labels for line in _object(class_name, label)]

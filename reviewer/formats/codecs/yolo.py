@@ -1,7 +1,10 @@
 """YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
 
+import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,11 +17,22 @@ from reviewer.core.tables import NOMINAL_SIDE, Label
 from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.disk import Disk
-from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, newline_of, spelled
+from reviewer.formats.edits import (
+    Edit,
+    carried_keypoints,
+    carried_rectangle,
+    corners,
+    nearest_whole,
+    newline_of,
+    spelled,
+)
 from reviewer.formats.rows import MAX_CLASS_ID, SHAPE, Rows, number, units_of, whole
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset, RowStyle
+
+_UNLABELLED = -0.001
+"""For a keypoint with no visibility. Ultralytics skips a negative one, but drops the image below -0.01."""
 
 
 def recognises(sample: str) -> bool:
@@ -103,9 +117,9 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
             numbers = _new_numbers(_in_file_units(dataset, edit.after), style, outlined)
             added.append(_starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
         else:
-            old, new = _in_file_units(dataset, edit.before), _in_file_units(dataset, edit.after)
             renamed = word if edit.before.cls != edit.after.cls else None
-            lines[edit.place] = _changed_row(lines[edit.place].decode(), renamed, old, new, style).encode()
+            move = partial(_moved_numbers, dataset, edit.before, edit.after)
+            lines[edit.place] = _changed_row(lines[edit.place].decode(), renamed, move).encode()
     result = b"".join(lines)
     if added and result and not result.endswith((b"\n", b"\r")):
         result += newline
@@ -113,10 +127,15 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
     return result.removesuffix(newline) if content and not content.endswith((b"\n", b"\r")) else result
 
 
-def _in_file_units(dataset: "Dataset", label: Label) -> Box:
+def _unit(dataset: "Dataset", image: int) -> list[float]:
+    """How many pixels the file's 1 is, across and down."""
     if dataset.origin.style.units == "pixels":
-        return label.box
-    across, down = (side if side > 0 else NOMINAL_SIDE for side in dataset.images.size[label.image].tolist())
+        return [1.0, 1.0]
+    return [side if side > 0 else NOMINAL_SIDE for side in dataset.images.size[image].tolist()]
+
+
+def _in_file_units(dataset: "Dataset", label: Label) -> Box:
+    across, down = _unit(dataset, label.image)
     x, y, width, height = label.box
     return x / across, y / down, width / across, height / down
 
@@ -130,23 +149,35 @@ def box_numbers(box: Box, layout: str) -> list[float]:
 
 def _new_numbers(box: Box, style: "RowStyle", outlined: bool) -> list[float]:
     if style.keypoints:
-        return box_numbers(box, style.layout) + [0.0] * (style.keypoints[0] * style.keypoints[1])
+        count, step = style.keypoints
+        return box_numbers(box, style.layout) + [_UNLABELLED if step == 2 else 0.0] * (count * step)
     x1, y1, x2, y2 = corners(box)
     return [x1, y1, x2, y1, x2, y2, x1, y2] if outlined else box_numbers(box, style.layout)
 
 
-def _moved_numbers(values: list[float], old: Box, new: Box, style: "RowStyle") -> list[float]:
+def _moved_numbers(dataset: "Dataset", before: Label, after: Label, values: list[float]) -> list[float]:
+    if before.box == after.box:
+        return values
+    style, old, new = dataset.origin.style, _in_file_units(dataset, before), _in_file_units(dataset, after)
     count, step = style.keypoints or (0, 1)
     if count and len(values) == 4 + count * step:
-        return box_numbers(new, style.layout) + carried_keypoints(values[4:], step, old, new)
-    return carried(values, old, new) if len(values) > 5 else box_numbers(new, style.layout) + values[4:]
+        box = box_numbers(new, style.layout)
+        points = carried_keypoints(values[4:], step, old, new, math.inf if style.units == "pixels" else 1.0)
+    elif len(values) > 5:
+        box, unit = [], _unit(dataset, after.image)
+        points = carried_rectangle([v * unit[i % 2] for i, v in enumerate(values)], before.box, after.box)
+        points = [value / unit[i % 2] for i, value in enumerate(points)]
+    else:
+        return box_numbers(new, style.layout) + values[4:]
+    whole = style.units == "pixels" and all(float(v).is_integer() for v in (*values, *(box or new)))
+    return box + (list(map(nearest_whole, points)) if whole else points)
 
 
-def _changed_row(line: str, word: str | None, old: Box, new: Box, style: "RowStyle") -> str:
+def _changed_row(line: str, word: str | None, move: Callable[[list[float]], list[float]]) -> str:
     """The row with new text only for the fields whose value changes. It is rebuilt from its end."""
     fields = split_row(line)[1]
     values = [number(field) for field in fields]
-    targets = values if new == old else _moved_numbers(values, old, new, style)
+    targets = move(values)
     plain, pieces, end = line.replace("−", "-"), [], len(line)
     for field, was, value in zip(fields[::-1], values[::-1], targets[::-1], strict=True):
         start = plain.rindex(field, 0, end)
