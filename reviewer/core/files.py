@@ -12,12 +12,13 @@ from reviewer.core.text import tr
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True, follow: bool = True) -> Iterator[Path]:
     """Yield a temporary path to write, which then takes the place of `path`.
 
-    A symbolic link is followed and owner and permissions are kept. On an error, `path` is left as it was.
+    Owner and permissions are kept, and a symbolic link unless `follow` is false. On an error, `path` is
+    left as it was.
     """
-    target = followed(path)
+    target = followed(path) if follow else path
     temporary = _beside(target)
     try:
         yield temporary
@@ -38,8 +39,8 @@ def followed(path: Path) -> Path:
     return Path(os.path.realpath(path)) if os.path.islink(path) else path
 
 
-def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
-    with replacing(path, durable=durable) as temporary:
+def write_whole(path: Path, content: bytes, *, durable: bool = True, follow: bool = True) -> None:
+    with replacing(path, durable=durable, follow=follow) as temporary:
         temporary.write_bytes(content)
 
 

@@ -12,6 +12,7 @@ from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Labels
 from reviewer.core.text import tr
 from reviewer.formats import health
+from reviewer.formats.copies import Bypassed, bypass_note
 from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, sample_of, undecided
@@ -37,6 +38,7 @@ class _Read:
     locked: dict[int, str] = field(default_factory=dict)
     positions: tuple[int, ...] = ()
     keypoints: tuple[int, int] | None = None
+    bypassed: Bypassed | None = None
 
 
 def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> Dataset:
@@ -119,8 +121,10 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
             Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
         )
     rows.notes += pairing.notes
+    if pairing.bypassed:
+        rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
-    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints)
+    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, (), keypoints, pairing.bypassed)
 
 
 def _read_files(
@@ -213,13 +217,6 @@ def _source_notes(source: Source, splits: list[str]) -> list[Note]:
     if source.passed_over:
         text = tr("These files are not read as labels: {names}.", names=", ".join(source.passed_over[:5]))
         notes.append(Note("not-labels", text, "warning"))
-    if source.bypassed:
-        text = tr(
-            "The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.",
-            path=source.bypassed[0],
-            other=source.bypassed[1],
-        )
-        notes.append(Note("data-elsewhere", text, "warning"))
     if source.absent:
         text = tr(
             "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
@@ -275,4 +272,5 @@ def _origin(
         ),
         own_ids=classes.own,
         grouping=tuple(sorted((name, target) for name, target in targets if name != target)),
+        bypassed=str(read.bypassed[1]) if read.bypassed else "",
     )

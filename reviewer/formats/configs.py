@@ -10,6 +10,7 @@ from typing import Any
 from reviewer.core.errors import InputError
 from reviewer.formats.class_lists import LIST_NAMES, is_yaml, read_names, read_yaml
 from reviewer.formats.codecs.text_rows import lines_of
+from reviewer.formats.copies import nearest
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import whole
 from reviewer.formats.sources import (
@@ -49,6 +50,7 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         if written_path(stated).name not in ("", ".."):  # It may count from the top of the project.
             bases += [start / written_path(stated) for start in home.parents[1:3]]
     class_file = path if is_yaml(path) else _existing(config.get("names", ""), bases, home, disk)
+    class_file = class_file and nearest(class_file, home, disk)[0]
     blank = Source("yolo", home, class_file=class_file, keypoints=keypoint_shape(config), standard=True)
     sources, absent = [], []
     for split in _SPLIT_KEYS:
@@ -57,21 +59,13 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         entries = [entry for entry in entries if entry not in ("", "~", "null")]
         found = {entry: _existing(entry, bases, home, disk) for entry in entries}
         absent += [f"{split}: {entry}" for entry, place in found.items() if place is None]
-        if places := list(dict.fromkeys(place for place in found.values() if place)):
+        near = [nearest(place, home, disk) for place in found.values() if place]
+        if places := list(dict.fromkeys(place for place, _ in near)):
             parts = tuple(Part(labels_for(place, disk), place) for place in places if not disk.is_file(place))
             lists = tuple(place for place in places if disk.is_file(place))
-            bypassed = _bypassed(found, home, disk)
+            bypassed = next((pair for _, pair in near if pair), None)
             sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
     return [replace(source, absent=tuple(absent)) for source in sources]
-
-
-def _bypassed(found: dict[str, Path | None], home: Path, disk: Disk) -> tuple[Path, Path] | None:
-    for entry, place in found.items():
-        if place and not place.is_relative_to(home):
-            beside = _existing(entry.lstrip("./\\"), [home], home, disk)
-            if beside and beside.is_relative_to(home) and beside.resolve() != place.resolve():
-                return place, beside
-    return None
 
 
 def keypoint_shape(config: dict[str, Any]) -> tuple[int, int] | None:

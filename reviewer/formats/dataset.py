@@ -1,7 +1,7 @@
 """A loaded dataset, and how edits to it become new file contents. Nothing here writes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +10,12 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Label, Labels
 from reviewer.core.text import tr
 from reviewer.formats.disk import Disk, as_utf8, encoded_like
-from reviewer.formats.edits import Edit
+from reviewer.formats.edits import Edit, in_whole_pixels, whole_boxes
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import MASK, whole
 
@@ -71,6 +72,8 @@ class Origin:
     own_ids: tuple[int, ...]
     """The position in `declared` of each class that is shown."""
     grouping: Grouping
+    bypassed: str = ""
+    """The like data that is not read, such as the original that a copy's configuration still names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +160,29 @@ class Dataset:
 
     def has_mask(self, label_id: int) -> bool:
         """Whether the label has a run-length mask, which edits leave as it is."""
+        return self._masked(label_id) and self.format != "labelme"
+
+    def snapped(self, label_id: int, image: int, box: Box) -> Box:
+        """The nearest box that the label's file can hold without turning whole numbers into decimals."""
+        if self.format == "labelme" and self._masked(label_id):  # Its corners are pixels of the photo.
+            across, down = np.nan_to_num(self.images.size[image] - 1, nan=np.inf).tolist()
+            return in_whole_pixels(box, within=(across, down))
+        layout, whole_files = self._whole_files
+        return in_whole_pixels(box, layout) if whole_files[image] else box
+
+    def _masked(self, label_id: int) -> bool:
         return 0 <= label_id < len(self.marks) and bool(self.marks[label_id] & MASK)
+
+    @cached_property
+    def _whole_files(self) -> tuple[str, Bools]:
+        """A box's numbers, and the images whose files have only whole ones. Empty files go with most."""
+        labels, style, count = self.labels, self.origin.style, len(self.images)
+        if self.format not in ("voc", "yolo") or style.units != "pixels":
+            return "", np.zeros(count, bool)
+        layout = "xyxy" if style.polygons and not style.keypoints else style.layout
+        filled = np.bincount(labels.image, minlength=count) > 0
+        decimal = np.bincount(labels.image[~whole_boxes(labels.xywh, layout)], minlength=count) > 0
+        return layout, np.where(filled, ~decimal, 2 * decimal.sum() <= filled.sum())
 
     def rewrite(
         self,
@@ -255,10 +280,14 @@ class Dataset:
                 free = max(free, known[name] + 1)
         return known
 
-    def stale_caches(self) -> list[Path]:
-        """Ultralytics' caches of these labels, which can miss an edit that keeps a file's length."""
+    def stale_caches(self, linked: Iterable[str] = ()) -> dict[Path, Path]:
+        """Ultralytics' caches, which can miss an edit that keeps a file's length, each with its folder.
+
+        `linked` are more folders that hold these labels.
+        """
         if self.format != "yolo":
-            return []
-        owners = {Path(owner) for owner in {*map(os.path.dirname, self.origin.files), *self.origin.lists}}
-        caches = {owner.with_suffix(".cache") for owner in owners if owner.name}
-        return sorted(path for path in caches if path.is_file())
+            return {}
+        folders = map(Path, {*(path.rpartition(os.sep)[0] for path in self.origin.files), *linked})
+        caches = {folder.with_suffix(".cache"): folder for folder in folders if folder.name}
+        caches |= {path.with_suffix(".cache"): path.parent for path in map(Path, self.origin.lists)}
+        return {path: folder for path, folder in caches.items() if path.is_file()}

@@ -13,6 +13,7 @@ from reviewer.core.notes import Note
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import lines_of
+from reviewer.formats.copies import Bypassed, nearest
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.names import NameIndex, cleaned, folded, without_suffix
 from reviewer.formats.registry import FORMATS
@@ -34,13 +35,15 @@ class Pairing:
     """The label folder of most images."""
     locked: dict[int, str] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
+    bypassed: Bypassed | None = None
 
 
 def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
     """The images of a format with a file for each, sorted by name."""
     suffix = FORMATS[source.format].suffixes[0]
     groups: list[tuple[Part, list[str] | None]] = [(part, None) for part in source.parts]
-    groups += [group for path in source.lists for group in _listed(path, source.root, disk)]
+    in_lists = [group for path in source.lists for group in _listed(path, source.root, disk)]
+    groups += [(part, names) for part, names, _ in in_lists]
     if not groups:
         raise InputError(tr("No labels or photos were found in {path}.", path=source.place))
     top = _common([part.photos or part.labels for part, _ in groups])
@@ -56,6 +59,7 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
         orphans += unpaired if listed is None else []
         sizes[part.labels] += len(found)
     pairing = Pairing([pairs[name] for name in sorted(pairs)], sizes.most_common(1)[0][0])
+    pairing.bypassed = next((bypassed for *_, bypassed in in_lists if bypassed), source.bypassed)
     if source.image_set:
         orphans = _keep_image_set(pairing, source.image_set, orphans, disk)
     if orphans:
@@ -63,7 +67,7 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
             "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
         )
         pairing.notes.append(Note("labels-without-image", text, "warning"))
-    _lock(pairing, source, disk)
+    _lock(pairing, disk)
     return pairing
 
 
@@ -72,7 +76,7 @@ def _common(folders: list[Path]) -> Path:
     return Path(*(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)))
 
 
-def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str]]]:
+def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str], Bypassed | None]]:
     """The photos of a list file, by the folder that they are in here."""
     by_folder = defaultdict(list)
     for line in lines_of(disk.text(path)):
@@ -83,8 +87,8 @@ def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str]]]:
     for folder, names in by_folder.items():
         places = guesses(folder, (path.parent, root, root.parent), root)
         found = (p for p in places if disk.is_folder(p) or disk.is_folder(labels_for(p, disk)))
-        photos = next(found, places[0])
-        groups.append((Part(labels_for(photos, disk), photos, ("",)), names))
+        photos, bypassed = nearest(next(found, places[0]), root, disk)
+        groups.append((Part(labels_for(photos, disk), photos, ("",)), names, bypassed))
     return groups
 
 
@@ -159,12 +163,10 @@ def _identity(path: str, disk: Disk) -> str:
     return path.casefold() if sys.platform in ("win32", "darwin") else path
 
 
-def _lock(pairing: Pairing, source: Source, disk: Disk) -> None:
-    """Refuse to save where one image's labels would replace another's, or land outside the dataset."""
+def _lock(pairing: Pairing, disk: Disk) -> None:
+    """Refuse to save where one image's labels would replace another's."""
     files = [_identity(item.label, disk) for item in pairing.pairs]
     owners = Counter(files)
-    homes = (source.root, *(part.labels for part in source.parts), pairing.folder.parent)
-    inside = tuple(os.path.join(home, "") for home in homes if home.name or home == source.root)
     shared = []
     for row, item in enumerate(pairing.pairs):
         if owners[files[row]] > 1 or _is_class_list(item.label):
@@ -173,10 +175,6 @@ def _lock(pairing: Pairing, source: Source, disk: Disk) -> None:
                 "{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.",
                 path=item.label,
                 name=item.name,
-            )
-        elif not item.label.startswith(inside):
-            pairing.locked[row] = tr(
-                "{path} is outside the dataset, so it is never written.", path=item.label
             )
     if shared:
         text = tr(

@@ -49,7 +49,7 @@ class Source:
     absent: tuple[str, ...] = ()
     """Splits that the configuration names and that were not found."""
     bypassed: tuple[Path, Path] | None = None
-    """Where the configuration leads, and the data beside it that it passes by, as in a copied dataset."""
+    """Where the configuration leads away from like data beside it: the place that is read, and the other."""
     unlabelled: bool = False
     passed_over: tuple[str, ...] = ()
     """Where no labels were found, the files that were not recognised as any."""

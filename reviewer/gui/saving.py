@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 
@@ -14,7 +15,7 @@ from reviewer.core.progress import silent
 from reviewer.core.text import tr
 from reviewer.gui import opening, prompts
 from reviewer.gui.tasks import Task, wait_for
-from reviewer.review.errors import Outdated, SaveConflict
+from reviewer.review.errors import Outdated, OutsideDataset, SaveConflict
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class SaveFlows(QObject):
         self._window = window
         self._watch = Task(self)
         self._declined: list[Path] = []
+        self._allowed = WeakKeyDictionary[Review, set[Path]]()
+        """The folders outside its dataset that the user has let each review write to."""
 
     def save(self) -> bool:
         """Whether the labels are now safe in files."""
@@ -36,8 +39,15 @@ class SaveFlows(QObject):
         if review.read_only:
             question = tr("These labels cannot be saved in place: their folder or their format is read-only.")
             return prompts.ask(self._window, question, [tr("Save a copy…")]) is not None and self.save_copy()
+
+        def write(allow_outside: bool) -> None:
+            work = partial(review.save, allow_outside=allow_outside)
+            written = wait_for(self._window, tr("Saving…"), work, can_cancel=False)
+            session.said.emit(tr("Saved. Files written: {count}.", count=len(written)))
+
+        labels = review.labels
         try:
-            written = wait_for(self._window, tr("Saving…"), review.save, can_cancel=False)
+            return self._with_consent(review, write)
         except SaveConflict:
             return self.settle_conflicts() and self.save()
         except Outdated as error:
@@ -47,8 +57,26 @@ class SaveFlows(QObject):
             prompts.tell(self._window, str(error))
             return False
         finally:
-            session.marks_changed.emit()
-        session.said.emit(tr("Saved. Files written: {count}.", count=len(written)))
+            session.attempt(lambda: None, labels=review.labels is not labels)  # Saving may round a box.
+
+    def _with_consent(self, review: Review, write: Callable[[bool], None]) -> bool:
+        """Run `write`, asking first if it would leave the dataset. Returns whether it or a copy was made."""
+        try:
+            write(False)
+        except OutsideDataset as error:
+            allowed = self._allowed.setdefault(review, set())
+            if not error.folders <= allowed:
+                question = tr(
+                    "Saving would change files outside the dataset or split that you opened:\n\n{places}\n\n"
+                    "A link, a list or the configuration leads there. Anything else that uses these files "
+                    "will get your edits too.",
+                    places=error.places,
+                )
+                answer = prompts.ask(self._window, question, [tr("Save a copy…"), tr("Save there")])
+                if answer != 1:
+                    return answer == 0 and self.save_copy()
+                allowed |= error.folders
+            write(True)
         return True
 
     def save_copy(self) -> bool:
@@ -104,8 +132,10 @@ class SaveFlows(QObject):
     def settle_conflicts(self) -> bool:
         from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
 
-        session = self._window.session
-        return bool(session and resolve_file_conflicts(self._window, session.review, self._rebuilding))
+        if not (session := self._window.session):
+            return False
+        with_consent = partial(self._with_consent, session.review)
+        return resolve_file_conflicts(self._window, session.review, self._rebuilding, with_consent)
 
     def merge(self) -> None:
         from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts

@@ -106,7 +106,7 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
     if all(box != label.box for label in known):
         if min(box[2:]) <= 0:
             raise InputError(tr("A box needs a width and a height above zero."))
-        box = _trainable(ledger.dataset, image, box)
+        box = ledger.dataset.snapped(label_id, image, _trainable(ledger.dataset, image, box))
     cls = class_index(ledger.codec, asked.cls)
     if all(cls != label.cls for label in known) and len(members := ledger.dataset.members(cls)) > 1:
         message = tr(
@@ -125,6 +125,16 @@ def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
     if "difficult" not in flags and label.difficult != bool(first and first.difficult):
         raise InputError(tr("This format cannot store whether a label is difficult."))
     return replace(label, area=_area(first, box)) if first else label
+
+
+def storable(ledger: Ledger, label: Label | None) -> Label | None:
+    """A label as its file would hold it: the very same, unless its box has to be rounded."""
+    if label is None or (box := ledger.dataset.snapped(label.id, label.image, label.box)) == label.box:
+        return label
+    first = ledger.history.first(label.id)
+    if first and first.box == label.box:
+        return label
+    return replace(label, box=box, area=_area(first, box) if first else box[2] * box[3])
 
 
 def _trainable(dataset: Dataset, image: int, box: Box) -> Box:

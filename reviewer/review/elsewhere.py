@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
@@ -17,6 +19,8 @@ def work_elsewhere(dataset: Dataset, store: Store, contents: Contents) -> list[N
     for name in store.neighbours():
         with suppress(InputError):  # A store that cannot be read is reported when its own labels are opened.
             texts += _in_another_store(dataset, name)
+    with suppress(InputError):
+        texts += _with_the_original(dataset)
     return [Note("work-elsewhere", text, "warning") for text in texts]
 
 
@@ -80,6 +84,31 @@ def _in_another_store(dataset: Dataset, name: str) -> Iterator[str]:
             "(unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.",
             **fields,
         )
+
+
+def _with_the_original(dataset: Dataset) -> Iterator[str]:
+    """The review of the data that a copy's configuration names may have been made through the copy."""
+    named = Path(dataset.origin.bypassed)
+    for folder in (named, *named.parents[:3]) if dataset.origin.bypassed else ():
+        original = replace(dataset, origin=replace(dataset.origin, store_folder=str(folder)))
+        if folder != dataset.store_folder and (store := Store(original)).exists:
+            contents = store.read()
+            stores = [Store(original, grouping) for grouping in contents.groupings]
+            yield tr(
+                "The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: "
+                "{edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and "
+                "merge it into this one.",
+                saved=sum(len(file.saved) for other in stores for file in other.read().files.values()),
+                edits=sum(map(_unsaved, stores)),
+                marks=len(contents.verdicts) + len(contents.dismissals) + len(contents.reviewed),
+                path=next((p for p in (folder, folder.parent) if _configured(p, dataset)), folder),
+            )
+            return
+
+
+def _configured(folder: Path, dataset: Dataset) -> bool:
+    """Whether a folder has the copy's class list, so that opening it gives the same review."""
+    return (folder / Path(dataset.origin.class_file).name).is_file()
 
 
 def _awaits_first_save(histories: list[Contents]) -> bool:

@@ -1,6 +1,6 @@
 """The ways in which an edit or a save can be refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reviewer.core.errors import InputError
@@ -19,6 +19,29 @@ class SaveConflict(InputError):
             )
         )
         self.paths = list(paths)
+
+
+class OutsideDataset(InputError):
+    """Saving would change files in `folders`, which the user did not open. `allow_outside` lets it."""
+
+    def __init__(self, paths: Iterable[Path], *, interrupted: bool = False) -> None:
+        paths = sorted(set(paths))
+        self.folders = {path.parent for path in paths}
+        places = paths if len(paths) <= 3 else sorted(self.folders)
+        self.places = "\n".join([*map(str, places[:5]), *["…"] * (len(places) > 5)])
+        if interrupted:
+            text = tr(
+                "A save had been interrupted. Its edits to files outside the dataset or split that you "
+                "opened are kept until you save again:\n{places}",
+                places=self.places,
+            )
+        else:
+            text = tr(
+                "Nothing was saved, because it would change files outside the dataset or split that you "
+                "opened:\n{places}\nPass allow_outside=True to write there, or save a copy.",
+                places=self.places,
+            )
+        super().__init__(text)
 
 
 class Outdated(InputError):

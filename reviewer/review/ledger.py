@@ -29,6 +29,7 @@ class Ledger:
     resumed: bool
     """Everything is stored at once. Otherwise nothing is, until a save."""
     added_classes: list[str] = field(default_factory=list)
+    """The added classes that no step has used. Once one has, the class is saved only if a label has it."""
     appended: list[str] = field(default_factory=list)
     """The new classes that saves have given ids since the dataset was read, in that order."""
     waiting: list[Write] = field(default_factory=list)
@@ -42,9 +43,13 @@ class Ledger:
         folded = history.folded(step) if merge else None
         step = folded or step
         edits = self._by_file(step)
+        unused = self.unused_classes([step])
         if self.resumed:
             with self.changing(self.files.tracked[key] for key in edits) as tables:
                 step = replace(step, number=tables.put_step(step.number, title, edits))
+                if unused != self.added_classes:
+                    tables.set_classes("added", unused)
+        self.added_classes = unused
         if folded:
             history.undo()
         history.push(step)
@@ -64,6 +69,13 @@ class Ledger:
             self.added_classes = added
         return self.codec.add_class(name)
 
+    def unused_classes(self, steps: Iterable[Step]) -> list[str]:
+        """Those of `added_classes` that these steps give to no label."""
+        if not self.added_classes:
+            return []
+        used = {change.after.cls for step in steps for change in step.changes if change.after}
+        return [name for name in self.added_classes if self.codec.find_class(name) not in used]
+
     def record(self, write: Write) -> None:
         """Store something that is not a step."""
         if self.resumed:
@@ -73,10 +85,12 @@ class Ledger:
             self.waiting.append(write)
 
     @contextmanager
-    def changing(self, files: Iterable[LabelFile] = ()) -> Iterator[Tables]:
-        """A change to the store, which first makes sure of the originals of `files`."""
+    def changing(self, files: Iterable[LabelFile] = (), check: Write | None = None) -> Iterator[Tables]:
+        """A change to the store, which first calls `check` and makes sure of the originals of `files`."""
         files = list(files)
         with self.store.changing(up_to_date=self.resumed) as tables:
+            if check:
+                check(tables)
             if tables.get("dataset", str) is None and self.resumed and self.store.revision:
                 self._refill(tables)
             tables.set("dataset", self.dataset.key)

@@ -85,6 +85,7 @@ class Merge:
     def _edit(self, image: int, edit: EditRecord) -> None:
         history = self._ledger.history
         start, theirs = (self._label(image, edit, record) for record in (edit.original, edit.now))
+        theirs = edits.storable(self._ledger, theirs)
         label_id = self._find(history.original, start, SAME_PIXELS)
         if label_id is None:  # They may have started from labels that I had saved.
             label_id = self._find(history.labels, start, ROUNDED_PIXELS)

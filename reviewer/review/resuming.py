@@ -22,9 +22,9 @@ from reviewer.formats.remembered import recalled
 from reviewer.review.codec import Codec
 from reviewer.review.files import NO_FILE, Files, LabelFile, find
 from reviewer.review.history import Change, History, Step
+from reviewer.review.journal import finish_interrupted
 from reviewer.review.ledger import Ledger, unsaved_by_file
 from reviewer.review.records import EditRecord, StepRecord
-from reviewer.review.saving import finish
 from reviewer.review.store import Store
 from reviewer.review.tables import Contents
 
@@ -82,7 +82,7 @@ def resume(
     started = time.time_ns()
     notes: list[Note] = []
     as_saved, store, contents = _read(inputs, resumed, progress, notes)
-    if contents.groupings or store.neighbours():
+    if contents.groupings or store.neighbours() or as_saved.origin.bypassed:
         from reviewer.review.elsewhere import work_elsewhere
 
         notes += work_elsewhere(as_saved, store, contents)
@@ -98,8 +98,9 @@ def resume(
         dataset = load_dataset(same_split, progress, overlay) if overlay else as_saved
         codec = Codec(dataset.labels, contents.first_names)
         lost = {key for key, file in files.items() if not _fits(dataset, codec, file)}
-        if dataset.origin.class_file and codec.first_names != list(dataset.labels.classes):
-            lost |= {key for key, file in files.items() if not _same_classes(as_saved, codec, file)}
+        reordered = dataset.origin.class_file and codec.first_names != list(dataset.labels.classes)
+        stale = {key: _stale_ids(as_saved, codec, file) for key, file in files.items()} if reordered else {}
+        lost |= {key for key, labels in stale.items() if labels and not (resumed and unsaved[key])}
         if not lost:
             break
         files = {key: file for key, file in files.items() if key not in lost}
@@ -111,6 +112,7 @@ def resume(
         ledger.added_classes = contents.added_classes
     own = [StepRecord(0, file.record.key, tr("Unsaved edits"), False, edits) for file, edits in carried]
     skipped = _replay(ledger, as_saved, [s for s in (contents.steps if resumed else own) if s.file in files])
+    ledger.history.mark_saved((label.id, replace(label, cls=-1)) for part in stale.values() for label in part)
     if resumed:
         notes += _notes_on_resuming(skipped + sum(n for key, n in unsaved.items() if key not in files))
     elif count := sum(unsaved.values()):
@@ -137,7 +139,7 @@ def _read(
     if not contents.interrupted:
         return dataset, store, contents
     try:
-        finish(store, dataset, interrupted=True)
+        finish_interrupted(store, dataset)
         notes.append(Note("save-finished", tr("A save had been interrupted, and is now finished.")))
     except InputError as error:
         notes.append(Note("save-unfinished", str(error), "warning"))
@@ -186,17 +188,20 @@ def _fits(dataset: Dataset, codec: Codec, file: LabelFile) -> bool:
     return all(codec.locate(e) if e.label >= 0 else e.image in index for e in file.record.saved)
 
 
-def _same_classes(as_saved: Dataset, codec: Codec, file: LabelFile) -> bool:
-    """Whether the ids that were saved still mean what they did. If not, the file has the last word."""
-    labels = as_saved.labels
+def _stale_ids(as_saved: Dataset, codec: Codec, file: LabelFile) -> list[Label]:
+    """The saved labels whose class id now means another class.
+
+    The file then has the last word, unless it has unsaved edits: in that case these are unsaved too.
+    """
+    labels, stale = as_saved.labels, []
     for edit in file.record.saved:
         found = codec.locate(edit)
         if found and (label := codec.decode(edit, *found)) and edit.image in labels.images.index:
             rows = labels.in_image(labels.images.index[edit.image])
             close = np.abs(labels.xywh[rows] - label.box).max(axis=1, initial=0) <= 1
             if label.cls not in labels.cls[rows][close]:
-                return False
-    return True
+                stale.append(label)
+    return stale
 
 
 def _replay(ledger: Ledger, as_saved: Dataset, records: list[StepRecord]) -> int:
@@ -224,6 +229,7 @@ def _replay(ledger: Ledger, as_saved: Dataset, records: list[StepRecord]) -> int
         if step := _step(history, states, title, number):
             history.play(step)
             to_redo += undone
+    ledger.added_classes = ledger.unused_classes(history.done)
     for _ in range(to_redo):
         history.undo()
     if codec.classes != history.labels.classes:

@@ -33,13 +33,17 @@ class Review(Editing, Judging):
     # Files
 
     @changing
-    def save(self, progress: Progress = silent) -> list[Path]:
-        """Returns the files written. Raises `SaveConflict`, writing none, if another program changed one."""
-        return saving.save(self._ledger, progress)
+    def save(self, progress: Progress = silent, *, allow_outside: bool = False) -> list[Path]:
+        """Returns the files written.
+
+        It writes none, and raises `SaveConflict`, if another program changed one; or `OutsideDataset`, if
+        one lies outside the dataset that was opened and `allow_outside` is false.
+        """
+        return saving.save(self._ledger, progress, allow_outside)
 
     @property
     def read_only(self) -> bool:
-        """The labels cannot be saved in place, for their format or their permissions. Use `save_copy`."""
+        """No label file can be saved in place, for its format or its permissions. Use `save_copy`."""
         return saving.read_only(self.dataset)
 
     def save_copy(self, target: PathLike, kind: str | None = None) -> list[Note]:
@@ -74,15 +78,17 @@ class Review(Editing, Judging):
         return self._ledger.store.backups
 
     @changing
-    def resolve(self, path: PathLike | Collection[Path], keep: Keep) -> list[Path]:
+    def resolve(
+        self, path: PathLike | Collection[Path], keep: Keep, *, allow_outside: bool = False
+    ) -> list[Path]:
         """Settle one or several of `conflicts`, and return the backups of the side that gave way.
 
-        "mine" saves the file now. "theirs" drops my edits to it and reloads.
+        "mine" saves the file now, as `save` would. "theirs" drops my edits to it and reloads.
         """
         paths = [Path(path)] if isinstance(path, str | os.PathLike) else list(path)
         paths = saving.in_conflict(self._ledger, paths)
         if _side(keep) == "mine":
-            return saving.overwrite(self._ledger, paths)
+            return saving.overwrite(self._ledger, paths, allow_outside)
         backups = saving.give_way(self._ledger, paths)
         self.reload()
         return backups

@@ -5,29 +5,45 @@ So undoing an edit and saving again restores the bytes, and the next start can f
 
 import errno
 import os
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from reviewer.core.errors import Cancelled, InputError
-from reviewer.core.files import followed, may_write, write_whole
-from reviewer.core.parallel import in_parallel
+from reviewer.core.errors import InputError
+from reviewer.core.files import may_write
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
-from reviewer.review.errors import SaveConflict
-from reviewer.review.files import LabelFile, back_up, digest, find, read
+from reviewer.review import edits
+from reviewer.review.errors import OutsideDataset, SaveConflict
+from reviewer.review.files import LabelFile, back_up, digest, read
+from reviewer.review.history import Change
+from reviewer.review.journal import cannot_save, finish, put, stale_caches
 from reviewer.review.ledger import Ledger
-from reviewer.review.records import FileRecord, JournalEntry
-from reviewer.review.store import Store
+from reviewer.review.records import JournalEntry
+from reviewer.review.tables import Tables
 
-_BATCH = 50
-"""A save of more files than this writes some at once, since each waits for the disk."""
+Hashes = dict[Path, str | None]
 
 
-def save(ledger: Ledger, progress: Progress) -> list[Path]:
+@dataclass
+class _Plan:
+    """All that a save will change."""
+
+    files: list[LabelFile]
+    protected: list[Path]
+    """Label files that may not be written, so that their edits stay unsaved."""
+    appended: list[str]
+    class_lists: dict[Path, bytes]
+    links: list[Path]
+    """Links between the splits' label files, which become files of their own first."""
+    caches: list[Path]
+
+
+def save(ledger: Ledger, progress: Progress, allow_outside: bool) -> list[Path]:
     """Write every file with unsaved edits, and the class list if it has grown."""
     files = ledger.unsaved_files()
     if files and not ledger.dataset.writable:
@@ -36,18 +52,20 @@ def save(ledger: Ledger, progress: Progress) -> list[Path]:
     ledger.files.conflicts = {path for path, known in expected.items() if digest(read(path)) != known}
     if ledger.files.conflicts:
         raise SaveConflict(sorted(ledger.files.conflicts))
-    return _write(ledger, files, expected, progress)
+    return _write(ledger, _plan(ledger, files, allow_outside), expected, progress)
 
 
-def overwrite(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
+def overwrite(ledger: Ledger, paths: Collection[Path], allow_outside: bool) -> list[Path]:
     """Save my version of these files whatever they hold now. Returns the backups of what they held."""
-    files = [file for file in ledger.files.tracked.values() if file.path in paths]
-    theirs = {file.path: read(file.path) for file in files}
-    with ledger.changing(files):
+    plan = _plan(
+        ledger, [file for file in ledger.files.tracked.values() if file.path in paths], allow_outside
+    )
+    theirs = {file.path: read(file.path) for file in plan.files}
+    expected = {path: digest(content) for path, content in theirs.items()}
+    with ledger.changing(plan.files, partial(_refuse_overtaken, ledger, plan.files, expected)):
         folder = ledger.store.backups
-        backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in files]
-    _write(ledger, files, {path: digest(content) for path, content in theirs.items()}, silent)
-    ledger.files.conflicts.difference_update(paths)
+        backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in plan.files]
+    _write(ledger, plan, expected, silent)
     return [backup for backup in backups if backup]
 
 
@@ -74,111 +92,132 @@ def in_conflict(ledger: Ledger, paths: Sequence[Path]) -> list[Path]:
 
 
 def read_only(dataset: Dataset) -> bool:
-    if not dataset.writable:
-        return True
-    for image in range(len(dataset.images)):
-        with suppress(InputError):
-            return not is_writable(dataset.label_file(image))
-    return False
+    """Whether no label file at all can be saved."""
+    return not (dataset.writable and any(_writable(dataset.origin.files)))
 
 
 def render(ledger: Ledger, file: LabelFile, appended: Sequence[str]) -> bytes | None:
     """The file with the net changes made so far. None is no file. `appended` is from `new_classes`."""
     history = ledger.history
-    pairs = [(history.first(label_id), history.net[label_id]) for label_id in _net_ids(ledger, file)]
+    pairs = [(history.first(i), edits.storable(ledger, history.net[i])) for i in _net_ids(ledger, file)]
     if not pairs:
         return file.original
     return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes, appended)
 
 
-def finish(
-    store: Store,
-    dataset: Dataset,
-    progress: Progress = silent,
-    at_hand: Sequence[JournalEntry] = (),
-    *,
-    interrupted: bool = False,
-) -> None:
-    """Carry out the journal, leaving alone any file that another program has changed meanwhile.
+def _plan(ledger: Ledger, files: Sequence[LabelFile], allow_outside: bool) -> _Plan:
+    """Raises if the save must not begin."""
+    from reviewer.review.boundary import Boundary
 
-    After a failure, the files written stay saved and the edits to the others stay unsaved.
-    """
-    failure: InputError | Cancelled | None = None
-    written: list[FileRecord] = []
-
-    def carry_out(item: tuple[JournalEntry, Path]) -> None:
-        entry, path = item
-        found = digest(read(path))
-        if found == entry.replaces != entry.file.saved_hash:
-            _put(path, entry.content)
-        if found in (entry.replaces, entry.file.saved_hash):
-            written.append(entry.file)
-
-    with store.writing() as tables:
-        entries = [
-            (entry, path) for entry in tables.take_journal(at_hand) if (path := find(dataset, entry.file))
-        ]
-        try:
-            for cache in dataset.stale_caches() if entries else ():
-                _put(cache, None)
-            batch = _BATCH if len(entries) > _BATCH else 1
-            for done in range(0, len(entries), batch):
-                progress(done, len(entries))
-                in_parallel(carry_out, entries[done : done + batch])
-        except (InputError, Cancelled) as error:
-            failure = error
-        for record in written:
-            tables.put_file(record)
-        for folder in {followed(path).parent for _, path in entries}:
-            _settle(folder, interrupted)
-    if failure:
-        raise failure
-
-
-def _write(
-    ledger: Ledger,
-    files: Sequence[LabelFile],
-    expected: dict[Path, str | None],
-    progress: Progress,
-) -> list[Path]:
     appended, class_lists = new_classes(ledger), {}
     if files or ledger.added_classes:
         ledger.files.check_class_list()
         class_lists = grown_class_lists(ledger.dataset, appended)
-    if not (files or class_lists or ledger.waiting):
+    protected, locked_lists = _protected([file.path for file in files]), _protected(class_lists)
+    files = [file for file in files if file.path not in protected]
+    if locked_lists or (protected and not files):
+        raise cannot_save(min(locked_lists or protected), os.strerror(errno.EACCES))
+
+    boundary = Boundary(ledger.dataset)
+    shared = boundary.other_names([file.path for file in files])
+    links = {path for own, others in shared.items() for path in (own, *others) if path.is_symlink()}
+    written = [file.path for file in files if file.path not in links]
+    caches = stale_caches(ledger.dataset, boundary, written) if files else []
+    outside = [
+        *(Path(boundary.real(path)) for path in written if not boundary.holds(path)),
+        *(Path(boundary.real(path)) for path in class_lists if not boundary.holds_shared(path)),
+        *(path for path in (*links, *caches) if not boundary.holds_shared(path.parent)),
+        # The files of a linked folder cannot be parted one by one.
+        *(path for own, others in shared.items() for path in others if boundary.same_entry(path, own)),
+    ]
+    if outside and not allow_outside:
+        raise OutsideDataset(outside)
+    return _Plan(files, sorted(protected), appended, class_lists, sorted(links), caches)
+
+
+def _write(ledger: Ledger, plan: _Plan, expected: Hashes, progress: Progress) -> list[Path]:
+    files = plan.files
+    if not (files or plan.class_lists or ledger.waiting):
         return []
+    _round_stored_edits(ledger, files)
     entries = []
     for done, file in enumerate(files):
         progress(done, 2 * len(files))
-        content = render(ledger, file, appended)
+        content = render(ledger, file, plan.appended)
         record = replace(file.record, saved_hash=digest(content), saved=ledger.edits(_net_ids(ledger, file)))
         entries.append(JournalEntry(record, expected[file.path], content))
-    for path in (*class_lists, *expected):
-        if not is_writable(path):
-            raise _cannot_save(path, os.strerror(errno.EACCES))
-    with ledger.changing(files) as tables:
+    step = 0
+    with ledger.changing(files, partial(_refuse_overtaken, ledger, files, expected)) as tables:
         if files and not ledger.resumed:
             unsaved = ledger.history.unsaved
-            edits = {file.record.key: ledger.edits(file.ids & unsaved) for file in files}
-            tables.put_step(0, tr("Edits saved by a script"), edits)
+            parts = {file.record.key: ledger.edits(file.ids & unsaved) for file in files}
+            step = tables.put_step(0, tr("Edits saved by a script"), parts)
         tables.promise(entries)
-        for path, names in class_lists.items():  # First, so that no row ever names a class that is missing.
-            _put(path, names)
+        for link in plan.links:
+            put(link, read(link), follow=False)
+        if plan.class_lists:
+            ledger.files.check_class_list()
+        for path, names in plan.class_lists.items():  # First, so that no row names a class that is missing.
+            put(path, names)
             ledger.files.class_hashes[str(path)] = digest(names)
-        ledger.appended = appended
+        ledger.appended = plan.appended
+    promised = [(entry, file.path) for file, entry in zip(files, entries, strict=True)]
     try:
-        finish(ledger.store, ledger.dataset, lambda done, total: progress(total + done, 2 * total), entries)
+        finish(ledger.store, promised, plan.caches, lambda done, total: progress(total + done, 2 * total))
     finally:
-        missed = [
-            file.path for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)
-        ]
+        missed = [file for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)]
     if missed:
-        ledger.files.conflicts.update(missed)
+        raise _changed_meanwhile(ledger, missed, step)
+    if plan.protected:
         message = tr(
-            "Another program changed {path} during the save. Its edits are still unsaved.", path=missed[0]
+            "Read-only files were not saved, and their edits are kept: {count}, such as {path}. "
+            "The other files were saved.",
+            count=len(plan.protected),
+            path=plan.protected[0],
         )
         raise InputError(message)
-    return [*class_lists, *(file.path for file in files)]
+    return [*plan.class_lists, *(file.path for file in files)]
+
+
+def _round_stored_edits(ledger: Ledger, files: Sequence[LabelFile]) -> None:
+    """Edits from an older store may lie between pixels. The review must show what will be written."""
+    labels = (ledger.history.net[label_id] for file in files for label_id in _net_ids(ledger, file))
+    changes = [Change(label, fit) for label in labels if (fit := edits.storable(ledger, label)) is not label]
+    if changes:
+        ledger.commit(changes, tr("Round to whole pixels"), (), merge=False)
+
+
+def _refuse_overtaken(ledger: Ledger, files: Sequence[LabelFile], expected: Hashes, tables: Tables) -> None:
+    """Another script may have saved a file, or promised to, since it was checked.
+
+    This runs while the store is locked, and no save writes or promises at any other time. A window learns
+    of other saves from the store's revision.
+    """
+    if ledger.resumed:
+        return
+    promised, overtaken = set(tables.promised()), []
+    for file in files:
+        known = tables.file(file.record.key)
+        moved_on = known and known.saved_hash != expected[file.path] != digest(read(file.path))
+        if moved_on or file.record.key in promised:
+            overtaken.append(file.path)
+    if overtaken:
+        ledger.files.conflicts.update(overtaken)
+        raise SaveConflict(overtaken)
+
+
+def _changed_meanwhile(ledger: Ledger, files: Sequence[LabelFile], step: int) -> InputError:
+    """A script keeps the edits that it could not write. In the store they would pass for the window's."""
+    ledger.files.conflicts.update(file.path for file in files)
+    if step:
+        with ledger.store.writing() as tables:
+            for file in files:
+                if tables.file(file.record.key) == file.record:
+                    tables.forget_step(step, file.record.key)
+    message = tr(
+        "Another program changed {path} during the save. Its edits are still unsaved.", path=files[0].path
+    )
+    return InputError(message)
 
 
 def _note(ledger: Ledger, file: LabelFile, entry: JournalEntry) -> bool:
@@ -186,6 +225,7 @@ def _note(ledger: Ledger, file: LabelFile, entry: JournalEntry) -> bool:
     if digest(read(file.path)) != entry.file.saved_hash:
         return False
     file.record = entry.file
+    ledger.files.conflicts.discard(file.path)
     ledger.history.mark_saved((label_id, ledger.history.now(label_id)) for label_id in file.ids)
     return True
 
@@ -210,36 +250,20 @@ def grown_class_lists(dataset: Dataset, appended: Sequence[str]) -> dict[Path, b
     return {path: names for path, names in declared.items() if names != read(path)}
 
 
-def is_writable(path: Path) -> bool:
-    """Whether a file may be replaced: it is not protected, and neither is its folder."""
-    target = followed(path)
-    folder = next(parent for parent in target.parents if os.path.exists(parent))
-    return may_write(folder) and (not os.path.exists(target) or may_write(target))
+def _writable(paths: Iterable[str | Path]) -> Iterable[bool]:
+    """Whether each file may be replaced: it is not protected, and neither is its folder."""
+
+    @cache
+    def may_write_in(folder: str) -> bool:
+        return may_write(
+            next(place for place in (Path(folder), *Path(folder).parents) if os.path.exists(place))
+        )
+
+    for path in paths:
+        target = os.path.realpath(path) if os.path.islink(path) else path
+        free = may_write_in(os.path.dirname(target))
+        yield free and (os.access(target, os.W_OK) or not os.path.exists(target))
 
 
-def _put(path: Path, content: bytes | None) -> None:
-    try:
-        if content is None:
-            path.unlink(missing_ok=True)
-        else:
-            if not os.path.isdir(path.parent):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, content)
-    except OSError as error:
-        raise _cannot_save(path, error.strerror) from error
-
-
-def _cannot_save(path: Path, reason: str | None) -> InputError:
-    return InputError(tr("Cannot save {path}: {reason}. Your edits are kept.", path=path, reason=reason))
-
-
-def _settle(folder: Path, interrupted: bool) -> None:
-    """Remove what a killed save left, and make the renames last through a power cut where the system can."""
-    with suppress(OSError):
-        for leftover in folder.glob(".reviewer-????????????.tmp") if interrupted else ():
-            leftover.unlink()
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+def _protected(paths: Collection[Path]) -> set[Path]:
+    return {path for path, free in zip(paths, _writable(paths), strict=True) if not free}

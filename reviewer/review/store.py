@@ -33,6 +33,7 @@ class Store:
     def __init__(self, dataset: Dataset, grouping: Grouping | None = None, name: str = "") -> None:
         """`grouping` and `name` lead to another review than the dataset's own."""
         self.grouping = dataset.origin.grouping if grouping is None else grouping
+        self._dataset = dataset
         self._folder = Path(os.path.abspath(dataset.store_folder))
         self._name = name or f"review-{_short_hash(dataset.key)}.sqlite"
         self.revision = 0
@@ -146,11 +147,13 @@ class Store:
         return bool(version or write)
 
     def _writable_path(self) -> Path:
+        from reviewer.review.boundary import Boundary
+
         path = self.path
         nearest = path.parent if path.parent.exists() else self._folder
         allowed = all(may_write(place) for place in (nearest, path) if place.exists())
-        linked = path.is_symlink() or path.parent.is_symlink()
-        if path.parent != self.personal_folder and (linked or not allowed):
+        foreign = path.is_symlink() or path.parent.is_symlink() or not Boundary(self._dataset).holds(path)
+        if path.parent != self.personal_folder and (foreign or not allowed):
             self.personal_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             if path.exists():
                 write_whole(self.personal_folder / self._name, path.read_bytes())
@@ -158,6 +161,8 @@ class Store:
         if not path.parent.exists():
             path.parent.mkdir(exist_ok=True)
             (path.parent / ".gitignore").write_text("*\n")
+        elif path.exists() and path.stat().st_nlink > 1:  # A copy made of hard links must not share it.
+            write_whole(path, path.read_bytes())
         return path
 
 

@@ -131,6 +131,9 @@ class Tables:
         self._run_many("REPLACE INTO steps VALUES (?, ?, ?, ?, 0, ?)", rows)
         return number
 
+    def forget_step(self, number: int, key: str) -> None:
+        self._mine("DELETE FROM steps WHERE grouping = ? AND number = ? AND file = ?", number, _json(key))
+
     def files_of_step(self, number: int) -> list[str]:
         rows = self._mine("SELECT file FROM steps WHERE grouping = ? AND number = ?", number)
         return [_parse(file) for (file,) in rows]
@@ -143,16 +146,19 @@ class Tables:
         rows = ((self._grouping, _json(e.file.key), _json(e.file), e.replaces, e.content) for e in entries)
         self._run_many("REPLACE INTO journal VALUES (?, ?, ?, ?, ?)", rows)
 
-    def take_journal(self, at_hand: Iterable[JournalEntry] = ()) -> list[JournalEntry]:
-        """Content that is `at_hand` is not read back, which for a large file would hold the GIL for long."""
-        contents, entries = {entry.file.saved_hash: entry.content for entry in at_hand}, []
-        rows = self._mine("SELECT rowid, record, replaces FROM journal WHERE grouping = ? ORDER BY rowid")
-        for row, record, replaces in rows.fetchall():
-            file = _parse(record, FileRecord)
-            if file.saved_hash not in contents:
-                found = self._run("SELECT CAST(content AS BLOB) FROM journal WHERE rowid = ?", (row,))
-                contents[file.saved_hash] = found.fetchone()[0]
-            entries.append(JournalEntry(file, replaces, contents[file.saved_hash]))
+    def promised(self) -> list[str]:
+        """The files that a save under way has yet to write."""
+        return [_parse(file) for (file,) in self._mine("SELECT file FROM journal WHERE grouping = ?")]
+
+    def withdraw(self, keys: Iterable[str]) -> None:
+        rows = ((self._grouping, _json(key)) for key in keys)
+        self._run_many("DELETE FROM journal WHERE grouping = ? AND file = ?", rows)
+
+    def take_journal(self) -> list[JournalEntry]:
+        rows = self._mine(
+            "SELECT record, replaces, CAST(content AS BLOB) FROM journal WHERE grouping = ? ORDER BY rowid"
+        )
+        entries = [JournalEntry(_parse(record, FileRecord), *rest) for record, *rest in rows]
         self._mine("DELETE FROM journal WHERE grouping = ?")
         return entries
 

@@ -87,14 +87,6 @@ def test_darknet_lists_from_another_machine(tmp_path):
     assert (dataset.images.names, rows(dataset.labels)) == (["a.jpg", "b.jpg"], EXPECTED)
 
 
-def test_a_listed_name_cannot_lead_a_save_outside_the_dataset(tmp_path):
-    listed = "./images/a.jpg\n./images/b.jpg\n../elsewhere/x.jpg"
-    s.write(tmp_path, {"elsewhere/x.jpg": s.photo()})
-    dataset = load(tmp_path / "set", s.yolo() | {"data.yaml": "val: val.txt\nnc: 3", "val.txt": listed})
-    with pytest.raises(InputError, match="outside"):
-        dataset.label_file(dataset.images.index["elsewhere/x.jpg"])
-
-
 def test_voc_image_sets_are_splits(tmp_path):
     sets = {"val.txt": "a\nc\nzz\n", "train.txt": "b\n", "cat_val.txt": "a 1\nc -1\n"}
     dataset = load(tmp_path, s.voc() | {f"ImageSets/Main/{name}": text for name, text in sets.items()})

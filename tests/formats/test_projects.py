@@ -10,19 +10,11 @@ from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.formats import forking
 from reviewer.formats.codecs import coco_results
 from tests.formats import samples as s
-from tests.formats.samples import EXPECTED, load, notes, rows
+from tests.formats.samples import EXPECTED, load, rows
 
 
 def under(folder, files):
     return {folder + name: content for name, content in files.items()}
-
-
-def test_a_copied_yaml_that_still_leads_to_the_original_is_pointed_out(tmp_path):
-    files = s.yolo() | {"data.yaml": f"path: {tmp_path / 'original'}\n" + s.yolo()["data.yaml"]}
-    assert "data-elsewhere" not in notes(load(tmp_path / "original", files))
-    copy = load(tmp_path / "copy", files)
-    assert copy.place == tmp_path / "original" / "labels"
-    assert notes(copy)["data-elsewhere"].level == "warning"
 
 
 def test_a_path_may_count_from_the_top_of_the_project(tmp_path):

@@ -212,4 +212,4 @@ def test_an_overlay_gives_the_originals_back(tmp_path):
     again = load_dataset(Inputs.of(tmp_path), overlay=overlay)
     assert rows(again.labels) == s.EXPECTED != rows(load(tmp_path).labels)
     assert [again.read_hash(path) for path in overlay] == [dataset.read_hash(dataset.label_file(0)), None]
-    assert dataset.stale_caches() == [tmp_path / "labels.cache"]
+    assert list(dataset.stale_caches()) == [tmp_path / "labels.cache"]

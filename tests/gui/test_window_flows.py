@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTabBar
@@ -62,6 +63,36 @@ def test_saving_over_a_changed_file_asks_first(opened, tiny, user, monkeypatch):
     assert opened.window.saving.save()
     opened.settle()
     assert ((tiny.labels / "a.txt").read_text(), len(opened.session.view.labels)) == (theirs, 4)
+
+
+def linked_out(app, tiny, tmp_path):
+    """Delete a label whose file is a link out of the dataset. Returns the file that it leads to."""
+    original = (tiny.labels / "a.txt").rename(tmp_path / "a.txt")
+    (tiny.labels / "a.txt").symlink_to(original)
+    app.open(tiny.root, tiny.predictions)
+    delete_a_label(app)
+    return original
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_save_asks_once_before_it_writes_outside_the_dataset(app, tiny, user, tmp_path):
+    original = linked_out(app, tiny, tmp_path)
+    user.path = tmp_path / "copy"
+    for user.answer, safe, rows in ((None, False, 3), (0, True, 3), (1, True, 2)):
+        assert (app.window.saving.save(), len(original.read_text().splitlines())) == (safe, rows)
+    assert len((user.path / "labels" / "a.txt").read_text().splitlines()) == 2
+    app.press("Ctrl+Z", "Ctrl+S")
+    assert len(original.read_text().splitlines()) == 3
+    assert [str(original) in question for question in user.asked] == [True] * 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_keeping_mine_asks_before_it_writes_outside_the_dataset(app, tiny, user, tmp_path, monkeypatch):
+    original = linked_out(app, tiny, tmp_path)
+    original.write_text("")
+    monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: {0: "mine"})
+    for user.answer, safe, rows in ((None, False, 0), (1, True, 2)):
+        assert (app.window.saving.save(), len(original.read_text().splitlines())) == (safe, rows)
 
 
 def test_a_read_only_format_offers_a_copy(app, tmp_path, user):

@@ -46,6 +46,41 @@ def test_only_the_classes_in_use_are_declared_and_their_ids_stay(build, restart,
         assert [item["id"] for item in json.loads(dataset.read_bytes())["categories"]] == [1, 3, 5, 6, 7, 8]
 
 
+@pytest.mark.parametrize("then", ["undo", "undo and edit", "undo and restart", "reclassify", "remove"])
+@pytest.mark.parametrize("build", [datasets.yolo, datasets.coco, datasets.cvat])
+def test_a_class_that_has_lost_its_labels_is_not_saved(build, root, then):
+    dataset = build(root)
+    review = reviewer.load(dataset, resume=True)
+    review.remove_label(4)
+    label = review.add_label(0, review.add_class("typo"), BOX)
+    if then == "reclassify":
+        review.change_label(label, cls=0)
+    else:
+        review.remove_label(label) if then == "remove" else review.undo()
+    if then == "undo and edit":
+        review.remove_label(5)
+    review = review if then == "undo" else reviewer.load(dataset, resume=True)
+    assert review.save()
+    assert not [name for name, content in snapshot(root).items() if b"typo" in content]
+    if review.redo():
+        review.save()
+        assert b"typo" in dataset.read_bytes()
+
+
+def test_unsaved_edits_outlast_a_class_list_that_was_put_in_another_order(yolo, root, tmp_path):
+    review = reviewer.load(yolo, resume=True)
+    label = review.add_label(0, "vest", BOX)
+    review.save()
+    review.remove_label(1)
+    yolo.write_text(f"val: images/val\nnames: {CLASSES[::-1]}", encoding="utf-8")
+    review = reviewer.load(yolo, resume=True)
+    added = review.labels.record(review.labels.ids.tolist().index(label))
+    assert (len(review.labels), review.classes[added.cls], review.unsaved) == (15, "vest", 2)
+    review.save()
+    assert described(from_the_files(yolo, root, tmp_path / "copy")) == described(review.labels)
+    assert described(reviewer.load(yolo, resume=True).labels) == described(review.labels)
+
+
 def with_training_split(root, yolo):
     for kind in ("images", "labels"):
         shutil.copytree(root / kind / "val", root / kind / "train")

@@ -38,7 +38,9 @@ def test_a_merge_brings_every_edit_as_one_step_and_only_once(build, root, theirs
     result = reviewer.load(dataset, resume=True).merge_review(sent)
     assert (result.edits, result.verdicts, result.conflicts, result.skipped) == (theirs.edit_count, 1, [], [])
     mine = reviewer.load(dataset, resume=True)
-    assert described(mine.labels) == described(theirs.labels)
+    rounding = 1 if build is datasets.voc else 0
+    assert [row[:2] for row in described(mine.labels)] == [row[:2] for row in described(theirs.labels)]
+    assert mine.labels.xywh == pytest.approx(theirs.labels.xywh, abs=rounding + 0.005)
     assert mine.verdict_for(0, "vest", BOX).comment == "=1+1"
     assert (mine.is_dismissed(1, "missing", BOX), mine.reviewed[2]) == (True, True)
     again = mine.merge_review(sent)

@@ -15,7 +15,7 @@ import reviewer
 from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core.errors import Cancelled
-from reviewer.review import saving
+from reviewer.review import journal, saving
 from tests.review.datasets import described, snapshot
 
 
@@ -36,8 +36,8 @@ def deny(monkeypatch, folder):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and POSIX permissions")
-def test_links_and_permissions_are_kept_and_the_stale_cache_goes(yolo, first_file, root, tmp_path):
-    target = first_file.rename(tmp_path / "elsewhere.txt")
+def test_links_and_permissions_are_kept_and_the_stale_cache_goes(yolo, first_file, root):
+    target = first_file.rename(root / "elsewhere.txt")
     target.chmod(0o640)
     first_file.symlink_to(target)
     cache = root / "labels" / "val.cache"
@@ -97,12 +97,30 @@ def test_an_edit_that_the_store_has_no_room_for_is_not_acknowledged(yolo, monkey
     assert described(reviewer.load(yolo, resume=True).labels) == described(review.labels)
 
 
-def test_a_protected_file_stops_the_save_before_any_is_written(yolo, root, first_file, monkeypatch):
+@pytest.mark.parametrize("resume", [False, True])
+def test_a_protected_file_holds_back_only_its_own_edits(yolo, root, first_file, monkeypatch, resume):
+    review, before = edited(yolo, resume), snapshot(root)
+    with monkeypatch.context() as patch:
+        deny(patch, first_file)
+        assert not review.read_only
+        with pytest.raises(InputError, match=r"图 0\.txt\. The other files were saved"):
+            review.save()
+        with pytest.raises(InputError, match=r"图 0\.txt: Permission denied"):
+            review.save()
+    changed = {Path(name).stem for name, content in snapshot(root).items() if content != before[name]}
+    assert (changed, review.unsaved) == ({"图 1", "图 2"}, 1)
+    assert review.save() == [first_file]
+
+
+def test_a_protected_class_list_stops_a_save_that_needs_it(yolo, root, monkeypatch):
     review, before = edited(yolo), snapshot(root)
-    deny(monkeypatch, first_file.with_stem("图 2"))
-    with pytest.raises(InputError, match=r"图 2\.txt: Permission denied"):
+    deny(monkeypatch, yolo)
+    review.change_label(1, cls=review.add_class("glove"))
+    with pytest.raises(InputError, match=r"data\.yaml: Permission denied"):
         review.save()
-    assert (snapshot(root), review.unsaved) == (before, 3)
+    assert snapshot(root) == before
+    review.undo()
+    assert len(review.save()) == 3
 
 
 def test_a_cancelled_save_keeps_the_edits(yolo):
@@ -229,7 +247,7 @@ def test_a_failure_among_files_written_at_once_loses_no_edit(yolo, monkeypatch):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         write(path, content)
 
-    monkeypatch.setattr(saving, "_BATCH", 2)
+    monkeypatch.setattr(journal, "_BATCH", 2)
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", failing)
         with pytest.raises(InputError, match="No space"):

@@ -40,10 +40,12 @@ def resolve_file_conflicts(
     parent: QWidget | None,
     review: Review,
     rebuilding: Callable[[], AbstractContextManager[None]] = nullcontext,
+    with_consent: Callable[[Callable[[bool], None]], object] = lambda write: write(False),
 ) -> bool:
     """Ask about each of `review.conflicts`; True when none is left.
 
     Carrying the choices out may reload the review, and so change ids and rows. It runs inside `rebuilding`.
+    `with_consent` runs it, and says whether it may write outside the dataset.
     """
     paths = review.conflicts
     if not paths:
@@ -64,13 +66,17 @@ def resolve_file_conflicts(
     choices = ChoiceDialog(parent, tr("Files changed on disk"), text, tr("File"), rows).ask()
     if not choices:
         return False
-    try:
+
+    def carry_out(allow_outside: bool) -> None:
         with rebuilding(), ExitStack() as stack:
             QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             stack.callback(QApplication.restoreOverrideCursor)
             for keep in COLUMNS:
                 if chosen := [paths[index] for index, choice in choices.items() if choice == keep]:
-                    review.resolve(chosen, keep)
+                    review.resolve(chosen, keep, allow_outside=allow_outside)
+
+    try:
+        with_consent(carry_out)
     except InputError as error:
         prompts.tell(parent, str(error))
     return not review.conflicts

@@ -1,0 +1,135 @@
+"""Where the opened dataset ends, judged by real paths, and which of its files another split shares."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.disk import Disk
+from reviewer.formats.names import without_suffix
+from reviewer.formats.registry import FORMATS
+from reviewer.formats.scanning import split_of
+from reviewer.formats.sources import LABEL_FOLDERS, PHOTO_FOLDERS, is_photo, is_split, split_in, twins
+
+
+class Boundary:
+    """It remembers where folders lead, so make one for each save."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self._real = cache(os.path.realpath)
+        root, holder = dataset.root, dataset.store_folder
+        part = root.is_relative_to(holder) and (dataset.place.is_relative_to(root) or _is_layout(root.name))
+        self.home = holder if part else root
+        """The folder that was opened, or that holds the file or the label folder that was."""
+        self._top = self.home
+        """Where `home` is one split, the folder of them all."""
+        while _is_layout(self._top.name):
+            self._top = self._top.parent
+
+    def real(self, path: Path) -> str:
+        """The file that writing to `path` would change."""
+        folder, name = os.path.split(path)
+        return os.path.realpath(path) if os.path.islink(path) else os.path.join(self._real(folder), name)
+
+    def holds(self, path: Path) -> bool:
+        return self._under(self.real(path), self.home)
+
+    def holds_shared(self, path: Path) -> bool:
+        """For what belongs to all splits, such as the class list. It may lie above the one that is open."""
+        above = path.is_relative_to(self._top) and not path.is_relative_to(self.home)
+        return self.holds(path) or (above and self._under(self.real(path), self._top))
+
+    def same_entry(self, one: Path, other: Path) -> bool:
+        """Whether two paths differ only by linked folders."""
+        return one.name == other.name and self._real(str(one.parent)) == self._real(str(other.parent))
+
+    def other_names(self, paths: Collection[Path]) -> dict[Path, list[Path]]:
+        """The other splits' label files that symbolic links make one with any of `paths`.
+
+        Hard links need no care, since a save replaces only the name that it writes to.
+        """
+        if not paths:
+            return {}
+        by_folder = defaultdict[str, list[str]](list)
+        reals = {self.real(path): path for path in paths}
+        for real in reals:
+            by_folder[os.path.dirname(real)].append(os.path.basename(real))
+        suffixes = FORMATS[self._dataset.format].suffixes
+        identities = cache(lambda: {_identity(real) for real in reals})
+        found = defaultdict(list)
+        for folder, links in self._label_folders(suffixes):
+            names = {*by_folder.get(self._real(folder), ())}
+            names.update(link.name for link in links if _identity(link.path) in identities())
+            in_use = cache(lambda folder=folder: _photo_stems(Path(folder)))
+            for name in names:
+                real = self.real(other := Path(folder, name))
+                if (own := reals.get(real, other)) == other or not self._of_another_split(other, own):
+                    continue
+                # Splits that link to one label folder share only the files whose photos they both have.
+                if not (self.same_entry(other, own) and in_use() and other.stem not in in_use()):
+                    found[own].append(other)
+        return found
+
+    def _of_another_split(self, other: Path, own: Path) -> bool:
+        """One file of all the labels may have a second name that is no split's, such as latest.json."""
+        if FORMATS[self._dataset.format].per_image:
+            return True
+        return len({split_of(other), split_of(own)} - {""}) == 2
+
+    def _label_folders(self, suffixes: tuple[str, ...]) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+        """Each of the splits' label folders and their subfolders, with the links in it."""
+        per_image = FORMATS[self._dataset.format].per_image
+        place = self._dataset.place if per_image else self._dataset.place.parent
+        pending = [str(folder) for folder in (place, *self._parallel_to(place))]
+        seen = set()
+        while pending:
+            if (folder := pending.pop()) not in seen:
+                seen.add(folder)
+                special = [entry for entry in _entries(folder) if not entry.is_file(follow_symlinks=False)]
+                yield folder, [e for e in special if e.is_symlink() and e.name.lower().endswith(suffixes)]
+                pending += [e.path for e in special if per_image and e.is_dir(follow_symlinks=False)]
+
+    def _parallel_to(self, place: Path) -> Iterator[Path]:
+        """The folders whose path has another split's name: labels/train or train/labels for val's."""
+        top = self._top if place.is_relative_to(self._top) else self._dataset.store_folder
+        labels = any(name.lower() in LABEL_FOLDERS for name in place.parts[-2:])
+        for level in (place, *place.parents):
+            if level == top or not level.is_relative_to(top):
+                return
+            inside = level.parent.is_relative_to(self.home)
+            any_name = labels and level.name.lower() not in LABEL_FOLDERS
+            for entry in _entries(str(level.parent)):
+                named = (any_name or split_in(entry.name)) if inside else is_split(entry.name)
+                if named and entry.is_dir() and self._real(entry.path) != self._real(str(self.home)):
+                    yield Path(entry.path, place.relative_to(level))
+
+    def _under(self, real: str, folder: Path) -> bool:
+        inside = os.path.join(self._real(str(folder)), "")
+        return os.path.normcase(os.path.join(real, "")).startswith(os.path.normcase(inside))
+
+
+def _is_layout(name: str) -> bool:
+    return name.lower() in LABEL_FOLDERS + PHOTO_FOLDERS or is_split(name) or name.startswith("obj_")
+
+
+def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        yield from (entry for entry in entries if entry.name[0] != ".")
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _photo_stems(labels: Path) -> set[str]:
+    disk = Disk()
+    folders = (labels, *twins(labels, LABEL_FOLDERS, PHOTO_FOLDERS, disk))
+    return {without_suffix(name) for folder in folders for name in disk.listing(folder)[1] if is_photo(name)}

@@ -1,0 +1,130 @@
+"""Carrying out the writes that a save has promised, so that the next start can finish an interrupted one."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.core.errors import Cancelled, InputError
+from reviewer.core.files import followed, write_whole
+from reviewer.core.parallel import in_parallel
+from reviewer.core.progress import Progress, silent
+from reviewer.core.text import tr
+from reviewer.formats.dataset import Dataset
+from reviewer.review.errors import OutsideDataset
+from reviewer.review.files import digest, find, read
+from reviewer.review.records import JournalEntry
+from reviewer.review.store import Store
+from reviewer.review.tables import Tables
+
+if TYPE_CHECKING:
+    from reviewer.review.boundary import Boundary
+
+Promised = tuple[JournalEntry, Path]
+
+_BATCH = 50
+"""A save of more files than this writes some at once, since each waits for the disk."""
+
+
+def finish(store: Store, promised: Sequence[Promised], caches: Sequence[Path], progress: Progress) -> None:
+    """Carry out one save's promises, leaving alone any file that another program has changed meanwhile.
+
+    After a failure, the files written stay saved and the edits to the others stay unsaved.
+    """
+    with store.writing() as tables:
+        tables.withdraw(entry.file.key for entry, _ in promised)
+        failure = _carry_out(tables, promised, caches, progress)
+    if failure:
+        raise failure
+
+
+def finish_interrupted(store: Store, dataset: Dataset) -> None:
+    """Nobody can be asked now, so edits to files outside the dataset are left unsaved."""
+    from reviewer.review.boundary import Boundary
+
+    boundary, promised, outside = Boundary(dataset), [], []
+    with store.writing() as tables:
+        entries = [(entry, path) for entry in tables.take_journal() if (path := find(dataset, entry.file))]
+        shared = boundary.other_names([path for _, path in entries])
+        for entry, path in entries:
+            if boundary.holds(path) and path not in shared:
+                promised.append((entry, path))
+            elif digest(read(path)) == entry.file.saved_hash:
+                tables.put_file(entry.file)
+            else:
+                outside.append(Path(boundary.real(path)))
+        paths = [path for _, path in promised]
+        caches = stale_caches(dataset, boundary, paths) if paths else []
+        failure = _carry_out(tables, promised, [c for c in caches if boundary.holds_shared(c.parent)], silent)
+        for folder in {followed(path).parent for path in paths}:
+            with suppress(OSError):
+                for leftover in folder.glob(".reviewer-????????????.tmp"):
+                    leftover.unlink()
+    if failure or outside:
+        raise failure or OutsideDataset(outside, interrupted=True)
+
+
+def stale_caches(dataset: Dataset, boundary: "Boundary", written: Iterable[Path]) -> list[Path]:
+    """Ultralytics' caches of the dataset's own labels, and of those outside it if any are written."""
+    folders = {os.path.dirname(boundary.real(path)) for path in written}
+    leaves = not all(boundary.holds(Path(folder)) for folder in folders)
+    return [
+        path for path, folder in dataset.stale_caches(folders).items() if leaves or boundary.holds(folder)
+    ]
+
+
+def put(path: Path, content: bytes | None, *, follow: bool = True) -> None:
+    try:
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            if not os.path.isdir(path.parent):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, content, follow=follow)
+    except OSError as error:
+        raise cannot_save(path, error.strerror) from error
+
+
+def cannot_save(path: Path, reason: str | None) -> InputError:
+    return InputError(tr("Cannot save {path}: {reason}. Your edits are kept.", path=path, reason=reason))
+
+
+def _carry_out(
+    tables: Tables, promised: Sequence[Promised], caches: Sequence[Path], progress: Progress
+) -> InputError | Cancelled | None:
+    """Returns the failure, so that the transaction can still record what was written."""
+    failure, written = None, []
+
+    def write(item: Promised) -> None:
+        entry, path = item
+        found = digest(read(path))
+        if found == entry.replaces != entry.file.saved_hash:
+            put(path, entry.content)
+        if found in (entry.replaces, entry.file.saved_hash):
+            written.append(entry.file)
+
+    try:
+        for cache in caches:
+            put(cache, None)
+        batch = _BATCH if len(promised) > _BATCH else 1
+        for done in range(0, len(promised), batch):
+            progress(done, len(promised))
+            in_parallel(write, promised[done : done + batch])
+    except (InputError, Cancelled) as error:
+        failure = error
+    for record in written:
+        tables.put_file(record)
+    for folder in {followed(path).parent for _, path in promised}:
+        _flush(folder)
+    return failure
+
+
+def _flush(folder: Path) -> None:
+    """Make the renames last through a power cut, where the system can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
