@@ -287,7 +287,7 @@ class Dataset:
         """
         if self.format != "yolo":
             return {}
-        folders = map(Path, {*(path.rpartition(os.sep)[0] for path in self.origin.files), *linked})
+        folders = map(Path, {path[: path.rfind(os.sep)] for path in self.origin.files}.union(linked))
         caches = {folder.with_suffix(".cache"): folder for folder in folders if folder.name}
         caches |= {path.with_suffix(".cache"): path.parent for path in map(Path, self.origin.lists)}
         return {path: folder for path, folder in caches.items() if path.is_file()}

@@ -89,7 +89,7 @@ class Boundary:
         while pending:
             if (folder := pending.pop()) not in seen:
                 seen.add(folder)
-                special = [entry for entry in _entries(folder) if not entry.is_file(follow_symlinks=False)]
+                special = _links_and_folders(folder)
                 yield folder, [e for e in special if e.is_symlink() and e.name.lower().endswith(suffixes)]
                 pending += [e.path for e in special if per_image and e.is_dir(follow_symlinks=False)]
 
@@ -102,7 +102,7 @@ class Boundary:
                 return
             inside = level.parent.is_relative_to(self.home)
             any_name = labels and level.name.lower() not in LABEL_FOLDERS
-            for entry in _entries(str(level.parent)):
+            for entry in _links_and_folders(str(level.parent)):
                 named = (any_name or split_in(entry.name)) if inside else is_split(entry.name)
                 if named and entry.is_dir() and self._real(entry.path) != self._real(str(self.home)):
                     yield Path(entry.path, place.relative_to(level))
@@ -116,9 +116,10 @@ def _is_layout(name: str) -> bool:
     return name.lower() in LABEL_FOLDERS + PHOTO_FOLDERS or is_split(name) or name.startswith("obj_")
 
 
-def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+def _links_and_folders(folder: str) -> list[os.DirEntry[str]]:
     with suppress(OSError), os.scandir(folder) as entries:
-        yield from (entry for entry in entries if entry.name[0] != ".")
+        return [e for e in entries if not e.is_file(follow_symlinks=False) and e.name[0] != "."]
+    return []
 
 
 def _identity(path: str) -> tuple[int, int] | None:
