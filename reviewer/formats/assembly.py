@@ -1,7 +1,7 @@
 """From a source's files to a dataset: read the rows, pair the photos, name the classes."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Images, Labels
 from reviewer.core.text import tr
 from reviewer.formats import health
+from reviewer.formats.copies import Bypassed, bypass_note
 from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
@@ -40,6 +41,7 @@ class _Read:
     keypoints: tuple[int, int] | None = None
     absent: int = 0
     """How many images have no label file."""
+    bypassed: Bypassed | None = None
 
 
 def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Dataset:
@@ -130,10 +132,11 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
             Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
         )
     rows.notes += pairing.notes
+    if pairing.bypassed:
+        rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
-    return _Read(
-        rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints, absent=len(absent)
-    )
+    read = _Read(rows, names, photos, files, pairing.folder, pairing.locked)
+    return replace(read, keypoints=keypoints, absent=len(absent), bypassed=pairing.bypassed)
 
 
 def _read_files(
@@ -243,13 +246,6 @@ def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[N
         others = ", ".join(name for name in splits if name != source.split)
         text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
         notes.append(Note("split", text, option="split", choices=tuple(splits)))
-    if source.bypassed:
-        text = tr(
-            "The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.",
-            path=source.bypassed[0],
-            other=source.bypassed[1],
-        )
-        notes.append(Note("data-elsewhere", text, "warning"))
     if source.absent:
         text = tr(
             "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
@@ -306,4 +302,5 @@ def _origin(
         ),
         own_ids=classes.own,
         grouping=tuple(sorted((name, target) for name, target in targets if name != target)),
+        bypassed=str(read.bypassed[1]) if read.bypassed else "",
     )
