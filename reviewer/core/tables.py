@@ -5,8 +5,8 @@ image order, so one image's boxes are one slice.
 """
 
 import os
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -35,6 +35,8 @@ class Images:
     """The boxes are scaled to `NOMINAL_SIDE`, not in pixels."""
     unrotated: Bools
     """The labels were drawn ignoring the photo's EXIF rotation, so it is shown and run that way."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """What to export in place of each name that was made from an absolute path or a URL."""
 
     @classmethod
     def build(
@@ -64,6 +66,19 @@ class Images:
     def index(self) -> dict[str, int]:
         """The row of each name."""
         return {name: row for row, name in enumerate(self.names)}
+
+    @lazy
+    def public_names(self) -> Sequence[str]:
+        """Unique names that tell nothing of anybody's machine. Whatever is sent to others uses these."""
+        return [self.aliases.get(name, name) for name in self.names] if self.aliases else self.names
+
+    def own_name(self, name: str) -> str:
+        """The entry of `names` that a public name stands for. Any other name comes back as it is."""
+        return self._aliased.get(name, name)
+
+    @lazy
+    def _aliased(self) -> dict[str, str]:
+        return {alias: name for name, alias in self.aliases.items()}
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """From a source's files to a dataset: read the rows, pair the photos, name the classes."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from reviewer.formats.inputs import LAYOUTS, Inputs
 from reviewer.formats.label_classes import Classes, label_classes, retargeted
 from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
+from reviewer.formats.public_names import aliases
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
 from reviewer.formats.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
@@ -37,6 +38,7 @@ class _Read:
     locked: dict[int, str] = field(default_factory=dict)
     positions: tuple[int, ...] = ()
     keypoints: tuple[int, int] | None = None
+    aliases: dict[str, str] = field(default_factory=dict)
 
 
 def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> Dataset:
@@ -48,6 +50,7 @@ def assemble(source: Source, splits: list[str], inputs: Inputs, disk: Disk) -> D
     images, photo_notes = health.measured(
         read.names, read.photos, declared_size, rows.units == "fractions", disk
     )
+    images = replace(images, aliases=read.aliases)
     scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         _settle_layout(rows, images, scale, source, inputs)
@@ -120,7 +123,18 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
         )
     rows.notes += pairing.notes
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
-    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, keypoints=keypoints)
+    short = aliases(names, _as_listed(names, files, source.root)) if source.lists else {}
+    return _Read(rows, names, photos, files, pairing.folder, pairing.locked, (), keypoints, short)
+
+
+def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
+    """Names start at the folder that listed photos share. Where that is `/home`, say, they are absolute."""
+    inside = os.path.join(root, "")
+    far = any(
+        not file.startswith(inside) and file.count(os.sep) - name.count("/") <= 2
+        for name, file in zip(names, files, strict=True)
+    )
+    return [f"/{name}" for name in names] if far else names
 
 
 def _read_files(
@@ -159,7 +173,8 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
             "Images that are listed more than once are scored once for each: {n}.", n=count - len(set(keys))
         )
         rows.notes.append(Note("repeated-images", text, "warning"))
-    return _Read(rows, names, photos, [path], source.place, positions=() if rows.image_ids else tuple(order))
+    positions = () if rows.image_ids else tuple(order)
+    return _Read(rows, names, photos, [path], source.place, positions=positions, aliases=aliases(names, keys))
 
 
 def _unique_names(keys: list[str]) -> list[str]:

@@ -63,7 +63,7 @@ def _ids_are_names(dataset: Dataset) -> bool:
 def _by_name(rows: Rows, dataset: Dataset) -> Ints:
     """Where names from several folders fit one image, only those from the image's own folder are its."""
     images = dataset.images
-    join = np.array(list(map(NameIndex(images.names).find, rows.keys)), np.int32)
+    join = np.array(list(map(NameIndex(images.names, aliases=images.aliases).find, rows.keys)), np.int32)
     claims = np.bincount(join[join >= 0], minlength=len(images))
     rivals = defaultdict(list)
     for key in np.flatnonzero((join >= 0) & (claims[join] > 1)).tolist():

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -66,8 +66,11 @@ def _table(positions: Iterable[tuple[str, int]]) -> dict[str, int]:
 class NameIndex:
     """Looks a name up ever more loosely, until some image has it."""
 
-    def __init__(self, names: Sequence[str], *, numbers: bool = True) -> None:
+    def __init__(
+        self, names: Sequence[str], *, numbers: bool = True, aliases: Mapping[str, str] = {}
+    ) -> None:
         self._names = names
+        self._aliased = {without_suffix(alias): name for name, alias in aliases.items()}
         self._spellings = _SPELLINGS if numbers else _SPELLINGS[:-1]
         self._tables: list[dict[str, int]] = []
 
@@ -75,6 +78,8 @@ class NameIndex:
         """The image's position, `MISSING` or `AMBIGUOUS`."""
         name = cleaned(name)
         found = self._find(name)
+        if found == MISSING and self._aliased and (own := self._aliased.get(without_suffix(name))):
+            return self._find(own)
         if found == MISSING and _UPLOAD.match(name):
             return self._find(name[9:])
         return self._uploads.get(_stem(name), MISSING) if found == MISSING else found

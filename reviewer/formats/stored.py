@@ -50,6 +50,7 @@ class _DatasetFacts:
     classes: tuple[str, ...]
     notes: tuple[Note, ...]
     origin: Origin
+    aliases: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,12 @@ def store_dataset(entry: Path, dataset: Dataset, disk: Disk) -> None:
     columns = {name: getattr(labels, name) for name in Labels.COLUMNS}
     columns |= {"size": images.size, "nominal": images.nominal, "unrotated": images.unrotated}
     facts = _DatasetFacts(
-        list(images.names), list(images.paths), labels.classes, dataset.notes, dataset.origin
+        list(images.names),
+        list(images.paths),
+        labels.classes,
+        dataset.notes,
+        dataset.origin,
+        dict(images.aliases),
     )
     _store(entry, facts, columns | {"places": dataset.places, "marks": dataset.marks}, disk)
 
@@ -118,6 +124,7 @@ def stored_dataset(entry: Path) -> Dataset | None:
         return None
     facts, columns = found
     images = Images.build(facts.names, facts.paths, columns["size"], columns["nominal"], columns["unrotated"])
+    images = replace(images, aliases=facts.aliases)
     labels = Labels(images, facts.classes, **{name: columns[name] for name in Labels.COLUMNS})
     return Dataset(labels, facts.notes, facts.origin, columns["places"], columns["marks"])
 

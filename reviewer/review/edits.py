@@ -20,7 +20,7 @@ NEW = -1
 
 
 def image_row(images: Images, image: int | str) -> int:
-    row = images.index.get(image, -1) if isinstance(image, str) else operator.index(image)
+    row = images.index.get(images.own_name(image), -1) if isinstance(image, str) else operator.index(image)
     if not 0 <= row < len(images):
         raise InputError(tr("The dataset has no image {image}.", image=image))
     return row

@@ -1,8 +1,10 @@
 """One small file of edits and verdicts, to send to a colleague. `docs/editing.md` describes it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
@@ -12,6 +14,7 @@ from reviewer.review.records import EditRecord, Mark, from_json, to_json
 from reviewer.review.verdicts import Rulings
 
 FORMAT = "reviewer hand-off"
+SIGNATURE = rb'\{\s*"format":\s*"reviewer hand-off"'
 VERSION = 1
 MAX_BYTES = 256 << 20
 
@@ -27,6 +30,16 @@ class Handoff(Header):
     dismissals: list[Mark]
     reviewed: list[str]
 
+    def renamed(self, name: Callable[[str], str]) -> "Handoff":
+        """With other names for the images."""
+        return replace(
+            self,
+            edits=[replace(edit, image=name(edit.image)) for edit in self.edits],
+            verdicts=[replace(mark, image=name(mark.image)) for mark in self.verdicts],
+            dismissals=[replace(mark, image=name(mark.image)) for mark in self.dismissals],
+            reviewed=[name(image) for image in self.reviewed],
+        )
+
 
 def write_handoff(path: Path, ledger: Ledger, rulings: Rulings) -> None:
     handoff = Handoff(
@@ -37,9 +50,11 @@ def write_handoff(path: Path, ledger: Ledger, rulings: Rulings) -> None:
         list(rulings.dismissals),
         sorted(rulings.reviewed_names),
     )
+    if aliases := ledger.dataset.images.aliases:
+        handoff = handoff.renamed(lambda name: aliases.get(name, name))
     if ledger.dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))
-    refuse_other_data(path, FORMAT.encode())
+    refuse_other_data(path, SIGNATURE)
     with explained(path):
         write_whole(path, to_json(handoff) + b"\n")
 

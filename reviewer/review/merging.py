@@ -190,6 +190,7 @@ def _same(mine: Label | None, theirs: Label | None) -> bool:
 
 def merge(ledger: Ledger, rulings: Rulings, handoff: Handoff, title: str) -> MergeResult:
     """Apply all that does not conflict. The edits are one step."""
+    handoff = handoff.renamed(ledger.dataset.images.own_name)
     plan = Merge(ledger, rulings, handoff)
     if plan.changes:
         ledger.commit(plan.changes, title, plan.from_model, merge=False)

@@ -95,8 +95,10 @@ def _photo_name(data: dict[str, Any]) -> str:
     url = next(
         (text for text in texts if any(end in text.lower() for end in SUFFIXES)), texts[0] if texts else ""
     )
-    local = url.partition("?d=")[2]
-    return unquote(local or url.partition("?")[0].rpartition("/")[2])
+    if local := unquote(url.partition("?d=")[2]):
+        # The path starts at the server's document root, which is often that of the whole disk.
+        return "/" * bool(re.match(r"(?i)(home|users|mnt|media|volumes)[\\/].+[\\/]", local)) + local
+    return unquote(url.partition("?")[0].rpartition("/")[2])
 
 
 def _add_results(collector: Collector, image: int, results: list[_Result]) -> None:
