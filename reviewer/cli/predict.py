@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.formats.export import export_predictions
+from reviewer.formats.export import export_predictions, refuse_other_results
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
 from reviewer.formats.remembered import recalled
@@ -46,8 +46,7 @@ def run(args: argparse.Namespace) -> int:
     as_json = args.output.suffix.lower() == ".json"
     if args.output.suffix.lower() in (".txt", ".csv", ".xml") and not args.output.is_dir():
         raise InputError("-o takes a .json file for COCO results, or a folder for YOLO text.")
-    if not as_json:
-        refuse_full(args.output)
+    (refuse_other_results if as_json else refuse_full)(args.output)
     settings, dataset = settings_from(args), None
     if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
         inputs = recalled(

@@ -1,9 +1,10 @@
 """Writing a file or a folder so that it is only ever wholly old or wholly new."""
 
 import os
+import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -70,19 +71,23 @@ def refuse_full(path: Path) -> None:
             raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=path))
 
 
-def refuse_other_data(path: Path, signature: bytes) -> None:
-    """Labels and predictions are JSON and CSV files too, so only an earlier export may be replaced."""
+def refuse_other_data(path: Path, signature: bytes, read: Callable[[Path], bytes] | None = None) -> None:
+    """Only an earlier export may be replaced: one whose start, or what `read` takes, matches `signature`."""
     with explained(path):
-        if path.is_file():
-            with path.open("rb") as stream:
-                head = stream.read(256)
-            if head and signature not in head:
-                raise InputError(
-                    tr(
-                        "{path} exists, and is not an earlier export of this kind. Choose another name.",
-                        path=path,
-                    )
-                )
+        if (
+            path.is_file()
+            and path.stat().st_size
+            and not re.match(signature, (read or _start)(path), re.DOTALL)
+        ):
+            text = tr(
+                "{path} exists, and is not an earlier export of this kind. Choose another name.", path=path
+            )
+            raise InputError(text)
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(4096)
 
 
 def may_write(path: Path) -> bool:

@@ -34,6 +34,8 @@ Files = Iterator[tuple[str, bytes]]
 
 _PHOTO_FOLDER = {"yolo": "images", "coco": "images", "voc": "JPEGImages"}
 _BLOCK = 20_000
+_ARRAY = "[ \t\n"
+"""A plain array of results has no room for a field that says who wrote it, so its spacing does."""
 
 
 def export_labels(
@@ -103,7 +105,7 @@ def _file_names(images: Images, rows: Sequence[int]) -> dict[int, str]:
     """Names that stay inside the folder, and whose label files differ on any file system."""
     names, taken = {}, {"classes"}
     for row in rows:
-        parts = images.names[row].replace("\\", "/").replace(":", "_").replace("\0", "_").split("/")
+        parts = images.public_names[row].replace("\\", "/").replace(":", "_").replace("\0", "_").split("/")
         name = "/".join(part for part in parts if part.strip(". ")) or "image"
         stem = first = without_suffix(name)
         suffix = name[len(stem) :] or os.path.splitext(images.paths[row])[1]
@@ -187,7 +189,7 @@ def _coco(labels: Labels, names: dict[int, str]) -> Files:
 def _losses(labels: Labels, kind: Kind, names: dict[int, str], absent: list[int]) -> list[Note]:
     crowds, difficult = np.count_nonzero(labels.crowd), np.count_nonzero(labels.difficult)
     renamed = sum(
-        without_suffix(name) != without_suffix(labels.images.names[row]) for row, name in names.items()
+        without_suffix(name) != without_suffix(labels.images.public_names[row]) for row, name in names.items()
     )
     unrotated = np.count_nonzero(labels.images.unrotated[list(names)])
     found = {
@@ -221,19 +223,26 @@ def _losses(labels: Labels, kind: Kind, names: dict[int, str], absent: list[int]
     ]
 
 
-def _holds_results(path: Path) -> bool:
-    """An array of results, or what `_write_results` writes: never a tool's labels, even with scores."""
-    sample = Disk().sample(path)
-    own = sample.startswith('{"images": [') and '"width"' not in sample and '"area"' not in sample
-    return (own or (sample.startswith("[") and '"data"' not in sample)) and bool(
-        re.search(r'"score"|\[\]\}?$', sample)
+def refuse_other_results(path: Path) -> None:
+    """Raise `InputError` if `path` holds anything but what `_write_results` wrote, such as another tool's."""
+    with explained(path):
+        sample = Disk().sample(path) if path.is_file() else ""
+    listed = sample.startswith('{"images": [{"id": ') and '"width"' not in sample and '"area"' not in sample
+    own = sample.startswith(_ARRAY) or (
+        listed and re.search(r'"score":\d[^"]*\}\]\}$|"annotations": \[\]\}$', sample)
     )
+    if sample and not own:
+        text = tr(
+            "{path} exists and does not hold predictions that this program wrote. Choose another name.",
+            path=path,
+        )
+        raise InputError(text)
 
 
 def _write_results(predictions: Predictions, target: Path, dataset: Dataset | None) -> None:
     """A plain array where the dataset's ids say it all; else a COCO file, whose lists carry the names."""
     _require_sizes(predictions, fractions=False)
-    names, classes = predictions.images.names, predictions.classes
+    names, classes = predictions.images.public_names, predictions.classes
     coco = dataset if dataset and dataset.format == "coco" else None
     image_ids: Sequence[int | str] = (coco and coco.image_ids) or range(1, len(names) + 1)
     class_ids = coco.file_ids(classes) if coco else list(range(1, len(classes) + 1))
@@ -242,20 +251,16 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
         "images": [{"id": key, "file_name": name} for key, name in zip(image_ids, names, strict=True)],
         "categories": [{"id": key, "name": name} for key, name in zip(class_ids, classes, strict=True)],
     }
-    with explained(target):
-        if target.is_file() and (not _holds_results(target) or (dataset and dataset.read_hash(target))):
-            raise InputError(
-                tr("{path} exists and does not hold predictions. Choose another name.", path=target)
-            )
-        with replacing(_place(target)) as temporary, temporary.open("wb") as stream:
-            stream.write(b"[" if plain else json.dumps(lists).encode()[:-1] + b', "annotations": [')
-            for start in range(0, len(predictions), _BLOCK):
-                block = predictions.take(slice(start, start + _BLOCK))
-                columns = (block.image, block.cls, block.xywh, block.score)
-                items = [
-                    {"image_id": image_ids[image], "category_id": class_ids[cls], "bbox": box}
-                    | ({"score": score} if predictions.scored else {})
-                    for image, cls, box, score in zip(*(column.tolist() for column in columns), strict=True)
-                ]
-                stream.write(b"," * (start > 0) + msgspec.json.encode(items)[1:-1])
-            stream.write(b"]" if plain else b"]}")
+    refuse_other_results(target)
+    with explained(target), replacing(_place(target)) as temporary, temporary.open("wb") as stream:
+        stream.write(_ARRAY.encode() if plain else json.dumps(lists).encode()[:-1] + b', "annotations": [')
+        for start in range(0, len(predictions), _BLOCK):
+            block = predictions.take(slice(start, start + _BLOCK))
+            columns = (block.image, block.cls, block.xywh, block.score)
+            items = [
+                {"image_id": image_ids[image], "category_id": class_ids[cls], "bbox": box}
+                | ({"score": score} if predictions.scored else {})
+                for image, cls, box, score in zip(*(column.tolist() for column in columns), strict=True)
+            ]
+            stream.write(b"," * (start > 0) + msgspec.json.encode(items)[1:-1])
+        stream.write(b"]" if plain else b"]}")

@@ -1,10 +1,11 @@
 """Copying or saving what a widget shows."""
 
 from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QImageWriter
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, write_whole
+from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.core.text import tr
 from reviewer.gui import prompts
 
@@ -14,11 +15,13 @@ def copy_picture(widget: QWidget) -> None:
 
 
 def save_picture(widget: QWidget) -> None:
-    picture, content = widget.grab(), QBuffer()
+    picture, content = widget.grab().toImage(), QBuffer()
     if (path := prompts.pick_target(widget, tr("Save the picture"), "PNG (*.png)", "picture.png")) is None:
         return
-    picture.save(content, "PNG")
+    picture.setText("Software", "reviewer")
+    QImageWriter(content, b"png").write(picture)
     try:
+        refuse_other_data(path, rb"\x89PNG.*tEXtSoftware\0reviewer")
         with explained(path):
             write_whole(path, bytes(content.data().data()))
     except InputError as error:
