@@ -17,6 +17,8 @@ from reviewer.metrics.scores import Scores
 GoalKind = Literal["f_beta", "recall", "precision", "fp_per_image"]
 
 FORMAT_VERSION = 1
+SIGNATURE = rb'\{\s*"version":\s*\d+,\s*"goal":\s*\{\s*"kind":'
+"""How `Advice.as_dict` starts, as JSON."""
 FEW_LABELS = 30
 """A threshold chosen on fewer labels than this will not carry over to new images."""
 

@@ -150,7 +150,7 @@ class Suspects:
             kind,
             float(self.score[row]),
             image,
-            self.labels.images.names[image],
+            self.labels.images.public_names[image],
             as_box(self.xywh[row]),
             name,
             tr(_SUGGESTIONS[kind], **words),

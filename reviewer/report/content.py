@@ -75,7 +75,9 @@ class Content:
         self.review, self.dataset, self.images = review, review.dataset, review.images
         self.cls, self.date = cls, date.today().isoformat()
         self.chosen = np.ones(len(self.images), bool) if images is None else np.array(images, bool)
-        self.scrub = Scrubber([*input_paths(review), self.dataset.root, self.dataset.store_folder])
+        self.scrub = Scrubber(
+            [*input_paths(review), self.dataset.root, self.dataset.store_folder], self.images.aliases
+        )
         self.runs, self.active = review.runs, review.active
         self._given = recalled(review.inputs)
         self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in range(len(self.runs))]
@@ -138,7 +140,7 @@ class Content:
 
     @lazy
     def image_names(self) -> list[str]:
-        return [self.scrub(name) for name in self.images.names]
+        return [encodable(name) for name in self.images.public_names]
 
     @lazy
     def image_rows(self) -> Ints:
@@ -244,6 +246,9 @@ class Content:
     def slices(self) -> list[Slice]:
         return slices(self.scores, self.cls, self.traits)
 
+    def slice_name(self, piece: Slice) -> str:
+        return self.scrub.folders(piece.name) if piece.dimension.key == "folder" else piece.name
+
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
@@ -261,7 +266,10 @@ class Content:
             *doubtful_labels(self.suspects),
             *better_threshold(self.scores, self.cls, live=bool(self.runs[self.active].device)),
         ]
-        return [point._replace(text=self.scrub(point.text)) for point in points]
+        return [
+            point._replace(text=(self.scrub.folders if point.kind == "folder" else self.scrub)(point.text))
+            for point in points
+        ]
 
     @lazy
     def comparisons(self) -> list[Compared]:

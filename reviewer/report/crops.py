@@ -143,5 +143,5 @@ def _shrink(images: Images, image: int, spots: Sequence[Spot], side: int) -> int
 def _without_photo(spot: Spot, side: int) -> Crop:
     centre, longer = _extent(np.array(_boxes(spot)))
     span = max(longer * CONTEXT, 1e-6)
-    boxes = np.array([outline.box for outline in spot.outlines]) - (*(centre - span / 2), 0, 0)
+    boxes = np.reshape([outline.box for outline in spot.outlines], (-1, 4)) - (*(centre - span / 2), 0, 0)
     return Crop(None, side, side, _moved(spot, boxes * side / span))

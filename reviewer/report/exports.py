@@ -103,6 +103,7 @@ def predictions(request: Request, path: Path) -> Job:
     review, table = request.review, request.review.predictions
     if path.suffix.lower() == ".json":
         refuse_input(review, path)
+        export.refuse_other_results(path)
     else:
         refuse_full(path)
     kept = np.ones(len(table), bool) if request.images is None else request.images[table.image]
@@ -115,7 +116,7 @@ def predictions(request: Request, path: Path) -> Job:
 def review_file(request: Request, path: Path) -> Job:
     """All edits and verdicts, whatever the filter. Make no edit until the work is done."""
     refuse_input(request.review, path)
-    refuse_other_data(path, handoff.FORMAT.encode())
+    refuse_other_data(path, handoff.SIGNATURE)
 
     def write(progress: Progress) -> list[Note]:
         with new_file(path) as temporary:

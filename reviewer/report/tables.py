@@ -120,7 +120,7 @@ def slices(content: Content) -> Table:
     names = ("labels", *wording.COUNTS, "recall", "ap")
     columns = [Column("by", tr("Sliced by")), Column("name", tr("Slice"), "name"), *figure_columns(names)]
     rows = [
-        [one.dimension.key, content.scrub(one.name), *(getattr(one, name) for name in names)]
+        [one.dimension.key, content.slice_name(one), *(getattr(one, name) for name in names)]
         for one in content.slices
     ]
     return Table(tr("Slices"), columns, len(rows), rows)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
-from reviewer.core.files import refuse_other_data
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.report.destination import new_file, refuse_input
+from reviewer.report.signatures import refuse_other_file
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 KINDS = {".html": "page", ".xlsx": "workbook", ".csv": "rows", ".json": "document", ".md": "markdown"}
 """The module of `reviewer.report.kinds` for each extension. Each has `write(content, path, progress)`."""
-_SIGNATURES = {"rows": b"image,cause,fp,fn,", "document": b'"reviewer report"'}
 
 
 def write_report(
@@ -58,8 +57,7 @@ def write_content(content: "Content", path: Path, progress: Progress = silent) -
 def check_destination(review: Review, path: Path) -> None:
     kind = kind_of(path)
     refuse_input(review, path)
-    if kind in _SIGNATURES:
-        refuse_other_data(path, _SIGNATURES[kind])
+    refuse_other_file(path, kind)
 
 
 def kind_of(path: Path) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QSplitter
 from reviewer.analysis.advisor import (
     BINS,
     FEW_LABELS,
+    SIGNATURE,
     Advice,
     Goal,
     GoalKind,
@@ -23,7 +24,7 @@ from reviewer.analysis.advisor import (
 from reviewer.analysis.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, write_whole
+from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.core.progress import Progress
 from reviewer.core.text import later, tr
 from reviewer.gui import prompts, theme
@@ -179,6 +180,7 @@ class AdvisorPanel(Panel):
             return
         text = msgspec.json.format(msgspec.json.encode(advice.as_dict()), indent=2) + b"\n"
         try:
+            refuse_other_data(path, SIGNATURE)
             with explained(path):
                 write_whole(path, text)
         except InputError as error:
