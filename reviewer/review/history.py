@@ -118,8 +118,8 @@ class History:
         self.play(self.undone.pop())
 
     def assume(self, label_id: int, label: Label | None, from_model: bool) -> None:
-        """Change a label without a step to undo."""
-        from_model = from_model or label_id in self.from_model
+        """Change a label without a step to undo. A model's box stays the model's until it is deleted."""
+        from_model = from_model or (label is not None and label_id in self.from_model)
         self._origins.setdefault(label_id, []).append(from_model)
         self._put(label_id, label)
 
@@ -164,7 +164,7 @@ class History:
         else:
             self.net[label_id] = label
         origins = self._origins[label_id]
-        taken = bool(origins) and origins[-1] and label is not None and label != first
+        taken = bool(origins) and origins[-1] and label != first
         _include(self.from_model, label_id, taken)
         _include(self.unsaved, label_id, label != self._saved.get(label_id, first))
 
