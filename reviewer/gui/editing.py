@@ -185,14 +185,16 @@ def give_verdict(
 ) -> None:
     """Rule on examples, whose rows are `view`'s. Without a `comment`, each keeps the one that it has."""
     review, by_comment = session.review, dict[str, list[tuple[int, int, Box]]]()
+    scores = (view or session.view).scores
     for label, prediction in zip(examples.label.tolist(), examples.prediction.tolist(), strict=True):
         target = target_of(view or session.view, label, prediction)
-        earlier = review.verdict_for(*target)
+        earlier = review.verdict_for(*target, scores)
         by_comment.setdefault(earlier.comment if comment is None and earlier else comment or "", []).append(
             target
         )
     session.attempt(
-        lambda: [review.set_verdict(t, verdict, text) for text, t in by_comment.items()], labels=False
+        lambda: [review.set_verdict(t, verdict, text, scores=scores) for text, t in by_comment.items()],
+        labels=False,
     )
 
 
@@ -225,6 +227,6 @@ def selected_verdict(session: Session) -> Verdict | None:
     scene = session.scene
     for entry in session.selected[:1]:
         return session.review.verdict_for(
-            *target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
+            *target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry])), scene.view.scores
         )
     return None

@@ -51,7 +51,7 @@ class State:
         self.inputs = inputs
         self._lock = threading.RLock()
         self._closed = False
-        self._rulings = Rulings(lambda write: self._ledger.record(write))
+        self._rulings = Rulings(lambda write: self._ledger.record(write), self)
         self._take(resuming.resume(inputs, resume, progress))
         self.view_state: dict[str, Any] = self._opened.contents.view or {}
         if resume and not self.view_state:
