@@ -218,7 +218,8 @@ class Content:
             )
             sides += [(errors.label_class[row], errors.label_box[row])] * int(errors.fn_class[row] >= 0)
             ruled = (
-                self.review.verdict_for(int(errors.image[row]), int(cls), as_box(box)) for cls, box in sides
+                self.review.verdict_for(int(errors.image[row]), int(cls), as_box(box), self.scores)
+                for cls, box in sides
             )
             if verdict := next(filter(None, ruled), None):
                 found[row] = replace(verdict, comment=self.scrub(verdict.comment))

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import get_args
 
+import numpy as np
+
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, as_box
 from reviewer.core.text import tr
+from reviewer.metrics.scores import Scores
 from reviewer.review import edits
 from reviewer.review.records import Mark, Ruling
 from reviewer.review.state import State, changing
@@ -16,9 +19,14 @@ from reviewer.review.verdicts import Verdict
 class Judging(State):
     @changing
     def set_verdict(
-        self, targets: Sequence[tuple[int | str, int | str, Box]], verdict: Ruling | None, comment: str = ""
+        self,
+        targets: Sequence[tuple[int | str, int | str, Box]],
+        verdict: Ruling | None,
+        comment: str = "",
+        *,
+        scores: Scores | None = None,
     ) -> None:
-        """Rule on (image, class, box) targets. None takes the ruling back."""
+        """Rule on (image, class, box) targets. None takes the ruling back. `scores` is as for `verdict_for`."""
         if verdict is not None and verdict not in get_args(Ruling):
             raise InputError(tr("A verdict is one of: {names}.", names=", ".join(get_args(Ruling))))
         comment = edits.text(comment)
@@ -32,12 +40,19 @@ class Judging(State):
             )
             for image, cls, box in targets
         ]
-        (self._rulings.verdicts.put if verdict else self._rulings.verdicts.clear)(marks)
+        (self._rulings.verdicts.put if verdict else self._rulings.verdicts.clear)(marks, scores)
 
-    def verdict_for(self, image: int | str, cls: int | str, box: Box) -> Verdict | None:
-        """The verdict on the box of this class that overlaps most, so it holds in any run."""
+    def verdict_for(
+        self, image: int | str, cls: int | str, box: Box, scores: Scores | None = None
+    ) -> Verdict | None:
+        """A box's verdict, given in any run. Each goes to one object among the labels and a run's boxes.
+
+        `scores` names the run and the operating point; by default, the run that has this box, at the usual one.
+        """
         image, cls = self._image(image), self.class_index(cls)
-        mark = self._rulings.verdicts.find(self.images.names[image], self.classes[cls], box)
+        mark = self._rulings.verdicts.find(
+            self.images.names[image], self.classes[cls], as_box(np.asarray(box)), scores=scores
+        )
         return Verdict(image, cls, mark.box, mark.verdict, mark.comment) if mark and mark.verdict else None
 
     @property

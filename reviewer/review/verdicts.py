@@ -2,20 +2,27 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reviewer.core.arrays import Bools
 from reviewer.core.geometry import Box, iou
 from reviewer.core.tables import Images
+from reviewer.metrics.scores import Scores
 from reviewer.review.ledger import Write
+from reviewer.review.objects import FOLLOW_IOU, Objects
 from reviewer.review.records import Mark, Ruling
 from reviewer.review.tables import Contents, MarkKind, Tables
 
-FOLLOW_IOU = 0.5
-"""A box that overlaps a marked one this much shows its mark."""
+if TYPE_CHECKING:
+    from reviewer.review.state import State
+
 REPLACE_IOU = 0.7
-"""A new mark replaces one that it overlaps this much. Closer neighbours than that are one object."""
+"""On a box that the review does not hold, a new mark replaces one that it overlaps this much."""
+
+Rivals = Callable[[str, str, Scores | None], Iterable[Objects]]
+"""For an image and a subject: the sets of boxes that an asked box may be one of, likeliest first."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +35,15 @@ class Verdict:
 
 
 class Marks:
-    """Marks on boxes, found again by overlap. They go by name, so they outlast any reload."""
+    """Marks on boxes, found again by overlap. They go by name, so they outlast any reload.
 
-    def __init__(self, kind: MarkKind, marks: Iterable[Mark], record: Callable[[Write], None]) -> None:
-        self._kind = kind
+    `scores` is the run and the operating point that the user is looking at.
+    """
+
+    def __init__(
+        self, kind: MarkKind, marks: Iterable[Mark], record: Callable[[Write], None], rivals: Rivals
+    ) -> None:
+        self._kind, self._rivals = kind, rivals
         self._record = record
         self._groups: dict[tuple[str, str], list[Mark]] = {}
         for mark in marks:
@@ -40,23 +52,30 @@ class Marks:
     def __iter__(self) -> Iterator[Mark]:
         return (mark for group in self._groups.values() for mark in group)
 
-    def find(self, image: str, subject: str, box: Box, least: float = FOLLOW_IOU) -> Mark | None:
-        group = self._groups.get((image, subject))
+    def find(
+        self, image: str, subject: str, box: Box, least: float = FOLLOW_IOU, scores: Scores | None = None
+    ) -> Mark | None:
+        return next(iter(self._on(Mark(image, subject, box), least, scores)), None)
+
+    def put(self, marks: Sequence[Mark], scores: Scores | None = None) -> None:
+        replaced = {old for mark in marks for old in self._on(mark, REPLACE_IOU, scores)}
+        self._change(replaced, list(dict.fromkeys(marks)))
+
+    def clear(self, marks: Sequence[Mark], scores: Scores | None = None) -> None:
+        self._change({old for mark in marks for old in self._on(mark, FOLLOW_IOU, scores)}, [])
+
+    def _on(self, place: Mark, least: float, scores: Scores | None) -> list[Mark]:
+        """The marks of a box. One that the review does not hold has no rivals, and takes the nearest."""
+        group = self._groups.get((place.image, place.subject))
         if not group:
-            return None
+            return []
+        for objects in self._rivals(place.image, place.subject, scores):
+            if (own := objects.marks_on(place.box, group)) is not None:
+                return own
         boxes = np.array([mark.box for mark in group])
-        overlap = np.where((boxes == box).all(axis=1), 2.0, iou(np.array(box), boxes))
+        overlap = np.where((boxes == place.box).all(axis=1), 2.0, iou(np.array(place.box), boxes))
         best = int(overlap.argmax())
-        return group[best] if overlap[best] >= least else None
-
-    def put(self, marks: Sequence[Mark]) -> None:
-        self._change(self._found(marks, REPLACE_IOU), list(dict.fromkeys(marks)))
-
-    def clear(self, marks: Sequence[Mark]) -> None:
-        self._change(self._found(marks, FOLLOW_IOU), [])
-
-    def _found(self, marks: Sequence[Mark], least: float) -> set[Mark]:
-        return {old for mark in marks if (old := self.find(mark.image, mark.subject, mark.box, least))}
+        return [group[best]] if overlap[best] >= least else []
 
     def _change(self, remove: Collection[Mark], add: Collection[Mark]) -> None:
         if remove or add:
@@ -68,13 +87,14 @@ class Marks:
 
 
 class Rulings:
-    def __init__(self, record: Callable[[Write], None]) -> None:
-        self._record = record
+    def __init__(self, record: Callable[[Write], None], review: "State") -> None:
+        self._record, self._review = record, review
+        self._usual: dict[int | None, Scores] = {}
         self.take(Contents())
 
     def take(self, contents: Contents) -> None:
-        self.verdicts = Marks("verdict", contents.verdicts, self._record)
-        self.dismissals = Marks("dismissal", contents.dismissals, self._record)
+        self.verdicts = Marks("verdict", contents.verdicts, self._record, self._of_class)
+        self.dismissals = Marks("dismissal", contents.dismissals, self._record, self._labels)
         self.reviewed_names = contents.reviewed
         self._reviewed: tuple[Images, Bools] | None = None
 
@@ -107,3 +127,18 @@ class Rulings:
             self._record(lambda tables: tables.set_reviewed(changed, value))
             self.reviewed_names ^= changed
             self._reviewed = None
+
+    def _labels(self, image: str, kind: str, scores: Scores | None) -> Iterator[Objects]:
+        yield Objects.of_labels(self._review.labels, self._review.images.index[image])
+
+    def _of_class(self, image: str, name: str, scores: Scores | None) -> Iterator[Objects]:
+        row = self._review.images.index[image]
+        return (Objects.of_class(each, row, name) for each in ([scores] if scores else self._each_run()))
+
+    def _each_run(self) -> Iterator[Scores]:
+        """At the default operating point, the active run first."""
+        review = self._review
+        for run in (None, *(run for run in range(len(review.runs)) if run != review.active)):
+            if run not in self._usual or self._usual[run].scorer is not review.scorer(run):
+                self._usual[run] = review.scores(run=run)
+            yield self._usual[run]

@@ -215,7 +215,8 @@ def test_stores_and_hand_offs_go_by_either_name(namesakes, tmp_path, out):
         theirs = reviewer.load(colleague)
         assert not theirs.merge_review(path).skipped
         assert (theirs.labels.xywh.tolist(), theirs.verdicts) == (mine.labels.xywh.tolist(), mine.verdicts)
-        assert theirs.reviewed[1] and theirs.is_dismissed(1, "missing", (1, 1, 5, 5))
+        assert theirs.reviewed[1]
+        assert theirs.is_dismissed(1, "missing", (1, 1, 5, 5))
 
 
 @pytest.mark.parametrize("name", ["results.json", "rows"])

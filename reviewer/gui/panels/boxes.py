@@ -38,7 +38,7 @@ class BoxesPanel(Panel):
         @cache
         def why(entry: int) -> str:
             target = editing.target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
-            verdict = review.verdict_for(*target)
+            verdict = review.verdict_for(*target, scene.view.scores)
             return f"✓ {tr(editing.VERDICTS[verdict.verdict])}" if verdict else explain(entry).cause
 
         def reason(entry: int) -> str:
