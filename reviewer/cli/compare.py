@@ -94,7 +94,7 @@ def _print(found: Comparison, baseline: str, name: str) -> None:
     rows = [
         [
             label,
-            scores.value("labels", cls),
+            scores.value("scored_labels", cls),
             *_cells(found.difference(headline, cls)),
             *(found.count(kind, cls) for kind in (*FIXED, *BROKE)),
         ]

@@ -9,7 +9,7 @@ from reviewer.cli.review_options import add_review_options, class_named, review_
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
 from reviewer.metrics.scores import Scores
 
-COLUMNS = ("labels", "tp", "fp", "fn", "precision", "recall", "f1", "ap", "map50", "map50_95")
+COLUMNS = ("scored_labels", "tp", "fp", "fn", "precision", "recall", "f1", "ap", "map50", "map50_95")
 GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]
 """The figures where more is better."""
 

@@ -31,6 +31,7 @@ def totals(scorer: Scorer) -> Columns:
         scorer.label_cls if scorer.covered is None else scorer.label_cls[scorer.covered[scorer.labels.image]]
     )
     return {
+        "scored_labels": with_total(scorer.wanted[0]),
         "labels": with_total(np.bincount(cls, minlength=len(scorer.classes))),
         "predictions": with_total(np.diff(scorer.ranking.starts(len(scorer.classes)))),
     }

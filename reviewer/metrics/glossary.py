@@ -21,8 +21,14 @@ _UNBALANCED = later("Where most images lack the class, a model that finds nothin
 _PAIRS = later("Overall, each pair of an image and a class counts once.")
 
 FIGURES = {
-    "labels": Figure(
+    "scored_labels": Figure(
         later("Labels"),
+        later("The labels that are scored: TP + FN."),
+        later("Crowd and difficult labels are not among them."),
+        is_count=True,
+    ),
+    "labels": Figure(
+        later("Labels, with ignored"),
         later("The ground-truth boxes."),
         later("Crowd and difficult labels are among them, but are neither found nor missed."),
         is_count=True,

@@ -192,7 +192,7 @@ class Scores:
             return figures.twelve(self.scorer)
         if name in _COUNTS:
             return figures.counts(self.match, self.conf, self.beta)
-        if name in ("labels", "predictions"):
+        if name in ("scored_labels", "labels", "predictions"):
             return figures.totals(self.scorer)
         if name == "mean_iou":
             return figures.tightness(self.match, self.conf)
