@@ -159,7 +159,7 @@ class Comparison:
         def figures(cls: int | None) -> dict[str, Any]:
             found = {name: self.difference(name, cls) for name in (*COMPARED, "map50", "map50_95")}
             return {
-                "labels": self.a.value("labels", cls),
+                "labels": self.a.value("scored_labels", cls),
                 **{name: {**asdict(d), "significant": d.significant} for name, d in found.items()},
                 **{kind: self.count(kind, cls) for kind in (*FIXED, *BROKE)},
             }

@@ -1,13 +1,15 @@
-"""The AP that fixing each type of error would gain, as TIDE defines it."""
+"""The AP that fixing each type of error would gain: as TIDE defines it, and as users are shown it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from reviewer.analysis.causes import causes
 from reviewer.analysis.memo import kept_with
-from reviewer.analysis.places import ap_from_places, counted
+from reviewer.analysis.places import ap_from_places, counted, ranks
 from reviewer.analysis.rule import Cause, claimants, diagnose
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Floats, Ints, ranges
+from reviewer.metrics.average import average_precision
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -15,14 +17,46 @@ from reviewer.metrics.scores import Scores
 
 @dataclass(frozen=True, eq=False)
 class Costs:
-    """Like AP, these cover every prediction, whatever the confidence threshold. They do not add up."""
+    """TIDE's gains. Like AP, they cover every prediction, whatever its confidence. They do not add up."""
 
     gains: Floats
     """(causes, classes and last the mean): fractions of AP; NaN where undefined."""
+    curves: tuple[Ints, Ints, Ints] | None = None
+    """As they stand: each TP's rank in its class, and each class's count of TPs and of all predictions."""
 
     def gain(self, cause: Cause, cls: int | None = None) -> float | None:
-        value = float(self.gains[cause, -1 if cls is None else cls])
-        return None if np.isnan(value) else value
+        return _defined(self.gains[cause], cls)
+
+
+def recoverable(scores: Scores, cause: Cause, cls: int | None = None) -> float | None:
+    """The gain that users are shown: TIDE's, except for missed labels.
+
+    TIDE deletes those, which gains next to nothing where little else is found. Here they are found.
+    """
+    return _defined(_if_found(scores), cls) if cause == Cause.MISSED else costs(scores).gain(cause, cls)
+
+
+def _defined(column: Floats, cls: int | None) -> float | None:
+    value = float(column[-1 if cls is None else cls])
+    return None if np.isnan(value) else value
+
+
+@kept_with(lambda scores: scores)
+def _if_found(scores: Scores) -> Floats:
+    """Per class and last the mean: the gain if each missed label had a TP, just at the threshold."""
+    scorer, known = scores.scorer, costs(scores)
+    if known.curves is None:
+        return known.gains[Cause.MISSED]
+    (seen, found, totals), missed = known.curves, causes(scores).fn[Cause.MISSED, :-1]
+    more = found + missed
+    ahead = np.minimum((scores.column("tp") + scores.column("fp"))[:-1], totals)
+    classes = np.arange(len(found))
+    old = seen + (seen > ahead.repeat(found)) * missed.repeat(found)
+    cls = np.append(classes.repeat(found), classes.repeat(missed))
+    ranked = np.sort(cls << 32 | np.append(old, ranges(ahead + 1, missed))) & 0xFFFFFFFF
+    rule = scorer.protocol.interpolation
+    ap = average_precision(ranked, more[None], scorer.wanted[0], (totals + missed)[None], rule)[0]
+    return np.maximum(with_mean(ap) - with_mean(scores.match.ap), 0)
 
 
 @kept_with(lambda scores: scores.scorer.at(scores.iou))
@@ -47,10 +81,12 @@ def costs(scores: Scores) -> Costs:
         gains[cause] = with_mean(ap) - base
 
     left = wanted - np.bincount(scorer.label_cls[unfound], minlength=len(wanted))
-    ap = curves.ap(Cause.MISSED, fps[:0], fps[:0], left)
+    hits = np.bincount(curves.tp_class, minlength=len(wanted))
+    seen, totals = ranks(np.sort(curves.tp_places), hits, np.flatnonzero(curves.is_fp), curves.starts)
+    ap = average_precision(seen, hits[None], left, totals[None], scorer.protocol.interpolation)[0]
     ap[(wanted > 0) & (left == 0) & (np.diff(curves.starts) > 0)] = 0  # nothing but FPs remains
     gains[Cause.MISSED] = with_mean(ap) - base
-    return Costs(np.maximum(gains, 0))
+    return Costs(np.maximum(gains, 0), (seen, hits, totals))
 
 
 class _Curves:

@@ -1,23 +1,21 @@
 """The few sentences that say where a run goes wrong, each with its examples."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
-from reviewer.analysis.costs import costs
 from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.finding import FEWEST_ERRORS, Finding, about, of_cause
+from reviewer.analysis.main_problems import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.weak_spots import FEWEST_LABELS, WeakSpot, weak_spots
-from reviewer.core.text import later, tr
+from reviewer.core.text import tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
 MOST_SPOTS = 4
-SMALLEST_GAIN = 0.005
-FEWEST_ERRORS = 5
 FEWEST_MIXED_IMAGES = 3
 """One flock taken for a herd is one mistake, however many boxes it has."""
 CLASS_GAP = 0.1
@@ -25,69 +23,31 @@ MIX_UP_SHARE = 0.05
 FAINT_SHARE = 0.25
 UNLABELLED_SHARE = 0.1
 
-_COSTLIEST = {
-    Cause.WRONG_CLASS: later("Wrong classes cost the most: fixing them would add {gain} points of AP."),
-    Cause.LOCALISATION: later(
-        "Poorly placed boxes cost the most: fixing them would add {gain} points of AP."
-    ),
-    Cause.BOTH: later(
-        "Boxes wrong in class and place cost the most: without them AP would gain {gain} points."
-    ),
-    Cause.DUPLICATE: later("Duplicates cost the most: without them AP would gain {gain} points."),
-    Cause.BACKGROUND: later(
-        "Predictions where nothing is labelled cost the most: without them AP would gain {gain} points."
-    ),
-    Cause.MISSED: later("Labels that are never found cost the most: {gain} points of AP."),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    kind: str
-    """One of "cost", "class", "unlabelled", "confusion" and "threshold", or a slice dimension's key."""
-    text: str
-    cls: int | None
-    examples: Examples
-    title: str
-    """Names the examples, without figures."""
-    find: Callable[[Scores], Examples]
-    """The same kind of examples after an edit, or at another operating point."""
+__all__ = ["Finding", "findings", "no_findings"]
 
 
 def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
-    """At most nine, about one class or all. What the sample is too small to show is left out."""
-    if not len(scores.scorer.predictions) or (scores.value("labels", cls) or 0) < FEWEST_LABELS:
-        return []
+    """About one class or all: the whole model, then classes, then slices. Chance results are left out."""
+    found = main_problems(scores, cls)
+    if not len(scores.scorer.predictions) or (scores.value("scored_labels", cls) or 0) < FEWEST_LABELS:
+        return found
     return [
-        *_costliest(scores, cls),
-        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
+        *found,
         *(_weakest_class(scores) if cls is None else ()),
         *_unlabelled(scores, cls),
         *_mix_up(scores, cls),
-        *_faint(scores, cls),
+        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
+        *(() if any(finding.kind == "threshold" for finding in found) else _faint(scores, cls)),
     ]
 
 
-def _about(scores: Scores, cls: int | None, text: str) -> str:
-    return text if cls is None else tr("{name}: {finding}", name=scores.scorer.classes[cls], finding=text)
-
-
-def _costliest_cause(scores: Scores, cls: int | None) -> tuple[float, Cause]:
-    gains = ((costs(scores).gain(cause, cls) or 0.0, cause) for cause in _COSTLIEST)
-    return max(gains, key=lambda pair: pair[0])
-
-
-def _costliest(scores: Scores, cls: int | None) -> Iterator[Finding]:
-    gain, cause = _costliest_cause(scores, cls)
-    if gain >= SMALLEST_GAIN:
-        yield _of_cause(scores, "cost", tr(_COSTLIEST[cause], gain=f"{gain * 100:.1f}"), cause, cls)
-
-
-def _of_cause(scores: Scores, kind: str, text: str, cause: Cause, cls: int | None) -> Finding:
-    def find(scores: Scores) -> Examples:
-        return causes(scores).examples(cause, cls)
-
-    return Finding(kind, _about(scores, cls, text), cls, find(scores), _about(scores, cls, cause.title), find)
+def no_findings(scores: Scores, cls: int | None = None) -> str:
+    """What to say where there are none."""
+    if not scores.value("scored_labels", cls):
+        return tr("There are no labels to judge the predictions by.")
+    if scores.value("fp", cls) or scores.value("fn", cls):
+        return tr("Nothing stands out in a sample of this size.")
+    return tr("There are no errors at these thresholds.")
 
 
 def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
@@ -102,7 +62,7 @@ def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
     )
     title = tr("False negatives ({slice})", slice=", ".join(dimension.names[n] for n in group.buckets))
     return Finding(
-        dimension.key, _about(scores, cls, text), cls, find(scores), _about(scores, cls, title), find
+        dimension.key, about(scores, cls, text), cls, find(scores), about(scores, cls, title), find
     )
 
 
@@ -120,14 +80,14 @@ def _weakest_class(scores: Scores) -> Iterator[Finding]:
             ap=f"{ap[cls] * 100:.1f}",
             others=f"{others * 100:.1f}",
         )
-        gain, cause = _costliest_cause(scores, cls)
-        if gain >= SMALLEST_GAIN:
+        if worst := costliest(scores, cls):
+            gain, cause = worst
             why = tr(
                 "Its costliest error is “{cause}”: {gain:.1f} points.", cause=cause.title, gain=gain * 100
             )
             text = f"{text} {why}"
         find = partial(error_examples, cls=cls)
-        yield Finding("class", text, cls, find(scores), _about(scores, cls, tr("All errors")), find)
+        yield Finding("class", text, cls, find(scores), about(scores, cls, tr("All errors")), find)
 
 
 def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
@@ -146,9 +106,7 @@ def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
             images=f"{len(np.unique(examples.images(scores))):,}",
         )
         title = tr("False positives in images without labels")
-        yield Finding(
-            "unlabelled", _about(scores, cls, text), cls, examples, _about(scores, cls, title), find
-        )
+        yield Finding("unlabelled", about(scores, cls, text), cls, examples, about(scores, cls, title), find)
 
 
 def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
@@ -196,4 +154,4 @@ def _faint(scores: Scores, cls: int | None) -> Iterator[Finding]:
             total=f"{total:,}",
             conf=f"{scores.conf:g}",
         )
-        yield _of_cause(scores, "threshold", text, Cause.LOW_CONFIDENCE, cls)
+        yield of_cause(scores, "threshold", text, Cause.LOW_CONFIDENCE, cls)

@@ -29,13 +29,18 @@ def counted(match: Match) -> Counted:
 def ap_from_places(
     tps: Ints, found: Ints, fps: Ints, starts: Ints, wanted: Ints, rule: Interpolation
 ) -> Floats:
-    """The AP of consecutive curves, given the rising places of all their TPs and of all their FPs.
+    """The AP of consecutive curves, as for `ranks`. Curve `c` has `wanted[c]` labels."""
+    seen, totals = ranks(tps, found, fps, starts)
+    ap: Floats = average_precision(seen, found[None], wanted, totals[None], rule)[0]
+    return ap
 
-    Curve `c` holds places `starts[c]:starts[c + 1]`, `found[c]` TPs and `wanted[c]` labels.
-    A TP ranks before an FP of the same place.
+
+def ranks(tps: Ints, found: Ints, fps: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """Each TP's rank in its curve, from 1, and each curve's length, given the rising places of TPs and FPs.
+
+    Curve `c` holds places `starts[c]:starts[c + 1]` and `found[c]` TPs. A TP ranks before an FP of its place.
     """
     edges = np.searchsorted(fps, starts)
     seen = np.searchsorted(fps, tps) + np.arange(1, len(tps) + 1)
     seen -= (edges[:-1] + np.cumsum(found) - found).repeat(found)
-    ap: Floats = average_precision(seen, found[None], wanted, (found + np.diff(edges))[None], rule)[0]
-    return ap
+    return seen, found + np.diff(edges)

@@ -8,7 +8,7 @@ from reviewer.analysis.dimensions import Dimension, dimensions
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.places import Counted, ap_from_places, counted
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.parallel import in_parallel
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.match import Status
@@ -29,7 +29,9 @@ class Slice:
     fp: int
     fn: int
     ap: float | None
-    """Of its class, or the mean over the classes that have labels in it."""
+    """Of its class, or the mean of the classes, each weighted by its labels in the slice."""
+    mean_ap: float | None
+    """The same with every class that has a label weighing alike, as in mAP."""
 
     @property
     def name(self) -> str:
@@ -51,7 +53,7 @@ class Slice:
         return chosen.take(chosen.either(bucket(scorer.labels), bucket(scorer.predictions)) == self.bucket)
 
     def as_dict(self) -> dict[str, object]:
-        figures = ("images", "labels", "tp", "fp", "fn", "recall", "ap")
+        figures = ("images", "labels", "tp", "fp", "fn", "recall", "ap", "mean_ap")
         return {
             "by": self.dimension.key,
             "name": self.name,
@@ -75,11 +77,13 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
             continue
         present = np.zeros((count + 1, len(scorer.labels.images)), bool)
         present[of_label[labelled], scorer.labels.image[labelled]] = True
-        ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, -1 if cls is None else cls].tolist()
+        ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, :, -1 if cls is None else cls]
         for bucket in filled:
             tp, fp, fn = counts[:, bucket].tolist()
-            defined = None if np.isnan(ap[bucket]) else ap[bucket]
-            found.append(Slice(dimension, bucket, cls, int(present[bucket].sum()), tp, fp, fn, defined))
+            weighted, mean = (None if np.isnan(value) else value for value in ap[:, bucket].tolist())
+            found.append(
+                Slice(dimension, bucket, cls, int(present[bucket].sum()), tp, fp, fn, weighted, mean)
+            )
     return found
 
 
@@ -91,7 +95,7 @@ def _of_predictions(dimension: Dimension, scorer: Scorer) -> Ints:
 
 
 def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, count: int) -> Floats:
-    """(buckets, classes and last the mean). Each bucket gets its own copy of the ranking's places."""
+    """(weighted and plain, buckets, classes and last the mean). Each bucket gets its own ranking."""
     classes, position = len(scorer.classes), scorer.ranking.position
     length = len(position)
 
@@ -106,12 +110,18 @@ def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, co
         return keys
 
     starts = np.arange(count)[:, None] * length + scorer.ranking.starts(classes)[:-1]
+    wanted = per_curve(np.flatnonzero(scorer.counted))
     ap = ap_from_places(
         places(of_label[ranked.labels], ranked.tps),
         per_curve(ranked.labels),
         places(of_prediction.take(ranked.fps), ranked.fps),
         np.append(starts, count * length),
-        per_curve(np.flatnonzero(scorer.counted)),
+        wanted,
         scorer.protocol.interpolation,
     )
-    return with_mean(ap.reshape(count, classes), scorer.predictions.scored)
+    plain = with_mean(ap.reshape(count, classes), scorer.predictions.scored)
+    weights, weighted = wanted.reshape(count, classes), plain.copy()
+    weighted[:, -1] = ratio(
+        np.where(weights > 0, plain[:, :-1] * weights, 0).sum(axis=1), weights.sum(axis=1)
+    )
+    return np.stack([weighted, plain])

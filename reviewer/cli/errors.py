@@ -4,8 +4,8 @@ import argparse
 from typing import Any
 
 from reviewer.analysis.causes import Cause, causes
-from reviewer.analysis.costs import costs
-from reviewer.analysis.findings import Finding, findings
+from reviewer.analysis.costs import costs, recoverable
+from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         _print_classes(scores)
     _print_slices(sliced)
     print("Findings", end="\n\n")
-    for text in [finding.text for finding in found] or ["Nothing stands out in a sample of this size."]:
+    for text in [finding.text for finding in found] or [no_findings(scores, cls)]:
         print(f"- {printable(text)}")
     print_notes([*review.notes, *notes])
     return 0
@@ -62,6 +62,7 @@ def _types(scores: Scores, cls: int | None) -> list[dict[str, Any]]:
         {
             "type": cause.key,
             "gain": costs(scores).gain(cause, cls),
+            "recoverable": recoverable(scores, cause, cls),
             "count": found.count(cause, cls),
             "fp": int(found.fp[cause, column]),
             "fn": int(found.fn[cause, column]),
@@ -98,7 +99,7 @@ def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[F
 
 def _print_types(scores: Scores, cls: int | None) -> None:
     rows = [
-        [cause.title, formatted("ap", row["gain"]), row["count"], row["fp"], row["fn"], cause.meaning]
+        [cause.title, formatted("ap", row["recoverable"]), row["count"], row["fp"], row["fn"], cause.meaning]
         for cause, row in zip(Cause, _types(scores, cls), strict=True)
     ]
     heading = (
@@ -108,12 +109,17 @@ def _print_types(scores: Scores, cls: int | None) -> None:
         f"{formatted('ap', scores.value('ap', cls))}"
     )
     print_table(["Error", "AP gain", "Count", "FP", "FN", "Meaning"], rows, heading)
+    if tide := costs(scores).gain(Cause.MISSED, cls):
+        print(f"Missed labels are fixed by finding them. TIDE deletes them, which gains {tide * 100:.1f}.\n")
 
 
 def _print_classes(scores: Scores) -> None:
     priced = [cause for cause in Cause if cause != Cause.LOW_CONFIDENCE]
     rows = [
-        [name, *(formatted("ap", value) for value in (ap, *(costs(scores).gain(c, cls) for c in priced)))]
+        [
+            name,
+            *(formatted("ap", value) for value in (ap, *(recoverable(scores, c, cls) for c in priced))),
+        ]
         for cls, name in enumerate(scores.scorer.classes)
         if (ap := scores.value("ap", cls)) is not None
     ]
@@ -130,4 +136,8 @@ def _print_slices(sliced: list[Slice]) -> None:
         for piece in sliced
     ]
     if rows:
-        print_table(["By", "Slice", "Images", "Labels", "Recall", "AP", "FP", "FN"], rows, "Slices")
+        print_table(
+            ["By", "Slice", "Images", "Labels", "Recall", "AP", "FP", "FN"],
+            rows,
+            "Slices; each class weighs in AP by its labels",
+        )

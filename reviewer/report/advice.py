@@ -29,6 +29,8 @@ _BY_CAUSE = {
     Cause.MISSED: later("Check that these labels are right, then add training images that look like them."),
 }
 _BY_KIND = {
+    "rare": later("Label more examples of those classes before you trust their AP, or the mean."),
+    "loose": _BY_CAUSE[Cause.LOCALISATION],
     "class": later("Check this class's labels first, then give it more training images."),
     "unlabelled": later("See whether those images are really background, or were never labelled."),
     "confusion": later(
@@ -57,12 +59,11 @@ class Point(NamedTuple):
     examples: Examples | None = None
 
 
-def advised(found: Sequence[Finding], costliest: Cause) -> Iterator[Point]:
-    """What concerns the whole model or a whole class comes before the slices."""
-    for finding in sorted(
-        found, key=lambda one: one.kind not in ("cost", "class", "unlabelled", "confusion")
-    ):
-        action = _BY_CAUSE.get(costliest) if finding.kind == "cost" else _BY_KIND.get(finding.kind)
+def advised(found: Sequence[Finding]) -> Iterator[Point]:
+    for finding in found:
+        action = _BY_KIND.get(finding.kind) or (
+            None if finding.cause is None else _BY_CAUSE.get(finding.cause)
+        )
         yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
 
 

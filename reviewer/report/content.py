@@ -9,7 +9,7 @@ import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.comparison import Comparison, compare, distinct_names
-from reviewer.analysis.costs import costs
+from reviewer.analysis.costs import costs, recoverable
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
@@ -43,6 +43,8 @@ class CauseRow(NamedTuple):
     fn: int
     cost: float | None
     """The AP that fixing them all would gain."""
+    tide_cost: float | None
+    """The same by TIDE's rule, which deletes missed labels where `cost` finds them."""
 
 
 class Compared(NamedTuple):
@@ -202,6 +204,7 @@ class Content:
                 found.count(cause, self.cls),
                 int(found.fp[cause, column]),
                 int(found.fn[cause, column]),
+                recoverable(self.scores, cause, self.cls),
                 gains.gain(cause, self.cls),
             )
             for cause in Cause
@@ -263,7 +266,7 @@ class Content:
     @lazy
     def findings(self) -> list[Point]:
         points = [
-            *advised(findings(self.scores, self.cls, self.traits), self.causes[0].cause),
+            *advised(findings(self.scores, self.cls, self.traits)),
             *doubtful_labels(self.suspects),
             *better_threshold(self.scores, self.cls, live=bool(self.runs[self.active].device)),
         ]

@@ -110,15 +110,19 @@ def causes(content: Content) -> Table:
     columns = [
         *(Column("cause", tr("Type")), Column("meaning", tr("Meaning"), "name")),
         *(Column("errors", tr("Errors"), "count"), *figure_columns(("fp", "fn"))),
-        Column("ap_cost", tr("AP cost"), "share"),
+        *(Column("recoverable", tr("AP cost"), "share"), Column("ap_cost", tr("AP cost by TIDE"), "share")),
     ]
     rows = [[row.cause.key, row.cause.meaning, *row[1:]] for row in content.causes]
     return Table(tr("Error types"), columns, len(rows), rows)
 
 
 def slices(content: Content) -> Table:
-    names = ("labels", *wording.COUNTS, "recall", "ap")
-    columns = [Column("by", tr("Sliced by")), Column("name", tr("Slice"), "name"), *figure_columns(names)]
+    names = ("labels", *wording.COUNTS, "recall", "ap", "mean_ap")
+    columns = [
+        *(Column("by", tr("Sliced by")), Column("name", tr("Slice"), "name")),
+        *(Column("labels", tr("Labels"), "count"), *figure_columns(names[1:-1])),
+        Column("mean_ap", tr("AP, classes weighing alike"), "share"),
+    ]
     rows = [
         [one.dimension.key, content.slice_name(one), *(getattr(one, name) for name in names)]
         for one in content.slices

@@ -59,5 +59,5 @@ def signed(fraction: float | None) -> str:
 
 def class_columns(iou: float, beta: float, scored: bool) -> list[str]:
     """The figures of the class table, which is sorted by the first."""
-    names = ["f1", *(["f_beta"] if beta != 1 else []), "precision", "recall", *COUNTS, "labels"]
+    names = ["f1", *(["f_beta"] if beta != 1 else []), "precision", "recall", *COUNTS, "scored_labels"]
     return ["map50", "map50_95", *(["ap"] if iou != 0.5 else []), *names] if scored else names

@@ -26,7 +26,7 @@ class Judging(State):
         *,
         scores: Scores | None = None,
     ) -> None:
-        """Rule on (image, class, box) targets. None takes the ruling back. `scores` is as for `verdict_for`."""
+        """Rule on (image, class, box) targets. None takes it back. `scores` is as for `verdict_for`."""
         if verdict is not None and verdict not in get_args(Ruling):
             raise InputError(tr("A verdict is one of: {names}.", names=", ".join(get_args(Ruling))))
         comment = edits.text(comment)
@@ -47,7 +47,7 @@ class Judging(State):
     ) -> Verdict | None:
         """A box's verdict, given in any run. Each goes to one object among the labels and a run's boxes.
 
-        `scores` names the run and the operating point; by default, the run that has this box, at the usual one.
+        `scores` names the run and the operating point; by default, those of the run that has this box.
         """
         image, cls = self._image(image), self.class_index(cls)
         mark = self._rulings.verdicts.find(

@@ -166,7 +166,7 @@ def test_empty_tables_are_no_trouble(with_labels, with_predictions):
     )
     assert causes(scores).fp[:, -1].sum() + causes(scores).fn[:, -1].sum() == len(error_examples(scores))
     assert (costs(scores).gain(Cause.BACKGROUND) is not None) == with_labels
-    assert bool(findings(scores)) == (with_labels and with_predictions)
+    assert bool(findings(scores)) == with_labels
     assert bool(slices(scores)) == (with_labels or with_predictions)
     assert bool(natural_fixes(scores, error_examples(scores)).changes) == with_predictions
 

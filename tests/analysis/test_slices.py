@@ -55,7 +55,9 @@ def test_a_folder_scores_as_it_does_alone(protocol, cls):
     for parity, piece in enumerate(pieces[-2:]):
         alone = evaluate(*(t.take(t.image % 2 == parity) for t in (labels, predictions)), protocol=protocol)
         assert (piece.name, piece.recall) == ("ab"[parity], alone.value("recall", cls))
-        assert piece.ap == pytest.approx(alone.value("ap", cls), abs=1e-12)
+        assert piece.mean_ap == pytest.approx(alone.value("ap", cls), abs=1e-12)
+        weighted = np.average(alone.column("ap")[:-1], weights=alone.column("scored_labels")[:-1])
+        assert piece.ap == pytest.approx(weighted if cls is None else piece.mean_ap, abs=1e-12)
 
 
 def test_boxes_fall_in_the_slices_that_are_named():

@@ -29,8 +29,8 @@ def test_json_gives_each_type_its_gain_and_count(arguments, capsys):
     result = json.loads(capsys.readouterr().out)
     types = {row.pop("type"): row for row in result["types"]}
     assert result["ap"] == 0.25
-    assert types["wrong_class"] == {"gain": 0.5, "count": 1, "fp": 1, "fn": 1}
-    assert types["background"] == {"gain": 0.25, "count": 1, "fp": 1, "fn": 0}
+    assert types["wrong_class"] == {"gain": 0.5, "recoverable": 0.5, "count": 1, "fp": 1, "fn": 1}
+    assert types["background"] == {"gain": 0.25, "recoverable": 0.25, "count": 1, "fp": 1, "fn": 0}
     assert types["low_confidence"]["gain"] is None
     assert [row["types"][0]["gain"] for row in result["classes"]] == [0, 1]
     assert [(row["name"], row["recall"]) for row in result["slices"][:2]] == [

@@ -32,7 +32,13 @@ class ClassesPanel(Panel):
 
     def present(self, view: View) -> None:
         scores, names = view.scores, view.scores.scorer.classes
-        titles = {"ap": tr("AP"), "map50_95": "50-95", "precision": tr("P"), "recall": tr("R")}
+        titles = {
+            "ap": tr("AP"),
+            "map50_95": "50-95",
+            "precision": tr("P"),
+            "recall": tr("R"),
+            "labels": tr("Labels"),
+        }
 
         def figure(name: str) -> Column:
             values = scores.column(name)

@@ -35,7 +35,7 @@ class DifferenceTable(Table):
         self.differences, colors = differences, theme.colors()
         self.reach = max([0.01, *(abs(end or 0) for d in differences for end in (d.low, d.high, d.delta))])
         names, figure = [tr("All classes"), *found.classes], "AP" if found.headline == "ap" else "F1"
-        labels = np.roll(found.a.column("labels"), 1)
+        labels = np.roll(found.a.column("scored_labels"), 1)
 
         def side(title: str, values: list[float | None]) -> Column:
             return Column(title, lambda item: formatted("ap", values[item]), 4, keys=np.array(values, float))

@@ -27,7 +27,7 @@ class CurvePanel(Panel):
     def hint(self, view: View) -> str:
         if view.has_run and not view.predictions.scored:
             return tr("These predictions have no scores, so there are no curves.")
-        if view.has_run and not view.scores.value("labels", view.cls):
+        if view.has_run and not view.scores.value("scored_labels", view.cls):
             return tr("There are no labels to find, so there are no curves.")
         return super().hint(view)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from reviewer.analysis.causes import Cause, causes
-from reviewer.analysis.costs import costs
+from reviewer.analysis.costs import recoverable
 from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
@@ -54,7 +54,7 @@ def chart(view: View) -> Chart:
         )
     else:
         caption = tr("These predictions have no scores, so AP is undefined.")
-    gains = [costs(scores).gain(cause, cls) for cause in Cause]
+    gains = [recoverable(scores, cause, cls) for cause in Cause]
     return Chart(gains, [found.count(cause, cls) for cause in Cause], details, caption)
 
 
@@ -86,7 +86,8 @@ class ErrorsPanel(Panel):
         ) // self.fontMetrics().horizontalAdvance("0")
         gain_help = tr(
             "The points of AP that fixing only this type would add. Like AP, it covers predictions of "
-            "every confidence. The gains do not add up."
+            "every confidence. The gains do not add up. For Missed, it is the gain from finding the labels "
+            "counted here."
         )
         count_help = tr("The errors at this confidence. An FP and the FN on the same object count once.")
         detail = details.__getitem__

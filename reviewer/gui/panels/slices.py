@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar
 
-from reviewer.analysis.findings import Finding, findings
+from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.weak_spots import FEWEST_LABELS
@@ -26,6 +26,10 @@ from reviewer.metrics.match import Status
 
 _ICONS = {
     "cost": "chart-bar",
+    "recall": "alert-outline",
+    "precision": "alert-outline",
+    "rare": "scale-unbalanced",
+    "loose": "vector-difference",
     "class": "tag-outline",
     "unlabelled": "image-off-outline",
     "confusion": "swap-horizontal",
@@ -78,18 +82,18 @@ class SlicesPanel(Panel):
         self.measuring.progressed.connect(self._advance)
         self._show_measuring(False)
 
-    def job(self, view: View) -> Work[tuple[list[Finding], list[Slice]]]:
+    def job(self, view: View) -> Work[tuple[list[Finding], list[Slice], str]]:
         if view.images is not self._images:
             self._images, self._traits = view.images, None
             self._stop()
             if len(view.images) <= MEASURED_UNASKED and any(view.images.paths):
                 self._measure()
         arguments = view.scores, view.cls, self._traits
-        return lambda progress: (findings(*arguments), slices(*arguments))
+        return lambda progress: (findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls))
 
-    def present(self, result: tuple[list[Finding], list[Slice]]) -> None:
-        self._found, self._slices = result
-        self.findings.show_findings(self._found)
+    def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
+        self._found, self._slices, otherwise = result
+        self.findings.show_findings(self._found, otherwise)
         self.table.show_items(len(self._slices), _columns(self._slices))
 
     def _measure(self) -> None:
@@ -164,7 +168,7 @@ def _columns(pieces: Sequence[Slice]) -> list[Column]:
         share(
             tr("Recall"), "recall", tr("The share of the slice's labels that are found at this confidence.")
         ),
-        share(tr("AP"), "ap", tr("AP at this IoU, averaged over the classes that have labels in the slice.")),
+        share(tr("AP"), "ap", tr("AP at this IoU. Each class weighs as much as it has labels in the slice.")),
         count(tr("FP"), "fp", 5),
         count(tr("FN"), "fn", 5),
     ]
@@ -184,7 +188,7 @@ class _Sentences(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_findings(self, found: Sequence[Finding]) -> None:
+    def show_findings(self, found: Sequence[Finding], otherwise: str) -> None:
         self.clear()
         for finding in found:
             item = QListWidgetItem(
@@ -192,9 +196,7 @@ class _Sentences(QListWidget):
             )
             item.setToolTip(tr("Show the examples ({count})", count=f"{len(finding.examples):,}"))
         if not found:
-            QListWidgetItem(tr("Nothing stands out in a sample of this size."), self).setFlags(
-                Qt.ItemFlag.NoItemFlags
-            )
+            QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from reviewer import __version__
 from reviewer.analysis import comparison
+from reviewer.analysis.findings import no_findings
 from reviewer.analysis.weak_spots import FEWEST_LABELS
 from reviewer.core import palette
 from reviewer.core.places import resource
@@ -81,6 +82,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(base64=_base64, thousands="{:,}".format)
     environment.globals.update(
         tr=tr,
+        no_findings=no_findings,
         wording=wording,
         palette=palette,
         charts=charts,
