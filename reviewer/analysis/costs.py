@@ -46,7 +46,7 @@ def _if_found(scores: Scores) -> Floats:
     """Per class and last the mean: the gain if each missed label had a TP, just at the threshold."""
     scorer, known = scores.scorer, costs(scores)
     if known.curves is None:
-        return known.gains[Cause.MISSED]
+        return np.full(len(scorer.classes) + 1, np.nan)
     (seen, found, totals), missed = known.curves, causes(scores).fn[Cause.MISSED, :-1]
     more = found + missed
     ahead = np.minimum((scores.column("tp") + scores.column("fp"))[:-1], totals)

@@ -79,7 +79,7 @@ def _few_found(scores: Scores, cls: int | None) -> Iterator[_Failure]:
         causes(scores).fn[:, -1 if cls is None else cls],
         scores.value("scored_labels", cls) or 0,
     )
-    cause, fn = Cause(by_cause.argmax()), int(by_cause.sum())
+    cause, fn = Cause(int(by_cause.argmax())), int(by_cause.sum())
     if fn < FEWEST_ERRORS or 2 * fn <= labels:
         return
     text = tr("Most labels are not found: {fn} of {labels}.", fn=f"{fn:,}", labels=f"{labels:,}")
@@ -100,7 +100,7 @@ def _few_right(scores: Scores, cls: int | None) -> Iterator[_Failure]:
         scores.value("scored_labels", cls) or 0,
     )
     by_cause, tp = found.fp[:, column], int(scores.column("tp")[column])
-    cause, fp = Cause(by_cause.argmax()), int(by_cause.sum())
+    cause, fp = Cause(int(by_cause.argmax())), int(by_cause.sum())
     if fp >= FEWEST_ERRORS and fp > tp and 2 * found.fn[cause, column] <= labels and 0 < labels < 2 * fp:
         sentence = later("Most predictions at this confidence are FPs: {fp} of {total}.")
         text = tr(sentence, fp=f"{fp:,}", total=f"{fp + tp:,}")

@@ -203,6 +203,13 @@ class Suspects:
         prediction[missing[suspect[order]]] = rows[near[order]]
         return Examples(label, prediction)
 
+    def pictured(self, labels: Labels, predictions: Predictions) -> tuple["Suspects", Examples]:
+        """Those that still stand and have a box in these tables, and those boxes."""
+        standing = self.take(self.standing(labels))
+        examples = standing.examples(labels, predictions)
+        boxed = (examples.label >= 0) | (examples.prediction >= 0)
+        return standing.take(boxed), examples.take(boxed)
+
     def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
         """Those that are left. `Review.is_dismissed` fits."""
         keys = [kind.key for kind in Kind]

@@ -12,7 +12,7 @@ from reviewer.core.text import tr
 from reviewer.formats.nearby import likely_predictions
 from reviewer.gui import editing, preferences, theme
 from reviewer.gui.commands import MENUS, Command
-from reviewer.gui.places import PLACES
+from reviewer.gui.places import PLACES, Holder
 from reviewer.gui.widgets import menu_text
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ _FOR_A_BOX = (
     *("draw", "zoom_to", "fit", "copy_view"),
 )
 """The photo's right-click menu."""
+_ON_THE_SELECTION = ("fix", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult", "delete")
+"""The commands that edit the selected labels."""
 
 
 class Actions(QObject):
@@ -67,6 +69,9 @@ class Actions(QObject):
     def follow(self) -> None:
         """Enable and tick each action as the state now calls for."""
         window, met = self._window, self._needs_met()
+        if window.session:
+            front = window.workspace.tabs.currentWidget()
+            window.session.set_front(front.place.name if isinstance(front, Holder) else "image")
         for name, command in self._commands.items():
             self.by_name[name].setEnabled(met.get(command.need, False))
             if command.checked:
@@ -113,19 +118,28 @@ class Actions(QObject):
 
     def _run(self) -> None:
         if isinstance(action := self.sender(), QAction):
-            self._commands[action.data()].run(self._window)
+            if action.data() not in _ON_THE_SELECTION or self._selection_is_seen():
+                self._commands[action.data()].run(self._window)
             self.follow()
 
+    def _selection_is_seen(self) -> bool:
+        """Nothing is changed unseen: where the boxes are hidden, an editing key only shows them again."""
+        session, canvas = self._window.session, self._window.canvas
+        if canvas.display.boxes or not (session and session.selection):
+            return True
+        self.by_name["hide"].trigger()
+        return False
+
     def _set_class(self, cls: int) -> None:
-        if self._window.session:
+        if self._window.session and self._selection_is_seen():
             editing.set_class(self._window.session, cls)
 
     def _nudge(self, dx: int, dy: int, resize: bool) -> None:
         session, canvas = self._window.session, self._window.canvas
-        if session and editing.selected_labels(session):
-            editing.nudge(session, dx, dy, canvas.viewport.frame, resize=resize)
-        else:
+        if not (session and editing.selected_labels(session)):
             canvas.pan(dx, dy)
+        elif self._selection_is_seen():
+            editing.nudge(session, dx, dy, canvas.viewport.frame, resize=resize)
 
     def _on_photo(self, key: str, slot: Callable[[], None]) -> None:
         context = Qt.ShortcutContext.WidgetShortcut

@@ -21,6 +21,17 @@ class Pick(NamedTuple):
     """A label's id, or a prediction's place among those of its image."""
 
 
+def pick_of(view: View, label: int, prediction: int) -> Pick:
+    """For a row of the view's labels or, with -1, of its predictions. A TP is picked by its label."""
+    if label < 0 and view.scores.prediction_status(np.array([prediction]))[0] == Status.TP:
+        label = int(view.scores.match.prediction_label[prediction])
+    if label >= 0:
+        return Pick(True, int(view.labels.ids[label]))
+    return Pick(
+        False, int(prediction) - view.predictions.in_image(int(view.predictions.image[prediction])).start
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """An entry per label, which for a TP includes its prediction, and per other confident prediction.

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -12,12 +11,15 @@ from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.core.errors import InputError
 from reviewer.core.progress import silent
 from reviewer.core.text import tr
-from reviewer.gui.scene import Pick, Scene
+from reviewer.gui.scene import Pick, Scene, pick_of
 from reviewer.gui.tasks import Task, wait_for
 from reviewer.gui.view import Setting, View, Viewer
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
+
+if TYPE_CHECKING:
+    from reviewer.analysis.suspects import Suspects
 
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
@@ -29,6 +31,10 @@ class Gathering(NamedTuple):
 
     title: str
     find: Callable[[View], Examples]
+    suspects: "Callable[[], Suspects] | None" = None
+    """Where the tiles are suspects: those still to be decided. Call it on the GUI thread."""
+    dismissed: bool = False
+    """They are dismissed ones, which can be brought back."""
 
 
 class Session(QObject):
@@ -44,6 +50,7 @@ class Session(QObject):
     marks_changed = Signal()
     """Verdicts, dismissals, reviewed marks or what is saved changed."""
     examples_changed = Signal()
+    front_changed = Signal()
     revealed = Signal(bool)
     """The selection should be brought on screen; and, if true, zoomed to."""
     said = Signal(str)
@@ -62,6 +69,8 @@ class Session(QObject):
         self.selection: tuple[Pick, ...] = ()
         self.scene = Scene.of(self.view, self.image)
         self.examples = Gathering(tr("All errors"), _all_errors)
+        self.front = "image"
+        """The name of the central tab in front. Keys act on what it shows as selected."""
         self.drawing_class = 0
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
@@ -161,18 +170,21 @@ class Session(QObject):
     ) -> None:
         """Go to a box, given as a row of the tables of `view` (by default the current one), and select it."""
         view = view or self.view
-        if label < 0 and view.scores.prediction_status(np.array([prediction]))[0] == Status.TP:
-            label = int(view.scores.match.prediction_label[prediction])
-        if label >= 0:
-            self.go_to(int(view.labels.image[label]), [Pick(True, int(view.labels.ids[label]))])
-        else:
-            image = int(view.predictions.image[prediction])
-            self.go_to(image, [Pick(False, int(prediction) - view.predictions.in_image(image).start)])
+        image = view.labels.image[label] if label >= 0 else view.predictions.image[prediction]
+        self.go_to(int(image), [pick_of(view, label, prediction)])
         self.revealed.emit(zoom)
+
+    def set_front(self, name: str) -> None:
+        if name != self.front:
+            self.front = name
+            self.front_changed.emit()
 
     def show_examples(self, title: str, find: Callable[[View], Examples]) -> None:
         """Open the gallery on something."""
-        self.examples = Gathering(title, find)
+        self.show_gathering(Gathering(title, find))
+
+    def show_gathering(self, gathering: Gathering) -> None:
+        self.examples = gathering
         self.examples_changed.emit()
 
     def show_figure(self, name: str) -> None:

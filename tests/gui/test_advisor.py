@@ -46,6 +46,11 @@ def test_export_writes_the_advice_and_follows_edits(opened, user, tmp_path):
     panel.export_button.click()
     written = json.loads(user.path.read_text("utf-8"))
     assert (written["overall"]["labels"], written["classes"][1]["name"]) == (5, "安全帽")
+    panel.export_button.click()
+    assert not user.told
+    user.path.write_text('{"images": []}')
+    panel.export_button.click()
+    assert ("Choose another name" in user.told[-1], user.path.read_text()) == (True, '{"images": []}')
     user.path = tmp_path / "absent" / "thresholds.json"
     panel.export_button.click()
     assert "Cannot write" in user.told[-1]

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 from PySide6.QtTest import QTest
 
-from reviewer.analysis import findings
+from reviewer.analysis import main_problems
 from reviewer.analysis.causes import Cause
 from reviewer.gui.panels import slices
 from tests.gui.driver import LEFT, PLAIN, click_cell
@@ -53,7 +53,7 @@ def test_each_count_of_a_slice_leads_to_its_boxes(opened):
 def test_a_finding_leads_to_its_examples_and_a_small_sample_has_none(opened, monkeypatch):
     panel = opened.panel("slices")
     assert [panel.findings.count(), panel.findings.item(0).text()[:18]] == [1, "Nothing stands out"]
-    monkeypatch.setattr(findings, "FEWEST_LABELS", 1)
+    monkeypatch.setattr(main_problems, "FEWEST_LABELS", 1)
     panel.refresh()
     opened.settle()
     first = panel.findings.item(0)

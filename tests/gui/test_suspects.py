@@ -126,3 +126,74 @@ def test_down_skips_nothing_after_a_suspect_is_fixed_by_hand(app, spoiled, place
     expected = panel.found[int(panel.table.items[place])]
     app.press("Down", on=panel.table)
     assert panel.current.image == expected.image == following.image
+
+
+def in_gallery(app, spoiled):
+    """The list's first suspect is current, and the gallery's selected tile is another."""
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    click_cell(panel.table, 0, 0)
+    panel.gallery.click()
+    gallery = app.panel("gallery")
+    tiles = gallery.grid.listing.suspects
+    index = next(n for n, one in enumerate(tiles) if one.image != panel.current.image and one.before)
+    gallery.grid.pick(index)
+    return session, panel, gallery, tiles[index]
+
+
+@pytest.mark.parametrize("focus", ["gallery", "list", "list hidden"])
+def test_in_the_gallery_the_keys_decide_the_selected_tile(app, spoiled, focus):
+    session, panel, gallery, suspect = in_gallery(app, spoiled)
+    count, on = len(gallery.grid.listing), panel.table if focus == "list" else gallery.grid
+    if focus == "list hidden":
+        app.panel("images")
+    on.setFocus()
+    app.press(FIX_KEY, FIX_KEY)  # the second comes before the tiles are new
+    assert [(change.before, change.after) for change in session.review.changes()] == suspect.changes
+    app.settle()
+    (following,) = gallery.grid.listing.suspects.take(gallery.grid.selected)
+    app.press(DISMISS_KEY)
+    app.settle()
+    assert session.review.images_with_dismissals == [following.image]
+    assert (len(gallery.grid.listing), gallery.isVisible()) == (count - 2, True)
+
+
+def test_in_the_gallery_delete_and_digits_edit_the_selected_tile(app, spoiled, user):
+    session, _, gallery, suspect = in_gallery(app, spoiled)
+    other = 1 - min(suspect.before.cls, 1)
+    app.press(str(other + 1))
+    assert [(c.before, c.after.cls) for c in session.review.changes()] == [(suspect.before, other)]
+    app.press("Ctrl+Z")
+    app.settle()
+    gallery.grid.pick([one.before for one in gallery.grid.listing.suspects].index(suspect.before))
+    app.press("Del")
+    assert [(c.before, c.after) for c in session.review.changes()] == [(suspect.before, None)]
+    app.settle()
+    user.answer = None
+    app.press("Ctrl+A", "Del", FIX_KEY)
+    assert (len(user.asked), session.review.edit_count) == (2, 1)
+
+
+@pytest.mark.parametrize("front", ["gallery", "slices", "advisor", "compare", "hidden boxes"])
+@pytest.mark.parametrize("key", [FIX_KEY, DISMISS_KEY, "Del", "1", "2", "M"])
+def test_no_key_decides_a_box_that_is_out_of_sight(app, spoiled, front, key):
+    session, panel = app.open(*spoiled), app.panel("suspects")
+    click_cell(panel.table, [bool(panel.found[item].before) for item in panel.table.items].index(True), 0)
+    if front != "hidden boxes":
+        app.panel(front)
+    elif key not in (FIX_KEY, DISMISS_KEY):  # the close-up shows those
+        app.press("H")
+    else:
+        session.select([])
+    app.press(key)
+    assert (session.review.edit_count, session.review.images_with_dismissals) == (0, [])
+
+
+def test_on_the_photo_the_key_follows_the_selection(app, spoiled):
+    session, panel, _, suspect = in_gallery(app, spoiled)
+    app.press("Return")
+    assert panel.current == suspect
+    session.select([next(pick for pick in session.scene.picks if pick not in session.selection)])
+    app.press(FIX_KEY)
+    assert session.review.edit_count == 0
+    app.press(FIX_KEY)
+    assert [(change.before, change.after) for change in session.review.changes()] == suspect.changes

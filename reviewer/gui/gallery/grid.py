@@ -21,6 +21,7 @@ from reviewer.gui import theme
 from reviewer.gui.gallery.crops import CropCache
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.gallery.tile import Tile, caption_height
+from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.widgets import tip
 from reviewer.review.review import Review
 
@@ -39,6 +40,7 @@ class Grid(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setProperty(PASSES_KEYS, True)
         self.listing: Listing | None = None
         self.selected: Bools = np.zeros(0, bool)
         self.current = -1
@@ -176,7 +178,7 @@ class Grid(QAbstractScrollArea):
             if (index := self.index_at(event.pos())) >= 0:
                 tile = self.tile(index)
                 crop = self.crops.get(tile.cut)
-                lines = filter(None, (tile.why.text, tile.image_name, crop.problem if crop else ""))
+                lines = filter(None, (tile.reason, tile.image_name, crop.problem if crop else ""))
                 QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self.viewport(), self.cell(index))
             return True
         return super().viewportEvent(event)

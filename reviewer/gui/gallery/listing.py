@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from reviewer.analysis.causes import causes
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import Explanation, explain
+from reviewer.analysis.suspects import Suspects
 from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.text import later, tr
@@ -41,6 +42,8 @@ class Listing:
     """The same, with its partner if it has one."""
     keys: Ints
     """Identify the subjects through edits."""
+    suspects: Suspects | None = None
+    """Each tile's, where the gathering is of suspects."""
 
     def __len__(self) -> int:
         return len(self.subjects)
@@ -75,14 +78,20 @@ class Listing:
         )
 
 
-def gather(view: View, gathering: Gathering, sort: str) -> Listing:
+def gather(view: View, gathering: Gathering, sort: str, suspects: Suspects | None = None) -> Listing:
+    """`suspects` are the gathering's, if it has any."""
     scores = view.scores
-    subjects = _subjects(scores, gathering.find(view))
+    if suspects is None:
+        subjects = _subjects(scores, gathering.find(view))
+    else:
+        suspects, subjects = suspects.pictured(view.labels, view.predictions)
+        subjects = _subjects(scores, subjects)
     pairs, images = _with_partners(scores, subjects), subjects.images(scores).astype(np.int64)
     place = subjects.prediction - view.predictions.starts[images]
     keys = np.where(subjects.label >= 0, -1 - _at(view.labels.ids, subjects.label, 0), images << 32 | place)
     order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
-    return Listing(view, gathering, sort, subjects.take(order), pairs.take(order), keys[order])
+    suspects = None if suspects is None else suspects.take(order)
+    return Listing(view, gathering, sort, subjects.take(order), pairs.take(order), keys[order], suspects)
 
 
 def _at(column: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:

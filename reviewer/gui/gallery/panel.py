@@ -1,14 +1,17 @@
 """The gallery tab: what it shows, its order, and what can be done to the selected tiles."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
 from reviewer.core.text import tr
 from reviewer.gui import editing
 from reviewer.gui.commands import MENUS
+from reviewer.gui.gallery import deciding
+from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing, gather
 from reviewer.gui.panel import Panel
@@ -33,33 +36,51 @@ class GalleryPanel(Panel):
         self.zoom = QSlider(Qt.Orientation.Horizontal)
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
-        self._keys: dict[str, QToolButton] = {}
+        self._moving_on = False
         self.fix_button = self._button("fix", tr("Fix labels"), self.fix)
+        self.dismiss_button = tool_button(
+            tr("Keep the labels as they are, and do not raise this again"),
+            "close",
+            self.dismiss,
+            show_title=True,
+        )
         self.verdict_buttons: dict[Ruling | None, QToolButton] = {
             verdict: self._button(verdict, tr(title), self._rule)
             for verdict, title in editing.VERDICTS.items()
         }
         self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._rule)
         self._lay_out()
+        self._on_key(FIX_KEY, self.fix_suspects)
+        self._on_key(DISMISS_KEY, self.dismiss)
+        for key in _COMMANDS["delete"].keys:
+            self._on_key(key, partial(self.edit_labels, None))
+        for cls, digit in enumerate("1234567890"):
+            self._on_key(digit, partial(self.edit_labels, cls))
         self.sort.currentIndexChanged.connect(self.refresh)
         self.zoom.valueChanged.connect(self.grid.set_tile_side)
         self.grid.selection_changed.connect(self._describe)
         self.grid.opened.connect(self.open)
         session.examples_changed.connect(self.refresh)
-        session.marks_changed.connect(self.grid.redraw)
+        session.marks_changed.connect(self._follow_marks)
 
     def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
         """It has the icon and the key of the command that does the same on the photo."""
         command = _COMMANDS[name]
-        button = self._keys[command.keys[0]] = tool_button(title, command.icon, slot, show_title=True)
+        button = tool_button(title, command.icon, slot, show_title=True)
+        self._on_key(command.keys[0], button.click)
         button.setToolTip(f"{tr(command.title)} ({command.keys[0]})")
         return button
+
+    def _on_key(self, key: str, slot: Callable[[], None]) -> None:
+        """Wherever the focus is, while the gallery is in front. The photo's commands are off meanwhile."""
+        QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(slot)
 
     def _lay_out(self) -> None:
         self.zoom.setFixedWidth(80)
         self.zoom.setToolTip(tr("Tile size"))
         self.zoom.setAccessibleName(tr("Tile size"))
-        for button in (self.fix_button, *self.verdict_buttons.values()):
+        self.dismiss_button.hide()
+        for button in (self.fix_button, self.dismiss_button, *self.verdict_buttons.values()):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.detail.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.detail.setMinimumWidth(1)
@@ -74,17 +95,23 @@ class GalleryPanel(Panel):
         self._stack.addWidget(self.grid)  # only now: with no parent, it would flash up as a window
         self._stack.addWidget(empty)
         self.body.addLayout(row(self.detail, margins=(10, 6, 10, 2)))
-        self.body.addLayout(row(*self.verdict_buttons.values(), None, self.fix_button, margins=(6, 0, 6, 4)))
+        buttons = *self.verdict_buttons.values(), None, self.dismiss_button, self.fix_button
+        self.body.addLayout(row(*buttons, margins=(6, 0, 6, 4)))
         self.setFocusProxy(self.grid)
 
     def job(self, view: View) -> Work[Listing]:
         gathering, sort = self.session.examples, list(SORTS)[self.sort.currentIndex()]
-        return lambda progress: gather(view, gathering, sort)
+        suspects = gathering.suspects() if gathering.suspects else None
+        return lambda progress: gather(view, gathering, sort, suspects)
 
     def present(self, result: Listing) -> None:
         self.title.set_text(result.title)
         self._stack.setCurrentIndex(0 if len(result) else 1)
+        self._offer(result)
         self.grid.show_listing(result)
+        if self._moving_on and not self.grid.selected.any():
+            self._moving_on = False
+            self.grid.pick(self.grid.current)
 
     def release(self) -> None:
         """After an edit or a new threshold the listing stays, so that the selection does."""
@@ -96,12 +123,6 @@ class GalleryPanel(Panel):
         super().showEvent(event)
         self.grid.setFocus()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if button := self._keys.get(QKeySequence(event.keyCombination()).toString()):
-            button.click()
-        else:
-            super().keyPressEvent(event)
-
     def open(self, index: int) -> None:
         """Show a tile's box on its photo."""
         if listing := self._fresh():
@@ -111,17 +132,55 @@ class GalleryPanel(Panel):
             )
 
     def fix(self) -> None:
-        if (listing := self._fresh()) and self.grid.selected.any():
+        if (listing := self._chosen_in()) and listing.suspects is not None:
+            self.fix_suspects()
+        elif listing:
             editing.fix(self, self.session, listing.subjects.take(self.grid.selected), listing.view)
 
+    def fix_suspects(self) -> None:
+        if (listing := self._chosen_in()) and listing.suspects is not None:
+            chosen = listing.suspects.take(self.grid.selected)
+            self._moving_on = deciding.fix_suspects(self, self.session, chosen)
+
+    def dismiss(self) -> None:
+        if (listing := self._chosen_in()) and listing.suspects is not None:
+            chosen = listing.suspects.take(self.grid.selected)
+            self._moving_on = deciding.dismiss_suspects(self.session, chosen, not listing.gathering.dismissed)
+
+    def edit_labels(self, cls: int | None) -> None:
+        """Give the selected labels a class or, with None, delete them."""
+        if (listing := self._chosen_in()) and (cls is None or cls < len(self.session.review.classes)):
+            deciding.edit_labels(self, self.session, listing, self.grid.selected, cls)
+
     def give_verdict(self, verdict: Ruling | None) -> None:
-        if (listing := self._fresh()) and self.grid.selected.any():
+        if listing := self._chosen_in():
             editing.give_verdict(self.session, listing.judged(self.grid.selected), verdict, view=listing.view)
 
     def _fresh(self) -> Listing | None:
         """The listing, unless an edit has overtaken it: a fix made twice would add its label twice."""
         listing = self.grid.listing
         return listing if listing and listing.view.labels is self.session.review.labels else None
+
+    def _chosen_in(self) -> Listing | None:
+        return self._fresh() if self.grid.selected.any() else None
+
+    def _follow_marks(self) -> None:
+        self.grid.redraw()
+        if self.session.examples.suspects:
+            self.refresh()
+
+    def _offer(self, listing: Listing) -> None:
+        """Suspects have their own two decisions. Verdicts are for errors, though their keys still work."""
+        doubted = listing.suspects is not None
+        self._moving_on &= doubted
+        for button in self.verdict_buttons.values():
+            button.setHidden(doubted)
+        self.dismiss_button.setHidden(not doubted)
+        text = deciding.dismiss_title(listing.gathering.dismissed)
+        fix = tr("Fix ({key})", key=FIX_KEY) if doubted else tr("Fix labels")
+        for button, title in ((self.dismiss_button, text), (self.fix_button, fix)):
+            button.setText(title)
+            button.setAccessibleName(title)
 
     def _rule(self) -> None:
         self.give_verdict(
@@ -133,14 +192,14 @@ class GalleryPanel(Panel):
 
     def _describe(self) -> None:
         total, chosen = len(self.grid.selected), int(self.grid.selected.sum())
-        for button in (self.fix_button, *self.verdict_buttons.values()):
+        for button in (self.fix_button, self.dismiss_button, *self.verdict_buttons.values()):
             button.setEnabled(chosen > 0)
         if chosen:
             self.count.setText(tr("{chosen} of {total} selected", chosen=f"{chosen:,}", total=f"{total:,}"))
         else:
             self.count.setText(f"{total:,}")
         if chosen and self.grid.current >= 0:
-            self.detail.setText(self.grid.tile(self.grid.current).why.text)
+            self.detail.setText(self.grid.tile(self.grid.current).reason)
             self.grid.setAccessibleDescription(f"{self.grid.current + 1}/{total}. {self.detail.text()}")
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")

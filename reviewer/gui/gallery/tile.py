@@ -39,6 +39,11 @@ class Tile:
             self.remark = tr("Label: {name}", name=names[view.labels.cls[why.label]])
         elif why.kind == Cause.WRONG_CLASS:
             self.remark = tr("Model: {name}", name=names[view.predictions.cls[why.prediction]])
+        self.reason = why.text
+        if listing.suspects is not None:
+            suspect = listing.suspects[index]
+            self.remark = suspect.title
+            self.reason = tr("{reason} Fix: {fix}.", reason=suspect.reason, fix=suspect.suggestion)
         ruling = review.verdict_for(image, cls, box, view.scores)
         self.verdict = tr(editing.VERDICTS[ruling.verdict]) if ruling else ""
         self.overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")

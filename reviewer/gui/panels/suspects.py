@@ -4,30 +4,27 @@ from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QPalette, QShortcut
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
-from reviewer.core import palette
 from reviewer.core.arrays import Ints
 from reviewer.core.geometry import as_box
 from reviewer.core.progress import Progress
 from reviewer.core.text import tr
-from reviewer.gui import editing, overlay, theme
+from reviewer.gui import theme
+from reviewer.gui.gallery import deciding
+from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
 from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import AFTER_THE_PHOTO_MS, Panel
-from reviewer.gui.panels.compare_photo import BoxedPhoto, Outlines
-from reviewer.gui.photos import PhotoCache
-from reviewer.gui.scene import Pick
-from reviewer.gui.session import Session
+from reviewer.gui.panels.suspect_card import SuspectCard
+from reviewer.gui.scene import Pick, pick_of
+from reviewer.gui.session import Gathering, Session
 from reviewer.gui.tables import Column, Table
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View, named
-from reviewer.gui.widgets import Line, choice, label, row, tip, tool_button
-from reviewer.metrics.match import Status
+from reviewer.gui.widgets import Line, choice, row, tool_button
 
-FIX_KEY, DISMISS_KEY = "Y", "K"
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
 _DISMISSED = len(Kind) + 1
@@ -51,51 +48,29 @@ class SuspectsPanel(Panel):
         top = row(self.kind)
         top.addWidget(self.count, 1)
         top.addWidget(self.gallery)
+        self.card = card = SuspectCard()
+        self.reason, self.fix_button, self.dismiss_button = card.reason, card.fix_button, card.dismiss_button
         self.table = Table(tr("Suspect labels"))
         self.table.setProperty(PASSES_KEYS, True)
         self.body.addLayout(top)
         self.body.addWidget(self.table, 1)
-        self.body.addWidget(self._details())
+        self.body.addWidget(self.card)
+        self.card.preview.clicked.connect(self._zoom)
+        self.fix_button.clicked.connect(self.fix)
+        self.dismiss_button.clicked.connect(self.dismiss)
         self.kind.currentIndexChanged.connect(self._relist)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._reveal)
         self._relisting = QTimer(self, singleShot=True, interval=AFTER_THE_PHOTO_MS)
         self._relisting.timeout.connect(self._relist)
         session.marks_changed.connect(self._relisting.start)
-        for key, slot in ((FIX_KEY, self.fix), (DISMISS_KEY, self.dismiss)):
-            shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
+        self._keys = [QShortcut(QKeySequence(key), self, autoRepeat=False) for key in (FIX_KEY, DISMISS_KEY)]
+        for shortcut, slot in zip(self._keys, (self.fix, self.dismiss), strict=True):
             shortcut.activated.connect(slot)
+        session.front_changed.connect(self._follow_front)
+        session.scene_changed.connect(self._follow_selection)
+        self._follow_front()
         self._describe(None)
-
-    def _details(self) -> QWidget:
-        self.preview = BoxedPhoto(tr("The suspect and its fix"), PhotoCache(self))
-        self.preview.setFixedSize(104, 104)
-        self.preview.setToolTip(
-            tip(tr("The label is solid, and what the model sees is dashed. Click to zoom to it."))
-        )
-        self.preview.clicked.connect(self._zoom)
-        self.suggestion, self.reason = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.fix_button, self.dismiss_button = QPushButton(tr("Fix ({key})", key=FIX_KEY)), QPushButton()
-        self.fix_button.setProperty("role", "primary")
-        self.dismiss_button.setToolTip(tr("Keep the labels as they are, and do not raise this again"))
-        for button, slot in ((self.fix_button, self.fix), (self.dismiss_button, self.dismiss)):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.clicked.connect(slot)
-        details = QWidget()
-        details.setAutoFillBackground(True)
-        details.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        layout = QGridLayout(details)
-        layout.setContentsMargins(8, 6, 8, 6)
-        layout.setHorizontalSpacing(8)
-        layout.setVerticalSpacing(4)
-        layout.addWidget(self.preview, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
-        layout.addWidget(self.suggestion, 0, 1)
-        layout.addWidget(self.reason, 1, 1)
-        layout.addLayout(row(self.fix_button, self.dismiss_button, margins=(0, 2, 0, 0)), 2, 0, 1, 2)
-        layout.setRowStretch(1, 1)
-        layout.setColumnStretch(1, 1)
-        return details
 
     @property
     def busy(self) -> bool:
@@ -126,32 +101,62 @@ class SuspectsPanel(Panel):
 
     def fix(self) -> None:
         """Apply the current suspect's fix, and go on to the next."""
-        if (suspect := self._in_view()) is None:
-            return
-        place, from_model = self.table.currentIndex().row(), suspect.kind != Kind.REPEATED
-        if editing.apply(self.session, suspect.changes, suspect.suggestion, from_model=from_model):
-            self.session.said.emit(tr("Done: {fix}. Ctrl+Z takes it back.", fix=suspect.suggestion))
-            self._go_to(place)
+        if (one := self._in_view()) is not None:
+            place = self.table.currentIndex().row()
+            if deciding.fix_suspects(self, self.session, one):
+                self._go_to(place)
 
     def dismiss(self) -> None:
         """Set the current suspect aside for good, or bring a dismissed one back; and go on to the next."""
-        if (suspect := self._in_view()) is None:
-            return
-        place, review = self.table.currentIndex().row(), self.session.review
-        target = suspect.image, suspect.kind.key, suspect.box, self.kind.currentIndex() != _DISMISSED
-        if self.session.attempt(lambda: review.dismiss(*target), labels=False):
-            self._go_to(place)
+        if (one := self._in_view()) is not None:
+            place = self.table.currentIndex().row()
+            if deciding.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
+                self._go_to(place)
 
-    def _in_view(self) -> Suspect | None:
-        """Nothing is changed unseen: if the suspect is not on screen, the key only brings it there."""
+    def _in_view(self) -> Suspects | None:
+        """Nothing is changed unseen: unless the photo shows it as selected, the key only brings it there."""
         self._catch_up()
-        if self.current is None:
+        session, items = self.session, self.table.selected_items()
+        if self.current is None or self.found is None or not items:
             self._go_to(0)
-        elif self.current.image != self.session.image:
+        elif (session.front, session.image, session.selection) != (
+            "image",
+            self.current.image,
+            self._picks(items[0]),
+        ):
             self._reveal()
         else:
-            return self.current
+            return self.found.take(np.array(items[:1]))
         return None
+
+    def _picks(self, item: int) -> tuple[Pick, ...]:
+        """What is selected on the photo to show a suspect."""
+        assert self.found is not None
+        one, view = self.found.take(np.array([item])), self.session.view
+        if before := one[0].before:
+            return (Pick(True, before.id),)
+        row = int(one.examples(view.labels, view.predictions).prediction[0])
+        return (pick_of(view, -1, row),) if row >= 0 else ()
+
+    def _follow_selection(self) -> None:
+        """Selecting a suspect's box on the photo chooses it here."""
+        session, items = self.session, self.table.items
+        if (
+            self.found is None
+            or not session.selection
+            or not self.isVisible()
+            or self._listed_for != self._filter()
+        ):
+            return
+        here = items[self.found.image[items] == session.image].tolist()
+        meant = [item for item in here if self._picks(item) == session.selection]
+        if meant and not set(meant) & set(self.table.selected_items()):
+            self.table.select_items(meant[:1])
+            self._describe(self.found[meant[0]])
+
+    def _follow_front(self) -> None:
+        for shortcut in self._keys:
+            shortcut.setEnabled(self.session.front != "gallery")  # which takes them for its tiles
 
     def _filter(self) -> tuple[object, ...]:
         return (
@@ -235,22 +240,7 @@ class SuspectsPanel(Panel):
             if button.hasFocus() and not len(self.table.items):
                 self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
             button.setEnabled(suspect is not None or button.hasFocus())
-        self.dismiss_button.setText(
-            tr("Bring back ({key})", key=DISMISS_KEY) if back else tr("Dismiss ({key})", key=DISMISS_KEY)
-        )
-        self.preview.setVisible(suspect is not None)
-        self.suggestion.setVisible(suspect is not None)
-        if suspect is None:
-            self.reason.setText(self._advice())
-            return
-        self.suggestion.setText(suspect.suggestion)
-        self.reason.setText(suspect.reason)
-        outlines = []
-        if suspect.before:
-            outlines.append(Outlines(np.array([suspect.box]), palette.LABEL))
-        if suspect.after:
-            outlines.append(Outlines(np.array([suspect.after.box]), palette.FP, overlay.DASHES[Status.FP]))
-        self.preview.show_boxes(self.session.review.images, suspect.image, outlines, close_up=True)
+        self.card.show_suspect(suspect, self.session.review.images, back, self._advice())
 
     def _advice(self) -> str:
         if len(self.table.items):
@@ -280,25 +270,20 @@ class SuspectsPanel(Panel):
         self.session.revealed.emit(True)
 
     def _reveal(self) -> None:
-        session, suspect = self.session, self.current
-        if suspect is None or self.found is None:
-            return
-        if suspect.before is None:
-            one = self.found.take(np.array(self.table.selected_items(), np.int64))
-            rows = one.examples(session.view.labels, session.view.predictions).prediction
-            if len(rows) and rows[0] >= 0:
-                session.reveal(prediction=int(rows[0]))
-                return
-        session.go_to(suspect.image, [Pick(True, suspect.before.id)] if suspect.before else [])
-        session.revealed.emit(False)
+        if self.current and (items := self.table.selected_items()):
+            self.session.go_to(self.current.image, self._picks(items[0]))
+            self.session.revealed.emit(False)
 
     def _show_gallery(self) -> None:
         if self.found is None:
             return
-        listed = self.found.take(self.table.items)
+        listed, review = self.found.take(self.table.items), self.session.review
+        back = self.kind.currentIndex() == _DISMISSED
+
+        def undecided() -> Suspects:
+            return listed.without(lambda *target: review.is_dismissed(*target) != back)
 
         def find(view: View) -> Examples:
-            examples = listed.take(listed.standing(view.labels)).examples(view.labels, view.predictions)
-            return examples.take((examples.label >= 0) | (examples.prediction >= 0))
+            return listed.pictured(view.labels, view.predictions)[1]
 
-        self.session.show_examples(tr("Suspect labels"), find)
+        self.session.show_gathering(Gathering(tr("Suspect labels"), find, undecided, back))

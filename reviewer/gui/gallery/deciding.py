@@ -1,0 +1,62 @@
+"""What the keys do to the selected tiles, and to suspects wherever they are shown."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from reviewer.analysis.suspects import Kind, Suspects
+from reviewer.core.arrays import Bools
+from reviewer.core.tables import Label
+from reviewer.core.text import tr
+from reviewer.gui import editing, prompts
+from reviewer.gui.gallery.listing import Listing
+from reviewer.gui.session import Session
+
+FIX_KEY, DISMISS_KEY = "Y", "K"
+
+
+def dismiss_title(back: bool) -> str:
+    return tr("Bring back ({key})", key=DISMISS_KEY) if back else tr("Dismiss ({key})", key=DISMISS_KEY)
+
+
+def edit_labels(parent: QWidget, session: Session, listing: Listing, chosen: Bools, cls: int | None) -> None:
+    """Give the tiles' labels a class or, with None, delete them. A tile of a prediction has no label."""
+    rows = listing.subjects.label[chosen]
+    labels = [listing.view.labels.record(row) for row in dict.fromkeys(rows[rows >= 0].tolist())]
+    changes: list[tuple[Label, Label | None]]
+    if not labels:
+        session.said.emit(tr("Only labels can be edited; this box is the model's."))
+        return
+    if cls is None:
+        title, changes = tr("Delete"), [(label, None) for label in labels]
+        question = tr("Delete {count} labels?", count=len(labels))
+    else:
+        title, changes = tr("Change the class"), [(label, replace(label, cls=cls)) for label in labels]
+        question = tr("Change {count} labels to {name}?", count=len(labels), name=session.review.classes[cls])
+    if (len(labels) == 1 or _agreed(parent, question)) and editing.apply(session, changes, title):
+        session.said.emit(tr("Done: {fix}. Ctrl+Z takes it back.", fix=title))
+
+
+def fix_suspects(parent: QWidget, session: Session, suspects: Suspects) -> bool:
+    """As one undo step. Repeated labels are found without a model, so theirs is no fix from it."""
+    if len(suspects) > 1 and not _agreed(parent, tr("Apply {count} suggested fixes?", count=len(suspects))):
+        return False
+    title = suspects[0].suggestion if len(suspects) == 1 else tr("Fix suspect labels")
+    changes = [change for suspect in suspects for change in suspect.changes]
+    if done := editing.apply(
+        session, changes, title, from_model=bool((suspects.kind != Kind.REPEATED).any())
+    ):
+        session.said.emit(tr("Done: {fix}. Ctrl+Z takes it back.", fix=title))
+    return done
+
+
+def dismiss_suspects(session: Session, suspects: Suspects, value: bool) -> bool:
+    """Set them aside, or bring them back."""
+    review = session.review
+    return session.attempt(
+        lambda: [review.dismiss(one.image, one.kind.key, one.box, value) for one in suspects], labels=False
+    )
+
+
+def _agreed(parent: QWidget, question: str) -> bool:
+    return prompts.ask(parent, question, [tr("Apply")]) is not None
