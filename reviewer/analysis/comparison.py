@@ -104,6 +104,17 @@ class Comparison:
         low, high = (self._shared.ap if figure == "ap" else self._intervals[figure])[:, column].tolist()
         return Difference(a, b, b - a) if math.isnan(low) else Difference(a, b, b - a, low, high)
 
+    def worse_classes(self) -> list[int]:
+        """Those whose drop is significant even allowing for how many classes are tried."""
+        tried = [
+            cls for cls in range(len(self.classes)) if self.difference(self.headline, cls).high is not None
+        ]
+        if not tried:
+            return []
+        differences = self._shared.ap_differences if self.headline == "ap" else self._differences["f1"]
+        high = _interval(differences[:, tried], 1 - (1 - LEVEL) / len(tried))[1]
+        return [cls for cls, end in zip(tried, high, strict=True) if end < 0]
+
     @property
     def headline(self) -> str:
         """The figure that decides which run is better: AP, or F1 where a run has no scores."""
@@ -171,8 +182,12 @@ class Comparison:
 
     @lazy
     def _intervals(self) -> dict[str, Floats]:
+        return {name: _interval(differences) for name, differences in self._differences.items()}
+
+    @lazy
+    def _differences(self) -> dict[str, Floats]:
         a, b = (_count_figures(scores, self._shared.draws) for scores in (self.a, self.b))
-        return {name: _interval(b[name] - a[name]) for name in a}
+        return {name: b[name] - a[name] for name in a}
 
 
 class _Resampled(NamedTuple):
@@ -180,7 +195,10 @@ class _Resampled(NamedTuple):
 
     seed: int
     draws: bootstrap.Draws
+    ap_differences: Floats
+    """(resamples, classes and last the mean)."""
     ap: Floats
+    """Their intervals."""
     labelled: Ints
     """Per class and, last, overall: how many images hold a label."""
 
@@ -200,14 +218,14 @@ def compare(
         resamples = min(max(BUDGET // max(len(a.scorer.labels), 1), FEWEST_RESAMPLES), RESAMPLES)
     draws = bootstrap.draw(covered, resamples, seed)
 
-    ap = np.full((2, len(a.scorer.classes) + 1), np.nan)
+    ap = np.full((1, len(a.scorer.classes) + 1), np.nan)
     if a.scorer.predictions.scored and b.scorer.predictions.scored:
         first = bootstrap.resampled_ap(a.match, draws, lambda done, total: progress(done, 2 * total))
         second = bootstrap.resampled_ap(b.match, draws, lambda done, total: progress(total + done, 2 * total))
-        ap = _interval(with_mean(second) - with_mean(first))
+        ap = with_mean(second) - with_mean(first)
     labelled_images = np.unique(a.scorer.labels.image[a.scorer.counted])
     labelled = np.append(a.presence.positives, len(labelled_images))
-    return Comparison(given, _Resampled(seed, draws, ap, labelled), a, b)
+    return Comparison(given, _Resampled(seed, draws, ap, _interval(ap), labelled), a, b)
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:
@@ -227,12 +245,12 @@ def _count_figures(scores: Scores, draws: bootstrap.Draws) -> dict[str, Floats]:
     }
 
 
-def _interval(differences: Floats) -> Floats:
+def _interval(differences: Floats, level: float = LEVEL) -> Floats:
     """(2, columns): the percentile interval of each column, over the resamples that define it."""
     interval = np.full((2, differences.shape[1]), np.nan)
     defined = ~np.isnan(differences).all(axis=0)
     if defined.any():
         interval[:, defined] = np.nanquantile(
-            differences[:, defined], [0.5 - LEVEL / 2, 0.5 + LEVEL / 2], axis=0
+            differences[:, defined], [0.5 - level / 2, 0.5 + level / 2], axis=0
         )
     return interval

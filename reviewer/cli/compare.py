@@ -77,11 +77,9 @@ def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -
     overall = found.difference(found.headline)
     unexcused = overall.delta is None or (overall.low is None and overall.delta < 0)
     failures = [found.verdict(baseline, name)] if overall.worse or unexcused else []
-    for cls, title in enumerate(found.classes if any_class else ()):
-        if (difference := found.difference(found.headline, cls)).worse:
-            failures.append(
-                f"{name} is worse on {title}: {difference.delta_text} ({difference.interval_text})."
-            )
+    for cls in found.worse_classes() if any_class else ():
+        title, difference = found.classes[cls], found.difference(found.headline, cls)
+        failures.append(f"{name} is worse on {title}: {difference.delta_text} ({difference.interval_text}).")
     return failures
 
 

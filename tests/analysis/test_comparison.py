@@ -159,3 +159,20 @@ def test_yolov2_is_significantly_better_than_yolov3_on_voc(data):
     found = compare(review.scores(run=0), review.scores(run=1), resamples=100).difference()
     assert found.delta == pytest.approx(0.7213806 - 0.677483, abs=1e-5)
     assert 0 < found.low < found.delta < found.high
+
+
+def test_among_many_classes_chance_seldom_makes_one_worse_and_a_real_drop_still_does():
+    images, names = Images.build([f"{n}.jpg" for n in range(1000)]), [f"c{n}" for n in range(20)]
+    labels = Labels.build(images, names, np.arange(1000), np.arange(1000) % 20, [(0, 0, 9, 9)] * 1000)
+    rng = np.random.default_rng(0)
+
+    def run(recall):
+        hit = labels.take(rng.random(1000) < recall)
+        return reviewer.evaluate(
+            labels, Predictions.build(images, names, hit.image, hit.cls, hit.xywh, np.ones(len(hit)))
+        )
+
+    equals = [compare(run(0.7), run(0.7)) for _ in range(20)]
+    assert sum(any(each.difference("ap", cls).worse for cls in range(20)) for each in equals) >= 5
+    assert sum(bool(each.worse_classes()) for each in equals) <= 2
+    assert compare(run(0.7), run(np.where(labels.cls == 3, 0.1, 0.7))).worse_classes() == [3]
