@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("filter").add_argument
     add("--class", dest="cls", metavar="NAME", help="only this class")
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
-    add("--with", dest="having", choices=("errors", "fp", "fn"), help="only the images that have these")
+    add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
     add_review_options(parser)
 
@@ -66,8 +66,9 @@ def run(args: argparse.Namespace) -> int:
     review = review_from(args, several=True)
     scores = review.scores(args.iou, args.conf)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
-    images = _images(scores, cls, args.name, args.having)
-    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message)
+    images = np.array([args.name.casefold() in name.casefold() for name in review.images.names], bool)
+    listed = _having(scores, cls, args.having) if args.having else None
+    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message, listed)
     jobs = [(prepare(request, path), path) for prepare, path in asked]
     print_notes(review.notes)
     for job, path in jobs:
@@ -78,10 +79,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _images(scores: Scores, cls: int | None, name: str, having: str | None) -> Bools:
-    names = scores.scorer.labels.images.names
-    chosen = np.array([name.casefold() in one.casefold() for one in names], bool)
-    if having:
-        _, fp, fn = scores.per_image(cls)
-        chosen &= {"errors": fp + fn, "fp": fp, "fn": fn}[having] > 0
-    return chosen
+def _having(scores: Scores, cls: int | None, kind: str) -> Bools:
+    _, fp, fn = scores.per_image(cls)
+    having: Bools = {"errors": fp + fn, "fp": fp, "fn": fn}[kind] > 0
+    return having

@@ -29,6 +29,7 @@ from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes, mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
+from reviewer.report.scope import scope
 from reviewer.review.review import Review
 from reviewer.review.verdicts import Verdict
 
@@ -71,7 +72,9 @@ class Content:
         cls: int | None = None,
         images: Bools | None = None,
         message: str = "",
+        listed: Bools | None = None,
     ) -> None:
+        """`images` are scored. Of those, only the `listed` have their errors and marks shown."""
         if review.run is None:
             raise InputError(tr("A report needs predictions. Open some, or run a model."))
         self.review, self.dataset, self.images = review, review.dataset, review.images
@@ -90,7 +93,8 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
-        if not self.chosen.any():
+        self.listed = self.chosen if listed is None else self.chosen & listed
+        if not self.listed.any():
             raise InputError(tr("No image passes the filter."))
 
         self.title = self.scrub.name(self.dataset.name)
@@ -110,7 +114,7 @@ class Content:
             for verdict in review.verdicts
             if self.covers(verdict.image, verdict.cls)
         ]
-        self.reviewed = review.reviewed & self.chosen
+        self.reviewed = review.reviewed & self.listed
         self.progress: Progress = silent
         """Told of the slow parts of gathering."""
 
@@ -123,7 +127,7 @@ class Content:
         return self.whole.scorer.predictions.scored
 
     def covers(self, image: int, cls: int) -> bool:
-        return bool(self.chosen[image]) and (
+        return bool(self.listed[image]) and (
             self.cls in (None, cls) or self.whole.scorer.protocol.class_blind
         )
 
@@ -146,9 +150,13 @@ class Content:
 
     @lazy
     def image_rows(self) -> Ints:
-        """The images that are scored."""
+        """The images that are scored and listed."""
+        return np.flatnonzero(self._scored & self.listed)
+
+    @property
+    def _scored(self) -> Bools:
         covered = self.scores.scorer.covered
-        return np.arange(len(self.images)) if covered is None else np.flatnonzero(covered)
+        return self.chosen if covered is None else covered
 
     @lazy
     def class_rows(self) -> list[int]:
@@ -168,31 +176,11 @@ class Content:
 
     @lazy
     def scope(self) -> list[str]:
-        """Sentences on what is left out, if anything is."""
-        sentences, total = [], len(self.images)
-        if self.cls is not None:
-            sentences.append(tr("This report covers only the class {name}.", name=self.classes[self.cls]))
-        if self.whole.images < total:
-            text = tr("The run covers {some} of the {total} images.", some=self.whole.images, total=total)
-            sentences.append(text)
-        if self.scores is not self.whole:
-            text = tr(
-                "A filter limits this report to {some} of {total} images.",
-                some=self.scores.images,
-                total=total,
-            )
-            sentences.append(text)
-        name, title = ("map50", "mAP50") if self.scored else ("f1", "F1")
-        overall = self.whole.value(name)
-        if overall is not None and (self.cls is not None or self.scores is not self.whole):
-            sentences.append(
-                tr("Without the filter, {figure} is {value:.1f}.", figure=title, value=overall * 100)
-            )
-        return sentences
+        return scope(self)
 
     @lazy
     def mistakes(self) -> Mistakes:
-        return mistakes(self.scores, self.cls)
+        return mistakes(self.scores, self.cls, self.listed)
 
     @lazy
     def causes(self) -> list[CauseRow]:
@@ -230,7 +218,7 @@ class Content:
 
     @lazy
     def photographed(self) -> list[int]:
-        return [row for row in self.image_rows.tolist() if self.images.paths[row]]
+        return [row for row in np.flatnonzero(self._scored).tolist() if self.images.paths[row]]
 
     @lazy
     def measured(self) -> set[int]:
@@ -258,7 +246,7 @@ class Content:
         """They are judged on the whole dataset and by every run, and then filtered."""
         scorer = self.whole.scorer
         found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind)
-        kept = self.chosen[found.image]
+        kept = self.listed[found.image]
         if self.cls is not None and not scorer.protocol.class_blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
         return found.take(kept).without(self.review.is_dismissed)

@@ -41,17 +41,26 @@ class Request:
     cls: int | None = None
     images: Bools | None = None
     message: str = ""
+    listed: Bools | None = None
+    """A filter by outcome, such as having errors. It would bias a score, so the figures ignore it."""
+
+    @lazy
+    def chosen(self) -> Bools:
+        """The images that pass both filters."""
+        passing = np.ones(len(self.review.images), bool) if self.images is None else self.images
+        return passing if self.listed is None else passing & self.listed
 
     @lazy
     def content(self) -> Content:
         point = {"iou": self.iou, "conf": self.conf, "beta": self.beta}
-        return Content(self.review, **point, cls=self.cls, images=self.images, message=self.message)
+        return Content(
+            self.review, **point, cls=self.cls, images=self.images, message=self.message, listed=self.listed
+        )
 
     @lazy
     def image_rows(self) -> Ints:
         """The images that pass the filter: with a class, those that have a label or an FP of it."""
-        review = self.review
-        chosen = np.ones(len(review.images), bool) if self.images is None else self.images
+        review, chosen = self.review, self.chosen
         if self.cls is not None and not review.protocol.class_blind:
             holds = review.scores(self.iou, self.conf).per_image(self.cls).sum(axis=0) > 0
             holds[review.labels.image[review.labels.cls == self.cls]] = True
@@ -106,7 +115,7 @@ def predictions(request: Request, path: Path) -> Job:
         export.refuse_other_results(path)
     else:
         refuse_full(path)
-    kept = np.ones(len(table), bool) if request.images is None else request.images[table.image]
+    kept = request.chosen[table.image]
     if request.cls is not None and not review.protocol.class_blind:
         kept &= table.cls == request.cls
     write = partial(export.export_predictions, table.take(kept), path, dataset=review.dataset)

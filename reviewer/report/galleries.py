@@ -45,7 +45,7 @@ def error_galleries(content: Content) -> list[Gallery]:
     errors = content.mistakes
     chosen = _share_out(errors, len(content.classes))
     galleries = []
-    for cause in (row.cause for row in content.causes if row.errors):
+    for cause in (row.cause for row in content.causes if (errors.cause == row.cause.value).any()):
         counts = np.bincount(errors.cls[errors.cause == cause.value])
         totals = {cls: count for cls, count in enumerate(counts.tolist()) if count}
         tiles = [_error_tile(content, row) for row in chosen[errors.cause[chosen] == cause.value].tolist()]

@@ -38,9 +38,11 @@ class Mistakes:
         return len(self.image)
 
 
-def mistakes(scores: Scores, cls: int | None) -> Mistakes:
+def mistakes(scores: Scores, cls: int | None, images: Bools) -> Mistakes:
     found, scorer = causes(scores), scores.scorer
-    rows = slice(None) if cls is None else (found.fp_class == cls) | (found.fn_class == cls)
+    rows = images[found.errors.images(scores)]
+    if cls is not None:
+        rows &= (found.fp_class == cls) | (found.fn_class == cls)
     errors, fp_class, fn_class = found.errors.take(rows), found.fp_class[rows], found.fn_class[rows]
     labels, predictions = scorer.labels, scorer.predictions
     label_box = _picked(labels.xywh, errors.label, np.nan)

@@ -97,9 +97,31 @@ def test_an_input_is_refused_and_a_report_is_replaced_only_on_request(export, se
         assert dialog.isVisible()
     assert tiny.predictions.read_bytes() == before
     (out / "a.md").write_text("mine")
+    assert "not an earlier export" in export(session, "Markdown", out / "a.md").status.text()
+    assert ((out / "a.md").read_text("utf-8"), user.asked) == ("mine", [])
+    export(session, "Markdown", out / "b.md")
+    first = (out / "b.md").read_bytes()
+    session.set(conf=0.65)
     for user.answer, kept in ((None, True), (0, False)):
-        export(session, "Markdown", out / "a.md")
-        assert ((out / "a.md").read_text("utf-8") == "mine") == kept
+        export(session, "Markdown", out / "b.md")
+        assert ((out / "b.md").read_bytes() == first) == kept
+
+
+def test_listing_only_the_images_with_errors_leaves_the_figures_as_the_window_has_them(export, session, out):
+    session.set(show="errors")
+    export(session, "JSON", out / "a.json", filtered=True)
+    document = json.loads((out / "a.json").read_bytes())
+    assert (document["ap"], document["tp"]) == (session.scores.ap, session.scores.tp)
+    assert sorted(row["image"] for row in document["per_image"]) == ["a.png", "c.png"]
+
+
+def test_a_picture_replaces_only_an_earlier_one(opened, tiny, user, out):
+    photo = tiny.root / "images" / "a.png"
+    before = photo.read_bytes()
+    for user.path in (out / "view.png", out / "view.png", photo):
+        opened.window.commands.by_name["save_view"].trigger()
+    assert (len(user.told), photo.read_bytes()) == (1, before)
+    assert (out / "view.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, qtbot, monkeypatch):

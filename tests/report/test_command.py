@@ -101,3 +101,12 @@ def test_runs_of_one_name_and_their_notes_are_told_apart(review):
     content = Content(review)
     assert len(set(content.run_names)) == 2
     assert f"{content.run_names[1]}: Only mine." in [note.text for note in content.notes]
+
+
+def test_choosing_images_by_their_errors_narrows_the_lists_and_not_the_figures(report, review, out):
+    assert report("-o", out / "a.json", "-o", out / "a.html", "--with", "fn") == 0
+    document, scores = json.loads((out / "a.json").read_bytes()), review.scores()
+    missed = {name for name, fn in zip(review.images.names, scores.per_image()[2], strict=True) if fn}
+    assert (document["map50"], document["fp"]) == (scores.map50, scores.fp)
+    assert {row["image"] for row in document["errors"]} == {row["image"] for row in document["per_image"]}
+    assert len(document["per_image"]) == len(missed) < scores.images

@@ -75,15 +75,18 @@ class ExportForm(QWidget):
         return path if not suffix or path.suffix.lower() == suffix else path.with_name(path.name + suffix)
 
     def request(self) -> Request:
-        """With only a class and a name to filter by, the figures are exactly the window's."""
+        """The figures are the window's, unless the filter is by reviewed marks or chosen images."""
         review, view = self._session.review, self._session.view
         setting = view.setting
         whole = Request(review, setting.iou, setting.conf, setting.beta, message=self.message.toPlainText())
         if not (self.choice.filtered and self.filtered.isChecked()):
             return whole
-        by_status = setting.show != "all" or setting.only is not None
-        images = view.browsed if by_status else named(view.images, setting.name)
-        return replace(whole, cls=view.cls, images=np.array(images))
+        by_hand = setting.show in ("reviewed", "unreviewed") or (
+            setting.only is not None and setting.show == "all"
+        )
+        images = view.browsed if by_hand else named(view.images, setting.name)
+        listed = None if setting.show == "all" else view.browsed
+        return replace(whole, cls=view.cls, images=np.array(images), listed=listed)
 
     def remember(self, path: Path) -> None:
         self._folder = path.parent
