@@ -1,7 +1,7 @@
 """`reviewer predict`: run a model and save its predictions."""
 
 import argparse
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
-from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.core.tables import Labels, Predictions
 from reviewer.formats.export import export_predictions, refuse_other_results
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
@@ -75,8 +75,7 @@ def run(args: argparse.Namespace) -> int:
 def _within(predictions: Predictions, covered: Bools) -> Predictions:
     """Without the photos that were skipped, which would otherwise be written as holding nothing."""
     rows = np.flatnonzero(covered)
-    columns = [getattr(predictions.images, field.name) for field in fields(Images)]
-    images = Images.build(*([column[row] for row in rows] for column in columns))
+    images = predictions.images.take(rows)
     return replace(
         predictions, images=images, image=np.searchsorted(rows, predictions.image).astype(np.int32)
     )

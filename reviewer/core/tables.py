@@ -59,6 +59,10 @@ class Images:
     def __len__(self) -> int:
         return len(self.names)
 
+    def take(self, rows: Ints) -> "Images":
+        names, paths = ([column[row] for row in rows] for column in (self.names, self.paths))
+        return Images(names, paths, self.size[rows], self.nominal[rows], self.unrotated[rows], self.aliases)
+
     def path(self, image: int) -> Path | None:
         return Path(self.paths[image]) if self.paths[image] else None
 
