@@ -169,10 +169,10 @@ def test_among_many_classes_chance_seldom_makes_one_worse_and_a_real_drop_still_
     def run(recall):
         hit = labels.take(rng.random(1000) < recall)
         return reviewer.evaluate(
-            labels, Predictions.build(images, names, hit.image, hit.cls, hit.xywh, np.ones(len(hit)))
+            labels, Predictions.build(images, names, hit.image, hit.cls, hit.xywh, rng.random(len(hit)))
         )
 
-    equals = [compare(run(0.7), run(0.7)) for _ in range(20)]
-    assert sum(any(each.difference("ap", cls).worse for cls in range(20)) for each in equals) >= 5
-    assert sum(bool(each.worse_classes()) for each in equals) <= 2
+    equals = [compare(run(0.7), run(0.7)) for _ in range(40)]
+    assert sum(any(each.difference("ap", cls).worse for cls in range(20)) for each in equals) >= 10
+    assert sum(bool(each.worse_classes()) for each in equals) <= 4
     assert compare(run(0.7), run(np.where(labels.cls == 3, 0.1, 0.7))).worse_classes() == [3]

@@ -146,6 +146,7 @@ def test_in_the_gallery_the_keys_decide_the_selected_tile(app, spoiled, focus):
     count, on = len(gallery.grid.listing), panel.table if focus == "list" else gallery.grid
     if focus == "list hidden":
         app.panel("images")
+    assert not panel.card.isVisible()
     on.setFocus()
     app.press(FIX_KEY, FIX_KEY)  # the second comes before the tiles are new
     assert [(change.before, change.after) for change in session.review.changes()] == suspect.changes

@@ -155,8 +155,11 @@ class SuspectsPanel(Panel):
             self._describe(self.found[meant[0]])
 
     def _follow_front(self) -> None:
+        """The gallery takes the keys for its tiles, so no other suspect may seem to be the one meant."""
+        ours = self.session.front != "gallery"
+        self.card.setVisible(ours)
         for shortcut in self._keys:
-            shortcut.setEnabled(self.session.front != "gallery")  # which takes them for its tiles
+            shortcut.setEnabled(ours)
 
     def _filter(self) -> tuple[object, ...]:
         return (
