@@ -150,7 +150,7 @@ class Suspects:
             kind,
             float(self.score[row]),
             image,
-            self.labels.images.names[image],
+            self.labels.images.public_names[image],
             as_box(self.xywh[row]),
             name,
             tr(_SUGGESTIONS[kind], **words),
@@ -202,6 +202,13 @@ class Suspects:
         order = np.argsort(overlap * predictions.score[rows[near]], kind="stable")
         prediction[missing[suspect[order]]] = rows[near[order]]
         return Examples(label, prediction)
+
+    def pictured(self, labels: Labels, predictions: Predictions) -> tuple["Suspects", Examples]:
+        """Those that still stand and have a box in these tables, and those boxes."""
+        standing = self.take(self.standing(labels))
+        examples = standing.examples(labels, predictions)
+        boxed = (examples.label >= 0) | (examples.prediction >= 0)
+        return standing.take(boxed), examples.take(boxed)
 
     def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
         """Those that are left. `Review.is_dismissed` fits."""

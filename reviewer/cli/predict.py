@@ -1,7 +1,7 @@
 """`reviewer predict`: run a model and save its predictions."""
 
 import argparse
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,8 @@ from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
-from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.formats.export import export_predictions
+from reviewer.core.tables import Labels, Predictions
+from reviewer.formats.export import export_predictions, refuse_other_results
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
 from reviewer.formats.remembered import recalled
@@ -46,8 +46,7 @@ def run(args: argparse.Namespace) -> int:
     as_json = args.output.suffix.lower() == ".json"
     if args.output.suffix.lower() in (".txt", ".csv", ".xml") and not args.output.is_dir():
         raise InputError("-o takes a .json file for COCO results, or a folder for YOLO text.")
-    if not as_json:
-        refuse_full(args.output)
+    (refuse_other_results if as_json else refuse_full)(args.output)
     settings, dataset = settings_from(args), None
     if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
         inputs = recalled(
@@ -76,8 +75,7 @@ def run(args: argparse.Namespace) -> int:
 def _within(predictions: Predictions, covered: Bools) -> Predictions:
     """Without the photos that were skipped, which would otherwise be written as holding nothing."""
     rows = np.flatnonzero(covered)
-    columns = [getattr(predictions.images, field.name) for field in fields(Images)]
-    images = Images.build(*([column[row] for row in rows] for column in columns))
+    images = predictions.images.take(rows)
     return replace(
         predictions, images=images, image=np.searchsorted(rows, predictions.image).astype(np.int32)
     )

@@ -21,6 +21,7 @@ from reviewer.formats.inputs import LAYOUTS, Inputs
 from reviewer.formats.label_classes import Classes, label_classes, retargeted
 from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
+from reviewer.formats.public_names import aliases
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
 from reviewer.formats.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
@@ -42,6 +43,7 @@ class _Read:
     absent: int = 0
     """How many images have no label file."""
     bypassed: Bypassed | None = None
+    aliases: dict[str, str] = field(default_factory=dict)
 
 
 def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Dataset:
@@ -58,6 +60,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
     images, photo_notes = health.measured(
         read.names, read.photos, declared_size, rows.units == "fractions", disk
     )
+    images = replace(images, aliases=read.aliases)
     scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         _settle_layout(rows, images, scale, source, inputs)
@@ -135,8 +138,19 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     if pairing.bypassed:
         rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
+    short = aliases(names, _as_listed(names, files, source.root)) if source.lists else {}
     read = _Read(rows, names, photos, files, pairing.folder, pairing.locked)
-    return replace(read, keypoints=keypoints, absent=len(absent), bypassed=pairing.bypassed)
+    return replace(read, keypoints=keypoints, absent=len(absent), bypassed=pairing.bypassed, aliases=short)
+
+
+def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
+    """Names start at the folder that listed photos share. Where that is `/home`, say, they are absolute."""
+    inside = os.path.join(root, "")
+    far = any(
+        not file.startswith(inside) and file.count(os.sep) - name.count("/") <= 2
+        for name, file in zip(names, files, strict=True)
+    )
+    return [f"/{name}" for name in names] if far else names
 
 
 def _read_files(
@@ -190,7 +204,8 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
             "Images that are listed more than once are scored once for each: {n}.", n=count - len(set(keys))
         )
         rows.notes.append(Note("repeated-images", text, "warning"))
-    return _Read(rows, names, photos, [path], source.place, positions=() if rows.image_ids else tuple(order))
+    positions = () if rows.image_ids else tuple(order)
+    return _Read(rows, names, photos, [path], source.place, positions=positions, aliases=aliases(names, keys))
 
 
 def _unique_names(keys: list[str]) -> list[str]:

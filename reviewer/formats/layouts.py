@@ -194,7 +194,7 @@ def _screened(trials: dict[Columns, _Trial], ways: list[Way]) -> dict[Way, float
 def _admit(
     trials: dict[Columns, _Trial], fits: dict[Way, float], evidence: dict[Way, Reading], floor: float
 ) -> list[Way]:
-    """Add to `evidence` those of the best ways that prove themselves. A rare one must beat all that is in it."""
+    """Add the best ways that prove themselves to `evidence`. A rare one must beat all that it holds."""
     earlier, tried, admitted = list(evidence.values()), list[Floats](), []
     for way in sorted((way for way in fits if fits[way] > floor), key=lambda way: -fits[way]):
         trial = trials[way.columns]
