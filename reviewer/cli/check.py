@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.cli.console import note_line, print_json, print_table, printable, progress_bar
+from reviewer.cli.console import note_line, print_cautions, print_json, print_table, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, by_urgency, left_out, leading_first
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images
 from reviewer.formats.dataset import Dataset
@@ -49,6 +49,7 @@ def _findings(notes: Iterable[Note], images: Images) -> list[dict[str, Any]]:
         {
             "code": note.code,
             "level": note.level,
+            "leads": note.leads,
             "text": note.text,
             "images": [images.names[row] for row in note.images],
             "option": flag(note.option) if note.option else None,
@@ -58,8 +59,12 @@ def _findings(notes: Iterable[Note], images: Images) -> list[dict[str, Any]]:
     ]
 
 
+def _notes(dataset: Dataset, runs: list[Run]) -> tuple[Note, ...]:
+    return leading_first([*dataset.notes, *(note for run in runs for note in run.notes)])
+
+
 def _summary(dataset: Dataset, runs: list[Run]) -> dict[str, Any]:
-    notes = [*dataset.notes, *(note for run in runs for note in run.notes)]
+    notes = _notes(dataset, runs)
     return {
         "name": dataset.name,
         "format": dataset.format,
@@ -77,12 +82,14 @@ def _summary(dataset: Dataset, runs: list[Run]) -> dict[str, Any]:
             }
             for run in runs
         ],
+        "left_out": left_out(notes)._asdict(),
         "notes": [note.text for note in notes],
         "findings": _findings(notes, dataset.images),
     }
 
 
 def _print(dataset: Dataset, runs: list[Run]) -> None:
+    print_cautions(_notes(dataset, runs), aside=False)
     found = [
         ("Format", dataset.format_title + ("" if dataset.writable else " (saved as a copy)")),
         ("Labels in", dataset.place),
@@ -98,5 +105,5 @@ def _print(dataset: Dataset, runs: list[Run]) -> None:
     for source, notes in ((dataset.name, dataset.notes), *((run.name, run.notes) for run in runs)):
         if notes:
             print(printable(source))
-        for note in sorted(notes, key=lambda note: note.level != "warning"):
+        for note in by_urgency(notes):
             print(f"  {note_line(note)}")

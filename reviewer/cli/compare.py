@@ -1,11 +1,11 @@
 """`reviewer compare`."""
 
 import argparse
-import sys
 
 from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, Difference, compare, distinct_names
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
+from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--resamples", type=int, metavar="N", help=f"default: {RESAMPLES}, or fewer on very large datasets"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
+    add_gate_options(parser)
     add_review_options(parser)
 
 
@@ -65,11 +66,7 @@ def run(args: argparse.Namespace) -> int:
         print_json({"baseline": baseline, "runs": results, "notes": [note.text for note in notes]})
     else:
         print_notes(notes)
-    if not args.fail_on_regression:
-        return 0
-    for failure in failures:
-        print(f"failed: {printable(failure)}", file=sys.stderr)
-    return 1 if failures else 0
+    return gate_status(failures, notes, args) if args.fail_on_regression else 0
 
 
 def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -> list[str]:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, cautions
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.inputs import flag
 
@@ -60,6 +60,12 @@ def note_line(note: Note) -> str:
     """The note, with the option that changes it."""
     change = f" [{flag(note.option)} {'|'.join(note.choices)}".rstrip() + "]" if note.option else ""
     return printable(f"{'warning' if note.level == 'warning' else 'note'}: {note.text}{change}")
+
+
+def print_cautions(notes: Iterable[Note], *, aside: bool) -> None:
+    """Lead the results, so that a saved copy has it too; `aside` where a program reads the results."""
+    for text in cautions(notes):
+        print(printable(f"WARNING: {text}"), end="\n\n", file=sys.stderr if aside else sys.stdout)
 
 
 def print_notes(notes: Iterable[Note]) -> None:

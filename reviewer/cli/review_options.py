@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reviewer.cli.console import progress_bar
+from reviewer.cli.console import print_cautions, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.cli.model_options import add_model_options, any_setting, settings_from
 from reviewer.core.errors import InputError
+from reviewer.core.runs import attributed
 from reviewer.metrics.protocols import PROTOCOLS
 
 if TYPE_CHECKING:
@@ -70,4 +71,6 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
         )
     if not review.runs:
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
+    notes = attributed(review.notes, review.runs, [run.name for run in review.runs])
+    print_cautions(notes, aside=getattr(args, "json", True))  # `report`, which has no --json, prints paths
     return review

@@ -1,10 +1,10 @@
 """`reviewer score`."""
 
 import argparse
-import sys
 from typing import NamedTuple
 
-from reviewer.cli.console import print_json, print_notes, print_table, printable
+from reviewer.cli.console import print_json, print_notes, print_table
+from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
 from reviewer.metrics.scores import Scores
@@ -33,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="[CLASS:]FIGURE=VALUE",
         help="exit with 1 below this, as in map50=0.8, Vest:recall=0.9 or '*:ap=0.5' for every class",
     )
+    add_gate_options(parser)
     add_review_options(parser)
 
 
@@ -43,14 +44,12 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(scores.as_dict())
     else:
-        print_scores(scores, review.run.device if review.run else "")
+        print_scores(scores, review.run.device if review.run else "", review.dataset.origin.split)
         print_notes(review.notes)
-    for failure in failures:
-        print(f"failed: {printable(failure)}", file=sys.stderr)
-    return 1 if failures else 0
+    return gate_status(failures, review.notes, args) if args.fail_under else 0
 
 
-def print_scores(scores: Scores, device: str = "") -> None:
+def print_scores(scores: Scores, device: str = "", split: str = "") -> None:
     names = [name for name in COLUMNS if name != "ap" or scores.iou != 0.5]
     if scores.beta != 1:
         names.insert(names.index("f1") + 1, "f_beta")
@@ -59,9 +58,11 @@ def print_scores(scores: Scores, device: str = "") -> None:
         for cls, title in [*enumerate(scores.scorer.classes), (None, "All classes")]
         if cls is None or scores.value("labels", cls) or scores.value("fp", cls)
     ]
+    total = len(scores.scorer.labels.images)
     heading = (
-        f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; confidence {scores.conf:g}"
+        f"{scores.images}{f' of {total}' * (scores.images < total)} images; protocol {scores.protocol}; "
     )
+    heading += f"IoU {scores.iou:g}; confidence {scores.conf:g}" + (f"; split {split}" if split else "")
     heading += f"; model run on {device}" if device else ""
     print_table(["Class", *(FIGURES[name].title for name in names)], rows, heading)
     for half in (COCO_TWELVE[:6], COCO_TWELVE[6:]):

@@ -48,8 +48,12 @@ class Note:
     left_out: LeftOut = NOTHING
 
 
+def leading_first(notes: Iterable[Note]) -> tuple[Note, ...]:
+    return tuple(sorted(notes, key=lambda note: not note.leads))
+
+
 def by_urgency(notes: Iterable[Note]) -> list[Note]:
-    return sorted(notes, key=lambda note: (not note.leads, note.level != "warning"))
+    return sorted(leading_first(notes), key=lambda note: note.level != "warning")
 
 
 def left_out(notes: Iterable[Note]) -> LeftOut:

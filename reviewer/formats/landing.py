@@ -1,18 +1,29 @@
 """Whether a run's confident predictions land on the labels, and the leading warning where few do."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.notes import Note
+from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
 from reviewer.core.text import tr
 from reviewer.formats.evidence import CONFIDENT, Reading, Targets, sample_of
 
-CODE = "few-land"
+_CODE = "few-land"
 FEW = 25
 """A smaller percentage of confident predictions on labels is more often a misreading than a model's fault."""
 _ENOUGH = 10
 """Boxes needed to say where a class lands, or that chance does as well."""
+
+
+def with_landing(run: Run, labels: Labels) -> Run:
+    """A live model's run with its leading warning, if one is due. Its first few boxes are not judged."""
+    landing = Landing(labels, run.predictions)
+    early = run.covered is not None and len(landing.reading.fit) < 3 * _ENOUGH
+    others = (note for note in run.notes if note.code != _CODE)
+    return replace(run, notes=(*([] if early else landing.notes(live=True)), *others))
 
 
 class Landing:
@@ -58,7 +69,7 @@ class Landing:
             )
         else:
             return []
-        return [Note(CODE, text, "warning", leads=True)]
+        return [Note(_CODE, text, "warning", leads=True)]
 
     def _few_land(self) -> str:
         share = self.reading.percent

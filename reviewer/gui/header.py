@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton, QVBoxLayout, QWidget
 
+from reviewer.core.notes import cautions
 from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.session import Session
 from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, menu_text, row, tip
+from reviewer.gui.widgets import Line, menu_text, row, tip, tool_button
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 
@@ -63,8 +64,26 @@ class Stat(QAbstractButton):
             painter.drawText(QPoint(7, baseline), self.value)
 
 
+class Caution(QFrame):
+    """What must be read before the figures. It takes no room while there is nothing."""
+
+    def __init__(self, notes: QAction) -> None:
+        super().__init__()
+        self.setObjectName("caution")
+        self.line = Line(lines=2, muted=False)
+        layout = row(margins=(8, 0, 4, 0))
+        layout.addWidget(self.line, 1)
+        layout.addWidget(tool_button(tr("See the notes"), "alert", notes.trigger, show_title=True))
+        self.setLayout(layout)
+        self.hide()
+
+    def show_texts(self, texts: list[str]) -> None:
+        self.line.set_text(" ".join(texts))
+        self.setVisible(bool(texts))
+
+
 class Header(QToolBar):
-    def __init__(self, scoring: QAction) -> None:
+    def __init__(self, scoring: QAction, notes: QAction) -> None:
         super().__init__(tr("Headline figures"))
         self.setObjectName("header")
         self.setMovable(False)
@@ -79,8 +98,12 @@ class Header(QToolBar):
         layout = row(*self.stats.values(), margins=(0, 0, 0, 0))
         layout.addWidget(self.remark, 1)
         layout.addWidget(self.protocol)
-        content = QWidget()
-        content.setLayout(layout)
+        content, self.caution = QWidget(), Caution(notes)
+        rows = QVBoxLayout(content)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(2)
+        rows.addWidget(self.caution)
+        rows.addLayout(layout)
         self.addWidget(content)
         for stat in self.stats.values():
             stat.clicked.connect(self._show_examples)
@@ -102,6 +125,7 @@ class Header(QToolBar):
             stat.show_value(formatted(name, value), change)
         if view:
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
+        self.caution.show_texts(cautions(session.review.notes_of()) if session else [])
         self.remark.set_text(self._remark(session, session.view) if session else "")
         self.protocol.setText(
             menu_text(tr("Protocol: {name}", name=session.scores.protocol)) if session else ""

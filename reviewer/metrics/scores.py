@@ -10,7 +10,7 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.lazy import lazy
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, cautions, left_out
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
 from reviewer.core.text import tr
@@ -60,6 +60,7 @@ class Scores:
         self.images = scorer.image_count
         self.protocol = str(scorer.protocol)
         self.notes = [note.text for note in notes]
+        self.cautions, self.left_out = cautions(notes), left_out(notes)
         self._columns: figures.Columns = {}
         self._sweeps: dict[int | None, Sweep] = {}
 
@@ -78,7 +79,8 @@ class Scores:
     def at(self, conf: float, beta: float | None = None) -> "Scores":
         """The scores at another confidence, which only recounts."""
         other = Scores(self.scorer, self.iou, conf, self.beta if beta is None else beta)
-        other.notes, other._sweeps = self.notes, self._sweeps
+        other.notes, other.cautions, other.left_out = self.notes, self.cautions, self.left_out
+        other._sweeps = self._sweeps
         vars(other).update({name: vars(self)[name] for name in ("match", "presence") if name in vars(self)})
         return other
 
@@ -122,6 +124,7 @@ class Scores:
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
         overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
         classes = [dict(row) for row in self.classes]
+        setting |= {"cautions": self.cautions, "left_out": self.left_out._asdict()}
         return {**setting, **overall, "coco": self.coco, "classes": classes, "notes": self.notes}
 
     @lazy

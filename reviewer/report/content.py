@@ -19,6 +19,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
+from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
 from reviewer.core.text import tr
@@ -104,6 +105,8 @@ class Content:
             replace(note, text=self.scrub(note.text))
             for note in attributed(review.notes, self.runs, self.run_names)
         ]
+        self.cautions = cautions(self.notes)
+        self.warnings = [note.text for note in self.notes if note.level == "warning" and not note.leads]
         self.changes = [
             change
             for change in review.changes()

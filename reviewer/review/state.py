@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, leading_first
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
@@ -93,7 +93,7 @@ class State:
     @property
     def notes(self) -> tuple[Note, ...]:
         of_runs = (note for run in self.runs for note in run.notes)
-        return (*self._opened.dataset_notes, *of_runs, *self._opened.notes)
+        return leading_first((*self._opened.dataset_notes, *of_runs, *self._opened.notes))
 
     @property
     def runs(self) -> tuple[Run, ...]:
@@ -155,8 +155,13 @@ class State:
         run: int | None = None,
         original: bool = False,
     ) -> Scores:
-        notes = (*self._opened.dataset_notes, *self._runs.get(run).run.notes, *self._opened.notes)
-        return Scores(self.scorer(run, original), iou, conf, beta, notes=notes)
+        return Scores(self.scorer(run, original), iou, conf, beta, notes=self.notes_of(run))
+
+    def notes_of(self, run: int | None = None) -> tuple[Note, ...]:
+        """The notes that bear on one run's figures."""
+        return leading_first(
+            (*self._opened.dataset_notes, *self._runs.get(run).run.notes, *self._opened.notes)
+        )
 
     def _take(self, opened: resuming.Resumed) -> None:
         self._opened, self._ledger = opened, opened.ledger
@@ -173,6 +178,10 @@ class State:
                 for name in run.predictions.classes[len(self.classes) :]:
                     self._ledger.codec.add_class(name)
                 self._share_classes()
+        if run.options:
+            from reviewer.formats.landing import with_landing
+
+            run = with_landing(run, self.original_labels)
         return ScoredRun(run)
 
     def _share_classes(self) -> None:

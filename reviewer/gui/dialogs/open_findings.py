@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, by_urgency
 from reviewer.core.text import later, tr
+from reviewer.formats.box_frames import PHOTO, BoxFrame
 from reviewer.formats.class_join import RULES
 from reviewer.formats.evidence import MEANINGS
 from reviewer.formats.inputs import CHOICES
@@ -24,7 +25,9 @@ TITLES = {
     "label_layout": later("A label's numbers"),
     "box_layout": later("A prediction's numbers"),
     "box_units": later("Units"),
+    "box_frame": later("Frame"),
     "score_column": later("Score"),
+    "class_column": later("Class column"),
     "image_ids": later("Image ids"),
     "class_ids": later("Classes"),
 }
@@ -35,6 +38,8 @@ def meaning(option: str, value: str) -> str:
     """One value of an option, in words."""
     if option == "format":
         return FORMATS[value].title
+    if option == "box_frame":
+        return BoxFrame.parse(value).meaning
     words = {"class_ids": RULES, "image_ids": _IMAGE_IDS, "split": {}}.get(option, MEANINGS).get(value)
     return tr(words) if words else value
 
@@ -113,6 +118,7 @@ class Findings(QScrollArea):
             "{name} can be read in several ways, and the data cannot decide. Which is right?",
             name=source.name,
         )
+        text = text if len(problem.choices) > 1 else str(problem)
         chooser = self._chooser(problem.option, problem.choices, run, tr("Choose…"))
         self._add("help-circle-outline", theme.colors().warning, text, chooser)
 
@@ -121,7 +127,7 @@ class Findings(QScrollArea):
             self._rows.addSpacing(6)
         self._rows.addWidget(label(title, "heading", wrap=True))
         self._add("check-circle-outline", theme.colors().good, summary)
-        for note in sorted(notes, key=lambda note: note.level != "warning"):
+        for note in by_urgency(notes):
             controls: list[QWidget] = []
             if note.option in TITLES and note.option != "split" and len(note.choices) > 1:
                 controls.append(self._chooser(note.option, note.choices, run, tr("Automatic")))
@@ -137,7 +143,8 @@ class Findings(QScrollArea):
 
     def _others_set(self, run: Path | None) -> None:
         """A choice that no note mentions any longer must still be seen, to be undone."""
-        for option, choices in CHOICES.items():
+        frames = tuple(dict.fromkeys(filter(None, [self._value("box_frame", run), str(PHOTO)])))
+        for option, choices in (CHOICES | {"box_frame": frames}).items():
             own = (option in ("format", "label_layout")) == (run is None)
             if own and self._value(option, run) and (option, run) not in self._offered:
                 text = tr("You chose this for {name}.", name=(run or self._choices.shared.dataset).name)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, by_urgency
 from reviewer.core.runs import attributed
 from reviewer.core.text import tr
 from reviewer.gui import theme
@@ -44,8 +44,7 @@ class NotesPanel(Panel):
 
     def present(self, view: View) -> None:
         review, colors = self.session.review, theme.colors()
-        notes = attributed(review.notes, review.runs, [run.name for run in review.runs])
-        notes.sort(key=lambda note: note.level != "warning")
+        notes = by_urgency(attributed(review.notes, review.runs, [run.name for run in review.runs]))
         if self._shown != (notes, colors):
             self._shown = notes, colors
             self.list.clear()

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from reviewer import __version__
+from reviewer.core.notes import left_out
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.metrics.scores import Scores
@@ -58,6 +59,8 @@ def _head(content: Content) -> dict[str, Any]:
         "dataset": content.title,
         "run": content.run_name,
         "class": None if content.cls is None else content.classes[content.cls],
+        "cautions": content.cautions,
+        "left_out": left_out(content.notes)._asdict(),
         "scope": content.scope,
         **{name: getattr(scores, name) for name in ("images", "protocol", "iou", "conf", "beta")},
         **figures(scores),

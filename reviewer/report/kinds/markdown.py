@@ -25,6 +25,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
 def _blocks(content: Content) -> Iterator[str]:
     scores = content.scores
     yield "## " + _text(tr("Detection report: {name}", name=content.title))
+    yield from (f"> **{_text(text)}**" for text in content.cautions)
     yield from (_text(line) for line in content.message.splitlines() if line.strip())
     setting = tr(
         "Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.",
@@ -35,7 +36,7 @@ def _blocks(content: Content) -> Iterator[str]:
         conf=scores.conf,
     )
     yield _text(" ".join([setting, *content.scope]))
-    yield from ("> " + _text(note.text) for note in content.notes if note.level == "warning")
+    yield from ("> " + _text(text) for text in content.warnings)
 
     names = (*wording.HEADLINE, *wording.COUNTS)
     sets = [(tr("Changed labels") if content.original else content.run_name, scores)]

@@ -88,7 +88,7 @@ class _Book:
             yield [(title, self._header) for title in (*titles, *[""] * (4 - len(titles)))]
 
         yield [(tr("Detection report: {name}", name=content.title), self._title)]
-        yield from ([(sentence, self._bold)] for sentence in content.scope)
+        yield from ([(sentence, self._bold)] for sentence in (*content.cautions, *content.scope))
         facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
         facts |= {tr("Protocol"): scores.protocol, tr("IoU"): scores.iou, tr("Confidence"): scores.conf}
         facts |= {tr("Beta"): scores.beta, tr("Date"): content.date, tr("Version"): __version__}
