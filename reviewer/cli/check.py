@@ -8,13 +8,15 @@ import numpy as np
 
 from reviewer.cli.console import note_line, print_json, print_table, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
+from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
+from reviewer.core.progress import silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.inputs import flag
 from reviewer.formats.loading import load_run
-from reviewer.formats.remembered import recalled, remember
+from reviewer.formats.remembered import forget, remember
 from reviewer.review.resuming import saved_dataset
 
 
@@ -22,15 +24,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--remember", action="store_true", help="keep these options for this dataset")
+    parser.add_argument("--forget", action="store_true", help="first clear the options kept for this dataset")
 
 
 def run(args: argparse.Namespace) -> int:
     inputs = inputs_from(args)
+    if args.forget:  # first, since a stale choice can stop the dataset from loading
+        forget(inputs.dataset)
     with progress_bar("Reading") as progress:
         dataset = saved_dataset(inputs, progress)
         runs = [load_run(path, dataset, inputs, progress=progress) for path in inputs.predictions]
     if args.remember:
-        remember(recalled(inputs))
+        if not remember(inputs):
+            raise InputError("A later release stored this dataset's choices. Add --forget to replace them.")
+        dataset = saved_dataset(inputs, silent)  # whose notes no longer ask to confirm them
     if args.json:
         print_json(_summary(dataset, runs))
     else:

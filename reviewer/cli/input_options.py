@@ -37,7 +37,7 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
     add("--hide", metavar="CLASS", action="append", help="leave a class out")
     add("--only-covered", action="store_true", help="score only the images that have predictions")
-    add("--no-recall", dest="recall", action="store_false", help="ignore the remembered choices")
+    add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
 
 
 def inputs_from(args: argparse.Namespace) -> Inputs:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +16,19 @@ from reviewer.inference.settings import (
     parse_anchors,
     parse_size,
     read_names,
-    remembered,
 )
 
 _PREFIX = "model_"
 _READERS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "anchors": parse_anchors,
-    "class_names": read_names,
+    "class_names": lambda given: read_names(given) if isinstance(given, Path) else tuple(given),
     "class_joins": tuple,
 }
 
 
 def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
-    group = parser.add_argument_group(
-        "model", "What is not given is remembered from the window, or inferred."
-    )
+    group = parser.add_argument_group("model", "What is not given is inferred.")
     group.add_argument(
         "--model", type=Path, required=required, metavar="FILE", help="an ONNX detector to run"
     )
@@ -45,7 +43,9 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
     add("--scaling", "scaling", choices=SCALINGS, help="the range of the input's values")
     add("--padding", "padding", choices=PADDINGS, help="how a photo is fitted to the input")
     add("--anchors", "anchors", metavar="'W,H ...'", help="for undecoded grids, the smallest first")
-    add("--model-names", "class_names", type=Path, metavar="FILE", help="the model's class names, in order")
+    name = partial(group.add_mutually_exclusive_group().add_argument, dest=_PREFIX + "class_names")
+    name("--model-names", type=Path, metavar="FILE", help="the model's class names, in order")
+    name("--model-class", action="append", metavar="NAME", help="the same without a file; repeat for each")
     add(
         "--join",
         "class_joins",
@@ -64,7 +64,12 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
         help="emit each box with its best class alone, as in deployment",
     )
     add("--batch", "batch", type=int, metavar="N", help="images per run, for a dynamic model")
-    add("--model-defaults", "defaults", action="store_true", help="ignore what is remembered for the model")
+    add(
+        "--model-defaults",
+        "defaults",
+        action="store_true",
+        help="start without the settings that the window remembers for the model, as commands always do",
+    )
 
 
 def any_setting(args: argparse.Namespace) -> bool:
@@ -72,13 +77,11 @@ def any_setting(args: argparse.Namespace) -> bool:
     return bool(_given(args).keys() - {"device", "batch"})
 
 
-def settings_from(args: argparse.Namespace) -> ModelSettings:
-    """The settings remembered for `args.model`, overruled by the options that were given."""
+def settings_from(args: argparse.Namespace, base: ModelSettings | None = None) -> ModelSettings:
+    """`base`, or else the defaults, overruled by the options that were given."""
     given = _given(args)
     given |= {name: convert(given[name]) for name, convert in _READERS.items() if name in given}
-    return replace(
-        remembered(args.model) if args.model and not args.model_defaults else ModelSettings(), **given
-    )
+    return replace(base or ModelSettings(), **given)
 
 
 def _given(args: argparse.Namespace) -> dict[str, Any]:

@@ -13,10 +13,11 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.formats.arguments import DEFAULTS
 from reviewer.formats.export import export_predictions
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
-from reviewer.formats.remembered import recalled
+from reviewer.formats.remembered import recall_notes, recalled
 from reviewer.inference.job import Job
 
 
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--images", metavar="DIR", help="a dataset's photos, if they are not found")
     add("--split", metavar="NAME", help="a dataset's split (default: validation)")
     add("--encoding", metavar="NAME", help="of a dataset's text files, such as gbk (default: utf-8)")
+    add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
     add_model_options(parser, required=True)
 
 
@@ -50,11 +52,12 @@ def run(args: argparse.Namespace) -> int:
         refuse_full(args.output)
     settings, dataset = settings_from(args), None
     if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
-        inputs = recalled(
-            Inputs.of(args.source, images=args.images, split=args.split, encoding=args.encoding)
+        inputs = Inputs.of(
+            args.source, images=args.images, split=args.split, encoding=args.encoding, recall=args.recall
         )
         # Classes are merged and hidden when predictions are read, so the file keeps the dataset's own.
-        dataset = load_dataset(replace(inputs, merge=(), hide=(), recall=False))
+        print_notes(recall_notes(inputs, [name for name in DEFAULTS if name not in ("merge", "hide")]))
+        dataset = load_dataset(replace(recalled(inputs), merge=(), hide=(), recall=False))
     labels = dataset.labels if dataset else Labels.build(list_photos(args.source), [], [], [], [])
     with progress_bar(args.model.name) as progress:
         result = Job(args.model, labels, settings).run(progress)

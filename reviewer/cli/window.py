@@ -9,6 +9,7 @@ from reviewer.cli.input_options import inputs_from
 from reviewer.cli.model_options import settings_from
 from reviewer.cli.review_options import add_review_options
 from reviewer.core.errors import InputError
+from reviewer.inference.settings import remembered
 
 REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind")
 """Options that keep the value that they had last time, unless given."""
@@ -51,5 +52,6 @@ def run(args: argparse.Namespace) -> int:
     from reviewer.gui.opening import Opening
 
     given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
-    settings = settings_from(args) if args.model else None
+    base = remembered(args.model) if args.model and not args.model_defaults else None
+    settings = settings_from(args, base) if args.model else None
     return app.run(Opening(inputs, args.model, settings, given) if inputs else None)

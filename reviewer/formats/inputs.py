@@ -5,10 +5,13 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
+
+if TYPE_CHECKING:
+    from reviewer.formats.remembered import Layers
 
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
 
@@ -55,8 +58,8 @@ class Inputs:
     """Classes whose labels and predictions are left out."""
     only_covered: bool = False
     """Score only the images that have predictions."""
-    recall: bool = True
-    """Fill unset options with the choices remembered from the Open dialog."""
+    recall: "bool | Layers" = True
+    """Fill unset options with the choices stored by `check --remember`, or with these that were read."""
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():

@@ -4,14 +4,13 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
@@ -20,8 +19,8 @@ from reviewer.formats import stored
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, split_suffix, stamp
 from reviewer.formats.glance import first_photo, is_heavy
-from reviewer.formats.inputs import Inputs, absolute, flag
-from reviewer.formats.remembered import recalled
+from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.remembered import recall_notes, recalled
 
 __all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead"]
 
@@ -46,14 +45,8 @@ def load_dataset(
         dataset = covered
     if chosen.predictions and not chosen.split and len(splits := dataset.origin.splits) > 1:
         dataset = _covered(chosen, splits, progress, overlay, dataset) or dataset
-    if options := [
-        flag(f.name) for f in fields(inputs) if getattr(inputs, f.name) != getattr(chosen, f.name)
-    ]:
-        text = tr(
-            "Remembered choices apply: {options}.",
-            options=", ".join(options),
-        )
-        dataset = replace(dataset, notes=(Note("recalled", text, option="no_recall"), *dataset.notes))
+    if notes := recall_notes(inputs):
+        dataset = replace(dataset, notes=(*notes, *dataset.notes))
     return dataset
 
 

@@ -14,6 +14,7 @@ from reviewer.core.runs import Run
 from reviewer.core.text import tr
 from reviewer.formats import loading
 from reviewer.formats.inputs import Inputs
+from reviewer.formats.remembered import pinned
 from reviewer.gui import opening, preferences, prompts
 from reviewer.gui.opening import Opening
 from reviewer.gui.session import Session
@@ -41,6 +42,7 @@ class InputFlows(QObject):
         """Show a first photo at once, and the review when it has loaded."""
         if not self._window.close_review():
             return
+        request = replace(request, inputs=pinned(request.inputs, window=True))
         self._window.show_workspace()
         self._show_progress(0, 0)
         self._glimpse.start(lambda progress: loading.first_photo(request.inputs), self._preview)

@@ -45,10 +45,12 @@ class LiveModel(QObject):
         return self._job is not None and not self.running
 
     def start(self, path: Path, settings: "ModelSettings | None") -> None:
+        """Without `settings`, those that the window remembers for the model apply."""
+        from reviewer.inference.settings import remembered
         from reviewer.review.models import job_for
 
         self.forget()
-        self._job = job_for(self._session.review, path, settings)
+        self._job = job_for(self._session.review, path, settings or remembered(path))
         self.path, self.settings = path, self._job.settings
         self._shown, self._next_look = 0, 0.0
         self.resume()

@@ -1,4 +1,4 @@
-"""How to run a model, and the overrides remembered for each model."""
+"""How to run a model, and the overrides that the window, and nothing else, remembers for each model."""
 
 import re
 from collections.abc import Collection, Iterable

@@ -5,7 +5,7 @@ from pathlib import Path
 from reviewer.formats.remembered import recalled
 from reviewer.inference.job import Job
 from reviewer.inference.names import Regrouping
-from reviewer.inference.settings import ModelSettings, remembered
+from reviewer.inference.settings import ModelSettings
 from reviewer.review.review import Review
 
 
@@ -16,5 +16,4 @@ def regrouping_of(review: Review) -> Regrouping:
 
 
 def job_for(review: Review, model: Path, settings: ModelSettings | None = None) -> Job:
-    """Without `settings`, those remembered for the model apply."""
-    return Job(model, review.labels, settings or remembered(model), review.classes, regrouping_of(review))
+    return Job(model, review.labels, settings or ModelSettings(), review.classes, regrouping_of(review))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import reading_ahead
+from reviewer.formats.remembered import pinned
 from reviewer.review.review import Review
 from reviewer.review.state import PathLike
 
@@ -59,6 +60,7 @@ def open_review(
     progress: Progress = silent,
 ) -> Review:
     """`load`, for inputs that are already gathered."""
+    inputs = pinned(inputs)
     with reading_ahead(inputs):
         review = Review(inputs, resume=resume, progress=progress)
         review.set_protocol(protocol, max_dets, class_blind)

@@ -124,7 +124,7 @@ def test_a_report_gives_the_options_that_repeat_a_live_run(tmp_path):
     assert report(*shlex.split(options))["errors"] == first["errors"]
 
 
-def test_classes_hidden_in_the_window_do_not_change_what_is_saved(tmp_path, predict):
+def test_classes_remembered_as_hidden_do_not_change_what_is_saved(tmp_path, predict):
     source, model = resource("demo", "data.yaml"), resource("demo", "detector.onnx")
     assert predict(source, tmp_path / "before.json", model=model) == 0
     remember(Inputs.of(source, hide=[reviewer.load(source).classes[0]]))

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from reviewer.cli import main
 from reviewer.cli.model_options import add_model_options, settings_from
 from reviewer.core.errors import InputError
 from reviewer.core.places import data_dir
@@ -42,10 +43,14 @@ def test_settings_follow_a_models_content(tmp_path, model):
     assert remembered(colour_meter(model, top=2)) == ModelSettings()
 
 
-def test_options_overrule_what_is_remembered(model):
+def test_only_the_window_starts_from_what_is_remembered(model, monkeypatch):
+    requests = []
+    monkeypatch.setattr("reviewer.gui.app.run", lambda request: requests.append(request) or 0)
     remember(model, ModelSettings(colour="bgr", best_class_only=True))
-    assert parsed("--model", model, "--no-best-class-only") == ModelSettings(colour="bgr")
-    assert parsed("--model", model, "--model-defaults") == ModelSettings()
+    for option in ("--no-best-class-only", "--model-defaults"):
+        assert main([str(model.parent), "--model", str(model), option]) == 0
+    assert [request.model_settings for request in requests] == [ModelSettings(colour="bgr"), ModelSettings()]
+    assert parsed("--model", model) == parsed("--model", model, "--model-defaults") == ModelSettings()
 
 
 def test_the_first_stored_format_still_opens_and_damage_is_named(model):

@@ -76,7 +76,7 @@ def test_bad_options_exit_with_2_and_write_nothing(report, out, options, message
     assert not list(out.iterdir())
 
 
-def test_choices_remembered_from_the_window_are_recorded(report, awkward, out, capsys):
+def test_remembered_choices_are_recorded(report, awkward, out, capsys):
     remember(Inputs.of(awkward / "labels.json", hide=["安全帽"]))
     assert report("-o", out / "a.json", "--relabel", out / "again") == 0
     assert "--hide '安全帽'" in json.loads((out / "a.json").read_bytes())["options"]

@@ -35,7 +35,7 @@ _TYPING_MS = 200
 
 
 class ModelDialog(QDialog):
-    """Accepting it remembers the settings for the model. It accepts only settings that have worked."""
+    """Accepting it remembers the settings for the window. It accepts only settings that have worked."""
 
     def __init__(
         self,

@@ -15,12 +15,13 @@ from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes
+from reviewer.formats.arguments import chosen
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.health import frames
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.nearby import likely_predictions
-from reviewer.formats.remembered import OF_PREDICTIONS, chosen, recalled, remember
+from reviewer.formats.remembered import OF_PREDICTIONS, pinned, recalled, remember_in_window
 from reviewer.gui import opening
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, Sketch
 from reviewer.gui.photos import to_qimage
@@ -38,6 +39,7 @@ class Choices:
 
     @classmethod
     def of(cls, inputs: Inputs) -> "Choices":
+        inputs = pinned(inputs, window=True)
         of_run = {path: chosen(recalled(inputs, path), OF_PREDICTIONS) for path in inputs.predictions}
         blank = {name: getattr(Inputs(inputs.dataset), name) for name in OF_PREDICTIONS}
         return cls(replace(recalled(inputs), recall=False, **blank), of_run)
@@ -54,15 +56,9 @@ class Choices:
         return replace(self, of_run=self.of_run | {run: own})
 
     def settled(self) -> Inputs:
-        """Remember the choices, and return inputs that recall each prediction file's own."""
+        """Remember the choices for the window, and return inputs that recall each prediction file's own."""
         runs = [self.for_run(path) for path in self.shared.predictions]
-        try:
-            kept = all(map(remember, runs or [self.shared]))
-        except OSError:
-            kept = False
-        if kept:
-            return replace(self.shared, recall=True)
-        return replace(runs[0], predictions=self.shared.predictions) if runs else self.shared
+        return replace(self.shared, recall=remember_in_window(runs or [self.shared]))
 
 
 @dataclass(frozen=True, eq=False)

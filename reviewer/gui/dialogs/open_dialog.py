@@ -32,7 +32,7 @@ _FLUSH = (0, 0, 0, 0)
 
 
 class OpenDialog(QDialog):
-    """It accepts only inputs that have loaded, and then remembers the choices for the dataset."""
+    """It accepts only inputs that have loaded, and then remembers the choices for the window alone."""
 
     def __init__(
         self, parent: QWidget | None, inputs: Inputs | None = None, model: Path | None = None
