@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from reviewer.core.notes import Note
+from reviewer.core.shell import option
 from reviewer.core.text import tr
 from reviewer.inference.settings import Anchors, ModelSettings
 
@@ -70,7 +71,9 @@ def as_options(profile: Profile, settings: ModelSettings, max_boxes: int) -> tup
         ("--min-conf", str(settings.min_confidence)),
         ("--nms-iou", str(settings.nms_iou)),
         ("--max-boxes", str(max_boxes)),
+        ("--device", "" if settings.device == "auto" else settings.device),
         *(("--join", f"{source}={target}") for source, target in settings.class_joins),
     ]
-    words = (word for pair in pairs if pair[1] for word in pair)
+    names = [("--model-class", name) for name in settings.class_names or ()]
+    words = (word for pair in (*(pair for pair in pairs if pair[1]), *names) for word in option(*pair))
     return *words, "--best-class-only" if settings.best_class_only else "--no-best-class-only"
