@@ -12,7 +12,6 @@ Set-up speaks on standard error, so that standard output holds only the command'
 from __future__ import annotations
 
 import compileall
-import ctypes
 import hashlib
 import importlib.util
 import json
@@ -23,8 +22,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+import traceback
 import venv
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +83,8 @@ def step(command: Sequence[str | Path]) -> bool:
 
 
 def loads(library: str) -> bool:
+    import ctypes  # here, since some builds of Python lack it
+
     try:
         ctypes.CDLL(library)
     except OSError:
@@ -245,11 +249,28 @@ def main(arguments: list[str]) -> int:
     return subprocess.call(command)
 
 
+def report_crash(error: Exception) -> None:
+    """As `reviewer` does, which this script cannot import."""
+    where = "No log could be written."
+    with (
+        suppress(Exception),
+        tempfile.NamedTemporaryFile(prefix="reviewer-", suffix=".log", delete=False) as log,
+    ):
+        log.write(traceback.format_exc().encode(errors="backslashreplace"))
+        where = f"The details are in {log.name}"
+    with suppress(Exception):
+        say(f"reviewer: set-up crashed with {type(error).__name__}. {where}")
+
+
 if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except SetUpError as problem:
-        say(str(problem))
+        with suppress(OSError):
+            say(str(problem))
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception as error:
+        report_crash(error)
+        sys.exit(3)  # not Python's 1, which is a failed gate's

@@ -13,6 +13,9 @@ from importlib import import_module
 from reviewer import __version__
 from reviewer.core.errors import InputError
 
+CRASHED = 3
+"""The exit status after an unexpected exception. Python's own, 1, would pass for a failed gate."""
+
 COMMANDS = {
     "demo": "open a writable copy of the bundled example",
     "score": "print the scores",
@@ -28,30 +31,78 @@ COMMANDS = {
     "doctor": "show what inference will run on, and how to enable the GPU",
 }
 
+_reserve: list[bytes] = []
+"""Memory that is never touched, and is given up so that running out of it can be logged."""
+
 
 def program() -> int:
     """`main`, in a process of its own, which it tunes for a quick start and end."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than they save
     gc.set_threshold(100_000)
-    bytes(30 << 20)  # never touched; freeing it teaches glibc to reuse large blocks, not map fresh ones
-    status = main()
+    with suppress(MemoryError):
+        _reserve.append(bytes(8 << 20))
+        bytes(30 << 20)  # never touched; freeing it teaches glibc to reuse large blocks, not map fresh ones
+    of_threads: list[int] = []
+    threading.excepthook = lambda raised: of_threads.append(_crashed(raised.exc_value or raised.exc_type()))
+    _force_native_exit(CRASHED)
+    try:
+        status = main()
+    except SystemExit as usage:
+        status = 2 if usage.code else 0
+    status = CRASHED if of_threads else status
     if threading.active_count() == 1:  # all is written, so spare the interpreter taking itself apart
-        with suppress(OSError):  # `main` has reported it
-            sys.stdout.flush()
-        sys.stderr.flush()
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):  # `main` has reported it, if it could
+                stream.flush()
         os._exit(status)
+    _force_native_exit(status)
     return status
 
 
+def _force_native_exit(status: int) -> None:
+    """Make C's `exit` end with this status. OpenBLAS calls it with 1 when memory runs out."""
+    if sys.platform == "linux":
+        with suppress(Exception):
+            import ctypes
+
+            libc = ctypes.CDLL(None)
+            libc["__cxa_atexit"](libc["_exit"], ctypes.c_void_p(status), None)  # the last added runs first
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 a quality gate failed, 2 bad input; or a shell's for Ctrl+C or a closed pipe."""
+    """Exit status: 0 done, 1 a gate failed, 2 bad input, 3 a crash; a shell's for Ctrl+C or a closed pipe."""
+    try:
+        return _explained(list(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        return 130
+    except BaseException as error:
+        if isinstance(error, SystemExit) and error.code in (0, 2):  # argparse's, after help or a usage error
+            raise
+        return _crashed(error)
+
+
+def _crashed(error: BaseException) -> int:
+    """Log the traceback and say where. It never raises, since Python would then exit with 1."""
+    _reserve.clear()
+    with suppress(BaseException):
+        where = "No log could be written."
+        with suppress(Exception):
+            from reviewer.core.crashes import log_crash
+
+            where = f"The details are in {log_crash(error)}"
+        print(f"reviewer: crashed with {type(error).__name__}. {where}", file=sys.stderr)
+    return CRASHED
+
+
+def _explained(arguments: list[str]) -> int:
+    """Run a command, and turn the failures that are no fault of the program's into a message or a status."""
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # as in a program without a console
             setattr(sys, name, open(os.devnull, "w", errors="replace"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        status = _run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # not 0, since the command may have stopped short of a failed gate
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,10 +110,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         from reviewer.cli.console import printable
 
-        print(printable(f"reviewer: {error}"), file=sys.stderr)
+        with suppress(OSError):
+            print(printable(f"reviewer: {error}"), file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
     return status
 
 

@@ -2,23 +2,19 @@
 
 import gc
 import sys
-import time
 import traceback
 from types import TracebackType
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from reviewer import __version__
+from reviewer.core.crashes import log_crash
 from reviewer.core.errors import InputError
-from reviewer.core.places import data_dir
 from reviewer.core.text import LANGUAGES, set_language, tr
 from reviewer.gui import memory, preferences, prompts, theme
 from reviewer.gui.opening import Opening
 from reviewer.gui.tasks import Waiting
 from reviewer.gui.window import Window
-
-MAX_LOG_BYTES = 1 << 20
 
 
 class Caretaker(QObject):
@@ -44,15 +40,10 @@ class Caretaker(QObject):
         theme.apply(preferences.text("theme", "system"))
 
     def _log(self, error: BaseException) -> str:
-        log = data_dir() / "errors.log"
-        entry = f"{time.ctime()}, reviewer {__version__}\n{''.join(traceback.format_exception(error))}\n"
         try:
-            log.parent.mkdir(parents=True, exist_ok=True)
-            mode = "w" if log.exists() and log.stat().st_size > MAX_LOG_BYTES else "a"
-            with log.open(mode, encoding="utf-8", errors="backslashreplace") as stream:
-                stream.write(entry)
+            log = log_crash(error)
         except OSError:
-            return entry
+            return "".join(traceback.format_exception(error))
         return tr(
             "Something went wrong inside reviewer. Your edits are safe. The details are in {path}.", path=log
         )

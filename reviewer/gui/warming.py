@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from reviewer.core.errors import InputError
 from reviewer.core.text import set_language
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run, reading_ahead
@@ -11,9 +10,9 @@ from reviewer.review.store import Store
 
 
 def fill_cache(inputs: Inputs, language: str, runs: bool) -> None:
-    """It writes no label file: bad input and an interrupted save are left to the load that follows."""
-    set_language(language)  # the notes are cached as text
-    with suppress(InputError):
+    """It writes no label file: any error, and an interrupted save, is left to the load that follows."""
+    with suppress(Exception):
+        set_language(language)  # the notes are cached as text
         with reading_ahead(inputs):
             dataset = load_dataset(inputs)
             for path in inputs.predictions if runs else ():

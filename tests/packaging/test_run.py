@@ -175,6 +175,18 @@ def test_arguments_folder_and_status_pass_through(run, tmp_path_factory):
 
 
 @posix_only
+def test_a_crash_in_set_up_is_logged_and_is_no_failed_gate(run, tmp_path, monkeypatch):
+    run.set_up(set())
+    run.PINS.write_bytes(b"\xff")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    result = subprocess.run([sys.executable, run.__file__, "score"], capture_output=True, encoding="utf-8")
+    (log,) = tmp_path.glob("reviewer-*.log")
+    assert (result.returncode, result.stderr.splitlines()[-1].endswith(str(log))) == (3, True)
+    assert "Traceback" in log.read_text()
+    assert "Traceback" not in result.stderr
+
+
+@posix_only
 def test_lint_runs_every_check_and_fails_if_one_does(run, capfd):
     run.set_up({"dev"})
     for name, status in {"ruff": 0, "mypy": 1, "lint-imports": 0}.items():
