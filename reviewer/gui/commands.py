@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from reviewer.core.text import later
 from reviewer.gui import browsing, editing, keyboard, pictures
+from reviewer.gui.copy_command import copy_command
 from reviewer.gui.session import Session
 from reviewer.metrics.match import Status
 from reviewer.review.records import Ruling
@@ -109,6 +110,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda w: w.saving.save_copy()),
         C("export", later("Export…"), ("Ctrl+R",), "export-variant", "review", lambda w: w.dialogs.export()),
         C("merge", later("Merge a colleague's review…"), (), "", "review", lambda w: w.saving.merge()),
+        C("copy_command", later("Copy as a command"), (), "", "run", copy_command),
         C("copy_view", later("Copy the picture"), ("Ctrl+Shift+C",), "", "image",
           lambda w: pictures.copy_picture(w.canvas)),
         C("save_view", later("Save the picture…"), (), "", "image",

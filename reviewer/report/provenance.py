@@ -3,15 +3,18 @@
 import hashlib
 import shlex
 from collections.abc import Collection, Sequence
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.core.runs import Run
 from reviewer.core.text import tr
+from reviewer.formats.arguments import DEFAULTS, arguments
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.inputs import PATHS, Inputs, flag
+from reviewer.formats.inputs import PATHS, Inputs, absolute
 from reviewer.formats.registry import SUFFIXES
+from reviewer.formats.remembered import OF_PREDICTIONS, recalled
+from reviewer.review.review import Review
 
 
 class Input(NamedTuple):
@@ -39,14 +42,26 @@ def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool
 
 
 def options(given: Inputs) -> list[str]:
-    """The input options that were set, as the command line spells them."""
-    spelt = [shlex.join(["--merge", f"{name}={into}"]) for name, into in given.merge]
-    spelt += [shlex.join(["--hide", name]) for name in given.hide]
-    for field in fields(given):
-        value = getattr(given, field.name)
-        if field.name not in (*PATHS, "predictions", "merge", "hide", "recall") and value != field.default:
-            spelt.append(flag(field.name) if value is True else shlex.join([flag(field.name), str(value)]))
-    return spelt
+    """The input options that were set, as the command line spells them, but for those that name a path."""
+    return [shlex.join(words) for words in arguments(given, [name for name in DEFAULTS if name not in PATHS])]
+
+
+def score_command(review: Review, run: Run, iou: float, conf: float, beta: float) -> list[str]:
+    """The arguments that score one run as the review does its saved labels, whatever is remembered."""
+    assert run.source
+    source, (protocol, max_dets, class_blind) = absolute(run.source), review.asked_protocol
+    of_run = {name: getattr(recalled(review.inputs, source), name) for name in OF_PREDICTIONS}
+    given = replace(recalled(review.inputs), split=review.dataset.origin.split or None, **of_run)
+    names = [name for name in DEFAULTS if not (run.device and name in OF_PREDICTIONS)]
+    return [
+        *("reviewer", "score", str(given.dataset)),
+        *("--model" if run.device else "-p", str(source), *run.options),
+        *(word for words in arguments(given, names) for word in words),
+        *("--no-recall", "--protocol", protocol, "--iou", str(iou), "--conf", str(conf)),
+        *(() if beta == 1 else ("--beta", str(beta))),
+        *(() if max_dets is None else ("--max-dets", str(max_dets))),
+        *(("--class-blind",) if class_blind else ()),
+    ]
 
 
 def _read(role: str, path: Path) -> Input:
