@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import fields
 
+from reviewer.core.shell import split_pair
 from reviewer.formats.inputs import CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
@@ -45,7 +46,7 @@ def inputs_from(args: argparse.Namespace) -> Inputs:
 
 
 def _pair(text: str) -> tuple[str, str]:
-    name, _, into = text.partition("=")
+    name, into = split_pair(text) or ("", "")
     if not name or not into:
         raise argparse.ArgumentTypeError("expected FROM=INTO, such as motorbike=motorcycle")
     return name, into

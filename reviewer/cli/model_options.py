@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from reviewer.core.shell import split_pair
 from reviewer.inference.settings import (
     COLOURS,
     DEVICES,
@@ -90,7 +91,6 @@ def _given(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _join(text: str) -> tuple[str, str]:
-    source, equals, target = text.partition("=")
-    if not equals:
+    if (names := split_pair(text)) is None:
         raise argparse.ArgumentTypeError("give two class names, as in truck=vehicle")
-    return source, target
+    return names

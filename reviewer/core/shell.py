@@ -15,6 +15,16 @@ def option(flag: str, value: object) -> tuple[str, ...]:
     return (f"{flag}={value}",) if str(value).startswith("-") else (flag, str(value))
 
 
+def pair(names: tuple[str, str]) -> str:
+    r"""FROM=INTO, where an equals sign within FROM is written \=."""
+    return names[0].replace("=", r"\=") + "=" + names[1]
+
+
+def split_pair(text: str) -> tuple[str, str] | None:
+    found = re.fullmatch(r"(.*?)(?<!\\)=(.*)", text, re.DOTALL)
+    return (found[1].replace(r"\=", "="), found[2]) if found else None
+
+
 def command_line(arguments: Iterable[str], shell: Shell) -> str:
     """The two Windows shells get the same line, unless an argument has a character that only one obeys."""
     if shell == "posix":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reviewer.core.notes import Note
-from reviewer.core.shell import option
+from reviewer.core.shell import option, pair
 from reviewer.core.text import tr
 from reviewer.inference.settings import Anchors, ModelSettings
 
@@ -72,8 +72,8 @@ def as_options(profile: Profile, settings: ModelSettings, max_boxes: int) -> tup
         ("--nms-iou", str(settings.nms_iou)),
         ("--max-boxes", str(max_boxes)),
         ("--device", "" if settings.device == "auto" else settings.device),
-        *(("--join", f"{source}={target}") for source, target in settings.class_joins),
+        *(("--join", pair(join)) for join in settings.class_joins),
     ]
     names = [("--model-class", name) for name in settings.class_names or ()]
-    words = (word for pair in (*(pair for pair in pairs if pair[1]), *names) for word in option(*pair))
+    words = (word for given in (*(one for one in pairs if one[1]), *names) for word in option(*given))
     return *words, "--best-class-only" if settings.best_class_only else "--no-best-class-only"

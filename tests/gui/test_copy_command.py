@@ -58,12 +58,11 @@ def test_saved_predictions_with_the_dialogs_choices(app, tiny, figures):
     def choose(dialog):
         dialog.choose("split", "train")
         dialog.choose("hide", ("-cat",))
-        dialog.choose("class_ids", "from-0", second)
         dialog.choose("only_covered", True, second)
         wait_until(lambda: dialog.diagnosis)
         dialog.accept()
 
-    app.open(tiny.root, [tiny.predictions, second])
+    app.open(tiny.root, [tiny.predictions, second], class_ids="from-0")
     in_dialog(app, app.window.commands.by_name["assumptions"], choose)
     app.settle()
     assert figures(plain) == before
@@ -81,8 +80,8 @@ def test_saved_predictions_with_the_dialogs_choices(app, tiny, figures):
 
 def test_a_live_model_with_its_remembered_settings(app, figures, home, monkeypatch):
     dataset, model = demo_copy()
-    names = ("-a", "connector", "capacitor", "resistor", "LED", "diode")
-    joins = (("-a", "chip"), ("resistor", ""))
+    names = ("-a=1", "connector", "capacitor", "resistor", "LED", "diode")
+    joins = (("-a=1", "chip"), ("resistor", ""))
     remember(model, ModelSettings("cpu", colour="bgr", class_names=names, class_joins=joins, nms_iou=0.4))
     session = app.open(dataset, model=model, hide="connector")
     session.set(conf=0.4)
@@ -125,3 +124,10 @@ def test_windows_asks_for_the_shell_only_where_it_matters(opened, tiny, user, sy
     for user.answer, quote in enumerate("'\""):
         copy()
         assert f"-p {quote}{run}{quote}" in QApplication.clipboard().text()
+
+
+def test_a_merged_class_with_an_equals_sign(app, tiny, figures):
+    (tiny.root / "data.yaml").write_text("val: images\nnames: [size=s, size=m]\n")
+    session = app.open(tiny.root, tiny.predictions, merge={"size=s": "size=m"}, class_ids="from-0")
+    assert session.review.classes == ("size=m",)
+    assert figures(copied(app)) == figures(session.scores)
