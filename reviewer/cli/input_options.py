@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import fields
 
+from reviewer.core.shell import split_pair
 from reviewer.formats.inputs import CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
@@ -43,7 +44,7 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
     add("--hide", metavar="CLASS", action="append", help="leave a class out")
     add("--only-covered", action="store_true", help="score only the images that have predictions")
-    add("--no-recall", dest="recall", action="store_false", help="ignore the remembered choices")
+    add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
 
 
 def inputs_from(args: argparse.Namespace) -> Inputs:
@@ -51,7 +52,7 @@ def inputs_from(args: argparse.Namespace) -> Inputs:
 
 
 def _pair(text: str) -> tuple[str, str]:
-    name, _, into = text.partition("=")
+    name, into = split_pair(text) or ("", "")
     if not name or not into:
         raise argparse.ArgumentTypeError("expected FROM=INTO, such as motorbike=motorcycle")
     return name, into

@@ -37,7 +37,8 @@ def _refuse_several_runs(rows: Rows, join: Ints, dataset: Dataset, path: Path) -
     """Subfolders that the dataset does not have, with files for the same images, are different runs."""
     if rows.image_ids is not None or (join >= 0).all():
         return
-    index, folders = NameIndex(dataset.images.names), [cleaned(key).rpartition("/")[0] for key in rows.keys]
+    index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
+    folders = [cleaned(key).rpartition("/")[0] for key in rows.keys]
     lost = [key for key in np.flatnonzero(join < 0).tolist() if index.find(rows.keys[key]) >= 0]
     if tied := sorted({folders[key] for key in lost if join[key] == AMBIGUOUS}):
         raise several_sets(path, tied)

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
@@ -19,8 +19,8 @@ from reviewer.formats import stored
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, stamp
 from reviewer.formats.glance import first_photo, is_heavy
-from reviewer.formats.inputs import Inputs, absolute, flag
-from reviewer.formats.remembered import recalled
+from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.remembered import recall_notes, recalled
 
 __all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead"]
 
@@ -34,14 +34,8 @@ def load_dataset(
     """Find and read the labels. `overlay` stands in for some label files' content; None is absent."""
     chosen = recalled(inputs)
     dataset = _load_chosen(chosen, inputs, progress, overlay)
-    if options := [
-        flag(f.name) for f in fields(inputs) if getattr(inputs, f.name) != getattr(chosen, f.name)
-    ]:
-        text = tr(
-            "Remembered choices apply: {options}.",
-            options=", ".join(options),
-        )
-        dataset = replace(dataset, notes=(Note("recalled", text, option="no_recall"), *dataset.notes))
+    if notes := recall_notes(inputs):
+        dataset = replace(dataset, notes=(*notes, *dataset.notes))
     return dataset
 
 
@@ -118,35 +112,26 @@ def _load_chosen(
     chosen: Inputs, given: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None
 ) -> Dataset:
     """The split that is named, else the one that the first predictions belong to, else the usual one."""
-    if chosen.split or not chosen.predictions:
-        return _load_split(chosen, progress, overlay)
-    usual: Dataset | AmbiguousInput
+    usual, question, splits = None, None, tuple[str, ...]()
     try:
-        usual = _load_split(chosen, progress, None)
+        usual = _load_split(chosen, progress, overlay)
+        splits = usual.origin.splits
     except AmbiguousInput as error:
-        if error.option != "split":
-            raise
-        usual = error
-    splits, found = usual.origin.splits if isinstance(usual, Dataset) else usual.choices, None
-    if len(splits) > 1:
+        question, splits = error, error.choices if error.option == "split" else ()
+    if chosen.predictions and not chosen.split and len(splits) > 1:
         from reviewer.formats.split_choice import split_for
 
-        def load(split: str) -> Dataset:
-            ready = isinstance(usual, Dataset) and usual.origin.split == split
-            return (
-                usual
-                if ready and isinstance(usual, Dataset)
-                else _load_split(replace(chosen, split=split), progress, None)
-            )
+        def as_saved(split: str) -> Dataset:
+            if usual and usual.origin.split == split and not overlay:
+                return usual
+            return _load_split(replace(chosen, split=split), progress, None)
 
         path = chosen.predictions[0]
-        found = split_for(
-            path, splits, load, lambda dataset: load_run(path, dataset, given, progress=progress)
-        )
-    if isinstance(dataset := found or usual, AmbiguousInput):
-        raise dataset
-    if not overlay:
-        return dataset
-    return _load_split(
-        chosen if dataset is usual else replace(chosen, split=dataset.origin.split), progress, overlay
-    )
+        found = split_for(path, splits, as_saved, lambda split: load_run(path, split, given, None, progress))
+        if found and not overlay:
+            return found
+        if found and not (usual and usual.origin.split == found.origin.split):
+            return _load_split(replace(chosen, split=found.origin.split), progress, overlay)
+    if usual is None:
+        raise cast(AmbiguousInput, question)
+    return usual

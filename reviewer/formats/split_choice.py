@@ -27,7 +27,8 @@ def split_for(
     for split in splits if keys else ():
         with suppress(InputError):
             dataset = load(split)
-            index, ids = NameIndex(dataset.images.names), set(map(str, dataset.image_ids or ()))
+            index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
+            ids = set(map(str, dataset.image_ids or ()))
             if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
                 continue
             datasets[split], readings[split] = dataset, Reading(np.zeros(SAMPLE))

@@ -51,7 +51,8 @@ class Window(QMainWindow):
         self.commands, self.keyboard = Actions(self), Keyboard(self, self.canvas)
         actions = self.commands.by_name
         self.image_tab.add_tools(actions)
-        self.toolbar, self.header = Toolbar(actions, self.commands.menus["Model"]), Header(actions["scoring"])
+        self.toolbar = Toolbar(actions, self.commands.menus["Model"])
+        self.header = Header(actions["scoring"], actions["panel_notes"])
         self.status, self.welcome = StatusBar(actions), Welcome(actions)
         self.addToolBar(self.toolbar)
         self.addToolBarBreak()

@@ -18,8 +18,8 @@ from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.lazy import lazy
-from reviewer.core.parallel import in_parallel
 from reviewer.core.notes import cautions
+from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
 from reviewer.core.text import tr
