@@ -8,7 +8,7 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import Level, Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.core.text import tr
@@ -174,7 +174,9 @@ def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[No
     )
     others = tuple(np.flatnonzero(~covered).tolist())
     many = len(others) > 0.1 * len(covered)
-    return [Note("partial-coverage", text, "warning" if many else "info", others, "only_covered")]
+    most = 2 * np.count_nonzero(covered[dataset.labels.image]) < len(dataset.labels)
+    level: Level = "warning" if many or most else "info"
+    return [Note("partial-coverage", text, level, others, "only_covered", leads=bool(most))]
 
 
 def _run_name(path: Path) -> str:

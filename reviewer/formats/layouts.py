@@ -238,6 +238,7 @@ def _notes(way: Way, agree: int, orders: list[Columns], inputs: Inputs) -> list[
         notes.append(Note("class-column", text, option="class_column", choices=CHOICES["class_column"]))
     if columns.spare:
         text = tr("Scores are read from {column}.", column=tr(MEANINGS[columns.score_column]))
-        choices = tuple(dict.fromkeys([*(order.score_column for order in orders), "none"]))
+        alike = (order.score_column for order in orders if order.class_column == columns.class_column)
+        choices = tuple(dict.fromkeys([columns.score_column, *alike, "none"]))
         notes.append(Note("score-column", text, option="score_column", choices=choices))
     return notes

@@ -14,7 +14,7 @@ from reviewer.review.files import read
 from reviewer.review.ledger import Ledger
 from reviewer.review.saving import grown_class_lists, new_classes, render
 
-_NOT_CONVERTED = ("unreadable", "hidden-classes", "merged-classes", "labels-without-image")
+_NOT_CONVERTED = ("hidden-classes", "merged-classes")
 
 
 def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
@@ -27,7 +27,7 @@ def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
         if known == (kind or "coco"):
             dataset = ledger.dataset
             images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
-            lost = [note for note in dataset.notes if note.code in _NOT_CONVERTED]
+            lost = [note for note in dataset.notes if note.code in _NOT_CONVERTED or any(note.left_out)]
             return export_labels(ledger.history.labels, known, target, images=images) + lost
     raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
 

@@ -11,7 +11,7 @@ from tests.formats.samples import write
 
 NAMES = ("zebra", "cat", "mouse", "dog")
 SIZES = ((640, 480), (500, 375), (800, 450), (375, 500), (1920, 1080), (1024, 1024), (1280, 853))
-MODELS = {  # the share of labels found, the noise on their sides, wrong classes, and junk boxes for each label
+MODELS = {  # recall, the noise on a box, the share of wrong classes, and junk boxes for each label
     "strong": (0.92, 0.04, 0.02, 0.1),
     "weak": (0.45, 0.13, 0.2, 1.0),
     "useless": (0.03, 0.2, 0.6, 1.5),

@@ -273,7 +273,7 @@ def test_a_half_written_file_is_not_background(tmp_path):
     assert (found.covered.tolist(), len(found.predictions)) == ([True, False, True], 3)
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:400], lambda text: text.replace("1200", "NaN")])
+@pytest.mark.parametrize("damage", [lambda text: text[:400], lambda text: text.replace("1200", "None")])
 def test_damaged_coco_names_the_line(tmp_path, damage):
     with pytest.raises(InputError, match=r"labels\.json, line \d\d"):
         load(tmp_path, {"labels.json": damage(json.dumps(s.coco_file(), indent=1))})
