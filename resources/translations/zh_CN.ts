@@ -334,30 +334,17 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/finding.py</name>
+    <message>
+      <source>{name}: {finding}</source>
+      <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings.py</name>
     <message>
-      <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
-      <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
-      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
-      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
-      <translation>重复框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Predictions where nothing is labelled cost the most: without them AP would gain {gain} points.</source>
-      <translation>无标注处的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Labels that are never found cost the most: {gain} points of AP.</source>
-      <translation>始终未检出的标注损失最大：AP 损失 {gain} 个点。</translation>
+      <source>There are no errors at these thresholds.</source>
+      <translation>在这些阈值下没有错误。</translation>
     </message>
     <message>
       <source>False negatives ({slice})</source>
@@ -368,8 +355,12 @@
       <translation>{actual} 有 {count} 次被误认为 {predicted}，占其标注的 {share}。</translation>
     </message>
     <message>
-      <source>{name}: {finding}</source>
-      <translation>{name}：{finding}</translation>
+      <source>There are no labels to judge the predictions by.</source>
+      <translation>没有可用来评判预测的标注。</translation>
+    </message>
+    <message>
+      <source>Nothing stands out in a sample of this size.</source>
+      <translation>在这样的样本量下没有明显异常。</translation>
     </message>
     <message>
       <source>{name} lags behind: its AP is {ap}, against a mean of {others} for the other classes.</source>
@@ -413,6 +404,69 @@
     <message>
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/main_problems.py</name>
+    <message>
+      <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
+      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
+      <translation>重复框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Predictions where nothing is labelled cost the most: without them AP would gain {gain} points.</source>
+      <translation>无标注处的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Missed labels cost the most: finding them would add {gain} points of AP.</source>
+      <translation>完全漏检损失最大：检出后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Most labels are not found: {fn} of {labels}.</source>
+      <translation>大多数标注未被检出：{labels} 个中有 {fn} 个。</translation>
+    </message>
+    <message>
+      <source>The commonest type is “{cause}”: {count}.</source>
+      <translation>最常见的类型是“{cause}”：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Most predictions at this confidence are FPs: {fp} of {total}.</source>
+      <translation>当前置信度下大多数预测是 FP：{total} 个中有 {fp} 个。</translation>
+    </message>
+    <message>
+      <source>Classes with under {fewest} labels lower the mean AP from {without} to {ap}, on few examples. Such classes: {classes}. Their labels: {labels}. The weakest: {name}.</source>
+      <translation>标注少于 {fewest} 个的类别使平均 AP 从 {without} 降到 {ap}，但其样本很少。这样的类别有 {classes} 个，共 {labels} 个标注，最弱的是 {name}。</translation>
+    </message>
+    <message>
+      <source>The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, which lowers mAP50-95.</source>
+      <translation>框不够贴合：{total} 个 TP 中有 {count} 个的 IoU 低于 {iou:g}，拉低了 mAP50-95。</translation>
+    </message>
+    <message>
+      <source>The run has no predictions, so all {labels} labels are missed.</source>
+      <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
+    </message>
+    <message>
+      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
+      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
+    </message>
+    <message>
+      <source>Loose true positives</source>
+      <translation>不够贴合的正确检出</translation>
+    </message>
+    <message>
+      <source>Errors of the rare classes</source>
+      <translation>稀有类别的错误</translation>
     </message>
   </context>
   <context>
@@ -552,6 +606,10 @@
       <translation>无法读取 {path}：{reason}</translation>
     </message>
     <message>
+      <source>{path} exists, and is not an earlier export of this kind. Choose another name.</source>
+      <translation>{path} 已存在，且不是之前的同类导出。请换一个名称。</translation>
+    </message>
+    <message>
       <source>{path} already exists. Choose a new name or an empty folder.</source>
       <translation>{path} 已存在。请换一个名称或选择空文件夹。</translation>
     </message>
@@ -559,9 +617,24 @@
       <source>Cannot write {path}: {reason}</source>
       <translation>无法写入 {path}：{reason}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/notes.py</name>
     <message>
-      <source>{path} exists, and is not an earlier export of this kind. Choose another name.</source>
-      <translation>{path} 已存在，且不是之前的同类导出。请换一个名称。</translation>
+      <source>files: {n}</source>
+      <translation>文件 {n} 个</translation>
+    </message>
+    <message>
+      <source>rows: {n}</source>
+      <translation>数据行 {n} 条</translation>
+    </message>
+    <message>
+      <source>images: {n}</source>
+      <translation>图像 {n} 张</translation>
+    </message>
+    <message>
+      <source>Some data is left out of these figures ({counts}).</source>
+      <translation>部分数据未计入这些指标（{counts}）。</translation>
     </message>
   </context>
   <context>
@@ -573,6 +646,10 @@
     <message>
       <source>{path} is truncated or damaged.</source>
       <translation>{path} 不完整或已损坏。</translation>
+    </message>
+    <message>
+      <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
+      <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
       <source>{path} is over the limit of 2 GB for a photo.</source>
@@ -597,6 +674,10 @@
       <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
     </message>
     <message>
+      <source>Images whose labels cannot be read are not scored: {n}.</source>
+      <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
+    </message>
+    <message>
       <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
       <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
     </message>
@@ -617,20 +698,16 @@
       <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
     </message>
     <message>
+      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
+      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
+    </message>
+    <message>
       <source>Images that are listed more than once are scored once for each: {n}.</source>
       <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
     </message>
     <message>
       <source>The split is “{split}”. The others are: {others}.</source>
       <translation>当前划分为“{split}”。其他划分：{others}。</translation>
-    </message>
-    <message>
-      <source>These files are not read as labels: {names}.</source>
-      <translation>以下文件未作为标注读取：{names}。</translation>
-    </message>
-    <message>
-      <source>The configuration leads to {path}, not to {other} beside it. Edits are saved to the first.</source>
-      <translation>配置指向 {path}，而不是它旁边的 {other}。修改将保存到前者。</translation>
     </message>
     <message>
       <source>The configuration names data that was not found: {entries}.</source>
@@ -641,8 +718,39 @@
       <translation>在 {path} 中未找到标注或图片。</translation>
     </message>
     <message>
+      <source>{path} lists images, but no boxes.</source>
+      <translation>{path} 列出了图像，但没有任何框。</translation>
+    </message>
+    <message>
       <source>{path} lists no images.</source>
       <translation>{path} 未列出任何图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/box_frames.py</name>
+    <message>
+      <source>the photo's own frame</source>
+      <translation>图片自身的坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame that the photo was stretched to</source>
+      <translation>图片拉伸后的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame with the photo in its centre</source>
+      <translation>图片居中的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame with the photo in its top left corner</source>
+      <translation>图片位于左上角的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a frame of at most {size}, padded to a multiple of 32</source>
+      <translation>不超过 {size} 并填充到 32 的倍数的坐标系</translation>
+    </message>
+    <message>
+      <source>--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.</source>
+      <translation>--box-frame 必须是 photo，或 {fits} 之一并带上尺寸，例如 letterboxed:640。</translation>
     </message>
   </context>
   <context>
@@ -692,12 +800,12 @@
       <translation>标注中没有的预测类别：{n} 个（{names}）。</translation>
     </message>
     <message>
-      <source>{rule}: {agree}% of confident boxes agree, against {other}% for the next best.</source>
-      <translation>{rule}：{agree}% 的高置信度框与之吻合，次优方案为 {other}%。</translation>
+      <source>{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best.</source>
+      <translation>{rule}：{agree}% 的高置信度框与标注吻合，次优方案为 {other}%。</translation>
     </message>
     <message>
-      <source>{rule}: {agree}% of confident boxes agree.</source>
-      <translation>{rule}：{agree}% 的高置信度框与之吻合。</translation>
+      <source>{rule}: {agree}% of confident boxes agree with a label.</source>
+      <translation>{rule}：{agree}% 的高置信度框与标注吻合。</translation>
     </message>
   </context>
   <context>
@@ -756,12 +864,52 @@
   <context>
     <name>reviewer/formats/codecs/json_text.py</name>
     <message>
+      <source>an object</source>
+      <translation>对象</translation>
+    </message>
+    <message>
+      <source>a list</source>
+      <translation>列表</translation>
+    </message>
+    <message>
+      <source>text</source>
+      <translation>文本</translation>
+    </message>
+    <message>
+      <source>a whole number</source>
+      <translation>整数</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>数字</translation>
+    </message>
+    <message>
+      <source>true or false</source>
+      <translation>布尔值</translation>
+    </message>
+    <message>
+      <source>null</source>
+      <translation>空值</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place}, “{name}” is missing.</source>
+      <translation>{path} 不是已知的格式：{place} 处缺少“{name}”。</translation>
+    </message>
+    <message>
       <source>{path}, line {line}: the JSON is damaged or unfinished near “{text}”.</source>
       <translation>{path} 第 {line} 行：JSON 在“{text}”附近损坏或不完整。</translation>
     </message>
     <message>
-      <source>{path} has an unexpected value: {reason}</source>
-      <translation>{path} 含有异常的值：{reason}</translation>
+      <source>the top</source>
+      <translation>顶层</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.</source>
+      <translation>{path} 不是已知的格式：{place} 处应为{wanted}，实际是{found}。</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place}, the value is of the wrong length or size.</source>
+      <translation>{path} 不是已知的格式：{place} 处的值长度或大小不对。</translation>
     </message>
   </context>
   <context>
@@ -769,6 +917,13 @@
     <message>
       <source>Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.</source>
       <translation>有多份标注的任务：{n} 个。以 ground truth 为准，否则取最新且未取消的一份。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/labelme.py</name>
+    <message>
+      <source>{path} has a damaged mask, which cannot be resized. Undo the change to it.</source>
+      <translation>{path} 中的掩码已损坏，无法调整大小。请撤销对它的修改。</translation>
     </message>
   </context>
   <context>
@@ -801,6 +956,17 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/copies.py</name>
+    <message>
+      <source>This is a copy, so {path} is read and saved. Its configuration or list still names {other}: correct that before you train.</source>
+      <translation>这是一个副本，因此读取和保存的是 {path}。其配置或列表仍指向 {other}，请在训练前更正。</translation>
+    </message>
+    <message>
+      <source>The configuration leads to {path}, not to {other} beside it, which holds other photos.</source>
+      <translation>配置指向 {path}，而不是它旁边的 {other}，后者包含的是其他图片。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/dataset.py</name>
     <message>
       <source>Plain text</source>
@@ -824,6 +990,10 @@
     <message>
       <source>{path} holds labels in several formats. Choose one with --format: {choices}.</source>
       <translation>{path} 包含多种格式的标注。请用 --format 选择一种：{choices}。</translation>
+    </message>
+    <message>
+      <source>{path} seems to hold predictions. Name the labels first, and give this with -p.</source>
+      <translation>{path} 看起来是预测。请先指定标注，再用 -p 给出此文件。</translation>
     </message>
     <message>
       <source>The data that {path} names was not found. Check its “path”, “train” and “val”.</source>
@@ -853,6 +1023,10 @@
       <translation>{path} 不是 {encoding} 文本。请将其另存为 {encoding}；若所有文件的编码都与它相同，可用 --encoding 指定，如 gbk 或 utf-16。</translation>
     </message>
     <message>
+      <source>{path} is damaged: it holds only zero bytes, as after a crash.</source>
+      <translation>{path} 已损坏：其内容全是零字节，常见于系统崩溃之后。</translation>
+    </message>
+    <message>
       <source>{path} is {encoding} text, which cannot hold “{text}”. Use another class name.</source>
       <translation>{path} 是 {encoding} 文本，无法存储“{text}”。请换一个类别名称。</translation>
     </message>
@@ -880,6 +1054,18 @@
       <translation>中心 x、中心 y、宽、高</translation>
     </message>
     <message>
+      <source>top, left, height, width</source>
+      <translation>上、左、高、宽</translation>
+    </message>
+    <message>
+      <source>top, left, bottom, right</source>
+      <translation>上、左、下、右</translation>
+    </message>
+    <message>
+      <source>centre y, centre x, height, width</source>
+      <translation>中心 y、中心 x、高、宽</translation>
+    </message>
+    <message>
       <source>pixels</source>
       <translation>像素</translation>
     </message>
@@ -888,12 +1074,20 @@
       <translation>归一化坐标</translation>
     </message>
     <message>
-      <source>the last column</source>
-      <translation>最后一列</translation>
+      <source>the first column</source>
+      <translation>第一列</translation>
     </message>
     <message>
       <source>the second column</source>
       <translation>第二列</translation>
+    </message>
+    <message>
+      <source>the fifth column</source>
+      <translation>第五列</translation>
+    </message>
+    <message>
+      <source>the last column</source>
+      <translation>最后一列</translation>
     </message>
     <message>
       <source>no column</source>
@@ -906,6 +1100,10 @@
   </context>
   <context>
     <name>reviewer/formats/export.py</name>
+    <message>
+      <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
+      <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
+    </message>
     <message>
       <source>To copy the photos too, export to a folder, not to a .json file.</source>
       <translation>若要同时复制图片，请导出到文件夹，而不是 .json 文件。</translation>
@@ -931,10 +1129,6 @@
       <translation>困难标注已加上 ignore 标记（pycocotools 不理会该标记）：{n} 个。</translation>
     </message>
     <message>
-      <source>YOLO cannot say that a photo was labelled without its EXIF rotation: {n}.</source>
-      <translation>YOLO 无法注明图片在标注时未应用 EXIF 旋转：{n} 张。</translation>
-    </message>
-    <message>
       <source>Images were renamed, so that each has its own label file: {n}.</source>
       <translation>为使每张图像都有独立的标注文件，已重命名图像：{n} 张。</translation>
     </message>
@@ -946,9 +1140,143 @@
       <source>Only boxes are exported: no polygons, masks, keypoints or attributes.</source>
       <translation>只导出框，不含多边形、掩码、关键点或属性。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/fitting.py</name>
     <message>
-      <source>{path} exists and does not hold predictions. Choose another name.</source>
-      <translation>{path} 已存在，且内容不是预测。请换一个名称。</translation>
+      <source>Boxes that reach past their image are cut at its edge: {n}, first in {name}.</source>
+      <translation>超出图像范围的框已在边缘处裁剪：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Boxes that lie wholly outside their image are left out: {n}, first in {name}.</source>
+      <translation>完全位于图像之外的框已略去：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>VOC holds whole pixels, so boxes are rounded: {n}, first in {name}.</source>
+      <translation>VOC 只保存整数像素，框已取整：{n} 个，首见于 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/foreign.py</name>
+    <message>
+      <source>KITTI rows</source>
+      <translation> KITTI 格式的数据</translation>
+    </message>
+    <message>
+      <source>VisDrone rows</source>
+      <translation> VisDrone 格式的数据</translation>
+    </message>
+    <message>
+      <source>MOT tracks</source>
+      <translation> MOT 格式的轨迹</translation>
+    </message>
+    <message>
+      <source>DOTA's rotated boxes</source>
+      <translation> DOTA 格式的旋转框</translation>
+    </message>
+    <message>
+      <source>DOTA's Task1 results</source>
+      <translation> DOTA 的 Task1 结果</translation>
+    </message>
+    <message>
+      <source>ICDAR's text regions</source>
+      <translation> ICDAR 格式的文本区域</translation>
+    </message>
+    <message>
+      <source>WIDER FACE boxes</source>
+      <translation> WIDER FACE 格式的框</translation>
+    </message>
+    <message>
+      <source>Keras YOLO text</source>
+      <translation> Keras YOLO 文本</translation>
+    </message>
+    <message>
+      <source>a CSV table with no header</source>
+      <translation>没有表头的 CSV 表格</translation>
+    </message>
+    <message>
+      <source>LVIS labels, which have their own scoring rules</source>
+      <translation>有专门评估规则的 LVIS 标注</translation>
+    </message>
+    <message>
+      <source>CreateML labels</source>
+      <translation> CreateML 标注</translation>
+    </message>
+    <message>
+      <source>Label Studio's JSON-MIN</source>
+      <translation> Label Studio 的 JSON-MIN 文件</translation>
+    </message>
+    <message>
+      <source>BDD100K labels</source>
+      <translation> BDD100K 标注</translation>
+    </message>
+    <message>
+      <source>VIA regions</source>
+      <translation> VIA 区域</translation>
+    </message>
+    <message>
+      <source>Supervisely labels</source>
+      <translation> Supervisely 标注</translation>
+    </message>
+    <message>
+      <source>darknet's result.json</source>
+      <translation> darknet 的 result.json 文件</translation>
+    </message>
+    <message>
+      <source>Ultralytics' JSON list for one image</source>
+      <translation> Ultralytics 单张图像的 JSON 列表</translation>
+    </message>
+    <message>
+      <source>rotated-box results</source>
+      <translation>旋转框结果</translation>
+    </message>
+    <message>
+      <source>mask results with no boxes</source>
+      <translation>不带框的掩码结果</translation>
+    </message>
+    <message>
+      <source>keypoint results with no boxes</source>
+      <translation>不带框的关键点结果</translation>
+    </message>
+    <message>
+      <source>a CVAT project of several subsets</source>
+      <translation>含多个子集的 CVAT 项目</translation>
+    </message>
+    <message>
+      <source>roLabelImg's rotated boxes</source>
+      <translation> roLabelImg 的旋转框</translation>
+    </message>
+    <message>
+      <source>HRSC's rotated boxes</source>
+      <translation> HRSC 的旋转框</translation>
+    </message>
+    <message>
+      <source>Colabeler labels</source>
+      <translation>精灵标注助手（Colabeler）的标注</translation>
+    </message>
+    <message>
+      <source>Ultralytics NDJSON</source>
+      <translation> Ultralytics NDJSON 文件</translation>
+    </message>
+    <message>
+      <source>CrowdHuman labels</source>
+      <translation> CrowdHuman 标注</translation>
+    </message>
+    <message>
+      <source>JSON Lines</source>
+      <translation> JSON Lines 文件</translation>
+    </message>
+    <message>
+      <source>TFRecord examples</source>
+      <translation> TFRecord 样本</translation>
+    </message>
+    <message>
+      <source>{path} seems to hold {format}, and that cannot be read rightly yet. To open what can be read of it, give --format {plain}.</source>
+      <translation>{path} 看起来是{format}，目前还不能正确读取。如要打开其中可读的部分，请指定 --format {plain}。</translation>
+    </message>
+    <message>
+      <source>{path} seems to hold {format}, and that cannot be read yet.</source>
+      <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
   </context>
   <context>
@@ -970,8 +1298,8 @@
       <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
     </message>
     <message>
-      <source>Photos that are missing or damaged: {n}, first {name}.</source>
-      <translation>缺失或损坏的图片：{n} 张，第一张为 {name}。</translation>
+      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
+      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
     </message>
     <message>
       <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
@@ -986,12 +1314,16 @@
       <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
     </message>
     <message>
-      <source>More rows or files that cannot be read: {n}.</source>
-      <translation>其他无法读取的行或文件：{n} 个。</translation>
+      <source>{share}% of labels reach outside their image. They may be corners written as sizes, or made for photos of another size.</source>
+      <translation>{share}% 的标注超出了图像范围。可能是把角点坐标写成了宽高，或标注针对的是另一种尺寸的图片。</translation>
     </message>
     <message>
       <source>No photos were found. Scoring works without them.</source>
       <translation>未找到图片。没有图片也可以评估。</translation>
+    </message>
+    <message>
+      <source>More rows or files that cannot be read: {n}.</source>
+      <translation>其他无法读取的行或文件：{n} 个。</translation>
     </message>
   </context>
   <context>
@@ -1035,16 +1367,24 @@
   <context>
     <name>reviewer/formats/joining.py</name>
     <message>
+      <source>Predictions that repeat another exactly are scored as written, and so as FP: {n}. Ultralytics adds to its text files when it is run twice into one folder.</source>
+      <translation>完全重复的预测按原样评估，因此计为 FP：{n} 个。向同一文件夹运行两次时，Ultralytics 会在文本文件后追加内容。</translation>
+    </message>
+    <message>
       <source>Predictions cover {n} of {total} images, and the others' labels count as misses.</source>
       <translation>预测覆盖 {total} 张图像中的 {n} 张，其余图像的标注计为漏检。</translation>
+    </message>
+    <message>
+      <source>There are no predictions, so every label is a miss.</source>
+      <translation>没有任何预测，因此所有标注都是漏检。</translation>
     </message>
     <message>
       <source>The predictions have no scores, so AP and the curves are undefined. In Ultralytics, save them with save_conf=True or save_json=True.</source>
       <translation>预测没有分数，因此 AP 和曲线无定义。在 Ultralytics 中请用 save_conf=True 或 save_json=True 保存。</translation>
     </message>
     <message>
-      <source>Scores run from {low} to {high}, not from 0 to 1. Thresholds apply to them as written.</source>
-      <translation>分数范围是 {low} 到 {high}，而不是 0 到 1。阈值直接作用于原始分数。</translation>
+      <source>Scores run from {low} to {high}, so they are neither fractions nor percentages. They may be logits, or not scores at all. Thresholds apply to them as written.</source>
+      <translation>分数范围是 {low} 到 {high}，既不是 0 到 1 的小数，也不是百分数。它们可能是 logit，也可能根本不是分数。阈值直接作用于原始值。</translation>
     </message>
     <message>
       <source>Only the {n} of {total} images that have predictions are scored.</source>
@@ -1055,8 +1395,8 @@
       <translation>没有低于 {low} 的分数，因此 AP 被低估。请以 0.001 的置信度保存预测。</translation>
     </message>
     <message>
-      <source>There are no predictions, so every label is a miss.</source>
-      <translation>没有任何预测，因此所有标注都是漏检。</translation>
+      <source>Scores are read as percentages.</source>
+      <translation>分数按百分数读取。</translation>
     </message>
   </context>
   <context>
@@ -1083,30 +1423,69 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/landing.py</name>
+    <message>
+      <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, whose own land elsewhere.</source>
+      <translation>“{predicted}”的预测大多落在“{labelled}”的标注上，而后者的预测又落在别的类别上。</translation>
+    </message>
+    <message>
+      <source>{finding} Likely causes: {causes}; many objects have no label; or the model is weak.</source>
+      <translation>{finding}可能的原因：{causes}；许多目标没有标注；或模型较弱。</translation>
+    </message>
+    <message>
+      <source>Only {share}% of confident predictions land on a label.</source>
+      <translation>只有 {share}% 的高置信度预测落在标注上。</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but {chance}% would on another image's.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但换成其他图像的标注也有 {chance}%。</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but only {right}% on one of their class.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但只有 {right}% 落在同类别的标注上。</translation>
+    </message>
+    <message>
+      <source>the model's layout, colours or scaling are misread, or it detects other objects</source>
+      <translation>模型的输出布局、颜色顺序或数值范围读错了，或它检测的是其他目标</translation>
+    </message>
+    <message>
+      <source>the predictions are of another split or dataset, or their columns or frame are misread</source>
+      <translation>预测属于另一个划分或数据集，或其列顺序、坐标系读错了</translation>
+    </message>
+    <message>
+      <source>{finding} The model's classes may be in another order, or have other names. See {option}.</source>
+      <translation>{finding}模型的类别可能顺序不同或名称不同。请参见 {option}。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/layouts.py</name>
+    <message>
+      <source>The labels and {path} are in different units, so image sizes are needed. Name the photos' folder with --images.</source>
+      <translation>标注和 {path} 的单位不同，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as {layout}, in {units}: {agree}% of confident boxes land on a label.</source>
+      <translation>预测按“{layout}”读取，单位为{units}：{agree}% 的高置信度框落在标注上。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as lying in {frame}, and moved back to the photo: {agree}% of confident boxes then land on a label.</source>
+      <translation>预测按“{frame}”读取，并换算回原图：此时 {agree}% 的高置信度框落在标注上。</translation>
+    </message>
+    <message>
+      <source>Classes are read from {column}.</source>
+      <translation>类别取自{column}。</translation>
+    </message>
     <message>
       <source>Scores are read from {column}.</source>
       <translation>分数读自{column}。</translation>
     </message>
     <message>
-      <source>Predictions are read as {layout}, in {units}: {agree}% of sampled boxes overlap a label, against {other}% for the next best reading.</source>
-      <translation>预测按“{layout}”读取，单位为{units}：抽样的框中有 {agree}% 与标注重叠，次优读法为 {other}%。</translation>
-    </message>
-    <message>
-      <source>Predictions are read as {layout}, in {units}.</source>
-      <translation>预测按“{layout}”读取，单位为{units}。</translation>
-    </message>
-    <message>
-      <source>One of the labels and {path} is in pixels and the other in fractions, so image sizes are needed. Name the photos' folder with --images.</source>
-      <translation>标注和 {path} 一个用像素，一个用归一化坐标，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
+      <source>That size is an estimate. Give the true one with --box-frame.</source>
+      <translation>该尺寸是估计值。请用 --box-frame 指定真实尺寸。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/formats/loading.py</name>
-    <message>
-      <source>Remembered choices apply: {options}.</source>
-      <translation>已应用记住的选项：{options}。</translation>
-    </message>
     <message>
       <source>There is no folder at {path}.</source>
       <translation>文件夹 {path} 不存在。</translation>
@@ -1138,13 +1517,13 @@
       <source>{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.</source>
       <translation>{path} 并非只属于 {name}，因此无法保存其标注。请重命名该图片。</translation>
     </message>
-    <message>
-      <source>{path} is outside the dataset, so it is never written.</source>
-      <translation>{path} 位于数据集之外，因此不会写入。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/formats/prediction_files.py</name>
+    <message>
+      <source>No predictions were found in {path}, which holds files such as {names}.</source>
+      <translation>在 {path} 中未找到预测，其中的文件有 {names} 等。</translation>
+    </message>
     <message>
       <source>{path} holds several sets of boxes. Name one: {names}.</source>
       <translation>{path} 包含多组框。请指定一组：{names}。</translation>
@@ -1153,9 +1532,39 @@
       <source>{path} is not a folder or a prediction file of a known format.</source>
       <translation>{path} 不是文件夹或已知格式的预测文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/remembered.py</name>
     <message>
-      <source>No predictions were found in {path}.</source>
-      <translation>在 {path} 中未找到预测。</translation>
+      <source>Remembered choices apply: {options}.</source>
+      <translation>已应用记住的选项：{options}。</translation>
+    </message>
+    <message>
+      <source>Choices stored by an earlier release apply: {options}. They may only have been tried in the window. To confirm them, run “reviewer check” on the same dataset and predictions with --remember; to clear them, with --forget.</source>
+      <translation>已应用旧版本保存的选项：{options}。它们可能只是在窗口中试用过。要确认，请对同一数据集和预测运行“reviewer check”并加上 --remember；要清除，则加上 --forget。</translation>
+    </message>
+    <message>
+      <source>The choices in {path} cannot be read, and do not apply.</source>
+      <translation>无法读取 {path} 中的选项，因此未应用。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/row_shapes.py</name>
+    <message>
+      <source>FairMOT rows, with a track id after the class</source>
+      <translation>类别后带有轨迹编号的 FairMOT 数据</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this row's {n} numbers are not a box, a polygon or a pose, nor are most others'. If they are a pose, name a YAML with its kpt_shape.</source>
+      <translation>{path} 第 {line} 行：这一行的 {n} 个数既不是框，也不是多边形或姿态，其他大多数行也是如此。如果是姿态，请指定含有 kpt_shape 的 YAML。</translation>
+    </message>
+    <message>
+      <source>rotated boxes with an angle</source>
+      <translation>带角度的旋转框</translation>
+    </message>
+    <message>
+      <source>rows with the class after the box</source>
+      <translation>类别写在框后面的数据</translation>
     </message>
   </context>
   <context>
@@ -1175,6 +1584,32 @@
     <message>
       <source>Shapes that have no box, such as points and lines, are left out: {n}.</source>
       <translation>点、线等没有框的形状已略去：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.</source>
+      <translation>椭圆和涂抹的掩码目前还不能读取，落在其上的预测会计为 FP：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/split_choice.py</name>
+    <message>
+      <source>The predictions are of “{split}”: {agree}% of confident boxes land on its labels, against {other}% in “{usual}”.</source>
+      <translation>这些预测属于“{split}”：{agree}% 的高置信度框落在其标注上，而在“{usual}”中为 {other}%。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/strays.py</name>
+    <message>
+      <source>These files are not read as labels: {names}. If they are the labels, open one of them.</source>
+      <translation>以下文件未作为标注读取：{names}。如果它们就是标注，请打开其中一个。</translation>
+    </message>
+    <message>
+      <source>No labels or photos were found in {path}. These files are not labels: {names}.</source>
+      <translation>在 {path} 中未找到标注或图片。以下文件不是标注：{names}。</translation>
+    </message>
+    <message>
+      <source>To open the photos without it, give --format yolo.</source>
+      <translation>如要不带该文件只打开图片，请指定 --format yolo。</translation>
     </message>
   </context>
   <context>
@@ -1402,6 +1837,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Merge a colleague's review…</source>
       <translation>合并同事的审查…</translation>
+    </message>
+    <message>
+      <source>Copy as a command</source>
+      <translation>复制为命令</translation>
     </message>
     <message>
       <source>Copy the picture</source>
@@ -1666,6 +2105,37 @@ The Chinese translation is model-made.</source>
     <message>
       <source>About reviewer</source>
       <translation>关于 reviewer</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/copy_command.py</name>
+    <message>
+      <source>It leaves out the unsaved edits.</source>
+      <translation>它不包含未保存的修改。</translation>
+    </message>
+    <message>
+      <source>It ignores the name filter.</source>
+      <translation>它不按名称筛选。</translation>
+    </message>
+    <message>
+      <source>It scores every class.</source>
+      <translation>它会评估所有类别。</translation>
+    </message>
+    <message>
+      <source>It runs the model on every image.</source>
+      <translation>它会在所有图像上运行模型。</translation>
+    </message>
+    <message>
+      <source>Where will you paste the command?</source>
+      <translation>您要把命令粘贴到哪里？</translation>
+    </message>
+    <message>
+      <source>Command Prompt</source>
+      <translation>命令提示符</translation>
+    </message>
+    <message>
+      <source>Command copied.</source>
+      <translation>已复制命令。</translation>
     </message>
   </context>
   <context>
@@ -2422,8 +2892,16 @@ The Chinese translation is model-made.</source>
       <translation>单位</translation>
     </message>
     <message>
+      <source>Frame</source>
+      <translation>坐标系</translation>
+    </message>
+    <message>
       <source>Score</source>
       <translation>分数</translation>
+    </message>
+    <message>
+      <source>Class column</source>
+      <translation>类别列</translation>
     </message>
     <message>
       <source>Image ids</source>
@@ -2635,6 +3113,41 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/gallery/deciding.py</name>
+    <message>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
+    </message>
+    <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+    <message>
+      <source>Delete {count} labels?</source>
+      <translation>删除 {count} 个标注？</translation>
+    </message>
+    <message>
+      <source>Change {count} labels to {name}?</source>
+      <translation>将 {count} 个标注改为 {name}？</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
+    </message>
+    <message>
+      <source>Only labels can be edited; this box is the model's.</source>
+      <translation>只能编辑标注，此框是模型的预测。</translation>
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
+    </message>
+    <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
@@ -2683,6 +3196,10 @@ The Chinese translation is model-made.</source>
       <translation>修正标注</translation>
     </message>
     <message>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
+    </message>
+    <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
     </message>
@@ -2699,6 +3216,10 @@ The Chinese translation is model-made.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
+    </message>
+    <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
@@ -2712,6 +3233,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Label: {name}</source>
       <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>{reason} Fix: {fix}.</source>
+      <translation>{reason}修正：{fix}。</translation>
     </message>
     <message>
       <source>IoU {iou}</source>
@@ -2741,6 +3266,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Labels edited in all: {edits}, from the model: {taken}.</source>
       <translation>共修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
+    </message>
+    <message>
+      <source>See the notes</source>
+      <translation>查看提示</translation>
     </message>
     <message>
       <source>Run: {name}.</source>
@@ -3410,8 +3939,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>这些预测没有分数，因此 AP 无定义。</translation>
     </message>
     <message>
-      <source>The points of AP that fixing only this type would add. Like AP, it covers predictions of every confidence. The gains do not add up.</source>
-      <translation>只修正此类错误可提高的 AP 点数。与 AP 一样，它涵盖所有置信度的预测。各项提升不能相加。</translation>
+      <source>The points of AP that fixing only this type would add. Like AP, it covers predictions of every confidence. The gains do not add up. For Missed, it is the gain from finding the labels counted here.</source>
+      <translation>只修正此类错误可提高的 AP 点数。与 AP 一样，它涵盖所有置信度的预测。各项提升不能相加。“完全漏检”一项是检出此处所计标注后的提升。</translation>
     </message>
     <message>
       <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
@@ -3552,8 +4081,8 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>当前置信度下，该切片中被检出的标注占比。</translation>
     </message>
     <message>
-      <source>AP at this IoU, averaged over the classes that have labels in the slice.</source>
-      <translation>当前 IoU 下的 AP，对该切片中有标注的类别取平均。</translation>
+      <source>AP at this IoU. Each class weighs as much as it has labels in the slice.</source>
+      <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
       <source>Slices</source>
@@ -3563,9 +4092,16 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspect_card.py</name>
     <message>
-      <source>Nothing stands out in a sample of this size.</source>
-      <translation>在这样的样本量下没有明显异常。</translation>
+      <source>The suspect and its fix</source>
+      <translation>可疑标注及其修正</translation>
+    </message>
+    <message>
+      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
+      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
     </message>
   </context>
   <context>
@@ -3595,14 +4131,6 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
-    </message>
-    <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
       <source>Choose a suspect to see it on the photo, then fix it or dismiss it.</source>
       <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
     </message>
@@ -3615,20 +4143,8 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>可疑标注类型</translation>
     </message>
     <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
-    </message>
-    <message>
-      <source>Fix ({key})</source>
-      <translation>修正（{key}）</translation>
-    </message>
-    <message>
       <source>Weighing the labels…</source>
       <translation>正在检查标注…</translation>
-    </message>
-    <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -3645,14 +4161,6 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>Suspicion</source>
       <translation>可疑度</translation>
-    </message>
-    <message>
-      <source>Bring back ({key})</source>
-      <translation>恢复（{key}）</translation>
-    </message>
-    <message>
-      <source>Dismiss ({key})</source>
-      <translation>排除（{key}）</translation>
     </message>
   </context>
   <context>
@@ -3734,12 +4242,12 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>这些标注无法原位保存：其文件夹或格式为只读。</translation>
     </message>
     <message>
-      <source>Saved. Files written: {count}.</source>
-      <translation>已保存。写入 {count} 个文件。</translation>
-    </message>
-    <message>
       <source>Saving…</source>
       <translation>正在保存…</translation>
+    </message>
+    <message>
+      <source>Saved. Files written: {count}.</source>
+      <translation>已保存。写入 {count} 个文件。</translation>
     </message>
     <message>
       <source>Saved a copy as {path}.</source>
@@ -3754,12 +4262,28 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>其他程序更改了这些文件：{names}。</translation>
     </message>
     <message>
+      <source>Saving would change files outside the dataset or split that you opened:
+
+{places}
+
+A link, a list or the configuration leads there. Anything else that uses these files will get your edits too.</source>
+      <translation>保存将更改您打开的数据集或划分之外的文件：
+
+{places}
+
+有链接、列表或配置指向那里。使用这些文件的其他数据集或程序也会得到您的修改。</translation>
+    </message>
+    <message>
       <source>Merge a colleague's review</source>
       <translation>合并同事的审查</translation>
     </message>
     <message>
       <source>Reload</source>
       <translation>重新加载</translation>
+    </message>
+    <message>
+      <source>Save there</source>
+      <translation>保存到该位置</translation>
     </message>
   </context>
   <context>
@@ -4285,8 +4809,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>吸收预测</translation>
     </message>
     <message>
-      <source>dropped</source>
-      <translation>丢弃</translation>
+      <source>dropped, as are repeats</source>
+      <translation>丢弃，重复的标注亦然</translation>
     </message>
     <message>
       <source>no cap</source>
@@ -4322,6 +4846,18 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Overall, each pair of an image and a class counts once.</source>
       <translation>计算总体值时，每个“图像-类别”组合计一次。</translation>
+    </message>
+    <message>
+      <source>The labels that are scored: TP + FN.</source>
+      <translation>参与评估的标注：TP + FN。</translation>
+    </message>
+    <message>
+      <source>Crowd and difficult labels are not among them.</source>
+      <translation>其中不包括群体和困难标注。</translation>
+    </message>
+    <message>
+      <source>Labels, with ignored</source>
+      <translation>标注（含忽略的）</translation>
     </message>
     <message>
       <source>The ground-truth boxes.</source>
@@ -4700,6 +5236,10 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>检查这些标注是否正确，再补充与之相似的训练图像。</translation>
     </message>
     <message>
+      <source>Label more examples of those classes before you trust their AP, or the mean.</source>
+      <translation>先为这些类别标注更多样本，再采信它们的 AP 或平均值。</translation>
+    </message>
+    <message>
       <source>Check this class's labels first, then give it more training images.</source>
       <translation>先检查该类别的标注，再为它补充训练图像。</translation>
     </message>
@@ -4790,28 +5330,12 @@ Reload now? Your unsaved edits are kept.</source>
   <context>
     <name>reviewer/report/content.py</name>
     <message>
-      <source>The run covers {some} of the {total} images.</source>
-      <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
-      <source>A filter limits this report to {some} of {total} images.</source>
-      <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
       <source>A report needs predictions. Open some, or run a model.</source>
       <translation>生成报告需要预测。请打开预测或运行模型。</translation>
     </message>
     <message>
       <source>The filter does not fit this dataset.</source>
       <translation>筛选条件不适用于此数据集。</translation>
-    </message>
-    <message>
-      <source>This report covers only the class {name}.</source>
-      <translation>本报告只涵盖类别 {name}。</translation>
-    </message>
-    <message>
-      <source>Without the filter, {figure} is {value:.1f}.</source>
-      <translation>不筛选时，{figure} 为 {value:.1f}。</translation>
     </message>
   </context>
   <context>
@@ -4964,6 +5488,13 @@ Reload now? Your unsaved edits are kept.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/report/privacy.py</name>
+    <message>
+      <source>[folder of {image}]</source>
+      <translation>[{image} 所在文件夹]</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/provenance.py</name>
     <message>
       <source>Labels, before the edits</source>
@@ -4976,6 +5507,29 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Model, run on {device}</source>
       <translation>模型（运行于 {device}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/scope.py</name>
+    <message>
+      <source>The run covers {some} of the {total} images.</source>
+      <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>A filter limits this report to {some} of {total} images.</source>
+      <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>The figures cover all {total} images; the lists and pictures, {some} of them.</source>
+      <translation>各项指标涵盖全部 {total} 张图像；列表和图片只涵盖其中 {some} 张。</translation>
+    </message>
+    <message>
+      <source>This report covers only the class {name}.</source>
+      <translation>本报告只涵盖类别 {name}。</translation>
+    </message>
+    <message>
+      <source>Without the filter, {figure} is {value:.1f}.</source>
+      <translation>不筛选时，{figure} 为 {value:.1f}。</translation>
     </message>
   </context>
   <context>
@@ -5029,8 +5583,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>判定</translation>
     </message>
     <message>
-      <source>Sliced by</source>
-      <translation>切片维度</translation>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
     </message>
     <message>
       <source>{box}: {side}</source>
@@ -5043,6 +5597,14 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Prediction</source>
       <translation>预测</translation>
+    </message>
+    <message>
+      <source>AP cost by TIDE</source>
+      <translation>AP 损失（按 TIDE）</translation>
+    </message>
+    <message>
+      <source>Sliced by</source>
+      <translation>切片维度</translation>
     </message>
     <message>
       <source>Doubt</source>
@@ -5223,6 +5785,10 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
     </message>
     <message>
+      <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>
+      <translation>此副本的原数据集有自己的审查记录（已保存的修改：{saved}，未保存的修改：{edits}，判定和标记：{marks}）。打开 {path} 即可继续，也可将其导出后合并到当前审查。</translation>
+    </message>
+    <message>
       <source>Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with {options}.</source>
       <translation>在合并或隐藏了其他类别时所做的未保存修改已保留，但未显示：{n}。使用 {options} 打开数据集即可找回。</translation>
     </message>
@@ -5236,6 +5802,20 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>Nothing was saved, because another program has changed these files: {names}. Reload them, or keep your version with a backup of theirs.</source>
       <translation>未保存任何内容，因为其他程序更改了这些文件：{names}。请重新加载，或保留您的版本并备份对方的版本。</translation>
+    </message>
+    <message>
+      <source>A save had been interrupted. Its edits to files outside the dataset or split that you opened are kept until you save again:
+{places}</source>
+      <translation>上次保存被中断。其中对您打开的数据集或划分之外文件的修改已保留，待您再次保存：
+{places}</translation>
+    </message>
+    <message>
+      <source>Nothing was saved, because it would change files outside the dataset or split that you opened:
+{places}
+Pass allow_outside=True to write there, or save a copy.</source>
+      <translation>未保存任何内容，因为这会更改您打开的数据集或划分之外的文件：
+{places}
+传入 allow_outside=True 可写入该位置，或者保存副本。</translation>
     </message>
   </context>
   <context>
@@ -5270,6 +5850,13 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>{path} is not UTF-8 text, as an exported review is.</source>
       <translation>{path} 不是 UTF-8 文本，而导出的审查文件应当是。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/journal.py</name>
+    <message>
+      <source>Cannot save {path}: {reason}. Your edits are kept.</source>
+      <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
     </message>
   </context>
   <context>
@@ -5338,12 +5925,16 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>保存期间其他程序更改了 {path}。对它的修改仍未保存。</translation>
     </message>
     <message>
-      <source>Cannot save {path}: {reason}. Your edits are kept.</source>
-      <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
+      <source>Read-only files were not saved, and their edits are kept: {count}, such as {path}. The other files were saved.</source>
+      <translation>只读文件未保存，其修改已保留：{count} 个，例如 {path}。其他文件已保存。</translation>
     </message>
     <message>
       <source>Labels in this format cannot be changed in place. Save a copy instead.</source>
       <translation>此格式的标注无法原位修改。请改为保存副本。</translation>
+    </message>
+    <message>
+      <source>Round to whole pixels</source>
+      <translation>取整到整数像素</translation>
     </message>
     <message>
       <source>{path} has no conflict to resolve.</source>
@@ -5474,6 +6065,10 @@ Reload now? Your unsaved edits are kept.</source>
       <source>The cost is the AP at IoU {iou:g}, in points, that fixing that type alone would gain. It covers predictions of any confidence, and costs do not add up.</source>
       <translation>损失是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项损失不能相加。</translation>
     </message>
+    <message>
+      <source>Missed labels are fixed by finding them. TIDE deletes them instead, which gains {points}.</source>
+      <translation>完全漏检按检出这些标注来计算。TIDE 则是删除它们，可提高 {points} 个点。</translation>
+    </message>
   </context>
   <context>
     <name>resources/report/sections/changes.html</name>
@@ -5482,8 +6077,8 @@ Reload now? Your unsaved edits are kept.</source>
       <translation>已更改 {count} 个标注。本报告的其他指标均基于修改后的标注。</translation>
     </message>
     <message>
-      <source>Taken from a model's own boxes, which flatters that model: {count}.</source>
-      <translation>其中 {count} 个取自模型自己的框，这会使该模型的得分偏高。</translation>
+      <source>Suggested by a model, which flatters that model: {count}.</source>
+      <translation>其中 {count} 个来自模型的建议，这会使该模型的得分偏高。</translation>
     </message>
   </context>
   <context>
@@ -5595,14 +6190,6 @@ Reload now? Your unsaved edits are kept.</source>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
     </message>
-    <message>
-      <source>No weakness stands out from chance on these labels.</source>
-      <translation>在这些标注上，没有超出偶然波动的弱点。</translation>
-    </message>
-    <message>
-      <source>There are no errors at these thresholds.</source>
-      <translation>在这些阈值下没有错误。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/sections/record.html</name>
@@ -5636,6 +6223,10 @@ Reload now? Your unsaved edits are kept.</source>
     <message>
       <source>How the model does on each kind of object and image. A slice with few labels says little, and is greyed.</source>
       <translation>模型在各种目标和图像上的表现。标注很少的切片参考价值有限，以灰色显示。</translation>
+    </message>
+    <message>
+      <source>In a slice's AP, each class weighs as much as it has labels there.</source>
+      <translation>切片的 AP 按各类别在其中的标注数加权。</translation>
     </message>
     <message>
       <source>Brightness and blur are measured on a sample of {count} photos.</source>

@@ -57,6 +57,10 @@ class BoxFrame(NamedTuple):
         unit, scale = canvas if fractions else 1.0, size / resized
         return np.concatenate([(boxes[:, :2] * unit - padding) * scale, boxes[:, 2:] * unit * scale], axis=1)
 
+    @property
+    def usual(self) -> bool:
+        return self.width in _SIDES and self.height in _SIDES
+
     def nearby(self) -> list["BoxFrame"]:
         """The frames between this one and the next usual sizes."""
         steps = range(-28, 29, 4) if self.width == self.height > 100 else ()

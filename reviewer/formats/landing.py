@@ -97,9 +97,9 @@ class Landing:
         count = len(self._classes)
         keys, hits = np.unique(self._predicted.astype(np.int64) * count + self._labelled, return_counts=True)
         predicted, labelled = np.divmod(keys, count)
-        usually = (hits >= _ENOUGH / 2) & (hits >= 0.7 * np.bincount(self._predicted)[predicted])
-        moved = usually & (predicted != labelled)
-        chained = np.flatnonzero(moved & np.isin(labelled, predicted[moved]))
+        total, own = (np.bincount(cls, minlength=count) for cls in (self._predicted, self._predicted[right]))
+        moved = (predicted != labelled) & (hits >= np.maximum(0.7 * total[predicted], _ENOUGH / 2))
+        chained = np.flatnonzero(moved & (own < 0.3 * total)[labelled])
         if not len(chained):
             return ""
         return tr(

@@ -232,7 +232,18 @@ def _notes(way: Way, agree: int, orders: list[Columns], inputs: Inputs) -> list[
             agree=agree,
         )
         level = "info" if inputs.box_frame else "warning"
-        notes.append(Note("box-frame", text, level, option="box_frame", choices=(str(way.frame), str(PHOTO))))
+        estimated = not (inputs.box_frame or way.frame.usual)
+        text += " " + tr("That size is an estimate. Give the true one with --box-frame.") if estimated else ""
+        notes.append(
+            Note(
+                "box-frame",
+                text,
+                level,
+                option="box_frame",
+                choices=(str(way.frame), str(PHOTO)),
+                leads=estimated,
+            )
+        )
     if columns.class_column not in ("", "first"):
         text = tr("Classes are read from {column}.", column=tr(MEANINGS[columns.class_column]))
         notes.append(Note("class-column", text, option="class_column", choices=CHOICES["class_column"]))

@@ -134,7 +134,7 @@ def _box_and_more(numbers: Floats) -> bool:
         numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01
     ):
         return False  # A parallelogram is a rotated box.
-    apart = (np.abs(numbers[:, 2:4] - numbers[:, :2]) > numbers[:, 2:4] / 2).any(axis=1)
+    apart = (np.abs(numbers[:, 2:4] - numbers[:, :2]) > np.maximum(numbers[:, 2:4] / 2, 0.25)).any(axis=1)
     enough = len(numbers) >= (2 if numbers.shape[1] == 6 else 5)  # Nobody labels with triangles alone.
     return enough and _start_with_boxes(numbers) and bool(np.mean(apart) >= 0.5)
 
@@ -151,8 +151,8 @@ def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
         equal = _equal_rows(table, rows, scored)
         false |= equal is not None and _box_and_more(equal)
     else:
-        # Among pixels, flags and angles stand out by being small. Six numbers are a box and two more.
-        false |= (count < 8) | (np.mean(np.add.reduceat(numbers <= 2, firsts, dtype=int) >= 2) > 0.5)
+        # Among pixels, flags and angles stand out by being small. Six throughout are a box and two more.
+        false |= (count.max() < 8) | (np.mean(np.add.reduceat(numbers <= 2, firsts, dtype=int) >= 2) > 0.5)
     bad = np.zeros(len(rows), bool)
     bad[rows] = false
     if 2 * np.count_nonzero(bad) > len(bad):

@@ -154,4 +154,4 @@ os.register_at_fork(after_in_child=lambda: (os.write(2, b"died"), os.kill(os.get
 sys.exit(program())
 """
     ended = python("-c", script, *scoring, "--json", "--class-ids", "id", "--box-layout", "xywh")
-    assert (ended.returncode, ended.stderr, json.loads(ended.stdout)["fp"]) == (0, "died", len(rows))
+    assert (ended.returncode, ended.stderr[:4], json.loads(ended.stdout)["fp"]) == (0, "died", len(rows))

@@ -33,7 +33,7 @@ def figures(capsys):
             found = json.loads(capsys.readouterr().out)
         else:
             found = json.loads(json.dumps(source.as_dict()).replace("NaN", "null"))
-        return found | {"notes": None}
+        return found | dict.fromkeys(("notes", "cautions", "left_out"))
 
     return figures
 

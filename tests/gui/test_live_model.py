@@ -61,3 +61,15 @@ def test_yolov8n_on_real_photos(app, data):
     session = app.open(data / "coco-val50", model=data / "models" / "yolov8n.onnx")
     assert session.scores.map50_95 == pytest.approx(0.4246, abs=0.003)
     assert app.header("map50_95") == f"{session.scores.map50_95 * 100:.1f}"
+
+
+def test_a_model_that_misses_the_labels_leads_with_a_caution(app):
+    dataset, model = demo_copy()
+    app.open(dataset, model=model)
+    assert not app.window.header.caution.isVisible()
+    for path in (dataset.parent / "labels").rglob("*.txt"):
+        path.write_text("0 .02 .02 .02 .02")
+    app.open(dataset, model=model)
+    assert app.window.header.caution.isVisible()
+    assert app.window.header.caution.line.text.startswith("Only 0% of confident predictions")
+    assert "layout, colours or scaling" in reviewer.load(dataset, model=model).scores().cautions[0]

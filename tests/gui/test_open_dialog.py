@@ -7,6 +7,7 @@ from reviewer.formats.loading import load_dataset, load_run
 from reviewer.gui.dialogs.class_table import LABELS, NAME, TARGET
 from reviewer.gui.dialogs.open_dialog import OpenDialog
 from tests.formats import samples as s
+from tests.formats.test_cases import CASES
 
 
 @pytest.fixture
@@ -132,3 +133,19 @@ def test_predictions_beside_the_dataset_are_offered_and_not_assumed(opened, tiny
     click(dialog, "Add them")
     assert [run.source for run in dialog.diagnosis.runs] == [beside]
     assert "looks like" not in findings(dialog)
+
+
+def test_a_frame_that_was_found_can_be_overruled_and_taken_back(opened):
+    case = CASES / "boxes-in-input-pixels"
+    dialog = opened(case / "ds", predictions=case / "pred.json")
+    assert "640×640 frame" in findings(dialog)
+    pick(dialog, "photo")
+    assert "Only 0% of confident predictions" in findings(dialog)
+    assert "You chose this" in findings(dialog)
+
+
+def test_a_format_that_is_read_only_in_part_is_named_and_offered(opened):
+    dialog = opened(CASES / "lvis")
+    assert "LVIS" in findings(dialog)
+    pick(dialog, "coco")
+    assert len(dialog.diagnosis.dataset.labels) == 2

@@ -203,3 +203,13 @@ def test_the_list_keeps_the_current_image_in_view_when_its_order_changes(opened)
     opened.settle()
     assert table.items[table.currentIndex().row()] == opened.session.image
     assert table.viewport().rect().intersects(table.visualRect(table.currentIndex()))
+
+
+def test_what_is_left_out_is_counted_above_the_figures(app, tiny):
+    app.open(tiny.root, tiny.predictions)
+    caution = app.window.header.caution
+    assert not caution.isVisible()
+    (tiny.labels / "c.txt").write_bytes(b"\0" * 30)
+    app.open(tiny.root, tiny.predictions)
+    assert caution.isVisible()
+    assert caution.line.shown() == "Some data is left out of these figures (files: 1, images: 1)."

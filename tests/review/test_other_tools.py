@@ -64,7 +64,7 @@ def test_a_stored_edit_between_pixels_opens_as_it_was_and_is_rounded_by_save(roo
         ("xywh", "10 20 31 41"),
         ("xyxy", "10 20 31 41"),
         ("cxcywh", "50 50 31 41"),
-        (None, "10 20 41 20 25 61"),
+        (None, "10 20 41 20 39 50 25 61"),
     ],
 )
 def test_text_rows_of_whole_pixels_stay_so(tmp_path, layout, row):
