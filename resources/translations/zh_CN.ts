@@ -1460,6 +1460,10 @@
   <context>
     <name>reviewer/formats/layouts.py</name>
     <message>
+      <source>Predictions end at {side} pixels, though the photos do not. They may be in a network's input frame.</source>
+      <translation>预测止于 {side} 像素处，而图片并非这个尺寸。它们可能仍在网络输入的坐标系中。</translation>
+    </message>
+    <message>
       <source>The labels and {path} are in different units, so image sizes are needed. Name the photos' folder with --images.</source>
       <translation>标注和 {path} 的单位不同，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
     </message>

@@ -70,6 +70,14 @@ class BoxFrame(NamedTuple):
 PHOTO = BoxFrame()
 
 
+def cut_at(boxes: Floats, size: Floats) -> int | None:
+    """The input size at which the boxes end on both axes, where their photos of (rows, 2) `size` do not."""
+    ends = np.nan_to_num(boxes[:, :2] + boxes[:, 2:])
+    side = round(min(float(ends.max(initial=0)), 1e9))
+    cut = (np.abs(ends - side) < 0.01) & (np.abs(size - side) > 1)
+    return side if side in _SIDES and cut.any(axis=0).all() else None
+
+
 def possible_frames(boxes: Floats, *, fractions: bool, snug: bool) -> list[BoxFrame]:
     """The frames that would hold the boxes; with `snug`, only those that the boxes nearly fill."""
     if fractions:  # Only the padding matters, and it hardly depends on the size.

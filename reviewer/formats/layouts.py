@@ -10,7 +10,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.notes import Level, Note
 from reviewer.core.tables import Images, Labels
 from reviewer.core.text import tr
-from reviewer.formats.box_frames import PHOTO, BoxFrame, possible_frames
+from reviewer.formats.box_frames import PHOTO, BoxFrame, cut_at, possible_frames
 from reviewer.formats.columns import Columns
 from reviewer.formats.evidence import (
     MEANINGS,
@@ -165,7 +165,26 @@ def settle(
     way = left[0]
     if way.columns.doubtful:
         raise undecided(path, "score_column", [way.columns.score_column, "none"])
-    return way, _notes(way, evidence[way].percent, orders, inputs)
+    notes = _notes(way, evidence[way].percent, orders, inputs)
+    if way.frame == PHOTO and not inputs.box_frame:
+        notes += _cut_notes(way, row_of_key, labels.images)
+    return way, notes
+
+
+def _cut_notes(way: Way, row_of_key: Ints, images: Images) -> list[Note]:
+    """A frame near the photos' size hardly moves loose boxes, but shows in where they were clipped."""
+    rows = way.columns.rows
+    sample = sample_of(len(rows.image))
+    if rows.units == "fractions" or not (
+        side := cut_at(way.as_written(sample), images.size[row_of_key[rows.image[sample]]])
+    ):
+        return []
+    text = tr(
+        "Predictions end at {side} pixels, though the photos do not. They may be in a network's input frame.",
+        side=side,
+    )
+    choices = str(BoxFrame("stretched", side, side)), str(PHOTO)
+    return [Note("box-frame", text, "warning", option="box_frame", choices=choices, leads=True)]
 
 
 def _evidence(trials: dict[Columns, _Trial], plain: list[Way], standard: list[Way]) -> dict[Way, Reading]:

@@ -134,9 +134,9 @@ def _box_and_more(numbers: Floats) -> bool:
         numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01
     ):
         return False  # A parallelogram is a rotated box.
-    apart = (np.abs(numbers[:, 2:4] - numbers[:, :2]) > np.maximum(numbers[:, 2:4] / 2, 0.25)).any(axis=1)
+    apart = np.abs(numbers[:, 2:4] - numbers[:, :2]) > np.maximum(numbers[:, 2:4] / 2, 0.15)
     enough = len(numbers) >= (2 if numbers.shape[1] == 6 else 5)  # Nobody labels with triangles alone.
-    return enough and _start_with_boxes(numbers) and bool(np.mean(apart) >= 0.5)
+    return enough and _start_with_boxes(numbers) and bool(apart.mean(axis=0).min() >= 0.4)
 
 
 def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:

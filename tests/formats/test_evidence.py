@@ -46,6 +46,20 @@ def test_no_spelling_gives_a_silent_wrong_figure(tmp_path, seed, model):
         assert found["results"] == found["yolo"] == "true, warned"
 
 
+@pytest.mark.parametrize(
+    ("seed", "model", "name"),
+    [
+        (14, "weak", "an odd size"),
+        (16, "weak", "results in thousandths"),
+        (34, "strong", "two classes swapped"),
+    ],
+)
+def test_a_misreading_too_slight_to_be_proved_still_leads(tmp_path, seed, model, name):
+    world = World(tmp_path / "set", seed, model)
+    files, truth = (SUPPORTED | UNSUPPORTED)[name](world.run), true_scores(world.valid, world.run)
+    assert outcome(world.folder, tmp_path / "run", files, truth) == "warned"
+
+
 def central_labels(rng, count):
     """One large object in the middle of each image, which any image's prediction would hit half the time."""
     sides = rng.uniform(250, 550, (count, 2))

@@ -66,7 +66,7 @@ def test_real_polygons_of_one_length_stay_polygons(tmp_path, corners, scale):
 
 def test_poses_without_visibility_or_a_declared_shape_are_read_by_their_box(tmp_path):
     dataset = load(
-        tmp_path, with_rows("0 .5 .6 .2 .4 .45 .5 .55 .7 .5 .6", "1 .8 .3 .1 .2 .8 .3 .78 .25 0 0")
+        tmp_path, with_rows("0 .5 .6 .2 .4 .45 .5 .55 .7 .5 .6", "1 .8 .7 .1 .2 .8 .7 .78 .65 0 0")
     )
     assert dataset.origin.style.keypoints == (3, 2)
     assert rows(dataset.labels)[0] == ("a", "cat", 80, 40, 40, 40)
