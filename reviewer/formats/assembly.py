@@ -6,18 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.tables import Images, Labels
+from reviewer.core.tables import Labels
 from reviewer.core.text import tr
 from reviewer.formats import health
 from reviewer.formats.copies import Bypassed, bypass_note
 from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.disk import Disk
-from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
 from reviewer.formats.foreign import foreign_format, refusal
-from reviewer.formats.inputs import LAYOUTS, Inputs
+from reviewer.formats.inputs import Inputs
 from reviewer.formats.label_classes import Classes, label_classes, retargeted
 from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
@@ -63,7 +61,9 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
     images = replace(images, aliases=read.aliases)
     scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
-        _settle_layout(rows, images, scale, source, inputs)
+        from reviewer.formats.label_layout import settle_layout
+
+        settle_layout(rows, images, scale, source, inputs)
     classes = label_classes(rows, source, read.place, inputs, disk)
 
     cls = classes.shown_as[rows.cls]
@@ -224,35 +224,6 @@ def _unique_names(keys: list[str]) -> list[str]:
             name = f"{without_suffix(first)} ({names[first]}){first[len(without_suffix(first)) :]}"
         names[name] = 1
     return list(names)
-
-
-def _settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Source, inputs: Inputs) -> None:
-    """Decide what the four numbers of plain rows are, from whether they fit their images."""
-    if inputs.label_layout or not len(rows.values):
-        rows.layout = inputs.label_layout or rows.layout
-        return
-    sample = sample_of(len(rows.values))
-    values = rows.values[sample] * (1 if scale is None else np.tile(scale[sample], 2))
-    frame = health.frames(images)[rows.image[sample]]
-    misfit = misfits(values, frame, LAYOUTS)
-    fitting = fitting_layouts(misfit, frame)
-    if source.format == "yolo" and rows.units == "fractions":
-        # YOLO's own layout stands unless it puts many boxes outside, and another puts next to none.
-        if misfit[rows.layout] < max(0.1, 4 / len(sample)) or min(misfit.values()) > 0.02:
-            return
-        fitting = [rows.layout, *fitting] if source.standard else fitting
-        rows.layout = ""
-    elif min(misfit.values()) > 0.5 and len(sample) >= 4:
-        fitting, rows.layout = list(LAYOUTS), ""  # That one fits least badly is no evidence for it.
-    if rows.layout not in fitting and len(fitting) > 1:
-        raise undecided(source.place, "label_layout", fitting)
-    rows.layout = rows.layout if rows.layout in fitting else fitting[0]
-    text = tr(
-        "Labels are read as {layout}, in {units}: that fits the images best.",
-        layout=tr(MEANINGS[rows.layout]),
-        units=tr(MEANINGS[rows.units]),
-    )
-    rows.notes.append(Note("label-layout", text, option="label_layout", choices=LAYOUTS))
 
 
 def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[Note]:

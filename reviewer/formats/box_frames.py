@@ -71,11 +71,11 @@ PHOTO = BoxFrame()
 
 
 def cut_at(boxes: Floats, size: Floats) -> int | None:
-    """The input size at which the boxes end on both axes, where their photos of (rows, 2) `size` do not."""
+    """The input size at which several boxes end and none passes, where their photos of `size` do not end."""
     ends = np.nan_to_num(boxes[:, :2] + boxes[:, 2:])
     side = round(min(float(ends.max(initial=0)), 1e9))
     cut = (np.abs(ends - side) < 0.01) & (np.abs(size - side) > 1)
-    return side if side in _SIDES and cut.any(axis=0).all() else None
+    return side if side in _SIDES and len(np.unique(boxes[cut.any(axis=1)], axis=0)) > 1 else None
 
 
 def possible_frames(boxes: Floats, *, fractions: bool, snug: bool) -> list[BoxFrame]:
