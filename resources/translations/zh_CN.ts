@@ -670,10 +670,6 @@
   <context>
     <name>reviewer/formats/assembly.py</name>
     <message>
-      <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
-      <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
-    </message>
-    <message>
       <source>Images whose labels cannot be read are not scored: {n}.</source>
       <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
     </message>
@@ -1423,6 +1419,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/label_layout.py</name>
+    <message>
+      <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
+      <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/landing.py</name>
     <message>
       <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, whose own land elsewhere.</source>
@@ -1435,6 +1438,10 @@
     <message>
       <source>Only {share}% of confident predictions land on a label.</source>
       <translation>只有 {share}% 的高置信度预测落在标注上。</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but {beside}% would on the neighbouring image's, so the images may be numbered differently.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但换成相邻图像的标注则有 {beside}%，图像的编号方式可能不一致。</translation>
     </message>
     <message>
       <source>{share}% of confident predictions land on a label, but {chance}% would on another image's.</source>

@@ -16,6 +16,7 @@ FEW = 25
 """A smaller percentage of confident predictions on labels is more often a misreading than a model's fault."""
 _ENOUGH = 10
 """Boxes needed to say where a class lands, or that chance does as well."""
+_BESIDE_PAIRS = 5000
 
 
 def with_landing(run: Run, labels: Labels) -> Run:
@@ -35,6 +36,8 @@ class Landing:
         targets, boxes = Targets(labels, predictions.image[sample]), predictions.xywh[sample]
         self.reading, self.chance = Reading(targets.fit(boxes)), targets.by_chance(boxes)
         label = targets.nearest(boxes)
+        beside = ((predictions.image[sample] + step) % len(labels.images) for step in (-1, 1))
+        self._beside = [Reading(Targets(labels, image, _BESIDE_PAIRS).fit(boxes)) for image in beside]
         self._predicted: Ints = predictions.cls[sample[: targets.count][label >= 0]]
         self._labelled: Ints = labels.cls[label[label >= 0]]
         self._classes, self._judged = predictions.classes, len(labels) and len(sample)
@@ -75,6 +78,13 @@ class Landing:
         share = self.reading.percent
         if share < FEW:
             return tr("Only {share}% of confident predictions land on a label.", share=share)
+        if better := next((other for other in self._beside if other.beats(self.reading)), None):
+            return tr(
+                "{share}% of confident predictions land on a label, but {beside}% would on the neighbouring "
+                "image's, so the images may be numbered differently.",
+                share=share,
+                beside=better.percent,
+            )
         # Large, central objects are hit by the predictions of any image.
         won, lost = self.reading.against(self.chance)
         if share < 90 and lost >= _ENOUGH / 2 and won < 1.5 * lost:

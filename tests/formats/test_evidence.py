@@ -81,6 +81,16 @@ def test_overlaps_that_any_image_would_give_are_no_evidence(tmp_path):
     assert "would on another image's" in wrong.cautions[0]
 
 
+def test_frames_of_a_video_that_are_numbered_one_off_lead(tmp_path):
+    box = np.array([(5.0 * frame, 200, 100, 100) for frame in range(60)])
+    labels = replace(central_labels(np.random.default_rng(0), 60), box=box)
+    write(tmp_path, {"set/labels.json": coco_file(labels)})
+    run = replace(labels, image=(labels.image + 1) % 60)
+    scores = reviewer.load(tmp_path / "set", write(tmp_path / "run", results(run))).scores()
+    assert scores.precision > 0.9
+    assert "numbered differently" in scores.cautions[0]
+
+
 def test_a_fixed_camera_is_not_taken_for_chance(tmp_path):
     labels = central_labels(np.random.default_rng(0), 60)
     labels = replace(labels, box=np.tile([200.0, 200, 100, 100], (60, 1)))
