@@ -138,7 +138,9 @@ class Boxes:
         for column, prime in enumerate((2, 3, 5, 7)):
             mix += self.xywh[:, column] * prime**0.5
         ordered = np.sort(mix)
-        rows = np.flatnonzero(np.isin(mix, ordered[1:][ordered[1:] == ordered[:-1]]))
+        if not len(shared := ordered[1:][ordered[1:] == ordered[:-1]]):
+            return np.zeros(0, np.int64)
+        rows = np.flatnonzero(np.isin(mix, shared))
         columns = [
             column[rows] for column in (self.xywh, self.cls, self.image, np.broadcast_to(apart, len(self)))
         ]

@@ -78,13 +78,13 @@ def cut_at(boxes: Floats, size: Floats) -> int | None:
     return side if side in _SIDES and len(np.unique(boxes[cut.any(axis=1)], axis=0)) > 1 else None
 
 
-def possible_frames(boxes: Floats, *, fractions: bool, snug: bool) -> list[BoxFrame]:
-    """The frames that would hold the boxes; with `snug`, only those that the boxes nearly fill."""
+def possible_frames(boxes: Floats, *, fractions: bool, near: float | None) -> list[BoxFrame]:
+    """The frames that would hold the boxes; if it is given, only those `near` that side."""
     if fractions:  # Only the padding matters, and it hardly depends on the size.
         return [BoxFrame(fit, 640, 640) for fit in ("letterboxed", "corner", "rect")]
     ends = np.sort(np.nan_to_num(boxes[:, :2] + boxes[:, 2:]), axis=0)
-    most, furthest = ends[len(ends) * 9 // 10].max(), ends[-1].max()  # Some models do not clip their boxes.
-    sides = [side for side in _SIDES if side >= 0.97 * most and not (snug and side > 1.3 * furthest + 64)]
+    most = ends[len(ends) * 9 // 10].max()  # Some models do not clip their boxes.
+    sides = [side for side in _SIDES if side >= 0.97 * most and (not near or 0.8 < side / near < 1.25)]
     found = [BoxFrame(fit, side, side) for side in sides for fit in list(FITS)[1:]]
     width, height = (np.ceil((ends[len(ends) * 99 // 100] - 1) / _STRIDE).clip(1, 999) * _STRIDE).tolist()
     return found + [BoxFrame(fit, int(width), int(height)) for fit in ("stretched", "letterboxed")]

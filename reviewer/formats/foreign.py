@@ -55,7 +55,7 @@ FOREIGN = (
     Foreign(
         later("LVIS labels, which have their own scoring rules"),
         ".json",
-        ('"(neg|not_exhaustive)_category_ids"|"frequency":\\s*"[rcf]"',),
+        ('"(neg_category_ids|not_exhaustive_category_ids|frequency":\\s*"[rcf])"',),
         resembles="coco",
     ),
     Foreign(later("CreateML labels"), ".json", (_LIST, '"annotations?"', r'"coordinates":\s*\{')),
@@ -82,7 +82,7 @@ FOREIGN = (
     ),
     Foreign(later("roLabelImg's rotated boxes"), ".xml", ("<robndbox>", r"\A(?!(?s:.*)<bndbox>)")),
     Foreign(later("HRSC's rotated boxes"), ".xml", ("<HRSC_Image>",)),
-    Foreign(later("Colabeler labels"), ".xml .json", (r"\btime_labeled\b", r"\boutputs\b")),
+    Foreign(later("Colabeler labels"), ".xml .json", ("time_labeled", "outputs")),
     Foreign(later("Ultralytics NDJSON"), ".ndjson", (r'"type":\s*"(dataset|image)"',)),
     Foreign(later("CrowdHuman labels"), ".odgt"),
     Foreign(later("JSON Lines"), ".jsonl .ndjson"),

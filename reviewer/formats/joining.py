@@ -157,7 +157,7 @@ def _repeat_notes(predictions: Predictions) -> list[Note]:
         n=len(images),
     )
     many = len(images) > 0.1 * len(predictions)
-    note = Note("repeated-predictions", text, "warning", tuple(np.unique(images).tolist()), leads=many)
+    note = Note("repeated-predictions", text, "warning", tuple(dict.fromkeys(images.tolist())), leads=many)
     return [note] if len(images) else []
 
 

@@ -51,7 +51,16 @@ class Landing:
         """The leading warning, if one is due. `live` is for a model that was run here."""
         if not self._judged:
             return []
-        if finding := self._few_land():
+        if better := next(
+            (other for other in self._beside if other.beats(self.reading) and other.percent >= FEW), None
+        ):
+            text = tr(
+                "{share}% of confident predictions land on a label, but {beside}% would on the neighbouring "
+                "image's, so the images may be numbered differently.",
+                share=self.reading.percent,
+                beside=better.percent,
+            )
+        elif finding := self._few_land():
             causes = (
                 tr("the model's layout, colours or scaling are misread, or it detects other objects")
                 if live
@@ -78,13 +87,6 @@ class Landing:
         share = self.reading.percent
         if share < FEW:
             return tr("Only {share}% of confident predictions land on a label.", share=share)
-        if better := next((other for other in self._beside if other.beats(self.reading)), None):
-            return tr(
-                "{share}% of confident predictions land on a label, but {beside}% would on the neighbouring "
-                "image's, so the images may be numbered differently.",
-                share=share,
-                beside=better.percent,
-            )
         # Large, central objects are hit by the predictions of any image.
         won, lost = self.reading.against(self.chance)
         if share < 90 and lost >= _ENOUGH / 2 and won < 1.5 * lost:

@@ -125,13 +125,15 @@ class _Trial:
             zip(ways, (total / max(count, 1) for fit in fits for total in fit.sum(axis=1)), strict=True)
         )
 
-    def framed(self, way: Way, snug: bool) -> list[Way]:
-        """The way in each frame that could hold its boxes."""
+    def framed(self, way: Way, slight: bool) -> list[Way]:
+        """The way in each frame that could hold its boxes; with `slight`, in those near the photos' size."""
         if self._frame or not self.sized or not len(self._sample):
             return []
         boxes, fractions = way.as_written(self._sample), self.columns.rows.units == "fractions"
+        sides = np.sort(self._images.size[self._image].max(axis=1))
+        near = float(sides[len(sides) // 2]) if slight else None
         with np.errstate(over="ignore", invalid="ignore"):
-            return [replace(way, frame=f) for f in possible_frames(boxes, fractions=fractions, snug=snug)]
+            return [replace(way, frame=f) for f in possible_frames(boxes, fractions=fractions, near=near)]
 
 
 def settle(
