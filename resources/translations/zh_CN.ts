@@ -745,6 +745,10 @@
       <translation>不超过 {size} 并填充到 32 的倍数的坐标系</translation>
     </message>
     <message>
+      <source>a frame whose shorter side is {short}</source>
+      <translation>短边为 {short} 的坐标系</translation>
+    </message>
+    <message>
       <source>--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.</source>
       <translation>--box-frame 必须是 photo，或 {fits} 之一并带上尺寸，例如 letterboxed:640。</translation>
     </message>
@@ -1428,20 +1432,12 @@
   <context>
     <name>reviewer/formats/landing.py</name>
     <message>
-      <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, whose own land elsewhere.</source>
-      <translation>“{predicted}”的预测大多落在“{labelled}”的标注上，而后者的预测又落在别的类别上。</translation>
-    </message>
-    <message>
-      <source>{finding} Likely causes: {causes}; many objects have no label; or the model is weak.</source>
-      <translation>{finding}可能的原因：{causes}；许多目标没有标注；或模型较弱。</translation>
+      <source>{share}% of confident predictions land on a label, but {beside}% would on the neighbouring image's, so the images may be numbered differently.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但换成相邻图像的标注则有 {beside}%，图像的编号方式可能不一致。</translation>
     </message>
     <message>
       <source>Only {share}% of confident predictions land on a label.</source>
       <translation>只有 {share}% 的高置信度预测落在标注上。</translation>
-    </message>
-    <message>
-      <source>{share}% of confident predictions land on a label, but {beside}% would on the neighbouring image's, so the images may be numbered differently.</source>
-      <translation>{share}% 的高置信度预测落在标注上，但换成相邻图像的标注则有 {beside}%，图像的编号方式可能不一致。</translation>
     </message>
     <message>
       <source>{share}% of confident predictions land on a label, but {chance}% would on another image's.</source>
@@ -1450,6 +1446,14 @@
     <message>
       <source>{share}% of confident predictions land on a label, but only {right}% on one of their class.</source>
       <translation>{share}% 的高置信度预测落在标注上，但只有 {right}% 落在同类别的标注上。</translation>
+    </message>
+    <message>
+      <source>{finding} Likely causes: {causes}; many objects have no label; or the model is weak.</source>
+      <translation>{finding}可能的原因：{causes}；许多目标没有标注；或模型较弱。</translation>
+    </message>
+    <message>
+      <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, which are hardly ever predicted as that.</source>
+      <translation>“{predicted}”的预测大多落在“{labelled}”的标注上，而这些标注几乎从未被预测为自身的类别。</translation>
     </message>
     <message>
       <source>the model's layout, colours or scaling are misread, or it detects other objects</source>
@@ -1491,8 +1495,8 @@
       <translation>分数读自{column}。</translation>
     </message>
     <message>
-      <source>That size is an estimate. Give the true one with --box-frame.</source>
-      <translation>该尺寸是估计值。请用 --box-frame 指定真实尺寸。</translation>
+      <source>Predictions would fit better with {option}: {agree}% of the best would land on a label, against {other}% as they are read.</source>
+      <translation>使用 {option} 时预测会更吻合：得分最高的预测中有 {agree}% 会落在标注上，按目前的读法为 {other}%。</translation>
     </message>
   </context>
   <context>
@@ -1508,6 +1512,10 @@
   </context>
   <context>
     <name>reviewer/formats/pairing.py</name>
+    <message>
+      <source>Listed images that were not found or are of no known type: {n}, such as {name}.</source>
+      <translation>列表中未找到或类型未知的图像：{n} 张，例如 {name}。</translation>
+    </message>
     <message>
       <source>Label files with no photo are not scored: {n}, such as {name}.</source>
       <translation>没有对应图片的标注文件不参与评估：{n} 个，如 {name}。</translation>
@@ -1613,6 +1621,10 @@
     <message>
       <source>These files are not read as labels: {names}. If they are the labels, open one of them.</source>
       <translation>以下文件未作为标注读取：{names}。如果它们就是标注，请打开其中一个。</translation>
+    </message>
+    <message>
+      <source>Label files of another format are not read, so their images count as background: {n}, such as {name}.</source>
+      <translation>其他格式的标注文件未被读取，其图像因此被视为背景：{n} 个，例如 {name}。</translation>
     </message>
     <message>
       <source>No labels or photos were found in {path}. These files are not labels: {names}.</source>

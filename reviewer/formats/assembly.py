@@ -134,6 +134,10 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
         rows.notes.append(
             Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
         )
+    if absent and paths:
+        from reviewer.formats.strays import namesake_notes
+
+        rows.notes += namesake_notes([pairs[row].label for row in absent], disk)
     rows.notes += pairing.notes
     if pairing.bypassed:
         rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))

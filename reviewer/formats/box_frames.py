@@ -15,10 +15,12 @@ FITS = {
     "letterboxed": later("a {size} frame with the photo in its centre"),
     "corner": later("a {size} frame with the photo in its top left corner"),
     "rect": later("a frame of at most {size}, padded to a multiple of 32"),
+    "short": later("a frame whose shorter side is {short}"),
 }
 _STRIDE = 32
 _SIDES = sorted({*range(224, 1025, _STRIDE), 100, 300, 1000, 1088, 1152, 1280, 1536, 1600, 1920, 2048})
 """Usual input sizes. Percentages and thousandths are frames of 100 and 1000."""
+_SHORT_SIDES = ((416, 416), (480, 480), (512, 512), (600, 1000), (640, 640), (800, 1333))
 
 
 class BoxFrame(NamedTuple):
@@ -44,22 +46,22 @@ class BoxFrame(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        return tr(FITS[self.fit], size=f"{self.width}×{self.height}")
+        return tr(FITS[self.fit], size=f"{self.width}×{self.height}", short=self.width)
 
     def to_photo(self, boxes: Floats, size: Floats, *, fractions: bool) -> Floats:
         """Boxes in pixels of photos of (rows, 2) `size`, from this frame's pixels or `fractions`."""
         canvas = np.array([self.width, self.height], np.float64)
         resized, padding = canvas, np.zeros(2)
-        if self.fit != "stretched":
+        if self.fit == "short":  # As torchvision resizes. A second, larger number caps the longer side.
+            longest = self.height if self.height > self.width else np.inf
+            ratio = np.minimum(self.width / size.min(axis=1), longest / size.max(axis=1))
+            canvas = resized = np.maximum(np.round(size * ratio[:, None]), 1)
+        elif self.fit != "stretched":
             resized = np.maximum(np.round(size * (canvas / size).min(axis=1, keepdims=True)), 1)
             canvas = resized + (canvas - resized) % _STRIDE if self.fit == "rect" else canvas
             padding = padding if self.fit == "corner" else (canvas - resized) // 2
         unit, scale = canvas if fractions else 1.0, size / resized
         return np.concatenate([(boxes[:, :2] * unit - padding) * scale, boxes[:, 2:] * unit * scale], axis=1)
-
-    @property
-    def usual(self) -> bool:
-        return self.width in _SIDES and self.height in _SIDES
 
     def nearby(self) -> list["BoxFrame"]:
         """The frames between this one and the next usual sizes."""
@@ -85,6 +87,9 @@ def possible_frames(boxes: Floats, *, fractions: bool, near: float | None) -> li
     ends = np.sort(np.nan_to_num(boxes[:, :2] + boxes[:, 2:]), axis=0)
     most = ends[len(ends) * 9 // 10].max()  # Some models do not clip their boxes.
     sides = [side for side in _SIDES if side >= 0.97 * most and (not near or 0.8 < side / near < 1.25)]
-    found = [BoxFrame(fit, side, side) for side in sides for fit in list(FITS)[1:]]
+    found = [
+        BoxFrame(fit, side, side) for side in sides for fit in ("stretched", "letterboxed", "corner", "rect")
+    ]
+    found += [BoxFrame("short", *sides) for sides in _SHORT_SIDES]
     width, height = (np.ceil((ends[len(ends) * 99 // 100] - 1) / _STRIDE).clip(1, 999) * _STRIDE).tolist()
     return found + [BoxFrame(fit, int(width), int(height)) for fit in ("stretched", "letterboxed")]

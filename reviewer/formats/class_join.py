@@ -41,6 +41,7 @@ class Hits(NamedTuple):
 
     predicted: Ints
     labelled: Ints
+    image: Ints
     confident: int
     """How many confident boxes were tried."""
 
@@ -100,7 +101,9 @@ def join_classes(
         rows.named and dataset.origin.named and (any(rules["name"]) or len(rules) == 1 + ("overlap" in rules))
     )
     rule = inputs.class_ids or (
-        "name" if by_name else _decide(rules, readings, used, _usual_rule(rows, rules, dataset), path)
+        _name_or_better(readings)
+        if by_name
+        else _decide(rules, readings, used, hits, _usual_rule(rows, rules, dataset), path)
     )
     targets = rules[rule]
     names = [target or _own_name(rows, index, dataset) for index, target in enumerate(targets)]
@@ -117,9 +120,10 @@ def join_classes(
         )
     else:
         text = tr("{rule}: {agree}% of confident boxes agree with a label.", **fields)
+    leads = rule == "overlap" and not inputs.class_ids
     doubtful = rule == "overlap" or (len(hits.predicted) >= _MIN_OVERLAPS and readings[rule].percent < 50)
     notes = (
-        [Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules))]
+        [Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules), leads)]
         if used
         else []
     )
@@ -131,6 +135,20 @@ def join_classes(
         )
         notes.append(Note("prediction-only-classes", text, "warning", option="merge"))
     return names, notes
+
+
+def _name_or_better(readings: dict[str, _Agreement]) -> str:
+    """Names stand unless the ids clearly fit better, as when some classes are spelt in another way."""
+    name = readings["name"]
+    better = [
+        rule
+        for rule, r in readings.items()
+        if rule != "overlap"
+        and r.valid
+        and r.convincing
+        and (r.beats(name) or (not name.valid and r.outdoes(name)))
+    ]
+    return max(better, key=lambda rule: readings[rule].votes, default="name")
 
 
 def _reading(joined: Ints, hits: Hits, valid: bool) -> _Agreement:
@@ -147,6 +165,12 @@ def _contenders(readings: dict[str, _Agreement], usual: str | None) -> dict[str,
         return readings
     least = readings[usual].percent + 5
     return {rule: r for rule, r in readings.items() if rule == usual or (r.convincing and r.percent >= least)}
+
+
+def _widespread(rival: Reading, usual: Reading, hits: Hits) -> bool:
+    """A flock that a model takes for cows is one mistake, however many boxes it has."""
+    images = len(set(hits.image[rival.fit > usual.fit].tolist()))
+    return usual.percent < 10 or images >= min(5, len(set(hits.image.tolist())))
 
 
 def _from_ultralytics(rows: Rows) -> bool:
@@ -219,6 +243,7 @@ def _decide(
     rules: dict[str, Joins],
     readings: dict[str, _Agreement],
     used: Sequence[int],
+    hits: Hits,
     usual: str | None,
     path: Path,
 ) -> str:
@@ -229,10 +254,16 @@ def _decide(
     # A rare convention needs clear support.
     rare = {rule for rule in ("alphabetical", "coco-91") if rule in readings and readings[rule].votes < 4}
     likely = {rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare}
+    if usual in likely and likely[usual].valid:
+        likely = {
+            rule: r for rule, r in likely.items() if rule == usual or _widespread(r, likely[usual], hits)
+        }
     left = decide(_contenders(likely, usual), usual)
     if learnt := readings.get("overlap"):
         best = readings[left[0]]
-        unseats = learnt.convincing and learnt.percent >= best.percent + 40
+        unseats = (
+            learnt.convincing and learnt.percent >= best.percent + 40 and _widespread(learnt, best, hits)
+        )
         if unseats or (left[0] != usual and not best.valid and learnt.beats(best)):
             return "overlap"
     if usual and left[0] != usual and usual in readings and readings[usual].valid and readings[left[0]].lucky:

@@ -216,6 +216,8 @@ class Disk:
                         continue
                     if entry.is_symlink():
                         found = self.kinds[entry.path] = kind(entry.path)
+                        if "." in entry.name and not (found or os.path.exists(entry.path)):
+                            found = "file"  # A broken link is a file that cannot be read, not an absent one.
                     else:
                         found = "file" if entry.is_file() else "folder" if entry.is_dir() else ""
                     if found == "file":

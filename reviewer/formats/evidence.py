@@ -91,7 +91,8 @@ def decide(readings: Mapping[Name, Reading], usual: Name | None) -> list[Name]:
     left = {
         name: r for name, r in left.items() if not any(other.outdoes(r) for other in left.values())
     } or left
-    tied = [name for name, reading in left.items() if reading.valid] or list(left)
+    best_valid = max((reading.votes for reading in left.values() if reading.valid), default=-1)
+    tied = [name for name, reading in left.items() if reading.valid or reading.votes > best_valid]
     return [usual] if usual is not None and usual in tied else tied
 
 
@@ -175,10 +176,12 @@ def _finite(boxes: Floats) -> Floats:
     return np.fmax(np.fmin(boxes, MAX_COORDINATE), -MAX_COORDINATE)
 
 
-def misfits(values: Floats, frame: Floats, layouts: Sequence[str]) -> dict[str, float]:
+def misfits(values: Floats, frame: Floats, layouts: Sequence[str], slack: float = 0) -> dict[str, float]:
     """For each layout, the share of `values`, in pixels, that are inverted or outside their image."""
     values = _finite(values)
-    bad = {layout: inverted(values, layout) | outside(to_xywh(values, layout), frame) for layout in layouts}
+    margin = np.nan_to_num(frame) * slack
+    shift, frame = np.hstack([margin, np.zeros_like(margin)]), frame + 2 * margin
+    bad = {name: inverted(values, name) | outside(to_xywh(values, name) + shift, frame) for name in layouts}
     return {layout: np.count_nonzero(rows) / max(len(values), 1) for layout, rows in bad.items()}
 
 

@@ -86,6 +86,8 @@ FOREIGN = (
     Foreign(later("Ultralytics NDJSON"), ".ndjson", (r'"type":\s*"(dataset|image)"',)),
     Foreign(later("CrowdHuman labels"), ".odgt"),
     Foreign(later("JSON Lines"), ".jsonl .ndjson"),
+    Foreign(later("JSON Lines"), ".json", (r"\A\{[^\n]*\}\r?\n\{",)),
+    Foreign(later("rotated-box results"), ".json", (_LIST, rf'"bbox":\s*\[(\s*{_N},){{4}}'), True),
     Foreign(later("TFRecord examples"), ".tfrecord .tfrecords .record"),
 )
 SUFFIXES = frozenset(suffix for entry in FOREIGN for suffix in entry.suffixes.split())

@@ -116,8 +116,7 @@ def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str,
 def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
     notes = []
     for state, code in ((MISSING, "unmatched-images"), (AMBIGUOUS, "ambiguous-images")):
-        if len(keys := np.flatnonzero(join == state)):
-            count = np.count_nonzero(join[rows.image] == state)
+        if (join == state).any() and (count := len(keys := rows.image[join[rows.image] == state])):
             fields = {"n": count, "key": rows.keys[keys[0]]}
             if state == MISSING:
                 text = tr(
@@ -127,5 +126,5 @@ def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
                 text = tr(
                     "Predictions whose name fits several images are left out: {n}, such as “{key}”.", **fields
                 )
-            notes.append(Note(code, text, "warning", left_out=LeftOut(rows=int(count))))
+            notes.append(Note(code, text, "warning", left_out=LeftOut(rows=count)))
     return notes

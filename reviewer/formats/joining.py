@@ -1,5 +1,6 @@
 """From prediction rows to a run: which image, which box, which score and which class each row means."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,15 +43,14 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     image = row_of_key[rows.image]
     boxes = way.boxes(slice(None), image, dataset.images)
     usable = _usable(rows, boxes, path)
-    faults = [
-        f._replace(image=max(int(row_of_key[f.image]), -1) if f.image >= 0 else -1) for f in rows.faults
-    ]
+    faults = _faults_by_image(rows, row_of_key)
     notes += [*fault_notes(faults), *layout_notes, *percent_notes, *rows.notes]
 
     keep = usable & (image >= 0)
     sample = sample_of(len(image), rows.score, among=keep)
     label = Targets(dataset.labels, image[sample]).nearest(boxes[sample])
-    hits = Hits(rows.cls[sample[: len(label)][label >= 0]], dataset.labels.cls[label[label >= 0]], len(label))
+    landed = sample[: len(label)][label >= 0]
+    hits = Hits(rows.cls[landed], dataset.labels.cls[label[label >= 0]], image[landed], len(label))
     rows = with_names(rows, _listed_classes(rows, path, dataset, inputs, disk), hits, dataset)
     names, class_notes = join_classes(rows, hits, dataset, inputs, path)
     cls, classes = _class_column(rows, names, dataset, inputs)
@@ -67,6 +67,16 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     notes[:0] = Landing(dataset.labels, predictions).notes()
     scope = (covered | (not inputs.only_covered)) & dataset.scorable
     return Run(_run_name(path), predictions, path, None if scope.all() else scope, tuple(notes))
+
+
+def _faults_by_image(rows: Rows, row_of_key: Ints) -> list[Fault]:
+    """Without those of a file that is for no image and has no box, such as a log."""
+    boxed = set(rows.image.tolist()) if rows.faults else set()
+    return [
+        fault._replace(image=max(int(row_of_key[fault.image]), -1)) if fault.image >= 0 else fault
+        for fault in rows.faults
+        if fault.image < 0 or fault.whole_file or row_of_key[fault.image] >= 0 or fault.image in boxed
+    ]
 
 
 def _with_fractional_scores(rows: Rows) -> tuple[Rows, list[Note]]:
@@ -102,7 +112,20 @@ def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, di
         file = next((place for place in lists if disk.is_file(place)), None)
     if file is None and dataset.format == "coco" and rows.image_ids is None:
         file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
+    if file is None and dataset.class_ids is None and not (rows.named or inputs.classes or inputs.class_ids):
+        return _training_order(dataset, disk)
     return listed_names(file, disk)
+
+
+def _training_order(dataset: Dataset, disk: Disk) -> list[str | None]:
+    """Labels that only name their classes give them no order, but a list of those names beside them does."""
+    from reviewer.formats.configs import class_file_near
+
+    with suppress(InputError):
+        names = listed_names(class_file_near(dataset.store_folder, disk), disk)
+        if set(dataset.origin.declared) <= set(names):
+            return names
+    return []
 
 
 def _class_column(

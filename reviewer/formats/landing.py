@@ -38,7 +38,8 @@ class Landing:
         label = targets.nearest(boxes)
         beside = ((predictions.image[sample] + step) % len(labels.images) for step in (-1, 1))
         self._beside = [Reading(Targets(labels, image, _BESIDE_PAIRS).fit(boxes)) for image in beside]
-        self._predicted: Ints = predictions.cls[sample[: targets.count][label >= 0]]
+        landed = sample[: targets.count][label >= 0]
+        self._predicted, self._image = predictions.cls[landed], predictions.image[landed]
         self._labelled: Ints = labels.cls[label[label >= 0]]
         self._classes, self._judged = predictions.classes, len(labels) and len(sample)
 
@@ -105,17 +106,27 @@ class Landing:
                 share=self.reading.percent,
                 right=round(100 * np.count_nonzero(right) / len(self.reading.fit)),
             )
-        # A model confuses classes now and then. Only a wrong join swaps them every time.
-        count = len(self._classes)
-        keys, hits = np.unique(self._predicted.astype(np.int64) * count + self._labelled, return_counts=True)
-        predicted, labelled = np.divmod(keys, count)
-        total, own = (np.bincount(cls, minlength=count) for cls in (self._predicted, self._predicted[right]))
-        moved = (predicted != labelled) & (hits >= np.maximum(0.7 * total[predicted], _ENOUGH / 2))
-        chained = np.flatnonzero(moved & (own < 0.3 * total)[labelled])
-        if not len(chained):
+        # A model confuses classes now and then. Only a wrong join leaves both classes next to never right.
+        if right.all():
             return ""
-        return tr(
-            "Predictions of “{predicted}” mostly land on labels of “{labelled}”, whose own land elsewhere.",
-            predicted=self._classes[predicted[chained[0]]],
-            labelled=self._classes[labelled[chained[0]]],
+        count = len(self._classes)
+        keys = self._predicted.astype(np.int64) * count + self._labelled
+        pairs, hits = np.unique(keys[~right], return_counts=True)
+        own, made, taken = (
+            np.bincount(cls, minlength=count)
+            for cls in (self._predicted[right], self._predicted, self._labelled)
         )
+        predicted, labelled = np.divmod(pairs, count)
+        moved = (hits >= 0.7 * made[predicted]) & (own[labelled] <= 0.2 * taken[labelled])
+        for at in np.flatnonzero(moved)[np.argsort(-hits[moved], kind="stable")].tolist():
+            back = labelled[at] * count + predicted[at]
+            images = len(set(self._image[keys == pairs[at]].tolist()))
+            swapped = back in pairs[moved] and hits[at] > 1
+            if swapped or (images > 1 and hits[at] >= (0.01 if images > 2 else 0.2) * len(keys)):
+                return tr(
+                    "Predictions of “{predicted}” mostly land on labels of “{labelled}”, which are hardly "
+                    "ever predicted as that.",
+                    predicted=self._classes[predicted[at]],
+                    labelled=self._classes[labelled[at]],
+                )
+        return ""

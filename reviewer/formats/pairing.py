@@ -1,6 +1,7 @@
 """Pairing photos with their label files, and finding the photos that one label file lists."""
 
 import os
+import re
 import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -17,7 +18,21 @@ from reviewer.formats.copies import Bypassed, nearest
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.names import NameIndex, cleaned, folded, without_suffix
 from reviewer.formats.registry import FORMATS
-from reviewer.formats.sources import PHOTO_FOLDERS, Part, Source, guesses, is_label_file, is_photo, labels_for
+from reviewer.formats.sources import (
+    PHOTO_FOLDERS,
+    Part,
+    Source,
+    guesses,
+    is_label_file,
+    is_other_text,
+    is_photo,
+    labels_for,
+)
+
+_LOOKED_INTO = 200
+_BACKUP = re.compile(
+    r"(?<![a-z])(old|bak|back.?ups?|copy|orig(inal)?s?|prev(ious)?|te?mp|trash)(?![a-z])|备份|旧|副本", re.I
+)
 
 
 class Pair(NamedTuple):
@@ -49,19 +64,31 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
     top = _common([part.photos or part.labels for part, _ in groups])
     pairs: dict[str, Pair] = {}
     orphans: list[str] = []
+    absent: list[str] = []
     sizes = Counter[Path]()
     for part, listed in groups:
         prefix = "".join(f"{name}/" for name in (part.photos or part.labels).parts[len(top.parts) :])
         found, unpaired = _pair_part(part, images or part.photos, listed, suffix, disk)
+        if listed is not None:
+            labelled = any(item.present for item in found)
+            gone = {item.name for item in found if not _exists(item, labelled, disk)}
+            found, absent = [item for item in found if item.name not in gone], [*absent, *sorted(gone)]
         pairs |= {
             prefix + item.name: item._replace(name=prefix + item.name) if prefix else item for item in found
         }
-        orphans += unpaired if listed is None else []
+        orphans += unpaired
         sizes[part.labels] += len(found)
     pairing = Pairing([pairs[name] for name in sorted(pairs)], sizes.most_common(1)[0][0])
     pairing.bypassed = next((bypassed for *_, bypassed in in_lists if bypassed), source.bypassed)
     if source.image_set:
         orphans = _keep_image_set(pairing, source.image_set, orphans, disk)
+    if absent:
+        text = tr(
+            "Listed images that were not found or are of no known type: {n}, such as {name}.",
+            n=len(absent),
+            name=absent[0],
+        )
+        pairing.notes.append(Note("listed-not-found", text, "warning", left_out=LeftOut(images=len(absent))))
     if orphans:
         text = tr(
             "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
@@ -69,6 +96,13 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
         pairing.notes.append(Note("labels-without-image", text, "warning", left_out=LeftOut(len(orphans))))
     _lock(pairing, disk)
     return pairing
+
+
+def _exists(item: Pair, labelled: bool, disk: Disk) -> bool:
+    """Whether a listed image is there. Among labels with no photos, one with no label file is background."""
+    return is_photo(item.name) and (
+        item.present or (disk.is_file(Path(item.photo)) if item.photo else labelled)
+    )
 
 
 def _common(folders: list[Path]) -> Path:
@@ -81,7 +115,7 @@ def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str], B
     by_folder = defaultdict(list)
     for line in lines_of(disk.text(path)):
         folder, slash, name = cleaned(line.strip().strip('"')).rpartition("/")
-        if is_photo(name):
+        if split_suffix(name)[1] and not name.startswith("#"):
             by_folder[folder + slash].append(name)
     groups = []
     for folder, names in by_folder.items():
@@ -116,14 +150,13 @@ def _pair_part(
     label_of = dict(zip(stems, labels, strict=True))
     owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
     index, taken = NameIndex(photos, numbers=False), set(owners.values())
-    # YOLO finds a label file by its photo's path. Other tools' files may be sorted into folders of their own.
-    sorted_away = suffix != ".txt" and all("/" in name for name in labels)
+    sorted_away = _sorted_away(labels)
     for stem, name in label_of.items():
         if name in taken or (found := index.find(stem)) < 0 or (photo := photos[found]) in owners:
             continue
         if (
             "/" not in stem
-            or (sorted_away and "/" not in photo)
+            or (stem.rpartition("/")[0] in sorted_away and "/" not in photo)
             or folded(stem) == folded(without_suffix(photo))
         ):
             owners[photo] = name
@@ -136,7 +169,18 @@ def _pair_part(
         pairs.append(
             Pair(photo, _native(photo_at + photo) if there else "", _native(label_at + name), present)
         )
-    return pairs, [name for name in labels if name not in taken and is_label_file(part.labels, name, disk)]
+    orphans = [] if listed else [n for n in labels if n not in taken and is_label_file(part.labels, n, disk)]
+    others = {name for name in orphans[:_LOOKED_INTO] if is_other_text(part.labels / name, disk)}
+    return pairs, [name for name in orphans if name not in others]
+
+
+def _sorted_away(labels: list[str]) -> set[str]:
+    """The subfolders that the label files are sorted into, if they are. A backup is not one of them."""
+    top = {name for name in labels if "/" not in name}
+    inner = [name.rpartition("/") for name in labels if "/" in name]
+    backups = {folder for folder, _, name in inner if name in top or _BACKUP.search(folder)}
+    folders = [folder for folder, _, _ in inner if folder not in backups]
+    return set(folders) if len(folders) > len(top) else set()
 
 
 def _native(path: str) -> str:

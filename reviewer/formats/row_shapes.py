@@ -41,7 +41,7 @@ def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
     """Poses or polygons, each perhaps with a score after it."""
     named, width = drop_bad_classes(table), 4 + keypoints[0] * keypoints[1]
     extra = np.unique(table.count - width).tolist()
-    pose = extra in ([0], [1], [2]) and _start_with_boxes(table.columns(0, 4))
+    pose = extra in ([0], [1], [2]) and _inside(table.columns(0, 4)).mean() >= 0.8
     scored = extra != [0] if pose else 2 * int(np.sum(table.count % 2)) > len(table.count)
     if not pose:
         table.drop(table.count % 2 != scored)
@@ -122,21 +122,35 @@ def _equal_rows(table: TextRows, rows: Bools, scored: bool) -> Floats | None:
     )
 
 
-def _start_with_boxes(numbers: Floats) -> bool:
-    """Whether the first four numbers are, nearly always, the centre and size of a box inside the image."""
-    inside = (np.abs(numbers[:, :2] - 0.5) + numbers[:, 2:4] / 2 <= 0.52).all(axis=1)
-    return bool(np.mean(inside) >= 0.8)
+def _inside(numbers: Floats) -> Bools:
+    """Whether each row's first four numbers are the centre and size of a box inside the image."""
+    return np.asarray((np.abs(numbers[:, :2] - 0.5) + numbers[:, 2:4] / 2 <= 0.52).all(axis=1))
+
+
+def _apart(numbers: Floats) -> Bools:
+    """(rows, axes): a polygon's second point lies near its first. A width and height have no reason to."""
+    return np.greater(np.abs(numbers[:, 2:4] - numbers[:, :2]), np.maximum(numbers[:, 2:4] / 2, 0.15))
+
+
+def _parallelograms(numbers: Floats) -> bool:
+    """Whether rows of four points are rotated boxes."""
+    return np.allclose(numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01)
 
 
 def _box_and_more(numbers: Floats) -> bool:
-    """A polygon's second point lies near its first. A width and height have no reason to."""
-    if numbers.shape[1] == 8 and np.allclose(
-        numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01
-    ):
-        return False  # A parallelogram is a rotated box.
-    apart = np.abs(numbers[:, 2:4] - numbers[:, :2]) > np.maximum(numbers[:, 2:4] / 2, 0.15)
+    """Whether rows of one length start with a box, and so are no polygons."""
     enough = len(numbers) >= (2 if numbers.shape[1] == 6 else 5)  # Nobody labels with triangles alone.
-    return enough and _start_with_boxes(numbers) and bool(apart.mean(axis=0).min() >= 0.4)
+    if not enough or (numbers.shape[1] == 8 and _parallelograms(numbers)):
+        return False
+    return bool(_inside(numbers).mean() >= 0.8 and _apart(numbers).mean(axis=0).min() >= 0.4)
+
+
+def _run_together(numbers: Floats) -> bool:
+    """Whether a long row among box rows is several boxes with no line break between them."""
+    if len(numbers) % 4 or (len(numbers) == 8 and _parallelograms(numbers[None])):
+        return False
+    boxes = numbers.reshape(-1, 4)
+    return bool(_inside(boxes).all() and _apart(boxes).any(axis=1).all())
 
 
 def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
@@ -150,6 +164,8 @@ def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
         false |= np.logical_or.reduceat(np.abs(numbers - 0.5) > 0.5 + _SLACK, firsts)
         equal = _equal_rows(table, rows, scored)
         false |= equal is not None and _box_and_more(equal)
+        if 2 * len(count) < len(rows):
+            false |= [_run_together(row) for row in np.split(numbers, firsts[1:])]
     else:
         # Among pixels, flags and angles stand out by being small. Six throughout are a box and two more.
         false |= (count.max() < 8) | (np.mean(np.add.reduceat(numbers <= 2, firsts, dtype=int) >= 2) > 0.5)

@@ -16,7 +16,8 @@ _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I
 )
 _NOT_LABELS = re.compile(
-    r"(readme.*|licen[sc]e|notes?|requirements|(predefined_)?classes|labels|(train|val|valid|test|trainval)(20\d\d)?)\.txt"
+    r"(readme.*|licen[sc]e|notes?|requirements|(.*[_ .-])?(classes|labels|names|list|log|info|map)"
+    r"|(train|val|valid|test|trainval)(20\d\d)?)\.txt"
 )
 
 
@@ -86,10 +87,15 @@ def is_label_file(folder: Path, name: str, disk: Disk) -> bool:
     """A photo may be called test2004 or notes, so a name such as a list's is settled by the content."""
     if is_label_name(name):
         return True
+    return not is_other_text(folder / name, disk) and (not disk.is_empty(folder / name) or name[-5].isdigit())
+
+
+def is_other_text(path: Path, disk: Disk) -> bool:
+    """Whether a file holds text, and no box."""
     from reviewer.formats.codecs.yolo import row_widths
 
-    sample = disk.sample(folder / name)
-    return bool(row_widths(sample)) if sample else name[-5].isdigit()
+    sample = disk.sample(path) if path.suffix.lower() == ".txt" and disk.is_file(path) else ""
+    return bool(sample) and not row_widths(sample)
 
 
 def is_photo(name: str) -> bool:

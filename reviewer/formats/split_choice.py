@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import Note, left_out
 from reviewer.core.runs import Run
 from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
@@ -24,19 +24,25 @@ def split_for(
 ) -> Dataset | None:
     """The first split that holds most of the predictions' images, unless another clearly fits better."""
     keys, datasets, readings = _some_keys(path), dict[str, Dataset](), dict[str, Reading]()
-    for split in splits if keys else ():
+    # A glance at the names spares reading the predictions for each split, unless it finds none.
+    for split, glancing in ((split, glancing) for glancing in (True, False) for split in splits):
+        if datasets and not glancing:
+            break
         with suppress(InputError):
             dataset = load(split)
-            index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
             ids = set(map(str, dataset.image_ids or ()))
-            if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
-                continue
-            datasets[split], readings[split] = dataset, Reading(np.zeros(SAMPLE))
-            landing = Landing(dataset.labels, read(dataset).predictions)
-            readings[split] = landing.reading
-            # Where each split numbers its own images, frames of one video can share an id and look alike.
-            if landing.certain and not (ids & {"0", "1"} and keys <= ids):
-                break
+            if glancing:
+                index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
+                if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
+                    continue
+                datasets[split], readings[split] = dataset, Reading(np.zeros(SAMPLE))
+            run = read(dataset)
+            if glancing or len(run.predictions) >= left_out(run.notes).rows:
+                landing = Landing(dataset.labels, run.predictions)
+                datasets[split], readings[split] = dataset, landing.reading
+                # Where each split numbers its own images, frames of one video can share an id and look alike.
+                if landing.certain and not (ids & {"0", "1"} and keys <= ids):
+                    break
     if not datasets:
         return None
     usual = next(iter(datasets))

@@ -1,5 +1,7 @@
 """Files that may be labels and that loading did not read. A dataset never opens without naming them."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.text import tr
 from reviewer.formats import foreign
 from reviewer.formats.codecs import coco_results, json_text, xml_text
@@ -49,6 +51,29 @@ def stray_notes(
         "These files are not read as labels: {names}. If they are the labels, open one of them.", names=names
     )
     return [Note("not-labels", text, "warning", leads=bool(likely) and not labelled)]
+
+
+def namesake_notes(absent: list[str], disk: Disk) -> list[Note]:
+    """Where label files are `absent`, those of another format that stand in their place and hold boxes."""
+    stems = {split_suffix(path)[0] for path in absent}
+    files = (os.path.join(at, name) for at in {*map(os.path.dirname, absent)} for name in disk.listing(at)[1])
+    found = sorted(
+        path
+        for path in files
+        if path.lower().endswith((".xml", ".json"))
+        and split_suffix(path)[0] in stems
+        and disk.is_file(Path(path))
+        and re.search('<object>|"points"', disk.sample(path))
+    )
+    if not found:
+        return []
+    text = tr(
+        "Label files of another format are not read, so their images count as background: "
+        "{n}, such as {name}.",
+        n=len(found),
+        name=os.path.basename(found[0]),
+    )
+    return [Note("not-labels", text, "warning", left_out=LeftOut(len(found)))]
 
 
 def nothing_found(path: Path, inputs: Inputs, disk: Disk) -> InputError:

@@ -109,6 +109,7 @@ def in_frame(run, fit, width, height=None):
     canvas, size = np.array([width, height or width]), run.size
     resized = np.round(size * (canvas / size).min(axis=1, keepdims=True))
     resized = np.broadcast_to(canvas, size.shape) if fit == "stretched" else resized
+    resized = np.round(size * width / size.min(axis=1, keepdims=True)) if fit == "short" else resized
     spare = (canvas - resized) % 32 if fit == "rect" else (canvas - resized) * (fit == "letterboxed")
     box = run.box * np.tile(resized / size, 2)[run.image]
     box[:, :2] += np.round(spare / 2 - 0.1)[run.image]
@@ -199,6 +200,7 @@ UNSUPPORTED = {
     "two classes swapped": lambda r: results(reordered(r, (0, 2, 1, 3))),
     "classes from 2": lambda r: results(r, first=2),
     "an odd size": lambda r: results(in_frame(r, "stretched", 560)),
+    "by the shorter side": lambda r: results(in_frame(r, "short", 480)),
     "a wide input": lambda r: results(in_frame(r, "stretched", 640, 384)),
     "padded to a stride": lambda r: results(in_frame(r, "rect", 640)),
     "upside down": lambda r: results(

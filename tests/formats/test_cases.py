@@ -30,7 +30,7 @@ def run(monkeypatch, capsys):
         ("split-like-stems", "score labels -p pred", {"images": 3, "tp": 6}),
         ("wrong-split", "score ds -p pred.json", {"map50": 1}),
         ("category-name-ignored", "score ds -p pred.json", {"tp": 6}),
-        ("boxes-in-input-pixels", "score ds -p pred.json", {"tp": 6, "map50_95": 1}),
+        ("boxes-in-input-pixels", "score ds -p pred.json --box-frame stretched:640", {"map50_95": 1}),
         ("repeated-labels", "score . -p pred --protocol ultralytics", {"map50": 0.995, "fn": 0}),
         ("repeated-labels", "score . -p pred", {"tp": 1, "fn": 1}),
         ("runs-folder", "score ds -p runs", {"tp": 6}),
@@ -53,7 +53,7 @@ def test_another_frame_is_a_warning_with_its_option(run):
     (found,) = (finding for finding in findings if finding["option"] == "--box-frame")
     assert (found["level"], found["choices"]) == ("warning", ["stretched:640", "photo"])
     assert run("boxes-in-input-pixels", "score ds -p pred.json --box-frame photo")["tp"] == 0
-    assert run("boxes-in-input-pixels", "score ds -p pred.json --box-frame stretched:640x640")["tp"] == 6
+    assert run("boxes-in-input-pixels", "score ds -p pred.json")["tp"] == 6
 
 
 def test_repeated_predictions_are_scored_as_written_and_counted(run):

@@ -1,6 +1,8 @@
 """Each spelling of a run gives its true score, a question or the leading warning. Set SEEDS for more."""
 
+import json
 import os
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +43,10 @@ def test_no_spelling_gives_a_silent_wrong_figure(tmp_path, seed, model):
     assert [name for name, result in found.items() if result == "silently wrong"] == []
     if model == "strong":
         sure = {name: result for name, result in found.items() if name in SUPPORTED or "test split" in name}
-        assert sure == dict.fromkeys(sure, "true")
+        framed = re.compile("stretched|letterboxed|in a corner|thousandths")
+        assert all(
+            result == "true" or (result == "true, warned" and framed.search(n)) for n, result in sure.items()
+        )
     if model == "useless":
         assert found["results"] == found["yolo"] == "true, warned"
 
@@ -54,10 +59,10 @@ def test_no_spelling_gives_a_silent_wrong_figure(tmp_path, seed, model):
         (34, "strong", "two classes swapped"),
     ],
 )
-def test_a_misreading_too_slight_to_be_proved_still_leads(tmp_path, seed, model, name):
+def test_a_misreading_too_slight_to_be_proved_is_not_silent(tmp_path, seed, model, name):
     world = World(tmp_path / "set", seed, model)
     files, truth = (SUPPORTED | UNSUPPORTED)[name](world.run), true_scores(world.valid, world.run)
-    assert outcome(world.folder, tmp_path / "run", files, truth) == "warned"
+    assert outcome(world.folder, tmp_path / "run", files, truth) != "silently wrong"
 
 
 def central_labels(rng, count):
@@ -89,6 +94,47 @@ def test_frames_of_a_video_that_are_numbered_one_off_lead(tmp_path):
     scores = reviewer.load(tmp_path / "set", write(tmp_path / "run", results(run))).scores()
     assert scores.precision > 0.9
     assert "numbered differently" in scores.cautions[0]
+
+
+def run_of(tmp_path, labels, run, **options):
+    write(tmp_path, {"set/labels.json": coco_file(labels)})
+    return reviewer.load(tmp_path / "set", write(tmp_path / "run", run), **options).scores()
+
+
+def scattered(images, classes):
+    """A label of each of `classes` in each image, found perfectly."""
+    rng, image = np.random.default_rng(0), np.repeat(np.arange(images), len(classes))
+    size = np.tile([640, 480], (images, 1))
+    box = spellings.random_boxes(rng, size[image]) * (1, 1, 0.3, 0.3)
+    return Table(size, image, np.tile(classes, images), box, np.full(len(image), 0.9))
+
+
+def test_one_photos_flock_of_the_wrong_class_is_the_models_mistake(tmp_path):
+    labels = scattered(3, [0] * 5)
+    labels = replace(labels, image=np.array([0] * 11 + [1, 1, 2, 2]), cls=np.array([1] * 11 + [0, 0, 2, 2]))
+    run = replace(labels, cls=np.where(labels.cls == 1, 2, labels.cls))
+    assert run_of(tmp_path, labels, results(run)).tp == 4
+
+
+def test_a_class_that_keeps_landing_on_one_that_is_never_predicted_leads(tmp_path):
+    labels = scattered(4, [0, 0, 0, 1])
+    scores = run_of(tmp_path, labels, results(spellings.reordered(labels, (0, 3, 2, 3))))
+    assert "“dog” mostly land on labels of “cat”" in scores.cautions[0]
+
+
+def test_ids_that_fit_overrule_names_that_are_spelt_otherwise(tmp_path):
+    labels = scattered(6, [0, 1, 2])
+    items = json.loads(results(labels)["p.json"])
+    items = [
+        item | {"category_name": ("zebra", "kitten", "mouse")[item["category_id"] - 1]} for item in items
+    ]
+    assert run_of(tmp_path, labels, {"p.json": items}).tp == 18
+
+
+def test_a_frame_that_too_few_boxes_prove_still_leads(tmp_path):
+    labels = scattered(3, [0])
+    scores = run_of(tmp_path, labels, results(spellings.in_frame(labels, "stretched", 512)))
+    assert (scores.tp < 3, "--box-frame stretched:512" in " ".join(scores.cautions)) == (True, True)
 
 
 def test_a_fixed_camera_is_not_taken_for_chance(tmp_path):

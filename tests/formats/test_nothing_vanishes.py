@@ -108,6 +108,49 @@ def test_a_backup_in_a_subfolder_is_not_a_photos_label_file(tmp_path, config):
     assert dataset.label_file(1) == tmp_path / "labels/val/b.txt"
 
 
+def test_labels_that_are_all_sorted_into_subfolders_are_paired_unless_they_are_backups(tmp_path):
+    for folder, count in (("batch1", 5), ("old_backup", 0)):
+        files = {name.replace("labels/", f"labels/{folder}/"): content for name, content in s.yolo().items()}
+        assert len(load(tmp_path / str(count), files).labels) == count
+
+
+def test_a_broken_link_is_a_file_that_cannot_be_read(tmp_path):
+    s.write(tmp_path, s.yolo())
+    (tmp_path / "labels/b.txt").unlink()
+    try:
+        (tmp_path / "labels/b.txt").symlink_to("gone.txt")
+    except OSError:
+        pytest.skip("symbolic links are not allowed here")
+    assert left_out(load(tmp_path).notes) == (1, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"data.yaml": "val: v.txt\nnc: 3", "v.txt": "images/a.jpg\nimages/z.jpg\nimages/y.ppm"}, (0, 0, 2)),
+        ({"images/d.jpg": s.photo(), "labels/d.xml": s.voc_file("d", s.of("a"))}, (1, 0, 0)),
+        ({"labels/c.txt": "0 .8 .2 .1 .1\n0 .5 .5 .1 .11 .7 .6 .2 .2"}, (0, 1, 0)),
+        ({"labels/class_names.txt": "cat\ndog", "labels/todo.txt": "Label the rest."}, (0, 0, 0)),
+        ({"labels/c.txt": "class x y w h\n0 .8 .2 .1 .1"}, (0, 0, 0)),
+    ],
+    ids=["listed and gone", "another format", "rows run together", "other text", "a header"],
+)
+def test_what_counts_as_left_out(tmp_path, files, expected):
+    assert left_out(load(tmp_path, s.yolo() | files).notes) == expected
+
+
+def test_a_class_list_beside_named_labels_gives_the_order_of_predicted_ids(tmp_path):
+    s.write(tmp_path / "set", s.voc() | {"classes.txt": "dog\ncat\n安全帽"})
+    run = text_files(lambda p, cls, *box: f"{s.yolo_row((1, 0, 2)[cls], *box)} {p}")
+    assert rows(s.run(tmp_path / "set", s.write(tmp_path / "run", run)).predictions) == EXPECTED
+
+
+def test_the_split_is_found_where_a_glance_shows_no_names(tmp_path):
+    table = ",file,class,xmin,ymin,xmax,ymax,score\n0,ta.jpg,cat,10,20,50,50,0.9"
+    s.write(tmp_path, {"p.csv": table})
+    assert load(tmp_path / "set", splits(""), predictions=tmp_path / "p.csv").origin.split == "train"
+
+
 def test_a_subfolder_of_damaged_files_is_not_background(tmp_path):
     files = {name: content for name, content in s.yolo().items() if name != "data.yaml"}
     dataset = load(tmp_path, files | {"images/night/d.jpg": s.photo(), "labels/night/d.txt": b"\0" * 40})

@@ -13,6 +13,7 @@ from reviewer.formats.foreign import refuse_foreign
 from reviewer.formats.rows import DIFFICULT, MAX_COORDINATE, Fault, bad_row, number, numbering
 
 _MINUS = str.maketrans("−", "-")
+_HEADER = re.compile(r"(?=.*\b(x|xmin|x1|cx|xc|x_center|left)\b)([\s,;]*+[a-z]\w*+){5,7}\s*", re.I)
 _DIFFICULT = re.compile(r"(?<=\d)[\s,;]+difficult\s*$", re.I)
 """The word that marks a difficult label, after its numbers."""
 
@@ -115,7 +116,8 @@ def read_rows(paths: list[str], disk: Disk) -> TextRows:
                 try:
                     word, fields = split_row(line)
                 except ValueError:
-                    faults.append(Fault(file, bad_row(path, index + 1)))
+                    if index or not _HEADER.fullmatch(line):
+                        faults.append(Fault(file, bad_row(path, index + 1)))
                     continue
                 values = list(map(number, fields))
                 difficult += [len(integers) // 4] if _DIFFICULT.search(line) else []
