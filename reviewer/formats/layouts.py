@@ -150,7 +150,10 @@ def _admit(
         ):
             continue  # Frames of different names can be one, as all are for square photos.
         reading = trial.reading(way)
-        if (not way.rare or all(map(reading.beats, earlier))) and trial.targets.proves(boxes):
+        alone = way.frame == PHOTO and reading.percent == 100 and not any(other.votes for other in earlier)
+        if (
+            not way.rare or (alone and reading.votes > 1) or all(map(reading.beats, earlier))
+        ) and trial.targets.proves(boxes):
             evidence[way] = replace(reading, valid=reading.valid or way.rare)
             admitted.append(way)
         tried.append(boxes)

@@ -107,6 +107,8 @@ def _in_folder(folder: Path, disk: Disk) -> tuple[str, Path, list[str]]:
     # Ultralytics leaves an empty "labels" folder when it finds nothing.
     if texts or not everything or "labels" in disk.listing(folder)[0]:
         return "yolo", folder, texts
+    if len(jsons) == 1:  # Reading it says what is wrong with it.
+        return "results", jsons[0], []
     names = ", ".join(path.name for path in everything[:3])
     raise InputError(
         tr(

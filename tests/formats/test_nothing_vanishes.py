@@ -277,6 +277,19 @@ class TestPredictionFolders:
         assert self.read(tmp_path, files, score_column="last").predictions.score == pytest.approx(SCORES)
         assert not self.read(tmp_path, files, score_column="none").predictions.scored
 
+    def test_two_rows_are_enough_where_only_one_order_lands(self, tmp_path):
+        found = self.read(tmp_path, {"a.txt": "10 20 50 50 0.9 0\n100 10 150 70 0.8 1"})
+        assert rows(found.predictions) == EXPECTED[:2]
+
+    def test_a_missing_category_name_is_taken_from_its_ids_other_rows(self, tmp_path):
+        items = [
+            item
+            | {"category_id": 7 - item["category_id"], "category_name": s.CLASSES[item["category_id"] - 1]}
+            for item in s.results()
+        ]
+        del items[0]["category_name"]
+        assert rows(self.read(tmp_path, {"p.json": items}).predictions) == EXPECTED
+
     def test_logits_are_not_taken_for_percentages(self, tmp_path):
         found = self.read(tmp_path, {"p.json": [item | {"score": 8 * item["score"]} for item in s.results()]})
         assert found.predictions.score.max() == pytest.approx(7.2)

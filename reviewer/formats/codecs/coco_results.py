@@ -181,8 +181,8 @@ def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
             _floats([item.bbox for item in block], _Box(0.0, 0.0, 0.0, 0.0)),
             _floats([_score(item) for item in block], 0.0)[:, 0],
         )
-    named = bool(classes) and all(name and name.strip() for _, name in classes)
-    names = [name.strip() if named else key for key, name in classes]
+    known = {key: name.strip() for key, name in classes if name and name.strip()}
+    names, named = [(name or "").strip() or known.get(key, key) for key, name in classes], bool(known)
     rows = columns.rows([name or str(key) for key, name in images], [key for key, _ in images], names)
     if named:
         ids = [whole(str(key)) for key, _ in classes]
