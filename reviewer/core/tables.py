@@ -134,7 +134,7 @@ class Boxes:
     def repeats(self, apart: Floats | Bools | float = 0.0) -> Ints:
         """The rows with the image, class, box and value of `apart` of an earlier row."""
         # Sorting on a mix of the columns brings equal rows together, far quicker than sorting on each.
-        mix = self.image * 13**0.5 + self.cls * 11**0.5 + apart * 17**0.5
+        mix = self.image * 13**0.5 + self.cls * 11**0.5 + apart / 17**0.5
         for column, prime in enumerate((2, 3, 5, 7)):
             mix += self.xywh[:, column] * prime**0.5
         ordered = np.sort(mix)

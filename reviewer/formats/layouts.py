@@ -150,7 +150,9 @@ def _admit(
         ):
             continue  # Frames of different names can be one, as all are for square photos.
         reading = trial.reading(way)
-        alone = way.frame == PHOTO and reading.percent == 100 and not any(other.votes for other in earlier)
+        alone = (
+            way.frame == PHOTO and reading.percent == 100 and all(other.percent <= 50 for other in earlier)
+        )
         if (
             not way.rare or (alone and reading.votes > 1) or all(map(reading.beats, earlier))
         ) and trial.targets.proves(boxes):
