@@ -50,8 +50,7 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         if written_path(stated).name not in ("", ".."):  # It may count from the top of the project.
             bases += [start / written_path(stated) for start in home.parents[1:3]]
     class_file = path if is_yaml(path) else _existing(config.get("names", ""), bases, home, disk)
-    class_file = class_file and nearest(class_file, home, disk)[0]
-    blank = Source("yolo", home, class_file=class_file, keypoints=keypoint_shape(config), standard=True)
+    blank = Source("yolo", home, keypoints=keypoint_shape(config), standard=True)
     sources, absent = [], []
     for split in _SPLIT_KEYS:
         value = config.get(split)
@@ -63,9 +62,21 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         if places := list(dict.fromkeys(place for place, _ in near)):
             parts = tuple(Part(labels_for(place, disk), place) for place in places if not disk.is_file(place))
             lists = tuple(place for place in places if disk.is_file(place))
-            bypassed = next((pair for _, pair in near if pair), None)
+            bypassed = next((both for _, both in near if both), None)
             sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
-    return [replace(source, absent=tuple(absent)) for source in sources]
+    if class_file and (own := nearest(class_file, home, disk)[0]) != class_file:
+        class_file = own if any(_is_copy(source, disk) for source in sources) else class_file
+    return [replace(source, absent=tuple(absent), class_file=class_file) for source in sources]
+
+
+def _is_copy(source: Source, disk: Disk) -> bool:
+    """Whether the labels that are read lie beside the configuration, in place of those that it names."""
+    from reviewer.formats.pairing import pair
+
+    with suppress(InputError):
+        pairing = pair(source, None, disk)
+        return bool(pairing.bypassed) and pairing.folder.is_relative_to(source.root)
+    return False
 
 
 def keypoint_shape(config: dict[str, Any]) -> tuple[int, int] | None:
