@@ -74,6 +74,8 @@ class Origin:
     grouping: Grouping
     bypassed: str = ""
     """The like data that is not read, such as the original that a copy's configuration still names."""
+    link_places: tuple[str, ...] = ()
+    """The label folders, label files and photo lists that may lead to one of `files` by another name."""
 
 
 @dataclass(frozen=True, eq=False)
