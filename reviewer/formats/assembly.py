@@ -17,6 +17,7 @@ from reviewer.formats.disk import Disk
 from reviewer.formats.foreign import foreign_format, refusal
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.label_classes import Classes, label_classes, retargeted
+from reviewer.formats.links import link_places
 from reviewer.formats.names import cleaned, without_suffix
 from reviewer.formats.pairing import locate, pair
 from reviewer.formats.public_names import aliases
@@ -81,6 +82,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & DIFFICULT > 0,
     )
     origin = _origin(read, source, splits, classes, inputs, disk)
+    origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
     notes = [
         *_source_notes(source, splits, not inputs.split),
         *health.fault_notes(rows.faults),
