@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk
+from reviewer.formats.links import link_folders
 from reviewer.formats.names import without_suffix
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.scanning import split_of
@@ -21,14 +22,13 @@ class Boundary:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._real = cache(os.path.realpath)
+        self._stems = cache(_photo_stems)
         root, holder = dataset.root, dataset.store_folder
         part = root.is_relative_to(holder) and (dataset.place.is_relative_to(root) or _is_layout(root.name))
-        self.home = holder if part else root
+        self.home = holder if part else root.parent if _describes_parent(dataset) else root
         """The folder that was opened, or that holds the file or the label folder that was."""
-        self._top = self.home
+        self._top = _above_layout(self.home)
         """Where `home` is one split, the folder of them all."""
-        while _is_layout(self._top.name):
-            self._top = self._top.parent
 
     def real(self, path: Path) -> str:
         """The file that writing to `path` would change."""
@@ -61,18 +61,28 @@ class Boundary:
         suffixes = FORMATS[self._dataset.format].suffixes
         identities = cache(lambda: {_identity(real) for real in reals})
         found = defaultdict(list)
-        for folder, links in self._label_folders(suffixes):
+        linked = [path for path in paths if os.path.islink(path)]
+        for folder, links in self._label_folders(suffixes, bool(linked)):
             names = {*by_folder.get(self._real(folder), ())}
             names.update(link.name for link in links if _identity(link.path) in identities())
-            in_use = cache(lambda folder=folder: _photo_stems(Path(folder)))
             for name in names:
                 real = self.real(other := Path(folder, name))
                 if (own := reals.get(real, other)) == other or not self._of_another_split(other, own):
                     continue
                 # Splits that link to one label folder share only the files whose photos they both have.
-                if not (self.same_entry(other, own) and in_use() and other.stem not in in_use()):
+                in_use = self._stems(other.parent) if self.same_entry(other, own) else ()
+                if not in_use or other.stem in in_use:
                     found[own].append(other)
+        for path in linked:
+            if path not in found and self._is_label_file(target := Path(self.real(path))):
+                found[path].append(target)
         return found
+
+    def _is_label_file(self, real: Path) -> bool:
+        """Whether a file of no known split is still an image's label file in this dataset."""
+        if not (FORMATS[self._dataset.format].per_image and self._under(str(real), self._top)):
+            return False
+        return _is_layout(real.parent.name) or real.stem in self._stems(real.parent)
 
     def _of_another_split(self, other: Path, own: Path) -> bool:
         """One file of all the labels may have a second name that is no split's, such as latest.json."""
@@ -80,11 +90,17 @@ class Boundary:
             return True
         return len({split_of(other), split_of(own)} - {""}) == 2
 
-    def _label_folders(self, suffixes: tuple[str, ...]) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    def _label_folders(
+        self, suffixes: tuple[str, ...], own_too: bool
+    ) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         """Each of the splits' label folders and their subfolders, with the links in it."""
         per_image = FORMATS[self._dataset.format].per_image
         place = self._dataset.place if per_image else self._dataset.place.parent
-        pending = [str(folder) for folder in (place, *self._parallel_to(place))]
+        folders = {
+            *map(self._as_opened, link_folders(self._dataset)),
+            *({*self._parallel_to(place)} - {place}),
+        }
+        pending = [str(folder) for folder in (*folders, *[place] * own_too)]
         seen = set()
         while pending:
             if (folder := pending.pop()) not in seen:
@@ -93,8 +109,14 @@ class Boundary:
                 yield folder, [e for e in special if e.is_symlink() and e.name.lower().endswith(suffixes)]
                 pending += [e.path for e in special if per_image and e.is_dir(follow_symlinks=False)]
 
+    def _as_opened(self, folder: Path) -> Path:
+        """A configuration may give the real path of a dataset that was opened through a link."""
+        holder = self._dataset.store_folder
+        real = self._real(str(holder))
+        return holder / folder.relative_to(real) if folder.is_relative_to(real) else folder
+
     def _parallel_to(self, place: Path) -> Iterator[Path]:
-        """The folders whose path has another split's name: labels/train or train/labels for val's."""
+        """Splits that loading may not have found, by their path: labels/train or train/labels for val's."""
         top = self._top if place.is_relative_to(self._top) else self._dataset.store_folder
         labels = any(name.lower() in LABEL_FOLDERS for name in place.parts[-2:])
         for level in (place, *place.parents):
@@ -110,6 +132,19 @@ class Boundary:
     def _under(self, real: str, folder: Path) -> bool:
         inside = os.path.join(self._real(str(folder)), "")
         return os.path.normcase(os.path.join(real, "")).startswith(os.path.normcase(inside))
+
+
+def _describes_parent(dataset: Dataset) -> bool:
+    """Whether the opened file lies in a subfolder of its dataset, such as configs, that holds no data."""
+    root = dataset.root
+    if Path(dataset.origin.bypassed).is_relative_to(root) or dataset.place.is_relative_to(root):
+        return False
+    above = os.path.realpath(root.parent) == os.path.realpath(_above_layout(dataset.store_folder))
+    return above and not any(_is_layout(entry.name) for entry in _links_and_folders(str(root)))
+
+
+def _above_layout(folder: Path) -> Path:
+    return _above_layout(folder.parent) if _is_layout(folder.name) else folder
 
 
 def _is_layout(name: str) -> bool:

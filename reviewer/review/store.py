@@ -147,13 +147,14 @@ class Store:
         return bool(version or write)
 
     def _writable_path(self) -> Path:
+        """A store that is beside the labels stays the only one, even outside the dataset that was opened."""
         from reviewer.review.boundary import Boundary
 
         path = self.path
         nearest = path.parent if path.parent.exists() else self._folder
         allowed = all(may_write(place) for place in (nearest, path) if place.exists())
-        foreign = path.is_symlink() or path.parent.is_symlink() or not Boundary(self._dataset).holds(path)
-        if path.parent != self.personal_folder and (foreign or not allowed):
+        own = path.exists() or (not path.is_symlink() and Boundary(self._dataset).holds(path))
+        if path.parent != self.personal_folder and (path.parent.is_symlink() or not (own and allowed)):
             self.personal_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             if path.exists():
                 write_whole(self.personal_folder / self._name, path.read_bytes())
@@ -161,8 +162,8 @@ class Store:
         if not path.parent.exists():
             path.parent.mkdir(exist_ok=True)
             (path.parent / ".gitignore").write_text("*\n")
-        elif path.exists() and path.stat().st_nlink > 1:  # A copy made of hard links must not share it.
-            write_whole(path, path.read_bytes())
+        elif path.exists() and (path.is_symlink() or path.stat().st_nlink > 1):
+            write_whole(path, path.read_bytes(), follow=False)  # A copy made of links must not share it.
         return path
 
 

@@ -23,6 +23,12 @@ def everything(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+def files_of(folder, way):
+    """A YAML kept elsewhere opens the very same dataset, so it goes on with the same store."""
+    skipped = ".sqlite" if way is yaml_alone else None
+    return {path: content for path, content in everything(folder).items() if path.suffix != skipped}
+
+
 def edited(dataset, resume=True, **options):
     review = reviewer.load(dataset, resume=resume, **options)
     review.remove_label(0)
@@ -135,12 +141,12 @@ WAYS_OUT = [tree_of_links, linked_labels, linked_labels_alone, yaml_alone, list_
 def test_nothing_outside_changes_until_it_is_allowed(yolo, root, first_file, tmp_path, way, resume):
     reviewer.load(yolo, resume=True).set_reviewed(1, True)
     (cache := root / "labels" / "val.cache").write_bytes(b"stale")
-    before, review = everything(root), edited(way(root, tmp_path / "copy"), resume)
+    before, review = files_of(root, way), edited(way(root, tmp_path / "copy"), resume)
     review.set_reviewed(2, True)
     review.remember_view({"image": 2})
     with pytest.raises(OutsideDataset, match=str(first_file)):
         review.save()
-    assert (everything(root), review.unsaved) == (before, 1)
+    assert (files_of(root, way), review.unsaved) == (before, 1)
     review.save(allow_outside=True)
     assert (len(first_file.read_text().splitlines()), cache.exists(), review.unsaved) == (2, False, 0)
 
@@ -237,8 +243,8 @@ def test_an_interrupted_save_is_not_finished_outside(yolo, root, tmp_path, monke
         crash.setattr(saving, "finish", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             edited(yolo).save()
-    before, review = everything(root), reviewer.load(way(root, tmp_path / "copy"), resume=True)
-    assert (everything(root), review.unsaved) == (before, 1)
+    before, review = files_of(root, way), reviewer.load(way(root, tmp_path / "copy"), resume=True)
+    assert (files_of(root, way), review.unsaved) == (before, 1)
     assert str(root) in codes(review)["save-unfinished"]
 
 
