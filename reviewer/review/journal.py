@@ -27,14 +27,14 @@ _BATCH = 50
 """A save of more files than this writes some at once, since each waits for the disk."""
 
 
-def finish(store: Store, promised: Sequence[Promised], caches: Sequence[Path], progress: Progress) -> None:
+def finish(store: Store, promised: Sequence[Promised], progress: Progress) -> None:
     """Carry out one save's promises, leaving alone any file that another program has changed meanwhile.
 
     After a failure, the files written stay saved and the edits to the others stay unsaved.
     """
     with store.writing() as tables:
         tables.withdraw(entry.file.key for entry, _ in promised)
-        failure = _carry_out(tables, promised, caches, progress)
+        failure = _carry_out(tables, promised, progress)
     if failure:
         raise failure
 
@@ -56,13 +56,16 @@ def finish_interrupted(store: Store, dataset: Dataset) -> None:
                 outside.append(Path(boundary.real(path)))
         paths = [path for _, path in promised]
         caches = stale_caches(dataset, boundary, paths) if paths else []
-        failure = _carry_out(tables, promised, [c for c in caches if boundary.holds_shared(c.parent)], silent)
+        left = remove_caches(cache for cache in caches if boundary.holds_shared(cache.parent))
+        failure = _carry_out(tables, promised, silent)
         for folder in {followed(path).parent for path in paths}:
             with suppress(OSError):
                 for leftover in folder.glob(".reviewer-????????????.tmp"):
                     leftover.unlink()
     if failure or outside:
         raise failure or OutsideDataset(outside, interrupted=True)
+    if left:
+        raise InputError("\n".join(left))
 
 
 def stale_caches(dataset: Dataset, boundary: "Boundary", written: Iterable[Path]) -> list[Path]:
@@ -72,6 +75,23 @@ def stale_caches(dataset: Dataset, boundary: "Boundary", written: Iterable[Path]
     return [
         path for path, folder in dataset.stale_caches(folders).items() if leaves or boundary.holds(folder)
     ]
+
+
+def remove_caches(caches: Iterable[Path]) -> list[str]:
+    """Returns what to tell the user of those that stay."""
+    left = []
+    for cache in caches:
+        try:
+            cache.unlink(missing_ok=True)
+        except OSError as error:
+            text = tr(
+                "Labels were saved, but {path} cannot be removed: {reason}. "
+                "Delete it before you train, or training may use the old labels.",
+                path=cache,
+                reason=error.strerror,
+            )
+            left.append(text)
+    return left
 
 
 def put(path: Path, content: bytes | None, *, follow: bool = True) -> None:
@@ -91,7 +111,7 @@ def cannot_save(path: Path, reason: str | None) -> InputError:
 
 
 def _carry_out(
-    tables: Tables, promised: Sequence[Promised], caches: Sequence[Path], progress: Progress
+    tables: Tables, promised: Sequence[Promised], progress: Progress
 ) -> InputError | Cancelled | None:
     """Returns the failure, so that the transaction can still record what was written."""
     failure, written = None, []
@@ -105,8 +125,6 @@ def _carry_out(
             written.append(entry.file)
 
     try:
-        for cache in caches:
-            put(cache, None)
         batch = _BATCH if len(promised) > _BATCH else 1
         for done in range(0, len(promised), batch):
             progress(done, len(promised))

@@ -30,6 +30,8 @@ class Ledger:
     """Everything is stored at once. Otherwise nothing is, until a save."""
     added_classes: list[str] = field(default_factory=list)
     """The added classes that no step has used. Once one has, the class is saved only if a label has it."""
+    asked_classes: set[str] = field(default_factory=set)
+    """Those added since opening. Only these are saved unused, since a stored one may be an undone label's."""
     appended: list[str] = field(default_factory=list)
     """The new classes that saves have given ids since the dataset was read, in that order."""
     waiting: list[Write] = field(default_factory=list)
@@ -67,6 +69,7 @@ class Ledger:
             if self.resumed:
                 self.record(lambda tables: tables.set_classes("added", added))
             self.added_classes = added
+        self.asked_classes.add(name)
         return self.codec.add_class(name)
 
     def unused_classes(self, steps: Iterable[Step]) -> list[str]:

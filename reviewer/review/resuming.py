@@ -59,7 +59,9 @@ def saved_dataset(inputs: Inputs, progress: Progress) -> Dataset:
 def again(inputs: Inputs, ledger: Ledger, progress: Progress) -> Resumed:
     """Resume afresh. What a script has not saved is not in the store, so it is carried over."""
     if ledger.resumed:
-        return resume(inputs, True, progress)
+        opened = resume(inputs, True, progress)
+        opened.ledger.asked_classes = ledger.asked_classes
+        return opened
     unsaved = ledger.history.unsaved
     carried = [(file, ledger.edits(file.ids & unsaved)) for file in ledger.unsaved_files()]
     opened = resume(inputs, False, progress, carried)

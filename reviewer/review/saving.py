@@ -15,13 +15,13 @@ from msgspec.structs import replace
 from reviewer.core.errors import InputError
 from reviewer.core.files import may_write
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
+from reviewer.core.text import later, tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review import edits
 from reviewer.review.errors import OutsideDataset, SaveConflict
 from reviewer.review.files import LabelFile, back_up, digest, read
 from reviewer.review.history import Change
-from reviewer.review.journal import cannot_save, finish, put, stale_caches
+from reviewer.review.journal import cannot_save, finish, put, remove_caches, stale_caches
 from reviewer.review.ledger import Ledger
 from reviewer.review.records import JournalEntry
 from reviewer.review.tables import Tables
@@ -34,8 +34,8 @@ class _Plan:
     """All that a save will change."""
 
     files: list[LabelFile]
-    protected: list[Path]
-    """Label files that may not be written, so that their edits stay unsaved."""
+    held: list[str]
+    """Why some edits stay unsaved."""
     appended: list[str]
     class_lists: dict[Path, bytes]
     links: list[Path]
@@ -110,12 +110,16 @@ def _plan(ledger: Ledger, files: Sequence[LabelFile], allow_outside: bool) -> _P
     from reviewer.review.boundary import Boundary
 
     appended, class_lists = new_classes(ledger), {}
-    if files or ledger.added_classes:
+    if files or ledger.asked_classes.intersection(ledger.added_classes):
         ledger.files.check_class_list()
         class_lists = grown_class_lists(ledger.dataset, appended)
     protected, locked_lists = _protected([file.path for file in files]), _protected(class_lists)
     files = [file for file in files if file.path not in protected]
-    if locked_lists or (protected and not files):
+    if locked_lists:
+        unlisted = {ledger.codec.add_class(name) for name in appended if name not in ledger.appended}
+        files = [file for file in files if not _uses(ledger, file, unlisted)]
+        appended, class_lists = ledger.appended, {}
+    if (locked_lists or protected) and not (files or ledger.waiting):
         raise cannot_save(min(locked_lists or protected), os.strerror(errno.EACCES))
 
     boundary = Boundary(ledger.dataset)
@@ -132,7 +136,24 @@ def _plan(ledger: Ledger, files: Sequence[LabelFile], allow_outside: bool) -> _P
     ]
     if outside and not allow_outside:
         raise OutsideDataset(outside)
-    return _Plan(files, sorted(protected), appended, class_lists, sorted(links), caches)
+    return _Plan(files, _held(protected, locked_lists), appended, class_lists, sorted(links), caches)
+
+
+def _uses(ledger: Ledger, file: LabelFile, classes: set[int]) -> bool:
+    return any(label and label.cls in classes for label in map(ledger.history.net.get, file.ids))
+
+
+def _held(protected: set[Path], locked_lists: set[Path]) -> list[str]:
+    files = later(
+        "Read-only files were not saved, and their edits are kept: {count}, such as {path}. "
+        "The other files were saved."
+    )
+    lists = later(
+        "{path} is read-only, so new classes and the label files that use them were not saved. "
+        "Those edits are kept."
+    )
+    found = (files, protected), (lists, locked_lists)
+    return [tr(text, count=len(paths), path=min(paths)) for text, paths in found if paths]
 
 
 def _write(ledger: Ledger, plan: _Plan, expected: Hashes, progress: Progress) -> list[Path]:
@@ -162,20 +183,15 @@ def _write(ledger: Ledger, plan: _Plan, expected: Hashes, progress: Progress) ->
             ledger.files.class_hashes[str(path)] = digest(names)
         ledger.appended = plan.appended
     promised = [(entry, file.path) for file, entry in zip(files, entries, strict=True)]
+    problems = plan.held + remove_caches(plan.caches)
     try:
-        finish(ledger.store, promised, plan.caches, lambda done, total: progress(total + done, 2 * total))
+        finish(ledger.store, promised, lambda done, total: progress(total + done, 2 * total))
     finally:
         missed = [file for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)]
     if missed:
         raise _changed_meanwhile(ledger, missed, step)
-    if plan.protected:
-        message = tr(
-            "Read-only files were not saved, and their edits are kept: {count}, such as {path}. "
-            "The other files were saved.",
-            count=len(plan.protected),
-            path=plan.protected[0],
-        )
-        raise InputError(message)
+    if problems:
+        raise InputError("\n".join(problems))
     return [*plan.class_lists, *(file.path for file in files)]
 
 
@@ -238,7 +254,7 @@ def new_classes(ledger: Ledger) -> list[str]:
     """The classes that the files need and lacked, in the order of their ids. A model's others stay out."""
     codec, own = ledger.codec, len(ledger.dataset.labels.classes)
     used = {label.cls for label in ledger.history.net.values() if label}
-    used |= {codec.add_class(name) for name in ledger.added_classes}
+    used |= {codec.add_class(name) for name in ledger.added_classes if name in ledger.asked_classes}
     return list(
         dict.fromkeys([*ledger.appended, *(codec.classes[cls] for cls in sorted(used) if cls >= own)])
     )

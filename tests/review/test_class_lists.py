@@ -177,3 +177,16 @@ def test_a_new_class_reaches_every_copy_of_the_class_list(yolo, root):
     review.save()
     assert [path.read_bytes() for path in lists] == [*(old + b"\r\ncone" for old in before[:2]), before[2]]
     assert yaml.safe_load(yolo.read_bytes())["names"][3] == "cone"
+
+
+def test_a_stored_class_that_no_label_has_is_offered_and_not_saved(yolo):
+    """Release 0.1.1 left the same store after the class's one label was undone."""
+    before = yolo.read_bytes()
+    reviewer.load(yolo, resume=True).add_class("cone")
+    review = reviewer.load(yolo, resume=True)
+    review.remove_label(0)
+    review.save()
+    assert (yolo.read_bytes(), review.classes[-1]) == (before, "cone")
+    review.add_class("cone")
+    review.reload()
+    assert review.save() == [yolo]

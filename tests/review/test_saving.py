@@ -15,6 +15,7 @@ import reviewer
 from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core.errors import Cancelled
+from reviewer.formats.loading import load_dataset
 from reviewer.review import journal, saving
 from tests.review.datasets import described, snapshot
 
@@ -112,15 +113,29 @@ def test_a_protected_file_holds_back_only_its_own_edits(yolo, root, first_file, 
     assert review.save() == [first_file]
 
 
-def test_a_protected_class_list_stops_a_save_that_needs_it(yolo, root, monkeypatch):
-    review, before = edited(yolo), snapshot(root)
-    deny(monkeypatch, yolo)
+def test_a_protected_class_list_holds_back_only_the_files_that_need_it(yolo, first_file, monkeypatch):
+    review, before = edited(yolo), (yolo.read_bytes(), first_file.read_bytes())
     review.change_label(1, cls=review.add_class("glove"))
-    with pytest.raises(InputError, match=r"data\.yaml: Permission denied"):
+    with monkeypatch.context() as patch:
+        deny(patch, yolo)
+        for message in (r"data\.yaml is read-only", r"data\.yaml: Permission denied"):
+            with pytest.raises(InputError, match=message):
+                review.save()
+            assert ((yolo.read_bytes(), first_file.read_bytes()), review.unsaved) == (before, 2)
+    assert review.save() == [yolo, first_file]
+    assert described(load_dataset(review.inputs).labels) == described(review.labels)
+
+
+def test_a_cache_that_cannot_be_removed_is_named_and_stops_nothing(yolo, root, monkeypatch):
+    def refuse(path, missing_ok):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+
+    (root / "labels" / "val.cache").write_bytes(b"stale")
+    review = edited(yolo)
+    monkeypatch.setattr(Path, "unlink", refuse)
+    with pytest.raises(InputError, match=r"val\.cache cannot be removed"):
         review.save()
-    assert snapshot(root) == before
-    review.undo()
-    assert len(review.save()) == 3
+    assert (review.unsaved, len(reviewer.load(yolo).labels)) == (0, 12)
 
 
 def test_a_cancelled_save_keeps_the_edits(yolo):
