@@ -84,24 +84,23 @@ class Merge:
 
     def _edit(self, image: int, edit: EditRecord) -> None:
         history = self._ledger.history
-        start, theirs = (self._label(image, edit, record) for record in (edit.original, edit.now))
-        theirs = edits.storable(self._ledger, theirs)
+        start, drawn = (self._label(image, edit, record) for record in (edit.original, edit.now))
+        theirs = edits.storable(self._ledger, drawn)
         label_id = self._find(history.original, start, SAME_PIXELS)
         if label_id is None:  # They may have started from labels that I had saved.
             label_id = self._find(history.labels, start, ROUNDED_PIXELS)
             untouched = label_id is not None
         else:
             untouched = label_id not in history.net
-        if label_id is None and (
-            theirs is None or self._find(history.labels, theirs, SAME_PIXELS) is not None
-        ):
+        twins = (self._find(history.labels, label, SAME_PIXELS) for label in (theirs, drawn))
+        if label_id is None and (theirs is None or any(twin is not None for twin in twins)):
             self.result.already += 1
             return
         if label_id is None:
             label_id = self._rival(start or theirs, any_label=start is not None)
             untouched = start is None and label_id is None
         mine = None if label_id is None else history.now(label_id)
-        if _same(mine, theirs):
+        if _same(edits.storable(self._ledger, mine), theirs):
             self.result.already += 1
             return
         if theirs:

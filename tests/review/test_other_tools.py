@@ -58,6 +58,17 @@ def test_a_stored_edit_between_pixels_opens_as_it_was_and_is_rounded_by_save(roo
         assert (shown.labels.record(0).box, shown.unsaved) == ((12, 21, 31, 1), 0)
 
 
+def test_stored_edits_between_pixels_do_not_conflict_with_the_same_in_a_hand_off(root, tmp_path, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(Dataset, "snapped", lambda self, label_id, image, box: box)
+        review = reviewer.load(datasets.voc(root), resume=True)
+        review.change_label(0, box=BOX)
+        review.add_label(1, 0, BOX)
+        review.export_review(tmp_path / "review.json")
+    result = reviewer.load(root, resume=True).merge_review(tmp_path / "review.json")
+    assert (result.edits, result.already, result.conflicts) == (0, 2, [])
+
+
 @pytest.mark.parametrize(
     ("layout", "row"),
     [
