@@ -36,7 +36,7 @@ Files = Iterator[tuple[str, bytes]]
 _PHOTO_FOLDER = {"yolo": "images", "coco": "images", "voc": "JPEGImages"}
 _BLOCK = 20_000
 _ARRAY = "[ \t\n"
-"""A plain array of results has no room for a field that says who wrote it, so its spacing does."""
+"""An array of results has no room for a field that says who wrote it, so its spacing does."""
 
 
 def export_labels(
@@ -226,7 +226,7 @@ def refuse_other_results(path: Path) -> None:
         sample = Disk().sample(path) if path.is_file() else ""
     listed = sample.startswith('{"images": [{"id": ') and '"width"' not in sample and '"area"' not in sample
     own = sample.startswith(_ARRAY) or (
-        listed and re.search(r'"score":\d[^"]*\}\]\}$|"annotations": \[\]\}$', sample)
+        listed and (re.search(r'"score":\d[^"]*\}\]\}$', sample) or sample.endswith(_ARRAY + "]}"))
     )
     if sample and not own:
         text = tr(
@@ -250,7 +250,7 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
     }
     refuse_other_results(target)
     with explained(target), replacing(_place(target)) as temporary, temporary.open("wb") as stream:
-        stream.write(_ARRAY.encode() if plain else json.dumps(lists).encode()[:-1] + b', "annotations": [')
+        stream.write((_ARRAY if plain else f'{json.dumps(lists)[:-1]}, "annotations": {_ARRAY}').encode())
         for start in range(0, len(predictions), _BLOCK):
             block = predictions.take(slice(start, start + _BLOCK))
             columns = (block.image, block.cls, block.xywh, block.score)

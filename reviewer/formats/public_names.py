@@ -9,18 +9,26 @@ from urllib.parse import unquote
 from reviewer.formats.names import cleaned, folded, without_suffix
 from reviewer.formats.sources import is_photo
 
-_ROOTED = re.compile(r""".*:/|["']?(?:/|[A-Za-z]:|~[\w.-]*/|%\w+%/|\$\{?\w+\}?/|\.\./\.\./)""")
+_ROOTED = re.compile(r""".*(?::/|\?\w+=|/\.\./)|["']?(?:/|[A-Za-z]:|~[\w.-]*/|%\w+%/|\$\{?\w+\}?/|\.\./)""")
 """A root, share, drive, URL, home folder or variable, or a climb out of the dataset."""
+_ESCAPED_SLASH = re.compile(r"%(?:25)*(?:2f|5c)", re.IGNORECASE)
 
 
 def is_rooted(name: str) -> bool:
-    return bool(_ROOTED.match(cleaned(name)))
+    return bool(_ROOTED.match(_plain(name)))
+
+
+def _plain(name: str) -> str:
+    """With forward slashes, even where they were escaped as in a URL."""
+    while _ESCAPED_SLASH.search(name):
+        name = unquote(name)
+    return cleaned(name)
 
 
 def last_part(name: str) -> str:
     """The file that a path or a URL names. A URL's query may hold that name, or else a secret."""
-    name = cleaned(name).strip("\"'")
-    if "://" in name:
+    name = _plain(name).strip("\"'")
+    if re.search(r"://|\?\w+=", name):
         name = cleaned(unquote(name))
         if photo := next(filter(is_photo, re.split("[/?&=#]", name)), None):
             return photo
@@ -36,7 +44,7 @@ def aliases(names: Sequence[str], written: Sequence[str]) -> dict[str, str]:
     short = {
         name: last_part(path)
         for name, path in zip(names, written, strict=True)
-        if "/" in name and is_rooted(path)
+        if ("/" in name or "%" in name) and is_rooted(path)
     }
     if not short:
         return {}

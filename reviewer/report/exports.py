@@ -72,7 +72,7 @@ Prepare = Callable[[Request, Path], Job]
 
 
 def report(request: Request, path: Path) -> Job:
-    check_destination(request.review, path)
+    check_destination(request.content, path)
     return partial(_without_notes, partial(write_content, request.content, path))
 
 

@@ -47,7 +47,7 @@ class Scrubber:
         )
 
     def __call__(self, text: str) -> str:
-        if "/" in text or "\\" in text:
+        if "/" in text or "\\" in text or "%" in text:
             text = self._with_aliases(text)
             text = _QUOTED.sub(self._cut_quoted, text)
             text = _URL.sub(lambda url: name if is_photo(name := last_part(url[0])) else url[0], text)

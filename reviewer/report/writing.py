@@ -10,7 +10,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.progress import Progress, silent
 from reviewer.core.text import tr
 from reviewer.report.destination import new_file, refuse_input
-from reviewer.report.signatures import refuse_other_file
+from reviewer.report.signatures import refuse_filled_in, refuse_other_file
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def write_report(
 
 def write_content(content: "Content", path: Path, progress: Progress = silent) -> None:
     """On an error or `Cancelled`, `path` is left as it was."""
-    check_destination(content.review, path)
+    check_destination(content, path)
     kind = import_module(f"reviewer.report.kinds.{kind_of(path)}")
     content.progress = progress
     with new_file(path) as temporary:
@@ -54,10 +54,12 @@ def write_content(content: "Content", path: Path, progress: Progress = silent) -
         progress(1, 1)
 
 
-def check_destination(review: Review, path: Path) -> None:
+def check_destination(content: "Content", path: Path) -> None:
     kind = kind_of(path)
-    refuse_input(review, path)
+    refuse_input(content.review, path)
     refuse_other_file(path, kind)
+    if kind == "rows" and path.is_file():
+        refuse_filled_in(path, content)
 
 
 def kind_of(path: Path) -> str:

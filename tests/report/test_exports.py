@@ -39,7 +39,9 @@ PRIVATE = [
     "~/someone/Client/{}",
     "file:///D:/someone/Client/{}",
     "https://someone.invalid/Client/{}?key=Secret",
-    "../../someone/Client/{}",
+    "../someone/Client/{}",
+    "/data/local-files/?d=Users%5Csomeone%5CClient%5C{}",
+    "C%3A%5Csomeone%5CClient%5C{}",
     r"images/E:\someone\Client\{}",
 ]
 
@@ -166,7 +168,7 @@ def test_no_export_names_the_folders_of_an_absolute_image_name(tmp_path, out, ki
     names = {row["image"] for row in report["per_image"]}
     assert len(names) == 51
     assert {"day1/z.jpg", "7.jpg"} < names
-    assert "folder" in {finding["kind"] for finding in report["findings"]}
+    assert ("folder" in {finding["kind"] for finding in report["findings"]}) == ("%" not in pattern)
     assert any("“stray.jpg”" in note for note in report["notes"])
 
 
@@ -243,6 +245,9 @@ def test_no_other_file_is_replaced(worked, out, tmp_path):
         ("report.md", "# My project\n"),
         ("report.md", f"## Results\n\n{markdown}"),
         ("report.md", f"{markdown}\nMy own conclusions.\n"),
+        ("report.md", f"{markdown}\nMy own notes.\n\n{markdown}"),
+        ("report.csv", rows.replace(",,\n", ",,Ask Jo\n", 1)),
+        ("results.json", '{"images": [{"id": 1, "file_name": "a"}], "categories": [], "annotations": []}'),
         ("report.html", "<!DOCTYPE html><html><head><title>reviewer report</title></head></html>"),
         ("report.csv", rows.replace("verdict,comment", "verdict,comment,owner")),
         ("report.xlsx", "Not a workbook"),
@@ -258,3 +263,14 @@ def test_no_other_file_is_replaced(worked, out, tmp_path):
     openpyxl.load_workbook(own / "report.xlsx").save(out / "worked on.xlsx")
     with pytest.raises(InputError, match="Choose another name"):
         write_report(worked, out / "worked on.xlsx")
+
+
+def test_results_with_no_boxes_and_rows_with_the_reviews_own_verdicts_are_replaced(namesakes, out):
+    review = with_run(namesakes, ["b.jpg"])
+    review.set_verdict([(0, 0, review.labels.xywh[0])], "unsure", '=A1, "b"\nsee /home/jo/c.jpg')
+    nothing = exports.Request(review, images=np.zeros(len(review.images), bool))
+    for _ in range(2):
+        exports.predictions(nothing, out / "results.json")(silent)
+        write_report(review, out / "rows.csv")
+    assert json.loads((out / "results.json").read_bytes())["annotations"] == []
+    assert "'=A1" in (out / "rows.csv").read_text("utf-8")
