@@ -5556,6 +5556,13 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
+    <name>reviewer/report/signatures.py</name>
+    <message>
+      <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
+      <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/tables.py</name>
     <message>
       <source>Verdicts</source>
@@ -5881,6 +5888,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Cannot save {path}: {reason}. Your edits are kept.</source>
       <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
     </message>
+    <message>
+      <source>Labels were saved, but {path} cannot be removed: {reason}. Delete it before you train, or training may use the old labels.</source>
+      <translation>标注已保存，但无法删除 {path}：{reason}。请在训练前删除它，否则训练可能会使用旧的标注。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/review/judging.py</name>
@@ -5944,12 +5955,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/saving.py</name>
     <message>
-      <source>Another program changed {path} during the save. Its edits are still unsaved.</source>
-      <translation>保存期间其他程序更改了 {path}。对它的修改仍未保存。</translation>
-    </message>
-    <message>
       <source>Read-only files were not saved, and their edits are kept: {count}, such as {path}. The other files were saved.</source>
       <translation>只读文件未保存，其修改已保留：{count} 个，例如 {path}。其他文件已保存。</translation>
+    </message>
+    <message>
+      <source>{path} is read-only, so new classes and the label files that use them were not saved. Those edits are kept.</source>
+      <translation>{path} 是只读的，因此新类别以及用到它们的标注文件未保存。这些修改已保留。</translation>
+    </message>
+    <message>
+      <source>Another program changed {path} during the save. Its edits are still unsaved.</source>
+      <translation>保存期间其他程序更改了 {path}。对它的修改仍未保存。</translation>
     </message>
     <message>
       <source>Labels in this format cannot be changed in place. Save a copy instead.</source>

@@ -260,7 +260,7 @@ def locate(names: list[str], source: Source, images: Path | None, disk: Disk) ->
         )
         notes.append(Note("photos-not-listed", text))
     paths = [
-        _native(at + (photos[row] if row >= 0 else cleaned(name).rpartition("/")[2]))
+        _native(at + (photos[row] if row >= 0 else cleaned(name).rpartition("/")[2].replace("\0", "")))
         for row, name in zip(rows, names, strict=True)
     ]
     return paths, notes

@@ -198,6 +198,12 @@ def test_photos_alone_and_a_split_yet_to_be_labelled_raise_no_caution(tmp_path):
     assert (len(dataset.images), "not-labels" in notes(dataset)) == (3, False)
 
 
+def test_a_name_that_no_file_could_have_is_a_missing_photo(tmp_path):
+    file = s.coco_file()
+    file["images"][0]["file_name"] = "z\0.jpg"
+    assert notes(load(tmp_path, s.photos() | {"labels.json": file}))["unreadable-photos"].images == (0,)
+
+
 def test_a_photo_that_cannot_be_decoded_keeps_its_labels(tmp_path):
     dataset = load(tmp_path, s.yolo() | {"images/d.HEIC": b"....ftypheic", "labels/d.txt": "0 .5 .5 .1 .1"})
     assert (len(dataset.labels), notes(dataset)["unreadable-photos"].images) == (6, (3,))
