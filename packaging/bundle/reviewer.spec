@@ -35,7 +35,7 @@ analysis = Analysis(
     datas=data,
     hiddenimports=modules,
     # Optional imports of our dependencies, which a development environment happens to satisfy.
-    excludes=["matplotlib", "mypy", "onnx", "pytest", "scipy", "setuptools", "sklearn", "tkinter"],
+    excludes=["matplotlib", "mypy", "pytest", "scipy", "setuptools", "sklearn", "tkinter"],
 )
 # Without NVIDIA's libraries the CUDA provider is dead weight; the card's driver is always the system's.
 binaries = [

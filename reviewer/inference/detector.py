@@ -1,22 +1,23 @@
 """Opening a model, working out what it is, and finding boxes with it."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from reviewer.core.arrays import Pixels
+from reviewer.core.arrays import Ints, Pixels
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import from_corners
 from reviewer.core.text import tr
 from reviewer.inference import devices
 from reviewer.inference.layouts import LAYOUTS
-from reviewer.inference.layouts.base import Floor, Reading, Trial
+from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, over_floor
 from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.network import Network, Tensor, describe
 from reviewer.inference.nms import select
-from reviewer.inference.prepare import Placement, Preparer
+from reviewer.inference.prepare import Placement, Preparer, restore
 from reviewer.inference.profile import Feed, Profile
 from reviewer.inference.results import ROW, Found
 from reviewer.inference.runtime import RuntimeFailure
@@ -74,43 +75,64 @@ class Detector:
             )
         first = self._feed(LAYOUTS[settings.layout].feed if settings.layout else Feed())
         trial = self._try(first, photo)
-        layout, self._reading = self._recognise(trial, settings.layout)
+        layout, self.reading = self._recognise(trial, settings.layout)
         feed = self._feed(LAYOUTS[layout].feed)
         if feed.size != first.size:
             trial = self._try(feed, photo)
-            _, self._reading = self._recognise(trial, layout)
+            _, self.reading = self._recognise(trial, layout)
         self.preparer = Preparer(feed, network.dtype)
         self.profile = Profile(
             layout=layout,
             feed=feed,
-            anchors=self._reading.anchors,
-            class_count=self._reading.class_count,
+            anchors=self.reading.anchors,
+            class_count=self.reading.class_count,
             names=network.names,
-            needs_nms=self._reading.needs_nms,
-            nms_inside=self._reading.nms_inside or (network.has_nms and not self._reading.needs_nms),
+            needs_nms=self.reading.needs_nms,
+            nms_inside=self.reading.nms_inside or (network.has_nms and not self.reading.needs_nms),
             fixed_size=bool(network.fixed_width and network.fixed_height),
             fixed_batch=network.fixed_batch,
             inputs=network.input_summary,
             outputs=self._shapes(trial),
         )
 
+    def on(self, network: Network) -> "Detector":
+        """The same detector, on a rewritten form of its network."""
+        other = copy(self)
+        other.network, other.preparer = network, Preparer(self.profile.feed, network.dtype)
+        return other
+
     def detect(self, photo: Pixels, selection: Selection) -> Found:
         batch = self.network.empty_batch(1, self.profile.feed.size)
         placement = self.preparer.write(photo, self.network.planes(batch, 0))
-        return self.finish(self._run(batch), 0, placement, selection)
+        return self.finish(self._run(batch), [placement], selection)[0]
+
+    def candidates(self, outputs: Sequence[Tensor], count: int, floor: Floor) -> tuple[Candidates, Ints]:
+        """The candidates of the first `count` images of a batch, and the image of each."""
+        with np.errstate(all="ignore"):
+            if self.network.is_cut and (cells := self.reading.cells):
+                values, (image, number) = outputs
+                wanted = np.searchsorted(image, count)
+                corners, scores = cells.read(values[:wanted], number[:wanted])
+                box, cls = over_floor(scores, floor)
+                return Candidates(corners.take(box, axis=0), scores[box, cls], cls), image[box]
+            each = [self.reading.decode(outputs, image, floor) for image in range(count)]
+        found = Candidates(*map(np.concatenate, zip(*each, strict=True)))
+        return found, np.arange(count).repeat([len(one.score) for one in each])
 
     def finish(
-        self, outputs: Sequence[Tensor], slot: int, placement: Placement, selection: Selection
-    ) -> Found:
-        """The boxes of one image of a batch, in the photo's pixels."""
+        self, outputs: Sequence[Tensor], placements: Sequence[Placement], selection: Selection
+    ) -> list[Found]:
+        """The boxes of the first images of a batch, in their photos' pixels."""
         floor = Floor(selection.min_confidence, selection.best_class_only)
+        found, image = self.candidates(outputs, len(placements), floor)
         with np.errstate(all="ignore"):  # a box that overflows is dropped
-            kept = select(self._reading.decode(outputs, slot, floor), selection, self._reading.needs_nms)
+            kept, image = select(found, image, selection, self.reading.needs_nms)
         rows = np.empty(len(kept.score), ROW)
-        rows["xywh"] = from_corners(placement.restore(kept.corners))
+        rows["xywh"] = from_corners(restore(kept.corners, image, placements))
         rows["score"], rows["cls"] = kept.score, kept.cls
-        in_photo = (rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0)
-        return Found(placement.photo, rows[in_photo].tobytes())
+        in_photo = np.flatnonzero((rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0))
+        each = np.split(rows.take(in_photo), np.searchsorted(image[in_photo], range(1, len(placements))))
+        return [Found(placed.photo, part.tobytes()) for placed, part in zip(placements, each, strict=True)]
 
     def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError:
         if not self.network.fixed_width and any(side % _STRIDE for side in self._settings.size or ()):

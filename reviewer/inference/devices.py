@@ -18,6 +18,9 @@ AUTOMATIC = ("cuda", "directml", "cpu")
 """TensorRT takes minutes to prepare a model, and CoreML may lower its precision, so both are on request."""
 _PACKAGES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
 _OLDEST_CARD_FOR_CUDA_13 = (7, 5)
+_CONVOLUTION = """
+probe (float[1, 1, 3, 3] x) => (float[1, 1, 3, 3] y) <float[1, 1, 1, 1] w = {1}> { y = Conv(x, w) }
+"""
 
 
 @dataclass(frozen=True)
@@ -119,28 +122,7 @@ def _probe(kind: str, card: int) -> str:
     """Run one convolution, which needs all of a provider's libraries. Returns the failure, if any."""
     ones = np.ones((1, 1, 3, 3), np.float32)
     try:
-        runtime.open_session(_convolution(), kind, card).run(None, {"x": ones})
+        runtime.open_session(runtime.from_text(_CONVOLUTION), kind, card).run(None, {"x": ones})
     except Exception as error:
         return runtime.reason_for(error)
     return ""
-
-
-def _convolution() -> bytes:
-    """The ONNX model `y = Conv(x, w)`, with the field numbers of onnx.proto."""
-
-    def field(number: int, *parts: bytes) -> bytes:
-        content = b"".join(parts)  # under 128 bytes, so that its length takes one
-        return bytes([number << 3 | 2, len(content)]) + content
-
-    def floats(name: bytes, shape: bytes) -> bytes:
-        dimensions = (field(1, bytes([0x08, size])) for size in shape)
-        return field(1, name) + field(2, field(1, b"\x08\x01", field(2, *dimensions)))
-
-    shape = bytes([1, 1, 3, 3])
-    node = field(1, field(1, b"x"), field(1, b"w"), field(2, b"y"), field(4, b"Conv"))
-    weight = field(5, field(1, bytes([1] * 4)), b"\x10\x01", field(8, b"w"), field(9, b"\0\0\x80\x3f"))
-    graph = field(
-        7, node, field(2, b"g"), weight, field(11, floats(b"x", shape)), field(12, floats(b"y", shape))
-    )
-    ir_version_8, opset_13 = b"\x08\x08", field(8, b"\x10\x0d")
-    return ir_version_8 + graph + opset_13

@@ -26,6 +26,8 @@ from reviewer.inference.settings import ModelSettings
 if TYPE_CHECKING:
     from reviewer.inference.detector import Detector
 
+REWRITTEN_ON = ("cuda",)
+"""On the CPU there are no transfers to save, and the added nodes cost more than OpenCV and NumPy do."""
 _DEFAULTS = ModelSettings()
 _RATE_TICKS = 100
 _FIRST_CHECKPOINT_SECONDS = 30.0
@@ -97,8 +99,9 @@ class Job:
             self.profile, self.device = profile, shelf.device
             self._ledger.restart(shelf)
             progress(self.done, self.total)
-            if (photo := self._ledger.sample_photo()) is not None:
-                detector = detector or self._open(file, replace(self.settings, layout=profile.layout), photo)
+            if photos := self._ledger.sample_photos(1):
+                settled = replace(self.settings, layout=profile.layout)
+                detector = detector or self._open(file, settled, photos[0])
                 self._work(detector, selection, path, shelf, progress)
             elif self.total and not self._ledger.found_count:
                 raise no_photos()
@@ -143,8 +146,12 @@ class Job:
     def _work(
         self, detector: "Detector", selection: Selection, path: Path, shelf: Shelf, progress: Progress
     ) -> None:
-        from reviewer.inference.pipeline import Pipeline, plan
+        from reviewer.inference import proof
+        from reviewer.inference.pipeline import Pipeline, plan, usual_batch
 
+        if detector.network.device.kind in REWRITTEN_ON:
+            photos = self._ledger.sample_photos(proof.PHOTOS)
+            detector = proof.rewritten(detector, photos, self.settings.batch or usual_batch(detector))
         device, planned = detector.network.device, plan(detector, self.settings.batch)
         self.device = shelf.device = device.name
         self._notes = device.notes

@@ -90,14 +90,19 @@ class Ledger:
                     taken.append(image)
             return taken
 
-    def sample_photo(self) -> Pixels | None:
-        """The first waiting photo that can be read, which stays waiting."""
-        for image in list(self._order):
+    def sample_photos(self, count: int) -> list[Pixels]:
+        """Up to `count` waiting photos that can be read, from all over the queue. They stay waiting."""
+        order, sampled = list(self._order), list[Pixels]()
+        step = max(1, len(order) // count)
+        for image in (image for start in range(step) for image in order[start::step]):
+            if len(sampled) == count:
+                break
             if image in self._waiting:
                 if (photo := self.read(image)) is not None:
-                    return photo
-                self._waiting.remove(image)
-        return None
+                    sampled.append(photo)
+                else:
+                    self._waiting.remove(image)
+        return sampled
 
     def read(self, image: int) -> Pixels | None:
         """A photo, or None, in which case the image is done and has failed."""

@@ -27,17 +27,20 @@ _TYPES = {
     "tensor(int64)": "int64",
 }
 _MAX_METADATA = 1 << 20
+FLOOR_INPUT = "reviewer/floor"
+"""The confidence floor, in a graph that was cut to its best cells."""
 
 
 class Network:
-    """`run` may be called from several threads at once."""
+    """`run` may be called from several threads at once. `graph` is a rewritten form of the file."""
 
-    def __init__(self, file: ModelFile, device: Device, threads: int = 1) -> None:
+    def __init__(self, file: ModelFile, device: Device, threads: int = 1, graph: bytes | None = None) -> None:
         self.file, self.device = file, device
-        self._session = runtime.open_session(file.path, device.kind, device.card, threads)
+        self._session = runtime.open_session(graph or file.path, device.kind, device.card, threads)
         written = self._session.get_modelmeta().custom_metadata_map
         self.metadata: dict[str, Any] = {key: _literal(text) for key, text in written.items()}
-        inputs = self._session.get_inputs()
+        inputs = [entry for entry in self._session.get_inputs() if entry.name != FLOOR_INPUT]
+        self.is_cut = len(inputs) < len(self._session.get_inputs())
         images = [entry for entry in inputs if len(entry.shape) == 4]
         # The model zoo's YOLOv3 also takes the height and width that it should scale its boxes to.
         self._size_inputs = [entry for entry in inputs if len(entry.shape) == 2 and entry.shape[1] == 2]
@@ -55,7 +58,7 @@ class Network:
                     shapes=describe([(entry.name, entry.shape) for entry in inputs]),
                 )
             )
-        self._input: str = images[0].name
+        self.input_name: str = images[0].name
         self.dtype = np.dtype(_TYPES[images[0].type])
         self.channels_last = shape[3] in (1, 3) and shape[1] not in (1, 3)
         self.fixed_batch = shape[0]
@@ -64,7 +67,7 @@ class Network:
         )
         self.channels = 1 if (channels or self.metadata.get("channels")) == 1 else 3
         self.output_names: list[str] = [entry.name for entry in self._session.get_outputs()]
-        self.input_summary = f"{describe([(self._input, images[0].shape)])} {self.dtype}"
+        self.input_summary = f"{describe([(self.input_name, images[0].shape)])} {self.dtype}"
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -91,9 +94,11 @@ class Network:
         image: Tensor = batch[slot]
         return image.transpose(2, 0, 1) if self.channels_last else image
 
-    def run(self, batch: Tensor) -> list[Tensor]:
+    def run(self, batch: Tensor, floor: float = 0.0) -> list[Tensor]:
         """The outputs, with every kind of float as float32. Raises `RuntimeFailure`."""
-        feed = {self._input: batch}
+        feed = {self.input_name: batch}
+        if self.is_cut:
+            feed[FLOOR_INPUT] = np.array([floor], np.float32)
         for entry in self._size_inputs:
             feed[entry.name] = np.array([self.planes(batch, 0).shape[1:]] * len(batch), _TYPES[entry.type])
         try:

@@ -1,53 +1,86 @@
-"""Choosing which of a network's candidates to keep."""
+"""Choosing which of a network's candidates to keep.
 
-import cv2
+A whole batch is done at once, in a few large NumPy and ONNX Runtime calls that release the GIL.
+"""
+
+from functools import cache
+from typing import Any
+
 import numpy as np
 
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Ints, run_heads
+from reviewer.inference import runtime
 from reviewer.inference.layouts.base import Candidates
 from reviewer.inference.network import Tensor
 from reviewer.inference.selection import Selection
 
 MAX_CANDIDATES = 30_000
+_GROUP_SIZES = 4 ** np.arange(2, 10)
+_NMS = """
+nms (float[groups, size, 4] corners, float[groups, 1, size] ranks, int64[1] limit, float[1] iou)
+    => (int64[kept, 3] places) <float[1] padding = {0}>
+{ places = NonMaxSuppression(corners, ranks, limit, iou, padding) }
+"""
 
 
-def select(found: Candidates, selection: Selection, needs_nms: bool) -> Candidates:
-    """At most `max_boxes` candidates, by falling score."""
-    sides = found.corners[:, 2:] - found.corners[:, :2]
-    sound = (sides[:, 0] > 0) & (sides[:, 1] > 0) & np.isfinite(sides[:, 0] + sides[:, 1] + found.score)
-    rows = np.flatnonzero(sound)
-    rows = rows[
-        np.argsort(-found.score[rows], kind="stable")[: max(MAX_CANDIDATES, 10 * selection.max_boxes)]
-    ]
+def select(found: Candidates, image: Ints, selection: Selection, needs_nms: bool) -> tuple[Candidates, Ints]:
+    """At most `max_boxes` candidates for each image, and their images, by image and then falling score."""
+    left, top, right, bottom = found.corners.T
+    width, height = right - left, bottom - top
+    rows = np.flatnonzero((width > 0) & (height > 0) & np.isfinite(width + height + found.score))
+    rows = rows[np.lexsort((-found.score[rows], image[rows]))]
+    rows = rows[_ranks(image[rows]) < max(MAX_CANDIDATES, 10 * selection.max_boxes)]
     cls = found.cls.copy()
     for merged, into in selection.merges:
         cls[found.cls == merged] = into
     if needs_nms or selection.merges:
-        boxes = np.concatenate([found.corners[:, :2], sides], axis=1, dtype=np.float64)
-        rows = rows[suppress(boxes[rows], cls[rows], selection.iou, selection.max_boxes)]
-    rows = rows[: selection.max_boxes]
-    return Candidates(found.corners[rows], found.score[rows], cls[rows])
+        corners = found.corners.take(rows, axis=0)
+        rows = rows[suppress(corners, image[rows], cls[rows], selection.iou, selection.max_boxes)]
+    rows = rows[_ranks(image[rows]) < selection.max_boxes]
+    return Candidates(found.corners.take(rows, axis=0), found.score[rows], cls[rows]), image[rows]
 
 
-def suppress(xywh: Tensor, cls: Ints, iou: float, limit: int) -> Ints:
-    """Greedy NMS within each class, of boxes in order of falling score. Returns the first `limit` kept.
+def suppress(corners: Tensor, image: Ints, cls: Ints, iou: float, limit: int) -> Ints:
+    """Greedy NMS within each image and class, of boxes in order of image and then of falling score.
 
-    A box's fate depends only on better ones, so the tail is looked at only while too few are kept.
+    Returns the rows kept, which are right up to the first `limit` of each image. A box's fate depends only
+    on better ones, so an image's tail is looked at only while too few are kept.
     """
-    kept = np.zeros(0, np.intp)
-    seen = 0
-    while len(kept) < limit and seen < len(cls):
-        upto = min(len(cls), max(2 * seen, 4 * limit))
-        rows = np.concatenate([kept, np.arange(seen, upto)])
-        rows = rows[np.argsort(cls[rows], kind="stable")]
-        groups = np.split(rows, np.flatnonzero(np.diff(cls[rows])) + 1)
-        kept = np.sort(np.concatenate([_survivors(xywh, group, iou) for group in groups]))
-        seen = upto
-    return kept[:limit]
+    corners = corners.astype(np.float32, copy=False)
+    rank, group = _ranks(image), image * (cls.max(initial=0) + 1) + cls
+    kept, short = np.zeros(len(cls), bool), np.ones(len(cls), bool)
+    seen, upto = 0, 4 * limit
+    while (fresh := short & (seen <= rank) & (rank < upto)).any():
+        rows = np.flatnonzero(fresh | (short & kept))
+        rows = rows[np.argsort(group[rows], kind="stable")]
+        kept[rows[_survivors(corners.take(rows, axis=0), group[rows], iou, limit)]] = True
+        short = (np.bincount(image, kept) < limit)[image]
+        seen, upto = upto, 2 * upto
+    return np.flatnonzero(kept)
 
 
-def _survivors(xywh: Tensor, rows: Ints, iou: float) -> Ints:
-    if len(rows) == 1:
-        return rows
-    ranks: Tensor = np.arange(len(rows), 0, -1, dtype=np.float32)
-    return rows[np.asarray(cv2.dnn.NMSBoxes(xywh[rows], ranks, 0.0, iou))]  # type: ignore[arg-type]
+def _survivors(corners: Tensor, group: Ints, iou: float, limit: int) -> Ints:
+    """NMS within each run of equal `group`. Runs of like length are padded into one table and one call."""
+    starts = np.flatnonzero(run_heads(group))
+    sizes = np.diff(starts, append=len(group))
+    bucket = np.searchsorted(_GROUP_SIZES, sizes)
+    settings = {"limit": np.array([limit], np.int64), "iou": np.array([iou], np.float32)}
+    survivors = []
+    for alike in (bucket == number for number in np.unique(bucket)):
+        start, place = starts[alike], np.arange(sizes[alike].max())
+        table = corners.take(start[:, None] + place, axis=0, mode="clip")
+        ranks = (sizes[alike, None, None] - place).astype(np.float32)  # 0 or less in the padding
+        (places,) = _session().run(None, {"corners": table, "ranks": ranks, **settings})
+        survivors.append(start[places[:, 0]] + places[:, 2])
+    return np.concatenate(survivors)
+
+
+def _ranks(image: Ints) -> Ints:
+    """Each row's place among the rows of its image, given sorted images."""
+    counts = np.bincount(image)
+    return np.arange(len(image)) - (np.cumsum(counts) - counts)[image]
+
+
+@cache
+def _session() -> Any:
+    return runtime.open_session(runtime.from_text(_NMS), "cpu")

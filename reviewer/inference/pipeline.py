@@ -51,17 +51,19 @@ def network_threads() -> int:
     return 1 + max(0, cores() - MAX_WORKERS)
 
 
+def usual_batch(detector: Detector) -> int:
+    """The batch for a network that takes any."""
+    kind = detector.network.device.kind
+    return 1 if kind in ("cpu", "tensorrt") else max(1, GPU_BATCH // _weight(detector))
+
+
 def plan(detector: Detector, wanted_batch: int | None) -> Plan:
-    network, (width, height) = detector.network, detector.profile.feed.size
-    weight = max(1, width * height // _USUAL_PIXELS)
-    on_cpu = network.device.kind == "cpu"
-    batch = wanted_batch or (
-        1 if on_cpu or network.device.kind == "tensorrt" else max(1, GPU_BATCH // weight)
-    )
+    network, weight = detector.network, _weight(detector)
+    batch = wanted_batch or usual_batch(detector)
     batch = network.fixed_batch or min(batch, _largest_batch(network) or batch)
     # Large inputs and batches get fewer workers, which keeps their buffers within bounds.
     most = max(2, min(MAX_WORKERS, MAX_WORKERS * GPU_BATCH // (weight * batch)))
-    if on_cpu:
+    if network.device.kind == "cpu":
         workers = min(cores() - (_in_background() and cores() > 2), most)
         return Plan(workers, batch, workers)
     in_flight = GPU_RUNS_IN_FLIGHT if network.device.kind == "cuda" else 1
@@ -112,8 +114,9 @@ class Pipeline:
                 outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
                 if outputs is None:
                     continue
-                for slot, (image, placement) in enumerate(part):
-                    self._source.put(image, detector.finish(outputs, slot, placement, self._selection))
+                found = detector.finish(outputs, [placement for _, placement in part], self._selection)
+                for (image, _), boxes in zip(part, found, strict=True):
+                    self._source.put(image, boxes)
                 start += len(part)
 
     def _attempt(self, batch: Tensor) -> list[Tensor] | None:
@@ -124,7 +127,7 @@ class Pipeline:
             self._running += 1
             company = self._in_flight
         try:
-            return network.run(batch)
+            return network.run(batch, self._selection.min_confidence)
         except RuntimeFailure as failure:
             with self._gate:
                 if len(batch) > 1 and not network.fixed_batch:
@@ -138,6 +141,11 @@ class Pipeline:
             with self._gate:
                 self._running -= 1
                 self._gate.notify_all()
+
+
+def _weight(detector: Detector) -> int:
+    width, height = detector.profile.feed.size
+    return max(1, width * height // _USUAL_PIXELS)
 
 
 def _largest_batch(network: Network) -> int | None:

@@ -1,11 +1,12 @@
 """From a photo to the network's input, and from the network's boxes back to the photo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from reviewer.core.arrays import Pixels
+from reviewer.core.arrays import Ints, Pixels
 from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
 
@@ -20,11 +21,14 @@ class Placement:
     resized: tuple[int, int]
     offset: tuple[int, int]
 
-    def restore(self, corners: Tensor) -> Tensor:
-        """(boxes, 4) corners in the input as corners in the photo, clipped to it."""
-        scale = np.divide(self.photo * 2, self.resized * 2)
-        restored: Tensor = np.clip((corners - self.offset * 2) * scale, 0, self.photo * 2)
-        return restored
+
+def restore(corners: Tensor, image: Ints, placements: Sequence[Placement]) -> Tensor:
+    """(boxes, 4) corners in the input as corners in each box's photo, clipped to it."""
+    offset, resized, photo = np.array(
+        [(p.offset * 2, p.resized * 2, p.photo * 2) for p in placements]
+    ).swapaxes(0, 1)
+    restored: Tensor = (corners - offset.take(image, axis=0)) * (photo / resized).take(image, axis=0)
+    return restored.clip(0, photo.take(image, axis=0))
 
 
 class Preparer:
@@ -41,7 +45,8 @@ class Preparer:
                 order = slice(None, None, 1 if feed.colour == "rgb" else -1)
                 levels -= np.array(_IMAGENET_MEAN)[order, None]
                 levels /= np.array(_IMAGENET_DEVIATION)[order, None]
-        self._tables = levels.astype(dtype)
+        self.tables = levels.astype(dtype)
+        """(3, 256): the input's value for each channel and byte."""
 
     def place(self, width: int, height: int) -> Placement:
         across, down = size = self._feed.size
@@ -62,13 +67,22 @@ class Preparer:
         pixels: Tensor = photo
         if placement.resized != placement.photo:
             pixels = cv2.resize(photo, placement.resized, interpolation=cv2.INTER_LINEAR)
-        if len(planes) == 1:
-            channels = [cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)]
-        else:
-            channels = list(cv2.split(pixels))[:: -1 if self._feed.colour == "rgb" else 1]
         left, top = placement.offset
         right, bottom = left + placement.resized[0], top + placement.resized[1]
-        for plane, channel, table in zip(planes, channels, self._tables, strict=False):
+        interleaved = planes.transpose(1, 2, 0)
+        if len(planes) == 1:
+            channels = [cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)]
+        elif planes.dtype == np.uint8 and interleaved.flags.c_contiguous:  # as a photo is: one copy will do
+            for margin in (np.s_[:top], np.s_[bottom:], np.s_[:, :left], np.s_[:, right:]):
+                interleaved[margin] = self._feed.grey
+            if self._feed.colour == "rgb":
+                cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=interleaved[top:bottom, left:right])
+            else:
+                interleaved[top:bottom, left:right] = pixels
+            return placement
+        else:
+            channels = list(cv2.split(pixels))[:: -1 if self._feed.colour == "rgb" else 1]
+        for plane, channel, table in zip(planes, channels, self.tables, strict=False):
             plane[:top] = plane[bottom:] = plane[:, :left] = plane[:, right:] = table[self._feed.grey]
             inside = plane[top:bottom, left:right]
             if plane.flags.c_contiguous and plane.dtype == np.float32:

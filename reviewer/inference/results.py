@@ -11,7 +11,7 @@ import numpy as np
 
 from reviewer.core import cache
 
-VERSION = 1
+VERSION = 2
 """Part of every key. Raise it with any change to the boxes that a model gives."""
 ROW = np.dtype([("xywh", "<f4", 4), ("score", "<f4"), ("cls", "<i4")])
 _Stored = TypeVar("_Stored")

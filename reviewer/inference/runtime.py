@@ -71,6 +71,13 @@ def load_nvidia_libraries() -> tuple[str, ...]:
     return tuple(dict.fromkeys(missing))
 
 
+def from_text(graph: str) -> bytes:
+    """A small model, from its graph in ONNX's own syntax."""
+    from onnx.parser import parse_model
+
+    return bytes(parse_model(f'<ir_version: 8, opset_import: ["" : 13]> {graph}').SerializeToString())
+
+
 def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1) -> Any:
     """An `InferenceSession` whose first provider is that of `kind`, or else `RuntimeFailure`."""
     runtime = load()

@@ -25,8 +25,11 @@ import ultralytics  # noqa: E402
 ultralytics.settings.update(sync=False)
 
 
-def val(model, data, device):
-    """Print the seconds from the start of `val`'s first batch to the end of its last NMS."""
+def val(model, data, device, settings=({},)):
+    """For each of `settings`, print the seconds from `val`'s first batch to the end of its last NMS.
+
+    `pytorch` among them runs the ONNX file's weights in PyTorch.
+    """
     import onnxruntime
     from ultralytics.data import utils
     from ultralytics.models.yolo.detect import DetectionValidator
@@ -54,9 +57,33 @@ def val(model, data, device):
         def print_results(self):
             pass
 
-    detector = ultralytics.YOLO(model, task="detect")
-    detector.val(Unscored, data=data, device=device, plots=False, project=str(Path("runs").resolve()))
-    print(json.dumps(marks))
+    for options in settings:
+        marks.clear()
+        detector = in_pytorch(model) if options.get("pytorch") else ultralytics.YOLO(model, task="detect")
+        given = {name: value for name, value in options.items() if name != "pytorch"}
+        detector.val(
+            Unscored, data=data, device=device, plots=False, project=str(Path("runs").resolve()), **given
+        )
+        print(json.dumps({**marks, "settings": options}), flush=True)
+
+
+def in_pytorch(model):
+    """YOLOv8n from its YAML, fused, with the weights of an export, whose output it is checked to give."""
+    import onnx
+    import onnxruntime
+
+    detector = ultralytics.YOLO("yolov8n.yaml")
+    network = detector.model.eval().fuse(verbose=False)
+    weights = {
+        t.name: torch.tensor(onnx.numpy_helper.to_array(t)) for t in onnx.load(model).graph.initializer
+    }
+    network.load_state_dict({name: weights[name] for name in network.state_dict()})
+    pixels = torch.rand(1, 3, 640, 640)
+    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+    (expected,) = session.run(None, {"images": pixels.numpy()})
+    with torch.no_grad():
+        torch.testing.assert_close(network(pixels)[0], torch.tensor(expected), rtol=1e-3, atol=1e-2)
+    return detector
 
 
 def export(exports, photo, confidence):

@@ -6,6 +6,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from reviewer.core.tables import Images, Labels
+from reviewer.inference import devices, runtime
 
 
 def save(path, nodes, inputs, outputs, constants, metadata):
@@ -58,6 +59,13 @@ def colour_meter(path, shape=(1, 3, 64, 64), dtype=np.float32, top=1.0, **metada
     output = (np.float16 if dtype == np.float16 else np.float32, [shape[0], 7, 84])
     metadata = {"names": {0: "red", 1: "green", 2: "blue"}, "imgsz": [64, 64], **metadata}
     return save(path, nodes, {"images": (dtype, shape)}, {"out": output}, constants, metadata)
+
+
+def pretend_card(monkeypatch):
+    """Send "cuda" down a card's path, on the CPU provider."""
+    open_session = runtime.open_session
+    monkeypatch.setattr(devices, "choose", lambda wanted: devices.Device(wanted))
+    monkeypatch.setattr(runtime, "open_session", lambda model, *how: open_session(model, "cpu"))
 
 
 def paint(path, rgb=(200, 150, 120)):

@@ -13,7 +13,7 @@ from reviewer.inference.job import Job
 from reviewer.inference.network import Network
 from reviewer.inference.nvidia import Card, Nvidia
 from reviewer.inference.settings import ModelSettings
-from tests.inference.graphs import colour_meter, dataset
+from tests.inference.graphs import colour_meter, dataset, pretend_card
 
 NEW, OLD = Card("RTX 4070", (8, 9)), Card("GTX 1080", (6, 1))
 
@@ -90,14 +90,17 @@ def test_a_missing_cudnn_is_noticed_although_onnx_runtime_is_silent(monkeypatch,
 def test_a_card_is_only_given_batches_of_one_shape(tmp_path, monkeypatch):
     model, labels = colour_meter(tmp_path / "m.onnx", ("batch", 3, "height", "width")), dataset(tmp_path, 7)
     expected = Job(model, labels, ModelSettings("cpu")).run().predictions
-    run, open_session, sizes = Network.run, runtime.open_session, []
-    monkeypatch.setattr(devices, "choose", lambda wanted: devices.Device("cuda"))
-    monkeypatch.setattr(runtime, "open_session", lambda model, *how: open_session(model, "cpu"))
-    monkeypatch.setattr(Network, "run", lambda self, batch: sizes.append(len(batch)) or run(self, batch))
+    run, sizes = Network.run, []
+    pretend_card(monkeypatch)
+    monkeypatch.setattr(
+        Network,
+        "run",
+        lambda self, batch, *floor: (self.is_cut and sizes.append(len(batch))) or run(self, batch, *floor),
+    )
     job = Job(model, labels, ModelSettings("cuda", batch=4))
     job.prefer(3)
     found = job.run().predictions
-    assert set(sizes[1:]) == {4}  # the first is the trial
+    assert set(sizes) == {4}
     assert (found.image.tolist(), found.score.tolist()) == (expected.image.tolist(), expected.score.tolist())
 
 

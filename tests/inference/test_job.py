@@ -151,7 +151,7 @@ def test_a_damaged_cache_is_only_a_miss(tmp_path, model):
     assert reds(Job(model, labels).run()) == [130, 131]
 
 
-def test_a_cached_run_does_not_load_onnx_runtime(tmp_path, model):
+def test_a_cached_run_loads_neither_onnx_nor_its_runtime(tmp_path, model):
     labels = dataset(tmp_path, 3)
     labels.images.path(1).write_bytes(b"")
     first = Job(model, labels).run()
@@ -160,7 +160,8 @@ import json, sys
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.job import Job
 run = Job(sys.argv[1], Labels.build(Images.build(sys.argv[2:], sys.argv[2:]), [], [], [], [])).run()
-print(json.dumps([run.predictions.score.tolist(), run.device, "onnxruntime" in sys.modules]))"""
+loaded = "onnx" in sys.modules or "onnxruntime" in sys.modules
+print(json.dumps([run.predictions.score.tolist(), run.device, loaded]))"""
     printed = subprocess.check_output([sys.executable, "-c", script, model, *labels.images.paths])
     assert json.loads(printed) == [first.predictions.score.tolist(), first.device, False]
 
@@ -182,11 +183,11 @@ def test_cancelling_keeps_what_is_done_and_resumes(tmp_path, model, decoded, mon
     job = Job(model, labels)
     assert (job.device, job.snapshot().covered.any()) == ("", False)
 
-    def stalling(network, batch):
+    def stalling(*arguments):
         if job.done >= 5:
             cancelled.wait(5)
             time.sleep(0.02)
-        return run(network, batch)
+        return run(*arguments)
 
     def progress(done, total):
         if done >= 5:
@@ -212,10 +213,10 @@ def test_cancelling_keeps_what_is_done_and_resumes(tmp_path, model, decoded, mon
 def test_a_batch_that_does_not_fit_is_lowered(tmp_path, monkeypatch):
     run = Network.run
 
-    def small_card(network, batch):
+    def small_card(network, batch, *floor):
         if len(batch) > 2:
             raise RuntimeFailure("CUDA failure 2: out of memory")
-        return run(network, batch)
+        return run(network, batch, *floor)
 
     monkeypatch.setattr(Network, "run", small_card)
     found = Job(
@@ -228,11 +229,11 @@ def test_a_batch_that_does_not_fit_is_lowered(tmp_path, monkeypatch):
 def test_a_run_that_keeps_failing_ends_with_the_reason(tmp_path, model, monkeypatch):
     run, calls = Network.run, []
 
-    def breaking(network, batch):
+    def breaking(network, batch, *floor):
         calls.append(batch)
         if len(calls) > 3:
             raise RuntimeFailure("the card fell off the bus")
-        return run(network, batch)
+        return run(network, batch, *floor)
 
     monkeypatch.setattr(Network, "run", breaking)
     with pytest.raises(InputError, match="fell off the bus"):

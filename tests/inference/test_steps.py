@@ -6,23 +6,31 @@ import pytest
 
 from reviewer.core.geometry import iou
 from reviewer.core.tables import Images, Predictions
-from reviewer.inference.nms import suppress
+from reviewer.inference.layouts.base import Candidates
+from reviewer.inference.nms import select
 from reviewer.inference.prepare import Preparer
 from reviewer.inference.profile import Feed
-from reviewer.inference.selection import best_class_only
+from reviewer.inference.selection import Selection, best_class_only
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_nms_is_greedy_within_classes(seed):
+def test_nms_is_greedy_within_images_and_classes(seed):
     random = np.random.default_rng(seed)
-    count, limit, threshold = random.integers(0, 300), random.integers(1, 60), random.uniform(0.1, 0.8)
+    count, limit, threshold = random.integers(0, 600), random.integers(1, 60), random.uniform(0.1, 0.8)
     boxes = np.hstack([random.uniform(0, 25, (count, 2)), random.uniform(20, 40, (count, 2))])
-    cls = random.integers(0, random.integers(1, 5), count)
-    kept = []
-    for row in range(count):
-        if all(cls[row] != cls[other] or iou(boxes[row], boxes[other]) <= threshold for other in kept):
-            kept.append(row)
-    assert suppress(boxes, cls, threshold, limit).tolist() == kept[:limit]
+    image = np.sort(random.choice([0, 1, 3], count, p=[0.7, 0.05, 0.25]))
+    cls, score = random.geometric(random.uniform(0.2, 1), count), random.integers(1, 50, count) / 50
+    kept = {0: [], 1: [], 3: []}
+    for row in np.argsort(-score, kind="stable"):
+        before = kept[image[row]]
+        if all(cls[row] != cls[other] or iou(boxes[row], boxes[other]) <= threshold for other in before):
+            before.append(row)
+    rows = [row for each in kept.values() for row in each[:limit]]
+    corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
+    found, images = select(
+        Candidates(corners, score, cls), image, Selection(0, threshold, limit, False), True
+    )
+    assert (found.corners.tolist(), images.tolist()) == (corners[rows].tolist(), image[rows].tolist())
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16])

@@ -72,6 +72,26 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """An output with some values for each cell. Most cells cannot reach the floor, and need not be read."""
+
+    output: int
+    channels: int
+    channels_first: bool
+    gate: slice
+    """A cell is read only if one of these channels is over the floor."""
+    read: Callable[[Tensor, Ints], tuple[Tensor, Tensor]]
+    """From some cells' (cells, channels) values and their numbers, to corners and (cells, classes) scores."""
+
+    def decode(self, outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        table = outputs[self.output][image]
+        table = table.T if self.channels_first else table
+        numbers = np.flatnonzero(np.fmax.reduce(table[:, self.gate], axis=1) > floor.confidence)
+        values = table.T.take(numbers, axis=1).T if self.channels_first else table.take(numbers, axis=0)
+        return by_class(*self.read(values, numbers), floor)
+
+
+@dataclass(frozen=True)
 class Reading:
     """One way to read a model's outputs."""
 
@@ -83,6 +103,8 @@ class Reading:
     needs_nms: bool = True
     nms_inside: bool = False
     anchors: Anchors = ()
+    cells: Cells | None = None
+    """Where `decode` is theirs, so that the graph can be cut to the cells that it would read."""
 
 
 @dataclass(frozen=True)
@@ -121,13 +143,17 @@ def from_centres(boxes: Tensor) -> Tensor:
 
 def by_class(corners: Tensor, scores: Tensor, floor: Floor) -> Candidates:
     """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
+    box, cls = over_floor(scores, floor)
+    return Candidates(corners.take(box, axis=0), scores[box, cls], cls)
+
+
+def over_floor(scores: Tensor, floor: Floor) -> tuple[Ints, Ints]:
+    """The box and the class of each candidate among (boxes, classes) scores."""
     if floor.best_class_only:
         best = scores.argmax(axis=1)
         box = np.flatnonzero(scores[np.arange(len(scores)), best] > floor.confidence)
-        cls = best[box]
-    else:
-        box, cls = np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
-    return Candidates(corners[box], scores[box, cls], cls)
+        return box, best[box]
+    return np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
 
 
 def listed(corners: Tensor, score: Tensor, cls: Tensor, floor: Floor) -> Candidates:

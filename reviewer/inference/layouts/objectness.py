@@ -1,20 +1,19 @@
 """YOLOv5, v6, v7 and YOLOX: [batch, boxes, 5 + classes + extras], scored by objectness × class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
+from reviewer.core.arrays import Ints
 from reviewer.core.text import later
 from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
+    Cells,
     Layout,
     Reading,
     Trial,
     are_class_numbers,
     are_fractions,
     are_probabilities,
-    by_class,
     from_centres,
 )
 from reviewer.inference.network import Tensor
@@ -82,15 +81,14 @@ def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone
     if (prototypes := trial.find(4)) is not None:
         count = max(1, count - trial.outputs[prototypes].shape[1])
 
-    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        rows = np.flatnonzero(outputs[at][image, :, 4] > floor.confidence)
-        chosen = outputs[at][image].take(rows, axis=0)
-        scores = chosen[:, 4:5] if objectness_alone else chosen[:, 4:5] * chosen[:, 5 : 5 + count]
-        return by_class(from_centres(to_pixels(chosen[:, :4], rows)), scores, floor)
+    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor]:
+        scores = values[:, 4:5] if objectness_alone else values[:, 4:5] * values[:, 5 : 5 + count]
+        return from_centres(to_pixels(values[:, :4], numbers)), scores
 
+    cells = Cells(at, table.shape[1], False, slice(4, 5), read_cells)
     plausible = typical and are_probabilities(table[:, 4 : 5 + count]) and trial.allows(count)
     # Ultralytics names a task only in the exports that have no objectness.
-    return Reading(decode, plausible and "task" not in trial.metadata, count)
+    return Reading(cells.decode, plausible and "task" not in trial.metadata, count, cells=cells)
 
 
 LAYOUTS = [

@@ -1,19 +1,16 @@
 """YOLOv5u, v8, v9, 11, 12 and raw v10 and 26: [batch, 4 + classes + extras, cells], or its transpose."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from reviewer.core.arrays import Ints
 from reviewer.core.text import later
 from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
+    Cells,
     Layout,
     Reading,
     Trial,
     are_fractions,
     are_probabilities,
-    by_class,
     from_centres,
 )
 from reviewer.inference.network import Tensor
@@ -39,12 +36,10 @@ def read(trial: Trial) -> Reading | None:
     fractions = are_fractions(table[:4])
     scale = trial.scale if fractions else np.float32(1)
 
-    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        table = outputs[at][image].T if transposed else outputs[at][image]
-        scores = table[4 : 4 + count]
-        cells = np.flatnonzero(np.fmax.reduce(scores, axis=0) > floor.confidence)
-        return by_class(from_centres(table[:4].take(cells, 1).T) * scale, scores.take(cells, 1).T, floor)
+    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor]:
+        return from_centres(values) * scale, values[:, 4 : 4 + count]
 
+    cells = Cells(at, len(table), not transposed, slice(4, 4 + count), read_cells)
     on_grid = bool(trial.grids(table.shape[1]))
     if transposed:
         quiet = np.median(table[4 : 4 + count].max(axis=0)) < _BACKGROUND_SCORE
@@ -52,7 +47,7 @@ def read(trial: Trial) -> Reading | None:
     else:
         typical = on_grid or not fractions
     plausible = typical and are_probabilities(table[4 : 4 + count]) and trial.allows(count)
-    return Reading(decode, plausible, count)
+    return Reading(cells.decode, plausible, count, cells=cells)
 
 
 def _extras(trial: Trial) -> int:

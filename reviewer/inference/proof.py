@@ -1,0 +1,85 @@
+"""Rewriting a detector's graph for a card, and keeping only what gives the same boxes on real photos."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import combinations, cycle
+
+import numpy as np
+import onnx
+
+from reviewer.core.arrays import Pixels
+from reviewer.inference import rewrites
+from reviewer.inference.detector import Detector
+from reviewer.inference.layouts.base import Candidates, Floor
+from reviewer.inference.network import Network
+from reviewer.inference.runtime import RuntimeFailure
+
+PHOTOS = 4
+_FLOOR = Floor(0.001, False)
+_COMPARED = 100
+"""How many of a photo's best candidates must have a twin."""
+_SCORE_SLACK, _CORNER_SLACK = 0.05, 0.005
+"""As shares of the score and of the input's side. A card rounds differently for each size of batch."""
+
+_Rewrite = Callable[[onnx.ModelProto], None]
+
+
+def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detector:
+    """The detector with as many rewrites as can be proved on `photos`, in batches of this size."""
+    try:
+        expected = [_candidates(detector, [photo], 1)[0] for photo in photos]
+    except RuntimeFailure:
+        return detector
+    if not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
+        return detector  # finding nothing twice proves nothing
+    network, wanted = detector.network, _wanted(detector, batch)
+    slack = _CORNER_SLACK * max(detector.profile.feed.size)
+    for chosen in (some for count in range(len(wanted), 0, -1) for some in combinations(wanted, count)):
+        with suppress(Exception):  # whatever is odd about a graph, it can still run untouched
+            model = onnx.load(network.file.path, format="protobuf")
+            for rewrite in chosen:
+                rewrite(model)
+            trial = detector.on(Network(network.file, network.device, graph=model.SerializeToString()))
+            found = _candidates(trial, photos, batch)
+            if all(_within(a, b, slack) and _within(b, a, slack) for a, b in zip(found, cycle(expected))):
+                return trial
+    return detector
+
+
+def _wanted(detector: Detector, batch: int) -> list[_Rewrite]:
+    """The rewrites that apply. The last is the likeliest to fail, and so the first to be left out."""
+    network = detector.network
+    wanted: list[_Rewrite] = []
+    if network.dtype.kind == "f":
+        wanted.append(partial(rewrites.take_bytes, network=network, tables=detector.preparer.tables))
+    if cells := detector.reading.cells:
+        wanted.append(partial(rewrites.cut_to_best_cells, cells=cells))
+    if network.fixed_batch == 1 < batch and not detector.profile.nms_inside:
+        wanted.append(rewrites.take_batches)
+    return wanted
+
+
+def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> list[Candidates]:
+    """Those of each photo in turn, going round again until the last batch is full."""
+    network, each = detector.network, list[Candidates]()
+    batch, queue = network.empty_batch(count, detector.profile.feed.size), cycle(photos)
+    while len(each) < len(photos):
+        for slot in range(len(batch)):
+            detector.preparer.write(next(queue), network.planes(batch, slot))
+        found, image = detector.candidates(network.run(batch, _FLOOR.confidence), len(batch), _FLOOR)
+        sound = np.isfinite(found.corners).all(axis=1)
+        each += [Candidates(*(part[sound & (image == slot)] for part in found)) for slot in range(len(batch))]
+    return each
+
+
+def _within(first: Candidates, second: Candidates, slack: float) -> bool:
+    """Whether each of the best in `first` has a twin in `second`. Those near the floor need none."""
+    best = np.argsort(-first.score)[:_COMPARED]
+    best = best[first.score[best] > 2 * _FLOOR.confidence]
+    score = first.score[best, None]
+    row, other = np.nonzero(
+        (first.cls[best, None] == second.cls) & (abs(score - second.score) <= _SCORE_SLACK * score)
+    )
+    near = abs(first.corners[best[row]] - second.corners[other]).max(axis=1) <= slack
+    return len(np.unique(row[near])) == len(best)

@@ -1,0 +1,190 @@
+"""The rewritten graph against the untouched one, both on the CPU provider."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import onnx
+import pytest
+from onnx import helper
+
+from reviewer.core.tables import Images, Labels
+from reviewer.inference import proof, rewrites
+from reviewer.inference.job import Job
+from reviewer.inference.settings import ModelSettings
+from tests.inference.graphs import pretend_card, save
+
+SIDE, CELLS = 320, 2100
+ALL = {"bytes", "cut", "batches"}
+
+
+def sampler(path, layout="yolov8", seed=0, rarity=8, dtype=np.float32, first=(), channels_last=False, top=1):
+    """A static export whose every value is a pixel. A higher `rarity` leaves fewer scores over the floor.
+
+    `first` are nodes from "images" to "pixels".
+    """
+    cells = 3 * CELLS if layout == "yolov5" else CELLS
+    box = (1, 1, 2, 2) if layout == "yolox" else (SIDE, SIDE, 60, 60)
+    gain, power = np.array([[*box, *[top] * 4], [1] * 4 + [rarity] * 4], dtype)
+    shape = (1, 8, cells) if layout == "yolov8" else (1, cells, 8)
+    constants = {
+        "flat": [1, -1],
+        "picks": np.random.default_rng(seed).integers(0, 3 * SIDE * SIDE, 8 * cells),
+        "shape": shape,
+        "gain": gain[:, None] if layout == "yolov8" else gain,
+        "power": power[:, None] if layout == "yolov8" else power,
+    }
+    nodes = [
+        *(first or [helper.make_node("Identity", ["images"], ["pixels"])]),
+        helper.make_node("Reshape", ["pixels", "flat"], ["row"], allowzero=1),
+        helper.make_node("Gather", ["row", "picks"], ["picked"], axis=1),
+        helper.make_node("Reshape", ["picked", "shape"], ["table"]),
+        helper.make_node("Sin", ["table"], ["wave"]),
+        helper.make_node("Abs", ["wave"], ["unit"]),
+        helper.make_node("Pow", ["unit", "power"], ["rare"]),
+        helper.make_node("Mul", ["rare", "gain"], ["out"]),
+    ]
+    image = (1, SIDE, SIDE, 3) if channels_last else (1, 3, SIDE, SIDE)
+    return save(path, nodes, {"images": (dtype, image)}, {"out": (dtype, shape)}, constants, {})
+
+
+def noise(folder, count, seed=0):
+    """Photos of any size, each brighter than the last, of which the first is black."""
+    random, paths = np.random.default_rng(seed), [folder / f"{i}.png" for i in range(count)]
+    for i, path in enumerate(paths):
+        size = random.integers(200, 400, 2) if i else (SIDE, SIDE)
+        cv2.imwrite(str(path), random.integers(0, 1 + 255 * i // (count - 1), (*size, 3), np.uint8))
+    return Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])
+
+
+@pytest.fixture
+def proved(monkeypatch):
+    """Asserts that a card's path gives the plain path's boxes. Returns the rewrites kept, and the boxes."""
+    pretend_card(monkeypatch)
+    networks, rewritten = [], proof.rewritten
+
+    def spy(*arguments):
+        detector = rewritten(*arguments)
+        networks.append(detector.network)
+        return detector
+
+    def compare(model, labels, **settings):
+        plain, fast = (
+            Job(model, labels, ModelSettings(device, **settings)).run().predictions
+            for device in ("cpu", "cuda")
+        )
+        for column in ("image", "cls", "score", "xywh"):
+            np.testing.assert_array_equal(getattr(fast, column), getattr(plain, column))
+        (network,) = networks
+        kept = {"bytes": network.dtype == np.uint8, "cut": network.is_cut, "batches": not network.fixed_batch}
+        return {name for name in kept if kept[name]}, plain
+
+    monkeypatch.setattr(proof, "rewritten", spy)
+    return compare
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_fast_equals_plain(tmp_path, proved, seed):
+    random, layout = np.random.default_rng(seed), ("yolov8", "yolov5", "yolox")[seed % 3]
+
+    def pick(*options):
+        return options[random.integers(len(options))]
+
+    model = sampler(
+        tmp_path / "m.onnx",
+        layout,
+        seed,
+        rarity=pick(1, 3, 6),
+        dtype=pick(np.float32, np.float16),
+        channels_last=pick(False, False, True),
+    )
+    kept, found = proved(
+        model,
+        noise(tmp_path, 9, seed),
+        layout=layout,
+        colour=pick("rgb", "bgr"),
+        scaling=pick("0-1", "0-255", "imagenet"),
+        padding=pick("centre", "corner", "stretch"),
+        min_confidence=pick(0, 0.001, 0.02),
+        nms_iou=random.uniform(0.1, 0.9),
+        max_boxes=pick(5, 300, 5000),
+        best_class_only=pick(False, False, True),
+        batch=int(random.integers(2, 6)),
+    )
+    assert kept == ALL
+    assert len(found)
+
+
+def test_a_scene_with_a_box_in_nearly_every_cell_loses_none(tmp_path, proved):
+    model, labels = sampler(tmp_path / "m.onnx", rarity=1), noise(tmp_path, 3)
+    kept, found = proved(model, labels, max_boxes=30_000, best_class_only=True, padding="stretch")
+    assert kept == ALL
+    assert np.bincount(found.image).max() > 0.9 * CELLS
+
+
+def test_a_floor_that_no_cell_reaches(tmp_path, proved):
+    kept, found = proved(sampler(tmp_path / "m.onnx"), noise(tmp_path, 3), min_confidence=0.99)
+    assert (kept, len(found)) == (ALL, 0)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        [  # runs, but lets the photos of a batch affect each other, as dynamic quantisation does
+            helper.make_node("ReduceMax", ["images"], ["peak"]),
+            helper.make_node("Mul", ["images", "peak"], ["pixels"]),
+        ],
+        [  # cannot run
+            helper.make_node("Constant", [], ["zero"], value_ints=[0]),
+            helper.make_node("Squeeze", ["images", "zero"], ["image"]),
+            helper.make_node("Unsqueeze", ["image", "zero"], ["pixels"]),
+        ],
+    ],
+)
+def test_a_graph_that_is_made_for_one_photo_gets_no_batches(tmp_path, proved, first):
+    kept, _ = proved(
+        sampler(tmp_path / "m.onnx", rarity=2, first=first), noise(tmp_path, 5), padding="stretch"
+    )
+    assert kept == ALL - {"batches"}
+
+
+def test_a_wrong_input_is_dropped_alone(tmp_path, proved, monkeypatch):
+    take_bytes = rewrites.take_bytes
+    monkeypatch.setattr(
+        rewrites, "take_bytes", lambda model, network, tables: take_bytes(model, network, tables * 0.97)
+    )
+    assert proved(sampler(tmp_path / "m.onnx"), noise(tmp_path, 5))[0] == ALL - {"bytes"}
+
+
+def test_a_cut_that_loses_boxes_is_dropped_alone(tmp_path, proved, monkeypatch):
+    cut = rewrites.cut_to_best_cells
+    monkeypatch.setattr(
+        rewrites, "cut_to_best_cells", lambda model, cells: cut(model, replace(cells, gate=slice(4, 5)))
+    )
+    assert proved(sampler(tmp_path / "m.onnx"), noise(tmp_path, 5))[0] == ALL - {"cut"}
+
+
+def test_finding_nothing_proves_nothing(tmp_path, proved):
+    assert proved(sampler(tmp_path / "m.onnx", top=0), noise(tmp_path, 3))[0] == set()
+
+
+def test_weights_in_a_file_of_their_own_are_rewritten_too(tmp_path, proved):
+    model = sampler(tmp_path / "m.onnx")
+    onnx.save(onnx.load(model), model, save_as_external_data=True, location="weights")
+    assert proved(model, noise(tmp_path, 3))[0] == ALL
+
+
+@pytest.mark.parametrize("name", ["yolov8n", "yolox-nano", "yolov5n-fp16"])
+def test_real_static_exports_take_every_rewrite(data, proved, name):
+    paths = sorted((data / "coco-val50" / "images").iterdir())[:3]
+    labels = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])
+    assert proved(data / "models" / f"{name}.onnx", labels, batch=2)[0] == ALL
+
+
+def test_onnx_is_not_imported_until_a_model_runs():
+    script = """
+import sys, reviewer.cli.doctor, reviewer.cli.predict, reviewer.inference.pipeline, reviewer.inference.preview
+sys.exit("onnx" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
