@@ -13,7 +13,7 @@ from reviewer.core.geometry import from_corners
 from reviewer.core.text import tr
 from reviewer.inference import devices
 from reviewer.inference.layouts import LAYOUTS
-from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, over_floor
+from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, are_probabilities, over_floor
 from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.network import Network, Tensor, describe
 from reviewer.inference.nms import select
@@ -203,7 +203,6 @@ class Detector:
         if task == "obb":
             raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
         usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
-        firsts = [out[:1] if out.ndim else out for out in trial.outputs]
         names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
         fitting = {name: reading for name in names if (reading := LAYOUTS[name].read(trial))}
         plausible = [name for name, reading in fitting.items() if reading.plausible or chosen]
@@ -218,21 +217,41 @@ class Detector:
                 shapes=shapes,
                 layout=chosen,
             )
-        elif task == "classify" or (not plausible and all(out.squeeze().ndim < 2 for out in firsts)):
+        elif task == "classify" or (not plausible and _is_classifier(trial, bool(fitting))):
             text = tr(
                 "{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.",
                 path=path,
                 shapes=shapes,
             )
-        elif choices := plausible or list(fitting):
+        elif plausible:
             text = tr(
                 "The layout of {path} cannot be told from its outputs, {shapes}. "
                 "Choose with --layout from: {layouts}",
                 path=path,
                 shapes=shapes,
-                layouts=", ".join(choices),
+                layouts=", ".join(plausible),
             )
-            raise AmbiguousInput(text, "layout", choices)
+            raise AmbiguousInput(text, "layout", plausible)
+        elif fitting:
+            text = tr(
+                "The outputs of {path}, {shapes}, are in no known layout. Their shapes would fit {layouts}, "
+                "but their values on a photo do not. If the model is one of these, name it with --layout.",
+                path=path,
+                shapes=shapes,
+                layouts=", ".join(fitting),
+            )
+            raise AmbiguousInput(text, "layout", list(fitting))
         else:
             text = tr("The outputs of {path}, {shapes}, are in no known layout.", path=path, shapes=shapes)
         raise InputError(text)
+
+
+def _is_classifier(trial: Trial, fits_a_layout: bool) -> bool:
+    """Whether the output is one score for each class: a softmax, ImageNet's 1,000, or a pooled image's."""
+    output, *others = trial.outputs
+    if others or output.ndim < 2 or output.dtype.kind != "f" or output[:1].squeeze().ndim != 1:
+        return False
+    scores = output[0].ravel()
+    if are_probabilities(scores) and abs(scores.sum() - 1) < 0.01:
+        return True
+    return not fits_a_layout and (len(scores) in (1000, 1001) or "GlobalAveragePool" in trial.operators())

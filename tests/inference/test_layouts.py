@@ -238,6 +238,108 @@ def test_undecoded_yolov5_and_v7_differ_only_in_anchors(run, layout, anchor):
     assert run(*outputs, shape=DARKNET, settings={"layout": layout}) == one(layout, box, 0.4, 1)
 
 
+def trained(random, side, anchors, classes):
+    """Logits spread as a trained head's are, laid out as `merged` does."""
+    means = np.array([0, 0, -0.5, -0.5, -6] + [-4] * classes)
+    return merged(random.normal(means[:, None, None], 1.5, (1, anchors, 5 + classes, side, side)))
+
+
+def trained_v1(random, classes):
+    """(49, 2, 5) boxes and (49, classes) scores."""
+    boxes = random.normal([0.5, 0.5, 0.45, 0.5, 0.02], [0.15, 0.15, 0.2, 0.2, 0.05], (49, 2, 5))
+    return boxes, random.dirichlet([0.3] * classes, 49) + random.normal(0, 0.02, (49, classes))
+
+
+def softmax(logits):
+    return np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+
+
+def expit(logits):
+    return 1 / (1 + np.exp(-logits))
+
+
+@pytest.mark.parametrize("classes", [1, 12, 80])
+def test_trained_heads_run_with_no_question(run, classes):
+    random = np.random.default_rng(classes)
+    grids = [trained(random, side, 3, classes) for side in (13, 26, 52)]
+    assert run(trained(random, 13, 5, classes), shape=DARKNET)[0] == "yolov2"
+    assert run(*grids, shape=DARKNET)[0] == run(*grids[:2], shape=DARKNET)[0] == "yolov3"
+    assert run(*grids, shape=DARKNET, operators=["Softplus"])[0] == "yolov4"
+    boxes, scores = trained_v1(random, classes)
+    blocks = np.concatenate([scores, boxes[..., 4], boxes[..., :4]], axis=None)
+    assert run(blocks[None], shape=(1, 3, 448, 448))[0] == "yolov1"
+
+
+@pytest.mark.parametrize("classes", [1, 3, 5, 8, 12, 20, 80])
+def test_a_flat_yolov1_in_cells_is_not_read_in_blocks(run, classes):
+    boxes, scores = trained_v1(np.random.default_rng(0), classes)
+    with pytest.raises(AmbiguousInput) as asked:
+        run(np.hstack([boxes.reshape(49, 10), scores]).reshape(1, -1), shape=(1, 3, 448, 448))
+    assert asked.value.choices == ("yolov1-cells", "yolov1-cells-sqrt")
+
+
+def lookalikes():
+    """Outputs for a 416-pixel input whose depth happens to divide among some layout's anchors."""
+    random = np.random.default_rng(0)
+
+    def normal(mean, depth, side):
+        return random.normal(mean, 1.2, (1, depth, side, side))
+
+    def fastest(side):
+        return np.hstack([expit(normal(-3, 1, side)), normal(-0.5, 4, side), softmax(normal(0, 80, side))])
+
+    sides = (52, 26, 13)
+    return {
+        "FastestDet": [fastest(26)],
+        "FastestDet at stride 32": [fastest(13)],
+        "class heat maps": [normal(-5, 80, 13)],
+        "class probabilities": [softmax(normal(0, 30, 13))],
+        "features": [normal(0, 1280, 13)],
+        "one box for each cell": [trained(random, 13, 1, 80)],
+        "five anchors at stride 8": [trained(random, 52, 5, 12)],
+        "undecoded YOLOv8": [np.hstack([normal(1, 64, side), normal(-9, 80, side)]) for side in sides],
+        "undecoded YOLOX": [trained(random, side, 1, 13) for side in sides],
+        "two grids of one stride": [trained(random, 13, 3, 2), trained(random, 13, 3, 2)],
+        "a flat embedding": [random.normal(0, 0.05, (1, 1470))],
+        "flat fractions": [random.uniform(0, 1, (1, 1470))],
+    }
+
+
+@pytest.mark.parametrize("name", lookalikes())
+def test_shapes_that_happen_to_fit_are_not_evidence(run, name):
+    outputs = lookalikes()[name]
+    with pytest.raises(AmbiguousInput, match=r"no known layout.*values.*--layout") as asked:
+        run(*outputs, shape=DARKNET)
+    named = asked.value.choices[0]
+    assert run(*outputs, shape=DARKNET, settings={"layout": named})[0] == named
+
+
+def test_darknets_boxes_are_not_mask_prototypes(run):
+    scores = np.random.default_rng(0).uniform(0, 1e-4, (1, 252, 80))
+    scores[0, 3, 2] = 0.7
+    boxes = table((1, 252, 1, 4), np.s_[0, 3, 0], (0.3, 0.2, 0.5, 0.8))
+    assert run(boxes, scores) == one("darknet", STRETCHED, 0.7, 2)
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        [np.array([CORNERS] * 2, float), np.array([2, 1]), np.array([0.9, 0.8])],  # as torchvision's
+        [np.array([[*CORNERS, 0.9, 2]] * 3)],
+        [np.full((1, 13 * 13 * 30), 0.3)],
+    ],
+)
+def test_an_unknown_detector_is_not_called_a_classifier(run, outputs):
+    with pytest.raises(InputError, match="no known layout"):
+        run(*outputs)
+
+
+@pytest.mark.parametrize(("length", "operators"), [(1000, []), (12, ["GlobalAveragePool"])])
+def test_logits_of_a_whole_image_are_a_classifiers(run, length, operators):
+    with pytest.raises(InputError, match="classifier"):
+        run(np.random.default_rng(0).normal(0, 3, (1, length)), operators=operators)
+
+
 def test_boxes_are_clipped_and_broken_ones_dropped(run):
     output = v8()
     output[0, :, 9] = 60, 44, 16, 16, 0, 0.9, 0

@@ -1,13 +1,18 @@
 import numpy as np
+import onnx
 import pytest
 
 import reviewer
 from reviewer.core.geometry import iou
+from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset
 from reviewer.inference import devices
+from reviewer.inference.detector import Detector
 from reviewer.inference.job import Job
+from reviewer.inference.modelfile import identify
+from reviewer.inference.network import Network
 from reviewer.inference.settings import ModelSettings
 
 
@@ -32,6 +37,29 @@ def share_found_again(first, second, overlap, slack):
 def test_map_is_that_of_the_models_own_tools(data, labels, name, expected, slack):
     run = Job(data / "models" / f"{name}.onnx", labels).run()
     assert reviewer.evaluate(labels, run.predictions).map50_95 == pytest.approx(expected, abs=slack)
+
+
+def test_a_decoded_darknet_model_needs_no_option(data, labels):
+    run = Job(data / "models" / "yolo-fastest-darknet.onnx", labels).run()
+    assert reviewer.evaluate(labels, run.predictions).map50 == pytest.approx(0.294, abs=0.005)
+
+
+@pytest.mark.parametrize("name", ["fastestdet", "nanodet-m-320", "picodet-s-320", "deimv2-atto"])
+def test_other_layouts_are_refused(data, labels, name):
+    with pytest.raises(reviewer.InputError, match="no known layout"):
+        Job(data / "models" / f"{name}.onnx", labels).run()
+
+
+def test_a_trained_models_undecoded_grids_are_recognised_on_every_photo(data, labels, tmp_path):
+    model = onnx.load(data / "models" / "yolo-fastest-darknet.onnx")
+    convolved = {node.output[0] for node in model.graph.node if node.op_type == "Conv"}
+    heads = [node.input[0] for node in model.graph.node if node.op_type == "Reshape"]
+    del model.graph.output[:]
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in heads if name in convolved)
+    onnx.save(model, tmp_path / "grids.onnx")
+    network = Network(identify(tmp_path / "grids.onnx"), devices.Device("cpu"))
+    for photo in [np.zeros((9, 9, 3), np.uint8), *map(decode, labels.images.paths)]:
+        assert Detector(network, ModelSettings(), photo).profile.layout == "yolov3"
 
 
 def test_a_size_that_the_model_cannot_take_is_explained(data, labels):

@@ -1,12 +1,14 @@
 """Undecoded grids of anchor boxes: YOLOv2, v3 and v4, and v5 and v7 exported without their last step.
 
 Each output is one grid, holding x, y, w, h, objectness and the classes for each anchor of each cell.
+Any depth that the anchors divide can be cut up that way, so the strides and the values must bear it out.
 Versions have the same shapes but other anchors, so the graph's operators help to tell them apart.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from reviewer.inference.layouts.base import (
     Layout,
     Reading,
     Trial,
+    are_grid_boxes,
     are_probabilities,
     by_class,
     from_centres,
@@ -33,6 +36,8 @@ V3 = parse_anchors("10,13 16,30 33,23 30,61 62,45 59,119 116,90 156,198 373,326"
 V3_TINY = parse_anchors("10,14 23,27 37,58 81,82 135,169 344,319")
 V4 = parse_anchors("12,16 19,36 40,28 36,75 76,55 72,146 142,110 192,243 459,401")
 _VOC_CLASSES = 20
+_SQUASHED_SIZES = (0.05, 0.95)
+"""After the logistic function: within about 20 times the anchor, either way."""
 _MISH = {"Mish", "Softplus", "Tanh"}
 
 
@@ -56,7 +61,7 @@ class Head:
 def read(trial: Trial, head: Head) -> Reading | None:
     anchors = trial.anchors or head.anchors.get(len(trial.outputs), ())
     each, spare = divmod(len(anchors), len(trial.outputs))
-    found = [_view(output.shape, each, trial.size) for output in trial.outputs] if each and not spare else []
+    found = [_view(output.shape, each, trial) for output in trial.outputs] if each and not spare else []
     views = [view for view in found if view]
     if not views or len(views) < len(trial.outputs):
         return None
@@ -89,14 +94,30 @@ def read(trial: Trial, head: Head) -> Reading | None:
             scores.append(objectness[where][:, None] * (1 if head.squared and count == 1 else classes))
         return by_class(from_centres(np.concatenate(boxes)), np.concatenate(scores), floor)
 
-    return Reading(decode, head.is_typical(trial, count) and trial.allows(count), count, anchors=anchors)
+    strides = [trial.stride(*grids[at].shape[1:3]) or 0 for at in finest_first]
+    boxes = [_boxes(anchor, scored, centred) for grid in grids for anchor in grid]
+    evident = _is_pyramid(strides) and are_grid_boxes(boxes, _SQUASHED_SIZES)
+    return Reading(
+        decode, evident and head.is_typical(trial, count) and trial.allows(count), count, anchors=anchors
+    )
 
 
-def _view(shape: tuple[int, ...], anchors: int, size: tuple[int, int]) -> Callable[[Tensor], Tensor] | None:
+def _is_pyramid(strides: list[int]) -> bool:
+    """Every version's backbone goes down to a stride of 32, and each finer grid halves the one before."""
+    return 32 in strides and all(coarse == 2 * fine for fine, coarse in pairwise(strides))
+
+
+def _boxes(anchor: Tensor, scored: bool, centred: bool) -> Tensor:
+    """(cells, 5) x, y, w, h and objectness of one anchor, each through the logistic function."""
+    values = anchor[..., :5].reshape(-1, 5)
+    applied = [centred] * 2 + [centred and are_probabilities(values[:, 2:4])] * 2 + [scored]
+    with np.errstate(over="ignore"):
+        return np.where(applied, values, sigmoid(values))
+
+
+def _view(shape: tuple[int, ...], anchors: int, trial: Trial) -> Callable[[Tensor], Tensor] | None:
     """What shows one image's output as (anchors, rows, columns, 5 + classes), if its shape is a grid's."""
-
-    def is_grid(rows: int, columns: int) -> bool:
-        return any((columns * stride, rows * stride) == size for stride in (4, 8, 16, 32, 64))
+    is_grid = trial.stride
 
     def holds_anchors(depth: int) -> bool:
         return depth % anchors == 0 and depth // anchors > 5
@@ -123,7 +144,7 @@ def _is_v2(trial: Trial, count: int, tiny: bool) -> bool:
     """The full model has a passthrough layer. Only for VOC does the tiny one have anchors of its own."""
     operators = trial.operators()
     is_tiny = count == _VOC_CLASSES and "MaxPool" in operators and "Concat" not in operators
-    return len(trial.outputs) == 1 and trial.outputs[0].min() < -2 and is_tiny == tiny
+    return len(trial.outputs) == 1 and is_tiny == tiny
 
 
 def _is_v5_family(trial: Trial, count: int) -> bool:

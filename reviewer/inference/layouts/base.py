@@ -12,6 +12,8 @@ from reviewer.inference.profile import Feed
 from reviewer.inference.settings import Anchors
 
 _USUAL_LISTED = 300
+_BACKGROUND_OBJECTNESS = 0.2
+_STRIDES = (4, 8, 16, 32, 64)
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
 
 
@@ -54,6 +56,10 @@ class Trial:
 
     def allows(self, class_count: int) -> bool:
         return self.class_count in (None, class_count)
+
+    def stride(self, rows: int, columns: int) -> int | None:
+        """That of a feature map with this many cells down and across, if the input can give one."""
+        return next((step for step in _STRIDES if (columns * step, rows * step) == self.size), None)
 
     def is_dense(self, table: Tensor) -> bool:
         """Whether a 2-D table has a row or column for each cell, or a row for each of its three anchors."""
@@ -124,6 +130,24 @@ def are_probabilities(values: Tensor) -> bool:
 def are_fractions(boxes: Tensor) -> bool:
     """Whether coordinates are fractions of the image rather than pixels."""
     return bool(0 < np.abs(boxes).max(initial=0) <= 4)
+
+
+def are_grid_boxes(boxes: Sequence[Tensor], sizes: tuple[float, float]) -> bool:
+    """Whether values are those of a trained grid head, and not other channels cut into the same shape.
+
+    `boxes` has a (cells, 5) table for each anchor: x and y as shares of the cell, width, height, objectness.
+    On any photo, each anchor sees nothing in most cells. In its likelier cells, it is trained towards
+    centres that are mostly well inside the cell, and sizes within the range `sizes`.
+    """
+    for table in boxes:
+        usual = np.median(table[:, 4])
+        if not abs(usual) < _BACKGROUND_OBJECTNESS:
+            return False
+        if len(likelier := table[table[:, 4] > usual]):
+            low, high = np.quantile(likelier[:, :2], [0.25, 0.75])
+            if not (0.1 < low <= high < 0.9 and sizes[0] < np.median(likelier[:, 2:4]) < sizes[1]):
+                return False
+    return True
 
 
 def are_class_numbers(values: Tensor) -> bool:

@@ -79,7 +79,9 @@ def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone
     table = trial.outputs[at][0]
     count = table.shape[1] - 5
     if (prototypes := trial.find(4)) is not None:
-        count = max(1, count - trial.outputs[prototypes].shape[1])
+        _, depth, rows, columns = trial.outputs[prototypes].shape
+        count = max(1, count - depth)
+        typical &= bool(trial.stride(rows, columns))  # mask prototypes are a map of the image
 
     def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor]:
         scores = values[:, 4:5] if objectness_alone else values[:, 4:5] * values[:, 5 : 5 + count]

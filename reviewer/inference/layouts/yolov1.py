@@ -1,18 +1,33 @@
 """YOLOv1: an S×S grid whose cells each have B boxes that share one set of classes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from reviewer.core.text import later
-from reviewer.inference.layouts.base import Candidates, Floor, Layout, Reading, Trial, by_class, from_centres
+from reviewer.inference.layouts.base import (
+    Candidates,
+    Floor,
+    Layout,
+    Reading,
+    Trial,
+    are_grid_boxes,
+    by_class,
+    from_centres,
+)
 from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
 
 _FEED = Feed((448, 448), padding="stretch")
 _FLAT_SIDE = 7
 _VOC_CLASSES = 20
+_FINEST_STRIDE = 16
+_SIZES = (0.01, 1.2)
+"""As fractions of the image, or their square roots."""
+_Unpack = Callable[[Tensor], tuple[Tensor, Tensor]]
+"""From one image's output, to (S, S, B, 5) boxes and (cells, classes) scores."""
 
 
 def read_blocks(trial: Trial) -> Reading | None:
@@ -23,16 +38,14 @@ def read_blocks(trial: Trial) -> Reading | None:
     boxes, count = _split(output.shape[1] // cells, trial)
     if count < 1:
         return None
-    scale = trial.scale
 
-    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        classes, objectness, values = np.split(outputs[0][image], [cells * count, cells * (count + boxes)])
+    def unpack(output: Tensor) -> tuple[Tensor, Tensor]:
+        classes, objectness, values = np.split(output, [cells * count, cells * (count + boxes)])
         grid = (_FLAT_SIDE, _FLAT_SIDE, boxes)
         each = np.concatenate([values.reshape(*grid, 4), objectness.reshape(*grid, 1)], axis=3)
-        return _candidates(each, classes.reshape(cells, count), True, scale, floor)
+        return each, classes.reshape(cells, count)
 
-    is_softmax = abs(output[0].sum() - 1) < 0.01
-    return Reading(decode, _is_linear(output) and not is_softmax, count)
+    return _reading(trial, unpack, count, roots=True)
 
 
 def read_cells(trial: Trial, roots: bool) -> Reading | None:
@@ -52,14 +65,29 @@ def read_cells(trial: Trial, roots: bool) -> Reading | None:
     boxes, count = _split(depth, trial)
     if count < 1 or rows != columns:
         return None
+
+    def unpack(output: Tensor) -> tuple[Tensor, Tensor]:
+        grid = cells(output)
+        return grid[..., : 5 * boxes].reshape(rows, columns, boxes, 5), grid[..., 5 * boxes :].reshape(
+            -1, count
+        )
+
+    reading = _reading(trial, unpack, count, roots)
+    usual = read_blocks(trial)
+    return replace(reading, plausible=False) if usual and usual.plausible else reading
+
+
+def _reading(trial: Trial, unpack: _Unpack, count: int, roots: bool) -> Reading:
     scale = trial.scale
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        grid = cells(outputs[0][image])
-        each = grid[..., : 5 * boxes].reshape(rows, columns, boxes, 5)
-        return _candidates(each, grid[..., 5 * boxes :].reshape(-1, count), roots, scale, floor)
+        return _candidates(*unpack(outputs[0][image]), roots, scale, floor)
 
-    return Reading(decode, not flat and _is_linear(output) and trial.size[0] >= 16 * columns, count)
+    output = trial.outputs[0][0]
+    each, _ = unpack(output)
+    boxes = list(each.reshape(-1, *each.shape[2:]).swapaxes(0, 1))
+    coarse = trial.size[0] >= _FINEST_STRIDE * len(each)
+    return Reading(decode, coarse and _is_linear(output) and are_grid_boxes(boxes, _SIZES), count)
 
 
 def _split(depth: int, trial: Trial) -> tuple[int, int]:
