@@ -23,7 +23,7 @@ from reviewer.inference.runtime import RuntimeFailure
 from reviewer.inference.selection import Selection
 
 MAX_WORKERS = 16
-GPU_BATCH = 8
+GPU_BATCH = 16
 GPU_RUNS_IN_FLIGHT = 3
 _USUAL_PIXELS = 640 * 640
 _TICK_SECONDS = 0.1

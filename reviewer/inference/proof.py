@@ -12,15 +12,17 @@ from reviewer.core.arrays import Pixels
 from reviewer.inference import rewrites
 from reviewer.inference.detector import Detector
 from reviewer.inference.layouts.base import Candidates, Floor
-from reviewer.inference.network import Network
+from reviewer.inference.network import Network, Tensor
 from reviewer.inference.runtime import RuntimeFailure
 
 PHOTOS = 4
 _FLOOR = Floor(0.001, False)
 _COMPARED = 100
 """How many of a photo's best candidates must have a twin."""
-_SCORE_SLACK, _CORNER_SLACK = 0.05, 0.005
-"""As shares of the score and of the input's side. A card rounds differently for each size of batch."""
+_SCORE_SLACK, _CORNER_SLACK = 0.02, 0.002
+"""The median difference allowed, as shares of the score and of the input's side."""
+_WORST = 20
+"""How many times that a single box may differ. A card rounds differently for each size of batch."""
 
 _Rewrite = Callable[[onnx.ModelProto], None]
 
@@ -34,7 +36,7 @@ def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detec
     if not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
         return detector  # finding nothing twice proves nothing
     network, wanted = detector.network, _wanted(detector, batch)
-    slack = _CORNER_SLACK * max(detector.profile.feed.size)
+    side = max(detector.profile.feed.size)
     for chosen in (some for count in range(len(wanted), 0, -1) for some in combinations(wanted, count)):
         with suppress(Exception):  # whatever is odd about a graph, it can still run untouched
             model = onnx.load(network.file.path, format="protobuf")
@@ -42,7 +44,7 @@ def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detec
                 rewrite(model)
             trial = detector.on(Network(network.file, network.device, graph=model.SerializeToString()))
             found = _candidates(trial, photos, batch)
-            if all(_within(a, b, slack) and _within(b, a, slack) for a, b in zip(found, cycle(expected))):
+            if all(_within(a, b, side) and _within(b, a, side) for a, b in zip(found, cycle(expected))):
                 return trial
     return detector
 
@@ -73,13 +75,18 @@ def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> lis
     return each
 
 
-def _within(first: Candidates, second: Candidates, slack: float) -> bool:
-    """Whether each of the best in `first` has a twin in `second`. Those near the floor need none."""
+def _within(first: Candidates, second: Candidates, side: int) -> bool:
+    gaps = _gaps(first, second, side)
+    return not len(gaps) or bool(np.median(gaps) <= 1 and gaps.max() <= _WORST)
+
+
+def _gaps(first: Candidates, second: Candidates, side: int) -> Tensor:
+    """From each of the best in `first` to its twin in `second`, in slacks. Those near the floor need none."""
     best = np.argsort(-first.score)[:_COMPARED]
-    best = best[first.score[best] > 2 * _FLOOR.confidence]
-    score = first.score[best, None]
-    row, other = np.nonzero(
-        (first.cls[best, None] == second.cls) & (abs(score - second.score) <= _SCORE_SLACK * score)
-    )
-    near = abs(first.corners[best[row]] - second.corners[other]).max(axis=1) <= slack
-    return len(np.unique(row[near])) == len(best)
+    gaps = []
+    for row in best[first.score[best] > 2 * _FLOOR.confidence]:
+        alike = np.flatnonzero(second.cls == first.cls[row])
+        score = abs(second.score[alike] / first.score[row] - 1) / _SCORE_SLACK
+        corner = abs(second.corners[alike] - first.corners[row]).max(axis=1) / (_CORNER_SLACK * side)
+        gaps.append(np.maximum(score, corner).min(initial=np.inf))
+    return np.array(gaps)

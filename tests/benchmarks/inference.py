@@ -3,7 +3,8 @@
     python -m tests.benchmarks inference [--peer ULTRALYTICS_PYTHON]
 
 Loading the model and scoring are left out on every side. The replay model only repeats one recorded
-output, so its time is each tool's own cost. The GPU is measured too where CUDA can run.
+output, so its time is each tool's own cost. The GPU is measured too where CUDA can run, against the best of
+several settings of `val`, in PyTorch too. `inference_host` then times a card's path with no card.
 """
 
 import argparse
@@ -24,12 +25,19 @@ from reviewer.inference import devices, runtime
 from reviewer.inference.detector import open_detector
 from reviewer.inference.job import Job
 from reviewer.inference.modelfile import identify
+from reviewer.inference.network import Network
 from reviewer.inference.settings import ModelSettings
+from tests.benchmarks import inference_host
 from tests.benchmarks.harness import DATA
 from tests.inference.graphs import replaying
 
 ROUNDS = 2
 PEER = Path(__file__).with_name("inference_peer.py")
+PEER_ON_A_CARD = [
+    {},
+    {"pytorch": True, "batch": 32, "quantize": 16},
+    {"pytorch": True, "batch": 128, "quantize": 16, "workers": 16},
+]
 
 
 class TimedJob(Job):
@@ -77,20 +85,22 @@ class Bench:
 
     def peer(self, model, count, device="cpu"):
         task = {"model": str(model), "data": str(self.dataset(count)[0]), "device": device}
+        if device != "cpu":
+            task["settings"] = PEER_ON_A_CARD if model.stem == "yolov8n" else [{}]
         printed = subprocess.check_output([self.args.peer, PEER, "val", json.dumps(task)], cwd=self.scratch)
-        return json.loads(printed.splitlines()[-1])
+        results = [json.loads(line) for line in printed.splitlines() if line.startswith(b"{")]
+        return min(results, key=lambda result: result["seconds"])
 
     def bare(self, count, kind):
-        """Seconds for `run` calls alone: the quicker of one run at a time and several side by side."""
+        """Seconds for the untouched graph alone: the quicker of one run at a time and several side by side."""
         batch = self.detector.network.empty_batch(1, self.detector.profile.feed.size)
         times = []
         for callers, threads in [(1, devices.cores()), (devices.cores() if kind == "cpu" else 3, 1)]:
-            session = runtime.open_session(self.args.model, kind, threads=threads)
-            feeds = {session.get_inputs()[0].name: batch}
+            network = Network(identify(self.args.model), devices.Device(kind), threads)
             with ThreadPoolExecutor(callers) as pool:
-                list(pool.map(session.run, [None] * callers, [feeds] * callers))
+                list(pool.map(network.run, [batch] * 2 * callers))
                 start = time.perf_counter()
-                for _ in pool.map(session.run, [None] * count, [feeds] * count):
+                for _ in pool.map(network.run, [batch] * count):
                     pass
                 times.append(time.perf_counter() - start)
         return min(times)
@@ -121,7 +131,7 @@ class Bench:
             peer = min(peers, key=lambda peer: peer["seconds"])
             print(
                 f"  Ultralytics val  {count / peer['seconds']:7.1f} images/s, {peer['boxes']} boxes; "
-                f"reviewer is {peer['seconds'] / job.seconds:.2f}× (target {target}×)"
+                f"reviewer is {peer['seconds'] / job.seconds:.2f}× (target {target}×) {peer['settings'] or ''}"
             )
 
     def own_cost(self, count, peer_count):
@@ -154,7 +164,9 @@ def main():
         "--model", type=Path, default=DATA / "models" / "yolov8n.onnx", help="a YOLOv8 export"
     )
     parser.add_argument("--photos", type=Path, default=DATA / "coco-val50" / "images")
-    parser.add_argument("--images", type=int, default=100, help="for the real model; ten times this on a GPU")
+    parser.add_argument(
+        "--images", type=int, default=100, help="for the real model; fifty times this on a GPU"
+    )
     parser.add_argument("--replays", type=int, default=5000, help="images for the replay model")
     args = parser.parse_args()
     args.model = args.model.resolve()
@@ -166,12 +178,13 @@ def main():
         print("Ultralytics skipped: give --peer.")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args, Path(scratch))
-        bench.throughput("cpu", args.images, 1.2)
+        bench.throughput("cpu", args.images, 1.3)
         bench.own_cost(args.replays, min(args.replays, 500))
         if reason := devices.obstacle("cuda"):
             print(f"GPU skipped: {reason}")
         else:
-            bench.throughput("cuda", 10 * args.images, 2)
+            bench.throughput("cuda", 50 * args.images, 2)
+    inference_host.report(args.model, args.photos, args.replays)
 
 
 if __name__ == "__main__":

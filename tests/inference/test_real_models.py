@@ -81,7 +81,7 @@ def test_an_8_bit_model_finds_what_its_original_does(data, labels, tmp_path):
     assert share_found_again(runs[0].predictions, runs[1].predictions, 0.8, 0.25) > 0.8
 
 
-@pytest.mark.parametrize("name", ["yolov8n", "yolov8n-dynamic"])
+@pytest.mark.parametrize("name", ["yolov8n", "yolov8n-dynamic", "yolox-nano", "yolov5n-fp16"])
 def test_cuda_agrees_with_the_cpu(data, labels, name):
     if reason := devices.obstacle("cuda"):
         pytest.skip(f"CUDA cannot run here. {reason}")
@@ -92,3 +92,13 @@ def test_cuda_agrees_with_the_cpu(data, labels, name):
     assert share_found_again(cpu.predictions, cuda.predictions, 0.95, 0.01) > 0.98
     scores = [reviewer.evaluate(labels, run.predictions).map50_95 for run in (cpu, cuda)]
     assert np.ptp(scores) < 0.002
+
+
+def test_a_busy_card_gives_copies_of_a_photo_the_same_boxes(data, labels):
+    if reason := devices.obstacle("cuda"):
+        pytest.skip(f"CUDA cannot run here. {reason}")
+    paths = list(labels.images.paths) * 20
+    copies = Labels.build(Images.build(list(map(str, range(len(paths)))), paths), [], [], [], [])
+    found = Job(data / "models" / "yolov8n.onnx", copies, ModelSettings("cuda")).run().predictions
+    sums = np.bincount(found.image, found.score * found.xywh.sum(axis=1)).reshape(20, -1)
+    assert sums == pytest.approx(np.tile(sums[0], (20, 1)), rel=0.01)
