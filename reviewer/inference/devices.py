@@ -18,9 +18,6 @@ AUTOMATIC = ("cuda", "directml", "cpu")
 """TensorRT takes minutes to prepare a model, and CoreML may lower its precision, so both are on request."""
 _PACKAGES = ("onnxruntime", "onnxruntime-gpu", "onnxruntime-directml")
 _OLDEST_CARD_FOR_CUDA_13 = (7, 5)
-_CONVOLUTION = """
-probe (float[1, 1, 3, 3] x) => (float[1, 1, 3, 3] y) <float[1, 1, 1, 1] w = {1}> { y = Conv(x, w) }
-"""
 
 
 @dataclass(frozen=True)
@@ -122,7 +119,7 @@ def _probe(kind: str, card: int) -> str:
     """Run one convolution, which needs all of a provider's libraries. Returns the failure, if any."""
     ones = np.ones((1, 1, 3, 3), np.float32)
     try:
-        runtime.open_session(runtime.from_text(_CONVOLUTION), kind, card).run(None, {"x": ones})
+        runtime.open_session(runtime.built_in("probe"), kind, card).run(None, {"x": ones})
     except Exception as error:
         return runtime.reason_for(error)
     return ""

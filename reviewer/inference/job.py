@@ -146,10 +146,11 @@ class Job:
     def _work(
         self, detector: "Detector", selection: Selection, path: Path, shelf: Shelf, progress: Progress
     ) -> None:
-        from reviewer.inference import proof
         from reviewer.inference.pipeline import Pipeline, plan, usual_batch
 
         if detector.network.device.kind in REWRITTEN_ON:
+            from reviewer.inference import proof
+
             photos = self._ledger.sample_photos(proof.PHOTOS)
             detector = proof.rewritten(detector, photos, self.settings.batch or usual_batch(detector))
         device, planned = detector.network.device, plan(detector, self.settings.batch)

@@ -18,8 +18,11 @@ MAX_BYTES = 2 << 30
 _TORCH_SUFFIXES = {".pt", ".pth", ".ckpt", ".torchscript"}
 _TORCH_HEADS = (b"PK\x03\x04", b"\x80\x02")
 _FOREIGN_SUFFIXES = {".weights", ".engine", ".trt", ".tflite", ".pb", ".h5", ".safetensors", ".mlmodel"}
-# In protobuf, a tensor's entry {key: "location", value: NAME}. Found this way, a cached run parses no model.
+_TELLING_OPERATORS = "Concat|GlobalAveragePool|LeakyRelu|MaxPool|Mish|Sigmoid|Softplus|Tanh"
+# In protobuf: a tensor's entry {key: "location", value: NAME}, and a node's `op_type`. A search for them
+# takes far less time than importing `onnx` does.
 _WEIGHTS_FILE = re.compile(rb"\x0a\x08location\x12([\x01-\x7f])")
+_OPERATOR = re.compile(rb"\x22[\x04-\x11](%s)" % _TELLING_OPERATORS.encode())
 
 
 @dataclass(frozen=True)
@@ -29,14 +32,8 @@ class ModelFile:
     """Of the content, with that of any separate weight files."""
 
     def operators(self) -> frozenset[str]:
-        """The graph's operators, which tell classic YOLO versions apart."""
-        import onnx
-
-        try:
-            model = onnx.load_model_from_string(self.path.read_bytes())
-        except Exception:  # ONNX Runtime also opens a format of its own
-            return frozenset()
-        return frozenset(node.op_type for body in (model.graph, *model.functions) for node in body.node)
+        """Those of the graph's operators that tell classifiers and classic YOLO versions apart."""
+        return frozenset(name.decode() for name in _OPERATOR.findall(self.path.read_bytes()))
 
 
 def identify(path: Path) -> ModelFile:

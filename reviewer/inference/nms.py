@@ -16,11 +16,6 @@ from reviewer.inference.selection import Selection
 
 MAX_CANDIDATES = 30_000
 _GROUP_SIZES = 4 ** np.arange(2, 10)
-_NMS = """
-nms (float[groups, size, 4] corners, float[groups, 1, size] ranks, int64[1] limit, float[1] iou)
-    => (int64[kept, 3] places) <float[1] padding = {0}>
-{ places = NonMaxSuppression(corners, ranks, limit, iou, padding) }
-"""
 
 
 def select(found: Candidates, image: Ints, selection: Selection, needs_nms: bool) -> tuple[Candidates, Ints]:
@@ -83,4 +78,4 @@ def _ranks(image: Ints) -> Ints:
 
 @cache
 def _session() -> Any:
-    return runtime.open_session(runtime.from_text(_NMS), "cpu")
+    return runtime.open_session(runtime.built_in("nms"), "cpu")

@@ -71,11 +71,12 @@ def load_nvidia_libraries() -> tuple[str, ...]:
     return tuple(dict.fromkeys(missing))
 
 
-def from_text(graph: str) -> bytes:
-    """A small model, from its graph in ONNX's own syntax."""
-    from onnx.parser import parse_model
+def built_in(name: str) -> bytes:
+    """One of the small models in `graphs`. They are kept compiled, since `onnx` is slow to import.
 
-    return bytes(parse_model(f'<ir_version: 8, opset_import: ["" : 13]> {graph}').SerializeToString())
+    After editing a source, compile it with `onnx.save(onnx.load("NAME.onnxtxt"), "NAME.onnx")`.
+    """
+    return (Path(__file__).with_name("graphs") / f"{name}.onnx").read_bytes()
 
 
 def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1) -> Any:

@@ -92,7 +92,7 @@ class Bench:
         return min(results, key=lambda result: result["seconds"])
 
     def bare(self, count, kind):
-        """Seconds for the untouched graph alone: the quicker of one run at a time and several side by side."""
+        """Seconds for the untouched graph alone: one run at a time or several, whichever is quicker."""
         batch = self.detector.network.empty_batch(1, self.detector.profile.feed.size)
         times = []
         for callers, threads in [(1, devices.cores()), (devices.cores() if kind == "cpu" else 3, 1)]:
@@ -131,7 +131,8 @@ class Bench:
             peer = min(peers, key=lambda peer: peer["seconds"])
             print(
                 f"  Ultralytics val  {count / peer['seconds']:7.1f} images/s, {peer['boxes']} boxes; "
-                f"reviewer is {peer['seconds'] / job.seconds:.2f}× (target {target}×) {peer['settings'] or ''}"
+                f"reviewer is {peer['seconds'] / job.seconds:.2f}× (target {target}×)",
+                peer["settings"] or "",
             )
 
     def own_cost(self, count, peer_count):

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 from onnx import helper
 
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import proof, rewrites
+from reviewer.inference import proof, rewrites, runtime
 from reviewer.inference.job import Job
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import pretend_card, save
@@ -183,8 +184,20 @@ def test_real_static_exports_take_every_rewrite(data, proved, name):
     assert proved(data / "models" / f"{name}.onnx", labels, batch=2)[0] == ALL
 
 
-def test_onnx_is_not_imported_until_a_model_runs():
+def test_onnx_is_imported_only_to_rewrite(tmp_path):
+    model, photo = sampler(tmp_path / "m.onnx"), noise(tmp_path, 2).images.paths[1]
     script = """
-import sys, reviewer.cli.doctor, reviewer.cli.predict, reviewer.inference.pipeline, reviewer.inference.preview
+import sys, reviewer.cli.doctor, reviewer.cli.predict, reviewer.inference.preview
+from reviewer.core.tables import Images, Labels
+from reviewer.inference import job, settings
+labels = Labels.build(Images.build(["a"], sys.argv[2:]), [], [], [], [])
+assert len(job.Job(sys.argv[1], labels, settings.ModelSettings("cpu", "yolov8")).run().predictions)
 sys.exit("onnx" in sys.modules)"""
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script, model, photo], check=True)
+
+
+@pytest.mark.parametrize("name", ["nms", "probe"])
+def test_the_compiled_graphs_are_those_of_their_sources(name):
+    source = Path(runtime.__file__).with_name("graphs") / f"{name}.onnxtxt"
+    compiled = onnx.load_model_from_string(runtime.built_in(name))
+    assert onnx.printer.to_text(compiled) == onnx.printer.to_text(onnx.parser.parse_model(source.read_text()))
