@@ -2,9 +2,8 @@
 
 import ast
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -33,13 +32,11 @@ FLOOR_INPUT = "reviewer/floor"
 
 
 class Network:
-    """`run` may be called from several threads at once. `graph` is a rewritten form of the file."""
+    """On the CPU, `run` may be called from several threads at once. `graph` is the file, rewritten."""
 
     def __init__(self, file: ModelFile, device: Device, threads: int = 1, graph: bytes | None = None) -> None:
         self.file, self.device = file, device
-        self._open = partial(runtime.open_session, graph or file.path, device.kind, device.card, threads)
-        self._session = self._open()
-        self._idle = [self._session]
+        self._session = runtime.open_session(graph or file.path, device.kind, device.card, threads)
         written = self._session.get_modelmeta().custom_metadata_map
         self.metadata: dict[str, Any] = {key: _literal(text) for key, text in written.items()}
         inputs = [entry for entry in self._session.get_inputs() if entry.name != FLOOR_INPUT]
@@ -105,32 +102,12 @@ class Network:
         for entry in self._size_inputs:
             feed[entry.name] = np.array([self.planes(batch, 0).shape[1:]] * len(batch), _TYPES[entry.type])
         try:
-            with self._own_session() as session:
-                outputs = [np.asarray(output) for output in session.run(None, feed)]
+            outputs = [np.asarray(output) for output in self._session.run(None, feed)]
         except Exception as error:
             raise runtime.RuntimeFailure(runtime.reason_for(error)) from error
         if len(batch) > 1 and outputs[0].ndim > 2 and len(outputs[0]) != len(batch):
             raise runtime.RuntimeFailure(tr("the output does not have one entry for each image"))
         return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
-
-    @contextmanager
-    def _own_session(self) -> Iterator[Any]:
-        """On a card, a session that no other thread is in, which is opened if need be.
-
-        Runs that share a CUDA session can be handed each other's scratch memory. With YOLOv8 that gives wrong
-        boxes, and no error.
-        """
-        if self.device.kind == "cpu":
-            yield self._session
-            return
-        try:
-            session = self._idle.pop()
-        except IndexError:
-            session = self._open()
-        try:
-            yield session
-        finally:
-            self._idle.append(session)
 
 
 def describe(shapes: Sequence[tuple[str, Sequence[object]]]) -> str:

@@ -24,7 +24,6 @@ from reviewer.inference.selection import Selection
 
 MAX_WORKERS = 16
 GPU_BATCH = 16
-GPU_RUNS_IN_FLIGHT = 3
 _USUAL_PIXELS = 640 * 640
 _TICK_SECONDS = 0.1
 _BACKGROUND_NICENESS = 10
@@ -66,8 +65,8 @@ def plan(detector: Detector, wanted_batch: int | None) -> Plan:
     if network.device.kind == "cpu":
         workers = min(cores() - (_in_background() and cores() > 2), most)
         return Plan(workers, batch, workers)
-    in_flight = GPU_RUNS_IN_FLIGHT if network.device.kind == "cuda" else 1
-    return Plan(min(cores() + in_flight, most), batch, in_flight)
+    # A card takes one run at a time: overlapping runs of one CUDA session can give wrong boxes and no error.
+    return Plan(min(cores() + 1, most), batch, 1)
 
 
 class Pipeline:

@@ -95,7 +95,7 @@ class Bench:
         """Seconds for the untouched graph alone: one run at a time or several, whichever is quicker."""
         batch = self.detector.network.empty_batch(1, self.detector.profile.feed.size)
         times = []
-        for callers, threads in [(1, devices.cores()), (devices.cores() if kind == "cpu" else 3, 1)]:
+        for callers, threads in [(1, devices.cores()), (devices.cores() if kind == "cpu" else 1, 1)]:
             network = Network(identify(self.args.model), devices.Device(kind), threads)
             with ThreadPoolExecutor(callers) as pool:
                 list(pool.map(network.run, [batch] * 2 * callers))

@@ -4,15 +4,13 @@ import ctypes
 import os
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
 
 import pytest
 
 from reviewer.core.errors import InputError
 from reviewer.inference import devices, nvidia, runtime
 from reviewer.inference.job import Job
-from reviewer.inference.modelfile import identify
 from reviewer.inference.network import Network
 from reviewer.inference.nvidia import Card, Nvidia
 from reviewer.inference.settings import ModelSettings
@@ -107,21 +105,20 @@ def test_a_card_is_only_given_batches_of_one_shape(tmp_path, monkeypatch):
     assert (found.image.tolist(), found.score.tolist()) == (expected.image.tolist(), expected.score.tolist())
 
 
-def test_runs_side_by_side_on_a_card_never_share_a_session(tmp_path, monkeypatch):
+def test_runs_on_a_card_never_overlap(tmp_path, monkeypatch):
+    run, inside, company = Network.run, [], []
+
+    def lingering(*arguments):
+        inside.append(None)
+        time.sleep(0.02)
+        company.append(len(inside))
+        inside.pop()
+        return run(*arguments)
+
     pretend_card(monkeypatch)
-    network = Network(identify(colour_meter(tmp_path / "m.onnx")), devices.Device("cuda"))
-    kind, together, used = runtime.load().InferenceSession, threading.Barrier(3), []
-    run = kind.run
-
-    def meeting(session, *arguments):
-        used.append(session)
-        together.wait(30)
-        return run(session, *arguments)
-
-    monkeypatch.setattr(kind, "run", meeting)
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(network.run, [network.empty_batch(1, (64, 64))] * 6))
-    assert len(set(used[:3])) == len(set(used)) == 3
+    monkeypatch.setattr(Network, "run", lingering)
+    Job(colour_meter(tmp_path / "m.onnx"), dataset(tmp_path, 12), ModelSettings("cuda", batch=2)).run()
+    assert set(company) == {1}
 
 
 def test_the_probe_is_a_model_that_runs():
