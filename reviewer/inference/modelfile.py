@@ -18,10 +18,11 @@ MAX_BYTES = 2 << 30
 _TORCH_SUFFIXES = {".pt", ".pth", ".ckpt", ".torchscript"}
 _TORCH_HEADS = (b"PK\x03\x04", b"\x80\x02")
 _FOREIGN_SUFFIXES = {".weights", ".engine", ".trt", ".tflite", ".pb", ".h5", ".safetensors", ".mlmodel"}
-_TELLING_OPERATORS = ("Concat", "LeakyRelu", "MaxPool", "Mish", "Sigmoid", "Softplus", "Tanh")
-# In protobuf: a tensor's entry {key: "location", value: NAME}, and a node's `op_type`.
+_TELLING_OPERATORS = "Concat|GlobalAveragePool|LeakyRelu|MaxPool|Mish|Sigmoid|Softplus|Tanh"
+# In protobuf: a tensor's entry {key: "location", value: NAME}, and a node's `op_type`. A search for them
+# takes far less time than importing `onnx` does.
 _WEIGHTS_FILE = re.compile(rb"\x0a\x08location\x12([\x01-\x7f])")
-_OPERATOR = re.compile(rb"\x22[\x04-\x09](%s)" % "|".join(_TELLING_OPERATORS).encode())
+_OPERATOR = re.compile(rb"\x22[\x04-\x11](%s)" % _TELLING_OPERATORS.encode())
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class ModelFile:
     """Of the content, with that of any separate weight files."""
 
     def operators(self) -> frozenset[str]:
-        """Those of the graph's operators that tell classic YOLO versions apart."""
+        """Those of the graph's operators that tell classifiers and classic YOLO versions apart."""
         return frozenset(name.decode() for name in _OPERATOR.findall(self.path.read_bytes()))
 
 

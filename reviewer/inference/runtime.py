@@ -71,6 +71,14 @@ def load_nvidia_libraries() -> tuple[str, ...]:
     return tuple(dict.fromkeys(missing))
 
 
+def built_in(name: str) -> bytes:
+    """One of the small models in `graphs`. They are kept compiled, since `onnx` is slow to import.
+
+    After editing a source, compile it with `onnx.save(onnx.load("NAME.onnxtxt"), "NAME.onnx")`.
+    """
+    return (Path(__file__).with_name("graphs") / f"{name}.onnx").read_bytes()
+
+
 def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1) -> Any:
     """An `InferenceSession` whose first provider is that of `kind`, or else `RuntimeFailure`."""
     runtime = load()

@@ -12,6 +12,8 @@ from reviewer.inference.profile import Feed
 from reviewer.inference.settings import Anchors
 
 _USUAL_LISTED = 300
+_BACKGROUND_OBJECTNESS = 0.2
+_STRIDES = (4, 8, 16, 32, 64)
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
 
 
@@ -55,6 +57,10 @@ class Trial:
     def allows(self, class_count: int) -> bool:
         return self.class_count in (None, class_count)
 
+    def stride(self, rows: int, columns: int) -> int | None:
+        """That of a feature map with this many cells down and across, if the input can give one."""
+        return next((step for step in _STRIDES if (columns * step, rows * step) == self.size), None)
+
     def is_dense(self, table: Tensor) -> bool:
         """Whether a 2-D table has a row or column for each cell, or a row for each of its three anchors."""
         rows, columns = table.shape
@@ -72,6 +78,26 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """An output with some values for each cell. Most cells cannot reach the floor, and need not be read."""
+
+    output: int
+    channels: int
+    channels_first: bool
+    gate: slice
+    """A cell is read only if one of these channels is over the floor."""
+    read: Callable[[Tensor, Ints], tuple[Tensor, Tensor]]
+    """From some cells' (cells, channels) values and their numbers, to corners and (cells, classes) scores."""
+
+    def decode(self, outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        table = outputs[self.output][image]
+        table = table.T if self.channels_first else table
+        numbers = np.flatnonzero(np.fmax.reduce(table[:, self.gate], axis=1) > floor.confidence)
+        values = table.T.take(numbers, axis=1).T if self.channels_first else table.take(numbers, axis=0)
+        return by_class(*self.read(values, numbers), floor)
+
+
+@dataclass(frozen=True)
 class Reading:
     """One way to read a model's outputs."""
 
@@ -83,6 +109,8 @@ class Reading:
     needs_nms: bool = True
     nms_inside: bool = False
     anchors: Anchors = ()
+    cells: Cells | None = None
+    """Where `decode` is theirs, so that the graph can be cut to the cells that it would read."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +132,24 @@ def are_fractions(boxes: Tensor) -> bool:
     return bool(0 < np.abs(boxes).max(initial=0) <= 4)
 
 
+def are_grid_boxes(boxes: Sequence[Tensor], sizes: tuple[float, float]) -> bool:
+    """Whether values are those of a trained grid head, and not other channels cut into the same shape.
+
+    `boxes` has a (cells, 5) table for each anchor: x and y as shares of the cell, width, height, objectness.
+    On any photo, each anchor sees nothing in most cells. In its likelier cells, it is trained towards
+    centres that are mostly well inside the cell, and sizes within the range `sizes`.
+    """
+    for table in boxes:
+        usual = np.median(table[:, 4])
+        if not abs(usual) < _BACKGROUND_OBJECTNESS:
+            return False
+        if len(likelier := table[table[:, 4] > usual]):
+            low, high = np.quantile(likelier[:, :2], [0.25, 0.75])
+            if not (0.1 < low <= high < 0.9 and sizes[0] < np.median(likelier[:, 2:4]) < sizes[1]):
+                return False
+    return True
+
+
 def are_class_numbers(values: Tensor) -> bool:
     return bool((values == np.rint(values)).all() and values.min(initial=0) >= -1)
 
@@ -121,13 +167,17 @@ def from_centres(boxes: Tensor) -> Tensor:
 
 def by_class(corners: Tensor, scores: Tensor, floor: Floor) -> Candidates:
     """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
+    box, cls = over_floor(scores, floor)
+    return Candidates(corners.take(box, axis=0), scores[box, cls], cls)
+
+
+def over_floor(scores: Tensor, floor: Floor) -> tuple[Ints, Ints]:
+    """The box and the class of each candidate among (boxes, classes) scores."""
     if floor.best_class_only:
         best = scores.argmax(axis=1)
         box = np.flatnonzero(scores[np.arange(len(scores)), best] > floor.confidence)
-        cls = best[box]
-    else:
-        box, cls = np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
-    return Candidates(corners[box], scores[box, cls], cls)
+        return box, best[box]
+    return np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
 
 
 def listed(corners: Tensor, score: Tensor, cls: Tensor, floor: Floor) -> Candidates:

@@ -1,0 +1,92 @@
+"""Rewriting a detector's graph for a card, and keeping only what gives the same boxes on real photos."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import combinations, cycle
+
+import numpy as np
+import onnx
+
+from reviewer.core.arrays import Pixels
+from reviewer.inference import rewrites
+from reviewer.inference.detector import Detector
+from reviewer.inference.layouts.base import Candidates, Floor
+from reviewer.inference.network import Network, Tensor
+from reviewer.inference.runtime import RuntimeFailure
+
+PHOTOS = 4
+_FLOOR = Floor(0.001, False)
+_COMPARED = 100
+"""How many of a photo's best candidates must have a twin."""
+_SCORE_SLACK, _CORNER_SLACK = 0.02, 0.002
+"""The median difference allowed, as shares of the score and of the input's side."""
+_WORST = 20
+"""How many times that a single box may differ. A card rounds differently for each size of batch."""
+
+_Rewrite = Callable[[onnx.ModelProto], None]
+
+
+def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detector:
+    """The detector with as many rewrites as can be proved on `photos`, in batches of this size."""
+    try:
+        expected = [_candidates(detector, [photo], 1)[0] for photo in photos]
+    except RuntimeFailure:
+        return detector
+    if not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
+        return detector  # finding nothing twice proves nothing
+    network, wanted = detector.network, _wanted(detector, batch)
+    side = max(detector.profile.feed.size)
+    for chosen in (some for count in range(len(wanted), 0, -1) for some in combinations(wanted, count)):
+        with suppress(Exception):  # whatever is odd about a graph, it can still run untouched
+            model = onnx.load(network.file.path, format="protobuf")
+            for rewrite in chosen:
+                rewrite(model)
+            trial = detector.on(Network(network.file, network.device, graph=model.SerializeToString()))
+            found = _candidates(trial, photos, batch)
+            if all(_within(a, b, side) and _within(b, a, side) for a, b in zip(found, cycle(expected))):
+                return trial
+    return detector
+
+
+def _wanted(detector: Detector, batch: int) -> list[_Rewrite]:
+    """The rewrites that apply. The last is the likeliest to fail, and so the first to be left out."""
+    network = detector.network
+    wanted: list[_Rewrite] = []
+    if network.dtype.kind == "f":
+        wanted.append(partial(rewrites.take_bytes, network=network, tables=detector.preparer.tables))
+    if cells := detector.reading.cells:
+        wanted.append(partial(rewrites.cut_to_best_cells, cells=cells))
+    if network.fixed_batch == 1 < batch and not detector.profile.nms_inside:
+        wanted.append(rewrites.take_batches)
+    return wanted
+
+
+def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> list[Candidates]:
+    """Those of each photo in turn, going round again until the last batch is full."""
+    network, each = detector.network, list[Candidates]()
+    batch, queue = network.empty_batch(count, detector.profile.feed.size), cycle(photos)
+    while len(each) < len(photos):
+        for slot in range(len(batch)):
+            detector.preparer.write(next(queue), network.planes(batch, slot))
+        found, image = detector.candidates(network.run(batch, _FLOOR.confidence), len(batch), _FLOOR)
+        sound = np.isfinite(found.corners).all(axis=1)
+        each += [Candidates(*(part[sound & (image == slot)] for part in found)) for slot in range(len(batch))]
+    return each
+
+
+def _within(first: Candidates, second: Candidates, side: int) -> bool:
+    gaps = _gaps(first, second, side)
+    return not len(gaps) or bool(np.median(gaps) <= 1 and gaps.max() <= _WORST)
+
+
+def _gaps(first: Candidates, second: Candidates, side: int) -> Tensor:
+    """From each of the best in `first` to its twin in `second`, in slacks. Those near the floor need none."""
+    best = np.argsort(-first.score)[:_COMPARED]
+    gaps = []
+    for row in best[first.score[best] > 2 * _FLOOR.confidence]:
+        alike = np.flatnonzero(second.cls == first.cls[row])
+        score = abs(second.score[alike] / first.score[row] - 1) / _SCORE_SLACK
+        corner = abs(second.corners[alike] - first.corners[row]).max(axis=1) / (_CORNER_SLACK * side)
+        gaps.append(np.maximum(score, corner).min(initial=np.inf))
+    return np.array(gaps)
