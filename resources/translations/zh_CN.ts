@@ -4482,6 +4482,10 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>无法根据输出 {shapes} 判断 {path} 的输出布局。请用 --layout 从中选择：{layouts}</translation>
     </message>
     <message>
+      <source>The outputs of {path}, {shapes}, are in no known layout. Their shapes would fit {layouts}, but their values on a photo do not. If the model is one of these, name it with --layout.</source>
+      <translation>{path} 的输出 {shapes} 不属于任何已知的输出布局。其形状符合 {layouts}，但在图片上得到的数值不符合。如果模型确属其中之一，请用 --layout 指定。</translation>
+    </message>
+    <message>
       <source>The outputs of {path}, {shapes}, are in no known layout.</source>
       <translation>{path} 的输出 {shapes} 不属于任何已知的输出布局。</translation>
     </message>

@@ -64,7 +64,7 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = False
         action=argparse.BooleanOptionalAction,
         help="emit each box with its best class alone, as in deployment",
     )
-    add("--batch", "batch", type=int, metavar="N", help="images per run, for a dynamic model")
+    add("--batch", "batch", type=int, metavar="N", help="images per run, for a dynamic model or on CUDA")
     add(
         "--model-defaults",
         "defaults",

@@ -8,7 +8,7 @@ import numpy as np
 from reviewer.core import photos
 from reviewer.core.arrays import Bools, Ints, Pixels
 from reviewer.core.errors import InputError
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import NOMINAL_SIDE, Images, Predictions
 from reviewer.core.text import tr
 from reviewer.inference import results
@@ -174,4 +174,6 @@ class Gathered:
             count=len(skipped),
             names=sample([self._images.names[image] for image in skipped]),
         )
-        return [Note("photos-skipped", text, "warning", tuple(skipped))]
+        return [
+            Note("photos-skipped", text, "warning", tuple(skipped), left_out=LeftOut(images=len(skipped)))
+        ]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from reviewer.cli import main
+from reviewer.review.demo import demo_copy
 from tests.formats import samples as s
 
 RIGHT = [item | {"score": 0.9} for item in s.results()]
@@ -48,6 +49,15 @@ def test_what_is_left_out_is_counted_beside_the_score(command, harm):
     files, predictions, counts = HARMS[harm]
     status, out, _ = command("score", "--json", files=files, predictions=predictions)
     assert (status, json.loads(out)["left_out"]) == (0, {"files": 0, "rows": 0, "images": 0} | counts)
+
+
+def test_a_photo_that_a_model_cannot_read_stops_a_gate(capsys):
+    dataset, model = demo_copy()
+    arguments = ["score", str(dataset), "--model", str(model), "--fail-under", "map50=0.5"]
+    assert main(arguments) == 0
+    next((dataset.parent / "images").rglob("*.jpg")).write_bytes(ZEROS)
+    assert main(arguments) == 2
+    assert "(images: 1)" in capsys.readouterr().err
 
 
 def test_what_the_user_leaves_out_stops_no_gate(command):
