@@ -152,9 +152,9 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
 def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
     """Names start at the folder that listed photos share. Where that is `/home`, say, they are absolute."""
     inside = os.path.join(root, "")
+    depths = ((file.count(os.sep) - name.count("/"), file) for name, file in zip(names, files, strict=True))
     far = any(
-        not file.startswith(inside) and file.count(os.sep) - name.count("/") <= 2
-        for name, file in zip(names, files, strict=True)
+        depth <= 2 and (depth < inside.count(os.sep) or not file.startswith(inside)) for depth, file in depths
     )
     return [f"/{name}" for name in names] if far else names
 

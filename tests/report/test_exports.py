@@ -179,7 +179,9 @@ def test_a_list_of_photos_in_unrelated_places_names_none_of_them(tmp_path, out):
     (root / "labels").mkdir()
     (root / "labels" / "a.txt").write_text("0 .5 .5 .2 .2\n")
     (root / "val.txt").write_text(f"{root}/images/a.jpg\n/absent/someone/Client/b.jpg\n")
-    assert sorted(reviewer.load(root / "data.yaml").images.public_names) == ["a.jpg", "b.jpg"]
+    review = reviewer.load(root / "data.yaml")
+    assert list(review.images.public_names) == ["a.jpg"]
+    assert next(note.text for note in review.notes if note.left_out.images).endswith("such as b.jpg.")
 
 
 @pytest.mark.parametrize(
