@@ -1,6 +1,5 @@
 """Reading a file or folder of predictions into rows, in each order that its columns could be in."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from reviewer.formats.columns import Columns, text_columns
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.inputs import Inputs
-from reviewer.formats.names import NameIndex
+from reviewer.formats.names import DEVKIT, NameIndex
 from reviewer.formats.registry import FORMATS, recognise
 from reviewer.formats.rows import Rows
 from reviewer.formats.sources import is_label_file
@@ -21,7 +20,6 @@ from reviewer.formats.sources import is_label_file
 if TYPE_CHECKING:
     from reviewer.formats.codecs.text_rows import TextRows
 
-_DEVKIT = re.compile(r"(?:comp\d\w*?_)?det_[a-z]+\d*_(.+)", re.I)
 _ULTRALYTICS = "predictions.json"
 _LOOKED_INTO = 50
 
@@ -133,7 +131,7 @@ def _refuse_foreign(paths: list[Path], disk: Disk) -> None:
 
 def _is_devkit(table: "TextRows", keys: list[str], dataset: Dataset) -> bool:
     """The VOC devkit has a file for each class, whose rows start with the image."""
-    if any(_DEVKIT.fullmatch(key.rpartition("/")[2]) for key in keys):
+    if any(DEVKIT.fullmatch(key.rpartition("/")[2]) for key in keys):
         return True
     index = NameIndex(dataset.images.names)
     return not any(index.find(key) >= 0 for key in keys[:200]) and any(
@@ -143,7 +141,7 @@ def _is_devkit(table: "TextRows", keys: list[str], dataset: Dataset) -> bool:
 
 def _class_of_file(key: str, dataset: Dataset) -> str:
     stem = key.rpartition("/")[2]
-    if found := _DEVKIT.fullmatch(stem):
+    if found := DEVKIT.fullmatch(stem):
         return found[1]
     ends = [
         name

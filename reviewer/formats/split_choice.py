@@ -16,7 +16,7 @@ from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.evidence import SAMPLE, Reading, decide, undecided
 from reviewer.formats.landing import Landing
-from reviewer.formats.names import NameIndex
+from reviewer.formats.names import DEVKIT, NameIndex
 
 
 def split_for(
@@ -78,12 +78,11 @@ def _some_keys(path: Path) -> set[str]:
     disk = Disk()
     try:
         if path.is_dir():
-            from reviewer.formats.prediction_files import find_predictions
-
-            _, path, files = find_predictions(path, disk)
-            if files and "det_" not in files[0]:
+            files = disk.files(path, (".txt", ".xml", ".json"))
+            whole = [name for name in files if name.rpartition("/")[2] == "predictions.json"]
+            if not whole and len(files) > 1 and not DEVKIT.fullmatch(files[0]):
                 return {split_suffix(name)[0] for name in files[:: len(files) // 200 + 1]}
-            path = path.joinpath(*files[:1])
+            path = path.joinpath(*(whole or files)[:1])
         sample = disk.sample(path) if path.is_file() else ""
     except InputError:
         return set()
