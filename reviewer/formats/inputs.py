@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.text import tr
-from reviewer.formats.box_frames import BoxFrame
 
 if TYPE_CHECKING:
     from reviewer.formats.remembered import Layers
@@ -74,6 +73,8 @@ class Inputs:
                 text = tr("{option} must be one of: {choices}.", option=option, choices=", ".join(choices))
                 raise InputError(text)
         if self.box_frame is not None:
+            from reviewer.formats.box_frames import BoxFrame
+
             BoxFrame.parse(self.box_frame)
         try:
             "a".encode(self.encoding)
