@@ -192,6 +192,30 @@ def test_labels_that_are_not_read_are_named_before_any_figure(tmp_path, labels):
     assert len(load(tmp_path / "data.yaml").labels) == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "title"),
+    [
+        ("gt.txt", "0--Parade/a.jpg\n1\n449 330 122 149 0 0 0 0 0 0\n", "WIDER FACE"),
+        ("gt/gt_a.txt", "377,117,463,117,465,130,378,130,Theatre\n", "ICDAR"),
+        ("boxes.csv", "a.jpg,8,8,40,50,cat\n", "no header"),
+        ("det.json", [{"name": "a.jpg", "labels": [{"category": "car", "box2d": {"x1": 1}}]}], "BDD100K"),
+        ("via.json", {"a.jpg1": {"regions": [{"shape_attributes": {"name": "rect"}}]}}, "VIA"),
+        ("ann/a.jpg.json", {"objects": [{"classTitle": "cat", "points": {}}]}, "Supervisely"),
+        ("outputs/a.xml", "<doc><outputs/><time_labeled>1</time_labeled></doc>", "Colabeler"),
+        ("annotation_val.odgt", '{"ID": "a", "gtboxes": []}', "CrowdHuman"),
+        ("metadata.jsonl", '{"file_name": "a.jpg"}', "JSON Lines"),
+        ("cats.tfrecord", b"\x10\0\0\0", "TFRecord"),
+        ("xml/a.xml", "<HRSC_Image></HRSC_Image>", "HRSC"),
+        ("a.xml", "<annotation><object><robndbox><cx>1</cx></robndbox></object></annotation>", "roLabelImg"),
+    ],
+)
+def test_photos_with_labels_of_a_foreign_format_are_refused_by_name(tmp_path, name, content, title):
+    for opened in (s.write(tmp_path, s.photos("") | {name: content}), tmp_path / name):
+        with pytest.raises(InputError, match=f"seems to hold.*{title}"):
+            load(opened)
+    assert len(load(tmp_path, format="yolo").images) == 3
+
+
 def test_photos_alone_and_a_split_yet_to_be_labelled_raise_no_caution(tmp_path):
     assert cautions(load(tmp_path / "alone", s.photos() | {"p.json": s.results()}).notes) == []
     dataset = load(tmp_path / "set", splits("") | s.photos("test/images/"), split="test")
