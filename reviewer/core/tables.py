@@ -19,6 +19,8 @@ from reviewer.core.lazy import lazy
 
 NOMINAL_SIDE = 1000.0
 """Fractional boxes of an image of unknown size are scaled to a square of this side."""
+_BLOCK = 1 << 13
+"""About how many rows are searched for repeats at a time, so that they stay in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,18 +135,19 @@ class Boxes:
 
     def repeats(self, apart: Floats | Bools | float = 0.0) -> Ints:
         """The rows with the image, class, box and value of `apart` of an earlier row."""
-        # Sorting on a mix of the columns brings equal rows together, far quicker than sorting on each.
-        mix = self.image * 13**0.5 + self.cls * 11**0.5 + apart / 17**0.5
-        for column, prime in enumerate((2, 3, 5, 7)):
-            mix += self.xywh[:, column] * prime**0.5
-        ordered = np.sort(mix)
-        if not len(shared := ordered[1:][ordered[1:] == ordered[:-1]]):
-            return np.zeros(0, np.int64)
-        rows = np.flatnonzero(np.isin(mix, shared))
-        columns = [
-            column[rows] for column in (self.xywh, self.cls, self.image, np.broadcast_to(apart, len(self)))
-        ]
-        return np.delete(rows, np.unique(np.column_stack(columns), axis=0, return_index=True)[1])
+        apart, suspects = np.broadcast_to(apart, len(self)), [np.zeros(0, np.int64)]
+        edges = [*sorted(set(self.image.searchsorted(self.image[::_BLOCK]).tolist())), len(self)]
+        # Sorting on a mix of some columns brings equal rows together, far quicker than sorting on each.
+        for block in map(slice, edges, edges[1:]):
+            mix = self.image[block] * 13**0.5 + apart[block] / 17**0.5 + self.xywh[block, 0]
+            mix += self.xywh[block, 3] * 7**0.5
+            ordered = np.sort(mix)
+            if len(shared := ordered[1:][ordered[1:] == ordered[:-1]]):
+                suspects.append(block.start + np.flatnonzero(np.isin(mix, shared)))
+        if not len(rows := np.concatenate(suspects)):
+            return rows
+        columns = np.column_stack([column[rows] for column in (self.xywh, self.cls, self.image, apart)])
+        return np.delete(rows, np.unique(columns, axis=0, return_index=True)[1])
 
     def with_classes(self, classes: Sequence[str]) -> Self:
         return replace(self, classes=tuple(classes))

@@ -51,3 +51,14 @@ def test_a_restored_label_returns_to_its_place_and_columns_are_read_only():
     assert edited.changed([7], [labels.record(0)]).xywh.tolist() == labels.xywh.tolist()
     with pytest.raises(ValueError, match="read-only"):
         labels.xywh[0, 0] = 1
+
+
+def test_repeats_are_the_later_of_equal_rows_across_blocks():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(0, (300, 2, 3, 3, 2, 2), (20_000, 6))
+    labels = Labels.build(
+        Images.build([str(i) for i in range(300)]), "ab", rows[:, 0], rows[:, 1], rows[:, 2:]
+    )
+    keys = list(map(tuple, np.column_stack([labels.image, labels.cls, labels.xywh]).tolist()))
+    first = {key: row for row, key in reversed(list(enumerate(keys)))}
+    assert labels.repeats().tolist() == [row for row, key in enumerate(keys) if first[key] != row]
