@@ -23,28 +23,13 @@ def split_for(
     path: Path, splits: Sequence[str], load: Callable[[str], Dataset], read: Callable[[Dataset], Run]
 ) -> Dataset | None:
     """The first split that holds most of the predictions' images, unless another clearly fits better."""
-    keys, datasets, readings = _some_keys(path), dict[str, Dataset](), dict[str, Reading]()
     # A glance at the names spares reading the predictions for each split, unless it finds none.
-    for split, glancing in ((split, glancing) for glancing in (True, False) for split in splits):
-        if datasets and not glancing:
-            break
-        with suppress(InputError):
-            dataset = load(split)
-            ids = set(map(str, dataset.image_ids or ()))
-            if glancing:
-                index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
-                if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
-                    continue
-                datasets[split], readings[split] = dataset, Reading(np.zeros(SAMPLE))
-            run = read(dataset)
-            if glancing or len(run.predictions) >= left_out(run.notes).rows:
-                landing = Landing(dataset.labels, run.predictions)
-                datasets[split], readings[split] = dataset, landing.reading
-                # Where each split numbers its own images, frames of one video can share an id and look alike.
-                if landing.certain and not (ids & {"0", "1"} and keys <= ids):
-                    break
-    if not datasets:
+    keys = _some_keys(path)
+    tried = (_tried(splits, load, read, keys) if keys else []) or _tried(splits, load, read, set())
+    if not tried:
         return None
+    datasets = {dataset.origin.split: dataset for dataset, _ in tried}
+    readings = {dataset.origin.split: reading for dataset, reading in tried}
     usual = next(iter(datasets))
     left = decide(readings, usual)
     left = [
@@ -66,6 +51,30 @@ def split_for(
         usual=usual,
     )
     return replace(dataset, notes=(Note("split-by-evidence", text), *dataset.notes))
+
+
+def _tried(
+    splits: Sequence[str], load: Callable[[str], Dataset], read: Callable[[Dataset], Run], keys: set[str]
+) -> list[tuple[Dataset, Reading]]:
+    """The splits that hold most of `keys`, else of the predictions, up to the first that is certain."""
+    tried: dict[str, tuple[Dataset, Reading]] = {}
+    for split in splits:
+        with suppress(InputError):
+            dataset = load(split)
+            ids = set(map(str, dataset.image_ids or ()))
+            if keys:
+                index = NameIndex(dataset.images.names, aliases=dataset.images.aliases)
+                if 2 * sum(key in ids or index.find(key) >= 0 for key in keys) <= len(keys):
+                    continue
+                tried[split] = dataset, Reading(np.zeros(SAMPLE))  # This stands if reading them fails.
+            run = read(dataset)
+            if keys or len(run.predictions) >= left_out(run.notes).rows:
+                landing = Landing(dataset.labels, run.predictions)
+                tried[split] = dataset, landing.reading
+                # Where each split numbers its own images, frames of one video can share an id and look alike.
+                if landing.certain and not (ids & {"0", "1"} and keys <= ids):
+                    break
+    return list(tried.values())
 
 
 def _within(part: Dataset, whole: Dataset) -> bool:
