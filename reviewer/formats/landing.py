@@ -12,7 +12,7 @@ from reviewer.core.text import tr
 from reviewer.formats.evidence import CONFIDENT, Reading, Targets, sample_of
 
 _CODE = "few-land"
-FEW = 25
+FEW = 33
 """A smaller percentage of confident predictions on labels is more often a misreading than a model's fault."""
 _ENOUGH = 10
 """Boxes needed to say where a class lands, or that chance does as well."""

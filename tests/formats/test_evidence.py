@@ -57,6 +57,7 @@ def test_no_spelling_gives_a_silent_wrong_figure(tmp_path, seed, model):
         (14, "weak", "an odd size"),
         (16, "weak", "results in thousandths"),
         (34, "strong", "two classes swapped"),
+        (224, "strong", "upside down"),
     ],
 )
 def test_a_misreading_too_slight_to_be_proved_is_not_silent(tmp_path, seed, model, name):
