@@ -6108,8 +6108,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>损失是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项损失不能相加。</translation>
     </message>
     <message>
-      <source>Missed labels are fixed by finding them. TIDE deletes them instead, which gains {points}.</source>
-      <translation>完全漏检按检出这些标注来计算。TIDE 则是删除它们，可提高 {points} 个点。</translation>
+      <source>Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, deletes them instead, which gains {points} points.</source>
+      <translation>完全漏检按检出这些标注来计算。这些错误类型所依据的公开分析方法 TIDE 则是删除它们，可提高 {points} 个点。</translation>
     </message>
   </context>
   <context>

@@ -110,7 +110,10 @@ def _print_types(scores: Scores, cls: int | None) -> None:
     )
     print_table(["Error", "AP gain", "Count", "FP", "FN", "Meaning"], rows, heading)
     if tide := costs(scores).gain(Cause.MISSED, cls):
-        print(f"Missed labels are fixed by finding them. TIDE deletes them, which gains {tide * 100:.1f}.\n")
+        print(
+            "Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, "
+            f"deletes them, which gains {tide * 100:.1f} points.\n"
+        )
 
 
 def _print_classes(scores: Scores) -> None:

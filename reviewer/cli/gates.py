@@ -23,7 +23,7 @@ def gate_status(failures: Sequence[str], notes: Iterable[Note], args: argparse.N
         print(f"failed: {printable(failure)}", file=sys.stderr)
     if not args.allow_left_out and (causes := [note for note in notes if any(note.left_out)]):
         raise InputError(
-            f"The gate cannot pass. {left_out(causes).text} {causes[0].text} "
-            "Mend the input, or give --allow-left-out."
+            f"The gate cannot pass. {left_out(causes).text} Mend the input, or give --allow-left-out. "
+            f"The first cause: {causes[0].text}"
         )
     return 1 if failures else 0

@@ -110,12 +110,12 @@ def _evidence(
     """The `standard` ways and those with positive evidence; and the best of all, proved or not."""
     evidence = {way: trials[way.columns].reading(way) for way in standard}
     fits = _screened(trials, plain)
-    _admit(trials, fits, evidence, max(fits[way] for way in standard))
+    floor = max(fits[way] for way in standard)
+    _admit(trials, fits, evidence, floor)
     best = max(evidence, key=fits.__getitem__)
     good = fits[best] >= 0.4  # Then the numbers' order is settled, and the frame can only be a little off.
     framed = [other for way in ([best] if good else plain) for other in trials[way.columns].framed(way, good)]
     frame_fits = _screened(trials, framed)
-    floor = max(fits[way] for way in standard)
     better = [
         way
         for each in (fits, frame_fits)
