@@ -4,7 +4,7 @@ from string import Formatter
 
 import pytest
 
-from reviewer.core.text import set_language, tr
+from reviewer.core.i18n import set_language, tr
 from tests import translations
 
 SHOWING = {

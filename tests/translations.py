@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import jinja2
 from jinja2 import nodes
 
-from reviewer.core.text import LANGUAGES
+from reviewer.core.i18n import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = [ROOT / "resources" / "translations" / f"{code}.ts" for code in LANGUAGES if code != "en"]

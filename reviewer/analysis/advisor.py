@@ -8,7 +8,7 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.errors import InputError
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.curves import Sweep, f_score
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer

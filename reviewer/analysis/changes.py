@@ -7,9 +7,9 @@ import numpy as np
 from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Predictions
-from reviewer.core.text import later, tr
 from reviewer.metrics.join import join
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer

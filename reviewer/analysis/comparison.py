@@ -20,10 +20,10 @@ from reviewer.analysis.changes import (
 from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
-from reviewer.core.text import tr
 from reviewer.metrics.curves import f_score
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scores import Scores

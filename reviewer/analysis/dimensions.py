@@ -10,8 +10,8 @@ import numpy as np
 
 from reviewer.analysis.photo_traits import Traits
 from reviewer.core.arrays import Floats, Ints, ratio
+from reviewer.core.i18n import later, tr
 from reviewer.core.tables import NOMINAL_SIDE, Boxes, Images, Labels
-from reviewer.core.text import later, tr
 
 PIXEL_SIDES = (16, 32, 96, 256)
 RELATIVE_SIDES = (0.02, 0.05, 0.15, 0.4)

@@ -7,7 +7,7 @@ import numpy as np
 from reviewer.analysis.rule import Cause, Diagnosis, claimants, judge, limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Ints
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
 
 FEWEST_ERRORS = 5

@@ -11,7 +11,7 @@ from reviewer.analysis.finding import FEWEST_ERRORS, Finding, about, of_cause
 from reviewer.analysis.main_problems import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.weak_spots import FEWEST_LABELS, WeakSpot, weak_spots
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 

@@ -10,9 +10,9 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.rule import limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Ints
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import NOMINAL_SIDE, Label
-from reviewer.core.text import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 

@@ -11,7 +11,7 @@ from reviewer.analysis.examples import Examples, error_examples
 from reviewer.analysis.finding import FEWEST_ERRORS, Finding, about, of_cause
 from reviewer.analysis.weak_spots import FEWEST_LABELS
 from reviewer.core.arrays import Ints
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.scores import Scores
 
 SMALLEST_GAIN = 0.005

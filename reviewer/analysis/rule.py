@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, run_heads
+from reviewer.core.i18n import later, tr
 from reviewer.core.parallel import in_parallel
-from reviewer.core.text import later, tr
 from reviewer.metrics.join import join
 from reviewer.metrics.ranking import BLOCK
 from reviewer.metrics.scorer import Scorer

@@ -14,10 +14,10 @@ from reviewer.analysis.witnesses import SAME_OBJECT, Witnesses
 from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import NOMINAL_SIDE, Images, Label, Labels, Predictions
-from reviewer.core.text import later, tr
 from reviewer.metrics.join import join
 
 __all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]

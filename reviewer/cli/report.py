@@ -10,7 +10,7 @@ from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
-from reviewer.core.text import LANGUAGES, set_language
+from reviewer.core.i18n import LANGUAGES, set_language
 from reviewer.formats import export
 from reviewer.metrics.scores import Scores
 from reviewer.report import exports

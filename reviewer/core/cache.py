@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from reviewer.core.files import replacing
-from reviewer.core.places import cache_dir
+from reviewer.core.paths import cache_dir
 from reviewer.core.release import VERSION
 
 MAX_BYTES = 2 << 30

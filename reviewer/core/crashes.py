@@ -6,7 +6,7 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from reviewer.core.places import data_dir
+from reviewer.core.paths import data_dir
 from reviewer.core.release import VERSION
 
 MAX_LOG_BYTES = 1 << 20

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 Level = Literal["info", "warning"]
 

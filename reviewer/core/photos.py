@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 _UNDECODED = (".heic", ".heif", ".dng")
 """Ultralytics trains on these too, so they are images, though they cannot be shown."""

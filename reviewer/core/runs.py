@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewer.core.arrays import Bools
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Predictions
-from reviewer.core.text import tr
 
 
 @dataclass(frozen=True, eq=False)

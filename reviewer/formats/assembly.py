@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Labels
-from reviewer.core.text import tr
 from reviewer.formats import health
 from reviewer.formats.copies import Bypassed, bypass_note
 from reviewer.formats.dataset import Dataset, Origin, RowStyle

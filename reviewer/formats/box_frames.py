@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 
 FITS = {
     "photo": later("the photo's own frame"),

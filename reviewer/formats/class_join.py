@@ -10,8 +10,8 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.classes import COCO_IDS, join_by_name
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
-from reviewer.core.text import later, tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.evidence import Reading, decide, undecided
 from reviewer.formats.inputs import Inputs

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.codecs.text_rows import lines_of
 from reviewer.formats.disk import Disk, encoded_like
 from reviewer.formats.edits import newline_of

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import lines_of
 from reviewer.formats.disk import Disk
 from reviewer.formats.sources import PHOTO_FOLDERS, guesses, is_photo, is_split, labels_for, written_path

@@ -11,9 +11,9 @@ import numpy as np
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Label, Labels
-from reviewer.core.text import tr
 from reviewer.formats.disk import Disk, as_utf8, encoded_like
 from reviewer.formats.edits import Edit, in_whole_pixels, whole_boxes
 from reviewer.formats.registry import FORMATS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.foreign import foreign_format, refusal
 from reviewer.formats.inputs import Inputs

@@ -13,8 +13,8 @@ from typing import BinaryIO
 from reviewer.core import cache
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
 
 MAX_FILE_BYTES = 4 << 30
 MAX_SMALL_BYTES = 256 << 20

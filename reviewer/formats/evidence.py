@@ -10,8 +10,8 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import AmbiguousInput
 from reviewer.core.geometry import iou
+from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
-from reviewer.core.text import later, tr
 from reviewer.formats.health import frames, outside
 from reviewer.formats.inputs import flag
 from reviewer.formats.rows import MAX_COORDINATE, inverted, to_xywh

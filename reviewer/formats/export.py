@@ -14,10 +14,10 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating, explained, replacing
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import NOMINAL_SIDE, Boxes, Images, Labels, Predictions
-from reviewer.core.text import later, tr
 from reviewer.formats.class_lists import yaml_scalar
 from reviewer.formats.codecs import voc
 from reviewer.formats.dataset import Dataset

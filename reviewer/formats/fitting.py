@@ -7,9 +7,9 @@ import numpy as np
 from reviewer.core import photos
 from reviewer.core.arrays import Bools
 from reviewer.core.geometry import from_corners, to_corners
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
-from reviewer.core.text import later, tr
 from reviewer.formats.edits import in_whole_pixels
 from reviewer.formats.health import frames
 

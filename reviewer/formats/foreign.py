@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.formats.disk import Disk, split_suffix
 
 

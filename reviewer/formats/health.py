@@ -7,9 +7,9 @@ import numpy as np
 from reviewer.core import photos
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import NOMINAL_SIDE, Images, Labels
-from reviewer.core.text import later, tr
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import Fault
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.evidence import Reading, Targets, decide, sample_of
 from reviewer.formats.inputs import CHOICES, Inputs

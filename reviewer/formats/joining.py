@@ -9,10 +9,10 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Level, Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
-from reviewer.core.text import tr
 from reviewer.formats.class_join import Hits, join_classes, with_names
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk

@@ -8,8 +8,8 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.classes import spelling
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.text import tr
 from reviewer.formats.disk import Disk
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.rows import MAX_CLASS_ID, Rows, whole

@@ -3,9 +3,9 @@
 import numpy as np
 
 from reviewer.core.arrays import Floats
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images
-from reviewer.core.text import tr
 from reviewer.formats import health
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
 from reviewer.formats.inputs import LAYOUTS, Inputs

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from reviewer.core.arrays import Ints
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.formats.evidence import CONFIDENT, Reading, Targets, sample_of
 
 _CODE = "few-land"

@@ -7,9 +7,9 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Level, Note
 from reviewer.core.tables import Images, Labels
-from reviewer.core.text import tr
 from reviewer.formats.box_frames import PHOTO, BoxFrame, cut_at
 from reviewer.formats.columns import Columns
 from reviewer.formats.evidence import (

@@ -11,10 +11,10 @@ import numpy as np
 
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
-from reviewer.core.text import tr
 from reviewer.formats import stored
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, stamp

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.photos import SUFFIXES
-from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import lines_of
 from reviewer.formats.copies import Bypassed, nearest
 from reviewer.formats.disk import Disk, split_suffix

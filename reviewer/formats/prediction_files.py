@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.classes import spelling
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.codecs import coco_results
 from reviewer.formats.columns import Columns, text_columns
 from reviewer.formats.dataset import Dataset

@@ -16,9 +16,9 @@ from typing import Any
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
-from reviewer.core.places import data_dir
-from reviewer.core.text import later, tr
+from reviewer.core.paths import data_dir
 from reviewer.formats.arguments import DEFAULTS, arguments, chosen
 from reviewer.formats.inputs import Inputs
 

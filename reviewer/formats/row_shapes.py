@@ -9,7 +9,7 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, ranges
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.codecs.text_rows import TextRows
 from reviewer.formats.codecs.yolo import as_rows, drop_bad_classes
 from reviewer.formats.foreign import Foreign, refusal

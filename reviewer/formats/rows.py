@@ -14,8 +14,8 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import from_corners
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.text import tr
 
 CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
 """Bits of `Rows.flags`. SHAPE is a polygon, oriented box or pose that is scored by its box."""

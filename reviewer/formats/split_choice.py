@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, left_out
 from reviewer.core.runs import Run
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.evidence import SAMPLE, Reading, decide, undecided

@@ -17,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core import cache
+from reviewer.core.i18n import language
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.core.text import language
 from reviewer.formats.dataset import Dataset, Origin
 from reviewer.formats.disk import Disk, Stamp, kind, stamp
 from reviewer.formats.inputs import Inputs

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.text import tr
 from reviewer.formats import foreign
 from reviewer.formats.codecs import coco_results, json_text, xml_text
 from reviewer.formats.disk import Disk, split_suffix

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from reviewer.core.crashes import log_crash
 from reviewer.core.errors import InputError
-from reviewer.core.text import LANGUAGES, set_language, tr
+from reviewer.core.i18n import LANGUAGES, set_language, tr
 from reviewer.gui import memory, preferences, prompts, theme
 from reviewer.gui.opening import Opening
 from reviewer.gui.tasks import Waiting

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QInputDialog
 from reviewer import __version__
 from reviewer.analysis.examples import Examples
 from reviewer.core.geometry import Box
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import editing, prompts
 from reviewer.gui.session import Session
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewer.core.arrays import Bools
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui.scene import Scene
 from reviewer.gui.session import Session
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.gui import browsing, editing, keyboard, pictures
 from reviewer.gui.copy_command import copy_command
 from reviewer.gui.session import Session

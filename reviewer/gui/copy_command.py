@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from reviewer.core.i18n import tr
 from reviewer.core.shell import command_line
-from reviewer.core.text import tr
 from reviewer.gui import prompts
 from reviewer.gui.view import named
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.fixes import natural_fixes
 from reviewer.core.geometry import Box, as_box
+from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Label
-from reviewer.core.text import later, tr
 from reviewer.gui import browsing, prompts
 from reviewer.gui.scene import Pick
 from reviewer.gui.session import Session

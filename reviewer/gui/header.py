@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton, QVBoxLayout, QWidget
 
+from reviewer.core.i18n import tr
 from reviewer.core.notes import cautions
-from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.session import Session
 from reviewer.gui.view import View

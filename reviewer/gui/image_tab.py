@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import editing, theme
 from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.session import Session

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from reviewer.core.errors import AmbiguousInput
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
-from reviewer.core.text import tr
 from reviewer.formats import loading
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.remembered import pinned

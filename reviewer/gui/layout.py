@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import keyboard, preferences
 from reviewer.gui.chores import Chores
 from reviewer.gui.panel import Panel

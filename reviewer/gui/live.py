@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from reviewer.core.i18n import tr
 from reviewer.core.runs import Run
-from reviewer.core.text import tr
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Task
 

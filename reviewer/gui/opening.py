@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from reviewer.core.i18n import language
 from reviewer.core.progress import Progress
-from reviewer.core.text import language
 from reviewer.formats import loading
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import warming

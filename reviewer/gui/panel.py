@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui.chores import Chores
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import Task, Work, mailbox

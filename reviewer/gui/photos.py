@@ -14,9 +14,9 @@ from PySide6.QtGui import QImage
 
 from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images
-from reviewer.core.text import tr
 from reviewer.gui.tasks import mailbox
 
 CACHE_BYTES = 160 << 20

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, write_whole
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import prompts
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui import keyboard
 from reviewer.gui.chores import Chores
 from reviewer.gui.panel import Panel

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 import pyqtgraph as pg  # after PySide6, so that it picks that binding
 
 from reviewer.core.arrays import Floats, run_heads
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.pictures import PictureMenu
 from reviewer.gui.widgets import Line, row, text_height

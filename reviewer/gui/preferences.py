@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from reviewer.core.places import data_dir
+from reviewer.core.paths import data_dir
 from reviewer.formats.inputs import Inputs
 
 MOST_RECENT = 8

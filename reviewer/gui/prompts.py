@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui.widgets import menu_text
 
 

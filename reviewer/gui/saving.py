@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import silent
-from reviewer.core.text import tr
 from reviewer.gui import opening, prompts
 from reviewer.gui.tasks import Task, wait_for
 from reviewer.review.errors import Outdated, OutsideDataset, SaveConflict

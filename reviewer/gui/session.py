@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.progress import silent
-from reviewer.core.text import tr
 from reviewer.gui.scene import Pick, Scene, pick_of
 from reviewer.gui.tasks import Task, wait_for
 from reviewer.gui.view import Setting, View, Viewer

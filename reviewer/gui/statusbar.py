@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.session import Session
 from reviewer.gui.widgets import Line, label, tool_button

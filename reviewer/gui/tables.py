@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.arrays import Ints
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.lettering import lettering

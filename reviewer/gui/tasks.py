@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayo
 from shiboken6 import isValid
 
 from reviewer.core.errors import Cancelled, InputError
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui import prompts
 from reviewer.gui.widgets import label
 

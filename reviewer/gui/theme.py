@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from reviewer.core import palette
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from reviewer.metrics.match import Status
 
 STATUS_COLORS = {

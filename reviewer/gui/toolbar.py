@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import overlay, theme
 from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.session import Session

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
+from reviewer.core.i18n import later
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.core.text import later
 from reviewer.gui.tasks import Work
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores

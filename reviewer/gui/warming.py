@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from reviewer.core.text import set_language
+from reviewer.core.i18n import set_language
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run, reading_ahead
 from reviewer.review.review import Review

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QVBoxLayout, QWidget
 
-from reviewer.core.places import resource
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
+from reviewer.core.paths import resource
 from reviewer.gui import preferences
 from reviewer.gui.widgets import label, menu_text, row, tip
 

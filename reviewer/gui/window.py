@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QToolTip
 
 from reviewer.core.errors import InputError
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from reviewer.gui import opening, preferences, prompts, theme
 from reviewer.gui.actions import Actions
 from reviewer.gui.asking import Dialogs

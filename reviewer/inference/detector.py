@@ -10,7 +10,7 @@ import numpy as np
 from reviewer.core.arrays import Ints, Pixels
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import from_corners
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.inference import devices
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, are_probabilities, over_floor

@@ -9,8 +9,8 @@ from importlib import metadata
 import numpy as np
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.text import tr
 from reviewer.inference import nvidia, runtime
 from reviewer.inference.settings import DEVICES
 

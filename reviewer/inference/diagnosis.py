@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.inference import devices, nvidia, runtime
 from reviewer.inference.settings import DEVICES
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Pixels
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.inference import results
 from reviewer.inference.ledger import Ledger, first_photo, no_photos
 from reviewer.inference.modelfile import ModelFile, identify

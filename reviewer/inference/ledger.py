@@ -8,9 +8,9 @@ import numpy as np
 from reviewer.core import photos
 from reviewer.core.arrays import Bools, Ints, Pixels
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import NOMINAL_SIDE, Images, Predictions
-from reviewer.core.text import tr
 from reviewer.inference import results
 from reviewer.inference.names import ClassJoin, sample
 from reviewer.inference.results import ROW, Found, Shelf

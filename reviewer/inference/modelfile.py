@@ -10,7 +10,7 @@ from pathlib import Path
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 MAX_BYTES = 2 << 30
 """Protobuf's limit, and so ONNX's. Larger models keep their weights in other files."""

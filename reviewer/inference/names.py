@@ -9,9 +9,9 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.classes import join_by_name, spelling
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
-from reviewer.core.text import tr
 from reviewer.inference.profile import Profile
 from reviewer.inference.settings import ModelSettings
 

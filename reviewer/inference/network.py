@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.inference import runtime
 from reviewer.inference.devices import Device
 from reviewer.inference.modelfile import ModelFile

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.shell import option, pair
-from reviewer.core.text import tr
 from reviewer.inference.settings import Anchors, ModelSettings
 
 

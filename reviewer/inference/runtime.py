@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 PROVIDERS = {
     "cpu": "CPUExecutionProvider",

@@ -8,8 +8,8 @@ from typing import Any
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, unreadable, write_whole
-from reviewer.core.places import data_dir
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
+from reviewer.core.paths import data_dir
 from reviewer.inference.modelfile import identify
 
 DEVICES = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle
 from reviewer.metrics.scores import Scores
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 
 
 class Figure(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Labels
-from reviewer.core.text import tr
 
 Matching = Literal["best free, last", "best free, first", "best only"]
 Interpolation = Literal["101 points", "11 points", "all points", "trapezoids", "trapezoids to (1, 0)"]

@@ -9,10 +9,10 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, ratio
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.metrics.accumulator import accumulate, shallow_finds
 from reviewer.metrics.hits import Hits
 from reviewer.metrics.join import Pairs, join

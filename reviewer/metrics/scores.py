@@ -9,11 +9,11 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note, cautions, left_out
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.metrics import figures
 from reviewer.metrics.confusion import Confusion, confusion
 from reviewer.metrics.curves import Sweep, box_sweep

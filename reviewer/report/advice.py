@@ -8,7 +8,7 @@ from reviewer.analysis.causes import Cause
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.findings import Finding
 from reviewer.analysis.suspects import Suspects
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.scores import Scores
 
 SMALLEST_GAIN = 1.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.core.arrays import Floats, run_heads
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.metrics.curves import FROC_RANGE, froc
 from reviewer.metrics.scores import Scores
 

@@ -17,12 +17,12 @@ from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
+from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import cautions
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
-from reviewer.core.text import tr
 from reviewer.formats.remembered import recalled
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, replacing
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.inputs import PATHS
 from reviewer.formats.registry import SUFFIXES
 from reviewer.formats.remembered import recalled

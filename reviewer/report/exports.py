@@ -14,10 +14,10 @@ import numpy as np
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full, refuse_other_data
+from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.formats import export
 from reviewer.formats.remembered import recalled
 from reviewer.report.content import Content

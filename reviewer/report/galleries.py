@@ -8,7 +8,7 @@ from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import explain
 from reviewer.core.arrays import Floats, Ints, run_heads
 from reviewer.core.geometry import as_box
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.report.content import Content
 from reviewer.report.crops import Outline, Spot
 from reviewer.report.mistakes import Mistakes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.core.arrays import ratio
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.report.content import Content
 
 MAX_CLASSES = 18

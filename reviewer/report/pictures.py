@@ -12,10 +12,10 @@ from reviewer.core.arrays import Pixels, bounds
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating
 from reviewer.core.geometry import Box, as_box
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
 from reviewer.metrics.match import Status
 from reviewer.report import lettering
 from reviewer.report.content import Content

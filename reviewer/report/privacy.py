@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.public_names import is_rooted, last_part
 from reviewer.formats.sources import is_photo
 

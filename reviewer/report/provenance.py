@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.core.i18n import tr
 from reviewer.core.runs import Run
-from reviewer.core.text import tr
 from reviewer.formats.arguments import DEFAULTS, arguments
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.inputs import PATHS, Inputs, absolute

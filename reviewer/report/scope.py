@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 
 if TYPE_CHECKING:
     from reviewer.report.content import Content

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 if TYPE_CHECKING:
     from reviewer.report.content import Content

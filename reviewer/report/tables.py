@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.comparison import BROKE, CHANGE_TITLES, FIXED
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report import wording
 from reviewer.report.content import Content

@@ -1,6 +1,6 @@
 """The words and number formats that the kinds of report share."""
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.review.history import NetChange
 

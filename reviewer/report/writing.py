@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.signatures import refuse_filled_in, refuse_other_file
 from reviewer.review.review import Review

@@ -7,8 +7,8 @@ import numpy as np
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.text import tr
 from reviewer.formats.export import KINDS, export_labels
 from reviewer.review.files import read
 from reviewer.review.ledger import Ledger

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from reviewer.core.places import data_dir, resource
+from reviewer.core.paths import data_dir, resource
 
 
 def demo_copy() -> tuple[Path, Path]:

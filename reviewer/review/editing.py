@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.review import edits
 from reviewer.review.history import NetChange, Step
 from reviewer.review.state import State, changing

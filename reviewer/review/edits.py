@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.codec import Codec
 from reviewer.review.history import Change

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.review.ledger import unsaved_by_file
 from reviewer.review.store import Store

@@ -9,7 +9,7 @@ from pathlib import Path
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, unreadable, write_whole
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
 from reviewer.review.records import FileRecord

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.review.ledger import Ledger
 from reviewer.review.records import EditRecord, Mark, from_json, to_json
 from reviewer.review.verdicts import Rulings

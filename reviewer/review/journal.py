@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.files import followed, write_whole
+from reviewer.core.i18n import tr
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import OutsideDataset
 from reviewer.review.files import digest, find, read

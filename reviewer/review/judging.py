@@ -8,7 +8,7 @@ import numpy as np
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
 from reviewer.review import edits
 from reviewer.review.records import Mark, Ruling

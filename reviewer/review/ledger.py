@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.codec import Codec
 from reviewer.review.files import Files, LabelFile, back_up

@@ -11,8 +11,8 @@ import numpy as np
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import iou
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
-from reviewer.core.text import tr
 from reviewer.review import edits
 from reviewer.review.handoff import Handoff
 from reviewer.review.history import Change

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label, Labels
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import tr
 from reviewer.formats.inputs import absolute
 from reviewer.review import resuming, saving, view
 from reviewer.review.editing import Editing

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import may_write
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.text import later, tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review import edits
 from reviewer.review.errors import OutsideDataset, SaveConflict

@@ -8,9 +8,9 @@ import numpy as np
 from reviewer.core.arrays import Bools
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scorer import Scorer
 from reviewer.review.codec import renamed

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, leading_first
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.core.text import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.inputs import Inputs
 from reviewer.metrics.protocols import settle

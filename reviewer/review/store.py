@@ -14,8 +14,8 @@ import msgspec
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import may_write, write_whole
-from reviewer.core.places import data_dir
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
+from reviewer.core.paths import data_dir
 from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.review.errors import Outdated
 from reviewer.review.tables import SCHEMA, Contents, Tables

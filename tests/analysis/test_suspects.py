@@ -9,7 +9,7 @@ import reviewer
 from reviewer.analysis.calibration import log_odds
 from reviewer.analysis.suspects import Kind, suspects
 from reviewer.core.geometry import iou
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Label, Labels, Predictions
 from tests.benchmarks.suspects import TARGET, ranking_ap

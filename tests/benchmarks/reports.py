@@ -8,7 +8,7 @@ import tempfile
 from itertools import cycle
 from pathlib import Path
 
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from reviewer.report.writing import KINDS
 from tests.benchmarks.harness import DATA, run_process, workload_folder
 

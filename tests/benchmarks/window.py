@@ -13,7 +13,7 @@ from pathlib import Path
 
 import cv2
 
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from tests.benchmarks.harness import DATA, run_process, workload_folder
 
 PROBE = "tests.benchmarks.window_probe"

@@ -7,7 +7,7 @@ import pytest
 import reviewer
 from reviewer.analysis.suspects import suspects
 from reviewer.cli import main
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 
 BOXES = [[20 + 120 * place, 50, 80, 80] for place in range(3)]
 

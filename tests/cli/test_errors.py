@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviewer.cli import errors, main
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 
 
 @pytest.fixture

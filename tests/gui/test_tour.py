@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar, QWidget
 
-from reviewer.core.text import set_language
+from reviewer.core.i18n import set_language
 from reviewer.gui import theme
 from tests.gui.tour import tour
 

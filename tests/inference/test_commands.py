@@ -6,7 +6,7 @@ import pytest
 
 import reviewer
 from reviewer.cli import main
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.remembered import remember
 from reviewer.inference import devices, nvidia

@@ -12,7 +12,7 @@ import pytest
 
 from reviewer.core import photos
 from reviewer.core.errors import Cancelled, InputError
-from reviewer.core.places import cache_dir
+from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
 from reviewer.inference import pipeline
 from reviewer.inference.job import Job

@@ -6,7 +6,7 @@ import pytest
 from reviewer.cli import main
 from reviewer.cli.model_options import add_model_options, settings_from
 from reviewer.core.errors import InputError
-from reviewer.core.places import data_dir
+from reviewer.core.paths import data_dir
 from reviewer.inference.settings import ModelSettings, read_names, remember, remembered
 from tests.inference.graphs import colour_meter
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from pycocotools import mask
 
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 
 DEMO = resource("demo")
 NAMES = yaml.safe_load((DEMO / "data.yaml").read_text())["names"]

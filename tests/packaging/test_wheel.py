@@ -35,7 +35,7 @@ def test_the_wheel_holds_the_package_and_its_resources_and_nothing_else(site):
 
 def test_the_installed_package_finds_its_own_resources(site, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(site))
-    script = "from reviewer.core.places import resource; print(resource('demo', 'detector.onnx'))"
+    script = "from reviewer.core.paths import resource; print(resource('demo', 'detector.onnx'))"
     found = Path(subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip())
     assert found == site / "reviewer/resources/demo/detector.onnx"
     assert found.is_file()

@@ -6,7 +6,7 @@ import pytest
 
 import reviewer
 from reviewer.cli import main
-from reviewer.core import text
+from reviewer.core import i18n as text
 from reviewer.core.notes import Note
 from reviewer.formats.inputs import Inputs
 from reviewer.formats.remembered import remember

@@ -14,8 +14,8 @@ import pytest
 
 import reviewer
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import LANGUAGES, set_language
 from reviewer.core.progress import silent
-from reviewer.core.text import LANGUAGES, set_language
 from reviewer.report import exports
 from reviewer.report.privacy import Scrubber
 from reviewer.report.writing import KINDS, write_report

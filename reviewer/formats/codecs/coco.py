@@ -10,9 +10,9 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, spliced, tidy

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.edits import Edit, carried, carried_rectangle, corners, spelled, spliced

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.formats.disk import wrong_encoding, zeroed
 from reviewer.formats.edits import Splice, indent_before, newline_of
 

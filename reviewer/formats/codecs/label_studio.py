@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import msgspec
 import numpy as np
 
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.photos import SUFFIXES
-from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import decode
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import SHAPE, Collector, Fault, Rows, bad_object, extent, turned

@@ -14,8 +14,8 @@ import numpy as np
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.rows import CROWD, DIFFICULT, Collector, Fault, Rows, bad_row, number, truthy, units_of
 

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.edits import Splice, indent_before, newline_of
 
 _TAG = pattern(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")

@@ -13,8 +13,8 @@ import numpy as np
 from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.tables import NOMINAL_SIDE, Label
-from reviewer.core.text import tr
 from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.disk import Disk
 from reviewer.formats.edits import (

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import browsing, editing, theme
 from reviewer.gui.canvas import gestures, painting
 from reviewer.gui.canvas.viewport import Viewport

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.gui import editing
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.session import Session

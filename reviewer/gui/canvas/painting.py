@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from reviewer.core import palette
 from reviewer.core.arrays import Bools, Floats
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui import overlay, theme
 from reviewer.gui.canvas.gestures import handle_points
 from reviewer.gui.canvas.viewport import Viewport

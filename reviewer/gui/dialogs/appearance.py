@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from reviewer.core.text import LANGUAGES, tr
+from reviewer.core.i18n import LANGUAGES, tr
 from reviewer.gui import preferences, theme
 from reviewer.gui.widgets import choice, label
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import theme
 from reviewer.gui.dialogs.open_diagnosis import Diagnosis

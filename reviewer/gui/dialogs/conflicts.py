@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 
 from reviewer.core import palette
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
-from reviewer.core.text import tr
 from reviewer.gui import photos, prompts, theme
 from reviewer.gui.editing import VERDICTS
 from reviewer.gui.tasks import Task

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from reviewer.core.geometry import Box
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 
 
 class CoordinatesDialog(QDialog):

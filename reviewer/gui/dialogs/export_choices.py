@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.report import exports
 
 

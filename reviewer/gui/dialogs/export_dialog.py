@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.errors import Cancelled, InputError
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui import prompts, theme
 from reviewer.gui.dialogs.export_choices import GROUPS, Choice
 from reviewer.gui.dialogs.export_form import ExportForm

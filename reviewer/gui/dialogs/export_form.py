@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.errors import InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import preferences, prompts
 from reviewer.gui.dialogs.export_choices import Choice, Format
 from reviewer.gui.session import Session

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.inference.names import ClassJoin
 

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Labels
-from reviewer.core.text import tr
 from reviewer.gui import prompts
 from reviewer.gui.dialogs.model_classes import ClassTable
 from reviewer.gui.dialogs.model_form import SettingsForm

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui.widgets import label, tip
 from reviewer.inference import settings as known
 from reviewer.inference.layouts import LAYOUTS

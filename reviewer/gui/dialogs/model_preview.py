@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
+from reviewer.core.i18n import tr
 from reviewer.core.tables import NOMINAL_SIDE, Labels
-from reviewer.core.text import tr
 from reviewer.gui import overlay, theme
 from reviewer.gui.photos import to_qimage
 from reviewer.inference.preview import Preview

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.inputs import Inputs
 from reviewer.gui import prompts
 from reviewer.gui.dialogs.class_table import ClassTable

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.formats.inputs import Inputs, absolute
 from reviewer.gui import prompts, theme
 from reviewer.gui.widgets import choice, label, row, tip, tool_button

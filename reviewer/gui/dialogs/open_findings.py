@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note, by_urgency
-from reviewer.core.text import later, tr
 from reviewer.formats.box_frames import PHOTO, BoxFrame
 from reviewer.formats.class_join import RULES
 from reviewer.formats.evidence import MEANINGS

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table, longest
 from reviewer.gui.tasks import Task

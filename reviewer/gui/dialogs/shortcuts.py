@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui.commands import MENUS, OTHER_INPUTS
 from reviewer.gui.places import PLACES
 from reviewer.gui.widgets import label

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.suspects import Kind, Suspects
 from reviewer.core.arrays import Bools
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.gui import editing, prompts
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.session import Session

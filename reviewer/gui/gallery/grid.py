@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from reviewer.core.arrays import Bools
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.gallery.crops import CropCache
 from reviewer.gui.gallery.listing import Listing

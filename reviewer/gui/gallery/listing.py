@@ -12,7 +12,7 @@ from reviewer.analysis.explain import Explanation, explain
 from reviewer.analysis.suspects import Suspects
 from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui.session import Gathering
 from reviewer.gui.view import View
 from reviewer.metrics.match import Status

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import editing
 from reviewer.gui.commands import MENUS
 from reviewer.gui.gallery import deciding

@@ -8,7 +8,7 @@ from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import Explanation
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import editing, overlay, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.gallery.crops import Crop, Cut

@@ -25,8 +25,8 @@ from reviewer.analysis.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, write_whole
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import later, tr
 from reviewer.gui import prompts, theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.advisor_charts import curves_chart, reliability_chart

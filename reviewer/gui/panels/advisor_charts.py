@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewer.analysis.advisor import Advice, Reliability
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.plots import Chart, Marker, Trace
 

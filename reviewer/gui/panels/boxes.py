@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import editing, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.keyboard import PASSES_KEYS

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.panel import Panel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.keyboard import TAKES_LETTERS
 from reviewer.gui.panel import Panel

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QSplitter, QStackedWidget
 from reviewer.analysis.changes import CHANGE_TITLES, ChangeKind, Changes, carried, on_common_ground
 from reviewer.analysis.comparison import Comparison, Difference, compare, distinct_names
 from reviewer.analysis.examples import Examples
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.compare_sides import Sides

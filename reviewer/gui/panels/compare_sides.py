@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from reviewer.analysis.comparison import Comparison
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import browsing, overlay, theme
 from reviewer.gui.panels.compare_photo import BoxedPhoto, Outlines
 from reviewer.gui.photos import PhotoCache

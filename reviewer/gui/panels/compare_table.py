@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED, ChangeKind
 from reviewer.analysis.comparison import Comparison, Difference
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui import theme
 from reviewer.gui.tables import Column, Table, longest
 from reviewer.metrics.glossary import formatted

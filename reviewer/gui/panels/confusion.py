@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import Ints
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.pictures import PictureMenu

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from reviewer.core.text import later, tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.plots import Chart, Marker, Plot, Trace

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import recoverable
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.pictures import PictureMenu

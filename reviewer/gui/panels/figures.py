@@ -1,7 +1,7 @@
 """Every figure, overall and for the class in focus."""
 
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QLineEdit
 
-from reviewer.core.text import tr
+from reviewer.core.i18n import tr
 from reviewer.gui import theme
 from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, by_urgency
 from reviewer.core.runs import attributed
-from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session

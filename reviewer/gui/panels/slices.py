@@ -12,8 +12,8 @@ from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.weak_spots import FEWEST_LABELS
+from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Images
-from reviewer.core.text import later, tr
 from reviewer.gui import theme
 from reviewer.gui.panel import Panel
 from reviewer.gui.session import Session

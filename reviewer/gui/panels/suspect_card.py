@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from reviewer.analysis.suspects import Suspect
 from reviewer.core import palette
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Images
-from reviewer.core.text import tr
 from reviewer.gui import overlay
 from reviewer.gui.gallery.deciding import FIX_KEY, dismiss_title
 from reviewer.gui.panels.compare_photo import BoxedPhoto, Outlines

@@ -10,8 +10,8 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
 from reviewer.core.arrays import Ints
 from reviewer.core.geometry import as_box
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.gui import theme
 from reviewer.gui.gallery import deciding
 from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import (
     Candidates,
     Floor,

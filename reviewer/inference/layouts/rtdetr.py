@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import (
     Candidates,
     Floor,

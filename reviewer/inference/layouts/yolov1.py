@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import (
     Candidates,
     Floor,

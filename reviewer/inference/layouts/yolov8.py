@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.text import later
+from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import (
     Cells,
     Layout,

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reviewer import __version__
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.report import wording
 from reviewer.report.content import Content
 

@@ -13,9 +13,9 @@ from reviewer.analysis import comparison
 from reviewer.analysis.findings import no_findings
 from reviewer.analysis.weak_spots import FEWEST_LABELS
 from reviewer.core import palette
-from reviewer.core.places import resource
+from reviewer.core.i18n import language, tr
+from reviewer.core.paths import resource
 from reviewer.core.progress import Progress
-from reviewer.core.text import language, tr
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.report import charts, galleries, wording
 from reviewer.report.content import Content

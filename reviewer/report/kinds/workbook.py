@@ -13,8 +13,8 @@ from xlsxwriter.exceptions import FileCreateError
 from reviewer import __version__
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.suspects import TITLES
+from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.core.text import tr
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report import tables, wording
 from reviewer.report.content import Content

@@ -4,7 +4,7 @@ The catalogues are Qt Linguist files in `resources/translations`. They are read 
 so that the window, the loading notes and the reports share one.
 """
 
-from reviewer.core.places import resource
+from reviewer.core.paths import resource
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
