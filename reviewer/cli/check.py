@@ -14,9 +14,9 @@ from reviewer.core.progress import silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.inputs import flag
 from reviewer.formats.loading import load_run
-from reviewer.formats.remembered import forget, remember
+from reviewer.formats.options.inputs import flag
+from reviewer.formats.options.remembered import forget, remember
 from reviewer.review.resuming import saved_dataset
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from reviewer.core.notes import Note, cautions
 from reviewer.core.progress import Progress, silent
-from reviewer.formats.inputs import flag
+from reviewer.formats.options.inputs import flag
 
 _NUMBER = re.compile(r"[-+−–]?[\d.,]*%?")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

@@ -8,7 +8,7 @@ from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
 from reviewer.formats.export import KINDS, export_labels
-from reviewer.formats.inputs import absolute
+from reviewer.formats.options.inputs import absolute
 from reviewer.review.review import Review
 
 

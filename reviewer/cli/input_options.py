@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 
 from reviewer.core.shell import split_pair
-from reviewer.formats.inputs import CHOICES, Inputs, flag
+from reviewer.formats.options.inputs import CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
     "format": "which labels to open, where a folder holds several formats",

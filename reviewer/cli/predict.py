@@ -13,11 +13,11 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Labels, Predictions
-from reviewer.formats.arguments import DEFAULTS
 from reviewer.formats.export import export_predictions, refuse_other_results
-from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import list_photos, load_dataset
-from reviewer.formats.remembered import recall_notes, recalled
+from reviewer.formats.options.arguments import DEFAULTS
+from reviewer.formats.options.inputs import Inputs, absolute
+from reviewer.formats.options.remembered import recall_notes, recalled
 from reviewer.inference.job import Job
 
 

@@ -15,7 +15,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Label, Labels
 from reviewer.formats.disk import Disk, as_utf8, encoded_like
-from reviewer.formats.edits import Edit, in_whole_pixels, whole_boxes
+from reviewer.formats.parsing.edits import Edit, in_whole_pixels, whole_boxes
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import MASK, whole
 
@@ -235,8 +235,8 @@ class Dataset:
         origin = self.origin
         if not origin.class_file or not appended:
             return {}
-        from reviewer.formats.class_lists import extended
-        from reviewer.formats.configs import copies_of
+        from reviewer.formats.codecs.class_lists import extended
+        from reviewer.formats.discover.configs import copies_of
 
         unlisted = not origin.named and len(origin.splits) > 1 and not os.path.exists(origin.class_file)
         if unlisted and any(whole(name) is None for name in appended):

@@ -12,8 +12,8 @@ from reviewer.core.errors import AmbiguousInput
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
-from reviewer.formats.health import frames, outside
-from reviewer.formats.inputs import flag
+from reviewer.formats.labels.checks import frames, outside
+from reviewer.formats.options.inputs import flag
 from reviewer.formats.rows import MAX_COORDINATE, inverted, to_xywh
 
 Name = TypeVar("Name", bound=Hashable)

@@ -15,12 +15,12 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
-from reviewer.formats import stored
+from reviewer.formats import column_cache as stored
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.discover.preview import first_photo, is_heavy
 from reviewer.formats.disk import Disk, stamp
-from reviewer.formats.glance import first_photo, is_heavy
-from reviewer.formats.inputs import Inputs, absolute
-from reviewer.formats.remembered import recall_notes, recalled
+from reviewer.formats.options.inputs import Inputs, absolute
+from reviewer.formats.options.remembered import recall_notes, recalled
 
 __all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead"]
 
@@ -52,7 +52,7 @@ def load_run(
     entry = stored.run_entry(path, dataset, inputs)
     run = stored.stored_run(entry, path, dataset)
     if run is None:
-        from reviewer.formats.joining import read_run
+        from reviewer.formats.predictions.assemble import read_run
 
         disk = Disk(inputs.encoding, progress)
         run = read_run(path, dataset, inputs, disk)
@@ -81,7 +81,7 @@ def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
 def list_photos(folder: Path) -> Images:
     """The photos under a folder, or the one photo that is named, with their sizes."""
     from reviewer.core.photos import SUFFIXES
-    from reviewer.formats.health import measured
+    from reviewer.formats.labels.checks import measured
 
     folder, disk = absolute(folder), Disk()
     if folder.is_file() and folder.suffix.lower() in SUFFIXES:
@@ -96,8 +96,8 @@ def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes
     entry = stored.dataset_entry(inputs, overlay)
     if dataset := stored.stored_dataset(entry):
         return dataset
-    from reviewer.formats.assembly import assemble
-    from reviewer.formats.discovery import choose, discover
+    from reviewer.formats.discover.splits import choose, discover
+    from reviewer.formats.labels.assemble import assemble
 
     disk = Disk(inputs.encoding, progress, overlay)
     if inputs.images and not disk.is_folder(inputs.images):
@@ -119,7 +119,7 @@ def _load_chosen(
     except AmbiguousInput as error:
         question, splits = error, error.choices if error.option == "split" else ()
     if chosen.predictions and not chosen.split and len(splits) > 1:
-        from reviewer.formats.split_choice import split_for
+        from reviewer.formats.predictions.match_split import split_for
 
         def as_saved(split: str) -> Dataset:
             if usual and usual.origin.split == split and not overlay:

@@ -10,7 +10,7 @@ from reviewer.formats.rows import Rows
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset
-    from reviewer.formats.edits import Edit
+    from reviewer.formats.parsing.edits import Edit
 
 
 class Codec(Protocol):
@@ -56,6 +56,6 @@ def recognise(path: str | Path, disk: Disk) -> str | None:
     names = [name for name, entry in FORMATS.items() if suffix in entry.suffixes]
     sample = disk.sample(path) if names else ""
     name = next((name for name in names if FORMATS[name].codec.recognises(sample)), None)
-    from reviewer.formats.foreign import foreign_format
+    from reviewer.formats.unsupported import foreign_format
 
     return None if name and (found := foreign_format(path, disk)) and found.resembles != name else name

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from reviewer.core.i18n import tr
-from reviewer.formats.nearby import likely_predictions
+from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.gui import editing, preferences, theme
 from reviewer.gui.commands import MENUS, Command
 from reviewer.gui.places import PLACES, Holder

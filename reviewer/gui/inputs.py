@@ -13,8 +13,8 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
 from reviewer.formats import loading
-from reviewer.formats.inputs import Inputs
-from reviewer.formats.remembered import pinned
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import pinned
 from reviewer.gui import opening, preferences, prompts
 from reviewer.gui.opening import Opening
 from reviewer.gui.session import Session

@@ -11,7 +11,7 @@ import msgspec
 from reviewer.core.i18n import language
 from reviewer.core.progress import Progress
 from reviewer.formats import loading
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui import warming
 from reviewer.gui.session import Session
 from reviewer.gui.view import ORDERS, SHOWS, Setting, View, Viewer

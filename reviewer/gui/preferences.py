@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from reviewer.core.paths import data_dir
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 
 MOST_RECENT = 8
 _KEYS = ("dataset", "predictions", "images", "split", "classes", "model")

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from reviewer.core.i18n import set_language
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run, reading_ahead
+from reviewer.formats.options.inputs import Inputs
 from reviewer.review.review import Review
 from reviewer.review.store import Store
 

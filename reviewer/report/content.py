@@ -23,7 +23,7 @@ from reviewer.core.notes import cautions
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
-from reviewer.formats.remembered import recalled
+from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths

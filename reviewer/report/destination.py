@@ -11,9 +11,9 @@ from pathlib import Path
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, replacing
 from reviewer.core.i18n import tr
-from reviewer.formats.inputs import PATHS
+from reviewer.formats.options.inputs import PATHS
+from reviewer.formats.options.remembered import recalled
 from reviewer.formats.registry import SUFFIXES
-from reviewer.formats.remembered import recalled
 from reviewer.report.privacy import encodable
 from reviewer.review.review import Review
 

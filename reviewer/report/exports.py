@@ -19,7 +19,7 @@ from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.formats import export
-from reviewer.formats.remembered import recalled
+from reviewer.formats.options.remembered import recalled
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from reviewer.core.i18n import tr
-from reviewer.formats.public_names import is_rooted, last_part
-from reviewer.formats.sources import is_photo
+from reviewer.formats.discover.sources import is_photo
+from reviewer.formats.labels.public_names import is_rooted, last_part
 
 _WORD = r"""[^\s\\/<>"|?*:]+"""
 _SPACED = r"""[^\s\\/<>"|?*:.,;，。；]+(?: [^\s\\/<>"|?*:.,;，。；]+){1,3}"""

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from reviewer.core.i18n import tr
 from reviewer.core.runs import Run
-from reviewer.formats.arguments import DEFAULTS, arguments
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.inputs import PATHS, Inputs, absolute
+from reviewer.formats.options.arguments import DEFAULTS, arguments
+from reviewer.formats.options.inputs import PATHS, Inputs, absolute
+from reviewer.formats.options.remembered import OF_PREDICTIONS, recalled
 from reviewer.formats.registry import SUFFIXES
-from reviewer.formats.remembered import OF_PREDICTIONS, recalled
 from reviewer.review.review import Review
 
 

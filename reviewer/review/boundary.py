@@ -8,12 +8,19 @@ from functools import cache
 from pathlib import Path
 
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.discover.folders import split_of
+from reviewer.formats.discover.image_names import without_suffix
+from reviewer.formats.discover.links import link_folders
+from reviewer.formats.discover.sources import (
+    LABEL_FOLDERS,
+    PHOTO_FOLDERS,
+    is_photo,
+    is_split,
+    split_in,
+    twins,
+)
 from reviewer.formats.disk import Disk
-from reviewer.formats.links import link_folders
-from reviewer.formats.names import without_suffix
 from reviewer.formats.registry import FORMATS
-from reviewer.formats.scanning import split_of
-from reviewer.formats.sources import LABEL_FOLDERS, PHOTO_FOLDERS, is_photo, is_split, split_in, twins
 
 
 class Boundary:

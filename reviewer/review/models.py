@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reviewer.formats.remembered import recalled
+from reviewer.formats.options.remembered import recalled
 from reviewer.inference.job import Job
 from reviewer.inference.names import Regrouping
 from reviewer.inference.settings import ModelSettings

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reviewer.core.progress import Progress, silent
-from reviewer.formats.inputs import Inputs, absolute
 from reviewer.formats.loading import reading_ahead
-from reviewer.formats.remembered import pinned
+from reviewer.formats.options.inputs import Inputs, absolute
+from reviewer.formats.options.remembered import pinned
 from reviewer.review.review import Review
 from reviewer.review.state import PathLike
 

@@ -16,9 +16,9 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label, Labels
 from reviewer.formats.dataset import Dataset, Grouping
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset
-from reviewer.formats.remembered import recalled
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import recalled
 from reviewer.review.codec import Codec
 from reviewer.review.files import NO_FILE, Files, LabelFile, find
 from reviewer.review.history import Change, History, Step
@@ -154,7 +154,7 @@ def _earlier_grouping(as_saved: Dataset, inputs: Inputs, stored: Sequence[Groupi
     wider = [grouping for grouping in stored if set(grouping) > set(own)]
     if not wider:
         return None
-    from reviewer.formats.label_classes import retargeted
+    from reviewer.formats.labels.classes import retargeted
 
     chosen = recalled(inputs)
     return next((g for g in wider if all(retargeted([name], chosen) == [target] for name, target in g)), None)

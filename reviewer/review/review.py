@@ -9,7 +9,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
-from reviewer.formats.inputs import absolute
+from reviewer.formats.options.inputs import absolute
 from reviewer.review import resuming, saving, view
 from reviewer.review.editing import Editing
 from reviewer.review.files import key_of

@@ -14,7 +14,7 @@ from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -179,7 +179,7 @@ class State:
                     self._ledger.codec.add_class(name)
                 self._share_classes()
         if run.options:
-            from reviewer.formats.landing import with_landing
+            from reviewer.formats.predictions.landing import with_landing
 
             run = with_landing(run, self.original_labels)
         return ScoredRun(run)

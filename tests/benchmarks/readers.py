@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.options.inputs import Inputs
 
 WIDTH, HEIGHT, CLASSES, PER_IMAGE = 640, 480, 20, 7
 

@@ -11,8 +11,8 @@ import pytest
 import reviewer
 from reviewer.cli import main
 from reviewer.core.paths import resource
-from reviewer.formats.inputs import Inputs
-from reviewer.formats.remembered import pinned, recalled
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import pinned, recalled
 from reviewer.gui.dialogs.open_diagnosis import Choices
 from reviewer.inference.settings import ModelSettings, remembered
 from reviewer.review.opening import open_review

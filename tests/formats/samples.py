@@ -6,8 +6,8 @@ import json
 import numpy as np
 from PIL import Image
 
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.options.inputs import Inputs
 
 WIDTH, HEIGHT = 200, 100
 CLASSES = ("cat", "dog", "安全帽")

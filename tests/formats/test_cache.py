@@ -4,10 +4,11 @@ import time
 
 import pytest
 
-from reviewer.formats import assembly, joining
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.labels import assemble as assembly
 from reviewer.formats.loading import load_dataset, load_run
-from reviewer.formats.remembered import remember
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import remember
+from reviewer.formats.predictions import assemble as joining
 from reviewer.gui.warming import fill_cache
 from tests.formats import samples as s
 from tests.formats.samples import load, notes, rows

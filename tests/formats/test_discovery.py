@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import first_photo, is_heavy, list_photos
+from reviewer.formats.options.inputs import Inputs
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, load, notes, rows
 

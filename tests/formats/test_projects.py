@@ -7,8 +7,8 @@ import pytest
 
 import reviewer
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.formats import forking
 from reviewer.formats.codecs import coco_results
+from reviewer.formats.parsing import forking
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, load, rows
 

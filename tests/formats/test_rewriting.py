@@ -9,8 +9,8 @@ import yaml
 
 from reviewer.core.errors import InputError
 from reviewer.core.tables import Label
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset
+from reviewer.formats.options.inputs import Inputs
 from tests.formats import samples as s
 from tests.formats.samples import load, rows
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.opening import Opening
 from reviewer.gui.panel import Panel
 from reviewer.gui.tasks import Task

@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
 import reviewer
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui import theme
 from reviewer.gui.memory import give_back
 from reviewer.gui.opening import Opening

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QToolTip
 
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.places import PLACES
 from tests.gui.driver import click_cell, in_dialog, wait_until

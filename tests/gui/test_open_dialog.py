@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton
 
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.dialogs.class_table import LABELS, NAME, TARGET
 from reviewer.gui.dialogs.open_dialog import OpenDialog
 from tests.formats import samples as s

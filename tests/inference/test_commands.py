@@ -7,8 +7,8 @@ import pytest
 import reviewer
 from reviewer.cli import main
 from reviewer.core.paths import resource
-from reviewer.formats.inputs import Inputs
-from reviewer.formats.remembered import remember
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import remember
 from reviewer.inference import devices, nvidia
 from tests.inference.graphs import colour_meter, dataset, replaying
 

@@ -6,8 +6,8 @@ import reviewer
 from reviewer.core.geometry import iou
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
-from reviewer.formats.inputs import Inputs
 from reviewer.formats.loading import load_dataset
+from reviewer.formats.options.inputs import Inputs
 from reviewer.inference import devices
 from reviewer.inference.detector import Detector
 from reviewer.inference.job import Job

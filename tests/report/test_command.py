@@ -8,8 +8,8 @@ import reviewer
 from reviewer.cli import main
 from reviewer.core import i18n as text
 from reviewer.core.notes import Note
-from reviewer.formats.inputs import Inputs
-from reviewer.formats.remembered import remember
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import remember
 from reviewer.report.content import Content
 
 

@@ -13,9 +13,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Label
-from reviewer.formats.codecs.json_text import Document, decode
 from reviewer.formats.disk import Disk
-from reviewer.formats.edits import Edit, carried, carried_keypoints, corners, spliced, tidy
+from reviewer.formats.parsing.edits import Edit, carried, carried_keypoints, corners, spliced, tidy
+from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.rows import (
     CROWD,
     DIFFICULT,

@@ -12,9 +12,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
-from reviewer.formats.edits import Edit, carried, carried_rectangle, corners, spelled, spliced
+from reviewer.formats.parsing.edits import Edit, carried, carried_rectangle, corners, spelled, spliced
+from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import (
     SHAPE,
     Collector,

@@ -11,8 +11,8 @@ import numpy as np
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.photos import SUFFIXES
-from reviewer.formats.codecs.json_text import decode
 from reviewer.formats.disk import Disk
+from reviewer.formats.parsing.json_text import decode
 from reviewer.formats.rows import SHAPE, Collector, Fault, Rows, bad_object, extent, turned
 
 

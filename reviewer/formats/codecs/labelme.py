@@ -16,10 +16,10 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.formats.codecs.json_text import Document, decode
-from reviewer.formats.codecs.per_image import read_each
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
-from reviewer.formats.edits import Edit, carried, carried_rectangle, corners, spliced
+from reviewer.formats.parsing.edits import Edit, carried, carried_rectangle, corners, spliced
+from reviewer.formats.parsing.json_text import Document, decode
+from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Fault, Rows, bad_object, extent
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from reviewer.core.tables import Images, Label
-from reviewer.formats.codecs.per_image import read_each
-from reviewer.formats.codecs.xml_text import Document, Node, parse
 from reviewer.formats.disk import Disk
-from reviewer.formats.edits import Edit, carried, corners, nearest_whole, spelled, spliced
+from reviewer.formats.parsing.edits import Edit, carried, corners, nearest_whole, spelled, spliced
+from reviewer.formats.parsing.per_image import read_each
+from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import DIFFICULT, Collector, Fault, Rows, bad_object, not_format, number, truthy
 
 if TYPE_CHECKING:

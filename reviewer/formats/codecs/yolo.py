@@ -15,9 +15,8 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import NOMINAL_SIDE, Label
-from reviewer.formats.codecs.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.disk import Disk
-from reviewer.formats.edits import (
+from reviewer.formats.parsing.edits import (
     Edit,
     carried_keypoints,
     carried_rectangle,
@@ -26,6 +25,7 @@ from reviewer.formats.edits import (
     newline_of,
     spelled,
 )
+from reviewer.formats.parsing.text_rows import TextRows, lines_of, read_rows, split_row
 from reviewer.formats.rows import MAX_CLASS_ID, Rows, number, whole
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def row_widths(sample: str) -> list[int]:
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
-    from reviewer.formats.row_shapes import label_rows
+    from reviewer.formats.codecs.yolo_shapes import label_rows
 
     return label_rows(read_rows(paths, disk), None)[0]
 

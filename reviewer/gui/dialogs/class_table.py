@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.core.i18n import later, tr
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui import theme
 from reviewer.gui.dialogs.open_diagnosis import Diagnosis
 

@@ -15,13 +15,13 @@ from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes
-from reviewer.formats.arguments import chosen
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.health import frames
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.discover.nearby_predictions import likely_predictions
+from reviewer.formats.labels.checks import frames
 from reviewer.formats.loading import load_dataset, load_run
-from reviewer.formats.nearby import likely_predictions
-from reviewer.formats.remembered import OF_PREDICTIONS, pinned, recalled, remember_in_window
+from reviewer.formats.options.arguments import chosen
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import OF_PREDICTIONS, pinned, recalled, remember_in_window
 from reviewer.gui import opening
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, Sketch
 from reviewer.gui.photos import to_qimage

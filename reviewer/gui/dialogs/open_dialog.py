@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
-from reviewer.formats.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs
 from reviewer.gui import prompts
 from reviewer.gui.dialogs.class_table import ClassTable
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, PreviewPane

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from reviewer.core.i18n import tr
-from reviewer.formats.inputs import Inputs, absolute
+from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.gui import prompts, theme
 from reviewer.gui.widgets import choice, label, row, tip, tool_button
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QScro
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note, by_urgency
-from reviewer.formats.box_frames import PHOTO, BoxFrame
-from reviewer.formats.class_join import RULES
 from reviewer.formats.evidence import MEANINGS
-from reviewer.formats.inputs import CHOICES
+from reviewer.formats.options.box_frames import PHOTO, BoxFrame
+from reviewer.formats.options.inputs import CHOICES
+from reviewer.formats.predictions.match_classes import RULES
 from reviewer.formats.registry import FORMATS
 from reviewer.gui import theme
 from reviewer.gui.dialogs.open_diagnosis import Choices, Diagnosis

@@ -1,0 +1,184 @@
+"""What text rows of more than a box are: poses, polygons, or numbers of some other kind.
+
+Having many numbers proves nothing, so each shape has to show itself.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, ranges
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.formats.codecs.yolo import as_rows, drop_bad_classes
+from reviewer.formats.parsing.text_rows import TextRows
+from reviewer.formats.rows import SHAPE, Rows, units_of
+from reviewer.formats.unsupported import Foreign, refusal
+
+Keypoints = tuple[int, int]
+"""How many there are, and the numbers in each."""
+
+_SLACK = 0.5
+"""How far the corners of a rotated box may lie outside the image, as a share of it."""
+
+
+def label_rows(table: TextRows, keypoints: Keypoints | None) -> tuple[Rows, Keypoints | None]:
+    """The labels, and the shape of their keypoints: the declared one, or the one that the rows show."""
+    named = drop_bad_classes(table)
+    keypoints = keypoints or _keypoint_shape(table)
+    pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
+    _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
+    rows = _as_boxes(table, (table.count > 5) & (table.count != pose_width), named)
+    rows.flags = np.where(table.count > 5, SHAPE, 0) | table.flags
+    rows.certain = bool((table.count > 5).any())
+    rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
+    if (table.count == 5).any():
+        rows.score = np.where(table.count == 5, table.numbers[table.start + table.count - 1], np.nan)
+    return rows, keypoints
+
+
+def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
+    """Poses or polygons, each perhaps with a score after it."""
+    named, width = drop_bad_classes(table), 4 + keypoints[0] * keypoints[1]
+    extra = np.unique(table.count - width).tolist()
+    pose = extra in ([0], [1], [2]) and _inside(table.columns(0, 4)).mean() >= 0.8
+    scored = extra != [0] if pose else 2 * int(np.sum(table.count % 2)) > len(table.count)
+    if not pose:
+        table.drop(table.count % 2 != scored)
+        _drop_false_polygons(table, table.count > 5, scored)
+    rows = _as_boxes(table, (table.count > 5) & (not pose), named)
+    score_at = width if pose else table.count - 1
+    rows.layout, rows.score = "cxcywh", table.numbers[table.start + score_at] if scored else None
+    return rows
+
+
+def refuse_other_orders(rows: Rows, path: Path) -> None:
+    """Refuse label rows of five or six fields whose values show that they are not a class and then a box."""
+    if rows.certain or not len(rows.values):
+        return
+    sixth = np.zeros(1) if rows.score is None else rows.score[np.isfinite(rows.score)]
+    whole = (rows.values == np.floor(rows.values)).all(axis=0)
+    if (
+        rows.score is not None
+        and whole[0]
+        and max(rows.values[:, 1:].max(), sixth.max()) <= 1
+        and not whole[1]
+    ):
+        kind = tr("FairMOT rows, with a track id after the class")
+    elif (sixth != np.floor(sixth)).any() and np.mean((sixth < 0) | (sixth > 1.001)) > 0.1:
+        kind = tr("rotated boxes with an angle")
+    elif not rows.named and rows.units == "pixels" and whole[3] and _class_is_last(rows):
+        kind = tr("rows with the class after the box")
+    else:
+        return
+    raise refusal(path, Foreign(kind, ""))
+
+
+def _class_is_last(rows: Rows) -> bool:
+    """The first column has many large values, as a position does, and the last a few small ones."""
+    first, last = np.array(rows.classes, np.int64)[rows.cls], rows.values[:, 3]
+    return bool(last.max() < np.median(first) and len(np.unique(last)) < len(rows.classes))
+
+
+def drop_track_ids(table: TextRows) -> None:
+    """Forget a whole number that follows a score, as Ultralytics' tracker writes it."""
+    last, before = (table.numbers[table.start + table.count - back] for back in (1, 2))
+    long = table.count > 5
+    tracked = long & (last == np.floor(last)) & (before >= 0) & (before <= 1.001)
+    # After a polygon or a pose, a 0, 1 or 2 could be its last number.
+    if tracked.sum() > 0.9 * long.sum() and ((table.count[tracked] == 6).all() or last[tracked].max() > 2):
+        table.count = table.count - tracked
+
+
+def _as_boxes(table: TextRows, polygon: Bools, named: bool) -> Rows:
+    values = table.columns(0, 4)
+    if polygon.any():
+        values[polygon] = table.polygon_boxes(polygon)
+    rows = as_rows(table, values, named)
+    rows.units = units_of(values)
+    return rows
+
+
+def _keypoint_shape(table: TextRows) -> Keypoints | None:
+    """Rows of one length are poses if a visibility follows each point, or if their box holds the points."""
+    numbers = _equal_rows(table, table.count > 5, False)
+    if numbers is None or units_of(numbers[:, :4]) == "pixels":
+        return None
+    extra, visibility = numbers.shape[1] - 4, numbers[:, 6::3]
+    if extra % 3 == 0 and np.isin(visibility, (0, 1, 2)).all() and (extra % 2 or (visibility == 2).any()):
+        return extra // 3, 3
+    if extra % 2 or extra < 4 or not _box_and_more(numbers):
+        return None
+    points = numbers[:, 4:].reshape(len(numbers), -1, 2)
+    held = (np.abs(points - numbers[:, None, :2]) <= 0.6 * numbers[:, None, 2:4]).all(axis=2)
+    return (extra // 2, 2) if np.mean(held | (points <= 0).all(axis=2)) >= 0.9 else None
+
+
+def _equal_rows(table: TextRows, rows: Bools, scored: bool) -> Floats | None:
+    """Some rows' numbers without the score, if there are any and they are all of one length."""
+    widths = np.unique(table.count[rows]).tolist()
+    return (
+        table.numbers[table.start[rows, None] + np.arange(widths[0] - scored)] if len(widths) == 1 else None
+    )
+
+
+def _inside(numbers: Floats) -> Bools:
+    """Whether each row's first four numbers are the centre and size of a box inside the image."""
+    return np.asarray((np.abs(numbers[:, :2] - 0.5) + numbers[:, 2:4] / 2 <= 0.52).all(axis=1))
+
+
+def _apart(numbers: Floats) -> Bools:
+    """(rows, axes): a polygon's second point lies near its first. A width and height have no reason to."""
+    return np.greater(np.abs(numbers[:, 2:4] - numbers[:, :2]), np.maximum(numbers[:, 2:4] / 2, 0.15))
+
+
+def _parallelograms(numbers: Floats) -> bool:
+    """Whether rows of four points are rotated boxes."""
+    return np.allclose(numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01)
+
+
+def _box_and_more(numbers: Floats) -> bool:
+    """Whether rows of one length start with a box, and so are no polygons."""
+    enough = len(numbers) >= (2 if numbers.shape[1] == 6 else 5)  # Nobody labels with triangles alone.
+    if not enough or (numbers.shape[1] == 8 and _parallelograms(numbers)):
+        return False
+    return bool(_inside(numbers).mean() >= 0.8 and _apart(numbers).mean(axis=0).min() >= 0.4)
+
+
+def _run_together(numbers: Floats) -> bool:
+    """Whether a long row among box rows is several boxes with no line break between them."""
+    if len(numbers) % 4 or (len(numbers) == 8 and _parallelograms(numbers[None])):
+        return False
+    boxes = numbers.reshape(-1, 4)
+    return bool(_inside(boxes).all() and _apart(boxes).any(axis=1).all())
+
+
+def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
+    """Turn those of `rows` that are no polygons into faults. Where they are most of the data, refuse it."""
+    if not rows.any():
+        return
+    count = table.count[rows] - scored
+    numbers, firsts = table.numbers[ranges(table.start[rows], count)], np.cumsum(count) - count
+    false = count % 2 == 1
+    if units_of(table.columns(0, 4)) == "fractions":
+        false |= np.logical_or.reduceat(np.abs(numbers - 0.5) > 0.5 + _SLACK, firsts)
+        equal = _equal_rows(table, rows, scored)
+        false |= equal is not None and _box_and_more(equal)
+        if 2 * len(count) < len(rows):
+            false |= [_run_together(row) for row in np.split(numbers, firsts[1:])]
+    else:
+        # Among pixels, flags and angles stand out by being small. Six throughout are a box and two more.
+        false |= (count.max() < 8) | (np.mean(np.add.reduceat(numbers <= 2, firsts, dtype=int) >= 2) > 0.5)
+    bad = np.zeros(len(rows), bool)
+    bad[rows] = false
+    if 2 * np.count_nonzero(bad) > len(bad):
+        first = int(bad.argmax())
+        text = tr(
+            "{path}, line {line}: this row's {n} numbers are not a box, a polygon or a pose, nor are most "
+            "others'. If they are a pose, name a YAML with its kpt_shape.",
+            path=table.paths[table.file[first]],
+            line=table.line[first] + 1,
+            n=table.count[first],
+        )
+        raise InputError(text)
+    table.drop(bad)

@@ -1,0 +1,1 @@
+"""Finding a dataset's splits, label files and photos on disk."""

@@ -1,0 +1,135 @@
+"""From a folder, a configuration or a label file to the splits that it holds."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
+from reviewer.formats.discover.folders import scan, split_of
+from reviewer.formats.discover.sources import (
+    LABEL_FOLDERS,
+    Source,
+    is_photo,
+    split_in,
+    split_rank,
+)
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.registry import FORMATS, recognise
+from reviewer.formats.unsupported import foreign_format, refusal
+
+
+def discover(inputs: Inputs, disk: Disk) -> list[Source]:
+    """The splits, all of one format and with distinct names, the preferred one first."""
+    path = inputs.dataset
+    if disk.is_folder(path):
+        sources = _in_folder(path, inputs, disk)
+    elif disk.is_file(path):
+        sources = _from_file(path, inputs, disk)
+    else:
+        raise InputError(tr("There is no file or folder at {path}.", path=path))
+    sources = [source for source in sources if inputs.format in (None, source.format)]
+    formats = sorted({source.format for source in sources})
+    if not formats:
+        from reviewer.formats.discover.unread_files import nothing_found
+
+        raise nothing_found(path, inputs, disk)
+    if len(formats) > 1:
+        text = tr(
+            "{path} holds labels in several formats. Choose one with --format: {choices}.",
+            path=path,
+            choices=", ".join(formats),
+        )
+        raise AmbiguousInput(text, "format", formats)
+    names = Counter(source.split for source in sources)
+    sources = [s if names[s.split] == 1 and (s.split or len(sources) == 1) else _renamed(s) for s in sources]
+    return sorted(sources, key=_preference)
+
+
+def choose(sources: list[Source], inputs: Inputs) -> Source:
+    names = [source.split for source in sources]
+    if inputs.split:
+        wanted = inputs.split.lower()
+        alike = [
+            s
+            for s in sources
+            if split_in(s.split).lower().startswith(wanted) or {wanted[:3], s.split[:3]} == {"val"}
+        ]
+        if found := [source for source in sources if source.split.lower() == wanted] or alike:
+            return found[0]
+        if names == [""]:
+            raise InputError(tr("{path} has no splits, so leave out --split.", path=inputs.dataset))
+    elif len(sources) == 1 or _preference(sources[0]) != _preference(sources[1]):
+        return sources[0]
+    text = tr(
+        "Choose one of these in {path} with --split: {choices}.",
+        path=inputs.dataset,
+        choices=", ".join(names),
+    )
+    raise AmbiguousInput(text, "split", names)
+
+
+def _preference(source: Source) -> tuple[bool, int, bool, bool]:
+    name = source.place.name.lower()
+    usual = name in LABEL_FOLDERS or name.startswith("instances") or any(part.photos for part in source.parts)
+    return source.unlabelled, split_rank(source.split), not usual, source.split.lower().startswith("trainval")
+
+
+def _renamed(source: Source) -> Source:
+    place = source.image_set or source.place
+    inside = place.is_relative_to(source.root) and place != source.root
+    return replace(source, split=place.relative_to(source.root).as_posix() if inside else place.name)
+
+
+def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    suffix = split_suffix(path.name)[1]
+    if suffix in (".yaml", ".yml", ".data"):
+        from reviewer.formats.discover.configs import configured
+
+        found = configured(path, disk) or scan(path.parent, replace(inputs, format="yolo"), disk)
+        if not found:
+            text = tr(
+                "The data that {path} names was not found. Check its “path”, “train” and “val”.", path=path
+            )
+            raise InputError(text)
+        return [replace(s, class_file=s.class_file or (path if suffix != ".data" else None)) for s in found]
+    if (found_as := foreign_format(path, disk)) and not found_as.resembles:
+        raise refusal(path, found_as)
+    if suffix == ".json" and re.match(r'\[\s*\{[^\[]*"image_id"', disk.sample(path)):
+        text = tr(
+            "{path} seems to hold predictions. Name the labels first, and give this with -p.", path=path
+        )
+        raise InputError(text)
+    if suffix == ".txt" and path.parent.parent.name == "ImageSets":
+        return [replace(s, split=path.stem, image_set=path) for s in scan(path.parents[2], inputs, disk)[:1]]
+    if suffix == ".txt" and is_photo(disk.sample(path).partition("\n")[0].strip()):
+        return [Source("yolo", path.parent, path.stem, lists=(path,), standard=True)]
+    if is_photo(path.name):
+        return _in_folder(path.parent, inputs, disk)
+    # A file that is not recognised is read as the usual format of its suffix, whose error says what is wrong.
+    usual = next((name for name, entry in FORMATS.items() if suffix in entry.suffixes), None)
+    name = inputs.format or recognise(path, disk) or usual
+    if name is None:
+        raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
+    if FORMATS[name].per_image:
+        return scan(path.parent, replace(inputs, format=name), disk)
+    return [Source(name, path.parent, split_of(path), file=path)]
+
+
+def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
+    if inputs.format in (None, "yolo") and any(
+        n.lower().endswith((".yaml", ".yml", ".data")) for n in disk.listing(folder)[1]
+    ):
+        from reviewer.formats.discover.configs import configs_in, configured
+
+        usable = {path: found for path in configs_in(folder, disk) if (found := configured(path, disk))}
+        if len(usable) > 1:
+            names = ", ".join(path.name for path in usable)
+            raise InputError(
+                tr("{path} has several configurations. Open one: {names}.", path=folder, names=names)
+            )
+        if usable:
+            return next(iter(usable.values()))
+    return scan(folder, inputs, disk)

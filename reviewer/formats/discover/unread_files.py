@@ -1,0 +1,142 @@
+"""Files that may be labels and that loading did not read. A dataset never opens without naming them."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
+from reviewer.core.notes import LeftOut, Note
+from reviewer.formats import unsupported as foreign
+from reviewer.formats.codecs import coco_results
+from reviewer.formats.discover.folders import has_scores
+from reviewer.formats.discover.image_names import without_suffix
+from reviewer.formats.discover.sources import Source, is_label_name
+from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.parsing import json_text, xml_text
+from reviewer.formats.registry import FORMATS, SUFFIXES, recognise
+
+_SUFFIXES = SUFFIXES | foreign.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
+_DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
+
+
+def stray_notes(
+    sources: Sequence[Source], source: Source, photos: list[str], labelled: bool, inputs: Inputs, disk: Disk
+) -> list[Note]:
+    """For a split whose `photos` mostly have no labels. `labelled` says that some do."""
+    own = tuple(place for other in sources for place in (other.file, *other.lists) if place)
+    suffixes, folders = (
+        FORMATS[source.format].suffixes,
+        [p.labels for s in sources if not s.unlabelled for p in s.parts],
+    )
+    paths = [
+        path
+        for path in _candidates(source.root, inputs, disk)
+        if str(path) not in disk.hashes
+        and path not in own
+        and not (path.suffix.lower() in suffixes and (source.lists or any(map(path.is_relative_to, folders))))
+    ]
+    if not labelled and not inputs.format and all(other.unlabelled or other is source for other in sources):
+        _refuse(paths, inputs.dataset if disk.is_folder(inputs.dataset) else inputs.dataset.parent, disk)
+    stems = {without_suffix(name.rpartition("/")[2]) for name in photos}
+    likely = [path for path in paths if _seems_labels(path, stems, disk)]
+    if not (shown := likely or ([] if labelled else paths)):
+        return []
+    names = ", ".join(path.relative_to(source.root).as_posix() for path in shown[:5]) + "…" * (len(shown) > 5)
+    text = tr(
+        "These files are not read as labels: {names}. If they are the labels, open one of them.", names=names
+    )
+    return [Note("not-labels", text, "warning", leads=bool(likely) and not labelled)]
+
+
+def namesake_notes(absent: list[str], disk: Disk) -> list[Note]:
+    """Where label files are `absent`, those of another format that stand in their place and hold boxes."""
+    stems = {split_suffix(path)[0] for path in absent}
+    files = (os.path.join(at, name) for at in {*map(os.path.dirname, absent)} for name in disk.listing(at)[1])
+    found = sorted(
+        path
+        for path in files
+        if path.lower().endswith((".xml", ".json"))
+        and split_suffix(path)[0] in stems
+        and disk.is_file(Path(path))
+        and re.search('<object>|"points"', disk.sample(path))
+    )
+    if not found:
+        return []
+    text = tr(
+        "Label files of another format are not read, so their images count as background: "
+        "{n}, such as {name}.",
+        n=len(found),
+        name=os.path.basename(found[0]),
+    )
+    return [Note("not-labels", text, "warning", left_out=LeftOut(len(found)))]
+
+
+def nothing_found(path: Path, inputs: Inputs, disk: Disk) -> InputError:
+    """The error for a place with no labels that can be read, and no photos."""
+    paths = list(_candidates(path, inputs, disk))
+    foreign.refuse_foreign(paths, disk)
+    if not paths:
+        return InputError(tr("No labels or photos were found in {path}.", path=path))
+    names = ", ".join(found.name for found in paths[:5])
+    return InputError(
+        tr(
+            "No labels or photos were found in {path}. These files are not labels: {names}.",
+            path=path,
+            names=names,
+        )
+    )
+
+
+def _candidates(root: Path, inputs: Inputs, disk: Disk) -> Iterator[Path]:
+    """The first few files of each suffix in the folders nearest the top."""
+    level = [root]
+    for _ in range(_DEPTH):
+        below = []
+        for folder in level[:_FOLDERS]:
+            with suppress(InputError):
+                folders, files = disk.listing(folder)
+                below += [
+                    folder / name
+                    for name in folders
+                    if name != "runs" and folder / name not in inputs.predictions
+                ]
+                kinds: dict[str, list[Path]] = {}
+                for name in files:
+                    if (suffix := split_suffix(name)[1]) in _SUFFIXES and len(
+                        kinds.setdefault(suffix, [])
+                    ) < _OF_A_KIND:
+                        kinds[suffix] += [folder / name] * is_label_name(name)
+                yield from (
+                    path for paths in kinds.values() for path in paths if path not in inputs.predictions
+                )
+        level = below
+
+
+def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:
+    """Raises for a format with no reader, and for a damaged file, which may well have been labels."""
+    for path in (path for path in paths if path.is_relative_to(opened)):
+        if (found := foreign.foreign_format(path, disk)) and not (found.predictions or found.resembles):
+            advice = tr("To open the photos without it, give --format yolo.")
+            raise AmbiguousInput(f"{foreign.refusal(path, found)} {advice}", "format", ["yolo"])
+        if path.suffix.lower() == ".json":
+            json_text.decode(disk.utf8(path), msgspec.Raw, path)
+        elif path.suffix.lower() == ".xml":
+            xml_text.parse(disk.text(path), path)
+
+
+def _seems_labels(path: Path, stems: set[str], disk: Disk) -> bool:
+    try:
+        sample, found = disk.sample(path), foreign.foreign_format(path, disk)
+    except InputError:
+        return True
+    if found:
+        return not found.predictions
+    if name := recognise(path, disk):
+        return bool(sample) and not has_scores(name, sample)
+    return path.stem in stems and not coco_results.recognises(sample)

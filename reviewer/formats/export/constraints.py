@@ -1,0 +1,64 @@
+"""Fitting labels to what the tools of an export's format accept."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reviewer.core import photos
+from reviewer.core.arrays import Bools
+from reviewer.core.geometry import from_corners, to_corners
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import Note
+from reviewer.core.tables import Labels
+from reviewer.formats.labels.checks import frames
+from reviewer.formats.parsing.edits import in_whole_pixels
+
+_NOISE = 0.01
+"""Pixels. Files of fractions round by less, so a smaller change is not worth a note."""
+
+_CHANGES = {
+    "boxes-cut": later("Boxes that reach past their image are cut at its edge: {n}, first in {name}."),
+    "boxes-outside": later("Boxes that lie wholly outside their image are left out: {n}, first in {name}."),
+    "boxes-rounded": later("VOC holds whole pixels, so boxes are rounded: {n}, first in {name}."),
+}
+
+
+def fitted(labels: Labels, kind: str) -> tuple[Labels, list[Note]]:
+    """The labels to write, and a note on each kind of change."""
+    if kind == "voc":
+        xywh = np.array([in_whole_pixels(box) for box in labels.xywh.tolist()]).reshape(-1, 4)
+        rounded = (np.abs(xywh - labels.xywh) > _NOISE).any(axis=1)
+        return replace(labels, xywh=xywh), _notes(labels, {"boxes-rounded": rounded})
+    if kind != "yolo":
+        return labels, []
+    labels = _upright(labels)
+    corners = to_corners(labels.xywh)
+    inside = corners.clip(0, np.tile(frames(labels.images)[labels.image], 2))
+    xywh, moved = from_corners(inside), (np.abs(inside - corners) > _NOISE).any(axis=1) & ~labels.crowd
+    outside = moved & (xywh[:, 2:] == 0).any(axis=1)
+    notes = _notes(labels, {"boxes-cut": moved & ~outside, "boxes-outside": outside})
+    return replace(labels, xywh=xywh).take(~outside), notes
+
+
+def _upright(labels: Labels) -> Labels:
+    """YOLO's tools apply a photo's EXIF rotation, so boxes that were drawn without it turn too."""
+    images = labels.images
+    if not images.unrotated.any():
+        return labels
+    xywh, size = labels.xywh.copy(), images.size.copy()
+    for image in np.flatnonzero(images.unrotated).tolist():
+        rows, orientation = labels.in_image(image), photos.header(images.paths[image]).orientation
+        xywh[rows], size[image] = xywh[rows][:, [1, 0, 3, 2]], images.size[image, ::-1]
+        for axis, mirrored in enumerate((orientation in (6, 7), orientation in (7, 8))):
+            if mirrored:
+                xywh[rows, axis] = size[image, axis] - xywh[rows, axis] - xywh[rows, axis + 2]
+    return replace(labels, images=replace(images, size=size), xywh=xywh)
+
+
+def _notes(labels: Labels, found: dict[str, Bools]) -> list[Note]:
+    names = labels.images.names
+    return [
+        Note(code, tr(_CHANGES[code], n=rows.sum(), name=names[labels.image[rows.argmax()]]), "warning")
+        for code, rows in found.items()
+        if rows.any()
+    ]

@@ -1,0 +1,1 @@
+"""Reading one split's label files into a table, and checking it."""

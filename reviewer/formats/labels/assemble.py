@@ -1,0 +1,298 @@
+"""From a source's files to a dataset: read the rows, pair the photos, name the classes."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.notes import LeftOut, Note
+from reviewer.core.tables import Labels
+from reviewer.formats.dataset import Dataset, Origin, RowStyle
+from reviewer.formats.discover.copies import Bypassed, bypass_note
+from reviewer.formats.discover.image_names import cleaned, without_suffix
+from reviewer.formats.discover.links import link_places
+from reviewer.formats.discover.photo_pairing import locate, pair
+from reviewer.formats.discover.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
+from reviewer.formats.disk import Disk
+from reviewer.formats.labels import checks as health
+from reviewer.formats.labels.classes import Classes, label_classes, retargeted
+from reviewer.formats.labels.public_names import aliases
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.registry import FORMATS
+from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
+from reviewer.formats.unsupported import foreign_format, refusal
+
+
+@dataclass
+class _Read:
+    """A source's rows, with `rows.image`, `rows.size` and `rows.faults` in the order of `names`."""
+
+    rows: Rows
+    names: list[str]
+    photos: list[str]
+    files: list[str]
+    place: Path
+    """The label file, or the label folder."""
+    locked: dict[int, str] = field(default_factory=dict)
+    positions: tuple[int, ...] = ()
+    keypoints: tuple[int, int] | None = None
+    absent: int = 0
+    """How many images have no label file."""
+    bypassed: Bypassed | None = None
+    aliases: dict[str, str] = field(default_factory=dict)
+
+
+def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Dataset:
+    splits = [other.split for other in sources]
+    read = (_read_per_image if FORMATS[source.format].per_image else _read_one_file)(source, inputs, disk)
+    rows = read.rows
+    if rows.faults and not len(rows.image):
+        raise InputError(rows.faults[0].text)
+    if not source.file and (not len(rows.image) or 2 * read.absent > len(read.names)):
+        from reviewer.formats.discover.unread_files import stray_notes
+
+        rows.notes += stray_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
+    declared_size = np.full((len(read.names), 2), np.nan) if rows.size is None else rows.size
+    images, photo_notes = health.measured(
+        read.names, read.photos, declared_size, rows.units == "fractions", disk
+    )
+    images = replace(images, aliases=read.aliases)
+    scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
+    if not rows.certain:
+        from reviewer.formats.labels.layout import settle_layout
+
+        settle_layout(rows, images, scale, source, inputs)
+    classes = label_classes(rows, source, read.place, inputs, disk)
+
+    cls = classes.shown_as[rows.cls]
+    kept = np.flatnonzero(cls >= 0)
+    kept = kept[np.argsort(rows.image[kept], kind="stable")]
+    marks = (np.zeros(len(cls), np.int8) if rows.flags is None else rows.flags.astype(np.int8))[kept]
+    labels = Labels.build(
+        images,
+        classes.shown,
+        rows.image[kept],
+        cls[kept],
+        to_xywh(rows.values, rows.layout, scale)[kept],
+        np.nan if rows.area is None else rows.area[kept],
+        marks & CROWD > 0,
+        marks & DIFFICULT > 0,
+    )
+    origin = _origin(read, source, splits, classes, inputs, disk)
+    origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
+    notes = [
+        *_source_notes(source, splits, not inputs.split),
+        *health.fault_notes(rows.faults),
+        *rows.notes,
+        *classes.notes,
+        *photo_notes,
+        *health.label_problems(labels, np.sort(rows.image[kept][inverted(rows.values[kept], rows.layout)])),
+    ]
+    if origin.unreadable:
+        text = tr("Images whose labels cannot be read are not scored: {n}.", n=len(origin.unreadable))
+        left_out = LeftOut(images=len(origin.unreadable))
+        notes.append(Note("images-not-scored", text, "warning", origin.unreadable, left_out=left_out))
+    if shapes := np.count_nonzero(marks & SHAPE):
+        text = tr("Polygons, oriented boxes and poses are scored by their box: {n}.", n=shapes)
+        notes.append(Note("shapes-as-boxes", text))
+    places = np.zeros(len(cls), np.int32) if rows.place is None else rows.place.astype(np.int32)
+    return Dataset(labels, tuple(notes), origin, places[kept], marks)
+
+
+def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
+    pairing = pair(source, inputs.images, disk)
+    pairs = pairing.pairs
+    if not pairs:
+        raise InputError(tr("No labels or photos were found in {path}.", path=source.place))
+    present = np.array([row for row, item in enumerate(pairs) if item.present], np.int32)
+    paths = [pairs[row].label for row in present.tolist()]
+    rows, keypoints = _read_files(source, paths, pairing.folder, inputs, disk)
+    names = [item.name for item in pairs]
+    for row, key in zip(present.tolist(), rows.keys, strict=True):
+        if not pairs[row].photo and is_photo(key) and not is_photo(names[row]):
+            names[row] += key[key.rfind(".") :]
+    size = np.full((len(pairs), 2), np.nan)
+    size[present] = np.nan if rows.size is None else rows.size
+    rows.image, rows.size = present[rows.image], size
+    faults = (fault._replace(image=int(present[fault.image])) for fault in rows.faults)
+    rows.faults = sorted(faults, key=lambda fault: fault.image)
+    for image, text, _ in reversed(rows.faults):
+        pairing.locked[image] = tr(
+            "{fault} Fix the file, then open the dataset again to edit it.", fault=text
+        )
+
+    blank = np.bincount(rows.image, minlength=len(pairs)) == 0
+    blank[[fault.image for fault in rows.faults]] = False
+    empty = tuple(present[blank[present]].tolist())
+    absent = tuple(row for row, item in enumerate(pairs) if not item.present)
+    if empty:
+        text = tr("Images whose label file is empty count as background: {n}.", n=len(empty))
+        rows.notes.append(Note("empty-label-files", text, images=empty))
+    if absent:
+        text = tr("Images with no label file count as background: {n}.", n=len(absent))
+        rows.notes.append(
+            Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
+        )
+    if absent and paths:
+        from reviewer.formats.discover.unread_files import namesake_notes
+
+        rows.notes += namesake_notes([pairs[row].label for row in absent], disk)
+    rows.notes += pairing.notes
+    if pairing.bypassed:
+        rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))
+    photos, files = [item.photo for item in pairs], [item.label for item in pairs]
+    short = aliases(names, _as_listed(names, files, source.root)) if source.lists else {}
+    read = _Read(rows, names, photos, files, pairing.folder, pairing.locked)
+    return replace(read, keypoints=keypoints, absent=len(absent), bypassed=pairing.bypassed, aliases=short)
+
+
+def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
+    """Names start at the folder that listed photos share. Where that is `/home`, say, they are absolute."""
+    inside = os.path.join(root, "")
+    depths = ((file.count(os.sep) - name.count("/"), file) for name, file in zip(names, files, strict=True))
+    far = any(
+        depth <= 2 and (depth < inside.count(os.sep) or not file.startswith(inside)) for depth, file in depths
+    )
+    return [f"/{name}" for name in names] if far else names
+
+
+def _read_files(
+    source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk
+) -> tuple[Rows, tuple[int, int] | None]:
+    if source.format != "yolo":
+        return FORMATS[source.format].codec.read(paths, disk), None
+    from reviewer.formats.codecs.yolo_shapes import label_rows, refuse_other_orders
+    from reviewer.formats.discover.configs import keypoints_near
+    from reviewer.formats.parsing.text_rows import read_rows
+
+    keypoints = source.keypoints or (None if source.standard else keypoints_near(folder, disk))
+    rows, keypoints = label_rows(read_rows(paths, disk), keypoints)
+    if not inputs.label_layout:
+        refuse_other_orders(rows, folder)
+    if rows.score is not None:
+        text = tr("Some label rows have a sixth column, such as a score. It is kept, and not used.")
+        rows.notes.append(Note("extra-column", text))
+    return rows, keypoints
+
+
+def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
+    path = str(source.place)
+    if (found := foreign_format(path, disk)) and found.resembles != inputs.format:
+        raise refusal(path, found)
+    rows = FORMATS[source.format].codec.read([path], disk)
+    if found:
+        text = tr(
+            "{path} seems to hold {format}. "
+            "It is read as plain {plain}, so these are not its own tools' figures.",
+            path=path,
+            format=tr(found.title),
+            plain=FORMATS[source.format].title,
+        )
+        rows.notes.append(Note("read-in-part", text, "warning", leads=True))
+    if rows.keys and not len(rows.image):
+        rows.notes.append(Note("no-labels", tr("{path} lists images, but no boxes.", path=path), "warning"))
+    if not rows.keys:
+        raise InputError(rows.faults[0].text if rows.faults else tr("{path} lists no images.", path=path))
+    count = len(rows.keys)
+    order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
+    row_of = np.argsort(order).astype(np.int32)
+    keys = [rows.keys[position] for position in order]
+    rows.image, rows.size = row_of[rows.image], None if rows.size is None else rows.size[order]
+    rows.faults = [f._replace(image=int(row_of[f.image])) if f.image >= 0 else f for f in rows.faults]
+    photos, notes = locate(keys, source, inputs.images, disk)
+    rows.notes += notes
+    names = _unique_names(keys)
+    if len(set(keys)) < count:
+        text = tr(
+            "Images that are listed more than once are scored once for each: {n}.", n=count - len(set(keys))
+        )
+        rows.notes.append(Note("repeated-images", text, "warning"))
+    positions = () if rows.image_ids else tuple(order)
+    return _Read(rows, names, photos, [path], source.place, positions=positions, aliases=aliases(names, keys))
+
+
+def _unique_names(keys: list[str]) -> list[str]:
+    """Relative names that cannot climb out of a folder."""
+    names: dict[str, int] = {}
+    for key in keys:
+        name = cleaned(key)
+        if "/" in name or name in ("", ".", ".."):
+            parts = [
+                part for part in name.split("/") if part not in ("", ".", "..") and not part.endswith(":")
+            ]
+            name = "/".join(parts) or "image"
+        first = name
+        while name in names:
+            names[first] += 1
+            name = f"{without_suffix(first)} ({names[first]}){first[len(without_suffix(first)) :]}"
+        names[name] = 1
+    return list(names)
+
+
+def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[Note]:
+    notes = []
+    if len(splits) > 1:
+        others = ", ".join(name for name in splits if name != source.split)
+        text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
+        notes.append(Note("split", text, option="split", choices=tuple(splits)))
+    if source.absent:
+        text = tr(
+            "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
+        )
+        wanted = (f"{source.split}:", "val") if by_default else (f"{source.split}:",)
+        missed = LeftOut(sum(entry.startswith(wanted) for entry in source.absent))
+        notes.append(Note("absent-splits", text, "warning" if missed.files else "info", left_out=missed))
+    return notes
+
+
+def _title(source: Source) -> str:
+    """The nearest folder that is not just part of the layout, and the split."""
+    layout = (*LABEL_FOLDERS, *PHOTO_FOLDERS)
+    names = (folder.name for folder in (source.root, *source.root.parents))
+    name = next((name for name in names if name.lower() not in layout and not is_split(name)), "")
+    return f"{name} · {source.split}" if name and source.split not in name else name or source.split
+
+
+def _origin(
+    read: _Read, source: Source, splits: list[str], classes: Classes, inputs: Inputs, disk: Disk
+) -> Origin:
+    rows, place = read.rows, read.place
+    holder = next((p for p in (place, place.parent) if p.name.lower() in LABEL_FOLDERS), None)
+    store = place.parent if source.file else holder.parent if holder else place
+    key = place.relative_to(store).as_posix()
+    subsets = [path.name for path in (*source.lists, source.image_set) if path]
+    subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
+    targets = zip(classes.declared, retargeted(classes.declared, inputs), strict=True)
+    shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
+    labelled = set(rows.image.tolist()) if rows.faults else set()
+    return Origin(
+        format=source.format,
+        name=_title(source),
+        root=str(source.root),
+        place=str(place),
+        store_folder=str(store),
+        key="|".join([source.format, key, *subsets]),
+        split=source.split,
+        splits=tuple(splits),
+        encoding=disk.encoding,
+        files=read.files,
+        lists=tuple(map(str, source.lists)),
+        hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
+        locked=read.locked,
+        unreadable=tuple(sorted({fault.image for fault in rows.faults} - labelled - {-1})),
+        declared=classes.declared,
+        declared_ids=classes.ids,
+        named=classes.named,
+        class_file=str(classes.file or ""),
+        image_ids=None if rows.image_ids is None else tuple(rows.image_ids),
+        positions=read.positions,
+        style=RowStyle(
+            rows.layout, rows.units, bool(2 * shaped > len(rows.image)), read.keypoints, classes.ids is None
+        ),
+        own_ids=classes.own,
+        grouping=tuple(sorted((name, target) for name, target in targets if name != target)),
+        bypassed=str(read.bypassed[1]) if read.bypassed else "",
+    )

@@ -1,0 +1,1 @@
+"""The JSON, XML and text plumbing that the codecs share."""

@@ -1,0 +1,138 @@
+"""Text files with one box to a line: a first word, then numbers."""
+
+import re
+from array import array
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints, ranges
+from reviewer.core.errors import InputError
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
+from reviewer.formats.rows import DIFFICULT, MAX_COORDINATE, Fault, bad_row, number, numbering
+from reviewer.formats.unsupported import refuse_foreign
+
+_MINUS = str.maketrans("−", "-")
+_HEADER = re.compile(r"(?=.*\b(x|xmin|x1|cx|xc|x_center|left)\b)([\s,;]*+[a-z]\w*+){5,7}\s*", re.I)
+_DIFFICULT = re.compile(r"(?<=\d)[\s,;]+difficult\s*$", re.I)
+"""The word that marks a difficult label, after its numbers."""
+
+
+@dataclass(eq=False)
+class TextRows:
+    paths: list[str]
+    words: list[str]
+    """The distinct first words."""
+    word: Ints
+    file: Ints
+    line: Ints
+    """Counted from 0."""
+    start: Ints
+    count: Ints
+    """A row's numbers are `numbers[start : start + count]`; there are at least four."""
+    flags: Ints
+    numbers: Floats
+    faults: list[Fault]
+
+    def first_numbers(self) -> Floats:
+        """Each row's first word as a number; NaN where it is none."""
+        return np.array([number(word) if _is_number(word) else np.nan for word in self.words])[self.word]
+
+    def columns(self, first: int | Ints, width: int) -> Floats:
+        return self.numbers[(self.start + first)[:, None] + np.arange(width)]
+
+    def drop(self, bad: Bools) -> None:
+        """Turn some rows into faults."""
+        if bad.any():
+            places = zip(self.file[bad].tolist(), self.line[bad].tolist(), strict=True)
+            self.faults += [Fault(file, bad_row(self.paths[file], line + 1)) for file, line in places]
+            for name in ("word", "file", "line", "start", "count", "flags"):
+                setattr(self, name, getattr(self, name)[~bad])
+        used, self.word = np.unique(self.word, return_inverse=True)
+        self.words = [self.words[word] for word in used.tolist()]
+
+    def polygon_boxes(self, rows: Bools) -> Floats:
+        """The centre and size of the box around each row's points. An odd last number is a score."""
+        pairs = self.count[rows] // 2
+        points = self.numbers[ranges(self.start[rows], 2 * pairs)].reshape(-1, 2)
+        firsts = np.cumsum(pairs) - pairs
+        low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+        return np.concatenate([(low + high) / 2, high - low], axis=1)
+
+
+def lines_of(text: str) -> list[str]:
+    """Split where `bytes.splitlines` does, so that readers and writers count alike."""
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+
+
+def split_row(line: str) -> tuple[str, list[str]]:
+    """A row's first word, which may hold spaces, and its numbers. Raises `ValueError` if there is no box."""
+    fields = line.split()
+    if len(fields) > 4 and all(_is_number(field) and "," not in field for field in fields[1:]):
+        return fields[0], fields[1:]
+    line = _DIFFICULT.sub("", line).translate(_MINUS).strip()
+    spaced = len(line.split()) >= 5 and not re.search(r",\s|\s,", line)  # Then any comma is a decimal one.
+    separator = r"\s*;\s*" if ";" in line else r"\s+" if spaced else r"[\s,]+"
+    fields = [field.strip('"') for field in re.split(separator, line) if field]
+    first = len(fields)
+    while first > 1 and _is_number(fields[first - 1]):
+        first -= 1
+    if len(fields) - first < 4 or (first > 1 and _is_number(fields[0]) and _is_number(fields[1])):
+        raise ValueError(line)
+    return " ".join(fields[:first]), fields[first:]
+
+
+def _is_number(text: str) -> bool:
+    try:
+        number(text)
+    except ValueError:
+        return False
+    return True
+
+
+def read_rows(paths: list[str], disk: Disk) -> TextRows:
+    words, numbers, integers = numbering(), array("d"), array("i")
+    faults: list[Fault] = []
+    difficult = []
+    for file, path in enumerate(paths):
+        if file % 256 == 0:
+            disk.progress(file, len(paths))
+        try:
+            text = disk.text(path, MAX_FILE_BYTES)
+        except EncodingError:
+            raise
+        except InputError as error:
+            faults.append(Fault(file, str(error), whole_file=True))
+            continue
+        for index, line in enumerate(lines_of(text)):
+            fields = line.split()
+            if not fields or fields[0][0] in "#\x1a":
+                continue
+            try:
+                word, values = fields[0], list(map(float, fields[1:]))
+            except ValueError:
+                values = []
+            if len(values) < 4:
+                try:
+                    word, fields = split_row(line)
+                except ValueError:
+                    if index or not _HEADER.fullmatch(line):
+                        faults.append(Fault(file, bad_row(path, index + 1)))
+                    continue
+                values = list(map(number, fields))
+                difficult += [len(integers) // 4] if _DIFFICULT.search(line) else []
+            numbers.fromlist(values)
+            integers.fromlist([words[word], file, index, len(values)])
+    first, files, lines, count = np.frombuffer(integers, np.int32).reshape(-1, 4).T
+    start = np.cumsum(count, dtype=np.int64) - count
+    flags = np.zeros(len(count), np.int8)
+    flags[difficult] = DIFFICULT
+    if 2 * np.count_nonzero(count > 5) + len(faults) > len(count):
+        odd = {*files[count > 5][:1].tolist(), *(fault.image for fault in faults[:1] if not fault.whole_file)}
+        refuse_foreign((paths[file] for file in odd), disk)
+    rows = TextRows(
+        paths, list(words), first, files, lines, start, count, flags, np.frombuffer(numbers), faults
+    )
+    if len(start):
+        rows.drop(np.logical_or.reduceat(~(np.abs(rows.numbers) < MAX_COORDINATE), start))
+    return rows

@@ -1,0 +1,122 @@
+"""Parsing XML without entities, and changing parts of it in place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from re import compile as pattern
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.formats.parsing.edits import Splice, indent_before, newline_of
+
+_TAG = pattern(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
+_ATTRIBUTE = pattern(rb"""([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')""")
+_NOT_UTF8 = pattern(rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""")
+
+
+def parse(text: str, path: str | Path) -> ElementTree.Element:
+    if "<!ENTITY" in text:
+        raise InputError(tr("{path} declares XML entities, which are never expanded.", path=path))
+    stripped = text.lstrip()
+    try:
+        return ElementTree.fromstring(stripped)
+    except ElementTree.ParseError as error:
+        line = error.position[0] + text.count("\n", 0, len(text) - len(stripped))
+        raise InputError(
+            tr("{path}, line {line}: the XML is damaged or unfinished.", path=path, line=line)
+        ) from None
+
+
+@dataclass(eq=False)
+class Node:
+    tag: str
+    attributes: dict[str, str]
+    start: int
+    inner_start: int = 0
+    inner_end: int = 0
+    end: int = 0
+    children: list["Node"] = field(default_factory=list)
+
+    def find(self, tag: str) -> "Node | None":
+        return next((child for child in self.children if child.tag == tag), None)
+
+    def all(self, tag: str) -> list["Node"]:
+        return [child for child in self.children if child.tag == tag]
+
+
+class Document:
+    """The byte offsets of the elements of XML that `parse` has accepted."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.splices: list[Splice] = []
+        self.newline = newline_of(content)
+        self._lead = len(content) - len(content.decode().lstrip().encode())
+        self._open = [Node("", {}, 0)]
+        self._parser = expat.ParserCreate("utf-8")
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.Parse(content[self._lead :], True)
+        self.root = self._open[0].children[0]
+
+    def text(self, node: Node) -> str:
+        return self.content[node.inner_start : node.inner_end].decode()
+
+    def set_text(self, node: Node, text: str) -> None:
+        self._fill(node, node.inner_start, node.inner_end, self._encoded(escape(text, quote=False)))
+
+    def set_attributes(self, node: Node, values: Mapping[str, str]) -> None:
+        """Change attributes that the element has."""
+        for found in _ATTRIBUTE.finditer(self.content, node.start, node.inner_start):
+            if (value := values.get(found[1].decode())) is not None:
+                self.splices.append((found.start(2) + 1, found.end(2) - 1, self._encoded(escape(value))))
+
+    def remove(self, node: Node) -> None:
+        self.splices.append((node.start - len(indent_before(self.content, node.start)), node.end, b""))
+
+    def append(self, parent: Node, lines: list[str]) -> None:
+        """Add lines after the last child, indented like it. A leading tab stands for one level."""
+        outer = indent_before(self.content, parent.start).rpartition(b"\n")[2]
+        if parent.children:
+            gap, at, tail = (
+                indent_before(self.content, parent.children[-1].start),
+                parent.children[-1].end,
+                b"",
+            )
+        else:
+            gap, at = self.newline + outer + b"  ", parent.inner_start
+            tail = b"" if parent.inner_end > at else self.newline + outer
+        level = gap.rpartition(b"\n")[2].removeprefix(outer) if b"\n" in gap else b""
+        depths = [len(line) - len(line.lstrip("\t")) for line in lines]
+        added = b"".join(
+            gap + level * n + self._encoded(line[n:]) for n, line in zip(depths, lines, strict=True)
+        )
+        self._fill(parent, at, at, added + tail)
+
+    def _encoded(self, text: str) -> bytes:
+        """In plain ASCII that declares another encoding, other letters become character references."""
+        foreign = _NOT_UTF8.match(self.content, self._lead) and self.content.isascii()
+        return text.encode("ascii", "xmlcharrefreplace") if foreign else text.encode()
+
+    def _fill(self, node: Node, start: int, end: int, content: bytes) -> None:
+        if node.inner_start == node.end:  # <tag/>
+            start, end, content = node.end - 2, node.end, b">%s</%s>" % (content, node.tag.encode())
+        self.splices.append((start, end, content))
+
+    def _tag_here(self) -> tuple[int, int]:
+        start = self._parser.CurrentByteIndex + self._lead
+        found = _TAG.match(self.content, start)
+        return start, found.end() if found else start
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        node = Node(tag, attributes, *self._tag_here())
+        self._open[-1].children.append(node)
+        self._open.append(node)
+
+    def _end(self, tag: str) -> None:
+        node = self._open.pop()
+        empty = self.content[node.inner_start - 2 : node.inner_start] == b"/>"
+        node.inner_end, node.end = (node.inner_start, node.inner_start) if empty else self._tag_here()

@@ -1,0 +1,212 @@
+"""From prediction rows to a run: which image, which box, which score and which class each row means."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.classes import join_by_name
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.notes import Level, Note
+from reviewer.core.runs import Run
+from reviewer.core.tables import Predictions
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.disk import Disk
+from reviewer.formats.evidence import Targets, sample_of
+from reviewer.formats.labels.checks import fault_notes
+from reviewer.formats.labels.classes import listed_names, retargeted
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.predictions.files import read_predictions
+from reviewer.formats.predictions.landing import Landing
+from reviewer.formats.predictions.layouts import settle
+from reviewer.formats.predictions.match_classes import Hits, join_classes, with_names
+from reviewer.formats.predictions.match_images import join_images
+from reviewer.formats.rows import MAX_COORDINATE, Fault, Rows, bad_object, units_of
+
+HIGH_CUT = 0.095
+"""A lowest score above this shows that predictions were cut at a threshold meant for display."""
+
+
+def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
+    orders = read_predictions(path, dataset, inputs, disk)
+    if not any(len(order.rows.image) for order in orders) and orders[0].rows.faults:
+        raise InputError(orders[0].rows.faults[0].text)
+    orders = [order for order in orders if len(order.rows.image)] or orders[:1]
+    for rows in (order.rows for order in orders):
+        rows.units = inputs.box_units or (rows.units if rows.certain else units_of(rows.values))
+    row_of_key, notes = join_images(orders[0].rows, dataset, inputs, path)
+    way, layout_notes = settle(orders, row_of_key, dataset.labels, inputs, path)
+    rows, percent_notes = _with_fractional_scores(way.columns.rows)
+    image = row_of_key[rows.image]
+    boxes = way.boxes(slice(None), image, dataset.images)
+    usable = _usable(rows, boxes, path)
+    faults = _faults_by_image(rows, row_of_key)
+    notes += [*fault_notes(faults), *layout_notes, *percent_notes, *rows.notes]
+
+    keep = usable & (image >= 0)
+    sample = sample_of(len(image), rows.score, among=keep)
+    label = Targets(dataset.labels, image[sample]).nearest(boxes[sample])
+    landed = sample[: len(label)][label >= 0]
+    hits = Hits(rows.cls[landed], dataset.labels.cls[label[label >= 0]], image[landed], len(label))
+    rows = with_names(rows, _listed_classes(rows, path, dataset, inputs, disk), hits, dataset)
+    names, class_notes = join_classes(rows, hits, dataset, inputs, path)
+    cls, classes = _class_column(rows, names, dataset, inputs)
+
+    keep &= cls >= 0
+    keep &= dataset.scorable[image] if dataset.origin.unreadable else True
+    kept = slice(None) if keep.all() else keep
+    score = rows.score[kept] if rows.score is not None else None if len(image) else ()
+    predictions = Predictions.build(dataset.images, classes, image[kept], cls[kept], boxes[kept], score)
+    covered = np.zeros(len(dataset.images), bool)
+    covered[row_of_key[row_of_key >= 0]] = True
+    notes += [*class_notes, *_score_notes(predictions), *_repeat_notes(predictions)]
+    notes += _coverage_notes(covered, dataset, inputs)
+    notes[:0] = Landing(dataset.labels, predictions).notes()
+    scope = (covered | (not inputs.only_covered)) & dataset.scorable
+    return Run(_run_name(path), predictions, path, None if scope.all() else scope, tuple(notes))
+
+
+def _faults_by_image(rows: Rows, row_of_key: Ints) -> list[Fault]:
+    """Without those of a file that is for no image and has no box, such as a log."""
+    boxed = set(rows.image.tolist()) if rows.faults else set()
+    return [
+        fault._replace(image=max(int(row_of_key[fault.image]), -1)) if fault.image >= 0 else fault
+        for fault in rows.faults
+        if fault.image < 0 or fault.whole_file or row_of_key[fault.image] >= 0 or fault.image in boxed
+    ]
+
+
+def _with_fractional_scores(rows: Rows) -> tuple[Rows, list[Note]]:
+    """Logits can be as small as percentages, but do not reach so high."""
+    if rows.score is None or not 20 <= np.fmax.reduce(rows.score, initial=0) <= 100 or (rows.score < 0).any():
+        return rows, []
+    return replace(rows, score=rows.score / 100), [
+        Note("percent-scores", tr("Scores are read as percentages."))
+    ]
+
+
+def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
+    """False for a row with no score among scored ones, or with absurd numbers. Each becomes a fault."""
+    usable = np.ones(len(boxes), bool) if rows.score is None else np.isfinite(rows.score)
+    if not -MAX_COORDINATE < boxes.min(initial=0) <= boxes.max(initial=0) < MAX_COORDINATE:
+        usable &= (np.abs(boxes) < MAX_COORDINATE).all(axis=1)
+    rows.faults += [
+        Fault(int(rows.image[row]), bad_object(path, row + 1)) for row in np.flatnonzero(~usable).tolist()
+    ]
+    return usable
+
+
+def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> list[str | None]:
+    """The names of the predictions' ids, from the list that is given or that lies among their files."""
+    file = inputs.prediction_classes or (path if path.suffix.lower() in (".yaml", ".yml") else None)
+    if file is None and disk.is_folder(path):
+        lists = (
+            path / "classes.txt",
+            path / "labels" / "classes.txt",
+            path / "obj.names",
+            path / "data.yaml",
+        )
+        file = next((place for place in lists if disk.is_file(place)), None)
+    if file is None and dataset.format == "coco" and rows.image_ids is None:
+        file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
+    if file is None and dataset.class_ids is None and not (rows.named or inputs.classes or inputs.class_ids):
+        return _training_order(dataset, disk)
+    return listed_names(file, disk)
+
+
+def _training_order(dataset: Dataset, disk: Disk) -> list[str | None]:
+    """Labels that only name their classes give them no order, but a list of those names beside them does."""
+    from reviewer.formats.discover.configs import class_file_near
+
+    with suppress(InputError):
+        names = listed_names(class_file_near(dataset.store_folder, disk), disk)
+        if set(dataset.origin.declared) <= set(names):
+            return names
+    return []
+
+
+def _class_column(
+    rows: Rows, names: list[str], dataset: Dataset, inputs: Inputs
+) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's class, or -1 if it is hidden, and the labels' classes followed by the predictions' own."""
+    targets = retargeted(names, inputs)
+    used = np.bincount(rows.cls, minlength=len(names)) > 0
+    wanted = sorted(
+        {name for name, there in zip(targets, used, strict=True) if name and there},
+        key=lambda n: (len(n), n) if n[-1].isdigit() else (0, n),
+    )
+    indices, classes = join_by_name(wanted, dataset.labels.classes)
+    index = dict(zip(wanted, indices.tolist(), strict=True))
+    return np.array([index.get(name or "", -1) for name in targets], np.int32)[rows.cls], classes
+
+
+def _score_notes(predictions: Predictions) -> list[Note]:
+    if not len(predictions):
+        text = tr("There are no predictions, so every label is a miss.")
+        return [Note("no-predictions", text, "warning", leads=True)]
+    if not predictions.scored:
+        text = tr(
+            "The predictions have no scores, so AP and the curves are undefined. "
+            "In Ultralytics, save them with save_conf=True or save_json=True."
+        )
+        return [Note("no-scores", text, "warning")]
+    notes = []
+    lowest, highest = float(predictions.score.min()), float(predictions.score.max())
+    if lowest < 0 or highest > 1.001:
+        text = tr(
+            "Scores run from {low} to {high}, so they are neither fractions nor percentages. "
+            "They may be logits, or not scores at all. Thresholds apply to them as written.",
+            low=f"{lowest:.3g}",
+            high=f"{highest:.3g}",
+        )
+        notes.append(Note("score-range", text, "warning", leads=True))
+    elif lowest > HIGH_CUT:
+        text = tr(
+            "No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.",
+            low=f"{lowest:.2f}",
+        )
+        notes.append(Note("high-cut", text, "warning"))
+    return notes
+
+
+def _repeat_notes(predictions: Predictions) -> list[Note]:
+    images = predictions.image[predictions.repeats(predictions.score)]
+    text = tr(
+        "Predictions that repeat another exactly are scored as written, and so as FP: {n}. "
+        "Ultralytics adds to its text files when it is run twice into one folder.",
+        n=len(images),
+    )
+    many = len(images) > 0.1 * len(predictions)
+    note = Note("repeated-predictions", text, "warning", tuple(dict.fromkeys(images.tolist())), leads=many)
+    return [note] if len(images) else []
+
+
+def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[Note]:
+    counts = {"n": int(np.count_nonzero(covered)), "total": len(covered)}
+    if not 0 < counts["n"] < counts["total"]:
+        return []
+    if inputs.only_covered:
+        text = tr("Only the {n} of {total} images that have predictions are scored.", **counts)
+        return [Note("only-covered", text, option="only_covered")]
+    text = tr(
+        "Predictions cover {n} of {total} images, and the others' labels count as misses.",
+        **counts,
+    )
+    others = tuple(np.flatnonzero(~covered).tolist())
+    many = len(others) > 0.1 * len(covered)
+    most = 2 * np.count_nonzero(covered[dataset.labels.image]) < len(dataset.labels)
+    level: Level = "warning" if many or most else "info"
+    return [Note("partial-coverage", text, level, others, "only_covered", leads=bool(most))]
+
+
+def _run_name(path: Path) -> str:
+    """Tools give every run's file one name, in a folder of its own."""
+    name = path.name if not path.is_file() else path.stem
+    return (
+        f"{path.parent.name}/{name}"
+        if name in ("predictions", "labels", "results") and path.parent.name
+        else name
+    )

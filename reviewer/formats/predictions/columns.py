@@ -1,0 +1,112 @@
+"""The orders that a text prediction's class, box and score could be in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.formats.evidence import undecided
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.rows import MAX_CLASS_ID, Rows, units_of
+
+if TYPE_CHECKING:
+    from reviewer.formats.parsing.text_rows import TextRows
+
+_COCO_POSE = (17, 3)
+_ORDERS: dict[int, tuple[tuple[int, int, int | None], ...]] = {
+    5: ((0, 1, None), (4, 0, None)),
+    6: ((0, 1, 5), (0, 2, 1), (5, 0, 4), (4, 0, 5), (5, 1, 0), (1, 2, 0)),
+}
+"""For rows of so many fields: where the class is, where the box starts, and where the spare column is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """A file's rows under one order of its columns, which have no names if the format says where they are."""
+
+    rows: Rows
+    class_column: str = ""
+    score_column: str = ""
+    spare: bool = False
+    """There is a column beside the class and the box, which may be the score."""
+    likely: bool = True
+    """That column holds what a score or a track id would."""
+    doubtful: bool = False
+    """It holds whole numbers that could be percentages or track ids."""
+
+
+def text_columns(
+    table: "TextRows", keypoints: tuple[int, int] | None, inputs: Inputs, path: Path
+) -> list[Columns]:
+    """Rows of a class and a box, polygon or pose, perhaps with a score, and perhaps then a track id."""
+    from reviewer.formats.codecs.yolo_shapes import drop_track_ids, shaped_predictions
+
+    drop_track_ids(table)
+    usual = int(np.bincount(table.count, minlength=5).argmax()) if len(table.count) else 4
+    if usual > 5:
+        rows = shaped_predictions(table, keypoints or _COCO_POSE)
+        return [Columns(rows, "first", "none" if rows.score is None else "last")]
+    table.drop(table.count != usual)
+    found = list(_orders(table, usual + 1, inputs))
+    if usual == 4:
+        inputs = replace(inputs, score_column=None)
+    for option in ("class_column", "score_column"):
+        given, possible = getattr(inputs, option), [getattr(order, option) for order in found]
+        if given and given not in possible:
+            raise undecided(path, option, list(dict.fromkeys(possible)))
+        found = [order for order in found if given in (None, getattr(order, option))]
+    return found if any(order.likely for order in found) else [replace(order, likely=True) for order in found]
+
+
+def _orders(table: "TextRows", width: int, inputs: Inputs) -> Iterator[Columns]:
+    from reviewer.formats.codecs.yolo import as_rows, drop_bad_classes
+
+    places = {0: "first", 1: "second", 4: "fifth"} | {width - 1: "last"}
+    first = table.first_numbers()
+    numeric = len(first) > 0 and bool(np.isfinite(first).all())
+    classes = {at: _column(table, first, at) for at in places if at} if numeric else {}
+    classes = {at: column for at, column in classes.items() if _are_ids(column).all()}
+    for class_at, box_at, spare_at in _ORDERS[width]:
+        own = replace(table, faults=list(table.faults))
+        if class_at == 0 and not (classes and 2 * np.count_nonzero(_are_ids(first)) < len(first)):
+            named = drop_bad_classes(own)
+            rows = as_rows(own, own.columns(box_at - 1, 4), named)
+        elif class_at in classes:
+            ids, own.word = np.unique(classes[class_at].astype(np.int64), return_inverse=True)
+            own.words = list(map(str, ids.tolist()))
+            rows = as_rows(own, np.column_stack([_column(own, first, box_at + at) for at in range(4)]), False)
+        else:
+            continue
+        rows.units, rows.certain = units_of(rows.values), False
+        rows.layout = "cxcywh" if rows.units == "fractions" and class_at == 0 else ""
+        if spare_at is None:
+            yield Columns(rows, places[class_at], "none")
+            continue
+        column = _column(own, first, spare_at)
+        ids_possible = not rows.named and spare_at > 0 and _could_be_track_ids(column, own.file)
+        counted = ids_possible and (column.max() > 100 or (column.min() <= 2 and column.max() < 50))
+        if inputs.score_column == "none" or (counted and not inputs.score_column):
+            yield Columns(rows, places[class_at], "none", spare=True)
+        else:
+            likely = bool(np.mean((column >= 0) & (column <= 1.001)) > 0.99) if len(column) else True
+            doubtful = ids_possible and not inputs.score_column
+            scored = replace(rows, score=column)
+            yield Columns(scored, places[class_at], places[spare_at], True, likely, doubtful)
+
+
+def _column(table: "TextRows", first: Floats, at: int) -> Floats:
+    return table.numbers[table.start + (at - 1)] if at else first
+
+
+def _are_ids(column: Floats) -> Bools:
+    return (column >= 0) & (column < MAX_CLASS_ID) & np.equal(column, np.floor(column))
+
+
+def _could_be_track_ids(column: Floats, file: Ints) -> bool:
+    """Whole numbers, none twice in an image. A 1 on every row is a score."""
+    if not len(column) or (column != np.floor(column)).any() or (column == 1).all():
+        return False
+    return len(np.unique(np.column_stack([file, column]), axis=0)) == len(column)
