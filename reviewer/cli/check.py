@@ -17,7 +17,7 @@ from reviewer.formats.dataset import Dataset
 from reviewer.formats.loading import load_run
 from reviewer.formats.options.inputs import flag
 from reviewer.formats.options.remembered import forget, remember
-from reviewer.review.resuming import saved_dataset
+from reviewer.review.replay import saved_dataset
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

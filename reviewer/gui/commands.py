@@ -9,7 +9,7 @@ from reviewer.gui import browsing, editing, keyboard, pictures
 from reviewer.gui.copy_command import copy_command
 from reviewer.gui.session import Session
 from reviewer.metrics.match import Status
-from reviewer.review.records import Ruling
+from reviewer.review.store.records import Ruling
 
 if TYPE_CHECKING:
     from reviewer.gui.window import Window

@@ -17,8 +17,8 @@ from reviewer.gui.scene import Pick
 from reviewer.gui.session import Session
 from reviewer.gui.tasks import wait_for
 from reviewer.gui.view import View
-from reviewer.review.records import Ruling
-from reviewer.review.verdicts import Verdict
+from reviewer.review.marks.verdicts import Verdict
+from reviewer.review.store.records import Ruling
 
 Change = tuple[Label | None, Label | None]
 INSTANT_FIXES, INSTANT_ORIGINAL = 1000, 60_000

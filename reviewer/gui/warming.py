@@ -6,7 +6,7 @@ from reviewer.core.i18n import set_language
 from reviewer.formats.loading import load_dataset, load_run, reading_ahead
 from reviewer.formats.options.inputs import Inputs
 from reviewer.review.review import Review
-from reviewer.review.store import Store
+from reviewer.review.store.database import Store
 
 
 def fill_cache(inputs: Inputs, language: str, runs: bool) -> None:

@@ -31,8 +31,8 @@ from reviewer.report.mistakes import Mistakes, mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
 from reviewer.report.scope import scope
+from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
-from reviewer.review.verdicts import Verdict
 
 MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""

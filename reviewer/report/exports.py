@@ -23,7 +23,7 @@ from reviewer.formats.options.remembered import recalled
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content
-from reviewer.review import handoff
+from reviewer.review.handoff import file as handoff
 from reviewer.review.review import Review
 
 Job = Callable[[Progress], list[Note]]

@@ -13,7 +13,7 @@ from reviewer.report.content import Content
 from reviewer.report.crops import Outline, Spot
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.wording import RULINGS, change_title
-from reviewer.review.history import NetChange
+from reviewer.review.edits.history import NetChange
 
 ERROR_LIMITS = 360, 600
 """How many errors get pictures: within these, enough for one of each class and cause."""

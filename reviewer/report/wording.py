@@ -2,7 +2,7 @@
 
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.glossary import FIGURES, formatted
-from reviewer.review.history import NetChange
+from reviewer.review.edits.history import NetChange
 
 RULINGS = {
     "model wrong": later("Model wrong"),

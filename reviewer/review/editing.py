@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.review import edits
-from reviewer.review.history import NetChange, Step
+from reviewer.review.edits import validate as edits
+from reviewer.review.edits.history import NetChange, Step
 from reviewer.review.state import State, changing
 
 

@@ -10,10 +10,10 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
-from reviewer.review import edits
-from reviewer.review.records import Mark, Ruling
+from reviewer.review.edits import validate as edits
+from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.state import State, changing
-from reviewer.review.verdicts import Verdict
+from reviewer.review.store.records import Mark, Ruling
 
 
 class Judging(State):

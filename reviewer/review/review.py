@@ -10,16 +10,18 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.options.inputs import absolute
-from reviewer.review import resuming, saving, view
+from reviewer.review import replay as resuming
 from reviewer.review.editing import Editing
-from reviewer.review.files import key_of
+from reviewer.review.edits.label_files import key_of
 from reviewer.review.judging import Judging
-from reviewer.review.records import Keep
-from reviewer.review.scoring import following
+from reviewer.review.runs import following
+from reviewer.review.saving import save as saving
 from reviewer.review.state import PathLike, changing
+from reviewer.review.store import position as view
+from reviewer.review.store.records import Keep
 
 if TYPE_CHECKING:
-    from reviewer.review.merging import MergeConflict, MergeResult
+    from reviewer.review.handoff.merge import MergeConflict, MergeResult
 
 
 class Review(Editing, Judging):
@@ -51,7 +53,7 @@ class Review(Editing, Judging):
 
         `kind` is "yolo", "coco" or "voc". By default the copy is what `save` would write, else COCO.
         """
-        from reviewer.review.copying import save_copy
+        from reviewer.review.saving.copy import save_copy
 
         with self._lock:
             return save_copy(self._ledger, absolute(target), kind)
@@ -113,14 +115,15 @@ class Review(Editing, Judging):
     # Hand-off
 
     def export_review(self, path: PathLike) -> None:
-        from reviewer.review import handoff
+        from reviewer.review.handoff import file as handoff
 
         handoff.write_handoff(absolute(path), self._ledger, self._rulings)
 
     @changing
     def merge_review(self, path: PathLike) -> "MergeResult":
         """Apply a colleague's edits as one step, and their verdicts. What conflicts is left as mine."""
-        from reviewer.review import handoff, merging
+        from reviewer.review.handoff import file as handoff
+        from reviewer.review.handoff import merge as merging
 
         title = tr("Merge {name}", name=Path(path).name)
         return merging.merge(self._ledger, self._rulings, handoff.read_handoff(absolute(path)), title)
@@ -128,7 +131,7 @@ class Review(Editing, Judging):
     @changing
     def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:
         """Settle one or several of a merge's conflicts. Their labels are taken as one step."""
-        from reviewer.review import merging
+        from reviewer.review.handoff import merge as merging
 
         if _side(keep) == "theirs":
             conflicts = conflict if isinstance(conflict, Sequence) else [conflict]

@@ -18,9 +18,11 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
-from reviewer.review import edits, resuming, view
-from reviewer.review.scoring import Runs, ScoredRun, aligned, limited
-from reviewer.review.verdicts import Rulings
+from reviewer.review import replay as resuming
+from reviewer.review.edits import validate as edits
+from reviewer.review.marks.verdicts import Rulings
+from reviewer.review.runs import Runs, ScoredRun, aligned, limited
+from reviewer.review.store import position as view
 
 PathLike = str | os.PathLike[str]
 _Arguments = ParamSpec("_Arguments")

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import reviewer
-from reviewer.review import saving
 from reviewer.review.errors import OutsideDataset, SaveConflict
+from reviewer.review.saving import save as saving
 from tests.review import datasets
 from tests.review.datasets import CLASSES, IMAGES, described
 

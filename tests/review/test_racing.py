@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import reviewer
-from reviewer.review import saving
 from reviewer.review.errors import SaveConflict
+from reviewer.review.saving import save as saving
 from tests.review import datasets
 
 ROUNDS = 4

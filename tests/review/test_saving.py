@@ -16,7 +16,8 @@ from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core.errors import Cancelled
 from reviewer.formats.loading import load_dataset
-from reviewer.review import journal, saving
+from reviewer.review.saving import journal
+from reviewer.review.saving import save as saving
 from tests.review.datasets import described, snapshot
 
 

@@ -26,11 +26,11 @@ from reviewer.gui import photos, prompts, theme
 from reviewer.gui.editing import VERDICTS
 from reviewer.gui.tasks import Task
 from reviewer.gui.widgets import label, row, tip
-from reviewer.review.files import key_of
-from reviewer.review.merging import MergeConflict, MergeResult
-from reviewer.review.records import Keep
+from reviewer.review.edits.label_files import key_of
+from reviewer.review.handoff.merge import MergeConflict, MergeResult
+from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
-from reviewer.review.verdicts import Verdict
+from reviewer.review.store.records import Keep
 
 COLUMNS: dict[Keep, int] = {"mine": 1, "theirs": 2}
 SKIPPED_SHOWN = 3

@@ -19,7 +19,7 @@ from reviewer.gui.session import Session
 from reviewer.gui.tasks import Work
 from reviewer.gui.view import View
 from reviewer.gui.widgets import Line, choice, label, row, tool_button
-from reviewer.review.records import Ruling
+from reviewer.review.store.records import Ruling
 
 TILE_SIDES = (96, 128, 320)
 """The least, the default and the most."""

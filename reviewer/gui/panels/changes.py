@@ -15,7 +15,7 @@ from reviewer.gui.session import Session
 from reviewer.gui.tables import Column, Table
 from reviewer.gui.view import View
 from reviewer.gui.widgets import Line, row, tool_button
-from reviewer.review.history import NetChange
+from reviewer.review.edits.history import NetChange
 
 
 class ChangesPanel(Panel):

@@ -13,7 +13,7 @@ from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scorer import Scorer
-from reviewer.review.codec import renamed
+from reviewer.review.edits.label_ids import renamed
 
 
 @dataclass(eq=False)

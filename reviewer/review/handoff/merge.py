@@ -13,12 +13,12 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
-from reviewer.review import edits
-from reviewer.review.handoff import Handoff
-from reviewer.review.history import Change
-from reviewer.review.ledger import Ledger
-from reviewer.review.records import EditRecord, LabelRecord, Mark, frame, near, rescaled
-from reviewer.review.verdicts import REPLACE_IOU, Rulings, Verdict
+from reviewer.review.edits import validate as edits
+from reviewer.review.edits.history import Change
+from reviewer.review.edits.recorder import Ledger
+from reviewer.review.handoff.file import Handoff
+from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict
+from reviewer.review.store.records import EditRecord, LabelRecord, Mark, frame, near, rescaled
 
 SAME_PIXELS = 0.02
 """Boxes this close are one box, rounded differently."""

@@ -9,9 +9,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.formats.dataset import Dataset, Grouping
-from reviewer.review.ledger import unsaved_by_file
-from reviewer.review.store import Store
-from reviewer.review.tables import Contents
+from reviewer.review.edits.recorder import unsaved_by_file
+from reviewer.review.store.database import Store
+from reviewer.review.store.schema import Contents
 
 
 def work_elsewhere(dataset: Dataset, store: Store, contents: Contents) -> list[Note]:

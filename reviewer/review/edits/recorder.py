@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
-from reviewer.review.codec import Codec
-from reviewer.review.files import Files, LabelFile, back_up
-from reviewer.review.history import Change, History, Step
-from reviewer.review.records import EditRecord, FileRecord, StepRecord
-from reviewer.review.store import Store
-from reviewer.review.tables import Contents, Tables
+from reviewer.review.edits.history import Change, History, Step
+from reviewer.review.edits.label_files import Files, LabelFile, back_up
+from reviewer.review.edits.label_ids import Codec
+from reviewer.review.store.database import Store
+from reviewer.review.store.records import EditRecord, FileRecord, StepRecord
+from reviewer.review.store.schema import Contents, Tables
 
 Write = Callable[[Tables], None]
 

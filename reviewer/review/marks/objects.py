@@ -10,7 +10,7 @@ from reviewer.core.geometry import Box, iou
 from reviewer.core.tables import Labels
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
-from reviewer.review.records import Mark
+from reviewer.review.store.records import Mark
 
 FOLLOW_IOU = 0.5
 """A mark can go to a box that overlaps its own this much."""

@@ -12,11 +12,11 @@ from reviewer.core.i18n import tr
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
+from reviewer.review.edits.label_files import digest, find, read
 from reviewer.review.errors import OutsideDataset
-from reviewer.review.files import digest, find, read
-from reviewer.review.records import JournalEntry
-from reviewer.review.store import Store
-from reviewer.review.tables import Tables
+from reviewer.review.store.database import Store
+from reviewer.review.store.records import JournalEntry
+from reviewer.review.store.schema import Tables
 
 if TYPE_CHECKING:
     from reviewer.review.boundary import Boundary

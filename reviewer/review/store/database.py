@@ -18,7 +18,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.paths import data_dir
 from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.review.errors import Outdated
-from reviewer.review.tables import SCHEMA, Contents, Tables
+from reviewer.review.store.schema import SCHEMA, Contents, Tables
 
 if TYPE_CHECKING:
     import sqlite3

@@ -8,8 +8,8 @@ import msgspec
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
-from reviewer.review.records import from_json, to_json
-from reviewer.review.store import Store
+from reviewer.review.store.database import Store
+from reviewer.review.store.records import from_json, to_json
 
 
 def recall_view(store: Store) -> dict[str, Any]:

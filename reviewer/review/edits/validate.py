@@ -10,10 +10,10 @@ from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
 from reviewer.formats.dataset import Dataset
-from reviewer.review.codec import Codec
-from reviewer.review.history import Change
-from reviewer.review.ledger import Ledger
-from reviewer.review.records import MAX_COORDINATE, frame
+from reviewer.review.edits.history import Change
+from reviewer.review.edits.label_ids import Codec
+from reviewer.review.edits.recorder import Ledger
+from reviewer.review.store.records import MAX_COORDINATE, frame
 
 NEW = -1
 """The id of a label that has yet to get one."""

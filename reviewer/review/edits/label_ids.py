@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from reviewer.core.tables import Label, Labels
-from reviewer.review.records import EditRecord, LabelRecord, frame, near, rescaled
+from reviewer.review.store.records import EditRecord, LabelRecord, frame, near, rescaled
 
 
 def renamed(old: Sequence[str], new: Sequence[str]) -> list[int]:

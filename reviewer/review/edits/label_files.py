@@ -12,7 +12,7 @@ from reviewer.core.files import explained, unreadable, write_whole
 from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
-from reviewer.review.records import FileRecord
+from reviewer.review.store.records import FileRecord
 
 NO_FILE = ""
 """The key under which edits are kept where the format cannot be written."""

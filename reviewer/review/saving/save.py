@@ -17,14 +17,14 @@ from reviewer.core.files import may_write
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
-from reviewer.review import edits
+from reviewer.review.edits import validate as edits
+from reviewer.review.edits.history import Change
+from reviewer.review.edits.label_files import LabelFile, back_up, digest, read
+from reviewer.review.edits.recorder import Ledger
 from reviewer.review.errors import OutsideDataset, SaveConflict
-from reviewer.review.files import LabelFile, back_up, digest, read
-from reviewer.review.history import Change
-from reviewer.review.journal import cannot_save, finish, put, remove_caches, stale_caches
-from reviewer.review.ledger import Ledger
-from reviewer.review.records import JournalEntry
-from reviewer.review.tables import Tables
+from reviewer.review.saving.journal import cannot_save, finish, put, remove_caches, stale_caches
+from reviewer.review.store.records import JournalEntry
+from reviewer.review.store.schema import Tables
 
 Hashes = dict[Path, str | None]
 

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from reviewer.formats.dataset import Grouping
-from reviewer.review.records import EditRecord, FileRecord, JournalEntry, Mark, StepRecord, from_json, to_json
+from reviewer.review.store.records import (
+    EditRecord,
+    FileRecord,
+    JournalEntry,
+    Mark,
+    StepRecord,
+    from_json,
+    to_json,
+)
 
 if TYPE_CHECKING:
     import sqlite3

@@ -19,14 +19,14 @@ from reviewer.formats.dataset import Dataset, Grouping
 from reviewer.formats.loading import load_dataset
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import recalled
-from reviewer.review.codec import Codec
-from reviewer.review.files import NO_FILE, Files, LabelFile, find
-from reviewer.review.history import Change, History, Step
-from reviewer.review.journal import finish_interrupted
-from reviewer.review.ledger import Ledger, unsaved_by_file
-from reviewer.review.records import EditRecord, StepRecord
-from reviewer.review.store import Store
-from reviewer.review.tables import Contents
+from reviewer.review.edits.history import Change, History, Step
+from reviewer.review.edits.label_files import NO_FILE, Files, LabelFile, find
+from reviewer.review.edits.label_ids import Codec
+from reviewer.review.edits.recorder import Ledger, unsaved_by_file
+from reviewer.review.saving.journal import finish_interrupted
+from reviewer.review.store.database import Store
+from reviewer.review.store.records import EditRecord, StepRecord
+from reviewer.review.store.schema import Contents
 
 
 @dataclass
@@ -85,7 +85,7 @@ def resume(
     notes: list[Note] = []
     as_saved, store, contents = _read(inputs, resumed, progress, notes)
     if contents.groupings or store.neighbours() or as_saved.origin.bypassed:
-        from reviewer.review.elsewhere import work_elsewhere
+        from reviewer.review.store.other_reviews import work_elsewhere
 
         notes += work_elsewhere(as_saved, store, contents)
     unsaved = unsaved_by_file(contents)

@@ -10,9 +10,9 @@ from reviewer.core.files import creating
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.formats.export import KINDS, export_labels
-from reviewer.review.files import read
-from reviewer.review.ledger import Ledger
-from reviewer.review.saving import grown_class_lists, new_classes, render
+from reviewer.review.edits.label_files import read
+from reviewer.review.edits.recorder import Ledger
+from reviewer.review.saving.save import grown_class_lists, new_classes, render
 
 _NOT_CONVERTED = ("hidden-classes", "merged-classes")
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
 from reviewer.core.i18n import tr
-from reviewer.review.ledger import Ledger
-from reviewer.review.records import EditRecord, Mark, from_json, to_json
-from reviewer.review.verdicts import Rulings
+from reviewer.review.edits.recorder import Ledger
+from reviewer.review.marks.verdicts import Rulings
+from reviewer.review.store.records import EditRecord, Mark, from_json, to_json
 
 FORMAT = "reviewer hand-off"
 SIGNATURE = rb'\{\s*"format":\s*"reviewer hand-off"'

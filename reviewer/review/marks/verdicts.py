@@ -10,10 +10,10 @@ from reviewer.core.arrays import Bools
 from reviewer.core.geometry import Box, iou
 from reviewer.core.tables import Images
 from reviewer.metrics.scores import Scores
-from reviewer.review.ledger import Write
-from reviewer.review.objects import FOLLOW_IOU, Objects
-from reviewer.review.records import Mark, Ruling
-from reviewer.review.tables import Contents, MarkKind, Tables
+from reviewer.review.edits.recorder import Write
+from reviewer.review.marks.objects import FOLLOW_IOU, Objects
+from reviewer.review.store.records import Mark, Ruling
+from reviewer.review.store.schema import Contents, MarkKind, Tables
 
 if TYPE_CHECKING:
     from reviewer.review.state import State

@@ -1,0 +1,1 @@
+"""Exporting a review for a colleague, and merging theirs."""

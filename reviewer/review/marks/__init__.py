@@ -1,0 +1,1 @@
+"""Verdicts, dismissed suspects and reviewed images."""

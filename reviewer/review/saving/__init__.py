@@ -1,0 +1,1 @@
+"""Writing edits to the label files, or to a copy of them."""
