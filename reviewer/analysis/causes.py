@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.memo import kept_with
-from reviewer.analysis.rule import Cause, claimants, diagnose
+from reviewer.analysis.tide import Cause, claimants, diagnose
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.lazy import lazy
 from reviewer.metrics.match import Status

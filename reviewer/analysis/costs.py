@@ -6,8 +6,8 @@ import numpy as np
 
 from reviewer.analysis.causes import causes
 from reviewer.analysis.memo import kept_with
-from reviewer.analysis.places import ap_from_places, counted, ranks
-from reviewer.analysis.rule import Cause, claimants, diagnose
+from reviewer.analysis.subset_ap import ap_from_places, counted, ranks
+from reviewer.analysis.tide import Cause, claimants, diagnose
 from reviewer.core.arrays import Floats, Ints, ranges
 from reviewer.metrics.average import average_precision
 from reviewer.metrics.figures import with_mean

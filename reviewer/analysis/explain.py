@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewer.analysis.rule import Cause, Diagnosis, claimants, judge, limits
+from reviewer.analysis.tide import Cause, Diagnosis, claimants, judge, limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr

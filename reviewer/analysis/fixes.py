@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.rule import limits
+from reviewer.analysis.tide import limits
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.i18n import later, tr

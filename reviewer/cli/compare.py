@@ -2,8 +2,8 @@
 
 import argparse
 
-from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, Difference, compare, distinct_names
+from reviewer.analysis.comparison.changes import BROKE, CHANGE_TITLES, FIXED
 from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count

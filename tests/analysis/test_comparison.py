@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import reviewer
-from reviewer.analysis import bootstrap
-from reviewer.analysis.changes import BROKE, FIXED
-from reviewer.analysis.comparison import COMPARED, compare, distinct_names
+from reviewer.analysis.comparison import COMPARED, bootstrap, compare, distinct_names
+from reviewer.analysis.comparison.changes import BROKE, FIXED
 from reviewer.core.errors import InputError
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions

@@ -6,9 +6,9 @@ import pytest
 
 from reviewer.analysis import photo_traits as measuring
 from reviewer.analysis.findings import findings
+from reviewer.analysis.findings.weak_spots import weak_spots
 from reviewer.analysis.photo_traits import Traits, photo_traits
 from reviewer.analysis.slices import slices
-from reviewer.analysis.weak_spots import weak_spots
 from reviewer.core.errors import Cancelled
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.metrics.match import Status

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 from PySide6.QtTest import QTest
 
-from reviewer.analysis import main_problems
 from reviewer.analysis.causes import Cause
+from reviewer.analysis.findings import main_problems
 from reviewer.gui.panels import slices
 from tests.gui.driver import LEFT, PLAIN, click_cell
 

@@ -21,7 +21,7 @@ from reviewer.analysis.advisor import (
     in_bin,
     reliability,
 )
-from reviewer.analysis.changes import carried
+from reviewer.analysis.comparison.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, write_whole

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QStackedWidget
 
-from reviewer.analysis.changes import CHANGE_TITLES, ChangeKind, Changes, carried, on_common_ground
 from reviewer.analysis.comparison import Comparison, Difference, compare, distinct_names
+from reviewer.analysis.comparison.changes import CHANGE_TITLES, ChangeKind, Changes, carried, on_common_ground
 from reviewer.analysis.examples import Examples
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from reviewer.analysis.changes import BROKE, CHANGE_TITLES, FIXED, ChangeKind
 from reviewer.analysis.comparison import Comparison, Difference
+from reviewer.analysis.comparison.changes import BROKE, CHANGE_TITLES, FIXED, ChangeKind
 from reviewer.core.i18n import later, tr
 from reviewer.gui import theme
 from reviewer.gui.tables import Column, Table, longest

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.dimensions import Dimension, Group, dimensions
 from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.slices.dimensions import Dimension, Group, dimensions
 from reviewer.core.arrays import Bools, Ints, ratio
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores

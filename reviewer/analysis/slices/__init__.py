@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reviewer.analysis.dimensions import Dimension, dimensions
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
-from reviewer.analysis.places import Counted, ap_from_places, counted
+from reviewer.analysis.slices.dimensions import Dimension, dimensions
+from reviewer.analysis.subset_ap import Counted, ap_from_places, counted
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.parallel import in_parallel
 from reviewer.metrics.figures import with_mean

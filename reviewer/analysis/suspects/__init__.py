@@ -9,8 +9,8 @@ import numpy as np
 
 from reviewer.analysis.calibration import sigmoid
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.suspicion import Findings, Kind, repeated, testimony
-from reviewer.analysis.witnesses import SAME_OBJECT, Witnesses
+from reviewer.analysis.suspects.features import SAME_OBJECT, Witnesses
+from reviewer.analysis.suspects.log_odds import Findings, Kind, repeated, testimony
 from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.analysis.calibration import expected, log_odds
-from reviewer.analysis.witnesses import NEIGHBOUR, SAME_OBJECT, Witnesses, centred_size, largest
+from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_OBJECT, Witnesses, centred_size, largest
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import to_corners
 from reviewer.core.tables import Labels

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reviewer.analysis import bootstrap
-from reviewer.analysis.changes import (
+from reviewer.analysis.comparison import bootstrap
+from reviewer.analysis.comparison.changes import (
     BROKE,
     CHANGE_TITLES,
     FIXED,
