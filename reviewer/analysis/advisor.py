@@ -121,7 +121,7 @@ class Advice:
 
 def deployed(scores: Scores) -> Scores:
     """The scores of the boxes that deployment would emit: each box once, with its best class."""
-    from reviewer.inference.selection import best_class_only
+    from reviewer.inference.detect.selection import best_class_only
 
     scorer = scores.scorer
     kept = best_class_only(scorer.predictions)

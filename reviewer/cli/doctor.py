@@ -5,7 +5,7 @@ import sys
 
 from reviewer import __version__
 from reviewer.cli.console import print_json
-from reviewer.inference.diagnosis import diagnose
+from reviewer.inference.runtime.diagnosis import diagnose
 from reviewer.inference.settings import DEVICES
 
 

@@ -18,7 +18,7 @@ from reviewer.formats.loading import list_photos, load_dataset
 from reviewer.formats.options.arguments import DEFAULTS
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.formats.options.remembered import recall_notes, recalled
-from reviewer.inference.job import Job
+from reviewer.inference.jobs.job import Job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
             "There is no display to open the window on. `reviewer score` and `reviewer report` need none."
         )
     if sys.platform == "win32":
-        from reviewer.inference import runtime
+        from reviewer.inference.runtime import providers as runtime
 
         with suppress(InputError):  # running a model will say why
             runtime.load()  # there it can fail to load after Qt

@@ -12,7 +12,7 @@ from reviewer.gui.session import Session
 from reviewer.gui.tasks import Task
 
 if TYPE_CHECKING:
-    from reviewer.inference.job import Job
+    from reviewer.inference.jobs.job import Job
     from reviewer.inference.settings import ModelSettings
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from reviewer.formats.options.remembered import recalled
-from reviewer.inference.job import Job
-from reviewer.inference.names import Regrouping
+from reviewer.inference.class_mapping import Regrouping
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
 from reviewer.review.review import Review
 

@@ -21,11 +21,12 @@ import numpy as np
 
 from reviewer.core.photos import SUFFIXES, decode
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import devices, runtime
-from reviewer.inference.detector import open_detector
-from reviewer.inference.job import Job
+from reviewer.inference.detect.detector import open_detector
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.modelfile import identify
-from reviewer.inference.network import Network
+from reviewer.inference.runtime import devices
+from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks import inference_host
 from tests.benchmarks.harness import DATA

@@ -18,7 +18,7 @@ import numpy as np
 from reviewer.core.geometry import from_corners, iou
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.job import Job
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
 
 PEER = Path(__file__).with_name("inference_peer.py")

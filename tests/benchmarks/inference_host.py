@@ -20,8 +20,10 @@ import numpy as np
 
 from reviewer.core import photos
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import devices, pipeline, runtime
-from reviewer.inference.job import Job
+from reviewer.inference.detect import pipeline
+from reviewer.inference.jobs.job import Job
+from reviewer.inference.runtime import devices
+from reviewer.inference.runtime import providers as runtime
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import reviewer
-from reviewer.inference.network import Network
+from reviewer.inference.runtime.network import Network
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import wait_until
 

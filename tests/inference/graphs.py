@@ -6,7 +6,8 @@ import onnx
 from onnx import helper, numpy_helper
 
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import devices, runtime
+from reviewer.inference.runtime import devices
+from reviewer.inference.runtime import providers as runtime
 
 
 def save(path, nodes, inputs, outputs, constants, metadata):

@@ -9,7 +9,7 @@ from reviewer.cli import main
 from reviewer.core.paths import resource
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import remember
-from reviewer.inference import devices, nvidia
+from reviewer.inference.runtime import devices, nvidia
 from tests.inference.graphs import colour_meter, dataset, replaying
 
 

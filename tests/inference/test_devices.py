@@ -9,10 +9,11 @@ import time
 import pytest
 
 from reviewer.core.errors import InputError
-from reviewer.inference import devices, nvidia, runtime
-from reviewer.inference.job import Job
-from reviewer.inference.network import Network
-from reviewer.inference.nvidia import Card, Nvidia
+from reviewer.inference.jobs.job import Job
+from reviewer.inference.runtime import devices, nvidia
+from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime.network import Network
+from reviewer.inference.runtime.nvidia import Card, Nvidia
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import colour_meter, dataset, pretend_card
 
@@ -131,8 +132,8 @@ import os, sys
 seen = []
 sys.addaudithook(lambda event, args: event == "import" and args[0] == "onnxruntime"
                  and seen.append(os.environ.get("ORT_DISABLE_TELEMETRY")))
-import reviewer.inference.pipeline
-reviewer.inference.runtime.load()
+import reviewer.inference.detect.pipeline
+reviewer.inference.runtime.providers.load()
 print(seen[0])"""
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "1"

@@ -14,10 +14,10 @@ from reviewer.core import photos
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import pipeline
-from reviewer.inference.job import Job
-from reviewer.inference.network import Network
-from reviewer.inference.runtime import RuntimeFailure
+from reviewer.inference.detect import pipeline
+from reviewer.inference.jobs.job import Job
+from reviewer.inference.runtime.network import Network
+from reviewer.inference.runtime.providers import RuntimeFailure
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import colour_meter, dataset, paint, replaying
 
@@ -158,7 +158,7 @@ def test_a_cached_run_loads_neither_onnx_nor_its_runtime(tmp_path, model):
     script = """
 import json, sys
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.job import Job
+from reviewer.inference.jobs.job import Job
 run = Job(sys.argv[1], Labels.build(Images.build(sys.argv[2:], sys.argv[2:]), [], [], [], [])).run()
 loaded = "onnx" in sys.modules or "onnxruntime" in sys.modules
 print(json.dumps([run.predictions.score.tolist(), run.device, loaded]))"""

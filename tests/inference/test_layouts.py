@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.inference.job import Job
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import dataset, replaying

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from reviewer.gui import prompts
 from reviewer.gui.dialogs.model_dialog import ModelDialog
-from reviewer.inference.network import Network
+from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings, remembered
 from tests.inference.graphs import colour_meter, dataset, replaying
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from reviewer.core.tables import Labels
-from reviewer.inference.job import Job
-from reviewer.inference.names import STANDARD, Regrouping
+from reviewer.inference.class_mapping import STANDARD, Regrouping
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import dataset, replaying
 

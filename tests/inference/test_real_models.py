@@ -8,11 +8,11 @@ from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.loading import load_dataset
 from reviewer.formats.options.inputs import Inputs
-from reviewer.inference import devices
-from reviewer.inference.detector import Detector
-from reviewer.inference.job import Job
+from reviewer.inference.detect.detector import Detector
+from reviewer.inference.jobs.job import Job
 from reviewer.inference.modelfile import identify
-from reviewer.inference.network import Network
+from reviewer.inference.runtime import devices
+from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
 
 
@@ -68,7 +68,7 @@ def test_a_size_that_the_model_cannot_take_is_explained(data, labels):
 
 
 def test_an_8_bit_model_finds_what_its_original_does(data, labels, tmp_path):
-    from reviewer.inference import runtime
+    from reviewer.inference.runtime import providers as runtime
 
     runtime.load()
     from onnxruntime.quantization import QuantType, quantize_dynamic

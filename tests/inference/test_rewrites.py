@@ -12,8 +12,10 @@ import pytest
 from onnx import helper
 
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import proof, rewrites, runtime
-from reviewer.inference.job import Job
+from reviewer.inference.detect import rewrites
+from reviewer.inference.detect import verify_rewrites as proof
+from reviewer.inference.jobs.job import Job
+from reviewer.inference.runtime import providers as runtime
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import pretend_card, save
 
@@ -187,9 +189,10 @@ def test_real_static_exports_take_every_rewrite(data, proved, name):
 def test_onnx_is_imported_only_to_rewrite(tmp_path):
     model, photo = sampler(tmp_path / "m.onnx"), noise(tmp_path, 2).images.paths[1]
     script = """
-import sys, reviewer.cli.doctor, reviewer.cli.predict, reviewer.inference.preview
+import sys, reviewer.cli.doctor, reviewer.cli.predict, reviewer.inference.jobs.preview
 from reviewer.core.tables import Images, Labels
-from reviewer.inference import job, settings
+from reviewer.inference.jobs import job
+from reviewer.inference import settings
 labels = Labels.build(Images.build(["a"], sys.argv[2:]), [], [], [], [])
 assert len(job.Job(sys.argv[1], labels, settings.ModelSettings("cpu", "yolov8")).run().predictions)
 sys.exit("onnx" in sys.modules)"""

@@ -6,11 +6,11 @@ import pytest
 
 from reviewer.core.geometry import iou
 from reviewer.core.tables import Images, Predictions
+from reviewer.inference.detect.letterbox import Preparer
+from reviewer.inference.detect.nms import select
+from reviewer.inference.detect.selection import Selection, best_class_only
 from reviewer.inference.layouts.base import Candidates
-from reviewer.inference.nms import select
-from reviewer.inference.prepare import Preparer
 from reviewer.inference.profile import Feed
-from reviewer.inference.selection import Selection, best_class_only
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -26,9 +26,9 @@ from reviewer.gui.dialogs.model_form import SettingsForm
 from reviewer.gui.dialogs.model_preview import SHOWN_FROM, PreviewPane, Sketch, sketch
 from reviewer.gui.tasks import Task
 from reviewer.gui.widgets import Line, label, row, tool_button
-from reviewer.inference.names import Regrouping
-from reviewer.inference.preview import Preview, Previewer
-from reviewer.inference.selection import boxes_needed
+from reviewer.inference.class_mapping import Regrouping
+from reviewer.inference.detect.selection import boxes_needed
+from reviewer.inference.jobs.preview import Preview, Previewer
 from reviewer.inference.settings import ModelSettings, read_names, remember
 
 _TYPING_MS = 200

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import label, tip
 from reviewer.inference import settings as known
+from reviewer.inference.jobs.preview import Preview
 from reviewer.inference.layouts import LAYOUTS
-from reviewer.inference.preview import Preview
 from reviewer.inference.settings import ModelSettings
 
 

@@ -13,7 +13,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.tables import NOMINAL_SIDE, Labels
 from reviewer.gui import overlay, theme
 from reviewer.gui.photos import to_qimage
-from reviewer.inference.preview import Preview
+from reviewer.inference.jobs.preview import Preview
 
 SHOWN_FROM = 0.25
 _LARGEST = QSize(2048, 2048)

@@ -25,8 +25,8 @@ from reviewer.inference.layouts.base import (
     from_centres,
     sigmoid,
 )
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors, parse_anchors
 
 V2_COCO = parse_anchors("0.57273,0.677385 1.87446,2.06253 3.33843,5.47434 7.88282,3.52778 9.77052,9.16828")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors
 
 _USUAL_LISTED = 300

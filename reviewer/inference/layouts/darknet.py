@@ -12,8 +12,8 @@ from reviewer.inference.layouts.base import (
     are_probabilities,
     by_class,
 )
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 
 
 def read_fractions(trial: Trial) -> Reading | None:

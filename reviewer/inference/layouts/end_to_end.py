@@ -14,7 +14,7 @@ from reviewer.inference.layouts.base import (
     are_probabilities,
     listed,
 )
-from reviewer.inference.network import Tensor
+from reviewer.inference.runtime.network import Tensor
 
 
 def read_rows(trial: Trial) -> Reading | None:

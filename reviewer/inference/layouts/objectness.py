@@ -16,8 +16,8 @@ from reviewer.inference.layouts.base import (
     are_probabilities,
     from_centres,
 )
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 
 _YOLOX_FEED = Feed(colour="bgr", scaling="0-255", padding="corner")
 _ToPixels = Callable[[Tensor, Tensor], Tensor]

@@ -15,8 +15,8 @@ from reviewer.inference.layouts.base import (
     from_centres,
     listed,
 )
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 
 
 def read_listed(trial: Trial) -> Reading | None:

@@ -17,8 +17,8 @@ from reviewer.inference.layouts.base import (
     by_class,
     from_centres,
 )
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 
 _FEED = Feed((448, 448), padding="stretch")
 _FLAT_SIDE = 7

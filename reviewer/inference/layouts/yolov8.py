@@ -13,7 +13,7 @@ from reviewer.inference.layouts.base import (
     are_probabilities,
     from_centres,
 )
-from reviewer.inference.network import Tensor
+from reviewer.inference.runtime.network import Tensor
 
 _BACKGROUND_SCORE = 0.01
 """Most cells see nothing and score less than this, unless objectness says so for them."""

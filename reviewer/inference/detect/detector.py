@@ -11,17 +11,17 @@ from reviewer.core.arrays import Ints, Pixels
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import from_corners
 from reviewer.core.i18n import tr
-from reviewer.inference import devices
+from reviewer.inference.detect.letterbox import Placement, Preparer, restore
+from reviewer.inference.detect.nms import select
+from reviewer.inference.detect.results import ROW, Found
+from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, are_probabilities, over_floor
 from reviewer.inference.modelfile import ModelFile
-from reviewer.inference.network import Network, Tensor, describe
-from reviewer.inference.nms import select
-from reviewer.inference.prepare import Placement, Preparer, restore
 from reviewer.inference.profile import Feed, Profile
-from reviewer.inference.results import ROW, Found
-from reviewer.inference.runtime import RuntimeFailure
-from reviewer.inference.selection import Selection
+from reviewer.inference.runtime import devices
+from reviewer.inference.runtime.network import Network, Tensor, describe
+from reviewer.inference.runtime.providers import RuntimeFailure
 from reviewer.inference.settings import MAX_SIDE, ModelSettings
 
 _STRIDE = 32

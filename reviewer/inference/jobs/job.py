@@ -14,17 +14,17 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference import results
-from reviewer.inference.ledger import Ledger, first_photo, no_photos
+from reviewer.inference.class_mapping import ClassJoin, Regrouping, join_classes
+from reviewer.inference.detect import results
+from reviewer.inference.detect.results import Shelf
+from reviewer.inference.detect.selection import Selection, selection_for
+from reviewer.inference.jobs.work_queue import Ledger, first_photo, no_photos
 from reviewer.inference.modelfile import ModelFile, identify
-from reviewer.inference.names import ClassJoin, Regrouping, join_classes
 from reviewer.inference.profile import Profile, as_options, remarks
-from reviewer.inference.results import Shelf
-from reviewer.inference.selection import Selection, selection_for
 from reviewer.inference.settings import ModelSettings
 
 if TYPE_CHECKING:
-    from reviewer.inference.detector import Detector
+    from reviewer.inference.detect.detector import Detector
 
 REWRITTEN_ON = ("cuda",)
 """On the CPU there are no transfers to save, and the added nodes cost more than OpenCV and NumPy do."""
@@ -138,18 +138,18 @@ class Job:
         return detector.profile, detector
 
     def _open(self, file: ModelFile, settings: ModelSettings, photo: Pixels) -> "Detector":
-        from reviewer.inference.detector import open_detector
-        from reviewer.inference.pipeline import network_threads
+        from reviewer.inference.detect.detector import open_detector
+        from reviewer.inference.detect.pipeline import network_threads
 
         return open_detector(file, settings, photo, network_threads())
 
     def _work(
         self, detector: "Detector", selection: Selection, path: Path, shelf: Shelf, progress: Progress
     ) -> None:
-        from reviewer.inference.pipeline import Pipeline, plan, usual_batch
+        from reviewer.inference.detect.pipeline import Pipeline, plan, usual_batch
 
         if detector.network.device.kind in REWRITTEN_ON:
-            from reviewer.inference import proof
+            from reviewer.inference.detect import verify_rewrites as proof
 
             photos = self._ledger.sample_photos(proof.PHOTOS)
             detector = proof.rewritten(detector, photos, self.settings.batch or usual_batch(detector))

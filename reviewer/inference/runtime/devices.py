@@ -11,7 +11,8 @@ import numpy as np
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.inference import nvidia, runtime
+from reviewer.inference.runtime import nvidia
+from reviewer.inference.runtime import providers as runtime
 from reviewer.inference.settings import DEVICES
 
 AUTOMATIC = ("cuda", "directml", "cpu")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from reviewer.core.i18n import tr
-from reviewer.inference import devices, nvidia, runtime
+from reviewer.inference.runtime import devices, nvidia
+from reviewer.inference.runtime import providers as runtime
 from reviewer.inference.settings import DEVICES
 
 

@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from reviewer.core.arrays import Pixels
-from reviewer.inference.detector import Detector
-from reviewer.inference.devices import cores
-from reviewer.inference.network import Network, Tensor
-from reviewer.inference.prepare import Placement
-from reviewer.inference.results import Found
-from reviewer.inference.runtime import RuntimeFailure
-from reviewer.inference.selection import Selection
+from reviewer.inference.detect.detector import Detector
+from reviewer.inference.detect.letterbox import Placement
+from reviewer.inference.detect.results import Found
+from reviewer.inference.detect.selection import Selection
+from reviewer.inference.runtime.devices import cores
+from reviewer.inference.runtime.network import Network, Tensor
+from reviewer.inference.runtime.providers import RuntimeFailure
 
 MAX_WORKERS = 16
 GPU_BATCH = 16

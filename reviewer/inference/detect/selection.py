@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import run_heads
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.names import ClassJoin
+from reviewer.inference.class_mapping import ClassJoin
 from reviewer.inference.settings import DEFAULT_MAX_BOXES, MAX_BOXES, ModelSettings
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from reviewer.core.arrays import Ints, Pixels
-from reviewer.inference.network import Tensor
 from reviewer.inference.profile import Feed
+from reviewer.inference.runtime.network import Tensor
 
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 

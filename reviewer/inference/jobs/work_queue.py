@@ -11,9 +11,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import NOMINAL_SIDE, Images, Predictions
-from reviewer.inference import results
-from reviewer.inference.names import ClassJoin, sample
-from reviewer.inference.results import ROW, Found, Shelf
+from reviewer.inference.class_mapping import ClassJoin, sample
+from reviewer.inference.detect import results
+from reviewer.inference.detect.results import ROW, Found, Shelf
 
 
 def no_photos() -> InputError:

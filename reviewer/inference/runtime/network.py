@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-from reviewer.inference import runtime
-from reviewer.inference.devices import Device
 from reviewer.inference.modelfile import ModelFile
+from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime.devices import Device
 
 Tensor = NDArray[Any]
 

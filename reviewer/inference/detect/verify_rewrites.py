@@ -9,11 +9,11 @@ import numpy as np
 import onnx
 
 from reviewer.core.arrays import Pixels
-from reviewer.inference import rewrites
-from reviewer.inference.detector import Detector
+from reviewer.inference.detect import rewrites
+from reviewer.inference.detect.detector import Detector
 from reviewer.inference.layouts.base import Candidates, Floor
-from reviewer.inference.network import Network, Tensor
-from reviewer.inference.runtime import RuntimeFailure
+from reviewer.inference.runtime.network import Network, Tensor
+from reviewer.inference.runtime.providers import RuntimeFailure
 
 PHOTOS = 4
 _FLOOR = Floor(0.001, False)

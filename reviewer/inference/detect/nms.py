@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from reviewer.core.arrays import Ints, run_heads
-from reviewer.inference import runtime
+from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts.base import Candidates
-from reviewer.inference.network import Tensor
-from reviewer.inference.selection import Selection
+from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime.network import Tensor
 
 MAX_CANDIDATES = 30_000
 _GROUP_SIZES = 4 ** np.arange(2, 10)

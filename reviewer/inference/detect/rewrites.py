@@ -10,7 +10,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from reviewer.inference.layouts.base import Cells
-from reviewer.inference.network import FLOOR_INPUT, Network, Tensor
+from reviewer.inference.runtime.network import FLOOR_INPUT, Network, Tensor
 
 
 def take_bytes(model: onnx.ModelProto, network: Network, tables: Tensor) -> None:

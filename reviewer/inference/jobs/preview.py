@@ -7,13 +7,13 @@ from pathlib import Path
 from reviewer.core.arrays import Pixels
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.detector import Detector, open_detector
-from reviewer.inference.devices import cores
-from reviewer.inference.ledger import Gathered, first_photo
+from reviewer.inference.class_mapping import ClassJoin, Regrouping, join_classes
+from reviewer.inference.detect.detector import Detector, open_detector
+from reviewer.inference.detect.selection import selection_for
+from reviewer.inference.jobs.work_queue import Gathered, first_photo
 from reviewer.inference.modelfile import identify
-from reviewer.inference.names import ClassJoin, Regrouping, join_classes
 from reviewer.inference.profile import Profile, remarks
-from reviewer.inference.selection import selection_for
+from reviewer.inference.runtime.devices import cores
 from reviewer.inference.settings import ModelSettings
 
 

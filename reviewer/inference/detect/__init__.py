@@ -1,0 +1,1 @@
+"""From a photo to its boxes: letterboxing, the network, decoding and NMS."""

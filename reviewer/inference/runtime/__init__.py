@@ -1,0 +1,1 @@
+"""ONNX Runtime: choosing a device, and opening and running a network on it."""
