@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
     drop_feature_hook()
     from reviewer.gui import app
-    from reviewer.gui.opening import Opening
+    from reviewer.gui.state.opening import Opening
 
     given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
     base = remembered(args.model) if args.model and not args.model_defaults else None

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QApplication
 from reviewer.core.crashes import log_crash
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language, tr
-from reviewer.gui import memory, preferences, prompts, theme
-from reviewer.gui.opening import Opening
-from reviewer.gui.tasks import Waiting
-from reviewer.gui.window import Window
+from reviewer.gui.platform import preferences
+from reviewer.gui.platform import tuning as memory
+from reviewer.gui.platform.tasks import Waiting
+from reviewer.gui.shell.window import Window
+from reviewer.gui.state.opening import Opening
+from reviewer.gui.widgets import prompts, theme
 
 
 class Caretaker(QObject):

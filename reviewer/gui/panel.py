@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from reviewer.core.i18n import tr
-from reviewer.gui.chores import Chores
-from reviewer.gui.session import Session
-from reviewer.gui.tasks import Task, Work, mailbox
-from reviewer.gui.view import View
-from reviewer.gui.widgets import label
+from reviewer.gui.platform.idle_queue import Chores
+from reviewer.gui.platform.tasks import Task, Work, mailbox
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets.basic import label
 
 AFTER_THE_PHOTO_MS = 12
 PAUSE = 0.1

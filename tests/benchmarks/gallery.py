@@ -10,9 +10,9 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import reviewer
-from reviewer.gui import theme
 from reviewer.gui.gallery.panel import GalleryPanel
-from reviewer.gui.session import Session
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets import theme
 from tests.benchmarks.harness import WORKLOADS, workload_folder
 from tests.gui.driver import wait_until
 

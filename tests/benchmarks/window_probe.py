@@ -175,7 +175,7 @@ def commands(driver):
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from reviewer.gui import prompts
+    from reviewer.gui.widgets import prompts
 
     window, session, measured = driver.window, driver.session, {}
     prompts.pick_file = prompts.pick_folder = prompts.pick_target = lambda *_: None

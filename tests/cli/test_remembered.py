@@ -13,7 +13,7 @@ from reviewer.cli import main
 from reviewer.core.paths import resource
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import pinned, recalled
-from reviewer.gui.dialogs.open_diagnosis import Choices
+from reviewer.gui.dialogs.open.diagnosis import Choices
 from reviewer.inference.settings import ModelSettings, remembered
 from reviewer.review.opening import open_review
 from tests.formats import samples as s

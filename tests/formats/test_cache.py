@@ -9,7 +9,7 @@ from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import remember
 from reviewer.formats.predictions import assemble as joining
-from reviewer.gui.warming import fill_cache
+from reviewer.gui.platform.parse_process import fill_cache
 from tests.formats import samples as s
 from tests.formats.samples import load, notes, rows
 

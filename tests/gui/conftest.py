@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
-from reviewer.gui import prompts, theme
-from reviewer.gui.window import Window
+from reviewer.gui.shell.window import Window
+from reviewer.gui.widgets import prompts, theme
 from tests.gui.driver import Driver, wait_until
 
 # Photos are 400 × 200. Boxes are (class, x, y, width, height), and predictions end with their score.

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.opening import Opening
 from reviewer.gui.panel import Panel
-from reviewer.gui.tasks import Task
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.opening import Opening
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

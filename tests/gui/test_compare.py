@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from reviewer.gui.panels.compare_table import CHANGE_COLUMNS
+from reviewer.gui.panels.compare.table import CHANGE_COLUMNS
 from tests.gui.driver import click_cell
 
 

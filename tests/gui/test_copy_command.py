@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from reviewer.cli import main
-from reviewer.gui import copy_command
+from reviewer.gui.commands import copy_command
 from reviewer.inference.settings import ModelSettings, remember
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import in_dialog, wait_until

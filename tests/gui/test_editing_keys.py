@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from reviewer.gui import editing
 from reviewer.gui.canvas.gestures import HANDLES
-from reviewer.gui.places import PLACES
+from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.state import editing
 from tests.gui.driver import click_cell, in_dialog
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier

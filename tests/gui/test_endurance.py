@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 import reviewer
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui import theme
-from reviewer.gui.memory import give_back
-from reviewer.gui.opening import Opening
-from reviewer.gui.places import PLACES
-from reviewer.gui.view import SHOWS
+from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.platform.tuning import give_back
+from reviewer.gui.state.opening import Opening
+from reviewer.gui.state.view import SHOWS
+from reviewer.gui.widgets import theme
 from reviewer.inference.settings import ModelSettings
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.demo import demo_copy

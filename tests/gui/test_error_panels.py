@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.findings import main_problems
-from reviewer.gui.panels import slices
+from reviewer.gui.panels import findings as slices
 from tests.gui.driver import LEFT, PLAIN, click_cell
 
 

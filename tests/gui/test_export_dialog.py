@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDesktopServices
 
 import reviewer
-from reviewer.gui.dialogs.export_choices import GROUPS
-from reviewer.gui.dialogs.export_dialog import ExportDialog
-from reviewer.gui.session import Session
+from reviewer.gui.dialogs.export.choices import GROUPS
+from reviewer.gui.dialogs.export.dialog import ExportDialog
+from reviewer.gui.state.session import Session
 from reviewer.report import pictures
 
 TITLES = [choice.title for choices in GROUPS.values() for choice in choices]

@@ -4,11 +4,11 @@ from PySide6.QtCore import QPoint, QRectF, QSizeF
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from reviewer.gui import theme
-from reviewer.gui.overlay import place_caption
-from reviewer.gui.panels.compare_table import INTERVAL_COLUMN
-from reviewer.gui.tables import Column, Table
-from reviewer.gui.widgets import Line
+from reviewer.gui.panels.compare.table import INTERVAL_COLUMN
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line
+from reviewer.gui.widgets.overlay import place_caption
+from reviewer.gui.widgets.tables import Column, Table
 from tests.gui.driver import LEFT, PLAIN
 
 

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QToolTip
 
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.keyboard import reached_by_keys
-from reviewer.gui.places import PLACES
+from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.widgets.keyboard import reached_by_keys
 from tests.gui.driver import click_cell, in_dialog, wait_until
 
 

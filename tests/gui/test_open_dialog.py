@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton
 
 from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.dialogs.class_table import LABELS, NAME, TARGET
-from reviewer.gui.dialogs.open_dialog import OpenDialog
+from reviewer.gui.dialogs.open.class_table import LABELS, NAME, TARGET
+from reviewer.gui.dialogs.open.dialog import OpenDialog
 from tests.formats import samples as s
 from tests.formats.test_cases import CASES
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
-from reviewer.gui.places import PLACES
+from reviewer.gui.panels.registry import PLACES
 from reviewer.metrics.glossary import FIGURES
 from tests.gui.driver import LEFT, PLAIN, click_cell, in_dialog, wait_until
 

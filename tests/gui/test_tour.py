@@ -6,7 +6,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar, QWidget
 
 from reviewer.core.i18n import set_language
-from reviewer.gui import theme
+from reviewer.gui.widgets import theme
 from tests.gui.tour import tour
 
 ROOM = 1366, 700

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTabBar
 
-from reviewer.gui import opening
 from reviewer.gui.app import Caretaker
-from reviewer.gui.commands import MENUS
+from reviewer.gui.commands.registry import MENUS
 from reviewer.gui.dialogs import conflicts
-from reviewer.gui.window import Window
+from reviewer.gui.shell.window import Window
+from reviewer.gui.state import opening
 from tests.gui.driver import Driver, in_dialog, wait_until
 
 

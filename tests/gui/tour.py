@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QApplication
 
 import reviewer
 from reviewer.gui import app as application
-from reviewer.gui import preferences, prompts
 from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
-from reviewer.gui.places import PLACES
-from reviewer.gui.scene import Pick
+from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.platform import preferences
+from reviewer.gui.state.scene import Pick
+from reviewer.gui.widgets import prompts
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import Driver, in_dialog
 

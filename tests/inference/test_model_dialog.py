@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from reviewer.gui import prompts
-from reviewer.gui.dialogs.model_dialog import ModelDialog
+from reviewer.gui.dialogs.model.dialog import ModelDialog
+from reviewer.gui.widgets import prompts
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings, remembered
 from tests.inference.graphs import colour_meter, dataset, replaying

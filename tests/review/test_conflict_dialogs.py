@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 import reviewer
-from reviewer.gui import prompts
 from reviewer.gui.dialogs.conflicts import ChoiceDialog, resolve_file_conflicts, resolve_merge_conflicts
+from reviewer.gui.widgets import prompts
 from tests.review import datasets
 
 

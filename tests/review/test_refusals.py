@@ -11,7 +11,7 @@ import reviewer
 from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core import files
-from reviewer.gui.warming import fill_cache
+from reviewer.gui.platform.parse_process import fill_cache
 from reviewer.review.saving import save as saving
 from tests.review import datasets
 from tests.review.datasets import described, snapshot

@@ -17,12 +17,13 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats
 from reviewer.core.i18n import tr
-from reviewer.gui import browsing, editing, theme
 from reviewer.gui.canvas import gestures, painting
 from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.photos import Photo, PhotoCache, Request
-from reviewer.gui.session import Session
-from reviewer.gui.widgets import tip
+from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
+from reviewer.gui.state import browsing, editing
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import tip
 
 REACH = 6
 """How near, in screen pixels, the mouse must be to a handle or a box."""

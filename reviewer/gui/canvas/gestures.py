@@ -10,9 +10,9 @@ from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.gui import editing
 from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.session import Session
+from reviewer.gui.state import editing
+from reviewer.gui.state.session import Session
 
 Handle = tuple[int, int]
 """Which side moves across and which down: -1 the first, 1 the second, 0 neither."""

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from reviewer.core import palette
 from reviewer.core.arrays import Bools, Floats
 from reviewer.core.i18n import later, tr
-from reviewer.gui import overlay, theme
 from reviewer.gui.canvas.gestures import handle_points
 from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.photos import Photo
-from reviewer.gui.scene import Scene
+from reviewer.gui.platform.photo_loader import Photo
+from reviewer.gui.state.scene import Scene
+from reviewer.gui.widgets import overlay, theme
 from reviewer.metrics.match import Status
 
 MOST_CAPTIONS = 40

@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from reviewer.core.i18n import LANGUAGES, tr
-from reviewer.gui import preferences, theme
-from reviewer.gui.widgets import choice, label
+from reviewer.gui.platform import preferences
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import choice, label
 
 
 class AppearanceDialog(QDialog):

@@ -22,10 +22,11 @@ from reviewer.core import palette
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
-from reviewer.gui import photos, prompts, theme
-from reviewer.gui.editing import VERDICTS
-from reviewer.gui.tasks import Task
-from reviewer.gui.widgets import label, row, tip
+from reviewer.gui.platform import photo_loader as photos
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.editing import VERDICTS
+from reviewer.gui.widgets import prompts, theme
+from reviewer.gui.widgets.basic import label, row, tip
 from reviewer.review.edits.label_files import key_of
 from reviewer.review.handoff.merge import MergeConflict, MergeResult
 from reviewer.review.marks.verdicts import Verdict

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
-from reviewer.gui.tables import Column, Table
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.tables import Column, Table
 
 NEW = -1
 

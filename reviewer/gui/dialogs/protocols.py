@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table, longest
-from reviewer.gui.tasks import Task
-from reviewer.gui.widgets import choice, label, row
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets.basic import choice, label, row
+from reviewer.gui.widgets.tables import Column, Table, longest
 from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement, Step, describe, in_points
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.protocols import PROTOCOLS

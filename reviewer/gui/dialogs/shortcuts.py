@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from reviewer.core.i18n import tr
-from reviewer.gui.commands import MENUS, OTHER_INPUTS
-from reviewer.gui.places import PLACES
-from reviewer.gui.widgets import label
+from reviewer.gui.commands.registry import MENUS, OTHER_INPUTS
+from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.widgets.basic import label
 
 COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
 LONG = 30

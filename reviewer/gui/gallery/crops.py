@@ -15,8 +15,8 @@ from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Pixels
 from reviewer.core.photos import decode
 from reviewer.core.tables import NOMINAL_SIDE, Images
-from reviewer.gui.photos import to_qimage
-from reviewer.gui.tasks import mailbox
+from reviewer.gui.platform.photo_loader import to_qimage
+from reviewer.gui.platform.tasks import mailbox
 
 CONTEXT = 1.7
 """How many times its boxes' extent a crop shows, where the photo has that much."""

@@ -8,9 +8,10 @@ from reviewer.analysis.suspects import Kind, Suspects
 from reviewer.core.arrays import Bools
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.gui import editing, prompts
 from reviewer.gui.gallery.listing import Listing
-from reviewer.gui.session import Session
+from reviewer.gui.state import editing
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets import prompts
 
 FIX_KEY, DISMISS_KEY = "Y", "K"
 

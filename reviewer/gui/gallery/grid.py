@@ -17,12 +17,12 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from reviewer.core.arrays import Bools
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
 from reviewer.gui.gallery.crops import CropCache
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.gallery.tile import Tile, caption_height
-from reviewer.gui.keyboard import PASSES_KEYS
-from reviewer.gui.widgets import tip
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import tip
+from reviewer.gui.widgets.keyboard import PASSES_KEYS
 from reviewer.review.review import Review
 
 PADDING = 5

@@ -13,8 +13,8 @@ from reviewer.analysis.suspects import Suspects
 from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
-from reviewer.gui.session import Gathering
-from reviewer.gui.view import View
+from reviewer.gui.state.session import Gathering
+from reviewer.gui.state.view import View
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 

@@ -8,17 +8,17 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
 from reviewer.core.i18n import tr
-from reviewer.gui import editing
-from reviewer.gui.commands import MENUS
+from reviewer.gui.commands.registry import MENUS
 from reviewer.gui.gallery import deciding
 from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing, gather
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.tasks import Work
-from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, choice, label, row, tool_button
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state import editing
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets.basic import Line, choice, label, row, tool_button
 from reviewer.review.store.records import Ruling
 
 TILE_SIDES = (96, 128, 320)

@@ -9,10 +9,11 @@ from reviewer.analysis.explain import Explanation
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
-from reviewer.gui import editing, overlay, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
+from reviewer.gui.state import editing
+from reviewer.gui.widgets import overlay, theme
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review

@@ -3,13 +3,14 @@
 from functools import cache
 
 from reviewer.core.i18n import tr
-from reviewer.gui import editing, theme
 from reviewer.gui.canvas.painting import STATUS_NAMES
-from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table, longest
-from reviewer.gui.view import View
+from reviewer.gui.state import editing
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.keyboard import PASSES_KEYS
+from reviewer.gui.widgets.tables import Column, Table, longest
 from reviewer.metrics.match import Status
 
 

@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeyEvent
 
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.gui import theme
-from reviewer.gui.keyboard import reached_by_keys
 from reviewer.gui.panel import Panel
-from reviewer.gui.scene import Pick
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
-from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, row, tool_button
+from reviewer.gui.state.scene import Pick
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line, row, tool_button
+from reviewer.gui.widgets.keyboard import reached_by_keys
+from reviewer.gui.widgets.tables import Column, Table
 from reviewer.review.edits.history import NetChange
 
 

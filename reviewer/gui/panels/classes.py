@@ -3,12 +3,12 @@
 import numpy as np
 
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
-from reviewer.gui.keyboard import TAKES_LETTERS
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table, longest
-from reviewer.gui.view import View
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.keyboard import TAKES_LETTERS
+from reviewer.gui.widgets.tables import Column, Table, longest
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 

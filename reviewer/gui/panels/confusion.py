@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.pictures import PictureMenu
-from reviewer.gui.session import Session
-from reviewer.gui.tasks import Work
-from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, choice, row, text_height, tip, tool_button
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line, choice, row, text_height, tip, tool_button
+from reviewer.gui.widgets.screenshots import PictureMenu
 from reviewer.metrics.match import Status
 
 FEW_CLASSES = 12

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from reviewer.core.i18n import later, tr
-from reviewer.gui import theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.plots import Chart, Marker, Plot, Trace
-from reviewer.gui.session import Session
-from reviewer.gui.tasks import Work
-from reviewer.gui.view import View
-from reviewer.gui.widgets import choice, tip
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import choice, tip
+from reviewer.gui.widgets.plots import Chart, Marker, Plot, Trace
 from reviewer.metrics import curves
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.scorer import STANDARD_IOUS

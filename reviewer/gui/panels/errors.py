@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QHeaderView
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import recoverable
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.pictures import PictureMenu
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
-from reviewer.gui.tasks import Work
-from reviewer.gui.view import View
-from reviewer.gui.widgets import Line, row
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line, row
+from reviewer.gui.widgets.screenshots import PictureMenu
+from reviewer.gui.widgets.tables import Column, Table
 
 SHORTEST_SCALE = 0.01
 """A full bar is at least this much AP, so that trifles look small."""

@@ -3,10 +3,10 @@
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
-from reviewer.gui.tasks import Work
-from reviewer.gui.view import View
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets.tables import Column, Table
 from reviewer.metrics.glossary import FIGURES, formatted
 
 NAMES = list(FIGURES)

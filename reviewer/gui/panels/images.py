@@ -5,13 +5,13 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QLineEdit
 
 from reviewer.core.i18n import tr
-from reviewer.gui import theme
-from reviewer.gui.keyboard import PASSES_KEYS
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.tables import Column, Table
-from reviewer.gui.view import SHOWS, View
-from reviewer.gui.widgets import Line, choice, row, tool_button
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import SHOWS, View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line, choice, row, tool_button
+from reviewer.gui.widgets.keyboard import PASSES_KEYS
+from reviewer.gui.widgets.tables import Column, Table
 from reviewer.metrics.match import Status
 
 _ORDER_OF_COLUMN = ("name", "fp", "fn", "reviewed")

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, by_urgency
 from reviewer.core.runs import attributed
-from reviewer.gui import theme
 from reviewer.gui.panel import Panel
-from reviewer.gui.session import Session
-from reviewer.gui.view import View
-from reviewer.gui.widgets import label
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import label
 
 
 class NotesPanel(Panel):

@@ -1,0 +1,46 @@
+"""Copying the command that gives the window's figures."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from reviewer.core.i18n import tr
+from reviewer.core.shell import command_line
+from reviewer.gui.state.view import named
+from reviewer.gui.widgets import prompts
+
+if TYPE_CHECKING:
+    from reviewer.gui.shell.window import Window
+
+
+def copy_command(window: "Window") -> None:
+    from reviewer.report.provenance import score_command
+
+    session, live = window.session, window.live
+    if not (session and live and (run := session.review.run)):
+        return
+    review, now = session.review, session.setting
+    if (line := _line(window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
+        return
+    QApplication.clipboard().setText(line)
+    differences = {
+        tr("It leaves out the unsaved edits."): review.unsaved,
+        tr("It ignores the name filter."): not named(review.images, now.name).all(),
+        tr("It scores every class."): session.view.cls is not None,
+        tr("It runs the model on every image."): run.source == live.path and (live.running or live.paused),
+    }
+    session.said.emit(" ".join([tr("Command copied."), *(text for text, so in differences.items() if so)]))
+
+
+def _line(parent: QWidget, arguments: list[str]) -> str | None:
+    """On Windows, ask for the shell where no one line suits both. None if the user cancels."""
+    if sys.platform != "win32":
+        return command_line(arguments, "posix")
+    lines = command_line(arguments, "powershell"), command_line(arguments, "cmd")
+    if lines[0] == lines[1]:
+        return lines[0]
+    answer = prompts.ask(
+        parent, tr("Where will you paste the command?"), ["PowerShell", tr("Command Prompt")]
+    )
+    return None if answer is None else lines[answer]

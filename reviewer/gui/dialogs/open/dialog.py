@@ -1,0 +1,277 @@
+"""The Open dialog: what to open, what loading makes of it, and ways to change that."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from reviewer.core.errors import AmbiguousInput, InputError
+from reviewer.core.i18n import tr
+from reviewer.formats.options.inputs import Inputs
+from reviewer.gui.dialogs.model.preview import SHOWN_FROM, PreviewPane
+from reviewer.gui.dialogs.open.class_table import ClassTable
+from reviewer.gui.dialogs.open.diagnosis import Choices, Diagnosis, diagnose, sketch
+from reviewer.gui.dialogs.open.fields import ENCODINGS, Fields
+from reviewer.gui.dialogs.open.findings import Findings
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.widgets import prompts
+from reviewer.gui.widgets.basic import Line, label, row, tool_button
+
+_FLUSH = (0, 0, 0, 0)
+
+
+class OpenDialog(QDialog):
+    """It accepts only inputs that have loaded, and then remembers the choices for the window alone."""
+
+    def __init__(
+        self, parent: QWidget | None, inputs: Inputs | None = None, model: Path | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.choices = Choices.of(inputs) if inputs else None
+        self.diagnosis: Diagnosis | None = None
+        """None while one is under way."""
+        self._settled: Inputs | None = None
+        self._accepting = False
+        self._images: list[int] = []
+        self._turn = 0
+        self._loading, self._drawing = Task(self), Task(self)
+        self.fields, self.findings, self.table = Fields(), Findings(), ClassTable()
+        self.pane, self.tabs, self._bar = PreviewPane(), QTabWidget(), QProgressBar()
+        self._photo_name, self._legend = Line(), Line()
+        self.open_button = QPushButton(tr("Open"))
+        self.setWindowTitle(tr("Open a dataset"))
+        self._lay_out()
+        self._connect()
+        self.resize(1100, 640)
+        self.fields.model.show_path(model)
+        self.fields.dataset.setFocus()
+        self._use(self.choices)
+
+    def inputs(self) -> Inputs:
+        """Only after the dialog has been accepted."""
+        assert self._settled is not None
+        return self._settled
+
+    def model(self) -> Path | None:
+        return self.fields.model.path()
+
+    def accept(self) -> None:
+        """If a change has yet to be diagnosed, the dialog closes once it has loaded."""
+        for field in (self.fields.dataset, self.fields.images, self.fields.classes):
+            field.commit()
+        self._accepting = self.choices is not None and self.diagnosis is None
+        if (model := self.model()) and not model.is_file():
+            self._accepting = False
+            prompts.tell(self, tr("There is no file or folder at {path}.", path=model))
+        elif self.choices and self.diagnosis and not self.diagnosis.problem:
+            self._settled = self.choices.settled()
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._loading.cancel()
+        self._drawing.cancel()
+        super().done(result)
+
+    def choose(self, option: str, value: Any, run: Path | None = None) -> None:
+        """Set an input option, for one prediction file if it is about those. None unsets it."""
+        if self.choices:
+            try:
+                choices = self.choices.with_option(option, value, run)
+            except InputError as error:
+                self.fields.show_inputs(self.choices.shared)
+                prompts.tell(self, str(error))
+            else:
+                if choices != self.choices:
+                    self._use(choices)
+
+    def restore_defaults(self) -> None:
+        if self.choices:
+            self._use(
+                Choices(Inputs(self.choices.shared.dataset, self.choices.shared.predictions, recall=False))
+            )
+
+    def next_photo(self) -> None:
+        self._turn += 1
+        self._draw()
+
+    def pick_prediction_names(self) -> None:
+        kinds = tr("Class names (*.txt *.names *.yaml *.yml)")
+        run = self._selected_run()
+        if run and (path := prompts.pick_file(self, tr("The predictions' class names"), kinds, run.parent)):
+            self.choose("prediction_classes", path, run)
+
+    def _use(self, choices: Choices | None) -> None:
+        self.choices, self.diagnosis = choices, None
+        self._drawing.cancel()
+        self.open_button.setEnabled(choices is not None)
+        self._bar.setVisible(choices is not None)
+        if choices is None:
+            self._loading.cancel()
+            self._show_photos([], tr("A photo with its boxes appears here."))
+            self.table.classes.show_diagnosis(Diagnosis(), Inputs(Path()))
+            self.findings.show_text(tr("Choose a dataset above. What is found and assumed is listed here."))
+            return
+        self.fields.show_inputs(choices.shared)
+        self._bar.setRange(0, 0)
+        self._loading.start(partial(diagnose, choices), self._show, self._fail)
+
+    def _fail(self, error: Exception) -> None:
+        self._show(Diagnosis(problem=InputError(str(error))))
+
+    def _show(self, diagnosis: Diagnosis) -> None:
+        assert self.choices is not None
+        self.diagnosis, shared, problem = diagnosis, self.choices.shared, diagnosis.problem
+        self._bar.hide()
+        self.open_button.setEnabled(problem is None)
+        self._names_button.setEnabled(bool(shared.predictions))
+        self.findings.show_diagnosis(diagnosis, self.choices)
+        self.table.classes.show_diagnosis(diagnosis, shared)
+        origin = diagnosis.dataset.origin if diagnosis.dataset else None
+        asked = problem.choices if isinstance(problem, AmbiguousInput) and problem.option == "split" else ()
+        self.fields.show_splits(
+            origin.splits if origin else asked, origin.split if origin else "", shared.split
+        )
+        self._show_photos(diagnosis.telling_images, tr("Nothing can be shown yet. See the findings."))
+        if problem:
+            self._accepting = False
+            self.tabs.setCurrentIndex(0)
+        elif self._accepting:
+            self.accept()
+
+    def _show_photos(self, images: list[int], otherwise: str = "") -> None:
+        self._turn = self._turn if images == self._images else 0
+        self._images = images
+        self._next_button.setEnabled(len(images) > 1)
+        if not images:
+            self.pane.show_message(otherwise)
+            self._photo_name.set_text("")
+            self._legend.set_text("")
+        self._draw()
+
+    def _draw(self) -> None:
+        if not (self.diagnosis and self.diagnosis.dataset and self._images):
+            return
+        dataset, image = self.diagnosis.dataset, self._images[self._turn % len(self._images)]
+        run = next((run for run in self.diagnosis.runs if run.source == self._selected_run()), None)
+        self._photo_name.set_text(dataset.images.names[image])
+        legend = tr(
+            "Dotted: labels. Solid: {run}, from confidence {least}.", run=run and run.name, least=SHOWN_FROM
+        )
+        self._legend.set_text(legend if run else tr("The boxes are the labels."))
+        self._drawing.start(partial(sketch, dataset, run, image), self.pane.show_sketch)
+
+    def _selected_run(self) -> Path | None:
+        runs = self.fields.runs
+        return runs.paths[runs.list.currentRow()] if runs.paths else None
+
+    def _dataset_changed(self) -> None:
+        """Another dataset starts from its own remembered choices."""
+        path, fields = self.fields.dataset.path(), self.fields
+        typed: dict[str, Any] = {}
+        if not self.choices:
+            typed = {"images": fields.images.path(), "classes": fields.classes.path()}
+            typed["encoding"] = ENCODINGS[max(fields.encoding.findText(fields.encoding.currentText()), 0)]
+        self._use(Choices.of(Inputs.of(path, predictions=fields.runs.paths, **typed)) if path else None)
+
+    def _runs_changed(self) -> None:
+        if self.choices:
+            shared = replace(self.choices.shared, predictions=self.fields.runs.paths)
+            self._use(Choices(shared, Choices.of(replace(shared, recall=True)).of_run | self.choices.of_run))
+
+    def _images_changed(self) -> None:
+        self.choose("images", self.fields.images.path())
+
+    def _names_changed(self) -> None:
+        self.choose("classes", self.fields.classes.path())
+
+    def _split_changed(self) -> None:
+        self.choose("split", self.fields.split.currentData())
+
+    def _encoding_changed(self) -> None:
+        self.choose("encoding", self.fields.encoding.currentText().strip() or None)
+
+    def _regrouped(self, merge: Any, hide: Any) -> None:
+        if self.choices:
+            merge, hide = tuple(map(tuple, merge)), tuple(hide)
+            self._use(self.choices.with_option("merge", merge).with_option("hide", hide))
+
+    def _advance(self, done: int, total: int) -> None:
+        self._bar.setMaximum(total)
+        self._bar.setValue(done)
+
+    def _connect(self) -> None:
+        fields = self.fields
+        fields.dataset.changed.connect(self._dataset_changed)
+        fields.images.changed.connect(self._images_changed)
+        fields.classes.changed.connect(self._names_changed)
+        fields.runs.changed.connect(self._runs_changed)
+        fields.runs.list.clicked.connect(self._draw)
+        fields.split.activated.connect(self._split_changed)
+        fields.encoding.activated.connect(self._encoding_changed)
+        if typed := fields.encoding.lineEdit():
+            typed.editingFinished.connect(self._encoding_changed)
+        self.findings.chosen.connect(self.choose)
+        self.findings.added.connect(fields.runs.add)
+        self.findings.shown.connect(self._show_photos)
+        self.table.classes.changed.connect(self._regrouped)
+        self._loading.progressed.connect(self._advance)
+
+    def _lay_out(self) -> None:
+        self._next_button = tool_button(tr("Next photo"), "chevron-right", self.next_photo, show_title=True)
+        top = row(self._photo_name, self._next_button, margins=_FLUSH)
+        top.setStretch(0, 1)
+        preview = QVBoxLayout()
+        preview.setSpacing(4)
+        preview.addLayout(top)
+        preview.addWidget(self.pane, 1)
+        preview.addWidget(self._legend)
+        self.tabs.addTab(self.findings, tr("Findings"))
+        self.tabs.addTab(self._classes_page(), tr("Classes"))
+        middle = QHBoxLayout()
+        middle.setSpacing(16)
+        middle.addLayout(preview, 1)
+        middle.addWidget(self.tabs, 1)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(14, 14, 14, 12)
+        whole.setSpacing(10)
+        whole.addWidget(self.fields)
+        whole.addLayout(middle, 1)
+        whole.addLayout(self._buttons())
+        self.open_button.setDefault(True)
+
+    def _classes_page(self) -> QWidget:
+        page = QWidget()
+        self._names_button = QPushButton(tr("Name the predictions' classes…"), autoDefault=False)
+        self._names_button.clicked.connect(self.pick_prediction_names)
+        hint = tr(
+            "Untick a class to hide it, or click its last column (F2) to count it as another. "
+            "No file changes. Edits and verdicts stay with the label classes that they were made under."
+        )
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(0, 8, 0, 0)
+        layout.addWidget(self.table)
+        layout.addWidget(label(hint, "muted", wrap=True))
+        layout.addLayout(row(self._names_button, None, margins=_FLUSH))
+        return page
+
+    def _buttons(self) -> QHBoxLayout:
+        buttons, restore = QDialogButtonBox(), QPushButton(tr("Restore defaults"), autoDefault=False)
+        buttons.addButton(self.open_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        restore.clicked.connect(self.restore_defaults)
+        self._bar.setFixedWidth(220)
+        self._bar.setAccessibleName(tr("Reading"))
+        return row(restore, self._bar, None, buttons, margins=_FLUSH)

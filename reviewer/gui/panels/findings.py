@@ -1,0 +1,216 @@
+"""Where the model is weak: the findings in sentences, then every slice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar
+
+from reviewer.analysis.findings import Finding, findings, no_findings
+from reviewer.analysis.findings.weak_spots import FEWEST_LABELS
+from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
+from reviewer.analysis.slices import Slice, slices
+from reviewer.core.i18n import later, tr
+from reviewer.core.tables import Images
+from reviewer.gui.panel import Panel
+from reviewer.gui.platform.tasks import Task, Work
+from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import View
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import label, row, tool_button
+from reviewer.gui.widgets.tables import Column, Table
+from reviewer.metrics.glossary import formatted
+from reviewer.metrics.match import Status
+
+_ICONS = {
+    "cost": "chart-bar",
+    "recall": "alert-outline",
+    "precision": "alert-outline",
+    "rare": "scale-unbalanced",
+    "loose": "vector-difference",
+    "class": "tag-outline",
+    "unlabelled": "image-off-outline",
+    "confusion": "swap-horizontal",
+    "threshold": "tune-variant",
+    "size": "resize",
+    "aspect": "aspect-ratio",
+    "crowding": "select-group",
+    "position": "crosshairs",
+    "brightness": "brightness-6",
+    "blur": "blur",
+    "folder": "folder-outline",
+}
+_ERRORS = later("Errors ({slice})"), ()
+_MISSES = later("False negatives ({slice})"), (Status.FN,)
+_OPENS: dict[int, tuple[str, tuple[Status, ...]]] = {
+    2: (later("Labels ({slice})"), (Status.TP, Status.FN)),
+    3: _MISSES,
+    5: (later("False positives ({slice})"), (Status.FP,)),
+    6: _MISSES,
+}
+"""What a click in each column shows, where that is not `_ERRORS`."""
+
+
+class SlicesPanel(Panel):
+    lane = "analysis"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.findings, self.table = _Sentences(), Table(tr("Slices"))
+        self._found: Sequence[Finding] = ()
+        self._slices: Sequence[Slice] = ()
+        self._images: Images | None = None
+        self._traits: Traits | None = None
+        self.measuring = Task(self)
+        self._bar = QProgressBar()
+        self._bar.setMaximumWidth(120)
+        self.measure_button = tool_button(
+            tr("Measure brightness and blur"), "brightness-6", self._measure, show_title=True
+        )
+        self.stop_button = tool_button(tr("Stop measuring the photos"), "close", self._stop)
+        self.body.addLayout(row(label(tr("Findings"), "heading"), margins=(8, 8, 8, 4)))
+        self.body.addWidget(self.findings)
+        controls = self._bar, self.stop_button, self.measure_button
+        self.body.addLayout(row(label(tr("Slices"), "heading"), None, *controls, margins=(8, 8, 8, 0)))
+        self.body.addWidget(self.table, 1)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.pressed_cell.connect(self._open_slice)
+        self.findings.itemClicked.connect(self._open_finding)
+        self.findings.itemActivated.connect(self._open_finding)
+        self.measuring.progressed.connect(self._advance)
+        self._show_measuring(False)
+
+    def job(self, view: View) -> Work[tuple[list[Finding], list[Slice], str]]:
+        if view.images is not self._images:
+            self._images, self._traits = view.images, None
+            self._stop()
+            if len(view.images) <= MEASURED_UNASKED and any(view.images.paths):
+                self._measure()
+        arguments = view.scores, view.cls, self._traits
+        return lambda progress: (findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls))
+
+    def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
+        self._found, self._slices, otherwise = result
+        self.findings.show_findings(self._found, otherwise)
+        self.table.show_items(len(self._slices), _columns(self._slices))
+
+    def _measure(self) -> None:
+        self._bar.setRange(0, 0)
+        self._show_measuring(True)
+        self.measuring.start(partial(photo_traits, self.session.view.images), self._measured)
+
+    def _stop(self) -> None:
+        self.measuring.cancel()
+        self._show_measuring(False)
+
+    def _measured(self, traits: Traits) -> None:
+        self._traits = traits
+        self._show_measuring(False)
+        self.refresh()
+
+    def _advance(self, done: int, total: int) -> None:
+        self._bar.setMaximum(total)
+        self._bar.setValue(done)
+
+    def _show_measuring(self, running: bool) -> None:
+        self._bar.setHidden(not running)
+        self.stop_button.setHidden(not running)
+        self.measure_button.setHidden(
+            running or bool(self._traits) or not any(self.session.view.images.paths)
+        )
+
+    def _open_finding(self, item: QListWidgetItem) -> None:
+        if self._found:
+            finding = self._found[self.findings.row(item)]
+            self.session.show_examples(finding.title, lambda view: finding.find(view.scores))
+
+    def _open_slice(self, item: int, column: int) -> None:
+        piece, (title, statuses) = self._slices[item], _OPENS.get(column, _ERRORS)
+        name = tr("{dimension}: {name}", dimension=piece.dimension.title, name=piece.name)
+        self.session.show_examples(
+            tr(title, slice=name), lambda view: replace(piece, cls=view.cls).examples(view.scores, *statuses)
+        )
+
+
+def _columns(pieces: Sequence[Slice]) -> list[Column]:
+    def heading(n: int) -> str:
+        return "" if n and pieces[n - 1].dimension is pieces[n].dimension else pieces[n].dimension.title
+
+    def muted(n: int) -> str | None:
+        return theme.colors().faint if pieces[n].labels < FEWEST_LABELS else None
+
+    def sample(n: int) -> str:
+        counts = {
+            "name": pieces[n].name,
+            "labels": f"{pieces[n].labels:,}",
+            "images": f"{pieces[n].images:,}",
+        }
+        if muted(n):
+            return tr("{name}\nLabels: {labels}. Images: {images}. That is too few to judge by.", **counts)
+        return tr("{name}\nLabels: {labels}. Images: {images}.", **counts)
+
+    def count(title: str, name: str, width: int) -> Column:
+        return Column(title, lambda n: f"{getattr(pieces[n], name):,}", width, color=muted, tooltip=sample)
+
+    def share(title: str, name: str, meaning: str) -> Column:
+        values = [getattr(piece, name) for piece in pieces]
+        bars = [-1 if value is None or muted(n) else value for n, value in enumerate(values)]
+        return Column(
+            title, lambda n: formatted(name, values[n]), 7, color=muted, bar=bars.__getitem__, help=meaning
+        )
+
+    return [
+        Column(tr("By"), heading, 11, left=True, color=lambda n: theme.colors().muted),
+        Column(tr("Slice"), lambda n: pieces[n].name, color=muted, tooltip=sample),
+        count(tr("Labels"), "labels", 6),
+        share(
+            tr("Recall"), "recall", tr("The share of the slice's labels that are found at this confidence.")
+        ),
+        share(tr("AP"), "ap", tr("AP at this IoU. Each class weighs as much as it has labels in the slice.")),
+        count(tr("FP"), "fp", 5),
+        count(tr("FN"), "fn", 5),
+    ]
+
+
+class _Sentences(QListWidget):
+    """A list as tall as its wrapped lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Findings"))
+        self.setWordWrap(True)
+        self.setIconSize(QSize(16, 16))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet("QListWidget::item { padding: 0 5px; }")
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_findings(self, found: Sequence[Finding], otherwise: str) -> None:
+        self.clear()
+        for finding in found:
+            item = QListWidgetItem(
+                theme.icon(_ICONS[finding.kind], theme.colors().accent), finding.text, self
+            )
+            item.setToolTip(tr("Show the examples ({count})", count=f"{len(finding.examples):,}"))
+        if not found:
+            QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        width, total = max(self.viewport().width() - 48, 60), 0
+        for item in map(self.item, range(self.count())):
+            height = (
+                self.fontMetrics()
+                .boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, item.text())
+                .height()
+            )
+            item.setSizeHint(QSize(width, height + 8))
+            total += height + 8
+        self.setFixedHeight(total + 2)

@@ -1,0 +1,292 @@
+"""The queue of suspect labels."""
+
+from itertools import islice
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from reviewer.analysis.examples import Examples
+from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
+from reviewer.core.arrays import Ints
+from reviewer.core.geometry import as_box
+from reviewer.core.i18n import tr
+from reviewer.core.progress import Progress
+from reviewer.gui.gallery import deciding
+from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
+from reviewer.gui.panel import AFTER_THE_PHOTO_MS, Panel
+from reviewer.gui.panels.suspects.card import SuspectCard
+from reviewer.gui.platform.tasks import Work
+from reviewer.gui.state.scene import Pick, pick_of
+from reviewer.gui.state.session import Gathering, Session
+from reviewer.gui.state.view import View, named
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import Line, choice, row, tool_button
+from reviewer.gui.widgets.keyboard import PASSES_KEYS
+from reviewer.gui.widgets.tables import Column, Table
+
+MOST_LISTED = 2000
+"""The queue holds this many at a time, and fills up again as it is worked through."""
+_DISMISSED = len(Kind) + 1
+"""The last entry of the kind filter."""
+
+
+class SuspectsPanel(Panel):
+    """The list's items are rows of `found`, which may be a moment behind the labels after an edit."""
+
+    lane = "analysis"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.found: Suspects | None = None
+        self.current: Suspect | None = None
+        self._basis: tuple[object, ...] = ()
+        self._listed_for: tuple[object, ...] = ()
+        kinds = [tr("All kinds"), *(tr(TITLES[kind]) for kind in Kind), tr("Dismissed")]
+        self.kind, self.count = choice(tr("Kind of suspect"), kinds), Line()
+        self.gallery = tool_button(tr("Show these in the gallery"), "view-grid-outline", self._show_gallery)
+        top = row(self.kind)
+        top.addWidget(self.count, 1)
+        top.addWidget(self.gallery)
+        self.card = card = SuspectCard()
+        self.reason, self.fix_button, self.dismiss_button = card.reason, card.fix_button, card.dismiss_button
+        self.table = Table(tr("Suspect labels"))
+        self.table.setProperty(PASSES_KEYS, True)
+        self.body.addLayout(top)
+        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.card)
+        self.card.preview.clicked.connect(self._zoom)
+        self.fix_button.clicked.connect(self.fix)
+        self.dismiss_button.clicked.connect(self.dismiss)
+        self.kind.currentIndexChanged.connect(self._relist)
+        self.table.chosen.connect(self._choose)
+        self.table.clicked.connect(self._reveal)
+        self._relisting = QTimer(self, singleShot=True, interval=AFTER_THE_PHOTO_MS)
+        self._relisting.timeout.connect(self._relist)
+        session.marks_changed.connect(self._relisting.start)
+        self._keys = [QShortcut(QKeySequence(key), self, autoRepeat=False) for key in (FIX_KEY, DISMISS_KEY)]
+        for shortcut, slot in zip(self._keys, (self.fix, self.dismiss), strict=True):
+            shortcut.activated.connect(slot)
+        session.front_changed.connect(self._follow_front)
+        session.scene_changed.connect(self._follow_selection)
+        self._follow_front()
+        self._describe(None)
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self._relisting.isActive()
+
+    def hint(self, view: View) -> str:
+        return ""  # repeated labels are found without a run
+
+    def job(self, view: View) -> Work[tuple[tuple[object, ...], Suspects]] | None:
+        review = self.session.review
+        labels, runs, blind = review.labels, review.runs, review.protocol.class_blind
+        basis = labels, blind, *runs
+        if basis == self._basis:
+            return None
+        if self.found is None:
+            self.count.set_text(tr("Weighing the labels…"))
+
+        def work(progress: Progress) -> tuple[tuple[object, ...], Suspects]:
+            return basis, suspects(labels, runs, class_blind=blind, progress=progress)
+
+        return work
+
+    def present(self, result: View | tuple[tuple[object, ...], Suspects]) -> None:
+        if not isinstance(result, View):
+            self._basis, self.found = result
+        if self._listed_for != self._filter():
+            self._relist()
+
+    def fix(self) -> None:
+        """Apply the current suspect's fix, and go on to the next."""
+        if (one := self._in_view()) is not None:
+            place = self.table.currentIndex().row()
+            if deciding.fix_suspects(self, self.session, one):
+                self._go_to(place)
+
+    def dismiss(self) -> None:
+        """Set the current suspect aside for good, or bring a dismissed one back; and go on to the next."""
+        if (one := self._in_view()) is not None:
+            place = self.table.currentIndex().row()
+            if deciding.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
+                self._go_to(place)
+
+    def _in_view(self) -> Suspects | None:
+        """Nothing is changed unseen: unless the photo shows it as selected, the key only brings it there."""
+        self._catch_up()
+        session, items = self.session, self.table.selected_items()
+        if self.current is None or self.found is None or not items:
+            self._go_to(0)
+        elif (session.front, session.image, session.selection) != (
+            "image",
+            self.current.image,
+            self._picks(items[0]),
+        ):
+            self._reveal()
+        else:
+            return self.found.take(np.array(items[:1]))
+        return None
+
+    def _picks(self, item: int) -> tuple[Pick, ...]:
+        """What is selected on the photo to show a suspect."""
+        assert self.found is not None
+        one, view = self.found.take(np.array([item])), self.session.view
+        if before := one[0].before:
+            return (Pick(True, before.id),)
+        row = int(one.examples(view.labels, view.predictions).prediction[0])
+        return (pick_of(view, -1, row),) if row >= 0 else ()
+
+    def _follow_selection(self) -> None:
+        """Selecting a suspect's box on the photo chooses it here."""
+        session, items = self.session, self.table.items
+        if (
+            self.found is None
+            or not session.selection
+            or not self.isVisible()
+            or self._listed_for != self._filter()
+        ):
+            return
+        here = items[self.found.image[items] == session.image].tolist()
+        meant = [item for item in here if self._picks(item) == session.selection]
+        if meant and not set(meant) & set(self.table.selected_items()):
+            self.table.select_items(meant[:1])
+            self._describe(self.found[meant[0]])
+
+    def _follow_front(self) -> None:
+        """The gallery takes the keys for its tiles, so no other suspect may seem to be the one meant."""
+        ours = self.session.front != "gallery"
+        self.card.setVisible(ours)
+        for shortcut in self._keys:
+            shortcut.setEnabled(ours)
+
+    def _filter(self) -> tuple[object, ...]:
+        return (
+            self.found,
+            self.session.review.labels,
+            self.session.view.cls,
+            self.session.setting.name,
+            theme.colors(),
+        )
+
+    def _relist(self) -> None:
+        self._listed_for = ()
+        self._relisting.stop()
+        if (found := self.found) is None or not self.isVisible():
+            self.refresh()
+            return
+        self._listed_for, was, place = self._filter(), self.current, self.table.currentIndex().row()
+        rows = self._queue(found)
+        self.table.show_items(rows, self._columns(found))
+        if was:
+            same = (found.image[rows] == was.image) & (found.kind[rows] == was.kind)
+            rows = rows[same & (found.xywh[rows] == was.box).all(axis=1)]
+        selected = rows[: bool(was)].tolist()
+        self.table.select_items(selected)
+        count = len(self.table.items)
+        if was and not selected:  # so that Down goes to the suspect that has taken its place
+            above = self.table.model().index(min(place, count) - 1, 0)
+            self.table.selectionModel().setCurrentIndex(above, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.count.set_text(
+            tr("The first {count}", count=count)
+            if count == MOST_LISTED
+            else tr("{count} listed", count=count)
+        )
+        self.gallery.setEnabled(count > 0)
+        self._describe(found[selected[0]] if selected else None)
+
+    def _queue(self, found: Suspects) -> Ints:
+        session, choice = self.session, self.kind.currentIndex()
+        review, cls, name = session.review, session.view.cls, session.setting.name
+        keep = found.standing(review.labels)
+        if 0 < choice < _DISMISSED:
+            keep &= found.kind == choice - 1
+        if cls is not None:
+            keep &= (found.cls == cls) | (found.seen_cls == cls)
+        if name:
+            keep &= named(found.labels.images, name)[found.image]
+
+        doubtful = np.isin(found.image, review.images_with_dismissals)
+        keep &= doubtful | (choice != _DISMISSED)
+
+        def wanted(row: int) -> bool:
+            if not doubtful[row]:
+                return True
+            target = int(found.image[row]), Kind(found.kind[row]).key, as_box(found.xywh[row])
+            return review.is_dismissed(*target) == (choice == _DISMISSED)
+
+        return np.fromiter(islice(filter(wanted, np.flatnonzero(keep).tolist()), MOST_LISTED), np.int64)
+
+    def _columns(self, found: Suspects) -> list[Column]:
+        def told(item: int) -> str:
+            return f"{found[item].image_name}\n{found[item].reason}"
+
+        meaning = tr(
+            "How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it."
+        )
+        return [
+            Column(tr("Kind"), lambda item: tr(TITLES[Kind(found.kind[item])]), 13, left=True, tooltip=told),
+            Column(tr("Class"), lambda item: found.classes[found.cls[item]], tooltip=told),
+            Column(
+                tr("Suspicion"),
+                lambda item: f"{found.score[item]:.2f}",
+                5,
+                bar=found.score.item,
+                help=meaning,
+            ),
+        ]
+
+    def _describe(self, suspect: Suspect | None) -> None:
+        self.current, back = suspect, self.kind.currentIndex() == _DISMISSED
+        for button in (self.fix_button, self.dismiss_button):
+            if button.hasFocus() and not len(self.table.items):
+                self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            button.setEnabled(suspect is not None or button.hasFocus())
+        self.card.show_suspect(suspect, self.session.review.images, back, self._advice())
+
+    def _advice(self) -> str:
+        if len(self.table.items):
+            return tr("Choose a suspect to see it on the photo, then fix it or dismiss it.")
+        if self.found is None:
+            return ""
+        if not self.session.review.runs:
+            return tr("No label is repeated. To look for other mistakes, add predictions or run a model.")
+        return tr("No suspects are left here.")
+
+    def _catch_up(self) -> None:
+        if self._relisting.isActive():
+            self._relist()
+
+    def _go_to(self, place: int) -> None:
+        self._catch_up()
+        items = self.table.items
+        self.table.select_items(chosen := items[min(place, len(items) - 1) :][:1].tolist())
+        self._choose(chosen)
+
+    def _choose(self, items: list[int]) -> None:
+        self._describe(self.found[items[0]] if items and self.found is not None else None)
+        self._reveal()
+
+    def _zoom(self) -> None:
+        self._reveal()
+        self.session.revealed.emit(True)
+
+    def _reveal(self) -> None:
+        if self.current and (items := self.table.selected_items()):
+            self.session.go_to(self.current.image, self._picks(items[0]))
+            self.session.revealed.emit(False)
+
+    def _show_gallery(self) -> None:
+        if self.found is None:
+            return
+        listed, review = self.found.take(self.table.items), self.session.review
+        back = self.kind.currentIndex() == _DISMISSED
+
+        def undecided() -> Suspects:
+            return listed.without(lambda *target: review.is_dismissed(*target) != back)
+
+        def find(view: View) -> Examples:
+            return listed.pictured(view.labels, view.predictions)[1]
+
+        self.session.show_gathering(Gathering(tr("Suspect labels"), find, undecided, back))

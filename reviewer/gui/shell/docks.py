@@ -1,0 +1,210 @@
+"""Arranging the docks and central tabs, and remembering how the user left them."""
+
+import zlib
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QTabBar,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from reviewer.core.i18n import tr
+from reviewer.gui.panel import Panel
+from reviewer.gui.panels.registry import PLACES, Holder
+from reviewer.gui.platform import preferences
+from reviewer.gui.platform.idle_queue import Chores
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets import keyboard
+
+_STATE_VERSION = zlib.crc32(" ".join(place.name for place in PLACES).encode()) >> 1
+_AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
+_DRAGGING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
+_MOST_WIDTH_FOR_DOCKS = 0.6
+"""Of the window. Past it, the docks shrink with the photo."""
+
+
+class Workspace(QObject):
+    """The window's docks and central tabs."""
+
+    def __init__(self, window: QMainWindow, image_tab: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
+        self.tabs.setAccessibleName(tr("Views"))
+        self.tabs.addTab(image_tab, tr("Image"))
+        self.chores = Chores(self)
+        self.holders = {place.name: Holder(place, self.chores) for place in PLACES}
+        self.docks: dict[str, QDockWidget] = {}
+        self._arranged = False
+        self._shown: list[QDockWidget] = []
+        self._sizes: dict[str, QSize] = {}
+        """What the user has dragged the docks to. They return to it when there is room."""
+        self._sizing = QTimer(self, singleShot=True)
+        self._sizing.timeout.connect(self._size_docks)
+        self._tidying = QTimer(self, singleShot=True)
+        self._tidying.timeout.connect(self._tidy)
+        self.tabs.currentChanged.connect(self.uncover)
+        window.installEventFilter(self)
+        window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        for place in PLACES:
+            if place.group == "centre":
+                self.tabs.addTab(self.holders[place.name], tr(place.title))
+                continue
+            dock = self.docks[place.name] = QDockWidget(tr(place.title), window)
+            dock.setObjectName(place.name)
+            dock.hide()
+            dock.setWidget(self.holders[place.name])
+            dock.visibilityChanged.connect(self._follow_dock)
+            dock.topLevelChanged.connect(self._follow_dock)
+
+    def attach(self, session: Session | None) -> None:
+        for holder in self.holders.values():
+            holder.attach(session)
+
+    def show(self, name: str) -> Panel | None:
+        """Bring a panel to the front."""
+        if name in self.docks:
+            self.docks[name].show()
+            self.docks[name].raise_()
+            self.holders[name].set_active(True)
+        else:
+            self.tabs.setCurrentWidget(self.holders[name])
+        return self.holders[name].build()
+
+    def uncover(self) -> None:
+        for holder in self.holders.values():
+            holder.make_way()
+
+    def in_view(self) -> list[QWidget]:
+        """The central tab, then each panel that is on screen."""
+        docked = (self.holders[name] for name, dock in self.docks.items() if not dock.isHidden())
+        return [self.tabs.currentWidget(), *(holder for holder in docked if holder.active)]
+
+    def enter(self, name: str) -> None:
+        """Show a panel, and give it the keyboard."""
+        self.show(name)
+        keyboard.enter(self.holders[name])
+
+    def step_tab(self, step: int) -> None:
+        """Go to the next (1) or previous (-1) tab beside the one that has the keyboard."""
+        focus = QApplication.focusWidget() or self.tabs
+        for name, dock in self.docks.items():
+            if dock.isAncestorOf(focus):
+                group = {dock, *self._window.tabifiedDockWidgets(dock)}
+                names = [other for other, each in self.docks.items() if each in group and not each.isHidden()]
+                self.enter(names[(names.index(name) + step) % len(names)])
+                return
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
+        if isinstance(page := self.tabs.currentWidget(), Holder):
+            page.build()
+        keyboard.enter(page)
+
+    def hide_docks(self) -> None:
+        """Put the docks away, and remember them for this window and the next."""
+        self._shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+        stored = preferences.stored()
+        stored.setValue("docks", self._window.saveState(_STATE_VERSION))
+        stored.remove("dock sizes")
+        for name, size in self._sizes.items():
+            stored.setValue(f"dock sizes/{name}", size)
+        for dock in self._shown:
+            dock.hide()
+
+    def show_docks(self) -> None:
+        """Only the first call restores the state: over tabbed docks, Qt would leave stale tab bars behind."""
+        stored = preferences.stored()
+        saved, first, self._arranged = stored.value("docks"), not self._arranged, True
+        if first and not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
+            self.reset()
+            return
+        fronts = [dock for dock in self._shown if self.holders[dock.objectName()].active]
+        for dock in self._shown:
+            dock.show()
+        for dock in fronts:
+            dock.raise_()
+        sizes = {name: stored.value(f"dock sizes/{name}") for name in self.docks}
+        self._size_soon({name: size for name, size in sizes.items() if isinstance(size, QSize)})
+
+    def reset(self) -> None:
+        window, heads = self._window, dict[str, QDockWidget]()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for name, dock in self.docks.items():
+            group = self.holders[name].place.group
+            if heads.setdefault(group, dock) is dock:
+                window.addDockWidget(_AREAS[group.split()[0]], dock, Qt.Orientation.Vertical)
+            else:
+                window.tabifyDockWidget(heads[group], dock)
+            dock.show()
+        for dock in heads.values():
+            dock.raise_()
+        self._size_soon({})
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Left alone, Qt takes all of a window's shrinking from the docks and never gives it back."""
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            self._sizing.start()
+        elif event.type() == QEvent.Type.MouseButtonRelease and self._window.cursor().shape() in _DRAGGING:
+            self._note_sizes()
+        return False
+
+    def _note_sizes(self) -> None:
+        tab_bar = QSize(0, self.tabs.tabBar().sizeHint().height())
+        for name in self._in_front():
+            dock = self.docks[name]
+            size = dock.size() + tab_bar if dock.titleBarWidget() else dock.size()
+            group = (dock, *self._window.tabifiedDockWidgets(dock))
+            self._sizes |= {member.objectName(): size for member in group}
+
+    def _in_front(self) -> list[str]:
+        return [
+            name
+            for name, dock in self.docks.items()
+            if not (dock.isHidden() or dock.isFloating()) and self.holders[name].active
+        ]
+
+    def _size_soon(self, sizes: dict[str, QSize]) -> None:
+        """Qt ignores sizes, restored ones too, until it has laid the docks out."""
+        self._sizes = sizes
+        self._tidy()
+        self._sizing.start()
+
+    def _size_docks(self) -> None:
+        self._tidy()
+        window, names = self._window, self._in_front()
+        docks = [self.docks[name] for name in names]
+        sizes = [self._sizes.get(name, self.holders[name].sizeHint()) for name in names]
+        sides = {window.dockWidgetArea(dock): size.width() for dock, size in zip(docks, sizes, strict=True)}
+        wanted = sum(sides.get(area, 0) for area in _AREAS.values())
+        share = min(window.width() * _MOST_WIDTH_FOR_DOCKS / max(wanted, 1), 1)
+        window.resizeDocks(docks, [size.height() for size in sizes], Qt.Orientation.Vertical)
+        window.resizeDocks(docks, [round(size.width() * share) for size in sizes], Qt.Orientation.Horizontal)
+
+    def _follow_dock(self) -> None:
+        self._tidying.start()
+
+    def _tidy(self) -> None:
+        """A tab already names its dock, so tabbed docks go without a title bar."""
+        for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Qt keeps spare ones off screen, as blind stops
+        for name, dock in self.docks.items():
+            if dock.isHidden():
+                continue
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            bar = dock.titleBarWidget()
+            if tabbed and not dock.isFloating() and not bar:
+                blank = QWidget(dock)
+                QVBoxLayout(blank).setContentsMargins(0, 0, 0, 0)
+                dock.setTitleBarWidget(blank)
+            elif bar and (dock.isFloating() or not tabbed):
+                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
+                bar.deleteLater()
+            self.holders[name].set_active(dock.isFloating() or dock.geometry().right() >= 0)

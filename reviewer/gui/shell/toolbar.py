@@ -1,0 +1,177 @@
+"""The toolbar: files, the operating point and the class in focus."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QMenu,
+    QSizePolicy,
+    QSlider,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from reviewer.core.i18n import tr
+from reviewer.gui.state.session import Session
+from reviewer.gui.widgets import overlay, theme
+from reviewer.gui.widgets.basic import choice, label, row
+from reviewer.gui.widgets.keyboard import reached_by_keys
+from reviewer.metrics.match import Status
+from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
+
+
+class Threshold(QWidget):
+    """A slider, with a field for exact values."""
+
+    moved = Signal(float)
+
+    def __init__(self, name: str, lowest: float, decimals: int, explanation: str) -> None:
+        super().__init__()
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(round(lowest * 100), 100)
+        self.slider.setPageStep(5)
+        self.slider.setFixedWidth(120)
+        self.field = QDoubleSpinBox(decimals=decimals, minimum=lowest, maximum=1, singleStep=0.01)
+        self.field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.field.setKeyboardTracking(False)
+        self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for widget in (self.slider, self.field):
+            widget.setAccessibleName(name)
+        self.setToolTip(explanation)
+        self.setLayout(row(label(name, "muted"), self.slider, self.field, margins=(4, 0, 4, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.slider.valueChanged.connect(self._slid)
+        self.field.valueChanged.connect(self.moved)
+
+    def show_value(self, value: float) -> None:
+        with QSignalBlocker(self.slider), QSignalBlocker(self.field):
+            self.slider.setValue(round(value * 100))
+            self.field.setValue(value)
+
+    def _slid(self, hundredths: int) -> None:
+        self.moved.emit(hundredths / 100)
+
+
+class Toolbar(QToolBar):
+    typed = Signal()
+    """The user has finished with a field, so the keys can go back to the photo."""
+
+    def __init__(self, actions: Mapping[str, QAction], model_menu: QMenu) -> None:
+        super().__init__(tr("Toolbar"))
+        self.setObjectName("toolbar")
+        self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.toggleViewAction().setVisible(False)
+        self._session: Session | None = None
+        self._classes: tuple[str, ...] | None = None
+        self.iou = Threshold(
+            tr("IoU"), LOWEST_SLIDER_IOU, 2, tr("How well a prediction must overlap a label to match it.")
+        )
+        self.conf = Threshold(
+            tr("Confidence"), 0, 3, tr("Predictions below this score are left out. It never changes AP.")
+        )
+        self.classes = choice(tr("The class in focus"))
+        self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.classes.setMinimumContentsLength(11)
+        self.classes.setMaxVisibleItems(24)
+
+        self._add(actions["open"], titled=True)
+        button = QToolButton(self, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setText(tr("Model"))
+        button.setMenu(model_menu)
+        button.setAccessibleName(tr("Model"))
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        theme.decorate(button, "cube-scan")
+        self.addWidget(button)
+        self.addSeparator()
+        for widget in (self.iou, self.conf):
+            self.addWidget(widget)
+            widget.field.editingFinished.connect(self._leave_field)
+        self.addSeparator()
+        self.addWidget(self.classes)
+        self.addSeparator()
+        for status in (Status.TP, Status.FP, Status.FN):
+            action = actions[f"show_{status.name.lower()}"]
+            action.setIcon(_swatch(status))
+            action.setIconText(status.name)
+            self._add(action, titled=True)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spacer)
+        for name in ("undo", "redo", "save", "export"):
+            self._add(actions[name], titled=name in ("save", "export"))
+        self.iou.moved.connect(self._set_iou)
+        self.conf.moved.connect(self._set_conf)
+        self.classes.activated.connect(self._set_class)
+
+    def attach(self, session: Session | None) -> None:
+        self._session = session
+        if session:
+            session.setting_changed.connect(self._follow)
+            session.changed.connect(self._follow)
+        self._follow()
+
+    def _add(self, action: QAction, *, titled: bool) -> None:
+        self.addAction(action)
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        button.setAccessibleName(action.text())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if titled:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def _follow(self) -> None:
+        session = self._session
+        for widget in (self.iou, self.conf):
+            widget.setEnabled(bool(session and session.view.has_run))
+        self.classes.setEnabled(bool(session and not session.review.protocol.class_blind))
+        classes = session.review.classes if session else ()
+        if classes != self._classes:
+            self._classes = classes
+            self.classes.clear()
+            self.classes.addItems([tr("All classes"), *classes])
+        self.iou.show_value(session.setting.iou if session else 0.5)
+        self.conf.show_value(session.setting.conf if session else 0.25)
+        self.classes.setCurrentIndex(
+            0 if not session or session.setting.cls is None else session.setting.cls + 1
+        )
+
+    def _leave_field(self) -> None:
+        if self.iou.field.hasFocus() or self.conf.field.hasFocus():
+            self.typed.emit()
+
+    def _set_iou(self, value: float) -> None:
+        if self._session:
+            self._session.set(iou=value)
+
+    def _set_conf(self, value: float) -> None:
+        if self._session:
+            self._session.set(conf=value)
+
+    def _set_class(self, index: int) -> None:
+        if self._session:
+            self._session.set(cls=index - 1 if index else None)
+            if not reached_by_keys(self.classes):
+                self.typed.emit()
+
+
+def _swatch(status: Status) -> QIcon:
+    """A small box in a status's colour and line style, on the dark of the outlines."""
+    picture = QPixmap(72, 72)
+    picture.fill(Qt.GlobalColor.transparent)
+    pen = QPen(QColor(theme.STATUS_COLORS[status]), 8, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin)
+    if status != Status.TP:
+        pen.setDashPattern([3.25, 1.75] if status == Status.FP else [1, 1.5])
+        pen.setDashOffset(pen.dashPattern()[0] / 2)
+    with QPainter(picture) as painter:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(overlay.SHADOW))
+        painter.drawRoundedRect(4, 4, 64, 64, 10, 10)
+        painter.setPen(pen)
+        painter.drawRect(16, 16, 40, 40)
+    return QIcon(picture)

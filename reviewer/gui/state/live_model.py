@@ -1,0 +1,129 @@
+"""Running a model behind the window, and feeding its results in as they come."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from reviewer.core.i18n import tr
+from reviewer.core.runs import Run
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.session import Session
+
+if TYPE_CHECKING:
+    from reviewer.inference.jobs.job import Job
+    from reviewer.inference.settings import ModelSettings
+
+
+class LiveModel(QObject):
+    """One model at a time. Running it again replaces its run."""
+
+    reported = Signal(str, int, int, bool)
+    """The arguments of `StatusBar.show_activity`."""
+    failed = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.path: Path | None = None
+        self.settings: ModelSettings | None = None
+        self._job: Job | None = None
+        self._running, self._collecting = Task(self), Task(self)
+        self._shown, self._next_look = 0, 0.0
+        self._ticks = QTimer(self, interval=100)
+        self._ticks.timeout.connect(self._tick)
+        self._running.crashed.connect(self.forget)
+        session.image_changed.connect(self._prefer)
+
+    @property
+    def running(self) -> bool:
+        return self._ticks.isActive()
+
+    @property
+    def paused(self) -> bool:
+        return self._job is not None and not self.running
+
+    def start(self, path: Path, settings: "ModelSettings | None") -> None:
+        """Without `settings`, those that the window remembers for the model apply."""
+        from reviewer.inference.settings import remembered
+        from reviewer.review.models import job_for
+
+        self.forget()
+        self._job = job_for(self._session.review, path, settings or remembered(path))
+        self.path, self.settings = path, self._job.settings
+        self._shown, self._next_look = 0, 0.0
+        self.resume()
+
+    def resume(self) -> None:
+        if self._job and not self.running:
+            self._prefer()
+            self._running.start(self._job.run, self._finish, self._fail)
+            self._ticks.start()
+            self._report(self._job)
+
+    def pause(self) -> None:
+        if self._job and self.running:
+            self._running.cancel()
+            self._ticks.stop()
+            self._collect(self._job)
+            self._report(self._job)
+
+    def forget(self) -> None:
+        """Stop for good. What is already in the review stays."""
+        self._job = None
+        self._running.cancel()
+        self._collecting.cancel()
+        self._ticks.stop()
+        self.reported.emit("", 0, 0, False)
+
+    def _prefer(self) -> None:
+        if self._job and self._session.image >= 0:
+            self._job.prefer(self._session.image)
+
+    def _tick(self) -> None:
+        if job := self._job:
+            self._report(job)
+            image, scene = self._session.image, self._session.scene
+            awaited = image >= 0 and job.is_done(image) and not scene.scored
+            if (awaited or time.monotonic() > self._next_look) and not self._collecting.busy:
+                self._collect(job)
+
+    def _collect(self, job: "Job") -> None:
+        if job.done > self._shown:
+            self._shown = job.done
+            self._next_look = time.monotonic() + 0.7 + job.done / 10_000  # each look scores everything again
+            self._collecting.start(lambda progress: job.snapshot(), self._take)
+
+    def _take(self, run: Run, *, final: bool = False) -> None:
+        review = self._session.review
+        known = [index for index, other in enumerate(review.runs) if other.source == run.source]
+        if known:
+            review.set_run(known[0], run)
+        else:
+            review.select_run(review.add_run(run))
+        self._session.refresh(keep_order=not final, background=True)
+
+    def _finish(self, run: Run) -> None:
+        self.forget()
+        self._take(run, final=True)
+
+    def _fail(self, error: Exception) -> None:
+        self.forget()
+        self.failed.emit(error)
+
+    def _report(self, job: "Job") -> None:
+        if not self.running:
+            text = tr("Stopped at {done} of {total}", done=job.done, total=job.total)
+        elif (left := job.seconds_left) is None:
+            text = tr("Starting the model…")
+        else:
+            clock = f"{int(left // 60)}:{int(left % 60):02}"
+            text = tr(
+                "{done} of {total} · {rate:.1f} a second · {clock} left",
+                done=job.done,
+                total=job.total,
+                rate=job.rate,
+                clock=clock,
+            )
+        self.reported.emit(text, job.done, job.total, not self.running)

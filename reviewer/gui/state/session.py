@@ -1,0 +1,230 @@
+"""One open review, and where the user is in it. Widgets read it and call it; they own no review state."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.progress import silent
+from reviewer.gui.platform.tasks import Task, wait_for
+from reviewer.gui.state.scene import Pick, Scene, pick_of
+from reviewer.gui.state.view import Setting, View, Viewer
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
+from reviewer.review.review import Review
+
+if TYPE_CHECKING:
+    from reviewer.analysis.suspects import Suspects
+
+INSTANT_BOXES = 700_000
+"""Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
+Matching them all again counts four times, and starting afresh ten."""
+
+
+class Gathering(NamedTuple):
+    """What the gallery shows. `find` runs on a worker, and again whenever the view changes."""
+
+    title: str
+    find: Callable[[View], Examples]
+    suspects: "Callable[[], Suspects] | None" = None
+    """Where the tiles are suspects: those still to be decided. Call it on the GUI thread."""
+    dismissed: bool = False
+    """They are dismissed ones, which can be brought back."""
+
+
+class Session(QObject):
+    """Use it on the GUI thread only; hand `view` to workers."""
+
+    changed = Signal()
+    """There is a new `view`."""
+    setting_changed = Signal()
+    """There is a new `setting`, which the view may take a moment to follow."""
+    scene_changed = Signal()
+    """There is a new `scene`: another image, view or selection."""
+    image_changed = Signal()
+    marks_changed = Signal()
+    """Verdicts, dismissals, reviewed marks or what is saved changed."""
+    examples_changed = Signal()
+    front_changed = Signal()
+    revealed = Signal(bool)
+    """The selection should be brought on screen; and, if true, zoomed to."""
+    said = Signal(str)
+    """A passing remark for the status bar."""
+    failed = Signal(object)
+    """The `InputError` that refused a change."""
+
+    def __init__(self, review: Review, view: View | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.review = review
+        self._viewer = Viewer(review)
+        self.view = view or self._viewer.work(Setting(), None, False)(silent)
+        self.setting = self.view.setting
+        self.image = int(self.view.listed[0]) if len(self.view.listed) else -1
+        """The current image, or -1 if none passes the filter."""
+        self.selection: tuple[Pick, ...] = ()
+        self.scene = Scene.of(self.view, self.image)
+        self.examples = Gathering(tr("All errors"), _all_errors)
+        self.front = "image"
+        """The name of the central tab in front. Keys act on what it shows as selected."""
+        self.drawing_class = 0
+        self.goal = "f_beta", 1.0
+        """The kind and the target that the threshold advisor was last given."""
+        self._task = Task(self)
+        self._preparing, self._resting = Task(self, "analysis"), QTimer(self, singleShot=True, interval=300)
+        self._resting.timeout.connect(self._prepare_slider)
+        self._resting.start()
+        self._order_is_stale = False
+        self._untouched = True  # until the user acts, a finished model takes them to its worst image
+
+    @property
+    def scores(self) -> Scores:
+        return self.view.scores
+
+    @property
+    def catching_up(self) -> bool:
+        """A newer view is being worked out."""
+        return self._task.busy
+
+    def set(self, **fields: Any) -> None:
+        """Change some fields of the setting, as in `set(conf=0.4)` or `set(cls=None)`."""
+        setting = replace(self.setting, **fields)
+        if setting != self.setting:
+            self.setting, self._untouched = setting, False
+            self.setting_changed.emit()
+            self.refresh()
+
+    def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
+        if (name, max_dets, class_blind) != self.review.asked_protocol:
+            self.review.set_protocol(name, max_dets, class_blind)
+            self.examples = Gathering(tr("All errors"), _all_errors)
+            self.refresh()
+
+    def select_run(self, index: int) -> None:
+        self.review.select_run(index)
+        self.selection = tuple(pick for pick in self.selection if pick.is_label)
+        self.refresh()
+
+    def refresh(self, *, keep_order: bool = False, background: bool = False) -> None:
+        """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
+        self._order_is_stale |= not keep_order
+        work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
+        if background or self._is_slow():
+            self._task.start(work, self._show, replace=False)
+        else:
+            self._task.cancel()
+            self._show(work(silent))
+
+    def restart(self) -> None:
+        """After a reload, which may change every id and row."""
+        name = self.view.images.names[self.image] if self.image >= 0 else ""
+        self._task.cancel()
+        self.selection, setting, window = (), replace(self.setting, cls=None, only=None), self.parent()
+        work = self._viewer.work(setting, None, False)
+        if isinstance(window, QWidget) and self._is_slow():
+            view = wait_for(window, tr("Loading…"), work, can_cancel=False)
+        else:
+            view = work(silent)
+        self.setting, self.image = setting, self.review.images.index.get(name, -1)
+        self.examples, self.drawing_class = Gathering(tr("All errors"), _all_errors), 0
+        self._show(view)
+        for signal in (self.setting_changed, self.image_changed, self.marks_changed):
+            signal.emit()
+
+    def attempt(self, change: Callable[[], object], *, labels: bool = True) -> bool:
+        """Change the review's labels, or only its marks, and show the result or say why not."""
+        try:
+            change()
+            self._untouched &= not labels
+        except InputError as error:
+            self.failed.emit(error)
+            return False
+        finally:
+            if labels:
+                self.refresh(keep_order=True)
+            self.marks_changed.emit()
+        return True
+
+    def go_to(self, image: int, selection: Iterable[Pick] = ()) -> None:
+        moved, self.image = image != self.image, image
+        self.select(selection)
+        if moved:
+            self.image_changed.emit()
+
+    def select(self, picks: Iterable[Pick]) -> None:
+        self.selection, self._untouched = tuple(picks), False
+        self.scene = Scene.of(self.view, self.image, self.selection)
+        self.scene_changed.emit()
+
+    @property
+    def selected(self) -> list[int]:
+        """The selected entries of `scene`."""
+        return self.scene.entries(self.selection)
+
+    def reveal(
+        self, label: int = -1, prediction: int = -1, *, view: View | None = None, zoom: bool = False
+    ) -> None:
+        """Go to a box, given as a row of the tables of `view` (by default the current one), and select it."""
+        view = view or self.view
+        image = view.labels.image[label] if label >= 0 else view.predictions.image[prediction]
+        self.go_to(int(image), [pick_of(view, label, prediction)])
+        self.revealed.emit(zoom)
+
+    def set_front(self, name: str) -> None:
+        if name != self.front:
+            self.front = name
+            self.front_changed.emit()
+
+    def show_examples(self, title: str, find: Callable[[View], Examples]) -> None:
+        """Open the gallery on something."""
+        self.show_gathering(Gathering(title, find))
+
+    def show_gathering(self, gathering: Gathering) -> None:
+        self.examples = gathering
+        self.examples_changed.emit()
+
+    def show_figure(self, name: str) -> None:
+        """Open the gallery on the boxes behind a figure, for the class in focus."""
+        if name in ("tp", "mean_iou"):
+            self.show_examples(tr("True positives"), lambda v: status_examples(v.scores, Status.TP, v.cls))
+        elif name in ("fp", "precision", "specificity", "fpr", "tn"):
+            self.show_examples(tr("False positives"), lambda v: status_examples(v.scores, Status.FP, v.cls))
+        elif name in ("fn", "recall", "sensitivity") or name.startswith("ar"):
+            self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
+        else:
+            self.show_examples(tr("All errors"), _all_errors)
+
+    def _is_slow(self) -> bool:
+        review, shown = self.review, self.scores
+        rematches = self.setting.iou != shown.iou and not shown.scorer.slides_quickly
+        weight = 10 if not review.scorer().ranked else 4 if rematches else 1
+        return (len(review.predictions) + 5 * len(review.labels)) * weight > INSTANT_BOXES
+
+    def _show(self, view: View) -> None:
+        before, self.view = self.view.setting, view
+        if not self._task.busy:
+            self._order_is_stale = False
+        now, image = view.setting, self.image
+        refiltered = replace(before, iou=now.iou, conf=now.conf, beta=now.beta) != now
+        untouched = self._untouched
+        if image < 0 or untouched or (refiltered and not view.browsed[image]):
+            image = int(view.listed[0]) if len(view.listed) else -1
+        self.go_to(image, self.selection if image == self.image else ())
+        self._untouched = untouched
+        self.changed.emit()
+        if not self._resting.isActive():
+            self._resting.start()
+
+    def _prepare_slider(self) -> None:
+        """Not while a model is running, whose next results would undo the work."""
+        scorer, run = self.scores.scorer, self.review.run
+        if run and not (run.device and run.covered is not None) and not scorer.slides_quickly:
+            self._preparing.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
+
+
+def _all_errors(view: View) -> Examples:
+    return error_examples(view.scores, view.cls)

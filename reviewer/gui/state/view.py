@@ -1,0 +1,175 @@
+"""What the window shows: the operating point and the filter, resolved to a frozen snapshot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.i18n import later
+from reviewer.core.lazy import lazy
+from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.gui.platform.tasks import Work
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+from reviewer.review.review import Review
+
+SHOWS = {
+    "all": later("All images"),
+    "errors": later("With errors"),
+    "fp": later("With FP"),
+    "fn": later("With FN"),
+    "tp": later("With TP"),
+    "clean": later("No errors"),
+    "unreviewed": later("Not reviewed"),
+    "reviewed": later("Reviewed"),
+}
+ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed")
+
+
+@dataclass(frozen=True)
+class Setting:
+    iou: float = 0.5
+    conf: float = 0.25
+    beta: float = 1.0
+    cls: int | None = None
+    name: str = ""
+    """Only images whose name holds this are scored and listed."""
+    show: str = "all"
+    """One of `SHOWS`. Like `only`, it narrows the list but not the scores."""
+    only: tuple[int, ...] | None = None
+    order: str = "worst"
+    reverse: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Any thread may read it."""
+
+    setting: Setting
+    scores: Scores
+    """Rows are those of `labels` and `predictions` here, which the name filter may have narrowed."""
+    original: Scores | None
+    """On the labels before any edit; None if there is none."""
+    has_run: bool
+    counts: Ints
+    """(3, images): TP, FP and FN of the class in focus."""
+    listed: Ints
+    """The images that pass the filter, in browsing order."""
+
+    @property
+    def cls(self) -> int | None:
+        """The class in focus, as an index into `scores.scorer.classes`."""
+        return None if self.scores.scorer.protocol.class_blind else self.setting.cls
+
+    @property
+    def labels(self) -> Labels:
+        return self.scores.scorer.labels
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.scores.scorer.predictions
+
+    @property
+    def images(self) -> Images:
+        return self.labels.images
+
+    @lazy
+    def place(self) -> Ints:
+        """Each image's place in `listed`, or -1."""
+        place = np.full(len(self.images), -1)
+        place[self.listed] = np.arange(len(self.listed))
+        return place
+
+    @lazy
+    def browsed(self) -> Bools:
+        """The images that pass the filter."""
+        return self.place >= 0
+
+
+def named(images: Images, text: str) -> Bools:
+    wanted = text.strip().casefold()
+    if not wanted:
+        return np.ones(len(images), bool)
+    return np.array([wanted in name.casefold() for name in images.names], bool)
+
+
+def resolve(
+    setting: Setting,
+    scores: Scores,
+    original: Scores | None,
+    has_run: bool,
+    allowed: Bools,
+    listed: Ints | None,
+    reviewed: Bools,
+    name_rank: Ints,
+) -> View:
+    """Compute all that the header, the list and the photo need. `listed` keeps an earlier order."""
+    scorer = scores.scorer
+    cls = None if scorer.protocol.class_blind else setting.cls
+    _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
+    _ = scores.match.label_prediction, scores.match.prediction_label
+    counts = scores.per_image(cls)
+    if not has_run:
+        counts[:] = 0
+    if listed is None:
+        tp, fp, fn = counts
+        errors = fp + fn
+        shown = {"errors": errors > 0, "fp": fp > 0, "fn": fn > 0, "tp": tp > 0, "clean": errors == 0}
+        keep = allowed & {**shown, "unreviewed": ~reviewed, "reviewed": reviewed}.get(setting.show, True)
+        if cls is not None:
+            holds = counts.sum(axis=0) > 0
+            holds[scorer.labels.image[scorer.label_cls == cls]] = True
+            keep &= holds
+        if setting.only is not None:
+            keep &= np.isin(np.arange(len(keep)), setting.only)
+        labels = np.diff(scorer.labels.starts)
+        by = {"worst": errors, "fp": fp, "fn": fn, "labels": labels, "reviewed": reviewed}
+        badness = by.get(setting.order, 0)
+        key = name_rank - badness * np.int64(len(keep))
+        listed = np.flatnonzero(keep)
+        listed = listed[np.argsort(-key[listed] if setting.reverse else key[listed])]
+    view = View(setting, scores, original, has_run, counts, listed)
+    _ = view.browsed
+    return view
+
+
+class Viewer:
+    """Turns a review and a setting into the work that makes their view. It holds no Qt object."""
+
+    def __init__(self, review: Review) -> None:
+        self.review = review
+        self._named: tuple[object, str, Bools] | None = None
+        self._narrowed: dict[bool, tuple[Scorer, Bools, Scorer]] = {}
+        self._ranked: tuple[object, Ints] | None = None
+
+    def work(self, setting: Setting, previous: View | None, keep_order: bool) -> Work[View]:
+        review, images = self.review, self.review.images
+        if not self._named or self._named[:2] != (images, setting.name):
+            self._named, self._narrowed = (images, setting.name, named(images, setting.name)), {}
+        if not self._ranked or self._ranked[0] is not images:
+            by_name = sorted(range(len(images)), key=images.names.__getitem__)
+            self._ranked = images, np.argsort(np.array(by_name, np.int64))
+        allowed, name_rank = self._named[2], self._ranked[1]
+        whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
+        narrowed = self._narrowed
+        has_run, reviewed = bool(review.runs), review.reviewed.copy()
+        listed = previous.listed if previous and keep_order else None
+
+        def scorer_for(scorer: Scorer, original: bool) -> Scorer:
+            if allowed.all():
+                return scorer
+            known = narrowed.get(original)
+            if not known or known[0] is not scorer or known[1] is not allowed:
+                known = narrowed[original] = scorer, allowed, scorer.within(allowed)
+            return known[2]
+
+        def compute(progress: object) -> View:
+            scorer = scorer_for(whole, False)
+            if previous and previous.scores.scorer is scorer and previous.scores.iou == setting.iou:
+                scores = previous.scores.at(setting.conf, setting.beta)
+            else:
+                scores = Scores(scorer, setting.iou, setting.conf, setting.beta)
+            original = Scores(scorer_for(unedited, True), setting.iou, setting.conf) if unedited else None
+            return resolve(setting, scores, original, has_run, allowed, listed, reviewed, name_rank)
+
+        return compute

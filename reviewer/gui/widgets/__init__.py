@@ -1,0 +1,1 @@
+"""General widgets, the theme and drawing. Nothing here knows of a review."""

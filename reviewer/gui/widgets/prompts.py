@@ -1,0 +1,49 @@
+"""Every question and message that blocks the window. Call them through this module, so tests can answer."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from reviewer.core.i18n import tr
+from reviewer.gui.widgets.basic import menu_text
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "reviewer", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def tell(parent: QWidget | None, text: str, *, problem: bool = True) -> None:
+    box = _box(parent, QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text)
+    box.exec()
+    box.deleteLater()
+
+
+def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None:
+    """The index of the answer, of which the first is the default; None for Cancel."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
+
+
+def pick_file(parent: QWidget, title: str, kinds: str, start: Path | str = "") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start), kinds)
+    return Path(name) if name else None
+
+
+def pick_folder(parent: QWidget, title: str, start: Path | str = "") -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(start))
+    return Path(name) if name else None
+
+
+def pick_target(parent: QWidget, title: str, kinds: str, start: Path | str = "") -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
+    return Path(name) if name else None
