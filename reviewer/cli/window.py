@@ -41,10 +41,10 @@ def run(args: argparse.Namespace) -> int:
             "There is no display to open the window on. `reviewer score` and `reviewer report` need none."
         )
     if sys.platform == "win32":
-        from reviewer.inference.runtime import providers as runtime
+        from reviewer.inference.runtime import providers
 
         with suppress(InputError):  # running a model will say why
-            runtime.load()  # there it can fail to load after Qt
+            providers.load()  # there it can fail to load after Qt
     from reviewer.gui.importing import drop_feature_hook
 
     drop_feature_hook()

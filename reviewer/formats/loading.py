@@ -15,7 +15,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
-from reviewer.formats import column_cache as stored
+from reviewer.formats import column_cache
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.preview import first_photo, is_heavy
 from reviewer.formats.disk import Disk, stamp
@@ -49,14 +49,14 @@ def load_run(
     """Read predictions. Their classes are `classes`, which start with the dataset's, then their own."""
     path = absolute(path)
     inputs = recalled(inputs, path)
-    entry = stored.run_entry(path, dataset, inputs)
-    run = stored.stored_run(entry, path, dataset)
+    entry = column_cache.run_entry(path, dataset, inputs)
+    run = column_cache.stored_run(entry, path, dataset)
     if run is None:
         from reviewer.formats.predictions.assemble import read_run
 
         disk = Disk(inputs.encoding, progress)
         run = read_run(path, dataset, inputs, disk)
-        stored.store_run(entry, run, disk)
+        column_cache.store_run(entry, run, disk)
     if classes is None:
         return run
     indices, joined = join_by_name(run.predictions.classes, classes)
@@ -70,7 +70,7 @@ def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
     run, labels = next(iter(inputs.predictions), None), inputs.dataset
     if (
         not (run and run.suffix == labels.suffix == ".json")
-        or stored.dataset_entry(recalled(inputs)).exists()
+        or column_cache.dataset_entry(recalled(inputs)).exists()
     ):
         return nullcontext()
     from reviewer.formats.codecs import coco_results
@@ -93,8 +93,8 @@ def list_photos(folder: Path) -> Images:
 
 
 def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None) -> Dataset:
-    entry = stored.dataset_entry(inputs, overlay)
-    if dataset := stored.stored_dataset(entry):
+    entry = column_cache.dataset_entry(inputs, overlay)
+    if dataset := column_cache.stored_dataset(entry):
         return dataset
     from reviewer.formats.discover.splits import choose, discover
     from reviewer.formats.labels.assemble import assemble
@@ -104,7 +104,7 @@ def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes
         raise InputError(tr("There is no folder at {path}.", path=inputs.images))
     sources = discover(inputs, disk)
     dataset = assemble(choose(sources, inputs), sources, inputs, disk)
-    stored.store_dataset(entry, dataset, disk)
+    column_cache.store_dataset(entry, dataset, disk)
     return dataset
 
 

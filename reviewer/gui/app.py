@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QApplication
 from reviewer.core.crashes import log_crash
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language, tr
-from reviewer.gui.platform import preferences
-from reviewer.gui.platform import tuning as memory
+from reviewer.gui.platform import preferences, tuning
 from reviewer.gui.platform.tasks import Waiting
 from reviewer.gui.shell.window import Window
 from reviewer.gui.state.opening import Opening
@@ -62,7 +61,7 @@ class Caretaker(QObject):
             gc.freeze()  # the modules' own objects, which would make each full collection a visible pause
         gc.collect(2 if self._ticks % 10 == 0 else 1)
         if self._ticks % 10 == 5:
-            memory.give_back()
+            tuning.give_back()
 
 
 def use_language(app: QApplication) -> None:
@@ -84,7 +83,7 @@ def use_language(app: QApplication) -> None:
 
 def start(request: Opening | None) -> tuple[QApplication, Window]:
     gc.disable()
-    memory.share_one_heap()
+    tuning.share_one_heap()
     sys.setswitchinterval(0.001)  # a busy worker then delays each step of a paint by 1 ms at most, not 5
     app = QApplication(["reviewer"])
     app.setDesktopFileName("reviewer")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
-from reviewer.review.edits import validate as edits
+from reviewer.review.edits import validate
 from reviewer.review.edits.history import NetChange, Step
 from reviewer.review.state import State, changing
 
@@ -25,13 +25,13 @@ class Editing(State):
         An `after` with the id -1 is a new label. Areas follow the boxes. With `merge`, the step
         folds into the last one if that had the same title and labels.
         """
-        real, ids = edits.settle(self._ledger, changes)
+        real, ids = validate.settle(self._ledger, changes)
         if real:
-            self._ledger.commit(real, edits.text(title), ids if from_model else (), merge)
+            self._ledger.commit(real, validate.text(title), ids if from_model else (), merge)
         return ids
 
     def add_label(self, image: int | str, cls: int | str, box: Iterable[float]) -> int:
-        label = Label(edits.NEW, self._image(image), self.class_index(cls), edits.finite_box(box), 0)
+        label = Label(validate.NEW, self._image(image), self.class_index(cls), validate.finite_box(box), 0)
         return self.apply([(None, label)], tr("Add a label"))[0]
 
     def change_label(
@@ -43,10 +43,10 @@ class Editing(State):
         crowd: bool | None = None,
         difficult: bool | None = None,
     ) -> None:
-        label = edits.existing(self._ledger, label_id)
+        label = validate.existing(self._ledger, label_id)
         after = replace(
             label,
-            box=label.box if box is None else edits.finite_box(box),
+            box=label.box if box is None else validate.finite_box(box),
             cls=label.cls if cls is None else self.class_index(cls),
             crowd=label.crowd if crowd is None else crowd,
             difficult=label.difficult if difficult is None else difficult,
@@ -54,20 +54,20 @@ class Editing(State):
         self.apply([(label, after)], tr("Change a label"))
 
     def remove_label(self, label_id: int) -> None:
-        self.apply([(edits.existing(self._ledger, label_id), None)], tr("Remove a label"))
+        self.apply([(validate.existing(self._ledger, label_id), None)], tr("Remove a label"))
 
     @changing
     def add_class(self, name: str) -> int:
         """The index of the class, which is added if new. The list only grows, so this is no undo step."""
-        return self._ledger.add_class(edits.class_name(name))
+        return self._ledger.add_class(validate.class_name(name))
 
     def revert(self, label_id: int) -> None:
         """Return one label to its original, as a new step."""
-        self.apply(edits.reverting(self._ledger, [label_id]), tr("Revert a change"))
+        self.apply(validate.reverting(self._ledger, [label_id]), tr("Revert a change"))
 
     def restore_originals(self) -> None:
         """Return every label to its original, as one step. Saving then restores the files' bytes."""
-        self.apply(edits.reverting(self._ledger, self._ledger.history.net), tr("Restore the originals"))
+        self.apply(validate.reverting(self._ledger, self._ledger.history.net), tr("Restore the originals"))
 
     @changing
     def undo(self) -> Step | None:

@@ -10,7 +10,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
-from reviewer.review.edits import validate as edits
+from reviewer.review.edits import validate
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.state import State, changing
 from reviewer.review.store.records import Mark, Ruling
@@ -29,12 +29,12 @@ class Judging(State):
         """Rule on (image, class, box) targets. None takes it back. `scores` is as for `verdict_for`."""
         if verdict is not None and verdict not in get_args(Ruling):
             raise InputError(tr("A verdict is one of: {names}.", names=", ".join(get_args(Ruling))))
-        comment = edits.text(comment)
+        comment = validate.text(comment)
         marks = [
             Mark(
                 self._name(image),
                 self.classes[self.class_index(cls)],
-                edits.finite_box(box),
+                validate.finite_box(box),
                 verdict,
                 comment,
             )
@@ -62,7 +62,7 @@ class Judging(State):
     @changing
     def dismiss(self, image: int | str, kind: str, box: Box, value: bool = True) -> None:
         """Set a suspect label aside as fine, or bring it back."""
-        marks = [Mark(self._name(image), str(kind), edits.finite_box(box))]
+        marks = [Mark(self._name(image), str(kind), validate.finite_box(box))]
         (self._rulings.dismissals.put if value else self._rulings.dismissals.clear)(marks)
 
     def is_dismissed(self, image: int | str, kind: str, box: Box) -> bool:

@@ -10,7 +10,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.options.inputs import absolute
-from reviewer.review import replay as resuming
+from reviewer.review import replay
 from reviewer.review.editing import Editing
 from reviewer.review.edits.label_files import key_of
 from reviewer.review.judging import Judging
@@ -99,7 +99,7 @@ class Review(Editing, Judging):
     def reload(self, progress: Progress = silent) -> None:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
         runs, active, classes = self.runs, self.active, self.dataset.labels.classes
-        self._take(resuming.again(self.inputs, self._ledger, progress))
+        self._take(replay.again(self.inputs, self._ledger, progress))
         self.set_protocol(*self.asked_protocol)
         for run in runs:
             self.add_run(following(run, classes, self.dataset.labels.classes))

@@ -18,8 +18,8 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
-from reviewer.review import replay as resuming
-from reviewer.review.edits import validate as edits
+from reviewer.review import replay
+from reviewer.review.edits import validate
 from reviewer.review.marks.verdicts import Rulings
 from reviewer.review.runs import Runs, ScoredRun, aligned, limited
 from reviewer.review.store import position as view
@@ -54,7 +54,7 @@ class State:
         self._lock = threading.RLock()
         self._closed = False
         self._rulings = Rulings(lambda write: self._ledger.record(write), self)
-        self._take(resuming.resume(inputs, resume, progress))
+        self._take(replay.resume(inputs, resume, progress))
         self.view_state: dict[str, Any] = self._opened.contents.view or {}
         if resume and not self.view_state:
             self.view_state = view.recall_view(self._ledger.store)
@@ -165,7 +165,7 @@ class State:
             (*self._opened.dataset_notes, *self._runs.get(run).run.notes, *self._opened.notes)
         )
 
-    def _take(self, opened: resuming.Resumed) -> None:
+    def _take(self, opened: replay.Resumed) -> None:
         self._opened, self._ledger = opened, opened.ledger
         self._runs = Runs(self.labels)
         self._ledger.history.on_refresh = self._runs.edited
@@ -194,10 +194,10 @@ class State:
             self._runs.restart(classes)
 
     def _image(self, image: int | str) -> int:
-        return edits.image_row(self.images, image)
+        return validate.image_row(self.images, image)
 
     def _name(self, image: int | str) -> str:
         return self.images.names[self._image(image)]
 
     def class_index(self, cls: int | str) -> int:
-        return edits.class_index(self._ledger.codec, cls)
+        return validate.class_index(self._ledger.codec, cls)

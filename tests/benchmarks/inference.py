@@ -24,8 +24,7 @@ from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect.detector import open_detector
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.modelfile import identify
-from reviewer.inference.runtime import devices
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import devices, providers
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks import inference_host
@@ -175,7 +174,7 @@ def main():
     if not (args.model.is_file() and args.photos.is_dir()):
         print("Skipped: give --model and --photos.")
         return
-    print(f"{args.model.name}, {devices.cores()} cores, ONNX Runtime {runtime.load().__version__}")
+    print(f"{args.model.name}, {devices.cores()} cores, ONNX Runtime {providers.load().__version__}")
     if not args.peer:
         print("Ultralytics skipped: give --peer.")
     with tempfile.TemporaryDirectory() as scratch:

@@ -22,8 +22,7 @@ from reviewer.core import photos
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect import pipeline
 from reviewer.inference.jobs.job import Job
-from reviewer.inference.runtime import devices
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import devices, providers
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA
 
@@ -54,7 +53,7 @@ def replay(detector, batch, decoded):
 
 def milliseconds(model, decoded, count, workers):
     """Wall and processor time for each image."""
-    times, open_session = [], runtime.open_session
+    times, open_session = [], providers.open_session
 
     class Replayed(pipeline.Pipeline):
         def __init__(self, detector, selection, source, plan):
@@ -74,7 +73,7 @@ def milliseconds(model, decoded, count, workers):
         patch.object(photos, "decode", lambda path, **how: decoded[str(path)]),
         patch.object(devices, "choose", devices.Device),
         patch.object(
-            runtime, "open_session", lambda model, *how: open_session(model, "cpu", 0, devices.cores())
+            providers, "open_session", lambda model, *how: open_session(model, "cpu", 0, devices.cores())
         ),
         patch.object(pipeline, "Pipeline", Replayed),
     ):

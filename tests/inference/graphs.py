@@ -6,8 +6,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.runtime import devices
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import devices, providers
 
 
 def save(path, nodes, inputs, outputs, constants, metadata):
@@ -64,9 +63,9 @@ def colour_meter(path, shape=(1, 3, 64, 64), dtype=np.float32, top=1.0, **metada
 
 def pretend_card(monkeypatch):
     """Send "cuda" down a card's path, on the CPU provider."""
-    open_session = runtime.open_session
+    open_session = providers.open_session
     monkeypatch.setattr(devices, "choose", lambda wanted: devices.Device(wanted))
-    monkeypatch.setattr(runtime, "open_session", lambda model, *how: open_session(model, "cpu"))
+    monkeypatch.setattr(providers, "open_session", lambda model, *how: open_session(model, "cpu"))
 
 
 def paint(path, rgb=(200, 150, 120)):

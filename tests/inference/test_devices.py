@@ -10,8 +10,7 @@ import pytest
 
 from reviewer.core.errors import InputError
 from reviewer.inference.jobs.job import Job
-from reviewer.inference.runtime import devices, nvidia
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import devices, nvidia, providers
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.runtime.nvidia import Card, Nvidia
 from reviewer.inference.settings import ModelSettings
@@ -24,9 +23,9 @@ NEW, OLD = Card("RTX 4070", (8, 9)), Card("GTX 1080", (6, 1))
 def machine(monkeypatch):
     def pretend(survey, installed=("cpu", "cuda"), failure="cannot load", missing=()):
         monkeypatch.setattr(nvidia, "survey", lambda: survey)
-        monkeypatch.setattr(runtime, "is_installed", installed.__contains__)
-        monkeypatch.setattr(runtime, "cuda_version", lambda: "13.0")
-        monkeypatch.setattr(runtime, "load_nvidia_libraries", lambda: missing)
+        monkeypatch.setattr(providers, "is_installed", installed.__contains__)
+        monkeypatch.setattr(providers, "cuda_version", lambda: "13.0")
+        monkeypatch.setattr(providers, "load_nvidia_libraries", lambda: missing)
         monkeypatch.setattr(devices, "_probe", lambda kind, card: failure)
 
     return pretend
@@ -82,9 +81,9 @@ def test_a_missing_cudnn_is_noticed_although_onnx_runtime_is_silent(monkeypatch,
         if not installed:
             raise OSError(name)
 
-    monkeypatch.setattr(runtime.load(), "preload_dlls", lambda: print("Failed to load libcublas.so.13: no"))
+    monkeypatch.setattr(providers.load(), "preload_dlls", lambda: print("Failed to load libcublas.so.13: no"))
     monkeypatch.setattr(ctypes, "CDLL", load_library)
-    cublas, *others = runtime.load_nvidia_libraries.__wrapped__()
+    cublas, *others = providers.load_nvidia_libraries.__wrapped__()
     assert cublas == "libcublas.so.13"
     assert ["cudnn" in name for name in others] == ([] if installed else [True])
 

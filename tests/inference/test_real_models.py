@@ -68,9 +68,9 @@ def test_a_size_that_the_model_cannot_take_is_explained(data, labels):
 
 
 def test_an_8_bit_model_finds_what_its_original_does(data, labels, tmp_path):
-    from reviewer.inference.runtime import providers as runtime
+    from reviewer.inference.runtime import providers
 
-    runtime.load()
+    providers.load()
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     original = tmp_path / "original.onnx"  # the quantiser writes beside it

@@ -12,10 +12,9 @@ import pytest
 from onnx import helper
 
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.detect import rewrites
-from reviewer.inference.detect import verify_rewrites as proof
+from reviewer.inference.detect import rewrites, verify_rewrites
 from reviewer.inference.jobs.job import Job
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import providers
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import pretend_card, save
 
@@ -66,7 +65,7 @@ def noise(folder, count, seed=0):
 def proved(monkeypatch):
     """Asserts that a card's path gives the plain path's boxes. Returns the rewrites kept, and the boxes."""
     pretend_card(monkeypatch)
-    networks, rewritten = [], proof.rewritten
+    networks, rewritten = [], verify_rewrites.rewritten
 
     def spy(*arguments):
         detector = rewritten(*arguments)
@@ -84,7 +83,7 @@ def proved(monkeypatch):
         kept = {"bytes": network.dtype == np.uint8, "cut": network.is_cut, "batches": not network.fixed_batch}
         return {name for name in kept if kept[name]}, plain
 
-    monkeypatch.setattr(proof, "rewritten", spy)
+    monkeypatch.setattr(verify_rewrites, "rewritten", spy)
     return compare
 
 
@@ -201,6 +200,6 @@ sys.exit("onnx" in sys.modules)"""
 
 @pytest.mark.parametrize("name", ["nms", "probe"])
 def test_the_compiled_graphs_are_those_of_their_sources(name):
-    source = Path(runtime.__file__).with_name("graphs") / f"{name}.onnxtxt"
-    compiled = onnx.load_model_from_string(runtime.built_in(name))
+    source = Path(providers.__file__).with_name("graphs") / f"{name}.onnxtxt"
+    compiled = onnx.load_model_from_string(providers.built_in(name))
     assert onnx.printer.to_text(compiled) == onnx.printer.to_text(onnx.parser.parse_model(source.read_text()))

@@ -6,7 +6,7 @@ import pytest
 
 import reviewer
 from reviewer.cli import main
-from reviewer.core import i18n as text
+from reviewer.core import i18n
 from reviewer.core.notes import Note
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import remember
@@ -20,7 +20,7 @@ def report(awkward):
         return main(["report", *map(str, (*inputs, *options))])
 
     yield run
-    text.set_language("en")
+    i18n.set_language("en")
 
 
 def test_it_writes_several_outputs_and_nothing_into_the_dataset(report, review, awkward, out, capsys):
@@ -52,7 +52,7 @@ def test_the_review_file_carries_saved_edits_to_a_colleague(report, review, awkw
 def test_the_page_is_written_in_the_language_asked_for(report, out, tmp_path, monkeypatch):
     message = "<message><source>Findings</source><translation>发现</translation></message>"
     (tmp_path / "zh_CN.ts").write_text(f"<TS>{message}</TS>", "utf-8")
-    monkeypatch.setattr(text, "resource", lambda *parts: tmp_path / parts[-1])
+    monkeypatch.setattr(i18n, "resource", lambda *parts: tmp_path / parts[-1])
     assert report("-o", out / "a.html", "--language", "zh_CN") == 0
     page = (out / "a.html").read_text("utf-8")
     assert '<html lang="zh-CN">' in page

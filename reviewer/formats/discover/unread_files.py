@@ -11,7 +11,7 @@ import msgspec
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.formats import unsupported as foreign
+from reviewer.formats import unsupported
 from reviewer.formats.codecs import coco_results
 from reviewer.formats.discover.folders import has_scores
 from reviewer.formats.discover.image_names import without_suffix
@@ -21,7 +21,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.parsing import json_text, xml_text
 from reviewer.formats.registry import FORMATS, SUFFIXES, recognise
 
-_SUFFIXES = SUFFIXES | foreign.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
+_SUFFIXES = SUFFIXES | unsupported.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
 _DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
 
 
@@ -80,7 +80,7 @@ def namesake_notes(absent: list[str], disk: Disk) -> list[Note]:
 def nothing_found(path: Path, inputs: Inputs, disk: Disk) -> InputError:
     """The error for a place with no labels that can be read, and no photos."""
     paths = list(_candidates(path, inputs, disk))
-    foreign.refuse_foreign(paths, disk)
+    unsupported.refuse_foreign(paths, disk)
     if not paths:
         return InputError(tr("No labels or photos were found in {path}.", path=path))
     names = ", ".join(found.name for found in paths[:5])
@@ -121,9 +121,9 @@ def _candidates(root: Path, inputs: Inputs, disk: Disk) -> Iterator[Path]:
 def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:
     """Raises for a format with no reader, and for a damaged file, which may well have been labels."""
     for path in (path for path in paths if path.is_relative_to(opened)):
-        if (found := foreign.foreign_format(path, disk)) and not (found.predictions or found.resembles):
+        if (found := unsupported.foreign_format(path, disk)) and not (found.predictions or found.resembles):
             advice = tr("To open the photos without it, give --format yolo.")
-            raise AmbiguousInput(f"{foreign.refusal(path, found)} {advice}", "format", ["yolo"])
+            raise AmbiguousInput(f"{unsupported.refusal(path, found)} {advice}", "format", ["yolo"])
         if path.suffix.lower() == ".json":
             json_text.decode(disk.utf8(path), msgspec.Raw, path)
         elif path.suffix.lower() == ".xml":
@@ -132,7 +132,7 @@ def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:
 
 def _seems_labels(path: Path, stems: set[str], disk: Disk) -> bool:
     try:
-        sample, found = disk.sample(path), foreign.foreign_format(path, disk)
+        sample, found = disk.sample(path), unsupported.foreign_format(path, disk)
     except InputError:
         return True
     if found:

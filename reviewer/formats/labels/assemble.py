@@ -17,7 +17,7 @@ from reviewer.formats.discover.links import link_places
 from reviewer.formats.discover.photo_pairing import locate, pair
 from reviewer.formats.discover.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
 from reviewer.formats.disk import Disk
-from reviewer.formats.labels import checks as health
+from reviewer.formats.labels import checks
 from reviewer.formats.labels.classes import Classes, label_classes, retargeted
 from reviewer.formats.labels.public_names import aliases
 from reviewer.formats.options.inputs import Inputs
@@ -56,11 +56,11 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
 
         rows.notes += stray_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
     declared_size = np.full((len(read.names), 2), np.nan) if rows.size is None else rows.size
-    images, photo_notes = health.measured(
+    images, photo_notes = checks.measured(
         read.names, read.photos, declared_size, rows.units == "fractions", disk
     )
     images = replace(images, aliases=read.aliases)
-    scale = health.frames(images)[rows.image] if rows.units == "fractions" else None
+    scale = checks.frames(images)[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         from reviewer.formats.labels.layout import settle_layout
 
@@ -85,11 +85,11 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
     origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
     notes = [
         *_source_notes(source, splits, not inputs.split),
-        *health.fault_notes(rows.faults),
+        *checks.fault_notes(rows.faults),
         *rows.notes,
         *classes.notes,
         *photo_notes,
-        *health.label_problems(labels, np.sort(rows.image[kept][inverted(rows.values[kept], rows.layout)])),
+        *checks.label_problems(labels, np.sort(rows.image[kept][inverted(rows.values[kept], rows.layout)])),
     ]
     if origin.unreadable:
         text = tr("Images whose labels cannot be read are not scored: {n}.", n=len(origin.unreadable))

@@ -8,8 +8,7 @@ from reviewer.core.i18n import later
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.state import browsing, editing
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets import keyboard
-from reviewer.gui.widgets import screenshots as pictures
+from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
 from reviewer.review.store.records import Ruling
 
@@ -114,9 +113,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("merge", later("Merge a colleague's review…"), (), "", "review", lambda w: w.saving.merge()),
         C("copy_command", later("Copy as a command"), (), "", "run", copy_command),
         C("copy_view", later("Copy the picture"), ("Ctrl+Shift+C",), "", "image",
-          lambda w: pictures.copy_picture(w.canvas)),
+          lambda w: screenshots.copy_picture(w.canvas)),
         C("save_view", later("Save the picture…"), (), "", "image",
-          lambda w: pictures.save_picture(w.canvas)),
+          lambda w: screenshots.save_picture(w.canvas)),
         None,
         C("close", later("Close the review"), ("Ctrl+W",), "", "review", lambda w: w.close_review()),
         C("quit", later("Quit"), ("Ctrl+Q",), "", "", lambda w: w.close()),

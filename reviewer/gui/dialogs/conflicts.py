@@ -22,7 +22,7 @@ from reviewer.core import palette
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
-from reviewer.gui.platform import photo_loader as photos
+from reviewer.gui.platform import photo_loader
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.editing import VERDICTS
 from reviewer.gui.widgets import prompts, theme
@@ -132,15 +132,15 @@ class Preview(QWidget):
         super().__init__()
         self.setMinimumSize(300, 260)
         self._images, self._conflicts = images, conflicts
-        self._shown: tuple[MergeConflict, photos.Photo] | None = None
+        self._shown: tuple[MergeConflict, photo_loader.Photo] | None = None
         self._task = Task(self)
 
     def show_conflict(self, index: int) -> None:
         conflict, images = self._conflicts[index], self._images
-        request = photos.Request.of(images, conflict.image, None)
-        self._task.start(lambda progress: (conflict, photos.load(request)), self._arrived)
+        request = photo_loader.Request.of(images, conflict.image, None)
+        self._task.start(lambda progress: (conflict, photo_loader.load(request)), self._arrived)
 
-    def _arrived(self, shown: tuple[MergeConflict, photos.Photo]) -> None:
+    def _arrived(self, shown: tuple[MergeConflict, photo_loader.Photo]) -> None:
         self._shown = shown
         self.update()
 
@@ -150,7 +150,7 @@ class Preview(QWidget):
             if self._shown:
                 self._paint(painter, *self._shown)
 
-    def _paint(self, painter: QPainter, conflict: MergeConflict, photo: photos.Photo) -> None:
+    def _paint(self, painter: QPainter, conflict: MergeConflict, photo: photo_loader.Photo) -> None:
         sides = (
             (conflict.mine, tr("Mine: solid"), palette.TP, Qt.PenStyle.SolidLine, Qt.AlignmentFlag.AlignLeft),
             (

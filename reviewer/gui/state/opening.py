@@ -12,7 +12,7 @@ from reviewer.core.i18n import language
 from reviewer.core.progress import Progress
 from reviewer.formats import loading
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.platform import parse_process as warming
+from reviewer.gui.platform import parse_process
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
 from reviewer.metrics.protocols import PROTOCOLS
@@ -55,7 +55,7 @@ def warm(inputs: Inputs, progress: Progress, *, runs: bool = True) -> None:
     if not loading.is_heavy(inputs):
         return
     parser = multiprocessing.get_context("spawn").Process(
-        target=warming.fill_cache, args=(inputs, language(), runs)
+        target=parse_process.fill_cache, args=(inputs, language(), runs)
     )
     parser.start()
     try:

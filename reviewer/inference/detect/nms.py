@@ -11,7 +11,7 @@ import numpy as np
 from reviewer.core.arrays import Ints, run_heads
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts.base import Candidates
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import providers
 from reviewer.inference.runtime.network import Tensor
 
 MAX_CANDIDATES = 30_000
@@ -78,4 +78,4 @@ def _ranks(image: Ints) -> Ints:
 
 @cache
 def _session() -> Any:
-    return runtime.open_session(runtime.built_in("nms"), "cpu")
+    return providers.open_session(providers.built_in("nms"), "cpu")

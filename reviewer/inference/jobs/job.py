@@ -149,10 +149,12 @@ class Job:
         from reviewer.inference.detect.pipeline import Pipeline, plan, usual_batch
 
         if detector.network.device.kind in REWRITTEN_ON:
-            from reviewer.inference.detect import verify_rewrites as proof
+            from reviewer.inference.detect import verify_rewrites
 
-            photos = self._ledger.sample_photos(proof.PHOTOS)
-            detector = proof.rewritten(detector, photos, self.settings.batch or usual_batch(detector))
+            photos = self._ledger.sample_photos(verify_rewrites.PHOTOS)
+            detector = verify_rewrites.rewritten(
+                detector, photos, self.settings.batch or usual_batch(detector)
+            )
         device, planned = detector.network.device, plan(detector, self.settings.batch)
         self.device = shelf.device = device.name
         self._notes = device.notes

@@ -11,8 +11,7 @@ import numpy as np
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.inference.runtime import nvidia
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import nvidia, providers
 from reviewer.inference.settings import DEVICES
 
 AUTOMATIC = ("cuda", "directml", "cpu")
@@ -57,14 +56,14 @@ def obstacle(kind: str, card: int = 0) -> str:
         return ""
     if kind in ("cuda", "tensorrt") and (reason := _nvidia_obstacle(card)):
         return reason
-    if not runtime.is_installed(kind):
+    if not providers.is_installed(kind):
         if kind == "directml":
             return tr("It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.")
         return tr("The installed ONNX Runtime does not include {device}.", device=DEVICES[kind])
     failure = _probe(kind, card)
     if failure and kind == "tensorrt":
         return obstacle("cuda", card) or tr("Install TensorRT 10 and put its libraries on the search path.")
-    if failure and kind == "cuda" and (missing := runtime.load_nvidia_libraries()):
+    if failure and kind == "cuda" and (missing := providers.load_nvidia_libraries()):
         return tr(
             "NVIDIA's libraries are missing ({names}). Run: {commands}",
             names=", ".join(missing),
@@ -104,9 +103,9 @@ def _nvidia_obstacle(card: int) -> str:
     commands += ' "nvidia-cudnn-cu12<9.11"' * old  # later ones dropped the GTX 10 series
     if machine.cuda < (12, 0):
         return tr("NVIDIA's driver is too old. Install version 580 or later.")
-    if not runtime.is_installed("cuda"):
+    if not providers.is_installed("cuda"):
         return tr("The installed ONNX Runtime has no CUDA support. Run: {commands}", commands=commands)
-    if old and runtime.cuda_version().startswith("13"):
+    if old and providers.cuda_version().startswith("13"):
         return tr(
             "This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. "
             "For CUDA 12, run: {commands}",
@@ -120,7 +119,7 @@ def _probe(kind: str, card: int) -> str:
     """Run one convolution, which needs all of a provider's libraries. Returns the failure, if any."""
     ones = np.ones((1, 1, 3, 3), np.float32)
     try:
-        runtime.open_session(runtime.built_in("probe"), kind, card).run(None, {"x": ones})
+        providers.open_session(providers.built_in("probe"), kind, card).run(None, {"x": ones})
     except Exception as error:
-        return runtime.reason_for(error)
+        return providers.reason_for(error)
     return ""

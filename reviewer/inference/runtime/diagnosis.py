@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from reviewer.core.i18n import tr
-from reviewer.inference.runtime import devices, nvidia
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import devices, nvidia, providers
 from reviewer.inference.settings import DEVICES
 
 
@@ -32,7 +31,7 @@ def diagnose() -> Diagnosis:
         )
         warnings.append(text)
     return Diagnosis(
-        onnxruntime=runtime.load().__version__,
+        onnxruntime=providers.load().__version__,
         packages=packages,
         cores=devices.cores(),
         cards=tuple(card.name for card in machine.cards),

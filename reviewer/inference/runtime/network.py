@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.inference.modelfile import ModelFile
-from reviewer.inference.runtime import providers as runtime
+from reviewer.inference.runtime import providers
 from reviewer.inference.runtime.devices import Device
 
 Tensor = NDArray[Any]
@@ -36,7 +36,7 @@ class Network:
 
     def __init__(self, file: ModelFile, device: Device, threads: int = 1, graph: bytes | None = None) -> None:
         self.file, self.device = file, device
-        self._session = runtime.open_session(graph or file.path, device.kind, device.card, threads)
+        self._session = providers.open_session(graph or file.path, device.kind, device.card, threads)
         written = self._session.get_modelmeta().custom_metadata_map
         self.metadata: dict[str, Any] = {key: _literal(text) for key, text in written.items()}
         inputs = [entry for entry in self._session.get_inputs() if entry.name != FLOOR_INPUT]
@@ -104,9 +104,9 @@ class Network:
         try:
             outputs = [np.asarray(output) for output in self._session.run(None, feed)]
         except Exception as error:
-            raise runtime.RuntimeFailure(runtime.reason_for(error)) from error
+            raise providers.RuntimeFailure(providers.reason_for(error)) from error
         if len(batch) > 1 and outputs[0].ndim > 2 and len(outputs[0]) != len(batch):
-            raise runtime.RuntimeFailure(tr("the output does not have one entry for each image"))
+            raise providers.RuntimeFailure(tr("the output does not have one entry for each image"))
         return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
 
 

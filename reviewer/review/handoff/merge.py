@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
-from reviewer.review.edits import validate as edits
+from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Ledger
 from reviewer.review.handoff.file import Handoff
@@ -73,7 +73,7 @@ class Merge:
         entries: list[EditRecord | Mark] = [*handoff.edits, *handoff.verdicts]
         for entry in entries:
             try:
-                image = edits.image_row(ledger.dataset.images, entry.image)
+                image = validate.image_row(ledger.dataset.images, entry.image)
                 if isinstance(entry, Mark):
                     self._verdict(image, entry)
                 else:
@@ -85,7 +85,7 @@ class Merge:
     def _edit(self, image: int, edit: EditRecord) -> None:
         history = self._ledger.history
         start, drawn = (self._label(image, edit, record) for record in (edit.original, edit.now))
-        theirs = edits.storable(self._ledger, drawn)
+        theirs = validate.storable(self._ledger, drawn)
         label_id = self._find(history.original, start, SAME_PIXELS)
         if label_id is None:  # They may have started from labels that I had saved.
             label_id = self._find(history.labels, start, ROUNDED_PIXELS)
@@ -100,12 +100,12 @@ class Merge:
             label_id = self._rival(start or theirs, any_label=start is not None)
             untouched = start is None and label_id is None
         mine = None if label_id is None else history.now(label_id)
-        if _same(edits.storable(self._ledger, mine), theirs):
+        if _same(validate.storable(self._ledger, mine), theirs):
             self.result.already += 1
             return
         if theirs:
             label_id = self._ledger.codec.new_id() if label_id is None else label_id
-            theirs = edits.checked(self._ledger, label_id, theirs)
+            theirs = validate.checked(self._ledger, label_id, theirs)
         change = Change(mine, theirs)
         self._ledger.files.touch(change.label.id, image)
         if not untouched:
@@ -141,7 +141,7 @@ class Merge:
             codec = self._ledger.codec
             (index,), _ = join_by_name([name], codec.classes)
             self._classes[name] = (
-                int(index) if index < len(codec.classes) else codec.add_class(edits.class_name(name))
+                int(index) if index < len(codec.classes) else codec.add_class(validate.class_name(name))
             )
         return self._classes[name]
 
@@ -149,9 +149,9 @@ class Merge:
         if record is None:
             return None
         record = rescaled(record, edit.size, frame(self._ledger.dataset.images, image))
-        box = edits.finite_box(record.box)
+        box = validate.finite_box(record.box)
         return Label(
-            edits.NEW, image, self._class(record.cls), box, record.area, record.crowd, record.difficult
+            validate.NEW, image, self._class(record.cls), box, record.area, record.crowd, record.difficult
         )
 
     def _find(self, labels: Labels, wanted: Label | None, pixels: float) -> int | None:

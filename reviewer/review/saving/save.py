@@ -17,7 +17,7 @@ from reviewer.core.files import may_write
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
-from reviewer.review.edits import validate as edits
+from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.label_files import LabelFile, back_up, digest, read
 from reviewer.review.edits.recorder import Ledger
@@ -99,7 +99,7 @@ def read_only(dataset: Dataset) -> bool:
 def render(ledger: Ledger, file: LabelFile, appended: Sequence[str]) -> bytes | None:
     """The file with the net changes made so far. None is no file. `appended` is from `new_classes`."""
     history = ledger.history
-    pairs = [(history.first(i), edits.storable(ledger, history.net[i])) for i in _net_ids(ledger, file)]
+    pairs = [(history.first(i), validate.storable(ledger, history.net[i])) for i in _net_ids(ledger, file)]
     if not pairs:
         return file.original
     return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes, appended)
@@ -198,7 +198,9 @@ def _write(ledger: Ledger, plan: _Plan, expected: Hashes, progress: Progress) ->
 def _round_stored_edits(ledger: Ledger, files: Sequence[LabelFile]) -> None:
     """Edits from an older store may lie between pixels. The review must show what will be written."""
     labels = (ledger.history.net[label_id] for file in files for label_id in _net_ids(ledger, file))
-    changes = [Change(label, fit) for label in labels if (fit := edits.storable(ledger, label)) is not label]
+    changes = [
+        Change(label, fit) for label in labels if (fit := validate.storable(ledger, label)) is not label
+    ]
     if changes:
         ledger.commit(changes, tr("Round to whole pixels"), (), merge=False)
 
