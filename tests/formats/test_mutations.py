@@ -11,7 +11,7 @@ import pytest
 
 from reviewer.core.errors import InputError
 from tests.formats import samples as s
-from tests.formats.test_predictions import text_files
+from tests.formats.predictions.test_predictions import text_files
 
 ROUNDS = int(os.environ.get("MUTATIONS", "60"))
 TOKENS = [

@@ -9,7 +9,7 @@ import reviewer
 from reviewer.review.errors import OutsideDataset
 from tests.review import datasets
 from tests.review.datasets import CLASSES, IMAGES
-from tests.review.test_copies_and_links import (
+from tests.review.saving.test_copies_and_links import (
     NAMES,
     codes,
     edited,

@@ -26,7 +26,7 @@ def without_class_list(files):
 def kill_during(dataset, action, seconds):
     """Returns how many actions were acknowledged."""
     command = [sys.executable, "-m", "tests.review.editor", str(dataset)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]) as process:
         for _ in range(action + 1):
             assert process.stdout.readline()
         time.sleep(seconds)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from reviewer.analysis.suspects import Kind
 from reviewer.gui.panels.suspects.panel import DISMISS_KEY, FIX_KEY
-from tests.analysis.test_suspects import shelves, with_mistakes
+from tests.analysis.suspects.test_suspects import shelves, with_mistakes
 from tests.gui.driver import click_cell
 
 
