@@ -12,7 +12,7 @@ from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.tables import NOMINAL_SIDE, Label
+from reviewer.core.tables import Label
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -92,9 +92,8 @@ def _fixable(scores: Scores, examples: Examples) -> Ints:
 def _clipped(scores: Scores, rows: Ints) -> Floats:
     predictions = scores.scorer.predictions
     image, boxes = predictions.image[rows], predictions.xywh[rows]
-    size = np.where(predictions.images.nominal[image, None], NOMINAL_SIDE, predictions.images.size[image])
     corners = geometry.to_corners(boxes)
-    inside = np.fmin(np.maximum(corners, 0), np.tile(size, 2))
+    inside = geometry.clipped(corners, predictions.images.frames[image])
     return np.where((inside == corners).all(axis=1, keepdims=True), boxes, geometry.from_corners(inside))
 
 

@@ -22,6 +22,11 @@ def from_corners(corners: Floats) -> Floats:
     return np.concatenate([np.minimum(first, second), np.abs(second - first)], axis=-1)
 
 
+def clipped(corners: Floats, frames: Floats) -> Floats:
+    """Corners moved inside frames of a width and a height. A NaN side sets no limit."""
+    return np.fmin(np.maximum(corners, 0), np.tile(frames, 2))
+
+
 def iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:
     """The IoU of boxes that broadcast together, in pycocotools' order of operations.
 

@@ -69,6 +69,16 @@ class Images:
         return Path(self.paths[image]) if self.paths[image] else None
 
     @lazy
+    def frames(self) -> Floats:
+        """(images, 2) the width and height that boxes are measured against; NaN where unknown."""
+        return np.where(self.nominal[:, None], NOMINAL_SIDE, self.size)
+
+    def frame(self, image: int) -> tuple[float, float] | None:
+        """One row of `frames`, if it is known."""
+        width, height = self.frames[image].tolist()
+        return (width, height) if width > 0 and height > 0 else None
+
+    @lazy
     def index(self) -> dict[str, int]:
         """The row of each name."""
         return {name: row for row, name in enumerate(self.names)}

@@ -12,7 +12,7 @@ from reviewer.core.errors import AmbiguousInput
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
-from reviewer.formats.labels.checks import frames, outside
+from reviewer.formats.labels.checks import outside
 from reviewer.formats.options.inputs import flag
 from reviewer.formats.rows import MAX_COORDINATE, inverted, to_xywh
 
@@ -155,7 +155,7 @@ class Targets:
     def by_chance(self, boxes: Floats) -> Reading:
         """How the boxes fit other images' labels, which is what a wrong reading can expect."""
         images, which = np.unique(self._image, return_inverse=True)
-        other, frame = np.roll(images, len(images) // 2)[which], frames(self._labels.images)
+        other, frame = np.roll(images, len(images) // 2)[which], self._labels.images.frames
         scale = np.nan_to_num(frame[other] / frame[self._image], nan=1.0)
         moved = _finite(boxes[: self.count]) * np.tile(scale, 2)
         if len(images) == 1:  # With no other image, the boxes' mirror image serves.

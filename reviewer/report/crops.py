@@ -15,7 +15,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box, to_corners
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress
-from reviewer.core.tables import NOMINAL_SIDE, Images
+from reviewer.core.tables import Images
 
 CONTEXT = 1.6
 """A crop's side, as a multiple of the longer side of its boxes."""
@@ -59,8 +59,7 @@ class Photo:
             images.paths[image], unrotated=bool(images.unrotated[image]), shrink=shrink
         )
         self.size: Floats = np.array(self.pixels.shape[1::-1], np.float64)
-        frame = np.full(2, NOMINAL_SIDE) if images.nominal[image] else images.size[image]
-        self._scale = np.tile(self.size / frame if (frame > 0).all() else np.ones(2), 2)
+        self._scale = np.tile(self.size / (images.frame(image) or self.size), 2)
 
     def place(self, boxes: Sequence[Box] | Floats) -> Floats:
         placed: Floats = np.array(boxes, np.float64).reshape(-1, 4) * self._scale

@@ -9,9 +9,9 @@ import reviewer
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.notes import cautions, left_out
 from tests.formats import samples as s
-from tests.formats.samples import EXPECTED, load, notes, rows
 from tests.formats.discover.test_discovery import splits
 from tests.formats.predictions.test_predictions import SCORES, text_files
+from tests.formats.samples import EXPECTED, load, notes, rows
 
 KITTI = "Car 0.00 0 1.62 100.00 60.00 150.00 90.00 1.50 1.60 3.90 -2.10 1.70 12.40 1.45"
 

@@ -8,8 +8,8 @@ import numpy as np
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, about, of_cause
-from reviewer.analysis.findings.main_problems import costliest, main_problems
-from reviewer.analysis.findings.weak_spots import FEWEST_LABELS, WeakSpot, weak_spots
+from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
+from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
 from reviewer.core.i18n import tr
 from reviewer.metrics.match import Status

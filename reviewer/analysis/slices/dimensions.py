@@ -11,7 +11,7 @@ import numpy as np
 from reviewer.analysis.photo_traits import Traits
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.i18n import later, tr
-from reviewer.core.tables import NOMINAL_SIDE, Boxes, Images, Labels
+from reviewer.core.tables import Boxes, Images, Labels
 
 PIXEL_SIDES = (16, 32, 96, 256)
 RELATIVE_SIDES = (0.02, 0.05, 0.15, 0.4)
@@ -56,10 +56,6 @@ def _binned(values: Floats, edges: Sequence[float]) -> Ints:
     return bucket
 
 
-def _extent(images: Images) -> Floats:
-    return np.where(images.nominal[:, None], NOMINAL_SIDE, images.size)
-
-
 def _size(images: Images) -> Dimension:
     """By the side of a square of the same area: in pixels or, failing that, relative to the image."""
     relative = bool(images.nominal.any())
@@ -68,7 +64,7 @@ def _size(images: Images) -> Dimension:
     def bucket(boxes: Boxes) -> Ints:
         area = boxes.xywh[:, 2] * boxes.xywh[:, 3]
         if relative:
-            area = ratio(area, _extent(images).prod(axis=1).take(boxes.image))
+            area = ratio(area, images.frames.prod(axis=1).take(boxes.image))
         return _binned(area, [side**2 for side in sides])
 
     numbers = [f"{side:.0%}" if relative else str(side) for side in sides]
@@ -118,7 +114,7 @@ def _crowding(labels: Labels) -> Dimension:
 def _position(images: Images) -> Dimension:
     def bucket(boxes: Boxes) -> Ints:
         off_centre, touching = np.zeros((2, len(boxes)), bool)
-        for axis, extents in enumerate(_extent(images).T):
+        for axis, extents in enumerate(images.frames.T):
             extent, half = extents.take(boxes.image), boxes.xywh[:, axis + 2] / 2
             distance = np.abs(boxes.xywh[:, axis] + half - extent / 2)
             off_centre |= distance > extent / 4

@@ -17,7 +17,7 @@ from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
-from reviewer.core.tables import NOMINAL_SIDE, Images, Label, Labels, Predictions
+from reviewer.core.tables import Images, Label, Labels, Predictions
 from reviewer.metrics.join import join
 
 __all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]
@@ -266,7 +266,7 @@ def suspects(
 
 def _on_photo(found: Findings, images: Images) -> Findings:
     """A suggested box stays within the photo, where its size is known."""
-    size = np.where(images.nominal[found.image, None], NOMINAL_SIDE, images.size[found.image])
+    size = images.frames[found.image]
     corners = to_corners(found.xywh)
     clipped = np.fmin(np.maximum(corners, 0), np.tile(size, 2))
     moved = (clipped != corners).any(axis=1) & (found.kind != Kind.SPURIOUS)

@@ -14,7 +14,7 @@ from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
-from reviewer.core.tables import NOMINAL_SIDE, Label
+from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.parsing.edits import (
     Edit,
@@ -103,7 +103,7 @@ def _unit(dataset: "Dataset", image: int) -> list[float]:
     """How many pixels the file's 1 is, across and down."""
     if dataset.origin.style.units == "pixels":
         return [1.0, 1.0]
-    return [side if side > 0 else NOMINAL_SIDE for side in dataset.images.size[image].tolist()]
+    return list(dataset.images.frames[image].tolist())
 
 
 def _in_file_units(dataset: "Dataset", label: Label) -> Box:

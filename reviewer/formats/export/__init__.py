@@ -17,14 +17,13 @@ from reviewer.core.files import creating, explained, replacing
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
-from reviewer.core.tables import NOMINAL_SIDE, Boxes, Images, Labels, Predictions
+from reviewer.core.tables import Boxes, Images, Labels, Predictions
 from reviewer.formats.codecs import voc
 from reviewer.formats.codecs.class_lists import yaml_scalar
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.image_names import folded, without_suffix
 from reviewer.formats.disk import Disk
 from reviewer.formats.export.constraints import fitted
-from reviewer.formats.labels.checks import frames
 from reviewer.formats.parsing.edits import tidy
 
 Kind = Literal["yolo", "coco", "voc"]
@@ -120,7 +119,7 @@ def _file_names(images: Images, rows: Sequence[int]) -> dict[int, str]:
 
 def _require_sizes(boxes: Boxes, *, fractions: bool) -> None:
     images = boxes.images
-    unknown = (np.isnan(frames(images)[:, 0]) if fractions else images.nominal)[boxes.image]
+    unknown = (np.isnan(images.frames[:, 0]) if fractions else images.nominal)[boxes.image]
     if unknown.any():
         name = images.names[boxes.image[unknown.argmax()]]
         raise InputError(
@@ -134,7 +133,7 @@ def _lines(texts: Sequence[str]) -> bytes:
 
 def _yolo_rows(boxes: Boxes, image: int, scores: Any = None) -> bytes:
     rows = boxes.in_image(image)
-    frame = np.nan_to_num(boxes.images.size[image], nan=NOMINAL_SIDE)
+    frame = boxes.images.frames[image]
     low, sides = boxes.xywh[rows, :2] / frame, boxes.xywh[rows, 2:] / frame
     columns = np.column_stack([low + sides / 2, sides, *([] if scores is None else [scores[rows]])])
     pattern = "%d" + " %.8g" * columns.shape[1] + "\n"

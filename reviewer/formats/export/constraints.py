@@ -10,7 +10,6 @@ from reviewer.core.geometry import from_corners, to_corners
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
-from reviewer.formats.labels.checks import frames
 from reviewer.formats.parsing.edits import in_whole_pixels
 
 _NOISE = 0.01
@@ -33,7 +32,7 @@ def fitted(labels: Labels, kind: str) -> tuple[Labels, list[Note]]:
         return labels, []
     labels = _upright(labels)
     corners = to_corners(labels.xywh)
-    inside = corners.clip(0, np.tile(frames(labels.images)[labels.image], 2))
+    inside = corners.clip(0, np.tile(labels.images.frames[labels.image], 2))
     xywh, moved = from_corners(inside), (np.abs(inside - corners) > _NOISE).any(axis=1) & ~labels.crowd
     outside = moved & (xywh[:, 2:] == 0).any(axis=1)
     notes = _notes(labels, {"boxes-cut": moved & ~outside, "boxes-outside": outside})

@@ -60,7 +60,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         read.names, read.photos, declared_size, rows.units == "fractions", disk
     )
     images = replace(images, aliases=read.aliases)
-    scale = checks.frames(images)[rows.image] if rows.units == "fractions" else None
+    scale = images.frames[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         from reviewer.formats.labels.layout import settle_layout
 

@@ -9,7 +9,7 @@ from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.tables import NOMINAL_SIDE, Images, Labels
+from reviewer.core.tables import Images, Labels
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import Fault
 
@@ -80,11 +80,6 @@ def measured(
     return images, notes
 
 
-def frames(images: Images) -> Floats:
-    """(images, 2) the width and height that boxes are measured against; NaN where unknown."""
-    return np.where(images.nominal[:, None], NOMINAL_SIDE, images.size)
-
-
 def outside(boxes: Floats, frame: Floats) -> Bools:
     """Beyond the pixel that rounding and 1-based coordinates account for."""
     beyond = (boxes[:, :2] < -1.001) | (boxes[:, :2] + boxes[:, 2:] > frame + 1.001)
@@ -96,7 +91,7 @@ def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:
         "repeated-boxes": labels.image[labels.repeats()],
         "zero-area-boxes": labels.image[labels.xywh[:, 2] * labels.xywh[:, 3] == 0],
         "inverted-boxes": inverted_images,
-        "out-of-image-boxes": labels.image[outside(labels.xywh, frames(labels.images)[labels.image])],
+        "out-of-image-boxes": labels.image[outside(labels.xywh, labels.images.frames[labels.image])],
     }
     notes = _notes(labels.images.names, found)
     if len(found["out-of-image-boxes"]) >= max(len(labels) / 3, 10):

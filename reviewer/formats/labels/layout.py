@@ -8,7 +8,6 @@ from reviewer.core.notes import Note
 from reviewer.core.tables import Images
 from reviewer.formats.discover.sources import Source
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
-from reviewer.formats.labels import checks
 from reviewer.formats.options.inputs import LAYOUTS, Inputs
 from reviewer.formats.rows import Rows
 
@@ -20,7 +19,7 @@ def settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Sour
         return
     sample = sample_of(len(rows.values))
     values = rows.values[sample] * (1 if scale is None else np.tile(scale[sample], 2))
-    frame = checks.frames(images)[rows.image[sample]]
+    frame = images.frames[rows.image[sample]]
     misfit = misfits(values, frame, LAYOUTS)
     fitting = fitting_layouts(misfit, frame)
     if source.format == "yolo" and rows.units == "fractions":

@@ -13,7 +13,6 @@ from reviewer.formats.evidence import (
     misfits,
     sample_of,
 )
-from reviewer.formats.labels.checks import frames
 from reviewer.formats.options.box_frames import PHOTO, BoxFrame, possible_frames
 from reviewer.formats.options.inputs import CHOICES, LAYOUTS, Y_FIRST, Inputs
 from reviewer.formats.predictions.columns import Columns
@@ -60,12 +59,12 @@ class Way:
             if self.frame != PHOTO:
                 return self.frame.to_photo(boxes, images.size[image], fractions=rows.units == "fractions")
             if rows.units == "fractions":
-                scale = frames(images)[image]
+                scale = images.frames[image]
             elif images.nominal.any():
                 stated = (
                     np.full((len(image), 2), np.nan) if rows.size is None else rows.size[rows.image[which]]
                 )
-                scale = np.where(images.nominal[image, None], frames(images)[image] / stated, 1.0)
+                scale = np.where(images.nominal[image, None], images.frames[image] / stated, 1.0)
             else:
                 return boxes
             scale[image < 0] = 1.0
@@ -88,7 +87,7 @@ class Trial:
             Way(columns, name, self._frame or PHOTO)
             for name in ([layout] if layout else CHOICES["box_layout"])
         ]
-        frame, values = frames(self._images)[self._image], rows.values[self._sample]
+        frame, values = self._images.frames[self._image], rows.values[self._sample]
         self.sized = bool(np.isfinite(self._images.size[self._image]).all())
         with np.errstate(over="ignore"):
             values = values * np.tile(frame, 2) if rows.units == "fractions" else values

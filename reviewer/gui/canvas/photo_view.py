@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import to_corners
-from reviewer.core.tables import NOMINAL_SIDE, Images
+from reviewer.core.tables import Images
 from reviewer.gui.platform.photo_loader import PhotoCache, Request
 from reviewer.gui.widgets import overlay, theme
 
@@ -35,7 +35,8 @@ class BoxedPhoto(QWidget):
         self.setMinimumSize(90, 90)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.outlines: Sequence[Outlines] = ()
-        self._photos, self._close_up, self._nominal = photos, False, False
+        self._photos, self._close_up = photos, False
+        self._frame: tuple[float, float] | None = None
         self._request: Request | None = None
         photos.arrived.connect(self._arrived)
 
@@ -47,7 +48,7 @@ class BoxedPhoto(QWidget):
         if image >= 0:
             large = not images.size[image].max() <= ROOM[0]
             self._request = Request.of(images, image, ROOM if large else None)
-            self._nominal = bool(images.nominal[image])
+            self._frame = images.frame(image)
             self._photos.want([self._request])
         self.update()
 
@@ -62,8 +63,7 @@ class BoxedPhoto(QWidget):
             if not photo:
                 return
             corners = to_corners(np.vstack([np.zeros((0, 4)), *(group.boxes for group in self.outlines)]))
-            known = (NOMINAL_SIDE, NOMINAL_SIDE) if self._nominal else photo.size
-            size = np.array(known or corners[:, 2:].max(axis=0, initial=1.0))
+            size = np.array(self._frame or photo.size or corners[:, 2:].max(axis=0, initial=1.0))
             scale, origin = self._placing(size, corners)
             frame = QRectF(*origin.tolist(), *(size * scale).tolist())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from reviewer.core import geometry
 from reviewer.core.arrays import Floats, Pixels
 from reviewer.core.photos import decode
-from reviewer.core.tables import NOMINAL_SIDE, Images
+from reviewer.core.tables import Images
 from reviewer.gui.platform.photo_loader import to_qimage
 from reviewer.gui.platform.tasks import mailbox
 
@@ -44,8 +44,7 @@ class Cut(NamedTuple):
 
     @classmethod
     def around(cls, images: Images, image: int, boxes: Floats, pixels: int) -> "Cut":
-        width, height = (NOMINAL_SIDE,) * 2 if images.nominal[image] else images.size[image].tolist()
-        frame = (width, height) if width > 0 and height > 0 else None
+        frame = images.frame(image)
         corners = geometry.to_corners(boxes)
         low, high = corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)
         extent = float((high - low).max())

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar
 
 from reviewer.analysis.findings import Finding, findings, no_findings
-from reviewer.analysis.findings.weak_spots import FEWEST_LABELS
+from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.core.i18n import later, tr

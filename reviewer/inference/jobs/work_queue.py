@@ -10,7 +10,7 @@ from reviewer.core.arrays import Bools, Ints, Pixels
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
-from reviewer.core.tables import NOMINAL_SIDE, Images, Predictions
+from reviewer.core.tables import Images, Predictions
 from reviewer.inference.class_mapping import ClassJoin, sample
 from reviewer.inference.detect import results
 from reviewer.inference.detect.results import ROW, Found, Shelf
@@ -155,7 +155,7 @@ class Gathered:
         images, rows = self._images, self._rows
         xywh = rows["xywh"].astype(np.float64)
         # The labels may have been drawn on a resized copy, or be in no pixels at all.
-        labelled = np.where(images.nominal[self._done, None], NOMINAL_SIDE, images.size[self._done])
+        labelled = images.frames[self._done]
         scale = np.where(labelled > 0, labelled / self._sizes, 1.0)
         if (scale != 1).any():
             xywh *= np.tile(scale, 2).repeat(self._counts, axis=0)

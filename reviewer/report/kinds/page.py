@@ -11,7 +11,7 @@ from markupsafe import Markup
 from reviewer import __version__
 from reviewer.analysis import comparison
 from reviewer.analysis.findings import no_findings
-from reviewer.analysis.findings.weak_spots import FEWEST_LABELS
+from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.core import palette
 from reviewer.core.i18n import language, tr
 from reviewer.core.paths import resource

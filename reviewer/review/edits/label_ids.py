@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from reviewer.core.tables import Label, Labels
-from reviewer.review.store.records import EditRecord, LabelRecord, frame, near, rescaled
+from reviewer.review.store.records import EditRecord, LabelRecord, near, rescaled
 
 
 def renamed(old: Sequence[str], new: Sequence[str]) -> list[int]:
@@ -62,7 +62,7 @@ class Codec:
             key, first = label_id - int(original.starts[image]), original.record(label_id)
         else:
             key, first = self._keys[label_id - len(original)], None
-        name, size = original.images.names[image], frame(original.images, image)
+        name, size = original.images.names[image], original.images.frame(image)
         return EditRecord(name, key, self._record(first), self._record(now), size, from_model)
 
     def locate(self, edit: EditRecord) -> tuple[int, int] | None:
@@ -77,13 +77,13 @@ class Codec:
         label_id = int(original.starts[image]) + edit.label
         if edit.original is None or label_id >= original.starts[image + 1]:
             return None
-        box = rescaled(edit.original, edit.size, frame(original.images, image)).box
+        box = rescaled(edit.original, edit.size, original.images.frame(image)).box
         return (label_id, image) if near(box, original.record(label_id).box, 1e-3) else None
 
     def decode(self, edit: EditRecord, label_id: int, image: int) -> Label | None:
         if edit.now is None:
             return None
-        now = rescaled(edit.now, edit.size, frame(self._original.images, image))
+        now = rescaled(edit.now, edit.size, self._original.images.frame(image))
         was = edit.original if edit.label >= 0 else None
         first = self._original.record(label_id) if was else None
         kept_class = first and was and was.cls == now.cls

@@ -13,7 +13,7 @@ from reviewer.formats.dataset import Dataset
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.label_ids import Codec
 from reviewer.review.edits.recorder import Ledger
-from reviewer.review.store.records import MAX_COORDINATE, frame
+from reviewer.review.store.records import MAX_COORDINATE
 
 NEW = -1
 """The id of a label that has yet to get one."""
@@ -139,7 +139,7 @@ def storable(ledger: Ledger, label: Label | None) -> Label | None:
 
 def _trainable(dataset: Dataset, image: int, box: Box) -> Box:
     """Ultralytics drops an image with a fraction outside 0 to 1, so such a box is cut at the edges."""
-    style, size = dataset.origin.style, frame(dataset.images, image)
+    style, size = dataset.origin.style, dataset.images.frame(image)
     if dataset.format != "yolo" or style.units != "fractions" or size is None:
         return box
     (x, y, width, height), (across, down) = box, size

@@ -18,7 +18,7 @@ from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Ledger
 from reviewer.review.handoff.file import Handoff
 from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict
-from reviewer.review.store.records import EditRecord, LabelRecord, Mark, frame, near, rescaled
+from reviewer.review.store.records import EditRecord, LabelRecord, Mark, near, rescaled
 
 SAME_PIXELS = 0.02
 """Boxes this close are one box, rounded differently."""
@@ -148,7 +148,7 @@ class Merge:
     def _label(self, image: int, edit: EditRecord, record: LabelRecord | None) -> Label | None:
         if record is None:
             return None
-        record = rescaled(record, edit.size, frame(self._ledger.dataset.images, image))
+        record = rescaled(record, edit.size, self._ledger.dataset.images.frame(image))
         box = validate.finite_box(record.box)
         return Label(
             validate.NEW, image, self._class(record.cls), box, record.area, record.crowd, record.difficult

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, convert, field, to_builtins
 
 from reviewer.core.geometry import Box
-from reviewer.core.tables import NOMINAL_SIDE, Images
 
 Ruling = Literal["model wrong", "label wrong", "unsure"]
 Keep = Literal["mine", "theirs"]
@@ -93,14 +92,6 @@ def from_json(text: str, kind: Any) -> Any:
     import json
 
     return convert(json.loads(text), kind)
-
-
-def frame(images: Images, image: int) -> Size | None:
-    """The width and height that an image's boxes are measured against, if known."""
-    if images.nominal[image]:
-        return NOMINAL_SIDE, NOMINAL_SIDE
-    width, height = images.size[image].tolist()
-    return (width, height) if width > 0 and height > 0 else None
 
 
 def rescaled(record: LabelRecord, old: Size | None, new: Size | None) -> LabelRecord:

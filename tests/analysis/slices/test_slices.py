@@ -6,7 +6,7 @@ import pytest
 
 from reviewer.analysis import photo_traits as measuring
 from reviewer.analysis.findings import findings
-from reviewer.analysis.findings.weak_spots import weak_spots
+from reviewer.analysis.findings.weak_slices import weak_spots
 from reviewer.analysis.photo_traits import Traits, photo_traits
 from reviewer.analysis.slices import slices
 from reviewer.core.errors import Cancelled

@@ -3,7 +3,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 from reviewer.analysis.causes import Cause
-from reviewer.analysis.findings import main_problems
+from reviewer.analysis.findings import whole_model as main_problems
 from reviewer.gui.panels import findings as slices
 from tests.gui.driver import LEFT, PLAIN, click_cell
 

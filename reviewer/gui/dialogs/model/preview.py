@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
-from reviewer.core.tables import NOMINAL_SIDE, Labels
+from reviewer.core.tables import Labels
 from reviewer.gui.platform.photo_loader import to_qimage
 from reviewer.gui.widgets import overlay, theme
 from reviewer.inference.jobs.preview import Preview
@@ -33,8 +33,7 @@ class Sketch:
 def sketch(preview: Preview, labels: Labels) -> Sketch:
     """Any thread may call it."""
     picture, images, image = to_qimage(preview.photo), labels.images, preview.image
-    size = np.full(2, NOMINAL_SIDE) if images.nominal[image] else images.size[image]
-    frame = np.tile(np.where(size > 0, size, (picture.width(), picture.height())), 2)
+    frame = np.tile(images.frame(image) or (picture.width(), picture.height()), 2)
     if max(picture.width(), picture.height()) > _LARGEST.width():
         picture = picture.scaled(
             _LARGEST, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation

@@ -17,7 +17,6 @@ from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.nearby_predictions import likely_predictions
-from reviewer.formats.labels.checks import frames
 from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.arguments import chosen
 from reviewer.formats.options.inputs import Inputs
@@ -129,7 +128,7 @@ def sketch(dataset: Dataset, run: Run | None, image: int, progress: Progress) ->
         shown = own = own.take(own.score >= SHOWN_FROM)
         scores = [f" {score:.2f}" * own.scored for score in own.score[:_MOST_CAPTIONS]]
         captions = [own.classes[cls] + score for cls, score in zip(own.cls, scores, strict=False)]
-    frame = frames(images)[image]
+    frame = images.frames[image]
     if np.isnan(frame).any():
         frame = 1.05 * (labels.xywh[:, :2] + labels.xywh[:, 2:]).max(axis=0, initial=1.0)
     try:

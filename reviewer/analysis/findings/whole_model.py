@@ -9,7 +9,7 @@ from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import recoverable
 from reviewer.analysis.examples import Examples, error_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, about, of_cause
-from reviewer.analysis.findings.weak_spots import FEWEST_LABELS
+from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.scores import Scores
