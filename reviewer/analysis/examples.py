@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Ints
+from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -29,6 +29,15 @@ class Examples:
     def images(self, scores: Scores) -> Ints:
         """The image of each entry."""
         return self.either(scores.scorer.labels.image, scores.scorer.predictions.image)
+
+    def iou(self, scores: Scores) -> Floats:
+        """The IoU of each entry's label and prediction; NaN where it lacks either."""
+        scorer, iou = scores.scorer, np.full(len(self), np.nan)
+        both = (self.label >= 0) & (self.prediction >= 0)
+        iou[both] = scorer.overlap.between(
+            scorer.predictions, self.prediction[both], scorer.labels, self.label[both]
+        )
+        return iou
 
     def either(self, of_labels: Ints, of_predictions: Ints) -> Ints:
         """Each entry's value in a column of the labels or, if it has no label, of the predictions."""

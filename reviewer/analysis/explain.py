@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.analysis.tide import Cause, Diagnosis, claimants, judge, limits
-from reviewer.core import geometry
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
 from reviewer.metrics.match import Status
@@ -83,7 +82,7 @@ def _of_label(scores: Scores, row: int) -> Explanation:
         return _found(scores, row, finder)
 
     span = predictions.in_image(int(labels.image[row]))
-    overlap = geometry.iou(predictions.xywh[span], labels.xywh[row], pixel=scorer.pixel)
+    overlap = scorer.overlap.between(predictions, span, labels, row)
     near = np.flatnonzero(overlap >= limits(scores.iou)[0]) + span.start
     cause, rival = _claimant(scores, row, near)
     if cause is not None:
@@ -118,7 +117,7 @@ def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
     span = scorer.labels.in_image(int(scorer.predictions.image[rows[0]]))
     if span.start == span.stop:
         return Diagnosis(np.full(len(rows), Cause.BACKGROUND), np.full(len(rows), -1))
-    overlap = geometry.iou(scorer.predictions.xywh[rows, None], scorer.labels.xywh[span], pixel=scorer.pixel)
+    overlap = scorer.overlap.between(scorer.predictions, rows[:, None], scorer.labels, span)
     overlap *= scorer.counted[span]
     same = scorer.prediction_cls[rows, None] == scorer.label_cls[span]
     sides = np.array([same, ~same]) * overlap
@@ -127,9 +126,7 @@ def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
 
 def _iou(scores: Scores, label: int, prediction: int) -> float:
     scorer = scores.scorer
-    return float(
-        geometry.iou(scorer.predictions.xywh[prediction], scorer.labels.xywh[label], None, scorer.pixel)
-    )
+    return float(scorer.overlap.between(scorer.predictions, prediction, scorer.labels, label))
 
 
 def _found(scores: Scores, label: int, prediction: int) -> Explanation:

@@ -1,5 +1,6 @@
 """The edits that make labels agree with the model, for errors where the label is what is wrong."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,11 +9,11 @@ import numpy as np
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.tide import limits
-from reviewer.core import geometry
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Ints
+from reviewer.core.geometry import clip_boxes
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.tables import Label
+from reviewer.core.tables import Label, Labels
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -50,23 +51,26 @@ def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silen
     More confident predictions go first. A fix is left out if it would change a label twice, take a
     prediction away from the label that it found, or put a second label on one object.
     """
+    labels, predictions, found = scores.scorer.labels, scores.scorer.predictions, causes(scores)
     rows = _fixable(scores, examples)
-    found = causes(scores)
-    errors = found.errors.take(rows)
-    boxes = _clipped(scores, errors.prediction)
-    entries = zip(
-        errors.images(scores).tolist(),
-        found.cause[rows].tolist(),
-        errors.label.tolist(),
-        errors.prediction.tolist(),
-        boxes,
-        strict=True,
-    )
+    errors, cause = found.errors.take(rows), found.cause[rows]
+    reclassifies = cause == Cause.WRONG_CLASS
+    edited = np.where(cause <= Cause.LOCALISATION, errors.label, -1)
+    image, cls = predictions.image[errors.prediction], predictions.cls[errors.prediction]
+    boxes = clip_boxes(predictions.xywh[errors.prediction], labels.images.frames[image])
+    boxes[reclassifies] = labels.xywh[edited[reclassifies]]
+    proposed = Labels.build(labels.images, predictions.classes, image, cls, boxes)
+
     changes: list[Change] = []
-    for image, group in groupby(entries, key=lambda entry: entry[0]):
-        progress(image, len(scores.scorer.labels.images))
-        editor = _ImageEditor(scores, image)
-        changes += filter(None, (editor.fix(Cause(cause), *rest) for _, cause, *rest in group))
+    for row in _without_clashes(scores, proposed, edited.tolist(), progress):
+        new = proposed.record(row)
+        before = labels.record(edited[row]) if edited[row] >= 0 else None
+        if before is None:
+            changes.append((None, replace(new, id=-1)))
+        elif reclassifies[row]:
+            changes.append((before, replace(before, cls=new.cls)))
+        else:
+            changes.append((before, replace(before, box=new.box, area=new.area)))
     added = sum(before is None for before, _ in changes)
     moved = sum(bool(before and after and before.cls == after.cls) for before, after in changes)
     return Fixes(changes, added, moved, len(changes) - added - moved)
@@ -89,53 +93,32 @@ def _fixable(scores: Scores, examples: Examples) -> Ints:
     return rows[np.lexsort((-predictions.score[chosen], predictions.image[chosen]))]
 
 
-def _clipped(scores: Scores, rows: Ints) -> Floats:
-    predictions = scores.scorer.predictions
-    image, boxes = predictions.image[rows], predictions.xywh[rows]
-    corners = geometry.to_corners(boxes)
-    inside = geometry.clipped(corners, predictions.images.frames[image])
-    return np.where((inside == corners).all(axis=1, keepdims=True), boxes, geometry.from_corners(inside))
-
-
-class _ImageEditor:
-    """Makes one image's fixes in turn, refusing those that clash with its TPs or with earlier fixes."""
-
-    def __init__(self, scores: Scores, image: int) -> None:
-        self.scorer = scorer = scores.scorer
-        self.image, (self.floor, self.needed) = image, limits(scores.iou)
+def _without_clashes(
+    scores: Scores, proposed: Labels, edited: list[int], progress: Progress
+) -> Iterator[int]:
+    """The rows of `proposed` that clash with no TP or earlier fix. `edited` is their label row, or -1."""
+    scorer, between = scores.scorer, scores.scorer.overlap.between
+    background, needed = limits(scores.iou)
+    cls = np.zeros_like(proposed.cls) if scorer.protocol.class_blind else proposed.cls
+    for image, rows in groupby(np.flatnonzero(proposed.area > 0).tolist(), proposed.image.item):
+        progress(image, len(proposed.images))
         span = scorer.labels.in_image(image)
         found = np.flatnonzero(scores.label_status[span] == Status.TP.value) + span.start
-        self.tp_boxes = scorer.predictions.xywh[scores.match.label_prediction[found]]
-        self.tp_classes = scorer.label_cls[found]
-        self.tp_ious = geometry.iou(self.tp_boxes, scorer.labels.xywh[found], pixel=scorer.pixel)
-        self.changed: set[int] = set()
-        self.boxes: list[Floats] = []
-        self.classes: list[int] = []
-
-    def fix(self, cause: Cause, label: int, prediction: int, box: Floats) -> Change | None:
-        scorer = self.scorer
-        adds = cause in (Cause.BACKGROUND, Cause.BOTH)
-        if cause == Cause.WRONG_CLASS:
-            box = scorer.labels.xywh[label]
-        cls = int(scorer.prediction_cls[prediction])
-        if box[2:].min() <= 0 or (not adds and label in self.changed) or self._clashes(box, cls, adds):
-            return None
-        self.boxes.append(box)
-        self.classes.append(cls)
-        shape, named = geometry.as_box(box), int(scorer.predictions.cls[prediction])
-        if adds:
-            return None, Label(-1, self.image, named, shape, shape[2] * shape[3])
-        self.changed.add(label)
-        before = scorer.labels.record(label)
-        if cause == Cause.WRONG_CLASS:
-            return before, replace(before, cls=named)
-        return before, replace(before, box=shape, area=shape[2] * shape[3])
-
-    def _clashes(self, box: Floats, cls: int, adds: bool) -> bool:
-        pixel = self.scorer.pixel
-        if ((geometry.iou(self.tp_boxes, box, pixel=pixel) >= self.tp_ious) & (self.tp_classes == cls)).any():
-            return True
-        if not self.boxes:
-            return False
-        limit = np.where(adds & (np.array(self.classes) == cls), self.floor, min(self.needed, 0.5))
-        return bool((geometry.iou(np.array(self.boxes), box, pixel=pixel) >= limit).any())
+        tps = scores.match.label_prediction[found]
+        tp_iou, tp_cls = between(scorer.predictions, tps, scorer.labels, found), scorer.label_cls[found]
+        kept: list[int] = []
+        changed: set[int] = set()
+        for row in rows:
+            adds = edited[row] < 0
+            if not adds and edited[row] in changed:
+                continue
+            if ((between(scorer.predictions, tps, proposed, row) >= tp_iou) & (tp_cls == cls[row])).any():
+                continue
+            if kept:
+                earlier = np.array(kept)
+                limit = np.where(adds & (cls[earlier] == cls[row]), background, min(needed, 0.5))
+                if (between(proposed, earlier, proposed, row) >= limit).any():
+                    continue
+            kept.append(row)
+            changed.add(edited[row])
+        yield from kept

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints, run_heads
+from reviewer.core.arrays import Bools, Floats, Ints, concatenated, run_heads
 from reviewer.core.i18n import later, tr
 from reviewer.core.parallel import in_parallel
-from reviewer.metrics.join import join
 from reviewer.metrics.ranking import BLOCK
 from reviewer.metrics.scorer import Scorer
 
@@ -89,23 +88,14 @@ def judge(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
 def diagnose(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
     """The cause of each of these false positives, given as rising prediction rows."""
     blocks = np.array_split(rows, len(rows) // BLOCK + 1)
-    parts = in_parallel(lambda block: _diagnose_block(scorer, iou, block), blocks)
-    return Diagnosis(*map(np.concatenate, zip(*parts, strict=True)))
+    return concatenated(in_parallel(lambda block: _diagnose_block(scorer, iou, block), blocks))
 
 
 def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
-    labels, predictions = scorer.labels, scorer.predictions
-    image = predictions.image.take(rows)
-    span = labels.in_images(int(image[0]), int(image[-1]) + 1) if len(rows) else slice(0, 0)
+    labels, image = scorer.labels, scorer.predictions.image
+    span = labels.in_images(int(image[rows[0]]), int(image[rows[-1]]) + 1) if len(rows) else slice(0, 0)
     counted = np.flatnonzero(scorer.counted[span]) + span.start
-    pairs = join(
-        image,
-        predictions.xywh.take(rows, axis=0),
-        labels.image.take(counted),
-        labels.xywh.take(counted, axis=0),
-        limits(iou)[0],
-        pixel=scorer.pixel,
-    )
+    pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, limits(iou)[0])
     label = counted.take(pairs.label)
     other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)
     slot = pairs.prediction + other * len(rows)

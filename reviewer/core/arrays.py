@@ -1,6 +1,8 @@
 """Array types, and the few index manipulations that several packages share."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,22 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+Rows = slice | Ints
+Column = TypeVar("Column", bound=NDArray[Any])
+Columns = TypeVar("Columns", bound=tuple[NDArray[Any], ...])
+
+CHUNK = 1 << 17
+"""How many candidate pairs are looked at together, so that dense scenes cannot exhaust memory."""
+
+
+def picked(column: Column, rows: Rows | int) -> Column:
+    """`column[rows]`, by `take` where that is quicker."""
+    return column[rows] if isinstance(rows, slice | int) else column.take(rows, axis=0)  # type: ignore[return-value]
+
+
+def concatenated(parts: Sequence[Columns]) -> Columns:
+    """The rows of several named tuples of columns, as one."""
+    return parts[0] if len(parts) == 1 else type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def ranges(starts: Ints, counts: Ints) -> Ints:
@@ -16,6 +34,16 @@ def ranges(starts: Ints, counts: Ints) -> Ints:
     offsets = np.repeat(starts - (np.cumsum(counts) - counts), counts)
     offsets += np.arange(len(offsets))
     return offsets
+
+
+def chunked_ranges(starts: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """`ranges`, about `CHUNK` values at a time, each with the index of the range that it is from."""
+    cuts = np.searchsorted(np.cumsum(counts), np.arange(CHUNK, counts.sum(), CHUNK)).tolist()
+    for first, last in pairwise([0, *cuts, len(counts)]):
+        yield (
+            ranges(starts[first:last], counts[first:last]),
+            np.arange(first, last).repeat(counts[first:last]),
+        )
 
 
 def run_heads(values: NDArray[Any]) -> Bools:

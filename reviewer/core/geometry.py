@@ -22,9 +22,11 @@ def from_corners(corners: Floats) -> Floats:
     return np.concatenate([np.minimum(first, second), np.abs(second - first)], axis=-1)
 
 
-def clipped(corners: Floats, frames: Floats) -> Floats:
-    """Corners moved inside frames of a width and a height. A NaN side sets no limit."""
-    return np.fmin(np.maximum(corners, 0), np.tile(frames, 2))
+def clip_boxes(boxes: Floats, frames: Floats) -> Floats:
+    """Boxes cut to frames of a width and a height. A NaN side sets no limit; a box inside is kept exactly."""
+    corners = to_corners(boxes)
+    inside = np.fmin(np.maximum(corners, 0), np.tile(frames, 2))
+    return np.where((inside == corners).all(axis=1, keepdims=True), boxes, from_corners(inside))
 
 
 def iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:

@@ -6,9 +6,8 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.lazy import lazy
-from reviewer.metrics.join import join
 from reviewer.metrics.match import Match, Status
-from reviewer.metrics.matcher import assign, by_preference
+from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.ordering import order_by_score
 
 
@@ -44,35 +43,17 @@ def confusion(match: Match, conf: float) -> Confusion:
     fps = np.flatnonzero((match.prediction_status == Status.FP.value) & (predictions.score >= conf))
     fns = np.flatnonzero(scorer.counted & (match.label_score < conf))
 
-    image = predictions.image[fps]
-    pairs = join(
-        image,
-        predictions.xywh.take(fps, axis=0),
-        labels.image[fns],
-        labels.xywh.take(fns, axis=0),
-        min(match.iou, 1 - 1e-10),
-        pixel=scorer.pixel,
-    )
+    pairs = scorer.overlap.pairs(predictions, fps, labels, fns, min(match.iou, 1 - 1e-10))
     other_class = scorer.prediction_cls[fps[pairs.prediction]] != scorer.label_cls[fns[pairs.label]]
-    no_crowds = np.zeros(len(fns), bool)
-    pairs = by_preference(pairs.take(np.flatnonzero(other_class)), len(fps), "best free, first", no_crowds)
-    turn = np.empty(len(fps), np.int64)
-    turn[order_by_score(image, len(labels.images), predictions.score[fps])] = np.arange(len(fps))
-    lane = np.ones(len(pairs.iou), np.int64)
-    won = assign(pairs, lane, turn[pairs.prediction], np.ones(len(fns), np.int64), no_crowds) != 0
+    order = order_by_score(predictions.image[fps], len(labels.images), predictions.score[fps])
+    partner = one_to_one(pairs.take(np.flatnonzero(other_class)), order, len(fns))
+    mistaken_for, missed = np.append(fns, -1)[partner], np.delete(fns, partner[partner >= 0])
 
-    mistaken_for = np.full(len(fps), -1)
-    mistaken_for[pairs.prediction[won]] = fns[pairs.label[won]]
-    missed = np.delete(fns, pairs.label[won])
     found = match.true & (match.score >= conf)
     label = np.concatenate([match.label[found], mistaken_for, missed])
     prediction = np.concatenate([match.prediction[found], fps, np.full(len(missed), -1)])
     background = len(scorer.classes)
-
-    def classes_of(cls: Ints, rows: Ints) -> Ints:
-        classes = np.full(len(rows), background)
-        classes[rows >= 0] = cls[rows[rows >= 0]]
-        return classes
-
-    true_class, predicted = classes_of(scorer.label_cls, label), classes_of(scorer.prediction_cls, prediction)
-    return Confusion(background, label, prediction, true_class, predicted)
+    true_class = np.append(scorer.label_cls, background)[label]
+    predicted_class = np.full(len(prediction), background)
+    predicted_class[prediction >= 0] = scorer.prediction_cls[prediction[prediction >= 0]]
+    return Confusion(background, label, prediction, true_class, predicted_class)

@@ -67,7 +67,7 @@ def counts(match: Match, conf: float, beta: float) -> Columns:
 
 def tightness(match: Match, conf: float) -> Columns:
     found = match.true & (match.score >= conf)
-    sums = np.bincount(match.cls, match.overlap * found, len(match.scorer.classes))
+    sums = np.bincount(match.cls, match.pair_iou * found, len(match.scorer.classes))
     return {"mean_iou": ratio(np.append(sums, sums.sum()), with_total(match.count(found)))}
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Ints, Rows, picked
 from reviewer.metrics.matcher import LANE_BITS
 
 
@@ -22,12 +22,8 @@ class Hits(NamedTuple):
     """Bits 0-3: the size ranges in which it counts towards AP as a TP. Bits 4-7: those in which the
     prediction would count as an FP if unmatched. Past the cap there are none."""
 
-    def take(self, rows: Ints | slice) -> "Hits":
-        return Hits._make(column[rows] if isinstance(rows, slice) else column.take(rows) for column in self)
-
-    @staticmethod
-    def joined(parts: "list[Hits]") -> "Hits":
-        return parts[0] if len(parts) == 1 else Hits(*map(np.concatenate, zip(*parts, strict=True)))
+    def take(self, rows: Rows) -> "Hits":
+        return Hits._make(picked(column, rows) for column in self)
 
     def ranked(self) -> "Hits":
         keys = (self.position.astype(np.int64) << 32) | np.arange(len(self.position))

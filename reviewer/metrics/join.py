@@ -1,14 +1,10 @@
-"""Finding the pairs of a prediction and a label that overlap enough to match."""
+"""The IoU of upright boxes, and the sparse join that finds the pairs that overlap. See `overlap`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats, Ints, ranges
-
-CHUNK = 1 << 17
-"""How many candidate pairs are looked at together, so that dense scenes cannot exhaust memory."""
+from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges, concatenated
 
 
 class Pairs(NamedTuple):
@@ -18,6 +14,27 @@ class Pairs(NamedTuple):
 
     def take(self, rows: Ints) -> "Pairs":
         return Pairs(self.prediction.take(rows), self.label.take(rows), self.iou.take(rows))
+
+
+def box_iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:
+    """The IoU of boxes that broadcast together, in pycocotools' order of operations.
+
+    Against a crowd, it is the share of the prediction that lies inside. `pixel` is added to every
+    width and height, as Pascal VOC does.
+    """
+    x, y, w, h = (predictions[..., i] for i in range(4))
+    lx, ly, lw, lh = (labels[..., i] for i in range(4))
+    if pixel:
+        w, h, lw, lh = w + pixel, h + pixel, lw + pixel, lh + pixel
+    across = np.minimum(x + w, lx + lw) - np.maximum(x, lx)
+    down = np.minimum(y + h, ly + lh) - np.maximum(y, ly)
+    shared = np.maximum(across, 0.0) * np.maximum(down, 0.0)
+    own = w * h
+    union = own + lw * lh - shared
+    if crowd is not None:
+        union = np.where(crowd, own, union)
+    result: Floats = shared / np.maximum(union, 1e-300)
+    return result
 
 
 class _Nearness(NamedTuple):
@@ -49,7 +66,7 @@ class _Nearness(NamedTuple):
         return places.take(near), label.take(near)
 
 
-def join(
+def box_pairs(
     group: Ints,
     boxes: Floats,
     label_group: Ints,
@@ -78,19 +95,15 @@ def join(
         tests = [_Nearness.by_sides(ordered, label_boxes, axis, share, pixel) for axis in (1, 0)]
     else:
         tests = [_Nearness((boxes[:, 1] + 0.5 * boxes[:, 3]).take(order), None, y, reach_y)]
-    ends = np.cumsum(counts)
-    cuts = np.searchsorted(ends, np.arange(CHUNK, ends[-1], CHUNK)).tolist()
     found = []
-    for start, stop in zip([0, *cuts], [*cuts, len(counts)], strict=True):
-        places = ranges(first[start:stop], counts[start:stop])
-        label = np.repeat(np.arange(start, stop), counts[start:stop])
+    for places, label in chunked_ranges(first, counts):
         for test in tests:
             places, label = test.passed(places, label)
         prediction = order.take(places)
         in_crowd = None if crowd is None else crowd.take(label)
-        iou = geometry.iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)
+        iou = box_iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)
         found.append(Pairs(prediction, label, iou).take(np.flatnonzero(iou >= floor)))
-    return found[0] if len(found) == 1 else Pairs(*map(np.concatenate, zip(*found, strict=True)))
+    return concatenated(found)
 
 
 def _ranges_on_x(

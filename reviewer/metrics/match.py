@@ -4,7 +4,6 @@ from enum import IntEnum
 
 import numpy as np
 
-from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.lazy import lazy
 from reviewer.metrics.scorer import Scorer
@@ -44,15 +43,10 @@ class Match:
         return np.arange(len(self.scorer.classes)).repeat(np.diff(self.class_starts))
 
     @lazy
-    def overlap(self) -> Floats:
+    def pair_iou(self) -> Floats:
         """The IoU of each matched pair."""
-        labels = self.scorer.labels
-        return geometry.iou(
-            self.scorer.predictions.xywh.take(self.prediction, axis=0),
-            labels.xywh.take(self.label, axis=0),
-            labels.crowd.take(self.label),
-            self.scorer.pixel,
-        )
+        scorer, crowd = self.scorer, self.scorer.labels.crowd.take(self.label)
+        return scorer.overlap.between(scorer.predictions, self.prediction, scorer.labels, self.label, crowd)
 
     @lazy
     def label_prediction(self) -> Ints:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, run_heads
-from reviewer.metrics.join import Pairs
 from reviewer.metrics.ordering import order_by_score
+from reviewer.metrics.overlap import Pairs
 from reviewer.metrics.protocols import Matching
 
 LANE_BITS = 16
@@ -43,7 +43,7 @@ def threshold_lanes(iou: Floats, thresholds: Sequence[float], sizes: int = 1) ->
 
 
 def by_preference(pairs: Pairs, prediction_count: int, matching: Matching, crowd: Bools) -> Pairs:
-    """Pairs from `join`, grouped by prediction, each one's first choice first."""
+    """Pairs from `Overlap.pairs`, grouped by prediction, each one's first choice first."""
     if matching == "best free, last":
         pairs = Pairs(pairs.prediction[::-1].copy(), pairs.label[::-1].copy(), pairs.iou[::-1].copy())
     pairs = pairs.take(order_by_score(pairs.prediction, prediction_count, pairs.iou))
@@ -91,6 +91,18 @@ def assign(pairs: Pairs, allowed: Ints, turn: Ints, counted: Ints, endless: Bool
             column.take(rest) for column in (rows, prediction, label, turn, allowed)
         )
     return won
+
+
+def one_to_one(pairs: Pairs, order: Ints, label_count: int) -> Ints:
+    """Each prediction's label, or -1, when the predictions take the best free label in this `order`."""
+    turn, partner = np.empty(len(order), np.int64), np.full(len(order), -1)
+    turn[order] = np.arange(len(order))
+    no_crowds = np.zeros(label_count, bool)
+    pairs = by_preference(pairs, len(order), "best free, first", no_crowds)
+    lane = np.ones(len(pairs.iou), np.int64)
+    won = assign(pairs, lane, turn[pairs.prediction], np.ones(label_count, np.int64), no_crowds) != 0
+    partner[pairs.prediction[won]] = pairs.label[won]
+    return partner
 
 
 def _choose(prediction: Ints, available: Ints, counted: Ints) -> Ints:

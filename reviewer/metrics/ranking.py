@@ -12,6 +12,7 @@ from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Predictions
 from reviewer.metrics.matcher import size_bits
 from reviewer.metrics.ordering import order_by_score
+from reviewer.metrics.overlap import Overlap
 
 BLOCK = 1 << 17
 """About how many predictions are worked on together: few enough to stay in the processor's cache."""
@@ -25,8 +26,8 @@ class Ranking:
     position: Ints
     """The position of each prediction row."""
 
-    def __init__(self, predictions: Predictions, cls: Ints, max_dets: int | None) -> None:
-        self.predictions, self.cls, self.max_dets = predictions, cls, max_dets
+    def __init__(self, predictions: Predictions, cls: Ints, max_dets: int | None, overlap: Overlap) -> None:
+        self.predictions, self.cls, self.max_dets, self.overlap = predictions, cls, max_dets, overlap
         self.class_count = int(cls.max(initial=0)) + 1
         edges = sorted({0, *predictions.image[BLOCK::BLOCK].tolist(), len(predictions.images)})
         self.blocks = list(pairwise(edges)) or [(0, 0)]
@@ -63,8 +64,7 @@ class Ranking:
         heads = np.flatnonzero(run_heads(group.take(order))).astype(np.int32)
         depth = self.depth[rows]
         depth[order] = np.arange(len(order), dtype=np.int32) - heads.repeat(np.diff(heads, append=len(order)))
-        boxes = self.predictions.xywh[rows]
-        self.sizes[rows] = size_bits(boxes[:, 2] * boxes[:, 3])
+        self.sizes[rows] = size_bits(self.overlap.area(self.predictions, rows))
         if self.max_dets is not None:
             self.sizes[rows] *= depth < self.max_dets
 

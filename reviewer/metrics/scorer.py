@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints, ratio
+from reviewer.core.arrays import Bools, Floats, Ints, concatenated, ratio
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
@@ -15,8 +15,8 @@ from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics.accumulator import accumulate, shallow_finds
 from reviewer.metrics.hits import Hits
-from reviewer.metrics.join import Pairs, join
 from reviewer.metrics.matcher import SIZE_LANES, assign, by_preference, size_bits, threshold_lanes
+from reviewer.metrics.overlap import Pairs, overlap_for
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.ranking import Ranking
 
@@ -59,7 +59,7 @@ class Scorer:
         self.label_cls = np.zeros_like(labels.cls) if protocol.class_blind else labels.cls
         self.prediction_cls = np.zeros_like(predictions.cls) if protocol.class_blind else predictions.cls
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
-        self.pixel = protocol.pixel if protocol.pixel and not labels.images.nominal.any() else 0.0
+        self.overlap = overlap_for(labels, protocol)
         self._rankings: list[Ranking] = []
         """The ranking, once made. Scorers that rank alike share the list."""
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
@@ -72,7 +72,8 @@ class Scorer:
     @lazy
     def ranking(self) -> Ranking:
         if not self._rankings:
-            self._rankings.append(Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets))
+            ranking = Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets, self.overlap)
+            self._rankings.append(ranking)
         return self._rankings[0]
 
     @property
@@ -138,7 +139,7 @@ class Scorer:
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
         other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
-        own, theirs = ((rules.max_dets, rules.class_blind) for rules in (self.protocol, other.protocol))
+        own, theirs = ((s.protocol.max_dets, s.protocol.class_blind, type(s.overlap)) for s in (self, other))
         if own == theirs:
             other._rankings = self._rankings
         return other
@@ -180,7 +181,7 @@ class Scorer:
                 known = self._pairs[block] = floor, self._join(*block, floor)
             return self._match(*block, known[1], thresholds, sizes)
 
-        return Hits.joined(in_parallel(match, self.ranking.blocks)).ranked()
+        return concatenated(in_parallel(match, self.ranking.blocks)).ranked()
 
     def _outcome(self, hits: Hits, thresholds: tuple[float, ...], sizes: int) -> Outcome:
         shape = sizes, len(thresholds), self.wanted.shape[1]
@@ -196,15 +197,15 @@ class Scorer:
     def _join(self, first: int, last: int, floor: float) -> Pairs:
         """The pairs of a range of images, with rows counted from its start."""
         rows, label_rows = self.predictions.in_images(first, last), self.labels.in_images(first, last)
-        count, crowd = len(self.classes), self.labels.crowd[label_rows]
-        pairs = join(
-            (self.predictions.image[rows] - np.int64(first)) * count + self.prediction_cls[rows],
-            self.predictions.xywh[rows],
-            (self.labels.image[label_rows] - np.int64(first)) * count + self.label_cls[label_rows],
-            self.labels.xywh[label_rows],
+        crowd = self.labels.crowd[label_rows]
+        pairs = self.overlap.pairs(
+            self.predictions,
+            rows,
+            self.labels,
+            label_rows,
             floor,
-            crowd if crowd.any() else None,
-            self.pixel,
+            same_class=not self.protocol.class_blind,
+            crowd=crowd if crowd.any() else None,
         )
         if self.protocol.drops_ignored:
             pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))

@@ -62,7 +62,7 @@ def mistakes(scores: Scores, cls: int | None, images: Bools) -> Mistakes:
         label_box,
         predicted_box,
         _picked(predictions.score, np.where(predictions.scored, errors.prediction, -1), np.nan),
-        geometry.iou(predicted_box, label_box, pixel=scorer.pixel),
+        geometry.iou(predicted_box, label_box, pixel=scorer.overlap.pixel),
     )
 
 

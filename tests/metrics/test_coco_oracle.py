@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import reviewer
-from reviewer.metrics import join, ranking, scorer
+from reviewer.core import arrays
+from reviewer.metrics import ranking, scorer
 from reviewer.metrics.match import Status
 from tests.metrics.scenes import pycocotools_eval, scene
 
@@ -15,7 +16,7 @@ def as_pycocotools(numbers):
 def pieces(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(ranking, "BLOCK", 16)
-        monkeypatch.setattr(join, "CHUNK", 32)
+        monkeypatch.setattr(arrays, "CHUNK", 32)
         monkeypatch.setattr(scorer, "SHARE", 8)
 
 

@@ -119,7 +119,7 @@ def test_the_confusion_matrix_adds_up_to_the_counts(seed, protocol):
     assert scores.per_image().sum(axis=1).tolist() == [scores.tp, scores.fp, scores.fn]
 
     # No FP is left on background while an FN of another class lies under it.
-    table, pixel = scores.confusion, scores.scorer.pixel
+    table, pixel = scores.confusion, scores.scorer.overlap.pixel
     for label in table.label[table.prediction < 0]:
         for row in table.prediction[table.label < 0]:
             if labels.image[label] == predictions.image[row] and labels.cls[label] != predictions.cls[row]:

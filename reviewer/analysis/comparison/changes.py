@@ -1,16 +1,16 @@
 """What one run fixed and what it broke, box by box, against another on the same labels."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from reviewer.analysis.examples import Examples
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Predictions
-from reviewer.metrics.join import join
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -83,7 +83,9 @@ class Changes:
     def _rows(self) -> dict[ChangeKind, Ints]:
         a, b = self.a, self.b
         in_a, in_b = (scores.label_status == Status.TP.value for scores in (a, b))
-        pairs = join(*_false(a), *_false(b), SAME_BOX, pixel=1e-3)  # a box without area still meets its twin
+        overlap = replace(a.scorer.overlap, pixel=1e-3)  # so that a box without area overlaps its copy
+        fps = a.scorer.predictions, a.false_positives, b.scorer.predictions, b.false_positives
+        pairs = overlap.pairs(*fps, SAME_BOX, same_class=not a.scorer.protocol.class_blind)
         return {
             "found": b.match.label_prediction[in_b & ~in_a],
             "lost": a.match.label_prediction[in_a & ~in_b],
@@ -99,13 +101,6 @@ class Changes:
             )
             for kind, rows in self._rows.items()
         }
-
-
-def _false(scores: Scores) -> tuple[Ints, Floats]:
-    """The group (image and class) and the box of each FP."""
-    scorer, rows = scores.scorer, scores.false_positives
-    image = scorer.predictions.image[rows].astype(np.int64)
-    return image * len(scorer.classes) + scorer.prediction_cls[rows], scorer.predictions.xywh[rows]
 
 
 def carried(examples: Examples, source: Predictions, target: Predictions) -> Examples:

@@ -11,14 +11,14 @@ from reviewer.analysis.calibration import sigmoid
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects.features import SAME_OBJECT, Witnesses
 from reviewer.analysis.suspects.log_odds import Findings, Kind, repeated, testimony
-from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
+from reviewer.core.arrays import Bools, Floats, Ints, concatenated, ranges, run_heads
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box, as_box, from_corners, iou, to_corners
+from reviewer.core.geometry import Box, as_box, clip_boxes
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Label, Labels, Predictions
-from reviewer.metrics.join import join
+from reviewer.metrics.overlap import box_iou, box_pairs
 
 __all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]
 
@@ -137,7 +137,7 @@ class Suspects:
             after = replace(before, cls=cls)
         elif kind == Kind.BADLY_PLACED:
             after = replace(before, box=box, area=box[2] * box[3])
-        name, overlap = self.classes[self.cls[row]], float(iou(self.xywh[row], self.seen_xywh[row]))
+        name, overlap = self.classes[self.cls[row]], float(box_iou(self.xywh[row], self.seen_xywh[row]))
         words = {"name": name, "other": self.classes[cls], "iou": overlap}
         reason = [tr(_REASONS[kind], **words)]
         if not math.isnan(self.confidence[row]):
@@ -184,7 +184,7 @@ class Suspects:
             np.vstack([old.xywh[gone], labels.xywh[new]]),
         )
         standing = ~np.append(gone, False)[self.label]
-        standing[join(self.image, self.seen_xywh, image, boxes, SAME_OBJECT).prediction] = False
+        standing[box_pairs(self.image, self.seen_xywh, image, boxes, SAME_OBJECT).prediction] = False
         return standing
 
     def examples(self, labels: Labels, predictions: Predictions) -> Examples:
@@ -196,7 +196,7 @@ class Suspects:
         images = np.unique(self.image[missing])
         rows = ranges(predictions.starts[images], np.diff(predictions.starts)[images])
         boxes = predictions.xywh[rows]
-        near, suspect, overlap = join(
+        near, suspect, overlap = box_pairs(
             predictions.image[rows], boxes, self.image[missing], self.xywh[missing], SAME_OBJECT
         )
         order = np.argsort(overlap * predictions.score[rows[near]], kind="stable")
@@ -253,7 +253,7 @@ def suspects(
     votes = np.zeros(len(found.kind), np.int64)
     if parts:
         pooled, raised = _pooled(parts, voters, len(classes))
-        found, votes = Findings.joined([found, pooled]), np.append(votes, raised)
+        found, votes = concatenated([found, pooled]), np.append(votes, raised)
     rows = np.flatnonzero(sigmoid(found.log_odds) >= least)
     rows = rows[np.argsort(-found.log_odds[rows], kind="stable")]
     rows = rows[_first_of_each(found.take(rows))]
@@ -266,17 +266,14 @@ def suspects(
 
 def _on_photo(found: Findings, images: Images) -> Findings:
     """A suggested box stays within the photo, where its size is known."""
-    size = images.frames[found.image]
-    corners = to_corners(found.xywh)
-    clipped = np.fmin(np.maximum(corners, 0), np.tile(size, 2))
-    moved = (clipped != corners).any(axis=1) & (found.kind != Kind.SPURIOUS)
-    boxes = np.where(moved[:, None], from_corners(clipped), found.xywh)
-    return found._replace(xywh=boxes).take((boxes[:, 2:] > 0).all(axis=1) | (found.kind == Kind.SPURIOUS))
+    spurious = found.kind == Kind.SPURIOUS
+    boxes = np.where(spurious[:, None], found.xywh, clip_boxes(found.xywh, images.frames[found.image]))
+    return found._replace(xywh=boxes).take((boxes[:, 2:] > 0).all(axis=1) | spurious)
 
 
 def _pooled(parts: list[Findings], voters: Ints, class_count: int) -> tuple[Findings, Ints]:
     """One finding for each doubt, with the mean log odds of the runs, and how many of them raise it."""
-    found = Findings.joined(parts)
+    found = concatenated(parts)
     if len(parts) == 1:
         return found, np.ones(len(found.kind), np.int64)
     run = np.arange(len(parts)).repeat([len(part.kind) for part in parts])
@@ -296,7 +293,7 @@ def _pooled(parts: list[Findings], voters: Ints, class_count: int) -> tuple[Find
 
 def _leaders(group: Ints, boxes: Floats) -> Ints:
     """For each box, best first: the first row of its group on the same object, which may be its own."""
-    pairs, leader = join(group, boxes, group, boxes, SAME_OBJECT), np.arange(len(group))
+    pairs, leader = box_pairs(group, boxes, group, boxes, SAME_OBJECT), np.arange(len(group))
     np.minimum.at(leader, pairs.label, pairs.prediction)
     return leader
 

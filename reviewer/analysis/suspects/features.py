@@ -7,11 +7,10 @@ prediction may speak of a label of another class, or of one that it barely overl
 import numpy as np
 
 from reviewer.analysis.calibration import Feature, logit
-from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats, Ints, ranges
+from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges
 from reviewer.core.tables import Labels, Predictions
-from reviewer.metrics.join import CHUNK, Pairs, join
-from reviewer.metrics.matcher import assign, by_preference
+from reviewer.metrics.matcher import one_to_one
+from reviewer.metrics.overlap import Pairs, overlap_for
 
 PER_LABEL = 4
 """How many of the best predictions are heard for each label. The rest are noise, and slow the work."""
@@ -31,7 +30,7 @@ class Witnesses:
     """Columns with a row for each of `predictions`. There must be some labels and some predictions."""
 
     def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool) -> None:
-        self.labels = labels
+        self.labels, self.overlap = labels, overlap_for(labels)
         self.predictions = predictions = _strongest(predictions, labels)
         self.cls = np.zeros_like(predictions.cls) if class_blind else predictions.cls
         self.label_cls = np.zeros_like(labels.cls) if class_blind else labels.cls
@@ -39,15 +38,15 @@ class Witnesses:
         self.weight: Floats = np.maximum(predictions.score / max(predictions.score.max(), 1e-9), 1e-9)
         """The score, as a share of the run's best."""
 
-        pairs = join(predictions.image, predictions.xywh, labels.image, labels.xywh, NEAR)
+        pairs = self.overlap.pairs(predictions, slice(None), labels, slice(None), NEAR)
         self.pairs: Pairs = pairs.take(np.flatnonzero(~labels.crowd[pairs.label]))
         self.pair_agrees: Bools = self.cls[self.pairs.prediction] == self.label_cls[self.pairs.label]
         self.label: Ints = self._pair_up()
         """The label row that it is about, or -1."""
         self.paired: Bools = self.label >= 0
-        self.overlap: Floats = geometry.iou(predictions.xywh, labels.xywh[self.label]) * self.paired
+        self.iou: Floats = self.overlap.between(predictions, slice(None), labels, self.label) * self.paired
         self.same_class: Bools = self.paired & (self.cls == self.label_cls[self.label])
-        self.agrees: Bools = self.same_class & (self.overlap >= SAME_OBJECT)
+        self.agrees: Bools = self.same_class & (self.iou >= SAME_OBJECT)
 
         cells = self._cell(labels.image, self.label_cls)
         self._label_order = np.argsort(cells, kind="stable")
@@ -83,31 +82,20 @@ class Witnesses:
 
     def _pair_up(self) -> Ints:
         """Give each label its likeliest witness. The matcher does it, by affinity in place of IoU."""
-        count, labels = len(self.predictions), len(self.labels)
         possible = np.flatnonzero(self.pair_agrees | (self.pairs.iou >= SAME_OBJECT))
-        prediction, label, overlap = self.pairs.take(possible)
-        affinity = self.weight[prediction] * overlap**2 * np.where(self.pair_agrees[possible], 1, OTHER_CLASS)
-        turn = np.empty(count, np.int64)
-        turn[np.argsort(-largest(prediction, affinity, count), kind="stable")] = np.arange(count)
-        never = np.zeros(labels, bool)
-        ranked = by_preference(Pairs(prediction, label, affinity), count, "best free, first", never)
-        lane = np.ones(len(affinity), np.int64)
-        won = assign(ranked, lane, turn[ranked.prediction], np.ones(labels, np.int64), never) != 0
-        about = np.full(count, -1)
-        about[ranked.prediction[won]] = ranked.label[won]
-        return about
+        prediction, label, iou = self.pairs.take(possible)
+        affinity = self.weight[prediction] * iou**2 * np.where(self.pair_agrees[possible], 1, OTHER_CLASS)
+        order = np.argsort(-largest(prediction, affinity, len(self.predictions)), kind="stable")
+        return one_to_one(Pairs(prediction, label, affinity), order, len(self.labels))
 
     def _containment(self) -> tuple[Floats, Bools]:
         """The largest share of the box inside another label of its class, and whether a crowd holds it."""
         labels, predictions = self.labels, self.predictions
         first, counts = self.labels_of(predictions.image, self.cls)
         share, in_crowd = np.zeros(len(first)), np.zeros(len(first), bool)
-        cuts = np.searchsorted(np.cumsum(counts), np.arange(CHUNK, counts.sum(), CHUNK)).tolist()
-        for start, stop in zip([0, *cuts], [*cuts, len(first)], strict=True):
-            label = self._label_order[ranges(first[start:stop], counts[start:stop])]
-            rows = np.arange(start, stop).repeat(counts[start:stop])
-            boxes = predictions.xywh.take(rows, axis=0)
-            inside = geometry.iou(boxes, labels.xywh.take(label, axis=0), np.array(True))
+        for places, rows in chunked_ranges(first, counts):
+            label = self._label_order[places]
+            inside = self.overlap.between(predictions, rows, labels, label, crowd=np.array(True))
             np.maximum.at(share, rows, inside * (label != self.label[rows]))
             in_crowd[rows[labels.crowd[label] & (inside >= SAME_OBJECT)]] = True
         return share, in_crowd
@@ -125,25 +113,24 @@ class Witnesses:
 
     def _among_predictions(self) -> list[Feature]:
         predictions, count, weight = self.predictions, len(self.predictions), self.weight
-        boxes = predictions.xywh
-        one, other, overlap = join(predictions.image, boxes, predictions.image, boxes, NEIGHBOUR)
+        one, other, iou = self.overlap.pairs(predictions, slice(None), predictions, slice(None), NEIGHBOUR)
         outranked = (weight[other] > weight[one]) | ((weight[other] == weight[one]) & (other < one))
         same = self.cls[one] == self.cls[other]
-        shadowed = largest(one, overlap * (same & outranked), count)
-        rival = largest(one, weight[other] * (~same & (overlap >= SAME_OBJECT)), count)
+        shadowed = largest(one, iou * (same & outranked), count)
+        rival = largest(one, weight[other] * (~same & (iou >= SAME_OBJECT)), count)
         echo = largest(one, weight[other] * (same & ~outranked & (one != other)), count)
         _, cell = np.unique(self._cell(predictions.image, self.cls), return_inverse=True)
         company = np.log1p(np.maximum(np.bincount(cell, weight)[cell] - weight, 0))
         return [(shadowed, -4.0), (rival, -1.0), (echo, 0.0), (company, 0.0)]
 
     def _among_labels(self) -> list[Feature]:
-        prediction, label, overlap = self.pairs
-        overlap, count = overlap * (label != self.label[prediction]), len(self.predictions)
+        prediction, label, iou = self.pairs
+        iou, count = iou * (label != self.label[prediction]), len(self.predictions)
         others = np.diff(self.labels.starts)[self.predictions.image] - self.paired
         return [
             (self.inside, -1.0),
-            (largest(prediction, overlap, count), -2.0),
-            (largest(prediction, overlap * self.pair_agrees, count), -2.0),
+            (largest(prediction, iou, count), -2.0),
+            (largest(prediction, iou * self.pair_agrees, count), -2.0),
             ((others == 0).astype(np.float64), 0.0),
             (np.log1p(others), 0.0),
             (self.form(self.predictions.image, self.label), 1.0),

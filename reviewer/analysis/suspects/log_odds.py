@@ -13,10 +13,10 @@ import numpy as np
 
 from reviewer.analysis.calibration import expected, log_odds
 from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_OBJECT, Witnesses, centred_size, largest
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
 from reviewer.core.tables import Labels
-from reviewer.metrics.join import join
+from reviewer.metrics.overlap import overlap_for
 
 
 class Kind(IntEnum):
@@ -62,10 +62,6 @@ class Findings(NamedTuple):
     def take(self, rows: Ints | Bools) -> "Findings":
         return Findings._make(column[rows] for column in self)
 
-    @staticmethod
-    def joined(parts: "list[Findings]") -> "Findings":
-        return Findings(*map(np.concatenate, zip(*parts, strict=True)))
-
 
 def testimony(seen: Witnesses, covered: Bools) -> tuple[Findings, Floats]:
     """All that one run doubts, and per label row, the log odds that the run confirms it."""
@@ -73,23 +69,23 @@ def testimony(seen: Witnesses, covered: Bools) -> tuple[Findings, Floats]:
     confirmed = np.full(len(seen.labels), -np.inf)
     confirmed[seen.label[seen.agrees]] = real[seen.agrees]
     parts = [_missing(seen, real), _wrong_class(seen), _badly_placed(seen, real), _spurious(seen, covered)]
-    return Findings.joined(parts), confirmed
+    return concatenated(parts), confirmed
 
 
 def repeated(labels: Labels, confirmed: Floats, class_blind: bool) -> Findings:
     """Labels that lie on another. It needs no run, though one that sees two objects there clears them."""
-    one, other, overlap = join(labels.image, labels.xywh, labels.image, labels.xywh, WELL_PLACED)
+    one, other, iou = overlap_for(labels).pairs(labels, slice(None), labels, slice(None), WELL_PLACED)
     same = labels.cls[one] == labels.cls[other]
     weaker = np.where(
         same | (confirmed[one] == confirmed[other]), one > other, confirmed[one] < confirmed[other]
     )
     rows = np.flatnonzero(weaker & ~labels.crowd[one] & ~labels.crowd[other])
-    one, other, overlap, same = one[rows], other[rows], overlap[rows], same[rows]
+    one, other, iou, same = one[rows], other[rows], iou[rows], same[rows]
     low, high = np.sort([labels.cls[one], labels.cls[other]], axis=0).astype(np.int64)
     _, pairing, habit = np.unique(low * len(labels.classes) + high, return_inverse=True, return_counts=True)
-    odds = 25 * (overlap - 0.84)
+    odds = 25 * (iou - 0.84)
     odds -= np.where(same, 0, 3 + 2 * np.log(habit[pairing]))  # two classes that often coincide are meant to
-    odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (overlap < 0.97) & (not class_blind))
+    odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (iou < 0.97) & (not class_blind))
     kind, nothing = np.full(len(one), Kind.REPEATED), np.full(len(one), np.nan)
     return Findings(kind, odds, labels.image[one], one, labels.cls[other], labels.xywh[other], nothing)
 
@@ -134,10 +130,10 @@ def _wrong_class(seen: Witnesses) -> Findings:
     _, confusion, times = np.unique(said * count + given, return_inverse=True, return_counts=True)
     evidence -= np.log(times[confusion] * (count - 1) / (np.bincount(said)[said] + count - 2))
 
-    prediction, near, overlap = seen.pairs
-    backing = seen.weight[prediction] * (seen.pair_agrees & (overlap >= SAME_OBJECT))
+    prediction, near, iou = seen.pairs
+    backing = seen.weight[prediction] * (seen.pair_agrees & (iou >= SAME_OBJECT))
     evidence -= np.log1p(100 * largest(near, backing, len(seen.labels))[label] / seen.weight[rows])
-    evidence += 4 * (seen.overlap[rows] - 0.8)
+    evidence += 4 * (seen.iou[rows] - 0.8)
 
     # A second label of the class in the image backs the first, as far as chance would not put one there.
     labels = seen.labels
@@ -174,13 +170,13 @@ def _badly_placed(seen: Witnesses, real: Floats) -> Findings:
     typical = math.log(0.04)
     spread = expected(features, cls, np.log(np.abs(offset) + 0.005) - typical, np.ones(len(paired), bool))
 
-    loose = np.flatnonzero(seen.overlap[paired] < WELL_PLACED)
+    loose = np.flatnonzero(seen.iou[paired] < WELL_PLACED)
     rows, offset, spread = paired[loose], offset[loose], np.exp(spread[loose] + typical)
     by_model = [_student(offset, spread * times, 1.5) + math.log(share) for times, share in SPREADS]
     evidence = _student(offset, SLIP, 30) - np.logaddexp.reduce(by_model)
     evidence -= 0.5 * np.logaddexp(0, -real[rows])
     closest = largest(seen.pairs.label, seen.pairs.iou * seen.pair_agrees, len(seen.labels))
-    evidence -= 5 * (closest[label[loose]] - seen.overlap[rows])  # a weaker prediction sides with the label
+    evidence -= 5 * (closest[label[loose]] - seen.iou[rows])  # a weaker prediction sides with the label
     return _said(seen, Kind.BADLY_PLACED, rows, evidence, seen.labels.cls[label[loose]])
 
 

@@ -136,5 +136,5 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
         if sort in ("large", "small"):
             key = np.where(subjects.label[:, None] >= 0, drawn, guessed)[:, 2:].prod(axis=1)
         else:
-            key = geometry.iou(guessed, drawn, pixel=scores.scorer.pixel)
+            key = geometry.iou(guessed, drawn, pixel=scores.scorer.overlap.pixel)
     return -key if sort in ("confident", "large", "tight") else key
