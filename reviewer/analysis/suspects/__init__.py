@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.analysis.calibration import sigmoid
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.suspects.features import SAME_OBJECT, Witnesses
-from reviewer.analysis.suspects.log_odds import Findings, Kind, repeated, testimony
+from reviewer.analysis.suspects.features import SAME_OBJECT, PairedRun
+from reviewer.analysis.suspects.log_odds import Candidates, Kind, candidates, repeated
+from reviewer.analysis.suspects.regression import sigmoid
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated, ranges, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box, clip_boxes
@@ -23,8 +23,8 @@ from reviewer.metrics.overlap import box_iou, box_pairs
 __all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]
 
 LEAST_SCORE = 0.05
-SILENCE = -5.0
-"""The log odds of a run that has seen the image and raises no such doubt."""
+NOT_RAISED = -5.0
+"""The log odds that a run contributes to a candidate that it does not raise, on an image it covers."""
 
 TITLES = {
     Kind.MISSING: later("Missing"),
@@ -61,7 +61,7 @@ class Suspect:
     image: int
     image_name: str
     box: Box
-    """The doubted label's, or where the missing one would be."""
+    """The suspect label's, or where the missing one would be."""
     class_name: str
     suggestion: str
     reason: str
@@ -114,9 +114,9 @@ class Suspects:
     seen_xywh: Floats
     """What the model sees there or, for a repeated label, the label that it lies on."""
     confidence: Floats
-    """The score of the prediction that speaks against the label; NaN where there is none."""
+    """The score of the prediction that disagrees with the label; NaN where there is none."""
     votes: Ints
-    """How many runs raise the doubt."""
+    """How many runs raise it."""
     voters: Ints
     """How many runs cover the image."""
 
@@ -137,15 +137,13 @@ class Suspects:
             after = replace(before, cls=cls)
         elif kind == Kind.BADLY_PLACED:
             after = replace(before, box=box, area=box[2] * box[3])
-        name, overlap = self.classes[self.cls[row]], float(box_iou(self.xywh[row], self.seen_xywh[row]))
-        words = {"name": name, "other": self.classes[cls], "iou": overlap}
+        name, iou = self.classes[self.cls[row]], float(box_iou(self.xywh[row], self.seen_xywh[row]))
+        words = {"name": name, "other": self.classes[cls], "iou": iou}
         reason = [tr(_REASONS[kind], **words)]
         if not math.isnan(self.confidence[row]):
             reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
-        if self.voters[row] > 1 and kind != Kind.REPEATED:
-            reason.append(
-                tr("Raised by {votes} of {runs} runs.", votes=self.votes[row], runs=self.voters[row])
-            )
+        if (runs := self.voters[row]) > 1 and kind != Kind.REPEATED:
+            reason.append(tr("Raised by {votes} of {runs} runs.", votes=self.votes[row], runs=runs))
         return Suspect(
             kind,
             float(self.score[row]),
@@ -173,16 +171,13 @@ class Suspects:
             return np.full(len(self), labels is old)
         was = old.rows(labels.ids)
         kept = was >= 0
-        for before, now in (
-            ((old.cls, labels.cls), *zip(old.xywh.T, labels.xywh.T, strict=True)) if len(old) else ()
-        ):
-            kept &= before[was] == now
+        if len(old):
+            for before, now in zip((old.cls, *old.xywh.T), (labels.cls, *labels.xywh.T), strict=True):
+                kept &= before[was] == now
         gone, new = np.ones(len(old), bool), np.flatnonzero(~kept)
         gone[was[kept]] = False
-        image, boxes = (
-            np.append(old.image[gone], labels.image[new]),
-            np.vstack([old.xywh[gone], labels.xywh[new]]),
-        )
+        image = np.append(old.image[gone], labels.image[new])
+        boxes = np.vstack([old.xywh[gone], labels.xywh[new]])
         standing = ~np.append(gone, False)[self.label]
         standing[box_pairs(self.image, self.seen_xywh, image, boxes, SAME_OBJECT).prediction] = False
         return standing
@@ -193,25 +188,23 @@ class Suspects:
         drawn, missing = np.flatnonzero(self.label >= 0), np.flatnonzero(self.label < 0)
         label, prediction = np.full(len(self), -1), np.full(len(self), -1)
         label[drawn] = labels.rows(self.labels.ids[self.label[drawn]])
-        images = np.unique(self.image[missing])
+        image, images = self.image[missing], np.unique(self.image[missing])
         rows = ranges(predictions.starts[images], np.diff(predictions.starts)[images])
         boxes = predictions.xywh[rows]
-        near, suspect, overlap = box_pairs(
-            predictions.image[rows], boxes, self.image[missing], self.xywh[missing], SAME_OBJECT
-        )
-        order = np.argsort(overlap * predictions.score[rows[near]], kind="stable")
+        near, suspect, iou = box_pairs(predictions.image[rows], boxes, image, self.xywh[missing], SAME_OBJECT)
+        order = np.argsort(iou * predictions.score[rows[near]], kind="stable")
         prediction[missing[suspect[order]]] = rows[near[order]]
         return Examples(label, prediction)
 
     def pictured(self, labels: Labels, predictions: Predictions) -> tuple["Suspects", Examples]:
-        """Those that still stand and have a box in these tables, and those boxes."""
+        """Those whose fixes still apply and that have a box in these tables, and those boxes."""
         standing = self.take(self.standing(labels))
         examples = standing.examples(labels, predictions)
         boxed = (examples.label >= 0) | (examples.prediction >= 0)
         return standing.take(boxed), examples.take(boxed)
 
     def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
-        """Those that are left. `Review.is_dismissed` fits."""
+        """Those that are not `dismissed(image, kind key, box)`, as by `Review.is_dismissed`."""
         keys = [kind.key for kind in Kind]
         rows = zip(self.image.tolist(), self.kind.tolist(), self.xywh.tolist(), strict=True)
         return self.take(np.array([not dismissed(i, keys[kind], tuple(box)) for i, kind, box in rows], bool))
@@ -227,7 +220,7 @@ def suspects(
 ) -> Suspects:
     """The suspects that score `least` or more, at most one for each label. Thresholds play no part.
 
-    Each run is calibrated on these labels. A `Run` speaks only of the images that it covers, and with
+    Each run is calibrated on these labels. A `Run` counts only on the images that it covers, and with
     no run, only repeated labels are found.
     """
     parts, confirmed = [], np.full(len(labels), -np.inf)
@@ -243,10 +236,10 @@ def suspects(
         else:
             predictions = predictions.take(covered[predictions.image])
         if len(predictions) and len(labels):
-            found, backing = testimony(Witnesses(labels, predictions, class_blind), covered)
-            found = found.take(found.log_odds > SILENCE)
-            parts.append(_on_photo(found, labels.images))
-            np.maximum(confirmed, backing, out=confirmed)
+            found, agreeing = candidates(PairedRun(labels, predictions, class_blind), covered)
+            found = found.take(found.log_odds > NOT_RAISED)
+            parts.append(_clipped(found, labels.images))
+            np.maximum(confirmed, agreeing, out=confirmed)
             voters += covered
 
     found = repeated(labels, confirmed, class_blind)
@@ -264,45 +257,45 @@ def suspects(
     return Suspects(labels, classes, kind, sigmoid(odds), image, label, *columns)
 
 
-def _on_photo(found: Findings, images: Images) -> Findings:
+def _clipped(found: Candidates, images: Images) -> Candidates:
     """A suggested box stays within the photo, where its size is known."""
     spurious = found.kind == Kind.SPURIOUS
     boxes = np.where(spurious[:, None], found.xywh, clip_boxes(found.xywh, images.frames[found.image]))
     return found._replace(xywh=boxes).take((boxes[:, 2:] > 0).all(axis=1) | spurious)
 
 
-def _pooled(parts: list[Findings], voters: Ints, class_count: int) -> tuple[Findings, Ints]:
-    """One finding for each doubt, with the mean log odds of the runs, and how many of them raise it."""
+def _pooled(parts: list[Candidates], voters: Ints, class_count: int) -> tuple[Candidates, Ints]:
+    """Several runs' candidates merged, with their mean log odds; and how many runs raise each."""
     found = concatenated(parts)
     if len(parts) == 1:
         return found, np.ones(len(found.kind), np.int64)
     run = np.arange(len(parts)).repeat([len(part.kind) for part in parts])
     order = np.argsort(-found.log_odds, kind="stable")
     found, run = found.take(order), run[order]
-    doubt = (found.label.astype(np.int64) * len(Kind) + found.kind) * class_count + found.cls
+    group = (found.label.astype(np.int64) * len(Kind) + found.kind) * class_count + found.cls
     unlabelled = np.flatnonzero(found.label < 0)
-    group = found.image[unlabelled].astype(np.int64) * class_count + found.cls[unlabelled]
-    doubt[unlabelled] = -1 - _leaders(group, found.xywh[unlabelled])
-    _, best, doubt = np.unique(doubt, return_index=True, return_inverse=True)
-    _, each = np.unique(doubt * len(parts) + run, return_index=True)  # a run's best word on each doubt
-    votes = np.bincount(doubt[each], minlength=len(best))
-    above = np.bincount(doubt[each], found.log_odds[each] - SILENCE, len(best))
+    image_class = found.image[unlabelled].astype(np.int64) * class_count + found.cls[unlabelled]
+    group[unlabelled] = -1 - _first_on_same_object(image_class, found.xywh[unlabelled])
+    _, best, group = np.unique(group, return_index=True, return_inverse=True)
+    _, each = np.unique(group * len(parts) + run, return_index=True)  # each run's best in each group
+    votes = np.bincount(group[each], minlength=len(best))
+    above = np.bincount(group[each], found.log_odds[each] - NOT_RAISED, len(best))
     found = found.take(best)
-    return found._replace(log_odds=SILENCE + above / voters[found.image] + np.log(votes)), votes
+    return found._replace(log_odds=NOT_RAISED + above / voters[found.image] + np.log(votes)), votes
 
 
-def _leaders(group: Ints, boxes: Floats) -> Ints:
+def _first_on_same_object(group: Ints, boxes: Floats) -> Ints:
     """For each box, best first: the first row of its group on the same object, which may be its own."""
-    pairs, leader = box_pairs(group, boxes, group, boxes, SAME_OBJECT), np.arange(len(group))
-    np.minimum.at(leader, pairs.label, pairs.prediction)
-    return leader
+    pairs, first = box_pairs(group, boxes, group, boxes, SAME_OBJECT), np.arange(len(group))
+    np.minimum.at(first, pairs.label, pairs.prediction)
+    return first
 
 
-def _first_of_each(ranked: Findings) -> Bools:
-    """The best doubt about each label, and about each unlabelled object."""
+def _first_of_each(ranked: Candidates) -> Bools:
+    """Marks the first candidate of each label, and of each unlabelled object."""
     order = np.argsort(ranked.label, kind="stable")
     first = np.zeros(len(order), bool)
     first[order[run_heads(ranked.label[order])]] = True
     rows = np.flatnonzero(ranked.label < 0)
-    first[rows] = _leaders(ranked.image[rows], ranked.xywh[rows]) == np.arange(len(rows))
+    first[rows] = _first_on_same_object(ranked.image[rows], ranked.xywh[rows]) == np.arange(len(rows))
     return first

@@ -1,33 +1,38 @@
-"""A run's stronger predictions, as witnesses for and against the labels.
+"""Pairs a run's predictions with labels, and computes the features that the regressions use.
 
-Scoring asks whether a prediction is right. Here the question is which object it is about, so a
-prediction may speak of a label of another class, or of one that it barely overlaps.
+Unlike in scoring, a prediction is paired with the label of the same object even if their classes
+differ or they barely overlap: those disagreements are what marks a label as suspect.
 """
 
 import numpy as np
 
-from reviewer.analysis.calibration import Feature, logit
+from reviewer.analysis.suspects.regression import Feature, logit
 from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges
 from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.overlap import Pairs, overlap_for
 
 PER_LABEL = 4
-"""How many of the best predictions are heard for each label. The rest are noise, and slow the work."""
+"""Only the best predictions are used, this many for each label. The rest are noise, and slow the work."""
 PLENTY = 400_000
-"""Past this many, half as many are heard for each label, to save memory."""
+"""Past this many predictions, half as many are used for each label, to save memory."""
 SAME_OBJECT = 0.5
+"""The IoU at which two boxes are taken to show one object."""
 NEAR = 0.15
-"""Below this IoU, a prediction is not about a label, even of its own class."""
+"""The least IoU at which a prediction is paired with a label of its own class."""
 NEIGHBOUR = 0.3
-FORM_LABELS = 4
-"""An image is taken for an ordinary one until it has about this many labels to judge it by."""
+"""The IoU at which two boxes count as touching the same object."""
+PRIOR_LABELS = 4
+"""An image's recall is smoothed towards the dataset's, with the weight of this many labels."""
 OTHER_CLASS = 0.25
-"""How much less a prediction speaks of a label if their classes differ."""
+"""The factor on the affinity of a prediction and a label whose classes differ."""
 
 
-class Witnesses:
-    """Columns with a row for each of `predictions`. There must be some labels and some predictions."""
+class PairedRun:
+    """A run's best predictions, each paired with at most one label. Neither table may be empty.
+
+    Columns have a row for each of `predictions`, except `label_cls` and those of `pairs`.
+    """
 
     def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool) -> None:
         self.labels, self.overlap = labels, overlap_for(labels)
@@ -40,51 +45,52 @@ class Witnesses:
 
         pairs = self.overlap.pairs(predictions, slice(None), labels, slice(None), NEAR)
         self.pairs: Pairs = pairs.take(np.flatnonzero(~labels.crowd[pairs.label]))
-        self.pair_agrees: Bools = self.cls[self.pairs.prediction] == self.label_cls[self.pairs.label]
+        """Every prediction and label at an IoU of `NEAR` or more, crowds aside."""
+        self.pair_same_class: Bools = self.cls[self.pairs.prediction] == self.label_cls[self.pairs.label]
         self.label: Ints = self._pair_up()
-        """The label row that it is about, or -1."""
+        """The row of its paired label, or -1."""
         self.paired: Bools = self.label >= 0
         self.iou: Floats = self.overlap.between(predictions, slice(None), labels, self.label) * self.paired
         self.same_class: Bools = self.paired & (self.cls == self.label_cls[self.label])
         self.agrees: Bools = self.same_class & (self.iou >= SAME_OBJECT)
 
-        cells = self._cell(labels.image, self.label_cls)
-        self._label_order = np.argsort(cells, kind="stable")
-        self._label_cells = cells[self._label_order]
+        groups = self._group(labels.image, self.label_cls)
+        self._label_order = np.argsort(groups, kind="stable")
+        self._label_groups = groups[self._label_order]
         self.inside, self.in_crowd = self._containment()
-        self.features: list[Feature] = [*self._own(), *self._among_predictions(), *self._among_labels()]
-        """What could be known of a prediction if its own label were not there."""
+        self.features = self._own_features() + self._prediction_features() + self._label_features()
+        """They leave out a prediction's own label, so they are alike whether that is right or wrong."""
 
     def labels_of(self, image: Ints, cls: Ints) -> tuple[Ints, Ints]:
         """For each image and class: where its labels start in `_label_order`, and how many they are."""
-        cells = self._cell(image, cls)
-        first = self._label_cells.searchsorted(cells)
-        return first, self._label_cells.searchsorted(cells, "right") - first
+        groups = self._group(image, cls)
+        first = self._label_groups.searchsorted(groups)
+        return first, self._label_groups.searchsorted(groups, "right") - first
 
-    def form(self, image: Ints, apart: Ints) -> Floats:
-        """How much better than usual the run does on each image, in log odds, less the label row `apart`.
+    def relative_recall(self, image: Ints, without: Ints) -> Floats:
+        """The logit of each image's recall less the dataset's, leaving out the label row `without` (or -1).
 
-        On a dark or blurred photo it gets many labels wrong, and its word against one counts for less.
+        On a dark or blurred photo the run gets many labels wrong, so a disagreement there means less.
         """
         labels = self.labels
         found = np.zeros(len(labels))
         found[self.label[self.agrees]] = 1
         plain = (~labels.crowd & ~labels.difficult).astype(np.float64)
         right, total = (
-            np.bincount(labels.image, column, len(labels.images))[image] - column[apart] * (apart >= 0)
+            np.bincount(labels.image, column, len(labels.images))[image] - column[without] * (without >= 0)
             for column in (found * plain, plain)
         )
         usual = np.array((found @ plain + 1) / (plain.sum() + 2))
-        return logit((right + FORM_LABELS * usual) / (total + FORM_LABELS)) - logit(usual)
+        return logit((right + PRIOR_LABELS * usual) / (total + PRIOR_LABELS)) - logit(usual)
 
-    def _cell(self, image: Ints, cls: Ints) -> Ints:
+    def _group(self, image: Ints, cls: Ints) -> Ints:
         return image.astype(np.int64) * self.class_count + cls
 
     def _pair_up(self) -> Ints:
-        """Give each label its likeliest witness. The matcher does it, by affinity in place of IoU."""
-        possible = np.flatnonzero(self.pair_agrees | (self.pairs.iou >= SAME_OBJECT))
+        """Each prediction's label, matched greedily by affinity: score × IoU²."""
+        possible = np.flatnonzero(self.pair_same_class | (self.pairs.iou >= SAME_OBJECT))
         prediction, label, iou = self.pairs.take(possible)
-        affinity = self.weight[prediction] * iou**2 * np.where(self.pair_agrees[possible], 1, OTHER_CLASS)
+        affinity = self.weight[prediction] * iou**2 * np.where(self.pair_same_class[possible], 1, OTHER_CLASS)
         order = np.argsort(-largest(prediction, affinity, len(self.predictions)), kind="stable")
         return one_to_one(Pairs(prediction, label, affinity), order, len(self.labels))
 
@@ -100,40 +106,41 @@ class Witnesses:
             in_crowd[rows[labels.crowd[label] & (inside >= SAME_OBJECT)]] = True
         return share, in_crowd
 
-    def _own(self) -> list[Feature]:
+    def _own_features(self) -> list[Feature]:
+        """The score, the size, and the aspect ratio against that of the class."""
         boxes, count = self.predictions.xywh, self.class_count
-        strength, size = logit(self.predictions.score) * self.predictions.scored, centred_size(boxes)
-        shape = np.log((boxes[:, 2] + 1) / (boxes[:, 3] + 1))
-        usual = np.bincount(self.cls, shape * self.agrees, count) / (
-            np.bincount(self.cls, self.agrees, count) + 1
-        )
-        shape -= usual[self.cls]
-        plain = (np.maximum(strength, 0), size, size**2, size * strength, shape, np.abs(shape))
-        return [(strength, 1.0), *((column, 0.0) for column in plain)]
+        score, size = logit(self.predictions.score) * self.predictions.scored, centred_size(boxes)
+        aspect = np.log((boxes[:, 2] + 1) / (boxes[:, 3] + 1))
+        members = np.bincount(self.cls, self.agrees, count) + 1
+        aspect -= (np.bincount(self.cls, aspect * self.agrees, count) / members)[self.cls]
+        plain = (np.maximum(score, 0), size, size**2, size * score, aspect, np.abs(aspect))
+        return [(score, 1.0), *((column, 0.0) for column in plain)]
 
-    def _among_predictions(self) -> list[Feature]:
+    def _prediction_features(self) -> list[Feature]:
+        """Overlap with stronger, other-class and weaker predictions; the class's total score in the image."""
         predictions, count, weight = self.predictions, len(self.predictions), self.weight
         one, other, iou = self.overlap.pairs(predictions, slice(None), predictions, slice(None), NEIGHBOUR)
         outranked = (weight[other] > weight[one]) | ((weight[other] == weight[one]) & (other < one))
         same = self.cls[one] == self.cls[other]
-        shadowed = largest(one, iou * (same & outranked), count)
-        rival = largest(one, weight[other] * (~same & (iou >= SAME_OBJECT)), count)
-        echo = largest(one, weight[other] * (same & ~outranked & (one != other)), count)
-        _, cell = np.unique(self._cell(predictions.image, self.cls), return_inverse=True)
-        company = np.log1p(np.maximum(np.bincount(cell, weight)[cell] - weight, 0))
-        return [(shadowed, -4.0), (rival, -1.0), (echo, 0.0), (company, 0.0)]
+        stronger = largest(one, iou * (same & outranked), count)
+        other_class = largest(one, weight[other] * (~same & (iou >= SAME_OBJECT)), count)
+        weaker = largest(one, weight[other] * (same & ~outranked & (one != other)), count)
+        _, group = np.unique(self._group(predictions.image, self.cls), return_inverse=True)
+        class_total = np.log1p(np.maximum(np.bincount(group, weight)[group] - weight, 0))
+        return [(stronger, -4.0), (other_class, -1.0), (weaker, 0.0), (class_total, 0.0)]
 
-    def _among_labels(self) -> list[Feature]:
+    def _label_features(self) -> list[Feature]:
+        """Overlap with the image's other labels, their number, and the run's recall on them."""
         prediction, label, iou = self.pairs
         iou, count = iou * (label != self.label[prediction]), len(self.predictions)
         others = np.diff(self.labels.starts)[self.predictions.image] - self.paired
         return [
             (self.inside, -1.0),
             (largest(prediction, iou, count), -2.0),
-            (largest(prediction, iou * self.pair_agrees, count), -2.0),
+            (largest(prediction, iou * self.pair_same_class, count), -2.0),
             ((others == 0).astype(np.float64), 0.0),
             (np.log1p(others), 0.0),
-            (self.form(self.predictions.image, self.label), 1.0),
+            (self.relative_recall(self.predictions.image, self.label), 1.0),
         ]
 
 

@@ -6,8 +6,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import reviewer
-from reviewer.analysis.calibration import log_odds
 from reviewer.analysis.suspects import Kind, suspects
+from reviewer.analysis.suspects.regression import log_odds
 from reviewer.core.geometry import iou
 from reviewer.core.paths import resource
 from reviewer.core.runs import Run
@@ -153,7 +153,7 @@ def test_odd_scenes_give_finite_scores_and_one_suspect_for_a_label(seed):
     assert all(min(suspect.after.box[2:]) > 0 for suspect in found if suspect.after)
 
 
-def test_calibration_agrees_with_scikit_learn():
+def test_the_regression_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     x, cls = rng.normal(size=(20_000, 2)), rng.integers(0, 3, 20_000)
     yes = rng.logistic(size=len(x)) < x @ [2, -1] + cls - 2

@@ -1,4 +1,4 @@
-"""Small regressions that learn, from the run at hand, what its scores are worth."""
+"""Logistic and linear ridge regression, with an intercept per class."""
 
 from collections.abc import Sequence
 
@@ -8,15 +8,15 @@ from reviewer.core.arrays import Bools, Floats, Ints
 
 SAMPLE = 60_000
 """More rows than this would not change a fit."""
-STIFFNESS = 1.0
-"""How firmly a weight holds to its starting value, which is what small datasets go by."""
-CLASS_STIFFNESS = 4.0
-MOST_ROUNDS = 30
+PENALTY = 1.0
+"""The L2 penalty that pulls each weight towards its prior, which decides the fit on small datasets."""
+CLASS_PENALTY = 4.0
+MOST_STEPS = 30
 TOLERANCE = 0.05
-"""A round that gains less log likelihood than this is the last."""
+"""A Newton step that gains less log likelihood than this is the last."""
 
 Feature = tuple[Floats, float]
-"""A column, and the weight that it has until the data say otherwise."""
+"""A column, and the prior mean of its weight."""
 
 
 def logit(probability: Floats, least: float = 1e-4) -> Floats:
@@ -29,12 +29,12 @@ def sigmoid(log_odds: Floats) -> Floats:
 
 
 def log_odds(features: Sequence[Feature], cls: Ints, yes: Bools, no: Bools) -> Floats:
-    """For every row, the log odds of being like the rows `yes` and not like the rows `no`."""
+    """Per row: the log odds from a logistic regression of the rows `yes` against the rows `no`."""
     return _fit(features, cls, yes[:, None].astype(np.float64), yes | no, logistic=True)[:, 0]
 
 
-def expected(features: Sequence[Feature], cls: Ints, values: Floats, known: Bools) -> Floats:
-    """For every row of `values` (rows, columns), what the `known` rows lead one to expect."""
+def regressed(features: Sequence[Feature], cls: Ints, values: Floats, known: Bools) -> Floats:
+    """(rows, columns): `values` as predicted by a linear regression on the `known` rows."""
     return _fit(features, cls, values, known, logistic=False)
 
 
@@ -43,10 +43,10 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
     rows = np.flatnonzero(used)
     rows = rows[:: len(rows) // SAMPLE + 1]
     design = np.stack([np.ones(len(rows)), *(column[rows] for column, _ in features)]).T
-    start, classes = np.array([0.0, *(weight for _, weight in features)]), int(cls.max(initial=0)) + 1
+    prior, classes = np.array([0.0, *(weight for _, weight in features)]), int(cls.max(initial=0)) + 1
     fitted = np.empty(targets.shape[::-1])
     for result, target in zip(fitted, targets[rows].T, strict=True):
-        weights, offsets = _solve(design, cls[rows], classes, target, start, logistic)
+        weights, offsets = _solve(design, cls[rows], classes, target, prior, logistic)
         result[:] = weights[0] + offsets[cls]
         for (column, _), weight in zip(features, weights[1:], strict=True):
             result += weight * column
@@ -54,37 +54,37 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
 
 
 def _solve(
-    design: Floats, cls: Ints, classes: int, target: Floats, start: Floats, logistic: bool
+    design: Floats, cls: Ints, classes: int, target: Floats, prior: Floats, logistic: bool
 ) -> tuple[Floats, Floats]:
     """The weights and the class offsets, by Newton's method.
 
     The offsets' block of the Hessian is diagonal, so they are eliminated and any number of classes is cheap.
     Sums over the rows use `einsum`: `@` hands them to BLAS, whose threads stall on a busy machine.
     """
-    stiffness = np.append(STIFFNESS / 4, np.full(len(start) - 1, STIFFNESS))
+    penalty = np.append(PENALTY / 4, np.full(len(prior) - 1, PENALTY))
 
     def loss(weights: Floats, offsets: Floats) -> float:
         fitted = np.einsum("rw,w->r", design, weights) + offsets[cls]
         misfit = np.logaddexp(0, fitted) - target * fitted if logistic else (fitted - target) ** 2 / 2
         return float(
-            misfit.sum() + (stiffness @ (weights - start) ** 2 + CLASS_STIFFNESS * offsets @ offsets) / 2
+            misfit.sum() + (penalty @ (weights - prior) ** 2 + CLASS_PENALTY * offsets @ offsets) / 2
         )
 
-    weights, offsets = np.zeros(len(start)), np.zeros(classes)
+    weights, offsets = np.zeros(len(prior)), np.zeros(classes)
     least = loss(weights, offsets)
-    for _ in range(MOST_ROUNDS if logistic else 1):
+    for _ in range(MOST_STEPS if logistic else 1):
         fitted = np.einsum("rw,w->r", design, weights) + offsets[cls]
         if logistic:
             fitted = sigmoid(fitted)
         curvature = fitted * (1 - fitted) if logistic else np.ones(len(target))
-        bent = design * curvature[:, None]
-        link = np.stack([np.bincount(cls, column, classes) for column in bent.T])  # (weights, classes)
-        diagonal = link[0] + CLASS_STIFFNESS
-        pull = (np.bincount(cls, target - fitted, classes) - CLASS_STIFFNESS * offsets) / diagonal
-        hessian = np.einsum("rv,rw->vw", design, bent) + np.diag(stiffness) - (link / diagonal) @ link.T
-        slope = np.einsum("rw,r->w", design, target - fitted)
-        step = np.linalg.solve(hessian, slope - stiffness * (weights - start) - link @ pull)
-        shift = pull - step @ link / diagonal
+        weighted = design * curvature[:, None]
+        cross = np.stack([np.bincount(cls, column, classes) for column in weighted.T])  # (weights, classes)
+        diagonal = cross[0] + CLASS_PENALTY
+        class_step = (np.bincount(cls, target - fitted, classes) - CLASS_PENALTY * offsets) / diagonal
+        hessian = np.einsum("rv,rw->vw", design, weighted) + np.diag(penalty) - (cross / diagonal) @ cross.T
+        gradient = np.einsum("rw,r->w", design, target - fitted)
+        step = np.linalg.solve(hessian, gradient - penalty * (weights - prior) - cross @ class_step)
+        shift = class_step - step @ cross / diagonal
         while (reached := loss(weights + step, offsets + shift)) > least + TOLERANCE:
             step, shift = step / 2, shift / 2
         weights, offsets, gain, least = weights + step, offsets + shift, least - reached, reached
