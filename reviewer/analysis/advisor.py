@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints, ratio
+from reviewer.core.arrays import Bools, Floats, Ints, none_if_nan, ratio
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
-from reviewer.metrics.curves import Sweep, f_score
+from reviewer.metrics.curves import Sweep, rates
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -164,7 +164,7 @@ def _best(scores: Scores, goal: Goal, cls: int | None) -> Point:
     return _point(conf, bool(meets[row]), sweep.positives, tp, fp, goal, scores.images)
 
 
-def _meets(goal: Goal, tp: Ints, fp: Ints, labels: int, images: int) -> np.typing.NDArray[np.bool_]:
+def _meets(goal: Goal, tp: Ints, fp: Ints, labels: int, images: int) -> Bools:
     if goal.kind == "recall":
         return ratio(tp, labels) >= goal.value
     if goal.kind == "precision":
@@ -197,10 +197,9 @@ def _shortest(dropped: float | None, kept: float) -> float:
 
 
 def _point(conf: float | None, met: bool, labels: int, tp: int, fp: int, goal: Goal, images: int) -> Point:
-    f_beta = f_score(np.array(tp), np.array(fp), np.array(labels - tp), goal.beta)
-    figures = (float(value) for value in (ratio(tp, tp + fp), ratio(tp, labels), f_beta, ratio(fp, images)))
-    precision, recall, f, per_image = (None if math.isnan(value) else value for value in figures)
-    return Point(conf, met, labels, tp, fp, labels - tp, precision, recall, f, per_image)
+    figures = rates(np.array(tp), np.array(fp), np.array(labels - tp), goal.beta)
+    values = figures["precision"], figures["recall"], figures["f_beta"], ratio(fp, images)
+    return Point(conf, met, labels, tp, fp, labels - tp, *(none_if_nan(value.item()) for value in values))
 
 
 class Reliability(NamedTuple):
@@ -217,7 +216,7 @@ class Reliability(NamedTuple):
         columns = (self.edges[:-1], self.edges[1:], self.counts, self.confidence, self.precision)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         names = ("from", "to", "predictions", "confidence", "precision")
-        bins = [{n: v if v == v else None for n, v in zip(names, row, strict=True)} for row in rows]
+        bins = [dict(zip(names, map(none_if_nan, row), strict=True)) for row in rows]
         return {"error": self.error, "bins": bins}
 
 
@@ -235,9 +234,8 @@ def reliability(scores: Scores, cls: int | None = None) -> Reliability:
     confidence = ratio(np.bincount(bins, scores.scorer.predictions.score[rows], BINS), counts)
     precision = ratio(np.bincount(bins, true, BINS), counts)
     used = (counts > 0) & (_EDGES[:-1] >= FLOOR)
-    error = (
-        float(np.average(np.abs(confidence - precision)[used], weights=counts[used])) if used.any() else None
-    )
+    gaps = np.abs(confidence - precision)[used]
+    error = float(np.average(gaps, weights=counts[used])) if used.any() else None
     return Reliability(_EDGES, counts, confidence, precision, error)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.memo import kept_with
-from reviewer.analysis.tide import Cause, claimants, diagnose
+from reviewer.analysis.memo import cached_per
+from reviewer.analysis.tide import Cause, diagnose, would_match
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.lazy import lazy
 from reviewer.metrics.match import Status
@@ -65,24 +65,24 @@ class Causes:
         return np.column_stack([table, table.sum(axis=1)])
 
 
-@kept_with(lambda scores: scores)
+@cached_per(lambda scores: scores)
 def causes(scores: Scores) -> Causes:
     scorer, fps = scores.scorer, scores.false_positives
     diagnosis = diagnose(scorer, scores.iou, fps)
     unfound = scores.label_status == Status.FN.value
-    claims = claimants(scorer, fps, diagnosis, unfound)
-    claimed_class = np.full(len(fps), -1)
-    claimed_class[claims] = scorer.label_cls[diagnosis.label[claims]]
-    unfound[diagnosis.label[claims]] = False
+    fixable = would_match(scorer, fps, diagnosis, unfound)
+    fn_class = np.full(len(fps), -1)
+    fn_class[fixable] = scorer.label_cls[diagnosis.label[fixable]]
+    unfound[diagnosis.label[fixable]] = False
     alone = np.flatnonzero(unfound)
-    faint = scores.match.label_prediction[alone]
+    finder = scores.match.label_prediction[alone]
 
-    errors = Examples.joined(Examples(diagnosis.label, fps), Examples(alone, faint))
+    errors = Examples.joined(Examples(diagnosis.label, fps), Examples(alone, finder))
     order = np.argsort(errors.images(scores), kind="stable")
     return Causes(
         errors.take(order),
-        np.append(diagnosis.cause, np.where(faint >= 0, Cause.LOW_CONFIDENCE, Cause.MISSED))[order],
+        np.append(diagnosis.cause, np.where(finder >= 0, Cause.LOW_CONFIDENCE, Cause.MISSED))[order],
         np.append(scorer.prediction_cls[fps], np.full(len(alone), -1))[order],
-        np.append(claimed_class, scorer.label_cls[alone])[order],
+        np.append(fn_class, scorer.label_cls[alone])[order],
         len(scorer.classes),
     )

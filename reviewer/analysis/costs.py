@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.analysis.causes import causes
-from reviewer.analysis.memo import kept_with
-from reviewer.analysis.subset_ap import ap_from_places, counted, ranks
-from reviewer.analysis.tide import Cause, claimants, diagnose
-from reviewer.core.arrays import Floats, Ints, ranges
+from reviewer.analysis.memo import cached_per
+from reviewer.analysis.subset_ap import counted, ranks
+from reviewer.analysis.tide import Cause, diagnose, would_match
+from reviewer.core.arrays import Floats, Ints, none_if_nan, ranges
 from reviewer.metrics.average import average_precision
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scorer import Scorer
@@ -25,7 +25,7 @@ class Costs:
     """As they stand: each TP's rank in its class, and each class's count of TPs and of all predictions."""
 
     def gain(self, cause: Cause, cls: int | None = None) -> float | None:
-        return _defined(self.gains[cause], cls)
+        return none_if_nan(self.gains[cause, -1 if cls is None else cls].item())
 
 
 def recoverable(scores: Scores, cause: Cause, cls: int | None = None) -> float | None:
@@ -33,15 +33,11 @@ def recoverable(scores: Scores, cause: Cause, cls: int | None = None) -> float |
 
     TIDE deletes those, which gains next to nothing where little else is found. Here they are found.
     """
-    return _defined(_if_found(scores), cls) if cause == Cause.MISSED else costs(scores).gain(cause, cls)
+    gains = _if_found(scores) if cause == Cause.MISSED else costs(scores).gains[cause]
+    return none_if_nan(gains[-1 if cls is None else cls].item())
 
 
-def _defined(column: Floats, cls: int | None) -> float | None:
-    value = float(column[-1 if cls is None else cls])
-    return None if np.isnan(value) else value
-
-
-@kept_with(lambda scores: scores)
+@cached_per(lambda scores: scores)
 def _if_found(scores: Scores) -> Floats:
     """Per class and last the mean: the gain if each missed label had a TP, just at the threshold."""
     scorer, known = scores.scorer, costs(scores)
@@ -54,69 +50,53 @@ def _if_found(scores: Scores) -> Floats:
     old = seen + (seen > ahead.repeat(found)) * missed.repeat(found)
     cls = np.append(classes.repeat(found), classes.repeat(missed))
     ranked = np.sort(cls << 32 | np.append(old, ranges(ahead + 1, missed))) & 0xFFFFFFFF
-    rule = scorer.protocol.interpolation
-    ap = average_precision(ranked, more[None], scorer.wanted[0], (totals + missed)[None], rule)[0]
+    ap = average_precision(ranked, more, scorer.wanted[0], totals + missed, scorer.protocol.interpolation)
     return np.maximum(with_mean(ap) - with_mean(scores.match.ap), 0)
 
 
-@kept_with(lambda scores: scores.scorer.at(scores.iou))
+@cached_per(lambda scores: scores.scorer.at(scores.iou))
 def costs(scores: Scores) -> Costs:
     scorer, match = scores.scorer, scores.match
     gains = np.full((len(Cause), len(scorer.classes) + 1), np.nan)
     if not scorer.predictions.scored:
         return Costs(gains)
-    wanted = scorer.wanted[0]
+    wanted, rule, position = scorer.wanted[0], scorer.protocol.interpolation, scorer.ranking.position
+    starts, base = scorer.ranking.starts(len(wanted)), with_mean(match.ap)
     tps, found, fps = counted(match)
+    tp_counts = np.bincount(scorer.prediction_cls[tps], minlength=len(wanted))
     unfound = scorer.counted.copy()
     unfound[found] = False
-
     diagnosis = diagnose(scorer, scores.iou, fps)
-    claims = claimants(scorer, fps, diagnosis, unfound)
-    unfound[diagnosis.label[claims]] = False
-    curves = _Curves(scorer, fps, diagnosis.cause, tps)
-    base = with_mean(match.ap)
+    fixable = would_match(scorer, fps, diagnosis, unfound)
+    cause_at = np.full(len(position), -1, np.int8)  # by place in the ranking
+    cause_at[position.take(fps)] = diagnosis.cause
+    tp_places, is_fp = position[tps], cause_at >= 0
+
+    # One type at a time, the FPs are removed, and those that would match become TPs of their label's class.
     for cause in (Cause.WRONG_CLASS, Cause.LOCALISATION, Cause.BOTH, Cause.DUPLICATE, Cause.BACKGROUND):
-        fixed = claims[diagnosis.cause[claims] == cause.value]
-        ap = curves.ap(cause, fps[fixed], scorer.label_cls[diagnosis.label[fixed]], wanted)
-        gains[cause] = with_mean(ap) - base
+        fixed = fixable[diagnosis.cause[fixable] == cause.value]
+        rows, cls = fps[fixed], scorer.label_cls[diagnosis.label[fixed]]
+        places = _places_in(scorer, rows, cls) if cause == Cause.WRONG_CLASS else position[rows]
+        counts = tp_counts + np.bincount(cls, minlength=len(wanted))
+        other_fps = np.flatnonzero(is_fp & (cause_at != cause.value))
+        seen, totals = ranks(np.sort(np.append(tp_places, places)), counts, other_fps, starts)
+        gains[cause] = with_mean(average_precision(seen, counts, wanted, totals, rule)) - base
 
+    unfound[diagnosis.label[fixable]] = False
     left = wanted - np.bincount(scorer.label_cls[unfound], minlength=len(wanted))
-    hits = np.bincount(curves.tp_class, minlength=len(wanted))
-    seen, totals = ranks(np.sort(curves.tp_places), hits, np.flatnonzero(curves.is_fp), curves.starts)
-    ap = average_precision(seen, hits[None], left, totals[None], scorer.protocol.interpolation)[0]
-    ap[(wanted > 0) & (left == 0) & (np.diff(curves.starts) > 0)] = 0  # nothing but FPs remains
+    seen, totals = ranks(np.sort(tp_places), tp_counts, np.flatnonzero(is_fp), starts)
+    ap = average_precision(seen, tp_counts, left, totals, rule)
+    ap[(wanted > 0) & (left == 0) & (np.diff(starts) > 0)] = 0  # nothing but FPs remains
     gains[Cause.MISSED] = with_mean(ap) - base
-    return Costs(np.maximum(gains, 0), (seen, hits, totals))
+    return Costs(np.maximum(gains, 0), (seen, tp_counts, totals))
 
 
-class _Curves:
-    """The ranking of TPs and FPs, from which one type of FP at a time is taken out."""
-
-    def __init__(self, scorer: Scorer, fps: Ints, cause: Ints, tps: Ints) -> None:
-        self.scorer, ranking = scorer, scorer.ranking
-        self.starts = ranking.starts(len(scorer.classes))
-        self.tp_class, self.tp_places = scorer.prediction_cls[tps], ranking.position[tps]
-        self.cause_at = np.full(len(scorer.predictions), -1, np.int8)
-        self.cause_at[ranking.position.take(fps)] = cause
-        self.is_fp = self.cause_at >= 0
-
-    def ap(self, without: Cause, fixed: Ints, fixed_class: Ints, wanted: Ints) -> Floats:
-        """Each class's AP with no FPs of one cause, and with the `fixed` rows as TPs of `fixed_class`."""
-        if without == Cause.WRONG_CLASS:
-            places = self._places_in(fixed_class, self.scorer.predictions.score[fixed])
-        else:
-            places = self.scorer.ranking.position[fixed]
-        found = np.bincount(np.append(self.tp_class, fixed_class), minlength=len(wanted))
-        tps = np.sort(np.append(self.tp_places, places))
-        fps = np.flatnonzero(self.is_fp & (self.cause_at != without.value))
-        return ap_from_places(tps, found, fps, self.starts, wanted, self.scorer.protocol.interpolation)
-
-    def _places_in(self, cls: Ints, score: Floats) -> Ints:
-        """Where these scores would go in these classes' rankings, after their equals, by bisection."""
-        order, scores = self.scorer.ranking.order, self.scorer.predictions.score
-        low, high = self.starts[cls], self.starts[cls + 1]
-        while (searching := low < high).any():
-            middle = (low + high) // 2
-            after = searching & (scores.take(order.take(middle, mode="clip")) >= score)
-            low, high = np.where(after, middle + 1, low), np.where(after, high, middle)
-        return low
+def _places_in(scorer: Scorer, rows: Ints, cls: Ints) -> Ints:
+    """Where these predictions would rank in these other classes, after their equals, by bisection."""
+    scores, starts = scorer.predictions.score, scorer.ranking.starts(len(scorer.classes))
+    low, high = starts[cls], starts[cls + 1]
+    while (searching := low < high).any():
+        middle = (low + high) // 2
+        after = searching & (scores.take(scorer.ranking.order.take(middle, mode="clip")) >= scores[rows])
+        low, high = np.where(after, middle + 1, low), np.where(after, high, middle)
+    return low

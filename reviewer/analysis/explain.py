@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewer.analysis.tide import Cause, Diagnosis, claimants, judge, limits
+from reviewer.analysis.tide import Cause, Diagnosis, classify, iou_limits, would_match
 from reviewer.core.arrays import Ints
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -45,9 +45,9 @@ def _of_prediction(scores: Scores, row: int) -> Explanation:
     status = Status(int(scores.match.prediction_status[row]))
     if scores.scorer.predictions.score[row] < scores.conf:
         if status == Status.TP:
-            text = _faint(scores, row)
+            text = _low_confidence(scores, row)
             return Explanation(Status.BELOW, None, text, _iou(scores, label, row), label, row)
-        score, conf = _apart(scores.scorer.predictions.score[row], scores.conf)
+        score, conf = _distinct_texts(scores.scorer.predictions.score[row], scores.conf)
         text = tr("Confidence {score}, under the threshold of {conf}.", score=score, conf=conf)
         return Explanation(Status.BELOW, None, text, None, -1, row)
     if status == Status.TP:
@@ -83,14 +83,18 @@ def _of_label(scores: Scores, row: int) -> Explanation:
 
     span = predictions.in_image(int(labels.image[row]))
     overlap = scorer.overlap.between(predictions, span, labels, row)
-    near = np.flatnonzero(overlap >= limits(scores.iou)[0]) + span.start
-    cause, rival = _claimant(scores, row, near)
-    if cause is not None:
-        iou = float(overlap[rival - span.start])
-        return Explanation(Status.FN, cause, _mismatch(scores, cause, row, rival, iou), iou, row, rival)
+    near = np.flatnonzero(overlap >= iou_limits(scores.iou)[0]) + span.start
+    fps = near[scores.prediction_status(near) == Status.FP.value]
+    if len(fps):  # one of them may be this object, with its class or box wrong
+        diagnosis, only = _diagnose(scores, fps), np.zeros(len(labels), bool)
+        only[row] = True
+        for index in would_match(scorer, fps, diagnosis, only).tolist():
+            cause, fp = Cause(int(diagnosis.cause[index])), int(fps[index])
+            iou = float(overlap[fp - span.start])
+            return Explanation(Status.FN, cause, _mismatch(scores, cause, row, fp, iou), iou, row, fp)
     if finder >= 0:
         iou = float(overlap[finder - span.start])
-        return Explanation(Status.FN, Cause.LOW_CONFIDENCE, _faint(scores, finder), iou, row, finder)
+        return Explanation(Status.FN, Cause.LOW_CONFIDENCE, _low_confidence(scores, finder), iou, row, finder)
     text = tr("Never found, at any confidence.") if predictions.scored else tr("Never found.")
     near = near[scorer.prediction_cls[near] == scorer.label_cls[row]]
     if len(near):
@@ -99,20 +103,8 @@ def _of_label(scores: Scores, row: int) -> Explanation:
     return Explanation(Status.FN, Cause.MISSED, text, None, row, -1)
 
 
-def _claimant(scores: Scores, label: int, near: Ints) -> tuple[Cause | None, int]:
-    """Among nearby predictions, the FP that has this FN's class or place wrong."""
-    rows = near[scores.prediction_status(near) == Status.FP.value]
-    if len(rows):
-        diagnosis = _diagnose(scores, rows)
-        only = np.zeros(len(scores.scorer.labels), bool)
-        only[label] = True
-        for claim in claimants(scores.scorer, rows, diagnosis, only).tolist():
-            return Cause(int(diagnosis.cause[claim])), int(rows[claim])
-    return None, -1
-
-
 def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
-    """The causes of a few FPs of one image."""
+    """`tide.diagnose` for a few FPs of one image, where comparing every pair is quicker than a join."""
     scorer = scores.scorer
     span = scorer.labels.in_image(int(scorer.predictions.image[rows[0]]))
     if span.start == span.stop:
@@ -121,7 +113,7 @@ def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
     overlap *= scorer.counted[span]
     same = scorer.prediction_cls[rows, None] == scorer.label_cls[span]
     sides = np.array([same, ~same]) * overlap
-    return judge(sides.max(axis=2), sides.argmax(axis=2) + span.start, scores.iou)
+    return classify(sides.max(axis=2), sides.argmax(axis=2) + span.start, scores.iou)
 
 
 def _iou(scores: Scores, label: int, prediction: int) -> float:
@@ -139,15 +131,15 @@ def _found(scores: Scores, label: int, prediction: int) -> Explanation:
     return Explanation(Status.TP, None, text, iou, label, prediction)
 
 
-def _faint(scores: Scores, prediction: int) -> str:
-    score, conf = _apart(scores.scorer.predictions.score[prediction], scores.conf)
+def _low_confidence(scores: Scores, prediction: int) -> str:
+    score, conf = _distinct_texts(scores.scorer.predictions.score[prediction], scores.conf)
     return tr("Found at confidence {score}, under the threshold of {conf}.", score=score, conf=conf)
 
 
 def _near_miss(scores: Scores, prediction: int, iou: float) -> str:
-    if iou >= limits(scores.iou)[1]:
+    if iou >= iou_limits(scores.iou)[1]:
         return tr("Never found: the nearest prediction (IoU {iou}) went to another label.", iou=f"{iou:.2f}")
-    shown, needed = _apart(iou, scores.iou)
+    shown, needed = _distinct_texts(iou, scores.iou)
     return tr("Never found: the nearest prediction has IoU {iou}, needs {needed}.", iou=shown, needed=needed)
 
 
@@ -155,37 +147,23 @@ def _mismatch(scores: Scores, cause: Cause, label: int, prediction: int, iou: fl
     labels, predictions = scores.scorer.labels, scores.scorer.predictions
     actual, predicted = labels.classes[labels.cls[label]], predictions.classes[predictions.cls[prediction]]
     if cause == Cause.WRONG_CLASS:
-        text = tr(
-            "Predicted as {predicted}, labelled {actual} (IoU {iou}).",
-            predicted=predicted,
-            actual=actual,
-            iou=f"{iou:.2f}",
-        )
-    elif cause == Cause.DUPLICATE:
-        text = tr("Another prediction already found this {name} (IoU {iou}).", name=actual, iou=f"{iou:.2f}")
-    elif cause == Cause.BOTH:
-        text = tr(
-            "No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).",
-            predicted=predicted,
-            actual=actual,
-            iou=_apart(iou, scores.iou)[0],
-        )
-    else:
-        shown, needed = _apart(iou, scores.iou)
-        offset, size = misplacement(labels.xywh[label].tolist(), predictions.xywh[prediction].tolist())
-        text = tr(
-            "IoU {iou} with the nearest {name}, needs {needed}. "
-            "The centre is off by {offset} of the label's size, and the area is {size}× the label's.",
-            iou=shown,
-            name=actual,
-            needed=needed,
-            offset=f"{offset:.0%}",
-            size=f"{size:.2f}",
-        )
-    return text
+        text = later("Predicted as {predicted}, labelled {actual} (IoU {iou}).")
+        return tr(text, predicted=predicted, actual=actual, iou=f"{iou:.2f}")
+    if cause == Cause.DUPLICATE:
+        return tr("Another prediction already found this {name} (IoU {iou}).", name=actual, iou=f"{iou:.2f}")
+    shown, needed = _distinct_texts(iou, scores.iou)
+    if cause == Cause.BOTH:
+        text = later("No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).")
+        return tr(text, predicted=predicted, actual=actual, iou=shown)
+    offset, size = _misplacement(labels.xywh[label].tolist(), predictions.xywh[prediction].tolist())
+    text = later(
+        "IoU {iou} with the nearest {name}, needs {needed}. "
+        "The centre is off by {offset} of the label's size, and the area is {size}× the label's."
+    )
+    return tr(text, iou=shown, name=actual, needed=needed, offset=f"{offset:.0%}", size=f"{size:.2f}")
 
 
-def misplacement(label: list[float], prediction: list[float]) -> tuple[float, float]:
+def _misplacement(label: list[float], prediction: list[float]) -> tuple[float, float]:
     """How far apart the centres are, in label widths and heights, and the ratio of the areas."""
     (x, y, width, height), (px, py, p_width, p_height) = label, prediction
     across = (px + p_width / 2 - x - width / 2) / (width or 1)
@@ -193,7 +171,7 @@ def misplacement(label: list[float], prediction: list[float]) -> tuple[float, fl
     return float(np.hypot(across, down)), p_width * p_height / (width * height or 1)
 
 
-def _apart(value: float, threshold: float) -> tuple[str, str]:
+def _distinct_texts(value: float, threshold: float) -> tuple[str, str]:
     """A value and the threshold that it falls short of, with enough digits to tell them apart."""
     digits = next((n for n in range(2, 7) if f"{value:.{n}f}" not in (f"{threshold:.{n}f}", f"{0:.{n}f}")), 6)
     return f"{value:.{digits}f}", np.format_float_positional(threshold, 6, min_digits=2)

@@ -8,7 +8,7 @@ import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.tide import limits
+from reviewer.analysis.tide import iou_limits
 from reviewer.core.arrays import Ints
 from reviewer.core.geometry import clip_boxes
 from reviewer.core.i18n import later, tr
@@ -85,8 +85,8 @@ def _fixable(scores: Scores, examples: Examples) -> Ints:
     unfound = np.append(scores.label_status == Status.FN.value, False)[errors.label]
     # A partial overlap with an unfound label of another class may be that same object: a person must look,
     # as one who picks out this prediction alone has done.
-    looked = len(examples) == 1 and examples.prediction[0] >= 0
-    adds = (cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | looked))
+    picked_alone = len(examples) == 1 and examples.prediction[0] >= 0
+    adds = (cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | picked_alone))
     alters = (cause <= Cause.LOCALISATION) & unfound
     rows = np.flatnonzero(named & (adds | alters))
     predictions, chosen = scores.scorer.predictions, errors.prediction[rows]
@@ -98,7 +98,7 @@ def _without_clashes(
 ) -> Iterator[int]:
     """The rows of `proposed` that clash with no TP or earlier fix. `edited` is their label row, or -1."""
     scorer, between = scores.scorer, scores.scorer.overlap.between
-    background, needed = limits(scores.iou)
+    background, needed = iou_limits(scores.iou)
     cls = np.zeros_like(proposed.cls) if scorer.protocol.class_blind else proposed.cls
     for image, rows in groupby(np.flatnonzero(proposed.area > 0).tolist(), proposed.image.item):
         progress(image, len(proposed.images))

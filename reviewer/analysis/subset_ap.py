@@ -1,13 +1,11 @@
-"""AP for a chosen part of a match, from the places that its TPs and FPs have in the ranking."""
+"""What `average_precision` needs for a part of a match, from its TPs' and FPs' places in the ranking."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints
-from reviewer.metrics.average import average_precision
+from reviewer.core.arrays import Ints
 from reviewer.metrics.match import Match
-from reviewer.metrics.protocols import Interpolation
 
 
 class Counted(NamedTuple):
@@ -24,15 +22,6 @@ def counted(match: Match) -> Counted:
     hits = match.true & within_cap.take(match.prediction)
     within_cap[match.prediction] = False
     return Counted(match.prediction[hits], match.label[hits], np.flatnonzero(within_cap))
-
-
-def ap_from_places(
-    tps: Ints, found: Ints, fps: Ints, starts: Ints, wanted: Ints, rule: Interpolation
-) -> Floats:
-    """The AP of consecutive curves, as for `ranks`. Curve `c` has `wanted[c]` labels."""
-    seen, totals = ranks(tps, found, fps, starts)
-    ap: Floats = average_precision(seen, found[None], wanted, totals[None], rule)[0]
-    return ap
 
 
 def ranks(tps: Ints, found: Ints, fps: Ints, starts: Ints) -> tuple[Ints, Ints]:

@@ -1,4 +1,4 @@
-"""The one rule that gives a false positive its cause: TIDE's, at any IoU threshold."""
+"""TIDE's error types, and its rule for the type of a false positive, at any IoU threshold."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -70,14 +70,14 @@ class Diagnosis(NamedTuple):
     """The row of the label that decided the cause, or -1 for background."""
 
 
-def limits(iou: float) -> tuple[float, float]:
+def iou_limits(iou: float) -> tuple[float, float]:
     """The IoU under which a box is on background, and the IoU that a match needs."""
     return min(BACKGROUND_IOU, iou / 2), min(iou, 1 - 1e-10)
 
 
-def judge(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
+def classify(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
     """From each prediction's `best` IoU and `nearest` label, both (2, predictions): same class, other."""
-    floor, needed = limits(iou)
+    floor, needed = iou_limits(iou)
     band: Any = (best >= floor).view(np.int8) + (best >= needed).view(np.int8)
     cause = _CAUSE.take(band[0] * 3 + band[1])
     label = np.where(_BLAMES_OTHER_CLASS.take(cause), nearest[1], nearest[0])
@@ -95,7 +95,7 @@ def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
     labels, image = scorer.labels, scorer.predictions.image
     span = labels.in_images(int(image[rows[0]]), int(image[rows[-1]]) + 1) if len(rows) else slice(0, 0)
     counted = np.flatnonzero(scorer.counted[span]) + span.start
-    pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, limits(iou)[0])
+    pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, iou_limits(iou)[0])
     label = counted.take(pairs.label)
     other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)
     slot = pairs.prediction + other * len(rows)
@@ -103,10 +103,10 @@ def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
     np.maximum.at(best, slot, pairs.iou)
     leading = np.flatnonzero(pairs.iou == best.take(slot))
     np.minimum.at(nearest, slot.take(leading), label.take(leading))
-    return judge(best.reshape(2, -1), nearest.reshape(2, -1), iou)
+    return classify(best.reshape(2, -1), nearest.reshape(2, -1), iou)
 
 
-def claimants(scorer: Scorer, rows: Ints, diagnosis: Diagnosis, unfound: Bools) -> Ints:
+def would_match(scorer: Scorer, rows: Ints, diagnosis: Diagnosis, unfound: Bools) -> Ints:
     """Which of these false positives would find an `unfound` label, were their class or box right.
 
     `unfound` is a mask of the labels. Of several on one label, only the most confident is returned.

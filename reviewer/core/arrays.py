@@ -1,5 +1,6 @@
 """Array types, and the few index manipulations that several packages share."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -63,3 +64,7 @@ def ratio(top: Any, bottom: Any) -> Floats:
     out = np.full(np.broadcast(top, bottom).shape, np.nan)
     np.divide(top, bottom, out=out, where=np.not_equal(bottom, 0))
     return out
+
+
+def none_if_nan(value: float) -> float | None:
+    return None if math.isnan(value) else value

@@ -17,9 +17,9 @@ def accumulate(
 
     The classes are consecutive and hold positions `starts[c]:starts[c + 1]`, with `wanted[c]` labels.
     """
-    true, spared = hits.lanes(size)
-    involved = np.flatnonzero((true | spared) != 0)
-    true, spared, position = true.take(involved), spared.take(involved), hits.position.take(involved)
+    true, not_fp = hits.lanes(size)
+    involved = np.flatnonzero((true | not_fp) != 0)
+    true, not_fp, position = true.take(involved), not_fp.take(involved), hits.position.take(involved)
 
     # One row per threshold, flattened; a curve is the part of a row that belongs to one class.
     edges = np.arange(thresholds)[:, None] * len(involved) + np.searchsorted(position, starts)
@@ -28,23 +28,23 @@ def accumulate(
 
     # A TP's rank counts the predictions in range before it, plus the TPs out of range, less those
     # absorbed by ignored labels. Both corrections are rare, so they are summed apart.
-    odd = np.flatnonzero(true != spared)
-    change = _spread(true[odd], thresholds).view(np.int8) - _spread(spared[odd], thresholds).view(np.int8)
-    shift = np.zeros((thresholds, len(odd) + 1), np.int32)
+    rare = np.flatnonzero(true != not_fp)
+    change = _spread(true[rare], thresholds).view(np.int8) - _spread(not_fp[rare], thresholds).view(np.int8)
+    shift = np.zeros((thresholds, len(rare) + 1), np.int32)
     np.cumsum(change, axis=1, dtype=np.int32, out=shift[:, 1:])
-    rank = shift.repeat(np.diff(odd, prepend=-1, append=len(involved) - 1), axis=1)
+    rank = shift.repeat(np.diff(rare, prepend=-1, append=len(involved) - 1), axis=1)
     rank += ranking.count_before(size, position) + 1
-    before = shift[:, np.searchsorted(position[odd], starts)] + ranking.count_before(size, starts)
-    seen = rank.take(tps)
-    seen -= before[:, :-1].repeat(found.ravel())
-    return average_precision(seen, found, wanted, np.diff(before), rule), ratio(found, wanted)
+    before = shift[:, np.searchsorted(position[rare], starts)] + ranking.count_before(size, starts)
+    tp_ranks = rank.take(tps)
+    tp_ranks -= before[:, :-1].repeat(found.ravel())
+    return average_precision(tp_ranks, found, wanted, np.diff(before), rule), ratio(found, wanted)
 
 
-def shallow_finds(hits: Hits, ranking: Ranking, starts: Ints) -> Ints:
+def top_k_tps(hits: Hits, ranking: Ranking, starts: Ints) -> Ints:
     """(2, classes): the TPs, over all thresholds, among the best 1 and 10 of their image and class."""
-    finds = np.bitwise_count(hits.lanes(0)[0]) * (ranking.depth.take(hits.prediction) < [[1], [10]])
-    running = np.zeros((2, finds.shape[1] + 1), np.int32)
-    np.cumsum(finds, axis=1, dtype=np.int32, out=running[:, 1:])
+    tps = np.bitwise_count(hits.lanes(0)[0]) * (ranking.depth.take(hits.prediction) < [[1], [10]])
+    running = np.zeros((2, tps.shape[1] + 1), np.int32)
+    np.cumsum(tps, axis=1, dtype=np.int32, out=running[:, 1:])
     return np.diff(running[:, np.searchsorted(hits.position, starts)])
 
 

@@ -10,11 +10,11 @@ RECALLS_101 = np.linspace(0, 1, 101)
 GRIDS = {"101 points": RECALLS_101, "11 points": np.arange(0, 1.1, 0.1)}
 
 
-def average_precision(seen: Ints, found: Ints, wanted: Ints, totals: Ints, rule: Interpolation) -> Floats:
-    """The AP of many curves at once, as (rows, classes); NaN where a class has no labels.
+def average_precision(ranks: Ints, found: Ints, wanted: Ints, totals: Ints, rule: Interpolation) -> Floats:
+    """The AP of many curves at once, in the shape of `found`; NaN where a class has no labels.
 
-    `found` (rows, classes) counts each curve's TPs, `totals` (same shape) its TPs and FPs, and
-    `wanted` (classes) its labels. `seen` holds, curve after curve, each TP's rank from 1 among them.
+    `found` (classes, or rows by classes) counts each curve's TPs, `totals` (same shape) its TPs and FPs, and
+    `wanted` (classes) its labels. `ranks` holds, curve after curve, each TP's rank from 1 among them.
     """
     counts = found.ravel()
     ap = np.zeros(len(counts))
@@ -23,11 +23,11 @@ def average_precision(seen: Ints, found: Ints, wanted: Ints, totals: Ints, rule:
     starts = np.cumsum(counts) - counts
     if rule == "trapezoids" or rule == "trapezoids to (1, 0)":
         for curve, start, count, labels in zip(filled, starts, counts, wanted[cls], strict=True):
-            ap[curve] = _trapezoids(seen[start : start + count], labels, int(totals.flat[curve]), rule)
+            ap[curve] = _trapezoids(ranks[start : start + count], labels, int(totals.flat[curve]), rule)
     elif len(filled):
-        weights, offsets = _weights(found.max(axis=0), wanted, rule)
+        weights, offsets = _weights(np.atleast_2d(found).max(axis=0), wanted, rule)
         nth = ranges(np.zeros_like(counts), counts)
-        precision = (nth + 1) / seen
+        precision = (nth + 1) / ranks
         nth += offsets[cls].repeat(counts)
         ap[filled] = np.add.reduceat(_envelope(precision, counts) * weights.take(nth), starts)
         ap[filled] /= wanted[cls] if rule == "all points" else len(GRIDS[rule])
@@ -57,12 +57,12 @@ def _envelope(precision: Floats, counts: Ints) -> Floats:
     return np.maximum.accumulate(tagged, out=tagged).imag[::-1]
 
 
-def _trapezoids(seen: Ints, wanted: int, total: int, rule: Interpolation) -> float:
+def _trapezoids(ranks: Ints, wanted: int, total: int, rule: Interpolation) -> float:
     """Ultralytics' AP: the envelope, joined by straight lines and sampled at 101 recalls."""
-    found = np.arange(len(seen) + 1)
+    found = np.arange(len(ranks) + 1)
     precision = np.zeros((len(found), 2))  # at each recall: on reaching it, and just before leaving it
-    precision[1:, 0] = found[1:] / seen
-    precision[1:, 1] = found[1:] / np.append(seen[1:] - 1, total)
+    precision[1:, 0] = found[1:] / ranks
+    precision[1:, 1] = found[1:] / np.append(ranks[1:] - 1, total)
     recall = (found / wanted).repeat(2)
     tail = [recall[-1], 1.0] if rule == "trapezoids" else [1.0]
     envelope = np.maximum.accumulate(np.append(precision, np.zeros(len(tail)))[::-1])[::-1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.lazy import lazy
-from reviewer.metrics.match import Match, Status
+from reviewer.metrics.match import Match
 from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.ordering import order_by_score
 
@@ -37,12 +37,10 @@ class Confusion:
         return self.label[inside], self.prediction[inside]
 
 
-def confusion(match: Match, conf: float) -> Confusion:
+def confusion(match: Match, conf: float, fps: Ints, fns: Ints) -> Confusion:
+    """From a match, and its FP prediction rows and FN label rows at this confidence."""
     scorer = match.scorer
     labels, predictions = scorer.labels, scorer.predictions
-    fps = np.flatnonzero((match.prediction_status == Status.FP.value) & (predictions.score >= conf))
-    fns = np.flatnonzero(scorer.counted & (match.label_score < conf))
-
     pairs = scorer.overlap.pairs(predictions, fps, labels, fns, min(match.iou, 1 - 1e-10))
     other_class = scorer.prediction_cls[fps[pairs.prediction]] != scorer.label_cls[fns[pairs.label]]
     order = order_by_score(predictions.image[fps], len(labels.images), predictions.score[fps])

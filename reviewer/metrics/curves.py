@@ -117,6 +117,12 @@ def f_score(tp: Ints, fp: Ints, fn: Ints, beta: float) -> Floats:
     return ratio(weighted, weighted + beta**2 * fn + fp)
 
 
+def rates(tp: Ints, fp: Ints, fn: Ints, beta: float = 1.0) -> dict[str, Floats]:
+    """The figures that follow from the counts, by name; NaN where undefined."""
+    f_scores = {"f1": f_score(tp, fp, fn, 1.0), "f_beta": f_score(tp, fp, fn, beta)}
+    return {"precision": ratio(tp, tp + fp), "recall": ratio(tp, tp + fn), **f_scores}
+
+
 def box_sweep(match: Match, cls: int | None = None) -> Sweep:
     """The sweep over the boxes of one class, or of all classes pooled."""
     scorer, pairs = match.scorer, match.of_class(cls)

@@ -15,7 +15,8 @@ Columns = dict[str, Floats | Ints]
 
 
 def with_total(counts: Ints) -> Ints:
-    return np.append(counts, counts.sum())
+    """Append the sum over the last axis."""
+    return np.concatenate([counts, counts.sum(axis=-1, keepdims=True)], axis=-1)
 
 
 def with_mean(values: Floats, defined: bool = True) -> Floats:
@@ -27,9 +28,9 @@ def with_mean(values: Floats, defined: bool = True) -> Floats:
 
 
 def totals(scorer: Scorer) -> Columns:
-    cls = (
-        scorer.label_cls if scorer.covered is None else scorer.label_cls[scorer.covered[scorer.labels.image]]
-    )
+    cls = scorer.label_cls
+    if scorer.covered is not None:
+        cls = cls[scorer.covered[scorer.labels.image]]
     return {
         "scored_labels": with_total(scorer.wanted[0]),
         "labels": with_total(np.bincount(cls, minlength=len(scorer.classes))),
@@ -41,7 +42,7 @@ def twelve(scorer: Scorer) -> Columns:
     outcome = scorer.standard
     ap, recall = outcome.ap.mean(axis=1), outcome.recall.mean(axis=1)
     rows = np.stack(
-        [ap[0], outcome.ap[0, 0], outcome.ap[0, 5], *ap[1:], *outcome.shallow_recall, recall[0], *recall[1:]]
+        [ap[0], outcome.ap[0, 0], outcome.ap[0, 5], *ap[1:], *outcome.top_k_recall, recall[0], *recall[1:]]
     )
     if scorer.labels.images.nominal.any():
         rows[[3, 4, 5, 9, 10, 11]] = np.nan
@@ -51,37 +52,29 @@ def twelve(scorer: Scorer) -> Columns:
 def counts(match: Match, conf: float, beta: float) -> Columns:
     scorer, confident = match.scorer, match.score >= conf
     tp = with_total(match.count(confident & match.true))
-    fp = with_total(scorer.ranking.kept(conf, len(scorer.classes)) - match.count(confident))
+    fp = with_total(scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident))
     fn = with_total(scorer.wanted[0]) - tp
-    return {
-        "ap": with_mean(match.ap, scorer.predictions.scored),
-        "tp": tp,
-        "fp": fp,
-        "fn": fn,
-        "precision": ratio(tp, tp + fp),
-        "recall": ratio(tp, tp + fn),
-        "f1": curves.f_score(tp, fp, fn, 1.0),
-        "f_beta": curves.f_score(tp, fp, fn, beta),
-    }
+    ap = with_mean(match.ap, scorer.predictions.scored)
+    return {"ap": ap, "tp": tp, "fp": fp, "fn": fn, **curves.rates(tp, fp, fn, beta)}
 
 
-def tightness(match: Match, conf: float) -> Columns:
+def mean_iou(match: Match, conf: float) -> Columns:
     found = match.true & (match.score >= conf)
     sums = np.bincount(match.cls, match.pair_iou * found, len(match.scorer.classes))
     return {"mean_iou": ratio(np.append(sums, sums.sum()), with_total(match.count(found)))}
 
 
 def image_level(presence: Presence, conf: float) -> Columns:
-    found, alarms = map(with_total, presence.counts(conf))
+    found, false_alarms = map(with_total, presence.counts(conf))
     positives, negatives = with_total(presence.positives), with_total(presence.negatives)
-    tn = negatives - alarms
+    tn = negatives - false_alarms
     return {
         "tn": tn,
         "sensitivity": ratio(found, positives),
         "specificity": ratio(tn, negatives),
-        "fpr": ratio(alarms, negatives),
+        "fpr": ratio(false_alarms, negatives),
         "accuracy": ratio(found + tn, positives + negatives),
-        "error_rate": ratio(positives - found + alarms, positives + negatives),
+        "error_rate": ratio(positives - found + false_alarms, positives + negatives),
     }
 
 

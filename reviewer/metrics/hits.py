@@ -42,8 +42,8 @@ class Hits(NamedTuple):
 
     def effects(self, size: int) -> set[tuple[int, int, int]]:
         """What a few hits do to AP in one size range: each prediction, with its `lanes`."""
-        true, spared = self.lanes(size)
-        rows = zip(self.prediction.tolist(), true.tolist(), spared.tolist(), strict=True)
+        true, not_fp = self.lanes(size)
+        rows = zip(self.prediction.tolist(), true.tolist(), not_fp.tolist(), strict=True)
         return {row for row in rows if row[1] or row[2]}
 
     def rows_of(self, predictions: slice) -> Ints:

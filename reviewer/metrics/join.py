@@ -37,7 +37,7 @@ def box_iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pix
     return result
 
 
-class _Nearness(NamedTuple):
+class _AxisTest(NamedTuple):
     """A test along one axis: the centres of a pair are no further apart than their reaches together."""
 
     centre: Floats
@@ -46,7 +46,7 @@ class _Nearness(NamedTuple):
     label_reach: Floats
 
     @classmethod
-    def by_sides(cls, boxes: Floats, labels: Floats, axis: int, share: float, pixel: float) -> "_Nearness":
+    def by_sides(cls, boxes: Floats, labels: Floats, axis: int, share: float, pixel: float) -> "_AxisTest":
         """At IoU ≥ t the share of each side is (1 − t) / (2 + 2t); merely to touch, it is a half."""
         side, label_side = boxes[:, axis + 2], labels[:, axis + 2]
         return cls(
@@ -92,9 +92,9 @@ def box_pairs(
     if floor < 0.5:  # that bound is then wide, and one on both boxes' sides is sharper
         share = (1 - floor) / (2 + 2 * floor) if crowd is None else 0.5
         ordered = boxes.take(order, axis=0)
-        tests = [_Nearness.by_sides(ordered, label_boxes, axis, share, pixel) for axis in (1, 0)]
+        tests = [_AxisTest.by_sides(ordered, label_boxes, axis, share, pixel) for axis in (1, 0)]
     else:
-        tests = [_Nearness((boxes[:, 1] + 0.5 * boxes[:, 3]).take(order), None, y, reach_y)]
+        tests = [_AxisTest((boxes[:, 1] + 0.5 * boxes[:, 3]).take(order), None, y, reach_y)]
     found = []
     for places, label in chunked_ranges(first, counts):
         for test in tests:

@@ -55,12 +55,12 @@ def by_preference(pairs: Pairs, prediction_count: int, matching: Matching, crowd
     return pairs.take(np.flatnonzero(keep))
 
 
-def assign(pairs: Pairs, allowed: Ints, turn: Ints, counted: Ints, endless: Bools) -> Ints:
+def assign(pairs: Pairs, allowed: Ints, turn: Ints, counted: Ints, reusable: Bools) -> Ints:
     """The lanes in which each pair is a match.
 
     Per pair, in `by_preference` order: `allowed` lanes, and its prediction's `turn` (lower goes first).
     Per label: the lanes in which it is `counted` (elsewhere it is ignored, and only a last resort), and
-    whether it is `endless`, absorbing any number of predictions.
+    whether it is `reusable`, absorbing any number of predictions.
 
     Each round settles every prediction that no earlier one is still competing with.
     """
@@ -73,7 +73,7 @@ def assign(pairs: Pairs, allowed: Ints, turn: Ints, counted: Ints, endless: Bool
     while len(rows):
         earliest.fill(never)
         np.minimum.at(earliest, label, turn)
-        earliest[endless] = never
+        earliest[reusable] = never
         blocked.fill(False)
         blocked[prediction.compress(earliest.take(label) < turn)] = True
         waits = blocked.take(prediction)
@@ -83,7 +83,7 @@ def assign(pairs: Pairs, allowed: Ints, turn: Ints, counted: Ints, endless: Bool
         lanes = _choose(prediction.take(now), allowed.take(now), counted.take(chosen))
         won[rows.take(now)] = lanes
         free[chosen] &= ~lanes
-        free[endless] = -1
+        free[reusable] = -1
 
         allowed = allowed & free.take(label)
         rest = np.flatnonzero(waits & (allowed != 0))

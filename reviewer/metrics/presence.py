@@ -20,35 +20,36 @@ class Presence:
         rows = np.flatnonzero(scorer.counted)
         rows = rows[np.argsort(cell[rows])]
         heads = np.flatnonzero(run_heads(cell[rows]))
-        self._held: Floats = np.maximum.reduceat(match.label_score[rows], heads)
-        self._held_starts = bounds(scorer.label_cls[rows[heads]], classes)
+        self._positive_scores: Floats = np.maximum.reduceat(match.label_score[rows], heads)
+        self._positive_starts = bounds(scorer.label_cls[rows[heads]], classes)
 
         present = scorer.counted if scorer.protocol.drops_ignored else np.ones(len(cell), bool)
         if scorer.covered is not None:
             present = present & scorer.covered[scorer.labels.image]
         occupied = np.sort(cell[present])
         occupied = occupied[run_heads(occupied)]
-        leaders = scorer.ranking.leaders
-        cls = scorer.prediction_cls.take(leaders)
-        cells = cls.astype(np.int64) * images + scorer.predictions.image.take(leaders)
+        best = scorer.ranking.best_rows
+        cls = scorer.prediction_cls.take(best)
+        cells = cls.astype(np.int64) * images + scorer.predictions.image.take(best)
         alone = ~np.isin(cells, occupied, kind="table" if classes * images < 1 << 27 else "sort")
-        self._alarms: Floats = scorer.predictions.score.take(leaders.compress(alone))
-        self._alarm_starts = bounds(cls.compress(alone), classes)
+        self._negative_scores: Floats = scorer.predictions.score.take(best.compress(alone))
+        self._negative_starts = bounds(cls.compress(alone), classes)
 
-        self.positives: Ints = np.diff(self._held_starts)
+        self.positives: Ints = np.diff(self._positive_starts)
         self.negatives: Ints = scorer.image_count - np.bincount(occupied // max(images, 1), minlength=classes)
 
     def counts(self, conf: float) -> tuple[Ints, Ints]:
-        """Per class, how many positive images are found, and how many negative ones raise an alarm."""
+        """Per class, how many positive images are found, and how many negative ones reach the threshold."""
         return (
-            np.diff(np.flatnonzero(self._held >= conf).searchsorted(self._held_starts)),
-            np.diff(np.flatnonzero(self._alarms >= conf).searchsorted(self._alarm_starts)),
+            np.diff(np.flatnonzero(self._positive_scores >= conf).searchsorted(self._positive_starts)),
+            np.diff(np.flatnonzero(self._negative_scores >= conf).searchsorted(self._negative_starts)),
         )
 
     def roc(self, cls: int | None = None) -> Curve:
         """The image ROC of one class, or of every pair of an image and a class."""
         first, last = (0, len(self.positives)) if cls is None else (cls, cls + 1)
-        held = self._held[self._held_starts[first] : self._held_starts[last]]
-        found = np.sort(held[held > -np.inf])
-        scores = np.sort(np.append(found, self._alarms[self._alarm_starts[first] : self._alarm_starts[last]]))
-        return Curve(Sweep.of(found, scores, len(held)), len(held), int(self.negatives[first:last].sum()))
+        positives = self._positive_scores[self._positive_starts[first] : self._positive_starts[last]]
+        negatives = self._negative_scores[self._negative_starts[first] : self._negative_starts[last]]
+        found = np.sort(positives[positives > -np.inf])
+        sweep = Sweep.of(found, np.sort(np.append(found, negatives)), len(positives))
+        return Curve(sweep, len(positives), int(self.negatives[first:last].sum()))

@@ -46,7 +46,7 @@ class Ranking:
         )
         per_word = np.bitwise_count(self._members)
         self._before = np.cumsum(per_word, axis=1, dtype=np.int32) - per_word
-        self._kept: tuple[float, Ints] | None = None
+        self._confident_counts: tuple[float, Ints] | None = None
 
     def _rank(self) -> None:
         order = order_by_score(self.cls, self.class_count, self.predictions.score)
@@ -79,12 +79,12 @@ class Ranking:
         count: Ints = self._before[size].take(word) + np.bitwise_count(self._members[size].take(word) & below)
         return count
 
-    def kept(self, conf: float, class_count: int) -> Ints:
+    def confident_counts(self, conf: float, class_count: int) -> Ints:
         """How many predictions of each class have a score ≥ `conf`."""
-        known = self._kept
+        known = self._confident_counts
         if known is None or known[0] != conf:
             above = self.cls.compress(self.predictions.score >= conf)
-            known = self._kept = conf, np.bincount(above, minlength=self.class_count)
+            known = self._confident_counts = conf, np.bincount(above, minlength=self.class_count)
         return np.append(known[1], np.zeros(class_count, np.int64))[:class_count]
 
     def rising_scores(self, cls: int | None) -> Floats:
@@ -95,7 +95,7 @@ class Ranking:
         return self._by_class[first:last][::-1].copy()
 
     @lazy
-    def leaders(self) -> Ints:
+    def best_rows(self) -> Ints:
         """The row of the best prediction of each image and class, in ranking order."""
         return self.order.compress((self.depth == 0).take(self.order))
 

@@ -13,7 +13,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Labels, Predictions
-from reviewer.metrics.accumulator import accumulate, shallow_finds
+from reviewer.metrics.accumulator import accumulate, top_k_tps
 from reviewer.metrics.hits import Hits
 from reviewer.metrics.matcher import SIZE_LANES, assign, by_preference, size_bits, threshold_lanes
 from reviewer.metrics.overlap import Pairs, overlap_for
@@ -22,11 +22,11 @@ from reviewer.metrics.ranking import Ranking
 
 STANDARD_IOUS: tuple[float, ...] = tuple(np.linspace(0.5, 0.95, 10).tolist())
 LOWEST_SLIDER_IOU = 0.05
-LADDERS = tuple(tuple(step / 100 for step in steps) for steps in (range(5, 50), range(50, 101)))
+SLIDER_STEPS = tuple(tuple(step / 100 for step in steps) for steps in (range(5, 50), range(50, 101)))
 """The IoU slider's steps, in groups that fit the lanes of one integer."""
 FEW_IMAGES = 16
 """Past this many edited images, matching everything again is quicker than patching."""
-SHARE = 1 << 16
+HITS_PER_TASK = 1 << 16
 """About how many hits one thread accumulates at a time."""
 
 
@@ -38,7 +38,7 @@ class Outcome:
     hits: Hits
     ap: Floats
     recall: Floats
-    shallow_recall: Floats
+    top_k_recall: Floats
     """(2, classes): mean recall with only the best prediction, or best ten, of each image and class."""
 
 
@@ -65,7 +65,7 @@ class Scorer:
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
         """Until first use after edits: the scorer before them, and the images that they touched."""
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
-        self._ladders: dict[tuple[float, ...], Hits] = {}
+        self._slider_hits: dict[tuple[float, ...], Hits] = {}
         self._standard: Outcome | None = None
         self._latest: Outcome | None = None
 
@@ -79,6 +79,11 @@ class Scorer:
     @property
     def ranked(self) -> bool:
         return bool(self._rankings)
+
+    @property
+    def covered_images(self) -> Bools:
+        """`covered`, as a mask even where it is all of them."""
+        return np.ones(len(self.labels.images), bool) if self.covered is None else self.covered
 
     @lazy
     def counted(self) -> Bools:
@@ -98,7 +103,7 @@ class Scorer:
     @property
     def standard(self) -> Outcome:
         """The matching at COCO's ten thresholds, in its four size ranges."""
-        self._catch_up()
+        self._apply_edits()
         outcome = self._standard
         if outcome is None:
             outcome = self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
@@ -106,10 +111,10 @@ class Scorer:
 
     def at(self, iou: float) -> Outcome:
         """The matching at one threshold. Its hits include those past the cap."""
-        self._catch_up()
+        self._apply_edits()
         outcome = self._latest
         if outcome is None or outcome.thresholds != (iou,):
-            known = self._ladders | ({STANDARD_IOUS: self._standard.hits} if self._standard else {})
+            known = self._slider_hits | ({STANDARD_IOUS: self._standard.hits} if self._standard else {})
             steps = next((steps for steps in known if iou in steps), None)
             hits = known[steps].in_lane(steps.index(iou)) if steps else self._hits((iou,), 1)
             outcome = self._latest = self._outcome(hits, (iou,), 1)
@@ -117,15 +122,15 @@ class Scorer:
 
     def prepare_slider(self) -> None:
         """Match at all the slider's steps at once, so that `at` only has to pick one out."""
-        self._catch_up()
-        for steps in LADDERS:
-            if steps not in self._ladders:
-                self._ladders[steps] = self._hits(steps, 1)
+        self._apply_edits()
+        for steps in SLIDER_STEPS:
+            if steps not in self._slider_hits:
+                self._slider_hits[steps] = self._hits(steps, 1)
         self._pairs.clear()
 
     @property
     def slides_quickly(self) -> bool:
-        return len(self._ladders) == len(LADDERS)
+        return len(self._slider_hits) == len(SLIDER_STEPS)
 
     def within(self, images: Bools) -> "Scorer":
         """The scorer of only some of these images. Label rows stay as they are; prediction rows do not."""
@@ -150,8 +155,8 @@ class Scorer:
         edited._earlier = earlier, touched | set(images)
         return edited
 
-    def _catch_up(self) -> None:
-        """Take over what the scorer before the edits had worked out, mended where they touched it."""
+    def _apply_edits(self) -> None:
+        """Take over the results of the scorer before the edits, matching the edited images again."""
         if not (pending := self._earlier):
             return
         earlier, touched = pending[0], sorted(pending[1])
@@ -159,13 +164,13 @@ class Scorer:
             if bisect_left(touched, first) == bisect_left(touched, last):
                 self._pairs[first, last] = pairs
         if self.ranked and len(touched) <= FEW_IMAGES and len(earlier.classes) == len(self.classes):
-            standard, latest, ladders = earlier._standard, earlier._latest, earlier._ladders.copy()
-            floor = min([0.5, *(steps[0] for steps in ladders), *(latest.thresholds if latest else ())])
+            standard, latest, slider = earlier._standard, earlier._latest, earlier._slider_hits.copy()
+            floor = min([0.5, *(steps[0] for steps in slider), *(latest.thresholds if latest else ())])
             joined = {image: self._join(image, image + 1, floor) for image in touched}
             self._standard = standard and self._patched(standard, joined, earlier.wanted)
             self._latest = latest and self._patched(latest, joined, earlier.wanted)
-            for steps, hits in ladders.items():
-                self._ladders[steps] = self._rematched(hits, joined, steps, 1)[0]
+            for steps, hits in slider.items():
+                self._slider_hits[steps] = self._rematched(hits, joined, steps, 1)[0]
         self._earlier = None
 
     @lazy
@@ -187,11 +192,12 @@ class Scorer:
         shape = sizes, len(thresholds), self.wanted.shape[1]
         outcome = Outcome(thresholds, hits, np.empty(shape), np.empty(shape), np.empty((2, shape[2])))
         before = np.searchsorted(hits.position, self.ranking.starts(shape[2]))
-        edges = sorted({0, *np.searchsorted(before, np.arange(SHARE, before[-1], SHARE)).tolist(), shape[2]})
-        shares = [(size, first, last) for first, last in pairwise(edges) for size in range(sizes)]
-        in_parallel(
-            lambda share: self._accumulate(outcome, *share), shares, worthwhile=before[-1] * sizes > SHARE
-        )
+        cuts = np.searchsorted(before, np.arange(HITS_PER_TASK, before[-1], HITS_PER_TASK)).tolist()
+        tasks = [
+            (size, *classes) for classes in pairwise(sorted({0, *cuts, shape[2]})) for size in range(sizes)
+        ]
+        many = before[-1] * sizes > HITS_PER_TASK
+        in_parallel(lambda task: self._accumulate(outcome, *task), tasks, worthwhile=many)
         return outcome
 
     def _join(self, first: int, last: int, floor: float) -> Pairs:
@@ -219,10 +225,10 @@ class Scorer:
             pairs, allowed = pairs.take(possible), allowed.take(possible)
         label_sizes = self._label_sizes[label_rows]
         counted = SIZE_LANES.take(label_sizes) if sizes > 1 else -(label_sizes & 1).astype(np.int64)
-        endless = self.labels.crowd[label_rows]
+        reusable = self.labels.crowd[label_rows]
         if self.protocol.matching == "best only":
-            endless = endless | self.labels.difficult[label_rows]
-        won = assign(pairs, allowed, self.ranking.depth.take(pairs.prediction + offset), counted, endless)
+            reusable = reusable | self.labels.difficult[label_rows]
+        won = assign(pairs, allowed, self.ranking.depth.take(pairs.prediction + offset), counted, reusable)
 
         winners = np.flatnonzero(won != 0)
         won, prediction, label = won.take(winners), pairs.prediction.take(winners), pairs.label.take(winners)
@@ -250,8 +256,8 @@ class Scorer:
             self.protocol.interpolation,
         )
         if size == 0 and len(outcome.thresholds) > 1:
-            found = shallow_finds(hits, self.ranking, starts) / len(outcome.thresholds)
-            outcome.shallow_recall[:, first:last] = ratio(found, self.wanted[0, first:last])
+            found = top_k_tps(hits, self.ranking, starts) / len(outcome.thresholds)
+            outcome.top_k_recall[:, first:last] = ratio(found, self.wanted[0, first:last])
 
     def _rematched(
         self, hits: Hits, joined: dict[int, Pairs], thresholds: tuple[float, ...], sizes: int
@@ -260,22 +266,20 @@ class Scorer:
         changes = []
         for image, pairs in joined.items():
             gone = hits.rows_of(self.predictions.in_image(image))
-            changes.append(
-                (hits.take(gone), self._match(image, image + 1, pairs, thresholds, sizes).ranked())
-            )
-            hits = hits.spliced(gone, changes[-1][1])
+            new = self._match(image, image + 1, pairs, thresholds, sizes).ranked()
+            changes.append((hits.take(gone), new))
+            hits = hits.spliced(gone, new)
         return hits, changes
 
     def _patched(self, old: Outcome, joined: dict[int, Pairs], old_wanted: Ints) -> Outcome:
         """`old` with some images matched again, and only the curves that this changes accumulated."""
         hits, changes = self._rematched(old.hits, joined, old.thresholds, len(old.ap))
-        outcome = Outcome(old.thresholds, hits, old.ap.copy(), old.recall.copy(), old.shallow_recall.copy())
+        outcome = Outcome(old.thresholds, hits, old.ap.copy(), old.recall.copy(), old.top_k_recall.copy())
         for size in range(len(old.ap)):
             stale = set(np.flatnonzero(old_wanted[size] != self.wanted[size]).tolist())
             for before, after in changes:
-                stale.update(
-                    int(self.prediction_cls[row]) for row, _, _ in before.effects(size) ^ after.effects(size)
-                )
+                differing = before.effects(size) ^ after.effects(size)
+                stale.update(int(self.prediction_cls[row]) for row, _, _ in differing)
             for cls in stale:
                 self._accumulate(outcome, size, cls, cls + 1)
         return outcome

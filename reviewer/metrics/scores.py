@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, none_if_nan
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
@@ -92,8 +92,12 @@ class Scores:
     def value(self, name: str, cls: int | None = None) -> float | None:
         """One figure of one class, or overall."""
         if name == "image_auc" or name in figures.CURVE_FIGURES:
-            return _plain(self._curve_figure(name, cls))
-        return _plain(self.column(name)[-1 if cls is None else cls].item())
+            return none_if_nan(self._curve_figure(name, cls))
+        return none_if_nan(self.column(name)[-1 if cls is None else cls].item())
+
+    def count(self, name: str, cls: int | None = None) -> int:
+        """A figure that is a count, and so never undefined."""
+        return int(self.column(name)[-1 if cls is None else cls])
 
     def column(self, name: str) -> Floats | Ints:
         """One figure for each class and, last, overall; NaN where undefined."""
@@ -109,7 +113,7 @@ class Scores:
     @lazy
     def classes(self) -> list[Figures]:
         """The figures of each class, with its `name`."""
-        columns = [map(_plain, self.column(name)[:-1].tolist()) for name in FIGURES]
+        columns = [map(none_if_nan, self.column(name)[:-1].tolist()) for name in FIGURES]
         rows = [dict(zip(FIGURES, values, strict=True)) for values in zip(*columns, strict=True)]
         return [
             Figures(name=name, **row, coco=[row[figure] for figure in COCO_TWELVE])
@@ -122,7 +126,7 @@ class Scores:
         steps: list[Callable[[], object]] = [partial(self.column, "image_auc"), partial(self.sweep, None)]
         in_parallel(lambda step: step(), steps, worthwhile=len(self.scorer.ranking.blocks) > 1)
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
-        overall = {name: _plain(self.column(name)[-1].item()) for name in FIGURES}
+        overall = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
         classes = [dict(row) for row in self.classes]
         setting |= {"cautions": self.cautions, "left_out": self.left_out._asdict()}
         return {**setting, **overall, "coco": self.coco, "classes": classes, "notes": self.notes}
@@ -137,7 +141,7 @@ class Scores:
 
     @lazy
     def confusion(self) -> Confusion:
-        return confusion(self.match, self.conf)
+        return confusion(self.match, self.conf, self.false_positives, self.false_negatives)
 
     def sweep(self, cls: int | None = None) -> Sweep:
         """Precision, recall and F-scores against confidence, for one class or all pooled."""
@@ -198,7 +202,7 @@ class Scores:
         if name in ("scored_labels", "labels", "predictions"):
             return figures.totals(self.scorer)
         if name == "mean_iou":
-            return figures.tightness(self.match, self.conf)
+            return figures.mean_iou(self.match, self.conf)
         if name == "image_auc" or name in figures.CURVE_FIGURES:
             classes = (*range(len(self.scorer.classes)), None)
             return {name: np.array([self._curve_figure(name, cls) for cls in classes])}
@@ -210,10 +214,6 @@ class Scores:
         if name == "image_auc":
             return self.presence.roc(cls).area
         return figures.CURVE_FIGURES[name](self.sweep(cls), self.images)
-
-
-def _plain(value: float) -> float | None:
-    return None if math.isnan(value) else value
 
 
 def evaluate(

@@ -17,7 +17,7 @@ def pieces(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(ranking, "BLOCK", 16)
         monkeypatch.setattr(arrays, "CHUNK", 32)
-        monkeypatch.setattr(scorer, "SHARE", 8)
+        monkeypatch.setattr(scorer, "HITS_PER_TASK", 8)
 
 
 @pytest.mark.usefixtures("pieces")

@@ -14,17 +14,15 @@ from reviewer.analysis.comparison.changes import (
     FIXED,
     ChangeKind,
     Changes,
-    carried,
     on_common_ground,
 )
-from reviewer.analysis.examples import Examples
-from reviewer.core.arrays import Floats, Ints, ratio
+from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
-from reviewer.metrics.curves import f_score
+from reviewer.metrics.curves import rates
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scores import Scores
 
@@ -38,6 +36,12 @@ BUDGET = 50_000_000
 """Labels times resamples. Past this, the default takes fewer resamples."""
 FEWEST_IMAGES = 5
 """With labels in fewer images than this, resampling says nothing, and there is no interval."""
+
+_BETTER = later("{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).")
+_WORSE = later("{b} is worse than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).")
+_UNCLEAR = later(
+    "No clear difference between {b} and {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f})."
+)
 
 
 @dataclass(frozen=True)
@@ -73,25 +77,18 @@ class Difference:
         return tr("{low:+.1f} to {high:+.1f}", low=self.low * 100, high=self.high * 100)
 
 
-class Change(NamedTuple):
-    """Examples, whose prediction rows are those of run `side` (0 for A, 1 for B) as it was passed in."""
-
-    side: int
-    examples: Examples
-
-
 class Comparison:
     """B against A. `a` and `b` are their scores on the images that both cover. Any thread may read it."""
 
-    def __init__(self, given: tuple[Scores, Scores], shared: "_Resampled", a: Scores, b: Scores) -> None:
-        self._given, self._shared = given, shared
+    def __init__(self, shared: "_Resampled", a: Scores, b: Scores) -> None:
+        self._shared = shared
         self.a, self.b, self.changes = a, b, Changes(a, b)
         self.images, self.classes = a.images, a.scorer.classes
         self.resamples, self.seed = shared.draws.shape[1], shared.seed
 
     def at(self, conf: float) -> "Comparison":
         """The comparison at another confidence, which keeps the costly intervals of AP."""
-        return Comparison(self._given, self._shared, self.a.at(conf), self.b.at(conf))
+        return Comparison(self._shared, self.a.at(conf), self.b.at(conf))
 
     def difference(self, figure: str = "ap", cls: int | None = None) -> Difference:
         """Any figure of `Scores`, for one class or overall. Those in `COMPARED` have an interval."""
@@ -106,9 +103,8 @@ class Comparison:
 
     def worse_classes(self) -> list[int]:
         """Those whose drop is significant even allowing for how many classes are tried."""
-        tried = [
-            cls for cls in range(len(self.classes)) if self.difference(self.headline, cls).high is not None
-        ]
+        found = [self.difference(self.headline, cls) for cls in range(len(self.classes))]
+        tried = [cls for cls, difference in enumerate(found) if difference.high is not None]
         if not tried:
             return []
         differences = self._shared.ap_differences if self.headline == "ap" else self._differences["f1"]
@@ -125,37 +121,12 @@ class Comparison:
         found = self.difference(self.headline)
         if found.delta is None:
             return tr("The runs share no labelled images, so they cannot be compared.")
-        fields = {
-            "a": name_a,
-            "b": name_b,
-            "figure": "F1" if self.headline == "f1" else f"mAP{self.a.iou * 100:g}",
-            "delta": found.delta * 100,
-        }
+        figure = "F1" if self.headline == "f1" else f"mAP{self.a.iou * 100:g}"
+        fields = {"a": name_a, "b": name_b, "figure": figure, "delta": found.delta * 100}
         if found.low is None or found.high is None:
             return tr("{b} differs from {a} by {delta:+.1f} {figure}, on too few images to judge.", **fields)
-        fields |= {"low": found.low * 100, "high": found.high * 100}
-        if found.better:
-            return tr(
-                "{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).",
-                **fields,
-            )
-        if found.worse:
-            return tr(
-                "{b} is worse than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).",
-                **fields,
-            )
-        return tr(
-            "No clear difference between {b} and {a}: {delta:+.1f} {figure} "
-            "(95% interval {low:+.1f} to {high:+.1f}).",
-            **fields,
-        )
-
-    def change(self, kind: ChangeKind, cls: int | None = None) -> Change:
-        """What B fixed (`FIXED`) or broke (`BROKE`), most confident first."""
-        owner = self.changes.owner(kind)
-        side = int(kind in ("found", "fp_added"))
-        tables = owner.scorer.predictions, self._given[side].scorer.predictions
-        return Change(side, carried(self.changes.examples(kind, cls), *tables))
+        text = _BETTER if found.better else _WORSE if found.worse else _UNCLEAR
+        return tr(text, low=found.low * 100, high=found.high * 100, **fields)
 
     def count(self, kind: ChangeKind, cls: int | None = None) -> int:
         return self.changes.count(kind, cls)
@@ -186,8 +157,8 @@ class Comparison:
 
     @lazy
     def _differences(self) -> dict[str, Floats]:
-        a, b = (_count_figures(scores, self._shared.draws) for scores in (self.a, self.b))
-        return {name: b[name] - a[name] for name in a}
+        a, b = (rates(*bootstrap.resampled_counts(scores, self._shared.draws)) for scores in (self.a, self.b))
+        return {name: b[name] - a[name] for name in COMPARED if name in a}
 
 
 class _Resampled(NamedTuple):
@@ -211,12 +182,10 @@ def compare(
         raise InputError(tr("The number of resamples must be from 100 to {most}.", most=MOST_RESAMPLES))
     if seed < 0:
         raise InputError(tr("The seed cannot be negative."))
-    given = a, b
     a, b = on_common_ground(a, b)
-    covered = np.ones(len(a.scorer.labels.images), bool) if a.scorer.covered is None else a.scorer.covered
     if resamples is None:
         resamples = min(max(BUDGET // max(len(a.scorer.labels), 1), FEWEST_RESAMPLES), RESAMPLES)
-    draws = bootstrap.draw(covered, resamples, seed)
+    draws = bootstrap.draw(a.scorer.covered_images, resamples, seed)
 
     ap = np.full((1, len(a.scorer.classes) + 1), np.nan)
     if a.scorer.predictions.scored and b.scorer.predictions.scored:
@@ -225,7 +194,7 @@ def compare(
         ap = with_mean(second) - with_mean(first)
     labelled_images = np.unique(a.scorer.labels.image[a.scorer.counted])
     labelled = np.append(a.presence.positives, len(labelled_images))
-    return Comparison(given, _Resampled(seed, draws, ap, _interval(ap), labelled), a, b)
+    return Comparison(_Resampled(seed, draws, ap, _interval(ap), labelled), a, b)
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:
@@ -234,23 +203,11 @@ def distinct_names(runs: Sequence[Run]) -> list[str]:
     return [f"{name} ({place})" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
 
 
-def _count_figures(scores: Scores, draws: bootstrap.Draws) -> dict[str, Floats]:
-    tp, fp, labels = (
-        np.c_[counts, counts.sum(axis=1)] for counts in bootstrap.resampled_counts(scores, draws)
-    )
-    return {
-        "precision": ratio(tp, tp + fp),
-        "recall": ratio(tp, labels),
-        "f1": f_score(tp, fp, labels - tp, 1),
-    }
-
-
 def _interval(differences: Floats, level: float = LEVEL) -> Floats:
     """(2, columns): the percentile interval of each column, over the resamples that define it."""
     interval = np.full((2, differences.shape[1]), np.nan)
     defined = ~np.isnan(differences).all(axis=0)
     if defined.any():
-        interval[:, defined] = np.nanquantile(
-            differences[:, defined], [0.5 - level / 2, 0.5 + level / 2], axis=0
-        )
+        ends = 0.5 - level / 2, 0.5 + level / 2
+        interval[:, defined] = np.nanquantile(differences[:, defined], ends, axis=0)
     return interval

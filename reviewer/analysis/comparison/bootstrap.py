@@ -1,7 +1,5 @@
 """Scores on resampled datasets. An image that is drawn twice counts twice, so nothing is matched again."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +7,7 @@ from reviewer.core.arrays import Bools, Floats, Ints, bounds, ranges
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.metrics.average import average_precision
+from reviewer.metrics.figures import with_total
 from reviewer.metrics.match import Match, Status
 from reviewer.metrics.scores import Scores
 
@@ -30,24 +29,13 @@ def draw(covered: Bools, resamples: int, seed: int) -> Draws:
     return np.ascontiguousarray(draws.T)
 
 
-class Counts(NamedTuple):
-    """Each is (resamples, classes)."""
-
-    tp: Ints
-    fp: Ints
-    labels: Ints
-
-
-def resampled_counts(scores: Scores, draws: Draws) -> Counts:
-    scorer = scores.scorer
-    found = np.flatnonzero(scores.label_status == Status.TP.value)
-    labels, wrong = np.flatnonzero(scorer.counted), scores.false_positives
-    count = len(scorer.classes)
-    return Counts(
-        _per_class(scorer.labels.image[found], scorer.label_cls[found], count, draws),
-        _per_class(scorer.predictions.image[wrong], scorer.prediction_cls[wrong], count, draws),
-        _per_class(scorer.labels.image[labels], scorer.label_cls[labels], count, draws),
-    )
+def resampled_counts(scores: Scores, draws: Draws) -> tuple[Ints, Ints, Ints]:
+    """The TP, FP and FN counts, each (resamples, classes and last their total)."""
+    scorer, count = scores.scorer, len(scores.scorer.classes)
+    fps, labels = scores.false_positives, (scores.label_status == Status.TP.value, scores.false_negatives)
+    tp, fn = (_per_class(scorer.labels.image[rows], scorer.label_cls[rows], count, draws) for rows in labels)
+    fp = _per_class(scorer.predictions.image[fps], scorer.prediction_cls[fps], count, draws)
+    return with_total(tp), with_total(fp), with_total(fn)
 
 
 def resampled_ap(match: Match, draws: Draws, progress: Progress = silent) -> Floats:
@@ -71,8 +59,7 @@ def resampled_ap(match: Match, draws: Draws, progress: Progress = silent) -> Flo
             part = slice(first, first + step)
             times = copies[part].astype(np.intp, order="C")
             seen = ranges(before[:-1, part].T.ravel() + 1, times.ravel())  # the rank of each copy of each TP
-            found, totals = times.sum(axis=1)[None], before[-1:, part]
-            ap[part] = average_precision(seen, found, wanted[part, cls], totals, rule)[0]
+            ap[part] = average_precision(seen, times.sum(axis=1), wanted[part, cls], before[-1, part], rule)
         done.append(cls)
         progress(len(done), count)
         return ap

@@ -37,10 +37,7 @@ def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
         raise InputError(tr("Two runs can only be compared on the same labels."))
     if (a.scorer.protocol, a.iou, a.conf) != (b.scorer.protocol, b.iou, b.conf):
         raise InputError(tr("Two runs can only be compared under the same protocol and thresholds."))
-    covered = np.ones(len(first.images), bool)
-    for scorer in (a.scorer, b.scorer):
-        if scorer.covered is not None:
-            covered &= scorer.covered
+    covered = a.scorer.covered_images & b.scorer.covered_images
     classes = max(a.scorer.predictions.classes, b.scorer.predictions.classes, key=len)
 
     def limited(scores: Scores) -> Scores:
@@ -95,12 +92,8 @@ class Changes:
 
     @lazy
     def _counts(self) -> dict[ChangeKind, Ints]:
-        return {
-            kind: np.bincount(
-                self.owner(kind).scorer.prediction_cls[rows], minlength=len(self.a.scorer.classes)
-            )
-            for kind, rows in self._rows.items()
-        }
+        classes = {kind: self.owner(kind).scorer.prediction_cls[rows] for kind, rows in self._rows.items()}
+        return {kind: np.bincount(cls, minlength=len(self.a.scorer.classes)) for kind, cls in classes.items()}
 
 
 def carried(examples: Examples, source: Predictions, target: Predictions) -> Examples:

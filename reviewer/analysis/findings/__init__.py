@@ -1,26 +1,27 @@
 """The few sentences that say where a run goes wrong, each with its examples."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.examples import Examples, error_examples, status_examples
-from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, about, of_cause
+from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
 from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
 MOST_SPOTS = 4
-FEWEST_MIXED_IMAGES = 3
-"""One flock taken for a herd is one mistake, however many boxes it has."""
+FEWEST_CONFUSED_IMAGES = 3
+"""A confusion must occur in this many images, since the boxes of one image fail together."""
 CLASS_GAP = 0.1
-MIX_UP_SHARE = 0.05
-FAINT_SHARE = 0.25
+CONFUSED_SHARE = 0.05
+LOW_CONFIDENCE_SHARE = 0.25
 UNLABELLED_SHARE = 0.1
 
 __all__ = ["Finding", "findings", "no_findings"]
@@ -29,15 +30,15 @@ __all__ = ["Finding", "findings", "no_findings"]
 def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
     """About one class or all: the whole model, then classes, then slices. Chance results are left out."""
     found = main_problems(scores, cls)
-    if not len(scores.scorer.predictions) or (scores.value("scored_labels", cls) or 0) < FEWEST_LABELS:
+    if not len(scores.scorer.predictions) or scores.count("scored_labels", cls) < FEWEST_LABELS:
         return found
     return [
         *found,
         *(_weakest_class(scores) if cls is None else ()),
         *_unlabelled(scores, cls),
-        *_mix_up(scores, cls),
+        *_confusion(scores, cls),
         *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
-        *(() if any(finding.kind == "threshold" for finding in found) else _faint(scores, cls)),
+        *(() if any(finding.kind == "threshold" for finding in found) else _low_confidence(scores, cls)),
     ]
 
 
@@ -61,9 +62,7 @@ def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
         group.sentence, found=f"{spot.recall:.0%}", others=f"{spot.other_recall:.0%}", value=group.value
     )
     title = tr("False negatives ({slice})", slice=", ".join(dimension.names[n] for n in group.buckets))
-    return Finding(
-        dimension.key, about(scores, cls, text), cls, find(scores), about(scores, cls, title), find
-    )
+    return make_finding(scores, dimension.key, text, cls, title, find)
 
 
 def _weakest_class(scores: Scores) -> Iterator[Finding]:
@@ -82,12 +81,10 @@ def _weakest_class(scores: Scores) -> Iterator[Finding]:
         )
         if worst := costliest(scores, cls):
             gain, cause = worst
-            why = tr(
-                "Its costliest error is “{cause}”: {gain:.1f} points.", cause=cause.title, gain=gain * 100
-            )
-            text = f"{text} {why}"
-        find = partial(error_examples, cls=cls)
-        yield Finding("class", text, cls, find(scores), about(scores, cls, tr("All errors")), find)
+            why = later("Its costliest error is “{cause}”: {gain:.1f} points.")
+            text = f"{text} {tr(why, cause=cause.title, gain=gain * 100)}"
+        found = make_finding(scores, "class", text, cls, tr("All errors"), partial(error_examples, cls=cls))
+        yield replace(found, text=text)  # which names the class already
 
 
 def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
@@ -97,7 +94,7 @@ def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
         wrong, bare = status_examples(scores, Status.FP, cls), np.diff(scores.scorer.labels.starts) == 0
         return wrong.take(bare[wrong.images(scores)])
 
-    examples, total = find(scores), scores.value("fp", cls) or 0
+    examples, total = find(scores), scores.count("fp", cls)
     if len(examples) >= max(FEWEST_ERRORS, UNLABELLED_SHARE * total):
         text = tr(
             "{count} of the {total} FPs are in images with no labels at all. Such images: {images}.",
@@ -106,48 +103,37 @@ def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
             images=f"{len(np.unique(examples.images(scores))):,}",
         )
         title = tr("False positives in images without labels")
-        yield Finding("unlabelled", about(scores, cls, text), cls, examples, about(scores, cls, title), find)
+        yield make_finding(scores, "unlabelled", text, cls, title, find)
 
 
-def _mix_up(scores: Scores, cls: int | None) -> Iterator[Finding]:
+def _confusion(scores: Scores, cls: int | None) -> Iterator[Finding]:
     """The commonest confusion that affects a real share of its class."""
     counts, names = scores.confusion.matrix[:-1, :-1], scores.scorer.classes
     actual, predicted = np.nonzero(counts >= FEWEST_ERRORS)
     share = counts[actual, predicted] / scores.scorer.wanted[0, actual]
-    notable = (actual != predicted) & (share >= MIX_UP_SHARE)
+    notable = (actual != predicted) & (share >= CONFUSED_SHARE)
     if cls is not None:
         notable &= (actual == cls) | (predicted == cls)
-    cells = (n for n in np.argsort(-counts[actual, predicted], kind="stable") if notable[n])
-    top = next(
-        (n for n in cells if _images_with(scores, actual[n], predicted[n]) >= FEWEST_MIXED_IMAGES), None
-    )
-    if top is None:
-        return
-    pair = {"actual": names[actual[top]], "predicted": names[predicted[top]]}
-
-    def find(scores: Scores) -> Examples:
-        return Examples(*scores.confusion.cell(actual[top], predicted[top]))
-
-    examples = find(scores)
-    text = tr(
-        "{actual} is taken for {predicted} {count} times, which is {share} of its labels.",
-        count=f"{len(examples):,}",
-        share=f"{share[top]:.0%}",
-        **pair,
-    )
-    yield Finding(
-        "confusion", text, int(actual[top]), examples, tr("{actual} taken for {predicted}", **pair), find
-    )
+    order = np.argsort(-counts[actual, predicted], kind="stable")
+    for n in order[notable[order]]:
+        find = partial(_confused, actual[n], predicted[n])
+        examples = find(scores)
+        if len(np.unique(examples.images(scores))) >= FEWEST_CONFUSED_IMAGES:
+            pair = {"actual": names[actual[n]], "predicted": names[predicted[n]]}
+            text = later("{actual} is taken for {predicted} {count} times, which is {share} of its labels.")
+            text = tr(text, count=f"{len(examples):,}", share=f"{share[n]:.0%}", **pair)
+            title = tr("{actual} taken for {predicted}", **pair)
+            yield Finding("confusion", text, int(actual[n]), examples, title, find)
+            return
 
 
-def _images_with(scores: Scores, actual: int, predicted: int) -> int:
-    labels, _ = scores.confusion.cell(actual, predicted)
-    return len(np.unique(scores.scorer.labels.image[labels]))
+def _confused(actual: int, predicted: int, scores: Scores) -> Examples:
+    return Examples(*scores.confusion.cell(actual, predicted))
 
 
-def _faint(scores: Scores, cls: int | None) -> Iterator[Finding]:
-    count, total = causes(scores).count(Cause.LOW_CONFIDENCE, cls), scores.value("fn", cls) or 0
-    if count >= max(FEWEST_ERRORS, FAINT_SHARE * total):
+def _low_confidence(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    count, total = causes(scores).count(Cause.LOW_CONFIDENCE, cls), scores.count("fn", cls)
+    if count >= max(FEWEST_ERRORS, LOW_CONFIDENCE_SHARE * total):
         text = tr(
             "{count} of the {total} FNs are found, but under the confidence threshold of {conf}.",
             count=f"{count:,}",

@@ -9,6 +9,7 @@ from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
 
 FEWEST_ERRORS = 5
+Find = Callable[[Scores], Examples]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,19 +21,21 @@ class Finding:
     examples: Examples
     title: str
     """Names the examples, without figures."""
-    find: Callable[[Scores], Examples]
+    find: Find
     """The same kind of examples after an edit, or at another operating point."""
     cause: Cause | None = None
     """The type of error that it blames, if one."""
 
 
-def about(scores: Scores, cls: int | None, text: str) -> str:
-    return text if cls is None else tr("{name}: {finding}", name=scores.scorer.classes[cls], finding=text)
+def make_finding(
+    scores: Scores, kind: str, text: str, cls: int | None, title: str, find: Find, cause: Cause | None = None
+) -> Finding:
+    """A finding with its examples. If it is about one class, its text and title start with the name."""
+    if cls is not None:
+        name = scores.scorer.classes[cls]
+        text, title = (tr("{name}: {finding}", name=name, finding=words) for words in (text, title))
+    return Finding(kind, text, cls, find(scores), title, find, cause)
 
 
 def of_cause(scores: Scores, kind: str, text: str, cause: Cause, cls: int | None) -> Finding:
-    def find(scores: Scores) -> Examples:
-        return causes(scores).examples(cause, cls)
-
-    title = about(scores, cls, cause.title)
-    return Finding(kind, about(scores, cls, text), cls, find(scores), title, find, cause)
+    return make_finding(scores, kind, text, cls, cause.title, lambda s: causes(s).examples(cause, cls), cause)

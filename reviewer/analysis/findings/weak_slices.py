@@ -8,6 +8,7 @@ import numpy as np
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.dimensions import Dimension, Group, dimensions
 from reviewer.core.arrays import Bools, Ints, ratio
+from reviewer.metrics.figures import with_total
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -15,7 +16,7 @@ FEWEST_LABELS = 20
 FEWEST_IMAGES = 5
 """Each side of a comparison needs this many labels, from this many images."""
 SMALLEST_GAP = 0.1
-RISK = 0.05
+FALSE_ALARM_RATE = 0.05
 """The chance of any finding at all where recall is the same everywhere."""
 MOST_CANDIDATES = 60
 
@@ -48,7 +49,7 @@ def weak_spots(scores: Scores, cls: int | None = None, traits: Traits | None = N
     scorer = scores.scorer
     found = scores.label_status == Status.TP.value
     candidates, tests = _candidates(scores, found, cls, traits)
-    needed = -NormalDist().inv_cdf(RISK / max(tests, 1))
+    needed = -NormalDist().inv_cdf(FALSE_ALARM_RATE / max(tests, 1))
     spots: list[WeakSpot] = []
     for spot in sorted(candidates, key=lambda spot: -spot.excess)[:MOST_CANDIDATES]:
         alike = [earlier for earlier in spots if earlier.dimension is spot.dimension]
@@ -60,7 +61,7 @@ def weak_spots(scores: Scores, cls: int | None = None, traits: Traits | None = N
         for earlier in spots:
             if earlier.cls in (None, spot.cls) and earlier.dimension is not spot.dimension:
                 among &= ~earlier.in_group()
-        if _evidence(found[among], spot.in_group()[among], scorer.labels.image[among]) >= needed:
+        if _z_score(found[among], spot.in_group()[among], scorer.labels.image[among]) >= needed:
             spots.append(spot)
     return spots
 
@@ -76,11 +77,9 @@ def _candidates(
     for dimension in dimensions(scorer.labels, traits):
         bucket, count = dimension.bucket(scorer.labels), len(dimension.names)
         cell = bucket.astype(np.int64) * classes + scorer.label_cls
-        table = np.array(
-            [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in (found, scorer.counted)]
-        )
-        table = table.reshape(2, count + 1, classes)[:, :count]  # TPs and labels, by bucket and class
-        table = np.concatenate([table, table.sum(axis=2, keepdims=True)], axis=2)[:, :, columns]
+        sums = [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in (found, scorer.counted)]
+        # TPs and labels, by bucket and subject
+        table = with_total(np.reshape(sums, (2, count + 1, classes))[:, :count])[:, :, columns]
         for group in dimension.groups:
             inside = table[:, group.buckets].sum(axis=1)
             outside = table.sum(axis=1) - inside
@@ -88,14 +87,12 @@ def _candidates(
             enough = np.minimum(inside[1], outside[1]) >= FEWEST_LABELS
             tests += int(enough.sum())
             for n in np.flatnonzero(enough & (other - recall >= SMALLEST_GAP)).tolist():
-                excess = (other[n] - recall[n]) * inside[1, n]
-                candidates.append(
-                    WeakSpot(dimension, group, subjects[n], recall[n], other[n], excess, bucket)
-                )
+                figures = recall[n], other[n], (other[n] - recall[n]) * inside[1, n]
+                candidates.append(WeakSpot(dimension, group, subjects[n], *figures, bucket))
     return candidates, tests
 
 
-def _evidence(found: Bools, inside: Bools, image: Ints) -> float:
+def _z_score(found: Bools, inside: Bools, image: Ints) -> float:
     """The gap in recall, in standard errors; 0 if it is narrow or the sample is small.
 
     Boxes of one image tend to fail together, so the variance is taken over images, where that is larger.

@@ -1,4 +1,4 @@
-"""The findings about the model as a whole, gravest first."""
+"""The findings about the model as a whole, most important first."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,16 +8,16 @@ import numpy as np
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import recoverable
 from reviewer.analysis.examples import Examples, error_examples
-from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, about, of_cause
+from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.scores import Scores
 
 SMALLEST_GAIN = 0.005
-SMALLEST_DRAG = 0.05
+SMALLEST_DROP = 0.05
 RARE_SHARE = 0.1
-"""Rare classes are named where they hold at most this share of the labels, and lower the mean by the drag."""
+"""Rare classes are named where they hold at most this share of the labels, and cause such a drop in mAP."""
 TIGHT_IOU = 0.75
 
 _COSTLIEST = {
@@ -35,14 +35,14 @@ _COSTLIEST = {
     Cause.MISSED: later("Missed labels cost the most: finding them would add {gain} points of AP."),
 }
 
-Weighed = tuple[float, Finding]
-"""With what is at stake, as a fraction of AP. Where most boxes fail, it is over 1."""
+Weighted = tuple[float, Finding]
+"""With its weight: the AP that it costs, as a fraction, or over 1 where most boxes fail."""
 
 
 class _Failure(NamedTuple):
     """Most labels, or most predictions, are errors."""
 
-    stake: float
+    weight: float
     kind: str
     cause: Cause
     """The commonest type."""
@@ -54,17 +54,17 @@ def main_problems(scores: Scores, cls: int | None) -> list[Finding]:
     failures = [*_few_found(scores, cls), *_few_right(scores, cls)]
     rare = [*_rare_classes(scores)] if cls is None else []
     found = [*rare, *_loose(scores, cls)]
-    if (worst := costliest(scores, cls)) and (scores.value("scored_labels", cls) or 0) >= FEWEST_LABELS:
+    if (worst := costliest(scores, cls)) and scores.count("scored_labels", cls) >= FEWEST_LABELS:
         gain, cause = worst
         text = tr(_COSTLIEST[cause], gain=f"{gain * 100:.1f}")
         if same := next((failure for failure in failures if failure.cause == cause), None):
             failures.remove(same)
-            found.append((same.stake, of_cause(scores, "cost", f"{text} {same.text}", cause, cls)))
+            found.append((same.weight, of_cause(scores, "cost", f"{text} {same.text}", cause, cls)))
         elif causes(scores).count(cause, cls) >= FEWEST_ERRORS or not (failures or rare):
             found.append((gain, of_cause(scores, "cost", text, cause, cls)))
-    for stake, kind, cause, text, why in failures:
-        found.append((stake, of_cause(scores, kind, f"{text} {why}".rstrip(), cause, cls)))
-    return [finding for _, finding in sorted(found, key=lambda weighed: -weighed[0])]
+    for weight, kind, cause, text, why in failures:
+        found.append((weight, of_cause(scores, kind, f"{text} {why}".rstrip(), cause, cls)))
+    return [finding for _, finding in sorted(found, key=lambda weighted: -weighted[0])]
 
 
 def costliest(scores: Scores, cls: int | None) -> tuple[float, Cause] | None:
@@ -75,10 +75,7 @@ def costliest(scores: Scores, cls: int | None) -> tuple[float, Cause] | None:
 
 
 def _few_found(scores: Scores, cls: int | None) -> Iterator[_Failure]:
-    by_cause, labels = (
-        causes(scores).fn[:, -1 if cls is None else cls],
-        scores.value("scored_labels", cls) or 0,
-    )
+    by_cause, labels = causes(scores).fn[:, -1 if cls is None else cls], scores.count("scored_labels", cls)
     cause, fn = Cause(int(by_cause.argmax())), int(by_cause.sum())
     if fn < FEWEST_ERRORS or 2 * fn <= labels:
         return
@@ -94,12 +91,8 @@ def _few_found(scores: Scores, cls: int | None) -> Iterator[_Failure]:
 
 def _few_right(scores: Scores, cls: int | None) -> Iterator[_Failure]:
     """Not where the FPs are few beside the labels, nor where they are the FNs seen from the other side."""
-    found, column, labels = (
-        causes(scores),
-        -1 if cls is None else cls,
-        scores.value("scored_labels", cls) or 0,
-    )
-    by_cause, tp = found.fp[:, column], int(scores.column("tp")[column])
+    found, column, labels = causes(scores), -1 if cls is None else cls, scores.count("scored_labels", cls)
+    by_cause, tp = found.fp[:, column], scores.count("tp", cls)
     cause, fp = Cause(int(by_cause.argmax())), int(by_cause.sum())
     if fp >= FEWEST_ERRORS and fp > tp and 2 * found.fn[cause, column] <= labels and 0 < labels < 2 * fp:
         sentence = later("Most predictions at this confidence are FPs: {fp} of {total}.")
@@ -111,7 +104,7 @@ def _commonest(cause: Cause, counts: Ints) -> str:
     return tr("The commonest type is “{cause}”: {count}.", cause=cause.title, count=f"{counts[cause]:,}")
 
 
-def _rare_classes(scores: Scores) -> Iterator[Weighed]:
+def _rare_classes(scores: Scores) -> Iterator[Weighted]:
     """A class with one label weighs as much in the mean as any other, and so in every gain."""
     ap, labels = scores.column("ap"), scores.scorer.wanted[0]
     common = labels >= FEWEST_LABELS
@@ -119,7 +112,7 @@ def _rare_classes(scores: Scores) -> Iterator[Weighed]:
     if not common.any() or labels[rare].sum() > RARE_SHARE * labels.sum():
         return
     without = float(ap[:-1][common].mean())
-    if (drag := without - ap[-1]) >= SMALLEST_DRAG:
+    if (drop := without - ap[-1]) >= SMALLEST_DROP:
         text = tr(
             "Classes with under {fewest} labels lower the mean AP from {without} to {ap}, on few examples. "
             "Such classes: {classes}. Their labels: {labels}. The weakest: {name}.",
@@ -136,13 +129,11 @@ def _rare_classes(scores: Scores) -> Iterator[Weighed]:
             return errors.take(np.isin(errors.either(scorer.label_cls, scorer.prediction_cls), rare))
 
         # Twice, so that it comes before a gain that is mostly theirs.
-        yield (
-            min(2 * drag, 1),
-            Finding("rare", text, None, find(scores), tr("Errors of the rare classes"), find),
-        )
+        weight = min(2 * drop, 1)
+        yield weight, make_finding(scores, "rare", text, None, tr("Errors of the rare classes"), find)
 
 
-def _loose(scores: Scores, cls: int | None) -> Iterator[Weighed]:
+def _loose(scores: Scores, cls: int | None) -> Iterator[Weighted]:
     """Boxes that only just pass are no errors at this IoU, yet they decide mAP50-95."""
 
     def find(scores: Scores) -> Examples:
@@ -151,7 +142,7 @@ def _loose(scores: Scores, cls: int | None) -> Iterator[Weighed]:
         loose &= cls is None or match.cls == cls
         return Examples(match.label[loose], match.prediction[loose])
 
-    examples, tp = find(scores), scores.value("tp", cls) or 0
+    examples, tp = find(scores), scores.count("tp", cls)
     if len(examples) >= FEWEST_LABELS and 2 * len(examples) > tp:
         text = tr(
             "The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, "
@@ -160,6 +151,5 @@ def _loose(scores: Scores, cls: int | None) -> Iterator[Weighed]:
             total=f"{tp:,}",
             iou=TIGHT_IOU,
         )
-        stake = len(examples) / (scores.value("scored_labels", cls) or 1) / 2  # half of mAP50-95's thresholds
-        title = about(scores, cls, tr("Loose true positives"))
-        yield stake, Finding("loose", about(scores, cls, text), cls, examples, title, find)
+        weight = len(examples) / scores.count("scored_labels", cls) / 2  # half of mAP50-95's thresholds
+        yield weight, make_finding(scores, "loose", text, cls, tr("Loose true positives"), find)

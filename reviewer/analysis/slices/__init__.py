@@ -7,9 +7,10 @@ import numpy as np
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.dimensions import Dimension, dimensions
-from reviewer.analysis.subset_ap import Counted, ap_from_places, counted
-from reviewer.core.arrays import Floats, Ints, ratio
+from reviewer.analysis.subset_ap import Counted, counted, ranks
+from reviewer.core.arrays import Floats, Ints, none_if_nan, ratio
 from reviewer.core.parallel import in_parallel
+from reviewer.metrics.average import average_precision
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer
@@ -54,11 +55,8 @@ class Slice:
 
     def as_dict(self) -> dict[str, object]:
         figures = ("images", "labels", "tp", "fp", "fn", "recall", "ap", "mean_ap")
-        return {
-            "by": self.dimension.key,
-            "name": self.name,
-            **{name: getattr(self, name) for name in figures},
-        }
+        values = {name: getattr(self, name) for name in figures}
+        return {"by": self.dimension.key, "name": self.name, **values}
 
 
 def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Slice]:
@@ -80,10 +78,8 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
         ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, :, -1 if cls is None else cls]
         for bucket in filled:
             tp, fp, fn = counts[:, bucket].tolist()
-            weighted, mean = (None if np.isnan(value) else value for value in ap[:, bucket].tolist())
-            found.append(
-                Slice(dimension, bucket, cls, int(present[bucket].sum()), tp, fp, fn, weighted, mean)
-            )
+            images, figures = int(present[bucket].sum()), map(none_if_nan, ap[:, bucket].tolist())
+            found.append(Slice(dimension, bucket, cls, images, tp, fp, fn, *figures))
     return found
 
 
@@ -110,18 +106,12 @@ def _ap(scorer: Scorer, ranked: Counted, of_label: Ints, of_prediction: Ints, co
         return keys
 
     starts = np.arange(count)[:, None] * length + scorer.ranking.starts(classes)[:-1]
-    wanted = per_curve(np.flatnonzero(scorer.counted))
-    ap = ap_from_places(
-        places(of_label[ranked.labels], ranked.tps),
-        per_curve(ranked.labels),
-        places(of_prediction.take(ranked.fps), ranked.fps),
-        np.append(starts, count * length),
-        wanted,
-        scorer.protocol.interpolation,
-    )
+    wanted, found = per_curve(np.flatnonzero(scorer.counted)), per_curve(ranked.labels)
+    tps, fps = places(of_label[ranked.labels], ranked.tps), places(of_prediction.take(ranked.fps), ranked.fps)
+    seen, totals = ranks(tps, found, fps, np.append(starts, count * length))
+    ap = average_precision(seen, found, wanted, totals, scorer.protocol.interpolation)
     plain = with_mean(ap.reshape(count, classes), scorer.predictions.scored)
     weights, weighted = wanted.reshape(count, classes), plain.copy()
-    weighted[:, -1] = ratio(
-        np.where(weights > 0, plain[:, :-1] * weights, 0).sum(axis=1), weights.sum(axis=1)
-    )
+    sums = np.where(weights > 0, plain[:, :-1] * weights, 0).sum(axis=1)
+    weighted[:, -1] = ratio(sums, weights.sum(axis=1))
     return np.stack([weighted, plain])

@@ -87,50 +87,31 @@ class View:
 
 
 def named(images: Images, text: str) -> Bools:
+    """The images whose name holds this text, in any case."""
     wanted = text.strip().casefold()
     if not wanted:
         return np.ones(len(images), bool)
     return np.array([wanted in name.casefold() for name in images.names], bool)
 
 
-def resolve(
-    setting: Setting,
-    scores: Scores,
-    original: Scores | None,
-    has_run: bool,
-    allowed: Bools,
-    listed: Ints | None,
-    reviewed: Bools,
-    name_rank: Ints,
-) -> View:
-    """Compute all that the header, the list and the photo need. `listed` keeps an earlier order."""
-    scorer = scores.scorer
-    cls = None if scorer.protocol.class_blind else setting.cls
-    _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
-    _ = scores.match.label_prediction, scores.match.prediction_label
-    counts = scores.per_image(cls)
-    if not has_run:
-        counts[:] = 0
-    if listed is None:
-        tp, fp, fn = counts
-        errors = fp + fn
-        shown = {"errors": errors > 0, "fp": fp > 0, "fn": fn > 0, "tp": tp > 0, "clean": errors == 0}
-        keep = allowed & {**shown, "unreviewed": ~reviewed, "reviewed": reviewed}.get(setting.show, True)
-        if cls is not None:
-            holds = counts.sum(axis=0) > 0
-            holds[scorer.labels.image[scorer.label_cls == cls]] = True
-            keep &= holds
-        if setting.only is not None:
-            keep &= np.isin(np.arange(len(keep)), setting.only)
-        labels = np.diff(scorer.labels.starts)
-        by = {"worst": errors, "fp": fp, "fn": fn, "labels": labels, "reviewed": reviewed}
-        badness = by.get(setting.order, 0)
-        key = name_rank - badness * np.int64(len(keep))
-        listed = np.flatnonzero(keep)
-        listed = listed[np.argsort(-key[listed] if setting.reverse else key[listed])]
-    view = View(setting, scores, original, has_run, counts, listed)
-    _ = view.browsed
-    return view
+def _listed(
+    setting: Setting, scorer: Scorer, counts: Ints, allowed: Bools, reviewed: Bools, rank: Ints
+) -> Ints:
+    """The images that pass the filter, in browsing order. `rank` is each image's place by name."""
+    tp, fp, fn = counts
+    errors = fp + fn
+    shown = {"errors": errors > 0, "fp": fp > 0, "fn": fn > 0, "tp": tp > 0, "clean": errors == 0}
+    keep = allowed & {**shown, "unreviewed": ~reviewed, "reviewed": reviewed}.get(setting.show, True)
+    if setting.cls is not None and not scorer.protocol.class_blind:
+        holds = counts.sum(axis=0) > 0
+        holds[scorer.labels.image[scorer.label_cls == setting.cls]] = True
+        keep &= holds
+    if setting.only is not None:
+        keep &= np.isin(np.arange(len(keep)), setting.only)
+    by = {"worst": errors, "fp": fp, "fn": fn, "labels": np.diff(scorer.labels.starts), "reviewed": reviewed}
+    key = rank - by.get(setting.order, 0) * np.int64(len(keep))
+    listed = np.flatnonzero(keep)
+    return listed[np.argsort(-key[listed] if setting.reverse else key[listed])]
 
 
 class Viewer:
@@ -153,7 +134,6 @@ class Viewer:
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
         narrowed = self._narrowed
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
-        listed = previous.listed if previous and keep_order else None
 
         def scorer_for(scorer: Scorer, original: bool) -> Scorer:
             if allowed.all():
@@ -170,6 +150,16 @@ class Viewer:
             else:
                 scores = Scores(scorer, setting.iou, setting.conf, setting.beta)
             original = Scores(scorer_for(unedited, True), setting.iou, setting.conf) if unedited else None
-            return resolve(setting, scores, original, has_run, allowed, listed, reviewed, name_rank)
+            # What the header, the list and the photo read is computed here, off the GUI thread.
+            _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
+            _ = scores.match.label_prediction, scores.match.prediction_label
+            counts = scores.per_image(None if scorer.protocol.class_blind else setting.cls) * has_run
+            if previous and keep_order:
+                listed = previous.listed
+            else:
+                listed = _listed(setting, scorer, counts, allowed, reviewed, name_rank)
+            view = View(setting, scores, original, has_run, counts, listed)
+            _ = view.browsed
+            return view
 
         return compute

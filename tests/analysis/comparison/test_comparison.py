@@ -5,7 +5,7 @@ import pytest
 
 import reviewer
 from reviewer.analysis.comparison import COMPARED, bootstrap, compare, distinct_names
-from reviewer.analysis.comparison.changes import BROKE, FIXED
+from reviewer.analysis.comparison.changes import BROKE, FIXED, carried
 from reviewer.core.errors import InputError
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
@@ -53,13 +53,13 @@ def test_resampled_figures_equal_scoring_a_really_resampled_dataset(protocol, se
     labels, predictions = scene(seed, ties=False)
     scores = reviewer.evaluate(labels, predictions, protocol=protocol)
     draws = bootstrap.draw(np.ones(len(labels.images), bool), 4, seed)
-    ap, counts = bootstrap.resampled_ap(scores.match, draws), bootstrap.resampled_counts(scores, draws)
+    ap, (tp, fp, fn) = bootstrap.resampled_ap(scores.match, draws), bootstrap.resampled_counts(scores, draws)
     assert (draws.sum(axis=0) == len(labels.images)).all()
     for index, times in enumerate(draws.T):
         expected = reviewer.evaluate(*resampled(labels, predictions, times), protocol=protocol)
         np.testing.assert_allclose(ap[index], expected.column("ap")[:-1], atol=1e-12)
-        assert counts.tp[index].tolist() == expected.column("tp")[:-1].tolist()
-        assert counts.fp[index].tolist() == expected.column("fp")[:-1].tolist()
+        for name, counts in {"tp": tp, "fp": fp, "fn": fn}.items():
+            assert counts[index].tolist() == expected.column(name).tolist()
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -77,7 +77,8 @@ def test_changes_are_listed_with_their_boxes():
     a = run([(0, 10, 0.9), (1, 10, 0.9), (3, 200, 0.8), (4, 200, 0.8), (5, 10, 0.1)])
     b = run([(0, 10, 0.9), (2, 10, 0.6), (4, 202, 0.7), (5, 10, 0.9), (6, 300, 0.5)])
     found = compare(reviewer.evaluate(labels, a), reviewer.evaluate(labels, b))
-    listed = {kind: found.change(kind) for kind in (*FIXED, *BROKE)}
+    sides = {kind: [found.a, found.b].index(found.changes.owner(kind)) for kind in (*FIXED, *BROKE)}
+    listed = {kind: (side, found.changes.examples(kind)) for kind, side in sides.items()}
     assert {kind: (side, e.label.tolist(), e.prediction.tolist()) for kind, (side, e) in listed.items()} == {
         "found": (1, [5, 2], [3, 1]),
         "fp_removed": (0, [-1], [2]),
@@ -96,7 +97,8 @@ def test_only_images_that_both_runs_cover_are_compared():
     )
     found = compare(whole, Scores(partial))
     assert (found.images, found.difference("recall").delta) == (6, pytest.approx(-1 / 6))
-    assert found.change("lost").examples.prediction.tolist() == [11]
+    lost = carried(found.changes.examples("lost"), found.a.scorer.predictions, whole.scorer.predictions)
+    assert lost.prediction.tolist() == [11]
     apart = Scorer(labels, run([]), whole.scorer.protocol, np.arange(12) < 6)
     assert "cannot be compared" in compare(Scores(apart), Scores(partial)).verdict()
 
