@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -28,6 +28,9 @@ FEW_IMAGES = 16
 """Past this many edited images, matching everything again is quicker than patching."""
 HITS_PER_TASK = 1 << 16
 """About how many hits one thread accumulates at a time."""
+MOST_SUBSETS = 16
+SUBSET_COPIES = 2
+"""A scorer's subsets together hold at most this many times its predictions: all the splits, and a filter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +59,6 @@ class Scorer:
             raise InputError(tr("The labels and the predictions belong to different datasets."))
         self.labels, self.predictions, self.protocol, self.covered = labels, predictions, protocol, covered
         self.classes = (tr("any class"),) if protocol.class_blind else longer
-        self.label_cls = np.zeros_like(labels.cls) if protocol.class_blind else labels.cls
-        self.prediction_cls = np.zeros_like(predictions.cls) if protocol.class_blind else predictions.cls
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.overlap = overlap_for(labels, protocol)
         self._rankings: list[Ranking] = []
@@ -68,6 +69,16 @@ class Scorer:
         self._slider_hits: dict[tuple[float, ...], Hits] = {}
         self._standard: Outcome | None = None
         self._latest: Outcome | None = None
+        self._subsets: dict[bytes, Scorer] = {}
+        """By their mask, the last used first. Replaced and never changed, so that threads need no lock."""
+
+    @lazy
+    def label_cls(self) -> Ints:
+        return np.zeros_like(self.labels.cls) if self.protocol.class_blind else self.labels.cls
+
+    @lazy
+    def prediction_cls(self) -> Ints:
+        return np.zeros_like(self.predictions.cls) if self.protocol.class_blind else self.predictions.cls
 
     @lazy
     def ranking(self) -> Ranking:
@@ -133,13 +144,21 @@ class Scorer:
         return len(self._slider_hits) == len(SLIDER_STEPS)
 
     def within(self, images: Bools) -> "Scorer":
-        """The scorer of only some of these images. Label rows stay as they are; prediction rows do not."""
-        covered = images if self.covered is None else images & self.covered
-        if covered.sum() == self.image_count:
+        """The scorer of only some of these images. Label rows stay as they are; prediction rows do not.
+
+        The last few subsets are kept, and follow `with_labels`, so that an edit rescores one image of each.
+        """
+        covered = images & self.covered_images
+        if np.count_nonzero(covered) == self.image_count:
             return self
-        return Scorer(
-            self.labels, self.predictions.take(covered[self.predictions.image]), self.protocol, covered
-        )
+        key = covered.tobytes()
+        if (subset := self._subsets.get(key)) is None:
+            predictions = self.predictions.take(covered[self.predictions.image])
+            subset = Scorer(self.labels, predictions, self.protocol, covered)
+        recent = [(key, subset), *(item for item in self._subsets.items() if item[0] != key)][:MOST_SUBSETS]
+        rows = np.cumsum([len(scorer.predictions) for _, scorer in recent])
+        self._subsets = dict(compress(recent, rows <= SUBSET_COPIES * len(self.predictions)))
+        return subset
 
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
@@ -153,6 +172,11 @@ class Scorer:
         """The scorer for edited labels, which differ from these only in `images`."""
         edited, (earlier, touched) = self.for_labels(labels), self._earlier or (self, frozenset())
         edited._earlier = earlier, touched | set(images)
+        edited._subsets = {
+            key: subset.with_labels(labels, images)
+            for key, subset in self._subsets.items()
+            if not subset._earlier or len(subset._earlier[1]) <= FEW_IMAGES  # else it is long unread
+        }
         return edited
 
     def _apply_edits(self) -> None:
@@ -163,6 +187,8 @@ class Scorer:
         for (first, last), pairs in earlier._pairs.copy().items():
             if bisect_left(touched, first) == bisect_left(touched, last):
                 self._pairs[first, last] = pairs
+        if self.covered is not None:
+            touched = [image for image in touched if self.covered[image]]
         if self.ranked and len(touched) <= FEW_IMAGES and len(earlier.classes) == len(self.classes):
             standard, latest, slider = earlier._standard, earlier._latest, earlier._slider_hits.copy()
             floor = min([0.5, *(steps[0] for steps in slider), *(latest.thresholds if latest else ())])

@@ -120,36 +120,26 @@ class Viewer:
     def __init__(self, review: Review) -> None:
         self.review = review
         self._named: tuple[object, str, Bools] | None = None
-        self._narrowed: dict[bool, tuple[Scorer, Bools, Scorer]] = {}
         self._ranked: tuple[object, Ints] | None = None
 
     def work(self, setting: Setting, previous: View | None, keep_order: bool) -> Work[View]:
         review, images = self.review, self.review.images
         if not self._named or self._named[:2] != (images, setting.name):
-            self._named, self._narrowed = (images, setting.name, named(images, setting.name)), {}
+            self._named = images, setting.name, named(images, setting.name)
         if not self._ranked or self._ranked[0] is not images:
             by_name = sorted(range(len(images)), key=images.names.__getitem__)
             self._ranked = images, np.argsort(np.array(by_name, np.int64))
         allowed, name_rank = self._named[2], self._ranked[1]
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
-        narrowed = self._narrowed
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
 
-        def scorer_for(scorer: Scorer, original: bool) -> Scorer:
-            if allowed.all():
-                return scorer
-            known = narrowed.get(original)
-            if not known or known[0] is not scorer or known[1] is not allowed:
-                known = narrowed[original] = scorer, allowed, scorer.within(allowed)
-            return known[2]
-
         def compute(progress: object) -> View:
-            scorer = scorer_for(whole, False)
+            scorer = whole.within(allowed)
             if previous and previous.scores.scorer is scorer and previous.scores.iou == setting.iou:
                 scores = previous.scores.at(setting.conf, setting.beta)
             else:
                 scores = Scores(scorer, setting.iou, setting.conf, setting.beta)
-            original = Scores(scorer_for(unedited, True), setting.iou, setting.conf) if unedited else None
+            original = Scores(unedited.within(allowed), setting.iou, setting.conf) if unedited else None
             # What the header, the list and the photo read is computed here, off the GUI thread.
             _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
             _ = scores.match.label_prediction, scores.match.prediction_label
