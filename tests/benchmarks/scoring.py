@@ -32,9 +32,10 @@ def voc_as_coco(folder):
     return folder
 
 
-def edits(review, rng):
-    """Move, reclassify and delete random labels, reading all the figures after each."""
-    rows = iter(rng.choice(review.labels.ids, 1000, replace=False).tolist())
+def edits(review, rng, subset=None):
+    """Move, reclassify and delete random labels, reading all the figures, or a subset's, after each."""
+    ids = review.labels.ids if subset is None else review.labels.ids[subset[review.labels.image]]
+    rows = iter(rng.choice(ids, 1000, replace=False).tolist())
     kinds = itertools.cycle(range(3))
 
     def edit():
@@ -47,7 +48,7 @@ def edits(review, rng):
                 review.change_label(label.id, cls=(label.cls + 1) % len(review.classes))
             case 2:
                 review.remove_label(label.id)
-        scores = review.scores()
+        scores = review.scores() if subset is None else review.scores().within(subset)
         return scores.coco, scores.column("ap"), scores.column("f1")
 
     return edit
@@ -76,6 +77,10 @@ def measure(name, folder, repeats, with_pycocotools):
     _ = review.scores().coco, review.scores().ap
     ours = median_ms(edits(review, np.random.default_rng(0)), 150)
     print(f"  figures after an edit {ours:8.1f} ms  {best / ours:5.1f}× the fastest peer's re-evaluation")
+    half = np.arange(len(review.images)) % 2 == 0
+    _ = review.scores().within(half).coco
+    ours = median_ms(edits(review, np.random.default_rng(1), half), 150)
+    print(f"  the same, in a subset {ours:8.1f} ms  of every other image")
     ious = itertools.count(0.52, 0.02)
     ours, peer = median_ms(lambda: review.scores(iou=next(ious)).ap, repeats), peers["hotcoco"]["one_iou"]
     print(f"  AP at a new IoU       {ours:8.1f} ms  {peer / ours:5.1f}× hotcoco at one IoU ({peer:.0f} ms)")
