@@ -175,7 +175,7 @@ class Scorer:
         edited._subsets = {
             key: subset.with_labels(labels, images)
             for key, subset in self._subsets.items()
-            if not subset._earlier or len(subset._earlier[1]) <= FEW_IMAGES  # else it is long unread
+            if not subset._earlier or len(subset._earlier[1]) <= FEW_IMAGES  # one left unread is dropped
         }
         return edited
 

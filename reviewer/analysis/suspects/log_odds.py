@@ -84,7 +84,7 @@ def repeated(labels: Labels, confirmed: Floats, class_blind: bool) -> Candidates
     low, high = np.sort([labels.cls[one], labels.cls[other]], axis=0).astype(np.int64)
     _, pairing, times = np.unique(low * len(labels.classes) + high, return_inverse=True, return_counts=True)
     odds = 25 * (iou - 0.84)
-    odds -= np.where(same, 0, 3 + 2 * np.log(times[pairing]))  # two classes that often coincide are meant to
+    odds -= np.where(same, 0, 3 + 2 * np.log(times[pairing]))  # classes that often coincide are deliberate
     odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (iou < 0.97) & (not class_blind))
     kind, nothing = np.full(len(one), Kind.REPEATED), np.full(len(one), np.nan)
     return Candidates(kind, odds, labels.image[one], one, labels.cls[other], labels.xywh[other], nothing)
@@ -106,9 +106,7 @@ def _missing(run: PairedRun, real: Floats) -> Candidates:
     labelled = np.bincount(run.label_cls, minlength=run.class_count) > 0
     rows = np.flatnonzero(~run.paired & ~run.in_crowd & labelled[run.cls])
     label_count = np.diff(labels.starts)
-    rarity = math.log(
-        (np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1)
-    )  # of an image without labels
+    rarity = math.log((np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1))  # of empty images
     evidence = real[rows] + min(max(rarity, 0), 2) * (label_count[predictions.image[rows]] == 0)
     cls = predictions.cls[rows] if run.class_count > 1 else _usual_class(run)[predictions.cls[rows]]
     return _from_predictions(run, Kind.MISSING, rows, evidence, cls)
@@ -147,9 +145,8 @@ def _wrong_class(run: PairedRun) -> Candidates:
     cells = len(np.unique(labels.image.astype(np.int64) * count + run.label_cls))
     by_chance = cells / (count * np.count_nonzero(np.diff(labels.starts)))
     evidence += math.log(by_chance) * (run.labels_of(labels.image[label], labelled)[1] > 1)
-    evidence -= np.maximum(
-        _shape_fit(run, label, labelled) - _shape_fit(run, label, predicted) - ODD_SHAPE, 0
-    )
+    misfit = _shape_fit(run, label, labelled) - _shape_fit(run, label, predicted)
+    evidence -= np.maximum(misfit - ODD_SHAPE, 0)
     present = np.bincount(run.label_cls, minlength=count)[predicted] > 0
     return _from_predictions(run, Kind.WRONG_CLASS, rows, evidence, predicted).take(present)
 
@@ -176,9 +173,7 @@ def _badly_placed(run: PairedRun, real: Floats) -> Candidates:
 
     # (pairs, 4): how far each edge is off, as a share of the side, less the run's bias; and its spread.
     offset = (to_corners(drawn) - to_corners(found)) / np.tile(0.5 * (drawn + found)[:, 2:], 2)
-    offset -= regressed(
-        features, cls, np.clip(offset, -MISPLACED_SPREAD, MISPLACED_SPREAD), run.agrees[paired]
-    )
+    offset -= regressed(features, cls, offset.clip(-MISPLACED_SPREAD, MISPLACED_SPREAD), run.agrees[paired])
     typical = math.log(0.04)
     spread = regressed(features, cls, np.log(np.abs(offset) + 0.005) - typical, np.ones(len(paired), bool))
 
