@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats
+from reviewer.core.arrays import Floats
 
 Box = tuple[float, float, float, float]
 
@@ -27,24 +27,3 @@ def clip_boxes(boxes: Floats, frames: Floats) -> Floats:
     corners = to_corners(boxes)
     inside = np.fmin(np.maximum(corners, 0), np.tile(frames, 2))
     return np.where((inside == corners).all(axis=1, keepdims=True), boxes, from_corners(inside))
-
-
-def iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:
-    """The IoU of boxes that broadcast together, in pycocotools' order of operations.
-
-    Against a crowd, it is the share of the prediction that lies inside. `pixel` is added to every
-    width and height, as Pascal VOC does.
-    """
-    x, y, w, h = (predictions[..., i] for i in range(4))
-    lx, ly, lw, lh = (labels[..., i] for i in range(4))
-    if pixel:
-        w, h, lw, lh = w + pixel, h + pixel, lw + pixel, lh + pixel
-    across = np.minimum(x + w, lx + lw) - np.maximum(x, lx)
-    down = np.minimum(y + h, ly + lh) - np.maximum(y, ly)
-    shared = np.maximum(across, 0.0) * np.maximum(down, 0.0)
-    own = w * h
-    union = own + lw * lh - shared
-    if crowd is not None:
-        union = np.where(crowd, own, union)
-    result: Floats = shared / np.maximum(union, 1e-300)
-    return result

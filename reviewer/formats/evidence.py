@@ -9,12 +9,12 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import AmbiguousInput
-from reviewer.core.geometry import iou
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
 from reviewer.formats.labels.checks import outside
 from reviewer.formats.options.inputs import flag
 from reviewer.formats.rows import MAX_COORDINATE, inverted, to_xywh
+from reviewer.metrics.overlap import box_iou
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -168,7 +168,7 @@ class Targets:
         return reading.percent >= 50 or (reading.percent >= 10 and reading.beats(self.by_chance(boxes)))
 
     def _overlaps(self, boxes: Floats) -> Floats:
-        overlap = iou(_finite(boxes[..., : self.count, :]).take(self._box, axis=-2), self._label_boxes)
+        overlap = box_iou(_finite(boxes[..., : self.count, :]).take(self._box, axis=-2), self._label_boxes)
         return np.where(overlap >= LANDS, overlap, 0.0)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.analysis.causes import causes
-from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.metrics.scores import Scores
 
@@ -62,7 +61,7 @@ def mistakes(scores: Scores, cls: int | None, images: Bools) -> Mistakes:
         label_box,
         predicted_box,
         _picked(predictions.score, np.where(predictions.scored, errors.prediction, -1), np.nan),
-        geometry.iou(predicted_box, label_box, pixel=scorer.overlap.pixel),
+        errors.iou(scores),
     )
 
 

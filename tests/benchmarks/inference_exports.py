@@ -15,11 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewer.core.geometry import from_corners, iou
+from reviewer.core.geometry import from_corners
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
+from reviewer.metrics.overlap import box_iou
 
 PEER = Path(__file__).with_name("inference_peer.py")
 EXPORTS = {
@@ -57,7 +58,7 @@ def compare(model: Path, photo: Path) -> tuple[str, int, int, int]:
     ours = job.run().predictions
     size = np.tile(decode(photo).shape[1::-1], 2)
     boxes = from_corners(theirs[:, :4].clip(0, size))
-    same = iou(boxes[:, None], ours.xywh[None]) > 0.97
+    same = box_iou(boxes[:, None], ours.xywh[None]) > 0.97
     same &= (theirs[:, 5:] == ours.cls) & (abs(theirs[:, 4:5] - ours.score) < 1e-3)
     return job.profile.layout, len(ours), len(theirs), int(same.any(axis=1).sum())
 

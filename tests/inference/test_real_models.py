@@ -3,7 +3,6 @@ import onnx
 import pytest
 
 import reviewer
-from reviewer.core.geometry import iou
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.loading import load_dataset
@@ -14,6 +13,7 @@ from reviewer.inference.modelfile import identify
 from reviewer.inference.runtime import devices
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
+from reviewer.metrics.overlap import box_iou
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def labels(data):
 def share_found_again(first, second, overlap, slack):
     """How many of the confident predictions in `first` are in `second` too."""
     first = first.take(first.score > 0.4)
-    alike = iou(first.xywh[:, None], second.xywh[None]) > overlap
+    alike = box_iou(first.xywh[:, None], second.xywh[None]) > overlap
     alike &= (first.image[:, None] == second.image) & (first.cls[:, None] == second.cls)
     assert len(first) > 5
     return (alike & (abs(first.score[:, None] - second.score) < slack)).any(axis=1).mean()

@@ -1,8 +1,11 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import reviewer
 from reviewer.analysis.causes import causes
 from reviewer.analysis.explain import explain
 from reviewer.metrics import scorer
@@ -72,3 +75,16 @@ def test_another_overlap_decides_every_figure_cause_and_explained_iou(monkeypatc
     assert results(moved) != wanted
     monkeypatch.setattr(scorer, "overlap_for", lambda labels, protocol: MovedBack())
     assert results(moved) == wanted
+
+
+def test_what_decides_or_explains_a_status_never_compares_bare_boxes():
+    root = Path(reviewer.__file__).parent
+    folders = "metrics", "analysis", "report", "cli", "gui/gallery", "gui/panels"
+    users = {
+        path.relative_to(root).as_posix()
+        for folder in folders
+        for path in (root / folder).rglob("*.py")
+        if re.search(r"\bbox_(iou|pairs)\(", path.read_text("utf-8"))
+    }
+    # A suspect's proposed box is in no table.
+    assert users == {"metrics/join.py", "metrics/overlap.py", "analysis/suspects/__init__.py"}

@@ -13,6 +13,7 @@ from reviewer.core.tables import Label
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
+from reviewer.metrics.overlap import box_iou
 
 Handle = tuple[int, int]
 """Which side moves across and which down: -1 the first, 1 the second, 0 neither."""
@@ -71,7 +72,7 @@ class Span(Gesture):
 class Lasso(Span):
     def finish(self) -> None:
         scene = self.session.scene
-        inside = geometry.iou(scene.boxes, np.array(self.boxes()), np.ones(1, bool)) > 0.5
+        inside = box_iou(scene.boxes, np.array(self.boxes()), np.ones(1, bool)) > 0.5
         self.session.select(scene.picks[entry] for entry in np.flatnonzero(inside))
 
 

@@ -10,7 +10,6 @@ from reviewer.analysis.causes import causes
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import Explanation, explain
 from reviewer.analysis.suspects import Suspects
-from reviewer.core import geometry
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.gui.state.session import Gathering
@@ -136,5 +135,5 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
         if sort in ("large", "small"):
             key = np.where(subjects.label[:, None] >= 0, drawn, guessed)[:, 2:].prod(axis=1)
         else:
-            key = geometry.iou(guessed, drawn, pixel=scores.scorer.overlap.pixel)
+            key = pairs.iou(scores)
     return -key if sort in ("confident", "large", "tight") else key

@@ -10,9 +10,9 @@ import numpy as np
 
 from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import iou
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
+from reviewer.metrics.overlap import box_iou
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Ledger
@@ -169,7 +169,7 @@ class Merge:
         assert label is not None
         history = self._ledger.history
         rows = history.labels.in_image(label.image)
-        ids, overlap = history.labels.ids[rows], iou(np.array(label.box), history.labels.xywh[rows])
+        ids, overlap = history.labels.ids[rows], box_iou(np.array(label.box), history.labels.xywh[rows])
         mine = (ids >= len(history.original)) | any_label
         order = np.argsort(-overlap, kind="stable")
         return self._claim(ids[order][(mine & (overlap >= REPLACE_IOU))[order]].tolist())

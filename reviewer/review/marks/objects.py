@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
-from reviewer.core.geometry import Box, iou
+from reviewer.core.geometry import Box
 from reviewer.core.tables import Labels
 from reviewer.metrics.match import Status
+from reviewer.metrics.overlap import box_iou
 from reviewer.metrics.scores import Scores
 from reviewer.review.store.records import Mark
 
@@ -57,7 +58,7 @@ class Objects(NamedTuple):
         if not len(rows):
             return None
         marked = np.array([mark.box for mark in marks])[:, None]
-        same, overlap = (marked == self.boxes).all(axis=2), iou(marked, self.boxes)
+        same, overlap = (marked == self.boxes).all(axis=2), box_iou(marked, self.boxes)
         claim = np.where(same, 3, (overlap >= FOLLOW_IOU) * (overlap + self.shown))
         pairs = np.argwhere(claim)
         homes: dict[int, int] = {}

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reviewer.core.arrays import Bools
-from reviewer.core.geometry import Box, iou
+from reviewer.core.geometry import Box
 from reviewer.core.tables import Images
+from reviewer.metrics.overlap import box_iou
 from reviewer.metrics.scores import Scores
 from reviewer.review.edits.recorder import Write
 from reviewer.review.marks.objects import FOLLOW_IOU, Objects
@@ -73,7 +74,7 @@ class Marks:
             if (own := objects.marks_on(place.box, group)) is not None:
                 return own
         boxes = np.array([mark.box for mark in group])
-        overlap = np.where((boxes == place.box).all(axis=1), 2.0, iou(np.array(place.box), boxes))
+        overlap = np.where((boxes == place.box).all(axis=1), 2.0, box_iou(np.array(place.box), boxes))
         best = int(overlap.argmax())
         return [group[best]] if overlap[best] >= least else []
 

@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 import reviewer
 from reviewer.analysis.suspects import Kind, suspects
 from reviewer.analysis.suspects.regression import log_odds
-from reviewer.core.geometry import iou
 from reviewer.core.paths import resource
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Label, Labels, Predictions
+from reviewer.metrics.overlap import box_iou
 from tests.benchmarks.suspects import TARGET, ranking_ap
 from tests.metrics.scenes import scene
 
@@ -73,7 +73,7 @@ def test_the_fixes_restore_the_labels():
         new = replace(after, id=4) if after and after.id == -1 else after
         fixed = fixed.changed(remove=[before.id] if before else [], put=[new] if new else [])
     assert fixed.cls.tolist() == labels.cls.tolist()
-    assert iou(fixed.xywh, labels.xywh).min() > 0.85
+    assert box_iou(fixed.xywh, labels.xywh).min() > 0.85
 
 
 def test_a_run_speaks_only_of_the_images_that_it_covers():
@@ -171,7 +171,7 @@ def test_the_demos_planted_mistakes_are_found():
             for rank, s in enumerate(found)
             if (s.image_name, s.kind.key, s.class_name)
             == (planted["image"], planted["kind"], planted["class"])
-            and iou(np.array(s.box), np.array(planted["box"])) > 0.5
+            and box_iou(np.array(s.box), np.array(planted["box"])) > 0.5
         ]
     assert len(ranks) == 10
     assert sorted(ranks)[7] < 12

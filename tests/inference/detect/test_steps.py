@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from reviewer.core.geometry import iou
 from reviewer.core.tables import Images, Predictions
 from reviewer.inference.detect.letterbox import Preparer
 from reviewer.inference.detect.nms import select
 from reviewer.inference.detect.selection import Selection, best_class_only
 from reviewer.inference.layouts.base import Candidates
 from reviewer.inference.profile import Feed
+from reviewer.metrics.overlap import box_iou
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -23,7 +23,7 @@ def test_nms_is_greedy_within_images_and_classes(seed):
     kept = {0: [], 1: [], 3: []}
     for row in np.argsort(-score, kind="stable"):
         before = kept[image[row]]
-        if all(cls[row] != cls[other] or iou(boxes[row], boxes[other]) <= threshold for other in before):
+        if all(cls[row] != cls[other] or box_iou(boxes[row], boxes[other]) <= threshold for other in before):
             before.append(row)
     rows = [row for each in kept.values() for row in each[:limit]]
     corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
