@@ -17,7 +17,7 @@ from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import cautions
 from reviewer.core.parallel import in_parallel
@@ -30,7 +30,6 @@ from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes, mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
-from reviewer.report.scope import scope
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
 
@@ -179,7 +178,24 @@ class Content:
 
     @lazy
     def scope(self) -> list[str]:
-        return scope(self)
+        """Sentences on what is left out, if anything is."""
+        sentences, total, scored = [], len(self.images), self.scores.images
+        if self.cls is not None:
+            sentences.append(tr("This report covers only the class {name}.", name=self.classes[self.cls]))
+        if (covered := self.whole.images) < total:
+            sentences.append(tr("The run covers {some} of the {total} images.", some=covered, total=total))
+        if self.scores is not self.whole:
+            sentence = later("A filter limits this report to {some} of {total} images.")
+            sentences.append(tr(sentence, some=scored, total=total))
+        if (listed := len(self.image_rows)) < scored:
+            sentence = later("The figures cover all {total} images; the lists and pictures, {some} of them.")
+            sentences.append(tr(sentence, some=listed, total=scored))
+        name, title = ("map50", "mAP50") if self.scored else ("f1", "F1")
+        overall = self.whole.value(name)
+        if overall is not None and (self.cls is not None or self.scores is not self.whole):
+            sentence = later("Without the filter, {figure} is {value:.1f}.")
+            sentences.append(tr(sentence, figure=title, value=overall * 100))
+        return sentences
 
     @lazy
     def mistakes(self) -> Mistakes:

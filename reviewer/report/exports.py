@@ -77,14 +77,14 @@ def report(request: Request, path: Path) -> Job:
 
 
 def annotated(request: Request, folder: Path) -> Job:
-    from reviewer.report.pictures import write_annotated
+    from reviewer.report.pictures.folders import write_annotated
 
     refuse_full(folder)
     return partial(write_annotated, request.content, folder)
 
 
 def crops(request: Request, folder: Path) -> Job:
-    from reviewer.report.pictures import write_crops
+    from reviewer.report.pictures.folders import write_crops
 
     refuse_full(folder)
     return partial(write_crops, request.content, folder)

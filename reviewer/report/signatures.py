@@ -5,35 +5,32 @@ import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data
 from reviewer.core.i18n import tr
-
-if TYPE_CHECKING:
-    from reviewer.report.content import Content
+from reviewer.report.content import Content
 
 _TITLE = "(?:Detection report: |检测报告：)"
 _FOOTER = r"(?:Made with reviewer \S+ on [\d-]+\.|由 reviewer \S+ 生成于 [\d-]+。)"
 _SIGNATURES = {
-    "page": r'\s*<!DOCTYPE html>\s*<html [^>]*>\s*<head>(?:\s*<meta [^>]*>)*\s*<meta name="generator" '
+    "html": r'\s*<!DOCTYPE html>\s*<html [^>]*>\s*<head>(?:\s*<meta [^>]*>)*\s*<meta name="generator" '
     r'content="reviewer \d',
-    "workbook": rf'<\?xml [^>]*standalone.*<c r="A1"[^>]* t="inlineStr"><is><t[^>]*>{_TITLE}',
-    "rows": "(?:\ufeff)?image,cause,fp,fn,label_class,[a-z_,]*,verdict,comment\r?\n",
-    "document": r'\{\s*"format":\s*"reviewer report"',
-    "markdown": rf"## {_TITLE}[^\n]*(?:\n(?!#|{_FOOTER})[^\n]*)*\n{_FOOTER}\s*\Z",
+    "xlsx": rf'<\?xml [^>]*standalone.*<c r="A1"[^>]* t="inlineStr"><is><t[^>]*>{_TITLE}',
+    "csv": "(?:\ufeff)?image,cause,fp,fn,label_class,[a-z_,]*,verdict,comment\r?\n",
+    "json": r'\{\s*"format":\s*"reviewer report"',
+    "md": rf"## {_TITLE}[^\n]*(?:\n(?!#|{_FOOTER})[^\n]*)*\n{_FOOTER}\s*\Z",
 }
 _MOST_MARKDOWN = 1 << 20
 
 
 def refuse_other_file(path: Path, kind: str) -> None:
     """Raise `InputError` if `path` holds anything but a report of this kind."""
-    read = {"workbook": _first_sheet, "markdown": _whole}.get(kind)
+    read = {"xlsx": _first_sheet, "md": _whole}.get(kind)
     refuse_other_data(path, _SIGNATURES[kind].encode(), read)
 
 
-def refuse_filled_in(path: Path, content: "Content") -> None:
+def refuse_filled_in(path: Path, content: Content) -> None:
     """Raise `InputError` if a CSV report holds a ruling that the review lacks, so that it would be lost."""
     known = {
         _ruling(content.image_names[verdict.image], verdict.verdict, content.scrub(verdict.comment))

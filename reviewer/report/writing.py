@@ -3,21 +3,18 @@
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
+from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.signatures import refuse_filled_in, refuse_other_file
 from reviewer.review.review import Review
 
-if TYPE_CHECKING:
-    from reviewer.report.content import Content
-
-KINDS = {".html": "page", ".xlsx": "workbook", ".csv": "rows", ".json": "document", ".md": "markdown"}
-"""The module of `reviewer.report.kinds` for each extension. Each has `write(content, path, progress)`."""
+KINDS = (".html", ".xlsx", ".csv", ".json", ".md")
+"""Each has its module in `reviewer.report.kinds`."""
 
 
 def write_report(
@@ -33,17 +30,12 @@ def write_report(
     progress: Progress = silent,
 ) -> None:
     """Report on the active run: on everything, or on the class `cls` and the `images` marked True."""
-    from reviewer.report.content import Content
-
     index = review.class_index(cls) if isinstance(cls, str) else cls
-    write_content(
-        Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images, message=message),
-        Path(path),
-        progress,
-    )
+    content = Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images, message=message)
+    write_content(content, Path(path), progress)
 
 
-def write_content(content: "Content", path: Path, progress: Progress = silent) -> None:
+def write_content(content: Content, path: Path, progress: Progress = silent) -> None:
     """On an error or `Cancelled`, `path` is left as it was."""
     check_destination(content, path)
     kind = import_module(f"reviewer.report.kinds.{kind_of(path)}")
@@ -54,11 +46,11 @@ def write_content(content: "Content", path: Path, progress: Progress = silent) -
         progress(1, 1)
 
 
-def check_destination(content: "Content", path: Path) -> None:
+def check_destination(content: Content, path: Path) -> None:
     kind = kind_of(path)
     refuse_input(content.review, path)
     refuse_other_file(path, kind)
-    if kind == "rows" and path.is_file():
+    if kind == "csv" and path.is_file():
         refuse_filled_in(path, content)
 
 
@@ -70,4 +62,4 @@ def kind_of(path: Path) -> str:
             kinds=" ".join(KINDS),
         )
         raise InputError(text)
-    return KINDS[path.suffix.lower()]
+    return path.suffix.lower()[1:]

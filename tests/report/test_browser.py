@@ -1,7 +1,7 @@
 import pytest
 
 from reviewer.analysis.causes import Cause, causes
-from reviewer.report import galleries
+from reviewer.report.kinds.html import galleries
 from reviewer.report.writing import write_report
 from tests.report.browser import chromium
 from tests.report.names import CLASSES, COMMENTS

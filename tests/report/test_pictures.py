@@ -10,12 +10,12 @@ from reviewer.core import palette
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.progress import silent
 from reviewer.core.tables import Images
-from reviewer.report import lettering
 from reviewer.report.content import Content
-from reviewer.report.crops import Outline, Spot, thumbnails
 from reviewer.report.destination import Names
-from reviewer.report.drawing import draw
-from reviewer.report.pictures import write_annotated, write_crops
+from reviewer.report.pictures import fonts
+from reviewer.report.pictures.crops import Outline, Spot, thumbnails
+from reviewer.report.pictures.drawing import draw
+from reviewer.report.pictures.folders import write_annotated, write_crops
 
 
 def test_crops_are_filed_by_class_and_cause_inside_the_folder(review, out):
@@ -62,13 +62,13 @@ def test_any_box_can_be_drawn_on_any_photo(box, side):
 
 
 def test_chinese_captions_have_their_own_letters():
-    if not lettering.can_draw("安全帽"):
+    if not fonts.can_draw("安全帽"):
         pytest.skip("no font with Chinese letters is installed")
-    assert len({lettering.caption(letter, 20).tobytes() for letter in "安全帽?"}) == 4
+    assert len({fonts.caption(letter, 20).tobytes() for letter in "安全帽?"}) == 4
 
 
 def test_without_a_font_a_class_is_captioned_by_number_and_the_user_is_told(review, out, monkeypatch):
-    monkeypatch.setattr(lettering, "WIDE_FONTS", ())
+    monkeypatch.setattr(fonts, "WIDE_FONTS", ())
     (note,) = write_annotated(Content(review), out)
     assert "#3 安全帽" in note.text
 

@@ -17,8 +17,9 @@ from reviewer.analysis.causes import Cause
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.notes import Note
 from reviewer.metrics.glossary import FIGURES, formatted
-from reviewer.report import content, matrix
-from reviewer.report.kinds import workbook
+from reviewer.report import content
+from reviewer.report.kinds import xlsx
+from reviewer.report.kinds.html import matrix
 from reviewer.report.privacy import Scrubber
 from reviewer.report.writing import KINDS, write_report
 from tests.report.names import CLASSES, COMMENTS, IMAGES
@@ -147,7 +148,7 @@ def test_names_stay_text_in_markdown(worked, out):
 
 def test_rows_past_the_end_of_a_sheet_go_on_in_the_next(review, out, monkeypatch):
     whole = sheet(openpyxl.load_workbook(written(review, out, ".xlsx")), "Errors")
-    monkeypatch.setattr(workbook, "MAX_ROWS", 15)
+    monkeypatch.setattr(xlsx, "MAX_ROWS", 15)
     book = openpyxl.load_workbook(written(review, out, ".xlsx"))
     parts = [sheet(book, name) for name in book.sheetnames if name.startswith("Errors")]
     assert [len(part) for part in parts] == [15, 15, len(whole) - 30]

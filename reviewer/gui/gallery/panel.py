@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
 from reviewer.core.i18n import tr
 from reviewer.gui.commands.registry import MENUS
-from reviewer.gui.gallery import deciding
-from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
+from reviewer.gui.gallery import decisions
+from reviewer.gui.gallery.decisions import DISMISS_KEY, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing, gather
 from reviewer.gui.panel import Panel
@@ -140,17 +140,19 @@ class GalleryPanel(Panel):
     def fix_suspects(self) -> None:
         if (listing := self._chosen_in()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
-            self._moving_on = deciding.fix_suspects(self, self.session, chosen)
+            self._moving_on = decisions.fix_suspects(self, self.session, chosen)
 
     def dismiss(self) -> None:
         if (listing := self._chosen_in()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
-            self._moving_on = deciding.dismiss_suspects(self.session, chosen, not listing.gathering.dismissed)
+            self._moving_on = decisions.dismiss_suspects(
+                self.session, chosen, not listing.gathering.dismissed
+            )
 
     def edit_labels(self, cls: int | None) -> None:
         """Give the selected labels a class or, with None, delete them."""
         if (listing := self._chosen_in()) and (cls is None or cls < len(self.session.review.classes)):
-            deciding.edit_labels(self, self.session, listing, self.grid.selected, cls)
+            decisions.edit_labels(self, self.session, listing, self.grid.selected, cls)
 
     def give_verdict(self, verdict: Ruling | None) -> None:
         if listing := self._chosen_in():
@@ -176,7 +178,7 @@ class GalleryPanel(Panel):
         for button in self.verdict_buttons.values():
             button.setHidden(doubted)
         self.dismiss_button.setHidden(not doubted)
-        text = deciding.dismiss_title(listing.gathering.dismissed)
+        text = decisions.dismiss_title(listing.gathering.dismissed)
         fix = tr("Fix ({key})", key=FIX_KEY) if doubted else tr("Fix labels")
         for button, title in ((self.dismiss_button, text), (self.fix_button, fix)):
             button.setText(title)

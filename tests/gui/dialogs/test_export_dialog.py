@@ -10,7 +10,7 @@ import reviewer
 from reviewer.gui.dialogs.export.choices import GROUPS
 from reviewer.gui.dialogs.export.dialog import ExportDialog
 from reviewer.gui.state.session import Session
-from reviewer.report import pictures
+from reviewer.report.pictures import folders
 
 TITLES = [choice.title for choices in GROUPS.values() for choice in choices]
 
@@ -132,7 +132,7 @@ def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, q
         go_on.wait(10)
         return draw(*arguments)
 
-    monkeypatch.setattr(pictures, "draw", held)
+    monkeypatch.setattr(folders, "draw", held)
     dialog = export(session, "Annotated photos", out / "photos", wait=False)
     qtbot.waitUntil(started.is_set)
     assert dialog.bar.isVisible()

@@ -10,7 +10,7 @@ from reviewer.core import palette
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
-from reviewer.gui.gallery.deciding import FIX_KEY, dismiss_title
+from reviewer.gui.gallery.decisions import FIX_KEY, dismiss_title
 from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.widgets import overlay
 from reviewer.gui.widgets.basic import label, row, tip

@@ -12,8 +12,8 @@ from reviewer.core.arrays import Ints
 from reviewer.core.geometry import as_box
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.gui.gallery import deciding
-from reviewer.gui.gallery.deciding import DISMISS_KEY, FIX_KEY
+from reviewer.gui.gallery import decisions
+from reviewer.gui.gallery.decisions import DISMISS_KEY, FIX_KEY
 from reviewer.gui.panel import AFTER_THE_PHOTO_MS, Panel
 from reviewer.gui.panels.suspects.card import SuspectCard
 from reviewer.gui.platform.tasks import Work
@@ -103,14 +103,14 @@ class SuspectsPanel(Panel):
         """Apply the current suspect's fix, and go on to the next."""
         if (one := self._in_view()) is not None:
             place = self.table.currentIndex().row()
-            if deciding.fix_suspects(self, self.session, one):
+            if decisions.fix_suspects(self, self.session, one):
                 self._go_to(place)
 
     def dismiss(self) -> None:
         """Set the current suspect aside for good, or bring a dismissed one back; and go on to the next."""
         if (one := self._in_view()) is not None:
             place = self.table.currentIndex().row()
-            if deciding.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
+            if decisions.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
                 self._go_to(place)
 
     def _in_view(self) -> Suspects | None:

@@ -16,6 +16,7 @@ from reviewer.core.geometry import Box, as_box, to_corners
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Images
+from reviewer.report.mistakes import Mistakes
 
 CONTEXT = 1.6
 """A crop's side, as a multiple of the longer side of its boxes."""
@@ -74,6 +75,17 @@ class Photo:
         pixels = cv2.resize(self.pixels[y : y + height, x : x + width], size, interpolation=method)
         boxes = (self.place([outline.box for outline in spot.outlines]) - (x, y, 0, 0)) * zoom
         return np.asarray(pixels, np.uint8), _moved(spot, boxes)
+
+
+def error_spot(errors: Mistakes, row: int) -> Spot:
+    outlines = []
+    if errors.label[row] >= 0:
+        outlines.append(
+            Outline(as_box(errors.label_box[row]), "fn" if errors.fn_class[row] >= 0 else "label")
+        )
+    if errors.fp_class[row] >= 0:
+        outlines.append(Outline(as_box(errors.predicted_box[row]), "fp"))
+    return Spot(int(errors.image[row]), tuple(outlines))
 
 
 def jpeg(pixels: Pixels, quality: int) -> bytes:

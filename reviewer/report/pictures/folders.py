@@ -17,12 +17,11 @@ from reviewer.core.notes import Note
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.metrics.match import Status
-from reviewer.report import lettering
 from reviewer.report.content import Content
-from reviewer.report.crops import Outline, Photo, Style, jpeg
 from reviewer.report.destination import Names, safe_name
-from reviewer.report.drawing import draw
-from reviewer.report.galleries import error_spot
+from reviewer.report.pictures import fonts
+from reviewer.report.pictures.crops import Outline, Photo, Style, error_spot, jpeg
+from reviewer.report.pictures.drawing import draw
 
 CROP_SIDES = 384, 1024
 QUALITY = 92
@@ -118,7 +117,7 @@ class _Captions:
     def __init__(self, content: Content) -> None:
         self._scored = content.scored
         self._names = [" ".join(name.split())[:40] for name in content.box_classes]
-        self._numbered = {cls: name for cls, name in enumerate(self._names) if not lettering.can_draw(name)}
+        self._numbered = {cls: name for cls, name in enumerate(self._names) if not fonts.can_draw(name)}
 
     def of(self, style: Style, cls: int, score: float | None = None) -> str:
         parts = [style.upper()] if style in ("fp", "fn") else []

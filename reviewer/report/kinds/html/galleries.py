@@ -7,11 +7,10 @@ import numpy as np
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import explain
 from reviewer.core.arrays import Floats, Ints, run_heads
-from reviewer.core.geometry import as_box
 from reviewer.core.i18n import tr
 from reviewer.report.content import Content
-from reviewer.report.crops import Outline, Spot
 from reviewer.report.mistakes import Mistakes
+from reviewer.report.pictures.crops import Outline, Spot, error_spot
 from reviewer.report.wording import RULINGS, change_title
 from reviewer.review.edits.history import NetChange
 
@@ -68,17 +67,6 @@ def finding_tiles(content: Content) -> list[list[Tile]]:
         pictured = [_error_tile(content, row) for row in rows[firsts].tolist()]
         tiles.append(suspect_tiles(content)[:PER_FINDING] if point.kind == "suspects" else pictured)
     return tiles
-
-
-def error_spot(errors: Mistakes, row: int) -> Spot:
-    outlines = []
-    if errors.label[row] >= 0:
-        outlines.append(
-            Outline(as_box(errors.label_box[row]), "fn" if errors.fn_class[row] >= 0 else "label")
-        )
-    if errors.fp_class[row] >= 0:
-        outlines.append(Outline(as_box(errors.predicted_box[row]), "fp"))
-    return Spot(int(errors.image[row]), tuple(outlines))
 
 
 def suspect_tiles(content: Content) -> list[Tile]:

@@ -17,10 +17,11 @@ from reviewer.core.i18n import language, tr
 from reviewer.core.paths import resource
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
-from reviewer.report import charts, galleries, wording
+from reviewer.report import wording
 from reviewer.report.content import Content
-from reviewer.report.crops import thumbnails
-from reviewer.report.matrix import matrix
+from reviewer.report.kinds.html import charts, galleries
+from reviewer.report.kinds.html.matrix import matrix
+from reviewer.report.pictures.crops import thumbnails
 
 CROP_SIDE = 336
 CROP_BYTES = 6_000_000

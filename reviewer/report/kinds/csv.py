@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from reviewer.core.progress import Progress
-from reviewer.report import tables
+from reviewer.report import sheets
 from reviewer.report.content import Content
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 def write(content: Content, path: Path, progress: Progress) -> None:
     """Excel needs the byte-order mark to read UTF-8, and an apostrophe to keep "=1+1" as text."""
-    table = tables.errors(content)
+    table = sheets.errors(content)
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
         writer.writerow(column.key for column in table.columns)

@@ -16,9 +16,9 @@ from reviewer.analysis.suspects import TITLES
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import FIGURES
-from reviewer.report import tables, wording
+from reviewer.report import sheets, wording
 from reviewer.report.content import Content
-from reviewer.report.tables import Table, Value
+from reviewer.report.sheets import Table, Value
 
 MAX_ROWS = 1_048_575
 """What a sheet holds under its header. A longer table goes on over more sheets."""
@@ -31,9 +31,9 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         book = _Book(path, scratch)
         try:
             book.summary(content)
-            for make in (tables.classes, tables.images, tables.errors, tables.changes):
+            for make in (sheets.classes, sheets.images, sheets.errors, sheets.changes):
                 book.table(make(content), progress)
-            for make in (tables.causes, tables.slices, tables.suspects, tables.verdicts, tables.comparison):
+            for make in (sheets.causes, sheets.slices, sheets.suspects, sheets.verdicts, sheets.comparison):
                 if (table := make(content)).count:
                     book.table(table, progress)
         finally:
@@ -100,7 +100,7 @@ class _Book:
         yield from heading(
             tr("Figure"), tr("Value"), tr("Original labels") if content.original else "", tr("Meaning")
         )
-        for name, title, kind in tables.figure_columns(
+        for name, title, kind in sheets.figure_columns(
             dict.fromkeys((*wording.HEADLINE, *wording.COUNTS, *FIGURES))
         ):
             values = (
@@ -134,7 +134,7 @@ class _Book:
                 _put(sheet, 0, index, column.title, self._header)
             self._fill(sheet, table.columns, islice(rows, MAX_ROWS))
 
-    def _fill(self, sheet: Any, columns: Sequence[tables.Column], rows: Iterable[Sequence[Value]]) -> None:
+    def _fill(self, sheet: Any, columns: Sequence[sheets.Column], rows: Iterable[Sequence[Value]]) -> None:
         styles = [self._formats.get(column.kind) for column in columns]
         words = [self._words.get(column.key) for column in columns]
         for row, cells in enumerate(rows, 1):

@@ -10,21 +10,21 @@ from reviewer.core.notes import left_out
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.metrics.scores import Scores
-from reviewer.report import tables
+from reviewer.report import sheets
 from reviewer.report.content import Content
 
 FORMAT = "reviewer report"
 VERSION = 1
 LISTS = {
-    "classes": tables.classes,
-    "causes": tables.causes,
-    "slices": tables.slices,
-    "suspects": tables.suspects,
-    "comparison": tables.comparison,
-    "verdicts": tables.verdicts,
-    "changes": tables.changes,
-    "per_image": tables.images,
-    "errors": tables.errors,
+    "classes": sheets.classes,
+    "causes": sheets.causes,
+    "slices": sheets.slices,
+    "suspects": sheets.suspects,
+    "comparison": sheets.comparison,
+    "verdicts": sheets.verdicts,
+    "changes": sheets.changes,
+    "per_image": sheets.images,
+    "errors": sheets.errors,
 }
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from reviewer.core import palette
 from reviewer.core.arrays import Pixels
-from reviewer.report import lettering
-from reviewer.report.crops import Outline
+from reviewer.report.pictures import fonts
+from reviewer.report.pictures.crops import Outline
 
 _COLOURS = {
     "tp": palette.TP,
@@ -38,7 +38,7 @@ def draw(photo: Pixels, outlines: Sequence[Outline], captions: Sequence[str]) ->
         _outline(pixels, boxes[-1], style, stroke)
     taken: list[Rectangle] = []
     for box, outline, text in reversed(list(zip(boxes, outlines, captions, strict=True))):
-        ink = lettering.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
+        ink = fonts.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
         left, top, right, bottom = place = _free_place(
             box, ink.shape[1], ink.shape[0], stroke, size.tolist(), taken
         )

@@ -1,0 +1,1 @@
+"""Photos and crops with boxes drawn on them."""
