@@ -2,15 +2,16 @@
 
 import argparse
 
-from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, Difference, compare, distinct_names
-from reviewer.analysis.comparison.changes import BROKE, CHANGE_TITLES, FIXED
-from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
+from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, compare, distinct_names
+from reviewer.analysis.tables import Column, Table
+from reviewer.analysis.tables.comparison import CHANGES, comparison_table, difference_columns
+from reviewer.cli.console import print_described, print_json, print_notes, printable, progress_bar
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
-from reviewer.metrics.glossary import FIGURES, formatted
+from reviewer.metrics.glossary import FIGURES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,12 +48,8 @@ def run(args: argparse.Namespace) -> int:
         with progress_bar("Resampling") as progress:
             found = compare(first, other, resamples=args.resamples, seed=args.seed, progress=progress)
         if found.images < max(first.images, other.images):
-            notes.append(
-                Note(
-                    "shared-images",
-                    f"{name} and {baseline} are compared on the {found.images} images that both cover.",
-                )
-            )
+            text = f"{name} and {baseline} are compared on the {found.images} images that both cover."
+            notes.append(Note("shared-images", text))
         regressions = _regressions(found, baseline, name, args.any_class)
         failures += regressions
         if args.json:
@@ -72,8 +69,8 @@ def run(args: argparse.Namespace) -> int:
 def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -> list[str]:
     """Without an interval, nothing shows that a drop is chance, so it counts."""
     overall = found.difference(found.headline)
-    unexcused = overall.delta is None or (overall.low is None and overall.delta < 0)
-    failures = [found.verdict(baseline, name)] if overall.worse or unexcused else []
+    unproven = overall.delta is None or (overall.low is None and overall.delta < 0)
+    failures = [found.verdict(baseline, name)] if overall.worse or unproven else []
     for cls in found.worse_classes() if any_class else ():
         title, difference = found.classes[cls], found.difference(found.headline, cls)
         failures.append(f"{name} is worse on {title}: {difference.delta_text} ({difference.interval_text}).")
@@ -81,31 +78,16 @@ def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -
 
 
 def _print(found: Comparison, baseline: str, name: str) -> None:
-    scores, headline = found.a, found.headline
+    scores = found.a
     title = (
         f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
         f"confidence {scores.conf:g}; {found.resamples} resamples"
     )
-    rows = [
-        [
-            label,
-            scores.value("scored_labels", cls),
-            *_cells(found.difference(headline, cls)),
-            *(found.count(kind, cls) for kind in (*FIXED, *BROKE)),
-        ]
-        for cls, label in [*enumerate(found.classes), (None, "All classes")]
-        if cls is None or found.involves(cls)
-    ]
-    figure, shared = FIGURES[headline].title, ["B − A", "95% interval", ""]
-    changes = (CHANGE_TITLES[kind] for kind in (*FIXED, *BROKE))
-    print_table(["Class", "Labels", f"{figure} A", f"{figure} B", *shared, *changes], rows, title)
-    overall = (
-        [FIGURES[figure].title, *_cells(found.difference(figure))] for figure in (*COMPARED, "map50_95")
-    )
-    print_table(["All classes", "A", "B", *shared], overall)
+    differences = ("a", "b", "delta", "interval_text", "outcome")
+    table = comparison_table(found, [*filter(found.involves, range(len(found.classes))), None])
+    print_described(table.pick("name", "scored_labels", *differences, *CHANGES), title)
+    figures = (*COMPARED, "map50_95")
+    titles = Column("figure", "All classes", [FIGURES[figure].title for figure in figures])
+    overall = Table("", titles, *difference_columns([found.difference(name) for name in figures], "A", "B"))
+    print_described(overall.pick("figure", *differences))
     print(printable(found.verdict(baseline, name)), end="\n\n")
-
-
-def _cells(found: Difference) -> list[str]:
-    mark = "better" if found.better else "worse" if found.worse else ""
-    return [formatted("ap", found.a), formatted("ap", found.b), found.delta_text, found.interval_text, mark]

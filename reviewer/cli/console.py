@@ -4,10 +4,14 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from reviewer.core.notes import Note, cautions
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.options.inputs import flag
+
+if TYPE_CHECKING:  # commands that need no NumPy start without it
+    from reviewer.analysis.tables import Table
 
 _NUMBER = re.compile(r"[-+−–]?[\d.,]*%?")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -54,6 +58,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     if title:
         print(printable(title), end="\n\n")
     print("\n".join("  ".join(row).rstrip() for row in table), end="\n\n")
+
+
+def print_described(table: "Table", title: str = "") -> None:
+    print_table(*table.texts(separators=False), title)
 
 
 def note_line(note: Note) -> str:

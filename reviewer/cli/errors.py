@@ -3,15 +3,23 @@
 import argparse
 from typing import Any
 
-from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.causes import Cause
 from reviewer.analysis.costs import costs, recoverable
 from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
-from reviewer.cli.console import print_json, print_notes, print_table, printable, progress_bar
+from reviewer.analysis.tables import format_value
+from reviewer.analysis.tables.diagnosis import error_type_table, slice_table
+from reviewer.cli.console import (
+    print_described,
+    print_json,
+    print_notes,
+    print_table,
+    printable,
+    progress_bar,
+)
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.notes import Note
-from reviewer.metrics.glossary import formatted
 from reviewer.metrics.scores import Scores
 
 
@@ -48,7 +56,9 @@ def run(args: argparse.Namespace) -> int:
     _print_types(scores, cls)
     if cls is None and len(names) > 1:
         _print_classes(scores)
-    _print_slices(sliced)
+    if sliced:
+        table = slice_table(sliced).pick("by", "name", "images", "labels", "recall", "ap", "fp", "fn")
+        print_described(table, "Slices; each class weighs in AP by its labels")
     print("Findings", end="\n\n")
     for text in [finding.text for finding in found] or [no_findings(scores, cls)]:
         print(f"- {printable(text)}")
@@ -57,18 +67,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _types(scores: Scores, cls: int | None) -> list[dict[str, Any]]:
-    found, column = causes(scores), -1 if cls is None else cls
-    return [
-        {
-            "type": cause.key,
-            "gain": costs(scores).gain(cause, cls),
-            "recoverable": recoverable(scores, cause, cls),
-            "count": found.count(cause, cls),
-            "fp": int(found.fp[cause, column]),
-            "fn": int(found.fn[cause, column]),
-        }
-        for cause in Cause
-    ]
+    table = error_type_table(scores, cls).pick("cause", "ap_cost", "recoverable", "errors", "fp", "fn")
+    keys = ("type", "gain", "recoverable", "count", "fp", "fn")
+    return [dict(zip(keys, row, strict=True)) for row in table.rows()]
 
 
 def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[Finding]) -> dict[str, Any]:
@@ -98,17 +99,11 @@ def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[F
 
 
 def _print_types(scores: Scores, cls: int | None) -> None:
-    rows = [
-        [cause.title, formatted("ap", row["recoverable"]), row["count"], row["fp"], row["fn"], cause.meaning]
-        for cause, row in zip(Cause, _types(scores, cls), strict=True)
-    ]
-    heading = (
-        f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
-        f"confidence {scores.conf:g}; "
-        f"{'mean AP' if cls is None else f'AP of {scores.scorer.classes[cls]}'} "
-        f"{formatted('ap', scores.value('ap', cls))}"
-    )
-    print_table(["Error", "AP gain", "Count", "FP", "FN", "Meaning"], rows, heading)
+    subject = "mean AP" if cls is None else f"AP of {scores.scorer.classes[cls]}"
+    heading = f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
+    heading += f"confidence {scores.conf:g}; {subject} {format_value(scores.value('ap', cls))}"
+    table = error_type_table(scores, cls).pick("cause", "recoverable", "errors", "fp", "fn", "meaning")
+    print_described(table, heading)
     if tide := costs(scores).gain(Cause.MISSED, cls):
         print(
             "Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, "
@@ -119,28 +114,9 @@ def _print_types(scores: Scores, cls: int | None) -> None:
 def _print_classes(scores: Scores) -> None:
     priced = [cause for cause in Cause if cause != Cause.LOW_CONFIDENCE]
     rows = [
-        [
-            name,
-            *(formatted("ap", value) for value in (ap, *(recoverable(scores, c, cls) for c in priced))),
-        ]
+        [name, format_value(ap), *(format_value(recoverable(scores, cause, cls)) for cause in priced)]
         for cls, name in enumerate(scores.scorer.classes)
         if (ap := scores.value("ap", cls)) is not None
     ]
     if rows:
         print_table(["Class", "AP", *(cause.title for cause in priced)], rows, "AP gain by class")
-
-
-def _print_slices(sliced: list[Slice]) -> None:
-    rows = [
-        [
-            *(piece.dimension.title, piece.name, piece.images, piece.labels),
-            *(formatted("recall", piece.recall), formatted("ap", piece.ap), piece.fp, piece.fn),
-        ]
-        for piece in sliced
-    ]
-    if rows:
-        print_table(
-            ["By", "Slice", "Images", "Labels", "Recall", "AP", "FP", "FN"],
-            rows,
-            "Slices; each class weighs in AP by its labels",
-        )

@@ -3,13 +3,20 @@
 import argparse
 from typing import NamedTuple
 
-from reviewer.cli.console import print_json, print_notes, print_table
+from reviewer.analysis.tables.figures import (
+    COUNTS,
+    class_table,
+    classes_in_use,
+    distinct_figures,
+    figure_table,
+)
+from reviewer.cli.console import print_described, print_json, print_notes
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, class_named, review_from
-from reviewer.metrics.glossary import COCO_TWELVE, FIGURES, formatted
+from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
 from reviewer.metrics.scores import Scores
 
-COLUMNS = ("scored_labels", "tp", "fp", "fn", "precision", "recall", "f1", "ap", "map50", "map50_95")
+COLUMNS = ("scored_labels", *COUNTS, "precision", "recall", "f1", "f_beta", "ap", "map50", "map50_95")
 GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]
 """The figures where more is better."""
 
@@ -44,29 +51,22 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(scores.as_dict())
     else:
-        print_scores(scores, review.run.device if review.run else "", review.dataset.origin.split)
+        _print_scores(scores, review.run.device if review.run else "", review.dataset.origin.split)
         print_notes(review.notes)
     return gate_status(failures, review.notes, args) if args.fail_under else 0
 
 
-def print_scores(scores: Scores, device: str = "", split: str = "") -> None:
-    names = [name for name in COLUMNS if name != "ap" or scores.iou != 0.5]
-    if scores.beta != 1:
-        names.insert(names.index("f1") + 1, "f_beta")
-    rows = [
-        [title, *(formatted(name, scores.value(name, cls)) for name in names)]
-        for cls, title in [*enumerate(scores.scorer.classes), (None, "All classes")]
-        if cls is None or scores.value("labels", cls) or scores.value("fp", cls)
-    ]
+def _print_scores(scores: Scores, device: str, split: str) -> None:
     total = len(scores.scorer.labels.images)
     heading = (
         f"{scores.images}{f' of {total}' * (scores.images < total)} images; protocol {scores.protocol}; "
     )
     heading += f"IoU {scores.iou:g}; confidence {scores.conf:g}" + (f"; split {split}" if split else "")
     heading += f"; model run on {device}" if device else ""
-    print_table(["Class", *(FIGURES[name].title for name in names)], rows, heading)
+    table = class_table(scores, [*classes_in_use(scores), None], distinct_figures(scores, COLUMNS))
+    print_described(table, heading)
     for half in (COCO_TWELVE[:6], COCO_TWELVE[6:]):
-        print_table([FIGURES[name].title for name in half], [[formatted(n, scores.value(n)) for n in half]])
+        print_described(figure_table([scores], None, half))
 
 
 def _gate(text: str) -> Gate:

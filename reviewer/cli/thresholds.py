@@ -3,19 +3,19 @@
 import argparse
 from typing import get_args
 
-from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, Point, advise, reliability
-from reviewer.cli.console import print_json, print_notes, print_table
+from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, advise, reliability
+from reviewer.analysis.tables import Column, Table, format_value
+from reviewer.analysis.tables.thresholds import threshold_table
+from reviewer.cli.console import print_described, print_json, print_notes, print_table
 from reviewer.cli.review_options import add_review_options, review_from
-from reviewer.metrics.glossary import formatted
+
+COLUMNS = ("name", "labels", "conf", "precision", "recall", "f_beta", "fp_per_image")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the thresholds as JSON")
-    add = (
-        parser.add_argument_group("goal", "By default, the best F1.")
-        .add_mutually_exclusive_group()
-        .add_argument
-    )
+    goals = parser.add_argument_group("goal", "By default, the best F1.")
+    add = goals.add_mutually_exclusive_group().add_argument
     add("--beta", dest="f_beta", type=float, metavar="BETA", help="the best F-beta; above 1 favours recall")
     add(
         "--recall", dest="goal_recall", type=float, metavar="R", help="the highest threshold with this recall"
@@ -51,24 +51,16 @@ def _print_advice(advice: Advice) -> None:
     title = f"Thresholds for {advice.goal}; {scores.images} images; protocol {scores.protocol}"
     title += f"; IoU {scores.iou:g}"
     title += "; best class only, as in deployment" if advice.best_class_only else ""
-    columns = ["Class", "Labels", "Confidence", "P", "R", f"F{advice.goal.beta:g}", "FP per image", "Remark"]
-    print_table(columns, ([name, *_cells(point)] for name, point in named), title)
-
-
-def _cells(point: Point) -> list[object]:
-    return [
-        point.labels,
-        point.conf_text,
-        *(formatted("precision", value) for value in (point.precision, point.recall, point.f_beta)),
-        "–" if point.fp_per_image is None else f"{point.fp_per_image:.3f}",
-        "out of reach" if not point.met else "few labels" if point.labels < FEW_LABELS else "",
-    ]
+    names, points = zip(*named, strict=True)
+    remarks = ["out of reach" if not p.met else "few labels" if p.labels < FEW_LABELS else "" for p in points]
+    columns = threshold_table(names, points, advice.goal.beta).pick(*COLUMNS).columns
+    print_described(Table("", *columns, Column("remark", "Remark", remarks)), title)
 
 
 def _print_reliability(advice: Advice) -> None:
     found = reliability(advice.scores)
     rows = [
-        [f"{low:.1f} to {high:.1f}", count, formatted("precision", mean), formatted("precision", share)]
+        [f"{low:.1f} to {high:.1f}", count, format_value(mean), format_value(share)]
         for low, high, count, mean, share in zip(
             found.edges, found.edges[1:], found.counts, found.confidence, found.precision, strict=False
         )

@@ -30,6 +30,13 @@ def bounds(ascending: Ints, count: int) -> Ints:
     return np.searchsorted(ascending, np.arange(count + 1, dtype=ascending.dtype))
 
 
+def take_or(column: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
+    """`column[rows]`, where the row -1 gives `missing`."""
+    values = np.full((len(rows), *column.shape[1:]), missing)
+    values[rows >= 0] = column[rows[rows >= 0]]
+    return values
+
+
 def ratio(top: Any, bottom: Any) -> Floats:
     """`top / bottom`, and NaN where `bottom` is 0."""
     out = np.full(np.broadcast(top, bottom).shape, np.nan)

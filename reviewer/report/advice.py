@@ -52,32 +52,28 @@ _BY_KIND = {
 _OTHERWISE = later("Add training examples of this kind.")
 
 
-class Point(NamedTuple):
+class Recommendation(NamedTuple):
     kind: str
     text: str
     action: str
     examples: Examples | None = None
 
 
-def advised(found: Sequence[Finding]) -> Iterator[Point]:
+def advised(found: Sequence[Finding]) -> Iterator[Recommendation]:
     for finding in found:
-        action = _BY_KIND.get(finding.kind) or (
-            None if finding.cause is None else _BY_CAUSE.get(finding.cause)
-        )
-        yield Point(finding.kind, finding.text, tr(action or _OTHERWISE), finding.examples)
+        otherwise = _OTHERWISE if finding.cause is None else _BY_CAUSE.get(finding.cause, _OTHERWISE)
+        action = tr(_BY_KIND.get(finding.kind, otherwise))
+        yield Recommendation(finding.kind, finding.text, action, finding.examples)
 
 
-def doubtful_labels(found: Suspects) -> Iterator[Point]:
+def doubtful_labels(found: Suspects) -> Iterator[Recommendation]:
     if count := int((found.score >= LIKELY).sum()):
-        text = tr(
-            "Some errors may be in the labels: {total} are suspect, {count} of them strongly.",
-            total=f"{len(found):,}",
-            count=f"{count:,}",
-        )
-        yield Point("suspects", text, tr("Check the suspect labels before you retrain."))
+        sentence = later("Some errors may be in the labels: {total} are suspect, {count} of them strongly.")
+        text = tr(sentence, total=f"{len(found):,}", count=f"{count:,}")
+        yield Recommendation("suspects", text, tr("Check the suspect labels before you retrain."))
 
 
-def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator[Point]:
+def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator[Recommendation]:
     """`live` is for a model's own run, which keeps more classes per box than deployment would."""
     if not scores.scorer.predictions.scored:
         return
@@ -92,4 +88,5 @@ def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator
             "A confidence threshold of {conf:g} would raise F{beta:g} from {now:.1f} to {best:.1f}."
         )
         action = tr("Confirm it on other images, then deploy with it. That needs no retraining.")
-        yield Point("advice", tr(sentence, conf=conf, beta=scores.beta, now=now, best=best), action)
+        text = tr(sentence, conf=conf, beta=scores.beta, now=now, best=best)
+        yield Recommendation("advice", text, action)

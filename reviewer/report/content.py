@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.comparison import Comparison, compare, distinct_names
-from reviewer.analysis.costs import costs, recoverable
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.suspects import Suspects, suspects
+from reviewer.analysis.tables import Table
+from reviewer.analysis.tables.diagnosis import error_type_table
+from reviewer.analysis.tables.figures import classes_in_use
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
@@ -25,7 +26,7 @@ from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.scores import Scores
-from reviewer.report.advice import Point, advised, better_threshold, doubtful_labels
+from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes, mistakes
 from reviewer.report.privacy import Scrubber, encodable
@@ -35,17 +36,6 @@ from reviewer.review.review import Review
 
 MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""
-
-
-class CauseRow(NamedTuple):
-    cause: Cause
-    errors: int
-    fp: int
-    fn: int
-    cost: float | None
-    """The AP that fixing them all would gain."""
-    tide_cost: float | None
-    """The same by TIDE's rule, which deletes missed labels where `cost` finds them."""
 
 
 class Compared(NamedTuple):
@@ -162,13 +152,10 @@ class Content:
 
     @lazy
     def class_rows(self) -> list[int]:
-        """The classes with something to say, or the one that was asked for."""
+        """The classes with labels or FPs, or the one that was asked for."""
         if self.cls is not None:
             return [self.cls]
-        rows: list[int] = np.flatnonzero(
-            (self.scores.column("labels") + self.scores.column("fp"))[:-1]
-        ).tolist()
-        return rows
+        return classes_in_use(self.scores)
 
     @lazy
     def weakest_first(self) -> list[int]:
@@ -202,34 +189,23 @@ class Content:
         return mistakes(self.scores, self.cls, self.listed)
 
     @lazy
-    def causes(self) -> list[CauseRow]:
-        """Costliest first."""
-        found, gains, column = causes(self.scores), costs(self.scores), -1 if self.cls is None else self.cls
-        rows = [
-            CauseRow(
-                cause,
-                found.count(cause, self.cls),
-                int(found.fp[cause, column]),
-                int(found.fn[cause, column]),
-                recoverable(self.scores, cause, self.cls),
-                gains.gain(cause, self.cls),
-            )
-            for cause in Cause
-        ]
-        return sorted(rows, key=lambda row: (-(row.cost or 0), -row.errors))
+    def causes(self) -> Table:
+        """The error types, the largest AP gain first."""
+        table = error_type_table(self.scores, self.cls)
+        gains, counts = table["recoverable"].values, table["errors"].values
+        return table.take(sorted(range(len(table)), key=lambda row: (-(gains[row] or 0), -counts[row])))
 
     @lazy
     def error_verdicts(self) -> dict[int, Verdict]:
         """By row of `mistakes`: the verdict on its FP, or else on its label."""
         found, errors = {}, self.mistakes
         for row in np.flatnonzero(np.isin(errors.image, [one.image for one in self.verdicts])).tolist():
-            sides = [(errors.predicted_class[row], errors.predicted_box[row])] * int(
-                errors.fp_class[row] >= 0
-            )
-            sides += [(errors.label_class[row], errors.label_box[row])] * int(errors.fn_class[row] >= 0)
+            fp = errors.fp_class[row], errors.predicted_class[row], errors.predicted_box[row]
+            fn = errors.fn_class[row], errors.label_class[row], errors.label_box[row]
             ruled = (
                 self.review.verdict_for(int(errors.image[row]), int(cls), as_box(box), self.scores)
-                for cls, box in sides
+                for counted_as, cls, box in (fp, fn)
+                if counted_as >= 0
             )
             if verdict := next(filter(None, ruled), None):
                 found[row] = replace(verdict, comment=self.scrub(verdict.comment))
@@ -271,7 +247,7 @@ class Content:
         return found.take(kept).without(self.review.is_dismissed)
 
     @lazy
-    def findings(self) -> list[Point]:
+    def findings(self) -> list[Recommendation]:
         points = [
             *advised(findings(self.scores, self.cls, self.traits)),
             *doubtful_labels(self.suspects),
@@ -288,11 +264,9 @@ class Content:
             self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered
         ]
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
+        names, progress = self.run_names, self.progress
         return [
-            Compared(
-                self.run_names[a], self.run_names[b], compare(scores[a], scores[b], progress=self.progress)
-            )
-            for a, b in pairs
+            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress)) for a, b in pairs
         ]
 
     @lazy

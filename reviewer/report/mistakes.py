@@ -1,14 +1,12 @@
 """The errors of a report, as columns."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reviewer.analysis.causes import causes
 from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, take_or
 from reviewer.metrics.scores import Scores
 
 
@@ -45,8 +43,8 @@ def mistakes(scores: Scores, cls: int | None, images: Bools) -> Mistakes:
         rows &= (found.fp_class == cls) | (found.fn_class == cls)
     errors, fp_class, fn_class = found.errors.take(rows), found.fp_class[rows], found.fn_class[rows]
     labels, predictions = scorer.labels, scorer.predictions
-    label_box = _picked(labels.xywh, errors.label, np.nan)
-    predicted_box = _picked(predictions.xywh, errors.prediction, np.nan)
+    label_box = take_or(labels.xywh, errors.label, np.nan)
+    predicted_box = take_or(predictions.xywh, errors.prediction, np.nan)
     return Mistakes(
         errors.images(scores),
         found.cause[rows],
@@ -57,16 +55,10 @@ def mistakes(scores: Scores, cls: int | None, images: Bools) -> Mistakes:
         fn_class >= 0 if cls is None else fn_class == cls,
         errors.label,
         errors.prediction,
-        _picked(labels.cls, errors.label, -1),
-        _picked(predictions.cls, errors.prediction, -1),
+        take_or(labels.cls, errors.label, -1),
+        take_or(predictions.cls, errors.prediction, -1),
         label_box,
         predicted_box,
-        _picked(predictions.score, np.where(predictions.scored, errors.prediction, -1), np.nan),
+        take_or(predictions.score, np.where(predictions.scored, errors.prediction, -1), np.nan),
         geometry.iou(predicted_box, label_box, pixel=scorer.pixel),
     )
-
-
-def _picked(column: NDArray[Any], rows: Ints, absent: float) -> NDArray[Any]:
-    values = np.full((len(rows), *column.shape[1:]), absent, column.dtype)
-    values[rows >= 0] = column[rows[rows >= 0]]
-    return values

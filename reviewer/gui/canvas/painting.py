@@ -39,10 +39,8 @@ class Display:
     tone: tuple[int, int] = (0, 0)
 
     def shows(self, scene: Scene) -> Bools:
-        by_status = np.array(
-            [self.boxes and not (scene.scored and status in self.hidden) for status in Status]
-        )
-        shown: Bools = by_status[scene.status]
+        by_status = [self.boxes and not (scene.scored and status in self.hidden) for status in Status]
+        shown: Bools = np.array(by_status)[scene.status]
         return shown
 
 
@@ -127,29 +125,30 @@ def _outline(painter: QPainter, scene: Scene, boxes: Floats, entries: Bools, wid
 
 
 def _color(scene: Scene, entry: int) -> str:
-    return theme.STATUS_COLORS[Status(scene.status[entry])] if scene.scored else palette.LABEL
+    return overlay.style_of(scene.status[entry] if scene.scored else None).color
 
 
-def _caption(scene: Scene, entry: int, box: Floats) -> tuple[Floats, str, str]:
-    text, score, status = scene.class_name(entry), scene.score(entry), Status(scene.status[entry])
-    if score is not None:
-        text = f"{text} {score:.2f}"
+def box_title(scene: Scene, entry: int) -> str:
+    """Its class, and its score if it has one."""
+    name, score = scene.class_name(entry), scene.score(entry)
+    return name if score is None else f"{name} {score:.2f}"
+
+
+def _caption(scene: Scene, entry: int, box: Floats) -> overlay.Caption:
+    text, status = box_title(scene, entry), Status(scene.status[entry])
     if scene.scored and status != Status.TP:
         text = f"{tr(STATUS_NAMES[status])} · {text}"
     return box, text, _color(scene, entry)
 
 
-def _paint_partner(
-    painter: QPainter, viewport: Viewport, scene: Scene, entry: int
-) -> list[tuple[Floats, str, str]]:
+def _paint_partner(painter: QPainter, viewport: Viewport, scene: Scene, entry: int) -> list[overlay.Caption]:
     """Outline the label or the unshown prediction that explains an entry, and return its caption."""
     why, view = scene.explain(entry), scene.view
     if why.label >= 0 and scene.prediction[entry] >= 0:
         box = viewport.to_widget(view.labels.xywh[[why.label]])
         overlay.draw_boxes(painter, box, palette.LABEL, 1)
-        return [
-            (box[0], tr("label: {name}", name=view.labels.classes[view.labels.cls[why.label]]), palette.LABEL)
-        ]
+        name = view.labels.classes[view.labels.cls[why.label]]
+        return [(box[0], tr("label: {name}", name=name), palette.LABEL)]
     if why.prediction >= 0 and why.prediction not in scene.prediction:
         table, row = view.predictions, why.prediction
         box = viewport.to_widget(table.xywh[[row]])

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.suspects import Kind, Suspects
 from reviewer.core.arrays import Bools
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Label
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.state import editing
@@ -14,6 +14,7 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import prompts
 
 FIX_KEY, DISMISS_KEY = "Y", "K"
+DISMISS_TIP = later("Keep the labels as they are, and do not raise this again")
 
 
 def dismiss_title(back: bool) -> str:

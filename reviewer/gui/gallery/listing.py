@@ -1,17 +1,15 @@
 """The examples on show, in order, each with the other box on the same object."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reviewer.analysis.causes import causes
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import Explanation, explain
 from reviewer.analysis.suspects import Suspects
 from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, take_or
 from reviewer.core.i18n import later, tr
 from reviewer.gui.state.session import Gathering
 from reviewer.gui.state.view import View
@@ -54,8 +52,8 @@ class Listing:
         view, title = self.view, self.gathering.title
         if view.cls is None or (name := view.scores.scorer.classes[view.cls]) in title:
             return title
-        involved = _at(view.labels.cls, self.pairs.label, -1) == view.cls
-        involved |= _at(view.predictions.cls, self.pairs.prediction, -1) == view.cls
+        involved = take_or(view.labels.cls, self.pairs.label, -1) == view.cls
+        involved |= take_or(view.predictions.cls, self.pairs.prediction, -1) == view.cls
         return tr("{name}: {finding}", name=name, finding=title) if involved.all() else title
 
     def explain(self, index: int) -> Explanation:
@@ -66,13 +64,9 @@ class Listing:
         """The boxes that a verdict on these tiles is about: an FP and the FN on the same object share it."""
         subjects, found = self.subjects.take(chosen), causes(self.view.scores)
         twins = found.errors.take((found.fp_class >= 0) & (found.fn_class >= 0))
-        twins = twins.take(
-            np.isin(twins.label, subjects.label) | np.isin(twins.prediction, subjects.prediction)
-        )
-        labels, predictions = (
-            np.union1d(subjects.label, twins.label),
-            np.union1d(subjects.prediction, twins.prediction),
-        )
+        shared = np.isin(twins.label, subjects.label) | np.isin(twins.prediction, subjects.prediction)
+        labels = np.union1d(subjects.label, twins.label[shared])
+        predictions = np.union1d(subjects.prediction, twins.prediction[shared])
         return Examples.joined(
             Examples.of_labels(labels[labels >= 0]), Examples.of_predictions(predictions[predictions >= 0])
         )
@@ -88,24 +82,19 @@ def gather(view: View, gathering: Gathering, sort: str, suspects: Suspects | Non
         subjects = _subjects(scores, subjects)
     pairs, images = _with_partners(scores, subjects), subjects.images(scores).astype(np.int64)
     place = subjects.prediction - view.predictions.starts[images]
-    keys = np.where(subjects.label >= 0, -1 - _at(view.labels.ids, subjects.label, 0), images << 32 | place)
+    keys = np.where(
+        subjects.label >= 0, -1 - take_or(view.labels.ids, subjects.label, 0), images << 32 | place
+    )
     order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
     suspects = None if suspects is None else suspects.take(order)
     return Listing(view, gathering, sort, subjects.take(order), pairs.take(order), keys[order], suspects)
 
 
-def _at(column: NDArray[Any], rows: Ints, missing: float) -> NDArray[Any]:
-    """A column's values, where the row -1 gives `missing`."""
-    values = np.full((len(rows), *column.shape[1:]), missing)
-    values[rows >= 0] = column[rows[rows >= 0]]
-    return values
-
-
 def _subjects(scores: Scores, examples: Examples) -> Examples:
-    confident = _at(scores.scorer.predictions.score, examples.prediction, -np.inf) >= scores.conf
-    status = _at(scores.match.prediction_status, examples.prediction, -1)
+    confident = take_or(scores.scorer.predictions.score, examples.prediction, -np.inf) >= scores.conf
+    status = take_or(scores.match.prediction_status, examples.prediction, -1)
     found = confident & (status == Status.TP.value)
-    label = np.where(found, _at(scores.match.prediction_label, examples.prediction, -1), examples.label)
+    label = np.where(found, take_or(scores.match.prediction_label, examples.prediction, -1), examples.label)
     label[confident & ~found] = -1
     return Examples(label, np.where(label >= 0, -1, examples.prediction))
 
@@ -116,8 +105,8 @@ def _with_partners(scores: Scores, subjects: Examples) -> Examples:
     fps, fns = found.errors.take(found.fp_class >= 0), found.errors.take(found.fn_class >= 0)
     label_of[fps.prediction], prediction_of[fns.label] = fps.label, fns.prediction
     return Examples(
-        np.maximum(subjects.label, _at(label_of, subjects.prediction, -1)),
-        np.maximum(subjects.prediction, _at(prediction_of, subjects.label, -1)),
+        np.maximum(subjects.label, take_or(label_of, subjects.prediction, -1)),
+        np.maximum(subjects.prediction, take_or(prediction_of, subjects.label, -1)),
     )
 
 
@@ -127,12 +116,10 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
     if sort == "image":
         return np.zeros(len(pairs))
     if sort in ("confident", "doubtful"):
-        key = _at(predictions.score, pairs.prediction, np.nan)
+        key = take_or(predictions.score, pairs.prediction, np.nan)
     else:
-        drawn, guessed = (
-            _at(labels.xywh, pairs.label, np.nan),
-            _at(predictions.xywh, pairs.prediction, np.nan),
-        )
+        drawn = take_or(labels.xywh, pairs.label, np.nan)
+        guessed = take_or(predictions.xywh, pairs.prediction, np.nan)
         if sort in ("large", "small"):
             key = np.where(subjects.label[:, None] >= 0, drawn, guessed)[:, 2:].prod(axis=1)
         else:

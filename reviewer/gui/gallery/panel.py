@@ -8,9 +8,8 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
 
 from reviewer.core.i18n import tr
-from reviewer.gui.commands.registry import MENUS
 from reviewer.gui.gallery import decisions
-from reviewer.gui.gallery.decisions import DISMISS_KEY, FIX_KEY
+from reviewer.gui.gallery.decisions import DISMISS_KEY, DISMISS_TIP, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing, gather
 from reviewer.gui.panel import Panel
@@ -23,7 +22,14 @@ from reviewer.review.store.records import Ruling
 
 TILE_SIDES = (96, 128, 320)
 """The least, the default and the most."""
-_COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
+BUTTONS = {
+    "fix": ("M", "auto-fix"),
+    "model wrong": ("Z", "robot-confused-outline"),
+    "label wrong": ("X", "tag-remove-outline"),
+    "unsure": ("C", "help-circle-outline"),
+}
+"""The key and the icon of each, which are those of the command that does the same on the photo."""
+DELETE_KEYS = ("Del", "Backspace")
 
 
 class GalleryPanel(Panel):
@@ -38,12 +44,7 @@ class GalleryPanel(Panel):
         self.zoom.setValue(TILE_SIDES[1])
         self._moving_on = False
         self.fix_button = self._button("fix", tr("Fix labels"), self.fix)
-        self.dismiss_button = tool_button(
-            tr("Keep the labels as they are, and do not raise this again"),
-            "close",
-            self.dismiss,
-            show_title=True,
-        )
+        self.dismiss_button = tool_button(tr(DISMISS_TIP), "close", self.dismiss, show_title=True)
         self.verdict_buttons: dict[Ruling | None, QToolButton] = {
             verdict: self._button(verdict, tr(title), self._rule)
             for verdict, title in editing.VERDICTS.items()
@@ -52,7 +53,7 @@ class GalleryPanel(Panel):
         self._lay_out()
         self._on_key(FIX_KEY, self.fix_suspects)
         self._on_key(DISMISS_KEY, self.dismiss)
-        for key in _COMMANDS["delete"].keys:
+        for key in DELETE_KEYS:
             self._on_key(key, partial(self.edit_labels, None))
         for cls, digit in enumerate("1234567890"):
             self._on_key(digit, partial(self.edit_labels, cls))
@@ -64,11 +65,10 @@ class GalleryPanel(Panel):
         session.marks_changed.connect(self._follow_marks)
 
     def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
-        """It has the icon and the key of the command that does the same on the photo."""
-        command = _COMMANDS[name]
-        button = tool_button(title, command.icon, slot, show_title=True)
-        self._on_key(command.keys[0], button.click)
-        button.setToolTip(f"{tr(command.title)} ({command.keys[0]})")
+        key, icon = BUTTONS[name]
+        button = tool_button(title, icon, slot, show_title=True)
+        self._on_key(key, button.click)
+        button.setToolTip(f"{title} ({key})")
         return button
 
     def _on_key(self, key: str, slot: Callable[[], None]) -> None:
@@ -107,7 +107,7 @@ class GalleryPanel(Panel):
     def present(self, result: Listing) -> None:
         self.title.set_text(result.title)
         self._stack.setCurrentIndex(0 if len(result) else 1)
-        self._offer(result)
+        self._show_buttons(result)
         self.grid.show_listing(result)
         if self._moving_on and not self.grid.selected.any():
             self._moving_on = False
@@ -116,7 +116,7 @@ class GalleryPanel(Panel):
     def release(self) -> None:
         """After an edit or a new threshold the listing stays, so that the selection does."""
         listing = self.grid.listing
-        if listing is not None and _ground(listing.view) != _ground(self.session.view):
+        if listing is not None and _listing_basis(listing.view) != _listing_basis(self.session.view):
             self.grid.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -132,18 +132,18 @@ class GalleryPanel(Panel):
             )
 
     def fix(self) -> None:
-        if (listing := self._chosen_in()) and listing.suspects is not None:
+        if (listing := self._with_selection()) and listing.suspects is not None:
             self.fix_suspects()
         elif listing:
             editing.fix(self, self.session, listing.subjects.take(self.grid.selected), listing.view)
 
     def fix_suspects(self) -> None:
-        if (listing := self._chosen_in()) and listing.suspects is not None:
+        if (listing := self._with_selection()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
             self._moving_on = decisions.fix_suspects(self, self.session, chosen)
 
     def dismiss(self) -> None:
-        if (listing := self._chosen_in()) and listing.suspects is not None:
+        if (listing := self._with_selection()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
             self._moving_on = decisions.dismiss_suspects(
                 self.session, chosen, not listing.gathering.dismissed
@@ -151,11 +151,11 @@ class GalleryPanel(Panel):
 
     def edit_labels(self, cls: int | None) -> None:
         """Give the selected labels a class or, with None, delete them."""
-        if (listing := self._chosen_in()) and (cls is None or cls < len(self.session.review.classes)):
+        if (listing := self._with_selection()) and (cls is None or cls < len(self.session.review.classes)):
             decisions.edit_labels(self, self.session, listing, self.grid.selected, cls)
 
     def give_verdict(self, verdict: Ruling | None) -> None:
-        if listing := self._chosen_in():
+        if listing := self._with_selection():
             editing.give_verdict(self.session, listing.judged(self.grid.selected), verdict, view=listing.view)
 
     def _fresh(self) -> Listing | None:
@@ -163,7 +163,7 @@ class GalleryPanel(Panel):
         listing = self.grid.listing
         return listing if listing and listing.view.labels is self.session.review.labels else None
 
-    def _chosen_in(self) -> Listing | None:
+    def _with_selection(self) -> Listing | None:
         return self._fresh() if self.grid.selected.any() else None
 
     def _follow_marks(self) -> None:
@@ -171,7 +171,7 @@ class GalleryPanel(Panel):
         if self.session.examples.suspects:
             self.refresh()
 
-    def _offer(self, listing: Listing) -> None:
+    def _show_buttons(self, listing: Listing) -> None:
         """Suspects have their own two decisions. Verdicts are for errors, though their keys still work."""
         doubted = listing.suspects is not None
         self._moving_on &= doubted
@@ -208,5 +208,6 @@ class GalleryPanel(Panel):
             self.detail.setText(hint if total else "")
 
 
-def _ground(view: View) -> tuple[object, ...]:
+def _listing_basis(view: View) -> tuple[object, ...]:
+    """Where any of this changes, a listing's rows mean other boxes."""
     return view.images, view.setting.name, view.scores.scorer.protocol, len(view.predictions)

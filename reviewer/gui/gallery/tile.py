@@ -1,12 +1,11 @@
 """One tile: a crop with its boxes, over two lines of text."""
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import Explanation
-from reviewer.core import palette
 from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
@@ -78,21 +77,18 @@ class Tile:
         return self._painted[1]
 
     def _paint_crop(self, painter: QPainter, crop: Crop | None) -> None:
-        square, cut, shape = QRectF(0, 0, self.side, self.side), self.cut, QPainterPath()
+        square, shape = QRectF(0, 0, self.side, self.side), QPainterPath()
         shape.addRoundedRect(square, 3, 3)
         painter.setClipPath(shape)
         painter.fillRect(square, QColor(theme.colors().stage))
         if crop is None:  # still decoding; most such tiles are scrolled past
             return
-        if crop.picture and crop.place:
-            place = QRectF(crop.place)
-            painter.drawImage(QRectF(place.topLeft() / self.ratio, place.size() / self.ratio), crop.picture)
+        if crop.picture:
+            place = QRectF(QPointF(*crop.corner) / self.ratio, QSizeF(crop.picture.size()) / self.ratio)
+            painter.drawImage(place, crop.picture)
         for status, outline in self._outlines:
-            box = (outline[None] - [cut.x, cut.y, 0, 0]) * (self.side / cut.side)
-            if status is None:
-                overlay.draw_boxes(painter, box, palette.LABEL, 1)
-            else:
-                overlay.draw_status(painter, box, status)
+            box = self.cut.window.place(outline[None], self.side)
+            overlay.draw_status(painter, box, status, 1 if status is None else 2)
         if self.verdict:
             metrics = painter.fontMetrics()
             plate = QRect(

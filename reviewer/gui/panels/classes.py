@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from reviewer.analysis import tables
+from reviewer.analysis.tables.figures import class_table
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.keyboard import TAKES_LETTERS
-from reviewer.gui.widgets.tables import Column, Table, longest
-from reviewer.metrics.glossary import FIGURES, formatted
+from reviewer.gui.widgets.tables import Column, Table
 from reviewer.metrics.match import Status
 
 COLUMNS = ("ap", "map50_95", "precision", "recall", "tp", "fp", "fn")
@@ -32,38 +33,17 @@ class ClassesPanel(Panel):
 
     def present(self, view: View) -> None:
         scores, names = view.scores, view.scores.scorer.classes
-        titles = {
-            "ap": tr("AP"),
-            "map50_95": "50-95",
-            "precision": tr("P"),
-            "recall": tr("R"),
-            "labels": tr("Labels"),
-        }
+        table = class_table(scores, range(len(names)), COLUMNS if view.has_run else ("labels",))
+        setting = {"protocol": scores.protocol, "iou": scores.iou}
 
-        def figure(name: str) -> Column:
-            values = scores.column(name)
-            color = theme.status_color(_STATUSES[name]) if name in _STATUSES else None
-            heading = tr(
-                "{figure} ({protocol}, IoU {iou:.2f})",
-                figure=tr(FIGURES[name].title),
-                protocol=scores.protocol,
-                iou=scores.iou,
-            )
-            return Column(
-                titles.get(name, tr(FIGURES[name].title)),
-                lambda cls: formatted(name, values[cls]),
-                max(len(str(values[:-1].max(initial=0))), 2) if FIGURES[name].is_count else 3.8,
-                keys=values,
-                color=lambda _: color,
-                bar=(lambda cls: float(values[cls])) if name == "ap" else None,
-                help=f"{heading}\n{FIGURES[name].explanation()}",
-                spare=_SPARE.get(name, 0),
-            )
+        def figure(data: tables.Column) -> Column:
+            color = theme.status_color(_STATUSES[data.key]) if data.key in _STATUSES else None
+            bar = (lambda cls: float(data.values[cls])) if data.key == "ap" else None
+            tip = tr("{figure} ({protocol}, IoU {iou:.2f})", figure=data.title, **setting) + f"\n{data.tip}"
+            return Column.of(data, color=lambda _: color, bar=bar, help=tip, spare=_SPARE.get(data.key, 0))
 
-        keys = [name.casefold() for name in names]
-        name = Column(tr("Class"), names.__getitem__, keys=keys, longest=longest(names))
         used = np.flatnonzero((scores.column("labels") + scores.column("predictions"))[:-1])
-        self.table.show_items(used, [name, *map(figure, COLUMNS if view.has_run else ("labels",))])
+        self.table.show_items(used, [Column.of(table["name"]), *map(figure, table.columns[1:])])
         self.table.select_items(
             [] if view.cls is None else [view.cls], scroll=self.table.selected_items() != [view.cls]
         )
@@ -75,8 +55,7 @@ class ClassesPanel(Panel):
 
     def _press(self, cls: int, column: int) -> None:
         """A count leads to its examples. Clicking the class in focus again returns to all classes."""
-        name = COLUMNS[column - 1] if column and self.session.view.has_run else ""
-        if name in _STATUSES:
+        if (name := self.table.key(column)) in _STATUSES:
             self.session.show_figure(name)
         elif not self._just_focused:
             self.session.set(cls=None)

@@ -1,16 +1,17 @@
 """Every figure, overall and for the class in focus."""
 
+from reviewer.analysis.tables.figures import figure_table
 from reviewer.core.i18n import tr
-from reviewer.core.progress import Progress
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets.tables import Column, Table
-from reviewer.metrics.glossary import FIGURES, formatted
+from reviewer.metrics.glossary import FIGURES
 
 NAMES = list(FIGURES)
-Values = dict[int | None, list[str]]
+Cells = dict[int | None, list[str]]
+"""The text of each figure, by class."""
 
 
 class FiguresPanel(Panel):
@@ -20,16 +21,13 @@ class FiguresPanel(Panel):
         self.body.addWidget(self.table)
         self.table.pressed_cell.connect(self._show_examples)
 
-    def job(self, view: View) -> Work[tuple[View, Values]]:
-        def work(progress: Progress) -> tuple[View, Values]:
-            subjects = dict.fromkeys((view.cls, None))
-            return view, {
-                cls: [formatted(name, view.scores.value(name, cls)) for name in NAMES] for cls in subjects
-            }
+    def job(self, view: View) -> Work[tuple[View, Cells]]:
+        def cells(cls: int | None) -> list[str]:
+            return [column.text(0) for column in figure_table([view.scores], cls, NAMES).columns]
 
-        return work
+        return lambda progress: (view, {cls: cells(cls) for cls in dict.fromkeys((view.cls, None))})
 
-    def present(self, result: tuple[View, Values]) -> None:
+    def present(self, result: tuple[View, Cells]) -> None:
         view, values = result
         scores, titles = view.scores, [tr(figure.title) for figure in FIGURES.values()]
         titles[NAMES.index("f_beta")] += f" (β = {scores.beta:g})"

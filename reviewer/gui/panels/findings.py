@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -12,6 +13,7 @@ from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
+from reviewer.analysis.tables.diagnosis import slice_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Images
 from reviewer.gui.panel import Panel
@@ -21,7 +23,6 @@ from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import label, row, tool_button
 from reviewer.gui.widgets.tables import Column, Table
-from reviewer.metrics.glossary import formatted
 from reviewer.metrics.match import Status
 
 _ICONS = {
@@ -44,11 +45,11 @@ _ICONS = {
 }
 _ERRORS = later("Errors ({slice})"), ()
 _MISSES = later("False negatives ({slice})"), (Status.FN,)
-_OPENS: dict[int, tuple[str, tuple[Status, ...]]] = {
-    2: (later("Labels ({slice})"), (Status.TP, Status.FN)),
-    3: _MISSES,
-    5: (later("False positives ({slice})"), (Status.FP,)),
-    6: _MISSES,
+_OPENS: dict[str, tuple[str, tuple[Status, ...]]] = {
+    "labels": (later("Labels ({slice})"), (Status.TP, Status.FN)),
+    "recall": _MISSES,
+    "fp": (later("False positives ({slice})"), (Status.FP,)),
+    "fn": _MISSES,
 }
 """What a click in each column shows, where that is not `_ERRORS`."""
 
@@ -58,7 +59,7 @@ class SlicesPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.findings, self.table = _Sentences(), Table(tr("Slices"))
+        self.findings, self.table = _FindingList(), Table(tr("Slices"))
         self._found: Sequence[Finding] = ()
         self._slices: Sequence[Slice] = ()
         self._images: Images | None = None
@@ -127,7 +128,7 @@ class SlicesPanel(Panel):
             self.session.show_examples(finding.title, lambda view: finding.find(view.scores))
 
     def _open_slice(self, item: int, column: int) -> None:
-        piece, (title, statuses) = self._slices[item], _OPENS.get(column, _ERRORS)
+        piece, (title, statuses) = self._slices[item], _OPENS.get(self.table.key(column), _ERRORS)
         name = tr("{dimension}: {name}", dimension=piece.dimension.title, name=piece.name)
         self.session.show_examples(
             tr(title, slice=name), lambda view: replace(piece, cls=view.cls).examples(view.scores, *statuses)
@@ -135,6 +136,8 @@ class SlicesPanel(Panel):
 
 
 def _columns(pieces: Sequence[Slice]) -> list[Column]:
+    table = slice_table(pieces)
+
     def heading(n: int) -> str:
         return "" if n and pieces[n - 1].dimension is pieces[n].dimension else pieces[n].dimension.title
 
@@ -142,39 +145,27 @@ def _columns(pieces: Sequence[Slice]) -> list[Column]:
         return theme.colors().faint if pieces[n].labels < FEWEST_LABELS else None
 
     def sample(n: int) -> str:
-        counts = {
-            "name": pieces[n].name,
-            "labels": f"{pieces[n].labels:,}",
-            "images": f"{pieces[n].images:,}",
-        }
+        counts = {key: table[key].text(n) for key in ("name", "labels", "images")}
         if muted(n):
             return tr("{name}\nLabels: {labels}. Images: {images}. That is too few to judge by.", **counts)
         return tr("{name}\nLabels: {labels}. Images: {images}.", **counts)
 
-    def count(title: str, name: str, width: int) -> Column:
-        return Column(title, lambda n: f"{getattr(pieces[n], name):,}", width, color=muted, tooltip=sample)
+    def column(key: str, **looks: Any) -> Column:
+        return Column.of(table[key], keys=None, color=muted, **looks)
 
-    def share(title: str, name: str, meaning: str) -> Column:
-        values = [getattr(piece, name) for piece in pieces]
-        bars = [-1 if value is None or muted(n) else value for n, value in enumerate(values)]
-        return Column(
-            title, lambda n: formatted(name, values[n]), 7, color=muted, bar=bars.__getitem__, help=meaning
-        )
+    def share(key: str) -> Column:
+        bars = [-1 if value is None or muted(n) else value for n, value in enumerate(table[key].values)]
+        return column(key, width=7, bar=bars.__getitem__)
 
     return [
-        Column(tr("By"), heading, 11, left=True, color=lambda n: theme.colors().muted),
-        Column(tr("Slice"), lambda n: pieces[n].name, color=muted, tooltip=sample),
-        count(tr("Labels"), "labels", 6),
-        share(
-            tr("Recall"), "recall", tr("The share of the slice's labels that are found at this confidence.")
-        ),
-        share(tr("AP"), "ap", tr("AP at this IoU. Each class weighs as much as it has labels in the slice.")),
-        count(tr("FP"), "fp", 5),
-        count(tr("FN"), "fn", 5),
+        Column(table["by"].title, heading, 11, left=True, color=lambda n: theme.colors().muted),
+        *(column(key, tooltip=sample) for key in ("name", "labels")),
+        *map(share, ("recall", "ap")),
+        *(column(key, width=5, tooltip=sample) for key in ("fp", "fn")),
     ]
 
 
-class _Sentences(QListWidget):
+class _FindingList(QListWidget):
     """A list as tall as its wrapped lines."""
 
     def __init__(self) -> None:
@@ -206,11 +197,7 @@ class _Sentences(QListWidget):
     def _fit(self) -> None:
         width, total = max(self.viewport().width() - 48, 60), 0
         for item in map(self.item, range(self.count())):
-            height = (
-                self.fontMetrics()
-                .boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, item.text())
-                .height()
-            )
-            item.setSizeHint(QSize(width, height + 8))
-            total += height + 8
+            text = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, item.text())
+            item.setSizeHint(QSize(width, text.height() + 8))
+            total += text.height() + 8
         self.setFixedHeight(total + 2)

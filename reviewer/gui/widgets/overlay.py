@@ -8,20 +8,26 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
-from reviewer.core import geometry
+from reviewer.core import geometry, palette
 from reviewer.core.arrays import Floats
-from reviewer.gui.widgets.text_layout import lettering
-from reviewer.gui.widgets.theme import STATUS_COLORS
+from reviewer.gui.widgets.text_layout import text_cache
 from reviewer.metrics.match import Status
 
 SHADOW = "#101216"
-DASHES = {Status.FP: (10, 4), Status.FN: (3, 2), Status.IGNORED: (2, 5), Status.BELOW: (2, 5)}
-"""Pixels on and off."""
+
+Caption = tuple[Floats, str, str]
+"""A box, its text, and the text's colour."""
 
 
-def draw_status(painter: QPainter, boxes: Floats, status: int, width: int = 2) -> None:
+def style_of(status: int | None) -> palette.Style:
+    """None is for a label that has no status, or is only there to compare with."""
+    return palette.STYLES["label" if status is None else Status(status).name.lower()]
+
+
+def draw_status(painter: QPainter, boxes: Floats, status: int | None, width: int = 2) -> None:
     """Outline (n, 4) boxes in a status's colour and line style."""
-    draw_boxes(painter, boxes, STATUS_COLORS[Status(status)], width, DASHES.get(Status(status)))
+    color, dashes = style_of(status)
+    draw_boxes(painter, boxes, color, width, dashes)
 
 
 def draw_boxes(
@@ -60,13 +66,13 @@ def _stripes(color: str, dashes: tuple[int, int] | None, upright: bool) -> QBrus
     return QBrush(tile)
 
 
-def draw_captions(painter: QPainter, captions: Iterable[tuple[Floats, str, str]], area: QRectF) -> None:
-    """Put each (box, text, colour) beside its box; leave it out if earlier ones are in the way."""
+def draw_captions(painter: QPainter, captions: Iterable[Caption], area: QRectF) -> None:
+    """Put each caption beside its box; leave it out if earlier ones are in the way."""
     painter.save()
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)
-    letters, taken = lettering(font), list[QRectF]()
+    letters, taken = text_cache(font), list[QRectF]()
     outlined = [(QRectF(*box.tolist()), text, color) for box, text, color in captions]
     small = [outline for outline, _, _ in outlined if outline.height() < 4 * letters.height]
     for outline, text, color in outlined:

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 # isort: split
 import pyqtgraph as pg  # after PySide6, so that it picks that binding
 
-from reviewer.core.arrays import Floats, run_heads
+from reviewer.analysis.charts import thinned
+from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, row, text_height
 from reviewer.gui.widgets.screenshots import PictureMenu
 
-DRAWN_STEPS = 400
 KEY_STEPS = 50
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
@@ -39,7 +39,7 @@ class Trace:
     """The points to draw. On a large run choosing them takes a while, so make traces on a worker."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "drawn", _thinned(self.x, self.y, self.top_x))
+        object.__setattr__(self, "drawn", thinned(self.x, self.y, self.top_x))
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,6 @@ class Chart:
     caption: str
     x_range: tuple[float, float] = (0, 1)
     explanation: str = ""
-
-
-def _thinned(x: Floats, y: Floats, top_x: float) -> tuple[Floats, Floats]:
-    """A point each time the curve enters another cell of a fine grid, and the last."""
-    known = np.isfinite(x) & np.isfinite(y)
-    x, y = x[known], y[known]
-    keep = run_heads(np.floor(np.minimum(x / top_x, 1.1) * DRAWN_STEPS)) | run_heads(
-        np.floor(y * DRAWN_STEPS)
-    )
-    keep[-1:] = True
-    return x[keep], y[keep]
 
 
 class Plot(QWidget):

@@ -1,7 +1,7 @@
 """A table over arrays: cells are formatted when painted, and sorted with NumPy."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,19 +18,15 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
-    QMenu,
-    QTableView,
-)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
+from reviewer.analysis import tables
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import menu_text, text_height, tip
 from reviewer.gui.widgets.keyboard import reached_by_keys
-from reviewer.gui.widgets.text_layout import lettering
+from reviewer.gui.widgets.text_layout import text_cache
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -38,6 +34,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 _SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
+_WIDTHS = {"change": 5, "number": 5, "threshold": 7}
+"""In digits, by the kind of column."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,25 @@ class Column:
     """Of a column of width 0: a text that it should have room for."""
     spare: int = 0
     """Columns are hidden, the highest number first, where the longest texts need their room."""
+    key: str = ""
+    """That of the described column that it shows."""
+
+    @classmethod
+    def of(cls, data: tables.Column, **looks: Any) -> "Column":
+        """A described column, whose items are its rows. It is sortable and as wide as its kind needs."""
+        keys: ArrayLike
+        if data.kind in ("text", "long_text"):
+            keys, width, text = [value.casefold() for value in data.values], 0.0, longest(data.values)
+        else:
+            keys, width, text = np.array(data.values, float), _WIDTHS.get(data.kind, 3.8), ""
+            if data.kind == "count":
+                digits = len(str(int(keys.max(initial=10))))
+                width = digits + (digits - 1) // 3 / 2
+        tip = f"{data.title}\n{data.tip}".strip() if data.short else data.tip
+        plain = cls(
+            data.short or data.title, data.text, width, keys=keys, help=tip, longest=text, key=data.key
+        )
+        return replace(plain, **looks)
 
 
 class _Model(QAbstractTableModel):
@@ -141,6 +158,9 @@ class Table(QTableView):
         """In the order shown."""
         return self._model.items
 
+    def key(self, column: int) -> str:
+        return self._model.columns[column].key
+
     def text(self, row: int, column: int) -> str:
         return self._model.columns[column].text(int(self.items[row]))
 
@@ -173,9 +193,8 @@ class Table(QTableView):
 
     def select_items(self, items: Sequence[int], *, scroll: bool = True) -> None:
         """Select without emitting `chosen`."""
-        rows = np.flatnonzero(
-            self.items == items[0] if len(items) == 1 else np.isin(self.items, items)
-        ).tolist()
+        wanted = self.items == items[0] if len(items) == 1 else np.isin(self.items, items)
+        rows = np.flatnonzero(wanted).tolist()
         selection, model = QItemSelection(), self._model
         for row in rows:
             selection.select(model.index(row, 0), model.index(row, len(model.columns) - 1))
@@ -291,7 +310,7 @@ def _shape(column: Column) -> tuple[str, float, str]:
 
 def _paint_column(painter: QPainter, column: Column, cell: QRect, rows: Iterable[tuple[int, int]]) -> None:
     """`rows` are (item, top)."""
-    colors, letters, pen = theme.colors(), lettering(painter.font()), ""
+    colors, letters, pen = theme.colors(), text_cache(painter.font()), ""
     x, room, tall = cell.x(), cell.width(), cell.height()
     left = column.left or not column.width
     for item, top in rows:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics, QStaticText, QTransform
 
 
-class Lettering:
+class TextCache:
     """For one font, on the GUI thread. Draw with `QPainter.drawStaticText`, in that font."""
 
     def __init__(self, font: QFont) -> None:
@@ -27,11 +27,11 @@ class Lettering:
         return shaped, round(shaped.size().width()), round(shaped.size().height())
 
 
-_known: dict[str, Lettering] = {}
+_caches: dict[str, TextCache] = {}
 
 
-def lettering(font: QFont) -> Lettering:
+def text_cache(font: QFont) -> TextCache:
     key = font.key()
-    if key not in _known:
-        _known[key] = Lettering(font)
-    return _known[key]
+    if key not in _caches:
+        _caches[key] = TextCache(font)
+    return _caches[key]

@@ -11,13 +11,7 @@ from reviewer.core import palette
 from reviewer.core.paths import resource
 from reviewer.metrics.match import Status
 
-STATUS_COLORS = {
-    Status.TP: palette.TP,
-    Status.FP: palette.FP,
-    Status.FN: palette.FN,
-    Status.IGNORED: palette.IGNORED,
-    Status.BELOW: palette.IGNORED,
-}
+STATUS_COLORS = {status: palette.STYLES[status.name.lower()].color for status in Status}
 """For drawing on photos. In panels, use `status_color`."""
 
 

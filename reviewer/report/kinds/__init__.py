@@ -1,1 +1,1 @@
-"""One module for each kind of report, named after its extension. Each has `write(content, path, progress)`."""
+"""One module for each kind of report, by its extension. Each has `write(content, path, progress)`."""

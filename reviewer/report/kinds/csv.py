@@ -19,5 +19,5 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         writer.writerow(column.key for column in table.columns)
         writer.writerows(
             [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in table.read(progress)
+            for row in table.rows(progress)
         )

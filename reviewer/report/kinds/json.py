@@ -37,10 +37,10 @@ def write(content: Content, path: Path, progress: Progress) -> None:
             table = make(content)
             keys = [column.key for column in table.columns]
             stream.write(f',\n  "{name}": ['.encode())
-            for index, row in enumerate(table.read(progress)):
+            for index, row in enumerate(table.rows(progress)):
                 entry = msgspec.json.encode(dict(zip(keys, row, strict=True)))
                 stream.write((b",\n    " if index else b"\n    ") + entry)
-            stream.write(b"\n  ]" if table.count else b"]")
+            stream.write(b"\n  ]" if len(table) else b"]")
         stream.write(b"\n}\n")
 
 

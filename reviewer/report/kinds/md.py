@@ -1,13 +1,15 @@
 """The Markdown report, short enough for a pull request."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from reviewer import __version__
+from reviewer.analysis.tables import Column, Table
+from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
-from reviewer.report import wording
+from reviewer.report import sheets
 from reviewer.report.content import Content
 
 MAX_CLASSES = 12
@@ -38,45 +40,30 @@ def _blocks(content: Content) -> Iterator[str]:
     yield _text(" ".join([setting, *content.scope]))
     yield from ("> " + _text(text) for text in content.warnings)
 
-    names = (*wording.HEADLINE, *wording.COUNTS)
-    sets = [(tr("Changed labels") if content.original else content.run_name, scores)]
-    sets += [(tr("Original labels"), content.original)] if content.original else []
-    rows = [[title, *(wording.shown(n, each.value(n, content.cls)) for n in names)] for title, each in sets]
-    yield _table(["", *map(wording.figure_title, names)], rows)
+    sets = [scores, content.original] if content.original else [scores]
+    titles = [tr("Changed labels"), tr("Original labels")] if content.original else [content.run_name]
+    yield _table(
+        Table("", Column("", "", titles), *figure_table(sets, content.cls, HEADLINE + COUNTS).columns)
+    )
 
     points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
     points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
     if points:
         yield "\n".join(f"- {point}" for point in points)
     if content.cls is None:
-        yield from _classes(content)
-    rows = [
-        [row.cause.title, f"{row.errors:,}", wording.points(row.cost)] for row in content.causes if row.errors
-    ]
-    if rows:
-        yield _table([tr("Type"), tr("Errors"), tr("AP cost")], rows)
+        weakest, total = content.weakest_first[:MAX_CLASSES], len(content.class_rows)
+        yield _table(sheets.main_figures(content, weakest))
+        if len(weakest) < total:
+            yield _text(
+                tr("These are the {shown} weakest of {total} classes.", shown=len(weakest), total=total)
+            )
+    if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
+        yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
     yield _text(tr("Made with reviewer {version} on {date}.", version=__version__, date=content.date))
 
 
-def _classes(content: Content) -> Iterator[str]:
-    scores = content.scores
-    names = wording.class_columns(scores.iou, scores.beta, content.scored)
-    rows = [
-        [content.classes[cls], *(wording.shown(name, scores.value(name, cls)) for name in names)]
-        for cls in content.weakest_first[:MAX_CLASSES]
-    ]
-    yield _table([tr("Class"), *map(wording.figure_title, names)], rows)
-    if len(rows) < len(content.class_rows):
-        yield _text(
-            tr(
-                "These are the {shown} weakest of {total} classes.",
-                shown=len(rows),
-                total=len(content.class_rows),
-            )
-        )
-
-
-def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def _table(table: Table) -> str:
+    titles, rows = table.texts()
     lines = [[_text(cell) for cell in row] for row in (titles, *rows)]
     lines.insert(1, [":--", *["--:"] * (len(titles) - 1)])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -11,19 +11,21 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from reviewer import __version__
-from reviewer.analysis.causes import Cause
-from reviewer.analysis.suspects import TITLES
+from reviewer.analysis.tables import Column, Table
+from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import FIGURES
-from reviewer.report import sheets, wording
+from reviewer.report import sheets
 from reviewer.report.content import Content
-from reviewer.report.sheets import Table, Value
 
 MAX_ROWS = 1_048_575
 """What a sheet holds under its header. A longer table goes on over more sheets."""
-WIDTHS = {"text": 16, "name": 46, "count": 9, "share": 10, "number": 10, "pixels": 11}
-NUMBER_FORMATS = {"count": "#,##0", "share": "0.0%", "number": "0.000", "pixels": "0.0"}
+WIDTHS = {"text": 16, "long_text": 46, "count": 9, "share": 10, "change": 10, "number": 10, "pixels": 11}
+NUMBER_FORMATS = {"count": "#,##0", "share": "0.0%", "change": "0.0%", "number": "0.000", "pixels": "0.0"}
+_HEADER = {"bold": True, "font_color": "white", "bg_color": "#1B293D", "valign": "vcenter", "text_wrap": True}
+
+Value = str | int | float | bool | None
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
@@ -34,7 +36,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
             for make in (sheets.classes, sheets.images, sheets.errors, sheets.changes):
                 book.table(make(content), progress)
             for make in (sheets.causes, sheets.slices, sheets.suspects, sheets.verdicts, sheets.comparison):
-                if (table := make(content)).count:
+                if table := make(content):
                     book.table(table, progress)
         finally:
             book.close()
@@ -46,23 +48,9 @@ class _Book:
         self._book = xlsxwriter.Workbook(str(path), options)
         style = self._book.add_format
         self._formats = {kind: style({"num_format": code}) for kind, code in NUMBER_FORMATS.items()}
-        self._header = style(
-            {
-                "bold": True,
-                "font_color": "white",
-                "bg_color": "#1B293D",
-                "valign": "vcenter",
-                "text_wrap": True,
-            }
-        )
+        self._header = style(_HEADER)
         self._title, self._bold = style({"bold": True, "font_size": 16}), style({"bold": True})
         self._left = style({"align": "left"})
-        self._words = {
-            "cause": {cause.key: cause.title for cause in Cause},
-            "kind": {kind.key: tr(title) for kind, title in TITLES.items()},
-            "verdict": {key: tr(title) for key, title in wording.RULINGS.items()},
-            "change": {key: tr(title) for key, title in wording.CHANGES.items()},
-        }
 
     def close(self) -> None:
         try:
@@ -100,18 +88,10 @@ class _Book:
         yield from heading(
             tr("Figure"), tr("Value"), tr("Original labels") if content.original else "", tr("Meaning")
         )
-        for name, title, kind in sheets.figure_columns(
-            dict.fromkeys((*wording.HEADLINE, *wording.COUNTS, *FIGURES))
-        ):
-            values = (
-                content.figure(name),
-                content.original.value(name, content.cls) if content.original else None,
-            )
-            yield [
-                (title, None),
-                *((one, self._formats[kind]) for one in values),
-                (tr(FIGURES[name].formula), None),
-            ]
+        sets = [scores, content.original] if content.original else [scores]
+        for figure in figure_table(sets, content.cls, dict.fromkeys((*HEADLINE, *COUNTS, *FIGURES))).columns:
+            values = [(value, self._formats[figure.kind]) for value in (*figure.values, None)[:2]]
+            yield [(figure.title, None), *values, (tr(FIGURES[figure.key].formula), None)]
         yield from heading(tr("Inputs"), tr("Name"), tr("Files"), "SHA-256")
         for entry in content.inputs:
             yield [(value, None) for value in entry[:4]]
@@ -122,11 +102,11 @@ class _Book:
         yield from ([(text, None)] for text in (*content.options, *(note.text for note in content.notes)))
 
     def table(self, table: Table, progress: Progress) -> None:
-        rows = table.read(progress)
-        for part, first in enumerate(range(0, max(table.count, 1), MAX_ROWS), 1):
+        rows = table.rows(progress)
+        for part, first in enumerate(range(0, max(len(table), 1), MAX_ROWS), 1):
             sheet = self._sheet(table.title if part == 1 else f"{table.title} {part}")
             sheet.freeze_panes(1, 1)
-            sheet.autofilter(0, 0, min(table.count - first, MAX_ROWS), len(table.columns) - 1)
+            sheet.autofilter(0, 0, min(len(table) - first, MAX_ROWS), len(table.columns) - 1)
             sheet.set_row(0, 32)
             for index, column in enumerate(table.columns):
                 longest = max(map(len, column.title.split()))
@@ -134,13 +114,12 @@ class _Book:
                 _put(sheet, 0, index, column.title, self._header)
             self._fill(sheet, table.columns, islice(rows, MAX_ROWS))
 
-    def _fill(self, sheet: Any, columns: Sequence[sheets.Column], rows: Iterable[Sequence[Value]]) -> None:
+    def _fill(self, sheet: Any, columns: Sequence[Column], rows: Iterable[Sequence[Value]]) -> None:
         styles = [self._formats.get(column.kind) for column in columns]
-        words = [self._words.get(column.key) for column in columns]
         for row, cells in enumerate(rows, 1):
-            for column, value in enumerate(cells):
-                titles = words[column]
-                _put(sheet, row, column, titles.get(str(value)) if titles else value, styles[column])
+            for index, value in enumerate(cells):
+                words = columns[index].words
+                _put(sheet, row, index, words.get(value) if words else value, styles[index])
 
     def _sheet(self, title: str) -> Any:
         return self._book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[-31:])

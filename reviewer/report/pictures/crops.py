@@ -4,32 +4,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from reviewer.core import photos
 from reviewer.core.arrays import Floats, Pixels
+from reviewer.core.crops import CropWindow
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box, as_box, to_corners
+from reviewer.core.geometry import Box, as_box
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Images
 from reviewer.report.mistakes import Mistakes
 
-CONTEXT = 1.6
-"""A crop's side, as a multiple of the longer side of its boxes."""
-LEAST_SHARE = 0.02
-LEAST_PIXELS = 72
-"""A crop spans at least this share of the photo's longer side, and this many pixels."""
-
-Style = Literal["tp", "fp", "fn", "ignored", "label"]
-
 
 class Outline(NamedTuple):
     box: Box
-    style: Style
+    style: str
+    """A key of `palette.STYLES`."""
 
 
 class Spot(NamedTuple):
@@ -39,6 +33,11 @@ class Spot(NamedTuple):
     outlines: tuple[Outline, ...]
     around: tuple[Box, ...] = ()
     """Other boxes to keep in view, so that a before and an after share one frame."""
+
+    @property
+    def boxes(self) -> Floats:
+        """(n, 4): the outlines', then those around."""
+        return np.array([*(outline.box for outline in self.outlines), *self.around], np.float64)
 
 
 @dataclass(frozen=True)
@@ -52,29 +51,24 @@ class Crop:
 
 
 class Photo:
-    """A decoded photo, and the way from the tables' coordinates to its pixels."""
+    """A decoded photo."""
 
     def __init__(self, images: Images, image: int, shrink: int = 1) -> None:
         """Raises `InputError` if it cannot be read."""
         self.pixels = photos.decode(
             images.paths[image], unrotated=bool(images.unrotated[image]), shrink=shrink
         )
-        self.size: Floats = np.array(self.pixels.shape[1::-1], np.float64)
-        self._scale = np.tile(self.size / (images.frame(image) or self.size), 2)
-
-    def place(self, boxes: Sequence[Box] | Floats) -> Floats:
-        placed: Floats = np.array(boxes, np.float64).reshape(-1, 4) * self._scale
-        return placed
+        self.size = self.pixels.shape[1], self.pixels.shape[0]
+        self.scale: Floats = np.tile(np.divide(self.size, images.frame(image) or self.size), 2)
+        """Multiplies a box of the tables into this photo's pixels."""
 
     def cut(self, spot: Spot, least: int, most: int) -> tuple[Pixels, tuple[Outline, ...]]:
-        """The spot's pixels, resized so that the longer side is from `least` to `most`, and its outlines."""
-        x, y, width, height = _window(self.place(_boxes(spot)), self.size)
-        zoom = min(max(width, height, least), most) / max(width, height)
-        size = max(round(width * zoom), 1), max(round(height * zoom), 1)
-        method = cv2.INTER_AREA if zoom < 0.6 else cv2.INTER_LINEAR if zoom <= 1 else cv2.INTER_CUBIC
-        pixels = cv2.resize(self.pixels[y : y + height, x : x + width], size, interpolation=method)
-        boxes = (self.place([outline.box for outline in spot.outlines]) - (x, y, 0, 0)) * zoom
-        return np.asarray(pixels, np.uint8), _moved(spot, boxes)
+        """The spot's pixels, from a square scaled to a side of `least` to `most`, and its outlines."""
+        boxes = spot.boxes * self.scale
+        window = CropWindow.around(boxes, self.size)
+        side = min(max(round(window.side), least), most)
+        pixels, corner = window.cut(self.pixels, None, side)
+        return pixels, _moved(spot, window.place(boxes, side) - (*corner, 0, 0))
 
 
 def error_spot(errors: Mistakes, row: int) -> Spot:
@@ -104,10 +98,14 @@ def thumbnails(
 
     def of_image(image: int) -> dict[Spot, Crop]:
         progress(next(done), len(by_image))
+        windows = {spot: CropWindow.around(spot.boxes, images.frame(image)) for spot in by_image[image]}
+        sized = images.frame(image) and not images.nominal[image]
         try:
-            photo = Photo(images, image, _shrink(images, image, list(by_image[image]), side))
+            photo = Photo(images, image, min(one.shrink(side) for one in windows.values()) if sized else 1)
         except InputError:
-            return {spot: _without_photo(spot, side) for spot in by_image[image]}
+            return {
+                s: Crop(None, side, side, _moved(s, one.place(s.boxes, side))) for s, one in windows.items()
+            }
         crops = {}
         for spot in by_image[image]:
             pixels, outlines = photo.cut(spot, 1, side)
@@ -120,39 +118,5 @@ def thumbnails(
     return [crops[spot] for spot in spots]
 
 
-def _boxes(spot: Spot) -> list[Box]:
-    return [*(outline.box for outline in spot.outlines), *spot.around]
-
-
 def _moved(spot: Spot, boxes: Floats) -> tuple[Outline, ...]:
-    return tuple(Outline(as_box(box), old.style) for box, old in zip(boxes, spot.outlines, strict=True))
-
-
-def _extent(boxes: Floats) -> tuple[Floats, float]:
-    """The centre and the longer side of what holds all the boxes."""
-    corners = to_corners(boxes)
-    low, high = corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)
-    return (low + high) / 2, float((high - low).max())
-
-
-def _window(boxes: Floats, size: Floats) -> list[int]:
-    """Whole pixels around the boxes: a square, as far as the photo allows."""
-    centre, longer = _extent(boxes)
-    sides = np.minimum(size, np.ceil(max(longer * CONTEXT, LEAST_PIXELS, LEAST_SHARE * size.max())))
-    corner = np.clip(np.round(centre - sides / 2), 0, size - sides)
-    return [int(value) for value in (*corner, *sides)]
-
-
-def _shrink(images: Images, image: int, spots: Sequence[Spot], side: int) -> int:
-    """The most that decoding may divide the photo's sides by, and still fill every crop."""
-    if images.nominal[image] or not (images.size[image] > 0).all():
-        return 1
-    least = min(min(_window(np.array(_boxes(spot)), images.size[image])[2:]) for spot in spots)
-    return next((shrink for shrink in (8, 4, 2) if least >= shrink * side), 1)
-
-
-def _without_photo(spot: Spot, side: int) -> Crop:
-    centre, longer = _extent(np.array(_boxes(spot)))
-    span = max(longer * CONTEXT, 1e-6)
-    boxes = np.reshape([outline.box for outline in spot.outlines], (-1, 4)) - (*(centre - span / 2), 0, 0)
-    return Crop(None, side, side, _moved(spot, boxes * side / span))
+    return tuple(Outline(as_box(box), old.style) for box, old in zip(boxes, spot.outlines, strict=False))

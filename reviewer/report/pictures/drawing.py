@@ -9,16 +9,7 @@ from reviewer.core.arrays import Pixels
 from reviewer.report.pictures import fonts
 from reviewer.report.pictures.crops import Outline
 
-_COLOURS = {
-    "tp": palette.TP,
-    "fp": palette.FP,
-    "fn": palette.FN,
-    "ignored": palette.IGNORED,
-    "label": palette.LABEL,
-}
-_BGR = {style: np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)[::-1] for style, colour in _COLOURS.items()}
-_DASHES = {"fp": (4, 6), "fn": (1, 2)}
-"""How much is drawn of each period, in line widths."""
+_BGR = {name: np.array([*bytes.fromhex(style.color[1:])][::-1]) for name, style in palette.STYLES.items()}
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
@@ -31,18 +22,15 @@ def draw(photo: Pixels, outlines: Sequence[Outline], captions: Sequence[str]) ->
     stroke = max(2, round(size.max() / 500))
     boxes: list[Rectangle] = []
     for (x, y, width, height), style in outlines:
-        left, top, right, bottom = (
-            np.clip(np.round([x, y, x + width, y + height]), 0, np.tile(size, 2)).astype(int).tolist()
-        )
+        corners = np.clip(np.round([x, y, x + width, y + height]), 0, np.tile(size, 2))
+        left, top, right, bottom = corners.astype(int).tolist()
         boxes.append((left, top, right, bottom))
         _outline(pixels, boxes[-1], style, stroke)
     taken: list[Rectangle] = []
     for box, outline, text in reversed(list(zip(boxes, outlines, captions, strict=True))):
         ink = fonts.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
-        left, top, right, bottom = place = _free_place(
-            box, ink.shape[1], ink.shape[0], stroke, size.tolist(), taken
-        )
-        taken.append(place)
+        taken.append(_free_place(box, ink.shape[1], ink.shape[0], stroke, size.tolist(), taken))
+        left, top, right, bottom = taken[-1]
         pixels[top:bottom, left:right] = _BGR[outline.style] * (1 - ink / 255)
     return pixels
 
@@ -57,11 +45,10 @@ def _outline(pixels: Pixels, box: Rectangle, style: str, stroke: int) -> None:
     sides += [(turned, at, top, bottom) for at in (left, max(right - stroke, 0))]
     for view, at, first, last in sides:
         view[max(at - rim, 0) : at + stroke + rim, max(first - rim, 0) : last + rim] //= 3
-    drawn, period = _DASHES.get(style, (1, 1))
+    on, off = palette.STYLES[style].dashes or (1, 0)
     for view, at, first, last in sides:
-        view[at : at + stroke, first:last][:, np.arange(last - first) // stroke % period < drawn] = _BGR[
-            style
-        ]
+        drawn = np.arange(last - first) * 2 // stroke % (on + off) < on
+        view[at : at + stroke, first:last][:, drawn] = _BGR[style]
 
 
 def _free_place(

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.analysis.causes import Cause
-from reviewer.core.arrays import Pixels, bounds
+from reviewer.core.arrays import Floats, Pixels, bounds
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating
-from reviewer.core.geometry import Box, as_box
+from reviewer.core.geometry import as_box
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.parallel import in_parallel
@@ -20,7 +20,7 @@ from reviewer.metrics.match import Status
 from reviewer.report.content import Content
 from reviewer.report.destination import Names, safe_name
 from reviewer.report.pictures import fonts
-from reviewer.report.pictures.crops import Outline, Photo, Style, error_spot, jpeg
+from reviewer.report.pictures.crops import Outline, Photo, error_spot, jpeg
 from reviewer.report.pictures.drawing import draw
 
 CROP_SIDES = 384, 1024
@@ -44,8 +44,7 @@ def write_annotated(content: Content, folder: Path, progress: Progress = silent)
 
     def pictures(image: int, photo: Photo) -> Iterator[_Picture]:
         boxes = list(_boxes(content, captions, image))
-        placed = photo.place([box for box, _, _ in boxes])
-        outlines = [Outline(as_box(box), style) for box, (_, style, _) in zip(placed, boxes, strict=True)]
+        outlines = [Outline(as_box(box * photo.scale), style) for box, style, _ in boxes]
         yield _Picture(Path(f"{names[image]}.jpg"), photo.pixels, outlines, [text for _, _, text in boxes])
 
     return [*_write(content, rows.tolist(), pictures, folder, progress), *captions.notes()]
@@ -119,7 +118,7 @@ class _Captions:
         self._names = [" ".join(name.split())[:40] for name in content.box_classes]
         self._numbered = {cls: name for cls, name in enumerate(self._names) if not fonts.can_draw(name)}
 
-    def of(self, style: Style, cls: int, score: float | None = None) -> str:
+    def of(self, style: str, cls: int, score: float | None = None) -> str:
         parts = [style.upper()] if style in ("fp", "fn") else []
         parts.append(f"#{cls}" if cls in self._numbered else self._names[cls])
         return " ".join(parts if score is None or not self._scored else [*parts, f"{score:.2f}"])
@@ -127,31 +126,25 @@ class _Captions:
     def notes(self) -> list[Note]:
         listed = ", ".join(f"#{cls} {name}" for cls, name in self._numbered.items())
         text = tr(
-            "No installed font has these names, so the captions give their numbers: {names}.",
-            names=listed,
+            "No installed font has these names, so the captions give their numbers: {names}.", names=listed
         )
         return [Note("no-font", text, "warning")] if listed else []
 
 
-def _boxes(content: Content, captions: _Captions, image: int) -> Iterator[tuple[Box, Style, str]]:
+def _boxes(content: Content, captions: _Captions, image: int) -> Iterator[tuple[Floats, str, str]]:
     """A found object is drawn once, as its prediction. Errors come last, and so lie on top."""
     scores, scorer = content.scores, content.scores.scorer
     labels, predictions = scorer.labels, scorer.predictions
     of_labels, of_predictions = labels.in_image(image), predictions.in_image(image)
     label_status, prediction_status = scores.label_status[of_labels], scores.prediction_status(of_predictions)
-    layers: tuple[tuple[Style, Status], ...] = (
-        ("ignored", Status.IGNORED),
-        ("tp", Status.TP),
-        ("fn", Status.FN),
-        ("fp", Status.FP),
-    )
-    for style, status in layers:
+    for status in (Status.IGNORED, Status.TP, Status.FN, Status.FP):
+        style = status.name.lower()
         if style in ("tp", "fp"):
             for row in np.flatnonzero(prediction_status == status) + of_predictions.start:
                 if content.cls in (None, scorer.prediction_cls[row]):
                     text = captions.of(style, predictions.cls[row], predictions.score[row])
-                    yield as_box(predictions.xywh[row]), style, text
+                    yield predictions.xywh[row], style, text
         else:
             for row in np.flatnonzero(label_status == status) + of_labels.start:
                 if content.cls in (None, scorer.label_cls[row]):
-                    yield as_box(labels.xywh[row]), style, captions.of(style, labels.cls[row])
+                    yield labels.xywh[row], style, captions.of(style, labels.cls[row])

@@ -125,7 +125,7 @@ def test_a_picture_replaces_only_an_earlier_one(opened, tiny, user, out):
 
 
 def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, qtbot, monkeypatch):
-    started, go_on, draw = threading.Event(), threading.Event(), pictures.draw
+    started, go_on, draw = threading.Event(), threading.Event(), folders.draw
 
     def held(*arguments):
         started.set()

@@ -11,6 +11,7 @@ from reviewer.analysis.examples import error_examples
 from reviewer.core.tables import Images
 from reviewer.gui.gallery import crops
 from reviewer.gui.gallery.listing import SORTS
+from reviewer.gui.gallery.panel import BUTTONS, DELETE_KEYS
 from tests.gui.driver import LEFT, PLAIN, wait_until
 
 
@@ -166,10 +167,18 @@ def test_a_crop_puts_the_object_where_its_box_is_drawn(tmp_path, box):
     cut = crops.Cut.around(
         Images.build(["a"], [tmp_path / "a.jpg"], (1600, 800)), 0, np.array([box], float), 128
     )
-    ((picture, place, _),) = crops.crop_all([cut])
+    ((picture, (x, y), _),) = crops.crop_all([cut])
     lit = np.frombuffer(picture.constBits(), np.uint8).reshape(picture.height(), -1, 4)[..., 0] > 127
     left, top, across, down = cv2.boundingRect(lit.astype(np.uint8))
-    drawn = (np.array(box) - [cut.x, cut.y, 0, 0]) * 128 / cut.side
-    assert [left + place.x(), top + place.y(), across, down] == pytest.approx(drawn, abs=1.5)
+    drawn = cut.window.place(np.array(box), 128)
+    assert [left + x, top + y, across, down] == pytest.approx(drawn, abs=1.5)
     assert drawn.min() >= 0
     assert (drawn[:2] + drawn[2:]).max() <= 128
+
+
+def test_its_keys_are_those_of_the_commands_that_do_the_same_on_the_photo(opened):
+    def keys(name):
+        return tuple(key.toString() for key in opened.window.commands.by_name[name].shortcuts())
+
+    assert {name: keys(name)[0] for name in BUTTONS} == {name: key for name, (key, _) in BUTTONS.items()}
+    assert keys("delete") == DELETE_KEYS

@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from reviewer.gui.panels.compare.table import CHANGE_COLUMNS
 from tests.gui.driver import click_cell
+
+CHANGE_COLUMNS = {6: "found", 7: "fp_removed", 8: "lost", 9: "fp_added"}
 
 
 @pytest.fixture
@@ -47,16 +48,14 @@ def test_it_follows_the_threshold_the_filter_and_a_swap(two):
     panel.swap.click()
     two.settle()
     assert panel.comparison.difference().delta == -before != 0
-    assert "predictions differs from second" in panel.verdict.text()
+    assert "predictions differs from second" in panel.summary.text()
     session.set(conf=0.55)
     two.settle()
     assert [panel.table.text(0, column) for column in CHANGE_COLUMNS] == ["1", "0", "0", "0"]
     session.set(name="a.")
     two.settle()
     assert (panel.comparison.images, panel.comparison.difference().delta) == (1, 0)
-    assert (
-        [trace.name for trace in panel.pr.traces] == [trace.name for trace in panel.roc.traces] == ["A", "B"]
-    )
+    assert [[trace.name for trace in plot.traces] for plot in panel.plots] == [["A", "B"]] * 2
 
 
 def test_side_by_side_steps_through_the_images_that_differ(two):

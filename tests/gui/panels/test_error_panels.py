@@ -33,11 +33,11 @@ def test_the_chart_follows_the_class_and_edits(opened):
     session.set(cls=0)
     opened.settle()
     # cat ranks TP, FP, TP, TP. Without the FP, precision rises from 3/4 to 1 at 67 of 101 recalls.
-    assert column(panel.table, 1) == ["+16.6", *["+0.0"] * 5, "–"]
+    assert column(panel.table, 1) == ["16.6", *["0.0"] * 5, "–"]
     assert panel.caption.text == "cat · AP at IoU 0.50, coco"
     session.attempt(lambda: session.review.change_label(int(session.review.labels.ids[1]), cls=0))
     opened.settle()
-    assert (panel.table.text(0, 1), panel.table.text(0, 2)) == ("+0.0", "0")
+    assert (panel.table.text(0, 1), panel.table.text(0, 2)) == ("0.0", "0")
 
 
 def test_each_count_of_a_slice_leads_to_its_boxes(opened):

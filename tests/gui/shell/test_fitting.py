@@ -4,7 +4,6 @@ from PySide6.QtCore import QPoint, QRectF, QSizeF
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from reviewer.gui.panels.compare.table import INTERVAL_COLUMN
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line
 from reviewer.gui.widgets.overlay import place_caption
@@ -84,7 +83,7 @@ def test_error_bars_and_intervals_are_drawn(app, tiny):
     app.open(tiny.root, [tiny.predictions, other])
     colors = theme.colors()
     assert colors_in(app.panel("errors").table, 1).count(QColor(colors.accent).rgb()) > 500
-    assert colors_in(app.panel("compare").table, INTERVAL_COLUMN).count(QColor(colors.faint).rgb()) > 40
+    assert colors_in(app.panel("compare").table, 5).count(QColor(colors.faint).rgb()) > 40
 
 
 def test_a_line_is_cut_only_where_it_does_not_fit(qtbot):

@@ -8,13 +8,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from reviewer.analysis.comparison import Comparison
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
+from reviewer.gui.canvas.painting import box_title
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.state import browsing
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets import overlay, theme
 from reviewer.gui.widgets.basic import Line, row, tool_button
 from reviewer.metrics.match import Status
 
@@ -68,19 +68,10 @@ class Sides(QWidget):
         for letter, scores, name, title, photo in sides:
             scene = Scene.of(replace(view, scores=scores), image)
             tp, fp, fn = np.bincount(scene.status, minlength=len(Status))[:3].tolist()
-            if scene.scored:
-                title.set_text(
-                    tr(
-                        "{side}: TP {tp}, FP {fp}, FN {fn} · {name}",
-                        side=letter,
-                        name=name,
-                        tp=tp,
-                        fp=fp,
-                        fn=fn,
-                    )
-                )
-            else:
-                title.set_text(tr("{side}: not covered by both runs", side=letter))
+            text = later("{side}: TP {tp}, FP {fp}, FN {fn} · {name}")
+            if not scene.scored:
+                text = later("{side}: not covered by both runs")
+            title.set_text(tr(text, side=letter, name=name, tp=tp, fp=fp, fn=fn))
             photo.show_boxes(view.images, image, _outlines(scene))
 
     def _step(self, step: int) -> None:
@@ -106,16 +97,9 @@ class Sides(QWidget):
 
 def _outlines(scene: Scene) -> list[Outlines]:
     """Only errors have captions, since the photos are small."""
-
-    def caption(entry: int) -> str:
-        score = scene.score(entry)
-        return scene.class_name(entry) if score is None else f"{scene.class_name(entry)} {score:.2f}"
-
     groups = []
     for status in (Status.IGNORED, Status.TP, Status.FN, Status.FP):
         entries = np.flatnonzero(scene.status == status)
-        captions = [caption(entry) for entry in entries[scene.errors[entries]].tolist()]
-        groups.append(
-            Outlines(scene.boxes[entries], theme.STATUS_COLORS[status], overlay.DASHES.get(status), captions)
-        )
+        captions = [box_title(scene, entry) for entry in entries[scene.errors[entries]].tolist()]
+        groups.append(Outlines(scene.boxes[entries], status, captions))
     return groups

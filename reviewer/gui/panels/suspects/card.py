@@ -6,13 +6,11 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from reviewer.analysis.suspects import Suspect
-from reviewer.core import palette
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
-from reviewer.gui.gallery.decisions import FIX_KEY, dismiss_title
+from reviewer.gui.gallery.decisions import DISMISS_TIP, FIX_KEY, dismiss_title
 from reviewer.gui.platform.photo_loader import PhotoCache
-from reviewer.gui.widgets import overlay
 from reviewer.gui.widgets.basic import label, row, tip
 from reviewer.metrics.match import Status
 
@@ -29,7 +27,7 @@ class SuspectCard(QWidget):
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.fix_button, self.dismiss_button = QPushButton(tr("Fix ({key})", key=FIX_KEY)), QPushButton()
         self.fix_button.setProperty("role", "primary")
-        self.dismiss_button.setToolTip(tr("Keep the labels as they are, and do not raise this again"))
+        self.dismiss_button.setToolTip(tr(DISMISS_TIP))
         for button in (self.fix_button, self.dismiss_button):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoFillBackground(True)
@@ -57,7 +55,7 @@ class SuspectCard(QWidget):
         self.reason.setText(suspect.reason)
         outlines = []
         if suspect.before:
-            outlines.append(Outlines(np.array([suspect.box]), palette.LABEL))
+            outlines.append(Outlines(np.array([suspect.box]), None))
         if suspect.after:
-            outlines.append(Outlines(np.array([suspect.after.box]), palette.FP, overlay.DASHES[Status.FP]))
+            outlines.append(Outlines(np.array([suspect.after.box]), Status.FP))
         self.preview.show_boxes(images, suspect.image, outlines, close_up=True)

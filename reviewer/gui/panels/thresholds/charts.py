@@ -4,27 +4,22 @@ import numpy as np
 
 from reviewer.analysis.advisor import Advice, Reliability
 from reviewer.core.i18n import tr
+from reviewer.gui.panels.curves import confidence_traces
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.plots import Chart, Marker, Trace
 
 
 def curves_chart(advice: Advice, cls: int | None, in_force: float) -> Chart:
-    sweep, colors, point = advice.scores.sweep(cls), theme.colors(), advice.point(cls)
-    conf, name = sweep.confidence, f"F{advice.goal.beta:g}"
-    traces = [
-        Trace(tr("precision"), conf, sweep.precision, colors.warning, conf, 1.5),
-        Trace(tr("recall"), conf, sweep.recall, colors.good, conf, 1.5, dashed=True),
-        Trace(name, conf, sweep.f_score(advice.goal.beta), colors.accent, conf, 2.5),
-        Trace("", np.full(2, in_force), np.array([0.0, 1.0]), colors.faint, width=1),
-    ]
+    point, traces = advice.point(cls), confidence_traces(advice.scores.sweep(cls), advice.goal.beta)
+    threshold = Trace("", np.full(2, in_force), np.array([0.0, 1.0]), theme.colors().faint, width=1)
     values = point.precision, point.recall, point.f_beta
     markers = [
         Marker(point.conf, value, trace.color)
-        for value, trace in zip(values, traces, strict=False)
+        for value, trace in zip(values, traces, strict=True)
         if point.conf is not None and value is not None
     ]
-    caption = tr("Thin: precision. Dashed: recall. Thick: {name}.", name=name)
-    return Chart(traces, tr("Confidence"), tr("Score"), markers, caption)
+    caption = tr("Thin: precision. Dashed: recall. Thick: {name}.", name=traces[-1].name)
+    return Chart([*traces, threshold], tr("Confidence"), tr("Score"), markers, caption)
 
 
 def reliability_chart(found: Reliability) -> Chart:

@@ -2,25 +2,24 @@
 
 import base64
 import hashlib
-from itertools import groupby
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from reviewer import __version__
-from reviewer.analysis import comparison
 from reviewer.analysis.findings import no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
+from reviewer.analysis.tables import figures, format_value
+from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.core import palette
 from reviewer.core.i18n import language, tr
 from reviewer.core.paths import resource
 from reviewer.core.progress import Progress
-from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
-from reviewer.report import wording
+from reviewer.metrics.glossary import COCO_TWELVE
+from reviewer.report import sheets, wording
 from reviewer.report.content import Content
-from reviewer.report.kinds.html import charts, galleries
-from reviewer.report.kinds.html.matrix import matrix
+from reviewer.report.kinds.html import charts, galleries, matrix
 from reviewer.report.pictures.crops import thumbnails
 
 CROP_SIDE = 336
@@ -51,13 +50,11 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     text = environment.get_template("report.html").render(
         content=content,
         scores=content.scores,
-        columns=wording.class_columns(content.scores.iou, content.scores.beta, content.scored),
         charted=charted,
         plots=charts.charts(content.scores, charted) if content.scored else [],
-        matrix=matrix(content),
+        matrix=matrix.matrix(content),
         galleries=errors,
         evidence=evidence,
-        slices=[list(group) for _, group in groupby(content.slices, lambda one: one.dimension)],
         tiles=others,
         crops=dict(zip(spots, crops, strict=True)),
         language=language().replace("_", "-"),
@@ -80,16 +77,18 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(base64=_base64, thousands="{:,}".format)
+    environment.filters.update(base64=_base64, thousands="{:,}".format, shown=format_value)
     environment.globals.update(
         tr=tr,
         no_findings=no_findings,
         wording=wording,
         palette=palette,
         charts=charts,
-        comparison=comparison,
+        sheets=sheets,
+        figures=figures,
+        comparison_table=comparison_table,
+        CHANGES=CHANGES,
         version=__version__,
-        FIGURES=FIGURES,
         COCO_TWELVE=COCO_TWELVE,
         MAX_LISTED=MAX_LISTED,
         FEWEST_LABELS=FEWEST_LABELS,

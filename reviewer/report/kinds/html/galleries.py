@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.analysis.causes import Cause
+from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import explain
 from reviewer.core.arrays import Floats, Ints, run_heads
 from reviewer.core.i18n import tr
 from reviewer.report.content import Content
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.pictures.crops import Outline, Spot, error_spot
-from reviewer.report.wording import RULINGS, change_title
+from reviewer.report.wording import CHANGES, RULINGS, change_kind
 from reviewer.review.edits.history import NetChange
 
 ERROR_LIMITS = 360, 600
@@ -42,14 +43,14 @@ class Gallery:
 
 def error_galleries(content: Content) -> list[Gallery]:
     errors = content.mistakes
-    chosen = _share_out(errors, len(content.classes))
+    chosen = _pictured_rows(errors, len(content.classes))
     galleries = []
-    for cause in (row.cause for row in content.causes if (errors.cause == row.cause.value).any()):
+    for cause in (Cause[key.upper()] for key in content.causes["cause"].values):
         counts = np.bincount(errors.cls[errors.cause == cause.value])
         totals = {cls: count for cls, count in enumerate(counts.tolist()) if count}
         tiles = [_error_tile(content, row) for row in chosen[errors.cause[chosen] == cause.value].tolist()]
         galleries.append(Gallery(cause, totals, tiles))
-    return galleries
+    return [gallery for gallery in galleries if gallery.totals]
 
 
 def finding_tiles(content: Content) -> list[list[Tile]]:
@@ -57,11 +58,9 @@ def finding_tiles(content: Content) -> list[list[Tile]]:
     errors, tiles = content.mistakes, []
     weight, none = _weight(errors), np.zeros(0, int)
     for point in content.findings:
-        label, prediction = (
-            (point.examples.label, point.examples.prediction) if point.examples else (none, none)
-        )
-        meant = (errors.fp_class >= 0) & np.isin(errors.prediction, prediction)
-        rows = np.flatnonzero(meant | (errors.fn_class >= 0) & np.isin(errors.label, label))
+        examples = point.examples or Examples(none, none)
+        meant = (errors.fp_class >= 0) & np.isin(errors.prediction, examples.prediction)
+        rows = np.flatnonzero(meant | (errors.fn_class >= 0) & np.isin(errors.label, examples.label))
         rows = rows[np.argsort(-weight[rows], kind="stable")]
         firsts = np.sort(np.unique(errors.image[rows], return_index=True)[1])[:PER_FINDING]
         pictured = [_error_tile(content, row) for row in rows[firsts].tolist()]
@@ -105,10 +104,8 @@ def _change_tile(content: Content, change: NetChange) -> Tile:
         Spot(change.label.image, (Outline(label.box, "label"),) if label else (), both) for label in sides
     )
     names = dict.fromkeys(content.box_classes[label.cls] for label in sides if label)
-    remark = tr("Taken from the model.") if change.from_model else ""
-    return Tile(
-        tuple(spots), tr("{change}: {name}", change=change_title(change), name=" → ".join(names)), remark
-    )
+    title = tr("{change}: {name}", change=tr(CHANGES[change_kind(change)]), name=" → ".join(names))
+    return Tile(tuple(spots), title, tr("Taken from the model.") if change.from_model else "")
 
 
 def _error_tile(content: Content, row: int) -> Tile:
@@ -123,7 +120,7 @@ def _error_tile(content: Content, row: int) -> Tile:
     return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]), ruling)
 
 
-def _share_out(errors: Mistakes, class_count: int) -> Ints:
+def _pictured_rows(errors: Mistakes, class_count: int) -> Ints:
     """The rows to picture, worst first: the most confident FPs and the largest misses.
 
     Causes take turns, and within a cause so do classes, the one with the most errors first.
@@ -131,9 +128,9 @@ def _share_out(errors: Mistakes, class_count: int) -> Ints:
     weight = _weight(errors)
     group = errors.cause.astype(np.int64) * class_count + errors.cls
     order = np.lexsort((-weight, group))
-    order = order[np.lexsort((-np.bincount(group)[group[order]], _places(group[order]), errors.cause[order]))]
+    order = order[np.lexsort((-np.bincount(group)[group[order]], _ranks(group[order]), errors.cause[order]))]
     limit = np.clip(np.count_nonzero(np.bincount(group)), *ERROR_LIMITS)
-    return order[np.argsort(_places(errors.cause[order]), kind="stable")[:limit]]
+    return order[np.argsort(_ranks(errors.cause[order]), kind="stable")[:limit]]
 
 
 def _weight(errors: Mistakes) -> Floats:
@@ -142,7 +139,7 @@ def _weight(errors: Mistakes) -> Floats:
     return np.where(errors.fp_class >= 0, errors.score, side / (side + 100))
 
 
-def _places(groups: Ints) -> Ints:
-    """Each element's place in its run of equal values."""
+def _ranks(groups: Ints) -> Ints:
+    """Each element's position in its run of equal values."""
     rows = np.arange(len(groups))
     return rows - np.maximum.accumulate(rows * run_heads(groups))

@@ -1,0 +1,54 @@
+"""The tables of figures: by class, and by set of scores."""
+
+from collections.abc import Iterable, Sequence
+
+from reviewer.analysis.tables import Column, Kind, Table, Values
+from reviewer.core.i18n import later, tr
+from reviewer.metrics.glossary import FIGURES
+from reviewer.metrics.scores import Scores
+
+HEADLINE = ("map50", "map50_95", "precision", "recall", "f1")
+COUNTS = ("tp", "fp", "fn")
+_SHORT_TITLES = {
+    "map50_95": "50-95",
+    "precision": later("P"),
+    "recall": later("R"),
+    "labels": later("Labels"),
+}
+
+
+def figure_column(name: str, values: Values) -> Column:
+    """A column of one of `FIGURES`."""
+    figure, short = FIGURES[name], tr(_SHORT_TITLES.get(name, ""))
+    kind: Kind = "count" if figure.is_count else "share"
+    return Column(name, tr(figure.title), values, kind, figure.explanation(), short)
+
+
+def class_column(names: Sequence[str], classes: Iterable[int | None]) -> Column:
+    """The class None is all classes together."""
+    return Column("name", tr("Class"), [tr("All classes") if cls is None else names[cls] for cls in classes])
+
+
+def classes_in_use(scores: Scores) -> list[int]:
+    """Those with labels or FPs."""
+    return [cls for cls, count in enumerate((scores.column("labels") + scores.column("fp"))[:-1]) if count]
+
+
+def distinct_figures(scores: Scores, names: Iterable[str]) -> list[str]:
+    """`names` without AP where it equals mAP50, nor F-beta where it equals F1."""
+    repeats = {"ap": scores.iou == 0.5, "f_beta": scores.beta == 1}
+    return [name for name in names if not repeats.get(name)]
+
+
+def class_table(
+    scores: Scores, classes: Sequence[int | None], figures: Iterable[str], names: Sequence[str] = ()
+) -> Table:
+    """A row for each of `classes`. `names` stand in for those of the scores' class list."""
+    rows = [-1 if cls is None else cls for cls in classes]
+    columns = (figure_column(name, scores.column(name)[rows]) for name in figures)
+    return Table(tr("Classes"), class_column(names or scores.scorer.classes, classes), *columns)
+
+
+def figure_table(sets: Sequence[Scores], cls: int | None, figures: Iterable[str]) -> Table:
+    """A row for each set of scores."""
+    return Table("", *(figure_column(name, [each.value(name, cls) for each in sets]) for name in figures))
