@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
@@ -56,10 +56,6 @@ def check_destination(content: Content, path: Path) -> None:
 
 def kind_of(path: Path) -> str:
     if path.suffix.lower() not in KINDS:
-        text = tr(
-            "{name} is no kind of report. End the name with one of: {kinds}.",
-            name=path.name,
-            kinds=" ".join(KINDS),
-        )
-        raise InputError(text)
+        text = later("{name} is no kind of report. End the name with one of: {kinds}.")
+        raise InputError(tr(text, name=path.name, kinds=" ".join(KINDS)))
     return path.suffix.lower()[1:]

@@ -195,11 +195,8 @@ class Grid(QAbstractScrollArea):
 
     def _arrange(self) -> None:
         """Fill the width with whole columns, keeping the first tile in sight where it is."""
-        bar, width, height = (
-            self.verticalScrollBar(),
-            self.viewport().width() - PADDING,
-            self.viewport().height(),
-        )
+        bar, area = self.verticalScrollBar(), self.viewport()
+        width, height = area.width() - PADDING, area.height()
         tiles_above = bar.value() / self._row_height * self._columns
         self._columns = max(round(width / (self._wanted_side + 2 * PADDING)), 1)
         self._side = max(width // self._columns - 2 * PADDING, 24)

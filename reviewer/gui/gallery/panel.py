@@ -42,14 +42,14 @@ class GalleryPanel(Panel):
         self.zoom = QSlider(Qt.Orientation.Horizontal)
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
-        self._moving_on = False
+        self._select_next = False
         self.fix_button = self._button("fix", tr("Fix labels"), self.fix)
         self.dismiss_button = tool_button(tr(DISMISS_TIP), "close", self.dismiss, show_title=True)
         self.verdict_buttons: dict[Ruling | None, QToolButton] = {
-            verdict: self._button(verdict, tr(title), self._rule)
+            verdict: self._button(verdict, tr(title), self._verdict_clicked)
             for verdict, title in editing.VERDICTS.items()
         }
-        self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._rule)
+        self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._verdict_clicked)
         self._lay_out()
         self._on_key(FIX_KEY, self.fix_suspects)
         self._on_key(DISMISS_KEY, self.dismiss)
@@ -109,8 +109,8 @@ class GalleryPanel(Panel):
         self._stack.setCurrentIndex(0 if len(result) else 1)
         self._show_buttons(result)
         self.grid.show_listing(result)
-        if self._moving_on and not self.grid.selected.any():
-            self._moving_on = False
+        if self._select_next and not self.grid.selected.any():
+            self._select_next = False
             self.grid.pick(self.grid.current)
 
     def release(self) -> None:
@@ -140,12 +140,12 @@ class GalleryPanel(Panel):
     def fix_suspects(self) -> None:
         if (listing := self._with_selection()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
-            self._moving_on = decisions.fix_suspects(self, self.session, chosen)
+            self._select_next = decisions.fix_suspects(self, self.session, chosen)
 
     def dismiss(self) -> None:
         if (listing := self._with_selection()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
-            self._moving_on = decisions.dismiss_suspects(
+            self._select_next = decisions.dismiss_suspects(
                 self.session, chosen, not listing.gathering.dismissed
             )
 
@@ -173,18 +173,18 @@ class GalleryPanel(Panel):
 
     def _show_buttons(self, listing: Listing) -> None:
         """Suspects have their own two decisions. Verdicts are for errors, though their keys still work."""
-        doubted = listing.suspects is not None
-        self._moving_on &= doubted
+        of_suspects = listing.suspects is not None
+        self._select_next &= of_suspects
         for button in self.verdict_buttons.values():
-            button.setHidden(doubted)
-        self.dismiss_button.setHidden(not doubted)
+            button.setHidden(of_suspects)
+        self.dismiss_button.setHidden(not of_suspects)
         text = decisions.dismiss_title(listing.gathering.dismissed)
-        fix = tr("Fix ({key})", key=FIX_KEY) if doubted else tr("Fix labels")
+        fix = tr("Fix ({key})", key=FIX_KEY) if of_suspects else tr("Fix labels")
         for button, title in ((self.dismiss_button, text), (self.fix_button, fix)):
             button.setText(title)
             button.setAccessibleName(title)
 
-    def _rule(self) -> None:
+    def _verdict_clicked(self) -> None:
         self.give_verdict(
             next(key for key, button in self.verdict_buttons.items() if button is self.sender())
         )

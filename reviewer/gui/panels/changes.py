@@ -33,29 +33,17 @@ class ChangesPanel(Panel):
         session.marks_changed.connect(self.refresh)
 
     def hint(self, view: View) -> str:
-        return (
-            ""
-            if self.session.review.edit_count
-            else tr("No label has been edited. Select an error and press M to fix it.")
-        )
+        edited = self.session.review.edit_count
+        return "" if edited else tr("No label has been edited. Select an error and press M to fix it.")
 
     def present(self, view: View) -> None:
         review = self.session.review
         chosen = [self._changes[item].label.id for item in self.table.selected_items()]
         changes = self._changes = review.changes()
-        muted = theme.colors().muted
+        muted, names = theme.colors().muted, review.images.names
         columns = [
-            Column(
-                tr("Change"),
-                lambda i: self._summary(changes[i]),
-                tooltip=lambda i: self._detail(changes[i]),
-                longest="0" * 10,
-            ),
-            Column(
-                tr("Image"),
-                lambda i: review.images.names[changes[i].label.image],
-                color=lambda _: muted,
-            ),
+            Column(tr("Change"), self._summary, tooltip=self._detail, longest="0" * 10),
+            Column(tr("Image"), lambda i: names[changes[i].label.image], color=lambda _: muted),
             Column(tr("Saved"), lambda i: "✓" * changes[i].saved, 2),
         ]
         self.table.show_items(len(changes), columns)
@@ -68,7 +56,8 @@ class ChangesPanel(Panel):
         else:
             super().keyPressEvent(event)
 
-    def _summary(self, change: NetChange) -> str:
+    def _summary(self, item: int) -> str:
+        change = self._changes[item]
         before, after, classes = change.before, change.after, self.session.review.classes
         name = classes[change.label.cls]
         if not before or not after:
@@ -77,7 +66,8 @@ class ChangesPanel(Panel):
             return f"{classes[before.cls]} → {classes[after.cls]}"
         return tr("Moved {name}", name=name) if before.box != after.box else tr("Marked {name}", name=name)
 
-    def _detail(self, change: NetChange) -> str:
+    def _detail(self, item: int) -> str:
+        change = self._changes[item]
         lines = [
             tr("Before: {label}", label=self._text(change.before)),
             tr("After: {label}", label=self._text(change.after)),
@@ -91,18 +81,14 @@ class ChangesPanel(Panel):
             return "–"
         x, y, width, height = label.box
         flags = [tr("crowd")] * label.crowd + [tr("difficult")] * label.difficult
-        return ", ".join(
-            [self.session.review.classes[label.cls], f"{x:.0f}, {y:.0f}, {width:.0f}×{height:.0f}", *flags]
-        )
+        name = self.session.review.classes[label.cls]
+        return ", ".join([name, f"{x:.0f}, {y:.0f}, {width:.0f}×{height:.0f}", *flags])
 
     def _describe(self) -> None:
         selected = self.table.selected_items()
         self.revert.setEnabled(bool(selected))
-        self.detail.set_text(
-            self._detail(self._changes[selected[0]])
-            if selected
-            else tr("Select a change to see it before and after.")
-        )
+        otherwise = tr("Select a change to see it before and after.")
+        self.detail.set_text(self._detail(selected[0]) if selected else otherwise)
 
     def _go(self, items: list[int]) -> None:
         self._describe()

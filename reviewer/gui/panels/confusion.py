@@ -52,35 +52,23 @@ class Matrix(QAbstractScrollArea):
 
     def cell_rect(self, true: int, predicted: int) -> QRect:
         x = self._left + predicted * self._wide - self.horizontalScrollBar().value()
-        return QRect(
-            x,
-            self._top + true * self._tall - self.verticalScrollBar().value(),
-            self._wide - 1,
-            self._tall - 1,
-        )
+        y = self._top + true * self._tall - self.verticalScrollBar().value()
+        return QRect(x, y, self._wide - 1, self._tall - 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, area = theme.colors(), self.viewport().rect()
-        first = (
-            self.verticalScrollBar().value() // self._tall,
-            self.horizontalScrollBar().value() // self._wide,
-        )
-        rows = range(first[0], min(first[0] + area.height() // self._tall + 2, len(self.names)))
-        columns = range(first[1], min(first[1] + area.width() // self._wide + 2, len(self.names)))
+        rows = self._in_sight(self.verticalScrollBar().value(), area.height(), self._tall)
+        columns = self._in_sight(self.horizontalScrollBar().value(), area.width(), self._wide)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(area, QColor(colors.panel))
             for true in rows:
-                painter.fillRect(
-                    QRect(self._left, self.cell_rect(true, 0).bottom() + 1, area.width(), 1),
-                    QColor(colors.raised),
-                )
-                for predicted in (
-                    np.flatnonzero(self.counts[true, columns.start : columns.stop]) + columns.start
-                ).tolist():
-                    self._paint_cell(painter, true, predicted)
+                rule = QRect(self._left, self.cell_rect(true, 0).bottom() + 1, area.width(), 1)
+                painter.fillRect(rule, QColor(colors.raised))
+                for predicted in np.flatnonzero(self.counts[true, columns.start : columns.stop]).tolist():
+                    self._paint_cell(painter, true, columns.start + predicted)
             if self.hasFocus():
                 painter.setPen(colors.text)
                 painter.drawRect(self.cell_rect(*self._current))
@@ -109,9 +97,8 @@ class Matrix(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (
-            cell := self._cell_at(event.position().toPoint())
-        ):
+        cell = self._cell_at(event.position().toPoint())
+        if cell and event.button() == Qt.MouseButton.LeftButton:
             self._current = cell
             self.viewport().update()
             self.opened.emit(*cell)
@@ -134,6 +121,10 @@ class Matrix(QAbstractScrollArea):
             "Labelled {true}, predicted {predicted}", true=self.names[true], predicted=self.names[predicted]
         )
 
+    def _in_sight(self, scroll: int, room: int, cell: int) -> range:
+        """The rows or columns that show, from lengths in pixels along one axis."""
+        return range(scroll // cell, min(scroll // cell + room // cell + 2, len(self.names)))
+
     def _paint_cell(self, painter: QPainter, true: int, predicted: int) -> None:
         count = int(self.counts[true, predicted])
         share = count / self.totals[true]
@@ -143,11 +134,8 @@ class Matrix(QAbstractScrollArea):
         place = self.cell_rect(true, predicted)
         painter.fillRect(place, fill)
         painter.setPen(theme.colors().text)
-        painter.drawText(
-            place,
-            Qt.AlignmentFlag.AlignCenter,
-            (f"{share:.0%}" if share >= 0.005 else "<1%") if self.shares else str(count),
-        )
+        text = (f"{share:.0%}" if share >= 0.005 else "<1%") if self.shares else str(count)
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_name(self, painter: QPainter, true: int) -> None:
         place = QRect(4, self.cell_rect(true, 0).y(), self._left - 9, self._tall)
@@ -175,11 +163,8 @@ class Matrix(QAbstractScrollArea):
     def _cell_at(self, point: QPoint) -> tuple[int, int] | None:
         corner = self.cell_rect(0, 0)
         cell = (point.y() - corner.y()) // self._tall, (point.x() - corner.x()) // self._wide
-        return (
-            cell
-            if point.x() >= self._left and point.y() >= self._top and max(cell) < len(self.names)
-            else None
-        )
+        inside = point.x() >= self._left and point.y() >= self._top and max(cell) < len(self.names)
+        return cell if inside else None
 
     def _measure(self) -> None:
         metrics, area, count = self.fontMetrics(), self.viewport().size(), max(len(self.names), 1)
@@ -229,13 +214,9 @@ class ConfusionPanel(Panel):
         matrix, names = view.scores.confusion.matrix, [*view.scores.scorer.classes, tr("background")]
         self._classes = classes.tolist()
         self.matrix.background = self._classes.index(len(names) - 1)
+        counts, totals = matrix[np.ix_(classes, classes)], matrix[classes].sum(axis=1)
         shown = [names[cls] for cls in self._classes]
-        self.matrix.show_counts(
-            shown,
-            matrix[np.ix_(classes, classes)],
-            matrix[classes].sum(axis=1),
-            bool(self.unit.currentIndex()),
-        )
+        self.matrix.show_counts(shown, counts, totals, shares=bool(self.unit.currentIndex()))
 
     def _open(self, true: int, predicted: int) -> None:
         cell = [

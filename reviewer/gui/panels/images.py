@@ -37,7 +37,7 @@ class ImagesPanel(Panel):
         self._listing: tuple[object, ...] = ()
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._filter)
-        self.search.textChanged.connect(self._wait_for_more)
+        self.search.textChanged.connect(self._restart_delay)
         self.search.returnPressed.connect(self.table.setFocus)
         self.shows.activated.connect(self._filter)
         self.table.chosen.connect(self._go)
@@ -57,20 +57,11 @@ class ImagesPanel(Panel):
                 status.name, lambda i: str(counts[i]), 3, color=lambda i: color if counts[i] else faint
             )
 
-        mark = Column(
-            "✓",
-            lambda i: "✓" * bool(reviewed[i]),
-            2,
-            color=lambda _: theme.colors().good,
-            help=tr("Reviewed"),
-        )
+        good, labels = theme.colors().good, np.diff(view.labels.starts)
+        mark = Column("✓", lambda i: "✓" * bool(reviewed[i]), 2, color=lambda _: good, help=tr("Reviewed"))
         title = tr("Worst first") if setting.order == "worst" and view.has_run else tr("Image")
-        labels = np.diff(view.labels.starts)
-        counts = (
-            [count(Status.FP), count(Status.FN)]
-            if view.has_run
-            else [Column(tr("Labels"), lambda i: str(labels[i]), 3)]
-        )
+        label_count = Column(tr("Labels"), lambda i: str(labels[i]), 3)
+        counts = [count(Status.FP), count(Status.FN)] if view.has_run else [label_count]
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
         self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark])
         listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
@@ -80,14 +71,8 @@ class ImagesPanel(Panel):
         )
         self.shows.setCurrentIndex(list(SHOWS).index(setting.show))
         self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
-        self.summary.set_text(
-            tr(
-                "{listed} of {total} listed · {reviewed} reviewed",
-                listed=len(view.listed),
-                total=len(names),
-                reviewed=int(reviewed.sum()),
-            )
-        )
+        tally = {"listed": len(view.listed), "total": len(names), "reviewed": int(reviewed.sum())}
+        self.summary.set_text(tr("{listed} of {total} listed · {reviewed} reviewed", **tally))
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -100,7 +85,7 @@ class ImagesPanel(Panel):
             self.session.go_to(images[0])
             self.session.revealed.emit(False)
 
-    def _wait_for_more(self) -> None:
+    def _restart_delay(self) -> None:
         self._typing.start()
 
     def _filter(self) -> None:

@@ -40,7 +40,7 @@ def test_one_key_fixes_each_suspect_and_moves_on(app, spoiled):
     for _ in range(5):
         assert session.image == panel.current.image
         assert len(session.selected) == 1
-        assert panel.reason.text() == panel.current.reason
+        assert panel.card.reason.text() == panel.current.reason
         seen.add(panel.current.kind)
         app.press(FIX_KEY)  # without waiting for the new ranking
     app.settle()
@@ -77,7 +77,7 @@ def test_a_dismissal_outlasts_the_window_and_can_be_taken_back(app, spoiled):
     panel.kind.setCurrentText("Dismissed")
     click_cell(panel.table, 0, 0)
     assert panel.current == first
-    panel.dismiss_button.click()
+    panel.card.dismiss_button.click()
     panel.kind.setCurrentIndex(0)
     assert len(panel.table.items) == count
 
@@ -104,16 +104,16 @@ def test_repeats_are_listed_without_a_run(app, spoiled):
     assert [panel.table.text(row, 0) for row in range(len(panel.table.items))] == ["Repeated"]
     app.press(FIX_KEY, FIX_KEY)
     app.settle()
-    assert "add predictions" in panel.reason.text()
+    assert "add predictions" in panel.card.reason.text()
 
 
 def test_the_fix_button_keeps_the_keyboard_while_suspects_remain(app, spoiled):
     session, panel = app.open(*spoiled), app.panel("suspects")
     click_cell(panel.table, 0, 0)
-    panel.fix_button.setFocus(Qt.FocusReason.ShortcutFocusReason)
+    panel.card.fix_button.setFocus(Qt.FocusReason.ShortcutFocusReason)
     app.press("Return", "Return")
     app.settle()
-    assert (session.review.edit_count, panel.fix_button.hasFocus()) == (2, True)
+    assert (session.review.edit_count, panel.card.fix_button.hasFocus()) == (2, True)
 
 
 @pytest.mark.parametrize("place", [0, 1])

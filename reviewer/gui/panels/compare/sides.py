@@ -1,6 +1,7 @@
 """The current image under two runs, side by side."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -31,11 +32,10 @@ class Sides(QWidget):
         photos, grid, self.name = PhotoCache(self), QGridLayout(), Line()
         self.titles = Line(), Line()
         self.photos = BoxedPhoto(tr("Run A"), photos), BoxedPhoto(tr("Run B"), photos)
-        self.photos[0].clicked.connect(self._open_a)
-        self.photos[1].clicked.connect(self._open_b)
         grid.setContentsMargins(8, 0, 8, 8)
         for column, (title, photo) in enumerate(zip(self.titles, self.photos, strict=True)):
             photo.setToolTip(tr("Click to open the image with this run."))
+            photo.clicked.connect(partial(self.opened.emit, column))
             grid.addWidget(title, 0, column)
             grid.addWidget(photo, 1, column)
         grid.setHorizontalSpacing(8)
@@ -87,12 +87,6 @@ class Sides(QWidget):
 
     def _step_on(self) -> None:
         self._step(1)
-
-    def _open_a(self) -> None:
-        self.opened.emit(0)
-
-    def _open_b(self) -> None:
-        self.opened.emit(1)
 
 
 def _outlines(scene: Scene) -> list[Outlines]:

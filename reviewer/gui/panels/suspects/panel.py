@@ -10,7 +10,7 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
 from reviewer.core.arrays import Ints
 from reviewer.core.geometry import as_box
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.gallery import decisions
 from reviewer.gui.gallery.decisions import DISMISS_KEY, FIX_KEY
@@ -48,16 +48,15 @@ class SuspectsPanel(Panel):
         top = row(self.kind)
         top.addWidget(self.count, 1)
         top.addWidget(self.gallery)
-        self.card = card = SuspectCard()
-        self.reason, self.fix_button, self.dismiss_button = card.reason, card.fix_button, card.dismiss_button
+        self.card = SuspectCard()
         self.table = Table(tr("Suspect labels"))
         self.table.setProperty(PASSES_KEYS, True)
         self.body.addLayout(top)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.card)
         self.card.preview.clicked.connect(self._zoom)
-        self.fix_button.clicked.connect(self.fix)
-        self.dismiss_button.clicked.connect(self.dismiss)
+        self.card.fix_button.clicked.connect(self.fix)
+        self.card.dismiss_button.clicked.connect(self.dismiss)
         self.kind.currentIndexChanged.connect(self._relist)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._reveal)
@@ -96,37 +95,34 @@ class SuspectsPanel(Panel):
     def present(self, result: View | tuple[tuple[object, ...], Suspects]) -> None:
         if not isinstance(result, View):
             self._basis, self.found = result
-        if self._listed_for != self._filter():
+        if self._listed_for != self._list_basis():
             self._relist()
 
     def fix(self) -> None:
         """Apply the current suspect's fix, and go on to the next."""
-        if (one := self._in_view()) is not None:
+        if (one := self._shown_suspect()) is not None:
             place = self.table.currentIndex().row()
             if decisions.fix_suspects(self, self.session, one):
                 self._go_to(place)
 
     def dismiss(self) -> None:
         """Set the current suspect aside for good, or bring a dismissed one back; and go on to the next."""
-        if (one := self._in_view()) is not None:
+        if (one := self._shown_suspect()) is not None:
             place = self.table.currentIndex().row()
             if decisions.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
                 self._go_to(place)
 
-    def _in_view(self) -> Suspects | None:
-        """Nothing is changed unseen: unless the photo shows it as selected, the key only brings it there."""
-        self._catch_up()
+    def _shown_suspect(self) -> Suspects | None:
+        """The current suspect, if it is selected on the photo. If not, show it there, and return None."""
+        self._relist_if_due()
         session, items = self.session, self.table.selected_items()
         if self.current is None or self.found is None or not items:
             self._go_to(0)
-        elif (session.front, session.image, session.selection) != (
-            "image",
-            self.current.image,
-            self._picks(items[0]),
-        ):
-            self._reveal()
-        else:
+            return None
+        shown = session.front, session.image, session.selection
+        if shown == ("image", self.current.image, self._picks(items[0])):
             return self.found.take(np.array(items[:1]))
+        self._reveal()
         return None
 
     def _picks(self, item: int) -> tuple[Pick, ...]:
@@ -141,12 +137,8 @@ class SuspectsPanel(Panel):
     def _follow_selection(self) -> None:
         """Selecting a suspect's box on the photo chooses it here."""
         session, items = self.session, self.table.items
-        if (
-            self.found is None
-            or not session.selection
-            or not self.isVisible()
-            or self._listed_for != self._filter()
-        ):
+        current = self.isVisible() and self._listed_for == self._list_basis()
+        if self.found is None or not session.selection or not current:
             return
         here = items[self.found.image[items] == session.image].tolist()
         meant = [item for item in here if self._picks(item) == session.selection]
@@ -155,20 +147,16 @@ class SuspectsPanel(Panel):
             self._describe(self.found[meant[0]])
 
     def _follow_front(self) -> None:
-        """The gallery takes the keys for its tiles, so no other suspect may seem to be the one meant."""
+        """Hide the card while the gallery is in front, since the same keys then act on its tiles."""
         ours = self.session.front != "gallery"
         self.card.setVisible(ours)
         for shortcut in self._keys:
             shortcut.setEnabled(ours)
 
-    def _filter(self) -> tuple[object, ...]:
-        return (
-            self.found,
-            self.session.review.labels,
-            self.session.view.cls,
-            self.session.setting.name,
-            theme.colors(),
-        )
+    def _list_basis(self) -> tuple[object, ...]:
+        """Where any of this changes, the list is out of date."""
+        session = self.session
+        return self.found, session.review.labels, session.view.cls, session.setting.name, theme.colors()
 
     def _relist(self) -> None:
         self._listed_for = ()
@@ -176,7 +164,7 @@ class SuspectsPanel(Panel):
         if (found := self.found) is None or not self.isVisible():
             self.refresh()
             return
-        self._listed_for, was, place = self._filter(), self.current, self.table.currentIndex().row()
+        self._listed_for, was, place = self._list_basis(), self.current, self.table.currentIndex().row()
         rows = self._queue(found)
         self.table.show_items(rows, self._columns(found))
         if was:
@@ -188,11 +176,8 @@ class SuspectsPanel(Panel):
         if was and not selected:  # so that Down goes to the suspect that has taken its place
             above = self.table.model().index(min(place, count) - 1, 0)
             self.table.selectionModel().setCurrentIndex(above, QItemSelectionModel.SelectionFlag.NoUpdate)
-        self.count.set_text(
-            tr("The first {count}", count=count)
-            if count == MOST_LISTED
-            else tr("{count} listed", count=count)
-        )
+        text = later("The first {count}") if count == MOST_LISTED else later("{count} listed")
+        self.count.set_text(tr(text, count=count))
         self.gallery.setEnabled(count > 0)
         self._describe(found[selected[0]] if selected else None)
 
@@ -207,11 +192,11 @@ class SuspectsPanel(Panel):
         if name:
             keep &= named(found.labels.images, name)[found.image]
 
-        doubtful = np.isin(found.image, review.images_with_dismissals)
-        keep &= doubtful | (choice != _DISMISSED)
+        has_dismissals = np.isin(found.image, review.images_with_dismissals)
+        keep &= has_dismissals | (choice != _DISMISSED)
 
         def wanted(row: int) -> bool:
-            if not doubtful[row]:
+            if not has_dismissals[row]:
                 return True
             target = int(found.image[row]), Kind(found.kind[row]).key, as_box(found.xywh[row])
             return review.is_dismissed(*target) == (choice == _DISMISSED)
@@ -219,27 +204,24 @@ class SuspectsPanel(Panel):
         return np.fromiter(islice(filter(wanted, np.flatnonzero(keep).tolist()), MOST_LISTED), np.int64)
 
     def _columns(self, found: Suspects) -> list[Column]:
-        def told(item: int) -> str:
+        def reason(item: int) -> str:
             return f"{found[item].image_name}\n{found[item].reason}"
 
+        score = found.score.item
         meaning = tr(
             "How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it."
         )
         return [
-            Column(tr("Kind"), lambda item: tr(TITLES[Kind(found.kind[item])]), 13, left=True, tooltip=told),
-            Column(tr("Class"), lambda item: found.classes[found.cls[item]], tooltip=told),
             Column(
-                tr("Suspicion"),
-                lambda item: f"{found.score[item]:.2f}",
-                5,
-                bar=found.score.item,
-                help=meaning,
+                tr("Kind"), lambda item: tr(TITLES[Kind(found.kind[item])]), 13, left=True, tooltip=reason
             ),
+            Column(tr("Class"), lambda item: found.classes[found.cls[item]], tooltip=reason),
+            Column(tr("Suspicion"), lambda item: f"{score(item):.2f}", 5, bar=score, help=meaning),
         ]
 
     def _describe(self, suspect: Suspect | None) -> None:
         self.current, back = suspect, self.kind.currentIndex() == _DISMISSED
-        for button in (self.fix_button, self.dismiss_button):
+        for button in (self.card.fix_button, self.card.dismiss_button):
             if button.hasFocus() and not len(self.table.items):
                 self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
             button.setEnabled(suspect is not None or button.hasFocus())
@@ -254,12 +236,12 @@ class SuspectsPanel(Panel):
             return tr("No label is repeated. To look for other mistakes, add predictions or run a model.")
         return tr("No suspects are left here.")
 
-    def _catch_up(self) -> None:
+    def _relist_if_due(self) -> None:
         if self._relisting.isActive():
             self._relist()
 
     def _go_to(self, place: int) -> None:
-        self._catch_up()
+        self._relist_if_due()
         items = self.table.items
         self.table.select_items(chosen := items[min(place, len(items) - 1) :][:1].tolist())
         self._choose(chosen)

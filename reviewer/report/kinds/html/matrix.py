@@ -35,11 +35,7 @@ def matrix(content: Content) -> Matrix:
     errors = np.bincount(both[wrong], minlength=background + 1)[present]
     kept = np.sort(present[np.argsort(-errors, kind="stable")[:MAX_CLASSES]])
     pooled = len(present) - len(kept)
-    names = [
-        *(content.classes[cls] for cls in kept),
-        *([tr("Other classes")] if pooled else []),
-        tr("Nothing"),
-    ]
+    names = [content.classes[cls] for cls in kept] + [tr("Other classes")] * bool(pooled) + [tr("Nothing")]
 
     place = np.full(background + 1, len(kept))
     place[kept], place[background] = np.arange(len(kept)), len(names) - 1
