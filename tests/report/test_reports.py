@@ -277,3 +277,9 @@ def test_reports_saved_beside_the_labels_are_not_taken_for_labels(worked, awkwar
         written(worked, awkward, suffix)
     worked.export_review(awkward / "review.json")
     assert (reviewer.load(awkward).labels.xywh == worked.original_labels.xywh).all()
+
+
+def test_the_gain_has_one_name_in_every_kind(review, out):
+    for suffix in (".html", ".md", ".xlsx"):
+        text = all_text(written(review, out, suffix))
+        assert ("AP gain" in text, "AP cost" in text) == (True, False)
