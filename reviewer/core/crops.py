@@ -8,7 +8,7 @@ import numpy as np
 from reviewer.core.arrays import Floats, Pixels
 from reviewer.core.geometry import to_corners
 
-CONTEXT = 1.7
+CONTEXT = 1.6
 """A crop's side as a multiple of its boxes' extent, where the photo has that much."""
 MARGIN = 0.025
 """The share of a crop that stays clear around its boxes, even at the edge of the photo."""
