@@ -10,7 +10,7 @@ import reviewer
 from reviewer.gui.dialogs.export.choices import GROUPS
 from reviewer.gui.dialogs.export.dialog import ExportDialog
 from reviewer.gui.state.session import Session
-from reviewer.report import pictures
+from reviewer.report.pictures import folders
 
 TITLES = [choice.title for choices in GROUPS.values() for choice in choices]
 
@@ -125,14 +125,14 @@ def test_a_picture_replaces_only_an_earlier_one(opened, tiny, user, out):
 
 
 def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, qtbot, monkeypatch):
-    started, go_on, draw = threading.Event(), threading.Event(), pictures.draw
+    started, go_on, draw = threading.Event(), threading.Event(), folders.draw
 
     def held(*arguments):
         started.set()
         go_on.wait(10)
         return draw(*arguments)
 
-    monkeypatch.setattr(pictures, "draw", held)
+    monkeypatch.setattr(folders, "draw", held)
     dialog = export(session, "Annotated photos", out / "photos", wait=False)
     qtbot.waitUntil(started.is_set)
     assert dialog.bar.isVisible()

@@ -1,0 +1,166 @@
+"""A report's tables, as the XLSX, JSON and CSV reports hold them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewer.analysis.causes import Cause
+from reviewer.analysis.suspects import TITLES
+from reviewer.analysis.tables import Column, Table, Values, attribute
+from reviewer.analysis.tables.comparison import CHANGES, comparison_table
+from reviewer.analysis.tables.diagnosis import cause_column, slice_table
+from reviewer.analysis.tables.figures import COUNTS, class_table, distinct_figures, figure_column
+from reviewer.core.i18n import tr
+from reviewer.core.tables import Label
+from reviewer.metrics.glossary import FIGURES
+from reviewer.report import wording
+from reviewer.report.content import Content
+from reviewer.report.privacy import encodable
+
+_AP_FIGURES = ("map50", "map50_95", "ap")
+_COUNTED_FIGURES = ("f1", "f_beta", "precision", "recall", *COUNTS, "scored_labels")
+
+
+def classes(content: Content) -> Table:
+    """With every figure."""
+    figures = dict.fromkeys([*distinct_figures(content.scores, _AP_FIGURES + _COUNTED_FIGURES), *FIGURES])
+    return class_table(content.scores, content.class_rows, figures, content.classes)
+
+
+def main_figures(content: Content, classes: Sequence[int | None]) -> Table:
+    """The class table with the figures that fit on a page."""
+    figures = distinct_figures(content.scores, _AP_FIGURES * content.scored + _COUNTED_FIGURES)
+    return class_table(content.scores, classes, figures, content.classes)
+
+
+def images(content: Content) -> Table:
+    """Worst first."""
+    counts = content.scores.per_image(content.cls)
+    order = content.image_rows[np.argsort(-counts[1:, content.image_rows].sum(axis=0), kind="stable")]
+    reviewed = Column("reviewed", tr("Reviewed"), content.reviewed[order])
+    return Table(
+        tr("Images"), _image(content, order), *map(figure_column, COUNTS, counts[:, order]), reviewed
+    )
+
+
+def errors(content: Content) -> Table:
+    found, names = content.mistakes, np.array([*content.box_classes, None], object)
+    rulings, comments = np.full((2, len(found)), None)
+    for row, verdict in content.error_verdicts.items():
+        rulings[row], comments[row] = verdict.verdict, verdict.comment
+    return Table(
+        tr("Errors"),
+        _image(content, found.image),
+        cause_column(np.array([cause.key for cause in Cause], object)[found.cause]),
+        figure_column("fp", found.fp.astype(np.int8)),
+        figure_column("fn", found.fn.astype(np.int8)),
+        Column("label_class", tr("Label's class"), names[found.label_class]),
+        Column("predicted_class", tr("Predicted class"), names[found.predicted_class]),
+        Column("confidence", tr("Confidence"), found.score, "number"),
+        Column("iou", tr("IoU"), found.iou.round(6), "number"),
+        *_box("label_", tr("Label"), found.label_box.round(3)),
+        *_box("predicted_", tr("Prediction"), found.predicted_box.round(3)),
+        _units(content, found.image),
+        _verdict(rulings),
+        Column("comment", tr("Comment"), comments, "long_text"),
+    )
+
+
+def causes(content: Content) -> Table:
+    return content.causes
+
+
+def slices(content: Content) -> Table:
+    table = slice_table(content.slices, [content.slice_name(one) for one in content.slices])
+    return table.pick("by", "name", "labels", *COUNTS, "recall", "ap", "mean_ap")
+
+
+def suspects(content: Content) -> Table:
+    found, titles = list(content.suspects), {kind.key: tr(title) for kind, title in TITLES.items()}
+    return Table(
+        tr("Suspect labels"),
+        _image(content, content.suspects.image),
+        Column("kind", tr("Doubt"), [one.kind.key for one in found], words=titles),
+        attribute(found, "score", tr("Score"), "number"),
+        Column("class", tr("Class"), [encodable(one.class_name) for one in found]),
+        Column("reason", tr("Reason"), [encodable(one.reason) for one in found], "long_text"),
+        Column("suggestion", tr("Suggestion"), [encodable(one.suggestion) for one in found], "long_text"),
+        *_box("", tr("Box"), [one.box for one in found]),
+        _units(content, content.suspects.image),
+    )
+
+
+def changes(content: Content) -> Table:
+    found, titles = content.changes, {key: tr(title) for key, title in wording.CHANGES.items()}
+    rows = [change.label.image for change in found]
+
+    def side(prefix: str, class_title: str, title: str, labels: list[Label | None]) -> list[Column]:
+        names = [label and content.box_classes[label.cls] for label in labels]
+        boxes = [label.box if label else (np.nan,) * 4 for label in labels]
+        return [Column(f"{prefix}class", class_title, names), *_box(prefix, title, boxes)]
+
+    return Table(
+        tr("Changes"),
+        _image(content, rows),
+        Column("change", tr("Change"), [wording.change_kind(change) for change in found], words=titles),
+        *side("before_", tr("Class before"), tr("Before"), [change.before for change in found]),
+        *side("after_", tr("Class after"), tr("After"), [change.after for change in found]),
+        _units(content, rows),
+        attribute(found, "from_model", tr("From the model")),
+        attribute(found, "saved", tr("Saved")),
+    )
+
+
+def verdicts(content: Content) -> Table:
+    found, rows = content.verdicts, [one.image for one in content.verdicts]
+    return Table(
+        tr("Verdicts"),
+        _image(content, rows),
+        Column("class", tr("Class"), [content.box_classes[one.cls] for one in found]),
+        _verdict([one.verdict for one in found]),
+        attribute(found, "comment", tr("Comment"), "long_text"),
+        *_box("", tr("Box"), [one.box for one in found]),
+        _units(content, rows),
+    )
+
+
+def comparison(content: Content) -> Table:
+    """For each pair of runs, a row for each class, and one with no class for all."""
+    pairs, classes = content.comparisons, list(dict.fromkeys((content.cls, *content.class_rows)))
+    keys, titles = ("a", "b", "delta", "low", "high", *CHANGES), {"a": tr("First"), "b": tr("Second")}
+    parts = [comparison_table(pair.result, classes).pick(*keys).columns for pair in pairs]
+    names = [None if cls is None else content.classes[cls] for cls in classes]
+    return Table(
+        tr("Comparison"),
+        Column("run_a", tr("First run"), [pair.first for pair in pairs for _ in classes]),
+        Column("run_b", tr("Second run"), [pair.second for pair in pairs for _ in classes]),
+        Column("class", tr("Class"), names * len(pairs)),
+        Column("figure", tr("Figure"), [pair.result.headline for pair in pairs for _ in classes]),
+        *(
+            Column(key, titles.get(key, same[0].title), [v for one in same for v in one.values], same[0].kind)
+            for key, same in zip(keys, zip(*parts, strict=True), strict=False)
+        ),
+    )
+
+
+def _image(content: Content, rows: Values) -> Column:
+    return Column("image", tr("Image"), np.array(content.image_names, object)[rows], "long_text")
+
+
+def _units(content: Content, rows: Values) -> Column:
+    """Boxes of an image of unknown size are in thousandths of its sides."""
+    units = np.array(["pixels", "thousandths"], object)
+    return Column("units", tr("Units"), units[content.images.nominal[rows].astype(int)])
+
+
+def _verdict(rulings: Values) -> Column:
+    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.RULINGS.items()})
+
+
+def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
+    """Four columns, from (n, 4) boxes."""
+    titles = {"x": "x", "y": "y", "width": tr("width"), "height": tr("height")}
+    return [
+        Column(prefix + key, tr("{box}: {side}", box=subject, side=title), values, "pixels")
+        for (key, title), values in zip(titles.items(), np.reshape(boxes, (-1, 4)).T, strict=True)
+    ]
