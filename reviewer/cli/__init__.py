@@ -1,7 +1,6 @@
 """The `reviewer` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
-import gc
 import io
 import os
 import sys
@@ -11,6 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from reviewer import __version__
+from reviewer.core import tuning
 from reviewer.core.errors import InputError
 
 CRASHED = 3
@@ -37,11 +37,11 @@ _reserve: list[bytes] = []
 
 def program() -> int:
     """`main`, in a process of its own, which it tunes for a quick start and end."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than they save
-    gc.set_threshold(100_000)
     with suppress(MemoryError):
         _reserve.append(bytes(8 << 20))
-        bytes(30 << 20)  # never touched; freeing it teaches glibc to reuse large blocks, not map fresh ones
+    tuning.use_one_blas_thread()
+    tuning.collect_less_often()
+    tuning.reuse_large_blocks()
     of_threads: list[int] = []
     threading.excepthook = lambda raised: of_threads.append(_crashed(raised.exc_value or raised.exc_type()))
     _force_native_exit(CRASHED)
@@ -50,11 +50,8 @@ def program() -> int:
     except SystemExit as usage:
         status = 2 if usage.code else 0
     status = CRASHED if of_threads else status
-    if threading.active_count() == 1:  # all is written, so spare the interpreter taking itself apart
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(Exception):  # `main` has reported it, if it could
-                stream.flush()
-        os._exit(status)
+    if threading.active_count() == 1:  # no thread is still writing
+        tuning.exit_without_cleanup(status)
     _force_native_exit(status)
     return status
 

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from reviewer.cli.input_options import inputs_from
 from reviewer.cli.model_options import settings_from
@@ -13,6 +14,8 @@ from reviewer.inference.settings import remembered
 
 REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind")
 """Options that keep the value that they had last time, unless given."""
+_WITHOUT_QT = ("gui.platform.parse_process", "review.opening", "analysis.explain", "analysis.fixes")
+"""Between them, they import nearly all that the window needs at its start, apart from Qt."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +26,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def has_display() -> bool:
     needs_server = sys.platform not in ("win32", "darwin")
     return not needs_server or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def import_before_qt() -> None:
+    """PySide reads the source of each module that is imported after it, so load the others first."""
+    for name in _WITHOUT_QT:
+        import_module(f"reviewer.{name}")
+    if sys.platform == "win32":
+        from reviewer.inference.runtime import providers
+
+        with suppress(InputError):  # running a model will say why
+            providers.load()  # there it can fail to load after Qt
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,18 +54,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             "There is no display to open the window on. `reviewer score` and `reviewer report` need none."
         )
-    if sys.platform == "win32":
-        from reviewer.inference.runtime import providers
-
-        with suppress(InputError):  # running a model will say why
-            providers.load()  # there it can fail to load after Qt
-    from reviewer.gui.importing import drop_feature_hook
-
-    drop_feature_hook()
+    import_before_qt()
     from reviewer.gui import app
-    from reviewer.gui.state.opening import Opening
+    from reviewer.gui.state.opening import OpenRequest
 
     given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
     base = remembered(args.model) if args.model and not args.model_defaults else None
     settings = settings_from(args, base) if args.model else None
-    return app.run(Opening(inputs, args.model, settings, given) if inputs else None)
+    return app.run(OpenRequest(inputs, args.model, settings, given) if inputs else None)

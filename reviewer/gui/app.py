@@ -5,28 +5,45 @@ import sys
 import traceback
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTimerEvent, QTranslator
 from PySide6.QtWidgets import QApplication
 
+from reviewer.core import tuning
 from reviewer.core.crashes import log_crash
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language, tr
-from reviewer.gui.platform import preferences, tuning
+from reviewer.gui.commands import loading
+from reviewer.gui.platform import preferences
 from reviewer.gui.platform.tasks import Waiting
 from reviewer.gui.shell.window import Window
-from reviewer.gui.state.opening import Opening
+from reviewer.gui.state.opening import OpenRequest
 from reviewer.gui.widgets import prompts, theme
 
 
-class Caretaker(QObject):
-    """Collects garbage on the GUI thread only, where Qt objects may die, and reports uncaught errors."""
+class GarbageCollector(QObject):
+    """Collects cycles on the GUI thread, in place of Python, which might destroy a Qt object on a worker."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._ticks, self._reporting = 0, False
-        timer = QTimer(self, interval=1000)
-        timer.timeout.connect(self._collect)
-        timer.start()
+        self._seconds = 0
+        gc.disable()
+        self.startTimer(1000)
+
+    def timerEvent(self, event: QTimerEvent) -> None:
+        if isinstance(QApplication.activeModalWidget(), Waiting):
+            return  # such work can hold a million objects, which a collection would pause to visit
+        self._seconds += 1
+        if self._seconds == 3:
+            tuning.freeze_live_objects()
+        gc.collect(2 if self._seconds % 10 == 0 else 1)
+        if self._seconds % 10 == 5:
+            tuning.release_free_memory()
+
+
+class ErrorReporter(QObject):
+    """Logs uncaught exceptions, and tells the user."""
+
+    _reporting = False
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
@@ -36,9 +53,6 @@ class Caretaker(QObject):
         if not self._reporting:  # a fault in painting would otherwise open dialogs without end
             self._reporting = True
             QTimer.singleShot(0, self, lambda: self._tell(text))
-
-    def follow_system_theme(self) -> None:
-        theme.apply(preferences.text("theme", "system"))
 
     def _log(self, error: BaseException) -> str:
         try:
@@ -53,15 +67,9 @@ class Caretaker(QObject):
         prompts.tell(QApplication.activeWindow(), text)
         self._reporting = False
 
-    def _collect(self) -> None:
-        if isinstance(QApplication.activeModalWidget(), Waiting):
-            return  # such work can hold a million objects, which a collection would pause to visit
-        self._ticks += 1
-        if self._ticks == 3:
-            gc.freeze()  # the modules' own objects, which would make each full collection a visible pause
-        gc.collect(2 if self._ticks % 10 == 0 else 1)
-        if self._ticks % 10 == 5:
-            tuning.give_back()
+
+def use_theme() -> None:
+    theme.apply(preferences.text("theme", "system"))
 
 
 def use_language(app: QApplication) -> None:
@@ -81,27 +89,26 @@ def use_language(app: QApplication) -> None:
         app.installTranslator(translator)
 
 
-def start(request: Opening | None) -> tuple[QApplication, Window]:
-    gc.disable()
+def start(request: OpenRequest | None) -> tuple[QApplication, Window]:
     tuning.share_one_heap()
-    sys.setswitchinterval(0.001)  # a busy worker then delays each step of a paint by 1 ms at most, not 5
+    tuning.switch_threads_sooner()
     app = QApplication(["reviewer"])
     app.setDesktopFileName("reviewer")
-    caretaker = Caretaker(app)
-    sys.excepthook = caretaker.report
+    GarbageCollector(app)
+    sys.excepthook = ErrorReporter(app).report
     use_language(app)
     theme.postpone_icons()
-    caretaker.follow_system_theme()
-    app.styleHints().colorSchemeChanged.connect(caretaker.follow_system_theme)
+    use_theme()
+    app.styleHints().colorSchemeChanged.connect(use_theme)
     window = Window()
     if request:
-        window.inputs.open(request)
+        loading.open_review(window.context, request)
     window.show()
     return app, window
 
 
-def run(request: Opening | None) -> int:
+def run(request: OpenRequest | None) -> int:
     app, window = start(request)
     status = app.exec()
-    window.inputs.stop()
+    loading.stop(window.context)
     return status

@@ -4,17 +4,17 @@ import time
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 from shiboken6 import isValid
 
 from reviewer.core.i18n import tr
-from reviewer.gui.platform.idle_queue import Chores
+from reviewer.gui.platform.idle_queue import IdleQueue
 from reviewer.gui.platform.tasks import Task, Work, mailbox
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import label
+from reviewer.gui.widgets.basic import column, label, single_shot, widget_of
 
 AFTER_THE_PHOTO_MS = 12
 PAUSE = 0.1
@@ -22,8 +22,8 @@ PAUSE = 0.1
 
 
 @cache
-def _turns() -> Chores:
-    return Chores(mailbox())
+def _presentations() -> IdleQueue:
+    return IdleQueue(mailbox())
 
 
 class Panel(QWidget):
@@ -41,18 +41,14 @@ class Panel(QWidget):
         self._hint = label(role="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(12)
-        content = QWidget()
-        self.body = QVBoxLayout(content)
-        self.body.setContentsMargins(0, 0, 0, 0)
-        self.body.setSpacing(0)
+        self.body = column(spacing=0)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(content)
+        self._pages.addWidget(widget_of(self.body))
         self._pages.addWidget(self._hint)
         self.task = Task(self, self.lane)
         self._stale, self._started, self._rested = True, 0.0, 0.0
         self._waiting = False
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._begin)
+        self._timer = single_shot(self, self._begin)
         session.changed.connect(self.refresh)
 
     def hint(self, view: View) -> str:
@@ -112,7 +108,7 @@ class Panel(QWidget):
     def _await_turn(self, result: Any) -> None:
         """Panels show their results one at a time, since painting several new plots at once is a stall."""
         self._waiting = True
-        _turns().add(partial(self._finish, result))
+        _presentations().add(partial(self._finish, result))
 
     def _finish(self, result: Any) -> None:
         if not isValid(self):

@@ -16,6 +16,7 @@ NAMES = (
     "gallery",
     "reports",
     "calls",
+    "tuning",
 )
 
 name = sys.argv.pop(1) if sys.argv[1:] and not sys.argv[1].startswith("-") else NAMES[0]

@@ -99,7 +99,7 @@ def spread_out(driver):
     window, areas = driver.window, Qt.DockWidgetArea
     places = {"left": areas.LeftDockWidgetArea, "right middle": areas.BottomDockWidgetArea}
     for name, dock in window.workspace.docks.items():
-        group = window.workspace.holders[name].place.group
+        group = window.workspace.hosts[name].info.group
         window.removeDockWidget(dock)
         window.addDockWidget(
             places.get(group) or places.get(group.split()[0], areas.RightDockWidgetArea), dock
@@ -107,7 +107,7 @@ def spread_out(driver):
         dock.show()
     window.resizeDocks([window.workspace.docks["pr"]], [200], Qt.Orientation.Vertical)
     spin(0.5, driver.idle)
-    assert all(window.workspace.holders[name].panel.isVisible() for name in window.workspace.docks)
+    assert all(window.workspace.hosts[name].panel.isVisible() for name in window.workspace.docks)
 
 
 def sliding(driver, paints):
@@ -155,15 +155,15 @@ def timed(driver, act):
 
 def tabs(driver):
     actions = driver.window.commands.by_name
-    return {name: timed(driver, actions[f"panel_{name}"].trigger) for name in driver.window.workspace.holders}
+    return {name: timed(driver, actions[f"panel_{name}"].trigger) for name in driver.window.workspace.hosts}
 
 
 def central_tabs(driver):
     """The sliders, with each tab that hides the photo in front. A frame is a new set of figures."""
     measured, frames = {}, []
     driver.session.changed.connect(lambda: frames.append(0))
-    for name, holder in driver.window.workspace.holders.items():
-        if holder.place.group == "centre":
+    for name, host in driver.window.workspace.hosts.items():
+        if host.info.group == "centre":
             driver.panel(name)
             measured[f"sliders over {name}"] = sliding(driver, frames)
     driver.window.show_image()
@@ -247,9 +247,9 @@ if __name__ == "__main__":
         print(json.dumps(bare()))
     else:
         from reviewer.cli import main
-        from reviewer.gui.importing import drop_feature_hook
+        from reviewer.cli.window import import_before_qt
 
-        drop_feature_hook()
+        import_before_qt()
         from reviewer.gui import app
 
         app.run = probed

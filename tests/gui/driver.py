@@ -8,9 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from reviewer.formats.options.inputs import Inputs
+from reviewer.gui.commands import loading
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Task
-from reviewer.gui.state.opening import Opening
+from reviewer.gui.state.opening import OpenRequest
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -32,15 +33,17 @@ class Driver:
         return self.window.session
 
     def open(self, dataset, predictions=(), model=None, **options):
-        self.window.inputs.open(Opening(Inputs.of(dataset, predictions=predictions, **options), model))
+        loading.open_review(
+            self.window.context, OpenRequest(Inputs.of(dataset, predictions=predictions, **options), model)
+        )
         self.settle()
         return self.session
 
     def idle(self):
         window = self.window
         working = (*window.findChildren(Task), *window.findChildren(Panel), self.canvas.photos)
-        unbuilt = any(holder.awaited for holder in window.workspace.holders.values())
-        return not (any(part.busy for part in working) or unbuilt or window.undressed)
+        unbuilt = any(host.pending for host in window.workspace.hosts.values())
+        return not (any(part.busy for part in working) or unbuilt or window.panels_pending)
 
     def settle(self):
         """Wait until all background work is done and shown."""

@@ -9,10 +9,11 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
 import reviewer
+from reviewer.core.tuning import release_free_memory
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.panels.registry import PLACES
-from reviewer.gui.platform.tuning import give_back
-from reviewer.gui.state.opening import Opening
+from reviewer.gui.commands import loading, runs, saving
+from reviewer.gui.panels.registry import PANELS
+from reviewer.gui.state.opening import OpenRequest
 from reviewer.gui.state.view import SHOWS
 from reviewer.gui.widgets import theme
 from reviewer.inference.settings import ModelSettings
@@ -58,8 +59,8 @@ class Monkey:
         self.app, self.window, self.user, self.rng = app, app.window, user, random.Random(seed)
         dataset, self.model = demo_copy()
         self.openings = [
-            Opening(Inputs.of(dataset), self.model),
-            Opening(Inputs.of(tiny.root, predictions=tiny.predictions)),
+            OpenRequest(Inputs.of(dataset), self.model),
+            OpenRequest(Inputs.of(tiny.root, predictions=tiny.predictions)),
         ]
 
     def act(self):
@@ -69,7 +70,7 @@ class Monkey:
         }  # fmt: skip
         if self.app.session:
             self.rng.choices(list(weights), list(weights.values()))[0]()
-        elif self.window.inputs.task.busy and self.rng.random() < 0.8:
+        elif self.window.context.loading.busy and self.rng.random() < 0.8:
             self.app.settle()
         else:
             self.reopen()
@@ -115,15 +116,17 @@ class Monkey:
         elif chance < 0.25:
             self.rng.choice(list(workspace.docks.values())).setFloating(True)
         else:
-            workspace.show(self.rng.choice(PLACES).name)
+            workspace.show(self.rng.choice(PANELS).name)
         self.window.activateWindow()
 
     def infer(self):
-        live, chance = self.window.live, self.rng.random()
+        live, chance = self.window.context.live, self.rng.random()
         if chance < 0.5:
-            self.window.inputs.run_model(self.model, ModelSettings(nms_iou=self.rng.randint(30, 90) / 100))
+            runs.run_model(
+                self.window.context, self.model, ModelSettings(nms_iou=self.rng.randint(30, 90) / 100)
+            )
         elif chance < 0.6:
-            self.window.inputs.remove_run()
+            runs.remove_run(self.window.context)
         else:
             live.pause() if live.running else live.resume()
 
@@ -133,18 +136,18 @@ class Monkey:
             theme.apply(self.rng.choice(["dark", "light"]))
 
     def save(self):
-        self.window.saving.save() if self.rng.random() < 0.7 else self.window.saving.reload()
+        saving.save(self.window.context) if self.rng.random() < 0.7 else saving.reload(self.window.context)
 
     def reopen(self):
         self.user.answer = self.rng.choice([0, 1])
-        self.window.inputs.open(self.rng.choice(self.openings))
+        loading.open_review(self.window.context, self.rng.choice(self.openings))
         self.user.answer = 0
 
     def check_figures(self):
         self.app.settle()
         if session := self.app.session:
             session.set(name="")
-            self.window.live.resume()
+            self.window.context.live.resume()
             self.app.settle()
             review, now, rules = session.review, session.setting, session.review.protocol
             if not review.run or review.run.covered is None:
@@ -163,7 +166,7 @@ class Monkey:
 
 def resident_megabytes():
     gc.collect()
-    give_back()  # as the application does every few seconds
+    release_free_memory()  # as the application does every few seconds
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
@@ -174,7 +177,9 @@ def test_random_use_ends_with_right_figures_and_no_complaint(app, tiny, user):
         if step % 100 == 0:
             checks += monkey.check_figures()
             if ACTIONS >= 5000 and step % 500 == 0:
-                app.window.close_review()  # or the bounded photo caches, full or not, would hide a trend
+                loading.close_review(
+                    app.window.context
+                )  # or the bounded photo caches, full or not, would hide a trend
                 app.settle()
                 memory.append(resident_megabytes())
     assert user.told == []

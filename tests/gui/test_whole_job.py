@@ -82,7 +82,7 @@ def test_open_slide_fix_save_reopen_export(app, tiny, user, tmp_path):
     def export(dialog):
         dialog.form.target.setText(str(tmp_path / "report.html"))
         dialog.form.open_result.setChecked(False)
-        QTest.mouseClick(dialog.export_button, LEFT)
+        QTest.mouseClick(dialog.buttons.ok, LEFT)
         wait_until(lambda: not dialog.busy)
 
     in_dialog(app, "Ctrl+R", export)

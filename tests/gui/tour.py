@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 import reviewer
 from reviewer.gui import app as application
+from reviewer.gui.commands import loading
 from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
-from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.platform import preferences
 from reviewer.gui.state.scene import Pick
 from reviewer.gui.widgets import prompts
@@ -54,12 +55,12 @@ def tour(app, dataset, predictions, scratch, look):
     look("labels only", window)
     session = app.open(dataset, [predictions, _weaker(predictions, scratch / "weaker.json")])
     label = _edit_beside_a_colleague(session, dataset, scratch / "colleague.json")
-    for place in PLACES:
-        panel = app.panel(place.name)
-        if place.name == "suspects":
+    for info in PANELS:
+        panel = app.panel(info.name)
+        if info.name == "suspects":
             panel.table.selectRow(0)
             app.settle()
-        look(place.name, window)
+        look(info.name, window)
         window.show_image()
     session.go_to(label.image, [Pick(True, label.id)])
     for name in DIALOGS:
@@ -69,10 +70,10 @@ def tour(app, dataset, predictions, scratch, look):
     visit("merge", lambda: resolve_merge_conflicts(window, session.review, merged))
     stem = Path(session.review.images.names[label.image]).stem
     next(dataset.rglob(f"{stem}.txt")).write_text("")
-    visit("conflicts", window.saving.reload)
+    visit("conflicts", actions["reload"])
     app.open(*demo_copy()[:1], model=demo_copy()[1])
     visit("model", actions["model_settings"])
-    window.close_review()
+    loading.close_review(window.context)
     app.settle()
     look("recent", window)
 

@@ -19,7 +19,7 @@ def model(tmp_path):
 
 @pytest.fixture
 def settle(qtbot):
-    return lambda dialog: qtbot.waitUntil(lambda: not dialog._pause.isActive() and not dialog._task.busy)
+    return lambda dialog: qtbot.waitUntil(lambda: not dialog._pause.isActive() and not dialog.task.busy)
 
 
 @pytest.fixture
@@ -44,8 +44,8 @@ def test_it_shows_what_was_inferred_without_running_on_the_gui_thread(opened, mo
     dialog = opened(model)
     assert "YOLOv8" in dialog.form.layouts.currentText()
     assert dialog.form.input_size.placeholderText().startswith("64×64")
-    assert dialog.pane.sketch.boxes[0].tolist() == [0.125, 0.25, 0.5, 0.625]
-    assert dialog.pane.sketch.captions == ["Red 0.51", "green 0.49", "blue 0.47"]
+    assert dialog.photo.outlines[-1].boxes[0].tolist() == [25, 25, 100, 62.5]
+    assert dialog.photo.outlines[-1].captions == ["Red 0.51", "green 0.49", "blue 0.47"]
     assert threads
     assert threading.main_thread() not in threads
     assert dialog.settings() == ModelSettings()
@@ -59,7 +59,7 @@ def test_enter_accepts_a_change_once_it_has_worked_and_remembers_it(qtbot, opene
     dialog.form.preset.setCurrentIndex(1)
     with qtbot.waitSignal(dialog.accepted):
         qtbot.keyClick(dialog, Qt.Key.Key_Return)
-    assert dialog.pane.sketch.captions == ["blue 0.51"]
+    assert dialog.photo.outlines[-1].captions == ["blue 0.51"]
     expected = ModelSettings(colour="bgr", nms_iou=0.5, class_joins=(("other", "dataset"),)).for_deployment()
     assert dialog.settings() == remembered(model) == expected
 
@@ -78,12 +78,12 @@ def test_cancel_remembers_nothing_and_defaults_can_be_restored(opened, settle, m
 def test_the_class_table_corrects_a_join(qtbot, opened, settle, model):
     dialog = opened(model)
     dialog.tabs.setCurrentIndex(1)
-    dialog.classes.editItem(dialog.classes.item(2, 2))
+    dialog.classes.edit(dialog.classes.model().index(2, 2))
     chooser = dialog.classes.findChild(QComboBox)
     qtbot.keyClick(chooser, Qt.Key.Key_End)
     settle(dialog)
     assert dialog.settings().class_joins == (("blue", "<b>sky</b>"),)
-    assert [dialog.classes.item(row, 2).text() for row in range(3)] == [
+    assert [dialog.classes.model().index(row, 2).data() for row in range(3)] == [
         "Red",
         "Not in the dataset",
         "<b>sky</b>",
@@ -96,15 +96,15 @@ def test_names_can_be_loaded(tmp_path, opened, settle, model, monkeypatch):
     dialog = opened(model)
     dialog.pick_names()
     settle(dialog)
-    assert dialog.pane.sketch.captions == ["a 0.51", "b 0.49", "Red 0.47"]
+    assert dialog.photo.outlines[-1].captions == ["a 0.51", "b 0.49", "Red 0.47"]
 
 
 def test_it_asks_when_the_layout_is_ambiguous(tmp_path, opened, settle):
     dialog = opened(replaying(tmp_path / "v1.onnx", np.zeros((1, 7, 7, 30)), shape=(1, 3, 448, 448)))
-    assert (dialog.form.layouts.count(), dialog.run_button.isEnabled()) == (3, False)
+    assert (dialog.form.layouts.count(), dialog.buttons.ok.isEnabled()) == (3, False)
     dialog.form.layouts.setCurrentIndex(2)
     settle(dialog)
-    dialog.run_button.click()
+    dialog.buttons.ok.click()
     assert (dialog.result(), dialog.settings().layout) == (QDialog.DialogCode.Accepted, "yolov1-cells-sqrt")
 
 
@@ -121,11 +121,11 @@ def test_standard_anchors_are_an_override_only_once_edited(tmp_path, opened, set
 
 def test_what_cannot_work_is_explained_and_not_accepted(tmp_path, opened, settle, model):
     (tmp_path / "best.pt").write_bytes(b"PK")
-    assert "yolo export" in opened(tmp_path / "best.pt").pane.message
+    assert "yolo export" in opened(tmp_path / "best.pt").message.text()
     dialog = opened(model)
     dialog.form.layouts.choose("yolov3")
     dialog.accept()
     settle(dialog)
-    assert "do not fit" in dialog.pane.message
+    assert "do not fit" in dialog.message.text()
     assert dialog.isVisible()
     assert remembered(model) == ModelSettings()

@@ -15,10 +15,10 @@ def answer(qtbot, monkeypatch):
         def execute(dialog):
             dialog.show()
             for index, column in enumerate(columns):
-                assert not dialog.apply.isEnabled()
+                assert not dialog.buttons.ok.isEnabled()
                 cell = dialog.table.visualRect(dialog.table.model().index(index, column))
                 qtbot.mouseClick(dialog.table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
-            dialog.apply.click()
+            dialog.buttons.ok.click()
             dialog.hide()
             return dialog.result()
 

@@ -1,7 +1,7 @@
 """The widget that shows the current image and turns the mouse into gestures."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -23,7 +23,7 @@ from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
 from reviewer.gui.state import browsing, editing
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import tip
+from reviewer.gui.widgets.basic import single_shot, tip
 
 REACH = 6
 """How near, in screen pixels, the mouse must be to a handle or a box."""
@@ -59,8 +59,7 @@ class Canvas(QWidget):
         self._mouse: QPointF | None = None
         self._hovered: int | None = None
         self._clicked_at = QPointF(-99, -99)
-        self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.want_photos)
+        self._soon = single_shot(self, self.want_photos)
 
     def attach(self, session: Session | None) -> None:
         self.session, self._preview = session, None
@@ -83,6 +82,11 @@ class Canvas(QWidget):
             wanted += [self._fitted(self.session, image) for image in browsing.upcoming(self.session)]
         self.photos.want(wanted)
         self._take_photo()
+
+    def set_tone(self, brightness: int, contrast: int) -> None:
+        """Each from -100 to 100."""
+        self.display.tone = max(-100, min(brightness, 100)), max(-100, min(contrast, 100))
+        self.want_photos()
 
     def set_drawing(self, drawing: bool) -> None:
         self.drawing, self._gesture = drawing, None
@@ -240,22 +244,18 @@ class Canvas(QWidget):
         if hovered != self._hovered:
             self._hovered = hovered
             QToolTip.hideText()
-            self.setToolTip(
-                ""
-                if hovered is None or not session.scene.scored
-                else tip(session.scene.explain(hovered).text)
-            )
+            scene = session.scene
+            self.setToolTip(tip(scene.explain(hovered).text) if hovered is not None and scene.scored else "")
             self.update()
 
     def _entries_at(self, at: QPointF) -> list[int]:
+        """The scene's entries under the mouse, smallest first."""
         if not self.session:
             return []
         scene = self.session.scene
         boxes = self.viewport.to_widget(scene.boxes)
         entries = np.flatnonzero(_holds(boxes, at) & self.display.shows(scene))
-        return [
-            int(entry) for entry in entries[np.argsort(boxes[entries, 2] * boxes[entries, 3], kind="stable")]
-        ]
+        return sorted(entries.tolist(), key=lambda entry: boxes[entry, 2] * boxes[entry, 3])
 
     def _selected_boxes(self) -> Floats:
         labels = editing.selected_labels(self.session) if self.session and self.display.boxes else []

@@ -9,7 +9,6 @@ from reviewer.core import geometry
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Label
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
@@ -41,7 +40,6 @@ class Gesture:
     def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
         self.session, self.viewport, self.start, self._last = session, viewport, start, start
         self.origin = self.point = viewport.to_image(start)
-        self.labels: list[Label] = []
         self.dragged = False
 
     def move(self, position: QPointF) -> None:

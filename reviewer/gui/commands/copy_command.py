@@ -1,27 +1,24 @@
 """Copying the command that gives the window's figures."""
 
 import sys
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.core.shell import command_line
+from reviewer.gui.commands.context import Context
 from reviewer.gui.state.view import named
 from reviewer.gui.widgets import prompts
 
-if TYPE_CHECKING:
-    from reviewer.gui.shell.window import Window
 
-
-def copy_command(window: "Window") -> None:
+def copy_command(context: Context) -> None:
     from reviewer.report.provenance import score_command
 
-    session, live = window.session, window.live
-    if not (session and live and (run := session.review.run)):
+    session, live = context.session, context.live
+    if not (run := session.review.run):
         return
     review, now = session.review, session.setting
-    if (line := _line(window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
+    if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
         return
     QApplication.clipboard().setText(line)
     differences = {

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 
@@ -13,176 +11,173 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.progress import silent
+from reviewer.gui.commands import runs
+from reviewer.gui.commands.context import Context
+from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.platform.tasks import Task, wait_for
-from reviewer.gui.state import opening
 from reviewer.gui.widgets import prompts
 from reviewer.review.errors import Outdated, OutsideDataset, SaveConflict
-from reviewer.review.review import Review
-
-if TYPE_CHECKING:
-    from reviewer.gui.shell.window import Window
 
 
-class SaveFlows(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
-        self._watch = Task(self)
-        self._declined: list[Path] = []
-        self._allowed = WeakKeyDictionary[Review, set[Path]]()
-        """The folders outside its dataset that the user has let each review write to."""
+def save(context: Context) -> bool:
+    """Whether the labels are now safe in files."""
+    session, review = context.session, context.session.review
+    if review.read_only:
+        question = tr("These labels cannot be saved in place: their folder or their format is read-only.")
+        return prompts.ask(context.window, question, [tr("Save a copy…")]) is not None and save_copy(context)
 
-    def save(self) -> bool:
-        """Whether the labels are now safe in files."""
-        if not (session := self._window.session):
-            return True
-        review = session.review
-        if review.read_only:
-            question = tr("These labels cannot be saved in place: their folder or their format is read-only.")
-            return prompts.ask(self._window, question, [tr("Save a copy…")]) is not None and self.save_copy()
+    def write(allow_outside: bool) -> None:
+        work = partial(review.save, allow_outside=allow_outside)
+        written = wait_for(context.window, tr("Saving…"), work, can_cancel=False)
+        session.said.emit(tr("Saved. Files written: {count}.", count=len(written)))
 
-        def write(allow_outside: bool) -> None:
-            work = partial(review.save, allow_outside=allow_outside)
-            written = wait_for(self._window, tr("Saving…"), work, can_cancel=False)
-            session.said.emit(tr("Saved. Files written: {count}.", count=len(written)))
+    labels = review.labels
+    try:
+        return _with_consent(context, write)
+    except SaveConflict:
+        return settle_conflicts(context) and save(context)
+    except InputError as error:
+        explain_refusal(context, error)
+        return False
+    finally:
+        session.attempt(lambda: None, labels=review.labels is not labels)  # Saving may round a box.
 
-        labels = review.labels
-        try:
-            return self._with_consent(review, write)
-        except SaveConflict:
-            return self.settle_conflicts() and self.save()
-        except Outdated as error:
-            self.offer_reload(str(error))
-            return False
-        except InputError as error:
-            prompts.tell(self._window, str(error))
-            return False
-        finally:
-            session.attempt(lambda: None, labels=review.labels is not labels)  # Saving may round a box.
 
-    def _with_consent(self, review: Review, write: Callable[[bool], None]) -> bool:
-        """Run `write`, asking first if it would leave the dataset. Returns whether it or a copy was made."""
-        try:
-            write(False)
-        except OutsideDataset as error:
-            allowed = self._allowed.setdefault(review, set())
-            if not error.folders <= allowed:
-                question = tr(
-                    "Saving would change files outside the dataset or split that you opened:\n\n{places}\n\n"
-                    "A link, a list or the configuration leads there. Anything else that uses these files "
-                    "will get your edits too.",
-                    places=error.places,
-                )
-                answer = prompts.ask(self._window, question, [tr("Save a copy…"), tr("Save there")])
-                if answer != 1:
-                    return answer == 0 and self.save_copy()
-                allowed |= error.folders
-            write(True)
-        return True
-
-    def save_copy(self) -> bool:
-        if not (session := self._window.session):
-            return False
-        review = session.review
-        title = tr("Name the copy: a new folder, or a .json file for COCO")
-        if not (
-            target := prompts.pick_target(
-                self._window, title, "", Path.home() / f"{review.dataset.name}-copy"
+def _with_consent(context: Context, write: Callable[[bool], None]) -> bool:
+    """Run `write`, asking first if it would leave the dataset. Returns whether it or a copy was made."""
+    try:
+        write(False)
+    except OutsideDataset as error:
+        if not error.folders <= context.allowed_folders:
+            question = tr(
+                "Saving would change files outside the dataset or split that you opened:\n\n{places}\n\n"
+                "A link, a list or the configuration leads there. Anything else that uses these files "
+                "will get your edits too.",
+                places=error.places,
             )
-        ):
-            return False
-        kind = "coco" if target.suffix.lower() == ".json" else None
-        notes: list[Note] = []
-        if saved := self._guarded(tr("Saving…"), lambda: notes.extend(review.save_copy(target, kind))):
-            session.said.emit(tr("Saved a copy as {path}.", path=target))
-        if notes:
-            prompts.tell(self._window, "\n\n".join(note.text for note in notes), problem=False)
-        return saved
+            answer = prompts.ask(context.window, question, [tr("Save a copy…"), tr("Save there")])
+            if answer != 1:
+                return answer == 0 and save_copy(context)
+            context.allowed_folders |= error.folders
+        write(True)
+    return True
 
-    def may_leave(self) -> bool:
-        """Ask about unsaved edits. They are kept either way."""
-        session = self._window.session
-        if not session or not session.review.unsaved:
-            return True
-        question = tr(
-            "Edited labels that are not in your label files yet: {count}. "
-            "If you do not save them now, they will be here when you open this dataset again.",
-            count=session.review.unsaved,
-        )
-        answer = prompts.ask(self._window, question, [tr("Save"), tr("Keep for later")])
-        return self.save() if answer == 0 else answer is not None
 
-    def look_for_changes(self) -> None:
-        if (session := self._window.session) and not self._watch.busy:
-            review = session.review
-            self._watch.start(lambda progress: review.changed_on_disk(), self._found, lambda error: None)
+def save_copy(context: Context) -> bool:
+    review, title = context.session.review, tr("Name the copy: a new folder, or a .json file for COCO")
+    target = prompts.pick_target(context.window, title, "", Path.home() / f"{review.dataset.name}-copy")
+    if not target:
+        return False
+    kind = "coco" if target.suffix.lower() == ".json" else None
+    notes: list[Note] = []
+    if saved := _attempt(context, tr("Saving…"), lambda: notes.extend(review.save_copy(target, kind))):
+        context.session.said.emit(tr("Saved a copy as {path}.", path=target))
+    if notes:
+        prompts.tell(context.window, "\n\n".join(note.text for note in notes), problem=False)
+    return saved
 
-    def offer_reload(self, reason: str) -> bool:
-        question = tr("{reason}\n\nReload now? Your unsaved edits are kept.", reason=reason)
-        if accepted := prompts.ask(self._window, question, [tr("Reload")]) is not None:
-            self.reload()
-        return accepted
 
-    def reload(self) -> None:
-        if session := self._window.session:
-            with self._rebuilding():
-                self._guarded(tr("Loading…"), partial(_reload, session.review))
-            if session.review.conflicts:
-                self.settle_conflicts()
+def may_leave(context: Context) -> bool:
+    """Ask about unsaved edits. They are kept either way."""
+    if not (context.is_open and context.session.review.unsaved):
+        return True
+    question = tr(
+        "Edited labels that are not in your label files yet: {count}. "
+        "If you do not save them now, they will be here when you open this dataset again.",
+        count=context.session.review.unsaved,
+    )
+    answer = prompts.ask(context.window, question, [tr("Save"), tr("Keep for later")])
+    return save(context) if answer == 0 else answer is not None
 
-    def settle_conflicts(self) -> bool:
-        from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
 
-        if not (session := self._window.session):
-            return False
-        with_consent = partial(self._with_consent, session.review)
-        return resolve_file_conflicts(self._window, session.review, self._rebuilding, with_consent)
+def explain_refusal(context: Context, error: InputError) -> None:
+    if isinstance(error, Outdated):
+        _offer_reload(context, str(error))
+    else:
+        prompts.tell(context.window, str(error))
 
-    def merge(self) -> None:
-        from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
 
-        session = self._window.session
-        if session and (path := prompts.pick_file(self._window, tr("Merge a colleague's review"), "")):
-            review = session.review
-            session.attempt(lambda: resolve_merge_conflicts(self._window, review, review.merge_review(path)))
+def _offer_reload(context: Context, reason: str) -> bool:
+    question = tr("{reason}\n\nReload now? Your unsaved edits are kept.", reason=reason)
+    if accepted := prompts.ask(context.window, question, [tr("Reload")]) is not None:
+        reload(context)
+    return accepted
+
+
+def reload(context: Context) -> None:
+    review = context.session.review
+
+    def read_again() -> None:
+        cache_big_files(review.inputs, silent, runs=False)
+        review.reload()
+
+    with _rebuilding(context):
+        _attempt(context, tr("Loading…"), read_again)
+    if review.conflicts:
+        settle_conflicts(context)
+
+
+def settle_conflicts(context: Context) -> bool:
+    from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
+
+    rebuilding, with_consent = partial(_rebuilding, context), partial(_with_consent, context)
+    return resolve_file_conflicts(context.window, context.session.review, rebuilding, with_consent)
+
+
+def merge(context: Context) -> None:
+    from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
+
+    window, review = context.window, context.session.review
+    if path := prompts.pick_file(window, tr("Merge a colleague's review"), ""):
+        context.session.attempt(lambda: resolve_merge_conflicts(window, review, review.merge_review(path)))
+
+
+@contextmanager
+def _rebuilding(context: Context) -> Iterator[None]:
+    """Around something that may reload the review, and so change every id and row."""
+    session, live = context.session, context.live
+    unfinished = live.running or live.paused
+    live.forget()
+    context.reloading.emit(True)
+    session.blockSignals(True)
+    try:
+        yield
+    finally:
+        session.blockSignals(False)
+        session.restart()
+        context.reloading.emit(False)
+        if unfinished and live.path:
+            runs.run_model(context, live.path, live.settings)
+
+
+def _attempt(context: Context, title: str, work: Callable[[], object]) -> bool:
+    """Wait for work on the files, and show why if it fails."""
+    try:
+        wait_for(context.window, title, lambda progress: work(), can_cancel=False)
+    except (InputError, OSError) as error:
+        prompts.tell(context.window, str(error))
+        return False
+    return True
+
+
+class FileWatcher(QObject):
+    """Offers to reload the label files that another program has changed, once for each set of them."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._task = context, Task(self)
+        self._declined: list[Path] = []
+
+    def check(self) -> None:
+        if self._context.is_open and not self._task.busy:
+            review = self._context.session.review
+            self._task.start(lambda progress: review.changed_on_disk(), self._found, lambda error: None)
 
     def _found(self, changed: list[Path]) -> None:
-        known = self._window.session.review.conflicts if self._window.session else ()
-        changed = sorted({*changed} - {*known})  # the user has put those off, and Save will ask again
-        if changed and changed != self._declined and self._window.isActiveWindow():
+        context = self._context
+        changed = sorted({*changed} - {*context.session.review.conflicts})  # Save will ask about those
+        if changed and changed != self._declined and context.window.isActiveWindow():
             self._declined = changed
             names = ", ".join(path.name for path in changed[:5]) + (", …" if len(changed) > 5 else "")
-            if self.offer_reload(tr("Another program has changed these files: {names}.", names=names)):
+            if _offer_reload(context, tr("Another program has changed these files: {names}.", names=names)):
                 self._declined = []
-
-    @contextmanager
-    def _rebuilding(self) -> Iterator[None]:
-        """Around something that may reload the review, and so change every id and row."""
-        session, live = self._window.session, self._window.live
-        assert session
-        assert live
-        unfinished = live.running or live.paused
-        live.forget()
-        self._window.workspace.attach(None)
-        session.blockSignals(True)
-        try:
-            yield
-        finally:
-            session.blockSignals(False)
-            session.restart()
-            self._window.workspace.attach(session)
-            if unfinished and live.path:
-                self._window.inputs.run_model(live.path, live.settings)
-
-    def _guarded(self, title: str, work: Callable[[], object]) -> bool:
-        try:
-            wait_for(self._window, title, lambda progress: work(), can_cancel=False)
-        except (InputError, OSError) as error:
-            prompts.tell(self._window, str(error))
-            return False
-        return True
-
-
-def _reload(review: Review) -> None:
-    opening.warm(review.inputs, silent, runs=False)
-    review.reload()

@@ -1,11 +1,11 @@
 """Choosing the theme and the language."""
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from reviewer.core.i18n import LANGUAGES, tr
 from reviewer.gui.platform import preferences
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import choice, label
+from reviewer.gui.widgets.basic import ButtonBox, choice, label
 
 
 class AppearanceDialog(QDialog):
@@ -18,9 +18,7 @@ class AppearanceDialog(QDialog):
         self._form.addRow(
             label(tr("A new language shows after a restart. The Chinese translation is model-made."), "muted")
         )
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        self._form.addRow(buttons)
+        self._form.addRow(ButtonBox(self))
 
     def _add(self, key: str, title: str, options: dict[str, str]) -> QComboBox:
         box = choice(title)

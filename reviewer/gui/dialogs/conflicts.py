@@ -3,30 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import (
-    QApplication,
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QHeaderView,
-    QPushButton,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from reviewer.core import palette
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
-from reviewer.gui.platform import photo_loader
-from reviewer.gui.platform.tasks import Task
+from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
+from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.state.editing import VERDICTS
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import label, row, tip
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, FLUSH, ButtonBox, column, label, push_button, row, tip
 from reviewer.review.edits.label_files import key_of
 from reviewer.review.handoff.merge import MergeConflict, MergeResult
 from reviewer.review.marks.verdicts import Verdict
@@ -130,57 +119,18 @@ class Preview(QWidget):
 
     def __init__(self, images: Images, conflicts: Sequence[MergeConflict]) -> None:
         super().__init__()
-        self.setMinimumSize(300, 260)
         self._images, self._conflicts = images, conflicts
-        self._shown: tuple[MergeConflict, photo_loader.Photo] | None = None
-        self._task = Task(self)
+        self.photo = BoxedPhoto(tr("Preview"), PhotoCache(self))
+        self.photo.setMinimumSize(300, 240)
+        self.photo.unsetCursor()
+        legend = row(label(tr("Mine: solid")), None, label(tr("Theirs: dashed")), margins=FLUSH)
+        self.setLayout(column(self.photo, legend, grow=self.photo))
 
     def show_conflict(self, index: int) -> None:
-        conflict, images = self._conflicts[index], self._images
-        request = photo_loader.Request.of(images, conflict.image, None)
-        self._task.start(lambda progress: (conflict, photo_loader.load(request)), self._arrived)
-
-    def _arrived(self, shown: tuple[MergeConflict, photo_loader.Photo]) -> None:
-        self._shown = shown
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.DARK.stage))
-            if self._shown:
-                self._paint(painter, *self._shown)
-
-    def _paint(self, painter: QPainter, conflict: MergeConflict, photo: photo_loader.Photo) -> None:
-        sides = (
-            (conflict.mine, tr("Mine: solid"), palette.TP, Qt.PenStyle.SolidLine, Qt.AlignmentFlag.AlignLeft),
-            (
-                conflict.theirs,
-                tr("Theirs: dashed"),
-                palette.FP,
-                Qt.PenStyle.DashLine,
-                Qt.AlignmentFlag.AlignRight,
-            ),
-        )
-        both = QRectF()
-        for side, *_ in sides:
-            both = both.united(QRectF(*side.box)) if side else both
-        scale = min(self.width() / max(both.width(), 16), self.height() / max(both.height(), 16)) / 1.6
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.translate(QRectF(self.rect()).center())
-        painter.scale(scale, scale)
-        painter.translate(-both.center())
-        if photo.picture and photo.size:
-            painter.drawImage(QRectF(0, 0, *photo.size), photo.picture)
-        for side, _, color, style, _ in sides:
-            if side:
-                painter.setPen(QPen(QColor(color), 2 / scale, style))
-                painter.drawRect(QRectF(*side.box))
-        painter.resetTransform()
-        legend = self.rect().adjusted(0, self.height() - self.fontMetrics().height() - 8, 0, 0)
-        painter.fillRect(legend, QColor(theme.DARK.stage))
-        for _, name, color, _, edge in sides:
-            painter.setPen(QColor(color))
-            painter.drawText(legend.adjusted(8, 0, -8, 0), edge | Qt.AlignmentFlag.AlignVCenter, name)
+        conflict = self._conflicts[index]
+        sides = (conflict.mine, palette.TP, None), (conflict.theirs, palette.FP, (8, 4))
+        outlines = [Outlines(np.array([side.box]), color, dashes) for side, color, dashes in sides if side]
+        self.photo.show_boxes(self._images, conflict.image, outlines, close_up=True)
 
 
 class ChoiceDialog(QDialog):
@@ -201,42 +151,28 @@ class ChoiceDialog(QDialog):
         self._choices: dict[int, Keep] = {}
         self.table = self._table([subject, tr("Mine"), tr("Theirs")], rows)
         self.table.setAccessibleName(title)
-        self.buttons = QDialogButtonBox()
-        self.apply = self.buttons.addButton(tr("Apply"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.addButton(tr("Decide later"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        self.apply.setEnabled(False)
-        self.all = {"mine": QPushButton(tr("All mine")), "theirs": QPushButton(tr("All theirs"))}
-        self.all["mine"].clicked.connect(self._all_mine)
-        self.all["theirs"].clicked.connect(self._all_theirs)
-        for button in self.all.values():
-            button.setAutoDefault(False)
-
-        middle = QHBoxLayout()
-        middle.addWidget(self.table, 1)
-        if preview:
-            middle.addWidget(preview)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
-        layout.addWidget(label(text, wrap=True))
-        layout.addLayout(middle, 1)
-        layout.addLayout(row(*self.all.values(), None, self.buttons, margins=(0, 0, 0, 0)))
-        self.apply.setDefault(True)
+        self.buttons = ButtonBox(self, tr("Apply"), tr("Decide later"))
+        self.buttons.ok.setEnabled(False)
+        mine, theirs = (
+            push_button(tr("All mine"), self._all_mine),
+            push_button(tr("All theirs"), self._all_theirs),
+        )
+        middle = row(self.table, *filter(None, [preview]), margins=FLUSH, grow=self.table)
+        parts = label(text, wrap=True), middle, row(mine, theirs, None, self.buttons, margins=FLUSH)
+        self.setLayout(column(*parts, margins=DIALOG_MARGINS, spacing=10, grow=middle))
+        self.buttons.ok.setDefault(True)
         self.resize(1200 if preview else 760, 460 if preview else 340)
         self.table.setCurrentIndex(self.table.model().index(0, 1))
 
     def ask(self) -> dict[int, Keep]:
         """The choice for each row, or nothing if the user puts it off."""
-        accepted = self.exec() == QDialog.DialogCode.Accepted
-        self.deleteLater()
-        return self._choices if accepted else {}
+        return self._choices if prompts.run(self) else {}
 
     def _table(self, headings: list[str], rows: Sequence[tuple[str, str, str]]) -> QTreeWidget:
         table = QTreeWidget()
-        table.setHeaderLabels(headings)
         table.setRootIsDecorated(False)
         table.setUniformRowHeights(True)
+        table.setHeaderLabels(headings)
         table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         table.setStyleSheet(
             "QTreeView::item { height: 24px; }"
@@ -246,18 +182,18 @@ class ChoiceDialog(QDialog):
         table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for texts in rows:
             item = QTreeWidgetItem(table, list(texts))
-            for column, text in enumerate(texts):
-                item.setToolTip(column, tip(text))
-                if column:
-                    item.setCheckState(column, Qt.CheckState.Unchecked)
+            for at, text in enumerate(texts):
+                item.setToolTip(at, tip(text))
+                if at:
+                    item.setCheckState(at, Qt.CheckState.Unchecked)
         table.itemChanged.connect(self._picked)
         table.itemClicked.connect(self._picked)
         table.currentItemChanged.connect(self._moved)
         return table
 
-    def _picked(self, item: QTreeWidgetItem, column: int) -> None:
+    def _picked(self, item: QTreeWidgetItem, at: int) -> None:
         for keep, own in COLUMNS.items():
-            if column == own:
+            if at == own:
                 self._choose(self.table.indexOfTopLevelItem(item), keep)
 
     def _moved(self, item: QTreeWidgetItem | None) -> None:
@@ -279,6 +215,6 @@ class ChoiceDialog(QDialog):
         item = self.table.topLevelItem(index)
         assert item is not None
         with QSignalBlocker(self.table):
-            for side, column in COLUMNS.items():
-                item.setCheckState(column, Qt.CheckState.Checked if side == keep else Qt.CheckState.Unchecked)
-        self.apply.setEnabled(len(self._choices) == self.table.topLevelItemCount())
+            for side, at in COLUMNS.items():
+                item.setCheckState(at, Qt.CheckState.Checked if side == keep else Qt.CheckState.Unchecked)
+        self.buttons.ok.setEnabled(len(self._choices) == self.table.topLevelItemCount())

@@ -1,33 +1,27 @@
 """Typing a box's exact coordinates."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
+from reviewer.gui.widgets.basic import ButtonBox
 
 
 class CoordinatesDialog(QDialog):
-    def __init__(self, parent: QWidget, box: Box, *, new: bool) -> None:
+    def __init__(self, parent: QWidget, title: str, box: Box) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Add a label") if new else tr("Move or resize"))
+        self.setWindowTitle(title)
         self.box = box
         self.fields: list[QDoubleSpinBox] = []
         form = QFormLayout(self)
         for index, name in enumerate((tr("Left"), tr("Top"), tr("Width"), tr("Height"))):
-            field = QDoubleSpinBox(
-                self, decimals=2, minimum=-1e6 if index < 2 else 0.01, maximum=1e6, suffix=" px"
-            )
+            field = QDoubleSpinBox(decimals=2, minimum=-1e6 if index < 2 else 0.01, maximum=1e6, suffix=" px")
             field.setValue(box[index])
             field.setAccessibleName(name)
             form.addRow(name, field)
             self.fields.append(field)
         self._shown = [field.value() for field in self.fields]
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        form.addRow(buttons)
+        form.addRow(ButtonBox(self, tr("Apply")))
         self.fields[0].selectAll()
 
     def accept(self) -> None:

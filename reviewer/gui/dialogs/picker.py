@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, column
 from reviewer.gui.widgets.tables import Column, Table
 
 NEW = -1
@@ -31,17 +32,13 @@ class Picker(QDialog):
         self.resize(400, 380)
         self._names, self._keys, self._can_add = names, keys, can_add
         self.picked, self.typed = NEW, ""
-        self.field = QLineEdit(
-            self,
-            placeholderText=tr("Type to search, or to name a new class") if can_add else tr("Type to search"),
-        )
+        hint = tr("Type to search, or to name a new class") if can_add else tr("Type to search")
+        self.field = QLineEdit(placeholderText=hint)
         self.field.setAccessibleName(title)
         self.table = Table(title)
         self.table.horizontalHeader().hide()
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.field)
-        layout.addWidget(self.table)
+        self.setLayout(column(self.field, self.table, margins=DIALOG_MARGINS))
         self.field.textChanged.connect(self._narrow)
         self.field.returnPressed.connect(self._pick)
         self.table.pressed_cell.connect(self._pick)
@@ -61,16 +58,10 @@ class Picker(QDialog):
         if self._can_add and wanted and wanted not in folded:
             found.append(NEW)
         adding = tr("Add the class “{name}”", name=self.typed)
-        columns = [
-            Column(" ", lambda item: adding if item == NEW else names[item]),
-            Column(
-                "",
-                lambda item: keys[item] if 0 <= item < len(keys) else "",
-                12,
-                color=lambda _: theme.colors().muted,
-            ),
-        ]
-        self.table.show_items(np.array(found, np.int64), columns)
+        name = Column(" ", lambda item: adding if item == NEW else names[item])
+        muted = theme.colors().muted
+        key = Column("", lambda item: keys[item] if 0 <= item < len(keys) else "", 12, color=lambda _: muted)
+        self.table.show_items(np.array(found, np.int64), [name, key])
         self.table.select_items(found[:1])
 
     def _pick(self) -> None:

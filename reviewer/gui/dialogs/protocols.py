@@ -1,20 +1,12 @@
 """Choosing the scoring rules, and seeing why tools disagree."""
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDialog, QDoubleSpinBox, QSpinBox, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets.basic import choice, label, row
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, choice, column, label, row
 from reviewer.gui.widgets.tables import Column, Table, longest
 from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement, Step, describe, in_points
 from reviewer.metrics.glossary import FIGURES
@@ -34,50 +26,37 @@ class ProtocolDialog(QDialog):
         self._session, self._task = session, Task(self)
         self._tools = Disagreement(session.scores)
         name, max_dets, class_blind = session.review.asked_protocol
-        self.protocol, self.source = (
-            choice(tr("Protocol"), list(PROTOCOLS)),
-            choice(tr("Start from"), list(PROTOCOLS)),
-        )
+        self.protocol = choice(tr("Protocol"), list(PROTOCOLS))
+        self.source = choice(tr("Start from"), list(PROTOCOLS))
         self.protocol.setCurrentText(name)
         self.source.setCurrentText("coco" if name == "ultralytics-legacy" else "ultralytics-legacy")
-        self.cap = QSpinBox(self, minimum=AUTOMATIC, maximum=1_000_000)
+        self.cap = QSpinBox(minimum=AUTOMATIC, maximum=1_000_000)
         self.cap.setKeyboardTracking(False)
         self.cap.setSpecialValueText(tr("Automatic"))
         self.cap.setValue(AUTOMATIC if max_dets is None else max_dets)
         self.cap.setAccessibleName(tr("Cap"))
         self.cap.setToolTip(tr("Predictions per image and class that count towards AP. 0 means no cap."))
-        self.blind = QCheckBox(tr("Class-blind"), self)
+        self.blind = QCheckBox(tr("Class-blind"))
         self.blind.setChecked(class_blind)
         self.blind.setToolTip(tr("Match boxes whatever their classes."))
-        self.beta = QDoubleSpinBox(
-            self, minimum=0.05, maximum=1000, singleStep=0.25, value=session.setting.beta
-        )
+        self.beta = QDoubleSpinBox(minimum=0.05, maximum=1000, singleStep=0.25, value=session.setting.beta)
         self.beta.setAccessibleName(tr("Beta of F-beta"))
-        self.side_by_side, self.way = (
-            Table(tr("The same boxes under each protocol")),
-            Table(tr("One rule at a time")),
-        )
-        self._total = label(role="muted")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        buttons.buttons()[0].setProperty("autoDefault", False)
-
-        layout, edges = QVBoxLayout(self), (0, 4, 0, 4)
+        self.side_by_side = Table(tr("The same boxes under each protocol"))
+        self.way = Table(tr("One rule at a time"))
+        self._total, buttons, edges = label(role="muted"), ButtonBox(self), (0, 4, 0, 4)
+        buttons.cancel.setAutoDefault(False)
         rules = label(tr("Protocol")), self.protocol, label(tr("Cap")), self.cap, self.blind
-        layout.addLayout(row(*rules, None, label(tr("Beta of F-beta")), self.beta, margins=edges))
-        layout.addWidget(label(tr("The same boxes under each protocol"), "heading"))
-        layout.addWidget(self.side_by_side)
-        layout.addLayout(
-            row(label(tr("One rule at a time, starting from"), "heading"), self.source, None, margins=edges)
+        parts = (
+            row(*rules, None, label(tr("Beta of F-beta")), self.beta, margins=edges),
+            label(tr("The same boxes under each protocol"), "heading"),
+            self.side_by_side,
+            row(label(tr("One rule at a time, starting from"), "heading"), self.source, None, margins=edges),
+            self.way,
+            row(self._total, None, buttons, margins=edges),
         )
-        layout.addWidget(self.way)
-        layout.addLayout(row(self._total, None, buttons, margins=edges))
-        for signal in (
-            self.protocol.activated,
-            self.cap.valueChanged,
-            self.blind.toggled,
-            self.beta.valueChanged,
-        ):
+        self.setLayout(column(*parts, margins=DIALOG_MARGINS))
+        self.protocol.activated.connect(self._apply)
+        for signal in (self.cap.valueChanged, self.blind.toggled, self.beta.valueChanged):
             signal.connect(self._apply)
         self.source.currentIndexChanged.connect(self._compare)
         session.changed.connect(self._restart)
@@ -117,12 +96,8 @@ class ProtocolDialog(QDialog):
         }
 
         def figure(name: str) -> Column:
-            return Column(
-                titles[name],
-                lambda i: in_points(figures[protocols[i].name][name]),
-                5,
-                spare=int(name == "ap"),
-            )
+            texts = [in_points(figures[protocol.name][name]) for protocol in protocols]
+            return Column(titles[name], texts.__getitem__, 5, spare=int(name == "ap"))
 
         def rule(name: str) -> Column:
             texts = [describe(protocol, name) for protocol in protocols]

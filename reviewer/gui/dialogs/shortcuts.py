@@ -2,44 +2,43 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from reviewer.core.i18n import tr
-from reviewer.gui.commands.registry import MENUS, OTHER_INPUTS
-from reviewer.gui.panels.registry import PLACES
-from reviewer.gui.widgets.basic import label
+from reviewer.core.i18n import later, tr
+from reviewer.gui.widgets.basic import FLUSH, ButtonBox, column, label, row
 
 COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
 LONG = 30
 """An effect of more letters than this is wrapped."""
 
 
+OTHER_INPUTS = (
+    ("1 … 9, 0", later("Give the selection one of the first ten classes")),
+    ("← → ↑ ↓", later("Nudge by a pixel; Shift by ten; Alt resizes")),
+    ("Ctrl+← → ↑ ↓", later("Pan")),
+    ("Y, K", later("In Suspects: apply the fix, or keep the label")),
+    (later("Click again"), later("Select the next box under the mouse")),
+    (later("Ctrl+click, Shift+drag"), later("Select several boxes")),
+    (later("Wheel, drag"), later("Zoom and pan; dragging a selected label moves it")),
+)
+"""What is not one command on one key."""
+
+
 class ShortcutSheet(QDialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, keys_by_menu: dict[str, list[tuple[str, str]]]) -> None:
+        """Each menu has (key, untranslated title) pairs."""
         super().__init__(parent)
         self.setWindowTitle(tr("Keyboard shortcuts"))
-        columns = QHBoxLayout()
-        columns.setSpacing(28)
-        for menus in COLUMNS:
-            form = QFormLayout()
+        forms = [QFormLayout(horizontalSpacing=10, verticalSpacing=4) for _ in COLUMNS]
+        for form, menus in zip(forms, COLUMNS, strict=True):
             form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
-            form.setHorizontalSpacing(10)
-            form.setVerticalSpacing(4)
             for menu in menus:
-                rows = [(_native(c.keys[0]), tr(c.title).rstrip("…")) for c in MENUS[menu] if c and c.keys]
-                if menu == "View":
-                    rows += [(_native(place.key), tr(place.title)) for place in PLACES if place.key]
+                rows = [(_native(key), tr(title).rstrip("…")) for key, title in keys_by_menu[menu]]
                 _add_section(form, tr(menu), rows)
-            columns.addLayout(form)
-        _add_section(
-            form, tr("Other keys, and the mouse"), [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS]
-        )
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(22, 8, 22, 14)
-        layout.addLayout(columns)
-        layout.addWidget(buttons)
+        others = [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS]
+        _add_section(forms[-1], tr("Other keys, and the mouse"), others)
+        columns = row(*forms, margins=FLUSH, spacing=28)
+        self.setLayout(column(columns, ButtonBox(self), margins=(22, 8, 22, 14)))
 
 
 def _native(keys: str) -> str:

@@ -5,21 +5,17 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QDockWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QDockWidget, QWidget
 
 from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
-from reviewer.gui.platform.idle_queue import Chores
+from reviewer.gui.platform.idle_queue import IdleQueue
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import keyboard
+from reviewer.gui.widgets.basic import column
 
 
-class Place(NamedTuple):
+class PanelInfo(NamedTuple):
     name: str
     title: str
     group: Literal["centre", "left top", "left bottom", "right top", "right middle", "right bottom"]
@@ -28,24 +24,24 @@ class Place(NamedTuple):
     key: str = ""
 
 
-PLACES = (
-    Place("gallery", later("Gallery"), "centre", "gallery.panel:GalleryPanel", "Ctrl+2"),
-    Place("slices", later("Findings"), "centre", "panels.findings:SlicesPanel", "Ctrl+3"),
-    Place("images", later("Image list"), "left top", "panels.images:ImagesPanel"),
-    Place("suspects", later("Suspects"), "left top", "panels.suspects.panel:SuspectsPanel"),
-    Place("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
-    Place("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
-    Place("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),
-    Place("classes", later("Classes"), "right top", "panels.classes:ClassesPanel"),
-    Place("figures", later("All figures"), "right top", "panels.figures:FiguresPanel"),
-    Place("pr", later("PR"), "right middle", "panels.curves:PrPanel"),
-    Place("roc", later("ROC"), "right middle", "panels.curves:RocPanel"),
-    Place("f1", later("F1"), "right middle", "panels.curves:ConfidencePanel"),
-    Place("iou", later("AP by IoU"), "right middle", "panels.curves:IouPanel"),
-    Place("errors", later("Errors"), "right bottom", "panels.errors:ErrorsPanel"),
-    Place("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
-    Place("advisor", later("Thresholds"), "centre", "panels.thresholds.panel:AdvisorPanel", "Ctrl+4"),
-    Place("compare", later("Compare"), "centre", "panels.compare.panel:ComparePanel", "Ctrl+5"),
+PANELS = (
+    PanelInfo("gallery", later("Gallery"), "centre", "gallery.panel:GalleryPanel", "Ctrl+2"),
+    PanelInfo("slices", later("Findings"), "centre", "panels.findings:SlicesPanel", "Ctrl+3"),
+    PanelInfo("images", later("Image list"), "left top", "panels.images:ImagesPanel"),
+    PanelInfo("suspects", later("Suspects"), "left top", "panels.suspects.panel:SuspectsPanel"),
+    PanelInfo("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
+    PanelInfo("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
+    PanelInfo("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),
+    PanelInfo("classes", later("Classes"), "right top", "panels.classes:ClassesPanel"),
+    PanelInfo("figures", later("All figures"), "right top", "panels.figures:FiguresPanel"),
+    PanelInfo("pr", later("PR"), "right middle", "panels.curves:PrPanel"),
+    PanelInfo("roc", later("ROC"), "right middle", "panels.curves:RocPanel"),
+    PanelInfo("f1", later("F1"), "right middle", "panels.curves:ConfidencePanel"),
+    PanelInfo("iou", later("AP by IoU"), "right middle", "panels.curves:IouPanel"),
+    PanelInfo("errors", later("Errors"), "right bottom", "panels.errors:ErrorsPanel"),
+    PanelInfo("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
+    PanelInfo("advisor", later("Thresholds"), "centre", "panels.thresholds.panel:AdvisorPanel", "Ctrl+4"),
+    PanelInfo("compare", later("Compare"), "centre", "panels.compare.panel:ComparePanel", "Ctrl+5"),
 )
 
 _MAPPING_MS = 150
@@ -53,22 +49,22 @@ _MAPPING_MS = 150
 _HEIGHT_SHARES = {"left top": 58, "left bottom": 42, "right top": 31, "right middle": 36, "right bottom": 33}
 
 
-class Holder(QWidget):
-    """Keeps a panel's place while sessions come and go."""
+class PanelHost(QWidget):
+    """The lasting widget of a dock or tab. It builds its panel anew for each session."""
 
-    def __init__(self, place: Place, chores: Chores) -> None:
+    def __init__(self, info: PanelInfo, idle: IdleQueue) -> None:
         super().__init__()
-        self.place, self._chores = place, chores
+        self.info, self._idle = info, idle
         self.panel: Panel | None = None
         self._session: Session | None = None
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout = column()
+        self.setLayout(self._layout)
         self.active, self._enlarged = True, False
-        self.setAccessibleName(tr(place.title))
+        self.setAccessibleName(tr(info.title))
         self.setMinimumSize(200, 90)
 
     def sizeHint(self) -> QSize:
-        whole, group = self.window().size(), self.place.group
+        whole, group = self.window().size(), self.info.group
         width = max(320, whole.width() // 5) if "left" in group else max(390, whole.width() // 4)
         return QSize(width, (whole.height() - 260) * _HEIGHT_SHARES.get(group, 100) // 100)
 
@@ -80,7 +76,8 @@ class Holder(QWidget):
         self.build_soon()
 
     @property
-    def awaited(self) -> bool:
+    def pending(self) -> bool:
+        """Whether the panel is on screen, but has yet to be built."""
         return self.active and self.isVisible() and self._session is not None and not self.panel
 
     def attach(self, session: Session | None) -> None:
@@ -93,10 +90,10 @@ class Holder(QWidget):
 
     def build(self) -> Panel | None:
         if self._session and not self.panel:
-            module, name = self.place.source.split(":")
+            module, name = self.info.source.split(":")
             panel: Panel = getattr(import_module(f"reviewer.gui.{module}"), name)(self._session)
             panel.enlarge_requested.connect(self._enlarge)
-            self._session.examples_changed.connect(self.make_way)
+            self._session.examples_changed.connect(self.shrink_back)
             self._layout.addWidget(panel)
             panel.setVisible(self.active)
             self.panel = panel
@@ -106,11 +103,11 @@ class Holder(QWidget):
         self.build_soon()
 
     def build_soon(self) -> None:
-        if self.awaited:
-            self._chores.add(self._build_if_awaited)
+        if self.pending:
+            self._idle.add(self._build_if_pending)
 
-    def _build_if_awaited(self) -> None:
-        if self.awaited:
+    def _build_if_pending(self) -> None:
+        if self.pending:
             self.build()
 
     def _enlarge(self) -> None:
@@ -126,7 +123,7 @@ class Holder(QWidget):
             if by_keys:
                 QTimer.singleShot(_MAPPING_MS, self, lambda: keyboard.enter(self))
 
-    def make_way(self) -> None:
+    def shrink_back(self) -> None:
         """Put an enlarged panel back, since it covers the central tabs."""
         dock = self.parentWidget()
         if self._enlarged and isinstance(dock, QDockWidget) and dock.isFloating():

@@ -5,27 +5,28 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
-Chore = Callable[[], object]
+from reviewer.gui.widgets.basic import single_shot
 
-_BREATH_MS = 3
+Step = Callable[[], object]
+
+_GAP_MS = 3
 _TYPES_AT_ONCE = 120
 _BEFORE_PLOTS = ("pydoc", "multiprocessing.connection", "cProfile", "PySide6.QtSvg", "PySide6.QtTest")
 """The slowest of pyqtgraph's own imports."""
 
 
-class Chores(QObject):
-    """One a turn of the event loop, in order."""
+class IdleQueue(QObject):
+    """Takes one step each turn of the event loop, in order."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._waiting: deque[Chore] = deque()
-        self._timer = QTimer(self, singleShot=True, interval=_BREATH_MS)
-        self._timer.timeout.connect(self._do_one)
+        self._waiting: deque[Step] = deque()
+        self._timer = single_shot(self, self._do_one, _GAP_MS)
 
-    def add(self, *chores: Chore) -> None:
-        self._waiting.extend(chore for chore in chores if chore not in self._waiting)
+    def add(self, *steps: Step) -> None:
+        self._waiting.extend(step for step in steps if step not in self._waiting)
         if not self._timer.isActive():
             self._timer.start()
 
@@ -38,7 +39,7 @@ class Chores(QObject):
                 self._timer.start()
 
 
-def library_loads(load_icons: Chore) -> Iterator[Chore]:
+def library_loads(load_icons: Step) -> Iterator[Step]:
     """Importing the icons and the plots, in small steps.
 
     Both libraries touch every Qt type, which PySide makes on first use. A worker must not do it: before

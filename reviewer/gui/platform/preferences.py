@@ -29,12 +29,8 @@ def recent() -> list[tuple[Inputs, Path | None]]:
         if os.path.exists(dataset):
             paths = [path for path in predictions.split("\n") if os.path.exists(path)]
             given = {"images": images or None, "split": split or None, "classes": classes or None}
-            reviews.append(
-                (
-                    Inputs.of(dataset, predictions=paths, **given),
-                    Path(model) if os.path.isfile(model) else None,
-                )
-            )
+            inputs = Inputs.of(dataset, predictions=paths, **given)
+            reviews.append((inputs, Path(model) if os.path.isfile(model) else None))
     return reviews
 
 

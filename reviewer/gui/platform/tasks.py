@@ -5,17 +5,17 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import label
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, ProgressBar, column, label
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]
@@ -42,9 +42,9 @@ class Mailbox(QObject):
         if isValid(self):
             self._posted.emit((owner, call))
 
-    def _call(self, letter: tuple[QObject, Callable[[], object]]) -> None:
-        if isValid(letter[0]):
-            letter[1]()
+    def _call(self, posted: tuple[QObject, Callable[[], object]]) -> None:
+        if isValid(posted[0]):
+            posted[1]()
 
 
 mailbox = cache(Mailbox)
@@ -141,66 +141,61 @@ class Task(QObject):
             raise error
 
 
+def outcome_of(work: Work[T], stop: threading.Event, progress: Progress) -> T | Exception:
+    """The result or the exception. Unlike `Task.cancel`, `stop` still tells how the work really ended."""
+
+    def report(done: int, total: int) -> None:
+        if stop.is_set():
+            raise Cancelled
+        progress(done, total)
+
+    try:
+        return work(report)
+    except Exception as error:
+        return error
+
+
 def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = True) -> T:
     """Do work while the window stays painted but takes no input. Raises what it raises, or `Cancelled`."""
-    outcome: dict[str, Any] = {}
-    stop = threading.Event()
+    outcomes: list[T | Exception] = []
+    stop, rested = threading.Event(), time.monotonic()
 
-    def guarded(progress: Progress) -> None:
-        rested = time.monotonic()
+    def report(progress: Progress, done: int, total: int) -> None:
+        nonlocal rested
+        progress(done, total)
+        if time.monotonic() - rested > 0.02:
+            time.sleep(0.001)  # a run of small NumPy calls retakes the GIL before the GUI thread can wake
+            rested = time.monotonic()
 
-        def report(done: int, total: int) -> None:
-            nonlocal rested
-            if stop.is_set():
-                raise Cancelled
-            progress(done, total)
-            if time.monotonic() - rested > 0.02:
-                time.sleep(0.001)  # a run of small NumPy calls retakes the GIL before the GUI thread can wake
-                rested = time.monotonic()
-
-        try:
-            outcome["result"] = work(report)
-        except Exception as error:
-            outcome["error"] = error
+    def run(progress: Progress) -> None:
+        outcomes.append(outcome_of(work, stop, partial(report, progress)))
 
     dialog = Waiting(parent, title, stop if can_cancel else None)
     task, loop = Task(dialog), QEventLoop(dialog)
-    task.progressed.connect(dialog.advance)
-    task.start(guarded, lambda _: loop.quit())
+    task.progressed.connect(dialog.bar.advance)
+    task.start(run, lambda _: loop.quit())
     QTimer.singleShot(250, loop, loop.quit)
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    while not outcome:
+    while not outcomes:
         dialog.show()
         loop.exec()
     dialog.hide()
     dialog.deleteLater()
-    if "error" in outcome:
-        raise outcome["error"]
-    result: T = outcome["result"]
-    return result
+    if isinstance(outcome := outcomes[0], Exception):
+        raise outcome
+    return outcome
 
 
 class Waiting(QDialog):
     """It stays up until the work has really stopped, which `QProgressDialog` would not."""
 
     def __init__(self, parent: QWidget, title: str, stop: threading.Event | None) -> None:
-        super().__init__(parent)
-        self._stop, self._title, self._bar = stop, label(title), QProgressBar()
+        super().__init__(parent, modal=True)
+        self._stop, self._title, self.bar = stop, label(title), ProgressBar()
         self.setWindowTitle("reviewer")
-        self.setModal(True)
         self.setMinimumWidth(360)
-        self._bar.setRange(0, 0)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self._title)
-        layout.addWidget(self._bar)
-        if stop:
-            buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-            buttons.rejected.connect(self.reject)
-            layout.addWidget(buttons)
-
-    def advance(self, done: int, total: int) -> None:
-        self._bar.setMaximum(total)
-        self._bar.setValue(done)
+        buttons = [ButtonBox(self, reject=tr("Cancel"))] if stop else []
+        self.setLayout(column(self._title, self.bar, *buttons, margins=DIALOG_MARGINS))
 
     def reject(self) -> None:
         if self._stop:

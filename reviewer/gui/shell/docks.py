@@ -2,26 +2,18 @@
 
 import zlib
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
-from PySide6.QtWidgets import (
-    QApplication,
-    QDockWidget,
-    QMainWindow,
-    QTabBar,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
-from reviewer.gui.panels.registry import PLACES, Holder
+from reviewer.gui.panels.registry import PANELS, PanelHost
 from reviewer.gui.platform import preferences
-from reviewer.gui.platform.idle_queue import Chores
+from reviewer.gui.platform.idle_queue import IdleQueue
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets import keyboard
+from reviewer.gui.widgets.basic import column, single_shot, widget_of
 
-_STATE_VERSION = zlib.crc32(" ".join(place.name for place in PLACES).encode()) >> 1
+_STATE_VERSION = zlib.crc32(" ".join(info.name for info in PANELS).encode()) >> 1
 _AREAS = {"left": Qt.DockWidgetArea.LeftDockWidgetArea, "right": Qt.DockWidgetArea.RightDockWidgetArea}
 _DRAGGING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 _MOST_WIDTH_FOR_DOCKS = 0.6
@@ -38,73 +30,42 @@ class Workspace(QObject):
         self.tabs.setDocumentMode(True)
         self.tabs.setAccessibleName(tr("Views"))
         self.tabs.addTab(image_tab, tr("Image"))
-        self.chores = Chores(self)
-        self.holders = {place.name: Holder(place, self.chores) for place in PLACES}
+        self.idle = IdleQueue(self)
+        self.hosts = {info.name: PanelHost(info, self.idle) for info in PANELS}
         self.docks: dict[str, QDockWidget] = {}
         self._arranged = False
         self._shown: list[QDockWidget] = []
         self._sizes: dict[str, QSize] = {}
         """What the user has dragged the docks to. They return to it when there is room."""
-        self._sizing = QTimer(self, singleShot=True)
-        self._sizing.timeout.connect(self._size_docks)
-        self._tidying = QTimer(self, singleShot=True)
-        self._tidying.timeout.connect(self._tidy)
-        self.tabs.currentChanged.connect(self.uncover)
+        self._sizing = single_shot(self, self._size_docks)
+        self._tidying = single_shot(self, self._tidy)
         window.installEventFilter(self)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for place in PLACES:
-            if place.group == "centre":
-                self.tabs.addTab(self.holders[place.name], tr(place.title))
+        for info in PANELS:
+            if info.group == "centre":
+                self.tabs.addTab(self.hosts[info.name], tr(info.title))
                 continue
-            dock = self.docks[place.name] = QDockWidget(tr(place.title), window)
-            dock.setObjectName(place.name)
+            dock = self.docks[info.name] = QDockWidget(tr(info.title), window)
+            dock.setObjectName(info.name)
             dock.hide()
-            dock.setWidget(self.holders[place.name])
+            dock.setWidget(self.hosts[info.name])
             dock.visibilityChanged.connect(self._follow_dock)
             dock.topLevelChanged.connect(self._follow_dock)
 
     def attach(self, session: Session | None) -> None:
-        for holder in self.holders.values():
-            holder.attach(session)
+        for host in self.hosts.values():
+            host.attach(session)
 
     def show(self, name: str) -> Panel | None:
         """Bring a panel to the front."""
         if name in self.docks:
             self.docks[name].show()
             self.docks[name].raise_()
-            self.holders[name].set_active(True)
+            self.hosts[name].set_active(True)
         else:
-            self.tabs.setCurrentWidget(self.holders[name])
-        return self.holders[name].build()
-
-    def uncover(self) -> None:
-        for holder in self.holders.values():
-            holder.make_way()
-
-    def in_view(self) -> list[QWidget]:
-        """The central tab, then each panel that is on screen."""
-        docked = (self.holders[name] for name, dock in self.docks.items() if not dock.isHidden())
-        return [self.tabs.currentWidget(), *(holder for holder in docked if holder.active)]
-
-    def enter(self, name: str) -> None:
-        """Show a panel, and give it the keyboard."""
-        self.show(name)
-        keyboard.enter(self.holders[name])
-
-    def step_tab(self, step: int) -> None:
-        """Go to the next (1) or previous (-1) tab beside the one that has the keyboard."""
-        focus = QApplication.focusWidget() or self.tabs
-        for name, dock in self.docks.items():
-            if dock.isAncestorOf(focus):
-                group = {dock, *self._window.tabifiedDockWidgets(dock)}
-                names = [other for other, each in self.docks.items() if each in group and not each.isHidden()]
-                self.enter(names[(names.index(name) + step) % len(names)])
-                return
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
-        if isinstance(page := self.tabs.currentWidget(), Holder):
-            page.build()
-        keyboard.enter(page)
+            self.tabs.setCurrentWidget(self.hosts[name])
+        return self.hosts[name].build()
 
     def hide_docks(self) -> None:
         """Put the docks away, and remember them for this window and the next."""
@@ -124,7 +85,7 @@ class Workspace(QObject):
         if first and not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
             self.reset()
             return
-        fronts = [dock for dock in self._shown if self.holders[dock.objectName()].active]
+        fronts = [dock for dock in self._shown if self.hosts[dock.objectName()].active]
         for dock in self._shown:
             dock.show()
         for dock in fronts:
@@ -138,7 +99,7 @@ class Workspace(QObject):
             dock.setFloating(False)
             window.removeDockWidget(dock)
         for name, dock in self.docks.items():
-            group = self.holders[name].place.group
+            group = self.hosts[name].info.group
             if heads.setdefault(group, dock) is dock:
                 window.addDockWidget(_AREAS[group.split()[0]], dock, Qt.Orientation.Vertical)
             else:
@@ -168,7 +129,7 @@ class Workspace(QObject):
         return [
             name
             for name, dock in self.docks.items()
-            if not (dock.isHidden() or dock.isFloating()) and self.holders[name].active
+            if not (dock.isHidden() or dock.isFloating()) and self.hosts[name].active
         ]
 
     def _size_soon(self, sizes: dict[str, QSize]) -> None:
@@ -181,7 +142,7 @@ class Workspace(QObject):
         self._tidy()
         window, names = self._window, self._in_front()
         docks = [self.docks[name] for name in names]
-        sizes = [self._sizes.get(name, self.holders[name].sizeHint()) for name in names]
+        sizes = [self._sizes.get(name, self.hosts[name].sizeHint()) for name in names]
         sides = {window.dockWidgetArea(dock): size.width() for dock, size in zip(docks, sizes, strict=True)}
         wanted = sum(sides.get(area, 0) for area in _AREAS.values())
         share = min(window.width() * _MOST_WIDTH_FOR_DOCKS / max(wanted, 1), 1)
@@ -201,10 +162,8 @@ class Workspace(QObject):
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bar = dock.titleBarWidget()
             if tabbed and not dock.isFloating() and not bar:
-                blank = QWidget(dock)
-                QVBoxLayout(blank).setContentsMargins(0, 0, 0, 0)
-                dock.setTitleBarWidget(blank)
+                dock.setTitleBarWidget(widget_of(column()))
             elif bar and (dock.isFloating() or not tabbed):
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 bar.deleteLater()
-            self.holders[name].set_active(dock.isFloating() or dock.geometry().right() >= 0)
+            self.hosts[name].set_active(dock.isFloating() or dock.geometry().right() >= 0)

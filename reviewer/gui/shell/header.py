@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
 
 from reviewer.core.i18n import tr
 from reviewer.core.notes import cautions
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, menu_text, row, tip, tool_button
+from reviewer.gui.widgets.basic import FLUSH, Line, column, menu_text, row, tip, tool_button, widget_of
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 
@@ -71,10 +71,8 @@ class Caution(QFrame):
         super().__init__()
         self.setObjectName("caution")
         self.line = Line(lines=2, muted=False)
-        layout = row(margins=(8, 0, 4, 0))
-        layout.addWidget(self.line, 1)
-        layout.addWidget(tool_button(tr("See the notes"), "alert", notes.trigger, show_title=True))
-        self.setLayout(layout)
+        button = tool_button(tr("See the notes"), "alert", notes.trigger, show_title=True)
+        self.setLayout(row(self.line, button, margins=(8, 0, 4, 0), grow=self.line))
         self.hide()
 
     def show_texts(self, texts: list[str]) -> None:
@@ -91,20 +89,13 @@ class Header(QToolBar):
         self._session: Session | None = None
         self.stats = {name: Stat(name) for name in SHOWN}
         self.remark = Line(lines=2)
-        self.protocol = QToolButton(self)
+        self.protocol = QToolButton()
         self.protocol.setAccessibleName(scoring.text())
         self.protocol.setToolTip(tr("The scoring rules. Click to change them, or to see why tools disagree."))
         self.protocol.clicked.connect(scoring.trigger)
-        layout = row(*self.stats.values(), margins=(0, 0, 0, 0))
-        layout.addWidget(self.remark, 1)
-        layout.addWidget(self.protocol)
-        content, self.caution = QWidget(), Caution(notes)
-        rows = QVBoxLayout(content)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(2)
-        rows.addWidget(self.caution)
-        rows.addLayout(layout)
-        self.addWidget(content)
+        self.caution = Caution(notes)
+        figures = row(*self.stats.values(), self.remark, self.protocol, margins=FLUSH, grow=self.remark)
+        self.addWidget(widget_of(column(self.caution, figures, spacing=2)))
         for stat in self.stats.values():
             stat.clicked.connect(self._show_examples)
 

@@ -1,57 +1,37 @@
 """The central tab: the photo, with its tools above and the reason for the selected box below."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QHBoxLayout,
-    QMenu,
-    QSlider,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-    QWidgetAction,
-)
+from PySide6.QtWidgets import QFormLayout, QMenu, QSlider, QToolButton, QWidget, QWidgetAction
 
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, row
+from reviewer.gui.widgets.basic import Line, column, row, tool_button, widget_of
 
-TOOLS = ("previous_image", "next_image", None, "draw", "fit", "zoom_to", "hide", "reviewed")
-RULINGS = ("fix", "model wrong", "label wrong", "unsure", "comment")
+TOOLS = ("previous_image", "next_image", "draw", "fit", "zoom_to", "hide", "reviewed")
+VERDICT_TOOLS = ("fix", "model wrong", "label wrong", "unsure", "comment")
 
 
 class ImageTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.canvas, self.title, self.why = Canvas(), Line(), Line(lines=3, muted=False)
-        self._top, self._bottom = row(margins=(4, 1, 4, 1)), row(margins=(8, 2, 4, 2))
-        self._top.setSpacing(2)
-        self._bottom.setSpacing(2)
-        self._bottom.addWidget(self.why, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(self._top)
-        layout.addWidget(self.canvas, 1)
-        layout.addLayout(self._bottom)
-        self.setFocusProxy(self.canvas)
-        self._tone = [QSlider(Qt.Orientation.Horizontal, self) for _ in range(2)]
+        self._tone = [QSlider(Qt.Orientation.Horizontal) for _ in range(2)]
 
     def add_tools(self, actions: Mapping[str, QAction]) -> None:
-        for name in TOOLS:
-            if name is None:
-                self._top.addWidget(self.title, 1)
-            else:
-                _add_button(self._top, actions[name])
-        self._top.addWidget(self._tone_button())
-        for name in RULINGS:
-            _add_button(self._bottom, actions[name])
+        """Lay the tab out. The actions need the canvas, so they do not exist any sooner."""
+        previous, following, *tools = (_button(actions[name]) for name in TOOLS)
+        above = previous, following, self.title, *tools, self._tone_button()
+        below = self.why, *(_button(actions[name]) for name in VERDICT_TOOLS)
+        top = row(*above, margins=(4, 1, 4, 1), spacing=2, grow=self.title)
+        bottom = row(*below, margins=(8, 2, 4, 2), spacing=2, grow=self.why)
+        self.setLayout(column(top, self.canvas, bottom, spacing=0, grow=self.canvas))
+        self.setFocusProxy(self.canvas)
 
     def attach(self, session: Session | None) -> None:
         self.canvas.attach(session)
@@ -73,45 +53,34 @@ class ImageTab(QWidget):
         self.canvas.setAccessibleDescription(f"{self.title.text}. {self.why.text}")
 
     def _tone_button(self) -> QToolButton:
-        button = QToolButton(self)
-        button.setToolTip(tr("Brightness and contrast"))
-        button.setAccessibleName(button.toolTip())
-        theme.decorate(button, "brightness-6")
-        menu = QMenu(button)
-        form = QFormLayout(QWidget(menu))
+        menu, form = QMenu(self), QFormLayout()
         for slider, name in zip(self._tone, (tr("Brightness"), tr("Contrast")), strict=True):
             slider.setAccessibleName(name)
             slider.setRange(-100, 100)
             slider.setMinimumWidth(160)
             slider.valueChanged.connect(self._set_tone)
             form.addRow(name, slider)
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(self._tone[0].parentWidget() or self)
-        menu.addAction(holder)
-        menu.addAction(tr("Reset"), self.reset_tone)
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return button
+        sliders = QWidgetAction(menu)
+        sliders.setDefaultWidget(widget_of(form))
+        menu.addAction(sliders)
+        menu.addAction(tr("Reset"), partial(self.canvas.set_tone, 0, 0))
+        menu.aboutToShow.connect(self._show_tone)
+        return tool_button(tr("Brightness and contrast"), "brightness-6", menu)
 
-    def adjust(self, brightness: int = 0, contrast: int = 0) -> None:
-        for slider, step in zip(self._tone, (brightness, contrast), strict=True):
-            slider.setValue(slider.value() + step)
-
-    def reset_tone(self) -> None:
-        for slider in self._tone:
-            slider.setValue(0)
+    def _show_tone(self) -> None:
+        for slider, value in zip(self._tone, self.canvas.display.tone, strict=True):
+            slider.setValue(value)
 
     def _set_tone(self) -> None:
-        self.canvas.display.tone = self._tone[0].value(), self._tone[1].value()
-        self.canvas.want_photos()
+        self.canvas.set_tone(self._tone[0].value(), self._tone[1].value())
 
 
-def _add_button(layout: QHBoxLayout, action: QAction) -> None:
+def _button(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
     button.setAccessibleName(action.text())
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    layout.addWidget(button)
+    return button
 
 
 def _reason(session: Session) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QStatusBar, QToolButton
 
 from reviewer.core.i18n import tr
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, label, tool_button
+from reviewer.gui.widgets.basic import Line, ProgressBar, label, single_shot, tool_button
 
 
 class StatusBar(QStatusBar):
@@ -19,30 +18,20 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 6, 0)
         self._session: Session | None = None
         self.remark, self.activity, self.device = Line(muted=False), label(role="muted"), label(role="muted")
-        self._bar = QProgressBar(self)
+        self._bar = ProgressBar()
         self._bar.setFixedWidth(130)
-        self._bar.setAccessibleName(tr("Progress"))
         self.stop = tool_button(tr("Cancel"), "stop", actions["stop"].trigger, show_title=True)
         self.resume = tool_button(tr("Resume"), "play", actions["resume"].trigger, show_title=True)
-        self.notes = tool_button(
-            tr("Notes"), "information-outline", actions["panel_notes"].trigger, show_title=True
-        )
+        show_notes = actions["panel_notes"].trigger
+        self.notes = tool_button(tr("Notes"), "information-outline", show_notes, show_title=True)
         self.unsaved = QToolButton(self)
         self.unsaved.setAccessibleName(tr("Changes"))
         self.unsaved.clicked.connect(actions["panel_changes"].trigger)
         self.addWidget(self.remark, 1)
-        for widget in (
-            self.activity,
-            self._bar,
-            self.stop,
-            self.resume,
-            self.device,
-            self.notes,
-            self.unsaved,
-        ):
+        progress = self.activity, self._bar, self.stop, self.resume
+        for widget in (*progress, self.device, self.notes, self.unsaved):
             self.addPermanentWidget(widget)
-        self._fading = QTimer(self, singleShot=True, interval=7000)
-        self._fading.timeout.connect(self.say)
+        self._fading = single_shot(self, self.say, 7000)
         self.show_activity("")
 
     def attach(self, session: Session | None) -> None:
@@ -61,8 +50,7 @@ class StatusBar(QStatusBar):
     def show_activity(self, text: str, done: int = 0, total: int = 0, paused: bool = False) -> None:
         """Show long work, or nothing for an empty `text`. A `total` of 0 is unknown."""
         self.activity.setText(text)
-        self._bar.setRange(0, total)
-        self._bar.setValue(done)
+        self._bar.advance(done, total)
         self._bar.setVisible(bool(text))
         self.stop.setVisible(bool(text) and not paused)
         self.resume.setVisible(bool(text) and paused)
@@ -72,19 +60,12 @@ class StatusBar(QStatusBar):
         notes = set(review.notes if review else ())
         self.notes.setVisible(bool(notes))
         self.unsaved.setVisible(review is not None)
-        self.device.setText(
-            tr("Model on {device}", device=review.run.device)
-            if review and review.run and review.run.device
-            else ""
-        )
+        device = review and review.run and review.run.device
+        self.device.setText(tr("Model on {device}", device=device) if device else "")
         warnings = sum(note.level == "warning" for note in notes)
         text = tr("Warnings: {count}", count=warnings) if warnings else tr("Notes: {count}", count=len(notes))
         if text != self.notes.text():
             self.notes.setText(text)
             theme.decorate(self.notes, "alert" if warnings else "information-outline")
-        if review:
-            self.unsaved.setText(
-                tr("Unsaved edits: {count}", count=review.unsaved)
-                if review.unsaved
-                else tr("No unsaved edits")
-            )
+        count = review.unsaved if review else 0
+        self.unsaved.setText(tr("Unsaved edits: {count}", count=count) if count else tr("No unsaved edits"))

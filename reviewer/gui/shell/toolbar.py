@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.i18n import tr
 from reviewer.gui.state.session import Session
+from reviewer.gui.state.view import Setting
 from reviewer.gui.widgets import overlay, theme
-from reviewer.gui.widgets.basic import choice, label, row
+from reviewer.gui.widgets.basic import choice, label, row, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
@@ -81,13 +82,7 @@ class Toolbar(QToolBar):
         self.classes.setMaxVisibleItems(24)
 
         self._add(actions["open"], titled=True)
-        button = QToolButton(self, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setText(tr("Model"))
-        button.setMenu(model_menu)
-        button.setAccessibleName(tr("Model"))
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        theme.decorate(button, "cube-scan")
-        self.addWidget(button)
+        self.addWidget(tool_button(tr("Model"), "cube-scan", model_menu, show_title=True))
         self.addSeparator()
         for widget in (self.iou, self.conf):
             self.addWidget(widget)
@@ -135,11 +130,10 @@ class Toolbar(QToolBar):
             self._classes = classes
             self.classes.clear()
             self.classes.addItems([tr("All classes"), *classes])
-        self.iou.show_value(session.setting.iou if session else 0.5)
-        self.conf.show_value(session.setting.conf if session else 0.25)
-        self.classes.setCurrentIndex(
-            0 if not session or session.setting.cls is None else session.setting.cls + 1
-        )
+        setting = session.setting if session else Setting()
+        self.iou.show_value(setting.iou)
+        self.conf.show_value(setting.conf)
+        self.classes.setCurrentIndex(0 if setting.cls is None else setting.cls + 1)
 
     def _leave_field(self) -> None:
         if self.iou.field.hasFocus() or self.conf.field.hasFocus():

@@ -54,11 +54,7 @@ def step_error(session: Session, step: int) -> None:
         # By position on the photo, so that an error which has just been fixed still marks the place.
         places = list(zip(scene.boxes[:, 0].tolist(), range(len(scene)), strict=True))
         here = places[selected[0]]
-        errors = (
-            errors[[places[e] > here if step > 0 else places[e] < here for e in errors]]
-            if len(errors)
-            else errors
-        )
+        errors = errors[np.array([places[e] > here if step > 0 else places[e] < here for e in errors], bool)]
     elif step < 0:
         errors = errors[:0]
     if not len(errors):

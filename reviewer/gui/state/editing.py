@@ -206,8 +206,8 @@ def toggle_reviewed(session: Session) -> None:
         browsing.step_image(session, 1)
 
 
-def travel(session: Session, *, back: bool) -> None:
-    """Undo or redo, and show the place."""
+def undo_or_redo(session: Session, *, back: bool) -> None:
+    """Take one step through the history, and select the labels that it changed."""
 
     def step() -> None:
         if (taken := session.review.undo() if back else session.review.redo()) is None:

@@ -1,18 +1,17 @@
 """Opening a review for the window, on a worker, and returning to where the user left it."""
 
-import multiprocessing
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from reviewer.core.i18n import language
+from reviewer.core.errors import InputError
 from reviewer.core.progress import Progress
-from reviewer.formats import loading
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.platform import parse_process
+from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
 from reviewer.metrics.protocols import PROTOCOLS
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpenRequest:
     inputs: Inputs
     model: Path | None = None
     model_settings: "ModelSettings | None" = None
@@ -50,33 +49,16 @@ class Position(msgspec.Struct):
     goal: tuple[str, float] = ("f_beta", 1.0)
 
 
-def warm(inputs: Inputs, progress: Progress, *, runs: bool = True) -> None:
-    """Parse big files into the cache in another process, since parsing here would freeze the window."""
-    if not loading.is_heavy(inputs):
-        return
-    parser = multiprocessing.get_context("spawn").Process(
-        target=parse_process.fill_cache, args=(inputs, language(), runs)
-    )
-    parser.start()
-    try:
-        while parser.is_alive():
-            progress(0, 0)
-            parser.join(0.02)
-    finally:
-        parser.kill()
-        parser.join()
-
-
-def load(opening: Opening, progress: Progress) -> tuple[Review, View, Position]:
-    warm(opening.inputs, progress)
-    review = open_review(opening.inputs, resume=True, progress=progress)
+def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
+    cache_big_files(request.inputs, progress)
+    review = open_review(request.inputs, resume=True, progress=progress)
     try:
         last = msgspec.convert(review.view_state, Position)
     except msgspec.ValidationError:
         last = Position()
     if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
         last = Position()
-    at = msgspec.structs.replace(last, **opening.overrides)
+    at = msgspec.structs.replace(last, **request.overrides)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
     show = at.show if review.runs or "reviewed" in at.show else "all"
@@ -85,6 +67,7 @@ def load(opening: Opening, progress: Progress) -> tuple[Review, View, Position]:
 
 
 def remember(session: Session) -> None:
+    """Store the position. A failure is not worth interrupting anybody for."""
     review, now = session.review, session.setting
     name, max_dets, class_blind = review.asked_protocol
     position = Position(
@@ -96,4 +79,5 @@ def remember(session: Session) -> None:
         goal=session.goal,
         **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
     )
-    review.remember_view(msgspec.structs.asdict(position))
+    with suppress(InputError, OSError):
+        review.remember_view(msgspec.structs.asdict(position))

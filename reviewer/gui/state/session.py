@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
@@ -14,6 +14,7 @@ from reviewer.core.progress import silent
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
+from reviewer.gui.widgets.basic import single_shot
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
@@ -75,9 +76,11 @@ class Session(QObject):
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
         self._task = Task(self)
-        self._preparing, self._resting = Task(self, "analysis"), QTimer(self, singleShot=True, interval=300)
-        self._resting.timeout.connect(self._prepare_slider)
-        self._resting.start()
+        self._slider_task, self._prepare_timer = (
+            Task(self, "analysis"),
+            single_shot(self, self._prepare_slider, 300),
+        )
+        self._prepare_timer.start()
         self._order_is_stale = False
         self._untouched = True  # until the user acts, a finished model takes them to its worst image
 
@@ -216,14 +219,14 @@ class Session(QObject):
         self.go_to(image, self.selection if image == self.image else ())
         self._untouched = untouched
         self.changed.emit()
-        if not self._resting.isActive():
-            self._resting.start()
+        if not self._prepare_timer.isActive():
+            self._prepare_timer.start()
 
     def _prepare_slider(self) -> None:
         """Not while a model is running, whose next results would undo the work."""
         scorer, run = self.scores.scorer, self.review.run
         if run and not (run.device and run.covered is not None) and not scorer.slides_quickly:
-            self._preparing.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
+            self._slider_task.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
 
 
 def _all_errors(view: View) -> Examples:

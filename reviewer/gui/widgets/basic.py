@@ -1,16 +1,44 @@
-"""Small widgets that keep users' text as text."""
+"""Small widgets and layouts. They show users' text as plain text, never as markup."""
 
 import html
 from bisect import bisect
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
+from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
 
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+FLUSH, DIALOG_MARGINS = (0, 0, 0, 0), (12, 12, 12, 12)
+_Item = QWidget | QLayout | None
+_Box = TypeVar("_Box", bound=QBoxLayout)
 _WRAP = Qt.TextFlag.TextWordWrap
+
+
+def single_shot(parent: QObject, slot: Callable[[], object], ms: int = 0) -> QTimer:
+    """A timer that calls `slot` once after each `start`. Starting it again postpones the call."""
+    timer = QTimer(parent, singleShot=True, interval=ms)
+    timer.timeout.connect(slot)
+    return timer
 
 
 def text_height(widget: QWidget) -> int:
@@ -38,8 +66,9 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def tool_button(
-    title: str, icon: str, slot: Callable[[], object], *, show_title: bool = False
+    title: str, icon: str, slot: Callable[[], object] | QMenu, *, show_title: bool = False
 ) -> QToolButton:
+    """A button that calls `slot`, or opens it if it is a menu."""
     button = QToolButton()
     button.setText(title)
     button.setToolTip(title)
@@ -47,6 +76,17 @@ def tool_button(
     if show_title:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     theme.decorate(button, icon)
+    if isinstance(slot, QMenu):
+        button.setMenu(slot)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    else:
+        button.clicked.connect(slot)
+    return button
+
+
+def push_button(title: str, slot: Callable[[], object]) -> QPushButton:
+    """A button that never becomes its dialog's default."""
+    button = QPushButton(menu_text(title), autoDefault=False)
     button.clicked.connect(slot)
     return button
 
@@ -59,17 +99,58 @@ def choice(name: str, items: Sequence[str] = ()) -> QComboBox:
     return box
 
 
-def row(*items: QWidget | None, margins: tuple[int, int, int, int] = (6, 4, 6, 4)) -> QHBoxLayout:
-    """Widgets side by side; None is a stretch."""
-    layout = QHBoxLayout()
+def row(*items: _Item, margins: Margins = (6, 4, 6, 4), spacing: int = 6, grow: _Item = None) -> QHBoxLayout:
+    """Items side by side. The spare room goes to `grow`, or to where None stands."""
+    return _filled(QHBoxLayout(), items, margins, spacing, grow)
+
+
+def column(*items: _Item, margins: Margins = FLUSH, spacing: int = 6, grow: _Item = None) -> QVBoxLayout:
+    """As `row`, from top to bottom."""
+    return _filled(QVBoxLayout(), items, margins, spacing, grow)
+
+
+def _filled(layout: _Box, items: Sequence[_Item], margins: Margins, spacing: int, grow: _Item) -> _Box:
     layout.setContentsMargins(*margins)
-    layout.setSpacing(6)
+    layout.setSpacing(spacing)
     for item in items:
         if item is None:
             layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, item is grow)
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, item is grow)
     return layout
+
+
+def widget_of(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class ButtonBox(QDialogButtonBox):
+    """Buttons that accept and reject a dialog. Without `accept`, there is only one, to close it."""
+
+    def __init__(self, dialog: QDialog, accept: str = "", reject: str = "") -> None:
+        super().__init__()
+        if accept:
+            self.ok = self.addButton(accept, self.ButtonRole.AcceptRole)
+        reject = reject or (tr("Cancel") if accept else tr("Close"))
+        self.cancel = self.addButton(reject, self.ButtonRole.RejectRole)
+        self.cancel.setAutoDefault(not accept)
+        self.accepted.connect(dialog.accept)
+        self.rejected.connect(dialog.reject)
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(maximum=0)
+        self.setAccessibleName(tr("Progress"))
+
+    def advance(self, done: int = 0, total: int = 0) -> None:
+        """A `total` of 0 is unknown."""
+        self.setRange(0, total)
+        self.setValue(done)
 
 
 class Line(QWidget):

@@ -1,7 +1,7 @@
 """Working without a mouse.
 
-After a click, keys still act on the photo. A control reached by keyboard wears a ring, and keeps the keys
-that work it.
+After a click, keys still act on the photo. A control reached by keyboard shows a focus ring, and keeps the
+keys that work it.
 """
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
@@ -35,6 +35,8 @@ _COMMAND = (
 
 
 class Ring(QWidget):
+    """The focus ring, drawn over a control that was reached by keyboard."""
+
     def __init__(self, around: QWidget) -> None:
         super().__init__(around)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -63,8 +65,8 @@ def reached_by_keys(widget: QWidget) -> bool:
     return _ring_of(widget) is not None
 
 
-class Keyboard(QObject):
-    """Watches only the control in focus, since a filter on every event would slow the whole window."""
+class FocusTracker(QObject):
+    """Moves the ring and routes keys. It filters only the focused control's events, which is quicker."""
 
     def __init__(self, window: QWidget, photo: QWidget) -> None:
         super().__init__(window)
@@ -109,6 +111,7 @@ class Keyboard(QObject):
 
 
 def _keeps(control: QWidget, event: QKeyEvent) -> bool:
+    """Whether a key goes to the control in focus, and not to the window's shortcut."""
     key, text, ringed = event.key(), event.text(), reached_by_keys(control)
     if event.modifiers() & _COMMAND:
         return False

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets.basic import menu_text
+
+
+def run(dialog: QDialog) -> bool:
+    """Show a modal dialog, and say whether it was accepted. It is deleted once the caller has returned."""
+    accepted = bool(dialog.exec())
+    dialog.deleteLater()
+    return accepted
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -18,9 +25,7 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageB
 
 
 def tell(parent: QWidget | None, text: str, *, problem: bool = True) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text)
-    box.exec()
-    box.deleteLater()
+    run(_box(parent, QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text))
 
 
 def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None:
@@ -29,8 +34,7 @@ def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None
     buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(buttons[0])
-    box.exec()
-    box.deleteLater()
+    run(box)
     return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
 
 

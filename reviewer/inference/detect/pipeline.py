@@ -4,15 +4,13 @@ Each worker thread takes a batch through every step with a buffer of its own. Op
 release the GIL, so the steps of different batches overlap, and memory is bounded by the workers.
 """
 
-import os
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
+from reviewer.core import tuning
 from reviewer.core.arrays import Pixels
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.detect.letterbox import Placement
@@ -26,7 +24,6 @@ MAX_WORKERS = 16
 GPU_BATCH = 16
 _USUAL_PIXELS = 640 * 640
 _TICK_SECONDS = 0.1
-_BACKGROUND_NICENESS = 10
 
 
 class Source(Protocol):
@@ -92,9 +89,8 @@ class Pipeline:
                 self._stop.set()
 
     def _work(self, polite: bool) -> None:
-        if polite and sys.platform == "linux":  # where niceness belongs to a thread
-            with suppress(OSError):
-                os.nice(_BACKGROUND_NICENESS)
+        if polite:
+            tuning.lower_thread_priority()
         detector, network = self._detector, self._detector.network
         buffer = network.empty_batch(self.batch, detector.profile.feed.size)
         while not self._stop.is_set() and (images := self._source.take(self.batch)):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from reviewer.gui.canvas.gestures import HANDLES
-from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.state import editing
 from tests.gui.driver import click_cell, in_dialog
 
@@ -219,8 +219,8 @@ def test_without_predictions_it_is_a_label_editor(app, tiny):
 def test_a_folder_of_photos_gets_its_first_label_and_class(app, tiny):
     photos = shutil.copytree(tiny.root / "images", tiny.root.parent / "new" / "photos")
     app.open(photos)
-    for place in PLACES:
-        app.panel(place.name)
+    for info in PANELS:
+        app.panel(info.name)
     app.window.show_image()
 
     def name_it(dialog):

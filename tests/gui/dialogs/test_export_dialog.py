@@ -47,7 +47,7 @@ def export(qtbot, user, shown):
         dialog.form.message.setPlainText(message)
         if filtered:
             dialog.form.filtered.click()
-        dialog.export_button.click()
+        dialog.buttons.ok.click()
         qtbot.waitUntil(lambda: not (wait and dialog.busy), timeout=30_000)
         return dialog
 
@@ -136,11 +136,11 @@ def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, q
     dialog = export(session, "Annotated photos", out / "photos", wait=False)
     qtbot.waitUntil(started.is_set)
     assert dialog.bar.isVisible()
-    dialog.cancel_button.click()
+    dialog.buttons.cancel.click()
     go_on.set()
     qtbot.waitUntil(lambda: not dialog.busy)
     assert dialog.status.text().startswith("Cancelled")
-    assert (list(out.iterdir()), shown, dialog.export_button.isEnabled()) == ([], [], True)
+    assert (list(out.iterdir()), shown, dialog.buttons.ok.isEnabled()) == ([], [], True)
 
 
 def test_warnings_keep_the_dialog_open(export, session, tiny, out):
@@ -164,10 +164,10 @@ def test_the_window_exports_a_page_with_its_unsaved_edits(opened, out, shown):
     def fill_in():
         dialog = opened.window.findChild(ExportDialog)
         dialog.form.target.setText(str(out / "a"))
-        dialog.export_button.click()
+        dialog.buttons.ok.click()
 
     QTimer.singleShot(0, fill_in)
-    opened.window.dialogs.export()
+    opened.window.commands.by_name["export"].trigger()
     assert shown == [out / "a.html"]
     assert f'data-figure="fp">{session.scores.fp}<' in shown[0].read_text("utf-8")
     assert "Removed: cat" in shown[0].read_text("utf-8")

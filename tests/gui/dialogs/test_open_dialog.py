@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton
 
 from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.dialogs.open.class_table import LABELS, NAME, TARGET
+from reviewer.gui.dialogs.open.classes import LABELS, NAME, TARGET
 from reviewer.gui.dialogs.open.dialog import OpenDialog
 from tests.formats import samples as s
 from tests.formats.test_cases import CASES
@@ -49,7 +49,7 @@ def runs(inputs):
 
 def test_picking_files_shows_the_evidence_and_a_preview(opened, user, qtbot, tmp_path):
     dialog = opened()
-    assert not dialog.open_button.isEnabled()
+    assert not dialog.buttons.ok.isEnabled()
     user.path = s.write(tmp_path / "set", s.yolo())
     dialog.fields.dataset.pick_folder()
     user.path = s.write(tmp_path, {"p.json": s.results(), "m.onnx": b""}) / "p.json"
@@ -58,11 +58,11 @@ def test_picking_files_shows_the_evidence_and_a_preview(opened, user, qtbot, tmp
     dialog.fields.model.pick_file()
     dialog.wait()
     assert "label classes + 1: 100% of confident boxes agree" in findings(dialog)
-    qtbot.waitUntil(lambda: dialog.pane.sketch is not None)
-    assert dialog.pane.sketch.captions == ["cat 0.90", "dog 0.68", "安全帽 0.46"]
+    qtbot.waitUntil(lambda: dialog.photo.outlines != ())
+    assert dialog.photo.outlines[-1].captions == ["cat 0.90", "dog 0.68", "安全帽 0.46"]
     assert dialog.width() <= 1366
     assert dialog.height() <= 700
-    dialog.open_button.click()
+    dialog.buttons.ok.click()
     assert (dialog.inputs().predictions, dialog.model()) == ((tmp_path / "p.json",), tmp_path / "m.onnx")
 
 
@@ -72,7 +72,7 @@ def test_it_asks_and_remembers_the_answer_for_that_file_only(opened, tmp_path):
     both = [tmp_path / "run", tmp_path / "p.json"]
     dialog = opened(folder, predictions=both)
     assert "Which is right?" in findings(dialog)
-    assert not dialog.open_button.isEnabled()
+    assert not dialog.buttons.ok.isEnabled()
     pick(dialog, "xyxy")
     dialog.accept()
     first, second = runs(dialog.inputs())
@@ -81,7 +81,7 @@ def test_it_asks_and_remembers_the_answer_for_that_file_only(opened, tmp_path):
         s.EXPECTED,
     )
     again = opened(folder, predictions=both)
-    assert again.open_button.isEnabled()
+    assert again.buttons.ok.isEnabled()
     click(again, "Restore defaults")
     assert "Which is right?" in findings(again)
 
@@ -96,7 +96,7 @@ def test_one_click_scores_only_the_covered_part(opened, tmp_path):
 
 def test_the_table_merges_and_hides_and_accepting_waits_for_the_result(opened, qtbot, tmp_path):
     dialog = opened(s.write(tmp_path, s.coco()))
-    table = dialog.table.classes
+    table = dialog.table.model()
     table.setData(table.index(0, TARGET), "dog")
     dialog.wait()
     assert [table.index(row, LABELS).data() for row in range(3)] == ["–", "4", "1"]
@@ -112,7 +112,7 @@ def test_an_error_is_shown_as_text_and_the_encoding_fixes_it(opened, qtbot, tmp_
     assert {label.textFormat() for label in dialog.findings.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     qtbot.keyClick(dialog.fields.encoding, Qt.Key.Key_Down)
     dialog.wait()
-    assert dialog.table.classes.names == ["<b>安全帽"]
+    assert dialog.table.names == ["<b>安全帽"]
 
 
 def test_the_format_is_asked_for_and_can_be_changed_afterwards(opened, tmp_path):

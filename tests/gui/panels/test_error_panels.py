@@ -15,7 +15,7 @@ def column(table, index):
 def shown(app):
     """What the gallery holds, which must be in front."""
     app.settle()
-    gallery = app.window.workspace.holders["gallery"].panel
+    gallery = app.window.workspace.hosts["gallery"].panel
     assert gallery.isVisible()
     return gallery.title.text, len(gallery.grid.listing)
 

@@ -4,11 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QApplication,
-)
+from PySide6.QtWidgets import QApplication
 
-from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.panels.registry import PANELS
 from reviewer.metrics.glossary import FIGURES
 from tests.gui.driver import LEFT, PLAIN, click_cell, in_dialog, wait_until
 
@@ -78,7 +76,7 @@ def test_a_confusion_cell_leads_to_its_examples(opened):
     QTest.mouseClick(matrix.viewport(), LEFT, PLAIN, matrix.cell_rect(1, 0).center())
     examples = opened.session.examples.find(opened.session.view)
     assert (examples.label.tolist(), examples.prediction.tolist()) == ([1], [1])
-    assert opened.window.workspace.holders["gallery"].isVisible()
+    assert opened.window.workspace.hosts["gallery"].isVisible()
 
 
 def test_every_figure_is_listed_with_its_formula(opened):
@@ -110,7 +108,7 @@ def test_the_protocol_dialog_compares_and_switches(opened):
 
 
 def test_no_panel_flashes_up_as_a_window(opened):
-    for place in PLACES:
+    for place in PANELS:
         assert opened.panel(place.name).isVisible()
         assert opened.window.isActiveWindow()
 

@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QToolTip
 
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.panels.registry import PLACES
+from reviewer.gui.commands import loading
+from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from tests.gui.driver import click_cell, in_dialog, wait_until
 
@@ -14,12 +15,12 @@ from tests.gui.driver import click_cell, in_dialog, wait_until
 def enter(app, name):
     app.window.commands.by_name[f"panel_{name}"].trigger()
     app.settle()
-    return app.window.workspace.holders[name].panel
+    return app.window.workspace.hosts[name].panel
 
 
 def holder_in_focus(app):
-    holders, focus = app.window.workspace.holders, QApplication.focusWidget()
-    return next((name for name, h in holders.items() if h is focus or h.isAncestorOf(focus)), None)
+    hosts, focus = app.window.workspace.hosts, QApplication.focusWidget()
+    return next((name for name, h in hosts.items() if h is focus or h.isAncestorOf(focus)), None)
 
 
 def choose_from_menu(app, title):
@@ -43,7 +44,7 @@ def test_f6_visits_each_part_once_and_ctrl_tab_reaches_every_panel(opened):
             reached.add(holder_in_focus(opened))
     assert parts == ["images", "boxes", "classes", "pr", "errors", None, None, None, None]
     assert opened.canvas.hasFocus()
-    assert reached == {None, *(place.name for place in PLACES)}
+    assert reached == {None, *(info.name for info in PANELS)}
 
 
 @pytest.mark.parametrize("key", ["Space", "Return"])
@@ -190,4 +191,4 @@ def test_enter_presses_a_ringed_link_in_a_dialog(app, tiny):
         wait_until(lambda: dialog.diagnosis)
         assert (dialog.isVisible(), len(dialog.diagnosis.runs)) == (True, 1)
 
-    in_dialog(app, lambda: app.window.inputs.choose(Inputs.of(tiny.root)), act)
+    in_dialog(app, lambda: loading.choose(app.window.context, Inputs.of(tiny.root)), act)

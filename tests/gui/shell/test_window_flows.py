@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTabBar
 
-from reviewer.gui.app import Caretaker
+from reviewer.gui.app import ErrorReporter
+from reviewer.gui.commands import loading, saving
 from reviewer.gui.commands.registry import MENUS
 from reviewer.gui.dialogs import conflicts
 from reviewer.gui.shell.window import Window
@@ -23,7 +24,7 @@ def delete_a_label(app):
 def test_unsaved_edits_and_their_undo_come_back(opened, tiny, user):
     delete_a_label(opened)
     user.answer = None
-    assert not opened.window.close_review()
+    assert not loading.close_review(opened.window.context)
     user.answer = 1
     opened.open(tiny.root, tiny.predictions)
     assert opened.window.status.unsaved.text() == "Unsaved edits: 1"
@@ -40,7 +41,7 @@ def test_closing_offers_to_save(opened, tiny):
 
 def test_a_file_changed_elsewhere_is_offered_for_reload(opened, tiny, user):
     (tiny.labels / "c.txt").write_text("1 0.75 0.5 0.25 0.5\n")
-    opened.window.saving.look_for_changes()
+    opened.window.file_watcher.check()
     opened.settle()
     assert "c.txt" in user.asked[0]
     assert opened.header("tp") == "4"
@@ -52,15 +53,15 @@ def test_saving_over_a_changed_file_asks_first(opened, tiny, user, monkeypatch):
     (tiny.labels / "a.txt").write_text(theirs)
     panel, behind = opened.panel("classes"), []
     monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: behind.append(panel.isVisible()) or {})
-    assert not opened.window.saving.save()
+    assert not saving.save(opened.window.context)
     assert (tiny.labels / "a.txt").read_text() == theirs
     assert behind == [True]
-    opened.window.saving.look_for_changes()
+    opened.window.file_watcher.check()
     opened.settle()
     assert user.asked == [], "a conflict that was put off is not raised again until Save"
 
     monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: {0: "theirs"})
-    assert opened.window.saving.save()
+    assert saving.save(opened.window.context)
     opened.settle()
     assert ((tiny.labels / "a.txt").read_text(), len(opened.session.view.labels)) == (theirs, 4)
 
@@ -79,7 +80,7 @@ def test_save_asks_once_before_it_writes_outside_the_dataset(app, tiny, user, tm
     original = linked_out(app, tiny, tmp_path)
     user.path = tmp_path / "copy"
     for user.answer, safe, rows in ((None, False, 3), (0, True, 3), (1, True, 2)):
-        assert (app.window.saving.save(), len(original.read_text().splitlines())) == (safe, rows)
+        assert (saving.save(app.window.context), len(original.read_text().splitlines())) == (safe, rows)
     assert len((user.path / "labels" / "a.txt").read_text().splitlines()) == 2
     app.press("Ctrl+Z", "Ctrl+S")
     assert len(original.read_text().splitlines()) == 3
@@ -92,7 +93,7 @@ def test_keeping_mine_asks_before_it_writes_outside_the_dataset(app, tiny, user,
     original.write_text("")
     monkeypatch.setattr(conflicts.ChoiceDialog, "ask", lambda _: {0: "mine"})
     for user.answer, safe, rows in ((None, False, 0), (1, True, 2)):
-        assert (app.window.saving.save(), len(original.read_text().splitlines())) == (safe, rows)
+        assert (saving.save(app.window.context), len(original.read_text().splitlines())) == (safe, rows)
 
 
 def test_a_read_only_format_offers_a_copy(app, tmp_path, user):
@@ -124,13 +125,13 @@ def test_the_layout_is_remembered_and_can_be_reset(opened, tiny):
     assert docks["classes"].isHidden()
     opened.window.commands.by_name["reset_layout"].trigger()
     opened.settle()
-    assert opened.window.workspace.holders["classes"].panel.isVisible()
+    assert opened.window.workspace.hosts["classes"].panel.isVisible()
     assert docks["classes"].width() >= 380
 
 
 def test_the_next_window_restores_the_docks_with_one_tab_bar_a_group(opened, tiny, qtbot):
     opened.panel("roc")
-    opened.window.close_review()
+    loading.close_review(opened.window.context)
     second = Driver(Window())
     qtbot.addWidget(second.window)
     second.window.show()
@@ -164,7 +165,7 @@ def test_an_unexpected_exception_is_logged_and_keeps_the_edits(opened, tiny, use
     try:
         raise ZeroDivisionError("planted")
     except ZeroDivisionError:
-        Caretaker(opened.window).report(*sys.exc_info())
+        ErrorReporter(opened.window).report(*sys.exc_info())
     wait_until(lambda: user.told)
     log = home / "data" / "errors.log"
     assert str(log) in user.told[0]

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 import reviewer
+from reviewer.gui.commands import runs
 from reviewer.inference.runtime.network import Network
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import wait_until
@@ -30,7 +31,7 @@ def test_results_stream_in_while_editing_and_a_stopped_run_resumes(app, monkeypa
     dataset, model = demo_copy()
     session = app.open(dataset)
     session.go_to(40)
-    app.window.inputs.run_model(model)
+    runs.run_model(app.window.context, model)
     try:
         wait_until(lambda: session.scene.scored)
         assert 0 < session.scores.images < 60
@@ -50,7 +51,7 @@ def test_results_stream_in_while_editing_and_a_stopped_run_resumes(app, monkeypa
 
 def test_a_file_that_is_no_model_gives_one_message(opened, tmp_path, user):
     (tmp_path / "broken.onnx").write_bytes(b"not a model")
-    opened.window.inputs.run_model(tmp_path / "broken.onnx")
+    runs.run_model(opened.window.context, tmp_path / "broken.onnx")
     opened.settle()
     (message,) = user.told
     assert "broken.onnx" in message

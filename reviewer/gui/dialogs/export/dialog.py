@@ -6,37 +6,24 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QProgressBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.progress import Progress
 from reviewer.gui.dialogs.export.choices import GROUPS, Choice
 from reviewer.gui.dialogs.export.form import ExportForm
-from reviewer.gui.platform.tasks import Task
+from reviewer.gui.platform.tasks import Task, outcome_of
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import label, tip
-from reviewer.report.exports import Job
-
-Outcome = list[Note] | Exception
+from reviewer.gui.widgets.basic import ButtonBox, ProgressBar, column, label, row, tip
 
 
 class ExportDialog(QDialog):
     """It does the export itself, and is accepted once that is done, unless there are warnings to read."""
 
     def __init__(self, parent: QWidget | None, session: Session) -> None:
-        super().__init__(parent)
+        super().__init__(parent, modal=True)
         self._session, self._task = session, Task(self)
         self._stop: threading.Event | None = None
         self._choices: dict[int, Choice] = {}
@@ -44,17 +31,15 @@ class ExportDialog(QDialog):
         self._list_choices()
         first = min(self._choices)
         self.form = ExportForm(session, self._choices[first])
-        self.status, self.bar = label(wrap=True), QProgressBar()
-        self._buttons = QDialogButtonBox()
-        self.export_button = self._buttons.addButton(tr("Export"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.cancel_button = self._buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.setModal(True)
+        self.status, self.bar, self.buttons = (
+            label(wrap=True),
+            ProgressBar(),
+            ButtonBox(self, tr("Export"), tr("Close")),
+        )
         self.setWindowTitle(tr("Export"))
         self._lay_out()
         self.kinds.setCurrentRow(first)
         self.kinds.currentRowChanged.connect(self._choose)
-        self._buttons.accepted.connect(self._export)
-        self._buttons.rejected.connect(self.reject)
         self._task.progressed.connect(self._advance)
 
     @property
@@ -85,8 +70,8 @@ class ExportDialog(QDialog):
                 else:
                     self._choices[self.kinds.row(item)] = choice
         width = self.kinds.sizeHintForColumn(0) + 36
-        for row in range(self.kinds.count()):
-            self.kinds.item(row).setSizeHint(QSize(0, height))
+        for index in range(self.kinds.count()):
+            self.kinds.item(index).setSizeHint(QSize(0, height))
         self.kinds.setFixedWidth(width)
         self.kinds.setMinimumHeight(height * self.kinds.count() + 12)
 
@@ -98,26 +83,18 @@ class ExportDialog(QDialog):
         )
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.bar.hide()
-        right = QVBoxLayout()
-        right.addWidget(self.form)
-        right.addStretch()
-        for widget in (self.status, self.bar, self._buttons):
-            right.addWidget(widget)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 14, 18, 14)
-        layout.setSpacing(18)
-        right.setSpacing(8)
-        layout.addWidget(self.kinds)
-        layout.addLayout(right, 1)
-        self.export_button.setDefault(True)  # only now does it belong to the dialog
+        right = column(self.form, None, self.status, self.bar, self.buttons, spacing=8)
+        self.setLayout(row(self.kinds, right, margins=(14, 14, 18, 14), spacing=18, grow=right))
+        self.buttons.ok.setDefault(True)  # only now does it belong to the dialog
         self.resize(780, 430)
 
-    def _choose(self, row: int) -> None:
-        if row in self._choices:
-            self.form.show_choice(self._choices[row])
+    def _choose(self, index: int) -> None:
+        if index in self._choices:
+            self.form.show_choice(self._choices[index])
             self._say("")
 
-    def _export(self) -> None:
+    def accept(self) -> None:
+        """Start the export."""
         try:
             path = self.form.path()
             job = self.form.format.prepare(self.form.request(), path)
@@ -131,21 +108,20 @@ class ExportDialog(QDialog):
         stop = threading.Event()
         self._set_busy(stop)
         self._say(tr("Writing {name}…", name=path.name))
-        self._task.start(partial(_attempt, job, stop), partial(self._finish, path))
+        self._task.start(partial(outcome_of, job, stop), partial(self._finish, path))
 
     def _set_busy(self, stop: threading.Event | None) -> None:
         self._stop = stop
-        for widget in (self.kinds, self.form, self.export_button):
+        for widget in (self.kinds, self.form, self.buttons.ok):
             widget.setEnabled(stop is None)
-        self.cancel_button.setText(tr("Close") if stop is None else tr("Cancel"))
-        self.bar.setRange(0, 0)
+        self.buttons.cancel.setText(tr("Close") if stop is None else tr("Cancel"))
+        self.bar.advance()
         self.bar.setVisible(stop is not None)
 
     def _advance(self, done: int, total: int) -> None:
-        self.bar.setMaximum(total if done else 0)
-        self.bar.setValue(done)
+        self.bar.advance(done, total if done else 0)
 
-    def _finish(self, path: Path, outcome: Outcome) -> None:
+    def _finish(self, path: Path, outcome: list[Note] | Exception) -> None:
         self._set_busy(None)
         if isinstance(outcome, Cancelled):
             self._say(tr("Cancelled. Nothing was written."))
@@ -165,22 +141,8 @@ class ExportDialog(QDialog):
             shown = path if self.form.choice.opens or path.is_dir() else path.parent
             QDesktopServices.openUrl(QUrl.fromLocalFile(shown))
         if not warnings:
-            self.accept()
+            super().accept()
 
     def _say(self, text: str, *, warning: bool = False) -> None:
         self.status.setText(text)
         self.status.setStyleSheet(f"color: {theme.colors().warning if warning else theme.colors().muted}")
-
-
-def _attempt(job: Job, stop: threading.Event, progress: Progress) -> Outcome:
-    """The dialog hears how the work really ended, even if Cancel came too late."""
-
-    def report(done: int, total: int) -> None:
-        if stop.is_set():
-            raise Cancelled
-        progress(done, total)
-
-    try:
-        return job(report)
-    except Exception as error:
-        return error

@@ -6,16 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QRadioButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
@@ -24,7 +15,7 @@ from reviewer.gui.platform import preferences
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, named
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import choice, label, menu_text, row
+from reviewer.gui.widgets.basic import FLUSH, choice, column, label, menu_text, push_button, row
 from reviewer.report.destination import safe_name
 from reviewer.report.exports import Request
 
@@ -122,21 +113,14 @@ class ExportForm(QWidget):
         self.filtered.setEnabled(bool(parts and len(self._session.view.listed)))
         details = label(" · ".join(parts), "muted", wrap=True)
         details.setIndent(22)
-        self._scope = QVBoxLayout()
-        self._scope.setSpacing(4)
-        for widget in (self.everything, self.filtered, *([details] if parts else [])):
-            self._scope.addWidget(widget)
-        browse = QPushButton(tr("Browse…"), autoDefault=False)
-        browse.clicked.connect(self._browse)
+        self._scope = column(self.everything, self.filtered, *([details] if parts else []), spacing=4)
         self._target_title.setBuddy(self.target)
         self.message.setAccessibleName(tr("Message"))
         self.message.setTabChangesFocus(True)
         self.message.setFixedHeight(5 * self.fontMetrics().lineSpacing())
 
-        self._form = form = QFormLayout(self)
+        self._form = form = QFormLayout(self, horizontalSpacing=16, verticalSpacing=12)
         form.setContentsMargins(0, 4, 0, 0)
-        form.setHorizontalSpacing(16)
-        form.setVerticalSpacing(12)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow(self._title)
         form.addRow(self._description)
@@ -144,7 +128,9 @@ class ExportForm(QWidget):
         form.addRow("", self.caveat)
         form.addRow(tr("Covers"), self._scope)
         form.addRow(tr("Message"), self.message)
-        form.addRow(self._target_title, row(self.target, browse, margins=(0, 0, 0, 0)))
+        form.addRow(
+            self._target_title, row(self.target, push_button(tr("Browse…"), self._browse), margins=FLUSH)
+        )
         form.addRow("", self.open_result)
 
     def _suggest(self) -> None:

@@ -1,31 +1,21 @@
 """The model dialog: what was inferred about a model, overrides for it, and a live preview."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QScrollArea,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
-from reviewer.core.progress import Progress
+from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
-from reviewer.gui.dialogs.model.classes import ClassTable
+from reviewer.gui.dialogs.model.classes import JoinTable
 from reviewer.gui.dialogs.model.form import SettingsForm
-from reviewer.gui.dialogs.model.preview import SHOWN_FROM, PreviewPane, Sketch, sketch
-from reviewer.gui.platform.tasks import Task
+from reviewer.gui.dialogs.preview import CLASS_FILES, SHOWN_FROM, PreviewDialog
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import Line, label, row, tool_button
+from reviewer.gui.widgets.basic import FLUSH, Line, column, label, push_button, row, single_shot, widget_of
 from reviewer.inference.class_mapping import Regrouping
 from reviewer.inference.detect.selection import boxes_needed
 from reviewer.inference.jobs.preview import Preview, Previewer
@@ -34,7 +24,7 @@ from reviewer.inference.settings import ModelSettings, read_names, remember
 _TYPING_MS = 200
 
 
-class ModelDialog(QDialog):
+class ModelDialog(PreviewDialog):
     """Accepting it remembers the settings for the window. It accepts only settings that have worked."""
 
     def __init__(
@@ -46,21 +36,19 @@ class ModelDialog(QDialog):
         settings: ModelSettings,
         regrouping: Regrouping | None = None,
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Model: {name}", name=model.name), tr("Run the model"))
         self._model, self._labels, self._image, self._settings = model, labels, max(image, 0), settings
         self._names = settings.class_names
         self._previewer = Previewer(model, labels, regrouping)
-        self._tried = self._accepting = False
-        self._task, self._pause = Task(self), QTimer(self, singleShot=True, interval=_TYPING_MS)
-        self.pane, self.form = PreviewPane(), SettingsForm(boxes_needed(labels))
-        self.classes, self.tabs = ClassTable(labels.classes), QTabWidget()
-        self.summary, self._shapes, self._photo_name = Line(), Line(), Line()
-        self.warnings, self.remarks = label(role="warning", wrap=True), label(role="muted", wrap=True)
-        self.run_button = QPushButton(tr("Run the model"))
-        self.setWindowTitle(tr("Model: {name}", name=model.name))
-        self._lay_out()
+        self._tried, self._pause = False, single_shot(self, self._try, _TYPING_MS)
+        self.form, self.classes = SettingsForm(boxes_needed(labels)), JoinTable(labels.classes)
+        self._shapes = Line()
+        self._notes = {"warning": label(role="warning", wrap=True), "info": label(role="muted", wrap=True)}
+        self._add_tabs()
+        self.lay_out(under_photo=(self._shapes, *self._notes.values()))
         self.resize(1180, 620)
-        self._pause.timeout.connect(self._try)
+        self.show_message(tr("Opening the model…"))
+        self._show_notes(())
         self.form.changed.connect(self._changed)
         self.classes.changed.connect(self._changed)
         self._fill(settings)
@@ -70,7 +58,6 @@ class ModelDialog(QDialog):
         return self._settings
 
     def accept(self) -> None:
-        """If a change has yet to be tried, the dialog closes once it has worked."""
         self._accepting = not self._tried
         if self._tried:
             try:
@@ -81,7 +68,6 @@ class ModelDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._task.cancel()
         self._previewer.close()
         super().done(result)
 
@@ -89,8 +75,9 @@ class ModelDialog(QDialog):
         self._fill(ModelSettings())
 
     def pick_names(self) -> None:
-        kinds = tr("Class names (*.txt *.names *.yaml *.yml)")
-        if path := prompts.pick_file(self, tr("The model's class names"), kinds, self._model.parent):
+        if path := prompts.pick_file(
+            self, tr("The model's class names"), tr(CLASS_FILES), self._model.parent
+        ):
             try:
                 self._names = read_names(path)
             except InputError as error:
@@ -109,51 +96,45 @@ class ModelDialog(QDialog):
 
     def _changed(self) -> None:
         self._tried = False
-        self._task.cancel()
+        self.task.cancel()
         self._pause.start()
 
     def _try(self) -> None:
         self._tried = False
         self._pause.stop()
+        base = ModelSettings(class_names=self._names, class_joins=tuple(self.classes.joins.items()))
         try:
-            settings = self.form.read(
-                ModelSettings(class_names=self._names, class_joins=tuple(self.classes.joins.items()))
-            )
+            settings = self.form.read(base)
         except InputError as error:
-            self._task.cancel()
+            self.task.cancel()
             self._fail(error)
             return
-        self.summary.set_text(tr("Running the model…"))
-        self._task.start(
-            partial(_preview, self._previewer, self._labels, settings, self._image), self._show, self._fail
-        )
+        self.legend.set_text(tr("Running the model…"))
+        work = partial(self._previewer.preview, settings, self._image)
+        self.task.start(lambda progress: work(), partial(self._show, settings), self._fail)
 
-    def _show(self, outcome: tuple[ModelSettings, Preview, Sketch]) -> None:
-        self._settings, preview, drawn = outcome
-        self._tried, self._image = True, preview.image
-        self.pane.show_sketch(drawn)
+    def _show(self, settings: ModelSettings, preview: Preview) -> None:
+        self._settings, self._tried, self._image = settings, True, preview.image
+        self.show_photo(self._labels, preview.image, preview.predictions)
         self.form.show_inferred(preview)
         self.classes.show_join(preview.join)
         joined = sum(0 <= index < len(self._labels.classes) for index in preview.join.index.tolist())
         self.tabs.setTabText(
             1, tr("Classes ({joined} of {count} joined)", joined=joined, count=len(preview.join.names))
         )
-        self._photo_name.set_text(self._labels.images.names[preview.image])
         self._shapes.set_text(f"{preview.profile.inputs}  →  {preview.profile.outputs}")
         summary = tr(
             "Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  "
             "{ms} ms on {device}",
-            boxes=len(drawn.boxes),
+            boxes=int((preview.predictions.score >= SHOWN_FROM).sum()),
             least=SHOWN_FROM,
-            labels=len(drawn.labels),
+            labels=len(self._labels.cls[self._labels.in_image(preview.image)]),
             ms=round(preview.seconds * 1000),
             device=preview.device,
         )
-        self.summary.set_text(summary)
-        for widget, level in ((self.warnings, "warning"), (self.remarks, "info")):
-            widget.setText("\n".join(note.text for note in preview.notes if note.level == level))
-            widget.setVisible(bool(widget.text()))
-        self.run_button.setEnabled(True)
+        self.legend.set_text(summary)
+        self._show_notes(preview.notes)
+        self.buttons.ok.setEnabled(True)
         if self._accepting:
             self.accept()
 
@@ -169,74 +150,22 @@ class ModelDialog(QDialog):
         else:
             self.form.offer_anchors()
         self._accepting = False
-        self.pane.show_message(text)
-        self.summary.set_text("")
-        self.warnings.hide()
-        self.remarks.hide()
-        self.run_button.setEnabled(False)
+        self.show_message(text)
+        self._show_notes(())
+        self.buttons.ok.setEnabled(False)
 
-    def _lay_out(self) -> None:
-        left = QVBoxLayout()
-        left.setSpacing(4)
-        top = row(
-            self._photo_name,
-            tool_button(tr("Next photo"), "chevron-right", self.next_photo, show_title=True),
-            margins=(0, 0, 0, 0),
-        )
-        top.setStretch(0, 1)
-        left.addLayout(top)
-        left.addWidget(self.pane, 1)
-        for widget in (self.summary, self._shapes, self.warnings, self.remarks):
-            left.addWidget(widget)
-        self.warnings.hide()
-        self.remarks.hide()
+    def _show_notes(self, notes: Sequence[Note]) -> None:
+        for level, widget in self._notes.items():
+            widget.setText("\n".join(note.text for note in notes if note.level == level))
+            widget.setVisible(bool(widget.text()))
+
+    def _add_tabs(self) -> None:
         scrolling = QScrollArea(widgetResizable=True)
         scrolling.setFrameShape(QFrame.Shape.NoFrame)
         scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolling.setWidget(self.form)
+        hint = label(tr("Click a class, or press F2, to change it."), "muted")
+        below = row(hint, None, push_button(tr("Load the model's names…"), self.pick_names), margins=FLUSH)
         self.tabs.addTab(scrolling, tr("Settings"))
-        self.tabs.addTab(self._classes_page(), tr("Classes"))
+        self.tabs.addTab(widget_of(column(self.classes, below, margins=(4, 8, 0, 0))), tr("Classes"))
         self.tabs.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 62)
-        middle = QHBoxLayout()
-        middle.setSpacing(12)
-        middle.addLayout(left, 1)
-        middle.addWidget(self.tabs)
-        whole = QVBoxLayout(self)
-        whole.addLayout(middle, 1)
-        whole.addSpacing(4)
-        whole.addWidget(self._buttons())
-        self.run_button.setDefault(True)
-
-    def _classes_page(self) -> QWidget:
-        page, names = QWidget(), QPushButton(tr("Load the model's names…"), autoDefault=False)
-        names.clicked.connect(self.pick_names)
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(4, 8, 0, 0)
-        layout.addWidget(self.classes)
-        layout.addLayout(
-            row(
-                label(tr("Click a class, or press F2, to change it."), "muted"),
-                None,
-                names,
-                margins=(0, 0, 0, 0),
-            )
-        )
-        return page
-
-    def _buttons(self) -> QDialogButtonBox:
-        buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
-        buttons.addButton(self.run_button, role.AcceptRole)
-        buttons.addButton(tr("Cancel"), role.RejectRole).setAutoDefault(False)
-        restore = buttons.addButton(tr("Restore defaults"), role.ResetRole)
-        restore.setAutoDefault(False)
-        restore.clicked.connect(self.restore_defaults)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        return buttons
-
-
-def _preview(
-    previewer: Previewer, labels: Labels, settings: ModelSettings, image: int, progress: Progress
-) -> tuple[ModelSettings, Preview, Sketch]:
-    preview = previewer.preview(settings, image)
-    return settings, preview, sketch(preview, labels)

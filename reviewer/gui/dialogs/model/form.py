@@ -82,7 +82,7 @@ class SettingsForm(QWidget):
             self.input_size.setText("×".join(map(str, settings.size or ())))
             self.input_size.setEnabled(True)
             self._standard_anchors = ""
-            self.anchors.setText(_spelt(settings.anchors or ()))
+            self.anchors.setText(_anchor_text(settings.anchors or ()))
             self._form.setRowVisible(self.anchors, bool(settings.anchors))
             self.preset.setCurrentIndex(settings.best_class_only)
             self.confidence.setValue(settings.min_confidence)
@@ -131,7 +131,7 @@ class SettingsForm(QWidget):
         )
         self.input_size.setEnabled(not fixed)
         if not self._own_anchors():
-            self._standard_anchors = _spelt(profile.anchors)
+            self._standard_anchors = _anchor_text(profile.anchors)
             with QSignalBlocker(self):
                 self.anchors.setText(self._standard_anchors)
             self.anchors.setCursorPosition(0)
@@ -202,5 +202,5 @@ def _count(most: int, automatic: str) -> QSpinBox:
     return box
 
 
-def _spelt(anchors: known.Anchors) -> str:
+def _anchor_text(anchors: known.Anchors) -> str:
     return " ".join(f"{width:g},{height:g}" for width, height in anchors)

@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QImage
 
-from reviewer.core import photos
 from reviewer.core.errors import InputError
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress
@@ -21,12 +19,8 @@ from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.arguments import chosen
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import OF_PREDICTIONS, pinned, recalled, remember_in_window
-from reviewer.gui.dialogs.model.preview import SHOWN_FROM, Sketch
-from reviewer.gui.platform.photo_loader import to_qimage
-from reviewer.gui.state import opening
-
-_PREVIEW_SIDE = 1000
-_MOST_CAPTIONS = 40
+from reviewer.gui.dialogs.preview import SHOWN_FROM
+from reviewer.gui.platform.parse_process import cache_big_files
 
 
 @dataclass(frozen=True)
@@ -77,7 +71,7 @@ class Diagnosis:
         return _counts(labels), _counts(run.predictions for run in self.runs)
 
     @lazy
-    def telling_images(self) -> list[int]:
+    def preview_images(self) -> list[int]:
         """Those to preview: with both labels and confident predictions, else with labels."""
         if self.dataset is None:
             return []
@@ -102,45 +96,15 @@ def diagnose(choices: Choices, progress: Progress) -> Diagnosis:
     dataset, path = None, None
     runs: list[Run] = []
     try:
-        opening.warm(
-            choices.for_run(choices.shared.predictions[0]) if choices.shared.predictions else choices.shared,
-            progress,
-        )
+        paths = choices.shared.predictions
+        cache_big_files(choices.for_run(paths[0]) if paths else choices.shared, progress)
         dataset = load_dataset(choices.shared, progress)
-        for path in choices.shared.predictions:
+        for path in paths:
             if runs:
-                opening.warm(choices.for_run(path), progress)
+                cache_big_files(choices.for_run(path), progress)
             runs.append(load_run(path, dataset, choices.for_run(path), progress=progress))
     except InputError as error:
         return Diagnosis(dataset, tuple(runs), error, path)
     found = Diagnosis(dataset, tuple(runs), nearby=() if runs else tuple(likely_predictions(dataset)))
-    _ = found.class_counts, found.telling_images  # here, and not on the GUI thread
+    _ = found.class_counts, found.preview_images  # here, and not on the GUI thread
     return found
-
-
-def sketch(dataset: Dataset, run: Run | None, image: int, progress: Progress) -> Sketch:
-    """The labels and confident predictions of an image, on a plain ground if it has no photo."""
-    images, labels = dataset.images, dataset.labels.take(dataset.labels.in_image(image))
-    shown: Boxes = labels
-    captions = [labels.classes[cls] for cls in labels.cls[:_MOST_CAPTIONS]]
-    if run:
-        own = run.predictions.take(run.predictions.in_image(image))
-        shown = own = own.take(own.score >= SHOWN_FROM)
-        scores = [f" {score:.2f}" * own.scored for score in own.score[:_MOST_CAPTIONS]]
-        captions = [own.classes[cls] + score for cls, score in zip(own.cls, scores, strict=False)]
-    frame = images.frames[image]
-    if np.isnan(frame).any():
-        frame = 1.05 * (labels.xywh[:, :2] + labels.xywh[:, 2:]).max(axis=0, initial=1.0)
-    try:
-        shrink = max(
-            factor for factor in (1, 2, 4, 8) if factor == 1 or frame.max() / factor >= _PREVIEW_SIDE
-        )
-        picture = to_qimage(
-            photos.decode(images.paths[image], unrotated=images.unrotated[image], shrink=shrink)
-        )
-    except InputError:
-        width, height = np.ceil(frame / frame.max() * _PREVIEW_SIDE).astype(int).tolist()
-        picture = QImage(width, height, QImage.Format.Format_RGB32)
-        picture.fill("#3a3f49")
-    scale = np.tile(frame, 2)
-    return Sketch(picture, labels.xywh[: len(labels) if run else 0] / scale, shown.xywh / scale, captions)

@@ -5,53 +5,37 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QProgressBar,
-    QPushButton,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.dialogs.model.preview import SHOWN_FROM, PreviewPane
-from reviewer.gui.dialogs.open.class_table import ClassTable
-from reviewer.gui.dialogs.open.diagnosis import Choices, Diagnosis, diagnose, sketch
+from reviewer.gui.dialogs.open.classes import MergeTable
+from reviewer.gui.dialogs.open.diagnosis import Choices, Diagnosis, diagnose
 from reviewer.gui.dialogs.open.fields import ENCODINGS, Fields
 from reviewer.gui.dialogs.open.findings import Findings
-from reviewer.gui.platform.tasks import Task
+from reviewer.gui.dialogs.preview import CLASS_FILES, SHOWN_FROM, PreviewDialog
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import Line, label, row, tool_button
-
-_FLUSH = (0, 0, 0, 0)
+from reviewer.gui.widgets.basic import FLUSH, column, label, push_button, row, widget_of
 
 
-class OpenDialog(QDialog):
+class OpenDialog(PreviewDialog):
     """It accepts only inputs that have loaded, and then remembers the choices for the window alone."""
 
     def __init__(
         self, parent: QWidget | None, inputs: Inputs | None = None, model: Path | None = None
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Open a dataset"), tr("Open"))
         self.choices = Choices.of(inputs) if inputs else None
         self.diagnosis: Diagnosis | None = None
         """None while one is under way."""
         self._settled: Inputs | None = None
-        self._accepting = False
         self._images: list[int] = []
         self._turn = 0
-        self._loading, self._drawing = Task(self), Task(self)
-        self.fields, self.findings, self.table = Fields(), Findings(), ClassTable()
-        self.pane, self.tabs, self._bar = PreviewPane(), QTabWidget(), QProgressBar()
-        self._photo_name, self._legend = Line(), Line()
-        self.open_button = QPushButton(tr("Open"))
-        self.setWindowTitle(tr("Open a dataset"))
-        self._lay_out()
+        self.fields, self.findings, self.table = Fields(), Findings(), MergeTable()
+        self._names_button = push_button(tr("Name the predictions' classes…"), self.pick_prediction_names)
+        self._add_tabs()
+        self.lay_out(above=(self.fields,))
         self._connect()
         self.resize(1100, 640)
         self.fields.model.show_path(model)
@@ -67,7 +51,6 @@ class OpenDialog(QDialog):
         return self.fields.model.path()
 
     def accept(self) -> None:
-        """If a change has yet to be diagnosed, the dialog closes once it has loaded."""
         for field in (self.fields.dataset, self.fields.images, self.fields.classes):
             field.commit()
         self._accepting = self.choices is not None and self.diagnosis is None
@@ -77,11 +60,6 @@ class OpenDialog(QDialog):
         elif self.choices and self.diagnosis and not self.diagnosis.problem:
             self._settled = self.choices.settled()
             super().accept()
-
-    def done(self, result: int) -> None:
-        self._loading.cancel()
-        self._drawing.cancel()
-        super().done(result)
 
     def choose(self, option: str, value: Any, run: Path | None = None) -> None:
         """Set an input option, for one prediction file if it is about those. None unsets it."""
@@ -96,35 +74,31 @@ class OpenDialog(QDialog):
                     self._use(choices)
 
     def restore_defaults(self) -> None:
-        if self.choices:
-            self._use(
-                Choices(Inputs(self.choices.shared.dataset, self.choices.shared.predictions, recall=False))
-            )
+        if given := self.choices and self.choices.shared:
+            self._use(Choices(Inputs(given.dataset, given.predictions, recall=False)))
 
     def next_photo(self) -> None:
         self._turn += 1
         self._draw()
 
     def pick_prediction_names(self) -> None:
-        kinds = tr("Class names (*.txt *.names *.yaml *.yml)")
-        run = self._selected_run()
+        run, kinds = self._selected_run(), tr(CLASS_FILES)
         if run and (path := prompts.pick_file(self, tr("The predictions' class names"), kinds, run.parent)):
             self.choose("prediction_classes", path, run)
 
     def _use(self, choices: Choices | None) -> None:
         self.choices, self.diagnosis = choices, None
-        self._drawing.cancel()
-        self.open_button.setEnabled(choices is not None)
-        self._bar.setVisible(choices is not None)
+        self.buttons.ok.setEnabled(choices is not None)
+        self.bar.setVisible(choices is not None)
         if choices is None:
-            self._loading.cancel()
+            self.task.cancel()
             self._show_photos([], tr("A photo with its boxes appears here."))
-            self.table.classes.show_diagnosis(Diagnosis(), Inputs(Path()))
+            self.table.show_diagnosis(Diagnosis(), Inputs(Path()))
             self.findings.show_text(tr("Choose a dataset above. What is found and assumed is listed here."))
             return
         self.fields.show_inputs(choices.shared)
-        self._bar.setRange(0, 0)
-        self._loading.start(partial(diagnose, choices), self._show, self._fail)
+        self.bar.advance()
+        self.task.start(partial(diagnose, choices), self._show, self._fail)
 
     def _fail(self, error: Exception) -> None:
         self._show(Diagnosis(problem=InputError(str(error))))
@@ -132,17 +106,17 @@ class OpenDialog(QDialog):
     def _show(self, diagnosis: Diagnosis) -> None:
         assert self.choices is not None
         self.diagnosis, shared, problem = diagnosis, self.choices.shared, diagnosis.problem
-        self._bar.hide()
-        self.open_button.setEnabled(problem is None)
+        self.bar.hide()
+        self.buttons.ok.setEnabled(problem is None)
         self._names_button.setEnabled(bool(shared.predictions))
         self.findings.show_diagnosis(diagnosis, self.choices)
-        self.table.classes.show_diagnosis(diagnosis, shared)
+        self.table.show_diagnosis(diagnosis, shared)
         origin = diagnosis.dataset.origin if diagnosis.dataset else None
         asked = problem.choices if isinstance(problem, AmbiguousInput) and problem.option == "split" else ()
         self.fields.show_splits(
             origin.splits if origin else asked, origin.split if origin else "", shared.split
         )
-        self._show_photos(diagnosis.telling_images, tr("Nothing can be shown yet. See the findings."))
+        self._show_photos(diagnosis.preview_images, tr("Nothing can be shown yet. See the findings."))
         if problem:
             self._accepting = False
             self.tabs.setCurrentIndex(0)
@@ -152,11 +126,9 @@ class OpenDialog(QDialog):
     def _show_photos(self, images: list[int], otherwise: str = "") -> None:
         self._turn = self._turn if images == self._images else 0
         self._images = images
-        self._next_button.setEnabled(len(images) > 1)
+        self.next_button.setEnabled(len(images) > 1)
         if not images:
-            self.pane.show_message(otherwise)
-            self._photo_name.set_text("")
-            self._legend.set_text("")
+            self.show_message(otherwise)
         self._draw()
 
     def _draw(self) -> None:
@@ -164,12 +136,11 @@ class OpenDialog(QDialog):
             return
         dataset, image = self.diagnosis.dataset, self._images[self._turn % len(self._images)]
         run = next((run for run in self.diagnosis.runs if run.source == self._selected_run()), None)
-        self._photo_name.set_text(dataset.images.names[image])
+        self.show_photo(dataset.labels, image, run.predictions if run else None)
         legend = tr(
             "Dotted: labels. Solid: {run}, from confidence {least}.", run=run and run.name, least=SHOWN_FROM
         )
-        self._legend.set_text(legend if run else tr("The boxes are the labels."))
-        self._drawing.start(partial(sketch, dataset, run, image), self.pane.show_sketch)
+        self.legend.set_text(legend if run else tr("The boxes are the labels."))
 
     def _selected_run(self) -> Path | None:
         runs = self.fields.runs
@@ -201,14 +172,10 @@ class OpenDialog(QDialog):
     def _encoding_changed(self) -> None:
         self.choose("encoding", self.fields.encoding.currentText().strip() or None)
 
-    def _regrouped(self, merge: Any, hide: Any) -> None:
+    def _regrouped(self) -> None:
         if self.choices:
-            merge, hide = tuple(map(tuple, merge)), tuple(hide)
-            self._use(self.choices.with_option("merge", merge).with_option("hide", hide))
-
-    def _advance(self, done: int, total: int) -> None:
-        self._bar.setMaximum(total)
-        self._bar.setValue(done)
+            merged = self.choices.with_option("merge", tuple(self.table.merges.items()))
+            self._use(merged.with_option("hide", tuple(self.table.hidden)))
 
     def _connect(self) -> None:
         fields = self.fields
@@ -224,54 +191,13 @@ class OpenDialog(QDialog):
         self.findings.chosen.connect(self.choose)
         self.findings.added.connect(fields.runs.add)
         self.findings.shown.connect(self._show_photos)
-        self.table.classes.changed.connect(self._regrouped)
-        self._loading.progressed.connect(self._advance)
+        self.table.changed.connect(self._regrouped)
 
-    def _lay_out(self) -> None:
-        self._next_button = tool_button(tr("Next photo"), "chevron-right", self.next_photo, show_title=True)
-        top = row(self._photo_name, self._next_button, margins=_FLUSH)
-        top.setStretch(0, 1)
-        preview = QVBoxLayout()
-        preview.setSpacing(4)
-        preview.addLayout(top)
-        preview.addWidget(self.pane, 1)
-        preview.addWidget(self._legend)
-        self.tabs.addTab(self.findings, tr("Findings"))
-        self.tabs.addTab(self._classes_page(), tr("Classes"))
-        middle = QHBoxLayout()
-        middle.setSpacing(16)
-        middle.addLayout(preview, 1)
-        middle.addWidget(self.tabs, 1)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(14, 14, 14, 12)
-        whole.setSpacing(10)
-        whole.addWidget(self.fields)
-        whole.addLayout(middle, 1)
-        whole.addLayout(self._buttons())
-        self.open_button.setDefault(True)
-
-    def _classes_page(self) -> QWidget:
-        page = QWidget()
-        self._names_button = QPushButton(tr("Name the predictions' classes…"), autoDefault=False)
-        self._names_button.clicked.connect(self.pick_prediction_names)
+    def _add_tabs(self) -> None:
         hint = tr(
             "Untick a class to hide it, or click its last column (F2) to count it as another. "
             "No file changes. Edits and verdicts stay with the label classes that they were made under."
         )
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 8, 0, 0)
-        layout.addWidget(self.table)
-        layout.addWidget(label(hint, "muted", wrap=True))
-        layout.addLayout(row(self._names_button, None, margins=_FLUSH))
-        return page
-
-    def _buttons(self) -> QHBoxLayout:
-        buttons, restore = QDialogButtonBox(), QPushButton(tr("Restore defaults"), autoDefault=False)
-        buttons.addButton(self.open_button, QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        restore.clicked.connect(self.restore_defaults)
-        self._bar.setFixedWidth(220)
-        self._bar.setAccessibleName(tr("Reading"))
-        return row(restore, self._bar, None, buttons, margins=_FLUSH)
+        below = label(hint, "muted", wrap=True), row(self._names_button, None, margins=FLUSH)
+        self.tabs.addTab(self.findings, tr("Findings"))
+        self.tabs.addTab(widget_of(column(self.table, *below, margins=(0, 8, 0, 0))), tr("Classes"))

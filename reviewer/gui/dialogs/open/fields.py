@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListWidget, QL
 
 from reviewer.core.i18n import tr
 from reviewer.formats.options.inputs import Inputs, absolute
+from reviewer.gui.dialogs.preview import CLASS_FILES
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import choice, label, row, tip, tool_button
+from reviewer.gui.widgets.basic import FLUSH, choice, column, label, row, tip, tool_button
 
 ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "shift_jis", "cp949", "cp1251", "cp1252", "utf-16")
-_FLUSH = (0, 0, 0, 0)
 
 
 class PathField(QWidget):
@@ -27,8 +27,7 @@ class PathField(QWidget):
         self.edit.setAccessibleName(title)
         self.edit.editingFinished.connect(self.commit)
         self.edit.textEdited.connect(self._edited)
-        layout = row(self.edit, margins=_FLUSH)
-        layout.setSpacing(2)
+        layout = row(self.edit, margins=FLUSH, spacing=2)
         pickers = (
             [tool_button(tr("Choose a folder…"), "folder-open-outline", self.pick_folder)] if folder else []
         )
@@ -90,17 +89,10 @@ class RunList(QWidget):
         self.list.setStyleSheet(f"QListWidget {{ {look} }}")
         self.list.clicked.connect(self._add_first)
         self._remove = tool_button(tr("Remove the selected predictions"), "minus", self.remove)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(*_FLUSH)
-        layout.setSpacing(2)
-        layout.addWidget(self.list, 0, 0, 2, 1)
-        layout.addWidget(
-            tool_button(tr("Add a folder of predictions…"), "folder-plus-outline", self.add_folder), 0, 1
-        )
-        layout.addWidget(
-            tool_button(tr("Add a file of predictions…"), "file-plus-outline", self.add_file), 0, 2
-        )
-        layout.addWidget(self._remove, 1, 1)
+        folder = tool_button(tr("Add a folder of predictions…"), "folder-plus-outline", self.add_folder)
+        file = tool_button(tr("Add a file of predictions…"), "file-plus-outline", self.add_file)
+        buttons = column(folder, self._remove, None, spacing=2), column(file, None)
+        self.setLayout(row(self.list, *buttons, margins=FLUSH, spacing=2))
         self.show_paths(())
 
     def show_paths(self, paths: tuple[Path, ...]) -> None:
@@ -146,7 +138,7 @@ class Fields(QWidget):
             tr("Dataset"), tr("A folder, a data.yaml or a label file"), labels, folder=True
         )
         self.images = PathField(tr("Photos"), found, folder=True)
-        self.classes = PathField(tr("Class names"), found, tr("Class names (*.txt *.names *.yaml *.yml)"))
+        self.classes = PathField(tr("Class names"), found, tr(CLASS_FILES))
         self.model = PathField(tr("Model"), tr("Optional: an ONNX model to run"), tr("ONNX models (*.onnx)"))
         self.runs = RunList()
         self.split, self.encoding = choice(tr("Split")), choice(tr("Encoding"), ENCODINGS)
@@ -157,22 +149,22 @@ class Fields(QWidget):
         self.show_splits((), "", None)
 
         grid = QGridLayout(self)
-        grid.setContentsMargins(*_FLUSH)
+        grid.setContentsMargins(*FLUSH)
         grid.setVerticalSpacing(4)
         for at, field in enumerate((self.dataset, self.images, self.classes)):
             grid.addWidget(label(field.title), at, 0)
             grid.addWidget(field, at, 1)
         grid.addWidget(label(tr("Split")), 3, 0)
         grid.addLayout(
-            row(self.split, label(), label(tr("Encoding")), self.encoding, None, margins=_FLUSH), 3, 1
+            row(self.split, label(), label(tr("Encoding")), self.encoding, None, margins=FLUSH), 3, 1
         )
         grid.addWidget(label(self.runs.title), 0, 3)
         grid.addWidget(self.runs, 0, 4, 2, 1)
         grid.addWidget(label(self.model.title), 2, 3)
         grid.addWidget(self.model, 2, 4)
         grid.setColumnMinimumWidth(2, 12)
-        for column in (1, 4):
-            grid.setColumnStretch(column, 1)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(4, 1)
 
     def show_inputs(self, inputs: Inputs) -> None:
         self.dataset.show_path(inputs.dataset)

@@ -4,8 +4,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QPushButton, QScrollArea, QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import later, tr
@@ -17,7 +17,7 @@ from reviewer.formats.predictions.match_classes import RULES
 from reviewer.formats.registry import FORMATS
 from reviewer.gui.dialogs.open.diagnosis import Choices, Diagnosis
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import choice, label, menu_text, row
+from reviewer.gui.widgets.basic import FLUSH, choice, column, label, push_button, row, widget_of
 
 TITLES = {
     "format": later("Label format"),
@@ -32,6 +32,16 @@ TITLES = {
     "class_ids": later("Classes"),
 }
 _IMAGE_IDS = {"id": later("COCO ids"), "name": later("File names")}
+_MARKS = {
+    "found": ("check-circle-outline", "good"),
+    "info": ("information-outline", "muted"),
+    "warning": ("alert-outline", "warning"),
+    "question": ("help-circle-outline", "warning"),
+    "problem": ("alert-circle-outline", "bad"),
+    "offer": ("lightbulb-outline", "accent"),
+    "chosen": ("pencil-outline", "accent"),
+}
+"""The icon and the theme's colour for each kind of finding."""
 
 
 def meaning(option: str, value: str) -> str:
@@ -81,15 +91,13 @@ class Findings(QScrollArea):
             self._section(dataset.name, summary, dataset.notes, None)
             for offered in diagnosis.nearby:
                 text = tr("{name} looks like predictions.", name=offered.relative_to(dataset.root))
-                self._add(
-                    "lightbulb-outline", theme.colors().accent, text, self._link(tr("Add them"), run=offered)
-                )
+                self._add("offer", text, _link(tr("Add them"), self.added, offered))
         for run in diagnosis.runs:
             self._section(
                 run.name, tr("Predictions: {n}.", n=f"{len(run.predictions):,}"), run.notes, run.source
             )
         for path in (None, *choices.shared.predictions):
-            self._others_set(path)
+            self._add_own_choices(path)
         self._rows.addStretch()
         self.verticalScrollBar().setValue(position)
         stops = [w for w in self.findChildren(QWidget) if isinstance(w, QComboBox | QPushButton)]
@@ -103,15 +111,12 @@ class Findings(QScrollArea):
             old.setParent(self)  # One of its controls may be sending the signal that led here.
             old.hide()
             old.deleteLater()
-        page = QWidget()
-        self._rows = QVBoxLayout(page)
-        self._rows.setContentsMargins(8, 10, 8, 8)
-        self._rows.setSpacing(8)
-        self.setWidget(page)
+        self._rows = column(margins=(8, 10, 8, 8), spacing=8)
+        self.setWidget(widget_of(self._rows))
 
     def _problem(self, problem: InputError, run: Path | None) -> None:
         if not isinstance(problem, AmbiguousInput) or problem.option not in TITLES:
-            self._add("alert-circle-outline", theme.colors().bad, str(problem))
+            self._add("problem", str(problem))
             return
         source = run or self._choices.shared.dataset
         text = tr(
@@ -120,13 +125,13 @@ class Findings(QScrollArea):
         )
         text = text if len(problem.choices) > 1 else str(problem)
         chooser = self._chooser(problem.option, problem.choices, run, tr("Choose…"))
-        self._add("help-circle-outline", theme.colors().warning, text, chooser)
+        self._add("question", text, chooser)
 
     def _section(self, title: str, summary: str, notes: tuple[Note, ...], run: Path | None) -> None:
         if self._rows.count():
             self._rows.addSpacing(6)
         self._rows.addWidget(label(title, "heading", wrap=True))
-        self._add("check-circle-outline", theme.colors().good, summary)
+        self._add("found", summary)
         for note in by_urgency(notes):
             controls: list[QWidget] = []
             if note.option in TITLES and note.option != "split" and len(note.choices) > 1:
@@ -134,30 +139,25 @@ class Findings(QScrollArea):
             if note.option == "only_covered":
                 wanted = note.code == "partial-coverage"
                 title = tr("Score only the covered images") if wanted else tr("Score all images")
-                controls.append(self._link(title, choice=(note.option, wanted, run)))
+                controls.append(_link(title, self.chosen, note.option, wanted, run))
+            beside = bool(note.images) and not controls
             if note.images:
-                controls.append(self._link(tr("Show"), images=note.images))
-            warning = note.level == "warning"
-            icon = "alert-outline" if warning else "information-outline"
-            self._add(icon, theme.colors().warning if warning else theme.colors().muted, note.text, *controls)
+                controls.append(_link(tr("Show"), self.shown, list(note.images)))
+            self._add("warning" if note.level == "warning" else "info", note.text, *controls, beside=beside)
 
-    def _others_set(self, run: Path | None) -> None:
+    def _add_own_choices(self, run: Path | None) -> None:
         """A choice that no note mentions any longer must still be seen, to be undone."""
         frames = tuple(dict.fromkeys(filter(None, [self._value("box_frame", run), str(PHOTO)])))
         for option, choices in (CHOICES | {"box_frame": frames}).items():
             own = (option in ("format", "label_layout")) == (run is None)
             if own and self._value(option, run) and (option, run) not in self._offered:
                 text = tr("You chose this for {name}.", name=(run or self._choices.shared.dataset).name)
-                self._add(
-                    "pencil-outline",
-                    theme.colors().accent,
-                    text,
-                    self._chooser(option, choices, run, tr("Automatic")),
-                )
+                self._add("chosen", text, self._chooser(option, choices, run, tr("Automatic")))
 
-    def _add(self, icon: str, color: str, text: str, *controls: QWidget) -> None:
-        mark, words = label(), label(text, wrap=True)
-        mark.setPixmap(theme.icon(icon, color).pixmap(16, 16))
+    def _add(self, kind: str, text: str, *controls: QWidget, beside: bool = False) -> None:
+        """One finding. Its controls go below the text, unless its only one goes `beside` it."""
+        mark, words, (icon, color) = label(), label(text, wrap=True), _MARKS[kind]
+        mark.setPixmap(theme.icon(icon, getattr(theme.colors(), color)).pixmap(16, 16))
         words.setMinimumWidth(100)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for control in controls:
@@ -167,11 +167,11 @@ class Findings(QScrollArea):
         grid.setColumnStretch(1, 1)
         grid.addWidget(mark, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(words, 0, 1)
-        if len(controls) == 1 and controls[0].property("images"):
+        if beside:
             grid.addWidget(controls[0], 0, 2, Qt.AlignmentFlag.AlignTop)
         elif controls:
             grid.addLayout(
-                row(*controls, *[None] * isinstance(controls[0], QPushButton), margins=(0, 0, 0, 0)), 1, 1
+                row(*controls, *[None] * isinstance(controls[0], QPushButton), margins=FLUSH), 1, 1
             )
         self._rows.addLayout(grid)
 
@@ -184,33 +184,15 @@ class Findings(QScrollArea):
             box.addItem(meaning(option, value), value)
         box.setCurrentIndex(max(box.findData(self._value(option, run) or ""), 0))
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setProperty("choice", _Held((option, None, run)))
-        box.activated.connect(self._activated)
+        chosen, options = self.chosen, (None, *values)  # the slot holds no widget, so makes no cycle
+        box.activated.connect(lambda index: chosen.emit(option, options[index], run))
         self._offered.add((option, run))
         return box
 
-    def _link(self, title: str, **actions: object) -> QPushButton:
-        button = QPushButton(menu_text(title), autoDefault=False)
-        button.setProperty("role", "link")
-        button.setStyleSheet("padding: 0 4px")
-        for name, action in actions.items():
-            button.setProperty(name, _Held(action))
-        button.clicked.connect(self._activated)
-        return button
 
-    def _activated(self) -> None:
-        sender = self.sender()
-        if images := sender.property("images"):
-            self.shown.emit(list(images.value))
-        elif offered := sender.property("run"):
-            self.added.emit(offered.value)
-        else:
-            option, value, run = sender.property("choice").value
-            self.chosen.emit(option, sender.currentData() if isinstance(sender, QComboBox) else value, run)
-
-
-class _Held:
-    """Keeps Qt from converting a property's value."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
+def _link(title: str, signal: SignalInstance, *arguments: object) -> QPushButton:
+    """A button that looks like a link, and emits a signal with these arguments."""
+    button = push_button(title, lambda: signal.emit(*arguments))
+    button.setProperty("role", "link")
+    button.setStyleSheet("padding: 0 4px")
+    return button

@@ -1,0 +1,92 @@
+"""What commands work with, in place of the window."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from reviewer.core.i18n import tr
+from reviewer.gui.canvas.canvas import Canvas
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.live_model import LiveModel
+from reviewer.gui.state.session import Session
+
+_OfReview = Literal["review", "run", "model", "paused", "undo", "redo", "edits"]
+Need = Literal["", _OfReview, "image", "box", "label", "crowd", "difficult"]
+"""What there must be for a command to be enabled."""
+
+
+class Navigation(Protocol):
+    def show_image(self) -> None: ...
+    def escape(self) -> None: ...
+    def enter(self, name: str) -> None: ...
+    def step_part(self, step: int) -> None: ...
+    def step_tab(self, step: int) -> None: ...
+    def reset_layout(self) -> None: ...
+
+
+class Context(QObject):
+    """The open review, the canvas and a parent for dialogs. The window follows the signals."""
+
+    session: Session
+    live: LiveModel
+    """Like `session`, it exists only while `is_open`, which every `Need` but "" implies."""
+
+    opening = Signal()
+    """A review has begun to load."""
+    attached = Signal(object)
+    """The session that is now open, or None."""
+    reloading = Signal(bool)
+    """While true, ids and rows are changing, and no panel may exist."""
+    progressed = Signal(str, int, int)
+    """The arguments of `StatusBar.show_activity`."""
+
+    def __init__(self, window: QWidget, canvas: Canvas, navigation: Navigation) -> None:
+        super().__init__(window)
+        self.window, self.canvas, self.navigation = window, canvas, navigation
+        self.is_open = False
+        self.allowed_folders: set[Path] = set()
+        """Outside the dataset, where the user has let this review write."""
+        self.loading, self.first_photo = Task(self), Task(self)
+        self.loading.progressed.connect(self.show_loading)
+        self.loading.crashed.connect(self.end_loading)
+
+    def attach(self, session: Session | None) -> None:
+        if session:
+            self.session, self.live = session, LiveModel(session)
+        elif self.is_open:
+            del self.session, self.live
+        self.is_open, self.allowed_folders = session is not None, set()
+        self.attached.emit(session)
+
+    def show_loading(self, done: int = 0, total: int = 0) -> None:
+        if self.loading.busy or not total:
+            self.progressed.emit(tr("Loading…"), done, total)
+
+    def end_loading(self) -> None:
+        """Clear the status bar. If nothing has opened, return to the welcome page."""
+        self.first_photo.cancel()
+        self.progressed.emit("", 0, 0)
+        if not self.is_open:
+            self.attach(None)
+
+    def needs_met(self) -> dict[str, bool]:
+        if not self.is_open:
+            return {"": True}
+        session, review = self.session, self.session.review
+        image = session.image >= 0 and session.front == "image"
+        box = image and bool(session.selected)
+        label = box and any(pick.is_label for pick in session.selection)
+        return {
+            **dict.fromkeys(("", "review"), True),
+            **dict.fromkeys(("label", *review.dataset.flags), label),
+            "run": session.view.has_run,
+            "model": self.live.path is not None,
+            "paused": self.live.paused,
+            "undo": review.can_undo,
+            "redo": review.can_redo,
+            "edits": review.edit_count > 0,
+            "image": image,
+            "box": box,
+        }

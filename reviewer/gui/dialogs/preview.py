@@ -1,0 +1,98 @@
+"""What the Open and model dialogs share: a photo with its boxes, beside the choices that it shows."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QStackedWidget, QTabWidget, QWidget
+
+from reviewer.core import palette
+from reviewer.core.i18n import later, tr
+from reviewer.core.tables import Labels, Predictions
+from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
+from reviewer.gui.platform.photo_loader import PhotoCache
+from reviewer.gui.platform.tasks import Task
+from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.basic import (
+    FLUSH,
+    ButtonBox,
+    Line,
+    ProgressBar,
+    column,
+    label,
+    push_button,
+    row,
+    tool_button,
+)
+
+SHOWN_FROM = 0.25
+"""The least score of a prediction that is drawn."""
+CLASS_FILES = later("Class names (*.txt *.names *.yaml *.yml)")
+_MOST_CAPTIONS = 40
+
+
+class PreviewDialog(QDialog):
+    """A subclass tries each change on `task`, and is accepted only with choices that have worked."""
+
+    def __init__(self, parent: QWidget | None, title: str, accept: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.task, self.tabs, self.buttons = Task(self), QTabWidget(), ButtonBox(self, accept)
+        self._accepting = False
+        """The user accepted while a change was being tried. The dialog closes if it works."""
+        self.photo, self.message = BoxedPhoto(tr("Preview"), PhotoCache(self)), label(wrap=True)
+        self.photo.unsetCursor()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setStyleSheet(f"background: {theme.colors().stage}; padding: 10px 40px")
+        self._pages = QStackedWidget()
+        self._pages.setMinimumSize(360, 240)
+        self._pages.addWidget(self.message)
+        self._pages.addWidget(self.photo)
+        self._name, self.legend, self.bar = Line(), Line(), ProgressBar()
+        self.bar.setFixedWidth(220)
+        self.bar.hide()
+        self.task.progressed.connect(self.bar.advance)
+        self.next_button = tool_button(tr("Next photo"), "chevron-right", self.next_photo, show_title=True)
+
+    def next_photo(self) -> None:
+        raise NotImplementedError
+
+    def restore_defaults(self) -> None:
+        raise NotImplementedError
+
+    def done(self, result: int) -> None:
+        self.task.cancel()
+        super().done(result)
+
+    def lay_out(self, *, above: tuple[QWidget, ...] = (), under_photo: tuple[QWidget, ...] = ()) -> None:
+        name = row(self._name, self.next_button, margins=FLUSH, grow=self._name)
+        left = column(name, self._pages, self.legend, *under_photo, spacing=4, grow=self._pages)
+        middle = row(left, self.tabs, margins=FLUSH, spacing=14, grow=left)
+        middle.setStretch(1, 1)
+        restore = push_button(tr("Restore defaults"), self.restore_defaults)
+        bottom = row(restore, self.bar, None, self.buttons, margins=FLUSH)
+        self.setLayout(column(*above, middle, bottom, margins=(14, 14, 14, 12), spacing=10, grow=middle))
+        self.buttons.ok.setDefault(True)
+
+    def show_message(self, text: str) -> None:
+        """In place of the photo."""
+        self.message.setText(text)
+        self._pages.setCurrentWidget(self.message)
+        self._name.set_text("")
+        self.legend.set_text("")
+
+    def show_photo(self, labels: Labels, image: int, predictions: Predictions | None) -> None:
+        """With predictions, the confident ones are solid and the labels dotted."""
+        own = labels.take(labels.in_image(image))
+        if predictions is None:
+            captions = [own.classes[cls] for cls in own.cls[:_MOST_CAPTIONS]]
+            outlines = [Outlines(own.xywh, palette.TP, captions=captions)]
+        else:
+            shown = predictions.take(predictions.in_image(image))
+            shown = shown.take(shown.score >= SHOWN_FROM)
+            best = zip(shown.cls, shown.score[:_MOST_CAPTIONS], strict=False)
+            captions = [shown.classes[cls] + f" {score:.2f}" * shown.scored for cls, score in best]
+            outlines = [
+                Outlines(own.xywh, palette.LABEL, (3, 3)),
+                Outlines(shown.xywh, palette.TP, None, captions),
+            ]
+        self.photo.show_boxes(labels.images, image, outlines)
+        self._pages.setCurrentWidget(self.photo)
+        self._name.set_text(labels.images.names[image])
