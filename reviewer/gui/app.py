@@ -37,6 +37,7 @@ class GarbageCollector(QObject):
             tuning.freeze_live_objects()
         gc.collect(2 if self._seconds % 10 == 0 else 1)
         if self._seconds % 10 == 5:
+            tuning.forget_source_text()
             tuning.release_free_memory()
 
 
@@ -82,10 +83,8 @@ def use_language(app: QApplication) -> None:
         font = app.font()
         font.setFamilies([font.family(), "Noto Sans CJK SC"])
         app.setFont(font)
-    translator = QTranslator(app)
-    if code != "en" and translator.load(
-        f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
+    translator, folder = QTranslator(app), QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if code != "en" and translator.load(f"qtbase_{code}", folder):
         app.installTranslator(translator)
 
 

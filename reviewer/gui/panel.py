@@ -17,8 +17,9 @@ from reviewer.gui.state.view import View
 from reviewer.gui.widgets.basic import column, label, single_shot, widget_of
 
 AFTER_THE_PHOTO_MS = 12
+"""How long a panel waits after a change, so that the photo is painted first."""
 PAUSE = 0.1
-"""In a drag, a panel rests between jobs to leave time for the photo. A pause this long ends the rest."""
+"""During a drag, a panel waits longer between jobs. A pause of these seconds in the drag ends the wait."""
 
 
 @cache

@@ -19,7 +19,7 @@ from reviewer.core import tuning
 OF_COMMANDS = ("use_one_blas_thread", "collect_less_often", "reuse_large_blocks", "exit_without_cleanup")
 OF_THE_WINDOW = (
     *("share_one_heap", "release_free_memory", "switch_threads_sooner"),
-    *("freeze_live_objects", "lower_thread_priority"),
+    *("forget_source_text", "freeze_live_objects", "lower_thread_priority"),
 )
 
 

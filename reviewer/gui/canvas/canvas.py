@@ -294,10 +294,8 @@ class Canvas(QWidget):
         requests = self._requests()
         frame = (requests[0].size if requests else None) or (self.photo.size if self.photo else None)
         if frame is None and self.session:
-            width, height = (
-                geometry.to_corners(self.session.scene.boxes)[:, 2:].max(axis=0, initial=100) * 1.1
-            )
-            frame = float(width), float(height)
+            extent = geometry.to_corners(self.session.scene.boxes)[:, 2:].max(axis=0, initial=100)
+            frame = float(extent[0] * 1.1), float(extent[1] * 1.1)
         if frame and frame != self.viewport.frame:
             self.viewport.frame = frame
             self.viewport.fit()
@@ -320,6 +318,5 @@ class Canvas(QWidget):
 
 def _holds(boxes: Floats, at: QPointF) -> Bools:
     corners, point = geometry.to_corners(boxes), np.array([at.x(), at.y()])
-    return np.asarray(
-        ((corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)).all(axis=1)
-    )
+    inside = (corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)
+    return np.asarray(inside.all(axis=1))

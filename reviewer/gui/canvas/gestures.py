@@ -84,10 +84,8 @@ class Move(Gesture):
         return [editing.moved(label, *step).box for label in self.labels]
 
     def finish(self) -> None:
-        changes = [
-            (label, replace(label, box=box)) for label, box in zip(self.labels, self.boxes(), strict=True)
-        ]
-        editing.apply(self.session, changes, tr("Move or resize"))
+        moved = (replace(label, box=box) for label, box in zip(self.labels, self.boxes(), strict=True))
+        editing.apply(self.session, list(zip(self.labels, moved, strict=True)), tr("Move or resize"))
 
 
 class Resize(Move):

@@ -37,7 +37,6 @@ def _line(parent: QWidget, arguments: list[str]) -> str | None:
     lines = command_line(arguments, "powershell"), command_line(arguments, "cmd")
     if lines[0] == lines[1]:
         return lines[0]
-    answer = prompts.ask(
-        parent, tr("Where will you paste the command?"), ["PowerShell", tr("Command Prompt")]
-    )
+    shells = "PowerShell", tr("Command Prompt")
+    answer = prompts.ask(parent, tr("Where will you paste the command?"), shells)
     return None if answer is None else lines[answer]

@@ -15,9 +15,8 @@ class AppearanceDialog(QDialog):
         self._form = QFormLayout(self)
         self.theme = self._add("theme", tr("Theme"), {"dark": tr("Dark"), "light": tr("Light")})
         self.language = self._add("language", tr("Language"), LANGUAGES)
-        self._form.addRow(
-            label(tr("A new language shows after a restart. The Chinese translation is model-made."), "muted")
-        )
+        note = tr("A new language shows after a restart. The Chinese translation is model-made.")
+        self._form.addRow(label(note, "muted"))
         self._form.addRow(ButtonBox(self))
 
     def _add(self, key: str, title: str, options: dict[str, str]) -> QComboBox:

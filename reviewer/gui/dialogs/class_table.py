@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractItemModel,
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -23,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.tables import Index
 
 Options = dict[str | None, str]
 """The title of each value."""
-_Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 
 
@@ -109,38 +102,34 @@ class _Model(QAbstractTableModel):
         super().__init__(table)
         self._table = table
 
-    def rowCount(self, parent: _Index | None = None) -> int:
+    def rowCount(self, parent: Index | None = None) -> int:
         return len(self._table.names)
 
-    def columnCount(self, parent: _Index | None = None) -> int:
+    def columnCount(self, parent: Index | None = None) -> int:
         return len(self._table.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.TextAlignmentRole:
-            return (
-                _Align.AlignRight if section in self._table.numbers else _Align.AlignLeft
-            ) | _Align.AlignVCenter
+            side = _Align.AlignHCenter if section == self._table.last else _Align.AlignLeft
+            return (_Align.AlignRight if section in self._table.numbers else side) | _Align.AlignVCenter
         titled = role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self._table.headings[section] if titled else None
 
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         own = {0: Qt.ItemFlag.ItemIsUserCheckable, self._table.last: Qt.ItemFlag.ItemIsEditable}
         return super().flags(index) | own.get(index.column(), Qt.ItemFlag.NoItemFlags)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         table, row, column = self._table, index.row(), index.column()
         if role in (_Role.DisplayRole, _Role.ForegroundRole):
             text, color = table.cell(row, column)
             return text if role == _Role.DisplayRole else QColor(color)
-        if (
-            role == _Role.CheckStateRole
-            and column == 0
-            and (on := table.is_ticked(table.names[row])) is not None
-        ):
-            return Qt.CheckState.Checked if on else Qt.CheckState.Unchecked
-        return self.headerData(column, Qt.Orientation.Horizontal, role)
+        ticked = table.is_ticked(table.names[row]) if column == 0 else None
+        if role == _Role.CheckStateRole and ticked is not None:
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        return self.headerData(column, Qt.Orientation.Horizontal, role)  # aligned as its heading
 
-    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         name = self._table.names[index.row()]
         if role == _Role.CheckStateRole:
             self._table.tick(name, Qt.CheckState(value) == Qt.CheckState.Checked)
@@ -154,7 +143,7 @@ class _Chooser(QStyledItemDelegate):
         super().__init__(table)
         self._table = table
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         box, (titles, current) = QComboBox(parent), self._table.options(self._table.names[index.row()])
         for value, title in titles.items():
             box.addItem(title, value)
@@ -163,10 +152,10 @@ class _Chooser(QStyledItemDelegate):
         box.activated.connect(self._commit)
         return box
 
-    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The editor is made with its value."""
 
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         model.setData(index, editor.property("currentData"))
 
     def _commit(self) -> None:

@@ -1,7 +1,7 @@
 """Choosing between my version and theirs: of files that changed on disk, and of a colleague's edits."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -58,9 +58,7 @@ def resolve_file_conflicts(
         return False
 
     def carry_out(allow_outside: bool) -> None:
-        with rebuilding(), ExitStack() as stack:
-            QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-            stack.callback(QApplication.restoreOverrideCursor)
+        with rebuilding(), QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):  # type: ignore[attr-defined]
             for keep in COLUMNS:
                 if chosen := [paths[index] for index, choice in choices.items() if choice == keep]:
                     review.resolve(chosen, keep, allow_outside=allow_outside)
@@ -74,17 +72,15 @@ def resolve_file_conflicts(
 
 def resolve_merge_conflicts(parent: QWidget | None, review: Review, result: MergeResult) -> None:
     """Say what a merge did, and ask about its conflicts. Cancelling leaves them as mine."""
-    lines = [
-        tr(
-            "Edits merged: {edits}. Verdicts merged: {verdicts}. Already the same: {already}.",
-            edits=result.edits,
-            verdicts=result.verdicts,
-            already=result.already,
-        )
-    ]
+    merged = tr(
+        "Edits merged: {edits}. Verdicts merged: {verdicts}. Already the same: {already}.",
+        edits=result.edits,
+        verdicts=result.verdicts,
+        already=result.already,
+    )
+    lines, conflicts = [merged], result.conflicts
     if result.skipped:
         lines += [tr("Left out: {count}.", count=len(result.skipped)), *result.skipped[:SKIPPED_SHOWN]]
-    conflicts = result.conflicts
     if not conflicts:
         prompts.tell(parent, "\n".join(lines), problem=bool(result.skipped))
         return
@@ -153,10 +149,8 @@ class ChoiceDialog(QDialog):
         self.table.setAccessibleName(title)
         self.buttons = ButtonBox(self, tr("Apply"), tr("Decide later"))
         self.buttons.ok.setEnabled(False)
-        mine, theirs = (
-            push_button(tr("All mine"), self._all_mine),
-            push_button(tr("All theirs"), self._all_theirs),
-        )
+        mine = push_button(tr("All mine"), self._all_mine)
+        theirs = push_button(tr("All theirs"), self._all_theirs)
         middle = row(self.table, *filter(None, [preview]), margins=FLUSH, grow=self.table)
         parts = label(text, wrap=True), middle, row(mine, theirs, None, self.buttons, margins=FLUSH)
         self.setLayout(column(*parts, margins=DIALOG_MARGINS, spacing=10, grow=middle))
@@ -192,9 +186,8 @@ class ChoiceDialog(QDialog):
         return table
 
     def _picked(self, item: QTreeWidgetItem, at: int) -> None:
-        for keep, own in COLUMNS.items():
-            if at == own:
-                self._choose(self.table.indexOfTopLevelItem(item), keep)
+        if at:
+            self._choose(self.table.indexOfTopLevelItem(item), "mine" if at == COLUMNS["mine"] else "theirs")
 
     def _moved(self, item: QTreeWidgetItem | None) -> None:
         if item and self._preview:

@@ -89,10 +89,8 @@ class PreviewDialog(QDialog):
             shown = shown.take(shown.score >= SHOWN_FROM)
             best = zip(shown.cls, shown.score[:_MOST_CAPTIONS], strict=False)
             captions = [shown.classes[cls] + f" {score:.2f}" * shown.scored for cls, score in best]
-            outlines = [
-                Outlines(own.xywh, palette.LABEL, (3, 3)),
-                Outlines(shown.xywh, palette.TP, None, captions),
-            ]
+            dotted = Outlines(own.xywh, palette.LABEL, (3, 3))
+            outlines = [dotted, Outlines(shown.xywh, palette.TP, captions=captions)]
         self.photo.show_boxes(labels.images, image, outlines)
         self._pages.setCurrentWidget(self.photo)
         self._name.set_text(labels.images.names[image])

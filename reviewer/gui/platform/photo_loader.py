@@ -32,9 +32,8 @@ def to_qimage(pixels: Pixels) -> QImage:
 
     height, width = pixels.shape[:2]
     picture = QImage(width, height, QImage.Format.Format_RGB32)
-    cv2.cvtColor(
-        pixels, cv2.COLOR_BGR2BGRA, np.frombuffer(picture.bits(), np.uint8).reshape(height, width, 4)
-    )
+    memory = np.frombuffer(picture.bits(), np.uint8).reshape(height, width, 4)
+    cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA, memory)
     return picture
 
 
@@ -73,10 +72,9 @@ def load(request: Request) -> Photo:
         return Photo(None, request.size, tr("There is no photo for this image."))
     room = request.room or (LONGEST_SIDE, LONGEST_SIDE)
     spare = max(request.size[0] / room[0], request.size[1] / room[1]) if request.size else 1
+    shrink = 1 << int(math.log2(min(max(spare, 1), 8)))
     try:
-        pixels = decode(
-            request.path, unrotated=request.unrotated, shrink=1 << int(math.log2(min(max(spare, 1), 8)))
-        )
+        pixels = decode(request.path, unrotated=request.unrotated, shrink=shrink)
     except InputError as error:
         return Photo(None, request.size, str(error))
     width, height = size = request.size or (pixels.shape[1], pixels.shape[0])
@@ -123,11 +121,8 @@ class PhotoCache(QObject):
 
     def _feed(self) -> None:
         for rank, request in enumerate(self._wanted):
-            if (
-                request not in self._photos
-                and request not in self._loading
-                and len(self._loading) <= (rank == 0)
-            ):
+            has_room = len(self._loading) < (2 if rank == 0 else 1)  # one thread is kept for the most urgent
+            if has_room and request not in self._photos and request not in self._loading:
                 self._loading.add(request)
                 _DECODER.submit(self._load, request)
 

@@ -35,9 +35,7 @@ def recent() -> list[tuple[Inputs, Path | None]]:
 
 
 def add_recent(inputs: Inputs, model: Path | None) -> None:
-    others = [
-        entry for entry in recent() if (entry[0].dataset, entry[0].split) != (inputs.dataset, inputs.split)
-    ]
+    others = [old for old in recent() if (old[0].dataset, old[0].split) != (inputs.dataset, inputs.split)]
     settings = stored()
     settings.beginWriteArray("recent")
     for index, (entry, file) in enumerate([(inputs, model), *others][:MOST_RECENT]):

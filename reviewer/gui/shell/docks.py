@@ -34,11 +34,11 @@ class Workspace(QObject):
         self.hosts = {info.name: PanelHost(info, self.idle) for info in PANELS}
         self.docks: dict[str, QDockWidget] = {}
         self._arranged = False
-        self._shown: list[QDockWidget] = []
+        self._put_away: list[QDockWidget] = []
         self._sizes: dict[str, QSize] = {}
         """What the user has dragged the docks to. They return to it when there is room."""
-        self._sizing = single_shot(self, self._size_docks)
-        self._tidying = single_shot(self, self._tidy)
+        self._size_timer = single_shot(self, self._size_docks)
+        self._title_timer = single_shot(self, self._update_titles)
         window.installEventFilter(self)
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -69,13 +69,13 @@ class Workspace(QObject):
 
     def hide_docks(self) -> None:
         """Put the docks away, and remember them for this window and the next."""
-        self._shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+        self._put_away = [dock for dock in self.docks.values() if not dock.isHidden()]
         stored = preferences.stored()
         stored.setValue("docks", self._window.saveState(_STATE_VERSION))
         stored.remove("dock sizes")
         for name, size in self._sizes.items():
             stored.setValue(f"dock sizes/{name}", size)
-        for dock in self._shown:
+        for dock in self._put_away:
             dock.hide()
 
     def show_docks(self) -> None:
@@ -85,8 +85,8 @@ class Workspace(QObject):
         if first and not (isinstance(saved, QByteArray) and self._window.restoreState(saved, _STATE_VERSION)):
             self.reset()
             return
-        fronts = [dock for dock in self._shown if self.hosts[dock.objectName()].active]
-        for dock in self._shown:
+        fronts = [dock for dock in self._put_away if self.hosts[dock.objectName()].active]
+        for dock in self._put_away:
             dock.show()
         for dock in fronts:
             dock.raise_()
@@ -112,7 +112,7 @@ class Workspace(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Left alone, Qt takes all of a window's shrinking from the docks and never gives it back."""
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
-            self._sizing.start()
+            self._size_timer.start()
         elif event.type() == QEvent.Type.MouseButtonRelease and self._window.cursor().shape() in _DRAGGING:
             self._note_sizes()
         return False
@@ -126,6 +126,7 @@ class Workspace(QObject):
             self._sizes |= {member.objectName(): size for member in group}
 
     def _in_front(self) -> list[str]:
+        """The docks that show, apart from floating ones."""
         return [
             name
             for name, dock in self.docks.items()
@@ -135,11 +136,11 @@ class Workspace(QObject):
     def _size_soon(self, sizes: dict[str, QSize]) -> None:
         """Qt ignores sizes, restored ones too, until it has laid the docks out."""
         self._sizes = sizes
-        self._tidy()
-        self._sizing.start()
+        self._update_titles()
+        self._size_timer.start()
 
     def _size_docks(self) -> None:
-        self._tidy()
+        self._update_titles()
         window, names = self._window, self._in_front()
         docks = [self.docks[name] for name in names]
         sizes = [self._sizes.get(name, self.hosts[name].sizeHint()) for name in names]
@@ -150,9 +151,9 @@ class Workspace(QObject):
         window.resizeDocks(docks, [round(size.width() * share) for size in sizes], Qt.Orientation.Horizontal)
 
     def _follow_dock(self) -> None:
-        self._tidying.start()
+        self._title_timer.start()
 
-    def _tidy(self) -> None:
+    def _update_titles(self) -> None:
         """A tab already names its dock, so tabbed docks go without a title bar."""
         for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Qt keeps spare ones off screen, as blind stops

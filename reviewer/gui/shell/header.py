@@ -1,6 +1,6 @@
 """The headline figures. Each leads to its examples."""
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
 
@@ -34,9 +34,8 @@ class Stat(QAbstractButton):
         large, small = QFontMetrics(self._large), self.fontMetrics()
         width = large.horizontalAdvance("00000" if FIGURES[name].is_count else "100.0")
         width += small.horizontalAdvance("+0.00") if name.startswith("map") else 0
-        self.setFixedSize(
-            QSize(max(width, small.horizontalAdvance("AP at 0.00")) + 14, large.height() + small.height() + 2)
-        )
+        width = max(width, small.horizontalAdvance("AP at 0.00"))
+        self.setFixedSize(width + 14, large.height() + small.height() + 2)
 
     def show_value(self, value: str, change: str = "") -> None:
         self.value, self.change = value, change
@@ -54,13 +53,10 @@ class Stat(QAbstractButton):
             painter.setPen(colors.muted)
             painter.drawText(QPoint(7, self.fontMetrics().ascent() + 2), self.title)
             painter.setPen(colors.bad if self.change.startswith("-") else colors.good)
-            painter.drawText(
-                QPoint(12 + QFontMetrics(font).horizontalAdvance(self.value), baseline), self.change
-            )
+            painter.drawText(12 + QFontMetrics(font).horizontalAdvance(self.value), baseline, self.change)
             painter.setFont(font)
-            painter.setPen(
-                theme.status_color(_STATUSES[self.name]) if self.name in _STATUSES else colors.text
-            )
+            status = _STATUSES.get(self.name)
+            painter.setPen(colors.text if status is None else theme.status_color(status))
             painter.drawText(QPoint(7, baseline), self.value)
 
 
@@ -118,9 +114,8 @@ class Header(QToolBar):
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
         self.caution.show_texts(cautions(session.review.notes_of()) if session else [])
         self.remark.set_text(self._remark(session, session.view) if session else "")
-        self.protocol.setText(
-            menu_text(tr("Protocol: {name}", name=session.scores.protocol)) if session else ""
-        )
+        protocol = tr("Protocol: {name}", name=session.scores.protocol) if session else ""
+        self.protocol.setText(menu_text(protocol))
 
     def _remark(self, session: Session, view: View) -> str:
         review, parts = session.review, []
@@ -130,10 +125,8 @@ class Header(QToolBar):
             parts.append(tr("Run: {name}.", name=review.run.name))
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
-        if view.scores.images < len(view.images):
-            parts.append(
-                tr("Covers {done} of {total} images.", done=view.scores.images, total=len(view.images))
-            )
+        if (done := view.scores.images) < len(view.images):
+            parts.append(tr("Covers {done} of {total} images.", done=done, total=len(view.images)))
         if not view.original:
             return " ".join(parts)
         edits, taken = review.edit_count, review.from_model_count

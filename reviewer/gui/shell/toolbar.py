@@ -86,6 +86,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         for widget in (self.iou, self.conf):
             self.addWidget(widget)
+            widget.moved.connect(self._set_threshold)
             widget.field.editingFinished.connect(self._leave_field)
         self.addSeparator()
         self.addWidget(self.classes)
@@ -100,8 +101,6 @@ class Toolbar(QToolBar):
         self.addWidget(spacer)
         for name in ("undo", "redo", "save", "export"):
             self._add(actions[name], titled=name in ("save", "export"))
-        self.iou.moved.connect(self._set_iou)
-        self.conf.moved.connect(self._set_conf)
         self.classes.activated.connect(self._set_class)
 
     def attach(self, session: Session | None) -> None:
@@ -139,13 +138,9 @@ class Toolbar(QToolBar):
         if self.iou.field.hasFocus() or self.conf.field.hasFocus():
             self.typed.emit()
 
-    def _set_iou(self, value: float) -> None:
+    def _set_threshold(self, value: float) -> None:
         if self._session:
-            self._session.set(iou=value)
-
-    def _set_conf(self, value: float) -> None:
-        if self._session:
-            self._session.set(conf=value)
+            self._session.set(**{"iou" if self.sender() is self.iou else "conf": value})
 
     def _set_class(self, index: int) -> None:
         if self._session:

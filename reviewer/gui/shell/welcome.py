@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QShowEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.core.paths import resource
 from reviewer.gui.platform import preferences
-from reviewer.gui.widgets.basic import label, menu_text, row, tip
+from reviewer.gui.widgets.basic import column, label, menu_text, row, tip, widget_of
 
 
 class Welcome(QWidget):
@@ -27,28 +27,21 @@ class Welcome(QWidget):
         demo.clicked.connect(actions["demo"].trigger)
         self._heading = label(tr("Recent"), "heading")
         self._recent = [QPushButton() for _ in range(preferences.MOST_RECENT)]
-        layout = QVBoxLayout(self)
-        layout.addStretch(2)
-        for widget in (
-            logo,
-            label("reviewer", "title"),
-            label(tr("Find out why your detector is wrong."), "muted"),
-        ):
-            layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
-        layout.addLayout(row(None, opener, demo, None, margins=(0, 18, 0, 6)))
-        drop = label(
-            tr("Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels."), "muted"
-        )
-        layout.addWidget(drop, alignment=Qt.AlignmentFlag.AlignHCenter)
-        layout.addSpacing(22)
-        layout.addWidget(self._heading, alignment=Qt.AlignmentFlag.AlignHCenter)
         for button in (opener, demo, *self._recent):
             button.setAutoDefault(True)  # Enter presses it
         for button in self._recent:
             button.setProperty("role", "link")
             button.setAccessibleName(tr("Recent"))
             button.clicked.connect(self._reopen)
-            layout.addWidget(button, alignment=Qt.AlignmentFlag.AlignHCenter)
+        name, motto = label("reviewer", "title"), label(tr("Find out why your detector is wrong."), "muted")
+        drop = tr("Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.")
+        buttons = widget_of(row(opener, demo, margins=(0, 18, 0, 6)))
+        self._heading.setContentsMargins(0, 22, 0, 0)
+        parts = logo, name, motto, buttons, label(drop, "muted"), self._heading, *self._recent
+        self.setLayout(layout := column(*parts))
+        for part in parts:
+            layout.setAlignment(part, Qt.AlignmentFlag.AlignHCenter)
+        layout.insertStretch(0, 2)
         layout.addStretch(3)
 
     def showEvent(self, event: QShowEvent) -> None:

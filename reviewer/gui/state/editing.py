@@ -1,8 +1,10 @@
 """What the editing keys and the mouse do to the review."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -51,12 +53,8 @@ def apply(
             ids = wait_for(window, tr("Storing the edit…"), lambda _: work(), can_cancel=False)
         else:
             ids = work()
-        here = (
-            key
-            for key, (_, after) in zip(ids, changes, strict=True)
-            if after and after.image == session.image
-        )
-        session.selection = tuple(Pick(True, key) for key in here)
+        here = [after is not None and after.image == session.image for _, after in changes]
+        session.selection = tuple(Pick(True, key) for key in compress(ids, here))
 
     return bool(changes) and session.attempt(change)
 
@@ -73,10 +71,8 @@ def add(session: Session, box: Box, cls: int) -> None:
 
 
 def delete(session: Session) -> None:
-    if (
-        not apply(session, [(label, None) for label in selected_labels(session)], tr("Delete"))
-        and session.selection
-    ):
+    deleted = apply(session, [(label, None) for label in selected_labels(session)], tr("Delete"))
+    if session.selection and not deleted:
         session.said.emit(tr("Only labels can be deleted; this box is the model's."))
 
 
@@ -134,11 +130,8 @@ def duplicate(session: Session, frame: tuple[float, float]) -> None:
     if labels := selected_labels(session):
         boxes, gap = [label.box for label in labels], max(frame) / 60
         step = max((kept_inside(boxes, d, d, frame) for d in (gap, -gap)), key=lambda move: abs(sum(move)))
-        apply(
-            session,
-            [(None, replace(moved(label, *step), id=-1)) for label in labels],
-            tr("Duplicate the label"),
-        )
+        copies = [(None, replace(moved(label, *step), id=-1)) for label in labels]
+        apply(session, copies, tr("Duplicate the label"))
 
 
 def copy_to_next(session: Session) -> None:
@@ -155,12 +148,8 @@ def copy_to_next(session: Session) -> None:
 def fix(parent: QWidget, session: Session, examples: Examples, view: View | None = None) -> bool:
     """Apply the natural fixes as one step, with a preview if there are several. Rows are `view`'s."""
     scores = (view or session.view).scores
-    if len(examples) > INSTANT_FIXES:
-        fixes = wait_for(
-            parent, tr("Working out the fixes…"), partial(natural_fixes, scores, examples), can_cancel=False
-        )
-    else:
-        fixes = natural_fixes(scores, examples)
+    work, slow = partial(natural_fixes, scores, examples), len(examples) > INSTANT_FIXES
+    fixes = wait_for(parent, tr("Working out the fixes…"), work, can_cancel=False) if slow else work()
     if not fixes.changes:
         session.said.emit(fixes.summary)
         return False
@@ -185,18 +174,18 @@ def give_verdict(
     view: View | None = None,
 ) -> None:
     """Rule on examples, whose rows are `view`'s. Without a `comment`, each keeps the one that it has."""
-    review, by_comment = session.review, dict[str, list[tuple[int, int, Box]]]()
-    scores = (view or session.view).scores
+    review, view = session.review, view or session.view
+    by_comment = defaultdict[str, list[tuple[int, int, Box]]](list)
     for label, prediction in zip(examples.label.tolist(), examples.prediction.tolist(), strict=True):
-        target = target_of(view or session.view, label, prediction)
-        earlier = review.verdict_for(*target, scores)
-        by_comment.setdefault(earlier.comment if comment is None and earlier else comment or "", []).append(
-            target
-        )
-    session.attempt(
-        lambda: [review.set_verdict(t, verdict, text, scores=scores) for text, t in by_comment.items()],
-        labels=False,
-    )
+        target = target_of(view, label, prediction)
+        earlier = review.verdict_for(*target, view.scores)
+        by_comment[earlier.comment if comment is None and earlier else comment or ""].append(target)
+
+    def store() -> None:
+        for text, targets in by_comment.items():
+            review.set_verdict(targets, verdict, text, scores=view.scores)
+
+    session.attempt(store, labels=False)
 
 
 def toggle_reviewed(session: Session) -> None:
@@ -227,7 +216,6 @@ def selected_verdict(session: Session) -> Verdict | None:
     """The verdict on the first selected box."""
     scene = session.scene
     for entry in session.selected[:1]:
-        return session.review.verdict_for(
-            *target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry])), scene.view.scores
-        )
+        target = target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
+        return session.review.verdict_for(*target, scene.view.scores)
     return None

@@ -76,10 +76,8 @@ class Session(QObject):
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
         self._task = Task(self)
-        self._slider_task, self._prepare_timer = (
-            Task(self, "analysis"),
-            single_shot(self, self._prepare_slider, 300),
-        )
+        self._slider_task = Task(self, "analysis")
+        self._prepare_timer = single_shot(self, self._prepare_slider, 300)
         self._prepare_timer.start()
         self._order_is_stale = False
         self._untouched = True  # until the user acts, a finished model takes them to its worst image

@@ -51,9 +51,8 @@ class Ring(QWidget):
             return
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(
-                QPen(QColor(colors.text if isinstance(around, QAbstractButton) else colors.accent), 1.5)
-            )
+            color = colors.text if isinstance(around, QAbstractButton) else colors.accent
+            painter.setPen(QPen(QColor(color), 1.5))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.75, 0.75, -0.75, -0.75), 4, 4)
 
 

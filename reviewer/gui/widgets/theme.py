@@ -123,10 +123,6 @@ def load_icons(window: QObject) -> None:
 
 
 def refresh_icons(window: QObject) -> None:
-    targets: list[QAction | QAbstractButton] = [
-        *window.findChildren(QAction),
-        *window.findChildren(QAbstractButton),
-    ]
-    for target in targets:
-        if name := target.property("icon_name"):
+    for target in (*window.findChildren(QAction), *window.findChildren(QAbstractButton)):
+        if isinstance(target, QAction | QAbstractButton) and (name := target.property("icon_name")):
             decorate(target, name)

@@ -149,3 +149,18 @@ def test_a_format_that_is_read_only_in_part_is_named_and_offered(opened):
     assert "LVIS" in findings(dialog)
     pick(dialog, "coco")
     assert len(dialog.diagnosis.dataset.labels) == 2
+
+
+def test_the_table_works_by_keys_and_a_merge_can_be_taken_back(opened, qtbot, tmp_path):
+    dialog = opened(s.write(tmp_path, s.coco()), merge=(("cat", "dog"),))
+    table = dialog.table
+    dialog.tabs.setCurrentIndex(1)
+    table.setCurrentIndex(table.model().index(0, LABELS))
+    qtbot.keyClick(table, Qt.Key.Key_F2)
+    chooser = table.findChild(QComboBox)
+    assert chooser.currentText() == "dog"
+    chooser.hidePopup()
+    qtbot.keyClick(chooser, Qt.Key.Key_Home)
+    assert dialog.choices.shared.merge == ()
+    qtbot.keyClick(table, Qt.Key.Key_Space)
+    assert dialog.choices.shared.hide == ("cat",)

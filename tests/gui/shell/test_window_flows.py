@@ -5,7 +5,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QTabBar
+from PySide6.QtWidgets import QLabel, QMenu, QSlider, QTabBar
 
 from reviewer.gui.app import ErrorReporter
 from reviewer.gui.commands import loading, saving
@@ -214,3 +214,24 @@ def test_what_is_left_out_is_counted_above_the_figures(app, tiny):
     app.open(tiny.root, tiny.predictions)
     assert caution.isVisible()
     assert caution.line.shown() == "Some data is left out of these figures (files: 1, images: 1)."
+
+
+def test_the_tone_keys_and_sliders_share_one_bounded_tone(opened):
+    opened.press(*["B"] * 6)
+    opened.window.commands.by_name["less_contrast"].trigger()
+    assert opened.canvas.display.tone == (100, -20)
+    menu = opened.window.image_tab.findChild(QMenu)
+    menu.aboutToShow.emit()
+    assert [slider.value() for slider in menu.findChildren(QSlider)] == [100, -20]
+    menu.actions()[-1].trigger()
+    assert opened.canvas.display.tone == (0, 0)
+
+
+def test_with_nothing_open_only_commands_that_need_no_review_run(app, user):
+    actions = app.window.commands.by_name
+    for action in actions.values():
+        if not action.isEnabled():
+            action.trigger()
+    for name in ("stop", "next_part", "previous_part", "explain", "about"):
+        actions[name].trigger()
+    assert (app.window.welcome.isVisible(), len(user.told)) == (True, 1)

@@ -31,11 +31,8 @@ class ExportDialog(QDialog):
         self._list_choices()
         first = min(self._choices)
         self.form = ExportForm(session, self._choices[first])
-        self.status, self.bar, self.buttons = (
-            label(wrap=True),
-            ProgressBar(),
-            ButtonBox(self, tr("Export"), tr("Close")),
-        )
+        self.status, self.bar = label(wrap=True), ProgressBar()
+        self.buttons = ButtonBox(self, tr("Export"), tr("Close"))
         self.setWindowTitle(tr("Export"))
         self._lay_out()
         self.kinds.setCurrentRow(first)

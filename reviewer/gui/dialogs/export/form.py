@@ -30,9 +30,8 @@ class ExportForm(QWidget):
         self._folder = next((folder for folder in folders if folder.is_dir()), Path.home())
         self._title, self._description = label(role="heading"), label(role="muted", wrap=True)
         self.formats, self.caveat = choice(tr("Format")), label(role="muted", wrap=True)
-        self.everything = QRadioButton(
-            tr("Everything: {count} images", count=f"{len(session.view.images):,}")
-        )
+        images = f"{len(session.view.images):,}"
+        self.everything = QRadioButton(tr("Everything: {count} images", count=images))
         self.filtered = QRadioButton(menu_text(self._filter_title()))
         self.target, self._target_title = QLineEdit(), label()
         self.message = QPlainTextEdit(placeholderText=tr("Optional: your conclusions, to stand at the top"))
@@ -73,9 +72,7 @@ class ExportForm(QWidget):
         whole = Request(review, setting.iou, setting.conf, setting.beta, message=self.message.toPlainText())
         if not (self.choice.filtered and self.filtered.isChecked()):
             return whole
-        by_hand = setting.show in ("reviewed", "unreviewed") or (
-            setting.only is not None and setting.show == "all"
-        )
+        by_hand = "reviewed" in setting.show or (setting.only is not None and setting.show == "all")
         images = view.browsed if by_hand else named(view.images, setting.name)
         listed = None if setting.show == "all" else view.browsed
         return replace(whole, cls=view.cls, images=np.array(images), listed=listed)
@@ -128,9 +125,8 @@ class ExportForm(QWidget):
         form.addRow("", self.caveat)
         form.addRow(tr("Covers"), self._scope)
         form.addRow(tr("Message"), self.message)
-        form.addRow(
-            self._target_title, row(self.target, push_button(tr("Browse…"), self._browse), margins=FLUSH)
-        )
+        browse = push_button(tr("Browse…"), self._browse)
+        form.addRow(self._target_title, row(self.target, browse, margins=FLUSH))
         form.addRow("", self.open_result)
 
     def _suggest(self) -> None:

@@ -75,9 +75,8 @@ class ModelDialog(PreviewDialog):
         self._fill(ModelSettings())
 
     def pick_names(self) -> None:
-        if path := prompts.pick_file(
-            self, tr("The model's class names"), tr(CLASS_FILES), self._model.parent
-        ):
+        title = tr("The model's class names")
+        if path := prompts.pick_file(self, title, tr(CLASS_FILES), self._model.parent):
             try:
                 self._names = read_names(path)
             except InputError as error:
@@ -119,9 +118,8 @@ class ModelDialog(PreviewDialog):
         self.form.show_inferred(preview)
         self.classes.show_join(preview.join)
         joined = sum(0 <= index < len(self._labels.classes) for index in preview.join.index.tolist())
-        self.tabs.setTabText(
-            1, tr("Classes ({joined} of {count} joined)", joined=joined, count=len(preview.join.names))
-        )
+        title = tr("Classes ({joined} of {count} joined)", joined=joined, count=len(preview.join.names))
+        self.tabs.setTabText(1, title)
         self._shapes.set_text(f"{preview.profile.inputs}  →  {preview.profile.outputs}")
         summary = tr(
             "Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  "

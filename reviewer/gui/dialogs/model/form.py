@@ -56,13 +56,13 @@ class SettingsForm(QWidget):
         self.colour, self.scaling = Override(known.COLOURS), Override(known.SCALINGS)
         self.padding = Override(known.PADDINGS)
         self.device = Override({name: title for name, title in known.DEVICES.items() if name != "auto"})
-        self.input_size, self.anchors = QLineEdit(), QLineEdit()
-        self.input_size.setPlaceholderText(tr("Automatic"))
+        self.input_size, self.anchors = QLineEdit(placeholderText=tr("Automatic")), QLineEdit()
         self._standard_anchors = ""
         """Shown for editing; they become an override only once changed."""
         self.preset = QComboBox()
         self.preset.addItems([tr("Evaluation: every likely class"), tr("Deployment: best class only")])
-        self.confidence, self.nms_iou = _fraction(4, 0.01), _fraction(2, 0.05)
+        self.confidence = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.01)
+        self.nms_iou = QDoubleSpinBox(decimals=2, maximum=1.0, singleStep=0.05)
         self.max_boxes = _count(known.MAX_BOXES, tr("Automatic: {value}", value=dense))
         self.batch = _count(known.MAX_BATCH, tr("Automatic"))
         self._form = QFormLayout(self)
@@ -126,9 +126,8 @@ class SettingsForm(QWidget):
         self.device.show_inferred(preview.device)
         size = "×".join(map(str, feed.size))
         fixed = profile.fixed_size and not self.input_size.text()
-        self.input_size.setPlaceholderText(
-            tr("{size}, fixed by the model", size=size) if fixed else tr("Automatic: {value}", value=size)
-        )
+        hint = tr("{size}, fixed by the model", size=size) if fixed else tr("Automatic: {value}", value=size)
+        self.input_size.setPlaceholderText(hint)
         self.input_size.setEnabled(not fixed)
         if not self._own_anchors():
             self._standard_anchors = _anchor_text(profile.anchors)
@@ -190,10 +189,6 @@ class SettingsForm(QWidget):
             field.currentIndexChanged.connect(self.changed)
         else:
             field.textChanged.connect(self.changed)
-
-
-def _fraction(decimals: int, step: float) -> QDoubleSpinBox:
-    return QDoubleSpinBox(decimals=decimals, maximum=1.0, singleStep=step)
 
 
 def _count(most: int, automatic: str) -> QSpinBox:

@@ -113,9 +113,8 @@ class OpenDialog(PreviewDialog):
         self.table.show_diagnosis(diagnosis, shared)
         origin = diagnosis.dataset.origin if diagnosis.dataset else None
         asked = problem.choices if isinstance(problem, AmbiguousInput) and problem.option == "split" else ()
-        self.fields.show_splits(
-            origin.splits if origin else asked, origin.split if origin else "", shared.split
-        )
+        splits, used = (origin.splits, origin.split) if origin else (asked, "")
+        self.fields.show_splits(splits, used, shared.split)
         self._show_photos(diagnosis.preview_images, tr("Nothing can be shown yet. See the findings."))
         if problem:
             self._accepting = False
@@ -180,10 +179,10 @@ class OpenDialog(PreviewDialog):
     def _connect(self) -> None:
         fields = self.fields
         fields.dataset.changed.connect(self._dataset_changed)
-        fields.images.changed.connect(self._images_changed)
-        fields.classes.changed.connect(self._names_changed)
         fields.runs.changed.connect(self._runs_changed)
         fields.runs.list.clicked.connect(self._draw)
+        fields.images.changed.connect(self._images_changed)
+        fields.classes.changed.connect(self._names_changed)
         fields.split.activated.connect(self._split_changed)
         fields.encoding.activated.connect(self._encoding_changed)
         if typed := fields.encoding.lineEdit():

@@ -28,10 +28,9 @@ class PathField(QWidget):
         self.edit.editingFinished.connect(self.commit)
         self.edit.textEdited.connect(self._edited)
         layout = row(self.edit, margins=FLUSH, spacing=2)
-        pickers = (
-            [tool_button(tr("Choose a folder…"), "folder-open-outline", self.pick_folder)] if folder else []
-        )
-        pickers += [tool_button(tr("Choose a file…"), "file-outline", self.pick_file)] if kinds else []
+        pickers = [tool_button(tr("Choose a file…"), "file-outline", self.pick_file)] if kinds else []
+        if folder:
+            pickers.insert(0, tool_button(tr("Choose a folder…"), "folder-open-outline", self.pick_folder))
         for picker in pickers:
             picker.setAccessibleName(f"{title}: {picker.text()}")
             layout.addWidget(picker)
@@ -83,10 +82,8 @@ class RunList(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(3 * self.fontMetrics().height() + 12)
         colors = theme.colors()
-        look = (
-            f"background: {colors.field}; border: 1px solid {colors.line}; border-radius: 4px; padding: 2px"
-        )
-        self.list.setStyleSheet(f"QListWidget {{ {look} }}")
+        look = f"background: {colors.field}; border: 1px solid {colors.line}; border-radius: 4px"
+        self.list.setStyleSheet(f"QListWidget {{ {look}; padding: 2px }}")
         self.list.clicked.connect(self._add_first)
         self._remove = tool_button(tr("Remove the selected predictions"), "minus", self.remove)
         folder = tool_button(tr("Add a folder of predictions…"), "folder-plus-outline", self.add_folder)
@@ -133,10 +130,8 @@ class Fields(QWidget):
     def __init__(self) -> None:
         super().__init__()
         labels = tr("Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)")
-        found = tr("Found automatically")
-        self.dataset = PathField(
-            tr("Dataset"), tr("A folder, a data.yaml or a label file"), labels, folder=True
-        )
+        hint, found = tr("A folder, a data.yaml or a label file"), tr("Found automatically")
+        self.dataset = PathField(tr("Dataset"), hint, labels, folder=True)
         self.images = PathField(tr("Photos"), found, folder=True)
         self.classes = PathField(tr("Class names"), found, tr(CLASS_FILES))
         self.model = PathField(tr("Model"), tr("Optional: an ONNX model to run"), tr("ONNX models (*.onnx)"))
@@ -155,9 +150,8 @@ class Fields(QWidget):
             grid.addWidget(label(field.title), at, 0)
             grid.addWidget(field, at, 1)
         grid.addWidget(label(tr("Split")), 3, 0)
-        grid.addLayout(
-            row(self.split, label(), label(tr("Encoding")), self.encoding, None, margins=FLUSH), 3, 1
-        )
+        lists = row(self.split, label(), label(tr("Encoding")), self.encoding, None, margins=FLUSH)
+        grid.addLayout(lists, 3, 1)
         grid.addWidget(label(self.runs.title), 0, 3)
         grid.addWidget(self.runs, 0, 4, 2, 1)
         grid.addWidget(label(self.model.title), 2, 3)

@@ -93,9 +93,8 @@ class Findings(QScrollArea):
                 text = tr("{name} looks like predictions.", name=offered.relative_to(dataset.root))
                 self._add("offer", text, _link(tr("Add them"), self.added, offered))
         for run in diagnosis.runs:
-            self._section(
-                run.name, tr("Predictions: {n}.", n=f"{len(run.predictions):,}"), run.notes, run.source
-            )
+            summary = tr("Predictions: {n}.", n=f"{len(run.predictions):,}")
+            self._section(run.name, summary, run.notes, run.source)
         for path in (None, *choices.shared.predictions):
             self._add_own_choices(path)
         self._rows.addStretch()
@@ -170,9 +169,8 @@ class Findings(QScrollArea):
         if beside:
             grid.addWidget(controls[0], 0, 2, Qt.AlignmentFlag.AlignTop)
         elif controls:
-            grid.addLayout(
-                row(*controls, *[None] * isinstance(controls[0], QPushButton), margins=FLUSH), 1, 1
-            )
+            stretch = [None] if isinstance(controls[0], QPushButton) else []  # a list takes the whole width
+            grid.addLayout(row(*controls, *stretch, margins=FLUSH), 1, 1)
         self._rows.addLayout(grid)
 
     def _value(self, option: str, run: Path | None) -> Any:
