@@ -14,11 +14,15 @@ def copy_picture(widget: QWidget) -> None:
     QApplication.clipboard().setImage(widget.grab().toImage())
 
 
+_MAKER = "Software", "reviewer"
+"""The PNG text that tells our pictures from others."""
+
+
 def save_picture(widget: QWidget) -> None:
     picture, content = widget.grab().toImage(), QBuffer()
     if (path := prompts.pick_target(widget, tr("Save the picture"), "PNG (*.png)", "picture.png")) is None:
         return
-    picture.setText("Software", "reviewer")  # tells our pictures, which may be replaced, from others
+    picture.setText(*_MAKER)
     QImageWriter(content, b"png").write(picture)
     try:
         refuse_other_data(path, rb"\x89PNG.*tEXtSoftware\0reviewer")

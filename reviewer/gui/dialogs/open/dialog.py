@@ -34,6 +34,7 @@ class OpenDialog(PreviewDialog):
         self._turn = 0
         self.fields, self.findings, self.table = Fields(), Findings(), MergeTable()
         self._names_button = push_button(tr("Name the predictions' classes…"), self.pick_prediction_names)
+        self.bar.setAccessibleName(tr("Reading"))
         self._add_tabs()
         self.lay_out(above=(self.fields,))
         self._connect()
