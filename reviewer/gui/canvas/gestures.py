@@ -9,7 +9,6 @@ from reviewer.core import geometry
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Label
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
@@ -42,7 +41,6 @@ class Gesture:
     def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
         self.session, self.viewport, self.start, self._last = session, viewport, start, start
         self.origin = self.point = viewport.to_image(start)
-        self.labels: list[Label] = []
         self.dragged = False
 
     def move(self, position: QPointF) -> None:
@@ -87,10 +85,8 @@ class Move(Gesture):
         return [editing.moved(label, *step).box for label in self.labels]
 
     def finish(self) -> None:
-        changes = [
-            (label, replace(label, box=box)) for label, box in zip(self.labels, self.boxes(), strict=True)
-        ]
-        editing.apply(self.session, changes, tr("Move or resize"))
+        moved = (replace(label, box=box) for label, box in zip(self.labels, self.boxes(), strict=True))
+        editing.apply(self.session, list(zip(self.labels, moved, strict=True)), tr("Move or resize"))
 
 
 class Resize(Move):

@@ -29,19 +29,13 @@ def recent() -> list[tuple[Inputs, Path | None]]:
         if os.path.exists(dataset):
             paths = [path for path in predictions.split("\n") if os.path.exists(path)]
             given = {"images": images or None, "split": split or None, "classes": classes or None}
-            reviews.append(
-                (
-                    Inputs.of(dataset, predictions=paths, **given),
-                    Path(model) if os.path.isfile(model) else None,
-                )
-            )
+            inputs = Inputs.of(dataset, predictions=paths, **given)
+            reviews.append((inputs, Path(model) if os.path.isfile(model) else None))
     return reviews
 
 
 def add_recent(inputs: Inputs, model: Path | None) -> None:
-    others = [
-        entry for entry in recent() if (entry[0].dataset, entry[0].split) != (inputs.dataset, inputs.split)
-    ]
+    others = [old for old in recent() if (old[0].dataset, old[0].split) != (inputs.dataset, inputs.split)]
     settings = stored()
     settings.beginWriteArray("recent")
     for index, (entry, file) in enumerate([(inputs, model), *others][:MOST_RECENT]):

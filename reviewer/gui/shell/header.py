@@ -1,15 +1,15 @@
 """The headline figures. Each leads to its examples."""
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
 
 from reviewer.core.i18n import tr
 from reviewer.core.notes import cautions
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, menu_text, row, tip, tool_button
+from reviewer.gui.widgets.basic import FLUSH, Line, column, menu_text, row, tip, tool_button, widget_of
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 
@@ -34,9 +34,8 @@ class Stat(QAbstractButton):
         large, small = QFontMetrics(self._large), self.fontMetrics()
         width = large.horizontalAdvance("00000" if FIGURES[name].is_count else "100.0")
         width += small.horizontalAdvance("+0.00") if name.startswith("map") else 0
-        self.setFixedSize(
-            QSize(max(width, small.horizontalAdvance("AP at 0.00")) + 14, large.height() + small.height() + 2)
-        )
+        width = max(width, small.horizontalAdvance("AP at 0.00"))
+        self.setFixedSize(width + 14, large.height() + small.height() + 2)
 
     def show_value(self, value: str, change: str = "") -> None:
         self.value, self.change = value, change
@@ -54,13 +53,10 @@ class Stat(QAbstractButton):
             painter.setPen(colors.muted)
             painter.drawText(QPoint(7, self.fontMetrics().ascent() + 2), self.title)
             painter.setPen(colors.bad if self.change.startswith("-") else colors.good)
-            painter.drawText(
-                QPoint(12 + QFontMetrics(font).horizontalAdvance(self.value), baseline), self.change
-            )
+            painter.drawText(12 + QFontMetrics(font).horizontalAdvance(self.value), baseline, self.change)
             painter.setFont(font)
-            painter.setPen(
-                theme.status_color(_STATUSES[self.name]) if self.name in _STATUSES else colors.text
-            )
+            status = _STATUSES.get(self.name)
+            painter.setPen(colors.text if status is None else theme.status_color(status))
             painter.drawText(QPoint(7, baseline), self.value)
 
 
@@ -71,10 +67,8 @@ class Caution(QFrame):
         super().__init__()
         self.setObjectName("caution")
         self.line = Line(lines=2, muted=False)
-        layout = row(margins=(8, 0, 4, 0))
-        layout.addWidget(self.line, 1)
-        layout.addWidget(tool_button(tr("See the notes"), "alert", notes.trigger, show_title=True))
-        self.setLayout(layout)
+        button = tool_button(tr("See the notes"), "alert", notes.trigger, show_title=True)
+        self.setLayout(row(self.line, button, margins=(8, 0, 4, 0), grow=self.line))
         self.hide()
 
     def show_texts(self, texts: list[str]) -> None:
@@ -91,20 +85,13 @@ class Header(QToolBar):
         self._session: Session | None = None
         self.stats = {name: Stat(name) for name in SHOWN}
         self.remark = Line(lines=2)
-        self.protocol = QToolButton(self)
+        self.protocol = QToolButton()
         self.protocol.setAccessibleName(scoring.text())
         self.protocol.setToolTip(tr("The scoring rules. Click to change them, or to see why tools disagree."))
         self.protocol.clicked.connect(scoring.trigger)
-        layout = row(*self.stats.values(), margins=(0, 0, 0, 0))
-        layout.addWidget(self.remark, 1)
-        layout.addWidget(self.protocol)
-        content, self.caution = QWidget(), Caution(notes)
-        rows = QVBoxLayout(content)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(2)
-        rows.addWidget(self.caution)
-        rows.addLayout(layout)
-        self.addWidget(content)
+        self.caution = Caution(notes)
+        figures = row(*self.stats.values(), self.remark, self.protocol, margins=FLUSH, grow=self.remark)
+        self.addWidget(widget_of(column(self.caution, figures, spacing=2)))
         for stat in self.stats.values():
             stat.clicked.connect(self._show_examples)
 
@@ -127,9 +114,8 @@ class Header(QToolBar):
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
         self.caution.show_texts(cautions(session.review.notes_of()) if session else [])
         self.remark.set_text(self._remark(session, session.view) if session else "")
-        self.protocol.setText(
-            menu_text(tr("Protocol: {name}", name=session.scores.protocol)) if session else ""
-        )
+        protocol = tr("Protocol: {name}", name=session.scores.protocol) if session else ""
+        self.protocol.setText(menu_text(protocol))
 
     def _remark(self, session: Session, view: View) -> str:
         review, parts = session.review, []
@@ -139,10 +125,8 @@ class Header(QToolBar):
             parts.append(tr("Run: {name}.", name=review.run.name))
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
-        if view.scores.images < len(view.images):
-            parts.append(
-                tr("Covers {done} of {total} images.", done=view.scores.images, total=len(view.images))
-            )
+        if (done := view.scores.images) < len(view.images):
+            parts.append(tr("Covers {done} of {total} images.", done=done, total=len(view.images)))
         if not view.original:
             return " ".join(parts)
         edits, taken = review.edit_count, review.from_model_count
