@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from reviewer.core import palette
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
@@ -16,6 +15,7 @@ from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.state.editing import VERDICTS
 from reviewer.gui.widgets import prompts, theme
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, FLUSH, ButtonBox, column, label, push_button, row, tip
+from reviewer.metrics.match import Status
 from reviewer.review.edits.label_files import key_of
 from reviewer.review.handoff.merge import MergeConflict, MergeResult
 from reviewer.review.marks.verdicts import Verdict
@@ -124,8 +124,8 @@ class Preview(QWidget):
 
     def show_conflict(self, index: int) -> None:
         conflict = self._conflicts[index]
-        sides = (conflict.mine, palette.TP, None), (conflict.theirs, palette.FP, (8, 4))
-        outlines = [Outlines(np.array([side.box]), color, dashes) for side, color, dashes in sides if side]
+        sides = (conflict.mine, Status.TP), (conflict.theirs, Status.FP)
+        outlines = [Outlines(np.array([side.box]), style) for side, style in sides if side]
         self.photo.show_boxes(self._images, conflict.image, outlines, close_up=True)
 
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QStackedWidget, QTabWidget, QWidget
 
-from reviewer.core import palette
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels, Predictions
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
@@ -21,6 +20,7 @@ from reviewer.gui.widgets.basic import (
     row,
     tool_button,
 )
+from reviewer.metrics.match import Status
 
 SHOWN_FROM = 0.25
 """The least score of a prediction that is drawn."""
@@ -83,14 +83,13 @@ class PreviewDialog(QDialog):
         own = labels.take(labels.in_image(image))
         if predictions is None:
             captions = [own.classes[cls] for cls in own.cls[:_MOST_CAPTIONS]]
-            outlines = [Outlines(own.xywh, palette.TP, captions=captions)]
+            outlines = [Outlines(own.xywh, Status.TP, captions)]
         else:
             shown = predictions.take(predictions.in_image(image))
             shown = shown.take(shown.score >= SHOWN_FROM)
             best = zip(shown.cls, shown.score[:_MOST_CAPTIONS], strict=False)
             captions = [shown.classes[cls] + f" {score:.2f}" * shown.scored for cls, score in best]
-            dotted = Outlines(own.xywh, palette.LABEL, (3, 3))
-            outlines = [dotted, Outlines(shown.xywh, palette.TP, captions=captions)]
+            outlines = [Outlines(own.xywh, Status.FN), Outlines(shown.xywh, Status.TP, captions)]
         self.photo.show_boxes(labels.images, image, outlines)
         self._pages.setCurrentWidget(self.photo)
         self._name.set_text(labels.images.names[image])

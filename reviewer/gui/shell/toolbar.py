@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer.core import palette
 from reviewer.core.i18n import tr
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import Setting
@@ -154,8 +155,8 @@ def _swatch(status: Status) -> QIcon:
     picture = QPixmap(72, 72)
     picture.fill(Qt.GlobalColor.transparent)
     pen = QPen(QColor(theme.STATUS_COLORS[status]), 8, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.MiterJoin)
-    if status != Status.TP:
-        pen.setDashPattern([3.25, 1.75] if status == Status.FP else [1, 1.5])
+    if dashes := palette.STYLES[status.name.lower()].dashes:
+        pen.setDashPattern([length * (5 if status == Status.FP else 2.5) / sum(dashes) for length in dashes])
         pen.setDashOffset(pen.dashPattern()[0] / 2)
     with QPainter(picture) as painter:
         painter.setPen(Qt.PenStyle.NoPen)
