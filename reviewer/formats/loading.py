@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from reviewer.core.classes import join_by_name
+from reviewer.core.class_mapping import join_by_name
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +76,6 @@ class ModelSettings:
         _limit("nms_iou", [self.nms_iou], 0, 1)
         _limit("max_boxes", [self.max_boxes], 1, MAX_BOXES)
         _limit("batch", [self.batch], 1, MAX_BATCH)
-
-    def for_deployment(self) -> "ModelSettings":
-        """The preset that emits what an application would: each box once, with its best class."""
-        return replace(self, best_class_only=True)
 
     def how_to_read(self) -> tuple[object, ...]:
         """All that a model's `Profile` depends on."""

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from reviewer.core.class_mapping import Regrouping
 from reviewer.formats.options.remembered import recalled
-from reviewer.inference.class_mapping import Regrouping
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
 from reviewer.review.review import Review

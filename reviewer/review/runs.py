@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reviewer.core.arrays import Bools
-from reviewer.core.classes import join_by_name
+from reviewer.core.class_mapping import join_by_name
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.runs import Run

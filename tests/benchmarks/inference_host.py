@@ -20,7 +20,7 @@ import numpy as np
 
 from reviewer.core import photos
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.detect import pipeline
+from reviewer.inference.jobs import pipeline
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.runtime import devices, providers
 from reviewer.inference.settings import ModelSettings

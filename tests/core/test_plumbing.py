@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reviewer.core import cache
-from reviewer.core.classes import join_by_name
+from reviewer.core.class_mapping import join_by_name
 from reviewer.core.files import replacing, write_whole
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Images, Label, Labels

@@ -60,7 +60,9 @@ def test_enter_accepts_a_change_once_it_has_worked_and_remembers_it(qtbot, opene
     with qtbot.waitSignal(dialog.accepted):
         qtbot.keyClick(dialog, Qt.Key.Key_Return)
     assert dialog.pane.sketch.captions == ["blue 0.51"]
-    expected = ModelSettings(colour="bgr", nms_iou=0.5, class_joins=(("other", "dataset"),)).for_deployment()
+    expected = ModelSettings(
+        colour="bgr", nms_iou=0.5, class_joins=(("other", "dataset"),), best_class_only=True
+    )
     assert dialog.settings() == remembered(model) == expected
 
 

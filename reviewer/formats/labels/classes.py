@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.classes import spelling
+from reviewer.core.class_mapping import spelling
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.formats.discover.sources import Source

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
-from reviewer.core.classes import join_by_name
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Level, Note
@@ -17,12 +16,12 @@ from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import Targets, sample_of
 from reviewer.formats.labels.checks import fault_notes
-from reviewer.formats.labels.classes import listed_names, retargeted
+from reviewer.formats.labels.classes import listed_names
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.files import read_predictions
 from reviewer.formats.predictions.landing import Landing
 from reviewer.formats.predictions.layouts import settle
-from reviewer.formats.predictions.match_classes import Hits, join_classes, with_names
+from reviewer.formats.predictions.match_classes import Hits, join_classes
 from reviewer.formats.predictions.match_images import join_images
 from reviewer.formats.rows import MAX_COORDINATE, Fault, Rows, bad_object, units_of
 
@@ -51,9 +50,8 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     label = Targets(dataset.labels, image[sample]).nearest(boxes[sample])
     landed = sample[: len(label)][label >= 0]
     hits = Hits(rows.cls[landed], dataset.labels.cls[label[label >= 0]], image[landed], len(label))
-    rows = with_names(rows, _listed_classes(rows, path, dataset, inputs, disk), hits, dataset)
-    names, class_notes = join_classes(rows, hits, dataset, inputs, path)
-    cls, classes = _class_column(rows, names, dataset, inputs)
+    listed = _listed_classes(rows, path, dataset, inputs, disk)
+    cls, classes, class_notes = join_classes(rows, listed, hits, dataset, inputs, path)
 
     keep &= cls >= 0
     keep &= dataset.scorable[image] if dataset.origin.unreadable else True
@@ -126,21 +124,6 @@ def _training_order(dataset: Dataset, disk: Disk) -> list[str | None]:
         if set(dataset.origin.declared) <= set(names):
             return names
     return []
-
-
-def _class_column(
-    rows: Rows, names: list[str], dataset: Dataset, inputs: Inputs
-) -> tuple[Ints, tuple[str, ...]]:
-    """Each row's class, or -1 if it is hidden, and the labels' classes followed by the predictions' own."""
-    targets = retargeted(names, inputs)
-    used = np.bincount(rows.cls, minlength=len(names)) > 0
-    wanted = sorted(
-        {name for name, there in zip(targets, used, strict=True) if name and there},
-        key=lambda n: (len(n), n) if n[-1].isdigit() else (0, n),
-    )
-    indices, classes = join_by_name(wanted, dataset.labels.classes)
-    index = dict(zip(wanted, indices.tolist(), strict=True))
-    return np.array([index.get(name or "", -1) for name in targets], np.int32)[rows.cls], classes
 
 
 def _score_notes(predictions: Predictions) -> list[Note]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.core.classes import spelling
+from reviewer.core.class_mapping import spelling
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.codecs import coco_results

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.classes import COCO_IDS, join_by_name
+from reviewer.core.class_mapping import COCO_IDS, Regrouping, match_names, numbers_last, prediction_only_notes
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.evidence import Reading, decide, undecided
-from reviewer.formats.labels.classes import retargeted
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.rows import Rows, whole
 
@@ -55,7 +54,7 @@ class _Agreement(Reading):
 
     @property
     def lucky(self) -> bool:
-        """It does little more than turn a model's favourite class into the commonest one."""
+        """It agrees little more often than guessing would."""
         return self.percent < self.luck + 15
 
     @property
@@ -63,78 +62,75 @@ class _Agreement(Reading):
         return self.percent >= (95 if self.lucky else 50)
 
 
-def with_names(rows: Rows, names: list[str | None], hits: Hits, dataset: Dataset) -> Rows:
-    """Rows whose class ids are named from a list, which they count from 0 or from 1."""
-    ids = [number for name in rows.classes if (number := whole(name)) is not None]
-    if not any(names) or len(ids) < len(rows.classes):
-        return rows
-    spellings, readings = {}, {}
-    for rule, first in (("from-0", 0), ("from-1", 1)):
-        table = dict(enumerate(names, first))
-        spellings[rule] = [table.get(number) or str(number) for number in ids]
-        joined = join_by_name(spellings[rule], dataset.labels.classes)[0]
-        readings[rule] = _reading(joined, hits, table.keys() >= set(ids))
-    usual = "from-1" if _from_ultralytics(rows) else "from-0"
-    rule = decide(_contenders(readings, usual), usual)[0]
-    return replace(rows, classes=spellings[rule], class_ids=ids, named=True)
-
-
 def join_classes(
-    rows: Rows, hits: Hits, dataset: Dataset, inputs: Inputs, path: Path
-) -> tuple[list[str], list[Note]]:
-    """The name that each of `rows.classes` has among the labels, or its own."""
-    rules = _rules(rows, dataset)
-    if learnt := _by_overlap(rows, hits, dataset):
-        rules["overlap"] = learnt
-    used = np.flatnonzero(np.bincount(rows.cls, minlength=len(rows.classes))).tolist()
-    shown = {name: index for index, name in enumerate(dataset.labels.classes)}
-    readings = {}
-    for rule, targets in rules.items():
-        merged = retargeted([target or "" for target in targets], inputs)
-        joined = np.array([shown.get(name or "", -1) for name in merged], np.int64)
-        readings[rule] = _reading(joined, hits, all(targets[index] is not None for index in used))
+    rows: Rows, listed: list[str | None], hits: Hits, dataset: Dataset, inputs: Inputs, path: Path
+) -> tuple[Ints, tuple[str, ...], list[Note]]:
+    """Each row's class or -1 if it is hidden, the labels' classes and then the predictions' own, and notes.
 
+    `listed` names the predictions' class ids, if a list of them was found.
+    """
+    regrouping = Regrouping(dataset.origin.declared, dict(inputs.merge) | dict.fromkeys(inputs.hide, ""))
+    used = np.flatnonzero(np.bincount(rows.cls)).tolist()
+
+    def by_name(names: list[str]) -> Joins:
+        """The list's unused names count too, as they show which synonyms the predictions keep apart."""
+        return tuple(match_names([*names, *filter(None, listed)], regrouping.known)[: len(names)])
+
+    def agreement(targets: Sequence[str | None], valid: bool) -> _Agreement:
+        joined, _ = regrouping.join([target or "" for target in targets], dataset.labels.classes)
+        return _agreement(joined, hits, valid)
+
+    ids = [number for name in rows.classes if (number := whole(name)) is not None]
+    if any(listed) and len(ids) == len(rows.classes):  # The ids count the list from 0 or from 1.
+        tables = {"from-0": dict(enumerate(listed)), "from-1": dict(enumerate(listed, 1))}
+        named = {rule: [table.get(key) or str(key) for key in ids] for rule, table in tables.items()}
+        fits = {rule: agreement(by_name(named[rule]), tables[rule].keys() >= set(ids)) for rule in tables}
+        usual = "from-1" if _from_ultralytics(rows) else "from-0"
+        first = decide(_contenders(fits, usual), usual)[0]
+        rows = replace(rows, classes=named[first], class_ids=ids, named=True)
+
+    rules = {"name": by_name(rows.classes)} if rows.named or len(ids) < len(rows.classes) else {}
+    rules |= _by_id(rows, dataset) | _by_overlap(rows, hits, dataset)
+    readings = {
+        rule: agreement(targets, all(targets[index] is not None for index in used))
+        for rule, targets in rules.items()
+    }
     if inputs.class_ids and inputs.class_ids not in rules:
         text = tr("--class-ids {rule} does not apply to {path}.", rule=inputs.class_ids, path=path)
         raise InputError(text)
-    by_name = (
-        rows.named and dataset.origin.named and (any(rules["name"]) or len(rules) == 1 + ("overlap" in rules))
-    )
-    rule = inputs.class_ids or (
-        _name_or_better(readings)
-        if by_name
-        else _decide(rules, readings, used, hits, _usual_rule(rows, rules, dataset), path)
-    )
-    targets = rules[rule]
-    names = [target or _own_name(rows, index, dataset) for index, target in enumerate(targets)]
+    shared = any(by_name([*rows.classes, *filter(None, listed)]))
+    if inputs.class_ids:
+        rule = inputs.class_ids
+    elif rows.named and dataset.origin.named and (shared or rules.keys() <= {"name", "overlap"}):
+        rule = _name_or_better(readings)
+    else:
+        rule = _decide(rules, readings, used, hits, _usual_rule(rows, rules, dataset), path)
 
+    names = [target or _own_name(rows, index, dataset) for index, target in enumerate(rules[rule])]
+    used.sort(key=lambda index: numbers_last(regrouping.counts_as(names[index])))
+    joined = np.full(len(names), -1, np.int32)
+    joined[used], classes = regrouping.join([names[index] for index in used], dataset.labels.classes)
+    notes = [_rule_note(rule, rules, readings, hits, inputs)] if used else []
+    return joined[rows.cls], classes, notes + prediction_only_notes(classes, dataset.labels.classes)
+
+
+def _rule_note(
+    rule: str, rules: dict[str, Joins], readings: dict[str, _Agreement], hits: Hits, inputs: Inputs
+) -> Note:
     share = {name: round(100 * r.votes / max(hits.confident, 1)) for name, r in readings.items()}
-    rivals = [share[name] for name in readings if name != "overlap" and rules[name] != targets]
-    fields = {"rule": tr(RULES[rule]), "agree": share[rule], "other": max(rivals, default=0)}
+    rivals = [share[name] for name in readings if name != "overlap" and rules[name] != rules[rule]]
     if not len(hits.predicted):
-        text = tr("{rule}. No confident box overlaps a label to confirm it.", **fields)
+        text = later("{rule}. No confident box overlaps a label to confirm it.")
     elif rivals:
-        text = tr(
-            "{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best.",
-            **fields,
+        text = later(
+            "{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best."
         )
     else:
-        text = tr("{rule}: {agree}% of confident boxes agree with a label.", **fields)
+        text = later("{rule}: {agree}% of confident boxes agree with a label.")
+    text = tr(text, rule=tr(RULES[rule]), agree=share[rule], other=max(rivals, default=0))
     leads = rule == "overlap" and not inputs.class_ids
     doubtful = rule == "overlap" or (len(hits.predicted) >= _MIN_OVERLAPS and readings[rule].percent < 50)
-    notes = (
-        [Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules), leads)]
-        if used
-        else []
-    )
-    if extra := [
-        names[i] for i in used if targets[i] is None and retargeted([names[i]], inputs) == [names[i]]
-    ]:
-        text = tr(
-            "Predicted classes that the labels lack: {n} ({names}).", n=len(extra), names=", ".join(extra[:8])
-        )
-        notes.append(Note("prediction-only-classes", text, "warning", option="merge"))
-    return names, notes
+    return Note("class-offset", text, "warning" if doubtful else "info", (), "class_ids", tuple(rules), leads)
 
 
 def _name_or_better(readings: dict[str, _Agreement]) -> str:
@@ -151,7 +147,7 @@ def _name_or_better(readings: dict[str, _Agreement]) -> str:
     return max(better, key=lambda rule: readings[rule].votes, default="name")
 
 
-def _reading(joined: Ints, hits: Hits, valid: bool) -> _Agreement:
+def _agreement(joined: Ints, hits: Hits, valid: bool) -> _Agreement:
     """`joined` is the label class of each prediction class, or -1."""
     predicted, labelled = joined[hits.predicted], hits.labelled
     counts = np.bincount(labelled, minlength=int(joined.max(initial=0)) + 1)
@@ -168,7 +164,7 @@ def _contenders(readings: dict[str, _Agreement], usual: str | None) -> dict[str,
 
 
 def _widespread(rival: Reading, usual: Reading, hits: Hits) -> bool:
-    """A flock that a model takes for cows is one mistake, however many boxes it has."""
+    """Whether the rival fits better in several images. Many boxes in one may be a single mistake."""
     images = len(set(hits.image[rival.fit > usual.fit].tolist()))
     return usual.percent < 10 or images >= min(5, len(set(hits.image.tolist())))
 
@@ -191,16 +187,12 @@ def _own_name(rows: Rows, index: int, dataset: Dataset) -> str:
     return name if whole(name) is None or (rows.named and not dataset.origin.named) else f"id {whole(name)}"
 
 
-def _rules(rows: Rows, dataset: Dataset) -> dict[str, Joins]:
+def _by_id(rows: Rows, dataset: Dataset) -> dict[str, Joins]:
+    """The join under each rule that could apply to the predictions' class ids, if they have ids."""
     declared, file_ids = dataset.origin.declared, dataset.origin.declared_ids
-    rules: dict[str, Joins] = {}
-    numbers = [whole(name) for name in rows.classes]
-    if rows.named or None in numbers:
-        joined = join_by_name(rows.classes, declared)[0].tolist()
-        rules["name"] = tuple(declared[index] if index < len(declared) else None for index in joined)
-    ids = rows.class_ids or numbers
+    ids: Sequence[int | None] = rows.class_ids or [whole(name) for name in rows.classes]
     if None in ids:
-        return rules
+        return {}
     # Labels without names do not say how many classes there are.
     open_ended = not dataset.origin.named and dataset.format == "yolo"
     names = [*declared, *map(str, range(len(declared), len(declared) + 999 * open_ended))]
@@ -216,13 +208,13 @@ def _rules(rows: Rows, dataset: Dataset) -> dict[str, Joins]:
         tables["coco-91"] = dict(zip(COCO_IDS, names, strict=False))
     if dataset.origin.named:
         tables["alphabetical"] = dict(enumerate(sorted(declared)))
-    return rules | {rule: tuple(table.get(key or 0) for key in ids) for rule, table in tables.items()}
+    return {rule: tuple(table.get(key or 0) for key in ids) for rule, table in tables.items()}
 
 
-def _by_overlap(rows: Rows, hits: Hits, dataset: Dataset) -> Joins | None:
+def _by_overlap(rows: Rows, hits: Hits, dataset: Dataset) -> dict[str, Joins]:
     """The one-to-one join that the overlaps show, if they show one clearly."""
     if len(hits.predicted) < _MIN_OVERLAPS:
-        return None
+        return {}
     classes = dataset.labels.classes
     keys, counts = np.unique(
         hits.predicted.astype(np.int64) * len(classes) + hits.labelled, return_counts=True
@@ -235,8 +227,8 @@ def _by_overlap(rows: Rows, hits: Hits, dataset: Dataset) -> Joins | None:
             targets[predicted] = labelled
             agreeing += counts[at]
     if agreeing < 0.8 * len(hits.predicted) or len(targets) < 2:
-        return None
-    return tuple(classes[targets[index]] if index in targets else None for index in range(len(rows.classes)))
+        return {}
+    return {"overlap": tuple(classes[targets[i]] if i in targets else None for i in range(len(rows.classes)))}
 
 
 def _decide(

@@ -13,7 +13,7 @@ from reviewer.core.geometry import from_corners
 from reviewer.core.i18n import tr
 from reviewer.inference.detect.letterbox import Placement, Preparer, restore
 from reviewer.inference.detect.nms import select
-from reviewer.inference.detect.results import ROW, Found
+from reviewer.inference.detect.results import ROW, PhotoBoxes
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, are_probabilities, over_floor
@@ -101,9 +101,13 @@ class Detector:
         other.network, other.preparer = network, Preparer(self.profile.feed, network.dtype)
         return other
 
-    def detect(self, photo: Pixels, selection: Selection) -> Found:
+    def write(self, photo: Pixels, batch: Tensor, slot: int) -> Placement:
+        """Put a photo into one place of a batch."""
+        return self.preparer.write(photo, self.network.planes(batch, slot))
+
+    def detect(self, photo: Pixels, selection: Selection) -> PhotoBoxes:
         batch = self.network.empty_batch(1, self.profile.feed.size)
-        placement = self.preparer.write(photo, self.network.planes(batch, 0))
+        placement = self.write(photo, batch, 0)
         return self.finish(self._run(batch), [placement], selection)[0]
 
     def candidates(self, outputs: Sequence[Tensor], count: int, floor: Floor) -> tuple[Candidates, Ints]:
@@ -121,7 +125,7 @@ class Detector:
 
     def finish(
         self, outputs: Sequence[Tensor], placements: Sequence[Placement], selection: Selection
-    ) -> list[Found]:
+    ) -> list[PhotoBoxes]:
         """The boxes of the first images of a batch, in their photos' pixels."""
         floor = Floor(selection.min_confidence, selection.best_class_only)
         found, image = self.candidates(outputs, len(placements), floor)
@@ -132,7 +136,9 @@ class Detector:
         rows["score"], rows["cls"] = kept.score, kept.cls
         in_photo = np.flatnonzero((rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0))
         each = np.split(rows.take(in_photo), np.searchsorted(image[in_photo], range(1, len(placements))))
-        return [Found(placed.photo, part.tobytes()) for placed, part in zip(placements, each, strict=True)]
+        return [
+            PhotoBoxes(placed.photo, part.tobytes()) for placed, part in zip(placements, each, strict=True)
+        ]
 
     def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError:
         if not self.network.fixed_width and any(side % _STRIDE for side in self._settings.size or ()):

@@ -1,7 +1,7 @@
-"""A model's boxes for each photo, and their cache on disk."""
+"""A model's boxes for each photo, as they are cached on disk and as `Predictions`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,38 +10,51 @@ import msgspec
 import numpy as np
 
 from reviewer.core import cache
+from reviewer.core.tables import Images, Predictions
+from reviewer.inference.model_classes import ClassJoin
 
 VERSION = 2
-"""Part of every key. Raise it with any change to the boxes that a model gives."""
+"""Part of every key. Raise it with any change to the boxes that a model gives.
+
+Keys also hold the `repr` of `Feed` and `Selection`, so renaming those or their fields empties the cache.
+"""
 ROW = np.dtype([("xywh", "<f4", 4), ("score", "<f4"), ("cls", "<i4")])
 _Stored = TypeVar("_Stored")
 
 
-class Found(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """One photo's boxes."""
-
+class PhotoBoxes(msgspec.Struct, array_like=True, frozen=True, gc=False):
     size: tuple[int, int]
+    """The photo's width and height."""
     rows: bytes
     """`ROW` records by falling score, with the model's own class numbers."""
 
 
-class Shelf(msgspec.Struct):
+class CachedRun(msgspec.Struct):
     """What one model with one set of settings has found in the photos under one folder."""
 
     device: str = ""
-    photos: dict[bytes, tuple[str, Found]] = {}
-    """By `photo_key`: the file's version when it was read, and its boxes."""
+    photos: dict[bytes, tuple[str, PhotoBoxes]] = {}
+    """For each photo: its file's stamp when it was read, and its boxes."""
 
 
-def photo_key(path: str, unrotated: bool) -> bytes:
-    return os.fsencode(os.path.abspath(path)) + (b"\0unrotated" if unrotated else b"")
-
-
-def photo_version(path: str) -> str:
-    try:
-        return repr(cache.stamp(path))
-    except OSError:
-        return ""
+def as_predictions(
+    images: Images, found: Mapping[int, PhotoBoxes], join_for: Callable[[int], ClassJoin]
+) -> tuple[Predictions, ClassJoin]:
+    """The boxes found in some images. `join_for` is given one more than the highest class among them."""
+    done = np.array(order := sorted(found), np.int32)
+    rows = np.frombuffer(b"".join([found[image].rows for image in order]), ROW)
+    counts = np.array([len(found[image].rows) for image in order], np.intp) // ROW.itemsize
+    sizes = np.array([found[image].size for image in order], np.float64).reshape(-1, 2)
+    xywh = rows["xywh"].astype(np.float64)
+    # The labels may have been drawn on a resized copy, or be in no pixels at all.
+    scale = np.where(images.frames[done] > 0, images.frames[done] / sizes, 1.0)
+    if (scale != 1).any():
+        xywh *= np.tile(scale, 2).repeat(counts, axis=0)
+    join = join_for(int(rows["cls"].max(initial=-1)) + 1)
+    columns = [done.repeat(counts), join.index[rows["cls"]], xywh, rows["score"]]
+    if (join.index < 0).any():
+        columns = [column[columns[1] >= 0] for column in columns]
+    return Predictions.build(images, join.classes, *columns), join
 
 
 def common_folder(paths: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import run_heads
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.class_mapping import ClassJoin
+from reviewer.inference.model_classes import ClassJoin
 from reviewer.inference.settings import DEFAULT_MAX_BOXES, MAX_BOXES, ModelSettings
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -41,7 +41,7 @@ def best_class_only(predictions: Predictions) -> Predictions:
 
     Multi-label NMS emits a box once for each class, where deployment emits it once. This undoes that
     for live runs and saved files alike, and keeps the ids. It is close to, but not the same as, a run with
-    `ModelSettings.for_deployment`: a second-best class stays if NMS removed its box's best class.
+    `ModelSettings.best_class_only`: a second-best class stays if NMS removed its box's best class.
     """
     if not len(predictions):
         return predictions

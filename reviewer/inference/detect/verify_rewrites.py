@@ -18,7 +18,7 @@ from reviewer.inference.runtime.providers import RuntimeFailure
 PHOTOS = 4
 _FLOOR = Floor(0.001, False)
 _COMPARED = 100
-"""How many of a photo's best candidates must have a twin."""
+"""How many of a photo's best candidates must have a counterpart."""
 _SCORE_SLACK, _CORNER_SLACK = 0.02, 0.002
 """The median difference allowed, as shares of the score and of the input's side."""
 _WORST = 20
@@ -68,7 +68,7 @@ def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> lis
     batch, queue = network.empty_batch(count, detector.profile.feed.size), cycle(photos)
     while len(each) < len(photos):
         for slot in range(len(batch)):
-            detector.preparer.write(next(queue), network.planes(batch, slot))
+            detector.write(next(queue), batch, slot)
         found, image = detector.candidates(network.run(batch, _FLOOR.confidence), len(batch), _FLOOR)
         sound = np.isfinite(found.corners).all(axis=1)
         each += [Candidates(*(part[sound & (image == slot)] for part in found)) for slot in range(len(batch))]
@@ -81,7 +81,7 @@ def _within(first: Candidates, second: Candidates, side: int) -> bool:
 
 
 def _gaps(first: Candidates, second: Candidates, side: int) -> Tensor:
-    """From each of the best in `first` to its twin in `second`, in slacks. Those near the floor need none."""
+    """From each of the best in `first` to the nearest in `second`, in slacks; except those near the floor."""
     best = np.argsort(-first.score)[:_COMPARED]
     gaps = []
     for row in best[first.score[best] > 2 * _FLOOR.confidence]:

@@ -1,24 +1,27 @@
-"""One model's run over a dataset: resumable, cached, and open to questions while it works."""
+"""One model's run over a dataset: resumable, cached, and readable while it works."""
 
 import threading
 import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from reviewer.core.arrays import Pixels
+from reviewer.core.class_mapping import Regrouping, first_names
 from reviewer.core.i18n import tr
-from reviewer.core.notes import Note
+from reviewer.core.notes import LeftOut, Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.class_mapping import ClassJoin, Regrouping, join_classes
 from reviewer.inference.detect import results
-from reviewer.inference.detect.results import Shelf
 from reviewer.inference.detect.selection import Selection, selection_for
-from reviewer.inference.jobs.work_queue import Ledger, first_photo, no_photos
+from reviewer.inference.jobs.work_queue import WorkQueue, first_photo, no_photos
+from reviewer.inference.model_classes import ClassJoin, join_classes
 from reviewer.inference.modelfile import ModelFile, identify
 from reviewer.inference.profile import Profile, as_options, remarks
 from reviewer.inference.settings import ModelSettings
@@ -58,26 +61,25 @@ class Job:
         self.rate = 0.0
         """Images a second over the last ten seconds, not counting cached ones."""
         self.profile: Profile | None = None
-        self._ledger = Ledger(labels.images)
+        self._queue = WorkQueue(labels.images)
         self._notes: tuple[Note, ...] = ()
-        self._shelf: tuple[Path, Shelf] | None = None
         self._running = threading.Lock()
 
     @property
     def done(self) -> int:
         """Images that have their boxes or could not be read."""
-        return self._ledger.done
+        return self._queue.done
 
     @property
     def seconds_left(self) -> float | None:
         return (self.total - self.done) / self.rate if self.rate else None
 
     def is_done(self, image: int) -> bool:
-        return self._ledger.is_done(image)
+        return self._queue.is_done(image)
 
     def prefer(self, image: int) -> None:
         """Run this image next."""
-        self._ledger.prefer(image)
+        self._queue.prefer(image)
 
     def run(self, progress: Progress = silent) -> Run:
         """Run the model on every image that is not done or cached. Blocks, calling `progress` here.
@@ -88,42 +90,35 @@ class Job:
             progress(self.done, self.total)
             file = identify(self.model)
             profile, detector = self._profile(file)
-            join = self._join(profile)
-            selection = selection_for(self.settings, self.labels, join)
+            selection = selection_for(self.settings, self.labels, self._join(profile))
             folder = results.common_folder(self.labels.images.paths)
             how = (profile.layout, profile.feed, profile.anchors, profile.class_count, selection)
-            path = results.entry("boxes", file.digest, self.settings.device, how, folder)
-            if self._shelf is None or self._shelf[0] != path:
-                self._shelf = path, results.load(path, Shelf) or Shelf()
-            shelf = self._shelf[1]
-            self.profile, self.device = profile, shelf.device
-            self._ledger.restart(shelf)
+            self.profile = profile
+            self._queue.restart(results.entry("boxes", file.digest, self.settings.device, how, folder))
+            self.device = self._queue.cached.device
             progress(self.done, self.total)
-            if photos := self._ledger.sample_photos(1):
+            if photos := self._queue.sample_photos(1):
                 settled = replace(self.settings, layout=profile.layout)
-                detector = detector or self._open(file, settled, photos[0])
-                self._work(detector, selection, path, shelf, progress)
-            elif self.total and not self._ledger.found_count:
+                self._work(detector or self._open(file, settled, photos[0]), selection, progress)
+            elif self.total and not self._queue.state()[0]:
                 raise no_photos()
             progress(self.done, self.total)
             return self.snapshot()
 
     def snapshot(self) -> Run:
         """The images done so far. The cost grows with the boxes, so pace calls by the time that they take."""
-        gathered, profile = self._ledger.gather(), self.profile
-        nothing = Predictions.build(self.labels.images, self.classes)
-        run = Run(self.model.stem, nothing, self.model, gathered.covered, device=self.device)
+        (found, failed), profile, images = self._queue.state(), self.profile, self.labels.images
+        covered = np.zeros(self.total, bool)
+        covered[list(found)] = True
+        nothing = Predictions.build(images, self.classes)
+        run = Run(self.model.stem, nothing, self.model, None if covered.all() else covered, (), self.device)
         if profile is None:
             return run
-        join = self._join(profile, gathered.classes_seen)
-        return replace(
-            run,
-            predictions=gathered.predictions(join),
-            notes=(*self._notes, *join.notes, *self._remarks(profile), *gathered.notes()),
-            options=as_options(
-                profile, self.settings, selection_for(self.settings, self.labels, join).max_boxes
-            ),
-        )
+        predictions, join = results.as_predictions(images, found, partial(self._join, profile))
+        notes = (*self._notes, *join.notes(predictions.cls), *self._remarks(profile, failed))
+        max_boxes = selection_for(self.settings, self.labels, join).max_boxes
+        options = as_options(profile, self.settings, max_boxes)
+        return replace(run, predictions=predictions, notes=notes, options=options)
 
     def _join(self, profile: Profile, seen: int = 0) -> ClassJoin:
         return join_classes(profile, self.settings, self.labels, self.classes, self._regrouping, seen)
@@ -139,33 +134,26 @@ class Job:
 
     def _open(self, file: ModelFile, settings: ModelSettings, photo: Pixels) -> "Detector":
         from reviewer.inference.detect.detector import open_detector
-        from reviewer.inference.detect.pipeline import network_threads
+        from reviewer.inference.jobs.pipeline import network_threads
 
         return open_detector(file, settings, photo, network_threads())
 
-    def _work(
-        self, detector: "Detector", selection: Selection, path: Path, shelf: Shelf, progress: Progress
-    ) -> None:
-        from reviewer.inference.detect.pipeline import Pipeline, plan, usual_batch
+    def _work(self, detector: "Detector", selection: Selection, progress: Progress) -> None:
+        from reviewer.inference.jobs.pipeline import Pipeline, plan, usual_batch
 
         if detector.network.device.kind in REWRITTEN_ON:
             from reviewer.inference.detect import verify_rewrites
 
-            photos = self._ledger.sample_photos(verify_rewrites.PHOTOS)
-            detector = verify_rewrites.rewritten(
-                detector, photos, self.settings.batch or usual_batch(detector)
-            )
+            photos = self._queue.sample_photos(verify_rewrites.PHOTOS)
+            batch = self.settings.batch or usual_batch(detector)
+            detector = verify_rewrites.rewritten(detector, photos, batch)
         device, planned = detector.network.device, plan(detector, self.settings.batch)
-        self.device = shelf.device = device.name
+        self.device = self._queue.cached.device = device.name
         self._notes = device.notes
-        pipeline = Pipeline(detector, selection, self._ledger, planned)
+        pipeline = Pipeline(detector, selection, self._queue, planned)
         started = time.monotonic()
         marks = deque([(started, self.done)], _RATE_TICKS)
         checkpoint = _FIRST_CHECKPOINT_SECONDS
-
-        def save() -> None:
-            self._ledger.shelve(shelf)
-            results.store(path, shelf)
 
         def tick() -> None:
             nonlocal checkpoint
@@ -174,13 +162,13 @@ class Job:
             self.rate = (after - before) / max(now - then, 1e-3)
             if now - started > checkpoint:  # ever more rarely, since each one writes everything
                 checkpoint *= 1.5
-                save()
+                self._queue.save()
             progress(after, self.total)
 
         try:
             pipeline.run(tick)
         finally:
-            save()
+            self._queue.save()
         if pipeline.batch < planned.batch:
             text = tr(
                 "A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.",
@@ -190,9 +178,18 @@ class Job:
             )
             self._notes += (Note("batch-lowered", text),)
 
-    def _remarks(self, profile: Profile) -> list[Note]:
+    def _remarks(self, profile: Profile, skipped: list[int]) -> list[Note]:
         notes = remarks(profile, self.settings)
         if changed := self.settings.overrides().keys() - {"device", "batch"}:
             text = tr("These model settings are not the defaults: {names}", names=", ".join(sorted(changed)))
             notes.append(Note("model-settings", text))
+        if skipped:
+            text = tr(
+                "{count} images have no readable photo, so they were skipped and are left out of the "
+                "figures: {names}",
+                count=len(skipped),
+                names=first_names([self.labels.images.names[image] for image in skipped]),
+            )
+            left_out = LeftOut(images=len(skipped))
+            notes.append(Note("photos-skipped", text, "warning", tuple(skipped), left_out=left_out))
         return notes

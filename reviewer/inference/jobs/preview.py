@@ -2,15 +2,18 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from reviewer.core.arrays import Pixels
+from reviewer.core.class_mapping import Regrouping
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.class_mapping import ClassJoin, Regrouping, join_classes
 from reviewer.inference.detect.detector import Detector, open_detector
+from reviewer.inference.detect.results import as_predictions
 from reviewer.inference.detect.selection import selection_for
-from reviewer.inference.jobs.work_queue import Gathered, first_photo
+from reviewer.inference.jobs.work_queue import first_photo
+from reviewer.inference.model_classes import ClassJoin, join_classes
 from reviewer.inference.modelfile import identify
 from reviewer.inference.profile import Profile, remarks
 from reviewer.inference.runtime.devices import cores
@@ -42,16 +45,14 @@ class Previewer:
         image, photo = first_photo(labels.images, image)
         detector = self._detector(settings, photo)
         profile, device = detector.profile, detector.network.device
-        join = join_classes(profile, settings, labels, labels.classes, self._regrouping)
+        join_for = partial(join_classes, profile, settings, labels, labels.classes, self._regrouping)
+        selection = selection_for(settings, labels, join_for())
         start = time.perf_counter()
-        found = detector.detect(photo, selection_for(settings, labels, join))
+        found = detector.detect(photo, selection)
         seconds = time.perf_counter() - start
-        gathered = Gathered(labels.images, {image: found}, {})
-        join = join_classes(
-            profile, settings, labels, labels.classes, self._regrouping, gathered.classes_seen
-        )
-        notes = (*device.notes, *remarks(profile, settings), *join.notes)
-        return Preview(profile, device.name, image, photo, gathered.predictions(join), join, notes, seconds)
+        predictions, join = as_predictions(labels.images, {image: found}, join_for)
+        notes = (*device.notes, *remarks(profile, settings), *join.notes(join.index[join.index >= 0]))
+        return Preview(profile, device.name, image, photo, predictions, join, notes, seconds)
 
     def close(self) -> None:
         """Let go of the model. Any thread may call it."""

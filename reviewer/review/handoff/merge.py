@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from reviewer.core.classes import join_by_name
+from reviewer.core.class_mapping import join_by_name
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import tr

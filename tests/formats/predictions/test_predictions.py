@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import reviewer
-from reviewer.core.classes import COCO_IDS
+from reviewer.core.class_mapping import COCO_IDS
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.formats.codecs import coco_results
 from tests.formats import samples as s

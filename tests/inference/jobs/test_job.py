@@ -14,7 +14,7 @@ from reviewer.core import photos
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.detect import pipeline
+from reviewer.inference.jobs import pipeline
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.runtime.providers import RuntimeFailure
@@ -129,7 +129,7 @@ def test_only_a_changed_photo_is_run_again(tmp_path, model, decoded):
 def test_other_settings_or_weights_miss_the_cache(tmp_path, model):
     labels = dataset(tmp_path)
     assert len(Job(model, labels).run().predictions) == 3
-    assert len(Job(model, labels, ModelSettings().for_deployment()).run().predictions) == 1
+    assert len(Job(model, labels, ModelSettings(best_class_only=True)).run().predictions) == 1
     assert len(Job(model, labels, ModelSettings(min_confidence=0.48)).run().predictions) == 2
     assert reds(Job(colour_meter(model, top=2), labels).run()) == [65]
 

@@ -131,7 +131,7 @@ import os, sys
 seen = []
 sys.addaudithook(lambda event, args: event == "import" and args[0] == "onnxruntime"
                  and seen.append(os.environ.get("ORT_DISABLE_TELEMETRY")))
-import reviewer.inference.detect.pipeline
+import reviewer.inference.jobs.pipeline
 reviewer.inference.runtime.providers.load()
 print(seen[0])"""
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
-from reviewer.inference.class_mapping import ClassJoin
+from reviewer.inference.model_classes import ClassJoin
 
 _Index = QModelIndex | QPersistentModelIndex
 _NUMBER, _MODEL, _DATASET = range(3)

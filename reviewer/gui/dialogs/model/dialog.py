@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer.core.class_mapping import Regrouping
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
@@ -26,7 +27,6 @@ from reviewer.gui.dialogs.model.preview import SHOWN_FROM, PreviewPane, Sketch, 
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.basic import Line, label, row, tool_button
-from reviewer.inference.class_mapping import Regrouping
 from reviewer.inference.detect.selection import boxes_needed
 from reviewer.inference.jobs.preview import Preview, Previewer
 from reviewer.inference.settings import ModelSettings, read_names, remember

@@ -1,15 +1,22 @@
-"""Joining a model's classes to a dataset's."""
+"""What a model's classes are called, and which of a dataset's each stands for where names do not say."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.classes import join_by_name, spelling
+from reviewer.core.class_mapping import (
+    Regrouping,
+    first_names,
+    match_names,
+    meaning,
+    prediction_only_notes,
+    spelling,
+)
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
 from reviewer.inference.profile import Profile
@@ -25,34 +32,31 @@ refrigerator, book, clock, vase, scissors, teddy bear, hair drier, toothbrush"""
 _VOC = """aeroplane, bicycle, bird, boat, bottle, bus, car, cat, chair, cow, diningtable, dog, horse,
 motorbike, person, pottedplant, sheep, sofa, train, tvmonitor"""
 STANDARD = {title: tuple(re.split(r",\s", text)) for title, text in (("COCO", _COCO), ("VOC", _VOC))}
-_SYNONYMS = {"aeroplane": "airplane", "motorbike": "motorcycle", "sofa": "couch", "tvmonitor": "tv"}
-_NAMES_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class Regrouping:
-    """How a dataset's classes were merged or hidden when it was opened. A model's classes follow suit."""
-
-    declared: Sequence[str]
-    """The classes as the files list them, which is the order that a model was trained on."""
-    renames: Mapping[str, str]
-    """What a class counts as, or "" if it is hidden."""
 
 
 @dataclass(frozen=True, eq=False)
 class ClassJoin:
     names: tuple[str, ...]
     """What each of the model's classes is called; its number where it has no name."""
+    targets: list[str]
+    """The class that each stands for, before any are merged or hidden; "" where it is left out."""
     index: Ints
-    """The place of each in `classes`, or -1 where it is left out."""
+    """The place of each in `classes`, or -1 where it is left out or hidden."""
     classes: tuple[str, ...]
-    notes: tuple[Note, ...]
+    known: tuple[str, ...]
+    """The labels' classes."""
+    remarks: tuple[Note, ...]
 
     def merges(self) -> tuple[tuple[int, int], ...]:
-        """Each model class that joins the same class as an earlier one, with that earlier one."""
-        first: dict[int, int] = {}
-        pairs = [(cls, first.setdefault(to, cls)) for cls, to in enumerate(self.index.tolist()) if to >= 0]
+        """Each model class that stands for the same class as an earlier one, with that earlier one."""
+        first: dict[str, int] = {}
+        pairs = [(cls, first.setdefault(target, cls)) for cls, target in enumerate(self.targets) if target]
         return tuple((cls, into) for cls, into in pairs if cls != into)
+
+    def notes(self, cls: Ints) -> list[Note]:
+        """For boxes whose classes are these places in `classes`."""
+        predicted = [self.classes[at] for at in np.flatnonzero(np.bincount(cls)).tolist()]
+        return [*self.remarks, *(prediction_only_notes(predicted, self.known) if self.known else ())]
 
 
 def join_classes(
@@ -70,24 +74,27 @@ def join_classes(
     regrouping = regrouping or Regrouping(labels.classes, {})
     given, dataset = settings.class_names or profile.names, regrouping.declared
     if settings.class_names and profile.class_count not in (None, len(given)):
-        raise InputError(
-            tr(
-                "The model has {count} classes, but {given} names were given.",
-                count=profile.class_count,
-                given=len(given),
-            )
-        )
+        text = later("The model has {count} classes, but {given} names were given.")
+        raise InputError(tr(text, count=profile.class_count, given=len(given)))
     count = max(profile.class_count or len(given) or len(dataset), seen)
     names, named, notes = _model_names(given, count, profile.class_count is not None, dataset)
-    targets = _by_name(names, (*dataset, *classes))
+    # `labels.classes` may hold those of other runs. Of the undeclared ones, only edits' have labels.
+    labelled = [labels.classes[cls] for cls in np.flatnonzero(np.bincount(labels.cls)).tolist()]
+    known = (*regrouping.known, *labelled)
+    targets = [found or name for name, found in zip(names, match_names(names, known), strict=True)]
     if dataset and not (named and set(targets) & set(dataset)):
         notes += _by_position(targets, named, dataset)
-    renames = {spelling(name): into for name, into in regrouping.renames.items()}
-    targets = [renames.get(spelling(target), target) for target in targets]
-    notes += _apply(settings.class_joins, names, targets, classes)
-    index = np.full(len(names), -1, np.int32)
-    index[[bool(target) for target in targets]], joined = join_by_name([t for t in targets if t], classes)
-    return ClassJoin(names, index, joined, (*notes, *_unjoined(index, joined, labels)))
+    notes += _apply(settings.class_joins, names, targets, (*known, *classes))
+    index, joined = regrouping.join(targets, classes)
+    reached = {joined[at] for at in index[index >= 0].tolist()}
+    if missed := [name for name in labelled if name not in reached]:
+        text = tr(
+            "No class of the model is joined to some of the dataset's ({names}), so their labels count "
+            "as missed. Join them in the model's settings, or with --join.",
+            names=first_names(missed),
+        )
+        notes.append(Note("model-lacks-classes", text, "warning"))
+    return ClassJoin(names, targets, index, joined, known, tuple(notes))
 
 
 def _model_names(
@@ -123,10 +130,6 @@ def _by_position(targets: list[str], named: bool, dataset: Sequence[str]) -> lis
     return [Note("model-names", text, "warning" if named or count != len(dataset) else "info")]
 
 
-def _meaning(name: str) -> str:
-    return _SYNONYMS.get(spelling(name), spelling(name))
-
-
 def _are_placeholders(names: Sequence[str]) -> bool:
     """Exporters number the classes of a model that has no names."""
     return all(spelling(name) in (str(number), f"class{number}") for number, name in enumerate(names))
@@ -135,8 +138,8 @@ def _are_placeholders(names: Sequence[str]) -> bool:
 def _standard_list(count: int, exact: bool, dataset: Sequence[str]) -> str:
     """The public dataset that a model without names was trained on, judging by this dataset's names."""
     for title, names in STANDARD.items():
-        meanings = {_meaning(name) for name in names}
-        shared = sum(_meaning(name) in meanings for name in dataset)
+        meanings = {meaning(name) for name in names}
+        shared = sum(meaning(name) in meanings for name in dataset)
         if exact and count == len(names):
             if not dataset or 2 * shared > len(dataset) or (shared and count != len(dataset)):
                 return title
@@ -147,16 +150,6 @@ def _standard_list(count: int, exact: bool, dataset: Sequence[str]) -> str:
     return ""
 
 
-def _by_name(names: Sequence[str], classes: Sequence[str]) -> list[str]:
-    """Each name as `classes` has it, if it does under any spelling or synonym."""
-    found, _ = join_by_name(names, classes)
-    synonyms = {_meaning(name): name for name in classes}
-    return [
-        classes[index] if index < len(classes) else synonyms.get(_meaning(name), name)
-        for name, index in zip(names, found.tolist(), strict=True)
-    ]
-
-
 def _apply(
     joins: Sequence[tuple[str, str]], names: Sequence[str], targets: list[str], classes: Sequence[str]
 ) -> list[Note]:
@@ -164,39 +157,10 @@ def _apply(
     places = {str(number): number for number in range(len(names))} | {n: i for i, n in enumerate(names)}
     unused = []
     for source, target in joins:
-        if source in places and (
-            target in ("", source) or not classes or _by_name([target], classes)[0] in classes
-        ):
-            targets[places[source]] = _by_name([target], classes)[0] if target else ""
+        found = target and match_names([target], classes)[0]
+        if source in places and (found or target in ("", source) or not classes):
+            targets[places[source]] = found or target
         else:
             unused.append(f"{source} → {target}")
-    text = tr(
-        "These joins name a class that does not exist, and were not used: {joins}", joins=sample(unused)
-    )
-    return [Note("model-joins-unused", text, "warning")] if unused else []
-
-
-def _unjoined(index: Ints, classes: Sequence[str], labels: Labels) -> list[Note]:
-    notes = []
-    labelled = np.flatnonzero(np.bincount(labels.cls))
-    if missed := [labels.classes[cls] for cls in np.setdiff1d(labelled, index).tolist()]:
-        text = tr(
-            "No class of the model is joined to some of the dataset's ({names}), so their labels count "
-            "as missed. Join them in the model's settings, or with --join.",
-            names=sample(missed),
-        )
-        notes.append(Note("model-lacks-classes", text, "warning"))
-    if labels.classes and (extra := [classes[i] for i in np.unique(index[index >= len(labels.classes)])]):
-        text = tr(
-            "The dataset lacks {count} of the model's classes ({names}). Their boxes count as false "
-            "positives, but do not lower mAP.",
-            count=len(extra),
-            names=sample(extra),
-        )
-        notes.append(Note("model-only-classes", text))
-    return notes
-
-
-def sample(names: Sequence[str]) -> str:
-    """The first few names, for a note."""
-    return ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
+    text = later("These joins name a class that does not exist, and were not used: {joins}")
+    return [Note("model-joins-unused", tr(text, joins=first_names(unused)), "warning")] if unused else []

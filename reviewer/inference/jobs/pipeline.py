@@ -11,13 +11,11 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
 
-from reviewer.core.arrays import Pixels
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.detect.letterbox import Placement
-from reviewer.inference.detect.results import Found
 from reviewer.inference.detect.selection import Selection
+from reviewer.inference.jobs.work_queue import WorkQueue
 from reviewer.inference.runtime.devices import cores
 from reviewer.inference.runtime.network import Network, Tensor
 from reviewer.inference.runtime.providers import RuntimeFailure
@@ -27,14 +25,6 @@ GPU_BATCH = 16
 _USUAL_PIXELS = 640 * 640
 _TICK_SECONDS = 0.1
 _BACKGROUND_NICENESS = 10
-
-
-class Source(Protocol):
-    """The photos to run on. Every method is called from several threads."""
-
-    def take(self, count: int) -> list[int]: ...
-    def read(self, image: int) -> Pixels | None: ...
-    def put(self, image: int, found: Found) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -53,15 +43,15 @@ def network_threads() -> int:
 def usual_batch(detector: Detector) -> int:
     """The batch for a network that takes any."""
     kind = detector.network.device.kind
-    return 1 if kind in ("cpu", "tensorrt") else max(1, GPU_BATCH // _weight(detector))
+    return 1 if kind in ("cpu", "tensorrt") else max(1, GPU_BATCH // _relative_area(detector))
 
 
 def plan(detector: Detector, wanted_batch: int | None) -> Plan:
-    network, weight = detector.network, _weight(detector)
+    network, area = detector.network, _relative_area(detector)
     batch = wanted_batch or usual_batch(detector)
     batch = network.fixed_batch or min(batch, _largest_batch(network) or batch)
     # Large inputs and batches get fewer workers, which keeps their buffers within bounds.
-    most = max(2, min(MAX_WORKERS, MAX_WORKERS * GPU_BATCH // (weight * batch)))
+    most = max(2, min(MAX_WORKERS, MAX_WORKERS * GPU_BATCH // (area * batch)))
     if network.device.kind == "cpu":
         workers = min(cores() - (_in_background() and cores() > 2), most)
         return Plan(workers, batch, workers)
@@ -70,8 +60,8 @@ def plan(detector: Detector, wanted_batch: int | None) -> Plan:
 
 
 class Pipeline:
-    def __init__(self, detector: Detector, selection: Selection, source: Source, plan: Plan) -> None:
-        self._detector, self._selection, self._source, self._plan = detector, selection, source, plan
+    def __init__(self, detector: Detector, selection: Selection, queue: WorkQueue, plan: Plan) -> None:
+        self._detector, self._selection, self._queue, self._plan = detector, selection, queue, plan
         self.batch, self._in_flight = plan.batch, plan.in_flight
         """Both fall when a run fails, as it does when the card's memory is full."""
         self._running = 0
@@ -79,7 +69,7 @@ class Pipeline:
         self._stop = threading.Event()
 
     def run(self, tick: Callable[[], None]) -> None:
-        """Work until the source is empty, calling `tick` on this thread. What `tick` raises ends it."""
+        """Work until the queue is empty, calling `tick` on this thread. What `tick` raises ends it."""
         with ThreadPoolExecutor(self._plan.workers, "inference") as pool:
             try:
                 working = {pool.submit(self._work, _in_background()) for _ in range(self._plan.workers)}
@@ -91,19 +81,17 @@ class Pipeline:
             finally:
                 self._stop.set()
 
-    def _work(self, polite: bool) -> None:
-        if polite and sys.platform == "linux":  # where niceness belongs to a thread
+    def _work(self, in_background: bool) -> None:
+        if in_background and sys.platform == "linux":  # where niceness belongs to a thread
             with suppress(OSError):
                 os.nice(_BACKGROUND_NICENESS)
         detector, network = self._detector, self._detector.network
         buffer = network.empty_batch(self.batch, detector.profile.feed.size)
-        while not self._stop.is_set() and (images := self._source.take(self.batch)):
+        while not self._stop.is_set() and (images := self._queue.take(self.batch)):
             placed: list[tuple[int, Placement]] = []
             for image in images:
-                if not self._stop.is_set() and (photo := self._source.read(image)) is not None:
-                    placed.append(
-                        (image, detector.preparer.write(photo, network.planes(buffer, len(placed))))
-                    )
+                if not self._stop.is_set() and (photo := self._queue.read(image)) is not None:
+                    placed.append((image, detector.write(photo, buffer, len(placed))))
             start = 0
             while start < len(placed) and not self._stop.is_set():
                 size = self.batch
@@ -115,7 +103,7 @@ class Pipeline:
                     continue
                 found = detector.finish(outputs, [placement for _, placement in part], self._selection)
                 for (image, _), boxes in zip(part, found, strict=True):
-                    self._source.put(image, boxes)
+                    self._queue.put(image, boxes)
                 start += len(part)
 
     def _attempt(self, batch: Tensor) -> list[Tensor] | None:
@@ -124,14 +112,14 @@ class Pipeline:
         with self._gate:
             self._gate.wait_for(lambda: self._running < self._in_flight)
             self._running += 1
-            company = self._in_flight
+            allowed = self._in_flight
         try:
             return network.run(batch, self._selection.min_confidence)
         except RuntimeFailure as failure:
             with self._gate:
                 if len(batch) > 1 and not network.fixed_batch:
                     self.batch = min(self.batch, len(batch) // 2)
-                elif company > 1:
+                elif allowed > 1:
                     self._in_flight = 1
                 else:
                     raise self._detector.failed(failure, batch) from failure
@@ -142,7 +130,8 @@ class Pipeline:
                 self._gate.notify_all()
 
 
-def _weight(detector: Detector) -> int:
+def _relative_area(detector: Detector) -> int:
+    """How many inputs of the usual size the detector's is worth."""
     width, height = detector.profile.feed.size
     return max(1, width * height // _USUAL_PIXELS)
 

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from reviewer.core.class_mapping import Regrouping
 from reviewer.core.tables import Labels
-from reviewer.inference.class_mapping import STANDARD, Regrouping
 from reviewer.inference.jobs.job import Job
+from reviewer.inference.model_classes import STANDARD
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import dataset, replaying
+
+ONLY = "prediction-only-classes"
 
 
 @pytest.fixture
@@ -37,7 +40,7 @@ def join(tmp_path):
 
 def test_names_join_across_order_and_spelling(join):
     found = join(["Hard_hat", "人", "dog"], ["人", "hard hat"], [0, 1, 2], classes=["人", "hard hat", "cat"])
-    assert found == (["hard hat", "人", "dog"], set())
+    assert found == (["hard hat", "人", "dog"], {ONLY})
 
 
 @pytest.mark.parametrize("model_classes", [80, STANDARD["COCO"]])
@@ -45,14 +48,14 @@ def test_a_coco_model_joins_every_voc_class(join, model_classes):
     found = join(model_classes, STANDARD["VOC"], [3, 4, 57, 58, 60, 62, 7])
     assert found == (
         ["motorbike", "aeroplane", "sofa", "pottedplant", "diningtable", "tvmonitor", "truck"],
-        set(),
+        {ONLY},
     )
 
 
 def test_a_model_without_names(join):
     assert join(3, ["x", "y", "z"], [2, 0]) == (["z", "x"], set())
     assert join(["class0", "class1"], ["x", "y"], [1]) == (["y"], set())
-    assert join(3, ["x", "y"], [2, 0]) == (["2", "x"], {"model-names"})
+    assert join(3, ["x", "y"], [2, 0]) == (["2", "x"], {"model-names", ONLY})
     assert join(80, sorted(STANDARD["COCO"]), [0]) == (["person"], set())
     custom = ["helmet", "person", *"abcdefghijklmnopqr"]
     assert join(20, custom, [0, 14]) == (["helmet", "m"], set())
@@ -60,15 +63,15 @@ def test_a_model_without_names(join):
 
 
 def test_classes_that_are_only_numbers(join):
-    assert join(["cat", "dog", "owl"], ["0", "1"], [1, 2]) == (["1", "2"], set())
-    assert join(80, ["0", "2"], [2, 1]) == (["2", "1"], set())
+    assert join(["cat", "dog", "owl"], ["0", "1"], [1, 2]) == (["1", "2"], {ONLY})
+    assert join(80, ["0", "2"], [2, 1]) == (["2", "1"], {ONLY})
     assert join(["1", "0"], ["0", "1"], [0]) == (["1"], set())
 
 
 def test_names_in_another_language_are_a_warning(join):
     assert join(["cat", "dog"], ["猫", "狗"], [1]) == (["狗"], {"model-names"})
-    assert join(["cat", "dog", "owl"], ["猫", "狗"], [1]) == (["dog"], {"model-lacks-classes"})
-    assert join(["cat", "dog"], ["cat", "owl"], [1]) == (["dog"], {"model-lacks-classes"})
+    assert join(["cat", "dog", "owl"], ["猫", "狗"], [1]) == (["dog"], {"model-lacks-classes", ONLY})
+    assert join(["cat", "dog"], ["cat", "owl"], [1]) == (["dog"], {"model-lacks-classes", ONLY})
 
 
 def test_joined_classes_suppress_each_other(join):
@@ -79,7 +82,13 @@ def test_joined_classes_suppress_each_other(join):
 @pytest.mark.parametrize("model_classes", [4, ["kite", "car", "truck", "dog"]])
 def test_a_model_follows_merged_and_hidden_classes(join, model_classes):
     regrouping = Regrouping(["kite", "car", "truck", "dog"], {"kite": "", "truck": "car"})
-    assert join(model_classes, ["car", "dog"], [0, 1, 2, 3], regrouping=regrouping) == (["car", "dog"], set())
+    found = join(model_classes, ["car", "dog"], [0, 1, 2, 3], regrouping=regrouping)
+    assert found == (["car", "car", "dog"], set())
+
+
+def test_a_join_may_name_a_class_that_is_merged_away(join):
+    regrouping, joins = Regrouping(["car", "van"], {"van": "car"}), (("truck", "van"),)
+    assert join(["truck"], ["car"], [0], regrouping=regrouping, class_joins=joins) == (["car"], set())
 
 
 def test_a_join_for_another_dataset_is_not_used(join):
