@@ -10,7 +10,7 @@ from reviewer.inference.settings import Anchors, ModelSettings
 
 @dataclass(frozen=True)
 class Feed:
-    """How a photo becomes the input."""
+    """Preprocessing: how a photo becomes the input. Cache keys hold its `repr`."""
 
     size: tuple[int, int] = (640, 640)
     colour: str = "rgb"

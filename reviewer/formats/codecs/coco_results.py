@@ -138,7 +138,7 @@ def reading_ahead(path: Path, lead_bytes: int = 0) -> Iterator[None]:
                     cut = _BETWEEN_OBJECTS.search(stream.read(BLOCK_BYTES))
                 if cut:
                     rest = stack.enter_context(
-                        forking.meanwhile(_tables(path, disk, middle + cut.end() - 1), 7)
+                        forking.in_child(_tables(path, disk, middle + cut.end() - 1), 7)
                     )
                     _ahead[path, before] = middle + cut.start() + 1, rest
                     stack.callback(_ahead.pop, (path, before), None)

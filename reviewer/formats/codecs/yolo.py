@@ -1,16 +1,12 @@
 """YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
 
 import math
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
@@ -25,8 +21,8 @@ from reviewer.formats.parsing.edits import (
     newline_of,
     spelled,
 )
-from reviewer.formats.parsing.text_rows import TextRows, lines_of, read_rows, split_row
-from reviewer.formats.rows import MAX_CLASS_ID, Rows, number, whole
+from reviewer.formats.parsing.text_rows import lines_of, read_rows, split_row
+from reviewer.formats.rows import Rows, number, whole
 
 if TYPE_CHECKING:
     from reviewer.formats.dataset import Dataset, RowStyle
@@ -54,23 +50,6 @@ def read(paths: list[str], disk: Disk) -> Rows:
     from reviewer.formats.codecs.yolo_shapes import label_rows
 
     return label_rows(read_rows(paths, disk), None)[0]
-
-
-def drop_bad_classes(table: TextRows) -> bool:
-    """Whether most rows start with a name. If they start with an id, those that do not become faults."""
-    numeric = np.array([bool(re.fullmatch(r"[-+.\deE]*\d[.]?|nan", word)) for word in table.words], bool)
-    if 2 * np.count_nonzero(numeric[table.word]) < len(table.word):
-        return True
-    ids = [whole(word) for word in table.words]
-    table.drop(np.array([i is None or not 0 <= i < MAX_CLASS_ID for i in ids], bool)[table.word])
-    table.words = [str(whole(word)) for word in table.words]
-    return False
-
-
-def as_rows(table: TextRows, values: Floats, named: bool) -> Rows:
-    rows = Rows([""] * len(table.paths), table.words, table.file, table.word, values, named=named)
-    rows.place, rows.faults = table.line, table.faults
-    return rows
 
 
 def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:

@@ -1,6 +1,6 @@
 """What text rows of more than a box are: poses, polygons, or numbers of some other kind.
 
-Having many numbers proves nothing, so each shape has to show itself.
+A row's length alone decides nothing: its values must also fit the shape.
 """
 
 from pathlib import Path
@@ -10,7 +10,6 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, ranges
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-from reviewer.formats.codecs.yolo import as_rows, drop_bad_classes
 from reviewer.formats.parsing.text_rows import TextRows
 from reviewer.formats.rows import SHAPE, Rows, units_of
 from reviewer.formats.unsupported import Foreign, refusal
@@ -24,7 +23,7 @@ _SLACK = 0.5
 
 def label_rows(table: TextRows, keypoints: Keypoints | None) -> tuple[Rows, Keypoints | None]:
     """The labels, and the shape of their keypoints: the declared one, or the one that the rows show."""
-    named = drop_bad_classes(table)
+    named = table.drop_bad_classes()
     keypoints = keypoints or _keypoint_shape(table)
     pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
     _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
@@ -39,7 +38,7 @@ def label_rows(table: TextRows, keypoints: Keypoints | None) -> tuple[Rows, Keyp
 
 def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
     """Poses or polygons, each perhaps with a score after it."""
-    named, width = drop_bad_classes(table), 4 + keypoints[0] * keypoints[1]
+    named, width = table.drop_bad_classes(), 4 + keypoints[0] * keypoints[1]
     extra = np.unique(table.count - width).tolist()
     pose = extra in ([0], [1], [2]) and _inside(table.columns(0, 4)).mean() >= 0.8
     scored = extra != [0] if pose else 2 * int(np.sum(table.count % 2)) > len(table.count)
@@ -58,12 +57,8 @@ def refuse_other_orders(rows: Rows, path: Path) -> None:
         return
     sixth = np.zeros(1) if rows.score is None else rows.score[np.isfinite(rows.score)]
     whole = (rows.values == np.floor(rows.values)).all(axis=0)
-    if (
-        rows.score is not None
-        and whole[0]
-        and max(rows.values[:, 1:].max(), sixth.max()) <= 1
-        and not whole[1]
-    ):
+    fractions = max(rows.values[:, 1:].max(), sixth.max(initial=0)) <= 1
+    if rows.score is not None and whole[0] and fractions and not whole[1]:
         kind = tr("FairMOT rows, with a track id after the class")
     elif (sixth != np.floor(sixth)).any() and np.mean((sixth < 0) | (sixth > 1.001)) > 0.1:
         kind = tr("rotated boxes with an angle")
@@ -94,9 +89,7 @@ def _as_boxes(table: TextRows, polygon: Bools, named: bool) -> Rows:
     values = table.columns(0, 4)
     if polygon.any():
         values[polygon] = table.polygon_boxes(polygon)
-    rows = as_rows(table, values, named)
-    rows.units = units_of(values)
-    return rows
+    return table.as_rows(values, named)
 
 
 def _keypoint_shape(table: TextRows) -> Keypoints | None:
@@ -117,9 +110,9 @@ def _keypoint_shape(table: TextRows) -> Keypoints | None:
 def _equal_rows(table: TextRows, rows: Bools, scored: bool) -> Floats | None:
     """Some rows' numbers without the score, if there are any and they are all of one length."""
     widths = np.unique(table.count[rows]).tolist()
-    return (
-        table.numbers[table.start[rows, None] + np.arange(widths[0] - scored)] if len(widths) == 1 else None
-    )
+    if len(widths) != 1:
+        return None
+    return table.numbers[table.start[rows, None] + np.arange(widths[0] - scored)]
 
 
 def _inside(numbers: Floats) -> Bools:
@@ -128,7 +121,7 @@ def _inside(numbers: Floats) -> Bools:
 
 
 def _apart(numbers: Floats) -> Bools:
-    """(rows, axes): a polygon's second point lies near its first. A width and height have no reason to."""
+    """(rows, 2) whether the second pair is far from the first, as a size is and a vertex is not."""
     return np.greater(np.abs(numbers[:, 2:4] - numbers[:, :2]), np.maximum(numbers[:, 2:4] / 2, 0.15))
 
 

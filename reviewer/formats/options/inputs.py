@@ -3,15 +3,12 @@
 import codecs
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-
-if TYPE_CHECKING:
-    from reviewer.formats.options.remembered import Layers
 
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
 Y_FIRST = {"yxhw": "xywh", "yxyx": "xyxy", "cycxhw": "cxcywh"}
@@ -30,6 +27,23 @@ CHOICES: dict[str, tuple[str, ...]] = {
 """The values of each option that takes one of a few. None lets the evidence decide."""
 
 PATHS = ("dataset", "images", "classes", "prediction_classes")
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One file of remembered choices. An option at its default unsets that of the layers before it."""
+
+    suffix: str
+    labels: dict[str, Any] = field(default_factory=dict)
+    predictions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    unreadable: bool = False
+    newer: bool = False
+    """A later release wrote it, so it is left alone."""
+
+    def for_run(self, run: Path | None) -> dict[str, Any]:
+        """Predictions have a split of their own."""
+        labels = {name: value for name, value in self.labels.items() if name != "split" or run is None}
+        return labels | self.predictions.get(str(run), {})
 
 
 @dataclass(frozen=True)
@@ -64,7 +78,7 @@ class Inputs:
     """Classes whose labels and predictions are left out."""
     only_covered: bool = False
     """Score only the images that have predictions."""
-    recall: "bool | Layers" = True
+    recall: bool | tuple[Layer, ...] = True
     """Fill unset options with the choices stored by `check --remember`, or with these that were read."""
 
     def __post_init__(self) -> None:
@@ -86,7 +100,7 @@ class Inputs:
     @classmethod
     def of(cls, dataset: str | os.PathLike[str], **options: Any) -> Self:
         """Inputs from plain values. `predictions` and `hide` take one or several; `merge` takes a dict."""
-        if unknown := options.keys() - {field.name for field in fields(cls)}:
+        if unknown := options.keys() - {known.name for known in fields(cls)}:
             raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         given["dataset"] = dataset

@@ -10,7 +10,7 @@ import os
 import shlex
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.paths import data_dir
 from reviewer.formats.options.arguments import DEFAULTS, arguments, chosen
-from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.inputs import Inputs, Layer
 
 VERSION = 1
 
@@ -38,6 +38,8 @@ OF_PREDICTIONS = (
 """These describe particular prediction files, and would misread others."""
 _OF_LABELS = tuple(name for name in DEFAULTS if name not in (*OF_PREDICTIONS, "split"))
 
+Layers = tuple[Layer, ...]
+
 _UNCONFIRMED, _COMMANDS, _WINDOW = ".json", ".commands.json", ".window.json"
 _APPLY = later("Remembered choices apply: {options}.")
 _APPLY_UNCONFIRMED = later(
@@ -45,26 +47,6 @@ _APPLY_UNCONFIRMED = later(
     "To confirm them, run “reviewer check” on the same dataset and predictions with --remember; "
     "to clear them, with --forget."
 )
-
-
-@dataclass(frozen=True)
-class Layer:
-    """One file of choices. An option that it holds at its default unsets that of the layers before it."""
-
-    suffix: str
-    labels: dict[str, Any] = field(default_factory=dict)
-    predictions: dict[str, dict[str, Any]] = field(default_factory=dict)
-    unreadable: bool = False
-    newer: bool = False
-    """A later release wrote it, so it is left alone."""
-
-    def for_run(self, run: Path | None) -> dict[str, Any]:
-        """Predictions have a split of their own."""
-        labels = {name: value for name, value in self.labels.items() if name != "split" or run is None}
-        return labels | self.predictions.get(str(run), {})
-
-
-Layers = tuple[Layer, ...]
 
 
 def recalled(inputs: Inputs, run: Path | None = None) -> Inputs:

@@ -21,7 +21,7 @@ def can_fork() -> bool:
 
 
 @contextmanager
-def meanwhile(tables: Iterable[Floats], columns: int) -> Iterator[Iterator[Floats]]:
+def in_child(tables: Iterable[Floats], columns: int) -> Iterator[Iterator[Floats]]:
     """Have a child work through `tables`. The iterator yielded waits for it, then gives their rows.
 
     It raises `ValueError` if the child failed, for whatever reason.

@@ -9,7 +9,18 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints, ranges
 from reviewer.core.errors import InputError
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
-from reviewer.formats.rows import DIFFICULT, MAX_COORDINATE, Fault, bad_row, number, numbering
+from reviewer.formats.rows import (
+    DIFFICULT,
+    MAX_CLASS_ID,
+    MAX_COORDINATE,
+    Fault,
+    Rows,
+    bad_row,
+    number,
+    numbering,
+    units_of,
+    whole,
+)
 from reviewer.formats.unsupported import refuse_foreign
 
 _MINUS = str.maketrans("−", "-")
@@ -50,6 +61,22 @@ class TextRows:
                 setattr(self, name, getattr(self, name)[~bad])
         used, self.word = np.unique(self.word, return_inverse=True)
         self.words = [self.words[word] for word in used.tolist()]
+
+    def drop_bad_classes(self) -> bool:
+        """Whether most rows start with a name. If they start with an id, those that do not become faults."""
+        numeric = np.array([bool(re.fullmatch(r"[-+.\deE]*\d[.]?|nan", word)) for word in self.words], bool)
+        if 2 * np.count_nonzero(numeric[self.word]) < len(self.word):
+            return True
+        ids = [whole(word) for word in self.words]
+        self.drop(np.array([i is None or not 0 <= i < MAX_CLASS_ID for i in ids], bool)[self.word])
+        self.words = [str(whole(word)) for word in self.words]
+        return False
+
+    def as_rows(self, values: Floats, named: bool) -> Rows:
+        """With the first words as classes, and (rows, 4) `values` as boxes in the units that they show."""
+        rows = Rows([""] * len(self.paths), self.words, self.file, self.word, values, named=named)
+        rows.units, rows.place, rows.faults = units_of(values), self.line, self.faults
+        return rows
 
     def polygon_boxes(self, rows: Bools) -> Floats:
         """The centre and size of the box around each row's points. An odd last number is a score."""

@@ -20,7 +20,7 @@ from reviewer.formats.labels.classes import listed_names
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.files import read_predictions
 from reviewer.formats.predictions.landing import Landing
-from reviewer.formats.predictions.layouts import settle
+from reviewer.formats.predictions.layouts import read_boxes
 from reviewer.formats.predictions.match_classes import Hits, join_classes
 from reviewer.formats.predictions.match_images import join_images
 from reviewer.formats.rows import MAX_COORDINATE, Fault, Rows, bad_object, units_of
@@ -37,10 +37,9 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     for rows in (order.rows for order in orders):
         rows.units = inputs.box_units or (rows.units if rows.certain else units_of(rows.values))
     row_of_key, notes = join_images(orders[0].rows, dataset, inputs, path)
-    way, layout_notes = settle(orders, row_of_key, dataset.labels, inputs, path)
-    rows, percent_notes = _with_fractional_scores(way.columns.rows)
+    rows, boxes, layout_notes = read_boxes(orders, row_of_key, dataset.labels, inputs, path)
+    rows, percent_notes = _with_fractional_scores(rows)
     image = row_of_key[rows.image]
-    boxes = way.boxes(slice(None), image, dataset.images)
     usable = _usable(rows, boxes, path)
     faults = _faults_by_image(rows, row_of_key)
     notes += [*fault_notes(faults), *layout_notes, *percent_notes, *rows.notes]
@@ -81,9 +80,8 @@ def _with_fractional_scores(rows: Rows) -> tuple[Rows, list[Note]]:
     """Logits can be as small as percentages, but do not reach so high."""
     if rows.score is None or not 20 <= np.fmax.reduce(rows.score, initial=0) <= 100 or (rows.score < 0).any():
         return rows, []
-    return replace(rows, score=rows.score / 100), [
-        Note("percent-scores", tr("Scores are read as percentages."))
-    ]
+    note = Note("percent-scores", tr("Scores are read as percentages."))
+    return replace(rows, score=rows.score / 100), [note]
 
 
 def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
@@ -101,12 +99,7 @@ def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, di
     """The names of the predictions' ids, from the list that is given or that lies among their files."""
     file = inputs.prediction_classes or (path if path.suffix.lower() in (".yaml", ".yml") else None)
     if file is None and disk.is_folder(path):
-        lists = (
-            path / "classes.txt",
-            path / "labels" / "classes.txt",
-            path / "obj.names",
-            path / "data.yaml",
-        )
+        lists = (path / name for name in ("classes.txt", "labels/classes.txt", "obj.names", "data.yaml"))
         file = next((place for place in lists if disk.is_file(place)), None)
     if file is None and dataset.format == "coco" and rows.image_ids is None:
         file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
@@ -174,10 +167,7 @@ def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[No
     if inputs.only_covered:
         text = tr("Only the {n} of {total} images that have predictions are scored.", **counts)
         return [Note("only-covered", text, option="only_covered")]
-    text = tr(
-        "Predictions cover {n} of {total} images, and the others' labels count as misses.",
-        **counts,
-    )
+    text = tr("Predictions cover {n} of {total} images, and the others' labels count as misses.", **counts)
     others = tuple(np.flatnonzero(~covered).tolist())
     many = len(others) > 0.1 * len(covered)
     most = 2 * np.count_nonzero(covered[dataset.labels.image]) < len(dataset.labels)
@@ -188,8 +178,5 @@ def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[No
 def _run_name(path: Path) -> str:
     """Tools give every run's file one name, in a folder of its own."""
     name = path.name if not path.is_file() else path.stem
-    return (
-        f"{path.parent.name}/{name}"
-        if name in ("predictions", "labels", "results") and path.parent.name
-        else name
-    )
+    generic = name in ("predictions", "labels", "results") and path.parent.name
+    return f"{path.parent.name}/{name}" if generic else name

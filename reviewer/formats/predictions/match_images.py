@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.image_names import AMBIGUOUS, MISSING, NameIndex, cleaned
@@ -115,16 +115,12 @@ def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str,
 
 def _unjoined_notes(rows: Rows, join: Ints) -> list[Note]:
     notes = []
+    texts = {
+        MISSING: later("Predictions for images outside the dataset are left out: {n}, such as “{key}”."),
+        AMBIGUOUS: later("Predictions whose name fits several images are left out: {n}, such as “{key}”."),
+    }
     for state, code in ((MISSING, "unmatched-images"), (AMBIGUOUS, "ambiguous-images")):
         if (join == state).any() and (count := len(keys := rows.image[join[rows.image] == state])):
-            fields = {"n": count, "key": rows.keys[keys[0]]}
-            if state == MISSING:
-                text = tr(
-                    "Predictions for images outside the dataset are left out: {n}, such as “{key}”.", **fields
-                )
-            else:
-                text = tr(
-                    "Predictions whose name fits several images are left out: {n}, such as “{key}”.", **fields
-                )
+            text = tr(texts[state], n=count, key=rows.keys[keys[0]])
             notes.append(Note(code, text, "warning", left_out=LeftOut(rows=count)))
     return notes

@@ -10,53 +10,35 @@ import numpy as np
 from reviewer.core.arrays import Ints, Pixels
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import from_corners
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.inference.detect.letterbox import Placement, Preparer, restore
 from reviewer.inference.detect.nms import select
 from reviewer.inference.detect.results import ROW, PhotoBoxes
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts import LAYOUTS
-from reviewer.inference.layouts.base import Candidates, Floor, Reading, Trial, are_probabilities, over_floor
+from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Trial
+from reviewer.inference.layouts.values import (
+    are_probabilities,
+)
 from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.profile import Feed, Profile
 from reviewer.inference.runtime import devices
-from reviewer.inference.runtime.network import Network, Tensor, describe
+from reviewer.inference.runtime.network import DeviceFailure, Network, Tensor, describe
 from reviewer.inference.runtime.providers import RuntimeFailure
 from reviewer.inference.settings import MAX_SIDE, ModelSettings
 
 _STRIDE = 32
 
 
-class DeviceFailure(InputError):
-    """ONNX Runtime could not load or run the model, which may be the device's fault."""
-
-
 def open_detector(file: ModelFile, settings: ModelSettings, photo: Pixels, threads: int = 1) -> "Detector":
     """The model on the wanted device. Only "auto" may end up on the CPU instead, with a note."""
     device = devices.choose(settings.device)
     try:
-        return Detector(open_network(file, device, threads), settings, photo)
+        return Detector(Network(file, device, threads), settings, photo)
     except DeviceFailure as failure:
         if device.kind == "cpu" or not settings.device.startswith("auto"):
             raise
-        return Detector(open_network(file, devices.cpu_instead(str(failure)), threads), settings, photo)
-
-
-def open_network(file: ModelFile, device: devices.Device, threads: int) -> Network:
-    try:
-        return Network(file, device, threads)
-    except RuntimeFailure as failure:
-        reason = tr("ONNX Runtime reports: {reason}", reason=failure)
-        if "_TRT" in str(failure):
-            reason = tr("Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.")
-        raise DeviceFailure(
-            tr(
-                "{path} cannot be loaded as an ONNX model on {device}. {reason}",
-                path=file.path,
-                device=device.name,
-                reason=reason,
-            )
-        ) from failure
+        return Detector(Network(file, devices.cpu_instead(str(failure)), threads), settings, photo)
 
 
 class Detector:
@@ -66,29 +48,24 @@ class Detector:
         self.network, self._settings = network, settings
         self._operators = cache(network.file.operators)
         if settings.layout not in (None, *LAYOUTS):
-            raise InputError(
-                tr(
-                    "There is no layout {name}. Choose from {names}.",
-                    name=settings.layout,
-                    names=", ".join(LAYOUTS),
-                )
-            )
+            text = later("There is no layout {name}. Choose from {names}.")
+            raise InputError(tr(text, name=settings.layout, names=", ".join(LAYOUTS)))
         first = self._feed(LAYOUTS[settings.layout].feed if settings.layout else Feed())
         trial = self._try(first, photo)
-        layout, self.reading = self._recognise(trial, settings.layout)
+        layout, self.decoder = self._recognise(trial, settings.layout)
         feed = self._feed(LAYOUTS[layout].feed)
         if feed.size != first.size:
             trial = self._try(feed, photo)
-            _, self.reading = self._recognise(trial, layout)
+            _, self.decoder = self._recognise(trial, layout)
         self.preparer = Preparer(feed, network.dtype)
         self.profile = Profile(
             layout=layout,
             feed=feed,
-            anchors=self.reading.anchors,
-            class_count=self.reading.class_count,
+            anchors=self.decoder.anchors,
+            class_count=self.decoder.class_count,
             names=network.names,
-            needs_nms=self.reading.needs_nms,
-            nms_inside=self.reading.nms_inside or (network.has_nms and not self.reading.needs_nms),
+            needs_nms=self.decoder.needs_nms,
+            nms_inside=self.decoder.nms_inside or (network.has_nms and not self.decoder.needs_nms),
             fixed_size=bool(network.fixed_width and network.fixed_height),
             fixed_batch=network.fixed_batch,
             inputs=network.input_summary,
@@ -113,13 +90,13 @@ class Detector:
     def candidates(self, outputs: Sequence[Tensor], count: int, floor: Floor) -> tuple[Candidates, Ints]:
         """The candidates of the first `count` images of a batch, and the image of each."""
         with np.errstate(all="ignore"):
-            if self.network.is_cut and (cells := self.reading.cells):
+            if self.network.is_cut and (cells := self.decoder.cells):
                 values, (image, number) = outputs
                 wanted = np.searchsorted(image, count)
                 corners, scores = cells.read(values[:wanted], number[:wanted])
-                box, cls = over_floor(scores, floor)
+                box, cls = floor.passing(scores)
                 return Candidates(corners.take(box, axis=0), scores[box, cls], cls), image[box]
-            each = [self.reading.decode(outputs, image, floor) for image in range(count)]
+            each = [self.decoder.decode(outputs, image, floor) for image in range(count)]
         found = Candidates(*map(np.concatenate, zip(*each, strict=True)))
         return found, np.arange(count).repeat([len(one.score) for one in each])
 
@@ -130,7 +107,7 @@ class Detector:
         floor = Floor(selection.min_confidence, selection.best_class_only)
         found, image = self.candidates(outputs, len(placements), floor)
         with np.errstate(all="ignore"):  # a box that overflows is dropped
-            kept, image = select(found, image, selection, self.reading.needs_nms)
+            kept, image = select(found, image, selection, self.decoder.needs_nms)
         rows = np.empty(len(kept.score), ROW)
         rows["xywh"] = from_corners(restore(kept.corners, image, placements))
         rows["score"], rows["cls"] = kept.score, kept.cls
@@ -171,14 +148,8 @@ class Detector:
                 width, height = usual.size
         size = (network.fixed_width or width, network.fixed_height or height)
         if settings.size not in (None, size):
-            raise InputError(
-                tr(
-                    "{path} takes only {width}×{height} images. Export it again for another size.",
-                    path=network.file.path,
-                    width=size[0],
-                    height=size[1],
-                )
-            )
+            text = later("{path} takes only {width}×{height} images. Export it again for another size.")
+            raise InputError(tr(text, path=network.file.path, width=size[0], height=size[1]))
         if not 0 < min(size) <= max(size) <= MAX_SIDE:
             raise InputError(tr("A model's input can have sides of up to {limit} pixels.", limit=MAX_SIDE))
         return replace(
@@ -200,56 +171,41 @@ class Detector:
         )
 
     def _shapes(self, trial: Trial) -> str:
-        return describe(
-            [(name, out.shape) for name, out in zip(self.network.output_names, trial.outputs, strict=True)]
-        )
+        return describe(zip(self.network.output_names, (out.shape for out in trial.outputs), strict=True))
 
-    def _recognise(self, trial: Trial, chosen: str | None) -> tuple[str, Reading]:
-        path, shapes, task = self.network.file.path, self._shapes(trial), trial.metadata.get("task")
+    def _recognise(self, trial: Trial, chosen: str | None) -> tuple[str, Decoder]:
+        path, task = self.network.file.path, trial.metadata.get("task")
         if task == "obb":
             raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
         usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
         names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
-        fitting = {name: reading for name in names if (reading := LAYOUTS[name].read(trial))}
-        plausible = [name for name, reading in fitting.items() if reading.plausible or chosen]
+        fitting = {name: decoder for name in names if (decoder := LAYOUTS[name].read(trial))}
+        plausible = [name for name, decoder in fitting.items() if decoder.plausible or chosen]
         if not plausible and trial.class_count:  # names of the wrong number, which joining them will report
             return self._recognise(replace(trial, class_count=None), chosen)
         if len(plausible) == 1:
             return plausible[0], fitting[plausible[0]]
+        choices = []
         if chosen:
-            text = tr(
-                "The outputs of {path}, {shapes}, do not fit the layout {layout} or its anchors.",
-                path=path,
-                shapes=shapes,
-                layout=chosen,
-            )
+            text = later("The outputs of {path}, {shapes}, do not fit the layout {layout} or its anchors.")
         elif task == "classify" or (not plausible and _is_classifier(trial, bool(fitting))):
-            text = tr(
-                "{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.",
-                path=path,
-                shapes=shapes,
+            text = later(
+                "{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector."
             )
-        elif plausible:
-            text = tr(
+        elif choices := plausible:
+            text = later(
                 "The layout of {path} cannot be told from its outputs, {shapes}. "
-                "Choose with --layout from: {layouts}",
-                path=path,
-                shapes=shapes,
-                layouts=", ".join(plausible),
+                "Choose with --layout from: {layouts}"
             )
-            raise AmbiguousInput(text, "layout", plausible)
-        elif fitting:
-            text = tr(
+        elif choices := list(fitting):
+            text = later(
                 "The outputs of {path}, {shapes}, are in no known layout. Their shapes would fit {layouts}, "
-                "but their values on a photo do not. If the model is one of these, name it with --layout.",
-                path=path,
-                shapes=shapes,
-                layouts=", ".join(fitting),
+                "but their values on a photo do not. If the model is one of these, name it with --layout."
             )
-            raise AmbiguousInput(text, "layout", list(fitting))
         else:
-            text = tr("The outputs of {path}, {shapes}, are in no known layout.", path=path, shapes=shapes)
-        raise InputError(text)
+            text = later("The outputs of {path}, {shapes}, are in no known layout.")
+        text = tr(text, path=path, shapes=self._shapes(trial), layout=chosen, layouts=", ".join(choices))
+        raise AmbiguousInput(text, "layout", choices) if choices else InputError(text)
 
 
 def _is_classifier(trial: Trial, fits_a_layout: bool) -> bool:

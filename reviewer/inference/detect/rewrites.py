@@ -1,6 +1,6 @@
 """Changes to a model's graph, in memory, that move the host's work onto the card.
 
-None of them is trusted: `proof` compares the result with the untouched graph before it is used.
+None of them is trusted: `verify_rewrites` compares the result with the untouched graph before it is used.
 """
 
 from typing import Any

@@ -55,7 +55,7 @@ def _wanted(detector: Detector, batch: int) -> list[_Rewrite]:
     wanted: list[_Rewrite] = []
     if network.dtype.kind == "f":
         wanted.append(partial(rewrites.take_bytes, network=network, tables=detector.preparer.tables))
-    if cells := detector.reading.cells:
+    if cells := detector.decoder.cells:
         wanted.append(partial(rewrites.cut_to_best_cells, cells=cells))
     if network.fixed_batch == 1 < batch and not detector.profile.nms_inside:
         wanted.append(rewrites.take_batches)

@@ -1,4 +1,4 @@
-"""What a layout is, and the steps that several layouts share."""
+"""What a layout is: from a trial run of a model, to a decoder of its outputs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,6 @@ from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors
 
 _USUAL_LISTED = 300
-_BACKGROUND_OBJECTNESS = 0.2
 _STRIDES = (4, 8, 16, 32, 64)
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
 
@@ -29,6 +28,27 @@ class Floor(NamedTuple):
 
     confidence: float
     best_class_only: bool
+
+    def passing(self, scores: Tensor) -> tuple[Ints, Ints]:
+        """The box and the class of each candidate among (boxes, classes) scores."""
+        if self.best_class_only:
+            best = scores.argmax(axis=1)
+            box = np.flatnonzero(scores[np.arange(len(scores)), best] > self.confidence)
+            return box, best[box]
+        return np.divmod(np.flatnonzero(scores > self.confidence), scores.shape[1])
+
+    def by_class(self, corners: Tensor, scores: Tensor) -> Candidates:
+        """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
+        box, cls = self.passing(scores)
+        return Candidates(corners.take(box, axis=0), scores[box, cls], cls)
+
+    def listed(self, corners: Tensor, score: Tensor, cls: Tensor) -> Candidates:
+        """The candidates among rows that each have one score and one class."""
+        rows = np.flatnonzero((score > self.confidence) & (cls >= 0) & (cls < 1 << 16))
+        if self.best_class_only:
+            rows = rows[np.argsort(-score[rows], kind="stable")]
+            rows = rows[np.sort(np.unique(corners[rows], axis=0, return_index=True)[1])]
+        return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp))
 
 
 @dataclass(frozen=True)
@@ -94,17 +114,17 @@ class Cells:
         table = table.T if self.channels_first else table
         numbers = np.flatnonzero(np.fmax.reduce(table[:, self.gate], axis=1) > floor.confidence)
         values = table.T.take(numbers, axis=1).T if self.channels_first else table.take(numbers, axis=0)
-        return by_class(*self.read(values, numbers), floor)
+        return floor.by_class(*self.read(values, numbers))
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decoder:
     """One way to read a model's outputs."""
 
     decode: Callable[[Sequence[Tensor], int, Floor], Candidates]
     """From a batch's outputs and an image's place in the batch."""
     plausible: bool
-    """The trial's values and the metadata agree with this reading, and not only the shapes."""
+    """The trial's values and the metadata agree with it, and not only the shapes."""
     class_count: int | None
     needs_nms: bool = True
     nms_inside: bool = False
@@ -117,73 +137,6 @@ class Reading:
 class Layout:
     name: str
     title: str
-    read: Callable[[Trial], Reading | None]
+    read: Callable[[Trial], Decoder | None]
     """None where the shapes rule this layout out."""
     feed: Feed = field(default_factory=Feed)
-
-
-def are_probabilities(values: Tensor) -> bool:
-    """With room for the rounding of float16 and 8-bit models."""
-    return bool(values.min(initial=0) >= -0.01 and values.max(initial=0) <= 1.01)
-
-
-def are_fractions(boxes: Tensor) -> bool:
-    """Whether coordinates are fractions of the image rather than pixels."""
-    return bool(0 < np.abs(boxes).max(initial=0) <= 4)
-
-
-def are_grid_boxes(boxes: Sequence[Tensor], sizes: tuple[float, float]) -> bool:
-    """Whether values are those of a trained grid head, and not other channels cut into the same shape.
-
-    `boxes` has a (cells, 5) table for each anchor: x and y as shares of the cell, width, height, objectness.
-    On any photo, each anchor sees nothing in most cells. In its likelier cells, it is trained towards
-    centres that are mostly well inside the cell, and sizes within the range `sizes`.
-    """
-    for table in boxes:
-        usual = np.median(table[:, 4])
-        if not abs(usual) < _BACKGROUND_OBJECTNESS:
-            return False
-        if len(likelier := table[table[:, 4] > usual]):
-            low, high = np.quantile(likelier[:, :2], [0.25, 0.75])
-            if not (0.1 < low <= high < 0.9 and sizes[0] < np.median(likelier[:, 2:4]) < sizes[1]):
-                return False
-    return True
-
-
-def are_class_numbers(values: Tensor) -> bool:
-    return bool((values == np.rint(values)).all() and values.min(initial=0) >= -1)
-
-
-def sigmoid(values: Tensor) -> Tensor:
-    result: Tensor = 1 / (1 + np.exp(-values))
-    return result
-
-
-def from_centres(boxes: Tensor) -> Tensor:
-    """Corners from (boxes, 4) centre x, centre y, width and height."""
-    centres, halves = boxes[:, :2], boxes[:, 2:4] / 2
-    return np.concatenate([centres - halves, centres + halves], axis=1)
-
-
-def by_class(corners: Tensor, scores: Tensor, floor: Floor) -> Candidates:
-    """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
-    box, cls = over_floor(scores, floor)
-    return Candidates(corners.take(box, axis=0), scores[box, cls], cls)
-
-
-def over_floor(scores: Tensor, floor: Floor) -> tuple[Ints, Ints]:
-    """The box and the class of each candidate among (boxes, classes) scores."""
-    if floor.best_class_only:
-        best = scores.argmax(axis=1)
-        box = np.flatnonzero(scores[np.arange(len(scores)), best] > floor.confidence)
-        return box, best[box]
-    return np.divmod(np.flatnonzero(scores > floor.confidence), scores.shape[1])
-
-
-def listed(corners: Tensor, score: Tensor, cls: Tensor, floor: Floor) -> Candidates:
-    """The candidates among rows that each have one score and one class."""
-    rows = np.flatnonzero((score > floor.confidence) & (cls >= 0) & (cls < 1 << 16))
-    if floor.best_class_only:
-        rows = rows[np.argsort(-score[rows], kind="stable")]
-        rows = rows[np.sort(np.unique(corners[rows], axis=0, return_index=True)[1])]
-    return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp))

@@ -3,37 +3,30 @@
 from collections.abc import Sequence
 
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_probabilities,
-    by_class,
 )
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 
 
-def read_fractions(trial: Trial) -> Reading | None:
+def read_fractions(trial: Trial) -> Decoder | None:
     """As pytorch-YOLOv4: corners [batch, boxes, 1, 4] in fractions, and scores [batch, boxes, classes]."""
     boxes, scores = trial.find(4), trial.find(3)
-    if (
-        boxes is None
-        or scores is None
-        or trial.outputs[boxes].shape != (*trial.outputs[scores].shape[:2], 1, 4)
-    ):
+    if boxes is None or scores is None:
+        return None
+    if trial.outputs[boxes].shape != (*trial.outputs[scores].shape[:2], 1, 4):
         return None
     scale = trial.scale
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        return by_class(outputs[boxes][image, :, 0] * scale, outputs[scores][image], floor)
+        return floor.by_class(outputs[boxes][image, :, 0] * scale, outputs[scores][image])
 
-    return Reading(decode, are_probabilities(trial.outputs[scores]), trial.outputs[scores].shape[2])
+    return Decoder(decode, are_probabilities(trial.outputs[scores]), trial.outputs[scores].shape[2])
 
 
-def read_zoo(trial: Trial) -> Reading | None:
+def read_zoo(trial: Trial) -> Decoder | None:
     """As the model zoo's YOLOv3: y1, x1, y2, x2 [batch, boxes, 4], scores [batch, classes, boxes], indices.
 
     The indices are those of an NMS with a high confidence floor, so they are passed over.
@@ -45,9 +38,9 @@ def read_zoo(trial: Trial) -> Reading | None:
         return None
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        return by_class(outputs[0][image][:, [1, 0, 3, 2]], outputs[1][image].T, floor)
+        return floor.by_class(outputs[0][image][:, [1, 0, 3, 2]], outputs[1][image].T)
 
-    return Reading(decode, are_probabilities(scores), scores.shape[1])
+    return Decoder(decode, are_probabilities(scores), scores.shape[1])
 
 
 LAYOUTS = [

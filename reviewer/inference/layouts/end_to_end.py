@@ -1,30 +1,27 @@
-"""Models that list their final boxes: YOLOv10 and 26, and exports with NMS inside."""
+"""Models that list their final boxes: YOLOv10 and 26, Ultralytics' RT-DETR, and exports with NMS inside."""
 
 from collections.abc import Sequence
 
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_class_numbers,
     are_fractions,
     are_probabilities,
-    listed,
+    from_centres,
 )
+from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 
 
-def read_rows(trial: Trial) -> Reading | None:
+def read_rows(trial: Trial) -> Decoder | None:
     """[batch, boxes, 6 + extras]: corners, score, class."""
     if (at := trial.find(3)) is None or trial.outputs[at].shape[2] < 6:
         return None
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         rows = outputs[at][image]
-        return listed(rows[:, :4], rows[:, 4], rows[:, 5], floor)
+        return floor.listed(rows[:, :4], rows[:, 4], rows[:, 5])
 
     rows = trial.outputs[at].reshape(-1, trial.outputs[at].shape[2])
     ordered = (rows[:, 2:4] >= rows[:, :2]).all(axis=1).sum() >= 0.9 * len(rows)
@@ -39,24 +36,24 @@ def read_rows(trial: Trial) -> Reading | None:
             or (ordered and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0]))
         )
     )
-    return Reading(decode, plausible, trial.class_count, needs_nms=False)
+    return Decoder(decode, plausible, trial.class_count, needs_nms=False)
 
 
-def read_yolov7(trial: Trial) -> Reading | None:
+def read_yolov7(trial: Trial) -> Decoder | None:
     """[boxes, 7]: place in the batch, corners, class, score."""
     if (at := trial.find(2)) is None or trial.outputs[at].shape[1] != 7:
         return None
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         rows = outputs[at][outputs[at][:, 0] == image]
-        return listed(rows[:, 1:5], rows[:, 6], rows[:, 5], floor)
+        return floor.listed(rows[:, 1:5], rows[:, 6], rows[:, 5])
 
     rows = trial.outputs[at]
     plausible = are_class_numbers(rows[:, [0, 5]]) and are_probabilities(rows[:, 6])
-    return Reading(decode, plausible, trial.class_count, needs_nms=False, nms_inside=True)
+    return Decoder(decode, plausible, trial.class_count, needs_nms=False, nms_inside=True)
 
 
-def read_counted(trial: Trial) -> Reading | None:
+def read_counted(trial: Trial) -> Decoder | None:
     """Four outputs, as TensorRT's NMS plugin has them: count, corners, scores, classes."""
     if [out.ndim for out in trial.outputs] != [2, 3, 2, 2]:
         return None
@@ -66,14 +63,48 @@ def read_counted(trial: Trial) -> Reading | None:
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         corners, scores, classes = (out[image, : int(outputs[0][image, 0])] for out in outputs[1:])
-        return listed(corners, scores, classes, floor)
+        return floor.listed(corners, scores, classes)
 
     plausible = are_probabilities(scores) and are_class_numbers(classes)
-    return Reading(decode, plausible, trial.class_count, needs_nms=False, nms_inside=True)
+    return Decoder(decode, plausible, trial.class_count, needs_nms=False, nms_inside=True)
+
+
+def read_rtdetr(trial: Trial) -> Decoder | None:
+    """[batch, queries, 6]: centre and size as fractions, score, class."""
+    if (at := trial.find(3)) is None or trial.outputs[at].shape[2] != 6:
+        return None
+    scale = trial.scale
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        rows = outputs[at][image]
+        return floor.listed(from_centres(rows) * scale, rows[:, 4], rows[:, 5])
+
+    rows = trial.outputs[at][0]
+    plausible = bool(rows.any()) and are_probabilities(rows[:, :5]) and are_class_numbers(rows[:, 5])
+    return Decoder(decode, plausible, trial.class_count, needs_nms=False)
+
+
+def read_rtdetr_scores(trial: Trial) -> Decoder | None:
+    """[batch, queries, 4 + classes], of which Ultralytics keeps each query's best class."""
+    if (at := trial.find(3)) is None or trial.outputs[at].shape[2] < 5:
+        return None
+    scale = trial.scale
+
+    def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
+        rows = outputs[at][image]
+        return floor._replace(best_class_only=True).by_class(from_centres(rows) * scale, rows[:, 4:])
+
+    rows = trial.outputs[at][0]
+    count = rows.shape[1] - 4
+    numbered = count == 2 and are_class_numbers(rows[:, 5])
+    plausible = bool(rows.any()) and are_probabilities(rows) and trial.allows(count)
+    return Decoder(decode, plausible and not trial.is_dense(rows) and not numbered, count, needs_nms=False)
 
 
 LAYOUTS = [
     Layout("end-to-end", later("End to end (YOLOv10, 26, or NMS inside)"), read_rows),
     Layout("yolov7-end-to-end", later("YOLOv7, end to end"), read_yolov7),
     Layout("counted", later("Count, boxes, scores and classes"), read_counted),
+    Layout("rtdetr", "RT-DETR", read_rtdetr, Feed(padding="stretch")),
+    Layout("rtdetr-scores", later("RT-DETR (class scores)"), read_rtdetr_scores, Feed(padding="stretch")),
 ]

@@ -6,11 +6,8 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Cells,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Cells, Decoder, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_class_numbers,
     are_fractions,
     are_probabilities,
@@ -24,7 +21,7 @@ _ToPixels = Callable[[Tensor, Tensor], Tensor]
 """From some rows' four box values and their row numbers, to centres and sizes in pixels."""
 
 
-def read_yolov5(trial: Trial) -> Reading | None:
+def read_yolov5(trial: Trial) -> Decoder | None:
     if (table := _table(trial)) is None:
         return None
     fractions = are_fractions(table[:, :4])
@@ -37,10 +34,10 @@ def read_yolov5(trial: Trial) -> Reading | None:
         typical = len(table) > table.shape[1] and not fractions and not are_class_numbers(table[:, 5])
     # With one class, YOLOv7 never trains the class score. YOLOv5's is 1, and YOLOv6's is all there is.
     alone = table.shape[1] == 6 and not trial.metadata and not (table[:, 4] == 1).all()
-    return _reading(trial, lambda boxes, rows: boxes * scale, typical, objectness_alone=alone)
+    return _decoder(trial, lambda boxes, rows: boxes * scale, typical, objectness_alone=alone)
 
 
-def read_yolox(trial: Trial) -> Reading | None:
+def read_yolox(trial: Trial) -> Decoder | None:
     if (table := _table(trial)) is None or not (grids := trial.grids(len(table))):
         return None
     cells = np.concatenate([np.indices((rows, columns)).reshape(2, -1)[::-1].T for _, columns, rows in grids])
@@ -50,15 +47,15 @@ def read_yolox(trial: Trial) -> Reading | None:
         pixels: Tensor = np.hstack([boxes[:, :2] + cells[rows], np.exp(boxes[:, 2:])]) * strides[rows]
         return pixels
 
-    return _reading(trial, to_pixels, _is_raw(table, trial))
+    return _decoder(trial, to_pixels, _is_raw(table, trial))
 
 
-def read_decoded_yolox(trial: Trial) -> Reading | None:
+def read_decoded_yolox(trial: Trial) -> Decoder | None:
     if (table := _table(trial)) is None:
         return None
     in_pixels = not _is_raw(table, trial) and not are_fractions(table[:, :4])
     typical = bool(trial.grids(len(table))) and in_pixels and not (table[:, 4] == 1).all()
-    return _reading(trial, lambda boxes, rows: boxes, typical)
+    return _decoder(trial, lambda boxes, rows: boxes, typical)
 
 
 def _table(trial: Trial) -> Tensor | None:
@@ -74,7 +71,7 @@ def _is_raw(table: Tensor, trial: Trial) -> bool:
     return bool(np.abs(table[:, :2]).max() < max(trial.size) / 4)
 
 
-def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone: bool = False) -> Reading:
+def _decoder(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone: bool = False) -> Decoder:
     at = trial.find(3) or 0
     table = trial.outputs[at][0]
     count = table.shape[1] - 5
@@ -90,7 +87,7 @@ def _reading(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone
     cells = Cells(at, table.shape[1], False, slice(4, 5), read_cells)
     plausible = typical and are_probabilities(table[:, 4 : 5 + count]) and trial.allows(count)
     # Ultralytics names a task only in the exports that have no objectness.
-    return Reading(cells.decode, plausible and "task" not in trial.metadata, count, cells=cells)
+    return Decoder(cells.decode, plausible and "task" not in trial.metadata, count, cells=cells)
 
 
 LAYOUTS = [

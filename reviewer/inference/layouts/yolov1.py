@@ -7,14 +7,9 @@ from functools import partial
 import numpy as np
 
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_grid_boxes,
-    by_class,
     from_centres,
 )
 from reviewer.inference.profile import Feed
@@ -30,7 +25,7 @@ _Unpack = Callable[[Tensor], tuple[Tensor, Tensor]]
 """From one image's output, to (S, S, B, 5) boxes and (cells, classes) scores."""
 
 
-def read_blocks(trial: Trial) -> Reading | None:
+def read_blocks(trial: Trial) -> Decoder | None:
     """Darknet's flat output: all classes, then all objectness, then all boxes, with square roots as sizes."""
     (output, *others), cells = trial.outputs, _FLAT_SIDE**2
     if others or output.ndim != 2 or output.shape[1] % cells:
@@ -45,10 +40,10 @@ def read_blocks(trial: Trial) -> Reading | None:
         each = np.concatenate([values.reshape(*grid, 4), objectness.reshape(*grid, 1)], axis=3)
         return each, classes.reshape(cells, count)
 
-    return _reading(trial, unpack, count, roots=True)
+    return _decoder(trial, unpack, count, roots=True)
 
 
-def read_cells(trial: Trial, roots: bool) -> Reading | None:
+def read_cells(trial: Trial, roots: bool) -> Decoder | None:
     """[batch, S, S, 5B + classes], or flat: B × (x, y, w, h, objectness) and the classes, for each cell."""
     output, *others = trial.outputs
     flat = output.ndim == 2 and output.shape[1] % _FLAT_SIDE**2 == 0
@@ -67,27 +62,31 @@ def read_cells(trial: Trial, roots: bool) -> Reading | None:
         return None
 
     def unpack(output: Tensor) -> tuple[Tensor, Tensor]:
-        grid = cells(output)
-        return grid[..., : 5 * boxes].reshape(rows, columns, boxes, 5), grid[..., 5 * boxes :].reshape(
-            -1, count
-        )
+        each, classes = np.split(cells(output), [5 * boxes], axis=2)
+        return each.reshape(rows, columns, boxes, 5), classes.reshape(-1, count)
 
-    reading = _reading(trial, unpack, count, roots)
+    decoder = _decoder(trial, unpack, count, roots)
     usual = read_blocks(trial)
-    return replace(reading, plausible=False) if usual and usual.plausible else reading
+    return replace(decoder, plausible=False) if usual and usual.plausible else decoder
 
 
-def _reading(trial: Trial, unpack: _Unpack, count: int, roots: bool) -> Reading:
+def _decoder(trial: Trial, unpack: _Unpack, count: int, roots: bool) -> Decoder:
     scale = trial.scale
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
-        return _candidates(*unpack(outputs[0][image]), roots, scale, floor)
+        each, classes = unpack(outputs[0][image])
+        side, _, boxes, _ = each.shape
+        cell = np.indices((side, side))[::-1].transpose(1, 2, 0)[:, :, None]
+        sizes = each[..., 2:4] ** (2 if roots else 1)
+        fractions = np.concatenate([(cell + each[..., :2]) / side, sizes], axis=3).reshape(-1, 4)
+        scores = each[..., 4].reshape(-1, 1).clip(0, 1) * classes.repeat(boxes, axis=0).clip(0, 1)
+        return floor.by_class(from_centres(fractions) * scale, scores)
 
     output = trial.outputs[0][0]
     each, _ = unpack(output)
     boxes = list(each.reshape(-1, *each.shape[2:]).swapaxes(0, 1))
     coarse = trial.size[0] >= _FINEST_STRIDE * len(each)
-    return Reading(decode, coarse and _is_linear(output) and are_grid_boxes(boxes, _SIZES), count)
+    return Decoder(decode, coarse and _is_linear(output) and are_grid_boxes(boxes, _SIZES), count)
 
 
 def _split(depth: int, trial: Trial) -> tuple[int, int]:
@@ -101,15 +100,6 @@ def _split(depth: int, trial: Trial) -> tuple[int, int]:
 def _is_linear(output: Tensor) -> bool:
     """Trained straight towards 0 to 1, the values stray from it far less than logits do."""
     return bool(output.min() > -2 and output.max() < 3)
-
-
-def _candidates(each: Tensor, classes: Tensor, roots: bool, scale: Tensor, floor: Floor) -> Candidates:
-    """From (S, S, B, 5) boxes and (cells, classes) scores."""
-    side, _, boxes, _ = each.shape
-    cell = np.indices((side, side))[::-1].transpose(1, 2, 0)[:, :, None]
-    fractions = np.concatenate([(cell + each[..., :2]) / side, each[..., 2:4] ** (2 if roots else 1)], axis=3)
-    scores = each[..., 4].reshape(-1, 1).clip(0, 1) * classes.repeat(boxes, axis=0).clip(0, 1)
-    return by_class(from_centres(fractions.reshape(-1, 4)) * scale, scores, floor)
 
 
 LAYOUTS = [

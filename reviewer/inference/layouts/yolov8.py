@@ -4,11 +4,8 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Cells,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Cells, Decoder, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_fractions,
     are_probabilities,
     from_centres,
@@ -19,7 +16,7 @@ _BACKGROUND_SCORE = 0.01
 """Most cells see nothing and score less than this, unless objectness says so for them."""
 
 
-def read(trial: Trial) -> Reading | None:
+def read(trial: Trial) -> Decoder | None:
     if (at := trial.find(3)) is None:
         return None
     _, first, second = trial.outputs[at].shape
@@ -47,7 +44,7 @@ def read(trial: Trial) -> Reading | None:
     else:
         typical = on_grid or not fractions
     plausible = typical and are_probabilities(table[4 : 4 + count]) and trial.allows(count)
-    return Reading(cells.decode, plausible, count, cells=cells)
+    return Decoder(cells.decode, plausible, count, cells=cells)
 
 
 def _extras(trial: Trial) -> int:

@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.runtime import providers
 from reviewer.inference.runtime.devices import Device
@@ -31,12 +31,23 @@ FLOOR_INPUT = "reviewer/floor"
 """The confidence floor, in a graph that was cut to its best cells."""
 
 
+class DeviceFailure(InputError):
+    """ONNX Runtime could not load or run the model, which may be the device's fault."""
+
+
 class Network:
     """On the CPU, `run` may be called from several threads at once. `graph` is the file, rewritten."""
 
     def __init__(self, file: ModelFile, device: Device, threads: int = 1, graph: bytes | None = None) -> None:
         self.file, self.device = file, device
-        self._session = providers.open_session(graph or file.path, device.kind, device.card, threads)
+        try:
+            self._session = providers.open_session(graph or file.path, device.kind, device.card, threads)
+        except providers.RuntimeFailure as failure:
+            reason = tr("ONNX Runtime reports: {reason}", reason=failure)
+            if "_TRT" in str(failure):
+                reason = tr("Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.")
+            text = later("{path} cannot be loaded as an ONNX model on {device}. {reason}")
+            raise DeviceFailure(tr(text, path=file.path, device=device.name, reason=reason)) from failure
         written = self._session.get_modelmeta().custom_metadata_map
         self.metadata: dict[str, Any] = {key: _literal(text) for key, text in written.items()}
         inputs = [entry for entry in self._session.get_inputs() if entry.name != FLOOR_INPUT]
@@ -44,20 +55,11 @@ class Network:
         images = [entry for entry in inputs if len(entry.shape) == 4]
         # The model zoo's YOLOv3 also takes the height and width that it should scale its boxes to.
         self._size_inputs = [entry for entry in inputs if len(entry.shape) == 2 and entry.shape[1] == 2]
-        shape = (
-            [size if isinstance(size, int) and size > 0 else None for size in images[0].shape]
-            if images
-            else []
-        )
         usable = len(images) == 1 == len(inputs) - len(self._size_inputs)
+        shape = [n if isinstance(n, int) and n > 0 else None for n in images[0].shape] if usable else []
         if not (usable and {shape[1], shape[3]} & {1, 3, None} and all(e.type in _TYPES for e in inputs)):
-            raise InputError(
-                tr(
-                    "{path} does not take one image as its input. It takes {shapes}.",
-                    path=file.path,
-                    shapes=describe([(entry.name, entry.shape) for entry in inputs]),
-                )
-            )
+            text = later("{path} does not take one image as its input. It takes {shapes}.")
+            raise InputError(tr(text, path=file.path, shapes=describe((e.name, e.shape) for e in inputs)))
         self.input_name: str = images[0].name
         self.dtype = np.dtype(_TYPES[images[0].type])
         self.channels_last = shape[3] in (1, 3) and shape[1] not in (1, 3)
@@ -110,7 +112,7 @@ class Network:
         return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
 
 
-def describe(shapes: Sequence[tuple[str, Sequence[object]]]) -> str:
+def describe(shapes: Iterable[tuple[str, Sequence[object]]]) -> str:
     """Named shapes as text, such as "output0 [1, 84, 8400]"."""
     return ", ".join(f"{name} [{', '.join(map(str, shape))}]" for name, shape in shapes)
 

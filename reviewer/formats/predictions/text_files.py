@@ -1,19 +1,22 @@
-"""The orders that a text prediction's class, box and score could be in."""
+"""Text predictions: the VOC devkit's files, and the orders that a class, box and score could be in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.class_mapping import spelling
+from reviewer.formats.codecs.yolo_shapes import drop_track_ids, shaped_predictions
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.discover.image_names import DEVKIT, NameIndex
+from reviewer.formats.disk import Disk
 from reviewer.formats.evidence import undecided
 from reviewer.formats.options.inputs import Inputs
-from reviewer.formats.rows import MAX_CLASS_ID, Rows, units_of
-
-if TYPE_CHECKING:
-    from reviewer.formats.parsing.text_rows import TextRows
+from reviewer.formats.parsing.text_rows import TextRows, read_rows
+from reviewer.formats.predictions.box_readings import Columns
+from reviewer.formats.rows import MAX_CLASS_ID, Rows
 
 _COCO_POSE = (17, 3)
 _ORDERS: dict[int, tuple[tuple[int, int, int | None], ...]] = {
@@ -23,27 +26,19 @@ _ORDERS: dict[int, tuple[tuple[int, int, int | None], ...]] = {
 """For rows of so many fields: where the class is, where the box starts, and where the spare column is."""
 
 
-@dataclass(frozen=True, eq=False)
-class Columns:
-    """A file's rows under one order of its columns, which have no names if the format says where they are."""
-
-    rows: Rows
-    class_column: str = ""
-    score_column: str = ""
-    spare: bool = False
-    """There is a column beside the class and the box, which may be the score."""
-    likely: bool = True
-    """That column holds what a score or a track id would."""
-    doubtful: bool = False
-    """It holds whole numbers that could be percentages or track ids."""
-
-
-def text_columns(
-    table: "TextRows", keypoints: tuple[int, int] | None, inputs: Inputs, path: Path
+def read_text(
+    paths: list[str], keys: list[str], dataset: Dataset, inputs: Inputs, path: Path, disk: Disk
 ) -> list[Columns]:
-    """Rows of a class and a box, polygon or pose, perhaps with a score, and perhaps then a track id."""
-    from reviewer.formats.codecs.yolo_shapes import drop_track_ids, shaped_predictions
+    """The files at `paths`, whose names are `keys`, of the run at `path`."""
+    table = read_rows(paths, disk)
+    if _is_devkit(table, keys, dataset):
+        return [Columns(_devkit_rows(table, keys, dataset))]
+    orders = _columns(table, dataset.origin.style.keypoints, inputs, path)
+    return [replace(order, rows=replace(order.rows, keys=keys)) for order in orders]
 
+
+def _columns(table: TextRows, keypoints: tuple[int, int] | None, inputs: Inputs, path: Path) -> list[Columns]:
+    """Rows of a class and a box, polygon or pose, perhaps with a score, and perhaps then a track id."""
     drop_track_ids(table)
     usual = int(np.bincount(table.count, minlength=5).argmax()) if len(table.count) else 4
     if usual > 5:
@@ -61,9 +56,7 @@ def text_columns(
     return found if any(order.likely for order in found) else [replace(order, likely=True) for order in found]
 
 
-def _orders(table: "TextRows", width: int, inputs: Inputs) -> Iterator[Columns]:
-    from reviewer.formats.codecs.yolo import as_rows, drop_bad_classes
-
+def _orders(table: TextRows, width: int, inputs: Inputs) -> Iterator[Columns]:
     places = {0: "first", 1: "second", 4: "fifth"} | {width - 1: "last"}
     first = table.first_numbers()
     numeric = len(first) > 0 and bool(np.isfinite(first).all())
@@ -72,15 +65,15 @@ def _orders(table: "TextRows", width: int, inputs: Inputs) -> Iterator[Columns]:
     for class_at, box_at, spare_at in _ORDERS[width]:
         own = replace(table, faults=list(table.faults))
         if class_at == 0 and not (classes and 2 * np.count_nonzero(_are_ids(first)) < len(first)):
-            named = drop_bad_classes(own)
-            rows = as_rows(own, own.columns(box_at - 1, 4), named)
+            named = own.drop_bad_classes()
+            rows = own.as_rows(own.columns(box_at - 1, 4), named)
         elif class_at in classes:
             ids, own.word = np.unique(classes[class_at].astype(np.int64), return_inverse=True)
             own.words = list(map(str, ids.tolist()))
-            rows = as_rows(own, np.column_stack([_column(own, first, box_at + at) for at in range(4)]), False)
+            rows = own.as_rows(np.column_stack([_column(own, first, box_at + at) for at in range(4)]), False)
         else:
             continue
-        rows.units, rows.certain = units_of(rows.values), False
+        rows.certain = False
         rows.layout = "cxcywh" if rows.units == "fractions" and class_at == 0 else ""
         if spare_at is None:
             yield Columns(rows, places[class_at], "none")
@@ -97,7 +90,7 @@ def _orders(table: "TextRows", width: int, inputs: Inputs) -> Iterator[Columns]:
             yield Columns(scored, places[class_at], places[spare_at], True, likely, doubtful)
 
 
-def _column(table: "TextRows", first: Floats, at: int) -> Floats:
+def _column(table: TextRows, first: Floats, at: int) -> Floats:
     return table.numbers[table.start + (at - 1)] if at else first
 
 
@@ -110,3 +103,29 @@ def _could_be_track_ids(column: Floats, file: Ints) -> bool:
     if not len(column) or (column != np.floor(column)).any() or (column == 1).all():
         return False
     return len(np.unique(np.column_stack([file, column]), axis=0)) == len(column)
+
+
+def _is_devkit(table: TextRows, keys: list[str], dataset: Dataset) -> bool:
+    """The VOC devkit has a file for each class, whose rows start with the image."""
+    if any(DEVKIT.fullmatch(key.rpartition("/")[2]) for key in keys):
+        return True
+    index = NameIndex(dataset.images.names)
+    return not any(index.find(key) >= 0 for key in keys[:200]) and any(
+        _class_of_file(key, dataset) in dataset.origin.declared for key in keys[:200] if not key.isdigit()
+    )
+
+
+def _class_of_file(key: str, dataset: Dataset) -> str:
+    stem = key.rpartition("/")[2]
+    if found := DEVKIT.fullmatch(stem):
+        return found[1]
+    ends = (n for n in dataset.origin.declared if spelling(n) == spelling(stem) or stem.endswith(f"_{n}"))
+    return max(ends, key=len, default=stem)
+
+
+def _devkit_rows(table: TextRows, keys: list[str], dataset: Dataset) -> Rows:
+    table.drop(table.count != 5)
+    classes = [_class_of_file(key, dataset) for key in keys]
+    rows = Rows(table.words, classes, table.word, table.file, table.columns(1, 4), "xyxy", certain=False)
+    rows.score, rows.faults = table.columns(0, 1)[:, 0], [fault._replace(image=-1) for fault in table.faults]
+    return rows
