@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 
 
 @contextmanager
@@ -20,14 +20,14 @@ def replacing(path: Path, *, durable: bool = True, follow: bool = True) -> Itera
     left as it was.
     """
     target = followed(path) if follow else path
-    temporary = _beside(target)
+    temporary = _temporary_beside(target)
     try:
         yield temporary
         if durable:
             with temporary.open("rb+", buffering=0) as written:
                 os.fsync(written.fileno())
         with suppress(FileNotFoundError):
-            _take_on(temporary, target.stat())
+            _copy_ownership(temporary, target.stat())
         os.replace(temporary, target)
     except BaseException:
         with suppress(OSError):
@@ -50,7 +50,9 @@ def creating(path: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or a folder, which becomes `path`. That must hold nothing yet."""
     refuse_full(path)
     target = Path(os.path.realpath(path))
-    temporary = _beside(target / "inside" if target.is_dir() else target)  # It may be a mount point.
+    temporary = _temporary_beside(
+        target / "inside" if target.is_dir() else target
+    )  # It may be a mount point.
     try:
         with explained(path):
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -72,30 +74,24 @@ def refuse_full(path: Path) -> None:
             raise InputError(tr("{path} already exists. Choose a new name or an empty folder.", path=path))
 
 
-def refuse_other_data(path: Path, signature: bytes, read: Callable[[Path], bytes] | None = None) -> None:
-    """Only an earlier export may be replaced: one whose start, or what `read` takes, matches `signature`."""
-    with explained(path):
-        if (
-            path.is_file()
-            and path.stat().st_size
-            and not re.match(signature, (read or _start)(path), re.DOTALL)
-        ):
-            text = tr(
-                "{path} exists, and is not an earlier export of this kind. Choose another name.", path=path
-            )
-            raise InputError(text)
-
-
 def _start(path: Path) -> bytes:
     with path.open("rb") as stream:
         return stream.read(4096)
+
+
+def refuse_other_data(path: Path, signature: bytes, read: Callable[[Path], bytes] | None = None) -> None:
+    """Only an earlier export may be replaced: one whose start, or what `read` takes, matches `signature`."""
+    with explained(path):
+        if path.is_file() and path.stat().st_size and not re.match(signature, (read or _start)(path), re.S):
+            text = later("{path} exists, and is not an earlier export of this kind. Choose another name.")
+            raise InputError(tr(text, path=path))
 
 
 def may_write(path: Path) -> bool:
     """Windows calls every folder writable, so there a file is made in it to find out."""
     if sys.platform != "win32" or not path.is_dir():
         return os.access(path, os.W_OK)
-    trial = _beside(path / "inside")
+    trial = _temporary_beside(path / "inside")
     try:
         trial.touch()
         trial.unlink()
@@ -118,7 +114,7 @@ def unreadable(path: object, error: OSError) -> InputError:
     return InputError(tr("Cannot read {path}: {reason}", path=path, reason=error.strerror))
 
 
-def _take_on(path: Path, old: os.stat_result) -> None:
+def _copy_ownership(path: Path, old: os.stat_result) -> None:
     """Only root may give a file away, but any member may keep it in its group."""
     if sys.platform != "win32":
         with suppress(OSError):
@@ -126,5 +122,5 @@ def _take_on(path: Path, old: os.stat_result) -> None:
     path.chmod(old.st_mode & 0o7777)
 
 
-def _beside(target: Path) -> Path:
+def _temporary_beside(target: Path) -> Path:
     return target.parent / f".reviewer-{os.urandom(6).hex()}.tmp"

@@ -60,12 +60,6 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     """
     import cv2
 
-    modes = {
-        1: cv2.IMREAD_COLOR,
-        2: cv2.IMREAD_REDUCED_COLOR_2,
-        4: cv2.IMREAD_REDUCED_COLOR_4,
-        8: cv2.IMREAD_REDUCED_COLOR_8,
-    }
     try:
         if Path(path).stat().st_size > MAX_BYTES:
             raise InputError(tr("{path} is over the limit of 2 GB for a photo.", path=path))
@@ -79,9 +73,8 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     shrink = shrink if min(width, height) >= shrink else 1
     # OpenCV always turns a TIFF, shrinks a turned one out of shape, and cannot colour one of grey floats.
     tiff = content.startswith((b"II", b"MM"))
-    flags = (
-        (cv2.IMREAD_ANYCOLOR if tiff else modes[shrink]) | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
-    )
+    reduced = cv2.IMREAD_COLOR if shrink == 1 else getattr(cv2, f"IMREAD_REDUCED_COLOR_{shrink}")
+    flags = (cv2.IMREAD_ANYCOLOR if tiff else reduced) | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
     try:
         pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
     except cv2.error:

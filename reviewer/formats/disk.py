@@ -13,7 +13,7 @@ from typing import BinaryIO
 from reviewer.core import cache
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 
 MAX_FILE_BYTES = 4 << 30
@@ -72,14 +72,9 @@ def encoded_like(original: bytes | None, content: bytes, encoding: str, path: st
     try:
         return content if encoding == "utf-8" else content.decode().encode(encoding)
     except UnicodeEncodeError as error:
-        raise InputError(
-            tr(
-                "{path} is {encoding} text, which cannot hold “{text}”. Use another class name.",
-                path=path,
-                encoding=encoding,
-                text=error.object[error.start : error.end],
-            )
-        ) from None
+        text = later("{path} is {encoding} text, which cannot hold “{text}”. Use another class name.")
+        letters = error.object[error.start : error.end]
+        raise InputError(tr(text, path=path, encoding=encoding, text=letters)) from None
 
 
 class EncodingError(InputError):
@@ -87,14 +82,11 @@ class EncodingError(InputError):
 
 
 def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
-    return EncodingError(
-        tr(
-            "{path} is not {encoding} text. Save it as {encoding} or, if all the files share its encoding, "
-            "name that with --encoding, such as gbk or utf-16.",
-            path=path,
-            encoding=encoding,
-        )
+    text = later(
+        "{path} is not {encoding} text. Save it as {encoding} or, if all the files share its encoding, "
+        "name that with --encoding, such as gbk or utf-16."
     )
+    return EncodingError(tr(text, path=path, encoding=encoding))
 
 
 def zeroed(path: str | Path) -> InputError:
@@ -114,6 +106,7 @@ class Disk:
         self.encoding = encoding
         self.progress = progress
         self.overlay = {os.path.abspath(path): content for path, content in (overlay or {}).items()}
+        """Content that stands in for some files'; None where a file counts as absent."""
         self._overlaid: dict[str, list[tuple[str, bool]]] = {}
         for path, content in self.overlay.items():
             folder, name = os.path.split(path)
@@ -159,10 +152,8 @@ class Disk:
 
     def files(self, folder: Path, suffixes: Collection[str]) -> list[str]:
         """The relative names of the files under a folder that have one of `suffixes`."""
-        endings = tuple(suffixes)
-        return [
-            at + name for at, names in self.walk(folder) for name in names if name.lower().endswith(endings)
-        ]
+        ends = tuple(suffixes)
+        return [at + name for at, names in self.walk(folder) for name in names if name.lower().endswith(ends)]
 
     @contextmanager
     def opened(self, path: str | Path, limit: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:

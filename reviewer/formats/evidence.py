@@ -12,9 +12,8 @@ from reviewer.core.errors import AmbiguousInput
 from reviewer.core.geometry import iou
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
-from reviewer.formats.labels.checks import outside
 from reviewer.formats.options.inputs import flag
-from reviewer.formats.rows import MAX_COORDINATE, inverted, to_xywh
+from reviewer.formats.rows import MAX_COORDINATE, inverted, outside, to_xywh
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -46,6 +45,8 @@ MEANINGS = {
 
 @dataclass(frozen=True)
 class Reading:
+    """How well one way of reading a file fits the labels."""
+
     fit: Floats
     """For each box of a sample read this way, its IoU with the label that it lands on, or 0."""
     valid: bool = True
@@ -88,9 +89,7 @@ def decide(readings: Mapping[Name, Reading], usual: Name | None) -> list[Name]:
     most = max(reading.votes for reading in left.values())
     if usual is not None and usual in left and (left[usual].valid or left[usual].votes == most > 0):
         return [usual]
-    left = {
-        name: r for name, r in left.items() if not any(other.outdoes(r) for other in left.values())
-    } or left
+    left = {n: r for n, r in left.items() if not any(other.outdoes(r) for other in left.values())} or left
     best_valid = max((reading.votes for reading in left.values() if reading.valid), default=-1)
     tied = [name for name, reading in left.items() if reading.valid or reading.votes > best_valid]
     return [usual] if usual is not None and usual in tied else tied
@@ -137,9 +136,8 @@ class Targets:
         """`Reading.fit` of (..., boxes, 4), so that many readings can be tried at once."""
         fit = np.zeros((*boxes.shape[:-2], self.count))
         if len(self._box):
-            fit[..., self._box[self._heads]] = np.maximum.reduceat(
-                self._overlaps(boxes), self._heads, axis=-1
-            )
+            best = np.maximum.reduceat(self._overlaps(boxes), self._heads, axis=-1)
+            fit[..., self._box[self._heads]] = best
         return fit
 
     def nearest(self, boxes: Floats) -> Ints:

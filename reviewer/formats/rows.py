@@ -169,6 +169,12 @@ def inverted(values: Floats, layout: str) -> Bools:
     return (values[:, 2] < low[:, 0]) | (values[:, 3] < low[:, 1])
 
 
+def outside(boxes: Floats, frame: Floats) -> Bools:
+    """Which boxes leave their frame, beyond the pixel that rounding and 1-based coordinates account for."""
+    beyond = (boxes[:, :2] < -1.001) | (boxes[:, :2] + boxes[:, 2:] > frame + 1.001)
+    return beyond[:, 0] | beyond[:, 1]
+
+
 def to_xywh(values: Floats, layout: str, scale: Floats | None = None) -> Floats:
     """Boxes with no negative side, times a (rows, 2) `scale`. Plain xywh passes through untouched."""
     if layout == "xyxy":

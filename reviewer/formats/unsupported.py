@@ -24,7 +24,7 @@ _N = r"-?[\d.]+(?:e[-+]?\d+)?"
 _END = r"[ \t]*\r?$"
 _PHOTO = r"\.(?i:jpe?g|png|bmp|tiff?|webp)"
 _LIST = r"\A\["
-_NO_BOX = r'\A(?!(?s:.*)"bbox")'
+_BOXLESS_RESULTS = (_LIST, '"image_id"', r'\A(?!(?s:.*)"bbox")')
 
 FOREIGN = (
     Foreign(
@@ -67,13 +67,9 @@ FOREIGN = (
     Foreign(
         later("Ultralytics' JSON list for one image"), ".json", (_LIST, r'"box":\s*\{', '"confidence"'), True
     ),
-    Foreign(later("rotated-box results"), ".json", (_LIST, '"image_id"', '"(rbox|poly)"', _NO_BOX), True),
-    Foreign(
-        later("mask results with no boxes"), ".json", (_LIST, '"image_id"', '"segmentation"', _NO_BOX), True
-    ),
-    Foreign(
-        later("keypoint results with no boxes"), ".json", (_LIST, '"image_id"', '"keypoints"', _NO_BOX), True
-    ),
+    Foreign(later("rotated-box results"), ".json", (*_BOXLESS_RESULTS, '"(rbox|poly)"'), True),
+    Foreign(later("mask results with no boxes"), ".json", (*_BOXLESS_RESULTS, '"segmentation"'), True),
+    Foreign(later("keypoint results with no boxes"), ".json", (*_BOXLESS_RESULTS, '"keypoints"'), True),
     Foreign(
         later("a CVAT project of several subsets"),
         ".xml",

@@ -45,7 +45,7 @@ class ClassJoin:
     classes: tuple[str, ...]
     known: tuple[str, ...]
     """The labels' classes."""
-    remarks: tuple[Note, ...]
+    assumptions: tuple[Note, ...]
 
     def merges(self) -> tuple[tuple[int, int], ...]:
         """Each model class that stands for the same class as an earlier one, with that earlier one."""
@@ -56,7 +56,7 @@ class ClassJoin:
     def notes(self, cls: Ints) -> list[Note]:
         """For boxes whose classes are these places in `classes`."""
         predicted = [self.classes[at] for at in np.flatnonzero(np.bincount(cls)).tolist()]
-        return [*self.remarks, *(prediction_only_notes(predicted, self.known) if self.known else ())]
+        return [*self.assumptions, *(prediction_only_notes(predicted, self.known) if self.known else ())]
 
 
 def join_classes(
@@ -84,7 +84,7 @@ def join_classes(
     targets = [found or name for name, found in zip(names, match_names(names, known), strict=True)]
     if dataset and not (named and set(targets) & set(dataset)):
         notes += _by_position(targets, named, dataset)
-    notes += _apply(settings.class_joins, names, targets, (*known, *classes))
+    notes += _by_user(settings.class_joins, names, targets, (*known, *classes))
     index, joined = regrouping.join(targets, classes)
     reached = {joined[at] for at in index[index >= 0].tolist()}
     if missed := [name for name in labelled if name not in reached]:
@@ -140,17 +140,15 @@ def _standard_list(count: int, exact: bool, dataset: Sequence[str]) -> str:
     for title, names in STANDARD.items():
         meanings = {meaning(name) for name in names}
         shared = sum(meaning(name) in meanings for name in dataset)
-        if exact and count == len(names):
-            if not dataset or 2 * shared > len(dataset) or (shared and count != len(dataset)):
-                return title
-        elif (
-            not exact and title == "COCO" and len(dataset) < count <= len(names) and 2 * shared > len(dataset)
-        ):
+        mostly = 2 * shared > len(dataset)
+        if exact and count == len(names) and (not dataset or mostly or (shared and count != len(dataset))):
+            return title
+        if not exact and title == "COCO" and len(dataset) < count <= len(names) and mostly:
             return title
     return ""
 
 
-def _apply(
+def _by_user(
     joins: Sequence[tuple[str, str]], names: Sequence[str], targets: list[str], classes: Sequence[str]
 ) -> list[Note]:
     """Put the user's joins into `targets`. Kept with the model, some may be for another dataset."""

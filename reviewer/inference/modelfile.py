@@ -10,7 +10,7 @@ from pathlib import Path
 from reviewer.core.cache import stamp
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 
 MAX_BYTES = 2 << 30
 """Protobuf's limit, and so ONNX's. Larger models keep their weights in other files."""
@@ -52,15 +52,12 @@ def _scan(path: Path, version: tuple[int, ...]) -> tuple[str, tuple[Path, ...]]:
         raise InputError(tr("{path} is not an ONNX file. Export the model to ONNX first.", path=path))
     content = b"" if path.suffix.lower() in _TORCH_SUFFIXES else path.read_bytes()
     if path.suffix.lower() in _TORCH_SUFFIXES or content.startswith(_TORCH_HEADS):
-        raise InputError(
-            tr(
-                "{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never "
-                "opened. Export it and open the .onnx file: yolo export model={name} format=onnx "
-                "(for YOLOv5: python export.py --weights {name} --include onnx)",
-                path=path,
-                name=path.name,
-            )
+        text = later(
+            "{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never "
+            "opened. Export it and open the .onnx file: yolo export model={name} format=onnx "
+            "(for YOLOv5: python export.py --weights {name} --include onnx)"
         )
+        raise InputError(tr(text, path=path, name=path.name))
     names = {content[found.end() : found.end() + found[1][0]] for found in _WEIGHTS_FILE.finditer(content)}
     # ONNX Runtime reads weights only from below the model's folder, and reports those that are missing.
     files = [Path(os.fsdecode(name)) for name in sorted(names)]

@@ -52,11 +52,8 @@ class _Task(msgspec.Struct, gc=False):
 
 
 def recognises(sample: str) -> bool:
-    return (
-        sample.startswith("[")
-        and '"data"' in sample
-        and bool(re.search('"(annotations|predictions)"', sample))
-    )
+    has_boxes = re.search('"(annotations|predictions)"', sample) if sample.startswith("[") else None
+    return bool(has_boxes) and '"data"' in sample
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
@@ -92,9 +89,8 @@ def read_tasks(path: str, disk: Disk, *, predictions: bool) -> Rows:
 
 def _photo_name(data: dict[str, Any]) -> str:
     texts = [value for value in (data.get("image"), *data.values()) if isinstance(value, str)]
-    url = next(
-        (text for text in texts if any(end in text.lower() for end in SUFFIXES)), texts[0] if texts else ""
-    )
+    photos = (text for text in texts if any(end in text.lower() for end in SUFFIXES))
+    url = next(photos, texts[0] if texts else "")
     if local := unquote(url.partition("?d=")[2]):
         # The path starts at the server's document root, which is often that of the whole disk.
         return "/" * bool(re.match(r"(?i)(home|users|mnt|media|volumes)[\\/].+[\\/]", local)) + local
@@ -110,9 +106,8 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
             value = item.value
             names = value.rectanglelabels or value.polygonlabels or named.get(str(item.id)) or [""]
             flags = SHAPE if value.points or value.rotation else 0
-            collector.add(
-                image, names[0], [side / 100 for side in _percent(value, aspect)], 0, flags, item.score
-            )
+            corners = [side / 100 for side in _percent(value, aspect)]
+            collector.add(image, names[0], corners, 0, flags, item.score)
         elif item.type.removesuffix("labels") in ("ellipse", "brush", "bitmask"):
             collector.unread += 1
         else:

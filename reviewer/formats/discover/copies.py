@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.formats.discover.sources import (
     PHOTO_FOLDERS,
@@ -25,7 +25,7 @@ _MOST = 0.5
 
 
 def nearest(named: Path, home: Path, disk: Disk) -> tuple[Path, Bypassed | None]:
-    """The copy of `named` in or around `home` if there is one, else `named`; and which is passed by."""
+    """The copy of `named` in or around `home` if there is one, else `named`; and the place not read."""
     if named.is_relative_to(home):
         return named, None
     is_list = disk.is_file(named)
@@ -53,37 +53,27 @@ def _in_layout(named: Path, top: Path, disk: Disk) -> Path | None:
     """The copy of `named` of which `top` is the dataset's own folder, not just a folder above."""
     for place in guesses(str(named), (), top):
         first = place.relative_to(top).parts[0]
-        laid_out = (first.lower() in PHOTO_FOLDERS or is_split(first)) and disk.is_folder(
-            labels_for(place, disk)
-        )
-        if laid_out and _same_photos(named, place, disk) > _MOST:
+        laid_out = first.lower() in PHOTO_FOLDERS or is_split(first)
+        if laid_out and disk.is_folder(labels_for(place, disk)) and _same_photos(named, place, disk) > _MOST:
             return place
     return None
 
 
 def bypass_note(bypassed: Bypassed, home: Path) -> Note:
     used, other = bypassed
-    if not other.is_relative_to(home):
-        text = tr(
-            "This is a copy, so {path} is read and saved. Its configuration or list still names {other}: "
-            "correct that before you train.",
-            path=used,
-            other=other,
-        )
+    if other.is_relative_to(home):
+        text = later("The configuration leads to {path}, not to {other} beside it, which holds other photos.")
     else:
-        text = tr(
-            "The configuration leads to {path}, not to {other} beside it, which holds other photos.",
-            path=used,
-            other=other,
+        text = later(
+            "This is a copy, so {path} is read and saved. Its configuration or list still names {other}: "
+            "correct that before you train."
         )
-    return Note("data-elsewhere", text, "warning")
+    return Note("data-elsewhere", tr(text, path=used, other=other), "warning")
 
 
 def _same_lines(named: Path, place: Path, disk: Disk) -> float:
-    theirs, ours = (
-        {written_path(line).name for line in lines_of(disk.text(path))} - {""} for path in (named, place)
-    )
-    return _overlap(theirs, ours)
+    lists = ({written_path(line).name for line in lines_of(disk.text(path))} for path in (named, place))
+    return _overlap(*(names - {""} for names in lists))
 
 
 def _same_photos(named: Path, place: Path, disk: Disk) -> float:

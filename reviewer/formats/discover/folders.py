@@ -31,9 +31,7 @@ _SNIFFED = 200
 
 
 def split_of(file: Path) -> str:
-    return split_in(file.stem) or next(
-        (folder.name for folder in file.parents[:2] if is_split(folder.name)), ""
-    )
+    return split_in(file.stem) or _split_near(file.parent)
 
 
 def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
@@ -79,9 +77,8 @@ def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
             return [replace(source, root=folder) for source in chain(*found)]
     labels = labels_for(folder, disk)
     root = folder if labels == folder else labels.parent
-    return [
-        Source("yolo", root, split or _split_near(labels), parts=(Part(labels, folder),), unlabelled=True)
-    ]
+    split = split or _split_near(labels)
+    return [Source("yolo", root, split, parts=(Part(labels, folder),), unlabelled=True)]
 
 
 def _split_near(folder: Path) -> str:
@@ -179,14 +176,12 @@ def has_scores(name: str, sample: str) -> bool:
 
 def _label_root(opened: Path, folder: Path, files: list[str]) -> Path:
     """The top of the tree of label files that `folder` belongs to."""
-    chain = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
-    for path in chain:
-        if path.name.lower() in LABEL_FOLDERS or (
-            is_split(path.name) and path.parent.name.lower() in LABEL_FOLDERS
-        ):
+    upwards = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
+    for path in upwards:
+        if (path.parent if is_split(path.name) else path).name.lower() in LABEL_FOLDERS:
             return path
-    base = next((path for path in chain if is_split(path.name)), opened)
-    return base if folder == base or any(map(is_photo, files)) else chain[chain.index(base) - 1]
+    base = next((path for path in upwards if is_split(path.name)), opened)
+    return base if folder == base or any(map(is_photo, files)) else upwards[upwards.index(base) - 1]
 
 
 def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path | None:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.photos import SUFFIXES
 from reviewer.formats.discover.copies import Bypassed, nearest
-from reviewer.formats.discover.image_names import NameIndex, cleaned, folded, without_suffix
+from reviewer.formats.discover.image_names import MISSING, NameIndex, cleaned, folded, without_suffix
 from reviewer.formats.discover.sources import (
     PHOTO_FOLDERS,
     Part,
@@ -52,6 +52,12 @@ class Pairing:
     notes: list[Note] = field(default_factory=list)
     bypassed: Bypassed | None = None
 
+    def warn(self, code: str, text: str, names: list[str], left_out: LeftOut, **fields: object) -> None:
+        """Note the files or images in `names`, if there are any. `text` counts them and names the first."""
+        if names:
+            text = tr(text, n=len(names), name=names[0], **fields)
+            self.notes.append(Note(code, text, "warning", left_out=left_out))
+
 
 def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
     """The images of a format with a file for each, sorted by name."""
@@ -73,36 +79,27 @@ def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
             labelled = any(item.present for item in found)
             gone = {item.name for item in found if not _exists(item, labelled, disk)}
             found, absent = [item for item in found if item.name not in gone], [*absent, *sorted(gone)]
-        pairs |= {
-            prefix + item.name: item._replace(name=prefix + item.name) if prefix else item for item in found
-        }
+        renamed = (item._replace(name=prefix + item.name) for item in found) if prefix else found
+        pairs |= {item.name: item for item in renamed}
         orphans += unpaired
         sizes[part.labels] += len(found)
     pairing = Pairing([pairs[name] for name in sorted(pairs)], sizes.most_common(1)[0][0])
     pairing.bypassed = next((bypassed for *_, bypassed in in_lists if bypassed), source.bypassed)
     if source.image_set:
         orphans = _keep_image_set(pairing, source.image_set, orphans, disk)
-    if absent:
-        text = tr(
-            "Listed images that were not found or are of no known type: {n}, such as {name}.",
-            n=len(absent),
-            name=absent[0],
-        )
-        pairing.notes.append(Note("listed-not-found", text, "warning", left_out=LeftOut(images=len(absent))))
-    if orphans:
-        text = tr(
-            "Label files with no photo are not scored: {n}, such as {name}.", n=len(orphans), name=orphans[0]
-        )
-        pairing.notes.append(Note("labels-without-image", text, "warning", left_out=LeftOut(len(orphans))))
-    _lock(pairing, disk)
+    text = later("Listed images that were not found or are of no known type: {n}, such as {name}.")
+    pairing.warn("listed-not-found", text, absent, LeftOut(images=len(absent)))
+    text = later("Label files with no photo are not scored: {n}, such as {name}.")
+    pairing.warn("labels-without-image", text, orphans, LeftOut(files=len(orphans)))
+    _lock_shared_files(pairing, disk)
     return pairing
 
 
 def _exists(item: Pair, labelled: bool, disk: Disk) -> bool:
     """Whether a listed image is there. Among labels with no photos, one with no label file is background."""
-    return is_photo(item.name) and (
-        item.present or (disk.is_file(Path(item.photo)) if item.photo else labelled)
-    )
+    if not is_photo(item.name):
+        return False
+    return item.present or (disk.is_file(Path(item.photo)) if item.photo else labelled)
 
 
 def _common(folders: list[Path]) -> Path:
@@ -138,25 +135,20 @@ def _pair_part(
         subfolders = dict.fromkeys([*part.subfolders, *(photo[: photo.rfind("/") + 1] for photo in photos)])
         names = (at + name for at in subfolders for name in disk.listing(part.labels / at)[1])
         labels = [name for name in names if name.lower().endswith(suffix)]
-    stems = [name[: -len(suffix)] for name in labels]
+    label_of = {name[: -len(suffix)]: name for name in labels}
     if not photos:
-        kept = (
-            (stem, name)
-            for stem, name in zip(stems, labels, strict=True)
-            if is_label_file(part.labels, name, disk)
-        )
-        return [Pair(stem, "", _native(label_at + name), True) for stem, name in kept], []
+        kept = (name for name in labels if is_label_file(part.labels, name, disk))
+        return [Pair(name[: -len(suffix)], "", _native(label_at + name), True) for name in kept], []
 
-    label_of = dict(zip(stems, labels, strict=True))
     owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
     index, taken = NameIndex(photos, numbers=False), set(owners.values())
-    sorted_away = _sorted_away(labels)
+    label_folders = _sorted_into(labels)
     for stem, name in label_of.items():
         if name in taken or (found := index.find(stem)) < 0 or (photo := photos[found]) in owners:
             continue
         if (
             "/" not in stem
-            or (stem.rpartition("/")[0] in sorted_away and "/" not in photo)
+            or (stem.rpartition("/")[0] in label_folders and "/" not in photo)
             or folded(stem) == folded(without_suffix(photo))
         ):
             owners[photo] = name
@@ -166,15 +158,14 @@ def _pair_part(
     for photo in photos:
         name = owners.get(photo) or without_suffix(photo) + suffix
         present = photo in owners and not _is_class_list(name)
-        pairs.append(
-            Pair(photo, _native(photo_at + photo) if there else "", _native(label_at + name), present)
-        )
+        path = _native(photo_at + photo) if there else ""
+        pairs.append(Pair(photo, path, _native(label_at + name), present))
     orphans = [] if listed else [n for n in labels if n not in taken and is_label_file(part.labels, n, disk)]
     others = {name for name in orphans[:_LOOKED_INTO] if is_other_text(part.labels / name, disk)}
     return pairs, [name for name in orphans if name not in others]
 
 
-def _sorted_away(labels: list[str]) -> set[str]:
+def _sorted_into(labels: list[str]) -> set[str]:
     """The subfolders that the label files are sorted into, if they are. A backup is not one of them."""
     top = {name for name in labels if "/" not in name}
     inner = [name.rpartition("/") for name in labels if "/" in name]
@@ -199,14 +190,9 @@ def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk
     pairing.pairs = [pairing.pairs[row] for row in sorted(set(rows.values())) if row >= 0]
     orphans = [name for name in orphans if split_suffix(name)[0] in rows]
     orphaned = {split_suffix(name)[0] for name in orphans}
-    if missing := [name for name, row in rows.items() if row < 0 and name not in orphaned]:
-        text = tr(
-            "{path} lists images that were not found: {n}, such as {name}.",
-            path=path,
-            n=len(missing),
-            name=missing[0],
-        )
-        pairing.notes.append(Note("listed-not-found", text, "warning", left_out=LeftOut(images=len(missing))))
+    missing = [name for name, row in rows.items() if row < 0 and name not in orphaned]
+    text = later("{path} lists images that were not found: {n}, such as {name}.")
+    pairing.warn("listed-not-found", text, missing, LeftOut(images=len(missing)), path=path)
     return orphans
 
 
@@ -217,71 +203,49 @@ def _identity(path: str, disk: Disk) -> str:
     return path.casefold() if sys.platform in ("win32", "darwin") else path
 
 
-def _lock(pairing: Pairing, disk: Disk) -> None:
+def _lock_shared_files(pairing: Pairing, disk: Disk) -> None:
     """Refuse to save where one image's labels would replace another's."""
     files = [_identity(item.label, disk) for item in pairing.pairs]
-    owners = Counter(files)
-    shared = []
-    for row, item in enumerate(pairing.pairs):
-        if owners[files[row]] > 1 or _is_class_list(item.label):
-            shared.append(row)
-            pairing.locked[row] = tr(
-                "{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.",
-                path=item.label,
-                name=item.name,
-            )
+    owners, pairs = Counter(files), pairing.pairs
+    shared = [row for row, item in enumerate(pairs) if owners[files[row]] > 1 or _is_class_list(item.label)]
+    text = later("{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.")
+    pairing.locked = {row: tr(text, path=pairs[row].label, name=pairs[row].name) for row in shared}
     if shared:
-        text = tr(
-            "Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.",
-            n=len(shared),
-            name=pairing.pairs[shared[0]].name,
-        )
+        text = later("Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.")
+        text = tr(text, n=len(shared), name=pairs[shared[0]].name)
         pairing.notes.append(Note("shared-label-file", text, "warning", tuple(shared)))
 
 
 def locate(names: list[str], source: Source, images: Path | None, disk: Disk) -> tuple[list[str], list[Note]]:
     """The path of each photo that one label file names, or "" throughout if their folder is not found."""
     sample = [cleaned(name) for name in names[:: len(names) // 20 + 1]]
-    folder = images or max(_photo_folders(source, disk), key=lambda place: _hits(place, sample, disk))
-    if not images and not _hits(folder, sample, disk):
+    folder = images or max(_photo_folders(source, disk), key=lambda place: _photos_found(place, sample, disk))
+    if not images and not _photos_found(folder, sample, disk):
         return [""] * len(names), []
     photos = disk.files(folder, SUFFIXES)
     index, at = NameIndex(photos, numbers=False), os.path.join(folder, "")
-    rows = [index.find(name) for name in names]
-    exact = {row for row, name in zip(rows, names, strict=True) if row >= 0 and photos[row] == cleaned(name)}
-    rows = [
-        -1 if row in exact and photos[row] != cleaned(name) else row
-        for row, name in zip(rows, names, strict=True)
-    ]
-    notes = []
-    if unlisted := len(photos) - len(set(rows) - {-1, -2}):
-        text = tr(
-            "Photos in {path} that the labels do not list are not scored: {n}.", path=folder, n=unlisted
-        )
-        notes.append(Note("photos-not-listed", text))
-    paths = [
-        _native(at + (photos[row] if row >= 0 else cleaned(name).rpartition("/")[2].replace("\0", "")))
-        for row, name in zip(rows, names, strict=True)
-    ]
-    return paths, notes
+    found = [(index.find(name), cleaned(name)) for name in names]
+    exact = {row for row, name in found if row >= 0 and photos[row] == name}
+    # A photo that one name spells exactly is no other name's.
+    found = [(MISSING if row in exact and photos[row] != name else row, name) for row, name in found]
+    files = (photos[row] if row >= 0 else name.rpartition("/")[2].replace("\0", "") for row, name in found)
+    unlisted = len(photos) - len({row for row, _ in found if row >= 0})
+    text = tr("Photos in {path} that the labels do not list are not scored: {n}.", path=folder, n=unlisted)
+    return [_native(at + file) for file in files], [Note("photos-not-listed", text)] if unlisted else []
 
 
 def _photo_folders(source: Source, disk: Disk) -> list[Path]:
     home = source.place.parent
     above = home.name.lower().startswith(("annotation", "label")) or home.name == source.split
     bases = [home, home.parent] if above else [home]
-    tops = [
-        base / name
-        for base in bases
-        for name in disk.listing(base)[0]
-        if name.lower() in (*PHOTO_FOLDERS, "data")
-    ]
+    usual = (*PHOTO_FOLDERS, "data")
+    tops = [base / name for base in bases for name in disk.listing(base)[0] if name.lower() in usual]
     inner = [name for name in (source.split, source.place.stem, source.place.stem.rpartition("_")[2]) if name]
     splits = [base / name for base in (*tops, *bases) for name in inner]
     return [*splits, *(split / "images" for split in splits), *tops, *bases]
 
 
-def _hits(folder: Path, sample: list[str], disk: Disk) -> int:
+def _photos_found(folder: Path, sample: list[str], disk: Disk) -> int:
     if not disk.is_folder(folder):
         return 0
     stems = {folded(without_suffix(name)) for name in disk.listing(folder)[1] if is_photo(name)}

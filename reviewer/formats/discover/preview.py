@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewer.core.errors import InputError
 from reviewer.core.photos import SUFFIXES
-from reviewer.formats.disk import Disk
+from reviewer.formats.disk import Disk, stamp
 from reviewer.formats.options.inputs import Inputs
 
 HEAVY_BYTES = 8 << 20
@@ -42,9 +42,8 @@ def is_heavy(inputs: Inputs) -> bool:
         home = (_configured_photos(inputs) or path.parent) if path.suffix.lower() in _CONFIGS else path
         for files in [found for _, found in _folders(home, inputs.split)] or [[str(path)]]:
             count += len(files)
-            size += sum(
-                _size(file) for file in files[:50] if file.lower().endswith((".json", ".xml", ".csv", ".txt"))
-            )
+            texts = (file for file in files[:50] if file.lower().endswith((".json", ".xml", ".csv", ".txt")))
+            size += sum(stamp(file)[0] for file in texts)
     return size > HEAVY_BYTES or count > HEAVY_FILES
 
 
@@ -59,13 +58,6 @@ def _configured_photos(inputs: Inputs) -> Path | None:
         source.parts[0].photos for source in sources if source.parts and inputs.split in (None, source.split)
     ]
     return folders[0] if folders else None
-
-
-def _size(path: str) -> int:
-    try:
-        return os.path.getsize(path)
-    except OSError:
-        return 0
 
 
 def _folders(home: Path, split: str | None) -> Iterator[tuple[str, list[str]]]:
@@ -83,11 +75,5 @@ def _folders(home: Path, split: str | None) -> Iterator[tuple[str, list[str]]]:
             yield folder, [entry.path for entry in entries if entry.is_file()]
         except (OSError, ValueError):
             continue
-        inner.sort(
-            key=lambda entry: (
-                bool(wanted.match(entry.name)),
-                "imag" in entry.name.lower(),
-                entry.name == "test",
-            )
-        )
+        inner.sort(key=lambda e: (bool(wanted.match(e.name)), "imag" in e.name.lower(), e.name == "test"))
         pending += [entry.path for entry in inner]

@@ -112,9 +112,8 @@ def twins(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> l
     for at in range(len(parts) - 1, 0, -1):
         if parts[at].lower() in old:
             siblings = disk.listing(Path(*parts[:at]))[0]
-            paths = [
-                Path(*parts[:at], s, *parts[at + 1 :]) for name in new for s in siblings if s.lower() == name
-            ]
+            names = (sibling for name in new for sibling in siblings if sibling.lower() == name)
+            paths = (Path(*parts[:at], name, *parts[at + 1 :]) for name in names)
             return [path for path in paths if disk.is_folder(path)]
     return []
 
@@ -139,9 +138,8 @@ def guesses(text: str, bases: Iterable[Path], home: Path) -> list[Path]:
     path = written_path(text)
     parts = [part for part in path.parts if part not in ("/", "..")]
     # "train/images" must not shrink to "images", which could be another split's.
-    shortest = (
-        2 if len(parts) > 1 and (is_split(parts[-2]) or is_split(parts[-1])) and "." not in parts[-1] else 1
-    )
+    of_split = len(parts) > 1 and any(map(is_split, parts[-2:])) and "." not in parts[-1]
+    shortest = 2 if of_split else 1
     ends = [home.joinpath(*parts[-count:]) for count in range(min(len(parts), 8), shortest - 1, -1)]
     if parts and is_split(parts[-1]):
         ends.append(home / parts[-1])

@@ -2,14 +2,16 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.formats import unsupported
 from reviewer.formats.codecs import coco_results
@@ -83,39 +85,27 @@ def nothing_found(path: Path, inputs: Inputs, disk: Disk) -> InputError:
     unsupported.refuse_foreign(paths, disk)
     if not paths:
         return InputError(tr("No labels or photos were found in {path}.", path=path))
-    names = ", ".join(found.name for found in paths[:5])
-    return InputError(
-        tr(
-            "No labels or photos were found in {path}. These files are not labels: {names}.",
-            path=path,
-            names=names,
-        )
-    )
+    text = later("No labels or photos were found in {path}. These files are not labels: {names}.")
+    return InputError(tr(text, path=path, names=", ".join(found.name for found in paths[:5])))
 
 
 def _candidates(root: Path, inputs: Inputs, disk: Disk) -> Iterator[Path]:
     """The first few files of each suffix in the folders nearest the top."""
     level = [root]
     for _ in range(_DEPTH):
-        below = []
+        found, below = list[Path](), []
         for folder in level[:_FOLDERS]:
             with suppress(InputError):
                 folders, files = disk.listing(folder)
-                below += [
-                    folder / name
-                    for name in folders
-                    if name != "runs" and folder / name not in inputs.predictions
-                ]
-                kinds: dict[str, list[Path]] = {}
+                below += [folder / name for name in folders if name != "runs"]
+                by_suffix = defaultdict[str, list[Path]](list)
                 for name in files:
-                    if (suffix := split_suffix(name)[1]) in _SUFFIXES and len(
-                        kinds.setdefault(suffix, [])
-                    ) < _OF_A_KIND:
-                        kinds[suffix] += [folder / name] * is_label_name(name)
-                yield from (
-                    path for paths in kinds.values() for path in paths if path not in inputs.predictions
-                )
-        level = below
+                    suffix = split_suffix(name)[1]
+                    if suffix in _SUFFIXES and len(by_suffix[suffix]) < _OF_A_KIND and is_label_name(name):
+                        by_suffix[suffix].append(folder / name)
+                found += chain(*by_suffix.values())
+        yield from (path for path in found if path not in inputs.predictions)
+        level = [folder for folder in below if folder not in inputs.predictions]
 
 
 def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewer.core import photos
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.disk import Disk
-from reviewer.formats.rows import Fault
+from reviewer.formats.rows import Fault, outside
 
 SHOWN_FAULTS = 10
 
@@ -78,12 +78,6 @@ def measured(
         text = tr("Images of unknown size: {n}. They are scored, but figures by size are undefined.", n=count)
         notes.append(Note("no-sizes", text))
     return images, notes
-
-
-def outside(boxes: Floats, frame: Floats) -> Bools:
-    """Beyond the pixel that rounding and 1-based coordinates account for."""
-    beyond = (boxes[:, :2] < -1.001) | (boxes[:, :2] + boxes[:, 2:] > frame + 1.001)
-    return beyond[:, 0] | beyond[:, 1]
 
 
 def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:

@@ -32,12 +32,8 @@ class BoxFrame(NamedTuple):
     def parse(cls, text: str) -> "BoxFrame":
         found = re.fullmatch(r"([a-z]+):([1-9]\d{0,4})(?:[x×]([1-9]\d{0,4}))?", text)
         if text != "photo" and not (found and found[1] in FITS.keys() - {"photo"}):
-            raise InputError(
-                tr(
-                    "--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.",
-                    fits=", ".join(list(FITS)[1:]),
-                )
-            )
+            text = later("--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.")
+            raise InputError(tr(text, fits=", ".join(list(FITS)[1:])))
         return cls(found[1], int(found[2]), int(found[3] or found[2])) if found else cls()
 
     def __str__(self) -> str:
@@ -87,9 +83,8 @@ def possible_frames(boxes: Floats, *, fractions: bool, near: float | None) -> li
     ends = np.sort(np.nan_to_num(boxes[:, :2] + boxes[:, 2:]), axis=0)
     most = ends[len(ends) * 9 // 10].max()  # Some models do not clip their boxes.
     sides = [side for side in _SIDES if side >= 0.97 * most and (not near or 0.8 < side / near < 1.25)]
-    found = [
-        BoxFrame(fit, side, side) for side in sides for fit in ("stretched", "letterboxed", "corner", "rect")
-    ]
+    fits = ("stretched", "letterboxed", "corner", "rect")
+    found = [BoxFrame(fit, side, side) for side in sides for fit in fits]
     found += [BoxFrame("short", *sides) for sides in _SHORT_SIDES]
     width, height = (np.ceil((ends[len(ends) * 99 // 100] - 1) / _STRIDE).clip(1, 999) * _STRIDE).tolist()
     return found + [BoxFrame(fit, int(width), int(height)) for fit in ("stretched", "letterboxed")]

@@ -100,7 +100,7 @@ class Inputs:
     @classmethod
     def of(cls, dataset: str | os.PathLike[str], **options: Any) -> Self:
         """Inputs from plain values. `predictions` and `hide` take one or several; `merge` takes a dict."""
-        if unknown := options.keys() - {known.name for known in fields(cls)}:
+        if unknown := options.keys() - {field.name for field in fields(cls)}:
             raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         given["dataset"] = dataset

@@ -113,11 +113,9 @@ def _layers(inputs: Inputs) -> Layers:
 
 def _applying(inputs: Inputs, run: Path | None) -> dict[str, tuple[Any, str]]:
     """The value of each option that is filled in, and the suffix of the file that it comes from."""
-    stored: dict[str, Any] = {}
-    sources: dict[str, str] = {}
-    for layer in _layers(inputs):
-        stored |= (own := layer.for_run(run))
-        sources |= dict.fromkeys(own, layer.suffix)
+    layers = [(layer.for_run(run), layer.suffix) for layer in _layers(inputs)]
+    stored = {name: value for options, _ in layers for name, value in options.items()}
+    sources = {name: suffix for options, suffix in layers for name in options}
     given = chosen(inputs)
     return {
         name: (value, sources[name])
@@ -182,12 +180,8 @@ def _read(dataset: Path, suffix: str) -> Layer:
 def _write(dataset: Path, layer: Layer) -> bool:
     if layer.newer:
         return False
-    content = {
-        "version": VERSION,
-        "dataset": dataset,
-        "labels": layer.labels,
-        "predictions": layer.predictions,
-    }
+    options = {"labels": layer.labels, "predictions": layer.predictions}
+    content = {"version": VERSION, "dataset": dataset, **options}
     path = _file(dataset, layer.suffix)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, json.dumps(content, indent=1, default=str).encode())

@@ -61,24 +61,17 @@ def _without_nan(content: bytes, spell: Callable[[bytes], bytes]) -> bytes:
 def _unexpected(path: str | Path, reason: str) -> InputError:
     """msgspec's complaint in plain words."""
     what, _, where = reason.partition(" - at `$")
-    fields = {"path": path, "place": where.strip(".`") or tr("the top")}
     kinds = [_KINDS.get(kind.split(" ")[0]) for kind in re.findall("`(.*?)`", what)]
+    fields = {"path": path, "place": where.strip(".`") or tr("the top")}
     if missing := re.search("missing required field `(.*)`", what):
-        text = tr(
-            "{path} is not of a known format: at {place}, “{name}” is missing.", name=missing[1], **fields
-        )
+        text = later("{path} is not of a known format: at {place}, “{name}” is missing.")
+        fields["name"] = missing[1]
     elif len(kinds) == 2 and kinds[0] and kinds[1]:
-        text = tr(
-            "{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.",
-            wanted=tr(kinds[0]),
-            found=tr(kinds[1]),
-            **fields,
-        )
+        text = later("{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.")
+        fields |= {"wanted": tr(kinds[0]), "found": tr(kinds[1])}
     else:
-        text = tr(
-            "{path} is not of a known format: at {place}, the value is of the wrong length or size.", **fields
-        )
-    return InputError(text)
+        text = later("{path} is not of a known format: at {place}, the value is of the wrong length or size.")
+    return InputError(tr(text, **fields))
 
 
 class Document:
@@ -112,9 +105,8 @@ class Document:
         for name, value in values.items():
             if name in members:
                 start, end = self.span(members[name])
-                self.splices.append(
-                    (start, end, self._spell(value, bytes(members[name]), self._margin(start)))
-                )
+                spelt = self._spell(value, bytes(members[name]), self._margin(start))
+                self.splices.append((start, end, spelt))
             else:
                 margin = self._margin(first[0]) if b"\n" in self.content[first[1] : last[1]] else b" "
                 member = b",%s%s: %s" % (margin, self._spell(name), self._spell(value))
@@ -150,9 +142,8 @@ class Document:
         if inner := re.match(rb"[\[{]\r?\n([ \t]*)", like):
             indent = inner[1].removeprefix(margin.lstrip(b"\r\n")).decode()
         tight = indent is None and b"," in like and b", " not in like
-        text = json.dumps(
-            value, ensure_ascii=self._ascii, indent=indent, separators=(",", ":") if tight else None
-        )
+        separators = (",", ":") if tight else None
+        text = json.dumps(value, ensure_ascii=self._ascii, indent=indent, separators=separators)
         return text.encode().replace(b"\n", margin)
 
 

@@ -1,10 +1,10 @@
 """Parsing XML without entities, and changing parts of it in place."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from re import compile as pattern
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -12,9 +12,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.parsing.edits import Splice, indent_before, newline_of
 
-_TAG = pattern(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
-_ATTRIBUTE = pattern(rb"""([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')""")
-_NOT_UTF8 = pattern(rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""")
+_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
+_ATTRIBUTE = re.compile(rb"""([^\s=<]+)\s*=\s*("[^"]*"|'[^']*')""")
+_NOT_UTF8 = re.compile(rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""")
 
 
 def parse(text: str, path: str | Path) -> ElementTree.Element:
@@ -25,9 +25,8 @@ def parse(text: str, path: str | Path) -> ElementTree.Element:
         return ElementTree.fromstring(stripped)
     except ElementTree.ParseError as error:
         line = error.position[0] + text.count("\n", 0, len(text) - len(stripped))
-        raise InputError(
-            tr("{path}, line {line}: the XML is damaged or unfinished.", path=path, line=line)
-        ) from None
+        text = tr("{path}, line {line}: the XML is damaged or unfinished.", path=path, line=line)
+        raise InputError(text) from None
 
 
 @dataclass(eq=False)
@@ -81,19 +80,14 @@ class Document:
         """Add lines after the last child, indented like it. A leading tab stands for one level."""
         outer = indent_before(self.content, parent.start).rpartition(b"\n")[2]
         if parent.children:
-            gap, at, tail = (
-                indent_before(self.content, parent.children[-1].start),
-                parent.children[-1].end,
-                b"",
-            )
+            last = parent.children[-1]
+            gap, at, tail = indent_before(self.content, last.start), last.end, b""
         else:
             gap, at = self.newline + outer + b"  ", parent.inner_start
             tail = b"" if parent.inner_end > at else self.newline + outer
         level = gap.rpartition(b"\n")[2].removeprefix(outer) if b"\n" in gap else b""
-        depths = [len(line) - len(line.lstrip("\t")) for line in lines]
-        added = b"".join(
-            gap + level * n + self._encoded(line[n:]) for n, line in zip(depths, lines, strict=True)
-        )
+        split = ((len(line) - len(line.lstrip("\t")), line.lstrip("\t")) for line in lines)
+        added = b"".join(gap + level * depth + self._encoded(text) for depth, text in split)
         self._fill(parent, at, at, added + tail)
 
     def _encoded(self, text: str) -> bytes:

@@ -1,11 +1,12 @@
 """Whether a run's confident predictions land on the labels, and the leading warning where few do."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
@@ -17,6 +18,10 @@ FEW = 33
 _ENOUGH = 10
 """Boxes needed to say where a class lands, or that chance does as well."""
 _BESIDE_PAIRS = 5000
+_LIVE_CAUSES = later("the model's layout, colours or scaling are misread, or it detects other objects")
+_SAVED_CAUSES = later(
+    "the predictions are of another split or dataset, or their columns or frame are misread"
+)
 
 
 def with_landing(run: Run, labels: Labels) -> Run:
@@ -52,9 +57,8 @@ class Landing:
         """The leading warning, if one is due. `live` is for a model that was run here."""
         if not self._judged:
             return []
-        if better := next(
-            (other for other in self._beside if other.beats(self.reading) and other.percent >= FEW), None
-        ):
+        neighbours = (other for other in self._beside if other.beats(self.reading) and other.percent >= FEW)
+        if better := next(neighbours, None):
             text = tr(
                 "{share}% of confident predictions land on a label, but {beside}% would on the neighbouring "
                 "image's, so the images may be numbered differently.",
@@ -62,18 +66,10 @@ class Landing:
                 beside=better.percent,
             )
         elif finding := self._few_land():
-            causes = (
-                tr("the model's layout, colours or scaling are misread, or it detects other objects")
-                if live
-                else tr(
-                    "the predictions are of another split or dataset, or their columns or frame are misread"
-                )
+            text = later(
+                "{finding} Likely causes: {causes}; many objects have no label; or the model is weak."
             )
-            text = tr(
-                "{finding} Likely causes: {causes}; many objects have no label; or the model is weak.",
-                finding=finding,
-                causes=causes,
-            )
+            text = tr(text, finding=finding, causes=tr(_LIVE_CAUSES if live else _SAVED_CAUSES))
         elif finding := self._wrong_classes():
             text = tr(
                 "{finding} The model's classes may be in another order, or have other names. See {option}.",
@@ -112,12 +108,14 @@ class Landing:
         count = len(self._classes)
         keys = self._predicted.astype(np.int64) * count + self._labelled
         pairs, hits = np.unique(keys[~right], return_counts=True)
-        own, made, taken = (
-            np.bincount(cls, minlength=count)
-            for cls in (self._predicted[right], self._predicted, self._labelled)
+        tally = partial(np.bincount, minlength=count)
+        correct, made, landed_on = (
+            tally(self._predicted[right]),
+            tally(self._predicted),
+            tally(self._labelled),
         )
         predicted, labelled = np.divmod(pairs, count)
-        moved = (hits >= 0.7 * made[predicted]) & (own[labelled] <= 0.2 * taken[labelled])
+        moved = (hits >= 0.7 * made[predicted]) & (correct[labelled] <= 0.2 * landed_on[labelled])
         for at in np.flatnonzero(moved)[np.argsort(-hits[moved], kind="stable")].tolist():
             back = labelled[at] * count + predicted[at]
             images = len(set(self._image[keys == pairs[at]].tolist()))

@@ -136,14 +136,8 @@ def _rule_note(
 def _name_or_better(readings: dict[str, _Agreement]) -> str:
     """Names stand unless the ids clearly fit better, as when some classes are spelt in another way."""
     name = readings["name"]
-    better = [
-        rule
-        for rule, r in readings.items()
-        if rule != "overlap"
-        and r.valid
-        and r.convincing
-        and (r.beats(name) or (not name.valid and r.outdoes(name)))
-    ]
+    rivals = {rule: r for rule, r in readings.items() if rule != "overlap" and r.valid and r.convincing}
+    better = [rule for rule, r in rivals.items() if r.beats(name) or (not name.valid and r.outdoes(name))]
     return max(better, key=lambda rule: readings[rule].votes, default="name")
 
 
@@ -216,9 +210,8 @@ def _by_overlap(rows: Rows, hits: Hits, dataset: Dataset) -> dict[str, Joins]:
     if len(hits.predicted) < _MIN_OVERLAPS:
         return {}
     classes = dataset.labels.classes
-    keys, counts = np.unique(
-        hits.predicted.astype(np.int64) * len(classes) + hits.labelled, return_counts=True
-    )
+    pairs = hits.predicted.astype(np.int64) * len(classes) + hits.labelled
+    keys, counts = np.unique(pairs, return_counts=True)
     targets: dict[int, int] = {}
     agreeing = 0
     for at in np.argsort(-counts, kind="stable").tolist():
@@ -246,16 +239,13 @@ def _decide(
     # A rare convention needs clear support.
     rare = {rule for rule in ("alphabetical", "coco-91") if rule in readings and readings[rule].votes < 4}
     likely = {rule: readings[rule] for rule in distinct.values() if rule == usual or rule not in rare}
-    if usual in likely and likely[usual].valid:
-        likely = {
-            rule: r for rule, r in likely.items() if rule == usual or _widespread(r, likely[usual], hits)
-        }
+    if usual in likely and (base := likely[usual]).valid:
+        likely = {rule: r for rule, r in likely.items() if rule == usual or _widespread(r, base, hits)}
     left = decide(_contenders(likely, usual), usual)
     if learnt := readings.get("overlap"):
         best = readings[left[0]]
-        unseats = (
-            learnt.convincing and learnt.percent >= best.percent + 40 and _widespread(learnt, best, hits)
-        )
+        far_better = learnt.convincing and learnt.percent >= best.percent + 40
+        unseats = far_better and _widespread(learnt, best, hits)
         if unseats or (left[0] != usual and not best.valid and learnt.beats(best)):
             return "overlap"
     if usual and left[0] != usual and usual in readings and readings[usual].valid and readings[left[0]].lucky:

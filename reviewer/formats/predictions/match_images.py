@@ -16,6 +16,11 @@ from reviewer.formats.options.inputs import CHOICES, Inputs
 from reviewer.formats.predictions.files import several_sets
 from reviewer.formats.rows import Rows, to_xywh, whole
 
+_IDS_READ_AS = {
+    "id": later("Each image_id is read as the COCO id."),
+    "name": later("Each image_id is read as a file name."),
+}
+
 
 def join_images(rows: Rows, dataset: Dataset, inputs: Inputs, path: Path) -> tuple[Ints, list[Note]]:
     """The dataset's image for each of `rows.keys`, or `MISSING` or `AMBIGUOUS`."""
@@ -65,11 +70,7 @@ def _join(rows: Rows, dataset: Dataset, choice: str | None) -> tuple[Ints, list[
     if not contested.any() or not (bare or (joins[usual] < 0).any()):
         return joins[usual], []
     choice = decide(_readings(rows, joins, dataset), usual)[0]
-    text = (
-        tr("Each image_id is read as the COCO id.")
-        if choice == "id"
-        else tr("Each image_id is read as a file name.")
-    )
+    text = tr(_IDS_READ_AS[choice])
     return joins[choice], [Note("image-ids", text, option="image_ids", choices=CHOICES["image_ids"])]
 
 
@@ -99,9 +100,8 @@ def _by_name(rows: Rows, dataset: Dataset) -> Ints:
 def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:
     exact = {str(image_id): row for row, image_id in enumerate(image_ids)}
     keys = rows.keys if rows.image_ids is None else [str(key) for key in rows.image_ids]
-    return np.array(
-        [exact[key] if key in exact else exact.get(str(whole(key)), MISSING) for key in keys], np.int32
-    )
+    found = [exact[key] if key in exact else exact.get(str(whole(key)), MISSING) for key in keys]
+    return np.array(found, np.int32)
 
 
 def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str, Reading]:

@@ -24,9 +24,8 @@ class Placement:
 
 def restore(corners: Tensor, image: Ints, placements: Sequence[Placement]) -> Tensor:
     """(boxes, 4) corners in the input as corners in each box's photo, clipped to it."""
-    offset, resized, photo = np.array(
-        [(p.offset * 2, p.resized * 2, p.photo * 2) for p in placements]
-    ).swapaxes(0, 1)
+    each = np.array([(p.offset * 2, p.resized * 2, p.photo * 2) for p in placements])
+    offset, resized, photo = each.swapaxes(0, 1)
     restored: Tensor = (corners - offset.take(image, axis=0)) * (photo / resized).take(image, axis=0)
     return restored.clip(0, photo.take(image, axis=0))
 
@@ -55,9 +54,8 @@ class Preparer:
         ratio = min(across / width, down / height)
         centred = self._feed.padding == "centre"
         # Ultralytics rounds the resized sides and YOLOX truncates them.
-        wide, high = (
-            max(1, round(side * ratio) if centred else int(side * ratio)) for side in (width, height)
-        )
+        whole = round if centred else int
+        wide, high = max(1, whole(width * ratio)), max(1, whole(height * ratio))
         offset = ((across - wide) // 2, (down - high) // 2) if centred else (0, 0)
         return Placement((width, height), (wide, high), offset)
 

@@ -23,10 +23,8 @@ class Selection:
 
 
 def selection_for(settings: ModelSettings, labels: Labels, join: ClassJoin) -> Selection:
-    max_boxes = settings.max_boxes or boxes_needed(labels)
-    return Selection(
-        settings.min_confidence, settings.nms_iou, max_boxes, settings.best_class_only, join.merges()
-    )
+    most = settings.max_boxes or boxes_needed(labels)
+    return Selection(settings.min_confidence, settings.nms_iou, most, settings.best_class_only, join.merges())
 
 
 def boxes_needed(labels: Labels) -> int:

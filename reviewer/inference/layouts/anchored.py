@@ -52,7 +52,7 @@ class Head:
     voc_anchors: Anchors = ()
 
 
-def read(trial: Trial, head: Head) -> Decoder | None:
+def read(head: Head, trial: Trial) -> Decoder | None:
     anchors = trial.anchors or head.anchors.get(len(trial.outputs), ())
     each, spare = divmod(len(anchors), len(trial.outputs))
     found = [_view(output.shape, each, trial) for output in trial.outputs] if each and not spare else []
@@ -91,9 +91,8 @@ def read(trial: Trial, head: Head) -> Decoder | None:
     strides = [trial.stride(*grids[at].shape[1:3]) or 0 for at in finest_first]
     boxes = [_boxes(anchor, scored, centred) for grid in grids for anchor in grid]
     evident = _is_pyramid(strides) and are_grid_boxes(boxes, _SQUASHED_SIZES)
-    return Decoder(
-        decode, evident and head.is_typical(trial, count) and trial.allows(count), count, anchors=anchors
-    )
+    plausible = evident and head.is_typical(trial, count) and trial.allows(count)
+    return Decoder(decode, plausible, count, anchors=anchors)
 
 
 def _is_pyramid(strides: list[int]) -> bool:
@@ -161,10 +160,6 @@ def _has_silu(trial: Trial) -> bool:
     return "Sigmoid" in trial.operators() and not trial.operators() & {"LeakyRelu", *_MISH}
 
 
-def _layout(name: str, title: str, head: Head, feed: Feed) -> Layout:
-    return Layout(name, title, partial(read, head=head), feed)
-
-
 _STRETCHED = Feed((416, 416), padding="stretch")
 _V2 = Head({1: V2_COCO}, partial(_is_v2, tiny=False), region=True, voc_anchors=V2_VOC)
 _V2_TINY = Head({1: V2_TINY_VOC}, partial(_is_v2, tiny=True), region=True)
@@ -174,10 +169,10 @@ _V5 = Head({3: V3}, _is_v5_family, (2.0,) * 5, squared=True)
 _V7 = Head({3: V4}, _is_v5_family, (2.0,) * 5, squared=True)
 
 LAYOUTS = [
-    _layout("yolov2", "YOLOv2", _V2, _STRETCHED),
-    _layout("yolov2-tiny", later("Tiny YOLOv2 for VOC"), _V2_TINY, _STRETCHED),
-    _layout("yolov3", later("YOLOv3 and its tiny version"), _V3, _STRETCHED),
-    _layout("yolov4", "YOLOv4", _V4, _STRETCHED),
-    _layout("yolov5-grids", later("YOLOv5 and v7-tiny, undecoded"), _V5, Feed()),
-    _layout("yolov7-grids", later("YOLOv7, undecoded"), _V7, Feed()),
+    Layout("yolov2", "YOLOv2", partial(read, _V2), _STRETCHED),
+    Layout("yolov2-tiny", later("Tiny YOLOv2 for VOC"), partial(read, _V2_TINY), _STRETCHED),
+    Layout("yolov3", later("YOLOv3 and its tiny version"), partial(read, _V3), _STRETCHED),
+    Layout("yolov4", "YOLOv4", partial(read, _V4), _STRETCHED),
+    Layout("yolov5-grids", later("YOLOv5 and v7-tiny, undecoded"), partial(read, _V5)),
+    Layout("yolov7-grids", later("YOLOv7, undecoded"), partial(read, _V7)),
 ]

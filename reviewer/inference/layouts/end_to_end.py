@@ -25,17 +25,11 @@ def read_rows(trial: Trial) -> Decoder | None:
 
     rows = trial.outputs[at].reshape(-1, trial.outputs[at].shape[2])
     ordered = (rows[:, 2:4] >= rows[:, :2]).all(axis=1).sum() >= 0.9 * len(rows)
+    typical = ordered and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0])
     # YOLO26 has no distribution of distances to keep its corners in order.
     declared = trial.metadata.get("end2end") is True
-    plausible = (
-        are_probabilities(rows[:, 4])
-        and are_class_numbers(rows[:, 5])
-        and trial.metadata.get("head") != "RTDETRDecoder"
-        and (
-            declared
-            or (ordered and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0]))
-        )
-    )
+    scored = are_probabilities(rows[:, 4]) and are_class_numbers(rows[:, 5])
+    plausible = scored and trial.metadata.get("head") != "RTDETRDecoder" and (declared or typical)
     return Decoder(decode, plausible, trial.class_count, needs_nms=False)
 
 

@@ -43,7 +43,7 @@ def read_blocks(trial: Trial) -> Decoder | None:
     return _decoder(trial, unpack, count, roots=True)
 
 
-def read_cells(trial: Trial, roots: bool) -> Decoder | None:
+def read_cells(trial: Trial, roots: bool = False) -> Decoder | None:
     """[batch, S, S, 5B + classes], or flat: B × (x, y, w, h, objectness) and the classes, for each cell."""
     output, *others = trial.outputs
     flat = output.ndim == 2 and output.shape[1] % _FLAT_SIDE**2 == 0
@@ -104,7 +104,7 @@ def _is_linear(output: Tensor) -> bool:
 
 LAYOUTS = [
     Layout("yolov1", later("YOLOv1, darknet's order"), read_blocks, _FEED),
-    Layout("yolov1-cells", later("YOLOv1, cell by cell"), partial(read_cells, roots=False), _FEED),
+    Layout("yolov1-cells", later("YOLOv1, cell by cell"), read_cells, _FEED),
     Layout(
         "yolov1-cells-sqrt",
         later("YOLOv1, cell by cell, square roots of sizes"),

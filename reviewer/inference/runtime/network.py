@@ -64,9 +64,8 @@ class Network:
         self.dtype = np.dtype(_TYPES[images[0].type])
         self.channels_last = shape[3] in (1, 3) and shape[1] not in (1, 3)
         self.fixed_batch = shape[0]
-        channels, self.fixed_height, self.fixed_width = (
-            (shape[3], *shape[1:3]) if self.channels_last else shape[1:]
-        )
+        sides = (shape[3], *shape[1:3]) if self.channels_last else shape[1:]
+        channels, self.fixed_height, self.fixed_width = sides
         self.channels = 1 if (channels or self.metadata.get("channels")) == 1 else 3
         self.output_names: list[str] = [entry.name for entry in self._session.get_outputs()]
         self.input_summary = f"{describe([(self.input_name, images[0].shape)])} {self.dtype}"

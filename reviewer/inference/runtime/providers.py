@@ -37,13 +37,12 @@ def load() -> Any:
 
         onnxruntime.disable_telemetry_events()
     except (ImportError, AttributeError) as error:
-        raise InputError(
-            tr(
-                "ONNX Runtime cannot be loaded ({reason}). Uninstall every onnxruntime package, then "
-                "install one: onnxruntime-gpu for an NVIDIA card, or else onnxruntime.",
-                reason=error,
-            )
-        ) from error
+        text = tr(
+            "ONNX Runtime cannot be loaded ({reason}). Uninstall every onnxruntime package, then "
+            "install one: onnxruntime-gpu for an NVIDIA card, or else onnxruntime.",
+            reason=error,
+        )
+        raise InputError(text) from error
     onnxruntime.set_default_logger_severity(_FATAL_ONLY)
     return onnxruntime
 
@@ -98,11 +97,9 @@ def open_session(model: Path | bytes, kind: str, card: int = 0, threads: int = 1
     }
     if kind in ("cuda", "tensorrt"):
         load_nvidia_libraries()
-    source = model if isinstance(model, bytes) else str(model)
+    source, providers = model if isinstance(model, bytes) else str(model), [*first[kind], PROVIDERS["cpu"]]
     try:
-        session = runtime.InferenceSession(
-            source, options, [*first[kind], PROVIDERS["cpu"]], enable_fallback=0
-        )
+        session = runtime.InferenceSession(source, options, providers, enable_fallback=0)
     except Exception as error:  # its exception classes share no other base
         raise RuntimeFailure(reason_for(error)) from error
     session.disable_fallback()
