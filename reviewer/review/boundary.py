@@ -16,8 +16,8 @@ from reviewer.formats.discover.sources import (
     PHOTO_FOLDERS,
     is_photo,
     is_split,
+    parallel_folders,
     split_in,
-    twins,
 )
 from reviewer.formats.disk import Disk
 from reviewer.formats.registry import FORMATS
@@ -174,5 +174,5 @@ def _identity(path: str) -> tuple[int, int] | None:
 
 def _photo_stems(labels: Path) -> set[str]:
     disk = Disk()
-    folders = (labels, *twins(labels, LABEL_FOLDERS, PHOTO_FOLDERS, disk))
+    folders = (labels, *parallel_folders(labels, LABEL_FOLDERS, PHOTO_FOLDERS, disk))
     return {without_suffix(name) for folder in folders for name in disk.listing(folder)[1] if is_photo(name)}

@@ -17,8 +17,8 @@ from reviewer.formats.discover.sources import (
     is_photo,
     is_split,
     labels_for,
+    parallel_folders,
     split_in,
-    twins,
     without_split,
     written_path,
 )
@@ -35,13 +35,13 @@ def split_of(file: Path) -> str:
 
 
 def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
-    """The label files under a folder; else those of its twin; else its photos, with no labels yet."""
+    """The label files under a folder; else those of its label folder; else its photos, with no labels yet."""
     sources = _labels_under(folder, inputs, disk)
     if not sources and not has_photos(folder, disk):
         return _emptied(folder, disk)
     near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
-    for twin in twins(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
-        sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
+    for other in parallel_folders(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
+        sources += [source for source in _labels_under(other, inputs, disk) if source.parts]
     if sources:
         return sources + _yet_to_label(folder, sources, disk)
     return _unlabelled(folder, disk)
@@ -103,7 +103,7 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     sources[False] += _other_splits(folder, sources[False], inputs, disk)
     for (name, root), members in groups.items():
         source = _per_image_source(name, folder, root, list(members), disk)
-        laid_out = source.split and twins(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
+        laid_out = source.split and parallel_folders(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
         scored = all(members.values()) and not laid_out
         if not (scored or all(members.values())):  # A subfolder of predictions does not add images.
             source = _per_image_source(name, folder, root, [m for m in members if not members[m]], disk)
@@ -188,7 +188,7 @@ def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path 
     if any(any(map(is_photo, disk.listing(member)[1])) for member in members):
         return root
     named = root.name.lower() in LABEL_FOLDERS or root.parent.name.lower() in LABEL_FOLDERS
-    guesses = twins(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
+    guesses = parallel_folders(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
     if name == "labelme":
         first = next(file for file in disk.listing(members[0])[1] if file.lower().endswith(".json"))
         if stated := re.search(r'"imagePath":\s*"([^"]*)"', disk.sample(members[0] / first)):

@@ -106,8 +106,8 @@ def has_photos(folder: Path, disk: Disk) -> bool:
     return any(any(map(is_photo, files)) for _, files in disk.walk(folder))
 
 
-def twins(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> list[Path]:
-    """The folders that exist where the last part of the path that is one of `old` is one of `new`."""
+def parallel_folders(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> list[Path]:
+    """The existing folders with one of `new` for the path's last part in `old`: images/val → labels/val."""
     parts = folder.parts
     for at in range(len(parts) - 1, 0, -1):
         if parts[at].lower() in old:
@@ -120,7 +120,7 @@ def twins(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> l
 
 def labels_for(photos: Path, disk: Disk) -> Path:
     """Where YOLO's labels are, or would be, for a folder of photos."""
-    if found := twins(photos, ("images", "jpegimages"), ("labels",), disk):
+    if found := parallel_folders(photos, ("images", "jpegimages"), ("labels",), disk):
         return found[0]
     beside = any(name.lower().endswith(".txt") and is_label_name(name) for name in disk.listing(photos)[1])
     at = max((at for at, part in enumerate(photos.parts) if part == "images"), default=0)
