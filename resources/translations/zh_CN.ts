@@ -42,7 +42,121 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/changes.py</name>
+    <name>reviewer/analysis/charts.py</name>
+    <message>
+      <source>Image ROC</source>
+      <translation>图像级 ROC</translation>
+    </message>
+    <message>
+      <source>FROC</source>
+      <translation>FROC</translation>
+    </message>
+    <message>
+      <source>Box ROC</source>
+      <translation>框级 ROC</translation>
+    </message>
+    <message>
+      <source>The nearer the top right corner, the better. A class's AP is the area under its curve.</source>
+      <translation>越靠近右上角越好。某类别的 AP 即其曲线下面积。</translation>
+    </message>
+    <message>
+      <source>The peak is the threshold that best balances misses against false alarms.</source>
+      <translation>峰值处的阈值最能平衡漏检与误检。</translation>
+    </message>
+    <message>
+      <source>Precision and recall</source>
+      <translation>精确率与召回率</translation>
+    </message>
+    <message>
+      <source>How well the model tells images that hold a class from those that do not.</source>
+      <translation>模型区分含某类别与不含该类别的图像的能力。</translation>
+    </message>
+    <message>
+      <source>Confidence</source>
+      <translation>置信度</translation>
+    </message>
+    <message>
+      <source>F1</source>
+      <translation>F1</translation>
+    </message>
+    <message>
+      <source>F1 by confidence</source>
+      <translation>F1 随置信度的变化</translation>
+    </message>
+    <message>
+      <source>Recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
+      <source>Recall against false positives per image. An image ROC needs images without the class.</source>
+      <translation>召回率随每图误检数的变化。图像级 ROC 需要不含该类别的图像。</translation>
+    </message>
+    <message>
+      <source>How well scores separate TPs from FPs.</source>
+      <translation>分数区分 TP 和 FP 的能力。</translation>
+    </message>
+    <message>
+      <source>Image FPR</source>
+      <translation>图像级 FPR</translation>
+    </message>
+    <message>
+      <source>Image sensitivity</source>
+      <translation>图像级灵敏度</translation>
+    </message>
+    <message>
+      <source>FPs per image</source>
+      <translation>每图 FP 数</translation>
+    </message>
+    <message>
+      <source>Share of FPs kept</source>
+      <translation>保留的 FP 占比</translation>
+    </message>
+    <message>
+      <source>Share of TPs kept</source>
+      <translation>保留的 TP 占比</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/__init__.py</name>
+    <message>
+      <source>{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 优于 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>{b} is worse than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 不如 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>No clear difference between {b} and {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
+      <translation>{b} 与 {a} 无明显差异：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+    </message>
+    <message>
+      <source>{low:+.1f} to {high:+.1f}</source>
+      <translation>{low:+.1f} 至 {high:+.1f}</translation>
+    </message>
+    <message>
+      <source>The runs share no labelled images, so they cannot be compared.</source>
+      <translation>两组预测结果没有共同的已标注图像，无法对比。</translation>
+    </message>
+    <message>
+      <source>{b} differs from {a} by {delta:+.1f} {figure}, on too few images to judge.</source>
+      <translation>{b} 与 {a} 的 {figure} 相差 {delta:+.1f}，但图像太少，无法下结论。</translation>
+    </message>
+    <message>
+      <source>The number of resamples must be from 100 to {most}.</source>
+      <translation>重采样次数必须在 100 到 {most} 之间。</translation>
+    </message>
+    <message>
+      <source>The seed cannot be negative.</source>
+      <translation>随机种子不能为负数。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/changes.py</name>
     <message>
       <source>Newly found</source>
       <translation>新增检出</translation>
@@ -69,42 +183,218 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/comparison.py</name>
+    <name>reviewer/analysis/explain.py</name>
     <message>
-      <source>{low:+.1f} to {high:+.1f}</source>
-      <translation>{low:+.1f} 至 {high:+.1f}</translation>
+      <source>Found at confidence {score}, under the threshold of {conf}.</source>
+      <translation>已检出，但置信度 {score} 低于阈值 {conf}。</translation>
     </message>
     <message>
-      <source>No clear difference between {b} and {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
-      <translation>{b} 与 {a} 无明显差异：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+      <source>Never found: the nearest prediction has IoU {iou}, needs {needed}.</source>
+      <translation>始终未检出：最接近的预测 IoU 为 {iou}，需达到 {needed}。</translation>
     </message>
     <message>
-      <source>The runs share no labelled images, so they cannot be compared.</source>
-      <translation>两组预测结果没有共同的已标注图像，无法对比。</translation>
+      <source>IoU {iou} with the nearest {name}, needs {needed}. The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
+      <translation>与最近的 {name} IoU 为 {iou}，需 {needed}。中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
     </message>
     <message>
-      <source>{b} differs from {a} by {delta:+.1f} {figure}, on too few images to judge.</source>
-      <translation>{b} 与 {a} 的 {figure} 相差 {delta:+.1f}，但图像太少，无法下结论。</translation>
+      <source>Confidence {score}, under the threshold of {conf}.</source>
+      <translation>置信度 {score}，低于阈值 {conf}。</translation>
     </message>
     <message>
-      <source>{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
-      <translation>{b} 优于 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+      <source>Never found, at any confidence.</source>
+      <translation>在任何置信度下都未检出。</translation>
     </message>
     <message>
-      <source>{b} is worse than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
-      <translation>{b} 不如 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
+      <source>Never found.</source>
+      <translation>始终未检出。</translation>
     </message>
     <message>
-      <source>The number of resamples must be from 100 to {most}.</source>
-      <translation>重采样次数必须在 100 到 {most} 之间。</translation>
+      <source>Found with IoU {iou}, at confidence {score}.</source>
+      <translation>已检出，IoU 为 {iou}，置信度为 {score}。</translation>
     </message>
     <message>
-      <source>The seed cannot be negative.</source>
-      <translation>随机种子不能为负数。</translation>
+      <source>Found with IoU {iou}.</source>
+      <translation>已检出，IoU 为 {iou}。</translation>
+    </message>
+    <message>
+      <source>Never found: the nearest prediction (IoU {iou}) went to another label.</source>
+      <translation>始终未检出：最接近的预测（IoU {iou}）已匹配给另一个标注。</translation>
+    </message>
+    <message>
+      <source>Predicted as {predicted}, labelled {actual} (IoU {iou}).</source>
+      <translation>预测为 {predicted}，标注为 {actual}（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>Another prediction already found this {name} (IoU {iou}).</source>
+      <translation>另一个预测已检出这个 {name}（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).</source>
+      <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（IoU {iou}）。</translation>
+    </message>
+    <message>
+      <source>Inside a crowd label, so it is neither right nor wrong.</source>
+      <translation>位于群体标注内，不计对错。</translation>
+    </message>
+    <message>
+      <source>On a label marked difficult, so it is neither right nor wrong.</source>
+      <translation>落在困难标注上，不计对错。</translation>
+    </message>
+    <message>
+      <source>Nothing is labelled here.</source>
+      <translation>此处没有标注。</translation>
+    </message>
+    <message>
+      <source>A crowd label, which is not scored.</source>
+      <translation>群体标注，不参与评估。</translation>
+    </message>
+    <message>
+      <source>Marked difficult, so it is not scored.</source>
+      <translation>已标为困难，不参与评估。</translation>
+    </message>
+    <message>
+      <source>This run does not cover this image, so it is not scored.</source>
+      <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/dimensions.py</name>
+    <name>reviewer/analysis/findings/__init__.py</name>
+    <message>
+      <source>There are no errors at these thresholds.</source>
+      <translation>在这些阈值下没有错误。</translation>
+    </message>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>There are no labels to judge the predictions by.</source>
+      <translation>没有可用来评判预测的标注。</translation>
+    </message>
+    <message>
+      <source>Nothing stands out in a sample of this size.</source>
+      <translation>在这样的样本量下没有明显异常。</translation>
+    </message>
+    <message>
+      <source>{name} lags behind: its AP is {ap}, against a mean of {others} for the other classes.</source>
+      <translation>{name} 明显落后：其 AP 为 {ap}，其他类别平均为 {others}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FPs are in images with no labels at all. Such images: {images}.</source>
+      <translation>{total} 个 FP 中有 {count} 个位于完全没有标注的图像中（共 {images} 张）。</translation>
+    </message>
+    <message>
+      <source>False positives in images without labels</source>
+      <translation>无标注图像中的误检</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
+      <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
+    </message>
+    <message>
+      <source>All errors</source>
+      <translation>全部错误</translation>
+    </message>
+    <message>
+      <source>{actual} is taken for {predicted} {count} times, which is {share} of its labels.</source>
+      <translation>{actual} 有 {count} 次被误认为 {predicted}，占其标注的 {share}。</translation>
+    </message>
+    <message>
+      <source>{actual} taken for {predicted}</source>
+      <translation>{actual} 被误认为 {predicted}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/finding.py</name>
+    <message>
+      <source>{name}: {finding}</source>
+      <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/whole_model.py</name>
+    <message>
+      <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
+      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
+      <translation>重复框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Predictions where nothing is labelled cost the most: without them AP would gain {gain} points.</source>
+      <translation>无标注处的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Missed labels cost the most: finding them would add {gain} points of AP.</source>
+      <translation>完全漏检损失最大：检出后 AP 可提高 {gain} 个点。</translation>
+    </message>
+    <message>
+      <source>Most labels are not found: {fn} of {labels}.</source>
+      <translation>大多数标注未被检出：{labels} 个中有 {fn} 个。</translation>
+    </message>
+    <message>
+      <source>The commonest type is “{cause}”: {count}.</source>
+      <translation>最常见的类型是“{cause}”：{count} 个。</translation>
+    </message>
+    <message>
+      <source>Most predictions at this confidence are FPs: {fp} of {total}.</source>
+      <translation>当前置信度下大多数预测是 FP：{total} 个中有 {fp} 个。</translation>
+    </message>
+    <message>
+      <source>Classes with under {fewest} labels lower the mean AP from {without} to {ap}, on few examples. Such classes: {classes}. Their labels: {labels}. The weakest: {name}.</source>
+      <translation>标注少于 {fewest} 个的类别使平均 AP 从 {without} 降到 {ap}，但其样本很少。这样的类别有 {classes} 个，共 {labels} 个标注，最弱的是 {name}。</translation>
+    </message>
+    <message>
+      <source>The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, which lowers mAP50-95.</source>
+      <translation>框不够贴合：{total} 个 TP 中有 {count} 个的 IoU 低于 {iou:g}，拉低了 mAP50-95。</translation>
+    </message>
+    <message>
+      <source>The run has no predictions, so all {labels} labels are missed.</source>
+      <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
+    </message>
+    <message>
+      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
+      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
+    </message>
+    <message>
+      <source>Errors of the rare classes</source>
+      <translation>稀有类别的错误</translation>
+    </message>
+    <message>
+      <source>Loose true positives</source>
+      <translation>不够贴合的正确检出</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/fixes.py</name>
+    <message>
+      <source>Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.</source>
+      <translation>将添加 {added} 个标注，移动 {moved} 个，更改 {reclassified} 个的类别。</translation>
+    </message>
+    <message>
+      <source>Labels added: {added}. Moved: {moved}. Reclassified: {reclassified}.</source>
+      <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
+    </message>
+    <message>
+      <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
+      <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/dimensions.py</name>
     <message>
       <source>{found} of boxes under {value} are found, against {others} of larger ones.</source>
       <translation>小于 {value}的框检出了 {found}，更大的框为 {others}。</translation>
@@ -259,280 +549,14 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/explain.py</name>
-    <message>
-      <source>Found at confidence {score}, under the threshold of {conf}.</source>
-      <translation>已检出，但置信度 {score} 低于阈值 {conf}。</translation>
-    </message>
-    <message>
-      <source>Never found: the nearest prediction has IoU {iou}, needs {needed}.</source>
-      <translation>始终未检出：最接近的预测 IoU 为 {iou}，需达到 {needed}。</translation>
-    </message>
-    <message>
-      <source>Confidence {score}, under the threshold of {conf}.</source>
-      <translation>置信度 {score}，低于阈值 {conf}。</translation>
-    </message>
-    <message>
-      <source>Never found, at any confidence.</source>
-      <translation>在任何置信度下都未检出。</translation>
-    </message>
-    <message>
-      <source>Never found.</source>
-      <translation>始终未检出。</translation>
-    </message>
-    <message>
-      <source>Found with IoU {iou}, at confidence {score}.</source>
-      <translation>已检出，IoU 为 {iou}，置信度为 {score}。</translation>
-    </message>
-    <message>
-      <source>Found with IoU {iou}.</source>
-      <translation>已检出，IoU 为 {iou}。</translation>
-    </message>
-    <message>
-      <source>Never found: the nearest prediction (IoU {iou}) went to another label.</source>
-      <translation>始终未检出：最接近的预测（IoU {iou}）已匹配给另一个标注。</translation>
-    </message>
-    <message>
-      <source>Predicted as {predicted}, labelled {actual} (IoU {iou}).</source>
-      <translation>预测为 {predicted}，标注为 {actual}（IoU {iou}）。</translation>
-    </message>
-    <message>
-      <source>Inside a crowd label, so it is neither right nor wrong.</source>
-      <translation>位于群体标注内，不计对错。</translation>
-    </message>
-    <message>
-      <source>On a label marked difficult, so it is neither right nor wrong.</source>
-      <translation>落在困难标注上，不计对错。</translation>
-    </message>
-    <message>
-      <source>Nothing is labelled here.</source>
-      <translation>此处没有标注。</translation>
-    </message>
-    <message>
-      <source>A crowd label, which is not scored.</source>
-      <translation>群体标注，不参与评估。</translation>
-    </message>
-    <message>
-      <source>Another prediction already found this {name} (IoU {iou}).</source>
-      <translation>另一个预测已检出这个 {name}（IoU {iou}）。</translation>
-    </message>
-    <message>
-      <source>Marked difficult, so it is not scored.</source>
-      <translation>已标为困难，不参与评估。</translation>
-    </message>
-    <message>
-      <source>This run does not cover this image, so it is not scored.</source>
-      <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
-    </message>
-    <message>
-      <source>No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).</source>
-      <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（IoU {iou}）。</translation>
-    </message>
-    <message>
-      <source>IoU {iou} with the nearest {name}, needs {needed}. The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
-      <translation>与最近的 {name} IoU 为 {iou}，需 {needed}。中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/finding.py</name>
-    <message>
-      <source>{name}: {finding}</source>
-      <translation>{name}：{finding}</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/findings.py</name>
-    <message>
-      <source>There are no errors at these thresholds.</source>
-      <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{actual} is taken for {predicted} {count} times, which is {share} of its labels.</source>
-      <translation>{actual} 有 {count} 次被误认为 {predicted}，占其标注的 {share}。</translation>
-    </message>
-    <message>
-      <source>There are no labels to judge the predictions by.</source>
-      <translation>没有可用来评判预测的标注。</translation>
-    </message>
-    <message>
-      <source>Nothing stands out in a sample of this size.</source>
-      <translation>在这样的样本量下没有明显异常。</translation>
-    </message>
-    <message>
-      <source>{name} lags behind: its AP is {ap}, against a mean of {others} for the other classes.</source>
-      <translation>{name} 明显落后：其 AP 为 {ap}，其他类别平均为 {others}。</translation>
-    </message>
-    <message>
-      <source>{count} of the {total} FPs are in images with no labels at all. Such images: {images}.</source>
-      <translation>{total} 个 FP 中有 {count} 个位于完全没有标注的图像中（共 {images} 张）。</translation>
-    </message>
-    <message>
-      <source>False positives in images without labels</source>
-      <translation>无标注图像中的误检</translation>
-    </message>
-    <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
-      <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
-      <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
-    </message>
-    <message>
-      <source>{actual} taken for {predicted}</source>
-      <translation>{actual} 被误认为 {predicted}</translation>
-    </message>
-    <message>
-      <source>All errors</source>
-      <translation>全部错误</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/fixes.py</name>
-    <message>
-      <source>Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.</source>
-      <translation>将添加 {added} 个标注，移动 {moved} 个，更改 {reclassified} 个的类别。</translation>
-    </message>
-    <message>
-      <source>Labels added: {added}. Moved: {moved}. Reclassified: {reclassified}.</source>
-      <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
-    </message>
-    <message>
-      <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
-      <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/main_problems.py</name>
-    <message>
-      <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
-      <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
-      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
-      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
-      <translation>重复框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Predictions where nothing is labelled cost the most: without them AP would gain {gain} points.</source>
-      <translation>无标注处的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Missed labels cost the most: finding them would add {gain} points of AP.</source>
-      <translation>完全漏检损失最大：检出后 AP 可提高 {gain} 个点。</translation>
-    </message>
-    <message>
-      <source>Most labels are not found: {fn} of {labels}.</source>
-      <translation>大多数标注未被检出：{labels} 个中有 {fn} 个。</translation>
-    </message>
-    <message>
-      <source>The commonest type is “{cause}”: {count}.</source>
-      <translation>最常见的类型是“{cause}”：{count} 个。</translation>
-    </message>
-    <message>
-      <source>Most predictions at this confidence are FPs: {fp} of {total}.</source>
-      <translation>当前置信度下大多数预测是 FP：{total} 个中有 {fp} 个。</translation>
-    </message>
-    <message>
-      <source>Classes with under {fewest} labels lower the mean AP from {without} to {ap}, on few examples. Such classes: {classes}. Their labels: {labels}. The weakest: {name}.</source>
-      <translation>标注少于 {fewest} 个的类别使平均 AP 从 {without} 降到 {ap}，但其样本很少。这样的类别有 {classes} 个，共 {labels} 个标注，最弱的是 {name}。</translation>
-    </message>
-    <message>
-      <source>The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, which lowers mAP50-95.</source>
-      <translation>框不够贴合：{total} 个 TP 中有 {count} 个的 IoU 低于 {iou:g}，拉低了 mAP50-95。</translation>
-    </message>
-    <message>
-      <source>The run has no predictions, so all {labels} labels are missed.</source>
-      <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
-    </message>
-    <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
-    </message>
-    <message>
-      <source>Loose true positives</source>
-      <translation>不够贴合的正确检出</translation>
-    </message>
-    <message>
-      <source>Errors of the rare classes</source>
-      <translation>稀有类别的错误</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/rule.py</name>
-    <message>
-      <source>Wrong class</source>
-      <translation>类别错误</translation>
-    </message>
-    <message>
-      <source>The box is right, but its class is not.</source>
-      <translation>框是对的，但类别不对。</translation>
-    </message>
-    <message>
-      <source>Poor box</source>
-      <translation>定位不准</translation>
-    </message>
-    <message>
-      <source>The class is right, but the box overlaps too little.</source>
-      <translation>类别是对的，但框的重叠太少。</translation>
-    </message>
-    <message>
-      <source>Class and box</source>
-      <translation>类别定位均错</translation>
-    </message>
-    <message>
-      <source>The box partly overlaps a label of another class.</source>
-      <translation>该框与另一类别的标注部分重叠。</translation>
-    </message>
-    <message>
-      <source>Duplicate</source>
-      <translation>重复框</translation>
-    </message>
-    <message>
-      <source>A more confident prediction already found the label.</source>
-      <translation>置信度更高的预测已检出该标注。</translation>
-    </message>
-    <message>
-      <source>Background</source>
-      <translation>背景误检</translation>
-    </message>
-    <message>
-      <source>A prediction where nothing is labelled.</source>
-      <translation>预测出现在没有标注的地方。</translation>
-    </message>
-    <message>
-      <source>Missed</source>
-      <translation>完全漏检</translation>
-    </message>
-    <message>
-      <source>A label that no prediction finds, at any confidence.</source>
-      <translation>在任何置信度下都没有预测检出的标注。</translation>
-    </message>
-    <message>
-      <source>Low confidence</source>
-      <translation>低置信度</translation>
-    </message>
-    <message>
-      <source>A label that is found, but under the confidence threshold. This does not lower AP.</source>
-      <translation>标注已检出，但低于置信度阈值。这不会降低 AP。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/suspects.py</name>
+    <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
+    </message>
+    <message>
+      <source>Wrong class</source>
+      <translation>类别错误</translation>
     </message>
     <message>
       <source>Badly placed</source>
@@ -597,6 +621,227 @@
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
       <translation>标注和预测属于不同的数据集。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/comparison.py</name>
+    <message>
+      <source>+TP</source>
+      <translation>+TP</translation>
+    </message>
+    <message>
+      <source>−FP</source>
+      <translation>−FP</translation>
+    </message>
+    <message>
+      <source>−TP</source>
+      <translation>−TP</translation>
+    </message>
+    <message>
+      <source>+FP</source>
+      <translation>+FP</translation>
+    </message>
+    <message>
+      <source>Resampling the images gives a difference in this range 95% of the time.</source>
+      <translation>对图像重采样时，差值有 95% 落在此范围内。</translation>
+    </message>
+    <message>
+      <source>{figure} of {run}</source>
+      <translation>{run} 的 {figure}</translation>
+    </message>
+    <message>
+      <source>Comparison</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>95% interval, from</source>
+      <translation>95% 区间下限</translation>
+    </message>
+    <message>
+      <source>95% interval, to</source>
+      <translation>95% 区间上限</translation>
+    </message>
+    <message>
+      <source>95% interval</source>
+      <translation>95% 区间</translation>
+    </message>
+    <message>
+      <source>Difference</source>
+      <translation>差值</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/diagnosis.py</name>
+    <message>
+      <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
+      <translation>当前置信度下的错误数。同一目标上的 FP 和 FN 只计一次。</translation>
+    </message>
+    <message>
+      <source>The points of AP that fixing only this type would add. Like AP, it covers predictions of every confidence. The gains do not add up. For Missed, it is the gain from finding the labels counted here.</source>
+      <translation>只修正此类错误可提高的 AP 点数。与 AP 一样，它涵盖所有置信度的预测。各项提升不能相加。“完全漏检”一项是检出此处所计标注后的提升。</translation>
+    </message>
+    <message>
+      <source>The share of the slice's labels that are found at this confidence.</source>
+      <translation>当前置信度下，该切片中被检出的标注占比。</translation>
+    </message>
+    <message>
+      <source>AP at this IoU. Each class weighs as much as it has labels in the slice.</source>
+      <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
+    </message>
+    <message>
+      <source>Type</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Error types</source>
+      <translation>错误类型</translation>
+    </message>
+    <message>
+      <source>Slices</source>
+      <translation>切片</translation>
+    </message>
+    <message>
+      <source>Meaning</source>
+      <translation>含义</translation>
+    </message>
+    <message>
+      <source>Errors</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>AP gain</source>
+      <translation>AP 提升</translation>
+    </message>
+    <message>
+      <source>AP gain by TIDE</source>
+      <translation>AP 提升（按 TIDE）</translation>
+    </message>
+    <message>
+      <source>Sliced by</source>
+      <translation>切片维度</translation>
+    </message>
+    <message>
+      <source>Slice</source>
+      <translation>切片</translation>
+    </message>
+    <message>
+      <source>Images</source>
+      <translation>图像</translation>
+    </message>
+    <message>
+      <source>Labels</source>
+      <translation>标注</translation>
+    </message>
+    <message>
+      <source>AP</source>
+      <translation>AP</translation>
+    </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/figures.py</name>
+    <message>
+      <source>P</source>
+      <translation>P</translation>
+    </message>
+    <message>
+      <source>R</source>
+      <translation>R</translation>
+    </message>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>All classes</source>
+      <translation>全部类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/thresholds.py</name>
+    <message>
+      <source>Thresholds</source>
+      <translation>阈值</translation>
+    </message>
+    <message>
+      <source>FP/image</source>
+      <translation>FP/图</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tide.py</name>
+    <message>
+      <source>The box is right, but its class is not.</source>
+      <translation>框是对的，但类别不对。</translation>
+    </message>
+    <message>
+      <source>Poor box</source>
+      <translation>定位不准</translation>
+    </message>
+    <message>
+      <source>The class is right, but the box overlaps too little.</source>
+      <translation>类别是对的，但框的重叠太少。</translation>
+    </message>
+    <message>
+      <source>Class and box</source>
+      <translation>类别定位均错</translation>
+    </message>
+    <message>
+      <source>The box partly overlaps a label of another class.</source>
+      <translation>该框与另一类别的标注部分重叠。</translation>
+    </message>
+    <message>
+      <source>Duplicate</source>
+      <translation>重复框</translation>
+    </message>
+    <message>
+      <source>A more confident prediction already found the label.</source>
+      <translation>置信度更高的预测已检出该标注。</translation>
+    </message>
+    <message>
+      <source>Background</source>
+      <translation>背景误检</translation>
+    </message>
+    <message>
+      <source>A prediction where nothing is labelled.</source>
+      <translation>预测出现在没有标注的地方。</translation>
+    </message>
+    <message>
+      <source>Missed</source>
+      <translation>完全漏检</translation>
+    </message>
+    <message>
+      <source>A label that no prediction finds, at any confidence.</source>
+      <translation>在任何置信度下都没有预测检出的标注。</translation>
+    </message>
+    <message>
+      <source>Low confidence</source>
+      <translation>低置信度</translation>
+    </message>
+    <message>
+      <source>A label that is found, but under the confidence threshold. This does not lower AP.</source>
+      <translation>标注已检出，但低于置信度阈值。这不会降低 AP。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/cli/doctor.py</name>
+    <message>
+      <source>{names} overwrite each other's files. Uninstall them all, then install just one.</source>
+      <translation>{names} 会互相覆盖文件。请全部卸载，再只安装其中一个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/core/class_mapping.py</name>
+    <message>
+      <source>Predicted classes that the labels lack: {n} ({names}). Their boxes count as false positives, but do not lower mAP.</source>
+      <translation>标注中没有的预测类别：{n} 个（{names}）。这些类别的框计为误检，但不会降低 mAP。</translation>
     </message>
   </context>
   <context>
@@ -668,148 +913,7 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/assembly.py</name>
-    <message>
-      <source>Images whose labels cannot be read are not scored: {n}.</source>
-      <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
-      <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
-    </message>
-    <message>
-      <source>{fault} Fix the file, then open the dataset again to edit it.</source>
-      <translation>{fault}请修复该文件，再重新打开数据集进行编辑。</translation>
-    </message>
-    <message>
-      <source>Images whose label file is empty count as background: {n}.</source>
-      <translation>标注文件为空的图像视为背景：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Images with no label file count as background: {n}.</source>
-      <translation>没有标注文件的图像视为背景：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Some label rows have a sixth column, such as a score. It is kept, and not used.</source>
-      <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
-      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
-    </message>
-    <message>
-      <source>Images that are listed more than once are scored once for each: {n}.</source>
-      <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
-    </message>
-    <message>
-      <source>The split is “{split}”. The others are: {others}.</source>
-      <translation>当前划分为“{split}”。其他划分：{others}。</translation>
-    </message>
-    <message>
-      <source>The configuration names data that was not found: {entries}.</source>
-      <translation>找不到配置中指定的数据：{entries}。</translation>
-    </message>
-    <message>
-      <source>No labels or photos were found in {path}.</source>
-      <translation>在 {path} 中未找到标注或图片。</translation>
-    </message>
-    <message>
-      <source>{path} lists images, but no boxes.</source>
-      <translation>{path} 列出了图像，但没有任何框。</translation>
-    </message>
-    <message>
-      <source>{path} lists no images.</source>
-      <translation>{path} 未列出任何图像。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/box_frames.py</name>
-    <message>
-      <source>the photo's own frame</source>
-      <translation>图片自身的坐标系</translation>
-    </message>
-    <message>
-      <source>a {size} frame that the photo was stretched to</source>
-      <translation>图片拉伸后的 {size} 坐标系</translation>
-    </message>
-    <message>
-      <source>a {size} frame with the photo in its centre</source>
-      <translation>图片居中的 {size} 坐标系</translation>
-    </message>
-    <message>
-      <source>a {size} frame with the photo in its top left corner</source>
-      <translation>图片位于左上角的 {size} 坐标系</translation>
-    </message>
-    <message>
-      <source>a frame of at most {size}, padded to a multiple of 32</source>
-      <translation>不超过 {size} 并填充到 32 的倍数的坐标系</translation>
-    </message>
-    <message>
-      <source>a frame whose shorter side is {short}</source>
-      <translation>短边为 {short} 的坐标系</translation>
-    </message>
-    <message>
-      <source>--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.</source>
-      <translation>--box-frame 必须是 photo，或 {fits} 之一并带上尺寸，例如 letterboxed:640。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/class_join.py</name>
-    <message>
-      <source>Prediction classes are joined to label classes by name</source>
-      <translation>预测类别按名称对应到标注类别</translation>
-    </message>
-    <message>
-      <source>Prediction classes are the label file's category ids</source>
-      <translation>预测类别即标注文件中的类别 ID</translation>
-    </message>
-    <message>
-      <source>Prediction classes count the label classes from 0</source>
-      <translation>预测类别是标注类别从 0 起的序号</translation>
-    </message>
-    <message>
-      <source>Prediction classes are label classes + 1</source>
-      <translation>预测类别等于标注类别 + 1</translation>
-    </message>
-    <message>
-      <source>Prediction classes are COCO's 80 indices, and the labels use its 91 ids</source>
-      <translation>预测类别是 COCO 的 80 类序号，标注使用其 91 类 ID</translation>
-    </message>
-    <message>
-      <source>Prediction classes are COCO's 91 ids, and the labels use its 80 indices</source>
-      <translation>预测类别是 COCO 的 91 类 ID，标注使用其 80 类序号</translation>
-    </message>
-    <message>
-      <source>Prediction classes count the label classes in alphabetical order</source>
-      <translation>预测类别是标注类别按字母排序的序号</translation>
-    </message>
-    <message>
-      <source>Prediction classes are in another order, and are joined to the labels that they overlap</source>
-      <translation>预测类别的顺序不同，已按与其重叠的标注对应</translation>
-    </message>
-    <message>
-      <source>--class-ids {rule} does not apply to {path}.</source>
-      <translation>--class-ids {rule} 不适用于 {path}。</translation>
-    </message>
-    <message>
-      <source>{rule}. No confident box overlaps a label to confirm it.</source>
-      <translation>{rule}。没有高置信度的框与标注重叠，无法验证。</translation>
-    </message>
-    <message>
-      <source>Predicted classes that the labels lack: {n} ({names}).</source>
-      <translation>标注中没有的预测类别：{n} 个（{names}）。</translation>
-    </message>
-    <message>
-      <source>{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best.</source>
-      <translation>{rule}：{agree}% 的高置信度框与标注吻合，次优方案为 {other}%。</translation>
-    </message>
-    <message>
-      <source>{rule}: {agree}% of confident boxes agree with a label.</source>
-      <translation>{rule}：{agree}% 的高置信度框与标注吻合。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/class_lists.py</name>
+    <name>reviewer/formats/codecs/class_lists.py</name>
     <message>
       <source>{path} now calls class {id} “{theirs}”, not “{ours}”. Open the dataset again.</source>
       <translation>{path} 中类别 {id} 的名称已从“{ours}”变为“{theirs}”。请重新打开数据集。</translation>
@@ -862,57 +966,6 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/codecs/json_text.py</name>
-    <message>
-      <source>an object</source>
-      <translation>对象</translation>
-    </message>
-    <message>
-      <source>a list</source>
-      <translation>列表</translation>
-    </message>
-    <message>
-      <source>text</source>
-      <translation>文本</translation>
-    </message>
-    <message>
-      <source>a whole number</source>
-      <translation>整数</translation>
-    </message>
-    <message>
-      <source>a number</source>
-      <translation>数字</translation>
-    </message>
-    <message>
-      <source>true or false</source>
-      <translation>布尔值</translation>
-    </message>
-    <message>
-      <source>null</source>
-      <translation>空值</translation>
-    </message>
-    <message>
-      <source>{path} is not of a known format: at {place}, “{name}” is missing.</source>
-      <translation>{path} 不是已知的格式：{place} 处缺少“{name}”。</translation>
-    </message>
-    <message>
-      <source>{path}, line {line}: the JSON is damaged or unfinished near “{text}”.</source>
-      <translation>{path} 第 {line} 行：JSON 在“{text}”附近损坏或不完整。</translation>
-    </message>
-    <message>
-      <source>the top</source>
-      <translation>顶层</translation>
-    </message>
-    <message>
-      <source>{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.</source>
-      <translation>{path} 不是已知的格式：{place} 处应为{wanted}，实际是{found}。</translation>
-    </message>
-    <message>
-      <source>{path} is not of a known format: at {place}, the value is of the wrong length or size.</source>
-      <translation>{path} 不是已知的格式：{place} 处的值长度或大小不对。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/formats/codecs/label_studio.py</name>
     <message>
       <source>Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.</source>
@@ -938,17 +991,6 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/codecs/xml_text.py</name>
-    <message>
-      <source>{path} declares XML entities, which are never expanded.</source>
-      <translation>{path} 声明了 XML 实体，本程序不会展开实体。</translation>
-    </message>
-    <message>
-      <source>{path}, line {line}: the XML is damaged or unfinished.</source>
-      <translation>{path} 第 {line} 行：XML 损坏或不完整。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/formats/codecs/yolo.py</name>
     <message>
       <source>A text row that starts with “{name}” would be misread. Use a class name without numbers of their own, commas, semicolons or a leading #.</source>
@@ -956,14 +998,22 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/copies.py</name>
+    <name>reviewer/formats/codecs/yolo_shapes.py</name>
     <message>
-      <source>This is a copy, so {path} is read and saved. Its configuration or list still names {other}: correct that before you train.</source>
-      <translation>这是一个副本，因此读取和保存的是 {path}。其配置或列表仍指向 {other}，请在训练前更正。</translation>
+      <source>FairMOT rows, with a track id after the class</source>
+      <translation>类别后带有轨迹编号的 FairMOT 数据</translation>
     </message>
     <message>
-      <source>The configuration leads to {path}, not to {other} beside it, which holds other photos.</source>
-      <translation>配置指向 {path}，而不是它旁边的 {other}，后者包含的是其他图片。</translation>
+      <source>{path}, line {line}: this row's {n} numbers are not a box, a polygon or a pose, nor are most others'. If they are a pose, name a YAML with its kpt_shape.</source>
+      <translation>{path} 第 {line} 行：这一行的 {n} 个数既不是框，也不是多边形或姿态，其他大多数行也是如此。如果是姿态，请指定含有 kpt_shape 的 YAML。</translation>
+    </message>
+    <message>
+      <source>rotated boxes with an angle</source>
+      <translation>带角度的旋转框</translation>
+    </message>
+    <message>
+      <source>rows with the class after the box</source>
+      <translation>类别写在框后面的数据</translation>
     </message>
   </context>
   <context>
@@ -982,7 +1032,49 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/discovery.py</name>
+    <name>reviewer/formats/discover/copies.py</name>
+    <message>
+      <source>The configuration leads to {path}, not to {other} beside it, which holds other photos.</source>
+      <translation>配置指向 {path}，而不是它旁边的 {other}，后者包含的是其他图片。</translation>
+    </message>
+    <message>
+      <source>This is a copy, so {path} is read and saved. Its configuration or list still names {other}: correct that before you train.</source>
+      <translation>这是一个副本，因此读取和保存的是 {path}。其配置或列表仍指向 {other}，请在训练前更正。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/photo_pairing.py</name>
+    <message>
+      <source>Listed images that were not found or are of no known type: {n}, such as {name}.</source>
+      <translation>列表中未找到或类型未知的图像：{n} 张，例如 {name}。</translation>
+    </message>
+    <message>
+      <source>Label files with no photo are not scored: {n}, such as {name}.</source>
+      <translation>没有对应图片的标注文件不参与评估：{n} 个，如 {name}。</translation>
+    </message>
+    <message>
+      <source>{path} lists images that were not found: {n}, such as {name}.</source>
+      <translation>找不到 {path} 列出的部分图像：{n} 张，如 {name}。</translation>
+    </message>
+    <message>
+      <source>{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.</source>
+      <translation>{path} 并非只属于 {name}，因此无法保存其标注。请重命名该图片。</translation>
+    </message>
+    <message>
+      <source>Photos in {path} that the labels do not list are not scored: {n}.</source>
+      <translation>{path} 中未被标注文件列出的图片不参与评估：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.</source>
+      <translation>共用标注文件的图片无法编辑：{n} 张，如 {name}。请重命名。</translation>
+    </message>
+    <message>
+      <source>No labels or photos were found in {path}.</source>
+      <translation>在 {path} 中未找到标注或图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/splits.py</name>
     <message>
       <source>Choose one of these in {path} with --split: {choices}.</source>
       <translation>请用 --split 从 {path} 中选择一个划分：{choices}。</translation>
@@ -1014,6 +1106,25 @@
     <message>
       <source>{path} has several configurations. Open one: {names}.</source>
       <translation>{path} 有多个配置文件。请打开其中一个：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/unread_files.py</name>
+    <message>
+      <source>These files are not read as labels: {names}. If they are the labels, open one of them.</source>
+      <translation>以下文件未作为标注读取：{names}。如果它们就是标注，请打开其中一个。</translation>
+    </message>
+    <message>
+      <source>Label files of another format are not read, so their images count as background: {n}, such as {name}.</source>
+      <translation>其他格式的标注文件未被读取，其图像因此被视为背景：{n} 个，例如 {name}。</translation>
+    </message>
+    <message>
+      <source>No labels or photos were found in {path}. These files are not labels: {names}.</source>
+      <translation>在 {path} 中未找到标注或图片。以下文件不是标注：{names}。</translation>
+    </message>
+    <message>
+      <source>To open the photos without it, give --format yolo.</source>
+      <translation>如要不带该文件只打开图片，请指定 --format yolo。</translation>
     </message>
   </context>
   <context>
@@ -1099,7 +1210,7 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/export.py</name>
+    <name>reviewer/formats/export/__init__.py</name>
     <message>
       <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
       <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
@@ -1142,7 +1253,7 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/fitting.py</name>
+    <name>reviewer/formats/export/constraints.py</name>
     <message>
       <source>Boxes that reach past their image are cut at its edge: {n}, first in {name}.</source>
       <translation>超出图像范围的框已在边缘处裁剪：{n} 个，首见于 {name}。</translation>
@@ -1157,7 +1268,493 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/foreign.py</name>
+    <name>reviewer/formats/labels/assemble.py</name>
+    <message>
+      <source>Images whose labels cannot be read are not scored: {n}.</source>
+      <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
+      <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
+    </message>
+    <message>
+      <source>{fault} Fix the file, then open the dataset again to edit it.</source>
+      <translation>{fault}请修复该文件，再重新打开数据集进行编辑。</translation>
+    </message>
+    <message>
+      <source>Images whose label file is empty count as background: {n}.</source>
+      <translation>标注文件为空的图像视为背景：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Images with no label file count as background: {n}.</source>
+      <translation>没有标注文件的图像视为背景：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Some label rows have a sixth column, such as a score. It is kept, and not used.</source>
+      <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
+    </message>
+    <message>
+      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
+      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
+    </message>
+    <message>
+      <source>Images that are listed more than once are scored once for each: {n}.</source>
+      <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
+    </message>
+    <message>
+      <source>The split is “{split}”. The others are: {others}.</source>
+      <translation>当前划分为“{split}”。其他划分：{others}。</translation>
+    </message>
+    <message>
+      <source>The configuration names data that was not found: {entries}.</source>
+      <translation>找不到配置中指定的数据：{entries}。</translation>
+    </message>
+    <message>
+      <source>{path} lists images, but no boxes.</source>
+      <translation>{path} 列出了图像，但没有任何框。</translation>
+    </message>
+    <message>
+      <source>{path} lists no images.</source>
+      <translation>{path} 未列出任何图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/checks.py</name>
+    <message>
+      <source>Labels that repeat another exactly: {n}, first in {name}.</source>
+      <translation>完全重复的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels with no area: {n}, first in {name}.</source>
+      <translation>面积为零的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels with their corners the wrong way round: {n}, first in {name}.</source>
+      <translation>角点顺序颠倒的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Labels that reach outside their image: {n}, first in {name}.</source>
+      <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
+      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
+      <translation>实际尺寸与声明不符的图片（以声明为准）：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Photos that were labelled without their EXIF rotation, and are shown so: {n}, first {name}.</source>
+      <translation>标注时未应用 EXIF 旋转的图片（也按此显示）：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>Images of unknown size: {n}. They are scored, but figures by size are undefined.</source>
+      <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
+    </message>
+    <message>
+      <source>{share}% of labels reach outside their image. They may be corners written as sizes, or made for photos of another size.</source>
+      <translation>{share}% 的标注超出了图像范围。可能是把角点坐标写成了宽高，或标注针对的是另一种尺寸的图片。</translation>
+    </message>
+    <message>
+      <source>No photos were found. Scoring works without them.</source>
+      <translation>未找到图片。没有图片也可以评估。</translation>
+    </message>
+    <message>
+      <source>More rows or files that cannot be read: {n}.</source>
+      <translation>其他无法读取的行或文件：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/classes.py</name>
+    <message>
+      <source>“{one}” and “{other}” are two classes. Merge them if they are one.</source>
+      <translation>“{one}”和“{other}”是两个类别。如果实为同一类，请合并。</translation>
+    </message>
+    <message>
+      <source>Merged classes: {names}.</source>
+      <translation>已合并的类别：{names}。</translation>
+    </message>
+    <message>
+      <source>Labels use class ids up to {last}, but {path} names only {n} classes.</source>
+      <translation>标注使用的类别 ID 最大为 {last}，但 {path} 只列出了 {n} 个类别。</translation>
+    </message>
+    <message>
+      <source>No class names were found, so classes are shown by id.</source>
+      <translation>未找到类别名称，因此以 ID 显示类别。</translation>
+    </message>
+    <message>
+      <source>Hidden classes: {names}.</source>
+      <translation>已隐藏的类别：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/layout.py</name>
+    <message>
+      <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
+      <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/loading.py</name>
+    <message>
+      <source>There is no folder at {path}.</source>
+      <translation>文件夹 {path} 不存在。</translation>
+    </message>
+    <message>
+      <source>No photos were found in {path}.</source>
+      <translation>在 {path} 中未找到图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/box_frames.py</name>
+    <message>
+      <source>the photo's own frame</source>
+      <translation>图片自身的坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame that the photo was stretched to</source>
+      <translation>图片拉伸后的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame with the photo in its centre</source>
+      <translation>图片居中的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a {size} frame with the photo in its top left corner</source>
+      <translation>图片位于左上角的 {size} 坐标系</translation>
+    </message>
+    <message>
+      <source>a frame of at most {size}, padded to a multiple of 32</source>
+      <translation>不超过 {size} 并填充到 32 的倍数的坐标系</translation>
+    </message>
+    <message>
+      <source>a frame whose shorter side is {short}</source>
+      <translation>短边为 {short} 的坐标系</translation>
+    </message>
+    <message>
+      <source>--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.</source>
+      <translation>--box-frame 必须是 photo，或 {fits} 之一并带上尺寸，例如 letterboxed:640。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/inputs.py</name>
+    <message>
+      <source>{option} must be one of: {choices}.</source>
+      <translation>{option} 必须是以下之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>{name} is not a text encoding. Try utf-8, gbk or cp1252.</source>
+      <translation>{name} 不是文本编码。请尝试 utf-8、gbk 或 cp1252。</translation>
+    </message>
+    <message>
+      <source>A merge maps class names to the names that they count as.</source>
+      <translation>合并须将类别名称对应到其所计为的名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/remembered.py</name>
+    <message>
+      <source>Remembered choices apply: {options}.</source>
+      <translation>已应用记住的选项：{options}。</translation>
+    </message>
+    <message>
+      <source>Choices stored by an earlier release apply: {options}. They may only have been tried in the window. To confirm them, run “reviewer check” on the same dataset and predictions with --remember; to clear them, with --forget.</source>
+      <translation>已应用旧版本保存的选项：{options}。它们可能只是在窗口中试用过。要确认，请对同一数据集和预测运行“reviewer check”并加上 --remember；要清除，则加上 --forget。</translation>
+    </message>
+    <message>
+      <source>The choices in {path} cannot be read, and do not apply.</source>
+      <translation>无法读取 {path} 中的选项，因此未应用。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/json_text.py</name>
+    <message>
+      <source>an object</source>
+      <translation>对象</translation>
+    </message>
+    <message>
+      <source>a list</source>
+      <translation>列表</translation>
+    </message>
+    <message>
+      <source>text</source>
+      <translation>文本</translation>
+    </message>
+    <message>
+      <source>a whole number</source>
+      <translation>整数</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>数字</translation>
+    </message>
+    <message>
+      <source>true or false</source>
+      <translation>布尔值</translation>
+    </message>
+    <message>
+      <source>null</source>
+      <translation>空值</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place}, “{name}” is missing.</source>
+      <translation>{path} 不是已知的格式：{place} 处缺少“{name}”。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: the JSON is damaged or unfinished near “{text}”.</source>
+      <translation>{path} 第 {line} 行：JSON 在“{text}”附近损坏或不完整。</translation>
+    </message>
+    <message>
+      <source>the top</source>
+      <translation>顶层</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place} it has {found}, where {wanted} belongs.</source>
+      <translation>{path} 不是已知的格式：{place} 处应为{wanted}，实际是{found}。</translation>
+    </message>
+    <message>
+      <source>{path} is not of a known format: at {place}, the value is of the wrong length or size.</source>
+      <translation>{path} 不是已知的格式：{place} 处的值长度或大小不对。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/xml_text.py</name>
+    <message>
+      <source>{path} declares XML entities, which are never expanded.</source>
+      <translation>{path} 声明了 XML 实体，本程序不会展开实体。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: the XML is damaged or unfinished.</source>
+      <translation>{path} 第 {line} 行：XML 损坏或不完整。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/assemble.py</name>
+    <message>
+      <source>Predictions that repeat another exactly are scored as written, and so as FP: {n}. Ultralytics adds to its text files when it is run twice into one folder.</source>
+      <translation>完全重复的预测按原样评估，因此计为 FP：{n} 个。向同一文件夹运行两次时，Ultralytics 会在文本文件后追加内容。</translation>
+    </message>
+    <message>
+      <source>Predictions cover {n} of {total} images, and the others' labels count as misses.</source>
+      <translation>预测覆盖 {total} 张图像中的 {n} 张，其余图像的标注计为漏检。</translation>
+    </message>
+    <message>
+      <source>Scores are read as percentages.</source>
+      <translation>分数按百分数读取。</translation>
+    </message>
+    <message>
+      <source>There are no predictions, so every label is a miss.</source>
+      <translation>没有任何预测，因此所有标注都是漏检。</translation>
+    </message>
+    <message>
+      <source>The predictions have no scores, so AP and the curves are undefined. In Ultralytics, save them with save_conf=True or save_json=True.</source>
+      <translation>预测没有分数，因此 AP 和曲线无定义。在 Ultralytics 中请用 save_conf=True 或 save_json=True 保存。</translation>
+    </message>
+    <message>
+      <source>Scores run from {low} to {high}, so they are neither fractions nor percentages. They may be logits, or not scores at all. Thresholds apply to them as written.</source>
+      <translation>分数范围是 {low} 到 {high}，既不是 0 到 1 的小数，也不是百分数。它们可能是 logit，也可能根本不是分数。阈值直接作用于原始值。</translation>
+    </message>
+    <message>
+      <source>Only the {n} of {total} images that have predictions are scored.</source>
+      <translation>{total} 张图像中，只评估有预测的 {n} 张。</translation>
+    </message>
+    <message>
+      <source>No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.</source>
+      <translation>没有低于 {low} 的分数，因此 AP 被低估。请以 0.001 的置信度保存预测。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/files.py</name>
+    <message>
+      <source>No predictions were found in {path}, which holds files such as {names}.</source>
+      <translation>在 {path} 中未找到预测，其中的文件有 {names} 等。</translation>
+    </message>
+    <message>
+      <source>{path} holds several sets of boxes. Name one: {names}.</source>
+      <translation>{path} 包含多组框。请指定一组：{names}。</translation>
+    </message>
+    <message>
+      <source>{path} is not a folder or a prediction file of a known format.</source>
+      <translation>{path} 不是文件夹或已知格式的预测文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/landing.py</name>
+    <message>
+      <source>the model's layout, colours or scaling are misread, or it detects other objects</source>
+      <translation>模型的输出布局、颜色顺序或数值范围读错了，或它检测的是其他目标</translation>
+    </message>
+    <message>
+      <source>the predictions are of another split or dataset, or their columns or frame are misread</source>
+      <translation>预测属于另一个划分或数据集，或其列顺序、坐标系读错了</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but {beside}% would on the neighbouring image's, so the images may be numbered differently.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但换成相邻图像的标注则有 {beside}%，图像的编号方式可能不一致。</translation>
+    </message>
+    <message>
+      <source>Only {share}% of confident predictions land on a label.</source>
+      <translation>只有 {share}% 的高置信度预测落在标注上。</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but {chance}% would on another image's.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但换成其他图像的标注也有 {chance}%。</translation>
+    </message>
+    <message>
+      <source>{share}% of confident predictions land on a label, but only {right}% on one of their class.</source>
+      <translation>{share}% 的高置信度预测落在标注上，但只有 {right}% 落在同类别的标注上。</translation>
+    </message>
+    <message>
+      <source>{finding} Likely causes: {causes}; many objects have no label; or the model is weak.</source>
+      <translation>{finding}可能的原因：{causes}；许多目标没有标注；或模型较弱。</translation>
+    </message>
+    <message>
+      <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, which are hardly ever predicted as that.</source>
+      <translation>“{predicted}”的预测大多落在“{labelled}”的标注上，而这些标注几乎从未被预测为自身的类别。</translation>
+    </message>
+    <message>
+      <source>{finding} The model's classes may be in another order, or have other names. See {option}.</source>
+      <translation>{finding}模型的类别可能顺序不同或名称不同。请参见 {option}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/layouts.py</name>
+    <message>
+      <source>Predictions end at {side} pixels, though the photos do not. They may be in a network's input frame.</source>
+      <translation>预测止于 {side} 像素处，而图片并非这个尺寸。它们可能仍在网络输入的坐标系中。</translation>
+    </message>
+    <message>
+      <source>The labels and {path} are in different units, so image sizes are needed. Name the photos' folder with --images.</source>
+      <translation>标注和 {path} 的单位不同，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as {layout}, in {units}: {agree}% of confident boxes land on a label.</source>
+      <translation>预测按“{layout}”读取，单位为{units}：{agree}% 的高置信度框落在标注上。</translation>
+    </message>
+    <message>
+      <source>Predictions are read as lying in {frame}, and moved back to the photo: {agree}% of confident boxes then land on a label.</source>
+      <translation>预测按“{frame}”读取，并换算回原图：此时 {agree}% 的高置信度框落在标注上。</translation>
+    </message>
+    <message>
+      <source>Classes are read from {column}.</source>
+      <translation>类别取自{column}。</translation>
+    </message>
+    <message>
+      <source>Scores are read from {column}.</source>
+      <translation>分数读自{column}。</translation>
+    </message>
+    <message>
+      <source>Predictions would fit better with {option}: {agree}% of the best would land on a label, against {other}% as they are read.</source>
+      <translation>使用 {option} 时预测会更吻合：得分最高的预测中有 {agree}% 会落在标注上，按目前的读法为 {other}%。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_classes.py</name>
+    <message>
+      <source>Prediction classes are joined to label classes by name</source>
+      <translation>预测类别按名称对应到标注类别</translation>
+    </message>
+    <message>
+      <source>Prediction classes are the label file's category ids</source>
+      <translation>预测类别即标注文件中的类别 ID</translation>
+    </message>
+    <message>
+      <source>Prediction classes count the label classes from 0</source>
+      <translation>预测类别是标注类别从 0 起的序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes are label classes + 1</source>
+      <translation>预测类别等于标注类别 + 1</translation>
+    </message>
+    <message>
+      <source>Prediction classes are COCO's 80 indices, and the labels use its 91 ids</source>
+      <translation>预测类别是 COCO 的 80 类序号，标注使用其 91 类 ID</translation>
+    </message>
+    <message>
+      <source>Prediction classes are COCO's 91 ids, and the labels use its 80 indices</source>
+      <translation>预测类别是 COCO 的 91 类 ID，标注使用其 80 类序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes count the label classes in alphabetical order</source>
+      <translation>预测类别是标注类别按字母排序的序号</translation>
+    </message>
+    <message>
+      <source>Prediction classes are in another order, and are joined to the labels that they overlap</source>
+      <translation>预测类别的顺序不同，已按与其重叠的标注对应</translation>
+    </message>
+    <message>
+      <source>--class-ids {rule} does not apply to {path}.</source>
+      <translation>--class-ids {rule} 不适用于 {path}。</translation>
+    </message>
+    <message>
+      <source>{rule}. No confident box overlaps a label to confirm it.</source>
+      <translation>{rule}。没有高置信度的框与标注重叠，无法验证。</translation>
+    </message>
+    <message>
+      <source>{rule}: {agree}% of confident boxes agree with a label, against {other}% for the next best.</source>
+      <translation>{rule}：{agree}% 的高置信度框与标注吻合，次优方案为 {other}%。</translation>
+    </message>
+    <message>
+      <source>{rule}: {agree}% of confident boxes agree with a label.</source>
+      <translation>{rule}：{agree}% 的高置信度框与标注吻合。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_images.py</name>
+    <message>
+      <source>Each image_id is read as the COCO id.</source>
+      <translation>image_id 按 COCO ID 读取。</translation>
+    </message>
+    <message>
+      <source>Each image_id is read as a file name.</source>
+      <translation>image_id 按文件名读取。</translation>
+    </message>
+    <message>
+      <source>No prediction in {path} belongs to one image of this dataset: it names “{key}”, and the dataset has “{name}”. Check the dataset and --split.</source>
+      <translation>{path} 中没有任何预测能唯一对应到此数据集的图像：其中写的是“{key}”，而数据集中是“{name}”。请检查数据集和 --split。</translation>
+    </message>
+    <message>
+      <source>Predictions for images outside the dataset are left out: {n}, such as “{key}”.</source>
+      <translation>所属图像不在数据集中的预测已略去：{n} 个，如“{key}”。</translation>
+    </message>
+    <message>
+      <source>Predictions whose name fits several images are left out: {n}, such as “{key}”.</source>
+      <translation>名称对应多张图像的预测已略去：{n} 个，如“{key}”。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_split.py</name>
+    <message>
+      <source>The predictions are of “{split}”: {agree}% of confident boxes land on its labels, against {other}% in “{usual}”.</source>
+      <translation>这些预测属于“{split}”：{agree}% 的高置信度框落在其标注上，而在“{usual}”中为 {other}%。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/rows.py</name>
+    <message>
+      <source>{path}, line {line}: this row cannot be read as a class and a box.</source>
+      <translation>{path} 第 {line} 行：无法读取为类别和框。</translation>
+    </message>
+    <message>
+      <source>{path}, object {position}: it has no usable class and box.</source>
+      <translation>{path} 第 {position} 个对象：没有可用的类别和框。</translation>
+    </message>
+    <message>
+      <source>{path} is not a {format} file.</source>
+      <translation>{path} 不是 {format} 文件。</translation>
+    </message>
+    <message>
+      <source>Shapes that have no box, such as points and lines, are left out: {n}.</source>
+      <translation>点、线等没有框的形状已略去：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.</source>
+      <translation>椭圆和涂抹的掩码目前还不能读取，落在其上的预测会计为 FP：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/unsupported.py</name>
     <message>
       <source>KITTI rows</source>
       <translation> KITTI 格式的数据</translation>
@@ -1280,449 +1877,10 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/health.py</name>
-    <message>
-      <source>Labels that repeat another exactly: {n}, first in {name}.</source>
-      <translation>完全重复的标注：{n} 个，首见于 {name}。</translation>
-    </message>
-    <message>
-      <source>Labels with no area: {n}, first in {name}.</source>
-      <translation>面积为零的标注：{n} 个，首见于 {name}。</translation>
-    </message>
-    <message>
-      <source>Labels with their corners the wrong way round: {n}, first in {name}.</source>
-      <translation>角点顺序颠倒的标注：{n} 个，首见于 {name}。</translation>
-    </message>
-    <message>
-      <source>Labels that reach outside their image: {n}, first in {name}.</source>
-      <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
-    </message>
-    <message>
-      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
-      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
-    </message>
-    <message>
-      <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
-      <translation>实际尺寸与声明不符的图片（以声明为准）：{n} 张，第一张为 {name}。</translation>
-    </message>
-    <message>
-      <source>Photos that were labelled without their EXIF rotation, and are shown so: {n}, first {name}.</source>
-      <translation>标注时未应用 EXIF 旋转的图片（也按此显示）：{n} 张，第一张为 {name}。</translation>
-    </message>
-    <message>
-      <source>Images of unknown size: {n}. They are scored, but figures by size are undefined.</source>
-      <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
-    </message>
-    <message>
-      <source>{share}% of labels reach outside their image. They may be corners written as sizes, or made for photos of another size.</source>
-      <translation>{share}% 的标注超出了图像范围。可能是把角点坐标写成了宽高，或标注针对的是另一种尺寸的图片。</translation>
-    </message>
-    <message>
-      <source>No photos were found. Scoring works without them.</source>
-      <translation>未找到图片。没有图片也可以评估。</translation>
-    </message>
-    <message>
-      <source>More rows or files that cannot be read: {n}.</source>
-      <translation>其他无法读取的行或文件：{n} 个。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/image_join.py</name>
-    <message>
-      <source>No prediction in {path} belongs to one image of this dataset: it names “{key}”, and the dataset has “{name}”. Check the dataset and --split.</source>
-      <translation>{path} 中没有任何预测能唯一对应到此数据集的图像：其中写的是“{key}”，而数据集中是“{name}”。请检查数据集和 --split。</translation>
-    </message>
-    <message>
-      <source>Each image_id is read as the COCO id.</source>
-      <translation>image_id 按 COCO ID 读取。</translation>
-    </message>
-    <message>
-      <source>Each image_id is read as a file name.</source>
-      <translation>image_id 按文件名读取。</translation>
-    </message>
-    <message>
-      <source>Predictions for images outside the dataset are left out: {n}, such as “{key}”.</source>
-      <translation>所属图像不在数据集中的预测已略去：{n} 个，如“{key}”。</translation>
-    </message>
-    <message>
-      <source>Predictions whose name fits several images are left out: {n}, such as “{key}”.</source>
-      <translation>名称对应多张图像的预测已略去：{n} 个，如“{key}”。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/inputs.py</name>
-    <message>
-      <source>{option} must be one of: {choices}.</source>
-      <translation>{option} 必须是以下之一：{choices}。</translation>
-    </message>
-    <message>
-      <source>{name} is not a text encoding. Try utf-8, gbk or cp1252.</source>
-      <translation>{name} 不是文本编码。请尝试 utf-8、gbk 或 cp1252。</translation>
-    </message>
-    <message>
-      <source>A merge maps class names to the names that they count as.</source>
-      <translation>合并须将类别名称对应到其所计为的名称。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/joining.py</name>
-    <message>
-      <source>Predictions that repeat another exactly are scored as written, and so as FP: {n}. Ultralytics adds to its text files when it is run twice into one folder.</source>
-      <translation>完全重复的预测按原样评估，因此计为 FP：{n} 个。向同一文件夹运行两次时，Ultralytics 会在文本文件后追加内容。</translation>
-    </message>
-    <message>
-      <source>Predictions cover {n} of {total} images, and the others' labels count as misses.</source>
-      <translation>预测覆盖 {total} 张图像中的 {n} 张，其余图像的标注计为漏检。</translation>
-    </message>
-    <message>
-      <source>There are no predictions, so every label is a miss.</source>
-      <translation>没有任何预测，因此所有标注都是漏检。</translation>
-    </message>
-    <message>
-      <source>The predictions have no scores, so AP and the curves are undefined. In Ultralytics, save them with save_conf=True or save_json=True.</source>
-      <translation>预测没有分数，因此 AP 和曲线无定义。在 Ultralytics 中请用 save_conf=True 或 save_json=True 保存。</translation>
-    </message>
-    <message>
-      <source>Scores run from {low} to {high}, so they are neither fractions nor percentages. They may be logits, or not scores at all. Thresholds apply to them as written.</source>
-      <translation>分数范围是 {low} 到 {high}，既不是 0 到 1 的小数，也不是百分数。它们可能是 logit，也可能根本不是分数。阈值直接作用于原始值。</translation>
-    </message>
-    <message>
-      <source>Only the {n} of {total} images that have predictions are scored.</source>
-      <translation>{total} 张图像中，只评估有预测的 {n} 张。</translation>
-    </message>
-    <message>
-      <source>No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.</source>
-      <translation>没有低于 {low} 的分数，因此 AP 被低估。请以 0.001 的置信度保存预测。</translation>
-    </message>
-    <message>
-      <source>Scores are read as percentages.</source>
-      <translation>分数按百分数读取。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/label_classes.py</name>
-    <message>
-      <source>“{one}” and “{other}” are two classes. Merge them if they are one.</source>
-      <translation>“{one}”和“{other}”是两个类别。如果实为同一类，请合并。</translation>
-    </message>
-    <message>
-      <source>Merged classes: {names}.</source>
-      <translation>已合并的类别：{names}。</translation>
-    </message>
-    <message>
-      <source>Labels use class ids up to {last}, but {path} names only {n} classes.</source>
-      <translation>标注使用的类别 ID 最大为 {last}，但 {path} 只列出了 {n} 个类别。</translation>
-    </message>
-    <message>
-      <source>No class names were found, so classes are shown by id.</source>
-      <translation>未找到类别名称，因此以 ID 显示类别。</translation>
-    </message>
-    <message>
-      <source>Hidden classes: {names}.</source>
-      <translation>已隐藏的类别：{names}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/label_layout.py</name>
-    <message>
-      <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
-      <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/landing.py</name>
-    <message>
-      <source>{share}% of confident predictions land on a label, but {beside}% would on the neighbouring image's, so the images may be numbered differently.</source>
-      <translation>{share}% 的高置信度预测落在标注上，但换成相邻图像的标注则有 {beside}%，图像的编号方式可能不一致。</translation>
-    </message>
-    <message>
-      <source>Only {share}% of confident predictions land on a label.</source>
-      <translation>只有 {share}% 的高置信度预测落在标注上。</translation>
-    </message>
-    <message>
-      <source>{share}% of confident predictions land on a label, but {chance}% would on another image's.</source>
-      <translation>{share}% 的高置信度预测落在标注上，但换成其他图像的标注也有 {chance}%。</translation>
-    </message>
-    <message>
-      <source>{share}% of confident predictions land on a label, but only {right}% on one of their class.</source>
-      <translation>{share}% 的高置信度预测落在标注上，但只有 {right}% 落在同类别的标注上。</translation>
-    </message>
-    <message>
-      <source>{finding} Likely causes: {causes}; many objects have no label; or the model is weak.</source>
-      <translation>{finding}可能的原因：{causes}；许多目标没有标注；或模型较弱。</translation>
-    </message>
-    <message>
-      <source>Predictions of “{predicted}” mostly land on labels of “{labelled}”, which are hardly ever predicted as that.</source>
-      <translation>“{predicted}”的预测大多落在“{labelled}”的标注上，而这些标注几乎从未被预测为自身的类别。</translation>
-    </message>
-    <message>
-      <source>the model's layout, colours or scaling are misread, or it detects other objects</source>
-      <translation>模型的输出布局、颜色顺序或数值范围读错了，或它检测的是其他目标</translation>
-    </message>
-    <message>
-      <source>the predictions are of another split or dataset, or their columns or frame are misread</source>
-      <translation>预测属于另一个划分或数据集，或其列顺序、坐标系读错了</translation>
-    </message>
-    <message>
-      <source>{finding} The model's classes may be in another order, or have other names. See {option}.</source>
-      <translation>{finding}模型的类别可能顺序不同或名称不同。请参见 {option}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/layouts.py</name>
-    <message>
-      <source>Predictions end at {side} pixels, though the photos do not. They may be in a network's input frame.</source>
-      <translation>预测止于 {side} 像素处，而图片并非这个尺寸。它们可能仍在网络输入的坐标系中。</translation>
-    </message>
-    <message>
-      <source>The labels and {path} are in different units, so image sizes are needed. Name the photos' folder with --images.</source>
-      <translation>标注和 {path} 的单位不同，因此需要图像尺寸。请用 --images 指定图片文件夹。</translation>
-    </message>
-    <message>
-      <source>Predictions are read as {layout}, in {units}: {agree}% of confident boxes land on a label.</source>
-      <translation>预测按“{layout}”读取，单位为{units}：{agree}% 的高置信度框落在标注上。</translation>
-    </message>
-    <message>
-      <source>Predictions are read as lying in {frame}, and moved back to the photo: {agree}% of confident boxes then land on a label.</source>
-      <translation>预测按“{frame}”读取，并换算回原图：此时 {agree}% 的高置信度框落在标注上。</translation>
-    </message>
-    <message>
-      <source>Classes are read from {column}.</source>
-      <translation>类别取自{column}。</translation>
-    </message>
-    <message>
-      <source>Scores are read from {column}.</source>
-      <translation>分数读自{column}。</translation>
-    </message>
-    <message>
-      <source>Predictions would fit better with {option}: {agree}% of the best would land on a label, against {other}% as they are read.</source>
-      <translation>使用 {option} 时预测会更吻合：得分最高的预测中有 {agree}% 会落在标注上，按目前的读法为 {other}%。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/loading.py</name>
-    <message>
-      <source>There is no folder at {path}.</source>
-      <translation>文件夹 {path} 不存在。</translation>
-    </message>
-    <message>
-      <source>No photos were found in {path}.</source>
-      <translation>在 {path} 中未找到图片。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/pairing.py</name>
-    <message>
-      <source>Listed images that were not found or are of no known type: {n}, such as {name}.</source>
-      <translation>列表中未找到或类型未知的图像：{n} 张，例如 {name}。</translation>
-    </message>
-    <message>
-      <source>Label files with no photo are not scored: {n}, such as {name}.</source>
-      <translation>没有对应图片的标注文件不参与评估：{n} 个，如 {name}。</translation>
-    </message>
-    <message>
-      <source>{path} lists images that were not found: {n}, such as {name}.</source>
-      <translation>找不到 {path} 列出的部分图像：{n} 张，如 {name}。</translation>
-    </message>
-    <message>
-      <source>Photos that share a label file cannot be edited: {n}, such as {name}. Rename them.</source>
-      <translation>共用标注文件的图片无法编辑：{n} 张，如 {name}。请重命名。</translation>
-    </message>
-    <message>
-      <source>Photos in {path} that the labels do not list are not scored: {n}.</source>
-      <translation>{path} 中未被标注文件列出的图片不参与评估：{n} 张。</translation>
-    </message>
-    <message>
-      <source>{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.</source>
-      <translation>{path} 并非只属于 {name}，因此无法保存其标注。请重命名该图片。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/prediction_files.py</name>
-    <message>
-      <source>No predictions were found in {path}, which holds files such as {names}.</source>
-      <translation>在 {path} 中未找到预测，其中的文件有 {names} 等。</translation>
-    </message>
-    <message>
-      <source>{path} holds several sets of boxes. Name one: {names}.</source>
-      <translation>{path} 包含多组框。请指定一组：{names}。</translation>
-    </message>
-    <message>
-      <source>{path} is not a folder or a prediction file of a known format.</source>
-      <translation>{path} 不是文件夹或已知格式的预测文件。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/remembered.py</name>
-    <message>
-      <source>Remembered choices apply: {options}.</source>
-      <translation>已应用记住的选项：{options}。</translation>
-    </message>
-    <message>
-      <source>Choices stored by an earlier release apply: {options}. They may only have been tried in the window. To confirm them, run “reviewer check” on the same dataset and predictions with --remember; to clear them, with --forget.</source>
-      <translation>已应用旧版本保存的选项：{options}。它们可能只是在窗口中试用过。要确认，请对同一数据集和预测运行“reviewer check”并加上 --remember；要清除，则加上 --forget。</translation>
-    </message>
-    <message>
-      <source>The choices in {path} cannot be read, and do not apply.</source>
-      <translation>无法读取 {path} 中的选项，因此未应用。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/row_shapes.py</name>
-    <message>
-      <source>FairMOT rows, with a track id after the class</source>
-      <translation>类别后带有轨迹编号的 FairMOT 数据</translation>
-    </message>
-    <message>
-      <source>{path}, line {line}: this row's {n} numbers are not a box, a polygon or a pose, nor are most others'. If they are a pose, name a YAML with its kpt_shape.</source>
-      <translation>{path} 第 {line} 行：这一行的 {n} 个数既不是框，也不是多边形或姿态，其他大多数行也是如此。如果是姿态，请指定含有 kpt_shape 的 YAML。</translation>
-    </message>
-    <message>
-      <source>rotated boxes with an angle</source>
-      <translation>带角度的旋转框</translation>
-    </message>
-    <message>
-      <source>rows with the class after the box</source>
-      <translation>类别写在框后面的数据</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/rows.py</name>
-    <message>
-      <source>{path}, line {line}: this row cannot be read as a class and a box.</source>
-      <translation>{path} 第 {line} 行：无法读取为类别和框。</translation>
-    </message>
-    <message>
-      <source>{path}, object {position}: it has no usable class and box.</source>
-      <translation>{path} 第 {position} 个对象：没有可用的类别和框。</translation>
-    </message>
-    <message>
-      <source>{path} is not a {format} file.</source>
-      <translation>{path} 不是 {format} 文件。</translation>
-    </message>
-    <message>
-      <source>Shapes that have no box, such as points and lines, are left out: {n}.</source>
-      <translation>点、线等没有框的形状已略去：{n} 个。</translation>
-    </message>
-    <message>
-      <source>Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.</source>
-      <translation>椭圆和涂抹的掩码目前还不能读取，落在其上的预测会计为 FP：{n} 个。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/split_choice.py</name>
-    <message>
-      <source>The predictions are of “{split}”: {agree}% of confident boxes land on its labels, against {other}% in “{usual}”.</source>
-      <translation>这些预测属于“{split}”：{agree}% 的高置信度框落在其标注上，而在“{usual}”中为 {other}%。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/strays.py</name>
-    <message>
-      <source>These files are not read as labels: {names}. If they are the labels, open one of them.</source>
-      <translation>以下文件未作为标注读取：{names}。如果它们就是标注，请打开其中一个。</translation>
-    </message>
-    <message>
-      <source>Label files of another format are not read, so their images count as background: {n}, such as {name}.</source>
-      <translation>其他格式的标注文件未被读取，其图像因此被视为背景：{n} 个，例如 {name}。</translation>
-    </message>
-    <message>
-      <source>No labels or photos were found in {path}. These files are not labels: {names}.</source>
-      <translation>在 {path} 中未找到标注或图片。以下文件不是标注：{names}。</translation>
-    </message>
-    <message>
-      <source>To open the photos without it, give --format yolo.</source>
-      <translation>如要不带该文件只打开图片，请指定 --format yolo。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/actions.py</name>
-    <message>
-      <source>Panels</source>
-      <translation>面板</translation>
-    </message>
-    <message>
-      <source>Open recent</source>
-      <translation>最近打开</translation>
-    </message>
-    <message>
-      <source>Panel: {name}</source>
-      <translation>面板：{name}</translation>
-    </message>
-    <message>
-      <source>Add {name}</source>
-      <translation>添加 {name}</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/gui/app.py</name>
     <message>
       <source>Something went wrong inside reviewer. Your edits are safe. The details are in {path}.</source>
       <translation>reviewer 内部出错。您的修改没有丢失。详情见 {path}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/asking.py</name>
-    <message>
-      <source>reviewer {version}
-
-Find out why an object detector is wrong. MIT licence.
-The Chinese translation is model-made.</source>
-      <translation>reviewer {version}
-
-找出目标检测器出错的原因。MIT 许可证。
-中文翻译由模型生成。</translation>
-    </message>
-    <message>
-      <source>Search the commands</source>
-      <translation>搜索命令</translation>
-    </message>
-    <message>
-      <source>Choose the class</source>
-      <translation>选择类别</translation>
-    </message>
-    <message>
-      <source>All classes</source>
-      <translation>全部类别</translation>
-    </message>
-    <message>
-      <source>Focus on a class</source>
-      <translation>聚焦类别</translation>
-    </message>
-    <message>
-      <source>Comment</source>
-      <translation>备注</translation>
-    </message>
-    <message>
-      <source>Press a digit or Ctrl+E to change the class.</source>
-      <translation>按数字键或 Ctrl+E 更改类别。</translation>
-    </message>
-    <message>
-      <source>No listed image without labels has a confident prediction.</source>
-      <translation>列表中的无标注图像都没有高置信度的预测。</translation>
-    </message>
-    <message>
-      <source>Move or resize</source>
-      <translation>移动或调整大小</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/browsing.py</name>
-    <message>
-      <source>Every listed image is reviewed.</source>
-      <translation>列表中的图像均已审查。</translation>
-    </message>
-    <message>
-      <source>This is the last image.</source>
-      <translation>已是最后一张图像。</translation>
-    </message>
-    <message>
-      <source>This is the first image.</source>
-      <translation>已是第一张图像。</translation>
-    </message>
-    <message>
-      <source>There are no more errors this way.</source>
-      <translation>此方向没有更多错误。</translation>
     </message>
   </context>
   <context>
@@ -1734,6 +1892,13 @@ The Chinese translation is model-made.</source>
     <message>
       <source>No image passes the filter.</source>
       <translation>没有符合筛选条件的图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/gestures.py</name>
+    <message>
+      <source>Move or resize</source>
+      <translation>移动或调整大小</translation>
     </message>
   </context>
   <context>
@@ -1764,7 +1929,91 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/commands.py</name>
+    <name>reviewer/gui/commands/context.py</name>
+    <message>
+      <source>Loading…</source>
+      <translation>正在加载…</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/copy_command.py</name>
+    <message>
+      <source>It leaves out the unsaved edits.</source>
+      <translation>它不包含未保存的修改。</translation>
+    </message>
+    <message>
+      <source>It ignores the name filter.</source>
+      <translation>它不按名称筛选。</translation>
+    </message>
+    <message>
+      <source>It scores every class.</source>
+      <translation>它会评估所有类别。</translation>
+    </message>
+    <message>
+      <source>It runs the model on every image.</source>
+      <translation>它会在所有图像上运行模型。</translation>
+    </message>
+    <message>
+      <source>Command Prompt</source>
+      <translation>命令提示符</translation>
+    </message>
+    <message>
+      <source>Where will you paste the command?</source>
+      <translation>您要把命令粘贴到哪里？</translation>
+    </message>
+    <message>
+      <source>Command copied.</source>
+      <translation>已复制命令。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/labelling.py</name>
+    <message>
+      <source>Add a label</source>
+      <translation>添加标注</translation>
+    </message>
+    <message>
+      <source>Comment</source>
+      <translation>备注</translation>
+    </message>
+    <message>
+      <source>No listed image without labels has a confident prediction.</source>
+      <translation>列表中的无标注图像都没有高置信度的预测。</translation>
+    </message>
+    <message>
+      <source>Choose the class</source>
+      <translation>选择类别</translation>
+    </message>
+    <message>
+      <source>Press a digit or Ctrl+E to change the class.</source>
+      <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>Focus on a class</source>
+      <translation>聚焦类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/loading.py</name>
+    <message>
+      <source>What is {name}?</source>
+      <translation>{name} 是什么？</translation>
+    </message>
+    <message>
+      <source>Add predictions</source>
+      <translation>添加预测</translation>
+    </message>
+    <message>
+      <source>A dataset to open</source>
+      <translation>要打开的数据集</translation>
+    </message>
+    <message>
+      <source>Predictions to add</source>
+      <translation>要添加的预测</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/registry.py</name>
     <message>
       <source>File</source>
       <translation>文件</translation>
@@ -1788,46 +2037,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Help</source>
       <translation>帮助</translation>
-    </message>
-    <message>
-      <source>Give the selection one of the first ten classes</source>
-      <translation>将所选标注设为前十个类别之一</translation>
-    </message>
-    <message>
-      <source>Nudge by a pixel; Shift by ten; Alt resizes</source>
-      <translation>微移 1 像素；按住 Shift 移 10 像素；按住 Alt 调整大小</translation>
-    </message>
-    <message>
-      <source>Pan</source>
-      <translation>平移</translation>
-    </message>
-    <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
-    <message>
-      <source>Click again</source>
-      <translation>再次单击</translation>
-    </message>
-    <message>
-      <source>Select the next box under the mouse</source>
-      <translation>选择鼠标下的下一个框</translation>
-    </message>
-    <message>
-      <source>Ctrl+click, Shift+drag</source>
-      <translation>Ctrl+单击、Shift+拖动</translation>
-    </message>
-    <message>
-      <source>Select several boxes</source>
-      <translation>选择多个框</translation>
-    </message>
-    <message>
-      <source>Wheel, drag</source>
-      <translation>滚轮、拖动</translation>
-    </message>
-    <message>
-      <source>Zoom and pan; dragging a selected label moves it</source>
-      <translation>缩放和平移；拖动已选标注可移动它</translation>
     </message>
     <message>
       <source>Open…</source>
@@ -2131,38 +2340,102 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/copy_command.py</name>
+    <name>reviewer/gui/commands/runs.py</name>
     <message>
-      <source>It leaves out the unsaved edits.</source>
-      <translation>它不包含未保存的修改。</translation>
+      <source>Run a model</source>
+      <translation>运行模型</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/saving.py</name>
+    <message>
+      <source>Edited labels that are not in your label files yet: {count}. If you do not save them now, they will be here when you open this dataset again.</source>
+      <translation>有 {count} 个已修改的标注尚未写入标注文件。即使现在不保存，下次打开此数据集时它们仍会保留。</translation>
     </message>
     <message>
-      <source>It ignores the name filter.</source>
-      <translation>它不按名称筛选。</translation>
+      <source>{reason}
+
+Reload now? Your unsaved edits are kept.</source>
+      <translation>{reason}
+
+现在重新加载吗？未保存的修改会保留。</translation>
     </message>
     <message>
-      <source>It scores every class.</source>
-      <translation>它会评估所有类别。</translation>
+      <source>These labels cannot be saved in place: their folder or their format is read-only.</source>
+      <translation>这些标注无法原位保存：其文件夹或格式为只读。</translation>
     </message>
     <message>
-      <source>It runs the model on every image.</source>
-      <translation>它会在所有图像上运行模型。</translation>
+      <source>Name the copy: a new folder, or a .json file for COCO</source>
+      <translation>为副本命名：新文件夹，或 COCO 的 .json 文件</translation>
     </message>
     <message>
-      <source>Where will you paste the command?</source>
-      <translation>您要把命令粘贴到哪里？</translation>
+      <source>Saving…</source>
+      <translation>正在保存…</translation>
     </message>
     <message>
-      <source>Command Prompt</source>
-      <translation>命令提示符</translation>
+      <source>Saved. Files written: {count}.</source>
+      <translation>已保存。写入 {count} 个文件。</translation>
     </message>
     <message>
-      <source>Command copied.</source>
-      <translation>已复制命令。</translation>
+      <source>Saved a copy as {path}.</source>
+      <translation>副本已保存为 {path}。</translation>
+    </message>
+    <message>
+      <source>Keep for later</source>
+      <translation>留待以后</translation>
+    </message>
+    <message>
+      <source>Merge a colleague's review</source>
+      <translation>合并同事的审查</translation>
+    </message>
+    <message>
+      <source>Saving would change files outside the dataset or split that you opened:
+
+{places}
+
+A link, a list or the configuration leads there. Anything else that uses these files will get your edits too.</source>
+      <translation>保存将更改您打开的数据集或划分之外的文件：
+
+{places}
+
+有链接、列表或配置指向那里。使用这些文件的其他数据集或程序也会得到您的修改。</translation>
+    </message>
+    <message>
+      <source>Another program has changed these files: {names}.</source>
+      <translation>其他程序更改了这些文件：{names}。</translation>
+    </message>
+    <message>
+      <source>Reload</source>
+      <translation>重新加载</translation>
+    </message>
+    <message>
+      <source>Save there</source>
+      <translation>保存到该位置</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/show_dialog.py</name>
+    <message>
+      <source>reviewer {version}
+
+Find out why an object detector is wrong. MIT licence.
+The Chinese translation is model-made.</source>
+      <translation>reviewer {version}
+
+找出目标检测器出错的原因。MIT 许可证。
+中文翻译由模型生成。</translation>
+    </message>
+    <message>
+      <source>Search the commands</source>
+      <translation>搜索命令</translation>
     </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/appearance.py</name>
+    <message>
+      <source>A new language shows after a restart. The Chinese translation is model-made.</source>
+      <translation>新语言在重启后生效。中文翻译由模型生成。</translation>
+    </message>
     <message>
       <source>Theme and language</source>
       <translation>主题和语言</translation>
@@ -2184,47 +2457,8 @@ The Chinese translation is model-made.</source>
       <translation>浅色</translation>
     </message>
     <message>
-      <source>A new language shows after a restart. The Chinese translation is model-made.</source>
-      <translation>新语言在重启后生效。中文翻译由模型生成。</translation>
-    </message>
-    <message>
       <source>Follow the system</source>
       <translation>跟随系统</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/dialogs/class_table.py</name>
-    <message>
-      <source>Class</source>
-      <translation>类别</translation>
-    </message>
-    <message>
-      <source>Labels</source>
-      <translation>标注</translation>
-    </message>
-    <message>
-      <source>Predictions</source>
-      <translation>预测</translation>
-    </message>
-    <message>
-      <source>Counts as</source>
-      <translation>计为</translation>
-    </message>
-    <message>
-      <source>Classes</source>
-      <translation>类别</translation>
-    </message>
-    <message>
-      <source>Itself</source>
-      <translation>自身</translation>
-    </message>
-    <message>
-      <source>Hidden</source>
-      <translation>已隐藏</translation>
-    </message>
-    <message>
-      <source>Not in the labels</source>
-      <translation>标注中没有</translation>
     </message>
   </context>
   <context>
@@ -2266,12 +2500,24 @@ The Chinese translation is model-made.</source>
       <translation>{width} × {height}，位于 {x}, {y}</translation>
     </message>
     <message>
+      <source>Preview</source>
+      <translation>预览</translation>
+    </message>
+    <message>
       <source>Apply</source>
       <translation>应用</translation>
     </message>
     <message>
       <source>Decide later</source>
       <translation>稍后决定</translation>
+    </message>
+    <message>
+      <source>All mine</source>
+      <translation>全用我的</translation>
+    </message>
+    <message>
+      <source>All theirs</source>
+      <translation>全用对方的</translation>
     </message>
     <message>
       <source>Reload theirs</source>
@@ -2309,21 +2555,9 @@ The Chinese translation is model-made.</source>
       <source>Theirs</source>
       <translation>对方的</translation>
     </message>
-    <message>
-      <source>All mine</source>
-      <translation>全用我的</translation>
-    </message>
-    <message>
-      <source>All theirs</source>
-      <translation>全用对方的</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/coordinates.py</name>
-    <message>
-      <source>Add a label</source>
-      <translation>添加标注</translation>
-    </message>
     <message>
       <source>Left</source>
       <translation>左</translation>
@@ -2342,7 +2576,7 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/export_choices.py</name>
+    <name>reviewer/gui/dialogs/export/choices.py</name>
     <message>
       <source>Reports</source>
       <translation>报告</translation>
@@ -2416,6 +2650,10 @@ The Chinese translation is model-made.</source>
       <translation>当前的标注，格式任选。您的原文件保持不变。</translation>
     </message>
     <message>
+      <source>Predictions</source>
+      <translation>预测</translation>
+    </message>
+    <message>
       <source>The run's boxes at any confidence, to open again without running the model.</source>
       <translation>预测结果中所有置信度的框，以后无需运行模型即可打开。</translation>
     </message>
@@ -2449,7 +2687,7 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/export_dialog.py</name>
+    <name>reviewer/gui/dialogs/export/dialog.py</name>
     <message>
       <source>{name} already exists. Replace it?</source>
       <translation>{name} 已存在。要替换吗？</translation>
@@ -2496,7 +2734,7 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/export_form.py</name>
+    <name>reviewer/gui/dialogs/export/form.py</name>
     <message>
       <source>The current filter: {count} images</source>
       <translation>当前筛选：{count} 张图像</translation>
@@ -2514,10 +2752,6 @@ The Chinese translation is model-made.</source>
       <translation>当前筛选（未设置）</translation>
     </message>
     <message>
-      <source>Browse…</source>
-      <translation>浏览…</translation>
-    </message>
-    <message>
       <source>Message</source>
       <translation>留言</translation>
     </message>
@@ -2528,6 +2762,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Covers</source>
       <translation>范围</translation>
+    </message>
+    <message>
+      <source>Browse…</source>
+      <translation>浏览…</translation>
     </message>
     <message>
       <source>Optional: your conclusions, to stand at the top</source>
@@ -2555,15 +2793,7 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/model_classes.py</name>
-    <message>
-      <source>Automatic</source>
-      <translation>自动</translation>
-    </message>
-    <message>
-      <source>Left out</source>
-      <translation>不使用</translation>
-    </message>
+    <name>reviewer/gui/dialogs/model/classes.py</name>
     <message>
       <source>Model class</source>
       <translation>模型类别</translation>
@@ -2573,67 +2803,67 @@ The Chinese translation is model-made.</source>
       <translation>数据集类别</translation>
     </message>
     <message>
+      <source>Left out</source>
+      <translation>不使用</translation>
+    </message>
+    <message>
       <source>Not in the dataset</source>
       <translation>数据集中没有</translation>
     </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/model_dialog.py</name>
+    <name>reviewer/gui/dialogs/model/dialog.py</name>
     <message>
-      <source>Class names (*.txt *.names *.yaml *.yml)</source>
-      <translation>类别名称 (*.txt *.names *.yaml *.yml)</translation>
-    </message>
-    <message>
-      <source>Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  {ms} ms on {device}</source>
-      <translation>置信度 ≥ {least} 的预测（实线）：{boxes}  ·  标注（点线）：{labels}  ·  {device} 耗时 {ms} ms</translation>
-    </message>
-    <message>
-      <source>Run the model</source>
-      <translation>运行模型</translation>
-    </message>
-    <message>
-      <source>Model: {name}</source>
-      <translation>模型：{name}</translation>
-    </message>
-    <message>
-      <source>Running the model…</source>
-      <translation>正在运行模型…</translation>
+      <source>The model's class names</source>
+      <translation>模型的类别名称</translation>
     </message>
     <message>
       <source>Classes ({joined} of {count} joined)</source>
       <translation>类别（已对应 {joined}/{count}）</translation>
     </message>
     <message>
+      <source>Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  {ms} ms on {device}</source>
+      <translation>置信度 ≥ {least} 的预测（实线）：{boxes}  ·  标注（点线）：{labels}  ·  {device} 耗时 {ms} ms</translation>
+    </message>
+    <message>
+      <source>Model: {name}</source>
+      <translation>模型：{name}</translation>
+    </message>
+    <message>
+      <source>Run the model</source>
+      <translation>运行模型</translation>
+    </message>
+    <message>
+      <source>Opening the model…</source>
+      <translation>正在打开模型…</translation>
+    </message>
+    <message>
+      <source>Running the model…</source>
+      <translation>正在运行模型…</translation>
+    </message>
+    <message>
       <source>This model's outputs can be read in several ways. Choose a layout on the right: with the correct one, the boxes fit the objects.</source>
       <translation>此模型的输出有多种读法。请在右侧选择输出布局：选对时，框会贴合目标。</translation>
+    </message>
+    <message>
+      <source>Click a class, or press F2, to change it.</source>
+      <translation>单击类别或按 F2 即可更改。</translation>
     </message>
     <message>
       <source>Settings</source>
       <translation>设置</translation>
     </message>
     <message>
-      <source>Restore defaults</source>
-      <translation>恢复默认</translation>
-    </message>
-    <message>
-      <source>The model's class names</source>
-      <translation>模型的类别名称</translation>
-    </message>
-    <message>
-      <source>Next photo</source>
-      <translation>下一张图片</translation>
-    </message>
-    <message>
       <source>Load the model's names…</source>
       <translation>加载模型类别名称…</translation>
     </message>
-    <message>
-      <source>Click a class, or press F2, to change it.</source>
-      <translation>单击类别或按 F2 即可更改。</translation>
-    </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/model_form.py</name>
+    <name>reviewer/gui/dialogs/model/form.py</name>
     <message>
       <source>{size}, fixed by the model</source>
       <translation>{size}，由模型固定</translation>
@@ -2760,18 +2990,26 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/model_preview.py</name>
+    <name>reviewer/gui/dialogs/open/classes.py</name>
     <message>
-      <source>Opening the model…</source>
-      <translation>正在打开模型…</translation>
+      <source>Counts as</source>
+      <translation>计为</translation>
     </message>
     <message>
-      <source>Preview</source>
-      <translation>预览</translation>
+      <source>Itself</source>
+      <translation>自身</translation>
+    </message>
+    <message>
+      <source>Not in the labels</source>
+      <translation>标注中没有</translation>
+    </message>
+    <message>
+      <source>Hidden</source>
+      <translation>已隐藏</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/open_dialog.py</name>
+    <name>reviewer/gui/dialogs/open/dialog.py</name>
     <message>
       <source>Dotted: labels. Solid: {run}, from confidence {least}.</source>
       <translation>点线：标注。实线：{run}，置信度 ≥ {least}。</translation>
@@ -2781,20 +3019,12 @@ The Chinese translation is model-made.</source>
       <translation>取消勾选可隐藏类别，单击最后一列（F2）可将其计为另一类别。不会改动任何文件。修改和判定仍归属于作出时的标注类别。</translation>
     </message>
     <message>
-      <source>Open</source>
-      <translation>打开</translation>
-    </message>
-    <message>
       <source>Open a dataset</source>
       <translation>打开数据集</translation>
     </message>
     <message>
-      <source>Nothing can be shown yet. See the findings.</source>
-      <translation>暂无可显示的内容。请查看“发现”。</translation>
-    </message>
-    <message>
-      <source>Findings</source>
-      <translation>发现</translation>
+      <source>Open</source>
+      <translation>打开</translation>
     </message>
     <message>
       <source>Name the predictions' classes…</source>
@@ -2803,6 +3033,14 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Reading</source>
       <translation>正在读取</translation>
+    </message>
+    <message>
+      <source>Nothing can be shown yet. See the findings.</source>
+      <translation>暂无可显示的内容。请查看“发现”。</translation>
+    </message>
+    <message>
+      <source>Findings</source>
+      <translation>发现</translation>
     </message>
     <message>
       <source>A photo with its boxes appears here.</source>
@@ -2822,7 +3060,7 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/open_fields.py</name>
+    <name>reviewer/gui/dialogs/open/fields.py</name>
     <message>
       <source>Predictions (*.json *.csv *.tsv *.txt *.xml)</source>
       <translation>预测 (*.json *.csv *.tsv *.txt *.xml)</translation>
@@ -2832,20 +3070,28 @@ The Chinese translation is model-made.</source>
       <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</translation>
     </message>
     <message>
-      <source>Found automatically</source>
-      <translation>自动查找</translation>
-    </message>
-    <message>
       <source>Remove the selected predictions</source>
       <translation>移除所选预测</translation>
     </message>
     <message>
-      <source>Dataset</source>
-      <translation>数据集</translation>
+      <source>Add a folder of predictions…</source>
+      <translation>添加预测文件夹…</translation>
+    </message>
+    <message>
+      <source>Add a file of predictions…</source>
+      <translation>添加预测文件…</translation>
     </message>
     <message>
       <source>A folder, a data.yaml or a label file</source>
       <translation>文件夹、data.yaml 或标注文件</translation>
+    </message>
+    <message>
+      <source>Found automatically</source>
+      <translation>自动查找</translation>
+    </message>
+    <message>
+      <source>Dataset</source>
+      <translation>数据集</translation>
     </message>
     <message>
       <source>Photos</source>
@@ -2864,14 +3110,6 @@ The Chinese translation is model-made.</source>
       <translation>ONNX 模型 (*.onnx)</translation>
     </message>
     <message>
-      <source>Add a folder of predictions…</source>
-      <translation>添加预测文件夹…</translation>
-    </message>
-    <message>
-      <source>Add a file of predictions…</source>
-      <translation>添加预测文件…</translation>
-    </message>
-    <message>
       <source>Optional: click to add a JSON or CSV file</source>
       <translation>可选：单击以添加 JSON 或 CSV 文件</translation>
     </message>
@@ -2888,16 +3126,16 @@ The Chinese translation is model-made.</source>
       <translation>自动：{split}</translation>
     </message>
     <message>
-      <source>Choose a folder…</source>
-      <translation>选择文件夹…</translation>
-    </message>
-    <message>
       <source>Choose a file…</source>
       <translation>选择文件…</translation>
     </message>
+    <message>
+      <source>Choose a folder…</source>
+      <translation>选择文件夹…</translation>
+    </message>
   </context>
   <context>
-    <name>reviewer/gui/dialogs/open_findings.py</name>
+    <name>reviewer/gui/dialogs/open/findings.py</name>
     <message>
       <source>Label format</source>
       <translation>标注格式</translation>
@@ -2947,16 +3185,16 @@ The Chinese translation is model-made.</source>
       <translation>{format}。图像：{images}。标注：{labels}。类别：{classes}。</translation>
     </message>
     <message>
+      <source>Predictions: {n}.</source>
+      <translation>预测：{n}。</translation>
+    </message>
+    <message>
       <source>Choose…</source>
       <translation>选择…</translation>
     </message>
     <message>
       <source>{name} looks like predictions.</source>
       <translation>{name} 看起来是预测结果。</translation>
-    </message>
-    <message>
-      <source>Predictions: {n}.</source>
-      <translation>预测：{n}。</translation>
     </message>
     <message>
       <source>You chose this for {name}.</source>
@@ -2999,10 +3237,33 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/dialogs/preview.py</name>
+    <message>
+      <source>Class names (*.txt *.names *.yaml *.yml)</source>
+      <translation>类别名称 (*.txt *.names *.yaml *.yml)</translation>
+    </message>
+    <message>
+      <source>Next photo</source>
+      <translation>下一张图片</translation>
+    </message>
+    <message>
+      <source>Restore defaults</source>
+      <translation>恢复默认</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/dialogs/protocols.py</name>
     <message>
       <source>Why do tools disagree?</source>
       <translation>为何各工具结果不同？</translation>
+    </message>
+    <message>
+      <source>Protocol</source>
+      <translation>协议</translation>
+    </message>
+    <message>
+      <source>Start from</source>
+      <translation>起始协议</translation>
     </message>
     <message>
       <source>Cap</source>
@@ -3025,12 +3286,16 @@ The Chinese translation is model-made.</source>
       <translation>F-beta 的 β</translation>
     </message>
     <message>
-      <source>Scoring under each protocol…</source>
-      <translation>正在按各协议评估…</translation>
+      <source>The same boxes under each protocol</source>
+      <translation>同一批框在各协议下的结果</translation>
     </message>
     <message>
-      <source>Protocol</source>
-      <translation>协议</translation>
+      <source>One rule at a time</source>
+      <translation>逐条规则对比</translation>
+    </message>
+    <message>
+      <source>Scoring under each protocol…</source>
+      <translation>正在按各协议评估…</translation>
     </message>
     <message>
       <source>Rule</source>
@@ -3039,18 +3304,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>mAP50 goes from {before} under {source} to {after} under {target}.</source>
       <translation>mAP50 从 {source} 下的 {before} 变为 {target} 下的 {after}。</translation>
-    </message>
-    <message>
-      <source>Start from</source>
-      <translation>起始协议</translation>
-    </message>
-    <message>
-      <source>The same boxes under each protocol</source>
-      <translation>同一批框在各协议下的结果</translation>
-    </message>
-    <message>
-      <source>One rule at a time</source>
-      <translation>逐条规则对比</translation>
     </message>
     <message>
       <source>Add predictions or run a model, from the Model menu.</source>
@@ -3076,67 +3329,56 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/shortcuts.py</name>
     <message>
+      <source>Give the selection one of the first ten classes</source>
+      <translation>将所选标注设为前十个类别之一</translation>
+    </message>
+    <message>
+      <source>Nudge by a pixel; Shift by ten; Alt resizes</source>
+      <translation>微移 1 像素；按住 Shift 移 10 像素；按住 Alt 调整大小</translation>
+    </message>
+    <message>
+      <source>Pan</source>
+      <translation>平移</translation>
+    </message>
+    <message>
+      <source>In Suspects: apply the fix, or keep the label</source>
+      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
+    </message>
+    <message>
+      <source>Click again</source>
+      <translation>再次单击</translation>
+    </message>
+    <message>
+      <source>Select the next box under the mouse</source>
+      <translation>选择鼠标下的下一个框</translation>
+    </message>
+    <message>
+      <source>Ctrl+click, Shift+drag</source>
+      <translation>Ctrl+单击、Shift+拖动</translation>
+    </message>
+    <message>
+      <source>Select several boxes</source>
+      <translation>选择多个框</translation>
+    </message>
+    <message>
+      <source>Wheel, drag</source>
+      <translation>滚轮、拖动</translation>
+    </message>
+    <message>
+      <source>Zoom and pan; dragging a selected label moves it</source>
+      <translation>缩放和平移；拖动已选标注可移动它</translation>
+    </message>
+    <message>
       <source>Other keys, and the mouse</source>
       <translation>其他按键与鼠标</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/editing.py</name>
+    <name>reviewer/gui/gallery/decisions.py</name>
     <message>
-      <source>Model wrong</source>
-      <translation>模型错误</translation>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
     </message>
-    <message>
-      <source>Label wrong</source>
-      <translation>标注错误</translation>
-    </message>
-    <message>
-      <source>Unsure</source>
-      <translation>不确定</translation>
-    </message>
-    <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
-    </message>
-    <message>
-      <source>Change the class</source>
-      <translation>更改类别</translation>
-    </message>
-    <message>
-      <source>Nudge</source>
-      <translation>微移</translation>
-    </message>
-    <message>
-      <source>Working out the fixes…</source>
-      <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>Fix from the model</source>
-      <translation>按模型修正</translation>
-    </message>
-    <message>
-      <source>Storing the edit…</source>
-      <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Now labelled {name}, as new boxes will be.</source>
-      <translation>已标注为 {name}，新框也将使用此类别。</translation>
-    </message>
-    <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
-    </message>
-    <message>
-      <source>Undone: {title}</source>
-      <translation>已撤销：{title}</translation>
-    </message>
-    <message>
-      <source>Redone: {title}</source>
-      <translation>已重做：{title}</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/gallery/deciding.py</name>
     <message>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
@@ -3160,6 +3402,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Only labels can be edited; this box is the model's.</source>
       <translation>只能编辑标注，此框是模型的预测。</translation>
+    </message>
+    <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
     </message>
     <message>
       <source>Done: {fix}. Ctrl+Z takes it back.</source>
@@ -3219,10 +3465,6 @@ The Chinese translation is model-made.</source>
       <translation>修正标注</translation>
     </message>
     <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
     </message>
@@ -3267,44 +3509,331 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/header.py</name>
+    <name>reviewer/gui/panels/boxes.py</name>
     <message>
-      <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.</source>
-      <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。</translation>
+      <source>Boxes in this image</source>
+      <translation>此图像中的框</translation>
     </message>
     <message>
-      <source>Headline figures</source>
-      <translation>主要指标</translation>
+      <source>No boxes here. Press W to draw a label.</source>
+      <translation>这里没有框。按 W 绘制标注。</translation>
     </message>
     <message>
-      <source>The scoring rules. Click to change them, or to see why tools disagree.</source>
-      <translation>评估规则。单击可更改，或了解为何各工具结果不同。</translation>
+      <source>Why</source>
+      <translation>原因</translation>
     </message>
     <message>
-      <source>No predictions yet.
-Add some, or run a model, from the Model menu.</source>
-      <translation>还没有预测。
-请从“模型”菜单添加预测或运行模型。</translation>
+      <source>IoU</source>
+      <translation>IoU</translation>
     </message>
     <message>
-      <source>Labels edited in all: {edits}, from the model: {taken}.</source>
-      <translation>共修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
+      <source>Status</source>
+      <translation>状态</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/changes.py</name>
+    <message>
+      <source>Select a change to see it before and after.</source>
+      <translation>选择一项更改，查看前后对比。</translation>
     </message>
     <message>
-      <source>See the notes</source>
-      <translation>查看提示</translation>
+      <source>Revert this change</source>
+      <translation>还原此更改</translation>
     </message>
     <message>
-      <source>Run: {name}.</source>
-      <translation>预测结果：{name}。</translation>
+      <source>No label has been edited. Select an error and press M to fix it.</source>
+      <translation>尚未修改任何标注。选择一个错误，按 M 即可修正。</translation>
     </message>
     <message>
-      <source>{name} only.</source>
-      <translation>仅 {name}。</translation>
+      <source>Moved {name}</source>
+      <translation>移动了 {name}</translation>
     </message>
     <message>
-      <source>Covers {done} of {total} images.</source>
-      <translation>覆盖 {done}/{total} 张图像。</translation>
+      <source>Marked {name}</source>
+      <translation>标记了 {name}</translation>
+    </message>
+    <message>
+      <source>Before: {label}</source>
+      <translation>修改前：{label}</translation>
+    </message>
+    <message>
+      <source>After: {label}</source>
+      <translation>修改后：{label}</translation>
+    </message>
+    <message>
+      <source>Changes</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>更改</translation>
+    </message>
+    <message>
+      <source>Saved</source>
+      <translation>已保存</translation>
+    </message>
+    <message>
+      <source>Added {name}</source>
+      <translation>添加了 {name}</translation>
+    </message>
+    <message>
+      <source>Deleted {name}</source>
+      <translation>删除了 {name}</translation>
+    </message>
+    <message>
+      <source>Taken from the model.</source>
+      <translation>取自模型。</translation>
+    </message>
+    <message>
+      <source>Its run-length mask is left as it was.</source>
+      <translation>其 RLE 掩码保持不变。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/classes.py</name>
+    <message>
+      <source>No classes yet. Press W to draw the first label.</source>
+      <translation>还没有类别。按 W 绘制第一个标注。</translation>
+    </message>
+    <message>
+      <source>{figure} ({protocol}, IoU {iou:.2f})</source>
+      <translation>{figure}（{protocol}，IoU {iou:.2f}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/panel.py</name>
+    <message>
+      <source>Image ROC. Area: A {a}, B {b}.</source>
+      <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
+    </message>
+    <message>
+      <source>To compare runs, load two or more: add predictions or run a model, from the Model menu.</source>
+      <translation>对比需要至少两组预测结果：请从“模型”菜单添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
+      <translation>两组结果共有的图像 {images} 张。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>{name}. A is dashed, B is solid.</source>
+      <translation>{name}。A 为虚线，B 为实线。</translation>
+    </message>
+    <message>
+      <source>FROC, as no image lacks the class. Area: A {a}, B {b}.</source>
+      <translation>所有图像都含该类别，故显示 FROC。面积：A {a}，B {b}。</translation>
+    </message>
+    <message>
+      <source>Differences by class</source>
+      <translation>各类别的差异</translation>
+    </message>
+    <message>
+      <source>Swap the runs</source>
+      <translation>交换两组结果</translation>
+    </message>
+    <message>
+      <source>Side by side</source>
+      <translation>并排查看</translation>
+    </message>
+    <message>
+      <source>{change}: {b} against {a}</source>
+      <translation>{change}：{b} 相比 {a}</translation>
+    </message>
+    <message>
+      <source>Precision against recall</source>
+      <translation>精确率-召回率曲线</translation>
+    </message>
+    <message>
+      <source>ROC</source>
+      <translation>ROC</translation>
+    </message>
+    <message>
+      <source>Run A, the baseline</source>
+      <translation>结果 A（基线）</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Resampling the images… {share:.0%}</source>
+      <translation>正在对图像重采样… {share:.0%}</translation>
+    </message>
+    <message>
+      <source>Now showing {name}.</source>
+      <translation>当前显示 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/sides.py</name>
+    <message>
+      <source>Previous image where the runs differ</source>
+      <translation>上一张结果不同的图像</translation>
+    </message>
+    <message>
+      <source>Next image where the runs differ</source>
+      <translation>下一张结果不同的图像</translation>
+    </message>
+    <message>
+      <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
+      <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+    <message>
+      <source>{side}: not covered by both runs</source>
+      <translation>{side}：未被两组结果同时覆盖</translation>
+    </message>
+    <message>
+      <source>The runs differ on no more images this way.</source>
+      <translation>此方向没有更多结果不同的图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/table.py</name>
+    <message>
+      <source>{change}. Click to see them.</source>
+      <translation>{change}。单击查看。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/confusion.py</name>
+    <message>
+      <source>Labelled {true}, predicted {predicted}</source>
+      <translation>标注为 {true}，预测为 {predicted}</translation>
+    </message>
+    <message>
+      <source>Confusion matrix</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Rows: labelled as. Columns: predicted as.</source>
+      <translation>行：标注类别。列：预测类别。</translation>
+    </message>
+    <message>
+      <source>Counts, or shares of each row</source>
+      <translation>显示数量，或每行的占比</translation>
+    </message>
+    <message>
+      <source>Enlarge, or put back</source>
+      <translation>放大或还原</translation>
+    </message>
+    <message>
+      <source>Counts</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Shares</source>
+      <translation>占比</translation>
+    </message>
+    <message>
+      <source>background</source>
+      <translation>背景</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/curves.py</name>
+    <message>
+      <source>{subject} · {protocol}, IoU {iou:.2f}</source>
+      <translation>{subject} · {protocol}，IoU {iou:.2f}</translation>
+    </message>
+    <message>
+      <source>◆ break-even {value} · {subject}</source>
+      <translation>◆ 平衡点 {value} · {subject}</translation>
+    </message>
+    <message>
+      <source>The thin line is the raw curve, the thick one its smoothed envelope. The dot is the operating point.</source>
+      <translation>细线是原始曲线，粗线是其平滑包络。圆点是当前工作点。</translation>
+    </message>
+    <message>
+      <source>Precision, recall and F1 against confidence</source>
+      <translation>精确率、召回率和 F1 随置信度的变化</translation>
+    </message>
+    <message>
+      <source>AP against IoU</source>
+      <translation>AP 随 IoU 的变化</translation>
+    </message>
+    <message>
+      <source>Its mean is mAP50-95: {value} ({protocol})</source>
+      <translation>其均值即 mAP50-95：{value}（{protocol}）</translation>
+    </message>
+    <message>
+      <source>All classes pooled</source>
+      <translation>全部类别汇总</translation>
+    </message>
+    <message>
+      <source>No image lacks the class, so this is the FROC. </source>
+      <translation>所有图像都含该类别，故显示 FROC。</translation>
+    </message>
+    <message>
+      <source>AUC {value} · {subject}</source>
+      <translation>AUC {value} · {subject}</translation>
+    </message>
+    <message>
+      <source>Precision thin, recall dashed.</source>
+      <translation>细线为精确率，虚线为召回率。</translation>
+    </message>
+    <message>
+      <source>Best {name} {value} at {conf:.3f} · precision thin, recall dashed</source>
+      <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
+    </message>
+    <message>
+      <source>These predictions have no scores, so there are no curves.</source>
+      <translation>这些预测没有分数，因此没有曲线。</translation>
+    </message>
+    <message>
+      <source>There are no labels to find, so there are no curves.</source>
+      <translation>没有待检出的标注，因此没有曲线。</translation>
+    </message>
+    <message>
+      <source>precision</source>
+      <translation>精确率</translation>
+    </message>
+    <message>
+      <source>smoothed</source>
+      <translation>平滑后</translation>
+    </message>
+    <message>
+      <source>Kind of ROC curve</source>
+      <translation>ROC 曲线类型</translation>
+    </message>
+    <message>
+      <source>recall</source>
+      <translation>召回率</translation>
+    </message>
+    <message>
+      <source>chance</source>
+      <translation>随机水平</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/errors.py</name>
+    <message>
+      <source>{meaning}
+{fp} FP and {fn} FN at this confidence. Click to see them.</source>
+      <translation>{meaning}
+当前置信度下有 {fp} 个 FP 和 {fn} 个 FN。单击查看。</translation>
+    </message>
+    <message>
+      <source>{name} · AP at IoU {iou}, {protocol}</source>
+      <translation>{name} · IoU {iou} 下的 AP，{protocol}</translation>
+    </message>
+    <message>
+      <source>These predictions have no scores, so AP is undefined.</source>
+      <translation>这些预测没有分数，因此 AP 无定义。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/figures.py</name>
+    <message>
+      <source>All figures</source>
+      <translation>全部指标</translation>
     </message>
     <message>
       <source>Protocol: {name}</source>
@@ -3312,87 +3841,226 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/image_tab.py</name>
+    <name>reviewer/gui/panels/findings.py</name>
     <message>
-      <source>{count} boxes selected.</source>
-      <translation>已选择 {count} 个框。</translation>
+      <source>Errors ({slice})</source>
+      <translation>错误（{slice}）</translation>
     </message>
     <message>
-      <source>Press W to draw a label, D for the next image, or F1 for all keys.</source>
-      <translation>按 W 绘制标注，按 D 看下一张图像，按 F1 查看全部快捷键。</translation>
+      <source>Labels ({slice})</source>
+      <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>Brightness and contrast</source>
-      <translation>亮度和对比度</translation>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
     </message>
     <message>
-      <source>Reset</source>
-      <translation>重置</translation>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
     </message>
     <message>
-      <source>The model has no results for this image, so it is not scored.</source>
-      <translation>模型对此图像没有结果，因此它不参与评估。</translation>
+      <source>{name}
+Labels: {labels}. Images: {images}.</source>
+      <translation>{name}
+标注：{labels}。图像：{images}。</translation>
     </message>
     <message>
-      <source>Press Tab for the next error, or click a box to see why it has its status.</source>
-      <translation>按 Tab 看下一个错误，或单击某个框查看其状态的原因。</translation>
+      <source>Measure brightness and blur</source>
+      <translation>测量亮度和模糊度</translation>
     </message>
     <message>
-      <source>Contrast</source>
-      <translation>对比度</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/inputs.py</name>
-    <message>
-      <source>What is {name}?</source>
-      <translation>{name} 是什么？</translation>
+      <source>Stop measuring the photos</source>
+      <translation>停止测量图片</translation>
     </message>
     <message>
-      <source>Add predictions</source>
-      <translation>添加预测</translation>
+      <source>{name}
+Labels: {labels}. Images: {images}. That is too few to judge by.</source>
+      <translation>{name}
+标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
-      <source>Run a model</source>
-      <translation>运行模型</translation>
-    </message>
-    <message>
-      <source>Loading…</source>
-      <translation>正在加载…</translation>
-    </message>
-    <message>
-      <source>A dataset to open</source>
-      <translation>要打开的数据集</translation>
-    </message>
-    <message>
-      <source>Predictions to add</source>
-      <translation>要添加的预测</translation>
+      <source>Show the examples ({count})</source>
+      <translation>查看样例（{count}）</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/layout.py</name>
+    <name>reviewer/gui/panels/images.py</name>
     <message>
-      <source>Views</source>
-      <translation>视图</translation>
+      <source>Filter by name</source>
+      <translation>按名称筛选</translation>
+    </message>
+    <message>
+      <source>Only images whose name holds this are listed and scored.</source>
+      <translation>只列出并评估名称中含此内容的图像。</translation>
+    </message>
+    <message>
+      <source>Which images to list</source>
+      <translation>列出哪些图像</translation>
+    </message>
+    <message>
+      <source>List all images, worst first</source>
+      <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Worst first</source>
+      <translation>最差优先</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed · {reviewed} reviewed</source>
+      <translation>列出 {listed}/{total} · 已审查 {reviewed}</translation>
+    </message>
+    <message>
+      <source>Reviewed</source>
+      <translation>已审查</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/live.py</name>
+    <name>reviewer/gui/panels/notes.py</name>
     <message>
-      <source>Stopped at {done} of {total}</source>
-      <translation>已停止于 {done}/{total}</translation>
+      <source>Notes</source>
+      <translation>提示</translation>
     </message>
     <message>
-      <source>Starting the model…</source>
-      <translation>正在启动模型…</translation>
+      <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
+      <translation>以上为加载时的情况；按 F5 可重新读取文件。要更改假设，请使用“文件 › 更改输入和假设”。</translation>
     </message>
     <message>
-      <source>{done} of {total} · {rate:.1f} a second · {clock} left</source>
-      <translation>{done}/{total} · {rate:.1f} 张/秒 · 剩余 {clock}</translation>
+      <source>Everything loaded as written.</source>
+      <translation>所有内容均按原样加载。</translation>
+    </message>
+    <message>
+      <source>Listing only this note's images. A and D move through them.</source>
+      <translation>只列出此提示涉及的图像。按 A 和 D 切换。</translation>
+    </message>
+    <message>
+      <source>{note}
+Click to list these images.</source>
+      <translation>{note}
+单击列出这些图像。</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/panels/advisor.py</name>
+    <name>reviewer/gui/panels/registry.py</name>
+    <message>
+      <source>Image list</source>
+      <translation>图像列表</translation>
+    </message>
+    <message>
+      <source>Suspects</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>PR</source>
+      <translation>PR</translation>
+    </message>
+    <message>
+      <source>AP by IoU</source>
+      <translation>AP-IoU</translation>
+    </message>
+    <message>
+      <source>Confusion</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspects/card.py</name>
+    <message>
+      <source>The suspect and its fix</source>
+      <translation>可疑标注及其修正</translation>
+    </message>
+    <message>
+      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
+      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspects/panel.py</name>
+    <message>
+      <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
+      <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
+    </message>
+    <message>
+      <source>All kinds</source>
+      <translation>全部类型</translation>
+    </message>
+    <message>
+      <source>Dismissed</source>
+      <translation>已排除</translation>
+    </message>
+    <message>
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
+    </message>
+    <message>
+      <source>Suspect labels</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>The first {count}</source>
+      <translation>前 {count} 个</translation>
+    </message>
+    <message>
+      <source>{count} listed</source>
+      <translation>列出 {count} 个</translation>
+    </message>
+    <message>
+      <source>Choose a suspect to see it on the photo, then fix it or dismiss it.</source>
+      <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
+    </message>
+    <message>
+      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
+      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>Kind of suspect</source>
+      <translation>可疑标注类型</translation>
+    </message>
+    <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Suspicion</source>
+      <translation>可疑度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/thresholds/charts.py</name>
+    <message>
+      <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
+      <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
+    </message>
+    <message>
+      <source>Too few predictions to judge the scores.</source>
+      <translation>预测太少，无法判断分数是否可靠。</translation>
+    </message>
+    <message>
+      <source>Scores are off by {gap:.1f} points on average.</source>
+      <translation>分数平均偏差 {gap:.1f} 个点。</translation>
+    </message>
+    <message>
+      <source>Share of TP</source>
+      <translation>TP 占比</translation>
+    </message>
+    <message>
+      <source>share of TP</source>
+      <translation>TP 占比</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/thresholds/panel.py</name>
     <message>
       <source>True positives at confidence {conf:g}</source>
       <translation>置信度 {conf:g} 下的正确检出</translation>
@@ -3404,10 +4072,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>False negatives at confidence {conf:g}</source>
       <translation>置信度 {conf:g} 下的漏检</translation>
-    </message>
-    <message>
-      <source>Click to see the boxes.</source>
-      <translation>单击查看这些框。</translation>
     </message>
     <message>
       <source>{name}: a confidence of {conf} gives {goal}.</source>
@@ -3470,24 +4134,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>导出为 JSON…</translation>
     </message>
     <message>
-      <source>Thresholds</source>
-      <translation>阈值</translation>
+      <source>Export the thresholds</source>
+      <translation>导出阈值</translation>
     </message>
     <message>
-      <source>Confidence</source>
-      <translation>置信度</translation>
-    </message>
-    <message>
-      <source>P</source>
-      <translation>P</translation>
-    </message>
-    <message>
-      <source>R</source>
-      <translation>R</translation>
-    </message>
-    <message>
-      <source>FP/image</source>
-      <translation>FP/图</translation>
+      <source>Click to see the boxes.</source>
+      <translation>单击查看这些框。</translation>
     </message>
     <message>
       <source>Each box counts with its best class only, as in deployment.</source>
@@ -3518,818 +4170,121 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已写入 {path}</translation>
     </message>
     <message>
-      <source>Amber where the goal is out of reach.</source>
-      <translation>橙黄色表示无法达到目标。</translation>
-    </message>
-    <message>
       <source>With a threshold for each class: P {p}, R {r}.</source>
       <translation>各类别分别取阈值时：P {p}，R {r}。</translation>
     </message>
     <message>
-      <source>Export the thresholds</source>
-      <translation>导出阈值</translation>
+      <source>Amber where the goal is out of reach.</source>
+      <translation>橙黄色表示无法达到目标。</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/panels/advisor_charts.py</name>
-    <message>
-      <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
-      <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
-    </message>
-    <message>
-      <source>Too few predictions to judge the scores.</source>
-      <translation>预测太少，无法判断分数是否可靠。</translation>
-    </message>
-    <message>
-      <source>Scores are off by {gap:.1f} points on average.</source>
-      <translation>分数平均偏差 {gap:.1f} 个点。</translation>
-    </message>
-    <message>
-      <source>Share of TP</source>
-      <translation>TP 占比</translation>
-    </message>
-    <message>
-      <source>precision</source>
-      <translation>精确率</translation>
-    </message>
-    <message>
-      <source>recall</source>
-      <translation>召回率</translation>
-    </message>
-    <message>
-      <source>share of TP</source>
-      <translation>TP 占比</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/boxes.py</name>
-    <message>
-      <source>Boxes in this image</source>
-      <translation>此图像中的框</translation>
-    </message>
-    <message>
-      <source>No boxes here. Press W to draw a label.</source>
-      <translation>这里没有框。按 W 绘制标注。</translation>
-    </message>
-    <message>
-      <source>Why</source>
-      <translation>原因</translation>
-    </message>
-    <message>
-      <source>IoU</source>
-      <translation>IoU</translation>
-    </message>
-    <message>
-      <source>Status</source>
-      <translation>状态</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/changes.py</name>
-    <message>
-      <source>Revert this change</source>
-      <translation>还原此更改</translation>
-    </message>
-    <message>
-      <source>No label has been edited. Select an error and press M to fix it.</source>
-      <translation>尚未修改任何标注。选择一个错误，按 M 即可修正。</translation>
-    </message>
-    <message>
-      <source>Moved {name}</source>
-      <translation>移动了 {name}</translation>
-    </message>
-    <message>
-      <source>Marked {name}</source>
-      <translation>标记了 {name}</translation>
-    </message>
-    <message>
-      <source>Before: {label}</source>
-      <translation>修改前：{label}</translation>
-    </message>
-    <message>
-      <source>After: {label}</source>
-      <translation>修改后：{label}</translation>
-    </message>
-    <message>
-      <source>Changes</source>
-      <translation>更改</translation>
-    </message>
-    <message>
-      <source>Change</source>
-      <translation>更改</translation>
-    </message>
-    <message>
-      <source>Saved</source>
-      <translation>已保存</translation>
-    </message>
-    <message>
-      <source>Added {name}</source>
-      <translation>添加了 {name}</translation>
-    </message>
-    <message>
-      <source>Deleted {name}</source>
-      <translation>删除了 {name}</translation>
-    </message>
-    <message>
-      <source>Taken from the model.</source>
-      <translation>取自模型。</translation>
-    </message>
-    <message>
-      <source>Its run-length mask is left as it was.</source>
-      <translation>其 RLE 掩码保持不变。</translation>
-    </message>
-    <message>
-      <source>Select a change to see it before and after.</source>
-      <translation>选择一项更改，查看前后对比。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/classes.py</name>
-    <message>
-      <source>No classes yet. Press W to draw the first label.</source>
-      <translation>还没有类别。按 W 绘制第一个标注。</translation>
-    </message>
-    <message>
-      <source>AP</source>
-      <translation>AP</translation>
-    </message>
-    <message>
-      <source>{figure} ({protocol}, IoU {iou:.2f})</source>
-      <translation>{figure}（{protocol}，IoU {iou:.2f}）</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/compare.py</name>
-    <message>
-      <source>Image ROC. Area: A {a}, B {b}.</source>
-      <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
-    </message>
-    <message>
-      <source>To compare runs, load two or more: add predictions or run a model, from the Model menu.</source>
-      <translation>对比需要至少两组预测结果：请从“模型”菜单添加预测或运行模型。</translation>
-    </message>
-    <message>
-      <source>Recall</source>
-      <translation>召回率</translation>
-    </message>
-    <message>
-      <source>Precision</source>
-      <translation>精确率</translation>
-    </message>
-    <message>
-      <source>{name}. A is dashed, B is solid.</source>
-      <translation>{name}。A 为虚线，B 为实线。</translation>
-    </message>
-    <message>
-      <source>FROC, as no image lacks the class. Area: A {a}, B {b}.</source>
-      <translation>所有图像都含该类别，故显示 FROC。面积：A {a}，B {b}。</translation>
-    </message>
-    <message>
-      <source>Swap the runs</source>
-      <translation>交换两组结果</translation>
-    </message>
-    <message>
-      <source>Side by side</source>
-      <translation>并排查看</translation>
-    </message>
-    <message>
-      <source>{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
-      <translation>两组结果共有的图像 {images} 张。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
-    </message>
-    <message>
-      <source>{change}: {b} against {a}</source>
-      <translation>{change}：{b} 相比 {a}</translation>
-    </message>
-    <message>
-      <source>False positive rate</source>
-      <translation>假阳性率</translation>
-    </message>
-    <message>
-      <source>True positive rate</source>
-      <translation>真阳性率</translation>
-    </message>
-    <message>
-      <source>Run A, the baseline</source>
-      <translation>结果 A（基线）</translation>
-    </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
-    <message>
-      <source>Precision against recall</source>
-      <translation>精确率-召回率曲线</translation>
-    </message>
-    <message>
-      <source>ROC</source>
-      <translation>ROC</translation>
-    </message>
-    <message>
-      <source>Resampling the images… {share:.0%}</source>
-      <translation>正在对图像重采样… {share:.0%}</translation>
-    </message>
-    <message>
-      <source>Now showing {name}.</source>
-      <translation>当前显示 {name}。</translation>
-    </message>
-    <message>
-      <source>FPs per image</source>
-      <translation>每图 FP 数</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/compare_sides.py</name>
-    <message>
-      <source>Previous image where the runs differ</source>
-      <translation>上一张结果不同的图像</translation>
-    </message>
-    <message>
-      <source>Next image where the runs differ</source>
-      <translation>下一张结果不同的图像</translation>
-    </message>
-    <message>
-      <source>Run A</source>
-      <translation>结果 A</translation>
-    </message>
-    <message>
-      <source>Click to open the image with this run.</source>
-      <translation>单击以用此预测结果打开图像。</translation>
-    </message>
-    <message>
-      <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
-      <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
-    </message>
-    <message>
-      <source>{side}: not covered by both runs</source>
-      <translation>{side}：未被两组结果同时覆盖</translation>
-    </message>
-    <message>
-      <source>The runs differ on no more images this way.</source>
-      <translation>此方向没有更多结果不同的图像。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/compare_table.py</name>
-    <message>
-      <source>+TP</source>
-      <translation>+TP</translation>
-    </message>
-    <message>
-      <source>−FP</source>
-      <translation>−FP</translation>
-    </message>
-    <message>
-      <source>−TP</source>
-      <translation>−TP</translation>
-    </message>
-    <message>
-      <source>+FP</source>
-      <translation>+FP</translation>
-    </message>
-    <message>
-      <source>Resampling the images gives a difference in this range 95% of the time.</source>
-      <translation>对图像重采样时，差值有 95% 落在此范围内。</translation>
-    </message>
-    <message>
-      <source>Differences by class</source>
-      <translation>各类别的差异</translation>
-    </message>
-    <message>
-      <source>95% interval</source>
-      <translation>95% 区间</translation>
-    </message>
-    <message>
-      <source>{change}. Click to see them.</source>
-      <translation>{change}。单击查看。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/confusion.py</name>
-    <message>
-      <source>Labelled {true}, predicted {predicted}</source>
-      <translation>标注为 {true}，预测为 {predicted}</translation>
-    </message>
-    <message>
-      <source>Confusion matrix</source>
-      <translation>混淆矩阵</translation>
-    </message>
-    <message>
-      <source>Rows: labelled as. Columns: predicted as.</source>
-      <translation>行：标注类别。列：预测类别。</translation>
-    </message>
-    <message>
-      <source>Counts, or shares of each row</source>
-      <translation>显示数量，或每行的占比</translation>
-    </message>
-    <message>
-      <source>Enlarge, or put back</source>
-      <translation>放大或还原</translation>
-    </message>
-    <message>
-      <source>Counts</source>
-      <translation>数量</translation>
-    </message>
-    <message>
-      <source>Shares</source>
-      <translation>占比</translation>
-    </message>
-    <message>
-      <source>background</source>
-      <translation>背景</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/curves.py</name>
-    <message>
-      <source>{subject} · {protocol}, IoU {iou:.2f}</source>
-      <translation>{subject} · {protocol}，IoU {iou:.2f}</translation>
-    </message>
-    <message>
-      <source>◆ break-even {value} · {subject}</source>
-      <translation>◆ 平衡点 {value} · {subject}</translation>
-    </message>
-    <message>
-      <source>The thin line is the raw curve, the thick one its smoothed envelope. The dot is the operating point.</source>
-      <translation>细线是原始曲线，粗线是其平滑包络。圆点是当前工作点。</translation>
-    </message>
-    <message>
-      <source>Image ROC</source>
-      <translation>图像级 ROC</translation>
-    </message>
-    <message>
-      <source>FROC</source>
-      <translation>FROC</translation>
-    </message>
-    <message>
-      <source>Box ROC</source>
-      <translation>框级 ROC</translation>
-    </message>
-    <message>
-      <source>Images that hold the class and are found, against those that lack it and raise an alarm.</source>
-      <translation>含该类别且被检出的图像，对比不含该类别却出现误检的图像。</translation>
-    </message>
-    <message>
-      <source>The share of labels found, against the FPs per image that it costs.</source>
-      <translation>检出的标注占比，对比为此付出的每图 FP 数。</translation>
-    </message>
-    <message>
-      <source>How well scores separate TPs from FPs.</source>
-      <translation>分数区分 TP 和 FP 的能力。</translation>
-    </message>
-    <message>
-      <source>Precision thin, recall dashed.</source>
-      <translation>细线为精确率，虚线为召回率。</translation>
-    </message>
-    <message>
-      <source>Its mean is mAP50-95: {value} ({protocol})</source>
-      <translation>其均值即 mAP50-95：{value}（{protocol}）</translation>
-    </message>
-    <message>
-      <source>All classes pooled</source>
-      <translation>全部类别汇总</translation>
-    </message>
-    <message>
-      <source>AUC {value} · {subject}</source>
-      <translation>AUC {value} · {subject}</translation>
-    </message>
-    <message>
-      <source>Best {name} {value} at {conf:.3f} · precision thin, recall dashed</source>
-      <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
-    </message>
-    <message>
-      <source>These predictions have no scores, so there are no curves.</source>
-      <translation>这些预测没有分数，因此没有曲线。</translation>
-    </message>
-    <message>
-      <source>There are no labels to find, so there are no curves.</source>
-      <translation>没有待检出的标注，因此没有曲线。</translation>
-    </message>
-    <message>
-      <source>smoothed</source>
-      <translation>平滑后</translation>
-    </message>
-    <message>
-      <source>Kind of ROC curve</source>
-      <translation>ROC 曲线类型</translation>
-    </message>
-    <message>
-      <source>No image lacks the class, so this is the FROC. </source>
-      <translation>所有图像都含该类别，故显示 FROC。</translation>
-    </message>
-    <message>
-      <source>Image FPR</source>
-      <translation>图像级 FPR</translation>
-    </message>
-    <message>
-      <source>Sensitivity</source>
-      <translation>灵敏度</translation>
-    </message>
-    <message>
-      <source>Precision, recall and F1 against confidence</source>
-      <translation>精确率、召回率和 F1 随置信度的变化</translation>
-    </message>
-    <message>
-      <source>AP against IoU</source>
-      <translation>AP 随 IoU 的变化</translation>
-    </message>
-    <message>
-      <source>chance</source>
-      <translation>随机水平</translation>
-    </message>
-    <message>
-      <source>Share of FPs kept</source>
-      <translation>保留的 FP 占比</translation>
-    </message>
-    <message>
-      <source>Share of TPs kept</source>
-      <translation>保留的 TP 占比</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/errors.py</name>
-    <message>
-      <source>{meaning}
-{fp} FP and {fn} FN at this confidence. Click to see them.</source>
-      <translation>{meaning}
-当前置信度下有 {fp} 个 FP 和 {fn} 个 FN。单击查看。</translation>
-    </message>
-    <message>
-      <source>{name} · AP at IoU {iou}, {protocol}</source>
-      <translation>{name} · IoU {iou} 下的 AP，{protocol}</translation>
-    </message>
-    <message>
-      <source>These predictions have no scores, so AP is undefined.</source>
-      <translation>这些预测没有分数，因此 AP 无定义。</translation>
-    </message>
-    <message>
-      <source>The points of AP that fixing only this type would add. Like AP, it covers predictions of every confidence. The gains do not add up. For Missed, it is the gain from finding the labels counted here.</source>
-      <translation>只修正此类错误可提高的 AP 点数。与 AP 一样，它涵盖所有置信度的预测。各项提升不能相加。“完全漏检”一项是检出此处所计标注后的提升。</translation>
-    </message>
-    <message>
-      <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
-      <translation>当前置信度下的错误数。同一目标上的 FP 和 FN 只计一次。</translation>
-    </message>
-    <message>
-      <source>Error types</source>
-      <translation>错误类型</translation>
-    </message>
-    <message>
-      <source>Error</source>
-      <translation>错误</translation>
-    </message>
-    <message>
-      <source>AP gain if fixed</source>
-      <translation>修正后 AP 提升</translation>
-    </message>
-    <message>
-      <source>Count</source>
-      <translation>数量</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/figures.py</name>
-    <message>
-      <source>All figures</source>
-      <translation>全部指标</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/images.py</name>
-    <message>
-      <source>Filter by name</source>
-      <translation>按名称筛选</translation>
-    </message>
-    <message>
-      <source>Only images whose name holds this are listed and scored.</source>
-      <translation>只列出并评估名称中含此内容的图像。</translation>
-    </message>
-    <message>
-      <source>Which images to list</source>
-      <translation>列出哪些图像</translation>
-    </message>
-    <message>
-      <source>List all images, worst first</source>
-      <translation>列出全部图像，最差的在前</translation>
-    </message>
-    <message>
-      <source>Worst first</source>
-      <translation>最差优先</translation>
-    </message>
-    <message>
-      <source>{listed} of {total} listed · {reviewed} reviewed</source>
-      <translation>列出 {listed}/{total} · 已审查 {reviewed}</translation>
-    </message>
-    <message>
-      <source>Images</source>
-      <translation>图像</translation>
-    </message>
-    <message>
-      <source>Reviewed</source>
-      <translation>已审查</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/notes.py</name>
-    <message>
-      <source>Notes</source>
-      <translation>提示</translation>
-    </message>
-    <message>
-      <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
-      <translation>以上为加载时的情况；按 F5 可重新读取文件。要更改假设，请使用“文件 › 更改输入和假设”。</translation>
-    </message>
-    <message>
-      <source>Everything loaded as written.</source>
-      <translation>所有内容均按原样加载。</translation>
-    </message>
-    <message>
-      <source>Listing only this note's images. A and D move through them.</source>
-      <translation>只列出此提示涉及的图像。按 A 和 D 切换。</translation>
-    </message>
-    <message>
-      <source>{note}
-Click to list these images.</source>
-      <translation>{note}
-单击列出这些图像。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/slices.py</name>
-    <message>
-      <source>Errors ({slice})</source>
-      <translation>错误（{slice}）</translation>
-    </message>
-    <message>
-      <source>Labels ({slice})</source>
-      <translation>标注（{slice}）</translation>
-    </message>
-    <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
-      <source>{name}
-Labels: {labels}. Images: {images}.</source>
-      <translation>{name}
-标注：{labels}。图像：{images}。</translation>
-    </message>
-    <message>
-      <source>Measure brightness and blur</source>
-      <translation>测量亮度和模糊度</translation>
-    </message>
-    <message>
-      <source>Stop measuring the photos</source>
-      <translation>停止测量图片</translation>
-    </message>
-    <message>
-      <source>{name}
-Labels: {labels}. Images: {images}. That is too few to judge by.</source>
-      <translation>{name}
-标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
-    </message>
-    <message>
-      <source>By</source>
-      <translation>维度</translation>
-    </message>
-    <message>
-      <source>Slice</source>
-      <translation>切片</translation>
-    </message>
-    <message>
-      <source>The share of the slice's labels that are found at this confidence.</source>
-      <translation>当前置信度下，该切片中被检出的标注占比。</translation>
-    </message>
-    <message>
-      <source>AP at this IoU. Each class weighs as much as it has labels in the slice.</source>
-      <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
-    </message>
-    <message>
-      <source>Slices</source>
-      <translation>切片</translation>
-    </message>
-    <message>
-      <source>Show the examples ({count})</source>
-      <translation>查看样例（{count}）</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/suspect_card.py</name>
-    <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
-    </message>
-    <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/suspects.py</name>
-    <message>
-      <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
-      <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
-    </message>
-    <message>
-      <source>No suspects are left here.</source>
-      <translation>这里已没有可疑标注。</translation>
-    </message>
-    <message>
-      <source>All kinds</source>
-      <translation>全部类型</translation>
-    </message>
-    <message>
-      <source>Dismissed</source>
-      <translation>已排除</translation>
-    </message>
-    <message>
-      <source>Show these in the gallery</source>
-      <translation>在图库中显示</translation>
-    </message>
-    <message>
-      <source>Suspect labels</source>
-      <translation>可疑标注</translation>
-    </message>
-    <message>
-      <source>Choose a suspect to see it on the photo, then fix it or dismiss it.</source>
-      <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
-    </message>
-    <message>
-      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
-      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
-    </message>
-    <message>
-      <source>Kind of suspect</source>
-      <translation>可疑标注类型</translation>
-    </message>
-    <message>
-      <source>Weighing the labels…</source>
-      <translation>正在检查标注…</translation>
-    </message>
-    <message>
-      <source>The first {count}</source>
-      <translation>前 {count} 个</translation>
-    </message>
-    <message>
-      <source>{count} listed</source>
-      <translation>列出 {count} 个</translation>
-    </message>
-    <message>
-      <source>Kind</source>
-      <translation>类型</translation>
-    </message>
-    <message>
-      <source>Suspicion</source>
-      <translation>可疑度</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/photos.py</name>
+    <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
       <translation>此图像没有图片文件。</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/pictures.py</name>
+    <name>reviewer/gui/shell/docks.py</name>
     <message>
-      <source>Save the picture</source>
-      <translation>保存图片</translation>
+      <source>Views</source>
+      <translation>视图</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/places.py</name>
+    <name>reviewer/gui/shell/header.py</name>
     <message>
-      <source>Image list</source>
-      <translation>图像列表</translation>
+      <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.</source>
+      <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。</translation>
     </message>
     <message>
-      <source>Suspects</source>
-      <translation>可疑标注</translation>
+      <source>See the notes</source>
+      <translation>查看提示</translation>
     </message>
     <message>
-      <source>PR</source>
-      <translation>PR</translation>
+      <source>Headline figures</source>
+      <translation>主要指标</translation>
     </message>
     <message>
-      <source>F1</source>
-      <translation>F1</translation>
+      <source>The scoring rules. Click to change them, or to see why tools disagree.</source>
+      <translation>评估规则。单击可更改，或了解为何各工具结果不同。</translation>
     </message>
     <message>
-      <source>AP by IoU</source>
-      <translation>AP-IoU</translation>
+      <source>No predictions yet.
+Add some, or run a model, from the Model menu.</source>
+      <translation>还没有预测。
+请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
-      <source>Errors</source>
-      <translation>错误</translation>
+      <source>Labels edited in all: {edits}, from the model: {taken}.</source>
+      <translation>共修改标注 {edits} 个，其中 {taken} 个取自模型。</translation>
     </message>
     <message>
-      <source>Confusion</source>
-      <translation>混淆矩阵</translation>
+      <source>Run: {name}.</source>
+      <translation>预测结果：{name}。</translation>
     </message>
     <message>
-      <source>Compare</source>
-      <translation>对比</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/plots.py</name>
-    <message>
-      <source>confidence</source>
-      <translation>置信度</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/saving.py</name>
-    <message>
-      <source>Name the copy: a new folder, or a .json file for COCO</source>
-      <translation>为副本命名：新文件夹，或 COCO 的 .json 文件</translation>
+      <source>{name} only.</source>
+      <translation>仅 {name}。</translation>
     </message>
     <message>
-      <source>Edited labels that are not in your label files yet: {count}. If you do not save them now, they will be here when you open this dataset again.</source>
-      <translation>有 {count} 个已修改的标注尚未写入标注文件。即使现在不保存，下次打开此数据集时它们仍会保留。</translation>
-    </message>
-    <message>
-      <source>{reason}
-
-Reload now? Your unsaved edits are kept.</source>
-      <translation>{reason}
-
-现在重新加载吗？未保存的修改会保留。</translation>
-    </message>
-    <message>
-      <source>These labels cannot be saved in place: their folder or their format is read-only.</source>
-      <translation>这些标注无法原位保存：其文件夹或格式为只读。</translation>
-    </message>
-    <message>
-      <source>Saving…</source>
-      <translation>正在保存…</translation>
-    </message>
-    <message>
-      <source>Saved. Files written: {count}.</source>
-      <translation>已保存。写入 {count} 个文件。</translation>
-    </message>
-    <message>
-      <source>Saved a copy as {path}.</source>
-      <translation>副本已保存为 {path}。</translation>
-    </message>
-    <message>
-      <source>Keep for later</source>
-      <translation>留待以后</translation>
-    </message>
-    <message>
-      <source>Another program has changed these files: {names}.</source>
-      <translation>其他程序更改了这些文件：{names}。</translation>
-    </message>
-    <message>
-      <source>Saving would change files outside the dataset or split that you opened:
-
-{places}
-
-A link, a list or the configuration leads there. Anything else that uses these files will get your edits too.</source>
-      <translation>保存将更改您打开的数据集或划分之外的文件：
-
-{places}
-
-有链接、列表或配置指向那里。使用这些文件的其他数据集或程序也会得到您的修改。</translation>
-    </message>
-    <message>
-      <source>Merge a colleague's review</source>
-      <translation>合并同事的审查</translation>
-    </message>
-    <message>
-      <source>Reload</source>
-      <translation>重新加载</translation>
-    </message>
-    <message>
-      <source>Save there</source>
-      <translation>保存到该位置</translation>
+      <source>Covers {done} of {total} images.</source>
+      <translation>覆盖 {done}/{total} 张图像。</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/session.py</name>
+    <name>reviewer/gui/shell/image_tab.py</name>
     <message>
-      <source>True positives</source>
-      <translation>正确检出</translation>
+      <source>{count} boxes selected.</source>
+      <translation>已选择 {count} 个框。</translation>
     </message>
     <message>
-      <source>False positives</source>
-      <translation>误检</translation>
+      <source>Press W to draw a label, D for the next image, or F1 for all keys.</source>
+      <translation>按 W 绘制标注，按 D 看下一张图像，按 F1 查看全部快捷键。</translation>
     </message>
     <message>
-      <source>False negatives</source>
-      <translation>漏检</translation>
+      <source>Reset</source>
+      <translation>重置</translation>
+    </message>
+    <message>
+      <source>Brightness and contrast</source>
+      <translation>亮度和对比度</translation>
+    </message>
+    <message>
+      <source>The model has no results for this image, so it is not scored.</source>
+      <translation>模型对此图像没有结果，因此它不参与评估。</translation>
+    </message>
+    <message>
+      <source>Press Tab for the next error, or click a box to see why it has its status.</source>
+      <translation>按 Tab 看下一个错误，或单击某个框查看其状态的原因。</translation>
+    </message>
+    <message>
+      <source>Contrast</source>
+      <translation>对比度</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/statusbar.py</name>
+    <name>reviewer/gui/shell/menus.py</name>
     <message>
-      <source>Progress</source>
-      <translation>进度</translation>
+      <source>Panels</source>
+      <translation>面板</translation>
     </message>
+    <message>
+      <source>Open recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Panel: {name}</source>
+      <translation>面板：{name}</translation>
+    </message>
+    <message>
+      <source>Add {name}</source>
+      <translation>添加 {name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/statusbar.py</name>
     <message>
       <source>Warnings: {count}</source>
       <translation>警告：{count}</translation>
@@ -4352,14 +4307,7 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/gui/tables.py</name>
-    <message>
-      <source>Sort by {column}</source>
-      <translation>按 {column} 排序</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/toolbar.py</name>
+    <name>reviewer/gui/shell/toolbar.py</name>
     <message>
       <source>Toolbar</source>
       <translation>工具栏</translation>
@@ -4378,7 +4326,130 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/gui/view.py</name>
+    <name>reviewer/gui/shell/welcome.py</name>
+    <message>
+      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
+      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
+    </message>
+    <message>
+      <source>Recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Open a dataset…</source>
+      <translation>打开数据集…</translation>
+    </message>
+    <message>
+      <source>Try the demo</source>
+      <translation>试用示例</translation>
+    </message>
+    <message>
+      <source>Find out why your detector is wrong.</source>
+      <translation>找出检测器出错的原因。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/browsing.py</name>
+    <message>
+      <source>Every listed image is reviewed.</source>
+      <translation>列表中的图像均已审查。</translation>
+    </message>
+    <message>
+      <source>This is the last image.</source>
+      <translation>已是最后一张图像。</translation>
+    </message>
+    <message>
+      <source>This is the first image.</source>
+      <translation>已是第一张图像。</translation>
+    </message>
+    <message>
+      <source>There are no more errors this way.</source>
+      <translation>此方向没有更多错误。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/editing.py</name>
+    <message>
+      <source>Model wrong</source>
+      <translation>模型错误</translation>
+    </message>
+    <message>
+      <source>Label wrong</source>
+      <translation>标注错误</translation>
+    </message>
+    <message>
+      <source>Unsure</source>
+      <translation>不确定</translation>
+    </message>
+    <message>
+      <source>Only labels can be deleted; this box is the model's.</source>
+      <translation>只能删除标注，此框是模型的预测。</translation>
+    </message>
+    <message>
+      <source>Nudge</source>
+      <translation>微移</translation>
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Storing the edit…</source>
+      <translation>正在记录修改…</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/live_model.py</name>
+    <message>
+      <source>Stopped at {done} of {total}</source>
+      <translation>已停止于 {done}/{total}</translation>
+    </message>
+    <message>
+      <source>Starting the model…</source>
+      <translation>正在启动模型…</translation>
+    </message>
+    <message>
+      <source>{done} of {total} · {rate:.1f} a second · {clock} left</source>
+      <translation>{done}/{total} · {rate:.1f} 张/秒 · 剩余 {clock}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/session.py</name>
+    <message>
+      <source>True positives</source>
+      <translation>正确检出</translation>
+    </message>
+    <message>
+      <source>False positives</source>
+      <translation>误检</translation>
+    </message>
+    <message>
+      <source>False negatives</source>
+      <translation>漏检</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
       <translation>全部图像</translation>
@@ -4409,61 +4480,54 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/gui/welcome.py</name>
+    <name>reviewer/gui/widgets/basic.py</name>
     <message>
-      <source>Recent</source>
-      <translation>最近打开</translation>
-    </message>
-    <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
-    </message>
-    <message>
-      <source>Open a dataset…</source>
-      <translation>打开数据集…</translation>
-    </message>
-    <message>
-      <source>Try the demo</source>
-      <translation>试用示例</translation>
-    </message>
-    <message>
-      <source>Find out why your detector is wrong.</source>
-      <translation>找出检测器出错的原因。</translation>
+      <source>Progress</source>
+      <translation>进度</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/inference/detector.py</name>
+    <name>reviewer/gui/widgets/plots.py</name>
     <message>
-      <source>ONNX Runtime reports: {reason}</source>
-      <translation>ONNX Runtime 报告：{reason}</translation>
+      <source>confidence</source>
+      <translation>置信度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/screenshots.py</name>
+    <message>
+      <source>Save the picture</source>
+      <translation>保存图片</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/tables.py</name>
+    <message>
+      <source>Sort by {column}</source>
+      <translation>按 {column} 排序</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/detect/detector.py</name>
+    <message>
+      <source>There is no layout {name}. Choose from {names}.</source>
+      <translation>没有名为 {name} 的输出布局。可选：{names}。</translation>
     </message>
     <message>
       <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
       <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
     </message>
     <message>
+      <source>{path} takes only {width}×{height} images. Export it again for another size.</source>
+      <translation>{path} 只接受 {width}×{height} 的图像。要用其他尺寸，请重新导出。</translation>
+    </message>
+    <message>
       <source>The outputs of {path}, {shapes}, do not fit the layout {layout} or its anchors.</source>
       <translation>{path} 的输出 {shapes} 与输出布局 {layout} 或其锚框不符。</translation>
     </message>
     <message>
-      <source>Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.</source>
-      <translation>其 NMS 是 TensorRT 插件。导出时请去掉 --end2end，或加上 --max-wh 640。</translation>
-    </message>
-    <message>
-      <source>{path} cannot be loaded as an ONNX model on {device}. {reason}</source>
-      <translation>无法在 {device} 上将 {path} 加载为 ONNX 模型。{reason}</translation>
-    </message>
-    <message>
-      <source>There is no layout {name}. Choose from {names}.</source>
-      <translation>没有名为 {name} 的输出布局。可选：{names}。</translation>
-    </message>
-    <message>
       <source>The model needs an input whose sides are multiples of {stride}.</source>
       <translation>模型要求输入的边长是 {stride} 的倍数。</translation>
-    </message>
-    <message>
-      <source>{path} takes only {width}×{height} images. Export it again for another size.</source>
-      <translation>{path} 只接受 {width}×{height} 的图像。要用其他尺寸，请重新导出。</translation>
     </message>
     <message>
       <source>A model's input can have sides of up to {limit} pixels.</source>
@@ -4491,65 +4555,7 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/inference/devices.py</name>
-    <message>
-      <source>The model runs on the CPU although this machine has a graphics card. {reason}</source>
-      <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
-    </message>
-    <message>
-      <source>The installed ONNX Runtime does not include {device}.</source>
-      <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
-    </message>
-    <message>
-      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
-      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>No NVIDIA card was found.</source>
-      <translation>未找到 NVIDIA 显卡。</translation>
-    </message>
-    <message>
-      <source>NVIDIA's driver is not installed. Install version 580 or later.</source>
-      <translation>未安装 NVIDIA 驱动。请安装 580 或更高版本。</translation>
-    </message>
-    <message>
-      <source>NVIDIA's driver offers no card number {number}. Check nvidia-smi and CUDA_VISIBLE_DEVICES.</source>
-      <translation>NVIDIA 驱动未提供编号为 {number} 的显卡。请检查 nvidia-smi 和 CUDA_VISIBLE_DEVICES。</translation>
-    </message>
-    <message>
-      <source>NVIDIA's driver is too old. Install version 580 or later.</source>
-      <translation>NVIDIA 驱动过旧。请安装 580 或更高版本。</translation>
-    </message>
-    <message>
-      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
-      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
-      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.</source>
-      <translation>它需要 Windows，并须用 onnxruntime-directml 替换其他 onnxruntime 包。</translation>
-    </message>
-    <message>
-      <source>Install TensorRT 10 and put its libraries on the search path.</source>
-      <translation>请安装 TensorRT 10，并将其库加入搜索路径。</translation>
-    </message>
-    <message>
-      <source>{device} cannot be used. {reason}</source>
-      <translation>无法使用 {device}。{reason}</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/inference/diagnosis.py</name>
-    <message>
-      <source>{names} overwrite each other's files. Uninstall them all, then install just one.</source>
-      <translation>{names} 会互相覆盖文件。请全部卸载，再只安装其中一个。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/inference/job.py</name>
+    <name>reviewer/inference/jobs/job.py</name>
     <message>
       <source>A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.</source>
       <translation>{planned} 张图像的批次在 {device} 上运行失败，批大小已降为 {batch}。</translation>
@@ -4557,6 +4563,17 @@ A link, a list or the configuration leads there. Anything else that uses these f
     <message>
       <source>These model settings are not the defaults: {names}</source>
       <translation>以下模型设置不是默认值：{names}</translation>
+    </message>
+    <message>
+      <source>{count} images have no readable photo, so they were skipped and are left out of the figures: {names}</source>
+      <translation>{count} 张图像没有可读取的图片文件，已跳过且不计入指标：{names}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/jobs/work_queue.py</name>
+    <message>
+      <source>The model has nothing to run on: none of the dataset's photos can be read.</source>
+      <translation>模型没有可处理的内容：数据集中的图片都无法读取。</translation>
     </message>
   </context>
   <context>
@@ -4603,6 +4620,10 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <source>Count, boxes, scores and classes</source>
       <translation>数量、框、分数和类别</translation>
     </message>
+    <message>
+      <source>RT-DETR (class scores)</source>
+      <translation>RT-DETR（类别分数）</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/inference/layouts/objectness.py</name>
@@ -4613,13 +4634,6 @@ A link, a list or the configuration leads there. Anything else that uses these f
     <message>
       <source>YOLOX, decoded</source>
       <translation>YOLOX，已解码</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/inference/layouts/rtdetr.py</name>
-    <message>
-      <source>RT-DETR (class scores)</source>
-      <translation>RT-DETR（类别分数）</translation>
     </message>
   </context>
   <context>
@@ -4645,29 +4659,7 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/inference/ledger.py</name>
-    <message>
-      <source>The model has nothing to run on: none of the dataset's photos can be read.</source>
-      <translation>模型没有可处理的内容：数据集中的图片都无法读取。</translation>
-    </message>
-    <message>
-      <source>{count} images have no readable photo, so they were skipped and are left out of the figures: {names}</source>
-      <translation>{count} 张图像没有可读取的图片文件，已跳过且不计入指标：{names}</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/inference/modelfile.py</name>
-    <message>
-      <source>{path} is not an ONNX file. Export the model to ONNX first.</source>
-      <translation>{path} 不是 ONNX 文件。请先将模型导出为 ONNX。</translation>
-    </message>
-    <message>
-      <source>{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never opened. Export it and open the .onnx file: yolo export model={name} format=onnx (for YOLOv5: python export.py --weights {name} --include onnx)</source>
-      <translation>{path} 似乎是 PyTorch 权重文件。加载这类文件可能执行任意代码，因此不会打开。请先导出，再打开 .onnx 文件：yolo export model={name} format=onnx（YOLOv5 请用：python export.py --weights {name} --include onnx）</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/inference/names.py</name>
+    <name>reviewer/inference/model_classes.py</name>
     <message>
       <source>The model's {count} classes have no names in common with the dataset's {total}, so they are joined in order. Check this in the model's settings.</source>
       <translation>模型的 {count} 个类别与数据集的 {total} 个类别没有同名的，因此按顺序对应。请在模型设置中核对。</translation>
@@ -4677,6 +4669,14 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>以下对应关系指定了不存在的类别，未被采用：{joins}</translation>
     </message>
     <message>
+      <source>The model has {count} classes, but {given} names were given.</source>
+      <translation>模型有 {count} 个类别，但提供了 {given} 个名称。</translation>
+    </message>
+    <message>
+      <source>No class of the model is joined to some of the dataset's ({names}), so their labels count as missed. Join them in the model's settings, or with --join.</source>
+      <translation>数据集的部分类别（{names}）没有对应的模型类别，其标注计为漏检。请在模型设置中或用 --join 建立对应。</translation>
+    </message>
+    <message>
       <source>The model has no class names, so they are taken to be those of {standard}.</source>
       <translation>模型没有类别名称，因此按 {standard} 的类别处理。</translation>
     </message>
@@ -4684,28 +4684,16 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <source>The dataset's classes are only numbers, so the model's are joined to them by number.</source>
       <translation>数据集的类别只有编号，因此模型的类别按编号与之对应。</translation>
     </message>
-    <message>
-      <source>No class of the model is joined to some of the dataset's ({names}), so their labels count as missed. Join them in the model's settings, or with --join.</source>
-      <translation>数据集的部分类别（{names}）没有对应的模型类别，其标注计为漏检。请在模型设置中或用 --join 建立对应。</translation>
-    </message>
-    <message>
-      <source>The dataset lacks {count} of the model's classes ({names}). Their boxes count as false positives, but do not lower mAP.</source>
-      <translation>数据集缺少模型的 {count} 个类别（{names}）。这些类别的框计为误检，但不会降低 mAP。</translation>
-    </message>
-    <message>
-      <source>The model has {count} classes, but {given} names were given.</source>
-      <translation>模型有 {count} 个类别，但提供了 {given} 个名称。</translation>
-    </message>
   </context>
   <context>
-    <name>reviewer/inference/network.py</name>
+    <name>reviewer/inference/modelfile.py</name>
     <message>
-      <source>{path} does not take one image as its input. It takes {shapes}.</source>
-      <translation>{path} 的输入不是单张图像，而是 {shapes}。</translation>
+      <source>{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never opened. Export it and open the .onnx file: yolo export model={name} format=onnx (for YOLOv5: python export.py --weights {name} --include onnx)</source>
+      <translation>{path} 似乎是 PyTorch 权重文件。加载这类文件可能执行任意代码，因此不会打开。请先导出，再打开 .onnx 文件：yolo export model={name} format=onnx（YOLOv5 请用：python export.py --weights {name} --include onnx）</translation>
     </message>
     <message>
-      <source>the output does not have one entry for each image</source>
-      <translation>输出与图像不是一一对应</translation>
+      <source>{path} is not an ONNX file. Export the model to ONNX first.</source>
+      <translation>{path} 不是 ONNX 文件。请先将模型导出为 ONNX。</translation>
     </message>
   </context>
   <context>
@@ -4720,14 +4708,88 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/inference/runtime.py</name>
+    <name>reviewer/inference/runtime/devices.py</name>
     <message>
-      <source>the provider's libraries could not be loaded</source>
-      <translation>无法加载该执行提供程序的库</translation>
+      <source>The model runs on the CPU although this machine has a graphics card. {reason}</source>
+      <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
     </message>
+    <message>
+      <source>The installed ONNX Runtime does not include {device}.</source>
+      <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
+      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>ONNX Runtime reports: {reason}</source>
+      <translation>ONNX Runtime 报告：{reason}</translation>
+    </message>
+    <message>
+      <source>No NVIDIA card was found.</source>
+      <translation>未找到 NVIDIA 显卡。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver is not installed. Install version 580 or later.</source>
+      <translation>未安装 NVIDIA 驱动。请安装 580 或更高版本。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver offers no card number {number}. Check nvidia-smi and CUDA_VISIBLE_DEVICES.</source>
+      <translation>NVIDIA 驱动未提供编号为 {number} 的显卡。请检查 nvidia-smi 和 CUDA_VISIBLE_DEVICES。</translation>
+    </message>
+    <message>
+      <source>NVIDIA's driver is too old. Install version 580 or later.</source>
+      <translation>NVIDIA 驱动过旧。请安装 580 或更高版本。</translation>
+    </message>
+    <message>
+      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
+      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
+      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.</source>
+      <translation>它需要 Windows，并须用 onnxruntime-directml 替换其他 onnxruntime 包。</translation>
+    </message>
+    <message>
+      <source>Install TensorRT 10 and put its libraries on the search path.</source>
+      <translation>请安装 TensorRT 10，并将其库加入搜索路径。</translation>
+    </message>
+    <message>
+      <source>{device} cannot be used. {reason}</source>
+      <translation>无法使用 {device}。{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime/network.py</name>
+    <message>
+      <source>{path} does not take one image as its input. It takes {shapes}.</source>
+      <translation>{path} 的输入不是单张图像，而是 {shapes}。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be loaded as an ONNX model on {device}. {reason}</source>
+      <translation>无法在 {device} 上将 {path} 加载为 ONNX 模型。{reason}</translation>
+    </message>
+    <message>
+      <source>the output does not have one entry for each image</source>
+      <translation>输出与图像不是一一对应</translation>
+    </message>
+    <message>
+      <source>Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.</source>
+      <translation>其 NMS 是 TensorRT 插件。导出时请去掉 --end2end，或加上 --max-wh 640。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime/providers.py</name>
     <message>
       <source>ONNX Runtime cannot be loaded ({reason}). Uninstall every onnxruntime package, then install one: onnxruntime-gpu for an NVIDIA card, or else onnxruntime.</source>
       <translation>无法加载 ONNX Runtime（{reason}）。请卸载所有 onnxruntime 包，再安装一个：NVIDIA 显卡用 onnxruntime-gpu，否则用 onnxruntime。</translation>
+    </message>
+    <message>
+      <source>the provider's libraries could not be loaded</source>
+      <translation>无法加载该执行提供程序的库</translation>
     </message>
   </context>
   <context>
@@ -5119,10 +5181,6 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>真阴性：不含该类别，也没有该类别达到置信度阈值的预测的图像。</translation>
     </message>
     <message>
-      <source>Image sensitivity</source>
-      <translation>图像级灵敏度</translation>
-    </message>
-    <message>
       <source>The share of the images holding the class that have a TP of it.</source>
       <translation>含该类别的图像中，有该类别 TP 的图像占比。</translation>
     </message>
@@ -5328,34 +5386,19 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/report/charts.py</name>
-    <message>
-      <source>How well the model tells images that hold a class from those that do not.</source>
-      <translation>模型区分含某类别与不含该类别的图像的能力。</translation>
-    </message>
-    <message>
-      <source>Recall against false positives per image. An image ROC needs images without the class.</source>
-      <translation>召回率随每图误检数的变化。图像级 ROC 需要不含该类别的图像。</translation>
-    </message>
-    <message>
-      <source>Precision and recall</source>
-      <translation>精确率与召回率</translation>
-    </message>
-    <message>
-      <source>The nearer the top right corner, the better. A class's AP is the area under its curve.</source>
-      <translation>越靠近右上角越好。某类别的 AP 即其曲线下面积。</translation>
-    </message>
-    <message>
-      <source>F1 by confidence</source>
-      <translation>F1 随置信度的变化</translation>
-    </message>
-    <message>
-      <source>The peak is the threshold that best balances misses against false alarms.</source>
-      <translation>峰值处的阈值最能平衡漏检与误检。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/report/content.py</name>
+    <message>
+      <source>A filter limits this report to {some} of {total} images.</source>
+      <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>The figures cover all {total} images; the lists and pictures, {some} of them.</source>
+      <translation>各项指标涵盖全部 {total} 张图像；列表和图片只涵盖其中 {some} 张。</translation>
+    </message>
+    <message>
+      <source>Without the filter, {figure} is {value:.1f}.</source>
+      <translation>不筛选时，{figure} 为 {value:.1f}。</translation>
+    </message>
     <message>
       <source>A report needs predictions. Open some, or run a model.</source>
       <translation>生成报告需要预测。请打开预测或运行模型。</translation>
@@ -5363,6 +5406,14 @@ A link, a list or the configuration leads there. Anything else that uses these f
     <message>
       <source>The filter does not fit this dataset.</source>
       <translation>筛选条件不适用于此数据集。</translation>
+    </message>
+    <message>
+      <source>This report covers only the class {name}.</source>
+      <translation>本报告只涵盖类别 {name}。</translation>
+    </message>
+    <message>
+      <source>The run covers {some} of the {total} images.</source>
+      <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
   </context>
   <context>
@@ -5388,25 +5439,28 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/report/galleries.py</name>
+    <name>reviewer/report/kinds/html/galleries.py</name>
     <message>
       <source>{change}: {name}</source>
       <translation>{change}：{name}</translation>
     </message>
   </context>
   <context>
-    <name>reviewer/report/kinds/markdown.py</name>
+    <name>reviewer/report/kinds/html/matrix.py</name>
+    <message>
+      <source>Nothing</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Other classes</source>
+      <translation>其他类别</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/md.py</name>
     <message>
       <source>Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
-    </message>
-    <message>
-      <source>Made with reviewer {version} on {date}.</source>
-      <translation>由 reviewer {version} 生成于 {date}。</translation>
-    </message>
-    <message>
-      <source>Detection report: {name}</source>
-      <translation>检测报告：{name}</translation>
     </message>
     <message>
       <source>Changed labels</source>
@@ -5417,20 +5471,20 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>原始标注</translation>
     </message>
     <message>
+      <source>Made with reviewer {version} on {date}.</source>
+      <translation>由 reviewer {version} 生成于 {date}。</translation>
+    </message>
+    <message>
+      <source>Detection report: {name}</source>
+      <translation>检测报告：{name}</translation>
+    </message>
+    <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
-    <message>
-      <source>Type</source>
-      <translation>类型</translation>
-    </message>
-    <message>
-      <source>AP cost</source>
-      <translation>AP 损失</translation>
-    </message>
   </context>
   <context>
-    <name>reviewer/report/kinds/workbook.py</name>
+    <name>reviewer/report/kinds/xlsx.py</name>
     <message>
       <source>Summary</source>
       <translation>摘要</translation>
@@ -5460,10 +5514,6 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>数值</translation>
     </message>
     <message>
-      <source>Meaning</source>
-      <translation>含义</translation>
-    </message>
-    <message>
       <source>Inputs</source>
       <translation>输入</translation>
     </message>
@@ -5485,18 +5535,7 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/report/matrix.py</name>
-    <message>
-      <source>Nothing</source>
-      <translation>无</translation>
-    </message>
-    <message>
-      <source>Other classes</source>
-      <translation>其他类别</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/report/pictures.py</name>
+    <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
       <translation>无法读取的图片已略去：{n} 张。</translation>
@@ -5537,64 +5576,14 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/report/scope.py</name>
-    <message>
-      <source>The run covers {some} of the {total} images.</source>
-      <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
-      <source>A filter limits this report to {some} of {total} images.</source>
-      <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
-      <source>The figures cover all {total} images; the lists and pictures, {some} of them.</source>
-      <translation>各项指标涵盖全部 {total} 张图像；列表和图片只涵盖其中 {some} 张。</translation>
-    </message>
-    <message>
-      <source>This report covers only the class {name}.</source>
-      <translation>本报告只涵盖类别 {name}。</translation>
-    </message>
-    <message>
-      <source>Without the filter, {figure} is {value:.1f}.</source>
-      <translation>不筛选时，{figure} 为 {value:.1f}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/report/signatures.py</name>
-    <message>
-      <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
-      <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/report/tables.py</name>
+    <name>reviewer/report/sheets.py</name>
     <message>
       <source>Verdicts</source>
       <translation>判定</translation>
     </message>
     <message>
-      <source>First</source>
-      <translation>第一组</translation>
-    </message>
-    <message>
-      <source>Second</source>
-      <translation>第二组</translation>
-    </message>
-    <message>
-      <source>Difference</source>
-      <translation>差值</translation>
-    </message>
-    <message>
-      <source>95% interval, from</source>
-      <translation>95% 区间下限</translation>
-    </message>
-    <message>
-      <source>95% interval, to</source>
-      <translation>95% 区间上限</translation>
-    </message>
-    <message>
-      <source>Comparison</source>
-      <translation>对比</translation>
+      <source>Verdict</source>
+      <translation>判定</translation>
     </message>
     <message>
       <source>width</source>
@@ -5613,12 +5602,36 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>预测类别</translation>
     </message>
     <message>
-      <source>Verdict</source>
-      <translation>判定</translation>
+      <source>Doubt</source>
+      <translation>疑点</translation>
     </message>
     <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
+      <source>Reason</source>
+      <translation>原因</translation>
+    </message>
+    <message>
+      <source>Suggestion</source>
+      <translation>建议</translation>
+    </message>
+    <message>
+      <source>From the model</source>
+      <translation>取自模型</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
+    </message>
+    <message>
+      <source>First run</source>
+      <translation>第一组结果</translation>
+    </message>
+    <message>
+      <source>Second run</source>
+      <translation>第二组结果</translation>
     </message>
     <message>
       <source>{box}: {side}</source>
@@ -5633,56 +5646,31 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <translation>预测</translation>
     </message>
     <message>
-      <source>AP cost by TIDE</source>
-      <translation>AP 损失（按 TIDE）</translation>
-    </message>
-    <message>
-      <source>Sliced by</source>
-      <translation>切片维度</translation>
-    </message>
-    <message>
-      <source>Doubt</source>
-      <translation>疑点</translation>
-    </message>
-    <message>
-      <source>Reason</source>
-      <translation>原因</translation>
-    </message>
-    <message>
-      <source>Suggestion</source>
-      <translation>建议</translation>
+      <source>Box</source>
+      <translation>框</translation>
     </message>
     <message>
       <source>Class before</source>
       <translation>修改前类别</translation>
     </message>
     <message>
-      <source>Class after</source>
-      <translation>修改后类别</translation>
-    </message>
-    <message>
-      <source>From the model</source>
-      <translation>取自模型</translation>
-    </message>
-    <message>
-      <source>First run</source>
-      <translation>第一组结果</translation>
-    </message>
-    <message>
-      <source>Second run</source>
-      <translation>第二组结果</translation>
-    </message>
-    <message>
-      <source>Box</source>
-      <translation>框</translation>
-    </message>
-    <message>
       <source>Before</source>
       <translation>修改前</translation>
     </message>
     <message>
+      <source>Class after</source>
+      <translation>修改后类别</translation>
+    </message>
+    <message>
       <source>After</source>
       <translation>修改后</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/signatures.py</name>
+    <message>
+      <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
+      <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
     </message>
   </context>
   <context>
@@ -5720,13 +5708,6 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/review/copying.py</name>
-    <message>
-      <source>A copy can be saved as: {names}.</source>
-      <translation>副本可保存为：{names}。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/editing.py</name>
     <message>
       <source>Change a label</source>
@@ -5746,7 +5727,25 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/review/edits.py</name>
+    <name>reviewer/review/edits/label_files.py</name>
+    <message>
+      <source>Another program has changed {path}. Reload, then try again.</source>
+      <translation>其他程序更改了 {path}。请重新加载后再试。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/recorder.py</name>
+    <message>
+      <source>The window has unsaved edits to an earlier {path}. Resolve them there first.</source>
+      <translation>窗口中有针对旧版 {path} 的未保存修改。请先在窗口中处理。</translation>
+    </message>
+    <message>
+      <source>Saved edits</source>
+      <translation>已保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/validate.py</name>
     <message>
       <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
       <translation>“{name}”对应文件中的多个类别：{members}。请在不合并这些类别的情况下打开数据集，再选择其一。</translation>
@@ -5805,33 +5804,6 @@ A link, a list or the configuration leads there. Anything else that uses these f
     </message>
   </context>
   <context>
-    <name>reviewer/review/elsewhere.py</name>
-    <message>
-      <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
-      <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
-    </message>
-    <message>
-      <source>The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.</source>
-      <translation>{old} 已不在此处，其审查记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。如果它现在是 {new}，改回原名即可找回。</translation>
-    </message>
-    <message>
-      <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
-      <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
-    </message>
-    <message>
-      <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>
-      <translation>此副本的原数据集有自己的审查记录（已保存的修改：{saved}，未保存的修改：{edits}，判定和标记：{marks}）。打开 {path} 即可继续，也可将其导出后合并到当前审查。</translation>
-    </message>
-    <message>
-      <source>Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with {options}.</source>
-      <translation>在合并或隐藏了其他类别时所做的未保存修改已保留，但未显示：{n}。使用 {options} 打开数据集即可找回。</translation>
-    </message>
-    <message>
-      <source>Unsaved edits made before classes were merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with no class merged or hidden.</source>
-      <translation>在合并或隐藏类别之前所做的未保存修改已保留，但未显示：{n}。在不合并、不隐藏任何类别的情况下打开数据集即可找回。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/errors.py</name>
     <message>
       <source>Nothing was saved, because another program has changed these files: {names}. Reload them, or keep your version with a backup of theirs.</source>
@@ -5853,14 +5825,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/files.py</name>
-    <message>
-      <source>Another program has changed {path}. Reload, then try again.</source>
-      <translation>其他程序更改了 {path}。请重新加载后再试。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/handoff.py</name>
+    <name>reviewer/review/handoff/file.py</name>
     <message>
       <source>{path} is one of the dataset's own files. Choose another name.</source>
       <translation>{path} 是数据集自身的文件。请换一个名称。</translation>
@@ -5887,36 +5852,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/journal.py</name>
-    <message>
-      <source>Cannot save {path}: {reason}. Your edits are kept.</source>
-      <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
-    </message>
-    <message>
-      <source>Labels were saved, but {path} cannot be removed: {reason}. Delete it before you train, or training may use the old labels.</source>
-      <translation>标注已保存，但无法删除 {path}：{reason}。请在训练前删除它，否则训练可能会使用旧的标注。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/judging.py</name>
-    <message>
-      <source>A verdict is one of: {names}.</source>
-      <translation>判定必须是以下之一：{names}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/ledger.py</name>
-    <message>
-      <source>The window has unsaved edits to an earlier {path}. Resolve them there first.</source>
-      <translation>窗口中有针对旧版 {path} 的未保存修改。请先在窗口中处理。</translation>
-    </message>
-    <message>
-      <source>Saved edits</source>
-      <translation>已保存的修改</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/merging.py</name>
+    <name>reviewer/review/handoff/merge.py</name>
     <message>
       <source>Take a colleague's edits</source>
       <translation>采用同事的修改</translation>
@@ -5927,7 +5863,14 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/resuming.py</name>
+    <name>reviewer/review/judging.py</name>
+    <message>
+      <source>A verdict is one of: {names}.</source>
+      <translation>判定必须是以下之一：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/replay.py</name>
     <message>
       <source>Unsaved edits left out because their images, labels or classes have changed: {count}.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
@@ -5957,7 +5900,32 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/saving.py</name>
+    <name>reviewer/review/runs.py</name>
+    <message>
+      <source>There is no run {index}. They are counted from 0.</source>
+      <translation>没有编号为 {index} 的预测结果。编号从 0 开始。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/copy.py</name>
+    <message>
+      <source>A copy can be saved as: {names}.</source>
+      <translation>副本可保存为：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/journal.py</name>
+    <message>
+      <source>Cannot save {path}: {reason}. Your edits are kept.</source>
+      <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
+    </message>
+    <message>
+      <source>Labels were saved, but {path} cannot be removed: {reason}. Delete it before you train, or training may use the old labels.</source>
+      <translation>标注已保存，但无法删除 {path}：{reason}。请在训练前删除它，否则训练可能会使用旧的标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/save.py</name>
     <message>
       <source>Read-only files were not saved, and their edits are kept: {count}, such as {path}. The other files were saved.</source>
       <translation>只读文件未保存，其修改已保留：{count} 个，例如 {path}。其他文件已保存。</translation>
@@ -5988,13 +5956,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/scoring.py</name>
-    <message>
-      <source>There is no run {index}. They are counted from 0.</source>
-      <translation>没有编号为 {index} 的预测结果。编号从 0 开始。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/state.py</name>
     <message>
       <source>This review is closed.</source>
@@ -6002,7 +5963,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/store.py</name>
+    <name>reviewer/review/store/database.py</name>
     <message>
       <source>Cannot read the review in {path}: {reason}. Move it away to start afresh.</source>
       <translation>无法读取 {path} 中的审查：{reason}。将其移走即可重新开始。</translation>
@@ -6014,6 +5975,33 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Cannot record this in {path}: {reason}</source>
       <translation>无法将此操作记录到 {path}：{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/other_reviews.py</name>
+    <message>
+      <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
+      <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
+    </message>
+    <message>
+      <source>The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.</source>
+      <translation>{old} 已不在此处，其审查记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。如果它现在是 {new}，改回原名即可找回。</translation>
+    </message>
+    <message>
+      <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
+      <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
+    </message>
+    <message>
+      <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>
+      <translation>此副本的原数据集有自己的审查记录（已保存的修改：{saved}，未保存的修改：{edits}，判定和标记：{marks}）。打开 {path} 即可继续，也可将其导出后合并到当前审查。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with {options}.</source>
+      <translation>在合并或隐藏了其他类别时所做的未保存修改已保留，但未显示：{n}。使用 {options} 打开数据集即可找回。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits made before classes were merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with no class merged or hidden.</source>
+      <translation>在合并或隐藏类别之前所做的未保存修改已保留，但未显示：{n}。在不合并、不隐藏任何类别的情况下打开数据集即可找回。</translation>
     </message>
   </context>
   <context>
@@ -6104,8 +6092,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>同一目标上的 FP 和 FN 算作一个错误。</translation>
     </message>
     <message>
-      <source>The cost is the AP at IoU {iou:g}, in points, that fixing that type alone would gain. It covers predictions of any confidence, and costs do not add up.</source>
-      <translation>损失是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项损失不能相加。</translation>
+      <source>The gain is the AP at IoU {iou:g}, in points, that fixing that type alone would add. It covers predictions of any confidence, and gains do not add up.</source>
+      <translation>提升是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项提升不能相加。</translation>
     </message>
     <message>
       <source>Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, deletes them instead, which gains {points} points.</source>
@@ -6133,16 +6121,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>resources/report/sections/comparison.html</name>
     <message>
-      <source>{low} to {high}</source>
-      <translation>{low} 至 {high}</translation>
-    </message>
-    <message>
       <source>Each pair of runs is scored on the images that both cover. An arrow marks a difference that is unlikely to be chance.</source>
       <translation>每两组预测结果在共同覆盖的图像上评估。箭头表示差异不太可能出于偶然。</translation>
-    </message>
-    <message>
-      <source>{figure} of {run}</source>
-      <translation>{run} 的 {figure}</translation>
     </message>
   </context>
   <context>

@@ -17,8 +17,8 @@ from reviewer.formats.discover.sources import (
     is_photo,
     is_split,
     labels_for,
+    parallel_folders,
     split_in,
-    twins,
     without_split,
     written_path,
 )
@@ -31,19 +31,17 @@ _SNIFFED = 200
 
 
 def split_of(file: Path) -> str:
-    return split_in(file.stem) or next(
-        (folder.name for folder in file.parents[:2] if is_split(folder.name)), ""
-    )
+    return split_in(file.stem) or _split_near(file.parent)
 
 
 def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
-    """The label files under a folder; else those of its twin; else its photos, with no labels yet."""
+    """The label files under a folder; else those of its label folder; else its photos, with no labels yet."""
     sources = _labels_under(folder, inputs, disk)
     if not sources and not has_photos(folder, disk):
         return _emptied(folder, disk)
     near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
-    for twin in twins(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
-        sources += [source for source in _labels_under(twin, inputs, disk) if source.parts]
+    for other in parallel_folders(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
+        sources += [source for source in _labels_under(other, inputs, disk) if source.parts]
     if sources:
         return sources + _yet_to_label(folder, sources, disk)
     return _unlabelled(folder, disk)
@@ -79,9 +77,8 @@ def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
             return [replace(source, root=folder) for source in chain(*found)]
     labels = labels_for(folder, disk)
     root = folder if labels == folder else labels.parent
-    return [
-        Source("yolo", root, split or _split_near(labels), parts=(Part(labels, folder),), unlabelled=True)
-    ]
+    split = split or _split_near(labels)
+    return [Source("yolo", root, split, parts=(Part(labels, folder),), unlabelled=True)]
 
 
 def _split_near(folder: Path) -> str:
@@ -106,7 +103,7 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     sources[False] += _other_splits(folder, sources[False], inputs, disk)
     for (name, root), members in groups.items():
         source = _per_image_source(name, folder, root, list(members), disk)
-        laid_out = source.split and twins(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
+        laid_out = source.split and parallel_folders(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
         scored = all(members.values()) and not laid_out
         if not (scored or all(members.values())):  # A subfolder of predictions does not add images.
             source = _per_image_source(name, folder, root, [m for m in members if not members[m]], disk)
@@ -179,21 +176,19 @@ def has_scores(name: str, sample: str) -> bool:
 
 def _label_root(opened: Path, folder: Path, files: list[str]) -> Path:
     """The top of the tree of label files that `folder` belongs to."""
-    chain = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
-    for path in chain:
-        if path.name.lower() in LABEL_FOLDERS or (
-            is_split(path.name) and path.parent.name.lower() in LABEL_FOLDERS
-        ):
+    upwards = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
+    for path in upwards:
+        if (path.parent if is_split(path.name) else path).name.lower() in LABEL_FOLDERS:
             return path
-    base = next((path for path in chain if is_split(path.name)), opened)
-    return base if folder == base or any(map(is_photo, files)) else chain[chain.index(base) - 1]
+    base = next((path for path in upwards if is_split(path.name)), opened)
+    return base if folder == base or any(map(is_photo, files)) else upwards[upwards.index(base) - 1]
 
 
 def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path | None:
     if any(any(map(is_photo, disk.listing(member)[1])) for member in members):
         return root
     named = root.name.lower() in LABEL_FOLDERS or root.parent.name.lower() in LABEL_FOLDERS
-    guesses = twins(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
+    guesses = parallel_folders(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
     if name == "labelme":
         first = next(file for file in disk.listing(members[0])[1] if file.lower().endswith(".json"))
         if stated := re.search(r'"imagePath":\s*"([^"]*)"', disk.sample(members[0] / first)):

@@ -106,22 +106,21 @@ def has_photos(folder: Path, disk: Disk) -> bool:
     return any(any(map(is_photo, files)) for _, files in disk.walk(folder))
 
 
-def twins(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> list[Path]:
-    """The folders that exist where the last part of the path that is one of `old` is one of `new`."""
+def parallel_folders(folder: Path, old: Iterable[str], new: Iterable[str], disk: Disk) -> list[Path]:
+    """The existing folders with one of `new` for the path's last part in `old`: images/val → labels/val."""
     parts = folder.parts
     for at in range(len(parts) - 1, 0, -1):
         if parts[at].lower() in old:
             siblings = disk.listing(Path(*parts[:at]))[0]
-            paths = [
-                Path(*parts[:at], s, *parts[at + 1 :]) for name in new for s in siblings if s.lower() == name
-            ]
+            names = (sibling for name in new for sibling in siblings if sibling.lower() == name)
+            paths = (Path(*parts[:at], name, *parts[at + 1 :]) for name in names)
             return [path for path in paths if disk.is_folder(path)]
     return []
 
 
 def labels_for(photos: Path, disk: Disk) -> Path:
     """Where YOLO's labels are, or would be, for a folder of photos."""
-    if found := twins(photos, ("images", "jpegimages"), ("labels",), disk):
+    if found := parallel_folders(photos, ("images", "jpegimages"), ("labels",), disk):
         return found[0]
     beside = any(name.lower().endswith(".txt") and is_label_name(name) for name in disk.listing(photos)[1])
     at = max((at for at, part in enumerate(photos.parts) if part == "images"), default=0)
@@ -139,9 +138,8 @@ def guesses(text: str, bases: Iterable[Path], home: Path) -> list[Path]:
     path = written_path(text)
     parts = [part for part in path.parts if part not in ("/", "..")]
     # "train/images" must not shrink to "images", which could be another split's.
-    shortest = (
-        2 if len(parts) > 1 and (is_split(parts[-2]) or is_split(parts[-1])) and "." not in parts[-1] else 1
-    )
+    of_split = len(parts) > 1 and any(map(is_split, parts[-2:])) and "." not in parts[-1]
+    shortest = 2 if of_split else 1
     ends = [home.joinpath(*parts[-count:]) for count in range(min(len(parts), 8), shortest - 1, -1)]
     if parts and is_split(parts[-1]):
         ends.append(home / parts[-1])

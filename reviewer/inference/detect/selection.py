@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import run_heads
 from reviewer.core.tables import Labels, Predictions
-from reviewer.inference.class_mapping import ClassJoin
+from reviewer.inference.model_classes import ClassJoin
 from reviewer.inference.settings import DEFAULT_MAX_BOXES, MAX_BOXES, ModelSettings
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -23,10 +23,8 @@ class Selection:
 
 
 def selection_for(settings: ModelSettings, labels: Labels, join: ClassJoin) -> Selection:
-    max_boxes = settings.max_boxes or boxes_needed(labels)
-    return Selection(
-        settings.min_confidence, settings.nms_iou, max_boxes, settings.best_class_only, join.merges()
-    )
+    most = settings.max_boxes or boxes_needed(labels)
+    return Selection(settings.min_confidence, settings.nms_iou, most, settings.best_class_only, join.merges())
 
 
 def boxes_needed(labels: Labels) -> int:
@@ -41,7 +39,7 @@ def best_class_only(predictions: Predictions) -> Predictions:
 
     Multi-label NMS emits a box once for each class, where deployment emits it once. This undoes that
     for live runs and saved files alike, and keeps the ids. It is close to, but not the same as, a run with
-    `ModelSettings.for_deployment`: a second-best class stays if NMS removed its box's best class.
+    `ModelSettings.best_class_only`: a second-best class stays if NMS removed its box's best class.
     """
     if not len(predictions):
         return predictions

@@ -13,17 +13,11 @@ from itertools import pairwise
 import numpy as np
 
 from reviewer.core.i18n import later
-from reviewer.inference.layouts.base import (
-    Candidates,
-    Floor,
-    Layout,
-    Reading,
-    Trial,
+from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
+from reviewer.inference.layouts.values import (
     are_grid_boxes,
     are_probabilities,
-    by_class,
     from_centres,
-    sigmoid,
 )
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
@@ -58,7 +52,7 @@ class Head:
     voc_anchors: Anchors = ()
 
 
-def read(trial: Trial, head: Head) -> Reading | None:
+def read(head: Head, trial: Trial) -> Decoder | None:
     anchors = trial.anchors or head.anchors.get(len(trial.outputs), ())
     each, spare = divmod(len(anchors), len(trial.outputs))
     found = [_view(output.shape, each, trial) for output in trial.outputs] if each and not spare else []
@@ -82,24 +76,23 @@ def read(trial: Trial, head: Head) -> Reading | None:
         boxes, scores = [], []
         for level, at in enumerate(finest_first):
             grid = views[at](outputs[at][image])
-            objectness = grid[..., 4] if scored else sigmoid(grid[..., 4])
+            objectness = grid[..., 4] if scored else _sigmoid(grid[..., 4])
             anchor, row, column = where = np.nonzero(objectness > floor.confidence)
             values, stride = grid[where], np.divide(size, grid.shape[2:0:-1])
-            unit = values[:, :4] if centred else sigmoid(values[:, :4])
+            unit = values[:, :4] if centred else _sigmoid(values[:, :4])
             reach = head.reach[level] if level < len(head.reach) else 1.0
             centres = (np.stack([column, row], axis=1) + reach * unit[:, :2] - (reach - 1) / 2) * stride
             growth = (2 * unit[:, 2:]) ** 2 if head.squared else np.exp(values[:, 2:4])
             boxes.append(np.hstack([centres, growth * sizes[level, anchor] * (stride if head.region else 1)]))
-            classes = values[:, 5:] if scored else (_softmax if head.region else sigmoid)(values[:, 5:])
+            classes = values[:, 5:] if scored else (_softmax if head.region else _sigmoid)(values[:, 5:])
             scores.append(objectness[where][:, None] * (1 if head.squared and count == 1 else classes))
-        return by_class(from_centres(np.concatenate(boxes)), np.concatenate(scores), floor)
+        return floor.by_class(from_centres(np.concatenate(boxes)), np.concatenate(scores))
 
     strides = [trial.stride(*grids[at].shape[1:3]) or 0 for at in finest_first]
     boxes = [_boxes(anchor, scored, centred) for grid in grids for anchor in grid]
     evident = _is_pyramid(strides) and are_grid_boxes(boxes, _SQUASHED_SIZES)
-    return Reading(
-        decode, evident and head.is_typical(trial, count) and trial.allows(count), count, anchors=anchors
-    )
+    plausible = evident and head.is_typical(trial, count) and trial.allows(count)
+    return Decoder(decode, plausible, count, anchors=anchors)
 
 
 def _is_pyramid(strides: list[int]) -> bool:
@@ -112,7 +105,7 @@ def _boxes(anchor: Tensor, scored: bool, centred: bool) -> Tensor:
     values = anchor[..., :5].reshape(-1, 5)
     applied = [centred] * 2 + [centred and are_probabilities(values[:, 2:4])] * 2 + [scored]
     with np.errstate(over="ignore"):
-        return np.where(applied, values, sigmoid(values))
+        return np.where(applied, values, _sigmoid(values))
 
 
 def _view(shape: tuple[int, ...], anchors: int, trial: Trial) -> Callable[[Tensor], Tensor] | None:
@@ -132,6 +125,11 @@ def _view(shape: tuple[int, ...], anchors: int, trial: Trial) -> Callable[[Tenso
         case (_, rows, columns, third, values) if is_grid(rows, columns) and third == anchors and values > 5:
             return lambda grid: grid.transpose(2, 0, 1, 3)
     return None
+
+
+def _sigmoid(values: Tensor) -> Tensor:
+    result: Tensor = 1 / (1 + np.exp(-values))
+    return result
 
 
 def _softmax(logits: Tensor) -> Tensor:
@@ -162,10 +160,6 @@ def _has_silu(trial: Trial) -> bool:
     return "Sigmoid" in trial.operators() and not trial.operators() & {"LeakyRelu", *_MISH}
 
 
-def _layout(name: str, title: str, head: Head, feed: Feed) -> Layout:
-    return Layout(name, title, partial(read, head=head), feed)
-
-
 _STRETCHED = Feed((416, 416), padding="stretch")
 _V2 = Head({1: V2_COCO}, partial(_is_v2, tiny=False), region=True, voc_anchors=V2_VOC)
 _V2_TINY = Head({1: V2_TINY_VOC}, partial(_is_v2, tiny=True), region=True)
@@ -175,10 +169,10 @@ _V5 = Head({3: V3}, _is_v5_family, (2.0,) * 5, squared=True)
 _V7 = Head({3: V4}, _is_v5_family, (2.0,) * 5, squared=True)
 
 LAYOUTS = [
-    _layout("yolov2", "YOLOv2", _V2, _STRETCHED),
-    _layout("yolov2-tiny", later("Tiny YOLOv2 for VOC"), _V2_TINY, _STRETCHED),
-    _layout("yolov3", later("YOLOv3 and its tiny version"), _V3, _STRETCHED),
-    _layout("yolov4", "YOLOv4", _V4, _STRETCHED),
-    _layout("yolov5-grids", later("YOLOv5 and v7-tiny, undecoded"), _V5, Feed()),
-    _layout("yolov7-grids", later("YOLOv7, undecoded"), _V7, Feed()),
+    Layout("yolov2", "YOLOv2", partial(read, _V2), _STRETCHED),
+    Layout("yolov2-tiny", later("Tiny YOLOv2 for VOC"), partial(read, _V2_TINY), _STRETCHED),
+    Layout("yolov3", later("YOLOv3 and its tiny version"), partial(read, _V3), _STRETCHED),
+    Layout("yolov4", "YOLOv4", partial(read, _V4), _STRETCHED),
+    Layout("yolov5-grids", later("YOLOv5 and v7-tiny, undecoded"), partial(read, _V5)),
+    Layout("yolov7-grids", later("YOLOv7, undecoded"), partial(read, _V7)),
 ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviewer.core.i18n import tr
 from reviewer.gui.dialogs.class_table import ClassTable, Options
 from reviewer.gui.widgets import theme
-from reviewer.inference.class_mapping import ClassJoin
+from reviewer.inference.model_classes import ClassJoin
 
 
 class JoinTable(ClassTable):

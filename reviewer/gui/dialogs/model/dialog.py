@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from reviewer.core.class_mapping import Regrouping
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -16,7 +17,6 @@ from reviewer.gui.dialogs.model.form import SettingsForm
 from reviewer.gui.dialogs.preview import CLASS_FILES, SHOWN_FROM, PreviewDialog
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.basic import FLUSH, Line, column, label, push_button, row, single_shot, widget_of
-from reviewer.inference.class_mapping import Regrouping
 from reviewer.inference.detect.selection import boxes_needed
 from reviewer.inference.jobs.preview import Preview, Previewer
 from reviewer.inference.settings import ModelSettings, read_names, remember
