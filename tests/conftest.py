@@ -2,6 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
+import yaml
+
+from reviewer.review.demo import demo_copy
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -22,3 +25,15 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("REVIEWER_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def boards():
+    """The demo in two splits, and its model."""
+    dataset, model = demo_copy()
+    photos = sorted((dataset.parent / "images").iterdir())
+    for name, part in ("train", photos[:5]), ("val", photos[5:8]):
+        dataset.with_name(f"{name}.txt").write_text("".join(f"./images/{photo.name}\n" for photo in part))
+    config = yaml.safe_load(dataset.read_bytes()) | {"train": "train.txt", "val": "val.txt"}
+    dataset.write_text(yaml.safe_dump(config))
+    return dataset, model

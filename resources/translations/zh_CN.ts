@@ -760,6 +760,14 @@
       <translation>类别</translation>
     </message>
     <message>
+      <source>Splits</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
       <source>All classes</source>
       <translation>全部类别</translation>
     </message>
@@ -996,6 +1004,14 @@
       <source>A text row that starts with “{name}” would be misread. Use a class name without numbers of their own, commas, semicolons or a leading #.</source>
       <translation>以“{name}”开头的文本行会被读错。请使用不含独立数字、逗号、分号且不以 # 开头的类别名称。</translation>
     </message>
+    <message>
+      <source>Plain text</source>
+      <translation>纯文本</translation>
+    </message>
+    <message>
+      <source>A box must lie at least partly inside its image.</source>
+      <translation>框必须至少有一部分在图像内。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/formats/codecs/yolo_shapes.py</name>
@@ -1014,21 +1030,6 @@
     <message>
       <source>rows with the class after the box</source>
       <translation>类别写在框后面的数据</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/dataset.py</name>
-    <message>
-      <source>Plain text</source>
-      <translation>纯文本</translation>
-    </message>
-    <message>
-      <source>{format} labels cannot be saved in place. Save a copy.</source>
-      <translation>{format} 标注无法原位保存。请保存副本。</translation>
-    </message>
-    <message>
-      <source>A new class could take an id that another split uses. List the existing classes in {path}, one to a line, then reload and save.</source>
-      <translation>新类别可能占用其他划分已使用的编号。请在 {path} 中逐行列出现有类别，然后重新加载并保存。</translation>
     </message>
   </context>
   <context>
@@ -1210,49 +1211,6 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/export/__init__.py</name>
-    <message>
-      <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
-      <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
-    </message>
-    <message>
-      <source>To copy the photos too, export to a folder, not to a .json file.</source>
-      <translation>若要同时复制图片，请导出到文件夹，而不是 .json 文件。</translation>
-    </message>
-    <message>
-      <source>This format needs the size of {name}. Name the photos' folder with --images.</source>
-      <translation>此格式需要 {name} 的尺寸。请用 --images 指定图片文件夹。</translation>
-    </message>
-    <message>
-      <source>YOLO cannot mark crowds, so they are left out: {n}.</source>
-      <translation>YOLO 无法标记群体，群体标注已略去：{n} 个。</translation>
-    </message>
-    <message>
-      <source>YOLO cannot mark difficult labels, so they become ordinary: {n}.</source>
-      <translation>YOLO 无法标记困难，困难标注已转为普通标注：{n} 个。</translation>
-    </message>
-    <message>
-      <source>VOC cannot mark crowds, so they become difficult: {n}.</source>
-      <translation>VOC 无法标记群体，群体标注已转为困难标注：{n} 个。</translation>
-    </message>
-    <message>
-      <source>Difficult labels get an ignore flag, which pycocotools does not heed: {n}.</source>
-      <translation>困难标注已加上 ignore 标记（pycocotools 不理会该标记）：{n} 个。</translation>
-    </message>
-    <message>
-      <source>Images were renamed, so that each has its own label file: {n}.</source>
-      <translation>为使每张图像都有独立的标注文件，已重命名图像：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Photos that were not found are not copied: {n}.</source>
-      <translation>未找到的图片没有复制：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Only boxes are exported: no polygons, masks, keypoints or attributes.</source>
-      <translation>只导出框，不含多边形、掩码、关键点或属性。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/formats/export/constraints.py</name>
     <message>
       <source>Boxes that reach past their image are cut at its edge: {n}, first in {name}.</source>
@@ -1265,6 +1223,70 @@
     <message>
       <source>VOC holds whole pixels, so boxes are rounded: {n}, first in {name}.</source>
       <translation>VOC 只保存整数像素，框已取整：{n} 个，首见于 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/labels.py</name>
+    <message>
+      <source>To copy the photos too, export to a folder, not to a .json file.</source>
+      <translation>若要同时复制图片，请导出到文件夹，而不是 .json 文件。</translation>
+    </message>
+    <message>
+      <source>This format needs the size of {name}. Name the photos' folder with --images.</source>
+      <translation>此格式需要 {name} 的尺寸。请用 --images 指定图片文件夹。</translation>
+    </message>
+    <message>
+      <source>Only boxes are exported: no polygons, masks, keypoints or attributes.</source>
+      <translation>只导出框，不含多边形、掩码、关键点或属性。</translation>
+    </message>
+    <message>
+      <source>Images were renamed, so that each has its own label file: {n}.</source>
+      <translation>为使每张图像都有独立的标注文件，已重命名图像：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Photos that were not found are not copied: {n}.</source>
+      <translation>未找到的图片没有复制：{n} 张。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/predictions.py</name>
+    <message>
+      <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
+      <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/writers.py</name>
+    <message>
+      <source>YOLO cannot mark crowds, so they are left out: {n}.</source>
+      <translation>YOLO 无法标记群体，群体标注已略去：{n} 个。</translation>
+    </message>
+    <message>
+      <source>YOLO cannot mark difficult labels, so they become ordinary: {n}.</source>
+      <translation>YOLO 无法标记困难，困难标注已转为普通标注：{n} 个。</translation>
+    </message>
+    <message>
+      <source>Difficult labels get an ignore flag, which pycocotools does not heed: {n}.</source>
+      <translation>困难标注已加上 ignore 标记（pycocotools 不理会该标记）：{n} 个。</translation>
+    </message>
+    <message>
+      <source>VOC cannot mark crowds, so they become difficult: {n}.</source>
+      <translation>VOC 无法标记群体，群体标注已转为困难标注：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/grouping.py</name>
+    <message>
+      <source>Hidden classes: {names}.</source>
+      <translation>已隐藏的类别：{names}。</translation>
+    </message>
+    <message>
+      <source>“{one}” and “{other}” are two classes. Merge them if they are one.</source>
+      <translation>“{one}”和“{other}”是两个类别。如果实为同一类，请合并。</translation>
+    </message>
+    <message>
+      <source>Merged classes: {names}.</source>
+      <translation>已合并的类别：{names}。</translation>
     </message>
   </context>
   <context>
@@ -1368,24 +1390,12 @@
   <context>
     <name>reviewer/formats/labels/classes.py</name>
     <message>
-      <source>“{one}” and “{other}” are two classes. Merge them if they are one.</source>
-      <translation>“{one}”和“{other}”是两个类别。如果实为同一类，请合并。</translation>
-    </message>
-    <message>
-      <source>Merged classes: {names}.</source>
-      <translation>已合并的类别：{names}。</translation>
-    </message>
-    <message>
       <source>Labels use class ids up to {last}, but {path} names only {n} classes.</source>
       <translation>标注使用的类别 ID 最大为 {last}，但 {path} 只列出了 {n} 个类别。</translation>
     </message>
     <message>
       <source>No class names were found, so classes are shown by id.</source>
       <translation>未找到类别名称，因此以 ID 显示类别。</translation>
-    </message>
-    <message>
-      <source>Hidden classes: {names}.</source>
-      <translation>已隐藏的类别：{names}。</translation>
     </message>
   </context>
   <context>
@@ -1728,6 +1738,17 @@
     <message>
       <source>The predictions are of “{split}”: {agree}% of confident boxes land on its labels, against {other}% in “{usual}”.</source>
       <translation>这些预测属于“{split}”：{agree}% 的高置信度框落在其标注上，而在“{usual}”中为 {other}%。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/rewriting.py</name>
+    <message>
+      <source>{format} labels cannot be saved in place. Save a copy.</source>
+      <translation>{format} 标注无法原位保存。请保存副本。</translation>
+    </message>
+    <message>
+      <source>A new class could take an id that another split uses. List the existing classes in {path}, one to a line, then reload and save.</source>
+      <translation>新类别可能占用其他划分已使用的编号。请在 {path} 中逐行列出现有类别，然后重新加载并保存。</translation>
     </message>
   </context>
   <context>
@@ -2199,6 +2220,14 @@
       <translation>聚焦类别…</translation>
     </message>
     <message>
+      <source>Next split</source>
+      <translation>下一个划分</translation>
+    </message>
+    <message>
+      <source>All splits</source>
+      <translation>全部划分</translation>
+    </message>
+    <message>
       <source>Protocol: why do tools disagree?…</source>
       <translation>协议：为何各工具结果不同？…</translation>
     </message>
@@ -2209,6 +2238,10 @@
     <message>
       <source>Model settings…</source>
       <translation>模型设置…</translation>
+    </message>
+    <message>
+      <source>Run again with other settings…</source>
+      <translation>用其他设置再运行一次…</translation>
     </message>
     <message>
       <source>Stop</source>
@@ -2225,6 +2258,10 @@
     <message>
       <source>Add a predictions folder…</source>
       <translation>添加预测文件夹…</translation>
+    </message>
+    <message>
+      <source>Rename this run…</source>
+      <translation>重命名此预测结果…</translation>
     </message>
     <message>
       <source>Remove this run</source>
@@ -2344,6 +2381,14 @@
     <message>
       <source>Run a model</source>
       <translation>运行模型</translation>
+    </message>
+    <message>
+      <source>Rename this run</source>
+      <translation>重命名此预测结果</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
     </message>
   </context>
   <context>
@@ -2472,16 +2517,12 @@ The Chinese translation is model-made.</source>
       <translation>已合并修改：{edits}。已合并判定：{verdicts}。原本相同：{already}。</translation>
     </message>
     <message>
+      <source>These labels were edited in two ways, with different classes merged or hidden. “Mine” is the edit in use, and “Theirs” the other. Choose the one that stays.</source>
+      <translation>这些标注在合并或隐藏不同类别时被改成了两个版本。“我的”是当前采用的修改，“对方的”是另一个。请选择要保留的版本。</translation>
+    </message>
+    <message>
       <source>You disagree on these. Choose the version of each that stays.</source>
       <translation>双方在以下各项上不一致。请逐项选择要保留的版本。</translation>
-    </message>
-    <message>
-      <source>Merge conflicts</source>
-      <translation>合并冲突</translation>
-    </message>
-    <message>
-      <source>Image</source>
-      <translation>图像</translation>
     </message>
     <message>
       <source>No label</source>
@@ -2530,6 +2571,14 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Files changed on disk</source>
       <translation>磁盘上的文件已更改</translation>
+    </message>
+    <message>
+      <source>Merge conflicts</source>
+      <translation>合并冲突</translation>
+    </message>
+    <message>
+      <source>Image</source>
+      <translation>图像</translation>
     </message>
     <message>
       <source>crowd</source>
@@ -3112,10 +3161,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Optional: click to add a JSON or CSV file</source>
       <translation>可选：单击以添加 JSON 或 CSV 文件</translation>
-    </message>
-    <message>
-      <source>Split</source>
-      <translation>划分</translation>
     </message>
     <message>
       <source>Encoding</source>
@@ -4229,6 +4274,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>仅 {name}。</translation>
     </message>
     <message>
+      <source>mAP50 by split: {figures}.</source>
+      <translation>各划分的 mAP50：{figures}。</translation>
+    </message>
+    <message>
       <source>Covers {done} of {total} images.</source>
       <translation>覆盖 {done}/{total} 张图像。</translation>
     </message>
@@ -4273,6 +4322,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Open recent</source>
       <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Show together</source>
+      <translation>同时显示</translation>
     </message>
     <message>
       <source>Panel: {name}</source>
@@ -4323,6 +4376,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>The class in focus</source>
       <translation>当前聚焦的类别</translation>
+    </message>
+    <message>
+      <source>Split: {name}</source>
+      <translation>划分：{name}</translation>
     </message>
   </context>
   <context>
@@ -4396,6 +4453,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Fix from the model</source>
       <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>{title}, in a split or class that is not shown</source>
+      <translation>{title}（在未显示的划分或类别中）</translation>
     </message>
     <message>
       <source>Storing the edit…</source>
@@ -5518,10 +5579,6 @@ Add some, or run a model, from the Model menu.</source>
       <translation>输入</translation>
     </message>
     <message>
-      <source>Name</source>
-      <translation>名称</translation>
-    </message>
-    <message>
       <source>Files</source>
       <translation>文件数</translation>
     </message>
@@ -5708,25 +5765,6 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/editing.py</name>
-    <message>
-      <source>Change a label</source>
-      <translation>更改标注</translation>
-    </message>
-    <message>
-      <source>Remove a label</source>
-      <translation>删除标注</translation>
-    </message>
-    <message>
-      <source>Revert a change</source>
-      <translation>还原更改</translation>
-    </message>
-    <message>
-      <source>Restore the originals</source>
-      <translation>恢复原始标注</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/edits/label_files.py</name>
     <message>
       <source>Another program has changed {path}. Reload, then try again.</source>
@@ -5747,18 +5785,6 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/review/edits/validate.py</name>
     <message>
-      <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
-      <translation>“{name}”对应文件中的多个类别：{members}。请在不合并这些类别的情况下打开数据集，再选择其一。</translation>
-    </message>
-    <message>
-      <source>The dataset has no image {image}.</source>
-      <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>There is no class {name}. Add it first.</source>
-      <translation>没有类别 {name}。请先添加。</translation>
-    </message>
-    <message>
       <source>A name, title or comment must be text, not {value}.</source>
       <translation>名称、标题或备注必须是文本，不能是 {value}。</translation>
     </message>
@@ -5771,8 +5797,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>框需要四个有限数值：x、y、宽和高。</translation>
     </message>
     <message>
-      <source>There is no label with the id {id}.</source>
-      <translation>没有 ID 为 {id} 的标注。</translation>
+      <source>A new label takes the id -1, not {id}.</source>
+      <translation>新标注的 ID 应为 -1，而不是 {id}。</translation>
     </message>
     <message>
       <source>A label cannot move to another image. Remove it and add a new one.</source>
@@ -5787,20 +5813,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>此格式无法存储标注的困难标记。</translation>
     </message>
     <message>
-      <source>A box must lie at least partly inside its image.</source>
-      <translation>框必须至少有一部分在图像内。</translation>
-    </message>
-    <message>
-      <source>A new label takes the id -1, not {id}.</source>
-      <translation>新标注的 ID 应为 -1，而不是 {id}。</translation>
-    </message>
-    <message>
       <source>A box needs a width and a height above zero.</source>
       <translation>框的宽和高必须大于零。</translation>
-    </message>
-    <message>
-      <source>A change needs a label before it or after it.</source>
-      <translation>一项更改的前后至少要有一个标注。</translation>
     </message>
   </context>
   <context>
@@ -5854,8 +5868,20 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/handoff/merge.py</name>
     <message>
+      <source>Several splits have an image of this name. Show only its own, and merge again.</source>
+      <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
+    </message>
+    <message>
+      <source>The dataset has no image {image}.</source>
+      <translation>数据集中没有图像 {image}。</translation>
+    </message>
+    <message>
       <source>Take a colleague's edits</source>
       <translation>采用同事的修改</translation>
+    </message>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
     </message>
     <message>
       <source>{image}: {reason}</source>
@@ -5863,10 +5889,33 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/judging.py</name>
+    <name>reviewer/review/marks/verdicts.py</name>
     <message>
-      <source>A verdict is one of: {names}.</source>
-      <translation>判定必须是以下之一：{names}。</translation>
+      <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
+      <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/projection.py</name>
+    <message>
+      <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
+      <translation>“{name}”对应文件中的多个类别：{members}。请在不合并这些类别的情况下打开数据集，再选择其一。</translation>
+    </message>
+    <message>
+      <source>There is no class {name}. Add it first.</source>
+      <translation>没有类别 {name}。请先添加。</translation>
+    </message>
+    <message>
+      <source>There is no label with the id {id}.</source>
+      <translation>没有 ID 为 {id} 的标注。</translation>
+    </message>
+    <message>
+      <source>A change needs a label before it or after it.</source>
+      <translation>一项更改的前后至少要有一个标注。</translation>
+    </message>
+    <message>
+      <source>The class “{name}” is hidden.</source>
+      <translation>类别“{name}”已隐藏。</translation>
     </message>
   </context>
   <context>
@@ -5876,12 +5925,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits</source>
-      <translation>未保存的修改</translation>
-    </message>
-    <message>
       <source>Unsaved edits in the window are not included: {count}.</source>
       <translation>未包含窗口中未保存的修改：{count} 项。</translation>
+    </message>
+    <message>
+      <source>Unsaved edits</source>
+      <translation>未保存的修改</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -5891,6 +5940,26 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/review.py</name>
     <message>
+      <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
+      <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>Change a label</source>
+      <translation>更改标注</translation>
+    </message>
+    <message>
+      <source>Remove a label</source>
+      <translation>删除标注</translation>
+    </message>
+    <message>
+      <source>Revert a change</source>
+      <translation>还原更改</translation>
+    </message>
+    <message>
+      <source>Restore the originals</source>
+      <translation>恢复原始标注</translation>
+    </message>
+    <message>
       <source>Merge {name}</source>
       <translation>合并 {name}</translation>
     </message>
@@ -5898,9 +5967,36 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Keep either "mine" or "theirs".</source>
       <translation>请选择保留 "mine" 或 "theirs"。</translation>
     </message>
+    <message>
+      <source>A run needs a name.</source>
+      <translation>预测结果需要一个名称。</translation>
+    </message>
+    <message>
+      <source>The split “{split}” is not shown.</source>
+      <translation>划分“{split}”当前未显示。</translation>
+    </message>
+    <message>
+      <source>A verdict is one of: {names}.</source>
+      <translation>判定必须是以下之一：{names}。</translation>
+    </message>
+    <message>
+      <source>This review is closed.</source>
+      <translation>此审查已关闭。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/run_list.py</name>
+    <message>
+      <source>The run “{name}” is left out, since {path} is no longer there.</source>
+      <translation>{path} 已不存在，因此未载入预测结果“{name}”。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/review/runs.py</name>
+    <message>
+      <source>This run has no predictions for {splits}, which is not scored.</source>
+      <translation>此预测结果不含 {splits} 的预测，该部分不参与评分。</translation>
+    </message>
     <message>
       <source>There is no run {index}. They are counted from 0.</source>
       <translation>没有编号为 {index} 的预测结果。编号从 0 开始。</translation>
@@ -5956,21 +6052,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/state.py</name>
-    <message>
-      <source>This review is closed.</source>
-      <translation>此审查已关闭。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/store/database.py</name>
     <message>
       <source>Cannot read the review in {path}: {reason}. Move it away to start afresh.</source>
       <translation>无法读取 {path} 中的审查：{reason}。将其移走即可重新开始。</translation>
-    </message>
-    <message>
-      <source>Another window or script has changed this review. Reload, then try again.</source>
-      <translation>另一个窗口或脚本更改了此审查。请重新加载后再试。</translation>
     </message>
     <message>
       <source>Cannot record this in {path}: {reason}</source>
@@ -5980,8 +6065,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/store/other_reviews.py</name>
     <message>
-      <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
-      <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
+      <source>Other splits have unsaved edits: {splits}. Open them to save those.</source>
+      <translation>其他划分中有未保存的修改：{splits}。请打开这些划分后保存。</translation>
     </message>
     <message>
       <source>The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.</source>
@@ -5995,13 +6080,19 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>
       <translation>此副本的原数据集有自己的审查记录（已保存的修改：{saved}，未保存的修改：{edits}，判定和标记：{marks}）。打开 {path} 即可继续，也可将其导出后合并到当前审查。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/records.py</name>
     <message>
-      <source>Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with {options}.</source>
-      <translation>在合并或隐藏了其他类别时所做的未保存修改已保留，但未显示：{n}。使用 {options} 打开数据集即可找回。</translation>
+      <source>a newer version of reviewer has edited shapes in it</source>
+      <translation>其中含有较新版本的 reviewer 修改过的形状</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/stores.py</name>
     <message>
-      <source>Unsaved edits made before classes were merged or hidden are kept, and not shown: {n}. To get them back, open the dataset with no class merged or hidden.</source>
-      <translation>在合并或隐藏类别之前所做的未保存修改已保留，但未显示：{n}。在不合并、不隐藏任何类别的情况下打开数据集即可找回。</translation>
+      <source>Another window or script has changed this review. Reload, then try again.</source>
+      <translation>另一个窗口或脚本更改了此审查。请重新加载后再试。</translation>
     </message>
   </context>
   <context>

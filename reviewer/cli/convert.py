@@ -7,7 +7,8 @@ import numpy as np
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
-from reviewer.formats.export import KINDS, export_labels
+from reviewer.formats.export.labels import KINDS, export_labels
+from reviewer.formats.loading import with_all_classes
 from reviewer.formats.options.inputs import absolute
 from reviewer.review.review import Review
 
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         # An unreadable file must not turn into an empty one.
         images = np.flatnonzero(review.dataset.scorable)
         notes = export_labels(
-            review.labels,
+            with_all_classes(review.labels, review.dataset, review.inputs, progress),
             args.to or "coco",
             target,
             images=images,

@@ -28,7 +28,12 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add = parser.add_argument_group("inputs").add_argument
     add("-p", "--predictions", metavar="PATH", action="append", help="a file or folder; repeat for more runs")
     add("--images", metavar="DIR", help="the photos, if they are not found")
-    add("--split", metavar="NAME", help="default: the one that the predictions cover, else validation")
+    add(
+        "--split",
+        metavar="NAME",
+        action="append",
+        help="repeat for several, or say all (default: the one that the predictions cover, else validation)",
+    )
     add("--classes", metavar="FILE", help="a class list or YAML that names the class ids")
     add("--encoding", metavar="NAME", help="of text files, such as gbk (default: utf-8)")
 

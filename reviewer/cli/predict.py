@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Labels, Predictions
-from reviewer.formats.export import export_predictions, refuse_other_results
+from reviewer.formats.export.predictions import export_predictions, refuse_other_results
 from reviewer.formats.loading import list_photos, load_dataset
 from reviewer.formats.options.arguments import DEFAULTS
 from reviewer.formats.options.inputs import Inputs, absolute
@@ -38,7 +38,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a .json file for COCO results, or a new folder for YOLO text",
     )
     add("--images", metavar="DIR", help="a dataset's photos, if they are not found")
-    add("--split", metavar="NAME", help="a dataset's split (default: validation)")
+    add(
+        "--split",
+        metavar="NAME",
+        action="append",
+        help="a dataset's split; repeat for several (default: validation)",
+    )
     add("--encoding", metavar="NAME", help="of a dataset's text files, such as gbk (default: utf-8)")
     add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
     add_model_options(parser, required=True)
@@ -61,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     with progress_bar(args.model.name) as progress:
         result = Job(args.model, labels, settings).run(progress)
     predictions = result.predictions
-    has_coco_ids = dataset and dataset.format == "coco" and as_json
+    has_coco_ids = dataset and dataset.rules.own_ids and dataset.image_ids and as_json
     if result.covered is not None and not has_coco_ids:
         predictions = _within(predictions, result.covered)
     print_notes(result.notes)

@@ -11,7 +11,7 @@ from reviewer.cli.review_options import add_review_options, class_named, review_
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language
-from reviewer.formats import export
+from reviewer.formats.export.labels import KINDS as DATASET_KINDS
 from reviewer.metrics.scores import Scores
 from reviewer.report import exports
 from reviewer.report.writing import KINDS, kind_of
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--annotated", type=Path, metavar="DIR", help="the photos, with TPs, FPs and FNs drawn")
     add("--crops", type=Path, metavar="DIR", help="a crop of each error, in folders by class and cause")
     add("--relabel", type=Path, metavar="DIR", help="the photos and their labels, as a dataset")
-    add("--relabel-format", choices=export.KINDS, default="yolo", help="of that dataset (default: yolo)")
+    add("--relabel-format", choices=DATASET_KINDS, default="yolo", help="of that dataset (default: yolo)")
     add(
         "--review-file",
         type=Path,

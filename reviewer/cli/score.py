@@ -9,6 +9,7 @@ from reviewer.analysis.tables.figures import (
     classes_in_use,
     distinct_figures,
     figure_table,
+    split_table,
 )
 from reviewer.cli.console import print_described, print_json, print_notes
 from reviewer.cli.gates import add_gate_options, gate_status
@@ -67,6 +68,8 @@ def _print_scores(scores: Scores, device: str, split: str) -> None:
     print_described(table, heading)
     for half in (COCO_TWELVE[:6], COCO_TWELVE[6:]):
         print_described(figure_table([scores], None, half))
+    if scores.splits:
+        print_described(split_table(scores, None))
 
 
 def _gate(text: str) -> Gate:

@@ -60,6 +60,12 @@ def match_names(names: Sequence[str], classes: Sequence[str]) -> list[str | None
     ]
 
 
+def counted_as(name: str, renames: Mapping[str, str]) -> str:
+    """The class after merging, or "" if it or the one that it is merged into is hidden."""
+    target = renames.get(name, name)
+    return "" if renames.get(target) == "" else target
+
+
 @dataclass(frozen=True)
 class Regrouping:
     """A dataset's classes, and how they were merged or hidden when it was opened. Predictions follow suit."""
@@ -79,8 +85,7 @@ class Regrouping:
         alike = (other for other in self.renames if spelling(other) == spelling(name))
         if name not in self.renames and (other := next(alike, None)) and name not in self.declared:
             name = other
-        target = self.renames.get(name, name)
-        return "" if self.renames.get(target) == "" else target
+        return counted_as(name, self.renames)
 
     def join(self, names: Sequence[str], classes: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
         """`join_by_name` after merging. The index is -1 for a hidden class, and for the name ""."""

@@ -1,13 +1,17 @@
 """A run: one model's predictions over a dataset."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from reviewer.core.arrays import Bools
+import numpy as np
+
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.class_mapping import join_by_name
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.tables import Predictions
+from reviewer.core.tables import Images, Predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,46 @@ class Run:
     """What a live model really ran on, such as "CPU" or "CUDA"; empty for saved predictions."""
     options: tuple[str, ...] = ()
     """The command-line arguments that run a live model in the same way again, inferred settings included."""
+    settings: Mapping[str, Any] | None = None
+    """A live model's settings that differ from the defaults; None for saved predictions."""
+    input_options: Mapping[str, Any] = field(default_factory=dict)
+    """The options that saved predictions were read with, but for remembered ones."""
+    id: int = 0
+    """Tells it from the other runs of a review, also after reopening. It is 0 until a review has it."""
+
+    @property
+    def covers_any(self) -> bool:
+        """False for the run of another split, or of a model that has yet to start."""
+        return self.covered is None or bool(self.covered.any())
+
+
+def with_classes(run: Run, classes: tuple[str, ...]) -> Run:
+    """A run with these classes, joined by name, followed by any of its own."""
+    table = run.predictions
+    pairs = enumerate(zip(table.classes, classes, strict=False))
+    shared = next((index for index, (a, b) in pairs if a != b), min(len(table.classes), len(classes)))
+    indices, joined = join_by_name(table.classes[shared:], classes)
+    if (indices != np.arange(shared, len(table.classes))).any():
+        table = replace(table, cls=np.concatenate([np.arange(shared, dtype=np.int32), indices])[table.cls])
+    elif table.classes == joined:
+        return run
+    return replace(run, predictions=table.with_classes(joined))
+
+
+def moved(run: Run, images: Images, rows: Ints) -> Run:
+    """A run on other images, given the row there of each of its own, or -1. The rest are not covered."""
+    table = run.predictions
+    if np.array_equal(rows, np.arange(len(images))):
+        return run if table.images is images else replace(run, predictions=replace(table, images=images))
+    covered = np.zeros(len(images), bool)
+    covered[rows[rows >= 0 if run.covered is None else (rows >= 0) & run.covered]] = True
+    kept = table.take(rows[table.image] >= 0)
+    score = kept.score if table.scored else None
+    table = Predictions.build(images, table.classes, rows[kept.image], kept.cls, kept.xywh, score)
+    notes = tuple(
+        replace(note, images=tuple(int(rows[i]) for i in note.images if rows[i] >= 0)) for note in run.notes
+    )
+    return replace(run, predictions=table, covered=None if covered.all() else covered, notes=notes)
 
 
 def attributed(notes: Iterable[Note], runs: Sequence[Run], names: Sequence[str]) -> list[Note]:

@@ -39,6 +39,8 @@ class Images:
     """The labels were drawn ignoring the photo's EXIF rotation, so it is shown and run that way."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """What to export in place of each name that was made from an absolute path or a URL."""
+    splits: Mapping[str, Bools] = field(default_factory=dict)
+    """Which images each split has, where there are several. An image can be in more than one."""
 
     @classmethod
     def build(
@@ -63,7 +65,9 @@ class Images:
 
     def take(self, rows: Ints) -> "Images":
         names, paths = ([column[row] for row in rows] for column in (self.names, self.paths))
-        return Images(names, paths, self.size[rows], self.nominal[rows], self.unrotated[rows], self.aliases)
+        columns = (column[rows] for column in (self.size, self.nominal, self.unrotated))
+        splits = {name: members[rows] for name, members in self.splits.items()}
+        return replace(Images.build(names, paths, *columns), aliases=self.aliases, splits=splits)
 
     def path(self, image: int) -> Path | None:
         return Path(self.paths[image]) if self.paths[image] else None

@@ -1,4 +1,4 @@
-"""The column cache: a loaded dataset or run, kept with the stamp of every path that it came from."""
+"""The column cache: a loaded split or run, kept with the stamp of every path that it came from."""
 
 import hashlib
 import math
@@ -21,9 +21,11 @@ from reviewer.core.i18n import language
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.formats.dataset import Dataset, Origin
+from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, Stamp, kind, stamp
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.origin import Origin
+from reviewer.formats.split import Split
 
 T = TypeVar("T")
 Columns = Mapping[str, NDArray[Any]]
@@ -44,7 +46,7 @@ class _Head:
 
 
 @dataclass(frozen=True)
-class _DatasetFacts:
+class _SplitFacts:
     names: list[str]
     paths: list[str]
     classes: tuple[str, ...]
@@ -67,7 +69,7 @@ def _build() -> int:
     return max((path.stat().st_mtime_ns for path in Path(__file__).parent.rglob("*.py")), default=0)
 
 
-def dataset_entry(inputs: Inputs, overlay: Mapping[Path, bytes | None] | None = None) -> Path:
+def split_entry(inputs: Inputs, overlay: Mapping[Path, bytes | None] | None = None) -> Path:
     options = (
         inputs.images,
         inputs.split,
@@ -81,9 +83,7 @@ def dataset_entry(inputs: Inputs, overlay: Mapping[Path, bytes | None] | None = 
         (str(path), None if content is None else hashlib.sha256(content).digest())
         for path, content in (overlay or {}).items()
     )
-    return cache.entry(
-        "labels", _build(), language(), inputs.dataset, options, inputs.merge, inputs.hide, within, stand_ins
-    )
+    return cache.entry("labels", _build(), language(), inputs.dataset, options, within, stand_ins)
 
 
 def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
@@ -100,33 +100,33 @@ def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
         origin.image_ids,
         origin.unreadable,
     )
-    options = replace(inputs, predictions=(), split=None, recall=False)
+    options = replace(inputs, predictions=(), split=(), recall=False)
     return cache.entry("run", _build(), language(), path, options, digest.hexdigest(), joins, origin.style)
 
 
-def store_dataset(entry: Path, dataset: Dataset, disk: Disk) -> None:
-    images, labels = dataset.images, dataset.labels
+def store_split(entry: Path, split: Split, disk: Disk) -> None:
+    images, labels = split.images, split.labels
     columns = {name: getattr(labels, name) for name in Labels.COLUMNS}
     columns |= {"size": images.size, "nominal": images.nominal, "unrotated": images.unrotated}
-    facts = _DatasetFacts(
+    facts = _SplitFacts(
         list(images.names),
         list(images.paths),
         labels.classes,
-        dataset.notes,
-        dataset.origin,
+        split.notes,
+        split.origin,
         dict(images.aliases),
     )
-    _store(entry, facts, columns | {"places": dataset.places, "marks": dataset.marks}, disk)
+    _store(entry, facts, columns | {"places": split.places, "marks": split.marks}, disk)
 
 
-def stored_dataset(entry: Path) -> Dataset | None:
-    if not (found := _fetch(entry, _DatasetFacts)):
+def stored_split(entry: Path) -> Split | None:
+    if not (found := _fetch(entry, _SplitFacts)):
         return None
     facts, columns = found
     images = Images.build(facts.names, facts.paths, columns["size"], columns["nominal"], columns["unrotated"])
     images = replace(images, aliases=facts.aliases)
     labels = Labels(images, facts.classes, **{name: columns[name] for name in Labels.COLUMNS})
-    return Dataset(labels, facts.notes, facts.origin, columns["places"], columns["marks"])
+    return Split(labels, facts.notes, facts.origin, columns["places"], columns["marks"])
 
 
 def store_run(entry: Path, run: Run, disk: Disk) -> None:

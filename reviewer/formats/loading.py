@@ -1,68 +1,156 @@
 """Opening a dataset and its predictions. The readers are imported only when the cache misses."""
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from reviewer.core.class_mapping import join_by_name
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
-from reviewer.core.runs import Run
-from reviewer.core.tables import Images
+from reviewer.core.runs import Run, moved, with_classes
+from reviewer.core.tables import Images, Labels
 from reviewer.formats import column_cache
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.discover.preview import first_photo, is_heavy
 from reviewer.formats.disk import Disk, stamp
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.formats.options.remembered import recall_notes, recalled
-
-__all__ = ["first_photo", "is_heavy", "list_photos", "load_dataset", "load_run", "reading_ahead"]
+from reviewer.formats.origin import Origin
+from reviewer.formats.split import Split
 
 _LABEL_EFFORT = 4
 """A byte of COCO labels takes about as long to load as this many bytes of results."""
 
 
-def load_dataset(
-    inputs: Inputs, progress: Progress = silent, overlay: Mapping[Path, bytes | None] | None = None
-) -> Dataset:
-    """Find and read the labels. `overlay` stands in for some label files' content; None is absent."""
-    chosen = recalled(inputs)
-    dataset = _load_chosen(chosen, inputs, progress, overlay)
-    if notes := recall_notes(inputs):
-        dataset = replace(dataset, notes=(*notes, *dataset.notes))
-    return dataset
+ALL = "all"
+"""The value of `--split` that opens every split, unless one has this name."""
+
+Overlay = Mapping[Path, bytes | None]
+"""Content that stands in for some label files'. None is no file."""
 
 
-def load_run(
-    path: Path,
-    dataset: Dataset,
-    inputs: Inputs,
-    classes: Sequence[str] | None = None,
-    progress: Progress = silent,
-) -> Run:
-    """Read predictions. Their classes are `classes`, which start with the dataset's, then their own."""
+def load_dataset(inputs: Inputs, progress: Progress = silent) -> Dataset:
+    """Find and read the labels, with the classes merged or hidden as `inputs` asks."""
+    return as_dataset(load_splits(inputs, progress), inputs)
+
+
+def as_dataset(splits: Sequence[Split], inputs: Inputs) -> Dataset:
+    dataset = Dataset.of(splits).grouped(recalled(inputs).grouping)
+    return replace(dataset, notes=(*recall_notes(inputs), *dataset.notes))
+
+
+def load_splits(inputs: Inputs, progress: Progress = silent) -> list[Split]:
+    """The splits that are named, else the one that the first predictions belong to, else the usual one."""
+    names = recalled(inputs).split
+    if ALL in names and ALL not in (every := split_names(inputs)):
+        names = every
+    splits = [load_split(inputs, name, progress) for name in names] or [_likeliest_split(inputs, progress)]
+    return list({split.name: split for split in splits}.values())
+
+
+def load_split(
+    inputs: Inputs, name: str, progress: Progress = silent, overlay: Overlay | None = None
+) -> Split:
+    """One split, or the usual one if `name` is empty."""
+    inputs = replace(recalled(inputs), split=(name,) if name else ())
+    entry = column_cache.split_entry(inputs, overlay)
+    split = column_cache.stored_split(entry)
+    if split is None:
+        from reviewer.formats.discover.splits import choose, discover
+        from reviewer.formats.labels.assemble import assemble
+
+        disk = Disk(inputs.encoding, progress, overlay)
+        if inputs.images and not disk.is_folder(inputs.images):
+            raise InputError(tr("There is no folder at {path}.", path=inputs.images))
+        sources = discover(inputs, disk)
+        split = assemble(choose(sources, inputs), sources, inputs, disk)
+        column_cache.store_split(entry, split, disk)
+    return replace(split, option=name)
+
+
+def reload_split(
+    inputs: Inputs, split: Split, progress: Progress = silent, overlay: Overlay | None = None
+) -> Split:
+    """The same split again, even if another has become the usual one."""
+    named = split.name if len(split.origin.splits) > 1 else split.option
+    again = load_split(inputs, named if overlay else split.option, progress, overlay)
+    if overlay:  # Without the files that it takes away, the splits could go by other names.
+        origin = replace(again.origin, split=split.name, splits=split.origin.splits)
+        return replace(again, origin=origin, option=split.option)
+    moved_on = again.name != split.name and split.name in again.origin.splits
+    return load_split(inputs, split.name, progress) if moved_on else again
+
+
+def split_names(inputs: Inputs) -> tuple[str, ...]:
+    """The names of all the dataset's splits, with no label read."""
+    from reviewer.formats.discover.splits import discover
+
+    inputs = recalled(inputs)
+    return tuple(source.split for source in discover(inputs, Disk(inputs.encoding)))
+
+
+def every_split(inputs: Inputs, origin: Origin, progress: Progress = silent) -> Iterator[Split]:
+    """The splits that can be read, as saved. Where one split's label file was opened, those beside it."""
+    from reviewer.formats.discover.sources import is_split
+
+    inputs = replace(recalled(inputs), predictions=(), format=origin.format, recall=False)
+    if origin.split and inputs.dataset == Path(origin.place) and inputs.dataset.is_file():
+        inputs = replace(inputs, dataset=inputs.dataset.parent)
+    if origin.split and is_split(inputs.dataset.name):
+        inputs = replace(inputs, dataset=inputs.dataset.parent)
+    with suppress(InputError):
+        for name in split_names(inputs):
+            with suppress(InputError):
+                yield load_split(inputs, name, progress)
+
+
+def with_all_classes(labels: Labels, dataset: Dataset, inputs: Inputs, progress: Progress = silent) -> Labels:
+    """A dataset's labels under the class list of all its splits, so that their exports agree on ids."""
+    from reviewer.formats.codecs.class_lists import is_yaml
+    from reviewer.formats.union import class_list
+
+    origin = dataset.splits[0].origin
+    if not origin.split or (origin.named and is_yaml(Path(origin.class_file))):
+        return labels
+    declared = class_list([*every_split(inputs, origin, progress), *dataset.splits])[0]
+    used = {labels.classes[cls] for cls in np.unique(labels.cls)}  # A model's other classes stay out.
+    names = [*dataset.grouping.shown(declared), *(name for name in labels.classes if name in used)]
+    index = {name: at for at, name in enumerate(dict.fromkeys(names))}
+    cls = np.array([index.get(name, -1) for name in labels.classes], np.int32)[labels.cls]
+    return replace(labels, classes=tuple(index), cls=cls)
+
+
+def load_run(path: Path, dataset: Dataset, inputs: Inputs, progress: Progress = silent) -> Run:
+    """Read predictions. Their classes are the dataset's, then their own.
+
+    Names and ids can repeat between splits. So with several, a file that one split accounts for is that
+    split's alone, and only any other is matched to them all.
+    """
     path = absolute(path)
-    inputs = recalled(inputs, path)
-    entry = column_cache.run_entry(path, dataset, inputs)
-    run = column_cache.stored_run(entry, path, dataset)
-    if run is None:
-        from reviewer.formats.predictions.assemble import read_run
+    if len(dataset.splits) == 1:
+        return _read_run(path, dataset, inputs, progress)
+    from reviewer.formats.predictions.match_split import split_for
 
-        disk = Disk(inputs.encoding, progress)
-        run = read_run(path, dataset, inputs, disk)
-        column_cache.store_run(entry, run, disk)
-    if classes is None:
-        return run
-    indices, joined = join_by_name(run.predictions.classes, classes)
-    same = np.array_equal(indices, np.arange(len(indices)))
-    cls = run.predictions.cls if same else indices[run.predictions.cls]
-    return replace(run, predictions=replace(run.predictions, classes=joined, cls=cls))
+    def read(one: Dataset) -> Run:
+        return _read_run(path, one, inputs, progress)
+
+    each = {split.name: as_dataset([split], inputs) for split in dataset.splits}
+    if not (home := split_for(path, list(each), each.__getitem__, read)):
+        return read(dataset)
+    run = moved(read(home), dataset.images, dataset.rows_of(home))
+    if strays_in(run):
+        with suppress(InputError):
+            run = max(run, read(dataset), key=lambda run: len(run.predictions))
+    return with_classes(run, dataset.labels.classes)
+
+
+def strays_in(run: Run) -> bool:
+    """Whether its file also has predictions for images that the dataset did not have."""
+    return any(note.code == "unmatched-images" for note in run.notes)
 
 
 def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
@@ -70,7 +158,7 @@ def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
     run, labels = next(iter(inputs.predictions), None), inputs.dataset
     if (
         not (run and run.suffix == labels.suffix == ".json")
-        or column_cache.dataset_entry(recalled(inputs)).exists()
+        or column_cache.split_entry(recalled(inputs)).exists()
     ):
         return nullcontext()
     from reviewer.formats.codecs import coco_results
@@ -92,46 +180,36 @@ def list_photos(folder: Path) -> Images:
     return measured(names, paths, np.full((len(names), 2), np.nan), False, disk)[0]
 
 
-def _load_split(inputs: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None) -> Dataset:
-    entry = column_cache.dataset_entry(inputs, overlay)
-    if dataset := column_cache.stored_dataset(entry):
-        return dataset
-    from reviewer.formats.discover.splits import choose, discover
-    from reviewer.formats.labels.assemble import assemble
+def _read_run(path: Path, dataset: Dataset, inputs: Inputs, progress: Progress) -> Run:
+    inputs = recalled(inputs, path)
+    entry = column_cache.run_entry(path, dataset, inputs)
+    run = column_cache.stored_run(entry, path, dataset)
+    if run is None:
+        from reviewer.formats.predictions.assemble import read_run
 
-    disk = Disk(inputs.encoding, progress, overlay)
-    if inputs.images and not disk.is_folder(inputs.images):
-        raise InputError(tr("There is no folder at {path}.", path=inputs.images))
-    sources = discover(inputs, disk)
-    dataset = assemble(choose(sources, inputs), sources, inputs, disk)
-    column_cache.store_dataset(entry, dataset, disk)
-    return dataset
+        disk = Disk(inputs.encoding, progress)
+        run = read_run(path, dataset, inputs, disk)
+        column_cache.store_run(entry, run, disk)
+    return run
 
 
-def _load_chosen(
-    chosen: Inputs, given: Inputs, progress: Progress, overlay: Mapping[Path, bytes | None] | None
-) -> Dataset:
-    """The split that is named, else the one that the first predictions belong to, else the usual one."""
-    usual, question, splits = None, None, tuple[str, ...]()
+def _likeliest_split(inputs: Inputs, progress: Progress) -> Split:
+    usual, question, names = None, None, tuple[str, ...]()
     try:
-        usual = _load_split(chosen, progress, overlay)
-        splits = usual.origin.splits
+        usual = load_split(inputs, "", progress)
+        names = tuple(usual.origin.splits)
     except AmbiguousInput as error:
-        question, splits = error, error.choices if error.option == "split" else ()
-    if chosen.predictions and not chosen.split and len(splits) > 1:
+        question, names = error, error.choices if error.option == "split" else ()
+    if inputs.predictions and len(names) > 1:
         from reviewer.formats.predictions.match_split import split_for
 
-        def as_saved(split: str) -> Dataset:
-            if usual and usual.origin.split == split and not overlay:
-                return usual
-            return _load_split(replace(chosen, split=split), progress, None)
+        def load(name: str) -> Dataset:
+            split = usual if usual and usual.name == name else load_split(inputs, name, progress)
+            return as_dataset([split], inputs)
 
-        path = chosen.predictions[0]
-        found = split_for(path, splits, as_saved, lambda split: load_run(path, split, given, None, progress))
-        if found and not overlay:
-            return found
-        if found and not (usual and usual.origin.split == found.origin.split):
-            return _load_split(replace(chosen, split=found.origin.split), progress, overlay)
+        path = inputs.predictions[0]
+        if found := split_for(path, names, load, lambda one: _read_run(path, one, inputs, progress)):
+            return found.splits[0]
     if usual is None:
         raise cast(AmbiguousInput, question)
     return usual

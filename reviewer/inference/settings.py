@@ -1,7 +1,7 @@
 """How to run a model, and the overrides that the window, and nothing else, remembers for each model."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -135,6 +135,16 @@ def read_names(path: Path) -> tuple[str, ...]:
     raise InputError(
         tr("{path} should be UTF-8 text with one class name on each line, or YAML with names.", path=path)
     )
+
+
+def settings_of(overrides: Mapping[str, Any]) -> ModelSettings:
+    """The inverse of `ModelSettings.overrides`, also after a trip through JSON."""
+    import msgspec
+
+    try:
+        return msgspec.convert(overrides, ModelSettings)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from error
 
 
 def remembered(model: Path) -> ModelSettings:

@@ -89,6 +89,11 @@ class Scores:
         scorer = self.scorer.within(images)
         return self if scorer is self.scorer else Scores(scorer, self.iou, self.conf, self.beta)
 
+    @lazy
+    def splits(self) -> dict[str, "Scores"]:
+        """The scores of each split, where there are several."""
+        return {name: self.within(images) for name, images in self.scorer.labels.images.splits.items()}
+
     def value(self, name: str, cls: int | None = None) -> float | None:
         """One figure of one class, or overall."""
         if name == "image_auc" or name in figures.CURVE_FIGURES:
@@ -126,10 +131,18 @@ class Scores:
         steps: list[Callable[[], object]] = [partial(self.column, "image_auc"), partial(self.sweep, None)]
         in_parallel(lambda step: step(), steps, worthwhile=len(self.scorer.ranking.blocks) > 1)
         setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
-        overall = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
-        classes = [dict(row) for row in self.classes]
         setting |= {"cautions": self.cautions, "left_out": self.left_out._asdict()}
-        return {**setting, **overall, "coco": self.coco, "classes": classes, "notes": self.notes}
+        splits = {name: scores._figures() for name, scores in self.splits.items()}
+        return {**setting, **self._figures(), "notes": self.notes, **({"splits": splits} if splits else {})}
+
+    def _figures(self) -> dict[str, Any]:
+        overall = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
+        return {
+            "images": self.images,
+            **overall,
+            "coco": self.coco,
+            "classes": [dict(row) for row in self.classes],
+        }
 
     @lazy
     def match(self) -> Match:

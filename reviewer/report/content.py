@@ -73,9 +73,10 @@ class Content:
         self.scrub = Scrubber(
             [*input_paths(review), self.dataset.root, self.dataset.store_folder], self.images.aliases
         )
-        self.runs, self.active = review.runs, review.active
+        shown = [at for at, run in enumerate(review.runs) if run.covers_any or at == review.active]
+        self.runs, self.active = [review.runs[at] for at in shown], shown.index(review.active)
         self._given = recalled(review.inputs)
-        self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in range(len(self.runs))]
+        self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in shown]
         self.whole = self._unfiltered[self.active]
         self._original = review.scores(iou, conf, beta=beta, original=True) if review.edit_count else None
         self.classes = [encodable(name) for name in self.whole.scorer.classes]

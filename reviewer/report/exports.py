@@ -18,7 +18,9 @@ from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
-from reviewer.formats import export
+from reviewer.formats.export.labels import export_labels
+from reviewer.formats.export.predictions import export_predictions, refuse_other_results
+from reviewer.formats.loading import with_all_classes
 from reviewer.formats.options.remembered import recalled
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
@@ -90,7 +92,7 @@ def crops(request: Request, folder: Path) -> Job:
     return partial(write_crops, request.content, folder)
 
 
-def labels(request: Request, folder: Path, *, kind: export.Kind, photos: bool) -> Job:
+def labels(request: Request, folder: Path, *, kind: str, photos: bool) -> Job:
     """Each image keeps its labels of every class, or training would learn the others as background."""
     refuse_full(folder)
     table, rows = request.review.labels, request.image_rows
@@ -103,8 +105,9 @@ def labels(request: Request, folder: Path, *, kind: export.Kind, photos: bool) -
     if hidden := recalled(request.review.inputs).hide:
         text = tr("The hidden classes are left out: {names}.", names=", ".join(hidden))
         notes.append(Note("classes-hidden", text, "warning"))
-    write = partial(export.export_labels, table, kind, folder, images=rows, copy_photos=photos)
-    return lambda progress: [*notes, *write(progress=progress)]
+    relabel = partial(with_all_classes, table, request.review.dataset, request.review.inputs)
+    write = partial(export_labels, kind=kind, target=folder, images=rows, copy_photos=photos)
+    return lambda progress: [*notes, *write(relabel(progress), progress=progress)]
 
 
 def predictions(request: Request, path: Path) -> Job:
@@ -112,13 +115,13 @@ def predictions(request: Request, path: Path) -> Job:
     review, table = request.review, request.review.predictions
     if path.suffix.lower() == ".json":
         refuse_input(review, path)
-        export.refuse_other_results(path)
+        refuse_other_results(path)
     else:
         refuse_full(path)
     kept = request.chosen[table.image]
     if request.cls is not None and not review.protocol.class_blind:
         kept &= table.cls == request.cls
-    write = partial(export.export_predictions, table.take(kept), path, dataset=review.dataset)
+    write = partial(export_predictions, table.take(kept), path, dataset=review.dataset)
     return partial(_without_notes, lambda progress: write())
 
 

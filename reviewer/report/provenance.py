@@ -12,7 +12,7 @@ from reviewer.core.runs import Run
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.options.arguments import DEFAULTS, arguments
 from reviewer.formats.options.inputs import PATHS, Inputs, absolute
-from reviewer.formats.options.remembered import OF_PREDICTIONS, recalled
+from reviewer.formats.options.remembered import OF_PREDICTIONS, recalled, with_prediction_options
 from reviewer.formats.registry import SUFFIXES
 from reviewer.review.review import Review
 
@@ -50,8 +50,9 @@ def score_command(review: Review, run: Run, iou: float, conf: float, beta: float
     """The arguments that score one run as the review does its saved labels, whatever is remembered."""
     assert run.source
     source, (protocol, max_dets, class_blind) = absolute(run.source), review.asked_protocol
-    of_run = {name: getattr(recalled(review.inputs, source), name) for name in OF_PREDICTIONS}
-    given = replace(recalled(review.inputs), split=review.dataset.origin.split or None, **of_run)
+    own = recalled(with_prediction_options(review.inputs, run.input_options), source)
+    of_run = {name: getattr(own, name) for name in OF_PREDICTIONS}
+    given = replace(recalled(review.inputs), split=tuple(filter(None, review.splits)), **of_run)
     names = [name for name in DEFAULTS if not (run.device and name in OF_PREDICTIONS)]
     return [
         *("reviewer", "score", str(given.dataset)),

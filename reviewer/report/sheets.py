@@ -9,7 +9,7 @@ from reviewer.analysis.suspects import TITLES
 from reviewer.analysis.tables import Column, Table, Values, attribute
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.tables.diagnosis import cause_column, slice_table
-from reviewer.analysis.tables.figures import COUNTS, class_table, distinct_figures, figure_column
+from reviewer.analysis.tables.figures import COUNTS, class_table, distinct_figures, figure_column, split_table
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.metrics.glossary import FIGURES
@@ -64,6 +64,10 @@ def errors(content: Content) -> Table:
         _verdict(rulings),
         Column("comment", tr("Comment"), comments, "long_text"),
     )
+
+
+def splits(content: Content) -> Table:
+    return split_table(content.scores, content.cls)
 
 
 def causes(content: Content) -> Table:

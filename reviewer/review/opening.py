@@ -9,8 +9,7 @@ from reviewer.core.progress import Progress, silent
 from reviewer.formats.loading import reading_ahead
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.formats.options.remembered import pinned
-from reviewer.review.review import Review
-from reviewer.review.state import PathLike
+from reviewer.review.review import PathLike, Review
 
 if TYPE_CHECKING:
     from reviewer.inference.settings import ModelSettings
@@ -34,7 +33,7 @@ def load(
     """Open a dataset with saved `predictions`, the run of an ONNX `model`, both or neither.
 
     It reads the files as saved, and edits stay in memory until `save()`. With `resume` it behaves as
-    the window does: unsaved edits and the undo history come back, and each edit is stored at once.
+    the window does: the runs, unsaved edits and undo history come back, and each edit is stored at once.
     """
     return open_review(
         Inputs.of(dataset, predictions=predictions, **input_options),
@@ -58,8 +57,9 @@ def open_review(
     max_dets: int | None = None,
     class_blind: bool = False,
     progress: Progress = silent,
+    run_models: bool = True,
 ) -> Review:
-    """`load`, for inputs that are already gathered."""
+    """`load`, for inputs that are already gathered. `run_models` is as for `Review.show_splits`."""
     inputs = pinned(inputs)
     with reading_ahead(inputs):
         review = Review(inputs, resume=resume, progress=progress)
@@ -67,9 +67,9 @@ def open_review(
         for path in inputs.predictions:
             review.add_run(review.read_run(path, progress))
     for path in _paths(model):
-        from reviewer.review.models import job_for
-
-        review.add_run(job_for(review, path, model_settings).run(progress))
+        review.add_run(review.job(path, model_settings).run(progress))
+    if resume:
+        review.restore_runs(progress, run_models=run_models)
     return review
 
 

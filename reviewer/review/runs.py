@@ -1,129 +1,176 @@
-"""A review's runs, and a scorer for each that follows the edits."""
+"""A review's runs on the splits that it shows, and a scorer for each that follows the edits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from reviewer.core.arrays import Bools
-from reviewer.core.class_mapping import join_by_name
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-from reviewer.core.runs import Run
-from reviewer.core.tables import Images, Labels, Predictions
-from reviewer.metrics.protocols import Protocol
+from reviewer.core.notes import LeftOut, Note
+from reviewer.core.runs import Run, moved, with_classes
+from reviewer.core.tables import Predictions
+from reviewer.formats.dataset import Dataset
+from reviewer.metrics.protocols import Protocol, settle
 from reviewer.metrics.scorer import Scorer
-from reviewer.review.edits.label_ids import renamed
+from reviewer.review.projection import Projection
+from reviewer.review.store.records import renamed, to_json
 
 
 @dataclass(eq=False)
-class ScoredRun:
+class KeptRun:
+    """A run with all its predictions, whichever splits are shown."""
+
     run: Run
+    """On the shown images."""
+    parts: list[tuple[Dataset, Run]]
+    """Its predictions on the splits that they were read or made for, newest first."""
+    splits: set[str] = field(default_factory=set)
+    """The splits that it has predictions for, also those that have not been loaded since opening."""
     original: Scorer | None = None
     current: Scorer | None = None
     edited: set[int] = field(default_factory=set)
     """The images whose labels differ from those that `current` has."""
 
-    def on_original(self, original: Labels, protocol: Protocol) -> Scorer:
-        if self.original is None:
-            self.original = Scorer(original, self.run.predictions, protocol, self.run.covered)
-        return self.original
-
-    def on_current(self, labels: Labels, original: Labels, protocol: Protocol) -> Scorer:
-        if self.current is None and labels is original:
-            self.current = self.on_original(original, protocol)
-        elif self.current is None:
-            self.current = self.on_original(original, protocol).for_labels(labels)
-        elif self.edited:
-            self.current = self.current.with_labels(labels, sorted(self.edited))
-        self.edited = set()
-        return self.current
-
 
 class Runs:
-    """The runs in order, and an empty one to score while there is none."""
+    """The runs in order, and an empty one to score while there is none. Call `show` first."""
 
-    def __init__(self, labels: Labels) -> None:
-        self.scored: list[ScoredRun] = []
+    def __init__(self) -> None:
+        self.kept: list[KeptRun] = []
         self.active = 0
-        self._empty = ScoredRun(Run("", Predictions.build(labels.images, labels.classes)))
+        self.asked_protocol: tuple[str, int | None, bool] = "coco", None, False
+        """The name, cap and class-blindness as given, before the cap was settled."""
 
-    def get(self, index: int | None) -> ScoredRun:
+    def show(self, shown: Projection) -> None:
+        """Carry the runs over to other splits, or to labels that have been read again."""
+        self._shown = shown
+        self.empty = KeptRun(Run("", Predictions.build(shown.images, shown.classes)), [])
+        for kept in self.kept:
+            self.assemble(kept)
+        self.set_protocol(*self.asked_protocol)
+
+    def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
+        self.protocol: Protocol = settle(self._shown.original, name, max_dets, class_blind)
+        self.asked_protocol = name, max_dets, class_blind
+        self._restart()
+
+    def get(self, index: int | None) -> KeptRun:
         if index is not None:
-            return self.scored[self.checked(index)]
-        return self.scored[self.active] if self.scored else self._empty
+            return self.kept[self.checked(index)]
+        return self.kept[self.active] if self.kept else self.empty
 
     def checked(self, index: int) -> int:
-        if not -len(self.scored) <= index < len(self.scored):
+        if not -len(self.kept) <= index < len(self.kept):
             raise InputError(tr("There is no run {index}. They are counted from 0.", index=index))
-        return index % len(self.scored)
+        return index % len(self.kept)
+
+    def put(self, kept: KeptRun, run: Run, dataset: Dataset) -> None:
+        """Give a run its predictions on a dataset. They replace those made with other settings."""
+        images = run.predictions.images
+        if images is not dataset.images:
+            rows = np.array([dataset.images.index.get(name, -1) for name in images.names], np.int32)
+            run = moved(run, dataset.images, rows)
+        if to_json(run.settings) != to_json(kept.run.settings) or run.source != kept.run.source:
+            kept.parts, kept.splits = [], set()
+        others = (part for part in kept.parts if part[0].split_names != dataset.split_names)
+        kept.parts = [(dataset, run), *others]
+        kept.splits |= set(dataset.split_names) - set(_uncovered(run, dataset))
+        kept.run = replace(run, id=kept.run.id, name=kept.run.name)
+        self.assemble(kept)
 
     def remove(self, index: int) -> None:
         index = self.checked(index)
-        del self.scored[index]
-        if index < self.active or self.active == len(self.scored):
+        del self.kept[index]
+        if index < self.active or self.active == len(self.kept):
             self.active = max(self.active - 1, 0)
 
-    def edited(self, images: Iterable[int]) -> None:
-        images = set(images)
-        for scored in (*self.scored, self._empty):
-            scored.edited |= images
+    def prefer_covering(self) -> None:
+        """Leave a saved run that has no predictions for the shown splits for one that has, or will have."""
+        fit = [
+            at for at, kept in enumerate(self.kept) if kept.run.settings is not None or kept.run.covers_any
+        ]
+        self.active = fit[0] if fit and self.active not in fit else self.active
 
-    def restart(self, classes: tuple[str, ...]) -> None:
-        """Drop the scorers, as the protocol has changed or the class list has grown."""
-        self.scored = [ScoredRun(_with_classes(scored.run, classes)) for scored in self.scored]
-        self._empty = ScoredRun(_with_classes(self._empty.run, classes))
+    def follow_names(self, old: Sequence[str], new: Sequence[str]) -> None:
+        """The runs' classes take the names that the dataset's class list has changed to."""
+        names = renamed(old, new)
+        for kept in self.kept if names else ():
+            for at, (dataset, run) in enumerate(kept.parts):
+                table = run.predictions.with_classes(
+                    [names.get(name, name) for name in run.predictions.classes]
+                )
+                kept.parts[at] = dataset, replace(run, predictions=table)
+
+    def refresh(self) -> None:
+        """Follow the edits and the class list."""
+        classes, images = self.empty.run.predictions.classes, self._shown.refresh()
+        for kept in (*self.kept, self.empty):
+            kept.edited |= images
+        if len(classes) != len(self._shown.classes):
+            self._restart()
+
+    def scorer(self, index: int | None, original: bool) -> Scorer:
+        kept, shown = self.get(index), self._shown
+        if kept.original is None:
+            kept.original = Scorer(shown.original, kept.run.predictions, self.protocol, kept.run.covered)
+        if original:
+            return kept.original
+        if kept.current is None:
+            kept.current = (
+                kept.original if shown.labels is shown.original else kept.original.for_labels(shown.labels)
+            )
+        elif kept.edited:
+            kept.current = kept.current.with_labels(shown.labels, sorted(kept.edited))
+        kept.edited = set()
+        return kept.current
+
+    def _restart(self) -> None:
+        for kept in (*self.kept, self.empty):
+            kept.run = with_classes(kept.run, self._shown.classes)
+            kept.original = kept.current = None
+
+    def assemble(self, kept: KeptRun) -> None:
+        """Each shown image takes the predictions of the newest part that covers it, if it can be scored."""
+        shown, dataset = self._shown, self._shown.dataset
+        classes, covered, runs = shown.classes, np.zeros(len(shown.images), bool), []
+        for part, run in kept.parts:
+            run = moved(with_classes(run, classes), shown.images, dataset.rows_of(part))
+            fresh = dataset.scorable & ~covered & (True if run.covered is None else run.covered)
+            if fresh.any() or part.split_names == dataset.split_names:
+                table, classes, covered = run.predictions, run.predictions.classes, covered | fresh
+                whole = fresh.all() or fresh[table.image].all()
+                runs.append(run if whole else replace(run, predictions=table.take(fresh[table.image])))
+        tables = [run.predictions for run in runs] or [Predictions.build(shown.images, classes)]
+        if len(tables) > 1:
+            names = "image", "cls", "xywh", "score"
+            columns = (np.concatenate([getattr(table, name) for table in tables]) for name in names)
+            tables[0] = replace(Predictions.build(shown.images, classes, *columns), scored=tables[0].scored)
+        notes = tuple(dict.fromkeys(note for run in runs for note in run.notes))
+        run = replace(
+            kept.run, predictions=tables[0], covered=None if covered.all() else covered, notes=notes
+        )
+        if run.options and runs:
+            from reviewer.formats.predictions.landing import with_landing
+
+            run = with_landing(run, shown.original)
+        if (names_left := _uncovered(run, dataset)) and (
+            not runs or (run.settings is None and dataset.images.splits)
+        ):
+            text = tr(
+                "This run has no predictions for {splits}, which is not scored.", splits=", ".join(names_left)
+            )
+            left = LeftOut(images=int(sum(len(s.images) for s in dataset.splits if s.name in names_left)))
+            run = replace(
+                run, notes=(Note("split-not-covered", text, "warning", leads=True, left_out=left), *run.notes)
+            )
+        kept.run, kept.original, kept.current = run, None, None
+        shown.add_classes(classes)
 
 
-def aligned(run: Run, images: Images, classes: tuple[str, ...]) -> Run:
-    """A run on these images, with these classes followed by any of its own."""
-    table = run.predictions
-    pairs = enumerate(zip(table.classes, classes, strict=False))
-    shared = next((index for index, (a, b) in pairs if a != b), min(len(table.classes), len(classes)))
-    indices, joined = join_by_name(table.classes[shared:], classes)
-    if (indices != np.arange(shared, len(table.classes))).any():
-        table = replace(table, cls=np.concatenate([np.arange(shared, dtype=np.int32), indices])[table.cls])
-        run = replace(run, predictions=table)
-    return _on_images(_with_classes(run, joined), images)
-
-
-def following(run: Run, old: Sequence[str], new: Sequence[str]) -> Run:
-    """A run whose classes take the names that the dataset's class list has changed to."""
-    classes = list(run.predictions.classes)
-    for index in renamed(old, new):
-        classes[index] = new[index]
-    return _with_classes(run, tuple(classes))
-
-
-def limited(run: Run, scorable: Bools) -> Run:
-    """A run that leaves out the images whose labels could not be read."""
-    if scorable.all() or (run.covered is not None and not (run.covered & ~scorable).any()):
-        return run
-    covered = scorable if run.covered is None else scorable & run.covered
-    return replace(run, predictions=run.predictions.take(covered[run.predictions.image]), covered=covered)
-
-
-def _with_classes(run: Run, classes: tuple[str, ...]) -> Run:
-    if run.predictions.classes == classes:
-        return run
-    return replace(run, predictions=run.predictions.with_classes(classes))
-
-
-def _on_images(run: Run, images: Images) -> Run:
-    """A reload can bring other images. Those that the run has not seen are left unscored."""
-    table = run.predictions
-    if table.images is images:
-        return run
-    if list(table.images.names) == list(images.names):
-        return replace(run, predictions=replace(table, images=images))
-    rows = np.array([images.index.get(name, -1) for name in table.images.names], np.int32)
-    seen = rows >= 0 if run.covered is None else (rows >= 0) & run.covered
-    covered = np.zeros(len(images), bool)
-    covered[rows[seen]] = True
-    kept = table.take(rows[table.image] >= 0)
-    score = kept.score if table.scored else None
-    moved = Predictions.build(images, table.classes, rows[kept.image], kept.cls, kept.xywh, score)
-    notes = tuple(
-        replace(note, images=tuple(int(rows[i]) for i in note.images if rows[i] >= 0)) for note in run.notes
-    )
-    return replace(run, predictions=moved, covered=None if covered.all() else covered, notes=notes)
+def _uncovered(run: Run, dataset: Dataset) -> list[str]:
+    """The splits of which it covers no image."""
+    if (covered := run.covered) is None:
+        return []
+    members = dataset.images.splits or {dataset.origin.split: covered}
+    return [name for name, images in members.items() if not covered[images].any()]

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import reviewer
-from reviewer.formats.export import export_labels, export_predictions
+from reviewer.formats.export.labels import export_labels
+from reviewer.formats.export.predictions import export_predictions
 from tests.benchmarks.harness import DATA, WORKLOADS, median_ms, run_process, workload_folder
 
 FAST_PEERS = ("hotcoco", "ultrafast_pycocotools")

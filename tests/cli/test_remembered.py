@@ -70,8 +70,8 @@ def test_the_dialogs_choices_stay_in_the_window(run):
     assert run("score set -p a.json --json") == before
     assert reviewer.load("set", "a.json").dataset.origin.split == "val"
     own, other = recalled(in_window()), recalled(in_window("b.json"))
-    assert (own.split, own.hide, own.class_ids) == ("train", ("dog",), "from-0")
-    assert (other.split, other.hide, other.class_ids) == (None, ("dog",), None)
+    assert (own.split, own.hide, own.class_ids) == (("train",), ("dog",), "from-0")
+    assert (other.split, other.hide, other.class_ids) == ((), ("dog",), None)
 
 
 def test_the_window_overrules_and_unsets_what_check_stored(run):
@@ -80,7 +80,7 @@ def test_the_window_overrules_and_unsets_what_check_stored(run):
     choose_in_dialog(split="val", hide=None)
     run("check set -p a.json --only-covered --remember")
     shown = recalled(in_window())
-    assert (shown.split, shown.hide, shown.only_covered) == ("val", (), True)
+    assert (shown.split, shown.hide, shown.only_covered) == (("val",), (), True)
     said = run("score set -p a.json").err
     assert "note: Remembered choices apply: --split train --hide dog --only-covered." in said
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from reviewer.formats.labels import assemble as assembly
-from reviewer.formats.loading import load_dataset, load_run
+from reviewer.formats.loading import load_dataset, load_run, load_split
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import remember
 from reviewer.formats.predictions import assemble as joining
@@ -25,13 +25,13 @@ def warmed(tmp_path, sample=s.yolo):
 @pytest.mark.parametrize("sample", [s.yolo, s.coco, s.cvat])
 def test_a_second_open_parses_nothing_and_gives_the_same(tmp_path, monkeypatch, sample):
     inputs = warmed(tmp_path, sample)
-    fresh = load_dataset(inputs, overlay={tmp_path / "absent": None})  # another entry, so this is parsed
+    fresh = load_split(inputs, "", overlay={tmp_path / "absent": None})  # another entry, so this is parsed
     monkeypatch.delattr(assembly, "assemble")
     monkeypatch.delattr(joining, "read_run")
     dataset = load_dataset(inputs)
     assert (dataset.origin, dataset.notes, rows(dataset.labels)) == (fresh.origin, fresh.notes, s.EXPECTED)
-    run = load_run(inputs.predictions[0], dataset, inputs, (*s.CLASSES, "added"))
-    assert (rows(run.predictions), run.predictions.classes[-1]) == (s.EXPECTED, "added")
+    run = load_run(inputs.predictions[0], dataset, inputs)
+    assert (rows(run.predictions), run.predictions.classes) == (s.EXPECTED, s.CLASSES)
     assert run.predictions.images is dataset.images
 
 
@@ -85,7 +85,7 @@ def test_originals_that_stand_in_for_files_are_cached_by_their_content(tmp_path,
     inputs = warmed(tmp_path)
     path = load_dataset(inputs).label_file(0)
     overlays = [{path: b"0 0.5 0.5 0.1 0.1\n" * count} for count in (7, 9)]
-    parsed = [len(load_dataset(inputs, overlay=overlay).labels) for overlay in overlays]
+    parsed = [len(load_split(inputs, "", overlay=overlay).labels) for overlay in overlays]
     monkeypatch.delattr(assembly, "assemble")
-    assert [len(load_dataset(inputs, overlay=overlay).labels) for overlay in overlays] == parsed
+    assert [len(load_split(inputs, "", overlay=overlay).labels) for overlay in overlays] == parsed
     assert parsed[1] - parsed[0] == 2

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from reviewer.core.errors import InputError
+from reviewer.formats.rewriting import class_lists, rewritten
 from tests.formats import samples as s
 from tests.formats.predictions.test_predictions import text_files
 
@@ -75,8 +76,8 @@ def test_damaged_labels_load_and_rewrite_or_are_refused(tmp_path, sample):
             for label in map(dataset.labels.record, range(len(dataset.labels))):
                 after = replace(label, box=(1, 2, 3, 4), cls=len(classes) - 1)
                 path = dataset.label_file(label.image)
-                assert dataset.rewrite(path, path.read_bytes(), [(label, after), (None, after)], classes)
-            dataset.declare_classes(["new"])
+                assert rewritten(dataset, path.read_bytes(), [(label, after), (None, after)], classes)
+            class_lists(dataset, ["new"])
 
 
 PREDICTIONS = {

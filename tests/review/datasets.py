@@ -193,3 +193,44 @@ def random_edit(review, rng):
         review.apply([(label, replace(label, **{flag: not getattr(label, flag)}))], "Flag")
     else:
         review.change_label(label.id, box=random_box(rng))
+
+
+def yolo_splits(root):
+    """Two splits in one folder of labels. Their images have the same names, and other boxes."""
+    yolo(root, header="train: images/train\n")
+    photos(root / "images" / "train")
+    (root / "labels" / "train").mkdir()
+    for image in range(IMAGES):
+        rows = "".join(
+            f"{cls} {(x + w / 2) / WIDTH:.6f} {(y + 40) / HEIGHT:.6f} {w / WIDTH:.6f} {h / 2 / HEIGHT}\n"
+            for cls, x, y, w, h in boxes(image + 10)[:2]
+        )
+        (root / "labels" / "train" / f"图 {image}.txt").write_text(rows)
+    return root / "data.yaml"
+
+
+def coco_splits(root):
+    """A folder for each split, as Roboflow exports. The splits share image names and ids."""
+    for split in "train", "valid":
+        content = json.loads(coco(root / split).read_text(encoding="utf-8"))
+        for item in content["annotations"] if split == "train" else ():
+            item["bbox"] = [item["bbox"][0], 60, 15, 30]
+        (root / split / "labels.json").unlink()
+        (root / split / "_annotations.coco.json").write_text(json.dumps(content), encoding="utf-8")
+    return root
+
+
+def voc_splits(root):
+    """Lists of the same files: trainval holds the other two. Only train has a vest."""
+    voc(root)
+    for image in range(3, IMAGES):
+        path = root / "Annotations" / f"图 {image}.xml"
+        path.write_bytes(path.read_bytes().replace(b"vest", "安全帽".encode()))
+    (root / "ImageSets" / "Main").mkdir(parents=True)
+    for split, images in ("train", range(3)), ("val", range(3, IMAGES)), ("trainval", range(IMAGES)):
+        text = "".join(f"图 {image}\n" for image in images)
+        (root / "ImageSets" / "Main" / f"{split}.txt").write_text(text, encoding="utf-8")
+    return root
+
+
+WITH_SPLITS = [yolo_splits, coco_splits, voc_splits]

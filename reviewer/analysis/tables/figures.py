@@ -52,3 +52,14 @@ def class_table(
 def figure_table(sets: Sequence[Scores], cls: int | None, figures: Iterable[str]) -> Table:
     """A row for each set of scores."""
     return Table("", *(figure_column(name, [each.value(name, cls) for each in sets]) for name in figures))
+
+
+def split_table(scores: Scores, cls: int | None) -> Table:
+    """A row for each split. It has none unless there are several."""
+    sets = list(scores.splits.values())
+    return Table(
+        tr("Splits"),
+        Column("split", tr("Split"), list(scores.splits)),
+        Column("images", tr("Images"), [each.images for each in sets], "count"),
+        *figure_table(sets, cls, HEADLINE + COUNTS).columns,
+    )

@@ -2,8 +2,7 @@
 
 import math
 from itertools import chain
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -14,7 +13,8 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
-from reviewer.formats.parsing.edits import Edit, carried, carried_keypoints, corners, spliced, tidy
+from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.parsing.edits import carried, carried_keypoints, corners, spliced, tidy
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.rows import (
     CROWD,
@@ -27,9 +27,6 @@ from reviewer.formats.rows import (
     extent,
     whole,
 )
-
-if TYPE_CHECKING:
-    from reviewer.formats.dataset import Dataset
 
 _NOTHING = msgspec.Raw(b"null")
 
@@ -188,11 +185,11 @@ def _class_names(categories: list[_Category], used: set[int], notes: list[Note])
     return {class_id: names.get(class_id, str(class_id)) for class_id in sorted(names.keys() | used)}
 
 
-def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     document = Document(content or b"{}")
     array = document.root.get("annotations")
     items = [] if array is None else document.elements(array)
-    added = _new_annotations(dataset, items, [edit for edit in edits if edit.before is None])
+    added = _new_annotations(target, items, [edit for edit in edits if edit.before is None])
     for edit in edits:
         if edit.before and edit.after:
             members = document.members(items[edit.place])
@@ -202,7 +199,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
     else:
         document.resize(array, items, {edit.place for edit in edits if edit.after is None}, added)
 
-    declared = set(dataset.origin.declared_ids or ())
+    declared = set(target.origin.declared_ids or ())
     new = {edit.class_id: edit.name for edit in edits if edit.after and edit.class_id not in declared}
     categories = [{"id": class_id, "name": new[class_id], "supercategory": ""} for class_id in sorted(new)]
     if categories and (array := document.root.get("categories")) is not None:
@@ -248,7 +245,7 @@ class _Identified(msgspec.Struct, gc=False):
     id: Any = None
 
 
-def _new_annotations(dataset: "Dataset", items: list[msgspec.Raw], edits: list[Edit]) -> list[dict[str, Any]]:
+def _new_annotations(target: Target, items: list[msgspec.Raw], edits: list[Edit]) -> list[dict[str, Any]]:
     """New annotations with unused ids, and a polygon or keypoints if the file's others have them."""
     if not edits:
         return []
@@ -263,7 +260,7 @@ def _new_annotations(dataset: "Dataset", items: list[msgspec.Raw], edits: list[E
         last = max(last, 0) + 1
         item: dict[str, Any] = {
             "id": str(last) if ids and isinstance(ids[0], str) else last,
-            "image_id": (dataset.image_ids or ())[label.image],
+            "image_id": (target.origin.image_ids or ())[label.image],
             "category_id": edit.class_id,
             "bbox": [tidy(value) for value in label.box],
             "area": tidy(label.area),
@@ -279,3 +276,6 @@ def _new_annotations(dataset: "Dataset", items: list[msgspec.Raw], edits: list[E
             item |= {"keypoints": [0] * len(keypoints), "num_keypoints": 0}
         added.append(item)
     return added
+
+
+FORMAT = Format("COCO", recognises, read, rewrite, flags=frozenset({"crowd", "difficult"}), own_ids=True)

@@ -5,15 +5,14 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from html import escape
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
-from reviewer.formats.parsing.edits import Edit, carried, carried_rectangle, corners, spelled, spliced
+from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.parsing.edits import carried, carried_rectangle, corners, spelled, spliced
 from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import (
     SHAPE,
@@ -26,9 +25,6 @@ from reviewer.formats.rows import (
     number,
     turned,
 )
-
-if TYPE_CHECKING:
-    from reviewer.formats.dataset import Dataset
 
 _SIDES = ("xtl", "ytl", "xbr", "ybr")
 
@@ -79,7 +75,7 @@ def _corners(tag: str, attributes: Mapping[str, str]) -> tuple[Sequence[float], 
     return box, 0
 
 
-def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     document = Document(content or b"")
     images = document.root.all("image")
     shapes = [shape for image in images for shape in image.children]
@@ -93,11 +89,11 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
         else:
             sides = " ".join(f'{side}="{value}"' for side, value in _sides(edit.after.box).items())
             box = f'<box label="{escape(edit.name)}" occluded="0" source="manual" {sides} z_order="0"/>'
-            added[dataset.origin.positions[edit.after.image]].append(box)
+            added[target.origin.positions[edit.after.image]].append(box)
     for position, lines in added.items():
         document.append(images[position], lines)
     _declare(
-        document, [edit.name for edit in edits if edit.after and edit.name not in dataset.origin.declared]
+        document, [edit.name for edit in edits if edit.after and edit.name not in target.origin.declared]
     )
     return spliced(document.content, document.splices)
 
@@ -141,3 +137,6 @@ def _unturned(shape: Node, degrees: float, old: Box, new: Box) -> tuple[Box, flo
     centre, width, height = (first + third) / 2, abs(second - first), abs(third - second)
     box = centre.real - width / 2, centre.imag - height / 2, width, height
     return box, math.degrees(cmath.phase(second - first)) % 360
+
+
+FORMAT = Format("CVAT", recognises, read, rewrite, ordered_classes=True)

@@ -12,6 +12,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.photos import SUFFIXES
 from reviewer.formats.disk import Disk
+from reviewer.formats.format import Format
 from reviewer.formats.parsing.json_text import decode
 from reviewer.formats.rows import SHAPE, Collector, Fault, Rows, bad_object, extent, turned
 
@@ -123,3 +124,6 @@ def _percent(value: _Value, aspect: float) -> Sequence[float]:
     square = (x * aspect, y, (x + value.width) * aspect, y + value.height)  # It turns in pixel space.
     x1, y1, x2, y2 = turned(square, value.rotation, square[:2])
     return x1 / aspect, y1, x2 / aspect, y2
+
+
+FORMAT = Format("Label Studio", recognises, read)

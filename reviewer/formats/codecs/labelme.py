@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -17,13 +17,11 @@ from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
-from reviewer.formats.parsing.edits import Edit, carried, carried_rectangle, corners, spliced
+from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.parsing.edits import carried, carried_rectangle, corners, spliced
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Fault, Rows, bad_object, extent
-
-if TYPE_CHECKING:
-    from reviewer.formats.dataset import Dataset
 
 _WITHOUT_AREA = ("point", "points", "line", "linestrip")
 _ROTATED = ("oriented_rectangle", "rotation")
@@ -80,10 +78,10 @@ def _corners(shape: _Shape) -> Sequence[float]:
     return x - radius, y - radius, x + radius, y + radius
 
 
-def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     new = [(edit.name, edit.after) for edit in edits if edit.before is None and edit.after]
     if content is None:
-        return _new_file(dataset, path, new)
+        return _new_file(target, new)
     document = Document(content)
     items = document.elements(document.root["shapes"])
     shapes = [msgspec.json.decode(item, type=_Shape, strict=False) for item in items]
@@ -92,7 +90,7 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
             members = document.members(items[edit.place])
             values = _changed(edit.before, edit.after, edit.name)
             if edit.before.box != edit.after.box:
-                values |= _moved(shapes[edit.place], members, edit.before.box, edit.after.box, path)
+                values |= _moved(shapes[edit.place], members, edit.before.box, edit.after.box, target.path)
             document.update(members, values)
     four = any(shape.shape_type == "rectangle" and len(shape.points) == 4 for shape in shapes)
     removed = {edit.place for edit in edits if edit.after is None}
@@ -165,19 +163,24 @@ def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
     return shape | {"difficult": True} if label.difficult else shape
 
 
-def _new_file(dataset: "Dataset", path: Path, labels: list[tuple[str, Label]]) -> bytes:
+def _new_file(target: Target, labels: list[tuple[str, Label]]) -> bytes:
     image = labels[0][1].image
-    photo = dataset.images.paths[image]
-    width, height = (None if np.isnan(side) else int(side) for side in dataset.images.size[image])
+    photo = target.images.paths[image]
+    width, height = (None if np.isnan(side) else int(side) for side in target.images.size[image])
     file: dict[str, Any] = {
         "version": "5.0.1",
         "flags": {},
         "shapes": [_shape(name, label, False) for name, label in labels],
-        "imagePath": Path(os.path.relpath(photo, path.parent)).as_posix()
+        "imagePath": Path(os.path.relpath(photo, target.path.parent)).as_posix()
         if photo
-        else dataset.images.names[image],
+        else target.images.names[image],
         "imageData": None,
         "imageHeight": height,
         "imageWidth": width,
     }
     return json.dumps(file, ensure_ascii=False, indent=2).encode(errors="replace")
+
+
+FORMAT = Format(
+    "LabelMe", recognises, read, rewrite, per_image=True, flags=frozenset({"difficult"}), masks_follow=True
+)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
+from reviewer.formats.format import Format
 from reviewer.formats.rows import CROWD, DIFFICULT, Collector, Fault, Rows, bad_row, number, truthy, units_of
 
 if TYPE_CHECKING:
@@ -151,3 +152,6 @@ def _quantity(text: str) -> float:
     if "," in text and "." in text:
         text = text.replace(min(",.", key=text.index), "")
     return number(text[:-1]) / 100 if text.endswith("%") else number(text)
+
+
+FORMAT = Format("CSV", recognises, read, class_list="if given")

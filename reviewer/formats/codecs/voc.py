@@ -2,21 +2,17 @@
 
 import re
 from html import escape
-from pathlib import Path
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from reviewer.core.tables import Images, Label
 from reviewer.formats.disk import Disk
-from reviewer.formats.parsing.edits import Edit, carried, corners, nearest_whole, spelled, spliced
+from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.parsing.edits import carried, corners, nearest_whole, spelled, spliced
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import DIFFICULT, Collector, Fault, Rows, bad_object, not_format, number, truthy
-
-if TYPE_CHECKING:
-    from reviewer.formats.dataset import Dataset
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 
@@ -53,10 +49,10 @@ def _corners(item: Element) -> list[float]:
     return [number(box.findtext(side)) for side in _SIDES]
 
 
-def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     added = [(edit.name, edit.after) for edit in edits if edit.before is None and edit.after]
     if content is None:
-        return new_file(dataset.images, added[0][1].image, added)
+        return new_file(target.images, added[0][1].image, added)
     document = Document(content)
     objects = document.root.all("object")
     for edit in edits:
@@ -121,3 +117,8 @@ def new_file(images: Images, image: int, labels: list[tuple[str, Label]], name: 
     return "\n".join(["<annotation>", *(f"\t{line}" for line in lines), "</annotation>\n"]).encode(
         errors="replace"
     )
+
+
+FORMAT = Format(
+    "Pascal VOC", recognises, read, rewrite, per_image=True, flags=frozenset({"difficult"}), whole_pixels=True
+)

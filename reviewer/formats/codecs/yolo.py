@@ -1,19 +1,20 @@
 """YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
 
 import math
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
+from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.parsing.edits import (
-    Edit,
     carried_keypoints,
     carried_rectangle,
     corners,
@@ -23,9 +24,6 @@ from reviewer.formats.parsing.edits import (
 )
 from reviewer.formats.parsing.text_rows import lines_of, read_rows, split_row
 from reviewer.formats.rows import Rows, number, whole
-
-if TYPE_CHECKING:
-    from reviewer.formats.dataset import Dataset, RowStyle
 
 _UNLABELLED = -0.001
 """For a keypoint with no visibility. Ultralytics skips a negative one, but drops the image below -0.01."""
@@ -52,10 +50,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
     return label_rows(read_rows(paths, disk), None)[0]
 
 
-def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[Edit]) -> bytes:
+def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     content = content or b""
     lines, newline = content.splitlines(keepends=True), newline_of(content)
-    style = dataset.origin.style
+    style = target.origin.style
     added = []
     for edit in edits:
         word = edit.name if style.by_name else str(edit.class_id)
@@ -65,11 +63,11 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
             # Ultralytics drops an image whose rows are of mixed kinds, so the file's own kind comes first.
             widths = row_widths(content.decode())
             outlined = max(widths) > 5 if widths else style.polygons
-            numbers = _new_numbers(_in_file_units(dataset, edit.after), style, outlined)
+            numbers = _new_numbers(_in_file_units(target, edit.after), style, outlined)
             added.append(_starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
         else:
             renamed = word if edit.before.cls != edit.after.cls else None
-            move = partial(_moved_numbers, dataset, edit.before, edit.after)
+            move = partial(_moved_numbers, target, edit.before, edit.after)
             lines[edit.place] = _changed_row(lines[edit.place].decode(), renamed, move).encode()
     result = b"".join(lines)
     if added and result and not result.endswith((b"\n", b"\r")):
@@ -78,15 +76,15 @@ def rewrite(dataset: "Dataset", path: Path, content: bytes | None, edits: list[E
     return result.removesuffix(newline) if content and not content.endswith((b"\n", b"\r")) else result
 
 
-def _unit(dataset: "Dataset", image: int) -> list[float]:
+def _unit(target: Target, image: int) -> list[float]:
     """How many pixels the file's 1 is, across and down."""
-    if dataset.origin.style.units == "pixels":
+    if target.origin.style.units == "pixels":
         return [1.0, 1.0]
-    return list(dataset.images.frames[image].tolist())
+    return list(target.images.frames[image].tolist())
 
 
-def _in_file_units(dataset: "Dataset", label: Label) -> Box:
-    across, down = _unit(dataset, label.image)
+def _in_file_units(target: Target, label: Label) -> Box:
+    across, down = _unit(target, label.image)
     x, y, width, height = label.box
     return x / across, y / down, width / across, height / down
 
@@ -98,7 +96,7 @@ def box_numbers(box: Box, layout: str) -> list[float]:
     return list(corners(box) if layout == "xyxy" else box)
 
 
-def _new_numbers(box: Box, style: "RowStyle", outlined: bool) -> list[float]:
+def _new_numbers(box: Box, style: RowStyle, outlined: bool) -> list[float]:
     if style.keypoints:
         count, step = style.keypoints
         return box_numbers(box, style.layout) + [_UNLABELLED if step == 2 else 0.0] * (count * step)
@@ -106,16 +104,16 @@ def _new_numbers(box: Box, style: "RowStyle", outlined: bool) -> list[float]:
     return [x1, y1, x2, y1, x2, y2, x1, y2] if outlined else box_numbers(box, style.layout)
 
 
-def _moved_numbers(dataset: "Dataset", before: Label, after: Label, values: list[float]) -> list[float]:
+def _moved_numbers(target: Target, before: Label, after: Label, values: list[float]) -> list[float]:
     if before.box == after.box:
         return values
-    style, old, new = dataset.origin.style, _in_file_units(dataset, before), _in_file_units(dataset, after)
+    style, old, new = target.origin.style, _in_file_units(target, before), _in_file_units(target, after)
     count, step = style.keypoints or (0, 1)
     if count and len(values) == 4 + count * step:
         box = box_numbers(new, style.layout)
         points = carried_keypoints(values[4:], step, old, new, math.inf if style.units == "pixels" else 1.0)
     elif len(values) > 5:
-        box, unit = [], _unit(dataset, after.image)
+        box, unit = [], _unit(target, after.image)
         points = carried_rectangle([v * unit[i % 2] for i, v in enumerate(values)], before.box, after.box)
         points = [value / unit[i % 2] for i, value in enumerate(points)]
     else:
@@ -142,11 +140,11 @@ def _changed_row(line: str, word: str | None, move: Callable[[list[float]], list
     return row if word is None else _starting_with(row, word)
 
 
-def check_name(name: str) -> None:
-    """Among named rows, a number would be taken for a class id."""
-    if whole(name) is not None:
-        raise _misread(name)
-    _starting_with(f"{name} 1 2 3 4", name)
+def _check_class(style: RowStyle, name: str) -> None:
+    if style.by_name:
+        if whole(name) is not None:  # Among named rows, a number would be taken for a class id.
+            raise _misread(name)
+        _starting_with(f"{name} 1 2 3 4", name)
 
 
 def _starting_with(row: str, word: str) -> str:
@@ -168,3 +166,44 @@ def _misread(word: str) -> InputError:
 
 def _spell(value: float) -> str:
     return spelled(value, 8)
+
+
+def _style_title(style: RowStyle) -> str:
+    return tr("Plain text") if style.by_name or style.units == "pixels" else ""
+
+
+def _fit_box(style: RowStyle, box: Box, frame: tuple[float, float]) -> Box:
+    """Ultralytics drops an image with a fraction outside 0 to 1, so such a box is cut at the edges."""
+    (x, y, width, height), (across, down) = box, frame
+    left, top, right, bottom = max(x, 0.0), max(y, 0.0), min(x + width, across), min(y + height, down)
+    centred = 0 <= x + width / 2 <= across and 0 <= y + height / 2 <= down
+    fits = centred and width <= across and height <= down and not style.keypoints
+    if style.units != "fractions" or fits or (left, top, right, bottom) == corners(box):
+        return box
+    if right <= left or bottom <= top:
+        raise InputError(tr("A box must lie at least partly inside its image."))
+    return left, top, right - left, bottom - top
+
+
+def _caches(origin: Origin, linked: Iterable[str]) -> dict[Path, Path]:
+    """Ultralytics' caches can miss an edit that keeps a file's length."""
+    folders = map(Path, {path[: path.rfind(os.sep)] for path in origin.files}.union(linked))
+    caches = {folder.with_suffix(".cache"): folder for folder in folders if folder.name}
+    caches |= {path.with_suffix(".cache"): path.parent for path in map(Path, origin.lists)}
+    return {path: folder for path, folder in caches.items() if path.is_file()}
+
+
+FORMAT = Format(
+    "YOLO",
+    recognises,
+    read,
+    rewrite,
+    per_image=True,
+    class_list="found",
+    bare_rows=True,
+    whole_pixels=True,
+    style_title=_style_title,
+    fit_box=_fit_box,
+    check_class=_check_class,
+    caches=_caches,
+)

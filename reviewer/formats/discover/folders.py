@@ -60,7 +60,9 @@ def _emptied(folder: Path, disk: Disk) -> list[Source]:
 
 def _yet_to_label(folder: Path, labelled: list[Source], disk: Disk) -> list[Source]:
     """The splits of photos that lie beside labelled YOLO splits."""
-    if not all(source.format == "yolo" and source.split and source.parts[0].photos for source in labelled):
+    if not all(
+        FORMATS[source.format].bare_rows and source.split and source.parts[0].photos for source in labelled
+    ):
         return []
     known = {source.split for source in labelled}
     return [source for source in _unlabelled(folder, disk) if source.split and source.split not in known]

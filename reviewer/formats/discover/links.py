@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.photo_pairing import pair
 from reviewer.formats.discover.sources import Source
 from reviewer.formats.disk import Disk, Stamp, stamp
+from reviewer.formats.origin import Origin
 from reviewer.formats.registry import FORMATS
 
 
@@ -24,19 +24,19 @@ def link_places(
     return tuple(map(str, places))
 
 
-def link_folders(dataset: Dataset) -> set[Path]:
+def link_folders(origin: Origin) -> set[Path]:
     """The folders of those places. Where one split was opened, the YAML of its classes names the others."""
     from reviewer.formats.codecs.class_lists import is_yaml
     from reviewer.formats.discover.configs import configured
 
-    origin, config = dataset.origin, Path(dataset.origin.class_file)
-    places = [(Path(place), dataset.root) for place in origin.link_places]
-    if not FORMATS[dataset.format].per_image:
+    root, config = Path(origin.root), Path(origin.class_file)
+    places = [(Path(place), root) for place in origin.link_places]
+    if not FORMATS[origin.format].per_image:
         return {place.parent for place, _ in places}
-    if is_yaml(config) and config.parent != dataset.root:
+    if is_yaml(config) and config.parent != root:
         with suppress(InputError):
             named = _places(configured(config, Disk(origin.encoding)))
-            places += [(place, config.parent) for place in named if place != dataset.place]
+            places += [(place, config.parent) for place in named if str(place) != origin.place]
     folders = set()
     for place, root in places:
         with suppress(InputError):

@@ -27,7 +27,7 @@ from reviewer.formats.discover.sources import (
 )
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.parsing.text_rows import lines_of
-from reviewer.formats.registry import FORMATS
+from reviewer.formats.registry import suffixes_of
 
 _LOOKED_INTO = 200
 _BACKUP = re.compile(
@@ -61,7 +61,7 @@ class Pairing:
 
 def pair(source: Source, images: Path | None, disk: Disk) -> Pairing:
     """The images of a format with a file for each, sorted by name."""
-    suffix = FORMATS[source.format].suffixes[0]
+    suffix = suffixes_of(source.format)[0]
     groups: list[tuple[Part, list[str] | None]] = [(part, None) for part in source.parts]
     in_lists = [group for path in source.lists for group in _listed(path, source.root, disk)]
     groups += [(part, names) for part, names, _ in in_lists]

@@ -55,14 +55,16 @@ def _configured_photos(inputs: Inputs) -> Path | None:
     except InputError:
         return None
     folders = [
-        source.parts[0].photos for source in sources if source.parts and inputs.split in (None, source.split)
+        source.parts[0].photos
+        for source in sources
+        if source.parts and source.split in (inputs.split or [source.split])
     ]
     return folders[0] if folders else None
 
 
-def _folders(home: Path, split: str | None) -> Iterator[tuple[str, list[str]]]:
+def _folders(home: Path, splits: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
     """Some folders and some of their files, depth first, those of the likeliest split first."""
-    wanted = re.compile(re.escape(split[:3]) if split else "val", re.I)
+    wanted = re.compile(re.escape(splits[0][:3]) if splits else "val", re.I)
     pending = [str(home)]
     for _ in range(_MAX_FOLDERS):
         if not pending:

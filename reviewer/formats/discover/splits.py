@@ -17,7 +17,7 @@ from reviewer.formats.discover.sources import (
 )
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
-from reviewer.formats.registry import FORMATS, recognise
+from reviewer.formats.registry import FORMATS, formats_of, recognise
 from reviewer.formats.unsupported import foreign_format, refusal
 
 
@@ -49,9 +49,10 @@ def discover(inputs: Inputs, disk: Disk) -> list[Source]:
 
 
 def choose(sources: list[Source], inputs: Inputs) -> Source:
+    """The one split that `inputs` names, else the preferred one."""
     names = [source.split for source in sources]
     if inputs.split:
-        wanted = inputs.split.lower()
+        wanted = inputs.split[0].lower()
         alike = [
             s
             for s in sources
@@ -109,7 +110,7 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     if is_photo(path.name):
         return _in_folder(path.parent, inputs, disk)
     # A file that is not recognised is read as the usual format of its suffix, whose error says what is wrong.
-    usual = next((name for name, entry in FORMATS.items() if suffix in entry.suffixes), None)
+    usual = next(iter(formats_of(suffix)), None)
     name = inputs.format or recognise(path, disk) or usual
     if name is None:
         raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
@@ -119,9 +120,8 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
 
 
 def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
-    if inputs.format in (None, "yolo") and any(
-        n.lower().endswith((".yaml", ".yml", ".data")) for n in disk.listing(folder)[1]
-    ):
+    configurable = inputs.format is None or FORMATS[inputs.format].bare_rows
+    if configurable and any(n.lower().endswith((".yaml", ".yml", ".data")) for n in disk.listing(folder)[1]):
         from reviewer.formats.discover.configs import configs_in, configured
 
         usable = {path: found for path in configs_in(folder, disk) if (found := configured(path, disk))}

@@ -21,7 +21,7 @@ from reviewer.formats.discover.sources import Source, is_label_name
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.parsing import json_text, xml_text
-from reviewer.formats.registry import FORMATS, SUFFIXES, recognise
+from reviewer.formats.registry import SUFFIXES, recognise, suffixes_of
 
 _SUFFIXES = SUFFIXES | unsupported.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
 _DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
@@ -33,7 +33,7 @@ def stray_notes(
     """For a split whose `photos` mostly have no labels. `labelled` says that some do."""
     own = tuple(place for other in sources for place in (other.file, *other.lists) if place)
     suffixes, folders = (
-        FORMATS[source.format].suffixes,
+        suffixes_of(source.format),
         [p.labels for s in sources if not s.unlabelled for p in s.parts],
     )
     paths = [

@@ -22,14 +22,15 @@ _CHANGES = {
 }
 
 
-def fitted(labels: Labels, kind: str) -> tuple[Labels, list[Note]]:
-    """The labels to write, and a note on each kind of change."""
-    if kind == "voc":
-        xywh = np.array([in_whole_pixels(box) for box in labels.xywh.tolist()]).reshape(-1, 4)
-        rounded = (np.abs(xywh - labels.xywh) > _NOISE).any(axis=1)
-        return replace(labels, xywh=xywh), _notes(labels, {"boxes-rounded": rounded})
-    if kind != "yolo":
-        return labels, []
+def rounded(labels: Labels) -> tuple[Labels, list[Note]]:
+    """The labels in whole pixels, and a note if that changes any."""
+    xywh = np.array([in_whole_pixels(box) for box in labels.xywh.tolist()]).reshape(-1, 4)
+    changed = (np.abs(xywh - labels.xywh) > _NOISE).any(axis=1)
+    return replace(labels, xywh=xywh), _notes(labels, {"boxes-rounded": changed})
+
+
+def cut_to_photos(labels: Labels) -> tuple[Labels, list[Note]]:
+    """The labels within their upright photos, and a note on each kind of change."""
     labels = _upright(labels)
     corners = to_corners(labels.xywh)
     inside = corners.clip(0, np.tile(labels.images.frames[labels.image], 2))

@@ -1,4 +1,4 @@
-"""From a source's files to a dataset: read the rows, pair the photos, name the classes."""
+"""From a source's files to a split: read the rows, pair the photos, name the classes."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,6 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.tables import Labels
-from reviewer.formats.dataset import Dataset, Origin, RowStyle
 from reviewer.formats.discover.copies import Bypassed, bypass_note
 from reviewer.formats.discover.image_names import cleaned, without_suffix
 from reviewer.formats.discover.links import link_places
@@ -18,11 +17,13 @@ from reviewer.formats.discover.photo_pairing import locate, pair
 from reviewer.formats.discover.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
 from reviewer.formats.disk import Disk
 from reviewer.formats.labels import checks
-from reviewer.formats.labels.classes import Classes, label_classes, retargeted
+from reviewer.formats.labels.classes import Classes, label_classes
 from reviewer.formats.labels.public_names import aliases
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
+from reviewer.formats.split import Split
 from reviewer.formats.unsupported import foreign_format, refusal
 
 
@@ -45,8 +46,8 @@ class _Read:
     aliases: dict[str, str] = field(default_factory=dict)
 
 
-def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Dataset:
-    splits = [other.split for other in sources]
+def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Split:
+    splits = {other.split: str(_store_folder(other, other.place)) for other in sources}
     read = (_read_per_image if FORMATS[source.format].per_image else _read_one_file)(source, inputs, disk)
     rows = read.rows
     if rows.faults and not len(rows.image):
@@ -67,13 +68,11 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         settle_layout(rows, images, scale, source, inputs)
     classes = label_classes(rows, source, read.place, inputs, disk)
 
-    cls = classes.shown_as[rows.cls]
-    kept = np.flatnonzero(cls >= 0)
-    kept = kept[np.argsort(rows.image[kept], kind="stable")]
+    cls, kept = classes.position[rows.cls], np.argsort(rows.image, kind="stable")
     marks = (np.zeros(len(cls), np.int8) if rows.flags is None else rows.flags.astype(np.int8))[kept]
     labels = Labels.build(
         images,
-        classes.shown,
+        classes.declared,
         rows.image[kept],
         cls[kept],
         to_xywh(rows.values, rows.layout, scale)[kept],
@@ -81,10 +80,10 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & CROWD > 0,
         marks & DIFFICULT > 0,
     )
-    origin = _origin(read, source, splits, classes, inputs, disk)
+    origin = _origin(read, source, splits, classes, disk)
     origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
     notes = [
-        *_source_notes(source, splits, not inputs.split),
+        *_source_notes(source, list(splits), not inputs.split),
         *checks.fault_notes(rows.faults),
         *rows.notes,
         *classes.notes,
@@ -99,7 +98,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         text = tr("Polygons, oriented boxes and poses are scored by their box: {n}.", n=shapes)
         notes.append(Note("shapes-as-boxes", text))
     places = np.zeros(len(cls), np.int32) if rows.place is None else rows.place.astype(np.int32)
-    return Dataset(labels, tuple(notes), origin, places[kept], marks)
+    return Split(labels, tuple(notes), origin, places[kept], marks)
 
 
 def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
@@ -162,8 +161,8 @@ def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
 def _read_files(
     source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk
 ) -> tuple[Rows, tuple[int, int] | None]:
-    if source.format != "yolo":
-        return FORMATS[source.format].codec.read(paths, disk), None
+    if not FORMATS[source.format].bare_rows:
+        return FORMATS[source.format].read(paths, disk), None
     from reviewer.formats.codecs.yolo_shapes import label_rows, refuse_other_orders
     from reviewer.formats.discover.configs import keypoints_near
     from reviewer.formats.parsing.text_rows import read_rows
@@ -182,7 +181,7 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     path = str(source.place)
     if (found := foreign_format(path, disk)) and found.resembles != inputs.format:
         raise refusal(path, found)
-    rows = FORMATS[source.format].codec.read([path], disk)
+    rows = FORMATS[source.format].read([path], disk)
     if found:
         text = tr(
             "{path} seems to hold {format}. "
@@ -256,16 +255,17 @@ def _title(source: Source) -> str:
     return f"{name} · {source.split}" if name and source.split not in name else name or source.split
 
 
-def _origin(
-    read: _Read, source: Source, splits: list[str], classes: Classes, inputs: Inputs, disk: Disk
-) -> Origin:
-    rows, place = read.rows, read.place
+def _store_folder(source: Source, place: Path) -> Path:
+    """The folder that holds the label file or the label folder, or else the labels themselves."""
     holder = next((p for p in (place, place.parent) if p.name.lower() in LABEL_FOLDERS), None)
-    store = place.parent if source.file else holder.parent if holder else place
+    return place.parent if place in (source.file, *source.lists) else holder.parent if holder else place
+
+
+def _origin(read: _Read, source: Source, splits: dict[str, str], classes: Classes, disk: Disk) -> Origin:
+    rows, place, store = read.rows, read.place, _store_folder(source, read.place)
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
     subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
-    targets = zip(classes.declared, retargeted(classes.declared, inputs), strict=True)
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
     return Origin(
@@ -276,7 +276,7 @@ def _origin(
         store_folder=str(store),
         key="|".join([source.format, key, *subsets]),
         split=source.split,
-        splits=tuple(splits),
+        splits=splits | {source.split: str(store)},
         encoding=disk.encoding,
         files=read.files,
         lists=tuple(map(str, source.lists)),
@@ -292,7 +292,5 @@ def _origin(
         style=RowStyle(
             rows.layout, rows.units, bool(2 * shaped > len(rows.image)), read.keypoints, classes.ids is None
         ),
-        own_ids=classes.own,
-        grouping=tuple(sorted((name, target) for name, target in targets if name != target)),
         bypassed=str(read.bypassed[1]) if read.bypassed else "",
     )

@@ -1,4 +1,4 @@
-"""Naming the labels' classes, and merging or hiding some."""
+"""Naming the labels' classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.class_mapping import spelling
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.formats.discover.sources import Source
 from reviewer.formats.disk import Disk
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import MAX_CLASS_ID, Rows, whole
 
 
@@ -22,61 +22,29 @@ class Classes:
     ids: tuple[int, ...] | None
     named: bool
     file: Path | None
-    shown: tuple[str, ...]
-    own: tuple[int, ...]
-    """The position in `declared` of each of `shown`."""
-    shown_as: Ints
-    """For each of `Rows.classes`, its position in `shown`, or -1 if it is hidden."""
+    position: Ints
+    """For each of `Rows.classes`, its position in `declared`."""
     notes: list[Note]
 
 
 def label_classes(rows: Rows, source: Source, place: Path, inputs: Inputs, disk: Disk) -> Classes:
     notes: list[Note] = []
-    file, ids, named = None, rows.class_ids, rows.named
+    rules, file, ids, named = FORMATS[source.format], None, rows.class_ids, rows.named
     numbers = [whole(name) for name in rows.classes]
     numbered = all(number is not None and 0 <= number < MAX_CLASS_ID for number in numbers)
     if ids is not None:
         declared, position = _distinct(rows.classes, ids), np.arange(len(ids))
-    elif (source.format == "yolo" and not rows.named) or (
-        source.format == "csv" and numbered and inputs.classes
-    ):
+    elif {"found": not rows.named, "if given": numbered and inputs.classes}.get(rules.class_list):
         position = np.array(numbers, np.int64)
         file, declared, named = _names_of_ids(position, source, place, inputs, disk, notes)
         ids = list(range(len(declared)))
     else:
         first = [name for name in listed_names(inputs.classes, disk) if name]
-        ordered = rows.classes if source.format == "cvat" else sorted(rows.classes)
+        ordered = rows.classes if rules.ordered_classes else sorted(rows.classes)
         declared = list(dict.fromkeys([*first, *ordered]))
         index = {name: at for at, name in enumerate(declared)}
         position = np.array([index[name] for name in rows.classes], np.int64)
-
-    targets = retargeted(declared, inputs)
-    kept = dict.fromkeys(target for name, target in zip(declared, targets, strict=True) if name == target)
-    new = {target: at for at, target in reversed(list(enumerate(targets))) if target and target not in kept}
-    own = sorted([*(at for at, name in enumerate(declared) if name in kept), *new.values()])
-    shown = tuple(targets[at] or "" for at in own)
-    index = {name: at for at, name in enumerate(shown)}
-    shown_as = np.array([-1 if target is None else index[target] for target in targets], np.int32)[position]
-    if hidden := [name for name, target in zip(declared, targets, strict=True) if target is None]:
-        notes.append(
-            Note("hidden-classes", tr("Hidden classes: {names}.", names=", ".join(hidden)), option="hide")
-        )
-    spelt = {spelling(name): name for name in shown}
-    if alike := next((name for name in shown if spelt[spelling(name)] != name), None):
-        text = tr(
-            "“{one}” and “{other}” are two classes. Merge them if they are one.",
-            one=alike,
-            other=spelt[spelling(alike)],
-        )
-        notes.append(Note("similar-classes", text, option="merge"))
-    if inputs.merge:
-        text = tr(
-            "Merged classes: {names}.", names=", ".join(f"{name} → {into}" for name, into in inputs.merge)
-        )
-        notes.append(Note("merged-classes", text, option="merge"))
-    return Classes(
-        tuple(declared), None if ids is None else tuple(ids), named, file, shown, tuple(own), shown_as, notes
-    )
+    return Classes(tuple(declared), None if ids is None else tuple(ids), named, file, position, notes)
 
 
 def listed_names(path: Path | None, disk: Disk) -> list[str | None]:
@@ -85,16 +53,6 @@ def listed_names(path: Path | None, disk: Disk) -> list[str | None]:
     from reviewer.formats.codecs.class_lists import read_names
 
     return read_names(path, disk)
-
-
-def retargeted(names: Sequence[str], inputs: Inputs) -> list[str | None]:
-    """What each class counts as after the merges, or None if it is hidden."""
-    merges, hidden = dict(inputs.merge), set(inputs.hide)
-    targets = [merges.get(name, name) for name in names]
-    return [
-        None if name in hidden or target in hidden else target
-        for name, target in zip(names, targets, strict=True)
-    ]
 
 
 def _distinct(names: Sequence[str], ids: Sequence[int]) -> list[str]:

@@ -9,6 +9,7 @@ from reviewer.core.tables import Images
 from reviewer.formats.discover.sources import Source
 from reviewer.formats.evidence import MEANINGS, fitting_layouts, misfits, sample_of, undecided
 from reviewer.formats.options.inputs import LAYOUTS, Inputs
+from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import Rows
 
 
@@ -22,7 +23,7 @@ def settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Sour
     frame = images.frames[rows.image[sample]]
     misfit = misfits(values, frame, LAYOUTS)
     fitting = fitting_layouts(misfit, frame)
-    if source.format == "yolo" and rows.units == "fractions":
+    if FORMATS[source.format].bare_rows and rows.units == "fractions":
         # YOLO's own layout stands unless it puts many boxes outside, and another puts next to none.
         if misfit[rows.layout] < max(0.1, 4 / len(sample)) or min(misfit.values()) > 0.02:
             return

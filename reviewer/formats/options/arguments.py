@@ -20,6 +20,6 @@ def arguments(inputs: Inputs, names: Collection[str] = DEFAULTS) -> list[tuple[s
     """The arguments of each of those options that is set. One that can be repeated comes once a value."""
     spelt: list[tuple[str, ...]] = []
     for name, value in chosen(inputs, names).items():
-        values = map(pair, value) if name == "merge" else value if name == "hide" else [value]
+        values = map(pair, value) if name == "merge" else value if isinstance(value, tuple) else [value]
         spelt += [(flag(name),) if one is True else option(flag(name), one) for one in values]
     return spelt

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.formats.grouping import Grouping
 
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
 Y_FIRST = {"yxhw": "xywh", "yxyx": "xyxy", "cycxhw": "cxcywh"}
@@ -51,7 +52,8 @@ class Inputs:
     dataset: Path
     predictions: tuple[Path, ...] = ()
     images: Path | None = None
-    split: str | None = None
+    split: tuple[str, ...] = ()
+    """The splits to open together. "all" is every one. With none, the evidence decides."""
     classes: Path | None = None
     """A class list or YAML that names the labels' class ids."""
     encoding: str = "utf-8"
@@ -82,6 +84,8 @@ class Inputs:
     """Fill unset options with the choices stored by `check --remember`, or with these that were read."""
 
     def __post_init__(self) -> None:
+        splits = self.split if isinstance(self.split, list | tuple) else [self.split]
+        object.__setattr__(self, "split", tuple(str(name) for name in splits if name not in (None, "")))
         for option, choices in CHOICES.items():
             if getattr(self, option) not in (None, *choices):
                 text = tr("{option} must be one of: {choices}.", option=option, choices=", ".join(choices))
@@ -97,16 +101,19 @@ class Inputs:
             raise InputError(text) from None
         object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name.removesuffix("-sig"))
 
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.merge, self.hide)
+
     @classmethod
     def of(cls, dataset: str | os.PathLike[str], **options: Any) -> Self:
-        """Inputs from plain values. `predictions` and `hide` take one or several; `merge` takes a dict."""
+        """From plain values. `predictions`, `split` and `hide` take one or several, `merge` a dict."""
         if unknown := options.keys() - {field.name for field in fields(cls)}:
             raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         given["dataset"] = dataset
         given |= {name: absolute(given[name]) for name in PATHS if name in given}
         given["predictions"] = tuple(map(absolute, _several(given.get("predictions", ()))))
-        given |= {"split": str(given["split"])} if "split" in given else {}
         given["hide"] = tuple(map(str, _several(given.get("hide", ()))))
         merge = given.get("merge", ())
         pairs = list(merge.items() if isinstance(merge, Mapping) else merge)

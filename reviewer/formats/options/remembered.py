@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -53,6 +53,18 @@ def recalled(inputs: Inputs, run: Path | None = None) -> Inputs:
     """`inputs` with what it leaves unset filled in from the choices for its dataset and for `run`."""
     found = _applying(inputs, run or next(iter(inputs.predictions), None))
     return replace(inputs, **{name: value for name, (value, _) in found.items()})
+
+
+def prediction_options(inputs: Inputs) -> dict[str, Any]:
+    """Those that `inputs` itself sets, as JSON can hold them."""
+    options = chosen(inputs, OF_PREDICTIONS).items()
+    return {name: str(value) if isinstance(value, Path) else value for name, value in options}
+
+
+def with_prediction_options(inputs: Inputs, options: Mapping[str, Any]) -> Inputs:
+    """`inputs` with these in place of its own."""
+    given = Inputs.of(inputs.dataset, **{name: options.get(name) for name in OF_PREDICTIONS})
+    return replace(inputs, **{name: getattr(given, name) for name in OF_PREDICTIONS})
 
 
 def pinned(inputs: Inputs, *, window: bool = False) -> Inputs:
@@ -143,6 +155,8 @@ def _amended(layers: Layers, each: Sequence[Inputs]) -> Layers:
         run = next(iter(inputs.predictions), None)
         needed = {*chosen(inputs), *(name for layer in below for name in layer.for_run(run))}
         values = {name: getattr(inputs, name) for name in DEFAULTS if name in needed}
+        if len(inputs.split) < 2 and "split" in values:
+            values["split"] = next(iter(inputs.split), None)
         if run:
             own = {name: values.pop(name) for name in list(values) if name not in _OF_LABELS}
             split = {name: value for name, value in top.labels.items() if name == "split"}

@@ -1,31 +1,18 @@
-"""An edit as a format's writer sees it, and what the writers share."""
+"""What the formats' writers share: moving points with their box, spelling numbers, and splicing bytes."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import Box
-from reviewer.core.tables import Label
 
 Splice = tuple[int, int, bytes]
 """Replace the bytes from the first offset up to the second."""
 
 _RECTANGLE_FLAW = 0.03
 """How far rounding may take four points from a rectangle, as a share of its diagonal."""
-
-
-@dataclass(frozen=True)
-class Edit:
-    place: int
-    """Where the label is in its file; -1 for a new one."""
-    before: Label | None
-    after: Label | None
-    name: str = ""
-    class_id: int = -1
-    """What the file calls the class of `after`."""
 
 
 def corners(box: Box) -> Box:

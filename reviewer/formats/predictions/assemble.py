@@ -60,9 +60,11 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     covered = np.zeros(len(dataset.images), bool)
     covered[row_of_key[row_of_key >= 0]] = True
     notes += [*class_notes, *_score_notes(predictions), *_repeat_notes(predictions)]
-    notes += _coverage_notes(covered, dataset, inputs)
+    splits = [members for members in dataset.images.splits.values() if covered[members].any()]
+    due = np.any(splits or [np.ones_like(covered)], axis=0)  # The file is not of a split that it never names.
+    notes += _coverage_notes(covered, due, dataset, inputs)
     notes[:0] = Landing(dataset.labels, predictions).notes()
-    scope = (covered | (not inputs.only_covered)) & dataset.scorable
+    scope = (covered if inputs.only_covered else due) & dataset.scorable
     return Run(_run_name(path), predictions, path, None if scope.all() else scope, tuple(notes))
 
 
@@ -101,9 +103,13 @@ def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, di
     if file is None and disk.is_folder(path):
         lists = (path / name for name in ("classes.txt", "labels/classes.txt", "obj.names", "data.yaml"))
         file = next((place for place in lists if disk.is_file(place)), None)
-    if file is None and dataset.format == "coco" and rows.image_ids is None:
+    if file is None and dataset.rules.own_ids and rows.image_ids is None:
         file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
-    if file is None and dataset.class_ids is None and not (rows.named or inputs.classes or inputs.class_ids):
+    if (
+        file is None
+        and dataset.origin.declared_ids is None
+        and not (rows.named or inputs.classes or inputs.class_ids)
+    ):
         return _training_order(dataset, disk)
     return listed_names(file, disk)
 
@@ -160,17 +166,17 @@ def _repeat_notes(predictions: Predictions) -> list[Note]:
     return [note] if len(images) else []
 
 
-def _coverage_notes(covered: Bools, dataset: Dataset, inputs: Inputs) -> list[Note]:
-    counts = {"n": int(np.count_nonzero(covered)), "total": len(covered)}
+def _coverage_notes(covered: Bools, due: Bools, dataset: Dataset, inputs: Inputs) -> list[Note]:
+    counts = {"n": int(np.count_nonzero(covered)), "total": int(np.count_nonzero(due))}
     if not 0 < counts["n"] < counts["total"]:
         return []
     if inputs.only_covered:
         text = tr("Only the {n} of {total} images that have predictions are scored.", **counts)
         return [Note("only-covered", text, option="only_covered")]
     text = tr("Predictions cover {n} of {total} images, and the others' labels count as misses.", **counts)
-    others = tuple(np.flatnonzero(~covered).tolist())
-    many = len(others) > 0.1 * len(covered)
-    most = 2 * np.count_nonzero(covered[dataset.labels.image]) < len(dataset.labels)
+    others = tuple(np.flatnonzero(due & ~covered).tolist())
+    many = len(others) > 0.1 * counts["total"]
+    most = 2 * np.count_nonzero(covered[dataset.labels.image]) < np.count_nonzero(due[dataset.labels.image])
     level: Level = "warning" if many or most else "info"
     return [Note("partial-coverage", text, level, others, "only_covered", leads=bool(most))]
 

@@ -11,7 +11,7 @@ from reviewer.formats.discover.sources import is_label_file
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.box_readings import Columns
-from reviewer.formats.registry import FORMATS, recognise
+from reviewer.formats.registry import FORMATS, recognise, suffixes_of
 from reviewer.formats.unsupported import refuse_foreign
 
 _ULTRALYTICS = "predictions.json"
@@ -31,10 +31,10 @@ def read_predictions(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -
 
         return [Columns(read_tasks(str(place), disk, predictions=True))]
     if not FORMATS[name].per_image:
-        return [Columns(FORMATS[name].codec.read([str(place)], disk))]
+        return [Columns(FORMATS[name].read([str(place)], disk))]
     paths, keys = [str(place / file) for file in files], [split_suffix(file)[0] for file in files]
     if name != "yolo":
-        return [Columns(replace(FORMATS[name].codec.read(paths, disk), keys=keys))]
+        return [Columns(replace(FORMATS[name].read(paths, disk), keys=keys))]
     from reviewer.formats.predictions.text_files import read_text
 
     return read_text(paths, keys, dataset, inputs, path, disk)
@@ -81,7 +81,7 @@ def _in_folder(folder: Path, disk: Disk) -> tuple[str, Path, list[str]]:
     whole = runs + [path for name, path in found if name not in formats]
     if len(formats) == 1 and not runs:
         name = formats.pop()
-        return name, folder, label_files(FORMATS[name].suffixes)
+        return name, folder, label_files(suffixes_of(name))
     jsons = [path for path in everything if path.suffix.lower() == ".json" and path not in whole]
     whole += [path for path in jsons[:_LOOKED_INTO] if coco_results.recognises(disk.sample(path))]
     if len(whole) == 1 and not formats:

@@ -69,7 +69,7 @@ def join_classes(
 
     `listed` names the predictions' class ids, if a list of them was found.
     """
-    regrouping = Regrouping(dataset.origin.declared, dict(inputs.merge) | dict.fromkeys(inputs.hide, ""))
+    regrouping = Regrouping(dataset.origin.declared, inputs.grouping.renames)
     used = np.flatnonzero(np.bincount(rows.cls)).tolist()
 
     def by_name(names: list[str]) -> Joins:
@@ -171,7 +171,7 @@ def _from_ultralytics(rows: Rows) -> bool:
 def _usual_rule(rows: Rows, rules: dict[str, Joins], dataset: Dataset) -> str | None:
     if rows.named and set(rows.classes) <= set(dataset.origin.declared):
         return "name"
-    if "id" in rules and (rows.image_ids is not None or dataset.format != "coco"):
+    if "id" in rules and (rows.image_ids is not None or not dataset.rules.own_ids):
         return "id"
     return "from-0" if rows.image_ids is None else "from-1" if _from_ultralytics(rows) else None
 
@@ -188,10 +188,10 @@ def _by_id(rows: Rows, dataset: Dataset) -> dict[str, Joins]:
     if None in ids:
         return {}
     # Labels without names do not say how many classes there are.
-    open_ended = not dataset.origin.named and dataset.format == "yolo"
+    open_ended = not dataset.origin.named and dataset.rules.bare_rows
     names = [*declared, *map(str, range(len(declared), len(declared) + 999 * open_ended))]
     tables: dict[str, dict[int, str]] = {}
-    if dataset.format == "coco" and file_ids:
+    if dataset.rules.own_ids and file_ids:
         tables["id"] = dict(zip(file_ids, declared, strict=True))
     elif declared and file_ids is None and all(name.isdecimal() and len(name) < 9 for name in declared):
         tables["id"] = {int(name): name for name in declared}

@@ -50,7 +50,8 @@ def split_for(
         other=readings[usual].percent,
         usual=usual,
     )
-    return replace(dataset, notes=(Note("split-by-evidence", text), *dataset.notes))
+    chosen = dataset.splits[0]
+    return replace(dataset, splits=(replace(chosen, notes=(Note("split-by-evidence", text), *chosen.notes)),))
 
 
 def _tried(

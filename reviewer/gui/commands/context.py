@@ -12,7 +12,7 @@ from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.live_model import LiveModel
 from reviewer.gui.state.session import Session
 
-_OfReview = Literal["review", "run", "model", "paused", "undo", "redo", "edits"]
+_OfReview = Literal["review", "run", "model", "splits", "paused", "undo", "redo", "edits"]
 Need = Literal["", _OfReview, "image", "box", "label", "crowd", "difficult"]
 """What there must be for a command to be enabled."""
 
@@ -82,7 +82,8 @@ class Context(QObject):
             **dict.fromkeys(("", "review"), True),
             **dict.fromkeys(("label", *review.dataset.flags), label),
             "run": session.view.has_run,
-            "model": self.live.path is not None,
+            "model": self.live.path is not None or bool(review.run and review.run.settings is not None),
+            "splits": len(review.all_splits) > 1,
             "paused": self.live.paused,
             "undo": review.can_undo,
             "redo": review.can_redo,

@@ -25,7 +25,7 @@ def copy_command(context: Context) -> None:
         tr("It leaves out the unsaved edits."): review.unsaved,
         tr("It ignores the name filter."): not named(review.images, now.name).all(),
         tr("It scores every class."): session.view.cls is not None,
-        tr("It runs the model on every image."): run.source == live.path and (live.running or live.paused),
+        tr("It runs the model on every image."): run.id == live.run_id and (live.running or live.paused),
     }
     session.said.emit(" ".join([tr("Command copied."), *(text for text, so in differences.items() if so)]))
 

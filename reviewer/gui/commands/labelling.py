@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QInputDialog
 
 from reviewer.analysis.examples import Examples
 from reviewer.core.geometry import Box
@@ -52,16 +51,12 @@ def type_coordinates(context: Context) -> None:
 
 
 def comment(context: Context) -> None:
-    session, dialog = context.session, QInputDialog(context.window)
+    session = context.session
     given = editing.selected_verdict(session)
     examples, view = session.scene.examples(session.selected), session.view  # a live model may change both
-    dialog.setWindowTitle(tr("Comment"))
-    dialog.setLabelText(tr("Comment"))
-    dialog.setTextValue(given.comment if given else "")
-    dialog.resize(520, dialog.sizeHint().height())
-    if prompts.run(dialog):
-        verdict = given.verdict if given else "unsure"
-        editing.give_verdict(session, examples, verdict, dialog.textValue(), view)
+    text = prompts.ask_text(context.window, tr("Comment"), tr("Comment"), given.comment if given else "")
+    if text is not None:
+        editing.give_verdict(session, examples, given.verdict if given else "unsure", text, view)
 
 
 def start_labels(context: Context) -> None:

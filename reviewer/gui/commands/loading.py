@@ -1,15 +1,16 @@
 """Opening and closing reviews, and adding predictions to them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from reviewer.core.errors import AmbiguousInput
+from reviewer.core.errors import AmbiguousInput, Cancelled
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
-from reviewer.formats.loading import first_photo
+from reviewer.formats.discover.preview import first_photo
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import pinned
 from reviewer.gui.commands import runs, saving
@@ -76,7 +77,17 @@ def choose(context: Context, inputs: Inputs | None = None, model: Path | None = 
     from reviewer.gui.dialogs.open.dialog import OpenDialog
 
     if prompts.run(dialog := OpenDialog(context.window, inputs, model)):
-        open_review(context, OpenRequest(dialog.inputs(), dialog.model()))
+        request = OpenRequest(dialog.inputs(), dialog.model())
+        if (
+            context.is_open
+            and inputs
+            and inputs.dataset == context.session.review.inputs.dataset == request.inputs.dataset
+        ):
+            dropped = {*inputs.predictions, model} - {*request.inputs.predictions, request.model}
+            for index, run in reversed(list(enumerate(context.session.review.runs))):
+                if run.source in dropped:  # It would otherwise come back.
+                    runs.remove_run(context, index)
+        open_review(context, request)
 
 
 def change_assumptions(context: Context, *more_predictions: Path) -> None:
@@ -92,6 +103,27 @@ def open_recent(context: Context, index: int) -> None:
 def open_demo(context: Context) -> None:
     dataset, model = demo_copy()
     open_review(context, OpenRequest(Inputs.of(dataset), model))
+
+
+def show_splits(context: Context, *names: str) -> None:
+    review = context.session.review
+    if not names or set(names) == set(review.splits):
+        return
+
+    def load(progress: Progress) -> None:
+        if not set(names) <= set(review.loaded_splits):
+            cache_big_files(replace(review.inputs, split=names, predictions=()), progress)
+        review.show_splits(*names, progress=progress, run_models=False)
+
+    with saving.rebuilding(context), suppress(Cancelled):
+        saving.attempt(context, tr("Loading…"), load, can_cancel=True)
+    saving.settle_all_conflicts(context)
+
+
+def next_split(context: Context) -> None:
+    review = context.session.review
+    names = review.all_splits
+    show_splits(context, names[(names.index(review.splits[-1]) + 1) % len(names)])
 
 
 def take_dropped(context: Context, paths: Sequence[Path]) -> None:
@@ -150,8 +182,9 @@ def _opened(context: Context, request: OpenRequest, loaded: tuple[Review, View, 
     preferences.add_recent(request.inputs, request.model)
     if request.model:
         runs.run_model(context, request.model, request.model_settings)
-    if review.conflicts:
-        saving.settle_conflicts(context)
+    else:
+        context.live.extend()
+    saving.settle_all_conflicts(context)
 
 
 def _refused(context: Context, ask: Callable[[], None], error: Exception) -> None:

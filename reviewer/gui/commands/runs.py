@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from reviewer.core.errors import AmbiguousInput
 from reviewer.core.i18n import tr
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import prediction_options
 from reviewer.gui.commands.context import Context
 from reviewer.gui.platform import preferences
 from reviewer.gui.widgets import prompts
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
 
 
 def current_inputs(context: Context) -> tuple[Inputs, Path | None]:
-    """The inputs and the model that would open the review again with its present runs."""
+    """The inputs and the model that open the review again. Its other runs come back by themselves."""
     review = context.session.review
-    saved = tuple(run.source for run in review.runs if run.source and not run.device)
+    alike = (run for run in review.runs if run.input_options == prediction_options(review.inputs))
+    saved = tuple(run.source for run in alike if run.source and run.settings is None and run.covers_any)
     return replace(review.inputs, predictions=saved), context.live.path
 
 
@@ -27,32 +29,57 @@ def pick_model(context: Context) -> None:
         run_model(context, path)
 
 
-def run_model(context: Context, path: Path, settings: "ModelSettings | None" = None) -> None:
-    if context.session.attempt(lambda: context.live.start(path, settings), labels=False):
+def run_model(
+    context: Context, path: Path, settings: "ModelSettings | None" = None, replacing: int = 0
+) -> None:
+    if context.session.attempt(lambda: context.live.start(path, settings, replacing), labels=False):
         preferences.add_recent(*current_inputs(context))
 
 
-def adjust_model(context: Context) -> None:
+def adjust_model(context: Context, *, as_new_run: bool = False, failed: bool = False) -> None:
+    """Change the settings of the live run in front, else of the model that was started last."""
     from reviewer.gui.dialogs.model.dialog import ModelDialog
-    from reviewer.review.models import regrouping_of
+    from reviewer.inference.settings import settings_of
 
-    review, image, live = context.session.review, context.session.image, context.live
-    if (path := live.path) and live.settings:
+    review, live = context.session.review, context.live
+    path, settings, run_id = live.path, live.settings, live.run_id
+    if (run := review.run) and run.settings is not None and run.id != run_id and not failed:
+        path, settings, run_id = run.source, settings_of(run.settings), run.id
+    if path and settings:
         live.pause()
-        dialog = ModelDialog(context.window, path, review.labels, image, live.settings, regrouping_of(review))
-        run_model(context, path, dialog.settings()) if prompts.run(dialog) else live.resume()
+        dialog = ModelDialog(
+            context.window, path, review.labels, context.session.image, settings, review.regrouping
+        )
+        if prompts.run(dialog):
+            run_model(context, path, dialog.settings(), 0 if as_new_run else run_id or live.run_id)
+        else:
+            live.resume()
 
 
 def model_failed(context: Context, error: Exception) -> None:
-    adjust_model(context) if isinstance(error, AmbiguousInput) else prompts.tell(context.window, str(error))
+    if isinstance(error, AmbiguousInput):
+        adjust_model(context, failed=True)
+    else:
+        prompts.tell(context.window, str(error))
 
 
-def remove_run(context: Context) -> None:
+def rename_run(context: Context) -> None:
+    session, review = context.session, context.session.review
+    if (run := review.run) and (
+        name := prompts.ask_text(context.window, tr("Rename this run"), tr("Name"), run.name)
+    ):
+        index = [other.id for other in review.runs].index(run.id)  # A model may have added a run meanwhile.
+        session.attempt(lambda: review.rename_run(index, name))
+
+
+def remove_run(context: Context, index: int | None = None) -> None:
+    """By default, the one in front."""
     session, live = context.session, context.live
-    if run := session.review.run:
-        if run.source == live.path:
-            live.forget()
-            live.path = None
-        session.review.remove_run(session.review.active)
-        session.selection = ()
-        session.refresh()
+    index = session.review.active if index is None else index
+    if session.review.runs[index].id == live.run_id:
+        live.forget()
+        live.path = None
+    session.review.remove_run(index)
+    session.selection = ()
+    session.refresh()
+    live.extend()

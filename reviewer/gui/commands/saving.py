@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.progress import silent
-from reviewer.gui.commands import runs
+from reviewer.core.progress import Progress
 from reviewer.gui.commands.context import Context
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.platform.tasks import Task, wait_for
@@ -70,7 +69,7 @@ def save_copy(context: Context) -> bool:
         return False
     kind = "coco" if target.suffix.lower() == ".json" else None
     notes: list[Note] = []
-    if saved := _attempt(context, tr("Saving…"), lambda: notes.extend(review.save_copy(target, kind))):
+    if saved := attempt(context, tr("Saving…"), lambda _: notes.extend(review.save_copy(target, kind))):
         context.session.said.emit(tr("Saved a copy as {path}.", path=target))
     if notes:
         prompts.tell(context.window, "\n\n".join(note.text for note in notes), problem=False)
@@ -107,12 +106,12 @@ def _offer_reload(context: Context, reason: str) -> bool:
 def reload(context: Context) -> None:
     review = context.session.review
 
-    def read_again() -> None:
-        cache_big_files(review.inputs, silent, runs=False)
-        review.reload()
+    def read_again(progress: Progress) -> None:
+        cache_big_files(review.inputs, progress, runs=False)
+        review.reload(progress)
 
-    with _rebuilding(context):
-        _attempt(context, tr("Loading…"), read_again)
+    with rebuilding(context):
+        attempt(context, tr("Loading…"), read_again)
     if review.conflicts:
         settle_conflicts(context)
 
@@ -120,24 +119,41 @@ def reload(context: Context) -> None:
 def settle_conflicts(context: Context) -> bool:
     from reviewer.gui.dialogs.conflicts import resolve_file_conflicts
 
-    rebuilding, with_consent = partial(_rebuilding, context), partial(_with_consent, context)
-    return resolve_file_conflicts(context.window, context.session.review, rebuilding, with_consent)
+    around, with_consent = partial(rebuilding, context), partial(_with_consent, context)
+    return resolve_file_conflicts(context.window, context.session.review, around, with_consent)
+
+
+def settle_all_conflicts(context: Context) -> None:
+    """Ask about those that loading has found."""
+    session = context.session
+    if session.review.conflicts:
+        settle_conflicts(context)
+    if session.review.edit_conflicts:
+        from reviewer.gui.dialogs.conflicts import resolve_edit_conflicts
+
+        session.attempt(partial(resolve_edit_conflicts, context.window, session.review))
 
 
 def merge(context: Context) -> None:
     from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
+    from reviewer.review.handoff.merge import MergeResult
 
     window, review = context.window, context.session.review
     if path := prompts.pick_file(window, tr("Merge a colleague's review"), ""):
-        context.session.attempt(lambda: resolve_merge_conflicts(window, review, review.merge_review(path)))
+        results: list[MergeResult] = []
+        with rebuilding(context):  # It may show other splits.
+            attempt(
+                context, tr("Loading…"), lambda _: results.append(review.merge_review(path, run_models=False))
+            )
+        for result in results:
+            context.session.attempt(partial(resolve_merge_conflicts, window, review, result))
 
 
 @contextmanager
-def _rebuilding(context: Context) -> Iterator[None]:
+def rebuilding(context: Context) -> Iterator[None]:
     """Around something that may reload the review, and so change every id and row."""
     session, live = context.session, context.live
-    unfinished = live.running or live.paused
-    live.forget()
+    live.interrupt()
     context.reloading.emit(True)
     session.blockSignals(True)
     try:
@@ -146,14 +162,15 @@ def _rebuilding(context: Context) -> Iterator[None]:
         session.blockSignals(False)
         session.restart()
         context.reloading.emit(False)
-        if unfinished and live.path:
-            runs.run_model(context, live.path, live.settings)
+        live.extend()
 
 
-def _attempt(context: Context, title: str, work: Callable[[], object]) -> bool:
+def attempt(
+    context: Context, title: str, work: Callable[[Progress], object], *, can_cancel: bool = False
+) -> bool:
     """Wait for work on the files, and show why if it fails."""
     try:
-        wait_for(context.window, title, lambda progress: work(), can_cancel=False)
+        wait_for(context.window, title, work, can_cancel=can_cancel)
     except (InputError, OSError) as error:
         prompts.tell(context.window, str(error))
         return False

@@ -16,11 +16,11 @@ from reviewer.gui.state.editing import VERDICTS
 from reviewer.gui.widgets import prompts, theme
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, FLUSH, ButtonBox, column, label, push_button, row, tip
 from reviewer.metrics.match import Status
-from reviewer.review.edits.label_files import key_of
 from reviewer.review.handoff.merge import MergeConflict, MergeResult
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
 from reviewer.review.store.records import Keep
+from reviewer.review.store.schema import file_key
 
 COLUMNS: dict[Keep, int] = {"mine": 1, "theirs": 2}
 SKIPPED_SHOWN = 3
@@ -47,7 +47,7 @@ def resolve_file_conflicts(
     )
     rows = [
         (
-            key_of(review.dataset, path),
+            file_key(review.dataset.origin.root, str(path)),
             tr("Save mine (unsaved edits: {count})", count=review.unsaved_in(path)),
             tr("Reload theirs") if path.exists() else tr("Leave it deleted"),
         )
@@ -85,14 +85,29 @@ def resolve_merge_conflicts(parent: QWidget | None, review: Review, result: Merg
         prompts.tell(parent, "\n".join(lines), problem=bool(result.skipped))
         return
     lines.append(tr("You disagree on these. Choose the version of each that stays."))
+    _choose_sides(parent, review, conflicts, "\n".join(lines))
+
+
+def resolve_edit_conflicts(parent: QWidget | None, review: Review) -> None:
+    text = tr(
+        "These labels were edited in two ways, with different classes merged or hidden. “Mine” is the edit "
+        "in use, and “Theirs” the other. Choose the one that stays."
+    )
+    _choose_sides(parent, review, review.edit_conflicts, text)
+
+
+def _choose_sides(
+    parent: QWidget | None, review: Review, conflicts: Sequence[MergeConflict], text: str
+) -> None:
     rows = [
         (review.images.names[c.image], _described(review, c.mine), _described(review, c.theirs))
         for c in conflicts
     ]
     preview = Preview(review.images, conflicts)
-    dialog = ChoiceDialog(parent, tr("Merge conflicts"), "\n".join(lines), tr("Image"), rows, preview)
+    choices = ChoiceDialog(parent, tr("Merge conflicts"), text, tr("Image"), rows, preview).ask()
     try:
-        review.resolve_merge([conflicts[i] for i, keep in dialog.ask().items() if keep == "theirs"], "theirs")
+        for keep in COLUMNS:
+            review.resolve_merge([conflicts[i] for i, choice in choices.items() if choice == keep], keep)
     except InputError as error:
         prompts.tell(parent, str(error))
 

@@ -1,4 +1,4 @@
-"""Every figure, overall and for the class in focus."""
+"""Every figure, for the class in focus, for each split and overall."""
 
 from reviewer.analysis.tables.figures import figure_table
 from reviewer.core.i18n import tr
@@ -10,8 +10,8 @@ from reviewer.gui.widgets.tables import Column, Table
 from reviewer.metrics.glossary import FIGURES
 
 NAMES = list(FIGURES)
-Cells = dict[int | None, list[str]]
-"""The text of each figure, by class."""
+Cells = list[tuple[str, list[str]]]
+"""The title of each column, and the text of each figure in it."""
 
 
 class FiguresPanel(Panel):
@@ -22,10 +22,17 @@ class FiguresPanel(Panel):
         self.table.pressed_cell.connect(self._show_examples)
 
     def job(self, view: View) -> Work[tuple[View, Cells]]:
-        def cells(cls: int | None) -> list[str]:
-            return [column.text(0) for column in figure_table([view.scores], cls, NAMES).columns]
+        def compute(progress: object) -> tuple[View, Cells]:
+            scores, cls = view.scores, view.cls
+            columns = [(tr("All classes") if cls is None else scores.scorer.classes[cls], scores, cls)]
+            columns += [(name, each, cls) for name, each in scores.splits.items()]
+            columns += [(tr("All classes"), scores, None)] * (cls is not None)
+            return view, [
+                (title[:16], [column.text(0) for column in figure_table([each], of, NAMES).columns])
+                for title, each, of in columns
+            ]
 
-        return lambda progress: (view, {cls: cells(cls) for cls in dict.fromkeys((view.cls, None))})
+        return compute
 
     def present(self, result: tuple[View, Cells]) -> None:
         view, values = result
@@ -39,8 +46,7 @@ class FiguresPanel(Panel):
         columns = [
             Column(tr("Protocol: {name}", name=scores.protocol), titles.__getitem__, tooltip=explanation)
         ]
-        for cls, texts in values.items():
-            title = tr("All classes") if cls is None else scores.scorer.classes[cls][:16]
+        for title, texts in values:
             columns.append(Column(title, texts.__getitem__, 8, tooltip=explanation))
         self.table.show_items(len(NAMES), columns)
 

@@ -62,8 +62,12 @@ class ImagesPanel(Panel):
         title = tr("Worst first") if setting.order == "worst" and view.has_run else tr("Image")
         label_count = Column(tr("Labels"), lambda i: str(labels[i]), 3)
         counts = [count(Status.FP), count(Status.FN)] if view.has_run else [label_count]
+        members = view.images.splits.items()
+        split = [Column(tr("Split"), lambda i: next(name for name, has in members if has[i]), 5)] * bool(
+            members
+        )
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
-        self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark])
+        self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark, *split])
         listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
         moved, self._listing = listing != self._listing, listing
         self.table.select_items(
@@ -94,7 +98,7 @@ class ImagesPanel(Panel):
     def _sort(self, column: int) -> None:
         """Each click on a column goes on: sorted by it, reversed, back to worst first."""
         orders = _ORDER_OF_COLUMN if self.session.view.has_run else ("name", "labels", "reviewed")
-        setting, order = self.session.setting, orders[column]
+        setting, order = self.session.setting, (*orders, "split")[column]
         again = setting.order == order
         self.session.set(
             order="worst" if again and setting.reverse else order, reverse=again and not setting.reverse

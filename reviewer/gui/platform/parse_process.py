@@ -6,10 +6,11 @@ from importlib import import_module
 
 from reviewer.core.i18n import language, set_language
 from reviewer.core.progress import Progress
-from reviewer.formats.loading import is_heavy, load_dataset, load_run, reading_ahead
+from reviewer.formats.discover.preview import is_heavy
+from reviewer.formats.loading import load_dataset, load_run, reading_ahead
 from reviewer.formats.options.inputs import Inputs
 from reviewer.review.review import Review
-from reviewer.review.store.database import Store
+from reviewer.review.store.stores import Stores
 
 
 def cache_big_files(inputs: Inputs, progress: Progress, *, runs: bool = True) -> None:
@@ -36,6 +37,7 @@ def fill_cache(inputs: Inputs, language_code: str, runs: bool) -> None:
             dataset = load_dataset(inputs)
             for path in inputs.predictions if runs else ():
                 load_run(path, dataset, inputs)
-        stored = Store(dataset).read()
-        if stored.files and not stored.interrupted:
+        with (stores := Stores(dataset, inputs)).reading() as transaction:
+            stored, _ = stores.contents(transaction)
+        if stored.files and not stored.promised:
             Review(inputs, resume=True)  # for the originals of the files that have been saved

@@ -28,7 +28,7 @@ def recent() -> list[tuple[Inputs, Path | None]]:
         dataset, predictions, images, split, classes, model = (str(settings.value(key, "")) for key in _KEYS)
         if os.path.exists(dataset):
             paths = [path for path in predictions.split("\n") if os.path.exists(path)]
-            given = {"images": images or None, "split": split or None, "classes": classes or None}
+            given = {"images": images or None, "split": split.split("\n"), "classes": classes or None}
             inputs = Inputs.of(dataset, predictions=paths, **given)
             reviews.append((inputs, Path(model) if os.path.isfile(model) else None))
     return reviews
@@ -41,7 +41,7 @@ def add_recent(inputs: Inputs, model: Path | None) -> None:
     for index, (entry, file) in enumerate([(inputs, model), *others][:MOST_RECENT]):
         settings.setArrayIndex(index)
         predictions = "\n".join(map(str, entry.predictions))
-        values = entry.dataset, predictions, entry.images, entry.split, entry.classes, file
+        values = entry.dataset, predictions, entry.images, "\n".join(entry.split), entry.classes, file
         for key, value in zip(_KEYS, values, strict=True):
             settings.setValue(key, str(value or ""))
     settings.endArray()
@@ -49,4 +49,6 @@ def add_recent(inputs: Inputs, model: Path | None) -> None:
 
 def title(inputs: Inputs, model: Path | None) -> str:
     runs = [path.name for path in (*inputs.predictions, model) if path]
-    return "  ·  ".join(filter(None, ["/".join(inputs.dataset.parts[-2:]), inputs.split, *runs[:2]]))
+    return "  ·  ".join(
+        filter(None, ["/".join(inputs.dataset.parts[-2:]), " + ".join(inputs.split), *runs[:2]])
+    )

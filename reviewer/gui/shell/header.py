@@ -125,6 +125,12 @@ class Header(QToolBar):
             parts.append(tr("Run: {name}.", name=review.run.name))
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
+        if splits := view.scores.splits:
+            each = (
+                f"{name} {formatted('map50', scores.value('map50', view.cls))}"
+                for name, scores in splits.items()
+            )
+            parts.append(tr("mAP50 by split: {figures}.", figures=", ".join(each)))
         if (done := view.scores.images) < len(view.images):
             parts.append(tr("Covers {done} of {total} images.", done=done, total=len(view.images)))
         if not view.original:

@@ -46,6 +46,9 @@ class Actions(QObject):
         self._recent = QMenu(tr("Open recent"), window)
         self.menus["File"].insertMenu(self.by_name["demo"], self._recent)
         self._recent.aboutToShow.connect(self._list_recent)
+        self.splits = QMenu(tr("Split"), window)
+        self.splits.aboutToShow.connect(self._list_splits)
+        self._together = QMenu(tr("Show together"), window)
         self._runs: list[QAction] = []
         self.menus["Model"].aboutToShow.connect(self._list_runs)
 
@@ -121,6 +124,23 @@ class Actions(QObject):
         for index, entry in enumerate(preferences.recent()):
             title = menu_text(preferences.title(*entry))
             self._recent.addAction(title, partial(loading.open_recent, self._context, index))
+
+    def _list_splits(self) -> None:
+        review, show = self._context.session.review, partial(loading.show_splits, self._context)
+        for menu in (self.splits, self._together):
+            menu.clear()
+            for name in review.all_splits:
+                toggled = [
+                    other for other in review.all_splits if (other in review.splits) != (other == name)
+                ]
+                action = menu.addAction(
+                    menu_text(name), partial(show, *([name] if menu is self.splits else toggled))
+                )
+                action.setCheckable(True)
+                action.setChecked(name in review.splits)
+        self.splits.addSeparator()
+        self.splits.addAction(self.by_name["all_splits"])
+        self.splits.addMenu(self._together)
 
     def _list_runs(self) -> None:
         """End the Model menu with the runs or, if there are none, with predictions found nearby."""

@@ -1,4 +1,4 @@
-"""The toolbar: files, the operating point and the class in focus."""
+"""The toolbar: files, the split, the operating point and the class in focus."""
 
 from collections.abc import Mapping
 
@@ -21,7 +21,7 @@ from reviewer.core.i18n import tr
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import Setting
 from reviewer.gui.widgets import overlay, theme
-from reviewer.gui.widgets.basic import choice, label, row, tool_button
+from reviewer.gui.widgets.basic import choice, label, menu_text, row, tip, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
@@ -63,7 +63,7 @@ class Toolbar(QToolBar):
     typed = Signal()
     """The user has finished with a field, so the keys can go back to the photo."""
 
-    def __init__(self, actions: Mapping[str, QAction], model_menu: QMenu) -> None:
+    def __init__(self, actions: Mapping[str, QAction], model_menu: QMenu, split_menu: QMenu) -> None:
         super().__init__(tr("Toolbar"))
         self.setObjectName("toolbar")
         self.setMovable(False)
@@ -84,6 +84,8 @@ class Toolbar(QToolBar):
 
         self._add(actions["open"], titled=True)
         self.addWidget(tool_button(tr("Model"), "cube-scan", model_menu, show_title=True))
+        self.splits = tool_button(tr("Split"), "set-split", split_menu, show_title=True)
+        self._split_action = self.addWidget(self.splits)
         self.addSeparator()
         for widget in (self.iou, self.conf):
             self.addWidget(widget)
@@ -125,6 +127,11 @@ class Toolbar(QToolBar):
         for widget in (self.iou, self.conf):
             widget.setEnabled(bool(session and session.view.has_run))
         self.classes.setEnabled(bool(session and not session.review.protocol.class_blind))
+        shown, every = (session.review.splits, session.review.all_splits) if session else ((), ())
+        title = tr("All splits") if len(shown) == len(every) else " + ".join(shown)
+        self.splits.setText(menu_text(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 90)))
+        self.splits.setToolTip(tip(tr("Split: {name}", name=" + ".join(shown))))
+        self._split_action.setVisible(len(every) > 1)
         classes = session.review.classes if session else ()
         if classes != self._classes:
             self._classes = classes

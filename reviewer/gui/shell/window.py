@@ -43,7 +43,7 @@ class Window(QMainWindow):
         self._focus = FocusTracker(self, canvas)
         actions = self.commands.by_name
         self.image_tab.add_tools(actions)
-        self.toolbar = Toolbar(actions, self.commands.menus["Model"])
+        self.toolbar = Toolbar(actions, self.commands.menus["Model"], self.commands.splits)
         self.header = Header(actions["scoring"], actions["panel_notes"])
         self.status, self.welcome = StatusBar(actions), Welcome(actions)
         self.navigator.others = [self.welcome, self.toolbar, self.header, self.status]

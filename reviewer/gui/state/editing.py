@@ -205,9 +205,12 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
         if touched:
             image = session.image if any(t.image == session.image for t in touched) else touched[0].image
             session.go_to(image, [Pick(True, label.id) for label in touched if label.image == image])
-        session.said.emit(
-            tr("Undone: {title}", title=taken.title) if back else tr("Redone: {title}", title=taken.title)
+        title = (
+            taken.title
+            if touched
+            else tr("{title}, in a split or class that is not shown", title=taken.title)
         )
+        session.said.emit(tr("Undone: {title}", title=title) if back else tr("Redone: {title}", title=title))
 
     session.attempt(step)
 

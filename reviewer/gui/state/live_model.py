@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class LiveModel(QObject):
-    """One model at a time. Running it again replaces its run."""
+    """One model at a time. `path` and `settings` are those of the one that was started last."""
 
     reported = Signal(str, int, int, bool)
     """The arguments of `StatusBar.show_activity`."""
@@ -29,6 +29,12 @@ class LiveModel(QObject):
         self.path: Path | None = None
         self.settings: ModelSettings | None = None
         self._job: Job | None = None
+        self.run_id, self._select = 0, False
+        """The run that the job fills, or 0 before it is added; and whether that is yet to be selected."""
+        self._tried: set[int] = set()
+        """The runs that have had a job on the shown images."""
+        self._interrupted: tuple[Path, ModelSettings, int] | None = None
+        """A job that was stopped before it had given its run anything."""
         self._running, self._collecting = Task(self), Task(self)
         self._shown, self._next_look = 0, 0.0
         self._ticks = QTimer(self, interval=100)
@@ -44,14 +50,47 @@ class LiveModel(QObject):
     def paused(self) -> bool:
         return self._job is not None and not self.running
 
-    def start(self, path: Path, settings: "ModelSettings | None") -> None:
-        """Without `settings`, those that the window remembers for the model apply."""
-        from reviewer.inference.settings import remembered
-        from reviewer.review.models import job_for
+    def start(self, path: Path, settings: "ModelSettings | None", replacing: int = 0) -> None:
+        """Run a model, as a new run unless the review has it with these settings or `replacing` is an id.
 
+        Without `settings`, those that the window remembers for the model apply.
+        """
+        from reviewer.inference.settings import remembered
+
+        review = self._session.review
+        job = review.job(path, settings or remembered(path))
+        same = review.find_run(job.snapshot())
+        self._begin(job, replacing or (0 if same is None else review.runs[same].id), select=True)
+
+    def extend(self) -> None:
+        """Run the live runs on the shown images that they lack, one at a time and the active one first."""
+        review = self._session.review
+        if self._job:
+            return
+        if interrupted := self._interrupted:
+            self._interrupted = None
+            self.start(*interrupted)
+            return
+        for index in sorted(range(len(review.runs)), key=lambda index: index != review.active):
+            if (run_id := review.runs[index].id) not in self._tried and (job := review.unfinished_job(index)):
+                self._begin(job, run_id, select=False)
+                return
+
+    def interrupt(self) -> None:
+        """Stop, because the images are about to change. `extend` goes on afterwards."""
+        shown = self._session.review.runs
+        if (job := self._job) and all(
+            run.id != self.run_id or run.settings != job.settings.overrides() for run in shown
+        ):
+            self._interrupted = job.model, job.settings, self.run_id
+        self._tried.clear()
         self.forget()
-        self._job = job_for(self._session.review, path, settings or remembered(path))
-        self.path, self.settings = path, self._job.settings
+
+    def _begin(self, job: "Job", run_id: int, *, select: bool) -> None:
+        self.forget()
+        self._job, self.run_id, self._select = job, run_id, select
+        self.path, self.settings = job.model, job.settings
+        self._tried.add(run_id)
         self._shown, self._next_look = 0, 0.0
         self.resume()
 
@@ -97,16 +136,22 @@ class LiveModel(QObject):
 
     def _take(self, run: Run, *, final: bool = False) -> None:
         review = self._session.review
-        known = [index for index, other in enumerate(review.runs) if other.source == run.source]
-        if known:
-            review.set_run(known[0], run)
+        index = next((index for index, other in enumerate(review.runs) if other.id == self.run_id), None)
+        if index is None:
+            index = review.add_run(run)
+            self.run_id = review.runs[index].id
+            self._tried.add(self.run_id)
         else:
-            review.select_run(review.add_run(run))
+            review.set_run(index, run)
+        if self._select:
+            self._select = False
+            review.select_run(index)
         self._session.refresh(keep_order=not final, background=True)
 
     def _finish(self, run: Run) -> None:
         self.forget()
         self._take(run, final=True)
+        self.extend()
 
     def _fail(self, error: Exception) -> None:
         self.forget()

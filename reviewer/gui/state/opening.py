@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,17 +47,25 @@ class Position(msgspec.Struct):
     max_dets: int | None = None
     class_blind: bool = False
     goal: tuple[str, float] = ("f_beta", 1.0)
+    splits: tuple[str, ...] = ()
+    runs: tuple[int, ...] = ()
+    """The ids of the runs that were open."""
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
     cache_big_files(request.inputs, progress)
-    review = open_review(request.inputs, resume=True, progress=progress)
+    review = open_review(request.inputs, resume=True, progress=progress, run_models=False)
     try:
         last = msgspec.convert(review.view_state, Position)
     except msgspec.ValidationError:
         last = Position()
     if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
         last = Position()
+    asked = request.inputs.split or not {run.id for run in review.runs} <= set(last.runs)
+    if not asked and set() < set(last.splits) <= set(review.all_splits) and last.splits != review.splits:
+        cache_big_files(replace(review.inputs, split=last.splits, predictions=()), progress)
+        with suppress(InputError):
+            review.show_splits(*last.splits, progress=progress, run_models=False)
     at = msgspec.structs.replace(last, **request.overrides)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
@@ -77,6 +85,8 @@ def remember(session: Session) -> None:
         max_dets=max_dets,
         class_blind=class_blind,
         goal=session.goal,
+        splits=review.splits,
+        runs=tuple(run.id for run in review.runs),
         **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
     )
     with suppress(InputError, OSError):

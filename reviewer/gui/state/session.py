@@ -11,6 +11,7 @@ from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import silent
+from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
@@ -75,6 +76,9 @@ class Session(QObject):
         self.drawing_class = 0
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
+        self._dataset = review.dataset
+        self._left_at: dict[tuple[str, ...], ImageKey] = {}
+        """The last image in each choice of splits."""
         self._task = Task(self)
         self._slider_task = Task(self, "analysis")
         self._prepare_timer = single_shot(self, self._prepare_slider, 300)
@@ -121,16 +125,28 @@ class Session(QObject):
             self._show(work(silent))
 
     def restart(self) -> None:
-        """After a reload, which may change every id and row."""
-        name = self.view.images.names[self.image] if self.image >= 0 else ""
+        """After a reload or a change of splits, which may change every id and row.
+
+        It stays on the same image if that is shown, else returns to where these splits were left.
+        """
+        review, old, cls = self.review, self._dataset, self.setting.cls
+        if self.image >= 0:
+            self._left_at[old.split_names] = old.image_key(self.image)
+        keys = (self._left_at.get(names) for names in (old.split_names, review.splits))
+        image = next(
+            (row for key in keys if key and (row := review.dataset.image_rows.get(key)) is not None), -1
+        )
+        name = None if cls is None else self.view.labels.classes[cls]
+        cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
-        self.selection, setting, window = (), replace(self.setting, cls=None, only=None), self.parent()
+        self._dataset, self.selection = review.dataset, ()
+        setting, window = replace(self.setting, cls=cls, only=None), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
             view = wait_for(window, tr("Loading…"), work, can_cancel=False)
         else:
             view = work(silent)
-        self.setting, self.image = setting, self.review.images.index.get(name, -1)
+        self.setting, self.image = setting, image
         self.examples, self.drawing_class = Gathering(tr("All errors"), _all_errors), 0
         self._show(view)
         for signal in (self.setting_changed, self.image_changed, self.marks_changed):

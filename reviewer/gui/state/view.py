@@ -23,7 +23,7 @@ SHOWS = {
     "unreviewed": later("Not reviewed"),
     "reviewed": later("Reviewed"),
 }
-ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed")
+ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed", "split")
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,7 @@ def _listed(
     if setting.only is not None:
         keep &= np.isin(np.arange(len(keep)), setting.only)
     by = {"worst": errors, "fp": fp, "fn": fn, "labels": np.diff(scorer.labels.starts), "reviewed": reviewed}
+    by["split"] = -np.arange(len(keep))  # Splits follow one another.
     key = rank - by.get(setting.order, 0) * np.int64(len(keep))
     listed = np.flatnonzero(keep)
     return listed[np.argsort(-key[listed] if setting.reverse else key[listed])]
@@ -143,6 +144,7 @@ class Viewer:
             # What the header, the list and the photo read is computed here, off the GUI thread.
             _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
             _ = scores.match.label_prediction, scores.match.prediction_label
+            _ = [split.column("map50") for split in scores.splits.values()]
             counts = scores.per_image(None if scorer.protocol.class_blind else setting.cls) * has_run
             if previous and keep_order:
                 listed = previous.listed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets.basic import menu_text
@@ -36,6 +36,16 @@ def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None
     box.setDefaultButton(buttons[0])
     run(box)
     return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
+
+
+def ask_text(parent: QWidget, title: str, label: str, text: str) -> str | None:
+    """One line, starting from `text`. None if the user cancels."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(label)
+    dialog.setTextValue(text)
+    dialog.resize(520, dialog.sizeHint().height())
+    return dialog.textValue() if run(dialog) else None
 
 
 def pick_file(parent: QWidget, title: str, kinds: str, start: Path | str = "") -> Path | None:

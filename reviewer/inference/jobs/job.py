@@ -112,6 +112,7 @@ class Job:
         covered[list(found)] = True
         nothing = Predictions.build(images, self.classes)
         run = Run(self.model.stem, nothing, self.model, None if covered.all() else covered, (), self.device)
+        run = replace(run, settings=self.settings.overrides())
         if profile is None:
             return run
         predictions, join = results.as_predictions(images, found, partial(self._join, profile))

@@ -33,7 +33,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     head = msgspec.json.format(msgspec.json.encode(_head(content)), indent=2)
     with path.open("wb") as stream:
         stream.write(head.removesuffix(b"\n}"))
-        for name, make in LISTS.items():
+        for name, make in (({"splits": sheets.splits} if content.images.splits else {}) | LISTS).items():
             table = make(content)
             keys = [column.key for column in table.columns]
             stream.write(f',\n  "{name}": ['.encode())

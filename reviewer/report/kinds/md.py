@@ -46,6 +46,9 @@ def _blocks(content: Content) -> Iterator[str]:
         Table("", Column("", "", titles), *figure_table(sets, content.cls, HEADLINE + COUNTS).columns)
     )
 
+    if scores.splits:
+        yield _table(sheets.splits(content))
+
     points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
     points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
     if points:

@@ -35,7 +35,14 @@ def write(content: Content, path: Path, progress: Progress) -> None:
             book.summary(content)
             for make in (sheets.classes, sheets.images, sheets.errors, sheets.changes):
                 book.table(make(content), progress)
-            for make in (sheets.causes, sheets.slices, sheets.suspects, sheets.verdicts, sheets.comparison):
+            for make in (
+                sheets.splits,
+                sheets.causes,
+                sheets.slices,
+                sheets.suspects,
+                sheets.verdicts,
+                sheets.comparison,
+            ):
                 if table := make(content):
                     book.table(table, progress)
         finally:

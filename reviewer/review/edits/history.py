@@ -1,6 +1,6 @@
 """The labels as they are now, and the steps that led there from the originals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -60,7 +60,7 @@ class History:
 
     def __init__(self, original: Labels) -> None:
         self.original = original
-        self.labels = original
+        self._labels = original
         self.done: list[Step] = []
         self.undone: list[Step] = []
         """The next step to redo is last."""
@@ -68,13 +68,25 @@ class History:
         """Each label that differs from its original."""
         self.unsaved: set[int] = set()
         self.from_model: set[int] = set()
-        self.on_refresh: Callable[[set[int]], None] = lambda images: None
-        """Told the images whose labels have changed."""
+        self.touched: dict[int, int] = {}
+        """The image of each label that has changed, since whoever shows the labels last cleared this."""
         self._saved: dict[int, Label | None] = {}
         self._origins: dict[int, list[bool]] = {}
         """For each label, whether it came from a model after each of its steps."""
-        self._stale: set[int] = set()
-        self._stale_images: set[int] = set()
+        self._stale: dict[int, int] = {}
+        """Like `touched`, for `labels`."""
+
+    @property
+    def labels(self) -> Labels:
+        """The table is brought up to date only when it is asked for, since that costs a pass over it."""
+        if self._stale:
+            states = {label_id: self.now(label_id) for label_id in self._stale}
+            self._labels, self._stale = spliced(self._labels, states, self._stale.values()), {}
+        return self._labels
+
+    @labels.setter
+    def labels(self, labels: Labels) -> None:
+        self._labels = labels
 
     def first(self, label_id: int) -> Label | None:
         return self.original.record(label_id) if 0 <= label_id < len(self.original) else None
@@ -129,36 +141,11 @@ class History:
             self._saved[label_id] = label
             _include(self.unsaved, label_id, label != self.now(label_id))
 
-    def refresh(self) -> None:
-        """Bring `labels` up to date. It costs a pass over the table, so a replay does it once."""
-        if self._stale:
-            present = [label for label_id in self._stale if (label := self.now(label_id))]
-            images = self._stale_images
-            rows = self.labels.in_images(min(images), max(images) + 1)
-            self.labels = _spliced(self.labels, rows, self.labels.take(rows).changed(self._stale, present))
-            self._stale, self._stale_images = set(), set()
-            self.on_refresh(images)
-
-    def changes(self, has_mask: Callable[[int], bool]) -> list[NetChange]:
-        listed = []
-        for label_id, after in self.net.items():
-            before = self.first(label_id)
-            mask_kept = bool(before and after and before.box != after.box and has_mask(label_id))
-            saved = label_id not in self.unsaved
-            listed.append(NetChange(before, after, label_id in self.from_model, saved, mask_kept))
-        return sorted(listed, key=lambda change: (change.label.image, change.label.id))
-
-    def set_classes(self, classes: tuple[str, ...]) -> None:
-        edited = self.labels is not self.original
-        self.original = self.original.with_classes(classes)
-        self.labels = self.labels.with_classes(classes) if edited else self.original
-
     def _put(self, label_id: int, label: Label | None) -> None:
         first = self.first(label_id)
         known = label or first or self.net.get(label_id)
         if known:
-            self._stale.add(label_id)
-            self._stale_images.add(known.image)
+            self._stale[label_id] = self.touched[label_id] = known.image
         if label == first:
             self.net.pop(label_id, None)
         else:
@@ -169,8 +156,10 @@ class History:
         _include(self.unsaved, label_id, label != self._saved.get(label_id, first))
 
 
-def _spliced(labels: Labels, rows: slice, part: Labels) -> Labels:
-    """`labels` with `part` in place of `rows`: one copy, where sorting the whole table takes several."""
+def spliced(labels: Labels, states: Mapping[int, Label | None], images: Collection[int]) -> Labels:
+    """`labels` with these ids, which lie in `images`, changed or removed. Only those images are sorted."""
+    rows = labels.in_images(min(images), max(images) + 1)
+    part = labels.take(rows).changed(states, [label for label in states.values() if label])
     columns: dict[str, Any] = {}
     for name in labels.COLUMNS:
         column = getattr(labels, name)

@@ -1,45 +1,46 @@
-"""Keeps the history in memory and the store in step: an edit counts only once the store has it."""
+"""Keeps the review in memory and the store in step: a change counts only once the store has it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.options.inputs import Inputs
 from reviewer.review.edits.history import Change, History, Step
-from reviewer.review.edits.label_files import Files, LabelFile, back_up
-from reviewer.review.edits.label_ids import Codec
-from reviewer.review.store.database import Store
-from reviewer.review.store.records import EditRecord, FileRecord, StepRecord
-from reviewer.review.store.schema import Contents, Tables
-
-Write = Callable[[Tables], None]
+from reviewer.review.edits.label_files import LabelFile, LabelFiles
+from reviewer.review.edits.label_ids import LabelIds
+from reviewer.review.store.paths import back_up
+from reviewer.review.store.records import EditRecord, StepRecord, StoredMark, unsaved_edits
+from reviewer.review.store.stores import Stores, Transaction
 
 
 @dataclass(eq=False)
-class Ledger:
+class Recorder:
+    inputs: Inputs
     dataset: Dataset
-    """Read from the original bytes of every tracked file."""
-    store: Store
-    codec: Codec
+    """Every loaded split, read from the original bytes of its tracked files. No class is merged or hidden."""
+    stores: Stores
+    ids: LabelIds
     history: History
-    files: Files
+    files: LabelFiles
     resumed: bool
     """Everything is stored at once. Otherwise nothing is, until a save."""
+    marks: dict[StoredMark, None] = field(default_factory=dict)
+    """Every verdict, dismissal, reviewed mark and conflict, oldest first."""
+    waiting: dict[StoredMark, bool] = field(default_factory=dict)
+    """The marks that a script has added or removed, and has yet to save."""
     added_classes: list[str] = field(default_factory=list)
     """The added classes that no step has used. Once one has, the class is saved only if a label has it."""
     asked_classes: set[str] = field(default_factory=set)
     """Those added since opening. Only these are saved unused, since a stored one may be an undone label's."""
     appended: list[str] = field(default_factory=list)
     """The new classes that saves have given ids since the dataset was read, in that order."""
-    waiting: list[Write] = field(default_factory=list)
-    """Verdicts and marks that a script has yet to save."""
-    write_marks: Write = lambda tables: None
-    """Writes every verdict and mark, should the store need filling again."""
 
-    def commit(self, changes: Sequence[Change], title: str, from_model: Collection[int], merge: bool) -> None:
+    def commit(
+        self, changes: Sequence[Change], title: str, from_model: Collection[int] = (), merge: bool = False
+    ) -> None:
         history = self.history
         step = Step(title, tuple(changes), frozenset(from_model))
         folded = history.folded(step) if merge else None
@@ -47,15 +48,14 @@ class Ledger:
         edits = self._by_file(step)
         unused = self.unused_classes([step])
         if self.resumed:
-            with self.changing(self.files.tracked[key] for key in edits) as tables:
-                step = replace(step, number=tables.put_step(step.number, title, edits))
+            with self.changing(self.files.tracked[key] for key in edits) as transaction:
+                step = replace(step, number=transaction.put_step(step.number, title, edits))
                 if unused != self.added_classes:
-                    tables.set_classes("added", unused)
+                    _set_added(transaction, unused)
         self.added_classes = unused
         if folded:
             history.undo()
         history.push(step)
-        history.refresh()
 
     def undo(self) -> Step | None:
         return self._turn(self.history.done, self.history.undo, undone=True)
@@ -64,74 +64,87 @@ class Ledger:
         return self._turn(self.history.undone, self.history.redo, undone=False)
 
     def add_class(self, name: str) -> int:
-        if self.codec.find_class(name) is None:
+        if self.ids.find_class(name) is None:
             added = [*self.added_classes, name]
             if self.resumed:
-                self.record(lambda tables: tables.set_classes("added", added))
+                with self.changing() as transaction:
+                    _set_added(transaction, added)
             self.added_classes = added
         self.asked_classes.add(name)
-        return self.codec.add_class(name)
+        return self.ids.add_class(name)
 
     def unused_classes(self, steps: Iterable[Step]) -> list[str]:
         """Those of `added_classes` that these steps give to no label."""
         if not self.added_classes:
             return []
         used = {change.after.cls for step in steps for change in step.changes if change.after}
-        return [name for name in self.added_classes if self.codec.find_class(name) not in used]
+        return [name for name in self.added_classes if self.ids.find_class(name) not in used]
 
-    def record(self, write: Write) -> None:
-        """Store something that is not a step."""
-        if self.resumed:
-            with self.changing() as tables:
-                write(tables)
+    def set_marks(self, marks: Mapping[StoredMark, bool]) -> None:
+        """Add those that are true, and remove the others."""
+        if self.resumed and marks:
+            with self.changing(more=(mark.file for mark in marks)) as transaction:
+                _set_marks(transaction, marks)
         else:
-            self.waiting.append(write)
+            self.waiting |= marks
+        for mark, present in marks.items():
+            self.marks.pop(mark, None)
+            if present:
+                self.marks[mark] = None
 
     @contextmanager
-    def changing(self, files: Iterable[LabelFile] = (), check: Write | None = None) -> Iterator[Tables]:
-        """A change to the store, which first calls `check` and makes sure of the originals of `files`."""
+    def changing(
+        self,
+        files: Iterable[LabelFile] = (),
+        check: Callable[[Transaction], None] | None = None,
+        more: Iterable[str] = (),
+    ) -> Iterator[Transaction]:
+        """A change to the store, which first calls `check` and makes sure of the originals of `files`.
+
+        `more` are other files whose rows it may change.
+        """
         files = list(files)
-        with self.store.changing(up_to_date=self.resumed) as tables:
+        keys = [*(file.key for file in files), *(mark.file for mark in self.waiting), *more]
+        with self.stores.changing(keys, up_to_date=self.resumed) as transaction:
             if check:
-                check(tables)
-            if tables.get("dataset", str) is None and self.resumed and self.store.revision:
-                self._refill(tables)
-            tables.set("dataset", self.dataset.key)
-            tables.set_classes("first", self.codec.first_names)
+                check(transaction)
+            if transaction.emptied and self.resumed:
+                self._refill(transaction)
+            for split, tables in transaction.of_splits():
+                tables.set_classes(split.origin, "first", self.ids.first_names[split.name])
             for file in files:
                 if not (file.stored and self.resumed):
-                    self._keep_original(tables, file)
-            for write in self.waiting:
-                write(tables)
-            yield tables
-        self.waiting.clear()
+                    self._keep_original(transaction, file)
+            _set_marks(transaction, self.waiting)
+            yield transaction
+        self.waiting = {}
         for file in files:
             file.stored = True
 
-    def retire(self, tables: Tables, key: str) -> None:
+    def retire(self, transaction: Transaction, key: str) -> None:
         """Drop the history of a file that another program has replaced, keeping its original as a backup."""
-        back_up(self.store.backups, key, "original", tables.original(key))
-        tables.forget_file(key)
+        back_up(self.stores.backups(key), key, "original", transaction[key].original(key))
+        transaction[key].forget_file(key)
 
     def edits(self, ids: Iterable[int]) -> list[EditRecord]:
         """What each of these labels is now."""
         history = self.history
         return [
-            self.codec.encode(label_id, known.image, history.now(label_id), label_id in history.from_model)
+            self.ids.encode(label_id, known.image, history.now(label_id), label_id in history.from_model)
             for label_id in sorted(ids)
             if (known := history.now(label_id) or history.saved(label_id) or history.first(label_id))
         ]
 
     def unsaved_files(self) -> list[LabelFile]:
         files = {self.files.of_label[label_id] for label_id in self.history.unsaved}
-        return sorted(files, key=lambda file: file.record.key)
+        return sorted(files, key=lambda file: file.key)
 
     def _by_file(self, step: Step) -> dict[str, list[EditRecord]]:
         edits: dict[str, list[EditRecord]] = {}
         for change in step.changes:
             label = change.label
-            edit = self.codec.encode(label.id, label.image, change.after, label.id in step.from_model)
-            edits.setdefault(self.files.touch(label.id, label.image).record.key, []).append(edit)
+            edit = self.ids.encode(label.id, label.image, change.after, label.id in step.from_model)
+            edits.setdefault(self.files.touch(label.id, label.image).key, []).append(edit)
         return edits
 
     def _turn(self, steps: list[Step], turn: Callable[[], None], *, undone: bool) -> Step | None:
@@ -139,60 +152,53 @@ class Ledger:
             return None
         step = steps[-1]
         if self.resumed:
-            with self.changing() as tables:
-                files = map(self.files.tracked.get, tables.files_of_step(step.number))
-                tables.set_undone(step.number, [f.record.key for f in files if f and f.stored], undone)
+            with self.changing() as transaction:
+                for tables in transaction.tables.values():
+                    tables.set_undone(step.number, undone, self._is_stored)
         turn()
-        self.history.refresh()
         return step
 
-    def _keep_original(self, tables: Tables, file: LabelFile) -> None:
-        mine = file.record
-        known = tables.file(mine.key)
+    def _is_stored(self, key: str) -> bool:
+        return key in self.files.tracked and self.files.tracked[key].stored
+
+    def _keep_original(self, transaction: Transaction, file: LabelFile) -> None:
+        tables, mine = transaction[file.key], file.record
+        known = tables.file(file.key)
         if known and not self.resumed:
             if (known.original_hash, known.saved_hash) == (mine.original_hash, mine.saved_hash):
                 return
-            if count_unsaved(known, [step for step in tables.steps() if step.file == mine.key]):
+            if unsaved_edits(known, tables.steps(file.key)):
                 message = tr(
                     "The window has unsaved edits to an earlier {path}. Resolve them there first.",
                     path=file.path,
                 )
                 raise InputError(message)
         if known:
-            self.retire(tables, mine.key)
-        tables.put_file(mine)
-        tables.put_original(mine.key, file.original)
+            self.retire(transaction, file.key)
+        tables.put_file(file.key, mine)
+        tables.put_original(file.key, file.original)
         if mine.saved:
-            tables.put_step(0, tr("Saved edits"), {mine.key: mine.saved})
+            transaction.put_step(0, tr("Saved edits"), {file.key: mine.saved})
 
-    def _refill(self, tables: Tables) -> None:
-        """Put the history back into a store that was deleted while the window was open."""
-        for file in self.files.tracked.values():
+    def _refill(self, transaction: Transaction) -> None:
+        """Put the review back into a store that was deleted while the window was open."""
+        for key, file in self.files.tracked.items():
             if file.stored:
-                tables.put_file(file.record)
-                tables.put_original(file.record.key, file.original)
-        tables.set_classes("added", self.added_classes)
-        self.write_marks(tables)
-        numbers = []
-        for step in [*self.history.done, *reversed(self.history.undone)]:
-            edits = self._by_file(step)
-            numbers.append((tables.put_step(step.number, step.title, edits), list(edits)))
-        for number, keys in numbers[len(self.history.done) :]:
-            tables.set_undone(number, keys, True)
+                transaction[key].put_file(key, file.record)
+                transaction[key].put_original(key, file.original)
+        _set_added(transaction, self.added_classes)
+        _set_marks(transaction, dict.fromkeys(self.marks, True))
+        for steps, undone in ((self.history.done, False), (self.history.undone, True)):
+            for step in steps:
+                for key, edits in self._by_file(step).items():
+                    transaction[key].put_step(StepRecord(step.number, key, step.title, undone, edits))
 
 
-def unsaved_by_file(contents: Contents) -> dict[str, int]:
-    steps = defaultdict(list)
-    for step in contents.steps:
-        steps[step.file].append(step)
-    return {key: count_unsaved(record, steps[key]) for key, record in contents.files.items()}
+def _set_added(transaction: Transaction, names: list[str]) -> None:
+    for split, tables in transaction.of_splits():
+        tables.set_classes(split.origin, "added", names)
 
 
-def count_unsaved(file: FileRecord, steps: Iterable[StepRecord]) -> int:
-    """How many labels a file's stored steps leave other than they were saved."""
-    now = {(edit.image, edit.label): edit for step in steps if not step.undone for edit in step.edits}
-    saved = {(edit.image, edit.label): edit for edit in file.saved}
-    return sum(
-        (now[key].now if key in now else edit.original) != (saved[key].now if key in saved else edit.original)
-        for key, edit in (now | saved).items()
-    )
+def _set_marks(transaction: Transaction, marks: Mapping[StoredMark, bool]) -> None:
+    for mark, present in marks.items():
+        transaction[mark.file].set_mark(mark, present)

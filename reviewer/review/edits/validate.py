@@ -1,36 +1,19 @@
-"""Checking what a caller asks for, before it becomes a step."""
+"""Checking what a caller asks for, before it becomes a step. Labels here are as stored."""
 
 import math
-import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Images, Label
-from reviewer.formats.dataset import Dataset
+from reviewer.core.tables import Label
 from reviewer.review.edits.history import Change
-from reviewer.review.edits.label_ids import Codec
-from reviewer.review.edits.recorder import Ledger
+from reviewer.review.edits.recorder import Recorder
 from reviewer.review.store.records import MAX_COORDINATE
 
 NEW = -1
 """The id of a label that has yet to get one."""
-
-
-def image_row(images: Images, image: int | str) -> int:
-    row = images.index.get(images.own_name(image), -1) if isinstance(image, str) else operator.index(image)
-    if not 0 <= row < len(images):
-        raise InputError(tr("The dataset has no image {image}.", image=image))
-    return row
-
-
-def class_index(codec: Codec, cls: int | str) -> int:
-    index = codec.find_class(cls) if isinstance(cls, str) else operator.index(cls)
-    if index is None or not 0 <= index < len(codec.classes):
-        raise InputError(tr("There is no class {name}. Add it first.", name=cls))
-    return index
 
 
 def text(value: object) -> str:
@@ -57,114 +40,59 @@ def finite_box(box: Iterable[float]) -> Box:
     return x, y, width, height
 
 
-def existing(ledger: Ledger, label_id: int) -> Label:
-    label = ledger.history.now(operator.index(label_id))
-    if label is None:
-        raise InputError(tr("There is no label with the id {id}.", id=label_id))
-    return label
+def free_id(recorder: Recorder, label_id: int) -> int:
+    """A new id, or that of a removed label which is to come back."""
+    if label_id == NEW:
+        return recorder.ids.new_id()
+    if label_id not in recorder.files.of_label or recorder.history.now(label_id):
+        raise InputError(tr("A new label takes the id -1, not {id}.", id=label_id))
+    return label_id
 
 
-def reverting(ledger: Ledger, ids: Iterable[int]) -> list[Change]:
-    """The changes that return labels to their originals."""
-    history = ledger.history
-    return [
-        Change(history.now(i) if i in history.net else existing(ledger, i), history.first(i))
-        for i in map(operator.index, ids)
-    ]
+def real_changes(recorder: Recorder, asked: Sequence[tuple[int, Label | None]]) -> list[Change]:
+    """What giving each id its label would change. Of several labels for one id, the last holds."""
+    now = recorder.history.now
+    changes = {i: Change(now(i), label and checked(recorder, i, label)) for i, label in asked}
+    return [change for change in changes.values() if change.before != change.after]
 
 
-def settle(
-    ledger: Ledger, pairs: Sequence[tuple[Label | None, Label | None]]
-) -> tuple[list[Change], list[int]]:
-    """The real changes among (before, after) pairs, and the id of each pair's label.
-
-    `before` only says which label is meant. Of several pairs on one label, the last holds.
-    """
-    changes: dict[int, Change] = {}
-    ids = []
-    for before, after in pairs:
-        if before is not None:
-            now: Label | None = existing(ledger, before.id)
-            label_id = int(before.id)
-        elif after is None:
-            raise InputError(tr("A change needs a label before it or after it."))
-        else:
-            now, label_id = None, _free_id(ledger, int(after.id))
-        changes[label_id] = Change(now, after and checked(ledger, label_id, after))
-        ids.append(label_id)
-    return [change for change in changes.values() if change.before != change.after], ids
-
-
-def checked(ledger: Ledger, label_id: int, asked: Label) -> Label:
+def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
     """A label that can be saved, with the area that follows from its box."""
-    first = ledger.history.first(label_id)
-    known = [label for label in (first, ledger.history.now(label_id)) if label]
-    image = image_row(ledger.dataset.images, asked.image)
+    dataset, first, image = recorder.dataset, recorder.history.first(label_id), asked.image
+    known = [label for label in (first, recorder.history.now(label_id)) if label]
     if known and image != known[0].image:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
-    box = finite_box(asked.box)
+    box, style = finite_box(asked.box), dataset.home(image)[0].origin.style
     if all(box != label.box for label in known):
         if min(box[2:]) <= 0:
             raise InputError(tr("A box needs a width and a height above zero."))
-        box = ledger.dataset.snapped(label_id, image, _trainable(ledger.dataset, image, box))
-    cls = class_index(ledger.codec, asked.cls)
-    if all(cls != label.cls for label in known) and len(members := ledger.dataset.members(cls)) > 1:
-        message = tr(
-            "“{name}” stands for several classes in the files: {members}. "
-            "Open the dataset without this merge to choose one.",
-            name=ledger.codec.classes[cls],
-            members=", ".join(members),
-        )
-        raise InputError(message)
-    if all(cls != label.cls for label in known):
-        ledger.dataset.refuse_unspellable(ledger.codec.classes[cls])
-    label = Label(label_id, image, cls, box, box[2] * box[3], bool(asked.crowd), bool(asked.difficult))
-    flags = ledger.dataset.flags
-    if "crowd" not in flags and label.crowd != bool(first and first.crowd):
+        frame = dataset.images.frame(image)
+        box = dataset.snapped(label_id, image, dataset.rules.fit_box(style, box, frame) if frame else box)
+    if asked.cls >= len(dataset.labels.classes):
+        dataset.rules.check_class(style, recorder.ids.classes[asked.cls])
+    label = Label(
+        label_id, image, asked.cls, box, _area(first, box), bool(asked.crowd), bool(asked.difficult)
+    )
+    if "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd):
         raise InputError(tr("This format cannot store whether a label is a crowd."))
-    if "difficult" not in flags and label.difficult != bool(first and first.difficult):
+    if "difficult" not in dataset.flags and label.difficult != bool(first and first.difficult):
         raise InputError(tr("This format cannot store whether a label is difficult."))
-    return replace(label, area=_area(first, box)) if first else label
+    return label
 
 
-def storable(ledger: Ledger, label: Label | None) -> Label | None:
+def storable(recorder: Recorder, label: Label | None) -> Label | None:
     """A label as its file would hold it: the very same, unless its box has to be rounded."""
-    if label is None or (box := ledger.dataset.snapped(label.id, label.image, label.box)) == label.box:
+    if label is None or (box := recorder.dataset.snapped(label.id, label.image, label.box)) == label.box:
         return label
-    first = ledger.history.first(label.id)
-    if first and first.box == label.box:
-        return label
-    return replace(label, box=box, area=_area(first, box) if first else box[2] * box[3])
+    first = recorder.history.first(label.id)
+    return label if first and first.box == label.box else replace(label, box=box, area=_area(first, box))
 
 
-def _trainable(dataset: Dataset, image: int, box: Box) -> Box:
-    """Ultralytics drops an image with a fraction outside 0 to 1, so such a box is cut at the edges."""
-    style, size = dataset.origin.style, dataset.images.frame(image)
-    if dataset.format != "yolo" or style.units != "fractions" or size is None:
-        return box
-    (x, y, width, height), (across, down) = box, size
-    left, top, right, bottom = max(x, 0.0), max(y, 0.0), min(x + width, across), min(y + height, down)
-    centred = 0 <= x + width / 2 <= across and 0 <= y + height / 2 <= down
-    fits = centred and width <= across and height <= down and not style.keypoints
-    if fits or (left, top, right, bottom) == (x, y, x + width, y + height):
-        return box
-    if right <= left or bottom <= top:
-        raise InputError(tr("A box must lie at least partly inside its image."))
-    return left, top, right - left, bottom - top
-
-
-def _area(first: Label, box: Box) -> float:
+def _area(first: Label | None, box: Box) -> float:
     """An outline's area scales with its box."""
+    if first is None:
+        return box[2] * box[3]
     if box[2:] == first.box[2:]:
         return first.area
     was, now = first.box[2] * first.box[3], box[2] * box[3]
     return now if was in (0, first.area) else first.area * now / was
-
-
-def _free_id(ledger: Ledger, label_id: int) -> int:
-    """A new id, or that of a removed label which is to come back."""
-    if label_id == NEW:
-        return ledger.codec.new_id()
-    if label_id not in ledger.files.of_label or ledger.history.now(label_id):
-        raise InputError(tr("A new label takes the id -1, not {id}.", id=label_id))
-    return label_id

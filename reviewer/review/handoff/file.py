@@ -1,21 +1,19 @@
 """One small file of edits and verdicts, to send to a colleague. `docs/editing.md` describes it."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
 from reviewer.core.i18n import tr
-from reviewer.review.edits.recorder import Ledger
-from reviewer.review.marks.verdicts import Rulings
+from reviewer.review.edits.recorder import Recorder
 from reviewer.review.store.records import EditRecord, Mark, from_json, to_json
 
 FORMAT = "reviewer hand-off"
 SIGNATURE = rb'\{\s*"format":\s*"reviewer hand-off"'
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 256 << 20
 
 
@@ -24,42 +22,53 @@ class Header(msgspec.Struct):
     version: int
 
 
-class Handoff(Header):
+class Part(msgspec.Struct, omit_defaults=True):
+    """The work on one split. Images go by the names that the split exports."""
+
     edits: list[EditRecord]
     verdicts: list[Mark]
     dismissals: list[Mark]
     reviewed: list[str]
-
-    def renamed(self, name: Callable[[str], str]) -> "Handoff":
-        """With other names for the images."""
-        return replace(
-            self,
-            edits=[replace(edit, image=name(edit.image)) for edit in self.edits],
-            verdicts=[replace(mark, image=name(mark.image)) for mark in self.verdicts],
-            dismissals=[replace(mark, image=name(mark.image)) for mark in self.dismissals],
-            reviewed=[name(image) for image in self.reviewed],
-        )
+    split: str = ""
 
 
-def write_handoff(path: Path, ledger: Ledger, rulings: Rulings) -> None:
-    handoff = Handoff(
-        FORMAT,
-        VERSION,
-        ledger.edits(ledger.history.net),
-        list(rulings.verdicts),
-        list(rulings.dismissals),
-        sorted(rulings.reviewed_names),
-    )
-    if aliases := ledger.dataset.images.aliases:
-        handoff = handoff.renamed(lambda name: aliases.get(name, name))
-    if ledger.dataset.read_hash(path.absolute()) is not None:
+class Handoff(Part):
+    more: list[Part] = []
+    """The other splits' parts, which need version 2."""
+
+
+def write_handoff(path: Path, recorder: Recorder) -> None:
+    dataset = recorder.dataset
+    parts = {split: Part([], [], [], [], split.name) for split in dataset.splits}
+
+    def place(file: str, name: str) -> tuple[Part, str]:
+        split, row = dataset.home(dataset.image_rows[file, name])
+        return parts[split], split.images.public_names[row]
+
+    for file in recorder.files.tracked.values():
+        for edit in recorder.edits(file.ids & recorder.history.net.keys()):
+            part, name = place(file.key, edit.image)
+            part.edits.append(replace(edit, image=name))
+    for key, kind, mark in recorder.marks:
+        if kind != "conflict" and (key, mark.image) in dataset.image_rows:
+            part, name = place(key, mark.image)
+            if kind == "reviewed":
+                part.reviewed.append(name)
+            else:
+                (part.verdicts if kind == "verdict" else part.dismissals).append(replace(mark, image=name))
+    first, *more = [p for p in parts.values() if p != Part([], [], [], [], p.split)] or [
+        parts[dataset.splits[0]]
+    ]
+    header = Header(FORMAT, VERSION if more else 1)
+    handoff = {**asdict(header), **asdict(first), **({"more": more} if more else {})}
+    if dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))
     refuse_other_data(path, SIGNATURE)
     with explained(path):
         write_whole(path, to_json(handoff) + b"\n")
 
 
-def read_handoff(path: Path) -> Handoff:
+def read_handoff(path: Path) -> list[Part]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(tr("{path} is too large to be an exported review.", path=path))
@@ -71,7 +80,8 @@ def read_handoff(path: Path) -> Handoff:
             raise InputError(
                 tr("{path} was written by a newer version of reviewer. Upgrade to open it.", path=path)
             )
-        return msgspec.convert(content, Handoff)
+        handoff = msgspec.convert(content, Handoff)
+        return [handoff, *handoff.more]
     except OSError as error:
         raise unreadable(path, error) from error
     except UnicodeError as error:

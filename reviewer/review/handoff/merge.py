@@ -4,21 +4,24 @@ Their labels are found by box and class, not by row, so their copy of the datase
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field, replace
 
 import numpy as np
+from msgspec import structs
 
-from reviewer.core.class_mapping import join_by_name
+from reviewer.core.class_mapping import join_by_name, spelling
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
 from reviewer.metrics.overlap import box_iou
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
-from reviewer.review.edits.recorder import Ledger
-from reviewer.review.handoff.file import Handoff
-from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict
-from reviewer.review.store.records import EditRecord, LabelRecord, Mark, near, rescaled
+from reviewer.review.edits.recorder import Recorder
+from reviewer.review.handoff.file import Part
+from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict, Verdicts
+from reviewer.review.projection import Projection
+from reviewer.review.store.records import EditRecord, Keep, LabelRecord, Mark, StoredMark, near, rescaled
 
 SAME_PIXELS = 0.02
 """Boxes this close are one box, rounded differently."""
@@ -33,7 +36,11 @@ class LabelConflict:
     image: int
     mine: Label | None
     theirs: Label | None
-    from_model: bool = False
+    from_model: bool
+    to_store: Change
+    """`mine` and `theirs` with the files' own image and class."""
+    stored: StoredMark | None = None
+    """The store's record of it, if it is left from a migration."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,75 +68,104 @@ class MergeResult:
 class Merge:
     """Sorts a hand-off file into what to apply and what conflicts. It changes only the class list."""
 
-    def __init__(self, ledger: Ledger, rulings: Rulings, handoff: Handoff) -> None:
-        self._ledger = ledger
-        self._rulings = rulings
+    def __init__(
+        self, recorder: Recorder, shown: Projection, verdicts: Verdicts, parts: Sequence[Part]
+    ) -> None:
+        self._recorder, self._shown, self._verdicts = recorder, shown, verdicts
         self._claimed: set[int] = set()
         self._classes: dict[str, int] = {}
+        self._my_classes = set(map(spelling, recorder.ids.classes))
         self.result = MergeResult()
         self.changes: list[Change] = []
         self.from_model: set[int] = set()
-        self.verdicts: list[Mark] = []
-        entries: list[EditRecord | Mark] = [*handoff.edits, *handoff.verdicts]
-        for entry in entries:
-            try:
-                image = validate.image_row(ledger.dataset.images, entry.image)
-                if isinstance(entry, Mark):
-                    self._verdict(image, entry)
-                else:
-                    self._edit(image, entry)
-            except InputError as error:
-                self.result.skipped.append(tr("{image}: {reason}", image=entry.image, reason=error))
+        self.verdicts: list[tuple[int, Mark]] = []
+        for part in parts:
+            entries: list[EditRecord | Mark] = [*part.edits, *part.verdicts]
+            for entry in entries:
+                try:
+                    image = image_of(shown, part, entry.image)
+                    if isinstance(entry, Mark):
+                        self._verdict(image, entry)
+                    else:
+                        self._edit(shown.stored_image(image), entry)
+                except InputError as error:
+                    self.result.skipped.append(tr("{image}: {reason}", image=entry.image, reason=error))
         self.result.edits, self.result.verdicts = len(self.changes), len(self.verdicts)
 
     def _edit(self, image: int, edit: EditRecord) -> None:
-        history = self._ledger.history
+        recorder, history = self._recorder, self._recorder.history
+        edit = self._in_my_classes(image, edit)
         start, drawn = (self._label(image, edit, record) for record in (edit.original, edit.now))
-        theirs = validate.storable(self._ledger, drawn)
         label_id = self._find(history.original, start, SAME_PIXELS)
         if label_id is None:  # They may have started from labels that I had saved.
             label_id = self._find(history.labels, start, ROUNDED_PIXELS)
-            untouched = label_id is not None
+            untouched, found = label_id is not None, history.now
         else:
-            untouched = label_id not in history.net
-        twins = (self._find(history.labels, label, SAME_PIXELS) for label in (theirs, drawn))
-        if label_id is None and (theirs is None or any(twin is not None for twin in twins)):
-            self.result.already += 1
-            return
+            untouched, found = label_id not in history.net, history.first
+        if start and drawn and start.cls == drawn.cls and label_id is not None and (own := found(label_id)):
+            drawn = replace(drawn, cls=own.cls)  # They may have seen it under the name of a merge.
+        theirs = validate.storable(recorder, drawn)
         if label_id is None:
+            twins = (self._find(history.labels, label, SAME_PIXELS) for label in (theirs, drawn))
+            if theirs is None or any(twin is not None for twin in twins):
+                self.result.already += 1
+                return
             label_id = self._rival(start or theirs, any_label=start is not None)
             untouched = start is None and label_id is None
         mine = None if label_id is None else history.now(label_id)
-        if _same(validate.storable(self._ledger, mine), theirs):
+        if _same(validate.storable(recorder, mine), theirs):
             self.result.already += 1
             return
         if theirs:
-            label_id = self._ledger.codec.new_id() if label_id is None else label_id
-            theirs = validate.checked(self._ledger, label_id, theirs)
+            theirs = validate.checked(
+                recorder, recorder.ids.new_id() if label_id is None else label_id, theirs
+            )
         change = Change(mine, theirs)
-        self._ledger.files.touch(change.label.id, image)
-        if not untouched:
-            self.result.conflicts.append(LabelConflict(image, mine, theirs, edit.from_model))
-            return
-        self.changes.append(change)
-        if edit.from_model:
-            self.from_model.add(change.label.id)
+        recorder.files.touch(change.label.id, image)
+        if untouched:
+            self.changes.append(change)
+            if edit.from_model:
+                self.from_model.add(change.label.id)
+        elif conflict := _conflict(self._shown, change, edit.from_model):
+            self.result.conflicts.append(conflict)
+        else:
+            raise InputError(tr("It conflicts with your edit in a hidden class. Show that, and merge again."))
+
+    def _in_my_classes(self, image: int, edit: EditRecord) -> EditRecord:
+        """A class that I lack, such as a merge of theirs, is that of my label with the very box."""
+        if (was := edit.original) is None or spelling(was.cls) in self._my_classes:
+            return edit
+        labels = self._recorder.history.original
+        rows, box = labels.in_image(image), rescaled(was, edit.size, labels.images.frame(image)).box
+        same = labels.cls[rows][np.abs(labels.xywh[rows] - box).max(axis=1, initial=0) <= SAME_PIXELS]
+        if len(same) != 1:
+            return edit
+        name, now = labels.classes[same[0]], edit.now
+        now = structs.replace(now, cls=name) if now and now.cls == was.cls else now
+        return structs.replace(edit, original=structs.replace(was, cls=name), now=now)
 
     def _verdict(self, image: int, mark: Mark) -> None:
         if mark.verdict is None:
             return
-        cls = self._class(mark.subject)
-        name, box = self._ledger.codec.classes[cls], mark.box
-        mine = self._rulings.verdicts.find(mark.image, name, box, REPLACE_IOU)
+        shown, box = self._shown, mark.box
+        known = join_by_name([mark.subject], (*self._recorder.ids.classes, *shown.classes))
+        name = validate.class_name(known[1][known[0][0]])
+        target = shown.grouping.targets([name])[0]
+        shown.add_classes([target] if target else [])
+        theirs = self._verdicts.mark(image, name, box, mark.verdict, mark.comment)
+        mine = self._verdicts.find(image, target or name, box, REPLACE_IOU)
         if (
             mine is None
             or mine.verdict is None
             or (mine.verdict == mark.verdict and mark.comment and not mine.comment)
         ):
-            self.verdicts.append(Mark(mark.image, name, box, mark.verdict, mark.comment))
+            self.verdicts.append((image, theirs))
         elif mine.verdict == mark.verdict and mark.comment in ("", mine.comment):
             self.result.already += 1
+        elif not target:
+            raise InputError(tr("It conflicts with your edit in a hidden class. Show that, and merge again."))
         else:
+            cls = shown.class_index(target)
             sides = (
                 Verdict(image, cls, mine.box, mine.verdict, mine.comment),
                 Verdict(image, cls, box, mark.verdict, mark.comment),
@@ -137,18 +173,20 @@ class Merge:
             self.result.conflicts.append(VerdictConflict(image, *sides))
 
     def _class(self, name: str) -> int:
+        """One of the files' classes. A name that only my merge gives stands for its first member."""
         if name not in self._classes:
-            codec = self._ledger.codec
-            (index,), _ = join_by_name([name], codec.classes)
-            self._classes[name] = (
-                int(index) if index < len(codec.classes) else codec.add_class(validate.class_name(name))
-            )
+            ids = self._recorder.ids
+            known = {own: at for at, own in enumerate(ids.classes)} | self._shown.grouping.shown(ids.classes)
+            (index,), joined = join_by_name([name], list(known))
+            exact = ids.find_class(name)
+            index = known.get(joined[index]) if exact is None else exact
+            self._classes[name] = ids.add_class(validate.class_name(name)) if index is None else index
         return self._classes[name]
 
     def _label(self, image: int, edit: EditRecord, record: LabelRecord | None) -> Label | None:
         if record is None:
             return None
-        record = rescaled(record, edit.size, self._ledger.dataset.images.frame(image))
+        record = rescaled(record, edit.size, self._recorder.dataset.images.frame(image))
         box = validate.finite_box(record.box)
         return Label(
             validate.NEW, image, self._class(record.cls), box, record.area, record.crowd, record.difficult
@@ -160,14 +198,18 @@ class Merge:
             return None
         rows = labels.in_image(wanted.image)
         close = np.abs(labels.xywh[rows] - wanted.box).max(axis=1, initial=0) <= pixels
-        alike = (labels.cls[rows] == wanted.cls) & (labels.crowd[rows] == wanted.crowd)
-        found = labels.ids[rows][close & alike & (labels.difficult[rows] == wanted.difficult)]
-        return self._claim(found.tolist())
+        close &= (labels.crowd[rows] == wanted.crowd) & (labels.difficult[rows] == wanted.difficult)
+        ids, cls, names = labels.ids[rows][close], labels.cls[rows][close], self._recorder.ids.classes
+        mine, *theirs = self._shown.grouping.targets([names[at] for at in (wanted.cls, *cls)])
+        merged = [
+            label_id for label_id, name in zip(ids.tolist(), theirs, strict=True) if mine and name == mine
+        ]
+        return self._claim(ids[cls == wanted.cls].tolist() + merged)
 
     def _rival(self, label: Label | None, *, any_label: bool) -> int | None:
         """Claim a label of mine on the same object: one that I added, unless `any_label`."""
         assert label is not None
-        history = self._ledger.history
+        history = self._recorder.history
         rows = history.labels.in_image(label.image)
         ids, overlap = history.labels.ids[rows], box_iou(np.array(label.box), history.labels.xywh[rows])
         mine = (ids >= len(history.original)) | any_label
@@ -188,34 +230,78 @@ def _same(mine: Label | None, theirs: Label | None) -> bool:
     return alike and near(mine.box, theirs.box, SAME_PIXELS)
 
 
-def merge(ledger: Ledger, rulings: Rulings, handoff: Handoff, title: str) -> MergeResult:
+def image_of(shown: Projection, part: Part, name: str) -> int:
+    """The shown image that a name in a part means: that of its own split, else the only one of that name."""
+    dataset = shown.dataset
+    holders = {
+        s: row for s in dataset.splits if (row := s.images.index.get(s.images.own_name(name))) is not None
+    }
+    own = {split: row for split, row in holders.items() if split.name == part.split}
+    rows = {dataset.image_rows[split.image_key(row)] for split, row in (own or holders).items()}
+    if len(rows) > 1:
+        raise InputError(tr("Several splits have an image of this name. Show only its own, and merge again."))
+    if not rows:
+        raise InputError(tr("The dataset has no image {image}.", image=name))
+    return rows.pop()
+
+
+def merge(
+    recorder: Recorder, shown: Projection, rulings: Rulings, parts: Sequence[Part], title: str
+) -> MergeResult:
     """Apply all that does not conflict. The edits are one step."""
-    handoff = handoff.renamed(ledger.dataset.images.own_name)
-    plan = Merge(ledger, rulings, handoff)
+    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts), [], []
+    for part in parts:
+        for mark in part.dismissals:
+            with suppress(InputError):
+                image = image_of(shown, part, mark.image)
+                dismissals.append((image, rulings.dismissals.mark(image, mark.subject, mark.box)))
+        for name in part.reviewed:
+            with suppress(InputError):
+                reviewed.append(image_of(shown, part, name))
     if plan.changes:
-        ledger.commit(plan.changes, title, plan.from_model, merge=False)
+        recorder.commit(plan.changes, title, plan.from_model)
     rulings.verdicts.put(plan.verdicts)
-    known = ledger.dataset.images.index
-    rulings.dismissals.put([mark for mark in handoff.dismissals if mark.image in known])
-    rulings.set_reviewed((name for name in handoff.reviewed if name in known), True)
+    rulings.dismissals.put(dismissals)
+    rulings.reviewed.set(reviewed, True)
     return plan.result
 
 
-def take_theirs(ledger: Ledger, rulings: Rulings, conflicts: Sequence[MergeConflict]) -> None:
-    """Settle conflicts for the colleague, whatever my labels have become since."""
-    changes, from_model, marks = [], set(), []
-    for conflict in conflicts:
+def stored_conflicts(
+    recorder: Recorder, shown: Projection, marks: Sequence[StoredMark]
+) -> list[LabelConflict]:
+    """Those that a migration left, among the labels that are shown."""
+    conflicts = []
+    for mark in marks:
+        if mark in recorder.marks and (found := recorder.ids.locate(mark.file, mark.record)):
+            change = Change(recorder.history.now(found[0]), recorder.ids.decode(mark.record, *found))
+            if change.before != change.after and (
+                conflict := _conflict(shown, change, mark.record.from_model)
+            ):
+                conflicts.append(replace(conflict, stored=mark))
+    return conflicts
+
+
+def settle(recorder: Recorder, verdicts: Verdicts, conflicts: Sequence[MergeConflict], keep: Keep) -> None:
+    """Keeping theirs takes it, whatever my labels have become since."""
+    changes, from_model, marks = {}, set(), []
+    for conflict in conflicts if keep == "theirs" else ():
         if isinstance(conflict, VerdictConflict):
-            theirs, image = conflict.theirs, ledger.dataset.images.names[conflict.image]
-            marks.append(
-                Mark(image, ledger.codec.classes[theirs.cls], theirs.box, theirs.verdict, theirs.comment)
-            )
+            marks.append((conflict.image, verdicts.given(*astuple(conflict.theirs))))
             continue
-        label_id = Change(conflict.mine, conflict.theirs).label.id
-        if (now := ledger.history.now(label_id)) != conflict.theirs:
-            changes.append(Change(now, conflict.theirs))
+        label_id, theirs = conflict.to_store.label.id, conflict.to_store.after
+        if (now := recorder.history.now(label_id)) != theirs:
+            changes[label_id] = Change(now, theirs)
         if conflict.from_model:
             from_model.add(label_id)
     if changes:
-        ledger.commit(changes, tr("Take a colleague's edits"), from_model, merge=False)
-    rulings.verdicts.put(marks)
+        recorder.commit(list(changes.values()), tr("Take a colleague's edits"), from_model)
+    verdicts.put(marks)
+    recorder.set_marks({c.stored: False for c in conflicts if isinstance(c, LabelConflict) and c.stored})
+
+
+def _conflict(shown: Projection, change: Change, from_model: bool) -> LabelConflict | None:
+    """None if either side is out of sight."""
+    mine, theirs = map(shown.shown, change)
+    if (bool(mine), bool(theirs)) != tuple(map(bool, change)):
+        return None
+    return LabelConflict(Change(mine, theirs).label.image, mine, theirs, from_model, change)

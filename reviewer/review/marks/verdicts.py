@@ -1,29 +1,25 @@
-"""What a person has ruled: verdicts, dismissed suspects and reviewed images."""
+"""What a person has ruled: verdicts, dismissed suspects and reviewed images, on the images that are shown."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
 from reviewer.core.arrays import Bools
 from reviewer.core.geometry import Box
-from reviewer.core.tables import Images
+from reviewer.core.i18n import tr
+from reviewer.core.notes import Note
 from reviewer.metrics.overlap import box_iou
 from reviewer.metrics.scores import Scores
-from reviewer.review.edits.recorder import Write
+from reviewer.review.edits.recorder import Recorder
 from reviewer.review.marks.objects import FOLLOW_IOU, Objects
-from reviewer.review.store.records import Mark, Ruling
-from reviewer.review.store.schema import Contents, MarkKind, Tables
-
-if TYPE_CHECKING:
-    from reviewer.review.state import State
+from reviewer.review.projection import Projection
+from reviewer.review.runs import Runs
+from reviewer.review.store.records import ImageMark, Mark, MarkKind, Ruling, StoredMark
 
 REPLACE_IOU = 0.7
 """On a box that the review does not hold, a new mark replaces one that it overlaps this much."""
-
-Rivals = Callable[[str, str, Scores | None], Iterable[Objects]]
-"""For an image and a subject: the sets of boxes that an asked box may be one of, likeliest first."""
 
 
 @dataclass(frozen=True)
@@ -36,110 +32,162 @@ class Verdict:
 
 
 class Marks:
-    """Marks on boxes, found again by overlap. They go by name, so they outlast any reload.
+    """Marks of one kind on boxes, found again by overlap. Each is given with the row of its image.
 
     `scores` is the run and the operating point that the user is looking at.
     """
 
-    def __init__(
-        self, kind: MarkKind, marks: Iterable[Mark], record: Callable[[Write], None], rivals: Rivals
-    ) -> None:
-        self._kind, self._rivals = kind, rivals
-        self._record = record
-        self._groups: dict[tuple[str, str], list[Mark]] = {}
-        for mark in marks:
-            self._groups.setdefault((mark.image, mark.subject), []).append(mark)
-
-    def __iter__(self) -> Iterator[Mark]:
-        return (mark for group in self._groups.values() for mark in group)
+    def __init__(self, kind: MarkKind, recorder: Recorder, shown: Projection) -> None:
+        self._kind, self._recorder, self._shown = kind, recorder, shown
+        self.groups: dict[tuple[int, str], list[Mark]] = {}
+        """By image, and by their subject as it is shown."""
+        for image, mark in _on_shown_images(kind, recorder, shown):
+            self.groups.setdefault((image, self._subject(mark)), []).append(mark)
 
     def find(
-        self, image: str, subject: str, box: Box, least: float = FOLLOW_IOU, scores: Scores | None = None
+        self, image: int, subject: str, box: Box, least: float = FOLLOW_IOU, scores: Scores | None = None
     ) -> Mark | None:
-        return next(iter(self._on(Mark(image, subject, box), least, scores)), None)
+        """`subject` is as shown."""
+        return next(iter(self._on(image, subject, box, least, scores)), None)
 
-    def put(self, marks: Sequence[Mark], scores: Scores | None = None) -> None:
-        replaced = {old for mark in marks for old in self._on(mark, REPLACE_IOU, scores)}
-        self._change(replaced, list(dict.fromkeys(marks)))
+    def put(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
+        self._change(self._all_on(marks, REPLACE_IOU, scores), dict.fromkeys(marks))
 
-    def clear(self, marks: Sequence[Mark], scores: Scores | None = None) -> None:
-        self._change({old for mark in marks for old in self._on(mark, FOLLOW_IOU, scores)}, [])
+    def clear(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
+        self._change(self._all_on(marks, FOLLOW_IOU, scores), ())
 
-    def _on(self, place: Mark, least: float, scores: Scores | None) -> list[Mark]:
+    def mark(
+        self, image: int, subject: str, box: Box, verdict: Ruling | None = None, comment: str = ""
+    ) -> Mark:
+        return Mark(self._shown.dataset.image_key(image)[1], subject, box, verdict, comment)
+
+    def _subject(self, mark: Mark) -> str:
+        return mark.subject
+
+    def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
+        """The sets of boxes that an asked box may be one of, likeliest first."""
+        return [Objects.of_labels(self._shown.labels, image)]
+
+    def _all_on(
+        self, marks: Sequence[tuple[int, Mark]], least: float, scores: Scores | None
+    ) -> set[tuple[int, Mark]]:
+        return {
+            (image, old)
+            for image, mark in marks
+            for old in self._on(image, self._subject(mark), mark.box, least, scores)
+        }
+
+    def _on(self, image: int, subject: str, box: Box, least: float, scores: Scores | None) -> list[Mark]:
         """The marks of a box. One that the review does not hold has no rivals, and takes the nearest."""
-        group = self._groups.get((place.image, place.subject))
-        if not group:
+        if not (group := self.groups.get((image, subject))):
             return []
-        for objects in self._rivals(place.image, place.subject, scores):
-            if (own := objects.marks_on(place.box, group)) is not None:
+        for objects in self._rivals(image, subject, scores):
+            if (own := objects.marks_on(box, group)) is not None:
                 return own
         boxes = np.array([mark.box for mark in group])
-        overlap = np.where((boxes == place.box).all(axis=1), 2.0, box_iou(np.array(place.box), boxes))
+        overlap = np.where((boxes == box).all(axis=1), 2.0, box_iou(np.array(box), boxes))
         best = int(overlap.argmax())
         return [group[best]] if overlap[best] >= least else []
 
-    def _change(self, remove: Collection[Mark], add: Collection[Mark]) -> None:
-        if remove or add:
-            self._record(lambda tables: tables.change_marks(self._kind, remove, add))
-        for mark in remove:
-            self._groups[mark.image, mark.subject].remove(mark)
-        for mark in add:
-            self._groups.setdefault((mark.image, mark.subject), []).append(mark)
+    def _change(self, remove: Collection[tuple[int, Mark]], add: Collection[tuple[int, Mark]]) -> None:
+        changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
+        stored = {
+            StoredMark(self._shown.dataset.image_key(image)[0], self._kind, mark): on
+            for (image, mark), on in changes.items()
+        }
+        self._recorder.set_marks(stored)
+        for (image, mark), present in changes.items():
+            group = self.groups.setdefault((image, self._subject(mark)), [])
+            group[:] = [old for old in group if old != mark] + [mark] * present
 
 
-class Rulings:
-    def __init__(self, record: Callable[[Write], None], review: "State") -> None:
-        self._record, self._review = record, review
+class Verdicts(Marks):
+    """Their subject is a class. One given to a merged class's label names the label's own class."""
+
+    def __init__(self, recorder: Recorder, shown: Projection, runs: Runs) -> None:
+        super().__init__("verdict", recorder, shown)
+        self._runs = runs
         self._usual: dict[int | None, Scores] = {}
-        self.take(Contents())
 
-    def take(self, contents: Contents) -> None:
-        self.verdicts = Marks("verdict", contents.verdicts, self._record, self._of_class)
-        self.dismissals = Marks("dismissal", contents.dismissals, self._record, self._labels)
-        self.reviewed_names = contents.reviewed
-        self._reviewed: tuple[Images, Bools] | None = None
+    def given(self, image: int, cls: int, box: Box, verdict: Ruling | None = None, comment: str = "") -> Mark:
+        labels, name = self._shown.labels, self._shown.classes[cls]
+        if self._shown.grouping.merge:
+            rows = labels.in_image(image)
+            same = labels.ids[rows][(labels.cls[rows] == cls) & (labels.xywh[rows] == box).all(axis=1)]
+            if len(same) and (label := self._recorder.history.now(int(same[0]))):
+                name = self._recorder.ids.classes[label.cls]
+        return self.mark(image, name, box, verdict, comment)
 
-    def write_all(self, tables: Tables) -> None:
-        tables.change_marks("verdict", (), self.verdicts)
-        tables.change_marks("dismissal", (), self.dismissals)
-        tables.set_reviewed(self.reviewed_names, True)
-
-    def listed(self, images: Images, classes: Sequence[str]) -> list[Verdict]:
-        """The verdicts on these images and classes, in image order."""
-        index = {name: cls for cls, name in reversed(list(enumerate(classes)))}
+    def listed(self) -> list[Verdict]:
+        """Those on the shown classes, in image order."""
+        index = {name: cls for cls, name in enumerate(self._shown.classes)}
         verdicts = [
-            Verdict(images.index[mark.image], index[mark.subject], mark.box, mark.verdict, mark.comment)
-            for mark in self.verdicts
-            if mark.verdict and mark.image in images.index and mark.subject in index
+            Verdict(image, index[subject], mark.box, mark.verdict, mark.comment)
+            for (image, subject), group in self.groups.items()
+            for mark in group
+            if mark.verdict and subject in index
         ]
         return sorted(verdicts, key=lambda verdict: verdict.image)
 
-    def reviewed(self, images: Images) -> Bools:
-        if self._reviewed is None or self._reviewed[0] is not images:
-            column = np.zeros(len(images), bool)
-            column[[images.index[name] for name in self.reviewed_names if name in images.index]] = True
-            column.flags.writeable = False
-            self._reviewed = images, column
-        return self._reviewed[1]
+    def notes(self) -> list[Note]:
+        classes = set(self._shown.classes)
+        names = [
+            subject for (_, subject), group in self.groups.items() if subject not in classes for _ in group
+        ]
+        text = tr(
+            "Verdicts are kept, and shown again when their class is: {n} ({names}).",
+            n=len(names),
+            names=", ".join(sorted(set(names))),
+        )
+        return [Note("work-elsewhere", text)] if names else []
 
-    def set_reviewed(self, names: Iterable[str], value: bool) -> None:
-        changed = {name for name in names if (name in self.reviewed_names) != value}
-        if changed:
-            self._record(lambda tables: tables.set_reviewed(changed, value))
-            self.reviewed_names ^= changed
-            self._reviewed = None
+    def _subject(self, mark: Mark) -> str:
+        return self._shown.grouping.targets([mark.subject])[0] or mark.subject
 
-    def _labels(self, image: str, kind: str, scores: Scores | None) -> Iterator[Objects]:
-        yield Objects.of_labels(self._review.labels, self._review.images.index[image])
-
-    def _of_class(self, image: str, name: str, scores: Scores | None) -> Iterator[Objects]:
-        row = self._review.images.index[image]
-        return (Objects.of_class(each, row, name) for each in ([scores] if scores else self._each_run()))
+    def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
+        return (Objects.of_class(each, image, subject) for each in ([scores] if scores else self._each_run()))
 
     def _each_run(self) -> Iterator[Scores]:
         """At the default operating point, the active run first."""
-        review = self._review
-        for run in (None, *(run for run in range(len(review.runs)) if run != review.active)):
-            if run not in self._usual or self._usual[run].scorer is not review.scorer(run):
-                self._usual[run] = review.scores(run=run)
+        runs = self._runs
+        for run in (None, *(run for run in range(len(runs.kept)) if run != runs.active)):
+            scorer = runs.scorer(run, original=False)
+            if run not in self._usual or self._usual[run].scorer is not scorer:
+                self._usual[run] = Scores(scorer, 0.5, 0.25)
             yield self._usual[run]
+
+
+class Reviewed:
+    def __init__(self, recorder: Recorder, shown: Projection) -> None:
+        self._recorder, self._shown = recorder, shown
+        self.column: Bools = np.zeros(len(shown.images), bool)
+        """It is replaced at each change, and never written to."""
+        self._show([image for image, _ in _on_shown_images("reviewed", recorder, shown)], True)
+
+    def set(self, images: Iterable[int], value: bool) -> None:
+        changed = [image for image in images if self.column[image] != value]
+        keys = map(self._shown.dataset.image_key, changed)
+        self._recorder.set_marks(
+            {StoredMark(file, "reviewed", ImageMark(name)): value for file, name in keys}
+        )
+        self._show(changed, value)
+
+    def _show(self, images: list[int], value: bool) -> None:
+        column = self.column.copy()
+        column[images] = value
+        column.flags.writeable = False
+        self.column = column
+
+
+class Rulings(NamedTuple):
+    verdicts: Verdicts
+    dismissals: Marks
+    reviewed: Reviewed
+    conflicts: list[StoredMark]
+    """Those that a migration had left when the review was loaded."""
+
+
+def _on_shown_images(kind: MarkKind, recorder: Recorder, shown: Projection) -> Iterator[tuple[int, Mark]]:
+    for file, own_kind, mark in recorder.marks:
+        if own_kind == kind and (image := shown.dataset.image_rows.get((file, mark.image))) is not None:
+            yield image, mark

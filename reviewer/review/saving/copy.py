@@ -9,40 +9,44 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import creating
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.formats.export import KINDS, export_labels
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.export.labels import KINDS, export_labels
+from reviewer.formats.loading import with_all_classes
 from reviewer.review.edits.label_files import read
-from reviewer.review.edits.recorder import Ledger
+from reviewer.review.edits.recorder import Recorder
+from reviewer.review.projection import Projection
 from reviewer.review.saving.save import grown_class_lists, new_classes, render
 
 _NOT_CONVERTED = ("hidden-classes", "merged-classes")
 
 
-def save_copy(ledger: Ledger, target: Path, kind: str | None) -> list[Note]:
+def save_copy(recorder: Recorder, shown: Projection, target: Path, kind: str | None) -> list[Note]:
     """Returns what the copy could not hold, which is nothing in the dataset's own format."""
-    one_json = target.suffix.lower() == ".json"
-    if kind is None and ledger.dataset.writable and (ledger.dataset.format == "coco" or not one_json):
-        _write(_own_files(ledger), target)
+    dataset, suffix = shown.dataset, target.suffix.lower()
+    # A .json file is COCO, which is the dataset's own format only if its ids are there.
+    if kind is None and dataset.writable and (dataset.rules.own_ids or suffix != ".json"):
+        _write(_own_files(recorder, dataset), target)
         return []
-    for known in KINDS:
-        if known == (kind or "coco"):
-            dataset = ledger.dataset
-            images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
-            lost = [note for note in dataset.notes if note.code in _NOT_CONVERTED or any(note.left_out)]
-            return export_labels(ledger.history.labels, known, target, images=images) + lost
-    raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
+    images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.
+    lost = [note for note in dataset.notes if note.code in _NOT_CONVERTED or any(note.left_out)]
+    if (kind or "coco") not in KINDS:
+        raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
+    labels = with_all_classes(shown.labels, dataset, recorder.inputs)
+    return export_labels(labels, kind or "coco", target, images=images) + lost
 
 
-def _own_files(ledger: Ledger) -> dict[Path, bytes]:
-    """The label files as a save would leave them, and the class list, by their relative paths."""
-    origin, appended = ledger.dataset.origin, new_classes(ledger)
-    edited = {file.path: render(ledger, file, appended) for file in ledger.files.tracked.values()}
-    paths = {Path(path) for path in origin.files}
-    top = Path(os.path.commonpath([origin.store_folder, *paths]))
+def _own_files(recorder: Recorder, dataset: Dataset) -> dict[Path, bytes]:
+    """The shown splits' label files as a save would leave them, and the class lists, by relative path."""
+    appended, paths = new_classes(recorder), {Path(path) for path in dataset.origin.files}
+    tracked = [file for file in recorder.files.tracked.values() if file.path in paths]
+    edited = dict(zip((file.path for file in tracked), render(recorder, tracked, appended), strict=True))
+    top = Path(os.path.commonpath([*(split.origin.store_folder for split in dataset.splits), *paths]))
     files = {path.relative_to(top): edited[path] if path in edited else read(path) for path in paths}
-    if origin.class_file:
-        path = Path(origin.class_file)
-        name = path.relative_to(top) if path.is_relative_to(top) else Path(path.name)
-        files[name] = grown_class_lists(ledger.dataset, appended).get(path) or read(path)
+    lists = grown_class_lists(recorder.dataset, appended)
+    for path in {Path(split.origin.class_file) for split in dataset.splits if split.origin.class_file}:
+        files[path.relative_to(top) if path.is_relative_to(top) else Path(path.name)] = lists.get(
+            path
+        ) or read(path)
     return {name: content for name, content in files.items() if content is not None}
 
 

@@ -1,7 +1,7 @@
 """Carrying out the writes that a save has promised, so that the next start can finish an interrupted one."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,53 +12,57 @@ from reviewer.core.i18n import tr
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
-from reviewer.review.edits.label_files import digest, find, read
+from reviewer.formats.split import Split
+from reviewer.review.edits.label_files import digest, read
 from reviewer.review.errors import OutsideDataset
-from reviewer.review.store.database import Store
 from reviewer.review.store.records import JournalEntry
-from reviewer.review.store.schema import Tables
+from reviewer.review.store.stores import Stores, Transaction
 
 if TYPE_CHECKING:
-    from reviewer.review.boundary import Boundary
-
-Promised = tuple[JournalEntry, Path]
+    from reviewer.formats.discover.boundary import Boundary
 
 _BATCH = 50
 """A save of more files than this writes some at once, since each waits for the disk."""
 
 
-def finish(store: Store, promised: Sequence[Promised], progress: Progress) -> None:
+def finish(stores: Stores, entries: Sequence[JournalEntry], progress: Progress) -> None:
     """Carry out one save's promises, leaving alone any file that another program has changed meanwhile.
 
     After a failure, the files written stay saved and the edits to the others stay unsaved.
     """
-    with store.writing() as tables:
-        tables.withdraw(entry.file.key for entry, _ in promised)
-        failure = _carry_out(tables, promised, progress)
+    with stores.writing() as transaction:
+        for entry in entries:
+            transaction[entry.file].withdraw(entry.file)
+        failure = _carry_out(transaction, entries, progress)
     if failure:
         raise failure
 
 
-def finish_interrupted(store: Store, dataset: Dataset) -> None:
+def finish_interrupted(stores: Stores, files: Sequence[str]) -> None:
     """Nobody can be asked now, so edits to files outside the dataset are left unsaved."""
-    from reviewer.review.boundary import Boundary
+    from reviewer.formats.discover.boundary import Boundary
 
-    boundary, promised, outside = Boundary(dataset), [], []
-    with store.writing() as tables:
-        entries = [(entry, path) for entry in tables.take_journal() if (path := find(dataset, entry.file))]
-        shared = boundary.other_names([path for _, path in entries])
-        for entry, path in entries:
-            if boundary.holds(path) and path not in shared:
-                promised.append((entry, path))
-            elif digest(read(path)) == entry.file.saved_hash:
-                tables.put_file(entry.file)
-            else:
-                outside.append(Path(boundary.real(path)))
-        paths = [path for _, path in promised]
-        caches = stale_caches(dataset, boundary, paths) if paths else []
-        left = remove_caches(cache for cache in caches if boundary.holds_shared(cache.parent))
-        failure = _carry_out(tables, promised, silent)
-        for folder in {followed(path).parent for path in paths}:
+    dataset, promised, outside, left = stores.dataset, [], [], []
+    with stores.writing() as transaction:
+        entries = {Path(file): entry for file in files if (entry := transaction[file].promise_of(file))}
+        for file in files:
+            transaction[file].withdraw(file)
+        for split, paths in by_split(
+            dataset, (path for path in entries if str(path) in dataset.editable_files)
+        ):
+            boundary = Boundary(split.origin)
+            shared = boundary.other_names(paths)
+            inside = [path for path in paths if boundary.holds(path) and path not in shared]
+            promised += [entries[path] for path in inside]
+            for path in sorted(set(paths) - set(inside)):
+                if digest(read(path)) == entries[path].record.saved_hash:
+                    transaction[str(path)].put_file(str(path), entries[path].record)
+                else:
+                    outside.append(Path(boundary.real(path)))
+            caches = stale_caches(split, boundary, inside) if inside else []
+            left += remove_caches(cache for cache in caches if boundary.holds_shared(cache.parent))
+        failure = _carry_out(transaction, promised, silent)
+        for folder in {followed(Path(entry.file)).parent for entry in promised}:
             with suppress(OSError):
                 for leftover in folder.glob(".reviewer-????????????.tmp"):
                     leftover.unlink()
@@ -68,13 +72,21 @@ def finish_interrupted(store: Store, dataset: Dataset) -> None:
         raise InputError("\n".join(left))
 
 
-def stale_caches(dataset: Dataset, boundary: "Boundary", written: Iterable[Path]) -> list[Path]:
-    """Ultralytics' caches of the dataset's own labels, and of those outside it if any are written."""
+def by_split(dataset: Dataset, paths: Iterable[Path]) -> Iterator[tuple[Split, list[Path]]]:
+    """Each split, with those of the label files that it is the first to have."""
+    left = list(paths)
+    for split in dataset.splits:
+        own = set(split.origin.files)
+        yield split, [path for path in left if str(path) in own]
+        left = [path for path in left if str(path) not in own]
+
+
+def stale_caches(split: Split, boundary: "Boundary", written: Iterable[Path]) -> list[Path]:
+    """Other tools' caches of the split's own labels, and of those outside it if any are written."""
     folders = {os.path.dirname(boundary.real(path)) for path in written}
     leaves = not all(boundary.holds(Path(folder)) for folder in folders)
-    return [
-        path for path, folder in dataset.stale_caches(folders).items() if leaves or boundary.holds(folder)
-    ]
+    caches = split.rules.caches(split.origin, folders)
+    return [path for path, folder in caches.items() if leaves or boundary.holds(folder)]
 
 
 def remove_caches(caches: Iterable[Path]) -> list[str]:
@@ -111,18 +123,18 @@ def cannot_save(path: Path, reason: str | None) -> InputError:
 
 
 def _carry_out(
-    tables: Tables, promised: Sequence[Promised], progress: Progress
+    transaction: Transaction, promised: Sequence[JournalEntry], progress: Progress
 ) -> InputError | Cancelled | None:
     """Returns the failure, so that the transaction can still record what was written."""
     failure, written = None, []
 
-    def write(item: Promised) -> None:
-        entry, path = item
+    def write(entry: JournalEntry) -> None:
+        path = Path(entry.file)
         found = digest(read(path))
-        if found == entry.replaces != entry.file.saved_hash:
+        if found == entry.replaces != entry.record.saved_hash:
             put(path, entry.content)
-        if found in (entry.replaces, entry.file.saved_hash):
-            written.append(entry.file)
+        if found in (entry.replaces, entry.record.saved_hash):
+            written.append(entry)
 
     try:
         batch = _BATCH if len(promised) > _BATCH else 1
@@ -131,9 +143,9 @@ def _carry_out(
             in_parallel(write, promised[done : done + batch])
     except (InputError, Cancelled) as error:
         failure = error
-    for record in written:
-        tables.put_file(record)
-    for folder in {followed(path).parent for _, path in promised}:
+    for entry in written:
+        transaction[entry.file].put_file(entry.file, entry.record)
+    for folder in {followed(Path(entry.file)).parent for entry in promised}:
         _flush(folder)
     return failure
 

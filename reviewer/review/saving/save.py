@@ -5,7 +5,7 @@ So undoing an edit and saving again restores the bytes, and the next start can f
 
 import errno
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -17,14 +17,18 @@ from reviewer.core.files import may_write
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.loading import every_split
+from reviewer.formats.origin import Origin
+from reviewer.formats.rewriting import class_lists, rewritten
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
-from reviewer.review.edits.label_files import LabelFile, back_up, digest, read
-from reviewer.review.edits.recorder import Ledger
+from reviewer.review.edits.label_files import LabelFile, digest, read
+from reviewer.review.edits.recorder import Recorder
 from reviewer.review.errors import OutsideDataset, SaveConflict
-from reviewer.review.saving.journal import cannot_save, finish, put, remove_caches, stale_caches
+from reviewer.review.saving.journal import by_split, cannot_save, finish, put, remove_caches, stale_caches
+from reviewer.review.store.paths import back_up
 from reviewer.review.store.records import JournalEntry
-from reviewer.review.store.schema import Tables
+from reviewer.review.store.stores import Transaction
 
 Hashes = dict[Path, str | None]
 
@@ -43,48 +47,51 @@ class _Plan:
     caches: list[Path]
 
 
-def save(ledger: Ledger, progress: Progress, allow_outside: bool) -> list[Path]:
+def save(recorder: Recorder, progress: Progress, allow_outside: bool) -> list[Path]:
     """Write every file with unsaved edits, and the class list if it has grown."""
-    files = ledger.unsaved_files()
-    if files and not ledger.dataset.writable:
+    files = recorder.unsaved_files()
+    if files and not recorder.dataset.writable:
         raise InputError(tr("Labels in this format cannot be changed in place. Save a copy instead."))
     expected = {file.path: file.record.saved_hash for file in files}
-    ledger.files.conflicts = {path for path, known in expected.items() if digest(read(path)) != known}
-    if ledger.files.conflicts:
-        raise SaveConflict(sorted(ledger.files.conflicts))
-    return _write(ledger, _plan(ledger, files, allow_outside), expected, progress)
+    recorder.files.conflicts = {path for path, known in expected.items() if digest(read(path)) != known}
+    if recorder.files.conflicts:
+        raise SaveConflict(sorted(recorder.files.conflicts))
+    return _write(recorder, _plan(recorder, files, allow_outside), expected, progress)
 
 
-def overwrite(ledger: Ledger, paths: Collection[Path], allow_outside: bool) -> list[Path]:
+def overwrite(recorder: Recorder, paths: Collection[Path], allow_outside: bool) -> list[Path]:
     """Save my version of these files whatever they hold now. Returns the backups of what they held."""
     plan = _plan(
-        ledger, [file for file in ledger.files.tracked.values() if file.path in paths], allow_outside
+        recorder, [file for file in recorder.files.tracked.values() if file.path in paths], allow_outside
     )
     theirs = {file.path: read(file.path) for file in plan.files}
     expected = {path: digest(content) for path, content in theirs.items()}
-    with ledger.changing(plan.files, partial(_refuse_overtaken, ledger, plan.files, expected)):
-        folder = ledger.store.backups
-        backups = [back_up(folder, file.record.key, "theirs", theirs[file.path]) for file in plan.files]
-    _write(ledger, plan, expected, silent)
+    with recorder.changing(plan.files, partial(_refuse_overtaken, recorder, plan.files, expected)):
+        folder = recorder.stores.backups
+        backups = [back_up(folder(file.key), file.key, "theirs", theirs[file.path]) for file in plan.files]
+    _write(recorder, plan, expected, silent)
     return [backup for backup in backups if backup]
 
 
-def give_way(ledger: Ledger, paths: Collection[Path]) -> list[Path]:
+def give_way(recorder: Recorder, paths: Collection[Path]) -> list[Path]:
     """Drop my edits to these files, ahead of a reload. Returns the backups of my versions."""
-    files = [file for file in ledger.files.tracked.values() if file.path in paths]
-    with ledger.changing() as tables:
-        folder, appended = ledger.store.backups, new_classes(ledger)
-        backups = [back_up(folder, file.record.key, "mine", render(ledger, file, appended)) for file in files]
-        for file in files if ledger.resumed else ():
-            ledger.retire(tables, file.record.key)
+    files = [file for file in recorder.files.tracked.values() if file.path in paths]
+    folder, appended = recorder.stores.backups, new_classes(recorder)
+    mine = render(recorder, files, appended)
+    with recorder.changing(more=(file.key for file in files)) as transaction:
+        backups = [
+            back_up(folder(f.key), f.key, "mine", content) for f, content in zip(files, mine, strict=True)
+        ]
+        for file in files if recorder.resumed else ():
+            recorder.retire(transaction, file.key)
     for file in files:
-        ledger.history.unsaved -= file.ids
+        recorder.history.unsaved -= file.ids
     return [backup for backup in backups if backup]
 
 
-def in_conflict(ledger: Ledger, paths: Sequence[Path]) -> list[Path]:
+def in_conflict(recorder: Recorder, paths: Sequence[Path]) -> list[Path]:
     """These paths as `conflicts` spells them."""
-    known = {os.path.realpath(path): path for path in ledger.files.conflicts}
+    known = {os.path.realpath(path): path for path in recorder.files.conflicts}
     for path in paths:
         if os.path.realpath(path) not in known:
             raise InputError(tr("{path} has no conflict to resolve.", path=path))
@@ -96,51 +103,67 @@ def read_only(dataset: Dataset) -> bool:
     return not (dataset.writable and any(_writable(dataset.origin.files)))
 
 
-def render(ledger: Ledger, file: LabelFile, appended: Sequence[str]) -> bytes | None:
-    """The file with the net changes made so far. None is no file. `appended` is from `new_classes`."""
-    history = ledger.history
-    pairs = [(history.first(i), validate.storable(ledger, history.net[i])) for i in _net_ids(ledger, file)]
-    if not pairs:
-        return file.original
-    return ledger.dataset.rewrite(file.path, file.original, pairs, ledger.codec.classes, appended)
+def render(recorder: Recorder, files: Sequence[LabelFile], appended: Sequence[str]) -> Iterator[bytes | None]:
+    """Each file with the net changes made so far. None is no file. `appended` is from `new_classes`."""
+    history, dataset = recorder.history, recorder.dataset
+    others = _numbering_apart(recorder)
+    for file in files:
+        pairs = [
+            (history.first(i), validate.storable(recorder, history.net[i])) for i in _net_ids(recorder, file)
+        ]
+        yield rewritten(dataset, file.original, pairs, recorder.ids.classes, appended, others)
 
 
-def _plan(ledger: Ledger, files: Sequence[LabelFile], allow_outside: bool) -> _Plan:
+def _numbering_apart(recorder: Recorder) -> list[Origin]:
+    """Every split as it is saved, if each numbers its own classes and a label's is new to its split."""
+    dataset, classes = recorder.dataset, recorder.ids.classes
+    labels = recorder.history.net.values() if dataset.rules.own_ids else ()
+    used = {(dataset.home(label.image)[0], classes[label.cls]) for label in labels if label}
+    if all(name in split.origin.declared for split, name in used):
+        return []
+    return [split.origin for split in every_split(recorder.inputs, dataset.splits[0].origin)]
+
+
+def _plan(recorder: Recorder, files: Sequence[LabelFile], allow_outside: bool) -> _Plan:
     """Raises if the save must not begin."""
-    from reviewer.review.boundary import Boundary
+    from reviewer.formats.discover.boundary import Boundary
 
-    appended, class_lists = new_classes(ledger), {}
-    if files or ledger.asked_classes.intersection(ledger.added_classes):
-        ledger.files.check_class_list()
-        class_lists = grown_class_lists(ledger.dataset, appended)
-    protected, locked_lists = _protected([file.path for file in files]), _protected(class_lists)
+    appended, lists = new_classes(recorder), {}
+    if files or recorder.asked_classes.intersection(recorder.added_classes):
+        recorder.files.check_class_list()
+        lists = grown_class_lists(recorder.dataset, appended)
+    protected, locked_lists = _protected([file.path for file in files]), _protected(lists)
     files = [file for file in files if file.path not in protected]
     if locked_lists:
-        unlisted = {ledger.codec.add_class(name) for name in appended if name not in ledger.appended}
-        files = [file for file in files if not _uses(ledger, file, unlisted)]
-        appended, class_lists = ledger.appended, {}
-    if (locked_lists or protected) and not (files or ledger.waiting):
+        unlisted = {recorder.ids.add_class(name) for name in appended if name not in recorder.appended}
+        files = [file for file in files if not _uses(recorder, file, unlisted)]
+        appended, lists = recorder.appended, {}
+    if (locked_lists or protected) and not (files or recorder.waiting):
         raise cannot_save(min(locked_lists or protected), os.strerror(errno.EACCES))
 
-    boundary = Boundary(ledger.dataset)
-    shared = boundary.other_names([file.path for file in files])
-    links = {path for own, others in shared.items() for path in (own, *others) if path.is_symlink()}
-    written = [file.path for file in files if file.path not in links]
-    caches = stale_caches(ledger.dataset, boundary, written) if files else []
-    outside = [
-        *(Path(boundary.real(path)) for path in written if not boundary.holds(path)),
-        *(Path(boundary.real(path)) for path in class_lists if not boundary.holds_shared(path)),
-        *(path for path in (*links, *caches) if not boundary.holds_shared(path.parent)),
-        # The files of a linked folder cannot be parted one by one.
-        *(path for own, others in shared.items() for path in others if boundary.same_entry(path, own)),
-    ]
+    links, caches, outside = set[Path](), [], []
+    for split, paths in by_split(recorder.dataset, (file.path for file in files)):
+        boundary = Boundary(split.origin)
+        shared = boundary.other_names(paths)
+        own_links = {path for own, others in shared.items() for path in (own, *others) if path.is_symlink()}
+        written = [path for path in paths if path not in own_links]
+        own_caches = stale_caches(split, boundary, written) if paths else []
+        outside += [
+            *(Path(boundary.real(path)) for path in written if not boundary.holds(path)),
+            *(path for path in (*own_links, *own_caches) if not boundary.holds_shared(path.parent)),
+            # The files of a linked folder cannot be parted one by one.
+            *(path for own, others in shared.items() for path in others if boundary.same_entry(path, own)),
+        ]
+        links |= own_links
+        caches += own_caches
+    outside += [Path(boundary.real(path)) for path in lists if not boundary.holds_shared(path)]
     if outside and not allow_outside:
         raise OutsideDataset(outside)
-    return _Plan(files, _held(protected, locked_lists), appended, class_lists, sorted(links), caches)
+    return _Plan(files, _held(protected, locked_lists), appended, lists, sorted(links), caches)
 
 
-def _uses(ledger: Ledger, file: LabelFile, classes: set[int]) -> bool:
-    return any(label and label.cls in classes for label in map(ledger.history.net.get, file.ids))
+def _uses(recorder: Recorder, file: LabelFile, classes: set[int]) -> bool:
+    return any(label and label.cls in classes for label in map(recorder.history.net.get, file.ids))
 
 
 def _held(protected: set[Path], locked_lists: set[Path]) -> list[str]:
@@ -156,115 +179,120 @@ def _held(protected: set[Path], locked_lists: set[Path]) -> list[str]:
     return [tr(text, count=len(paths), path=min(paths)) for text, paths in found if paths]
 
 
-def _write(ledger: Ledger, plan: _Plan, expected: Hashes, progress: Progress) -> list[Path]:
+def _write(recorder: Recorder, plan: _Plan, expected: Hashes, progress: Progress) -> list[Path]:
     files = plan.files
-    if not (files or plan.class_lists or ledger.waiting):
+    if not (files or plan.class_lists or recorder.waiting):
         return []
-    _round_stored_edits(ledger, files)
-    entries = []
-    for done, file in enumerate(files):
-        progress(done, 2 * len(files))
-        content = render(ledger, file, plan.appended)
-        record = replace(file.record, saved_hash=digest(content), saved=ledger.edits(_net_ids(ledger, file)))
-        entries.append(JournalEntry(record, expected[file.path], content))
+    _round_stored_edits(recorder, files)
+    entries: list[JournalEntry] = []
+    for file, content in zip(files, render(recorder, files, plan.appended), strict=True):
+        progress(len(entries), 2 * len(files))
+        record = replace(
+            file.record, saved_hash=digest(content), saved=recorder.edits(_net_ids(recorder, file))
+        )
+        entries.append(JournalEntry(file.key, record, expected[file.path], content))
     step = 0
-    with ledger.changing(files, partial(_refuse_overtaken, ledger, files, expected)) as tables:
-        if files and not ledger.resumed:
-            unsaved = ledger.history.unsaved
-            parts = {file.record.key: ledger.edits(file.ids & unsaved) for file in files}
-            step = tables.put_step(0, tr("Edits saved by a script"), parts)
-        tables.promise(entries)
+    with recorder.changing(files, partial(_refuse_overtaken, recorder, files, expected)) as transaction:
+        if files and not recorder.resumed:
+            unsaved = recorder.history.unsaved
+            parts = {file.key: recorder.edits(file.ids & unsaved) for file in files}
+            step = transaction.put_step(0, tr("Edits saved by a script"), parts)
+        for entry in entries:
+            transaction[entry.file].promise(entry)
         for link in plan.links:
             put(link, read(link), follow=False)
         if plan.class_lists:
-            ledger.files.check_class_list()
+            recorder.files.check_class_list()
         for path, names in plan.class_lists.items():  # First, so that no row names a class that is missing.
             put(path, names)
-            ledger.files.class_hashes[str(path)] = digest(names)
-        ledger.appended = plan.appended
-    promised = [(entry, file.path) for file, entry in zip(files, entries, strict=True)]
+            recorder.files.class_hashes[str(path)] = digest(names)
+        recorder.appended = plan.appended
     problems = plan.held + remove_caches(plan.caches)
     try:
-        finish(ledger.store, promised, lambda done, total: progress(total + done, 2 * total))
+        finish(recorder.stores, entries, lambda done, total: progress(total + done, 2 * total))
     finally:
-        missed = [file for file, entry in zip(files, entries, strict=True) if not _note(ledger, file, entry)]
+        missed = [
+            file for file, entry in zip(files, entries, strict=True) if not _note(recorder, file, entry)
+        ]
     if missed:
-        raise _changed_meanwhile(ledger, missed, step)
+        raise _changed_meanwhile(recorder, missed, step)
     if problems:
         raise InputError("\n".join(problems))
     return [*plan.class_lists, *(file.path for file in files)]
 
 
-def _round_stored_edits(ledger: Ledger, files: Sequence[LabelFile]) -> None:
+def _round_stored_edits(recorder: Recorder, files: Sequence[LabelFile]) -> None:
     """Edits from an older store may lie between pixels. The review must show what will be written."""
-    labels = (ledger.history.net[label_id] for file in files for label_id in _net_ids(ledger, file))
+    labels = (recorder.history.net[label_id] for file in files for label_id in _net_ids(recorder, file))
     changes = [
-        Change(label, fit) for label in labels if (fit := validate.storable(ledger, label)) is not label
+        Change(label, fit) for label in labels if (fit := validate.storable(recorder, label)) is not label
     ]
     if changes:
-        ledger.commit(changes, tr("Round to whole pixels"), (), merge=False)
+        recorder.commit(changes, tr("Round to whole pixels"), ())
 
 
-def _refuse_overtaken(ledger: Ledger, files: Sequence[LabelFile], expected: Hashes, tables: Tables) -> None:
+def _refuse_overtaken(
+    recorder: Recorder, files: Sequence[LabelFile], expected: Hashes, transaction: Transaction
+) -> None:
     """Another script may have saved a file, or promised to, since it was checked.
 
     This runs while the store is locked, and no save writes or promises at any other time. A window learns
     of other saves from the store's revision.
     """
-    if ledger.resumed:
+    if recorder.resumed:
         return
-    promised, overtaken = set(tables.promised()), []
+    promised, overtaken = {file for tables in transaction.tables.values() for file in tables.promised()}, []
     for file in files:
-        known = tables.file(file.record.key)
+        known = transaction[file.key].file(file.key)
         moved_on = known and known.saved_hash != expected[file.path] != digest(read(file.path))
-        if moved_on or file.record.key in promised:
+        if moved_on or file.key in promised:
             overtaken.append(file.path)
     if overtaken:
-        ledger.files.conflicts.update(overtaken)
+        recorder.files.conflicts.update(overtaken)
         raise SaveConflict(overtaken)
 
 
-def _changed_meanwhile(ledger: Ledger, files: Sequence[LabelFile], step: int) -> InputError:
+def _changed_meanwhile(recorder: Recorder, files: Sequence[LabelFile], step: int) -> InputError:
     """A script keeps the edits that it could not write. In the store they would pass for the window's."""
-    ledger.files.conflicts.update(file.path for file in files)
+    recorder.files.conflicts.update(file.path for file in files)
     if step:
-        with ledger.store.writing() as tables:
+        with recorder.stores.writing() as transaction:
             for file in files:
-                if tables.file(file.record.key) == file.record:
-                    tables.forget_step(step, file.record.key)
+                if transaction[file.key].file(file.key) == file.record:
+                    transaction[file.key].forget_step(file.key, step)
     message = tr(
         "Another program changed {path} during the save. Its edits are still unsaved.", path=files[0].path
     )
     return InputError(message)
 
 
-def _note(ledger: Ledger, file: LabelFile, entry: JournalEntry) -> bool:
+def _note(recorder: Recorder, file: LabelFile, entry: JournalEntry) -> bool:
     """Count a file's edits as saved if it now holds them."""
-    if digest(read(file.path)) != entry.file.saved_hash:
+    if digest(read(file.path)) != entry.record.saved_hash:
         return False
-    file.record = entry.file
-    ledger.files.conflicts.discard(file.path)
-    ledger.history.mark_saved((label_id, ledger.history.now(label_id)) for label_id in file.ids)
+    file.record = entry.record
+    recorder.files.conflicts.discard(file.path)
+    recorder.history.mark_saved((label_id, recorder.history.now(label_id)) for label_id in file.ids)
     return True
 
 
-def _net_ids(ledger: Ledger, file: LabelFile) -> list[int]:
-    return sorted(label_id for label_id in file.ids if label_id in ledger.history.net)
+def _net_ids(recorder: Recorder, file: LabelFile) -> list[int]:
+    return sorted(label_id for label_id in file.ids if label_id in recorder.history.net)
 
 
-def new_classes(ledger: Ledger) -> list[str]:
+def new_classes(recorder: Recorder) -> list[str]:
     """The classes that the files need and lacked, in the order of their ids. A model's others stay out."""
-    codec, own = ledger.codec, len(ledger.dataset.labels.classes)
-    used = {label.cls for label in ledger.history.net.values() if label}
-    used |= {codec.add_class(name) for name in ledger.added_classes if name in ledger.asked_classes}
-    return list(
-        dict.fromkeys([*ledger.appended, *(codec.classes[cls] for cls in sorted(used) if cls >= own)])
-    )
+    ids, splits = recorder.ids, recorder.dataset.splits
+    used = {label.cls for label in recorder.history.net.values() if label}
+    used |= {ids.add_class(name) for name in recorder.added_classes if name in recorder.asked_classes}
+    names = (ids.classes[cls] for cls in sorted(used))
+    lacking = (name for name in names if any(name not in split.origin.declared for split in splits))
+    return list(dict.fromkeys([*recorder.appended, *lacking]))
 
 
 def grown_class_lists(dataset: Dataset, appended: Sequence[str]) -> dict[Path, bytes]:
     """The class lists that need writing, with their new content."""
-    declared = dataset.declare_classes(appended) if dataset.writable else {}
+    declared = class_lists(dataset, appended) if appended and dataset.writable else {}
     return {path: names for path, names in declared.items() if names != read(path)}
 
 

@@ -1,80 +1,122 @@
-"""Work on these labels that this review does not show, and how to get back to it."""
+"""Notes on work that this review does not show, and how to get back to it."""
 
+import os
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.formats.dataset import Dataset, Grouping
-from reviewer.review.edits.recorder import unsaved_by_file
+from reviewer.formats.dataset import Dataset
 from reviewer.review.store.database import Store
-from reviewer.review.store.schema import Contents
+from reviewer.review.store.paths import STORE, located, personal_folder, version_1_store
+from reviewer.review.store.schema import Contents, file_key
 
 
-def work_elsewhere(dataset: Dataset, store: Store, contents: Contents) -> list[Note]:
-    texts = [*_under_other_groupings(dataset, store.grouping, contents)]
-    for name in store.neighbours():
-        with suppress(InputError):  # A store that cannot be read is reported when its own labels are opened.
-            texts += _in_another_store(dataset, name)
+@dataclass
+class _Work:
+    """What a store holds for one label file or folder."""
+
+    store: Path
+    place: str
+    """The file or folder, from the store's folder."""
+    saved: int = 0
+    edits: list[str] = field(default_factory=list)
+    """The image of each unsaved edit."""
+    marks: list[str] = field(default_factory=list)
+    has_files: list[bool] = field(default_factory=list)
+    """For each label file with edits, whether it existed."""
+
+
+def other_reviews(dataset: Dataset, others: Contents) -> list[Note]:
+    """`others` are the rows of the dataset's own stores that are not of its files."""
+    own = {split.origin.store_folder for split in dataset.splits}
+    works = [*_in_version_2(dataset, dataset.origin.store_folder, others)]
+    works += (work for folder in own for work in _in_version_1(dataset, folder))
+    texts = [text for work in works for text in _on_these_images(dataset, work)]
     with suppress(InputError):
         texts += _with_the_original(dataset)
-    return [Note("work-elsewhere", text, "warning") for text in texts]
+    for folder in set(dataset.origin.splits.values()) - own:
+        with suppress(InputError):  # A store that cannot be read is reported when its own labels are opened.
+            others |= _contents(folder)
+    return [*(Note("work-elsewhere", text, "warning") for text in texts), *_in_other_splits(dataset, others)]
 
 
-def _under_other_groupings(dataset: Dataset, own: Grouping, contents: Contents) -> Iterator[str]:
-    for grouping in contents.groupings:
-        if grouping != own and (count := _unsaved(Store(dataset, grouping))):
-            if grouping:
-                yield tr(
-                    "Unsaved edits made with other classes merged or hidden are kept, and not shown: {n}. "
-                    "To get them back, open the dataset with {options}.",
-                    n=count,
-                    options=_options(grouping),
-                )
-            else:
-                yield tr(
-                    "Unsaved edits made before classes were merged or hidden are kept, and not shown: {n}. "
-                    "To get them back, open the dataset with no class merged or hidden.",
-                    n=count,
-                )
-    regrouped = {name for grouping in (own, *contents.groupings) for pair in grouping for name in pair}
-    gone = regrouped - set(dataset.labels.classes)
-    if names := [mark.subject for mark in contents.verdicts if mark.subject in gone]:
-        yield tr(
-            "Verdicts are kept, and shown again when their class is: {n} ({names}).",
-            n=len(names),
-            names=", ".join(sorted(set(names))),
+def _in_other_splits(dataset: Dataset, others: Contents) -> list[Note]:
+    unsaved = Counter(others.files[file].split for file, edits in others.unsaved().items() for _ in edits)
+    names = [name for name in dataset.origin.splits if unsaved[name] and name not in dataset.split_names]
+    counts = ", ".join(f"{name} ({unsaved[name]})" for name in names)
+    text = tr("Other splits have unsaved edits: {splits}. Open them to save those.", splits=counts)
+    return [Note("other-splits-unsaved", text)] if names else []
+
+
+def _contents(folder: str) -> Contents:
+    if not (store := Store(folder)).exists:
+        return Contents()
+    with store.transaction() as tables:
+        return tables.contents()
+
+
+def _in_version_2(dataset: Dataset, folder: str, contents: Contents) -> Iterator[_Work]:
+    by_place = defaultdict(set)
+    for file in (*contents.files, *(mark.file for mark in contents.marks)):
+        by_place[os.path.dirname(file) if dataset.rules.per_image else file].add(file)
+    for place, files in by_place.items():
+        part = contents.of(files)
+        yield _Work(
+            located(folder),
+            file_key(folder, place),
+            sum(len(record.saved) for record in part.files.values()),
+            [edit.image for edits in part.unsaved().values() for edit in edits],
+            [mark.record.image for mark in part.marks],
+            [bool(record.saved_hash) or not dataset.writable for record in part.files.values()],
         )
 
 
-def _in_another_store(dataset: Dataset, name: str) -> Iterator[str]:
-    """Another split's store is of no concern, unless it has work on these images in these files."""
-    store = Store(dataset, name=name)
-    (form, place), (own_form, own_place) = _parts(store.dataset_key()), _parts(dataset.key)
-    renamed = place != own_place and not (dataset.store_folder / place).exists()
-    if form != own_form or not (renamed or place == own_place):
-        return
-    contents, index = store.read(), dataset.images.index
-    histories = [Store(dataset, grouping, name).read() for grouping in contents.groupings]
-    edits = sum(
-        count
-        for history in histories
-        for key, count in unsaved_by_file(history).items()
-        if history.files[key].image in index
+def _in_version_1(dataset: Dataset, folder: str) -> Iterator[_Work]:
+    """The stores of this format that wait to be migrated when their own split is opened."""
+    own = {version_1_store(split.origin) for split in dataset.splits}
+    found = (
+        path
+        for place in (Path(folder, ".reviewer"), personal_folder(folder))
+        for path in place.glob("*.sqlite")
     )
-    ruled = [*(mark.image for mark in (*contents.verdicts, *contents.dismissals)), *contents.reviewed]
-    marks = sum(image in index for image in ruled)
-    if not (edits or marks) or (renamed and _awaits_first_save(histories)):
+    for path in sorted({located(folder, path.name) for path in found if path.name != STORE} - own):
+        from reviewer.review.store.migration import version_1
+
+        with suppress(InputError):
+            old = version_1.read(path)
+            if old.key.startswith(f"{dataset.format}|"):
+                yield _Work(
+                    path,
+                    old.key.split("|")[1],
+                    sum(len(history.record.saved) for history in old.histories),
+                    [edit.image for history in old.histories for edit in history.unsaved],
+                    [mark.image for _, mark in old.marks],
+                    [bool(history.record.saved_hash) or not history.key for history in old.histories],
+                )
+
+
+def _on_these_images(dataset: Dataset, work: _Work) -> Iterator[str]:
+    """Another split's work is of no concern, unless it is on these images in these files, or once was."""
+    own_place = file_key(dataset.origin.store_folder, dataset.origin.place)
+    renamed = not (dataset.store_folder / work.place).exists() and work.place != own_place
+    if not (renamed or (work.place == own_place and work.store.name != STORE)):
         return
-    fields = {"edits": edits, "marks": marks, "path": store.path}
+    names = {*dataset.images.names, *(name for _, name in dataset.image_keys)}
+    edits, marks = (sum(image in names for image in images) for images in (work.edits, work.marks))
+    awaits_first_save = work.has_files and not any(work.has_files)  # A new label folder does not exist yet.
+    if not (edits or marks) or (renamed and awaits_first_save):
+        return
+    fields = {"edits": edits, "marks": marks, "path": work.store}
     if renamed:
         yield tr(
             "The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, "
             "verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.",
-            old=place,
+            old=work.place,
             new=own_place,
             **fields,
         )
@@ -88,46 +130,22 @@ def _in_another_store(dataset: Dataset, name: str) -> Iterator[str]:
 
 def _with_the_original(dataset: Dataset) -> Iterator[str]:
     """The review of the data that a copy's configuration names may have been made through the copy."""
-    named = Path(dataset.origin.bypassed)
+    named, class_file = Path(dataset.origin.bypassed), Path(dataset.origin.class_file).name
     for folder in (named, *named.parents[:3]) if dataset.origin.bypassed else ():
-        original = replace(dataset, origin=replace(dataset.origin, store_folder=str(folder)))
-        if folder != dataset.store_folder and (store := Store(original)).exists:
-            contents = store.read()
-            stores = [Store(original, grouping) for grouping in contents.groupings]
+        if folder == dataset.store_folder:
+            continue
+        works = [
+            *_in_version_2(dataset, str(folder), _contents(str(folder))),
+            *_in_version_1(dataset, str(folder)),
+        ]
+        if works:
             yield tr(
                 "The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: "
                 "{edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and "
                 "merge it into this one.",
-                saved=sum(len(file.saved) for other in stores for file in other.read().files.values()),
-                edits=sum(map(_unsaved, stores)),
-                marks=len(contents.verdicts) + len(contents.dismissals) + len(contents.reviewed),
-                path=next((p for p in (folder, folder.parent) if _configured(p, dataset)), folder),
+                saved=sum(work.saved for work in works),
+                edits=sum(len(work.edits) for work in works),
+                marks=sum(len(work.marks) for work in works),
+                path=next((p for p in (folder, folder.parent) if (p / class_file).is_file()), folder),
             )
             return
-
-
-def _configured(folder: Path, dataset: Dataset) -> bool:
-    """Whether a folder has the copy's class list, so that opening it gives the same review."""
-    return (folder / Path(dataset.origin.class_file).name).is_file()
-
-
-def _awaits_first_save(histories: list[Contents]) -> bool:
-    """The label folder of a split of photos does not exist until then."""
-    files = [file for history in histories for file in history.files.values()]
-    return bool(files) and all(file.key and file.saved_hash is None for file in files)
-
-
-def _unsaved(store: Store) -> int:
-    return sum(unsaved_by_file(store.read()).values())
-
-
-def _parts(key: str) -> tuple[str, str]:
-    """The format, and the label file or folder."""
-    form, _, rest = key.partition("|")
-    return form, rest.partition("|")[0]
-
-
-def _options(grouping: Grouping) -> str:
-    return " ".join(
-        f'--hide "{name}"' if target is None else f'--merge "{name}={target}"' for name, target in grouping
-    )

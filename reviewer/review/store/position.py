@@ -1,4 +1,4 @@
-"""Where the window was left. Looking writes nothing into a dataset, so this starts in the user's folder."""
+"""Where the window was left, and which runs it had. Looking writes nothing into a dataset."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,28 +8,79 @@ import msgspec
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
-from reviewer.review.store.database import Store
+from reviewer.formats.origin import Origin
+from reviewer.review.store.paths import personal_folder, short_hash
 from reviewer.review.store.records import from_json, to_json
+from reviewer.review.store.stores import Stores, Transaction
 
 
-def recall_view(store: Store) -> dict[str, Any]:
-    """The view that was kept before there was a store."""
+class RunRecord(msgspec.Struct):
+    id: int
+    name: str
+    source: str
+    splits: list[str]
+    """Those that it has predictions for."""
+    settings: dict[str, Any] | None = None
+    """A model's; None for saved predictions."""
+    input_options: dict[str, Any] = {}
+
+
+class StoredRuns(msgspec.Struct):
+    version: int = 1
+    last_id: int = 0
+    active: int = 0
+    """The id of the run that was in front."""
+    runs: list[RunRecord] = []
+
+
+def recall_view(stores: Transaction, origin: Origin) -> dict[str, Any]:
+    """The one in the store, else the one that was kept before there was a store."""
+    tables = stores.tables.get(origin.store_folder)
+    stored = tables and tables.get(f"view {origin.key}", dict[str, Any] | None)
+    return dict(stored or _read(_view_file(origin), dict[str, Any]) or {})
+
+
+def keep_view(stores: Stores, view: dict[str, Any]) -> None:
+    """It is kept for every loaded split, since any may be the one that opens next."""
+    stored = set()
+    with suppress(InputError):  # A view that cannot be kept is not worth a message.
+        if stores.exist:
+            with stores.writing() as transaction:
+                for split, tables in transaction.of_splits():
+                    tables.put(f"view {split.origin.key}", view)
+                    stored.add(split)
+    for split in set(stores.dataset.splits) - stored:
+        _write(_view_file(split.origin), view)
+
+
+def recall_runs(origin: Origin) -> StoredRuns:
+    return _read(_runs_file(origin), StoredRuns) or StoredRuns()
+
+
+def keep_runs(origin: Origin, runs: StoredRuns) -> None:
+    """They name this machine's files, so they stay in the user's folder. A later release's are left alone."""
+    if runs.version == StoredRuns().version:
+        _write(_runs_file(origin), runs)
+
+
+def _view_file(origin: Origin) -> Path:
+    return personal_folder(origin.store_folder) / f"review-{short_hash(origin.key)}.view.json"
+
+
+def _runs_file(origin: Origin) -> Path:
+    """One for all the splits that were found together."""
+    key = origin.format if len(origin.splits) > 1 else origin.key
+    return personal_folder(origin.root) / f"runs-{short_hash(key)}.json"
+
+
+def _read(path: Path, kind: Any) -> Any:
     try:
-        return dict(from_json(_personal(store).read_text(encoding="utf-8"), dict[str, Any]))
+        return from_json(path.read_text(encoding="utf-8"), kind)
     except (OSError, ValueError, msgspec.ValidationError):
-        return {}
+        return None
 
 
-def keep_view(store: Store, view: dict[str, Any]) -> None:
-    """A view that cannot be kept is not worth a message."""
+def _write(path: Path, value: object) -> None:
     with suppress(InputError, OSError):
-        if store.exists:
-            with store.writing() as tables:
-                tables.set("view", view)
-        else:
-            store.personal_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            write_whole(_personal(store), to_json(view), durable=False)
-
-
-def _personal(store: Store) -> Path:
-    return store.personal_folder / store.path.with_suffix(".view.json").name
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_whole(path, to_json(value), durable=False)

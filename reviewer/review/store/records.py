@@ -1,14 +1,19 @@
 """What the store and the hand-off file hold. `docs/editing.md` describes both formats.
 
-Records name images and classes, since rows and indices shift when other files change.
+Records name images and classes, since rows and indices shift when other files change. In the store each
+belongs to a label file, and names its image as that file's `ImageKey` does.
 """
 
 import math
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct, convert, field, to_builtins
+from msgspec.structs import replace
 
 from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
+from reviewer.core.tables import Label
 
 Ruling = Literal["model wrong", "label wrong", "unsure"]
 Keep = Literal["mine", "theirs"]
@@ -24,6 +29,16 @@ class LabelRecord(Struct, frozen=True, omit_defaults=True):
     area: float
     crowd: bool = False
     difficult: bool = False
+    shape: dict[str, Any] | None = None
+    """Room for a rotated box, mask or keypoints. This release cannot save one, and so refuses it."""
+
+    @staticmethod
+    def of(label: Label, name: str) -> "LabelRecord":
+        return LabelRecord(name, label.box, label.area, label.crowd, label.difficult)
+
+    def __post_init__(self) -> None:
+        if self.shape is not None:
+            raise ValueError(tr("a newer version of reviewer has edited shapes in it"))
 
 
 class EditRecord(Struct, frozen=True, omit_defaults=True):
@@ -31,7 +46,7 @@ class EditRecord(Struct, frozen=True, omit_defaults=True):
 
     image: str
     label: int
-    """Its place among the image's original labels; negative for a new label, and falling with time."""
+    """Its place among the image's original labels, hidden ones included; for a new label, negative."""
     original: LabelRecord | None
     now: LabelRecord | None
     size: Size | None = None
@@ -52,9 +67,9 @@ class StepRecord(Struct):
 class FileRecord(Struct):
     """A label file that edits have touched. A hash of None stands for no file."""
 
-    key: str
-    image: str
-    """One of the images that it labels. The file is found through this, never by a stored path."""
+    split: str
+    source: str
+    """The name and the `Origin.key` of the split that it was first edited in."""
     original_hash: str | None
     saved_hash: str | None
     saved: list[EditRecord]
@@ -62,9 +77,11 @@ class FileRecord(Struct):
 
 
 class JournalEntry(Struct):
-    """A write that a save has promised. `file` is the record that holds once it is done."""
+    """A write that a save has promised."""
 
-    file: FileRecord
+    file: str
+    record: FileRecord
+    """What holds once it is done."""
     replaces: str | None
     content: bytes | None
 
@@ -77,6 +94,40 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
     verdict: Ruling | None = None
     comment: str = ""
+
+
+class ImageMark(Struct, frozen=True):
+    """A mark on a whole image."""
+
+    image: str
+
+
+MarkKind = Literal["verdict", "dismissal", "reviewed", "conflict"]
+MARK_RECORDS = {"verdict": Mark, "dismissal": Mark, "reviewed": ImageMark, "conflict": EditRecord}
+"""A conflict is the edit that gave way when a migration joined two histories of one label."""
+
+
+class StoredMark(NamedTuple):
+    file: str
+    kind: MarkKind
+    record: Any
+    """Of the type that `MARK_RECORDS` gives."""
+
+
+def unsaved_edits(file: FileRecord, steps: Iterable[StepRecord]) -> list[EditRecord]:
+    """What each label is that a file's steps leave other than it was saved."""
+    saved = {(edit.image, edit.label): edit for edit in file.saved}
+    now = {key: replace(edit, now=edit.original) for key, edit in saved.items()}
+    now |= {(edit.image, edit.label): edit for step in steps if not step.undone for edit in step.edits}
+    return [
+        edit for key, edit in now.items() if edit.now != (saved[key].now if key in saved else edit.original)
+    ]
+
+
+def renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """The names that have gone from a class list, each with the unheard-of one that stands in its place."""
+    gone, come = set(old) - set(new), set(new) - set(old)
+    return {a: b for a, b in zip(old, new, strict=False) if a in gone and b in come}
 
 
 def to_json(value: object) -> bytes:
@@ -101,7 +152,7 @@ def rescaled(record: LabelRecord, old: Size | None, new: Size | None) -> LabelRe
     across, down = new[0] / old[0], new[1] / old[1]
     x, y, width, height = record.box
     box = x * across, y * down, width * across, height * down
-    return LabelRecord(record.cls, box, record.area * across * down, record.crowd, record.difficult)
+    return replace(record, box=box, area=record.area * across * down)
 
 
 def near(first: Box, second: Box, pixels: float) -> bool:

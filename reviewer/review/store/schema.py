@@ -1,195 +1,234 @@
-"""The store's tables, as `docs/editing.md` describes them."""
+"""The store's tables, as `docs/editing.md` describes them.
 
-from collections.abc import Iterable
+Every row belongs to a label file. Callers name it by its absolute path; the tables hold it relative to the
+store's folder, so that the review moves with the dataset.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from reviewer.formats.dataset import Grouping
+from reviewer.formats.origin import Origin
 from reviewer.review.store.records import (
+    MARK_RECORDS,
     EditRecord,
     FileRecord,
     JournalEntry,
-    Mark,
     StepRecord,
+    StoredMark,
     from_json,
     to_json,
+    unsaved_edits,
 )
 
 if TYPE_CHECKING:
     import sqlite3
 
-MarkKind = Literal["verdict", "dismissal"]
-
+VERSION = 2
 SCHEMA = (
     "TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    "TABLE marks (kind TEXT, record TEXT, PRIMARY KEY (kind, record))",
-    "TABLE reviewed (image TEXT PRIMARY KEY)",
-    "TABLE classes (grouping TEXT, kind TEXT, names TEXT NOT NULL, PRIMARY KEY (grouping, kind))",
-    "TABLE files (grouping TEXT, file TEXT, record TEXT NOT NULL, PRIMARY KEY (grouping, file))",
-    "TABLE originals (grouping TEXT, file TEXT, content BLOB, PRIMARY KEY (grouping, file))",
-    "TABLE steps (grouping TEXT, number INTEGER, file TEXT, title TEXT, undone INTEGER, edits TEXT,"
-    " PRIMARY KEY (grouping, number, file))",
-    "TABLE journal (grouping TEXT, file TEXT, record TEXT NOT NULL, replaces TEXT, content BLOB,"
-    " PRIMARY KEY (grouping, file))",
-    "INDEX to_redo ON steps (grouping, undone) WHERE undone = 1",
+    "TABLE revisions (file TEXT PRIMARY KEY, revision INTEGER NOT NULL)",
+    "TABLE classes (list TEXT, kind TEXT, names TEXT NOT NULL, PRIMARY KEY (list, kind))",
+    "TABLE marks (file TEXT, kind TEXT, record TEXT, PRIMARY KEY (file, kind, record))",
+    "TABLE files (file TEXT PRIMARY KEY, record TEXT NOT NULL)",
+    "TABLE originals (file TEXT PRIMARY KEY, content BLOB)",
+    "TABLE steps (file TEXT, number INTEGER, title TEXT, undone INTEGER, edits TEXT,"
+    " marks TEXT NOT NULL DEFAULT '[]', PRIMARY KEY (file, number))",
+    "TABLE journal (file TEXT PRIMARY KEY, record TEXT NOT NULL, replaces TEXT, content BLOB)",
+    "INDEX by_number ON steps (number)",
+    "INDEX to_redo ON steps (undone) WHERE undone = 1",
 )
+
+ListKind = Literal["first", "added"]
 
 
 @dataclass
 class Contents:
-    """What a store holds for one grouping, but for the original files."""
+    """What stores hold, but for the original files and the class lists."""
 
-    first_names: list[str] = field(default_factory=list)
-    added_classes: list[str] = field(default_factory=list)
     files: dict[str, FileRecord] = field(default_factory=dict)
     steps: list[StepRecord] = field(default_factory=list)
-    verdicts: list[Mark] = field(default_factory=list)
-    dismissals: list[Mark] = field(default_factory=list)
-    reviewed: set[str] = field(default_factory=set)
-    view: dict[str, Any] | None = None
-    interrupted: bool = False
-    """A save was under way when its program ended."""
-    groupings: list[Grouping] = field(default_factory=list)
-    """Every grouping that the review has been changed under."""
+    marks: list[StoredMark] = field(default_factory=list)
+    promised: list[str] = field(default_factory=list)
+    """The files that a save had yet to write when its program ended."""
+
+    def of(self, files: Container[str]) -> "Contents":
+        return Contents(
+            {file: record for file, record in self.files.items() if file in files},
+            [step for step in self.steps if step.file in files],
+            [mark for mark in self.marks if mark.file in files],
+            [file for file in self.promised if file in files],
+        )
+
+    def __or__(self, other: "Contents") -> "Contents":
+        lists = self.steps + other.steps, self.marks + other.marks, self.promised + other.promised
+        return Contents(self.files | other.files, *lists)
+
+    def unsaved(self) -> dict[str, list[EditRecord]]:
+        steps = defaultdict(list)
+        for step in self.steps:
+            steps[step.file].append(step)
+        return {file: unsaved_edits(record, steps[file]) for file, record in self.files.items()}
 
 
 class Tables:
-    """The store within one transaction. Names and titles are kept as JSON, which can spell any string.
+    """One store within one transaction. Names and titles are kept as JSON, which can spell any string."""
 
-    Edits go by a label's place among those shown, so each grouping of the classes has a history of its own.
-    """
-
-    def __init__(self, connection: "sqlite3.Connection", grouping: Grouping) -> None:
-        self._run = connection.execute
-        self._run_many = connection.executemany
-        self._grouping = _json(dict(grouping))
-
-    def _mine(self, statement: str, *values: object) -> "sqlite3.Cursor":
-        """Run a statement whose first parameter is the grouping."""
-        return self._run(statement, (self._grouping, *values))
+    def __init__(self, connection: "sqlite3.Connection", folder: str) -> None:
+        self._run, self.folder = connection.execute, folder
+        self.changed: set[str] = set()
+        """The files and class lists whose rows this transaction has changed."""
 
     def contents(self) -> Contents:
-        files = [
-            _parse(record, FileRecord)
-            for (record,) in self._mine("SELECT record FROM files WHERE grouping = ?")
-        ]
-        groupings = self._run("SELECT DISTINCT grouping FROM classes")
+        files = self._run("SELECT file, record FROM files")
+        marks = self._run("SELECT file, kind, record FROM marks ORDER BY rowid")
         return Contents(
-            self._classes("first"),
-            self._classes("added"),
-            {file.key: file for file in files},
+            {self._path(file): parsed(record, FileRecord) for file, record in files},
             self.steps(),
-            self._marks("verdict"),
-            self._marks("dismissal"),
-            {_parse(image) for (image,) in self._run("SELECT image FROM reviewed")},
-            self.get("view", dict[str, Any]),
-            self._mine("SELECT 1 FROM journal WHERE grouping = ?").fetchone() is not None,
-            [tuple(_parse(text, dict[str, str | None]).items()) for (text,) in groupings],
+            [
+                StoredMark(self._path(file), kind, parsed(record, MARK_RECORDS[kind]))
+                for file, kind, record in marks
+                if kind in MARK_RECORDS
+            ],
+            self.promised(),
         )
 
     def get(self, name: str, kind: Any) -> Any:
-        row = self._run("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-        return _parse(row[0], kind) if row else None
+        row = self._run("SELECT value FROM meta WHERE name = ?", (_json(name),)).fetchone()
+        return parsed(row[0], kind) if row else None
 
-    def set(self, name: str, value: object) -> None:
-        self._run("REPLACE INTO meta VALUES (?, ?)", (name, _json(value)))
+    def put(self, name: str, value: object) -> None:
+        self._run("REPLACE INTO meta VALUES (?, ?)", (_json(name), _json(value)))
 
-    def set_classes(self, kind: Literal["first", "added"], names: list[str]) -> None:
-        self._mine("REPLACE INTO classes VALUES (?, ?, ?)", kind, _json(names))
+    def revision(self) -> int:
+        return int(self._run("SELECT max(revision) FROM revisions").fetchone()[0] or 0)
 
-    def file(self, key: str) -> FileRecord | None:
-        row = self._mine("SELECT record FROM files WHERE grouping = ? AND file = ?", _json(key)).fetchone()
-        return _parse(row[0], FileRecord) if row else None
+    def changed_since(self, revision: int) -> list[str]:
+        return [
+            self._path(file)
+            for (file,) in self._run("SELECT file FROM revisions WHERE revision > ?", (revision,))
+        ]
 
-    def put_file(self, file: FileRecord) -> None:
-        self._mine("REPLACE INTO files VALUES (?, ?, ?)", _json(file.key), _json(file))
+    def stamp_changes(self, revision: int) -> None:
+        for file in self.changed:
+            self._read("REPLACE INTO revisions VALUES (?, ?)", file, revision)
 
-    def original(self, key: str) -> bytes | None:
-        row = self._mine(
-            "SELECT CAST(content AS BLOB) FROM originals WHERE grouping = ? AND file = ?", _json(key)
-        ).fetchone()
+    def classes(self, origin: Origin, kind: ListKind) -> list[str]:
+        row = self._read(
+            "SELECT names FROM classes WHERE list = ? AND kind = ?", class_list(origin, kind), kind
+        )
+        return next((parsed(names, list[str]) for (names,) in row), [])
+
+    def set_classes(self, origin: Origin, kind: ListKind, names: list[str]) -> None:
+        """The list as first seen follows from the dataset, so storing it concerns no other window."""
+        if names != self.classes(origin, kind):
+            write = self._read if kind == "first" else self._write
+            write("REPLACE INTO classes VALUES (?, ?, ?)", class_list(origin, kind), kind, _json(names))
+
+    def file(self, file: str) -> FileRecord | None:
+        row = self._read("SELECT record FROM files WHERE file = ?", file).fetchone()
+        return parsed(row[0], FileRecord) if row else None
+
+    def put_file(self, file: str, record: FileRecord) -> None:
+        self._write("REPLACE INTO files VALUES (?, ?)", file, _json(record))
+
+    def original(self, file: str) -> bytes | None:
+        row = self._read("SELECT CAST(content AS BLOB) FROM originals WHERE file = ?", file).fetchone()
         return row[0] if row else None
 
-    def put_original(self, key: str, content: bytes | None) -> None:
-        self._mine("REPLACE INTO originals VALUES (?, ?, ?)", _json(key), content)
+    def put_original(self, file: str, content: bytes | None) -> None:
+        self._write("REPLACE INTO originals VALUES (?, ?)", file, content)
 
-    def forget_file(self, key: str) -> None:
+    def forget_file(self, file: str) -> None:
+        """Its marks stay."""
         for table in ("files", "originals", "steps", "journal"):
-            self._mine(f"DELETE FROM {table} WHERE grouping = ? AND file = ?", _json(key))
+            self._write(f"DELETE FROM {table} WHERE file = ?", file)
 
-    def steps(self) -> list[StepRecord]:
-        rows = self._mine(
-            "SELECT number, file, title, undone, edits FROM steps WHERE grouping = ? ORDER BY number, rowid"
-        )
+    def steps(self, file: str = "") -> list[StepRecord]:
+        """Those of one file, or else all."""
+        query = "SELECT number, file, title, undone, edits FROM steps {} ORDER BY number, rowid"
+        rows = self._read(query.format("WHERE file = ?"), file) if file else self._run(query.format(""))
         return [
             StepRecord(
-                int(number), _parse(file), _parse(title), bool(undone), _parse(edits, list[EditRecord])
+                int(number), self._path(key), parsed(title), bool(undone), parsed(edits, list[EditRecord])
             )
-            for number, file, title, undone, edits in rows
+            for number, key, title, undone, edits in rows
         ]
 
-    def put_step(self, number: int, title: str, edits: dict[str, list[EditRecord]]) -> int:
-        """Replace step `number`, or add a step if that is 0, and drop the steps to redo."""
-        self._mine("DELETE FROM steps WHERE grouping = ? AND undone = 1")
-        last = self._mine("SELECT max(number) FROM steps WHERE grouping = ?").fetchone()[0]
-        number = number or (last or 0) + 1
-        rows = [
-            (self._grouping, number, _json(key), _json(title), _json(part)) for key, part in edits.items()
-        ]
-        self._run_many("REPLACE INTO steps VALUES (?, ?, ?, ?, 0, ?)", rows)
-        return number
+    def last_step(self) -> int:
+        return int(self._run("SELECT max(number) FROM steps").fetchone()[0] or 0)
 
-    def forget_step(self, number: int, key: str) -> None:
-        self._mine("DELETE FROM steps WHERE grouping = ? AND number = ? AND file = ?", number, _json(key))
+    def put_step(self, step: StepRecord) -> None:
+        statement = "REPLACE INTO steps (file, number, title, undone, edits) VALUES (?, ?, ?, ?, ?)"
+        self._write(statement, step.file, step.number, _json(step.title), step.undone, _json(step.edits))
 
-    def files_of_step(self, number: int) -> list[str]:
-        rows = self._mine("SELECT file FROM steps WHERE grouping = ? AND number = ?", number)
-        return [_parse(file) for (file,) in rows]
+    def forget_step(self, file: str, number: int) -> None:
+        self._write("DELETE FROM steps WHERE file = ? AND number = ?", file, number)
 
-    def set_undone(self, number: int, keys: Iterable[str], undone: bool) -> None:
-        rows = [(undone, self._grouping, number, _json(key)) for key in keys]
-        self._run_many("UPDATE steps SET undone = ? WHERE grouping = ? AND number = ? AND file = ?", rows)
+    def forget_undone(self, files: Container[str]) -> None:
+        for (key,) in self._run("SELECT DISTINCT file FROM steps WHERE undone = 1").fetchall():
+            if (file := self._path(key)) in files:
+                self._write("DELETE FROM steps WHERE file = ? AND undone = 1", file)
 
-    def promise(self, entries: Iterable[JournalEntry]) -> None:
-        rows = ((self._grouping, _json(e.file.key), _json(e.file), e.replaces, e.content) for e in entries)
-        self._run_many("REPLACE INTO journal VALUES (?, ?, ?, ?, ?)", rows)
+    def set_undone(self, number: int, undone: bool, applies: Callable[[str], bool]) -> None:
+        for (key,) in self._run("SELECT file FROM steps WHERE number = ?", (number,)).fetchall():
+            if applies(file := self._path(key)):
+                self._write(
+                    "UPDATE steps SET undone = ?3 WHERE file = ?1 AND number = ?2", file, number, undone
+                )
+
+    def promise(self, entry: JournalEntry) -> None:
+        values = _json(entry.record), entry.replaces, entry.content
+        self._write("REPLACE INTO journal VALUES (?, ?, ?, ?)", entry.file, *values)
 
     def promised(self) -> list[str]:
-        """The files that a save under way has yet to write."""
-        return [_parse(file) for (file,) in self._mine("SELECT file FROM journal WHERE grouping = ?")]
+        return [self._path(file) for (file,) in self._run("SELECT file FROM journal ORDER BY rowid")]
 
-    def withdraw(self, keys: Iterable[str]) -> None:
-        rows = ((self._grouping, _json(key)) for key in keys)
-        self._run_many("DELETE FROM journal WHERE grouping = ? AND file = ?", rows)
+    def promise_of(self, file: str) -> JournalEntry | None:
+        rows = self._read("SELECT record, replaces, CAST(content AS BLOB) FROM journal WHERE file = ?", file)
+        return next((JournalEntry(file, parsed(record, FileRecord), *rest) for record, *rest in rows), None)
 
-    def take_journal(self) -> list[JournalEntry]:
-        rows = self._mine(
-            "SELECT record, replaces, CAST(content AS BLOB) FROM journal WHERE grouping = ? ORDER BY rowid"
+    def withdraw(self, file: str) -> None:
+        self._write("DELETE FROM journal WHERE file = ?", file)
+
+    def set_mark(self, mark: StoredMark, present: bool) -> None:
+        remove = "DELETE FROM marks WHERE file = ? AND kind = ? AND record = ?"
+        self._write(
+            "REPLACE INTO marks VALUES (?, ?, ?)" if present else remove, *mark[:2], _json(mark.record)
         )
-        entries = [JournalEntry(_parse(record, FileRecord), *rest) for record, *rest in rows]
-        self._mine("DELETE FROM journal WHERE grouping = ?")
-        return entries
 
-    def change_marks(self, kind: MarkKind, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
-        self._run_many("DELETE FROM marks WHERE kind = ? AND record = ?", [(kind, _json(m)) for m in remove])
-        self._run_many("REPLACE INTO marks VALUES (?, ?)", [(kind, _json(mark)) for mark in add])
+    def _read(self, statement: str, file: str, *values: object) -> "sqlite3.Cursor":
+        """Run a statement whose first parameter is a file."""
+        return self._run(statement, (_json(file_key(self.folder, file)), *values))
 
-    def set_reviewed(self, images: Iterable[str], value: bool) -> None:
-        statement = "REPLACE INTO reviewed VALUES (?)" if value else "DELETE FROM reviewed WHERE image = ?"
-        self._run_many(statement, [(_json(image),) for image in images])
+    def _write(self, statement: str, file: str, *values: object) -> None:
+        self.changed.add(file)
+        self._read(statement, file, *values)
 
-    def _classes(self, kind: str) -> list[str]:
-        row = self._mine("SELECT names FROM classes WHERE grouping = ? AND kind = ?", kind).fetchone()
-        return _parse(row[0], list[str]) if row else []
+    def _path(self, key: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, parsed(key)))
 
-    def _marks(self, kind: MarkKind) -> list[Mark]:
-        rows = self._run("SELECT record FROM marks WHERE kind = ? ORDER BY rowid", (kind,))
-        return [_parse(record, Mark) for (record,) in rows]
+
+def class_list(origin: Origin, kind: ListKind) -> str:
+    """A path that stands for a split. Splits whose classes one file names share its `first` names."""
+    own = os.path.normpath(os.path.join(origin.store_folder, origin.key))
+    return (kind == "first" and origin.class_file) or own
+
+
+def file_key(folder: str, file: str) -> str:
+    inside = os.path.join(folder, "")
+    try:
+        key = file.removeprefix(inside) if file.startswith(inside) else os.path.relpath(file, inside)
+    except ValueError:  # On another Windows drive.
+        key = file
+    return key.replace(os.sep, "/")
+
+
+def parsed(text: object, kind: Any = str) -> Any:
+    return from_json(str(text), kind)
 
 
 def _json(value: object) -> str:
     return to_json(value).decode()
-
-
-def _parse(text: object, kind: Any = str) -> Any:
-    return from_json(str(text), kind)

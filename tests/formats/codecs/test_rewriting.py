@@ -9,8 +9,10 @@ import yaml
 
 from reviewer.core.errors import InputError
 from reviewer.core.tables import Label
-from reviewer.formats.loading import load_dataset
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.loading import load_split
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.rewriting import class_lists, rewritten
 from tests.formats import samples as s
 from tests.formats.samples import load, rows
 
@@ -21,9 +23,9 @@ def saved(dataset, changes, classes=None):
     by_file = {}
     for before, after in changes:
         by_file.setdefault(dataset.label_file((before or after).image), []).append((before, after))
-    contents = dataset.declare_classes(classes[len(dataset.labels.classes) :])
+    contents = class_lists(dataset, classes[len(dataset.labels.classes) :])
     for path, own in by_file.items():
-        contents[path] = dataset.rewrite(path, path.read_bytes() if path.exists() else None, own, classes)
+        contents[path] = rewritten(dataset, path.read_bytes() if path.exists() else None, own, classes)
     for path, content in contents.items():
         s.write(path.parent, {path.name: content})
     return contents
@@ -72,15 +74,15 @@ def test_one_edit_changes_one_line_and_keeps_the_mark_and_line_endings(tmp_path,
     path.write_bytes(original)
     dataset = load(tmp_path)
     label, classes = dataset.labels.record(1), dataset.labels.classes
-    assert dataset.rewrite(path, original, [(label, label)], classes) == original
-    content = dataset.rewrite(path, original, [(label, replace(label, cls=0))], classes)
+    assert rewritten(dataset, original, [(label, label)], classes) == original
+    content = rewritten(dataset, original, [(label, replace(label, cls=0))], classes)
     changed = [
         line
         for line in difflib.ndiff(*(c.decode().split("\n") for c in (original, content)))
         if line[0] in "+-"
     ]
     assert len(changed) == 2
-    content = dataset.rewrite(path, original, [(label, None), (None, replace(label, id=9))], classes)
+    content = rewritten(dataset, original, [(label, None), (None, replace(label, id=9))], classes)
     assert content.startswith(codecs.BOM_UTF8)
     assert content.count(b"\n") == content.count(b"\r\n")
     assert not content.endswith(b"\n")
@@ -124,7 +126,7 @@ def test_coco_outlines_keypoints_and_area_follow_and_masks_stay(tmp_path):
     }
     file["annotations"][1]["segmentation"] = mask
     dataset = load(tmp_path, {"labels.json": file})
-    assert [dataset.has_mask(i) for i in (0, 1, 99)] == [False, True, False]
+    assert [dataset.has_mask(i, 0) for i in (0, 1, 99)] == [False, True, False]
     new = Label(5, 2, 3, (1, 1, 2, 2), 4, crowd=True)
     changes = [
         moved(dataset, 0, (0, 20, 80, 30)),
@@ -167,16 +169,16 @@ def test_other_shapes_fill_their_new_box(tmp_path, box):
 def test_a_new_class_is_appended_to_the_yaml(tmp_path, names):
     dataset = load(tmp_path, s.yolo() | {"data.yaml": "val: images\n" + names})
     classes = (*dataset.labels.classes, "no", "b: #1")
-    assert dataset.declare_classes([]) == {}
+    assert class_lists(dataset, []) == {}
     saved(dataset, [moved(dataset, 0, (1, 1, 5, 5), cls=4)], classes)
     text = (tmp_path / "data.yaml").read_text(encoding="utf-8")
     config = yaml.safe_load(text)
     assert [config["names"][i] for i in range(len(config["names"]))] == list(classes[:5])
     assert config.get("nc", 5) == 5
     assert "# kept" in text
-    assert dataset.declare_classes(classes[3:]) == dataset.declare_classes(["no"]) == {}
+    assert class_lists(dataset, classes[3:]) == class_lists(dataset, ["no"]) == {}
     with pytest.raises(InputError, match="now calls class 3"):
-        dataset.declare_classes(["other"])
+        class_lists(dataset, ["other"])
 
 
 @pytest.mark.parametrize("folder", ["", "images/", "val/", "val/images/", "images/val/"])
@@ -186,7 +188,7 @@ def test_a_folder_of_photos_can_be_labelled(tmp_path, folder):
     saved(dataset, [(None, Label(0, 1, 0, (10, 20, 40, 30), 1200))], ("猫",))
     again = load(tmp_path)
     assert rows(again.labels) == [("b", "猫", 10, 20, 40, 30)]
-    assert (again.store_folder, again.key) == (dataset.store_folder, dataset.key)
+    assert (again.store_folder, again.origin.key) == (dataset.store_folder, dataset.origin.key)
 
 
 def test_the_named_encoding_is_kept(tmp_path):
@@ -209,7 +211,7 @@ def test_an_overlay_gives_the_originals_back(tmp_path):
     dataset = load(tmp_path, files)
     overlay = {dataset.label_file(0): dataset.label_file(0).read_bytes(), dataset.label_file(2): None}
     saved(dataset, [(dataset.labels.record(0), None), (None, Label(5, 2, 0, (1, 1, 5, 5), 25))])
-    again = load_dataset(Inputs.of(tmp_path), overlay=overlay)
+    again = Dataset.of([load_split(Inputs.of(tmp_path), "", overlay=overlay)])
     assert rows(again.labels) == s.EXPECTED != rows(load(tmp_path).labels)
     assert [again.read_hash(path) for path in overlay] == [dataset.read_hash(dataset.label_file(0)), None]
-    assert list(dataset.stale_caches()) == [tmp_path / "labels.cache"]
+    assert list(dataset.rules.caches(dataset.origin, ())) == [tmp_path / "labels.cache"]

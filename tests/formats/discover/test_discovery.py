@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.formats.loading import first_photo, is_heavy, list_photos
+from reviewer.formats.discover.preview import first_photo, is_heavy
+from reviewer.formats.loading import list_photos
 from reviewer.formats.options.inputs import Inputs
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, load, notes, rows
@@ -47,7 +48,7 @@ def test_every_way_in_leads_to_one_review(tmp_path, pattern):
         for way in ("", "data.yaml", images, labels, f"{labels}/a.txt", f"{images}/a.jpg")
     ]
     assert all(rows(dataset.labels) == EXPECTED for dataset in opened)
-    assert len({(dataset.store_folder, dataset.key) for dataset in opened}) == 1
+    assert len({(dataset.store_folder, dataset.origin.key) for dataset in opened}) == 1
 
 
 def test_the_split_is_the_named_one_else_the_one_that_predictions_cover(tmp_path):
@@ -64,7 +65,7 @@ def test_the_split_is_the_named_one_else_the_one_that_predictions_cover(tmp_path
 def test_a_split_of_mostly_or_only_background_is_still_found(tmp_path):
     files = splits("") | {f"valid/labels/{i}.txt": "" for i in range(300)} | {"test/labels/z.txt": ""}
     dataset = load(tmp_path, files)
-    assert (rows(dataset.labels), dataset.origin.splits) == (EXPECTED, ("valid", "test", "train"))
+    assert (rows(dataset.labels), tuple(dataset.origin.splits)) == (EXPECTED, ("valid", "test", "train"))
 
 
 def test_a_file_name_that_is_not_unicode_is_paired(tmp_path):
@@ -90,7 +91,10 @@ def test_darknet_lists_from_another_machine(tmp_path):
 def test_voc_image_sets_are_splits(tmp_path):
     sets = {"val.txt": "a\nc\nzz\n", "train.txt": "b\n", "cat_val.txt": "a 1\nc -1\n"}
     dataset = load(tmp_path, s.voc() | {f"ImageSets/Main/{name}": text for name, text in sets.items()})
-    assert (dataset.images.names, dataset.origin.splits) == (["a.jpg", "c.jpg"], ("val", "all", "train"))
+    assert (dataset.images.names, tuple(dataset.origin.splits)) == (
+        ["a.jpg", "c.jpg"],
+        ("val", "all", "train"),
+    )
     assert "zz" in notes(dataset)["listed-not-found"].text
     assert load(tmp_path / "ImageSets/Main/train.txt").images.names == ["b.jpg"]
 

@@ -7,7 +7,8 @@ from PIL import Image, ImageOps
 
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.tables import Images, Predictions
-from reviewer.formats.export import KINDS, export_labels, export_predictions
+from reviewer.formats.export.labels import KINDS, export_labels
+from reviewer.formats.export.predictions import export_predictions
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, load, rows
 

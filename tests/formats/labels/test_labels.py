@@ -190,7 +190,7 @@ def test_coco_ids_never_change_a_result_and_optional_fields_may_be_absent(tmp_pa
         item |= {"id": 0, "category_id": float(item["category_id"])}
     file["annotations"][0]["ignore"] = 1
     dataset = load(tmp_path, {"labels.json": file})
-    assert (rows(dataset.labels), dataset.labels.classes, dataset.class_ids) == (
+    assert (rows(dataset.labels), dataset.labels.classes, dataset.origin.declared_ids) == (
         EXPECTED,
         s.CLASSES,
         (1, 2, 3),
@@ -298,9 +298,8 @@ def test_plain_rows_that_fit_two_layouts_ask_for_the_option(tmp_path):
 
 def test_merging_and_hiding_classes_keeps_the_files_ids(tmp_path):
     plain, dataset = load(tmp_path, s.coco()), load(tmp_path, merge={"dog": "安全帽"}, hide="cat")
-    assert (dataset.labels.classes, dataset.class_ids, len(dataset.labels)) == (("安全帽",), (3,), 3)
-    assert (dataset.key, dataset.origin.grouping) == (plain.key, (("cat", None), ("dog", "安全帽")))
-    assert load(tmp_path, merge={"only predicted": "cat"}).origin.grouping == ()
+    assert (dataset.labels.classes, len(dataset.labels), dataset.origin) == (("安全帽",), 3, plain.origin)
+    assert dataset.labels.ids.tolist() == plain.labels.ids[plain.labels.cls != 0].tolist()
     assert load(tmp_path, merge={"cat": "pet", "dog": "pet"}).labels.classes == ("pet", "安全帽")
 
 

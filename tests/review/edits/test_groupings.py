@@ -14,28 +14,66 @@ def elsewhere(review):
     return " ".join(note.text for note in review.notes if note.code == "work-elsewhere")
 
 
-def test_rulings_carry_over_and_unsaved_edits_are_pointed_to(yolo):
+def test_edits_and_rulings_are_the_same_whatever_is_hidden(yolo):
     review = reviewer.load(yolo, resume=True)
     review.remove_label(0)
     review.set_verdict([(0, "helmet", BOX), (0, "vest", BOX)], "unsure")
     review.set_reviewed(2)
 
     hiding = reviewer.load(yolo, resume=True, hide="vest")
-    assert (hiding.unsaved, len(hiding.verdicts), hiding.reviewed[2]) == (0, 1, True)
-    assert "not shown: 1" in elsewhere(hiding)
+    assert (hiding.unsaved, len(hiding.verdicts), hiding.reviewed[2]) == (1, 1, True)
     assert "1 (vest)" in elsewhere(hiding)
     hiding.remove_label(hiding.labels.ids[-1])
     hiding.set_reviewed(3)
 
     again = reviewer.load(yolo, resume=True)
+    assert (again.unsaved, len(again.verdicts), again.reviewed.sum(), elsewhere(again)) == (2, 2, 2, "")
+    again.undo()
     assert described(again.labels) == described(review.labels)
-    assert (len(again.verdicts), again.reviewed.sum()) == (2, 2)
-    assert '--hide "vest"' in elsewhere(again)
-    again.save()
-    hiding.reload()
-    hiding.save()
-    assert len(reviewer.load(yolo).labels) == 13
-    assert not elsewhere(reviewer.load(yolo))
+
+
+@pytest.mark.parametrize("build", WRITABLE)
+@pytest.mark.parametrize("grouping", [{"hide": "helmet"}, {"merge": {"helmet": "vest"}}])
+def test_the_originals_outlast_saves_under_several_groupings(build, grouping, root):
+    dataset, options = build(root), OPTIONS.get(build, {})
+    before, review = snapshot(root), reviewer.load(dataset, resume=True, **options)
+    first = described(review.labels)
+    review.change_label(review.labels.ids[review.labels.cls == review.class_index("helmet")][0], box=BOX)
+    review.save()
+    grouped = reviewer.load(dataset, resume=True, **options, **grouping)
+    grouped.remove_label(grouped.labels.ids[0])
+    grouped.save()
+
+    again = reviewer.load(dataset, resume=True, **options)
+    assert described(again.original_labels) == first
+    assert [again.undo().title, again.undo().title] == ["Remove a label", "Change a label"]
+    again.redo()
+    again.redo()
+    grouped.reload()
+    grouped.restore_originals()
+    grouped.save()
+    assert snapshot(root) == before
+
+
+def test_undo_reaches_a_hidden_label_and_says_that_nothing_shown_has_changed(yolo):
+    review = reviewer.load(yolo, resume=True)
+    review.remove_label(review.labels.ids[review.labels.cls == review.class_index("vest")][0])
+    hiding = reviewer.load(yolo, resume=True, hide="vest")
+    assert (hiding.changes(), hiding.edit_count) == ([], 1)
+    assert (hiding.undo().changes, hiding.unsaved) == ((), 0)
+    with pytest.raises(InputError, match="hidden"):
+        hiding.add_class("vest")
+
+
+def test_a_verdict_follows_its_label_into_a_merge_and_out_of_it(yolo):
+    merged = reviewer.load(yolo, resume=True, merge={"vest": "gear", "helmet": "gear"})
+    label = merged.labels.record(0)
+    merged.set_verdict([(label.image, "gear", label.box)], "unsure")
+    plain = reviewer.load(yolo, resume=True)
+    assert plain.verdict_for(label.image, plain.labels.cls[0], label.box).verdict == "unsure"
+    plain.set_verdict([(label.image, plain.labels.cls[0], label.box)], "label wrong")
+    merged.reload()
+    assert [(merged.classes[v.cls], v.verdict) for v in merged.verdicts] == [("gear", "label wrong")]
 
 
 @pytest.mark.parametrize("build", WRITABLE)
@@ -50,8 +88,9 @@ def test_a_moved_box_is_saved_as_if_nothing_were_merged_or_hidden(build, groupin
             max(range(rows.start, rows.stop), key=lambda row: review.labels.xywh[row, 0])
             for rows in map(review.labels.in_image, (1, 2))
         ]
-        review.change_label(rightmost[0], box=BOX)
-        review.remove_label(rightmost[1])
+        second = review.labels.ids[rightmost[1]]
+        review.change_label(review.labels.ids[rightmost[0]], box=BOX)
+        review.remove_label(second)
         review.save()
     assert snapshot(tmp_path / "plain") == snapshot(tmp_path / "grouped")
 
@@ -87,12 +126,12 @@ def test_a_renamed_label_file_points_to_its_review(coco):
     assert not elsewhere(reviewer.load(renamed))
 
 
-def test_a_list_file_points_to_the_edits_made_in_its_folder(yolo, root):
+def test_a_list_file_shows_the_edits_made_in_its_folder(yolo, root):
     reviewer.load(yolo, resume=True).remove_label(0)
-    for name, image in (("with.txt", 0), ("without.txt", 1)):
+    for name, image, unsaved in (("with.txt", 0, 1), ("without.txt", 1, 0)):
         (root / name).write_text(f"./images/val/图 {image}.png\n", encoding="utf-8")
-    assert "unsaved edits: 1" in elsewhere(reviewer.load(root / "with.txt"))
-    assert not elsewhere(reviewer.load(root / "without.txt"))
+        review = reviewer.load(root / name, resume=True)
+        assert (review.unsaved, elsewhere(review)) == (unsaved, "")
 
 
 def test_a_review_outlasts_the_last_label_of_a_merged_class(root):

@@ -24,8 +24,8 @@ def everything(folder):
 
 
 def files_of(folder, way):
-    """A YAML kept elsewhere opens the very same dataset, so it goes on with the same store."""
-    skipped = ".sqlite" if way is yaml_alone else None
+    """A YAML or list kept elsewhere opens the very same files, so it goes on with the same store."""
+    skipped = ".sqlite" if way in (yaml_alone, list_alone) else None
     return {path: content for path, content in everything(folder).items() if path.suffix != skipped}
 
 

@@ -164,18 +164,12 @@ def test_finishing_a_save_leaves_a_file_that_was_changed_meanwhile(yolo, first_f
 
 def test_a_journal_cannot_name_a_file_outside_the_dataset(yolo, root, tmp_path):
     edited(yolo)
-    record = {
-        "key": "../outside.txt",
-        "image": "图 0.png",
-        "original_hash": None,
-        "saved_hash": "x",
-        "saved": [],
-    }
+    source = reviewer.load(yolo).dataset.origin.key
+    record = {"split": "val", "source": source, "original_hash": None, "saved_hash": "x", "saved": []}
+    row = json.dumps("../outside.txt"), json.dumps(record)
     with closing(sqlite3.connect(next(root.glob(".reviewer/*.sqlite")))) as connection, connection:
-        connection.execute(
-            "INSERT INTO journal VALUES ('{}', ?, ?, NULL, 'text')", (record["key"], json.dumps(record))
-        )
-        connection.execute("INSERT INTO files VALUES ('{}', ?, ?)", (record["key"], json.dumps(record)))
+        connection.execute("INSERT INTO journal VALUES (?, ?, NULL, 'text')", row)
+        connection.execute("INSERT INTO files VALUES (?, ?)", row)
     assert len(reviewer.load(yolo, resume=True).save()) == 3
     assert not (tmp_path / "outside.txt").exists()
 
@@ -256,7 +250,7 @@ def test_pycocotools_gives_the_score_that_the_review_showed(data, tmp_path):
 
 def test_a_failure_among_files_written_at_once_loses_no_edit(yolo, monkeypatch):
     review, write = edited(yolo), Path.write_bytes
-    doomed = saving.render(review._ledger, review._ledger.unsaved_files()[1], ())
+    doomed = next(saving.render(review._recorder, review._recorder.unsaved_files()[1:], ()))
 
     def failing(path, content):
         if content == doomed:

@@ -52,7 +52,7 @@ def test_a_store_that_cannot_be_read_is_refused_and_left_alone(yolo, root, first
     reviewer.load(yolo, resume=True).remove_label(0)
     if fault == "newer":
         with closing(sqlite3.connect(store_of(root))) as connection:
-            connection.execute("PRAGMA user_version = 2")
+            connection.execute("PRAGMA user_version = 3")
     else:
         store_of(root).write_bytes(b"<<<<<<< HEAD" * 99)
     before = store_of(root).read_bytes(), first_file.read_bytes()

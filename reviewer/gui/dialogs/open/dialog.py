@@ -114,7 +114,7 @@ class OpenDialog(PreviewDialog):
         self.table.show_diagnosis(diagnosis, shared)
         origin = diagnosis.dataset.origin if diagnosis.dataset else None
         asked = problem.choices if isinstance(problem, AmbiguousInput) and problem.option == "split" else ()
-        splits, used = (origin.splits, origin.split) if origin else (asked, "")
+        splits, used = (tuple(origin.splits), origin.split) if origin else (asked, "")
         self.fields.show_splits(splits, used, shared.split)
         self._show_photos(diagnosis.preview_images, tr("Nothing can be shown yet. See the findings."))
         if problem:
@@ -167,7 +167,7 @@ class OpenDialog(PreviewDialog):
         self.choose("classes", self.fields.classes.path())
 
     def _split_changed(self) -> None:
-        self.choose("split", self.fields.split.currentData())
+        self.choose("split", (self.fields.split.currentData() or "").split("\n"))
 
     def _encoding_changed(self) -> None:
         self.choose("encoding", self.fields.encoding.currentText().strip() or None)

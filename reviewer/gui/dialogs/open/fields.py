@@ -141,7 +141,7 @@ class Fields(QWidget):
         self.encoding.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.split.setMinimumContentsLength(16)
         self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.show_splits((), "", None)
+        self.show_splits((), "", ())
 
         grid = QGridLayout(self)
         grid.setContentsMargins(*FLUSH)
@@ -169,10 +169,15 @@ class Fields(QWidget):
         self.encoding.setCurrentIndex(self.encoding.findText(inputs.encoding))
         self.encoding.setEditText(inputs.encoding)
 
-    def show_splits(self, splits: tuple[str, ...], used: str, chosen: str | None) -> None:
+    def show_splits(self, splits: tuple[str, ...], used: str, chosen: tuple[str, ...]) -> None:
         self.split.clear()
         self.split.addItem(tr("Automatic: {split}", split=used) if used and not chosen else tr("Automatic"))
-        for name in dict.fromkeys(filter(None, (*splits, chosen))):
-            self.split.addItem(name, name)
-        self.split.setCurrentIndex(self.split.findData(chosen) if chosen else 0)
+        options = (
+            [(name,) for name in splits if name] + [splits] * (len(splits) > 1) + [chosen] * bool(chosen)
+        )
+        for names in dict.fromkeys(options):
+            self.split.addItem(
+                tr("All splits") if names == splits and names[1:] else " + ".join(names), "\n".join(names)
+            )
+        self.split.setCurrentIndex(self.split.findData("\n".join(chosen)) if chosen else 0)
         self.split.setEnabled(self.split.count() > 2 or bool(chosen))

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.folders import split_of
 from reviewer.formats.discover.image_names import without_suffix
 from reviewer.formats.discover.links import link_folders
@@ -20,19 +19,21 @@ from reviewer.formats.discover.sources import (
     split_in,
 )
 from reviewer.formats.disk import Disk
-from reviewer.formats.registry import FORMATS
+from reviewer.formats.origin import Origin
+from reviewer.formats.registry import FORMATS, suffixes_of
 
 
 class Boundary:
     """It remembers where folders lead, so make one for each save."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        self._dataset = dataset
+    def __init__(self, origin: Origin) -> None:
+        self._origin, self._per_image = origin, FORMATS[origin.format].per_image
         self._real = cache(os.path.realpath)
         self._stems = cache(_photo_stems)
-        root, holder = dataset.root, dataset.store_folder
-        part = root.is_relative_to(holder) and (dataset.place.is_relative_to(root) or _is_layout(root.name))
-        self.home = holder if part else root.parent if _describes_parent(dataset) else root
+        root, holder, place = Path(origin.root), Path(origin.store_folder), Path(origin.place)
+        self._holder, self._place = holder, place
+        part = root.is_relative_to(holder) and (place.is_relative_to(root) or _is_layout(root.name))
+        self.home = holder if part else root.parent if _describes_parent(origin) else root
         """The folder that was opened, or that holds the file or the label folder that was."""
         self._top = _above_layout(self.home)
         """Where `home` is one split, the folder of them all."""
@@ -65,7 +66,7 @@ class Boundary:
         reals = {self.real(path): path for path in paths}
         for real in reals:
             by_folder[os.path.dirname(real)].append(os.path.basename(real))
-        suffixes = FORMATS[self._dataset.format].suffixes
+        suffixes = suffixes_of(self._origin.format)
         identities = cache(lambda: {_identity(real) for real in reals})
         found = defaultdict(list)
         linked = [path for path in paths if os.path.islink(path)]
@@ -87,13 +88,13 @@ class Boundary:
 
     def _is_label_file(self, real: Path) -> bool:
         """Whether a file of no known split is still an image's label file in this dataset."""
-        if not (FORMATS[self._dataset.format].per_image and self._under(str(real), self._top)):
+        if not (self._per_image and self._under(str(real), self._top)):
             return False
         return _is_layout(real.parent.name) or real.stem in self._stems(real.parent)
 
     def _of_another_split(self, other: Path, own: Path) -> bool:
         """One file of all the labels may have a second name that is no split's, such as latest.json."""
-        if FORMATS[self._dataset.format].per_image:
+        if self._per_image:
             return True
         return len({split_of(other), split_of(own)} - {""}) == 2
 
@@ -101,10 +102,10 @@ class Boundary:
         self, suffixes: tuple[str, ...], own_too: bool
     ) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         """Each of the splits' label folders and their subfolders, with the links in it."""
-        per_image = FORMATS[self._dataset.format].per_image
-        place = self._dataset.place if per_image else self._dataset.place.parent
+        per_image = self._per_image
+        place = self._place if per_image else self._place.parent
         folders = {
-            *map(self._as_opened, link_folders(self._dataset)),
+            *map(self._as_opened, link_folders(self._origin)),
             *({*self._parallel_to(place)} - {place}),
         }
         pending = [str(folder) for folder in (*folders, *[place] * own_too)]
@@ -118,13 +119,13 @@ class Boundary:
 
     def _as_opened(self, folder: Path) -> Path:
         """A configuration may give the real path of a dataset that was opened through a link."""
-        holder = self._dataset.store_folder
+        holder = self._holder
         real = self._real(str(holder))
         return holder / folder.relative_to(real) if folder.is_relative_to(real) else folder
 
     def _parallel_to(self, place: Path) -> Iterator[Path]:
         """Splits that loading may not have found, by their path: labels/train or train/labels for val's."""
-        top = self._top if place.is_relative_to(self._top) else self._dataset.store_folder
+        top = self._top if place.is_relative_to(self._top) else self._holder
         labels = any(name.lower() in LABEL_FOLDERS for name in place.parts[-2:])
         for level in (place, *place.parents):
             if level == top or not level.is_relative_to(top):
@@ -141,12 +142,12 @@ class Boundary:
         return os.path.normcase(os.path.join(real, "")).startswith(os.path.normcase(inside))
 
 
-def _describes_parent(dataset: Dataset) -> bool:
+def _describes_parent(origin: Origin) -> bool:
     """Whether the opened file lies in a subfolder of its dataset, such as configs, that holds no data."""
-    root = dataset.root
-    if Path(dataset.origin.bypassed).is_relative_to(root) or dataset.place.is_relative_to(root):
+    root = Path(origin.root)
+    if Path(origin.bypassed).is_relative_to(root) or Path(origin.place).is_relative_to(root):
         return False
-    above = os.path.realpath(root.parent) == os.path.realpath(_above_layout(dataset.store_folder))
+    above = os.path.realpath(root.parent) == os.path.realpath(_above_layout(Path(origin.store_folder)))
     return above and not any(_is_layout(entry.name) for entry in _links_and_folders(str(root)))
 
 

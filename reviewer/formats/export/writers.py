@@ -1,0 +1,143 @@
+"""The files of a new dataset, in each format that labels can be exported as."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reviewer.core.i18n import later
+from reviewer.core.notes import Note
+from reviewer.core.tables import Boxes, Labels
+from reviewer.formats.codecs import voc
+from reviewer.formats.codecs.class_lists import yaml_scalar
+from reviewer.formats.discover.image_names import without_suffix
+from reviewer.formats.discover.sources import split_in
+from reviewer.formats.export.constraints import cut_to_photos, rounded
+from reviewer.formats.parsing.edits import tidy
+
+Names = Mapping[str, dict[int, str]]
+"""By split, the file name of each image's row. A dataset of one split calls it ""."""
+Files = Iterator[tuple[str, bytes]]
+"""Relative names and their content."""
+
+
+class Writer(NamedTuple):
+    files: Callable[[Labels, Names], Files]
+    photos: str
+    """The folder of a split's photos. Without a `{split}` in it, all splits share the folder."""
+    fitted: Callable[[Labels], tuple[Labels, list[Note]]] = lambda labels: (labels, [])
+    fractions: bool = False
+    one_file: str = ""
+    """The suffix of a file that can hold a split alone."""
+    crowds: tuple[str, str] | None = None
+    difficult: tuple[str, str] | None = None
+    """The code and the text of the note on labels that lose this flag."""
+
+
+def lines(texts: Sequence[str]) -> bytes:
+    return "".join(" ".join(text.splitlines()) + "\n" for text in texts).encode(errors="replace")
+
+
+def yolo_rows(boxes: Boxes, image: int, scores: Any = None) -> bytes:
+    rows = boxes.in_image(image)
+    frame = boxes.images.frames[image]
+    low, sides = boxes.xywh[rows, :2] / frame, boxes.xywh[rows, 2:] / frame
+    columns = np.column_stack([low + sides / 2, sides, *([] if scores is None else [scores[rows]])])
+    pattern = "%d" + " %.8g" * columns.shape[1] + "\n"
+    return "".join(
+        pattern % (cls, *row) for cls, row in zip(boxes.cls[rows].tolist(), columns.tolist(), strict=True)
+    ).encode()
+
+
+def _yolo(labels: Labels, names: Names) -> Files:
+    trainable, roles = labels.take(~labels.crowd), defaultdict(list)
+    for split, own in names.items():
+        name = split_in(split).lower()
+        role = next((role for role in ("train", "val", "test") if name.startswith(role)), "other")
+        roles[role].append(yaml_scalar(f"images/{split}".rstrip("/")))
+        for row, name in own.items():
+            yield f"labels/{split}/{without_suffix(name)}.txt", yolo_rows(trainable, row)
+    first = next(iter(roles.values()))  # Ultralytics needs both `train` and `val`.
+    roles["train"] += roles.pop("other", [])
+    folders = {"train": roles.pop("train") or first, "val": roles.pop("val", first), **roles}
+    listed = [
+        f"{role}: {one[0] if len(one) == 1 else '[' + ', '.join(one) + ']'}" for role, one in folders.items()
+    ]
+    classes = [f"  {index}: {yaml_scalar(name)}" for index, name in enumerate(labels.classes)]
+    yield "data.yaml", lines([*listed, "names:", *classes])
+
+
+def _voc(labels: Labels, names: Names) -> Files:
+    for row, name in {row: name for own in names.values() for row, name in own.items()}.items():
+        rows = labels.in_image(row)
+        records = [(labels.classes[labels.cls[at]], labels.record(at)) for at in range(rows.start, rows.stop)]
+        yield f"Annotations/{without_suffix(name)}.xml", voc.new_file(labels.images, row, records, name)
+    for split, own in names.items():
+        yield f"ImageSets/Main/{split or 'val'}.txt", lines([without_suffix(name) for name in own.values()])
+
+
+def _coco(labels: Labels, names: Names) -> Files:
+    for split, own in names.items():
+        content = _coco_file(labels.take(np.isin(labels.image, list(own))), own)
+        yield f"annotations/instances_{split}.json" if split else "annotations.json", content
+
+
+def _coco_file(labels: Labels, names: dict[int, str]) -> bytes:
+    images = []
+    for row, name in names.items():
+        sides = zip(("width", "height"), labels.images.size[row].tolist(), strict=True)
+        images.append(
+            {"id": row + 1, "file_name": name} | {key: tidy(side) for key, side in sides if side > 0}
+        )
+    annotations: list[dict[str, Any]] = []
+    for label in map(labels.record, range(len(labels))):
+        ids = {"id": len(annotations) + 1, "image_id": label.image + 1, "category_id": label.cls + 1}
+        shape = {
+            "bbox": [tidy(value) for value in label.box],
+            "area": tidy(label.area),
+            "iscrowd": int(label.crowd),
+        }
+        annotations.append({**ids, **shape, **({"ignore": 1} if label.difficult else {})})
+    categories = [
+        {"id": index + 1, "name": name, "supercategory": ""} for index, name in enumerate(labels.classes)
+    ]
+    file = {
+        "info": {},
+        "licenses": [],
+        "images": images,
+        "annotations": annotations,
+        "categories": categories,
+    }
+    return json.dumps(file).encode()
+
+
+WRITERS = {
+    "yolo": Writer(
+        _yolo,
+        "images/{split}",
+        cut_to_photos,
+        fractions=True,
+        crowds=("crowd-dropped", later("YOLO cannot mark crowds, so they are left out: {n}.")),
+        difficult=(
+            "difficult-lost",
+            later("YOLO cannot mark difficult labels, so they become ordinary: {n}."),
+        ),
+    ),
+    "coco": Writer(
+        _coco,
+        "images/{split}",
+        one_file=".json",
+        difficult=(
+            "difficult-as-ignore",
+            later("Difficult labels get an ignore flag, which pycocotools does not heed: {n}."),
+        ),
+    ),
+    "voc": Writer(
+        _voc,
+        "JPEGImages",
+        rounded,
+        crowds=("crowd-as-difficult", later("VOC cannot mark crowds, so they become difficult: {n}.")),
+    ),
+}

@@ -1,0 +1,69 @@
+"""What a label format is: how its files are recognised, read and rewritten, and what they can hold."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reviewer.core.geometry import Box
+from reviewer.core.tables import Images, Label
+from reviewer.formats.disk import Disk
+from reviewer.formats.origin import Origin, RowStyle
+from reviewer.formats.rows import Rows
+
+
+class Edit(NamedTuple):
+    """A change to one label, as a format's writer sees it."""
+
+    place: int
+    """Where the label is in its file; -1 for a new one."""
+    before: Label | None
+    after: Label | None
+    name: str = ""
+    class_id: int = -1
+    """What the file calls the class of `after`."""
+
+
+class Target(NamedTuple):
+    """A label file to rewrite, and the split that it was read into."""
+
+    path: Path
+    origin: Origin
+    images: Images
+
+
+@dataclass(frozen=True)
+class Format:
+    """Each module in `codecs` that reads labels defines one, as `FORMAT`."""
+
+    title: str
+    recognises: Callable[[str], bool]
+    """Whether a file with this `Disk.sample` is of the format."""
+    read: Callable[[list[str], Disk], Rows]
+    """One file; or for a per-image format, one key for each path, in order."""
+    rewrite: Callable[[Target, bytes | None, list[Edit]], bytes] | None = None
+    """A file's content with the edits spliced in. Both are UTF-8 without a byte-order mark."""
+    per_image: bool = False
+    """Each image has a label file of its own. Otherwise one file holds a split."""
+    flags: frozenset[str] = frozenset()
+    """Which of "crowd" and "difficult" it can store."""
+    own_ids: bool = False
+    """The file numbers its images and categories, from 1 by custom, and results refer to those numbers."""
+    class_list: Literal["never", "if given", "found"] = "never"
+    """When classes that are numbers are ids, named by a list in another file."""
+    ordered_classes: bool = False
+    """The file lists its classes in an order of its own. Otherwise names are sorted."""
+    bare_rows: bool = False
+    """Rows are bare numbers, which a configuration or the evidence has to explain."""
+    whole_pixels: bool = False
+    """Scripts read its pixels as integers, so a file of whole numbers must stay one."""
+    masks_follow: bool = False
+    """A mask is a bitmap within its box, and so moves with it."""
+    style_title: Callable[[RowStyle], str] = lambda style: ""
+    """Another title, for files in this style."""
+    fit_box: Callable[[RowStyle, Box, tuple[float, float]], Box] = lambda style, box, frame: box
+    """An edited box as the format's tools accept it, in an image of this size. It may raise `InputError`."""
+    check_class: Callable[[RowStyle, str], None] = lambda style, name: None
+    """Raises `InputError` for the name of a new class that its files cannot spell."""
+    caches: Callable[[Origin, Iterable[str]], dict[Path, Path]] = lambda origin, folders: {}
+    """Other tools' caches of these labels, and of those in `folders`, each with the folder that it is of."""

@@ -1,0 +1,105 @@
+"""Reading saved predictions, and making the jobs that run models, for the splits that a review shows."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reviewer.core.class_mapping import Regrouping
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.lazy import lazy
+from reviewer.core.notes import Note
+from reviewer.core.progress import Progress
+from reviewer.core.runs import Run
+from reviewer.formats.dataset import Dataset
+from reviewer.formats.loading import as_dataset, load_run, strays_in
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import prediction_options, with_prediction_options
+from reviewer.review.projection import Projection
+from reviewer.review.replay import Replayed
+from reviewer.review.runs import KeptRun, Runs
+
+if TYPE_CHECKING:
+    from reviewer.inference.jobs.job import Job
+    from reviewer.inference.settings import ModelSettings
+
+
+class RunSources:
+    def __init__(self, inputs: Inputs, replayed: Replayed, shown: Projection) -> None:
+        self._inputs, self._replayed, self._shown = inputs, replayed, shown
+
+    @lazy
+    def dataset(self) -> Dataset:
+        """What the shown splits' predictions are read against. Its notes are the review's."""
+        return self._as_evidence(self._shown.dataset.split_names)
+
+    def read(self, path: Path, progress: Progress) -> Run:
+        return self._read(path, self.dataset, prediction_options(self._inputs), progress)
+
+    def _read(self, path: Path, dataset: Dataset, options: Mapping[str, Any], progress: Progress) -> Run:
+        run = load_run(path, dataset, with_prediction_options(self._inputs, options), progress)
+        return replace(run, input_options=options)
+
+    @property
+    def regrouping(self) -> Regrouping:
+        return Regrouping(self._replayed.recorder.dataset.origin.declared, self._shown.grouping.renames)
+
+    def job(self, model: Path, settings: "ModelSettings | None") -> "Job":
+        from reviewer.inference.jobs.job import Job
+        from reviewer.inference.settings import ModelSettings
+
+        return Job(
+            model, self._shown.labels, settings or ModelSettings(), self._shown.classes, self.regrouping
+        )
+
+    def unfinished_job(self, run: Run) -> "Job | None":
+        """The job that extends a live run to all the shown images, if it lacks some."""
+        if run.source is None or run.settings is None or run.covered is None:
+            return None
+        if not (self._shown.dataset.scorable & ~run.covered).any():
+            return None
+        from reviewer.inference.settings import settings_of
+
+        return self.job(run.source, settings_of(run.settings))
+
+    def extend(self, runs: Runs, progress: Progress, models: Collection[KeptRun]) -> list[Note]:
+        """Give every saved run, and these live ones, their predictions for the shown splits."""
+        notes = []
+        for kept in runs.kept:
+            try:
+                if kept.run.settings is None:
+                    self._read_more(runs, kept, progress)
+                elif kept in models and (job := self.unfinished_job(kept.run)):
+                    runs.put(kept, job.run(progress), self._shown.dataset)
+            except InputError as error:
+                notes.append(
+                    Note("run-unreadable", tr("{run}: {note}", run=kept.run.name, note=error), "warning")
+                )
+        return notes
+
+    def _read_more(self, runs: Runs, kept: KeptRun, progress: Progress) -> None:
+        """A file with predictions for unknown images is read again with its own splits and the new ones."""
+        tried = {name for dataset, _ in kept.parts for name in dataset.split_names}
+        new = [name for name in self._shown.dataset.split_names if name not in tried]
+        names = (
+            [*tried, *new]
+            if new and kept.parts and strays_in(kept.parts[0][1])
+            else kept.splits.intersection(new)
+        )
+        if names and kept.run.source:
+            dataset = self._as_evidence([s.name for s in self._replayed.as_saved.splits if s.name in names])
+            runs.put(kept, self._read(kept.run.source, dataset, kept.run.input_options, progress), dataset)
+
+    def _as_evidence(self, names: Collection[str]) -> Dataset:
+        """The files as saved, where saving has only added classes; else the originals."""
+        splits = []
+        pairs = zip(self._replayed.recorder.dataset.splits, self._replayed.as_saved.splits, strict=True)
+        for first, saved in sorted(
+            (pair for pair in pairs if pair[0].name in names), key=lambda p: list(names).index(p[0].name)
+        ):
+            grown = saved.labels.classes[: len(first.labels.classes)] == first.labels.classes
+            splits.append(
+                saved if saved is first or (grown and saved.images.names == first.images.names) else first
+            )
+        return as_dataset(splits, self._inputs)
