@@ -9,7 +9,8 @@ from reviewer.core.progress import Progress, silent
 from reviewer.formats.loading import reading_ahead
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.formats.options.remembered import pinned
-from reviewer.review.review import PathLike, Review
+from reviewer.review.review import Review
+from reviewer.review.state import PathLike
 
 if TYPE_CHECKING:
     from reviewer.inference.settings import ModelSettings

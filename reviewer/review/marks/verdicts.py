@@ -15,7 +15,7 @@ from reviewer.metrics.scores import Scores
 from reviewer.review.edits.recorder import Recorder
 from reviewer.review.marks.objects import FOLLOW_IOU, Objects
 from reviewer.review.projection import Projection
-from reviewer.review.runs import Runs
+from reviewer.review.runs.scoring import Runs
 from reviewer.review.store.records import ImageMark, Mark, MarkKind, Ruling, StoredMark
 
 REPLACE_IOU = 0.7

@@ -250,7 +250,8 @@ def test_pycocotools_gives_the_score_that_the_review_showed(data, tmp_path):
 
 def test_a_failure_among_files_written_at_once_loses_no_edit(yolo, monkeypatch):
     review, write = edited(yolo), Path.write_bytes
-    doomed = next(saving.render(review._recorder, review._recorder.unsaved_files()[1:], ()))
+    recorder = review._state.recorder
+    doomed = next(saving.render(recorder, recorder.unsaved_files()[1:], ()))
 
     def failing(path, content):
         if content == doomed:

@@ -8,7 +8,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.formats.origin import Origin
-from reviewer.review.runs import KeptRun, Runs
+from reviewer.review.runs.scoring import KeptRun, Runs
 from reviewer.review.store.position import RunRecord, StoredRuns, keep_runs, recall_runs
 from reviewer.review.store.records import from_json, to_json
 

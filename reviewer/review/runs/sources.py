@@ -18,7 +18,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import prediction_options, with_prediction_options
 from reviewer.review.projection import Projection
 from reviewer.review.replay import Replayed
-from reviewer.review.runs import KeptRun, Runs
+from reviewer.review.runs.scoring import KeptRun, Runs
 
 if TYPE_CHECKING:
     from reviewer.inference.jobs.job import Job

@@ -1,0 +1,110 @@
+"""Adding, naming and scoring runs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import Run
+from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.scores import Scores
+from reviewer.review.edits import validate
+from reviewer.review.runs.run_list import source_of
+
+if TYPE_CHECKING:
+    from reviewer.inference.jobs.job import Job
+    from reviewer.inference.settings import ModelSettings
+
+from reviewer.review.state import PathLike, State, changing
+
+
+class Running:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def read_run(self, path: PathLike, progress: Progress = silent) -> Run:
+        """Read saved predictions, for `add_run`. It changes nothing, so any thread may call it."""
+        return self._state.sources.read(Path(path), progress)
+
+    def job(self, model: Path, settings: "ModelSettings | None" = None) -> "Job":
+        """The job that runs a model on the shown images, for `add_run`."""
+        return self._state.sources.job(model, settings)
+
+    def unfinished_job(self, index: int) -> "Job | None":
+        """The job that extends a live run to the shown images that it lacks, for `set_run`."""
+        return self._state.sources.unfinished_job(self._state.runs.get(index).run)
+
+    def find_run(self, run: Run) -> int | None:
+        """The index of the run from the same file, with the same settings."""
+        return next(
+            (at for at, kept in enumerate(self._state.runs.kept) if source_of(kept.run) == source_of(run)),
+            None,
+        )
+
+    @changing
+    def add_run(self, run: Run) -> int:
+        """Returns its index. The active run stays as it is."""
+        self._state.run_list.admit(run)
+        self.set_run(-1, run)
+        return len(self._state.runs.kept) - 1
+
+    @changing
+    def set_run(self, index: int, run: Run) -> None:
+        """It keeps its id and name."""
+        self._state.runs.put(self._state.runs.get(index), run, self._state.shown.dataset)
+        self._state.run_list.keep()
+
+    def rename_run(self, index: int, name: str) -> None:
+        kept, name = self._state.runs.get(index), " ".join(validate.text(name).split())
+        if not name:
+            raise InputError(tr("A run needs a name."))
+        kept.run = replace(kept.run, name=name)
+        self._state.run_list.keep()
+
+    def remove_run(self, index: int) -> None:
+        self._state.runs.remove(index)
+        self._state.run_list.keep()
+
+    def select_run(self, index: int) -> None:
+        self._state.runs.active = self._state.runs.checked(index)
+        self._state.run_list.keep()
+
+    @changing
+    def restore_runs(self, progress: Progress = silent, *, run_models: bool = True) -> None:
+        """Add the other runs that a resumed review had. A model is run only on splits that it was run on."""
+        gone = self._state.run_list.restore()
+        models = [
+            kept
+            for kept in self._state.runs.kept
+            if run_models and kept.splits >= set(self._state.shown.dataset.split_names)
+        ]
+        self._state.run_notes = gone + self._state.sources.extend(
+            self._state.runs, progress, [k for k in models if not k.parts]
+        )
+        self._state.runs.prefer_covering()
+
+    def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
+        self._state.runs.set_protocol(name, max_dets, class_blind)
+
+    def scorer(self, run: int | None = None, original: bool = False) -> Scorer:
+        return self._state.runs.scorer(run, original)
+
+    def scores(
+        self,
+        iou: float = 0.5,
+        conf: float = 0.25,
+        *,
+        beta: float = 1.0,
+        run: int | None = None,
+        original: bool = False,
+        split: str | None = None,
+    ) -> Scores:
+        """With `split`, the figures of only one of the shown splits."""
+        scorer = self.scorer(run, original)
+        if split is not None and split not in self._state.shown.dataset.split_names:
+            raise InputError(tr("The split “{split}” is not shown.", split=split))
+        if split and (members := self._state.shown.images.splits):
+            scorer = scorer.within(members[split])
+        return Scores(scorer, iou, conf, beta, notes=self._state.notes_of(run))

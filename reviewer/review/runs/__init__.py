@@ -1,0 +1,1 @@
+"""The runs: their predictions on the shown splits, their names, and where they come from."""

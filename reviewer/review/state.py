@@ -1,0 +1,140 @@
+"""The parts of an open review, and rebuilding them for other splits or for files that have changed."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.notes import Note, leading_first
+from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import Run
+from reviewer.formats.loading import load_splits
+from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.options.remembered import recalled
+from reviewer.review.marks.verdicts import Marks, Reviewed, Rulings, Verdicts
+from reviewer.review.projection import Projection
+from reviewer.review.replay import Replayed, replay
+from reviewer.review.runs.run_list import RunList
+from reviewer.review.runs.scoring import Runs
+from reviewer.review.runs.sources import RunSources
+
+if TYPE_CHECKING:
+    from reviewer.review.handoff.merge import LabelConflict
+
+import typing
+
+PathLike = str | os.PathLike[str]
+
+
+class _HasState(typing.Protocol):
+    @property
+    def _state(self) -> "State": ...
+
+
+_Self = TypeVar("_Self", bound=_HasState)
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def changing(
+    method: Callable[Concatenate[_Self, _Arguments], _Result],
+) -> Callable[Concatenate[_Self, _Arguments], _Result]:
+    """Changes take turns, so one made during a save on another thread waits for it."""
+
+    @wraps(method)
+    def in_turn(self: _Self, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with self._state.lock:
+            if self._state.closed:
+                raise InputError(tr("This review is closed."))
+            try:
+                return method(self, *args, **kwargs)
+            finally:
+                self._state.runs.refresh()
+
+    return in_turn
+
+
+class State:
+    def __init__(self, inputs: Inputs, resume: bool, progress: Progress) -> None:
+        self.inputs, self.lock, self.closed = inputs, threading.RLock(), False
+        replayed = replay(inputs, (), resume, progress)
+        self.runs = Runs()
+        self._show(replayed, replayed.as_saved.split_names)
+        self.run_list = RunList(self.runs, replayed.as_saved.splits[0].origin if resume else None)
+        self.run_notes: list[Note] = []
+        """On the runs that could not be read."""
+
+    @property
+    def _state(self) -> "State":
+        return self
+
+    def _show(self, replayed: Replayed, names: Sequence[str]) -> None:
+        recorder = replayed.recorder
+        loaded = {split.name: split for split in recorder.dataset.splits}
+        splits = [loaded[name] for name in names if name in loaded] or recorder.dataset.splits
+        shown = Projection(recorder, splits, recalled(self.inputs).grouping)
+        self.runs.show(shown)
+        self.replayed, self.recorder, self.shown = replayed, recorder, shown
+        self.sources = RunSources(self.inputs, replayed, shown)
+        verdicts = Verdicts(recorder, shown, self.runs)
+        conflicts = [mark for mark in recorder.marks if mark.kind == "conflict"]
+        self.rulings = Rulings(
+            verdicts, Marks("dismissal", recorder, shown), Reviewed(recorder, shown), conflicts
+        )
+
+    @changing
+    def show_splits(self, *names: str, progress: Progress = silent, run_models: bool = True) -> None:
+        """Show other splits, keeping the runs and the edits. Rows and indices change, and ids may.
+
+        Live runs are extended to them, unless the caller is to run each `unfinished_job` itself.
+        """
+        inputs, replayed = replace(self.inputs, split=names), self.replayed
+        loaded = self.recorder.dataset.splits
+        if not names or not set(self.recorder.dataset.split_names) >= set(names):
+            splits = load_splits(inputs, progress)
+            names = tuple(split.name for split in splits)
+            if new := [split for split in splits if split.name not in self.recorder.dataset.split_names]:
+                replayed = replay(inputs, [*loaded, *new], self.recorder.resumed, progress, self.recorder)
+        self.inputs = replace(inputs, split=tuple(filter(None, names)))
+        self._show(replayed, list(dict.fromkeys(names)))
+        self.run_notes = self.sources.extend(self.runs, progress, self.runs.kept if run_models else ())
+        self.runs.prefer_covering()
+        self.run_list.keep()
+
+    @changing
+    def reload(self, progress: Progress = silent) -> None:
+        """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
+        old = self.recorder
+        replayed = replay(self.inputs, old.dataset.splits, old.resumed, progress, old)
+        self.runs.follow_names(old.dataset.labels.classes, replayed.recorder.dataset.labels.classes)
+        self._show(replayed, self.shown.dataset.split_names)
+
+    def notes(self, runs: Iterable[Run]) -> tuple[Note, ...]:
+        notes = [*self.sources.dataset.notes, *(note for run in runs for note in run.notes)]
+        notes += *self.replayed.notes, *self.run_notes, *self.rulings.verdicts.notes()
+        if count := len(self.edit_conflicts()):
+            text = tr(
+                "Labels that were edited in two ways, with different classes merged or hidden: {n}. "
+                "Both edits are kept until you choose one in the window.",
+                n=count,
+            )
+            notes.append(Note("edit-conflicts", text, "warning"))
+        return leading_first(notes)
+
+    def notes_of(self, run: int | None = None) -> tuple[Note, ...]:
+        """The notes that bear on one run's figures."""
+        return self.notes([self.runs.get(run).run])
+
+    def edit_conflicts(self) -> "list[LabelConflict]":
+        if not self.rulings.conflicts:
+            return []
+        from reviewer.review.handoff.merge import stored_conflicts
+
+        with self.lock:
+            conflicts = stored_conflicts(self.recorder, self.shown, self.rulings.conflicts)
+            self.runs.refresh()
+        return conflicts
