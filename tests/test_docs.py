@@ -60,3 +60,12 @@ def test_links_lead_to_pages_and_headings(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", other.read_text(encoding="utf-8"), re.M)
             assert heading in [re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_the_architecture_page_names_only_modules_that_exist():
+    modules = ["/" + path.relative_to(ROOT).as_posix() for path in (ROOT / "reviewer").rglob("*.py")]
+    named = re.findall(
+        r"`([a-z_]+/[a-z_/]*(?:\.py)?)`", (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    )
+    for name in set(named) - {"tests/", "resources/translations/"}:
+        assert any(f"/{name}" in module for module in modules), name
