@@ -1258,6 +1258,10 @@
   <context>
     <name>reviewer/formats/export/writers.py</name>
     <message>
+      <source>The splits' names do not say how to train, so check data.yaml. It has {roles}.</source>
+      <translation>无法从划分名称判断其用途，请检查 data.yaml。其中为 {roles}。</translation>
+    </message>
+    <message>
       <source>YOLO cannot mark crowds, so they are left out: {n}.</source>
       <translation>YOLO 无法标记群体，群体标注已略去：{n} 个。</translation>
     </message>
@@ -1983,6 +1987,10 @@
       <translation>您要把命令粘贴到哪里？</translation>
     </message>
     <message>
+      <source>This run has no predictions for the split that is shown.</source>
+      <translation>此预测结果不含当前划分的预测。</translation>
+    </message>
+    <message>
       <source>Command copied.</source>
       <translation>已复制命令。</translation>
     </message>
@@ -2389,6 +2397,10 @@
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>The settings are the same, so no run is added.</source>
+      <translation>设置相同，因此未添加预测结果。</translation>
     </message>
   </context>
   <context>
@@ -5765,6 +5777,54 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/calls/editing.py</name>
+    <message>
+      <source>Change a label</source>
+      <translation>更改标注</translation>
+    </message>
+    <message>
+      <source>Remove a label</source>
+      <translation>删除标注</translation>
+    </message>
+    <message>
+      <source>Revert a change</source>
+      <translation>还原更改</translation>
+    </message>
+    <message>
+      <source>Restore the originals</source>
+      <translation>恢复原始标注</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/files.py</name>
+    <message>
+      <source>Merge {name}</source>
+      <translation>合并 {name}</translation>
+    </message>
+    <message>
+      <source>Keep either "mine" or "theirs".</source>
+      <translation>请选择保留 "mine" 或 "theirs"。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/marking.py</name>
+    <message>
+      <source>A verdict is one of: {names}.</source>
+      <translation>判定必须是以下之一：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/running.py</name>
+    <message>
+      <source>A run needs a name.</source>
+      <translation>预测结果需要一个名称。</translation>
+    </message>
+    <message>
+      <source>The split “{split}” is not shown.</source>
+      <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/edits/label_files.py</name>
     <message>
       <source>Another program has changed {path}. Reload, then try again.</source>
@@ -5938,64 +5998,14 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/review.py</name>
+    <name>reviewer/review/runs/scoring.py</name>
     <message>
-      <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
-      <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+      <source>{path} is no longer there. Put it back, or remove this run.</source>
+      <translation>{path} 已不存在。请将其放回，或移除此预测结果。</translation>
     </message>
     <message>
-      <source>Change a label</source>
-      <translation>更改标注</translation>
-    </message>
-    <message>
-      <source>Remove a label</source>
-      <translation>删除标注</translation>
-    </message>
-    <message>
-      <source>Revert a change</source>
-      <translation>还原更改</translation>
-    </message>
-    <message>
-      <source>Restore the originals</source>
-      <translation>恢复原始标注</translation>
-    </message>
-    <message>
-      <source>Merge {name}</source>
-      <translation>合并 {name}</translation>
-    </message>
-    <message>
-      <source>Keep either "mine" or "theirs".</source>
-      <translation>请选择保留 "mine" 或 "theirs"。</translation>
-    </message>
-    <message>
-      <source>A run needs a name.</source>
-      <translation>预测结果需要一个名称。</translation>
-    </message>
-    <message>
-      <source>The split “{split}” is not shown.</source>
-      <translation>划分“{split}”当前未显示。</translation>
-    </message>
-    <message>
-      <source>A verdict is one of: {names}.</source>
-      <translation>判定必须是以下之一：{names}。</translation>
-    </message>
-    <message>
-      <source>This review is closed.</source>
-      <translation>此审查已关闭。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/run_list.py</name>
-    <message>
-      <source>The run “{name}” is left out, since {path} is no longer there.</source>
-      <translation>{path} 已不存在，因此未载入预测结果“{name}”。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/review/runs.py</name>
-    <message>
-      <source>This run has no predictions for {splits}, which is not scored.</source>
-      <translation>此预测结果不含 {splits} 的预测，该部分不参与评分。</translation>
+      <source>Images that this run has no predictions for are not scored: {n}, in {splits}.</source>
+      <translation>此预测结果未覆盖的图像不参与评分：{n} 张，位于 {splits}。</translation>
     </message>
     <message>
       <source>There is no run {index}. They are counted from 0.</source>
@@ -6049,6 +6059,17 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Edits saved by a script</source>
       <translation>由脚本保存的修改</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/state.py</name>
+    <message>
+      <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
+      <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>This review is closed.</source>
+      <translation>此审查已关闭。</translation>
     </message>
   </context>
   <context>

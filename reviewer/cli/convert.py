@@ -8,8 +8,8 @@ from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
 from reviewer.formats.export.labels import KINDS, export_labels
-from reviewer.formats.loading import with_all_classes
 from reviewer.formats.options.inputs import absolute
+from reviewer.formats.other_splits import with_all_classes
 from reviewer.review.review import Review
 
 

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 
 from reviewer.core.shell import split_pair
-from reviewer.formats.options.inputs import CHOICES, Inputs, flag
+from reviewer.formats.options.inputs import ALL, CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
     "format": "which labels to open, where a folder holds several formats",
@@ -32,8 +32,9 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
         "--split",
         metavar="NAME",
         action="append",
-        help="repeat for several, or say all (default: the one that the predictions cover, else validation)",
+        help="repeat for several (default: the one that the predictions cover, else validation)",
     )
+    add("--all-splits", dest="split", action="append_const", const=ALL, help="every labelled split, once")
     add("--classes", metavar="FILE", help="a class list or YAML that names the class ids")
     add("--encoding", metavar="NAME", help="of text files, such as gbk (default: utf-8)")
 

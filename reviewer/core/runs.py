@@ -31,6 +31,8 @@ class Run:
     """A live model's settings that differ from the defaults; None for saved predictions."""
     input_options: Mapping[str, Any] = field(default_factory=dict)
     """The options that saved predictions were read with, but for remembered ones."""
+    splits: tuple[str, ...] = ()
+    """Those that it has predictions for, whether or not they are shown."""
     id: int = 0
     """Tells it from the other runs of a review, also after reopening. It is 0 until a review has it."""
 

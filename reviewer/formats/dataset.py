@@ -116,6 +116,15 @@ class Dataset:
         places = self.grouping.shown(declared)
         return [declared[places[name]] if name in places else name for name in classes]
 
+    def splits_with(self, images: Bools | None) -> tuple[str, ...]:
+        """The splits that some images are of. Sharing a few of them with another split does not count."""
+        members = self.images.splits
+        if images is None or not members:
+            return self.split_names
+        unshared = np.sum(list(members.values()), axis=0) == 1
+        own = {name: has & unshared if (has & unshared).any() else has for name, has in members.items()}
+        return tuple(name for name, has in own.items() if images[has].any())
+
     def rows_of(self, other: "Dataset") -> Ints:
         """The row here of each of another dataset's images, or -1."""
         if other.images is self.images:

@@ -1,11 +1,11 @@
 """Opening a dataset and its predictions. The readers are imported only when the cache misses."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -13,21 +13,20 @@ from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run, moved, with_classes
-from reviewer.core.tables import Images, Labels
+from reviewer.core.tables import Images
 from reviewer.formats import column_cache
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.disk import Disk, stamp
-from reviewer.formats.options.inputs import Inputs, absolute
+from reviewer.formats.options.inputs import ALL, Inputs, absolute
 from reviewer.formats.options.remembered import recall_notes, recalled
-from reviewer.formats.origin import Origin
 from reviewer.formats.split import Split
+
+if TYPE_CHECKING:
+    from reviewer.formats.discover.sources import Source
 
 _LABEL_EFFORT = 4
 """A byte of COCO labels takes about as long to load as this many bytes of results."""
 
-
-ALL = "all"
-"""The value of `--split` that opens every split, unless one has this name."""
 
 Overlay = Mapping[Path, bytes | None]
 """Content that stands in for some label files'. None is no file."""
@@ -46,8 +45,10 @@ def as_dataset(splits: Sequence[Split], inputs: Inputs) -> Dataset:
 def load_splits(inputs: Inputs, progress: Progress = silent) -> list[Split]:
     """The splits that are named, else the one that the first predictions belong to, else the usual one."""
     names = recalled(inputs).split
-    if ALL in names and ALL not in (every := split_names(inputs)):
-        names = every
+    if ALL in names or ("all" in names and all(source.split != "all" for source in sources_of(inputs))):
+        from reviewer.formats.discover.splits import main_splits
+
+        names = main_splits(sources := sources_of(inputs), sources[0], Disk())
     splits = [load_split(inputs, name, progress) for name in names] or [_likeliest_split(inputs, progress)]
     return list({split.name: split for split in splits}.values())
 
@@ -85,43 +86,12 @@ def reload_split(
     return load_split(inputs, split.name, progress) if moved_on else again
 
 
-def split_names(inputs: Inputs) -> tuple[str, ...]:
-    """The names of all the dataset's splits, with no label read."""
+def sources_of(inputs: Inputs) -> "list[Source]":
+    """All the dataset's splits, with no label read."""
     from reviewer.formats.discover.splits import discover
 
     inputs = recalled(inputs)
-    return tuple(source.split for source in discover(inputs, Disk(inputs.encoding)))
-
-
-def every_split(inputs: Inputs, origin: Origin, progress: Progress = silent) -> Iterator[Split]:
-    """The splits that can be read, as saved. Where one split's label file was opened, those beside it."""
-    from reviewer.formats.discover.sources import is_split
-
-    inputs = replace(recalled(inputs), predictions=(), format=origin.format, recall=False)
-    if origin.split and inputs.dataset == Path(origin.place) and inputs.dataset.is_file():
-        inputs = replace(inputs, dataset=inputs.dataset.parent)
-    if origin.split and is_split(inputs.dataset.name):
-        inputs = replace(inputs, dataset=inputs.dataset.parent)
-    with suppress(InputError):
-        for name in split_names(inputs):
-            with suppress(InputError):
-                yield load_split(inputs, name, progress)
-
-
-def with_all_classes(labels: Labels, dataset: Dataset, inputs: Inputs, progress: Progress = silent) -> Labels:
-    """A dataset's labels under the class list of all its splits, so that their exports agree on ids."""
-    from reviewer.formats.codecs.class_lists import is_yaml
-    from reviewer.formats.union import class_list
-
-    origin = dataset.splits[0].origin
-    if not origin.split or (origin.named and is_yaml(Path(origin.class_file))):
-        return labels
-    declared = class_list([*every_split(inputs, origin, progress), *dataset.splits])[0]
-    used = {labels.classes[cls] for cls in np.unique(labels.cls)}  # A model's other classes stay out.
-    names = [*dataset.grouping.shown(declared), *(name for name in labels.classes if name in used)]
-    index = {name: at for at, name in enumerate(dict.fromkeys(names))}
-    cls = np.array([index.get(name, -1) for name in labels.classes], np.int32)[labels.cls]
-    return replace(labels, classes=tuple(index), cls=cls)
+    return discover(inputs, Disk(inputs.encoding))
 
 
 def load_run(path: Path, dataset: Dataset, inputs: Inputs, progress: Progress = silent) -> Run:
@@ -139,13 +109,14 @@ def load_run(path: Path, dataset: Dataset, inputs: Inputs, progress: Progress = 
         return _read_run(path, one, inputs, progress)
 
     each = {split.name: as_dataset([split], inputs) for split in dataset.splits}
-    if not (home := split_for(path, list(each), each.__getitem__, read)):
-        return read(dataset)
-    run = moved(read(home), dataset.images, dataset.rows_of(home))
-    if strays_in(run):
+    runs = []
+    if home := split_for(path, list(each), each.__getitem__, read):
         with suppress(InputError):
-            run = max(run, read(dataset), key=lambda run: len(run.predictions))
-    return with_classes(run, dataset.labels.classes)
+            runs.append(moved(read(home), dataset.images, dataset.rows_of(home)))
+    if not runs or strays_in(runs[0]):
+        with suppress(InputError) if runs else nullcontext():
+            runs.append(read(dataset))
+    return with_classes(max(runs, key=lambda run: len(run.predictions)), dataset.labels.classes)
 
 
 def strays_in(run: Run) -> bool:
@@ -190,7 +161,7 @@ def _read_run(path: Path, dataset: Dataset, inputs: Inputs, progress: Progress) 
         disk = Disk(inputs.encoding, progress)
         run = read_run(path, dataset, inputs, disk)
         column_cache.store_run(entry, run, disk)
-    return run
+    return replace(run, splits=dataset.splits_with(run.covered))
 
 
 def _likeliest_split(inputs: Inputs, progress: Progress) -> Split:

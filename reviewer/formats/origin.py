@@ -32,6 +32,8 @@ class Origin:
     split: str
     splits: dict[str, str]
     """The name of each of the dataset's splits, and its store folder."""
+    main_splits: tuple[str, ...]
+    """Those that "all splits" stands for."""
     encoding: str
     files: list[str]
     """Each image's label file, or the one file of them all."""

@@ -101,7 +101,14 @@ def _images(splits: Sequence[Split], home: Ints, rows: list[Ints]) -> Images:
 
 def _notes(splits: Sequence[Split], rows: list[Ints]) -> tuple[Note, ...]:
     """Each says whose it is, unless it is of no images and all the splits have it."""
-    notes = []
+    names, notes = [split.name for split in splits], []
+    if others := [name for name in splits[0].origin.splits if name not in names]:
+        text = tr(
+            "The split is “{split}”. The others are: {others}.",
+            split=" + ".join(names),
+            others=", ".join(others),
+        )
+        notes.append(Note("split", text))
     for split, row_of in zip(splits, rows, strict=True):
         for note in (note for note in split.notes if note.code != "split"):
             if note.images or any(note.left_out) or any(note not in other.notes for other in splits):

@@ -20,8 +20,8 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions, refuse_other_results
-from reviewer.formats.loading import with_all_classes
 from reviewer.formats.options.remembered import recalled
+from reviewer.formats.other_splits import with_all_classes
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content

@@ -74,7 +74,9 @@ def replay(
     started, notes = time.time_ns(), list[Note]()
 
     def read() -> _Stored:
-        splits = [reload_split(inputs, split, progress) for split in known] or load_splits(inputs, progress)
+        splits = [reload_split(inputs, split, progress) for split in dict.fromkeys(known)] or load_splits(
+            inputs, progress
+        )
         stores = Stores(Dataset.of(list({split.name: split for split in splits}.values())), inputs)
         try:
             return _read(stores, resumed)

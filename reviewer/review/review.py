@@ -110,6 +110,11 @@ class Review:
         return self.dataset.split_names
 
     @property
+    def main_splits(self) -> tuple[str, ...]:
+        """Those that "all splits" stands for."""
+        return self.dataset.origin.main_splits
+
+    @property
     def all_splits(self) -> tuple[str, ...]:
         return tuple(self.dataset.origin.splits)
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import wraps
+from itertools import chain
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from reviewer.core.errors import InputError
@@ -12,9 +13,10 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, leading_first
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
-from reviewer.formats.loading import load_splits
+from reviewer.formats.loading import load_split, load_splits
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import recalled
+from reviewer.formats.split import Split
 from reviewer.review.marks.verdicts import Marks, Reviewed, Rulings, Verdicts
 from reviewer.review.projection import Projection
 from reviewer.review.replay import Replayed, replay
@@ -87,19 +89,27 @@ class State:
         )
 
     @changing
-    def show_splits(self, *names: str, progress: Progress = silent, run_models: bool = True) -> None:
+    def show_splits(
+        self, *names: str, progress: Progress = silent, run_models: bool = True, also: Sequence[str] = ()
+    ) -> None:
         """Show other splits, keeping the runs and the edits. Rows and indices change, and ids may.
 
-        Live runs are extended to them, unless the caller is to run each `unfinished_job` itself.
+        Live runs are extended to them, unless the caller is to run each `unfinished_job` itself. The splits
+        in `also` are loaded without being shown.
         """
-        inputs, replayed = replace(self.inputs, split=names), self.replayed
-        loaded = self.recorder.dataset.splits
-        if not names or not set(self.recorder.dataset.split_names) >= set(names):
+        names = tuple(chain.from_iterable([name] if isinstance(name, str) else name for name in names))
+        inputs, replayed, loaded = (
+            replace(self.inputs, split=names),
+            self.replayed,
+            self.recorder.dataset.split_names,
+        )
+        if not names or not set(loaded) >= {*names, *also}:
             splits = load_splits(inputs, progress)
             names = tuple(split.name for split in splits)
-            if new := [split for split in splits if split.name not in self.recorder.dataset.split_names]:
-                replayed = replay(inputs, [*loaded, *new], self.recorder.resumed, progress, self.recorder)
-        self.inputs = replace(inputs, split=tuple(filter(None, names)))
+            splits += (load_split(inputs, name, progress) for name in also)
+            if any(split.name not in loaded for split in splits):
+                replayed = self._replay(splits, progress)
+        self.inputs = replace(inputs, split=names)
         self._show(replayed, list(dict.fromkeys(names)))
         self.run_notes = self.sources.extend(self.runs, progress, self.runs.kept if run_models else ())
         self.runs.prefer_covering()
@@ -108,10 +118,24 @@ class State:
     @changing
     def reload(self, progress: Progress = silent) -> None:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
+        self._show(self._replay(self.shown.dataset.splits, progress), self.shown.dataset.split_names)
+
+    def _replay(self, wanted: Sequence[Split], progress: Progress) -> Replayed:
+        """The other loaded splits come too. If one cannot be read, they go, unless work would be lost."""
         old = self.recorder
-        replayed = replay(self.inputs, old.dataset.splits, old.resumed, progress, old)
-        self.runs.follow_names(old.dataset.labels.classes, replayed.recorder.dataset.labels.classes)
-        self._show(replayed, self.shown.dataset.split_names)
+        loaded = {split.name: split for split in old.dataset.splits}
+        wanted = [loaded.get(split.name, split) for split in wanted]
+        try:
+            replayed = replay(self.inputs, [*loaded.values(), *wanted], old.resumed, progress, old)
+        except InputError:
+            if set(wanted) >= set(loaded.values()) or (
+                not old.resumed and (old.history.unsaved or old.waiting)
+            ):
+                raise
+            replayed = replay(self.inputs, wanted, old.resumed, progress, old)
+        if replayed.as_saved.split_names == old.dataset.split_names:
+            self.runs.follow_names(old.dataset.labels.classes, replayed.recorder.dataset.labels.classes)
+        return replayed
 
     def notes(self, runs: Iterable[Run]) -> tuple[Note, ...]:
         notes = [*self.sources.dataset.notes, *(note for run in runs for note in run.notes)]

@@ -52,10 +52,16 @@ def test_every_run_comes_back_with_its_id_and_name(boards, tmp_path):
     with pytest.raises(InputError, match="needs a name"):
         later.rename_run(0, " ")
 
-    saved.unlink()
+    away = saved.rename(tmp_path / "away")
     last = reviewer.load(dataset, resume=True)
-    assert [run.id for run in last.runs] == [expected[2][0]]
-    assert "saved.json" in next(note.text for note in last.notes if note.code == "run-gone")
+    assert (last.run.id, "saved.json is no longer there" in last.notes_of(0)[0].text) == (
+        expected[2][0],
+        True,
+    )
+    last.rename_run(1, "kept")
+    away.rename(saved)
+    last = reviewer.load(dataset, resume=True)
+    assert (last.runs[0].name, last.scores(run=0).coco) == expected[0][1:]
     last.add_run(last.job(model).run())
     assert last.runs[-1].id == 4
 

@@ -11,6 +11,7 @@ from reviewer import InputError
 from reviewer.cli import main
 from reviewer.core.tables import Predictions
 from reviewer.formats.export.predictions import export_predictions
+from reviewer.formats.export.writers import yolo_roles
 from tests.review import datasets
 from tests.review.datasets import WITH_SPLITS, described, snapshot
 
@@ -146,8 +147,7 @@ def test_convert_gives_every_split_the_same_class_ids(kind, root, tmp_path):
 @pytest.mark.parametrize("build", WITH_SPLITS)
 def test_convert_writes_several_splits_at_once(build, kind, root, tmp_path):
     dataset, out = build(root), tmp_path / "out"
-    splits = ["--split", "train", "--split", "val"] if build is datasets.voc_splits else ["--split", "all"]
-    assert main(["convert", str(dataset), *splits, "--to", kind, "-o", str(out), "--copy-photos"]) == 0
+    assert main(["convert", str(dataset), "--all-splits", "--to", kind, "-o", str(out), "--copy-photos"]) == 0
     for split in "train", "val":
         written = reviewer.load(out, split=split)
         assert all(written.images.paths)
@@ -186,7 +186,7 @@ def test_one_splits_predictions_never_land_on_another_with_the_same_names(build,
     review = reviewer.load(dataset, train, split=["val", "train"])
     assert (review.scores().map50, review.scores().fp) == (1, 0)
     assert review.scores().images == review.images.splits["train"].sum()
-    assert "no predictions for val" in review.scores().cautions[0]
+    assert "are not scored" in review.scores().cautions[0]
     gate = ["score", str(dataset), "-p", str(train), "--split", "val", "--split", "train"]
     assert main([*gate, "--fail-under", "map50=0.5"]) == 2
 
@@ -239,3 +239,73 @@ def test_a_split_that_does_not_exist_changes_nothing(root):
     with pytest.raises(InputError, match="not shown"):
         review.scores(split="train")
     assert review.splits == ("val",)
+
+
+def test_all_splits_are_the_labelled_ones_each_once(root, tmp_path):
+    assert reviewer.load(datasets.voc_splits(root), split="*").splits == ("val", "train")
+    yolo = datasets.yolo_splits(tmp_path / "yolo")
+    datasets.photos(yolo.parent / "images" / "test")
+    yolo.write_text(yolo.read_text("utf-8") + "test: images/test\n", "utf-8")
+    review = reviewer.load(yolo, split="all")
+    assert (review.splits, review.all_splits) == (("val", "train"), ("val", "test", "train"))
+
+    content, folder = datasets.coco(tmp_path / "coco"), tmp_path / "coco" / "annotations"
+    folder.mkdir()
+    for name in (
+        "instances_train2017",
+        "instances_val2017",
+        "person_keypoints_train2017",
+        "person_keypoints_val2017",
+    ):
+        (folder / f"{name}.json").write_bytes(content.read_bytes())
+    content.unlink()
+    assert [name.count("instances") for name in reviewer.load(folder.parent, split="all").splits] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("splits", "expected", "guessed"),
+    [
+        (["验证集", "训练集"], {"train": ["训练集"], "val": ["验证集"]}, False),
+        (["test", "train"], {"train": ["train"], "val": ["test"], "test": ["test"]}, True),
+        (["day", "night"], {"train": ["night"], "val": ["day"]}, True),
+    ],
+)
+def test_an_export_never_validates_on_training_images_unasked(splits, expected, guessed):
+    assert yolo_roles(splits) == (expected, guessed)
+
+
+def test_sharing_a_few_images_does_not_make_a_run_another_splits(root, tmp_path):
+    dataset = datasets.voc_splits(root)
+    with (root / "ImageSets" / "Main" / "train.txt").open("a", encoding="utf-8") as listed:
+        listed.write("图 3\n")
+    review = reviewer.load(dataset, perfect(dataset, "val", tmp_path / "val.json"), split="*")
+    assert (review.run.splits, review.scores().left_out.images) == (("val",), 3)
+    assert "3, in train" in review.scores().cautions[0]
+
+
+def test_a_resumed_review_finds_the_split_of_added_or_replaced_predictions(root, tmp_path):
+    dataset = datasets.coco_splits(root)
+    review = reviewer.load(dataset, resume=True)
+    review.add_run(review.read_run(path := perfect(dataset, "train", tmp_path / "run.json")))
+    assert (review.run.splits, review.scores().images) == (("train",), 0)
+    review.show_splits("train")
+    assert review.scores().map50 == 1
+
+    perfect(dataset, "val", path)
+    review = reviewer.load(dataset, resume=True, split="train")
+    assert (review.run.splits, review.scores().images) == (("valid",), 0)
+
+
+def test_a_copy_holds_the_edits_of_a_split_that_is_not_shown(root, tmp_path):
+    review = reviewer.load(datasets.yolo_splits(root), split="train")
+    review.remove_label(0)
+    review.show_splits(["val"])
+    review.save_copy(tmp_path / "copy")
+    assert len((tmp_path / "copy" / "labels" / "train" / "图 0.txt").read_text().splitlines()) == 1
+
+
+def test_a_split_that_has_become_unreadable_does_not_block_the_others(root):
+    review = reviewer.load(datasets.coco_splits(root), resume=True)
+    (root / "valid" / "_annotations.coco.json").write_text('{"images": [], "annotations": [')
+    review.show_splits("train")
+    assert review.loaded_splits == ("train",)

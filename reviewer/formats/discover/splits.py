@@ -14,6 +14,7 @@ from reviewer.formats.discover.sources import (
     is_photo,
     split_in,
     split_rank,
+    without_split,
 )
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
@@ -70,6 +71,28 @@ def choose(sources: list[Source], inputs: Inputs) -> Source:
         choices=", ".join(names),
     )
     raise AmbiguousInput(text, "split", names)
+
+
+def main_splits(sources: list[Source], own: Source, disk: Disk) -> tuple[str, ...]:
+    """The splits that make up a dataset, without those that have no labels or only repeat others' photos.
+
+    Those are VOC's whole set and trainval, and a split's files for other tasks than that of `own`.
+    """
+    kinds = {split_in(source.split).lower().rstrip("0123456789") for source in sources}
+    listed, found = any(source.image_set for source in sources), dict[str, Source]()
+    for source in sources:
+        name = split_in(source.split).lower()
+        repeats = (listed and not source.image_set) or (
+            name.startswith("trainval") and {"train", "val"} <= kinds
+        )
+        key = name if source.file and name else source.split
+        same_task = without_split(source.place.name) == without_split(own.place.name)
+        unlabelled = source.unlabelled or (source.parts and not disk.is_folder(source.place))
+        if not (repeats or unlabelled) and (key not in found or same_task):
+            found[source.split if key in found and found[key].place.name == source.place.name else key] = (
+                source
+            )
+    return tuple(source.split for source in found.values() or sources)
 
 
 def _preference(source: Source) -> tuple[bool, int, bool, bool]:

@@ -16,6 +16,7 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Boxes, Images, Labels
 from reviewer.formats.discover.image_names import folded, without_suffix
+from reviewer.formats.discover.sources import split_in
 from reviewer.formats.export.writers import WRITERS, Names, Writer
 
 KINDS = tuple(WRITERS)
@@ -61,7 +62,7 @@ def export_labels(
                 shutil.copyfile(photo, placed(temporary / name))
             else:
                 absent.append(row)
-    return changes + _losses(labels, writer, names, absent)
+    return changes + writer.notes(names) + _losses(labels, writer, names, absent)
 
 
 def _by_split(images: Images, rows: list[int], writer: Writer) -> Names:
@@ -69,7 +70,10 @@ def _by_split(images: Images, rows: list[int], writer: Writer) -> Names:
         return {"": file_names(images, rows)}
     shared, names = file_names(images, rows), dict[str, dict[int, str]]()
     for split, members in images.splits.items():
-        own, folder = [row for row in rows if members[row]], re.sub(r"\W", "_", split)
+        own = [row for row in rows if members[row]]
+        folder = re.sub(
+            r"\W", "_", ("/" in split and split_in(split)) or split
+        )  # Some are named by their file.
         while folded(folder) in map(folded, names):
             folder += "_"
         if own:

@@ -1,13 +1,13 @@
 """The files of a new dataset, in each format that labels can be exported as."""
 
 import json
-from collections import defaultdict
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from reviewer.core.i18n import later
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Boxes, Labels
 from reviewer.formats.codecs import voc
@@ -23,6 +23,9 @@ Files = Iterator[tuple[str, bytes]]
 """Relative names and their content."""
 
 
+_ROLES = {"train": "^train|训练", "val": "^val|验证", "test": "^test|测试"}
+
+
 class Writer(NamedTuple):
     files: Callable[[Labels, Names], Files]
     photos: str
@@ -34,6 +37,7 @@ class Writer(NamedTuple):
     crowds: tuple[str, str] | None = None
     difficult: tuple[str, str] | None = None
     """The code and the text of the note on labels that lose this flag."""
+    notes: Callable[[Names], list[Note]] = lambda names: []
 
 
 def lines(texts: Sequence[str]) -> bytes:
@@ -51,17 +55,37 @@ def yolo_rows(boxes: Boxes, image: int, scores: Any = None) -> bytes:
     ).encode()
 
 
+def yolo_roles(splits: Sequence[str]) -> tuple[dict[str, list[str]], bool]:
+    """The splits under each key of `data.yaml`, which needs `train` and `val`; and whether any is a guess."""
+    roles = {
+        role: [s for s in splits if re.search(words, split_in(s) or s, re.I)]
+        for role, words in _ROLES.items()
+    }
+    unnamed = [split for split in splits if all(split not in named for named in roles.values())]
+    guessed = bool(unnamed or not (roles["train"] and roles["val"]))
+    roles["val"] = roles["val"] or roles["test"] or unnamed[:1] or roles["train"]
+    roles["train"] = (
+        roles["train"] + [split for split in unnamed if split not in roles["val"]] or roles["val"]
+    )
+    return {role: named for role, named in roles.items() if named}, guessed and len(splits) > 1
+
+
+def _yolo_notes(names: Names) -> list[Note]:
+    roles, guessed = yolo_roles(list(names))
+    listed = "; ".join(f"{role}: {', '.join(splits)}" for role, splits in roles.items())
+    text = tr("The splits' names do not say how to train, so check data.yaml. It has {roles}.", roles=listed)
+    return [Note("roles-guessed", text, "warning")] if guessed else []
+
+
 def _yolo(labels: Labels, names: Names) -> Files:
-    trainable, roles = labels.take(~labels.crowd), defaultdict(list)
+    trainable = labels.take(~labels.crowd)
     for split, own in names.items():
-        name = split_in(split).lower()
-        role = next((role for role in ("train", "val", "test") if name.startswith(role)), "other")
-        roles[role].append(yaml_scalar(f"images/{split}".rstrip("/")))
         for row, name in own.items():
             yield f"labels/{split}/{without_suffix(name)}.txt", yolo_rows(trainable, row)
-    first = next(iter(roles.values()))  # Ultralytics needs both `train` and `val`.
-    roles["train"] += roles.pop("other", [])
-    folders = {"train": roles.pop("train") or first, "val": roles.pop("val", first), **roles}
+    roles = yolo_roles(list(names))[0].items()
+    folders = {
+        role: [yaml_scalar(f"images/{split}".rstrip("/")) for split in splits] for role, splits in roles
+    }
     listed = [
         f"{role}: {one[0] if len(one) == 1 else '[' + ', '.join(one) + ']'}" for role, one in folders.items()
     ]
@@ -119,6 +143,7 @@ WRITERS = {
         "images/{split}",
         cut_to_photos,
         fractions=True,
+        notes=_yolo_notes,
         crowds=("crowd-dropped", later("YOLO cannot mark crowds, so they are left out: {n}.")),
         difficult=(
             "difficult-lost",

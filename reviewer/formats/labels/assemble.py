@@ -15,6 +15,7 @@ from reviewer.formats.discover.image_names import cleaned, without_suffix
 from reviewer.formats.discover.links import link_places
 from reviewer.formats.discover.photo_pairing import locate, pair
 from reviewer.formats.discover.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
+from reviewer.formats.discover.splits import main_splits
 from reviewer.formats.disk import Disk
 from reviewer.formats.labels import checks
 from reviewer.formats.labels.classes import Classes, label_classes
@@ -81,7 +82,11 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & DIFFICULT > 0,
     )
     origin = _origin(read, source, splits, classes, disk)
-    origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
+    origin = replace(
+        origin,
+        main_splits=main_splits(sources, source, disk),
+        link_places=link_places(source, sources, read.place, read.files, disk),
+    )
     notes = [
         *_source_notes(source, list(splits), not inputs.split),
         *checks.fault_notes(rows.faults),
@@ -277,6 +282,7 @@ def _origin(read: _Read, source: Source, splits: dict[str, str], classes: Classe
         key="|".join([source.format, key, *subsets]),
         split=source.split,
         splits=splits | {source.split: str(store)},
+        main_splits=(),
         encoding=disk.encoding,
         files=read.files,
         lists=tuple(map(str, source.lists)),

@@ -27,6 +27,9 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 """The values of each option that takes one of a few. None lets the evidence decide."""
 
+ALL = "*"
+"""The split that stands for all the main ones. So does "all", unless a split has that name."""
+
 PATHS = ("dataset", "images", "classes", "prediction_classes")
 
 
@@ -53,7 +56,7 @@ class Inputs:
     predictions: tuple[Path, ...] = ()
     images: Path | None = None
     split: tuple[str, ...] = ()
-    """The splits to open together. "all" is every one. With none, the evidence decides."""
+    """The splits to open together. With none, the evidence decides."""
     classes: Path | None = None
     """A class list or YAML that names the labels' class ids."""
     encoding: str = "utf-8"

@@ -60,7 +60,7 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     covered = np.zeros(len(dataset.images), bool)
     covered[row_of_key[row_of_key >= 0]] = True
     notes += [*class_notes, *_score_notes(predictions), *_repeat_notes(predictions)]
-    splits = [members for members in dataset.images.splits.values() if covered[members].any()]
+    splits = [has for name, has in dataset.images.splits.items() if name in dataset.splits_with(covered)]
     due = np.any(splits or [np.ones_like(covered)], axis=0)  # The file is not of a split that it never names.
     notes += _coverage_notes(covered, due, dataset, inputs)
     notes[:0] = Landing(dataset.labels, predictions).notes()

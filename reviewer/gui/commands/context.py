@@ -48,6 +48,8 @@ class Context(QObject):
         self.is_open = False
         self.allowed_folders: set[Path] = set()
         """Outside the dataset, where the user has let this review write."""
+        self.passed_split = ""
+        """The split that "Next split" last failed to open."""
         self.loading, self.first_photo = Task(self), Task(self)
         self.loading.progressed.connect(self.show_loading)
         self.loading.crashed.connect(self.end_loading)

@@ -18,6 +18,9 @@ def copy_command(context: Context) -> None:
     if not (run := session.review.run):
         return
     review, now = session.review, session.setting
+    if run.settings is None and set(run.splits).isdisjoint(review.splits):
+        session.said.emit(tr("This run has no predictions for the split that is shown."))
+        return
     if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
         return
     QApplication.clipboard().setText(line)

@@ -115,15 +115,20 @@ def show_splits(context: Context, *names: str) -> None:
             cache_big_files(replace(review.inputs, split=names, predictions=()), progress)
         review.show_splits(*names, progress=progress, run_models=False)
 
+    context.passed_split = ""
     with saving.rebuilding(context), suppress(Cancelled):
         saving.attempt(context, tr("Loading…"), load, can_cancel=True)
     saving.settle_all_conflicts(context)
 
 
 def next_split(context: Context) -> None:
+    """One that would not open is passed over the next time."""
     review = context.session.review
-    names = review.all_splits
-    show_splits(context, names[(names.index(review.splits[-1]) + 1) % len(names)])
+    names = review.main_splits if len(review.main_splits) > 1 else review.all_splits
+    last = context.passed_split or review.splits[-1]
+    name = names[(names.index(last) + 1) % len(names)] if last in names else names[0]
+    show_splits(context, name)
+    context.passed_split = "" if review.splits == (name,) else name
 
 
 def take_dropped(context: Context, paths: Sequence[Path]) -> None:
@@ -162,9 +167,14 @@ def add_predictions(context: Context, path: Path) -> None:
 
     def add(run: Run) -> None:
         context.end_loading()
-        if session.attempt(lambda: review.select_run(review.add_run(run)), labels=False):
+        known = review.find_run(run)
+        put = partial(review.add_run if known is None else partial(review.set_run, known), run)
+        if session.attempt(put, labels=False):
+            review.select_run(-1 if known is None else known)
             session.selection = ()
             session.refresh(background=True)
+            if set(run.splits).isdisjoint(review.splits):
+                show_splits(context, *run.splits)
             preferences.add_recent(*runs.current_inputs(context))
 
     context.show_loading()

@@ -167,7 +167,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("focus", later("Focus on a class…"), ("Ctrl+L",), "", "review", labelling.focus_class),
         C("next_split", later("Next split"), ("Ctrl+T",), "", "splits", loading.next_split),
         C("all_splits", later("All splits"), ("Ctrl+Shift+T",), "", "splits",
-          lambda c: loading.show_splits(c, *c.session.review.all_splits)),
+          lambda c: loading.show_splits(c, *c.session.review.main_splits)),
         C("scoring", later("Protocol: why do tools disagree?…"), (), "", "review", show_dialog.protocols),
     ),
     later("Model"): (

@@ -51,6 +51,8 @@ def adjust_model(context: Context, *, as_new_run: bool = False, failed: bool = F
             context.window, path, review.labels, context.session.image, settings, review.regrouping
         )
         if prompts.run(dialog):
+            if as_new_run and dialog.settings() == settings:
+                context.session.said.emit(tr("The settings are the same, so no run is added."))
             run_model(context, path, dialog.settings(), 0 if as_new_run else run_id or live.run_id)
         else:
             live.resume()

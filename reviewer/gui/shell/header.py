@@ -122,7 +122,8 @@ class Header(QToolBar):
         if not view.has_run:
             return tr("No predictions yet.\nAdd some, or run a model, from the Model menu.")
         if len(review.runs) > 1 and review.run:
-            parts.append(tr("Run: {name}.", name=review.run.name))
+            name = self.fontMetrics().elidedText(review.run.name, Qt.TextElideMode.ElideMiddle, 160)
+            parts.append(tr("Run: {name}.", name=name))
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
         if splits := view.scores.splits:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from reviewer.core import palette
 from reviewer.core.i18n import tr
+from reviewer.formats.discover.sources import split_in
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import Setting
 from reviewer.gui.widgets import overlay, theme
@@ -37,7 +38,7 @@ class Threshold(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(round(lowest * 100), 100)
         self.slider.setPageStep(5)
-        self.slider.setFixedWidth(120)
+        self.slider.setFixedWidth(104)
         self.field = QDoubleSpinBox(decimals=decimals, minimum=lowest, maximum=1, singleStep=0.01)
         self.field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.field.setKeyboardTracking(False)
@@ -84,7 +85,9 @@ class Toolbar(QToolBar):
 
         self._add(actions["open"], titled=True)
         self.addWidget(tool_button(tr("Model"), "cube-scan", model_menu, show_title=True))
-        self.splits = tool_button(tr("Split"), "set-split", split_menu, show_title=True)
+        self.splits = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.splits.setMenu(split_menu)
+        self.splits.setAccessibleName(tr("Split"))
         self._split_action = self.addWidget(self.splits)
         self.addSeparator()
         for widget in (self.iou, self.conf):
@@ -128,8 +131,13 @@ class Toolbar(QToolBar):
             widget.setEnabled(bool(session and session.view.has_run))
         self.classes.setEnabled(bool(session and not session.review.protocol.class_blind))
         shown, every = (session.review.splits, session.review.all_splits) if session else ((), ())
-        title = tr("All splits") if len(shown) == len(every) else " + ".join(shown)
-        self.splits.setText(menu_text(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 90)))
+        whole = session and shown[1:] and set(shown) == set(session.review.main_splits)
+        title = (
+            tr("All splits")
+            if whole
+            else " + ".join((("/" in name and split_in(name)) or name) for name in shown)
+        )
+        self.splits.setText(menu_text(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 70)))
         self.splits.setToolTip(tip(tr("Split: {name}", name=" + ".join(shown))))
         self._split_action.setVisible(len(every) > 1)
         classes = session.review.classes if session else ()

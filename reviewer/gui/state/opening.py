@@ -48,8 +48,6 @@ class Position(msgspec.Struct):
     class_blind: bool = False
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
-    runs: tuple[int, ...] = ()
-    """The ids of the runs that were open."""
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
@@ -61,17 +59,26 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         last = Position()
     if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
         last = Position()
-    asked = request.inputs.split or not {run.id for run in review.runs} <= set(last.runs)
-    if not asked and set() < set(last.splits) <= set(review.all_splits) and last.splits != review.splits:
-        cache_big_files(replace(review.inputs, split=last.splits, predictions=()), progress)
-        with suppress(InputError):
-            review.show_splits(*last.splits, progress=progress, run_models=False)
+    _return_to_splits(review, request.inputs, last.splits, progress)
     at = msgspec.structs.replace(last, **request.overrides)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
     show = at.show if review.runs or "reviewed" in at.show else "all"
     setting = Setting(at.iou, at.conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
     return review, Viewer(review).work(setting, None, False)(progress), at
+
+
+def _return_to_splits(review: Review, given: Inputs, last: tuple[str, ...], progress: Progress) -> None:
+    """Show the last splits, unless the inputs say otherwise, and load any others with unsaved edits."""
+    fit = not given.predictions or any(name in review.runs[0].splits for name in last)
+    names = (
+        last if last and fit and not given.split and set(last) <= set(review.all_splits) else review.splits
+    )
+    unsaved = [name for note in review.notes if note.code == "other-splits-unsaved" for name in note.choices]
+    if names != review.splits or unsaved:
+        cache_big_files(replace(review.inputs, split=(*names, *unsaved), predictions=()), progress)
+        with suppress(InputError):
+            review.show_splits(*names, progress=progress, run_models=False, also=unsaved)
 
 
 def remember(session: Session) -> None:
@@ -86,7 +93,6 @@ def remember(session: Session) -> None:
         class_blind=class_blind,
         goal=session.goal,
         splits=review.splits,
-        runs=tuple(run.id for run in review.runs),
         **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
     )
     with suppress(InputError, OSError):

@@ -33,7 +33,7 @@ class Files:
         return save.save(self._state.recorder, progress, allow_outside)
 
     def save_copy(self, target: PathLike, kind: str | None = None) -> list[Note]:
-        """Write the shown splits' labels to a new folder or file. Returns notes on what that cannot hold.
+        """Write the shown and the edited splits to a new folder or file. Returns notes on what is lost.
 
         `kind` is "yolo", "coco" or "voc". By default the copy is what `save` would write, else COCO.
         """

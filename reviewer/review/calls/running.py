@@ -11,7 +11,7 @@ from reviewer.core.runs import Run
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.review.edits import validate
-from reviewer.review.runs.run_list import source_of
+from reviewer.review.runs.scoring import source_of
 
 if TYPE_CHECKING:
     from reviewer.inference.jobs.job import Job
@@ -74,16 +74,16 @@ class Running:
     @changing
     def restore_runs(self, progress: Progress = silent, *, run_models: bool = True) -> None:
         """Add the other runs that a resumed review had. A model is run only on splits that it was run on."""
-        gone = self._state.run_list.restore()
+        state = self._state
+        state.run_list.restore()
+        shown = set(state.shown.dataset.split_names)
         models = [
             kept
-            for kept in self._state.runs.kept
-            if run_models and kept.splits >= set(self._state.shown.dataset.split_names)
+            for kept in state.runs.kept
+            if run_models and not kept.parts and shown <= set(kept.run.splits)
         ]
-        self._state.run_notes = gone + self._state.sources.extend(
-            self._state.runs, progress, [k for k in models if not k.parts]
-        )
-        self._state.runs.prefer_covering()
+        state.run_notes = state.sources.extend(state.runs, progress, models)
+        state.runs.prefer_covering()
 
     def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
         self._state.runs.set_protocol(name, max_dets, class_blind)

@@ -14,7 +14,7 @@ from reviewer.formats.dataset import Dataset
 from reviewer.metrics.protocols import Protocol, settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.review.projection import Projection
-from reviewer.review.store.records import renamed, to_json
+from reviewer.review.store.records import from_json, renamed, to_json
 
 
 @dataclass(eq=False)
@@ -25,8 +25,6 @@ class KeptRun:
     """On the shown images."""
     parts: list[tuple[Dataset, Run]]
     """Its predictions on the splits that they were read or made for, newest first."""
-    splits: set[str] = field(default_factory=set)
-    """The splits that it has predictions for, also those that have not been loaded since opening."""
     original: Scorer | None = None
     current: Scorer | None = None
     edited: set[int] = field(default_factory=set)
@@ -71,12 +69,14 @@ class Runs:
         if images is not dataset.images:
             rows = np.array([dataset.images.index.get(name, -1) for name in images.names], np.int32)
             run = moved(run, dataset.images, rows)
-        if to_json(run.settings) != to_json(kept.run.settings) or run.source != kept.run.source:
-            kept.parts, kept.splits = [], set()
+        splits = run.splits or dataset.splits_with(run.covered)
+        if source_of(run) != source_of(kept.run):
+            kept.parts = []
+        elif kept.parts or set(splits) & set(kept.run.splits):  # Else the file has been replaced since.
+            splits = tuple(dict.fromkeys((*kept.run.splits, *splits)))
         others = (part for part in kept.parts if part[0].split_names != dataset.split_names)
         kept.parts = [(dataset, run), *others]
-        kept.splits |= set(dataset.split_names) - set(_uncovered(run, dataset))
-        kept.run = replace(run, id=kept.run.id, name=kept.run.name)
+        kept.run = replace(run, id=kept.run.id, name=kept.run.name, splits=splits)
         self.assemble(kept)
 
     def remove(self, index: int) -> None:
@@ -87,9 +87,7 @@ class Runs:
 
     def prefer_covering(self) -> None:
         """Leave a saved run that has no predictions for the shown splits for one that has, or will have."""
-        fit = [
-            at for at, kept in enumerate(self.kept) if kept.run.settings is not None or kept.run.covers_any
-        ]
+        fit = [at for at, kept in enumerate(self.kept) if kept.run.covers_any or can_extend(kept.run)]
         self.active = fit[0] if fit and self.active not in fit else self.active
 
     def follow_names(self, old: Sequence[str], new: Sequence[str]) -> None:
@@ -137,7 +135,7 @@ class Runs:
         for part, run in kept.parts:
             run = moved(with_classes(run, classes), shown.images, dataset.rows_of(part))
             fresh = dataset.scorable & ~covered & (True if run.covered is None else run.covered)
-            if fresh.any() or part.split_names == dataset.split_names:
+            if fresh.any() or (part.split_names == dataset.split_names and len(kept.parts) == 1):
                 table, classes, covered = run.predictions, run.predictions.classes, covered | fresh
                 whole = fresh.all() or fresh[table.image].all()
                 runs.append(run if whole else replace(run, predictions=table.take(fresh[table.image])))
@@ -154,23 +152,40 @@ class Runs:
             from reviewer.formats.predictions.landing import with_landing
 
             run = with_landing(run, shown.original)
-        if (names_left := _uncovered(run, dataset)) and (
-            not runs or (run.settings is None and dataset.images.splits)
-        ):
-            text = tr(
-                "This run has no predictions for {splits}, which is not scored.", splits=", ".join(names_left)
-            )
-            left = LeftOut(images=int(sum(len(s.images) for s in dataset.splits if s.name in names_left)))
-            run = replace(
-                run, notes=(Note("split-not-covered", text, "warning", leads=True, left_out=left), *run.notes)
-            )
+        run = replace(run, notes=(*_gaps(run, dataset, started=bool(runs)), *run.notes))
         kept.run, kept.original, kept.current = run, None, None
         shown.add_classes(classes)
 
 
-def _uncovered(run: Run, dataset: Dataset) -> list[str]:
-    """The splits of which it covers no image."""
-    if (covered := run.covered) is None:
+def can_extend(run: Run) -> bool:
+    """Whether it is a live run whose model is still there."""
+    return run.settings is not None and run.source is not None and run.source.exists()
+
+
+def source_of(run: Run) -> tuple[str, dict[str, object] | None]:
+    """Its file and its settings, as JSON gives them back."""
+    settings = from_json(to_json(run.settings).decode(), dict[str, object] | None)
+    return str(run.source.absolute()) if run.source else "", settings
+
+
+def _gaps(run: Run, dataset: Dataset, *, started: bool) -> list[Note]:
+    """A caution on the shown images that are of splits which the run is not of."""
+    if run.covered is None or (started and run.settings is not None):
         return []
-    members = dataset.images.splits or {dataset.origin.split: covered}
-    return [name for name, images in members.items() if not covered[images].any()]
+    members = dataset.images.splits or {dataset.origin.split: dataset.scorable}
+    lacking = {name: has & dataset.scorable & ~run.covered for name, has in members.items()}
+    lacking = {
+        name: has for name, has in lacking.items() if has.any() and not (started and name in run.splits)
+    }
+    if not lacking:
+        return []
+    left = LeftOut(images=int(np.any(list(lacking.values()), axis=0).sum()))
+    if run.source and not started and not run.source.exists():
+        text = tr("{path} is no longer there. Put it back, or remove this run.", path=run.source)
+    else:
+        text = tr(
+            "Images that this run has no predictions for are not scored: {n}, in {splits}.",
+            n=left.images,
+            splits=", ".join(lacking) or dataset.name,
+        )
+    return [Note("split-not-covered", text, "warning", leads=True, left_out=left)]

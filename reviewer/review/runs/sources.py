@@ -16,9 +16,10 @@ from reviewer.formats.dataset import Dataset
 from reviewer.formats.loading import as_dataset, load_run, strays_in
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import prediction_options, with_prediction_options
+from reviewer.formats.other_splits import run_of_any_split
 from reviewer.review.projection import Projection
 from reviewer.review.replay import Replayed
-from reviewer.review.runs.scoring import KeptRun, Runs
+from reviewer.review.runs.scoring import KeptRun, Runs, can_extend
 
 if TYPE_CHECKING:
     from reviewer.inference.jobs.job import Job
@@ -38,8 +39,10 @@ class RunSources:
         return self._read(path, self.dataset, prediction_options(self._inputs), progress)
 
     def _read(self, path: Path, dataset: Dataset, options: Mapping[str, Any], progress: Progress) -> Run:
-        run = load_run(path, dataset, with_prediction_options(self._inputs, options), progress)
-        return replace(run, input_options=options)
+        """A resumed review keeps its runs, and so takes another split's too. A command refuses it."""
+        inputs = with_prediction_options(self._inputs, options)
+        load = run_of_any_split if self._replayed.recorder.resumed else load_run
+        return replace(load(path, dataset, inputs, progress), input_options=options)
 
     @property
     def regrouping(self) -> Regrouping:
@@ -55,9 +58,8 @@ class RunSources:
 
     def unfinished_job(self, run: Run) -> "Job | None":
         """The job that extends a live run to all the shown images, if it lacks some."""
-        if run.source is None or run.settings is None or run.covered is None:
-            return None
-        if not (self._shown.dataset.scorable & ~run.covered).any():
+        lacking = run.covered is not None and (self._shown.dataset.scorable & ~run.covered).any()
+        if not (lacking and run.source and run.settings is not None and can_extend(run)):
             return None
         from reviewer.inference.settings import settings_of
 
@@ -82,22 +84,17 @@ class RunSources:
         """A file with predictions for unknown images is read again with its own splits and the new ones."""
         tried = {name for dataset, _ in kept.parts for name in dataset.split_names}
         new = [name for name in self._shown.dataset.split_names if name not in tried]
-        names = (
-            [*tried, *new]
-            if new and kept.parts and strays_in(kept.parts[0][1])
-            else kept.splits.intersection(new)
-        )
-        if names and kept.run.source:
+        strays = new and kept.parts and strays_in(kept.parts[0][1])
+        names = [*tried, *new] if strays else [name for name in new if name in kept.run.splits]
+        if names and kept.run.source and kept.run.source.exists():
             dataset = self._as_evidence([s.name for s in self._replayed.as_saved.splits if s.name in names])
             runs.put(kept, self._read(kept.run.source, dataset, kept.run.input_options, progress), dataset)
 
     def _as_evidence(self, names: Collection[str]) -> Dataset:
         """The files as saved, where saving has only added classes; else the originals."""
-        splits = []
-        pairs = zip(self._replayed.recorder.dataset.splits, self._replayed.as_saved.splits, strict=True)
-        for first, saved in sorted(
-            (pair for pair in pairs if pair[0].name in names), key=lambda p: list(names).index(p[0].name)
-        ):
+        splits, saved_splits = [], {split.name: split for split in self._replayed.as_saved.splits}
+        originals = {split.name: split for split in self._replayed.recorder.dataset.splits}
+        for first, saved in ((originals[name], saved_splits[name]) for name in names):
             grown = saved.labels.classes[: len(first.labels.classes)] == first.labels.classes
             splits.append(
                 saved if saved is first or (grown and saved.images.names == first.images.names) else first

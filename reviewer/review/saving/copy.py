@@ -11,7 +11,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.export.labels import KINDS, export_labels
-from reviewer.formats.loading import with_all_classes
+from reviewer.formats.other_splits import with_all_classes
 from reviewer.review.edits.label_files import read
 from reviewer.review.edits.recorder import Recorder
 from reviewer.review.projection import Projection
@@ -22,6 +22,10 @@ _NOT_CONVERTED = ("hidden-classes", "merged-classes")
 
 def save_copy(recorder: Recorder, shown: Projection, target: Path, kind: str | None) -> list[Note]:
     """Returns what the copy could not hold, which is nothing in the dataset's own format."""
+    edited = {file.key for file in recorder.files.tracked.values() if file.ids & recorder.history.net.keys()}
+    edited -= set(shown.dataset.origin.files)
+    if more := [split for split in recorder.dataset.splits if not edited.isdisjoint(split.origin.files)]:
+        shown = Projection(recorder, [*shown.dataset.splits, *more], shown.grouping)
     dataset, suffix = shown.dataset, target.suffix.lower()
     # A .json file is COCO, which is the dataset's own format only if its ids are there.
     if kind is None and dataset.writable and (dataset.rules.own_ids or suffix != ".json"):

@@ -17,8 +17,8 @@ from reviewer.core.files import may_write
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.loading import every_split
 from reviewer.formats.origin import Origin
+from reviewer.formats.other_splits import every_split
 from reviewer.formats.rewriting import class_lists, rewritten
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change

@@ -50,7 +50,7 @@ def _in_other_splits(dataset: Dataset, others: Contents) -> list[Note]:
     names = [name for name in dataset.origin.splits if unsaved[name] and name not in dataset.split_names]
     counts = ", ".join(f"{name} ({unsaved[name]})" for name in names)
     text = tr("Other splits have unsaved edits: {splits}. Open them to save those.", splits=counts)
-    return [Note("other-splits-unsaved", text)] if names else []
+    return [Note("other-splits-unsaved", text, choices=tuple(names))] if names else []
 
 
 def _contents(folder: str) -> Contents:

@@ -18,10 +18,9 @@ class RunRecord(msgspec.Struct):
     id: int
     name: str
     source: str
-    splits: list[str]
-    """Those that it has predictions for."""
-    settings: dict[str, Any] | None = None
+    settings: dict[str, Any] | None
     """A model's; None for saved predictions."""
+    splits: tuple[str, ...]
     input_options: dict[str, Any] = {}
 
 

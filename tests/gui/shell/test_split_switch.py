@@ -68,6 +68,20 @@ def test_undo_says_when_it_reaches_another_split(app, tmp_path):
     assert "not shown" in app.window.status.remark.text
 
 
+def test_unsaved_edits_of_other_splits_are_counted_and_saved_after_reopening(app, tmp_path):
+    dataset = datasets.coco_splits(tmp_path / "set")
+    reviewer.load(dataset, resume=True, split="train").remove_label(0)
+    review = app.open(dataset).review
+    assert (review.splits, review.unsaved) == (("valid",), 1)
+    app.press("Ctrl+S")
+    assert len(reviewer.load(dataset, split="train").labels) == 14
+
+
+def test_the_toolbar_stays_whole_with_all_splits_shown(app, tmp_path):
+    app.open(datasets.yolo_splits(tmp_path / "set"), split="all")
+    assert app.window.toolbar.widgetForAction(app.window.commands.by_name["export"]).isVisible()
+
+
 def test_the_runs_their_names_and_the_splits_come_back(app, boards):
     dataset, model = boards
     session = app.open(dataset, model=model)
