@@ -1,7 +1,6 @@
 """How bright and how sharp each photo is."""
 
 from collections.abc import Container, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import nan
 
@@ -56,25 +55,17 @@ def sample_traits(images: Images, rows: Container[int], progress: Progress = sil
 
 
 def _batch(paths: list[str], done: int, total: int, progress: Progress) -> Floats:
-    entry = cache.entry("traits", VERSION, SIDE, [(path, _stamp(path)) for path in paths])
-    with suppress(OSError, ValueError):
-        if cache.hit(entry):
-            return np.fromfile(entry, "<f8").reshape(len(paths), 2)
+    entry = cache.entry("traits", VERSION, SIDE, [(path, cache.stamp_or_absent(path)) for path in paths])
+    if (known := cache.load(entry, np.ndarray)) is not None:
+        return known
 
     def measure(row: int) -> tuple[float, float]:
         progress(done + row, total)
         return _measure(paths[row]) if paths[row] else (nan, nan)
 
-    table = np.array(in_parallel(measure, range(len(paths))), "<f8")
-    with suppress(OSError), cache.storing(entry) as stream:
-        stream.write(table.tobytes())
+    table = np.array(in_parallel(measure, range(len(paths))))
+    cache.store(entry, table)
     return table
-
-
-def _stamp(path: str) -> object:
-    with suppress(OSError):
-        return cache.stamp(path)
-    return None
 
 
 def _measure(path: str) -> tuple[float, float]:

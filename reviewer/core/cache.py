@@ -1,17 +1,26 @@
-"""A bounded cache on disk. A failure to read or write it is only ever a miss."""
+"""A bounded cache on disk. A failure to read or write it is only ever a miss.
+
+An entry holds a value's arrays, then the rest of it as MessagePack, then the offset of that in 8 bytes.
+"""
 
 import hashlib
+import math
+import mmap
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, TypeVar
 
 from reviewer.core.files import replacing
 from reviewer.core.paths import cache_dir
 from reviewer.core.release import VERSION
 
+T = TypeVar("T")
+Stamp = tuple[int, int, int, int]
+"""A file's size, its modification and change times in nanoseconds, and its inode."""
+
 MAX_BYTES = 2 << 30
+_ALIGNMENT = 64
 
 
 def entry(kind: str, *key: object) -> Path:
@@ -20,36 +29,60 @@ def entry(kind: str, *key: object) -> Path:
     return cache_dir() / f"{kind}-{digest}"
 
 
-def stamp(path: str | Path) -> tuple[int, int, int, int]:
+def stamp(path: str | Path) -> Stamp:
     """A part of a key that changes whenever the file does, even if its modification time is kept."""
     status = os.stat(path)
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def hit(path: Path) -> bool:
-    """Whether the entry exists. Marks it as recently used."""
+def stamp_or_absent(path: str) -> Stamp:
+    """`stamp`, with the size -1 for a path that cannot be looked at."""
     try:
-        os.utime(path)
-    except OSError:
-        return False
-    return True
+        return stamp(path)
+    except (OSError, ValueError):
+        return -1, 0, 0, 0
 
 
-@contextmanager
-def storing(path: Path) -> Iterator[BinaryIO]:
-    """Write an entry, then drop the least recently used ones past the limit. May raise `OSError`."""
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with replacing(path, durable=False) as temporary, temporary.open("wb") as stream:
-        yield stream
-    trim()
+def load(path: Path, kind: type[T]) -> T | None:
+    """What was stored, or None. Its arrays are mapped read-only, as entries are only replaced whole."""
+    import msgspec
+    import numpy as np
+
+    def mapped(_: type, place: Any) -> object:
+        dtype, shape, offset = place
+        return np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape)
+
+    with suppress(OSError, ValueError, msgspec.MsgspecError), path.open("rb") as stream:
+        os.utime(path)  # Marks it as recently used.
+        content = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+        start = int.from_bytes(content[-8:], "little")
+        return msgspec.msgpack.decode(content[start:-8], type=kind, dec_hook=mapped)
+    return None
 
 
-def trim() -> None:
-    with suppress(OSError):
-        files = [(file.stat(), file.path) for file in os.scandir(cache_dir()) if file.is_file()]
-        total = 0
-        for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
-            total += status.st_size
-            if total > MAX_BYTES:
-                with suppress(OSError):  # Windows keeps an entry that is mapped.
-                    os.unlink(path)
+def store(path: Path, value: object) -> None:
+    """Write plain values, dataclasses and arrays. Past the limit, the least recently used entries go."""
+    import msgspec
+
+    def written(array: Any) -> object:
+        stream.write(bytes(-stream.tell() % _ALIGNMENT))
+        place = array.dtype.str, array.shape, stream.tell()
+        stream.write(array.ravel().data)
+        return place
+
+    with suppress(OSError, UnicodeError, OverflowError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with replacing(path, durable=False) as temporary, temporary.open("wb") as stream:
+            rest = msgspec.msgpack.encode(value, enc_hook=written)
+            stream.writelines([rest, stream.tell().to_bytes(8, "little")])
+        _trim()
+
+
+def _trim() -> None:
+    files = [(file.stat(), file.path) for file in os.scandir(cache_dir()) if file.is_file()]
+    total = 0
+    for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
+        total += status.st_size
+        if total > MAX_BYTES:
+            with suppress(OSError):  # Windows keeps an entry that is mapped.
+                os.unlink(path)

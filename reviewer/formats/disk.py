@@ -22,16 +22,9 @@ MAX_SMALL_BYTES = 256 << 20
 MAX_ENTRIES = 5_000_000
 SAMPLE_BYTES = 1 << 15
 
-Stamp = tuple[int, int, int, int]
-ABSENT: Stamp = (-1, 0, 0, 0)
-_LITTER = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
+_IGNORED_NAMES = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
 
-
-def stamp(path: str) -> Stamp:
-    try:
-        return cache.stamp(path)
-    except (OSError, ValueError):
-        return ABSENT
+stamp = cache.stamp_or_absent
 
 
 def kind(path: str) -> str:
@@ -111,7 +104,7 @@ class Disk:
         for path, content in self.overlay.items():
             folder, name = os.path.split(path)
             self._overlaid.setdefault(folder, []).append((name, content is not None))
-        self.stamps: dict[str, Stamp] = {}
+        self.stamps: dict[str, cache.Stamp] = {}
         self.kinds: dict[str, str] = {}
         self.hashes: dict[str, str] = {}
         self._listings: dict[str, tuple[list[str], list[str]]] = {}
@@ -203,7 +196,7 @@ class Disk:
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if entry.name[0] == "." or entry.name in _LITTER:
+                    if entry.name[0] == "." or entry.name in _IGNORED_NAMES:
                         continue
                     if entry.is_symlink():
                         found = self.kinds[entry.path] = kind(entry.path)

@@ -23,14 +23,24 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 
 
 def test_the_cache_drops_what_was_used_longest_ago(monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 25)
+    monkeypatch.setattr(cache, "MAX_BYTES", 45)
     entries = [cache.entry("test", index) for index in range(3)]
     for index, entry in enumerate(entries):
-        cache.hit(entries[0])
-        with cache.storing(entry) as stream:
-            stream.write(bytes(10))
+        cache.load(entries[0], bytes)
+        cache.store(entry, bytes(10))
         os.utime(entry, (index, index))
     assert [entry.exists() for entry in entries] == [True, False, True]
+
+
+def test_the_cache_gives_arrays_back_and_takes_a_cut_entry_for_a_miss():
+    entry, kind = cache.entry("test"), list[np.ndarray]
+    arrays = [np.ones(3, bool), np.zeros((0, 4)), np.arange(6.0).reshape(2, 3).T, np.broadcast_to(7, (2, 2))]
+    cache.store(entry, arrays)
+    assert list(map(repr, cache.load(entry, kind))) == list(map(repr, arrays))
+    content = entry.read_bytes()
+    for length in range(len(content)):
+        entry.write_bytes(content[:length])
+        assert cache.load(entry, kind) is None
 
 
 def test_parallel_work_keeps_its_order_and_its_errors():

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.core.arrays import Floats, run_heads
+from reviewer.core.cache import Stamp
 from reviewer.core.errors import InputError
-from reviewer.formats.disk import MAX_FILE_BYTES, Disk, Stamp, stamp
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk, stamp
 from reviewer.formats.parsing import forking
 from reviewer.formats.parsing.json_text import decode
 from reviewer.formats.rows import Rows, numbering, whole

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from reviewer.core.cache import Stamp
 from reviewer.core.errors import InputError
 from reviewer.formats.discover.photo_pairing import pair
 from reviewer.formats.discover.sources import Source
-from reviewer.formats.disk import Disk, Stamp, stamp
+from reviewer.formats.disk import Disk, stamp
 from reviewer.formats.origin import Origin
 from reviewer.formats.registry import FORMATS
 

@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -19,7 +17,6 @@ VERSION = 2
 Keys also hold the `repr` of `Feed` and `Selection`, so renaming those or their fields empties the cache.
 """
 ROW = np.dtype([("xywh", "<f4", 4), ("score", "<f4"), ("cls", "<i4")])
-_Stored = TypeVar("_Stored")
 
 
 class PhotoBoxes(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -67,15 +64,3 @@ def common_folder(paths: Sequence[str]) -> str:
 
 def entry(kind: str, *key: object) -> Path:
     return cache.entry(kind, VERSION, ROW.descr, *key)
-
-
-def load(path: Path, kind: type[_Stored]) -> _Stored | None:
-    with suppress(OSError, msgspec.MsgspecError, UnicodeError):
-        if cache.hit(path):
-            return msgspec.msgpack.decode(path.read_bytes(), type=kind)
-    return None
-
-
-def store(path: Path, value: Any) -> None:
-    with suppress(OSError), cache.storing(path) as stream:
-        stream.write(msgspec.msgpack.encode(value))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from reviewer.core import cache
 from reviewer.core.arrays import Pixels
 from reviewer.core.class_mapping import Regrouping, first_names
 from reviewer.core.i18n import tr
@@ -127,10 +128,10 @@ class Job:
     def _profile(self, file: ModelFile) -> tuple[Profile, "Detector | None"]:
         """What the model is: from the cache, or else by opening it."""
         path = results.entry("model", file.digest, self.settings.how_to_read())
-        if profile := results.load(path, Profile):
+        if profile := cache.load(path, Profile):
             return profile, None
         detector = self._open(file, self.settings, first_photo(self.labels.images)[1])
-        results.store(path, detector.profile)
+        cache.store(path, detector.profile)
         return detector.profile, detector
 
     def _open(self, file: ModelFile, settings: ModelSettings, photo: Pixels) -> "Detector":

@@ -11,7 +11,6 @@ from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images
-from reviewer.inference.detect import results
 from reviewer.inference.detect.results import CachedRun, PhotoBoxes
 
 
@@ -57,11 +56,11 @@ class WorkQueue:
     def restart(self, cache_file: Path) -> None:
         """Count as done the photos that are cached in this file and unchanged, and queue all the others."""
         if cache_file != self._cache_file:
-            self._cache_file, self.cached = cache_file, results.load(cache_file, CachedRun) or CachedRun()
+            self._cache_file, self.cached = cache_file, cache.load(cache_file, CachedRun) or CachedRun()
         found, stamps = {}, {}
         for image, path in enumerate(self.images.paths if self.cached.photos else ()):
             stored = path and self.cached.photos.get(self._key(image))
-            if stored and stored[0] == _stamp(path):
+            if stored and stored[0] == repr(cache.stamp_or_absent(path)):
                 stamps[image], found[image] = stored
         with self._lock:
             self._found, self._stamps, self._failed = found, stamps, set()
@@ -73,7 +72,7 @@ class WorkQueue:
         found, _ = self.state()
         self.cached.photos |= {self._key(image): (self._stamps[image], found[image]) for image in found}
         if self._cache_file:
-            results.store(self._cache_file, self.cached)
+            cache.store(self._cache_file, self.cached)
 
     def take(self, count: int) -> list[int]:
         """Up to `count` waiting images. A preferred one comes alone, so as not to wait for a batch."""
@@ -108,7 +107,7 @@ class WorkQueue:
     def read(self, image: int) -> Pixels | None:
         """A photo, or None, in which case the image is done and has failed."""
         if path := self.images.paths[image]:
-            self._stamps[image] = _stamp(path)
+            self._stamps[image] = repr(cache.stamp_or_absent(path))
             with suppress(InputError):
                 return photos.decode(path, unrotated=bool(self.images.unrotated[image]))
         with self._lock:
@@ -127,10 +126,3 @@ class WorkQueue:
     def _key(self, image: int) -> bytes:
         path = os.fsencode(os.path.abspath(self.images.paths[image]))
         return path + b"\0unrotated" if self.images.unrotated[image] else path
-
-
-def _stamp(path: str) -> str:
-    try:
-        return repr(cache.stamp(path))
-    except OSError:
-        return ""
