@@ -16,14 +16,21 @@ from reviewer.inference.settings import (
     ModelSettings,
     parse_anchors,
     parse_size,
-    read_names,
 )
 
 _PREFIX = "model_"
+
+
+def _class_names(given: Path | list[str]) -> tuple[str, ...]:
+    from reviewer.formats.codecs.class_lists import read_model_names
+
+    return read_model_names(given) if isinstance(given, Path) else tuple(given)
+
+
 _READERS: dict[str, Callable[[Any], object]] = {
     "size": parse_size,
     "anchors": parse_anchors,
-    "class_names": lambda given: read_names(given) if isinstance(given, Path) else tuple(given),
+    "class_names": _class_names,
     "class_joins": tuple,
 }
 

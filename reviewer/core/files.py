@@ -50,9 +50,8 @@ def creating(path: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or a folder, which becomes `path`. That must hold nothing yet."""
     refuse_full(path)
     target = Path(os.path.realpath(path))
-    temporary = _temporary_beside(
-        target / "inside" if target.is_dir() else target
-    )  # It may be a mount point.
+    # A folder that exists may be a mount point, so it is filled from within.
+    temporary = _temporary_beside(target / "inside" if target.is_dir() else target)
     try:
         with explained(path):
             target.parent.mkdir(parents=True, exist_ok=True)

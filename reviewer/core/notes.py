@@ -48,6 +48,21 @@ class Note:
     left_out: LeftOut = NOTHING
 
 
+def count_note(
+    n: int,
+    code: str,
+    text: str,
+    level: Level = "info",
+    images: tuple[int, ...] = (),
+    *,
+    leads: bool = False,
+    left_out: LeftOut = NOTHING,
+    **fields: object,
+) -> list[Note]:
+    """A note on `n` things, unless there are none. `text` is translated, and given `n` and the `fields`."""
+    return [Note(code, tr(text, n=n, **fields), level, images, leads=leads, left_out=left_out)] if n else []
+
+
 def leading_first(notes: Iterable[Note]) -> tuple[Note, ...]:
     return tuple(sorted(notes, key=lambda note: not note.leads))
 

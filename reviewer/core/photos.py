@@ -86,11 +86,11 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     if tiff:
         pixels = cv2.resize(pixels, (width // shrink, height // shrink), interpolation=cv2.INTER_AREA)
         orientation = {6: 8, 8: 6}.get(orientation, orientation)  # To turn it back.
-    return np.asarray(_turned(pixels, orientation) if tiff == unrotated else pixels, np.uint8)
+    return np.asarray(_upright(pixels, orientation) if tiff == unrotated else pixels, np.uint8)
 
 
-def _turned(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
-    """Done here, not by OpenCV, so that the pixels cannot disagree with the header."""
+def _upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
+    """Apply an EXIF orientation. OpenCV could, but might read another one than `header` does."""
     import cv2
 
     pixels = cv2.transpose(pixels) if orientation > 4 else pixels
@@ -115,7 +115,7 @@ def _header(stream: BinaryIO, path: str | Path) -> Header:
             tr("{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.", path=path)
         )
     try:
-        return _jpeg_header(stream) or _any_header(stream)
+        return _jpeg_header(stream) or _pillow_header(stream)
     except Exception as error:  # Pillow's parsers raise many kinds on damaged bytes.
         raise InputError(tr("{path} is damaged, or is not an image.", path=path)) from error
 
@@ -139,7 +139,7 @@ def _jpeg_header(stream: BinaryIO) -> Header | None:
     return None
 
 
-def _any_header(stream: BinaryIO) -> Header:
+def _pillow_header(stream: BinaryIO) -> Header:
     photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF", "AVIF", "JPEG2000"))
     if photo.format == "TIFF":  # Pillow has already turned its size.
         return Header(photo.width, photo.height, _orientation(photo.getexif()))

@@ -23,6 +23,9 @@ MAX_ENTRIES = 5_000_000
 SAMPLE_BYTES = 1 << 15
 
 _IGNORED_NAMES = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
+YAML_SUFFIXES = (".yaml", ".yml")
+CONFIG_SUFFIXES = (*YAML_SUFFIXES, ".data")
+"""An Ultralytics or a darknet configuration."""
 
 stamp = cache.stamp_or_absent
 
@@ -71,7 +74,7 @@ def encoded_like(original: bytes | None, content: bytes, encoding: str, path: st
 
 
 class EncodingError(InputError):
-    """One option fixes this for every file, so it stops loading instead of skipping a file."""
+    """A file is not in the chosen encoding. `--encoding` fixes that for all, so loading stops here."""
 
 
 def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
@@ -115,6 +118,12 @@ class Disk:
         if path not in self.stamps:
             self.stamps[path] = stamp(path)
         return self.stamps[path][0]
+
+    def reporting(self, paths: list[str]) -> Iterator[tuple[int, str]]:
+        """`enumerate`, with progress."""
+        for first in range(0, len(paths), 256):
+            self.progress(first, len(paths))
+            yield from enumerate(paths[first : first + 256], first)
 
     def is_folder(self, path: Path) -> bool:
         return self.kinds.setdefault(str(path), kind(str(path))) == "folder"

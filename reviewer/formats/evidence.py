@@ -9,10 +9,11 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, ranges, run_heads
 from reviewer.core.errors import AmbiguousInput
+from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels
 from reviewer.formats.options.inputs import flag
-from reviewer.formats.rows import MAX_COORDINATE, inverted, outside, to_xywh
+from reviewer.formats.rows import inverted, outside, to_xywh
 from reviewer.metrics.overlap import box_iou
 
 Name = TypeVar("Name", bound=Hashable)
@@ -140,15 +141,13 @@ class Targets:
             fit[..., self._box[self._heads]] = best
         return fit
 
-    def nearest(self, boxes: Floats) -> Ints:
-        """The row of the label that each box lands on, or -1."""
+    def landed(self, boxes: Floats) -> tuple[Ints, Ints]:
+        """The boxes that land on a label, and the row of the label that each overlaps most."""
         overlap = self._overlaps(boxes)
         close = np.flatnonzero(overlap)
         close = close[np.lexsort((-overlap[close], self._box[close]))]
         best = close[run_heads(self._box[close])]
-        result = np.full(self.count, -1)
-        result[self._box[best]] = self._label[best]
-        return result
+        return self._box[best], self._label[best]
 
     def by_chance(self, boxes: Floats) -> Reading:
         """How the boxes fit other images' labels, which is what a wrong reading can expect."""

@@ -13,14 +13,13 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import from_corners
-from reviewer.core.i18n import tr
-from reviewer.core.notes import LeftOut, Note
+from reviewer.core.geometry import MAX_COORDINATE, from_corners
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import LeftOut, Note, count_note
 
 CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
 """Bits of `Rows.flags`. SHAPE is a polygon, oriented box or pose that is scored by its box."""
 
-MAX_COORDINATE = 1e9
 MAX_CLASS_ID = 100_000
 
 
@@ -57,8 +56,17 @@ class Rows:
     """(keys, 2) declared width and height; NaN where there is none."""
     image_ids: list[Any] | None = None
     class_ids: list[int] | None = None
+    keypoints: tuple[int, int] | None = None
+    """For text rows of poses: how many keypoints there are, and the numbers in each."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+
+    def renumber(self, row_of_key: Ints, count: int) -> None:
+        """Move `image`, `size` and `faults` from the order of `keys` to rows of a table of `count` images."""
+        size = np.full((count, 2), np.nan)
+        size[row_of_key] = np.nan if self.size is None else self.size
+        self.image, self.size = row_of_key[self.image], size
+        self.faults = [f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in self.faults]
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -81,7 +89,7 @@ class Collector:
         self._integers = array("q")
         self._floats = array("d")
 
-    def start(self, key: str, width: Any = None, height: Any = None) -> int:
+    def start(self, key: str, width: str | float | None = None, height: str | float | None = None) -> int:
         self.keys.append(key)
         self.sizes.append((_side(width), _side(height)))
         return len(self.keys) - 1
@@ -101,6 +109,10 @@ class Collector:
         self._floats.extend((*corners, math.nan if score is None else score))
         self._integers.extend((image, self.classes[unicodedata.normalize("NFC", name)], place, flags))
 
+    def reject(self, path: str, place: int, image: int = -1) -> None:
+        """Record that the object at this place in a file, counted from 0, cannot be read."""
+        self.faults.append(Fault(image, bad_object(path, place + 1)))
+
     def rows(self, units: str = "pixels") -> Rows:
         image, cls, place, flags = np.array(self._integers, np.int64).reshape(-1, 4).T
         floats = np.array(self._floats, np.float64).reshape(-1, 5)
@@ -108,31 +120,31 @@ class Collector:
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
         rows.flags, rows.place, rows.faults = flags, place, self.faults
         rows.size = np.array(self.sizes, np.float64).reshape(-1, 2)
-        if self.skipped:
-            text = tr("Shapes that have no box, such as points and lines, are left out: {n}.", n=self.skipped)
-            rows.notes.append(Note("shapes-skipped", text, "info" if len(image) else "warning"))
-        if self.unread:
-            text = tr(
-                "Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.",
-                n=self.unread,
-            )
-            rows.notes.append(
-                Note("shapes-unread", text, "warning", leads=True, left_out=LeftOut(rows=self.unread))
-            )
+        text = later("Shapes that have no box, such as points and lines, are left out: {n}.")
+        rows.notes += count_note(self.skipped, "shapes-skipped", text, "info" if len(image) else "warning")
+        text = later(
+            "Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}."
+        )
+        left_out = LeftOut(rows=self.unread)
+        rows.notes += count_note(self.unread, "shapes-unread", text, "warning", leads=True, left_out=left_out)
         return rows
 
 
-def _side(value: Any) -> float:
-    try:
-        side = number(value) if isinstance(value, str) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return math.nan
+def _side(value: str | float | None) -> float:
+    side = value if isinstance(value, int | float) else number_or_nan(value)
     return side if 0 < side < MAX_COORDINATE else math.nan
 
 
 def number(text: str | None) -> float:
     """A number with a decimal point or comma."""
     return float((text or "").replace(",", "."))
+
+
+def number_or_nan(text: str | None) -> float:
+    try:
+        return number(text)
+    except ValueError:
+        return math.nan
 
 
 def whole(text: str) -> int | None:
@@ -156,11 +168,12 @@ def extent(points: Sequence[Sequence[float]]) -> tuple[float, float, float, floa
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def turned(corners: Sequence[float], degrees: float, pivot: tuple[float, float]) -> tuple[float, ...]:
-    """The corners of the box around a rectangle that is rotated clockwise about `pivot`."""
+def rotated(corners: Sequence[float], degrees: float, pivot: Sequence[float]) -> list[tuple[float, float]]:
+    """The four points of the rectangle x1, y1, x2, y2, rotated clockwise about `pivot`."""
+    (x1, y1, x2, y2), (across, down) = corners, pivot
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    offsets = [(x - pivot[0], y - pivot[1]) for x in corners[0::2] for y in corners[1::2]]
-    return extent([(pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos) for x, y in offsets])
+    offsets = [(x - across, y - down) for x, y in ((x1, y1), (x2, y1), (x2, y2), (x1, y2))]
+    return [(across + x * cos - y * sin, down + x * sin + y * cos) for x, y in offsets]
 
 
 def inverted(values: Floats, layout: str) -> Bools:

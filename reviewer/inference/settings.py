@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.files import explained, unreadable, write_whole
+from reviewer.core.files import explained, write_whole
 from reviewer.core.i18n import later, tr
 from reviewer.core.paths import data_dir
 from reviewer.inference.modelfile import identify
@@ -115,28 +115,6 @@ def parse_anchors(text: str) -> Anchors:
         raise InputError(tr("Anchors are pairs of numbers, such as 10,13 16,30 33,23.")) from None
 
 
-def read_names(path: Path) -> tuple[str, ...]:
-    """Class names from a text file with one on each line, or from the `names` of a YAML file."""
-    import yaml
-
-    try:
-        text = path.read_text("utf-8-sig")
-        if path.suffix.lower() in (".yaml", ".yml"):
-            names = yaml.load(text, yaml.BaseLoader)["names"]
-            names = [names[key] for key in sorted(names, key=int)] if isinstance(names, dict) else names
-        else:
-            names = text.strip().splitlines()
-        if isinstance(names, list) and names:
-            return tuple(name.strip() for name in names)
-    except OSError as error:
-        raise unreadable(path, error) from error
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
-        pass
-    raise InputError(
-        tr("{path} should be UTF-8 text with one class name on each line, or YAML with names.", path=path)
-    )
-
-
 def settings_of(overrides: Mapping[str, Any]) -> ModelSettings:
     """The inverse of `ModelSettings.overrides`, also after a trip through JSON."""
     import msgspec
@@ -153,8 +131,7 @@ def remembered(model: Path) -> ModelSettings:
 
     path = _stored_at(model)
     try:
-        stored = msgspec.json.decode(path.read_bytes())
-        return msgspec.convert(stored["settings"], ModelSettings)
+        return settings_of(msgspec.json.decode(path.read_bytes())["settings"])
     except (FileNotFoundError, NotADirectoryError):
         return ModelSettings()
     except (OSError, msgspec.MsgspecError, LookupError, TypeError, ValueError, InputError) as error:

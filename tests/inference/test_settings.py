@@ -7,7 +7,8 @@ from reviewer.cli import main
 from reviewer.cli.model_options import add_model_options, settings_from
 from reviewer.core.errors import InputError
 from reviewer.core.paths import data_dir
-from reviewer.inference.settings import ModelSettings, read_names, remember, remembered
+from reviewer.formats.codecs.class_lists import read_model_names
+from reviewer.inference.settings import ModelSettings, remember, remembered
 from tests.inference.graphs import colour_meter
 
 EVERYTHING = ModelSettings(
@@ -72,7 +73,19 @@ def test_values_out_of_range_are_refused(option):
         parsed(option)
 
 
-@pytest.mark.parametrize("text", ["names: [no, 7]", "nc: 2\nnames:\n  1: 7\n  0: no\n"])
+@pytest.mark.parametrize("text", ["names: [no, 7]", "names: {1: no, 2: 7}", "names:\n  1: 7\n  0: no\n"])
 def test_names_from_yaml_stay_as_written(tmp_path, text):
     (tmp_path / "data.yaml").write_text(text)
-    assert read_names(tmp_path / "data.yaml") == ("no", "7")
+    assert read_model_names(tmp_path / "data.yaml") == ("no", "7")
+
+
+def test_a_blank_line_among_names_keeps_the_numbers_of_those_after_it(tmp_path):
+    (tmp_path / "names.txt").write_bytes("\ufeff猫\r\n\r\ndog \r\n\r\n".encode())
+    assert read_model_names(tmp_path / "names.txt") == ("猫", "", "dog")
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.txt", b"\n"), ("a.txt", b"\xc3("), ("a.yaml", b"nc: 2")])
+def test_a_file_without_readable_names_is_refused(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match="one class name on each line"):
+        read_model_names(tmp_path / name)

@@ -1,4 +1,4 @@
-"""The log odds that a label is wrong or missing, labelled the predictions around it.
+"""The log odds that a label is wrong or missing, given the predictions around it.
 
 For each kind of mistake, they are a prior plus a log likelihood ratio: how often such a prediction is
 right, against how often the run errs in this way. Both are fitted to the run and labels at hand, so a

@@ -19,8 +19,8 @@ Feature = tuple[Floats, float]
 """A column, and the prior mean of its weight."""
 
 
-def logit(probability: Floats, least: float = 1e-4) -> Floats:
-    clipped = np.clip(probability, least, 1 - least)
+def logit(probability: Floats) -> Floats:
+    clipped = np.clip(probability, 1e-4, 1 - 1e-4)
     return np.log(clipped / (1 - clipped))
 
 

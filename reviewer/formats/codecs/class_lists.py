@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.formats.disk import Disk, encoded_like
+from reviewer.core.i18n import later, tr
+from reviewer.formats.disk import YAML_SUFFIXES, Disk, EncodingError, encoded_like
 from reviewer.formats.parsing.edits import newline_of
-from reviewer.formats.parsing.text_rows import lines_of
+from reviewer.formats.parsing.text_rows import filled_lines, lines_of
 from reviewer.formats.rows import MAX_CLASS_ID, whole
 
 MAX_YAML_BYTES = 1 << 20
@@ -18,7 +19,7 @@ LIST_NAMES = ("classes.txt", "predefined_classes.txt", "labels.txt", "_darknet.l
 
 
 def is_yaml(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml")
+    return path.suffix.lower() in YAML_SUFFIXES
 
 
 def read_yaml(path: Path, disk: Disk) -> dict[str, Any]:
@@ -41,27 +42,36 @@ def _parse_yaml(text: str, path: Path) -> dict[str, Any]:
 
 def read_names(path: Path, disk: Disk) -> list[str | None]:
     """The name of each id; None where the file gives it none."""
-    if is_yaml(path):
-        return _yaml_names(read_yaml(path, disk), path)
-    lines = [line.strip() for line in lines_of(disk.text(path))]
-    return [line for line in lines if line]
+    return _yaml_names(read_yaml(path, disk), path) if is_yaml(path) else [*filled_lines(path, disk)]
 
 
-def _yaml_names(config: dict[str, Any], path: Path) -> list[str | None]:
+def read_model_names(path: Path) -> tuple[str, ...]:
+    """A name for each of a model's classes. Among those of a text file, a blank line is a class too."""
+    with suppress(EncodingError):
+        if is_yaml(path):
+            names = list(_names_by_id(read_yaml(path, Disk()), path).values())
+        else:
+            names = lines_of(Disk().text(path).strip())
+        if any(names):
+            return tuple(name.strip() for name in names)
+    text = tr("{path} should be UTF-8 text with one class name on each line, or YAML with names.", path=path)
+    raise InputError(text)
+
+
+def _names_by_id(config: dict[str, Any], path: Path) -> dict[int, str]:
     names = config.get("names") or {}
-    pairs = (
-        enumerate(names)
-        if isinstance(names, list)
-        else names.items()
-        if isinstance(names, dict)
-        else [("", "")]
-    )
+    names = dict(enumerate(names)) if isinstance(names, list) else names
     by_id = {}
-    for key, name in pairs:
+    for key, name in names.items() if isinstance(names, dict) else [("", "")]:
         class_id = whole(str(key))
         if class_id is None or not 0 <= class_id < MAX_CLASS_ID or not isinstance(name, str):
             raise InputError(tr("{path}: “names” must be a list of names, or map ids to names.", path=path))
         by_id[class_id] = name
+    return dict(sorted(by_id.items()))
+
+
+def _yaml_names(config: dict[str, Any], path: Path) -> list[str | None]:
+    by_id = _names_by_id(config, path)
     stated = whole(config["nc"]) if isinstance(config.get("nc"), str) else 0
     count = max(by_id) + 1 if by_id else min(stated or 0, MAX_CLASS_ID)
     return [by_id.get(class_id) or None for class_id in range(count)]
@@ -76,32 +86,25 @@ def extended(path: Path, names: Sequence[str], known: int, encoding: str) -> dic
     present = [] if original is None else read_names(path, disk)
     for class_id in range(known, min(len(names), len(present))):
         if present[class_id] not in (names[class_id], None):
-            text = tr(
-                "{path} now calls class {id} “{theirs}”, not “{ours}”. Open the dataset again.",
-                path=path,
-                id=class_id,
-                theirs=present[class_id],
-                ours=names[class_id],
-            )
-            raise InputError(text)
+            text = later("{path} now calls class {id} “{theirs}”, not “{ours}”. Open the dataset again.")
+            raise InputError(tr(text, path=path, id=class_id, theirs=present[class_id], ours=names[class_id]))
     if len(present) >= len(names):
         return {}
     text = "" if original is None else disk.text(path)
     newline = newline_of(text.encode()).decode()
     if is_yaml(path):
         text = _extend_yaml(text, names, len(present), newline, path)
+    elif body := text.rstrip():
+        text = newline.join([body, *names[len(present) :]]) + text[len(body) :]
     else:
-        body = text.rstrip()
-        text = newline.join([body, *names[len(present) :]] if body else names) + (
-            text[len(body) :] if body else newline
-        )
+        text = newline.join(names) + newline
     return {path: encoded_like(original, text.encode(), encoding, path)}
 
 
 def yaml_scalar(name: str) -> str:
-    plain = re.fullmatch(r"[^\W\d][\w -]*(?<! )", name) and not re.fullmatch(
-        r"(?i)y|n|yes|no|on|off|true|false|null", name
-    )
+    """The name, in quotes where YAML would read it as something else."""
+    reserved = re.fullmatch(r"(?i)y|n|yes|no|on|off|true|false|null", name)
+    plain = re.fullmatch(r"[^\W\d][\w -]*(?<! )", name) and not reserved
     return name if plain else json.dumps(name, ensure_ascii=False)
 
 

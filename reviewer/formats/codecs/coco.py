@@ -9,24 +9,15 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.core.notes import LeftOut, Note
+from reviewer.core.geometry import MAX_COORDINATE
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import carried, carried_keypoints, corners, spliced, tidy
+from reviewer.formats.parsing.edits import moved_keypoints, moved_points, outline, spliced, tidy
 from reviewer.formats.parsing.json_text import Document, decode
-from reviewer.formats.rows import (
-    CROWD,
-    DIFFICULT,
-    MASK,
-    MAX_COORDINATE,
-    Fault,
-    Rows,
-    bad_object,
-    extent,
-    whole,
-)
+from reviewer.formats.rows import CROWD, DIFFICULT, MASK, Fault, Rows, bad_object, extent, whole
 
 _NOTHING = msgspec.Raw(b"null")
 
@@ -71,14 +62,13 @@ def read(paths: list[str], disk: Disk) -> Rows:
     path = paths[0]
     file = decode(disk.utf8(path), _File, path)
     images = _unique_images(file.images, path)
-    notes: list[Note] = []
     values = _boxes(file.annotations)
     image = _image_rows(images, [item.image_id for item in file.annotations])
     usable = np.abs(values).sum(axis=1) < MAX_COORDINATE
     faults = [Fault(-1, bad_object(path, place + 1)) for place in np.flatnonzero(~usable).tolist()]
-    if strays := np.count_nonzero(image < 0):
-        text = tr("Annotations of images that the file does not list are left out: {n}.", n=strays)
-        notes.append(Note("labels-without-image", text, "warning", left_out=LeftOut(rows=int(strays))))
+    text = later("Annotations of images that the file does not list are left out: {n}.")
+    strays = int(np.count_nonzero(image < 0))
+    notes = count_note(strays, "labels-without-image", text, "warning", left_out=LeftOut(rows=strays))
     place = np.flatnonzero(usable & (image >= 0))
     items = file.annotations if len(place) == len(image) else [file.annotations[i] for i in place.tolist()]
 
@@ -86,11 +76,8 @@ def read(paths: list[str], disk: Disk) -> Rows:
     names = _class_names(file.categories, set(category), notes)
     position = {class_id: index for index, class_id in enumerate(names)}
     flags = _flags(items)
-    if ignored := np.count_nonzero((flags & (DIFFICULT | CROWD)) == DIFFICULT):
-        text = tr(
-            "Labels with an ignore flag are ignored, though pycocotools would count them: {n}.", n=ignored
-        )
-        notes.append(Note("ignore-flag", text))
+    text = later("Labels with an ignore flag are ignored, though pycocotools would count them: {n}.")
+    notes += count_note(int(np.sum(flags & (DIFFICULT | CROWD) == DIFFICULT)), "ignore-flag", text)
     scores = [item.score for item in items]
     score = None if scores.count(None) == len(scores) else np.array(scores, np.float64)
     area = np.nan_to_num(np.array([item.area for item in items], np.float64), nan=-1, posinf=-1)
@@ -103,9 +90,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
         values[place],
         named=bool(file.categories),
         score=score,
-        area=np.where(area >= 0, area, np.nan)
-        if (area > 0).any()
-        else None,  # Some tools write 0 throughout.
+        area=np.where(area >= 0, area, np.nan) if (area > 0).any() else None,  # Some tools write only 0.
         flags=flags,
         place=place,
         size=np.where((size > 0) & (size < MAX_COORDINATE), size, np.nan),
@@ -165,20 +150,13 @@ def _class_names(categories: list[_Category], used: set[int], notes: list[Note])
     parents = {str(category.supercategory) for category in categories}
     names = {}
     for category in categories:
-        if (
-            category.id == 0
-            and 0 not in used
-            and category.supercategory == "none"
-            and category.name in parents
-        ):
-            text = tr(
-                "Category 0, “{name}”, is only a parent of the others and is left out.", name=category.name
-            )
-            notes.append(Note("parent-category", text))
+        top = category.id == 0 and category.supercategory == "none" and category.name in parents
+        if top and 0 not in used:
+            text = later("Category 0, “{name}”, is only a parent of the others and is left out.")
+            notes.append(Note("parent-category", tr(text, name=category.name)))
         else:
-            names[category.id] = str("" if category.name is None else category.name).strip() or str(
-                category.id
-            )
+            name = "" if category.name is None else str(category.name).strip()
+            names[category.id] = name or str(category.id)
     if categories and (missing := sorted(used - names.keys())):
         text = tr("Labels use category ids that have no name: {ids}.", ids=", ".join(map(str, missing[:10])))
         notes.append(Note("unnamed-classes", text, "warning"))
@@ -223,14 +201,16 @@ def _changed_members(
         values["area"] = tidy(new.area)
     if new.box != old.box:
         values["bbox"] = [tidy(value) for value in new.box]
-        if polygons := _optional(members, "segmentation", list[list[float]]):
-            values["segmentation"] = [[tidy(v, 3) for v in carried(p, old.box, new.box)] for p in polygons]
-        if keypoints := _optional(members, "keypoints", list[float]):
-            values["keypoints"] = [tidy(v, 3) for v in carried_keypoints(keypoints, 3, old.box, new.box)]
+        if polygons := _member_or_none(members, "segmentation", list[list[float]]):
+            values["segmentation"] = [
+                [tidy(v, 3) for v in moved_points(p, old.box, new.box)] for p in polygons
+            ]
+        if keypoints := _member_or_none(members, "keypoints", list[float]):
+            values["keypoints"] = [tidy(v, 3) for v in moved_keypoints(keypoints, 3, old.box, new.box)]
     return values
 
 
-def _optional(members: dict[str, msgspec.Raw], name: str, shape: Any) -> Any:
+def _member_or_none(members: dict[str, msgspec.Raw], name: str, shape: Any) -> Any:
     try:
         return msgspec.json.decode(members.get(name, _NOTHING), type=shape)
     except msgspec.ValidationError:
@@ -269,9 +249,8 @@ def _new_annotations(target: Target, items: list[msgspec.Raw], edits: list[Edit]
         if label.difficult:
             item["ignore"] = 1
         if any("segmentation" in other for other in others):
-            x1, y1, x2, y2 = (tidy(value, 3) for value in corners(label.box))
             outlined = any(other.get("segmentation") for other in others)
-            item["segmentation"] = [[x1, y1, x2, y1, x2, y2, x1, y2]] if outlined else []
+            item["segmentation"] = [[tidy(value, 3) for value in outline(label.box)]] if outlined else []
         if others and isinstance(keypoints := others[0].get("keypoints"), list):
             item |= {"keypoints": [0] * len(keypoints), "num_keypoints": 0}
         added.append(item)

@@ -7,24 +7,14 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import carried, carried_rectangle, corners, spelled, spliced
+from reviewer.formats.parsing.edits import moved_points, moved_rectangle, number_text, spliced
 from reviewer.formats.parsing.xml_text import Document, Node, parse
-from reviewer.formats.rows import (
-    SHAPE,
-    Collector,
-    Fault,
-    Rows,
-    bad_object,
-    extent,
-    not_format,
-    number,
-    turned,
-)
+from reviewer.formats.rows import SHAPE, Collector, Rows, extent, not_format, number, rotated
 
 _SIDES = ("xtl", "ytl", "xbr", "ybr")
 
@@ -57,7 +47,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
                 box, flags = _corners(shape.tag, shape.attrib)
                 collector.add(image, shape.get("label", "").strip(), box, place, flags)
             except ValueError:
-                collector.faults.append(Fault(-1, bad_object(path, place + 1)))
+                collector.reject(path, place)
     return collector.rows()
 
 
@@ -69,10 +59,14 @@ def _points(attributes: Mapping[str, str]) -> list[tuple[float, float]]:
 def _corners(tag: str, attributes: Mapping[str, str]) -> tuple[Sequence[float], int]:
     if tag == "polygon":
         return extent(_points(attributes)), SHAPE
-    x1, y1, x2, y2 = box = [number(attributes.get(side)) for side in _SIDES]
+    box = [number(attributes.get(side)) for side in _SIDES]
     if degrees := number(attributes.get("rotation", "0")):
-        return turned(box, degrees, ((x1 + x2) / 2, (y1 + y2) / 2)), SHAPE
+        return extent(_rotated_points(box, degrees)), SHAPE
     return box, 0
+
+
+def _rotated_points(box: Sequence[float], degrees: float) -> list[tuple[float, float]]:
+    return rotated(box, degrees, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -92,13 +86,12 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
             added[target.origin.positions[edit.after.image]].append(box)
     for position, lines in added.items():
         document.append(images[position], lines)
-    _declare(
-        document, [edit.name for edit in edits if edit.after and edit.name not in target.origin.declared]
-    )
+    names = [edit.name for edit in edits if edit.after and edit.name not in target.origin.declared]
+    _declare_classes(document, names)
     return spliced(document.content, document.splices)
 
 
-def _declare(document: Document, names: list[str]) -> None:
+def _declare_classes(document: Document, names: list[str]) -> None:
     meta = document.root.find("meta")
     lists = [labels for task in (meta.children if meta else []) for labels in task.all("labels")]
     if names and lists:
@@ -107,7 +100,7 @@ def _declare(document: Document, names: list[str]) -> None:
 
 
 def _sides(box: Box) -> dict[str, str]:
-    return {side: spelled(value, 3) for side, value in zip(_SIDES, corners(box), strict=True)}
+    return {side: number_text(value, 3) for side, value in zip(_SIDES, corners(box), strict=True)}
 
 
 def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
@@ -115,24 +108,24 @@ def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
     if new.box == old.box:
         return values
     if shape.tag == "polygon":
-        points = (carried(point, old.box, new.box) for point in _points(shape.attributes))
-        return values | {"points": ";".join(f"{spelled(x, 3)},{spelled(y, 3)}" for x, y in points)}
+        points = (moved_points(point, old.box, new.box) for point in _points(shape.attributes))
+        return values | {"points": ";".join(",".join(number_text(v, 3) for v in point) for point in points)}
     box = new.box
     if degrees := number(shape.attributes.get("rotation", "0")):
-        box, turn = _unturned(shape, degrees, old.box, new.box)
-        values |= {"rotation": spelled(turn, 4)} if abs(math.remainder(turn - degrees, 360)) > 1e-4 else {}
+        box, turn = _refitted_rectangle(shape, degrees, old.box, new.box)
+        values |= (
+            {"rotation": number_text(turn, 4)} if abs(math.remainder(turn - degrees, 360)) > 1e-4 else {}
+        )
     sides = _sides(box).items()
     return values | {side: text for side, text in sides if float(text) != number(shape.attributes[side])}
 
 
-def _unturned(shape: Node, degrees: float, old: Box, new: Box) -> tuple[Box, float]:
+def _refitted_rectangle(shape: Node, degrees: float, old: Box, new: Box) -> tuple[Box, float]:
     """The upright box and the rotation of the rectangle that fills `new`."""
-    x1, y1, x2, y2 = (number(shape.attributes[side]) for side in _SIDES)
+    x1, y1, x2, y2 = was = [number(shape.attributes[side]) for side in _SIDES]
     if x1 == x2 or y1 == y2:
         return new, 0
-    centre, turn = complex(x1 + x2, y1 + y2) / 2, cmath.rect(1, math.radians(degrees))
-    points = [centre + (complex(*xy) - centre) * turn for xy in ((x1, y1), (x2, y1), (x2, y2), (x1, y2))]
-    flat = carried_rectangle([value for point in points for value in (point.real, point.imag)], old, new)
+    flat = moved_rectangle([value for point in _rotated_points(was, degrees) for value in point], old, new)
     first, second, third, _ = map(complex, flat[::2], flat[1::2])
     centre, width, height = (first + third) / 2, abs(second - first), abs(third - second)
     box = centre.real - width / 2, centre.imag - height / 2, width, height

@@ -8,13 +8,13 @@ from urllib.parse import unquote
 import msgspec
 import numpy as np
 
-from reviewer.core.i18n import tr
-from reviewer.core.notes import Note
+from reviewer.core.i18n import later
+from reviewer.core.notes import count_note
 from reviewer.core.photos import SUFFIXES
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Format
 from reviewer.formats.parsing.json_text import decode
-from reviewer.formats.rows import SHAPE, Collector, Fault, Rows, bad_object, extent, turned
+from reviewer.formats.rows import SHAPE, Collector, Rows, extent, rotated
 
 
 class _Value(msgspec.Struct, gc=False):
@@ -77,14 +77,12 @@ def read_tasks(path: str, disk: Disk, *, predictions: bool) -> Rows:
         try:
             _add_results(collector, image, results)
         except ValueError:
-            collector.faults.append(Fault(image, bad_object(path, place + 1)))
+            collector.reject(path, place, image)
     rows = collector.rows("fractions")
-    if several:
-        text = tr(
-            "Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.",
-            n=several,
-        )
-        rows.notes.append(Note("several-annotations", text))
+    text = later(
+        "Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled."
+    )
+    rows.notes += count_note(several, "several-annotations", text)
     return rows
 
 
@@ -122,7 +120,7 @@ def _percent(value: _Value, aspect: float) -> Sequence[float]:
     if not value.rotation:
         return x, y, x + value.width, y + value.height
     square = (x * aspect, y, (x + value.width) * aspect, y + value.height)  # It turns in pixel space.
-    x1, y1, x2, y2 = turned(square, value.rotation, square[:2])
+    x1, y1, x2, y2 = extent(rotated(square, value.rotation, square[:2]))
     return x1 / aspect, y1, x2 / aspect, y2
 
 

@@ -13,15 +13,15 @@ import msgspec
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import carried, carried_rectangle, corners, spliced
+from reviewer.formats.parsing.edits import moved_points, moved_rectangle, outline, spliced
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.parsing.per_image import read_each
-from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Fault, Rows, bad_object, extent
+from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Rows, extent
 
 _WITHOUT_AREA = ("point", "points", "line", "linestrip")
 _ROTATED = ("oriented_rectangle", "rotation")
@@ -67,7 +67,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
         try:
             collector.add(image, name, _corners(shape), place, flags, shape.score)
         except ValueError:
-            collector.faults.append(Fault(image, bad_object(path, place + 1)))
+            collector.reject(path, place, image)
 
 
 def _corners(shape: _Shape) -> Sequence[float]:
@@ -94,14 +94,14 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
             document.update(members, values)
     four = any(shape.shape_type == "rectangle" and len(shape.points) == 4 for shape in shapes)
     removed = {edit.place for edit in edits if edit.after is None}
-    document.resize(
-        document.root["shapes"], items, removed, [_shape(name, label, four) for name, label in new]
-    )
+    added = [_shape(name, label, four) for name, label in new]
+    document.resize(document.root["shapes"], items, removed, added)
     return spliced(content, document.splices)
 
 
-def _rounded(points: Sequence[Sequence[float]]) -> list[list[float]]:
-    return [[round(float(value), 6) for value in point] for point in points]
+def _points(flat: Sequence[float]) -> list[list[float]]:
+    """From x, y, x, y… to rounded pairs."""
+    return [[round(float(x), 6), round(float(y), 6)] for x, y in zip(flat[::2], flat[1::2], strict=True)]
 
 
 def _changed(old: Label, new: Label, name: str) -> dict[str, Any]:
@@ -116,7 +116,7 @@ def _changed(old: Label, new: Label, name: str) -> dict[str, Any]:
 def _moved(shape: _Shape, members: dict[str, msgspec.Raw], old: Box, new: Box, path: Path) -> dict[str, Any]:
     """The members that make a shape fill its new box."""
     x1, y1, x2, y2 = corners(new)
-    values: dict[str, Any] = {"points": _rounded([(x1, y1), (x2, y2)])}
+    values: dict[str, Any] = {"points": _points(corners(new))}
     if shape.shape_type == "mask":
         bitmap = msgspec.json.decode(members.get("mask", b"null"))
         size = int(x2) - int(x1) + 1, int(y2) - int(y1) + 1
@@ -125,11 +125,11 @@ def _moved(shape: _Shape, members: dict[str, msgspec.Raw], old: Box, new: Box, p
         return values | {"shape_type": "rectangle"}
     if shape.shape_type == "circle" and not math.isclose(new[2], new[3]):  # LabelMe has no ellipse.
         turns = np.linspace(0, math.tau, _OVAL_POINTS, endpoint=False).tolist()
-        oval = [carried((math.cos(turn), math.sin(turn)), (-1, -1, 2, 2), new) for turn in turns]
-        return {"points": _rounded(oval), "shape_type": "polygon"}
-    carry = carried_rectangle if shape.shape_type in _ROTATED else carried
-    flat = carry([value for point in shape.points for value in point], old, new)
-    values["points"] = _rounded(list(zip(flat[::2], flat[1::2], strict=True)))
+        circle = [value for turn in turns for value in (math.cos(turn), math.sin(turn))]
+        return {"points": _points(moved_points(circle, (-1, -1, 2, 2), new)), "shape_type": "polygon"}
+    move = moved_rectangle if shape.shape_type in _ROTATED else moved_points
+    flat = move([value for point in shape.points for value in point], old, new)
+    values["points"] = _points(flat)
     if shape.shape_type == "rotation" and "direction" in members and len(flat) == 8:
         values["direction"] = math.atan2(flat[3] - flat[1], flat[2] - flat[0]) % math.tau
     return values
@@ -151,11 +151,9 @@ def _resized(bitmap: str, size: tuple[int, int], path: Path) -> str:
 
 
 def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
-    x1, y1, x2, y2 = corners(label.box)
-    points = [(x1, y1), (x2, y1), (x2, y2), (x1, y2)] if four_points else [(x1, y1), (x2, y2)]
     shape: dict[str, Any] = {
         "label": name,
-        "points": _rounded(points),
+        "points": _points(outline(label.box) if four_points else corners(label.box)),
         "group_id": None,
         "shape_type": "rectangle",
         "flags": {},
@@ -166,14 +164,13 @@ def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
 def _new_file(target: Target, labels: list[tuple[str, Label]]) -> bytes:
     image = labels[0][1].image
     photo = target.images.paths[image]
+    relative = photo and Path(os.path.relpath(photo, target.path.parent)).as_posix()
     width, height = (None if np.isnan(side) else int(side) for side in target.images.size[image])
     file: dict[str, Any] = {
         "version": "5.0.1",
         "flags": {},
         "shapes": [_shape(name, label, False) for name, label in labels],
-        "imagePath": Path(os.path.relpath(photo, target.path.parent)).as_posix()
-        if photo
-        else target.images.names[image],
+        "imagePath": relative or target.images.names[image],
         "imageData": None,
         "imageHeight": height,
         "imageWidth": width,

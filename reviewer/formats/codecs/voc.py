@@ -6,13 +6,14 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from reviewer.core.geometry import corners
 from reviewer.core.tables import Images, Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import carried, corners, nearest_whole, spelled, spliced
+from reviewer.formats.parsing.edits import moved_points, nearest_whole, number_text, spliced
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.xml_text import Document, Node, parse
-from reviewer.formats.rows import DIFFICULT, Collector, Fault, Rows, bad_object, not_format, number, truthy
+from reviewer.formats.rows import DIFFICULT, Collector, Rows, not_format, number, number_or_nan, truthy
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 
@@ -39,7 +40,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             name = (item.findtext("name") or "").strip()
             collector.add(image, name, _corners(item), place, flags, number(score) if score else None)
         except ValueError:
-            collector.faults.append(Fault(image, bad_object(path, place + 1)))
+            collector.reject(path, place, image)
 
 
 def _corners(item: Element) -> list[float]:
@@ -75,21 +76,15 @@ def _change(document: Document, item: Node, old: Label, new: Label, name: str) -
             document.append(item, [f"<difficult>{int(new.difficult)}</difficult>"])
     if new.box != old.box and (box := item.find("bndbox")):
         for side, value in zip(_SIDES, corners(new.box), strict=True):
-            if (node := box.find(side)) and _value(document, node) != round(value, 3):
-                document.set_text(node, spelled(value, 3))
+            if (node := box.find(side)) and number_or_nan(document.text(node)) != round(value, 3):
+                document.set_text(node, number_text(value, 3))
         for polygon in item.all("polygon"):  # Roboflow adds <x1>, <y1>, <x2>…
             for node in polygon.children:
-                if re.fullmatch(r"[xy]\d+", node.tag) and (was := _value(document, node)) is not None:
-                    value = carried([was, was], old.box, new.box)[node.tag[0] == "y"]
+                was = number_or_nan(document.text(node))
+                if re.fullmatch(r"[xy]\d+", node.tag) and not np.isnan(was):
+                    value = moved_points([was, was], old.box, new.box)[node.tag[0] == "y"]
                     whole = all(float(side).is_integer() for side in (was, *new.box))
-                    document.set_text(node, spelled(nearest_whole(value) if whole else value, 3))
-
-
-def _value(document: Document, node: Node) -> float | None:
-    try:
-        return number(document.text(node))
-    except ValueError:
-        return None
+                    document.set_text(node, number_text(nearest_whole(value) if whole else value, 3))
 
 
 def _object(name: str, label: Label) -> list[str]:
@@ -101,7 +96,7 @@ def _object(name: str, label: Label) -> list[str]:
         "\t<truncated>0</truncated>",
         f"\t<difficult>{int(label.difficult or label.crowd)}</difficult>",
         "\t<bndbox>",
-        *(f"\t\t<{side}>{spelled(value, 3)}</{side}>" for side, value in sides),
+        *(f"\t\t<{side}>{number_text(value, 3)}</{side}>" for side, value in sides),
         "\t</bndbox>",
         "</object>",
     ]
@@ -114,9 +109,8 @@ def new_file(images: Images, image: int, labels: list[tuple[str, Label]], name: 
         sides = [f"\t<width>{width}</width>", f"\t<height>{height}</height>", "\t<depth>3</depth>"]
         lines += ["<size>", *sides, "</size>"]
     lines += [line for class_name, label in labels for line in _object(class_name, label)]
-    return "\n".join(["<annotation>", *(f"\t{line}" for line in lines), "</annotation>\n"]).encode(
-        errors="replace"
-    )
+    text = "\n".join(["<annotation>", *(f"\t{line}" for line in lines), "</annotation>\n"])
+    return text.encode(errors="replace")
 
 
 FORMAT = Format(

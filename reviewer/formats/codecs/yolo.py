@@ -8,19 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.parsing.edits import (
-    carried_keypoints,
-    carried_rectangle,
-    corners,
+    moved_keypoints,
+    moved_rectangle,
     nearest_whole,
     newline_of,
-    spelled,
+    number_text,
+    outline,
 )
 from reviewer.formats.parsing.text_rows import lines_of, read_rows, split_row
 from reviewer.formats.rows import Rows, number, whole
@@ -37,17 +37,15 @@ def row_widths(sample: str) -> list[int]:
     """How many numbers there are in those of the first lines that are rows."""
     widths = []
     for line in lines_of(sample)[:5]:
-        try:
+        with suppress(ValueError):
             widths.append(len(split_row(line)[1]))
-        except ValueError:
-            continue
     return widths
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
     from reviewer.formats.codecs.yolo_shapes import label_rows
 
-    return label_rows(read_rows(paths, disk), None)[0]
+    return label_rows(read_rows(paths, disk), None)
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -64,7 +62,7 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
             widths = row_widths(content.decode())
             outlined = max(widths) > 5 if widths else style.polygons
             numbers = _new_numbers(_in_file_units(target, edit.after), style, outlined)
-            added.append(_starting_with(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
+            added.append(_checked_row(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
         else:
             renamed = word if edit.before.cls != edit.after.cls else None
             move = partial(_moved_numbers, target, edit.before, edit.after)
@@ -76,20 +74,20 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     return result.removesuffix(newline) if content and not content.endswith((b"\n", b"\r")) else result
 
 
-def _unit(target: Target, image: int) -> list[float]:
-    """How many pixels the file's 1 is, across and down."""
+def _pixels_per_unit(target: Target, image: int) -> list[float]:
+    """Across and down: the image's size for a file of fractions, else 1."""
     if target.origin.style.units == "pixels":
         return [1.0, 1.0]
     return list(target.images.frames[image].tolist())
 
 
 def _in_file_units(target: Target, label: Label) -> Box:
-    across, down = _unit(target, label.image)
+    across, down = _pixels_per_unit(target, label.image)
     x, y, width, height = label.box
     return x / across, y / down, width / across, height / down
 
 
-def box_numbers(box: Box, layout: str) -> list[float]:
+def _box_numbers(box: Box, layout: str) -> list[float]:
     x, y, width, height = box
     if layout == "cxcywh":
         return [x + width / 2, y + height / 2, width, height]
@@ -99,9 +97,8 @@ def box_numbers(box: Box, layout: str) -> list[float]:
 def _new_numbers(box: Box, style: RowStyle, outlined: bool) -> list[float]:
     if style.keypoints:
         count, step = style.keypoints
-        return box_numbers(box, style.layout) + [_UNLABELLED if step == 2 else 0.0] * (count * step)
-    x1, y1, x2, y2 = corners(box)
-    return [x1, y1, x2, y1, x2, y2, x1, y2] if outlined else box_numbers(box, style.layout)
+        return _box_numbers(box, style.layout) + [_UNLABELLED if step == 2 else 0.0] * (count * step)
+    return outline(box) if outlined else _box_numbers(box, style.layout)
 
 
 def _moved_numbers(target: Target, before: Label, after: Label, values: list[float]) -> list[float]:
@@ -110,14 +107,14 @@ def _moved_numbers(target: Target, before: Label, after: Label, values: list[flo
     style, old, new = target.origin.style, _in_file_units(target, before), _in_file_units(target, after)
     count, step = style.keypoints or (0, 1)
     if count and len(values) == 4 + count * step:
-        box = box_numbers(new, style.layout)
-        points = carried_keypoints(values[4:], step, old, new, math.inf if style.units == "pixels" else 1.0)
+        box = _box_numbers(new, style.layout)
+        points = moved_keypoints(values[4:], step, old, new, math.inf if style.units == "pixels" else 1.0)
     elif len(values) > 5:
-        box, unit = [], _unit(target, after.image)
-        points = carried_rectangle([v * unit[i % 2] for i, v in enumerate(values)], before.box, after.box)
+        box, unit = [], _pixels_per_unit(target, after.image)
+        points = moved_rectangle([v * unit[i % 2] for i, v in enumerate(values)], before.box, after.box)
         points = [value / unit[i % 2] for i, value in enumerate(points)]
     else:
-        return box_numbers(new, style.layout) + values[4:]
+        return _box_numbers(new, style.layout) + values[4:]
     whole = style.units == "pixels" and all(float(v).is_integer() for v in (*values, *(box or new)))
     return box + (list(map(nearest_whole, points)) if whole else points)
 
@@ -137,18 +134,18 @@ def _changed_row(line: str, word: str | None, move: Callable[[list[float]], list
     if word is not None:
         head = head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1)
     row = head + "".join(reversed(pieces))
-    return row if word is None else _starting_with(row, word)
+    return row if word is None else _checked_row(row, word)
 
 
 def _check_class(style: RowStyle, name: str) -> None:
     if style.by_name:
         if whole(name) is not None:  # Among named rows, a number would be taken for a class id.
             raise _misread(name)
-        _starting_with(f"{name} 1 2 3 4", name)
+        _checked_row(f"{name} 1 2 3 4", name)
 
 
-def _starting_with(row: str, word: str) -> str:
-    """The row, if reading it gives back this class."""
+def _checked_row(row: str, word: str) -> str:
+    """The row. Raises `InputError` unless reading it gives back the class `word`."""
     with suppress(ValueError):
         if split_row(row)[0] == word and not word.startswith("#"):
             return row
@@ -165,7 +162,7 @@ def _misread(word: str) -> InputError:
 
 
 def _spell(value: float) -> str:
-    return spelled(value, 8)
+    return number_text(value, 8)
 
 
 def _style_title(style: RowStyle) -> str:

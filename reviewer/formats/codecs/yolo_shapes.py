@@ -21,19 +21,19 @@ _SLACK = 0.5
 """How far the corners of a rotated box may lie outside the image, as a share of it."""
 
 
-def label_rows(table: TextRows, keypoints: Keypoints | None) -> tuple[Rows, Keypoints | None]:
-    """The labels, and the shape of their keypoints: the declared one, or the one that the rows show."""
+def label_rows(table: TextRows, keypoints: Keypoints | None) -> Rows:
+    """The labels. Unless `keypoints` declares the shape of a pose, the rows have to show it."""
     named = table.drop_bad_classes()
     keypoints = keypoints or _keypoint_shape(table)
     pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
     _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
     rows = _as_boxes(table, (table.count > 5) & (table.count != pose_width), named)
     rows.flags = np.where(table.count > 5, SHAPE, 0) | table.flags
-    rows.certain = bool((table.count > 5).any())
+    rows.certain, rows.keypoints = bool((table.count > 5).any()), keypoints
     rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
     if (table.count == 5).any():
         rows.score = np.where(table.count == 5, table.numbers[table.start + table.count - 1], np.nan)
-    return rows, keypoints
+    return rows
 
 
 def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
@@ -86,9 +86,14 @@ def drop_track_ids(table: TextRows) -> None:
 
 
 def _as_boxes(table: TextRows, polygon: Bools, named: bool) -> Rows:
+    """Each `polygon` row becomes the centre and size of its bounds. An odd last number is a score."""
     values = table.columns(0, 4)
     if polygon.any():
-        values[polygon] = table.polygon_boxes(polygon)
+        pairs = table.count[polygon] // 2
+        points = table.numbers[ranges(table.start[polygon], 2 * pairs)].reshape(-1, 2)
+        firsts = np.cumsum(pairs) - pairs
+        low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+        values[polygon] = np.concatenate([(low + high) / 2, high - low], axis=1)
     return table.as_rows(values, named)
 
 
@@ -100,7 +105,7 @@ def _keypoint_shape(table: TextRows) -> Keypoints | None:
     extra, visibility = numbers.shape[1] - 4, numbers[:, 6::3]
     if extra % 3 == 0 and np.isin(visibility, (0, 1, 2)).all() and (extra % 2 or (visibility == 2).any()):
         return extra // 3, 3
-    if extra % 2 or extra < 4 or not _box_and_more(numbers):
+    if extra % 2 or extra < 4 or not _start_with_boxes(numbers):
         return None
     points = numbers[:, 4:].reshape(len(numbers), -1, 2)
     held = (np.abs(points - numbers[:, None, :2]) <= 0.6 * numbers[:, None, 2:4]).all(axis=2)
@@ -120,7 +125,7 @@ def _inside(numbers: Floats) -> Bools:
     return np.asarray((np.abs(numbers[:, :2] - 0.5) + numbers[:, 2:4] / 2 <= 0.52).all(axis=1))
 
 
-def _apart(numbers: Floats) -> Bools:
+def _size_follows(numbers: Floats) -> Bools:
     """(rows, 2) whether the second pair is far from the first, as a size is and a vertex is not."""
     return np.greater(np.abs(numbers[:, 2:4] - numbers[:, :2]), np.maximum(numbers[:, 2:4] / 2, 0.15))
 
@@ -130,12 +135,12 @@ def _parallelograms(numbers: Floats) -> bool:
     return np.allclose(numbers[:, :2] + numbers[:, 4:6], numbers[:, 2:4] + numbers[:, 6:], atol=0.01)
 
 
-def _box_and_more(numbers: Floats) -> bool:
+def _start_with_boxes(numbers: Floats) -> bool:
     """Whether rows of one length start with a box, and so are no polygons."""
     enough = len(numbers) >= (2 if numbers.shape[1] == 6 else 5)  # Nobody labels with triangles alone.
     if not enough or (numbers.shape[1] == 8 and _parallelograms(numbers)):
         return False
-    return bool(_inside(numbers).mean() >= 0.8 and _apart(numbers).mean(axis=0).min() >= 0.4)
+    return bool(_inside(numbers).mean() >= 0.8 and _size_follows(numbers).mean(axis=0).min() >= 0.4)
 
 
 def _run_together(numbers: Floats) -> bool:
@@ -143,7 +148,7 @@ def _run_together(numbers: Floats) -> bool:
     if len(numbers) % 4 or (len(numbers) == 8 and _parallelograms(numbers[None])):
         return False
     boxes = numbers.reshape(-1, 4)
-    return bool(_inside(boxes).all() and _apart(boxes).any(axis=1).all())
+    return bool(_inside(boxes).all() and _size_follows(boxes).any(axis=1).all())
 
 
 def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
@@ -156,7 +161,7 @@ def _drop_false_polygons(table: TextRows, rows: Bools, scored: bool) -> None:
     if units_of(table.columns(0, 4)) == "fractions":
         false |= np.logical_or.reduceat(np.abs(numbers - 0.5) > 0.5 + _SLACK, firsts)
         equal = _equal_rows(table, rows, scored)
-        false |= equal is not None and _box_and_more(equal)
+        false |= equal is not None and _start_with_boxes(equal)
         if 2 * len(count) < len(rows):
             false |= [_run_together(row) for row in np.split(numbers, firsts[1:])]
     else:

@@ -7,16 +7,17 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from reviewer.formats.discover.folders import split_of
 from reviewer.formats.discover.image_names import without_suffix
 from reviewer.formats.discover.links import link_folders
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
     PHOTO_FOLDERS,
+    is_layout_folder,
     is_photo,
     is_split,
     parallel_folders,
     split_in,
+    split_of,
 )
 from reviewer.formats.disk import Disk
 from reviewer.formats.origin import Origin
@@ -24,7 +25,7 @@ from reviewer.formats.registry import FORMATS, suffixes_of
 
 
 class Boundary:
-    """It remembers where folders lead, so make one for each save."""
+    """Tells which files a save may write. It caches the folders' real paths, so make one for each save."""
 
     def __init__(self, origin: Origin) -> None:
         self._origin, self._per_image = origin, FORMATS[origin.format].per_image
@@ -32,7 +33,7 @@ class Boundary:
         self._stems = cache(_photo_stems)
         root, holder, place = Path(origin.root), Path(origin.store_folder), Path(origin.place)
         self._holder, self._place = holder, place
-        part = root.is_relative_to(holder) and (place.is_relative_to(root) or _is_layout(root.name))
+        part = root.is_relative_to(holder) and (place.is_relative_to(root) or is_layout_folder(root.name))
         self.home = holder if part else root.parent if _describes_parent(origin) else root
         """The folder that was opened, or that holds the file or the label folder that was."""
         self._top = _above_layout(self.home)
@@ -67,12 +68,12 @@ class Boundary:
         for real in reals:
             by_folder[os.path.dirname(real)].append(os.path.basename(real))
         suffixes = suffixes_of(self._origin.format)
-        identities = cache(lambda: {_identity(real) for real in reals})
+        identities = cache(lambda: {_inode(real) for real in reals})
         found = defaultdict(list)
         linked = [path for path in paths if os.path.islink(path)]
         for folder, links in self._label_folders(suffixes, bool(linked)):
             names = {*by_folder.get(self._real(folder), ())}
-            names.update(link.name for link in links if _identity(link.path) in identities())
+            names.update(link.name for link in links if _inode(link.path) in identities())
             for name in names:
                 real = self.real(other := Path(folder, name))
                 if (own := reals.get(real, other)) == other or not self._of_another_split(other, own):
@@ -90,24 +91,19 @@ class Boundary:
         """Whether a file of no known split is still an image's label file in this dataset."""
         if not (self._per_image and self._under(str(real), self._top)):
             return False
-        return _is_layout(real.parent.name) or real.stem in self._stems(real.parent)
+        return is_layout_folder(real.parent.name) or real.stem in self._stems(real.parent)
 
     def _of_another_split(self, other: Path, own: Path) -> bool:
         """One file of all the labels may have a second name that is no split's, such as latest.json."""
-        if self._per_image:
-            return True
-        return len({split_of(other), split_of(own)} - {""}) == 2
+        return self._per_image or len({split_of(other), split_of(own)} - {""}) == 2
 
     def _label_folders(
         self, suffixes: tuple[str, ...], own_too: bool
     ) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         """Each of the splits' label folders and their subfolders, with the links in it."""
-        per_image = self._per_image
-        place = self._place if per_image else self._place.parent
-        folders = {
-            *map(self._as_opened, link_folders(self._origin)),
-            *({*self._parallel_to(place)} - {place}),
-        }
+        place = self._place if self._per_image else self._place.parent
+        folders = set(self._parallel_to(place)) - {place}
+        folders.update(map(self._as_opened, link_folders(self._origin)))
         pending = [str(folder) for folder in (*folders, *[place] * own_too)]
         seen = set()
         while pending:
@@ -115,7 +111,7 @@ class Boundary:
                 seen.add(folder)
                 special = _links_and_folders(folder)
                 yield folder, [e for e in special if e.is_symlink() and e.name.lower().endswith(suffixes)]
-                pending += [e.path for e in special if per_image and e.is_dir(follow_symlinks=False)]
+                pending += [e.path for e in special if self._per_image and e.is_dir(follow_symlinks=False)]
 
     def _as_opened(self, folder: Path) -> Path:
         """A configuration may give the real path of a dataset that was opened through a link."""
@@ -148,15 +144,11 @@ def _describes_parent(origin: Origin) -> bool:
     if Path(origin.bypassed).is_relative_to(root) or Path(origin.place).is_relative_to(root):
         return False
     above = os.path.realpath(root.parent) == os.path.realpath(_above_layout(Path(origin.store_folder)))
-    return above and not any(_is_layout(entry.name) for entry in _links_and_folders(str(root)))
+    return above and not any(is_layout_folder(entry.name) for entry in _links_and_folders(str(root)))
 
 
 def _above_layout(folder: Path) -> Path:
-    return _above_layout(folder.parent) if _is_layout(folder.name) else folder
-
-
-def _is_layout(name: str) -> bool:
-    return name.lower() in LABEL_FOLDERS + PHOTO_FOLDERS or is_split(name) or name.startswith("obj_")
+    return _above_layout(folder.parent) if is_layout_folder(folder.name) else folder
 
 
 def _links_and_folders(folder: str) -> list[os.DirEntry[str]]:
@@ -165,7 +157,7 @@ def _links_and_folders(folder: str) -> list[os.DirEntry[str]]:
     return []
 
 
-def _identity(path: str) -> tuple[int, int] | None:
+def _inode(path: str) -> tuple[int, int] | None:
     try:
         status = os.stat(path)
     except OSError:

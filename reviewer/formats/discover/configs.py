@@ -9,18 +9,18 @@ from typing import Any
 
 from reviewer.core.errors import InputError
 from reviewer.formats.codecs.class_lists import LIST_NAMES, is_yaml, read_names, read_yaml
-from reviewer.formats.discover.copies import nearest
+from reviewer.formats.discover.copies import local_copy
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
-    PHOTO_FOLDERS,
     Part,
     Source,
-    guesses,
+    is_layout_folder,
     is_split,
     labels_for,
+    possible_paths,
     written_path,
 )
-from reviewer.formats.disk import Disk
+from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.parsing.text_rows import lines_of
 from reviewer.formats.rows import whole
 
@@ -28,13 +28,9 @@ _SPLIT_KEYS = ("val", "valid", "validation", "test", "train")
 _MAX_KEYPOINTS = 10_000
 
 
-def is_config(path: Path) -> bool:
-    return is_yaml(path) or path.suffix.lower() == ".data"
-
-
 def configs_in(folder: Path, disk: Disk) -> list[Path]:
     """The dataset configurations in a folder: data.yaml alone, if it is there."""
-    paths = [folder / name for name in disk.listing(folder)[1] if is_config(Path(name))]
+    paths = [folder / name for name in disk.listing(folder)[1] if split_suffix(name)[1] in CONFIG_SUFFIXES]
     paths = [path for path in paths if re.search(r"(?m)\b(names|nc)[\"']?\s*[:=]", disk.sample(path))]
     return [path for path in paths if path.stem.lower() in ("data", "dataset")][:1] or paths
 
@@ -50,7 +46,7 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         if written_path(stated).name not in ("", ".."):  # It may count from the top of the project.
             bases += [start / written_path(stated) for start in home.parents[1:3]]
     class_file = path if is_yaml(path) else _existing(config.get("names", ""), bases, home, disk)
-    blank = Source("yolo", home, keypoints=keypoint_shape(config), standard=True)
+    blank = Source("yolo", home, keypoints=_keypoint_shape(config), standard=True)
     sources, absent = [], []
     for split in _SPLIT_KEYS:
         value = config.get(split)
@@ -58,13 +54,13 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         entries = [entry for entry in entries if entry not in ("", "~", "null")]
         found = {entry: _existing(entry, bases, home, disk) for entry in entries}
         absent += [f"{split}: {entry}" for entry, place in found.items() if place is None]
-        near = [nearest(place, home, disk) for place in found.values() if place]
+        near = [local_copy(place, home, disk) for place in found.values() if place]
         if places := list(dict.fromkeys(place for place, _ in near)):
             parts = tuple(Part(labels_for(place, disk), place) for place in places if not disk.is_file(place))
             lists = tuple(place for place in places if disk.is_file(place))
             bypassed = next((both for _, both in near if both), None)
             sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
-    if class_file and (own := nearest(class_file, home, disk)[0]) != class_file:
+    if class_file and (own := local_copy(class_file, home, disk)[0]) != class_file:
         class_file = own if any(_is_copy(source, disk) for source in sources) else class_file
     return [replace(source, absent=tuple(absent), class_file=class_file) for source in sources]
 
@@ -79,7 +75,7 @@ def _is_copy(source: Source, disk: Disk) -> bool:
     return False
 
 
-def keypoint_shape(config: dict[str, Any]) -> tuple[int, int] | None:
+def _keypoint_shape(config: dict[str, Any]) -> tuple[int, int] | None:
     shape = config.get("kpt_shape")
     if not isinstance(shape, list) or len(shape) != 2 or not all(isinstance(side, str) for side in shape):
         return None
@@ -95,8 +91,7 @@ def class_file_near(folder: Path, disk: Disk) -> Path | None:
         yamls = [path for path in configs_in(folder, disk) if is_yaml(path)]
         if len(yamls) == 1 or lists:
             return yamls[0] if len(yamls) == 1 else folder / lists[0]
-        name = folder.name.lower()
-        if not (name in LABEL_FOLDERS + PHOTO_FOLDERS or is_split(name) or name.startswith("obj_")):
+        if not is_layout_folder(folder.name.lower()):
             break
         folder = folder.parent
     return None
@@ -137,7 +132,7 @@ def _read_darknet(path: Path, disk: Disk) -> dict[str, Any]:
 
 def _existing(entry: str, bases: list[Path], home: Path, disk: Disk) -> Path | None:
     """The file or folder that an entry means. A folder of photos may be absent if its labels are there."""
-    places = guesses(entry, bases, home) if entry else []
+    places = possible_paths(entry, bases, home) if entry else []
     spellings = chain(places, (_in_any_case(place, home, disk) for place in places))
     found = next((place for place in spellings if disk.is_folder(place) or disk.is_file(place)), None)
     return found or next((place for place in places if disk.is_folder(labels_for(place, disk))), None)
@@ -154,4 +149,4 @@ def _in_any_case(path: Path, home: Path, disk: Disk) -> Path:
 
 def keypoints_near(folder: Path, disk: Disk) -> tuple[int, int] | None:
     path = class_file_near(folder, disk)
-    return keypoint_shape(read_yaml(path, disk)) if path and is_yaml(path) else None
+    return _keypoint_shape(read_yaml(path, disk)) if path and is_yaml(path) else None

@@ -8,30 +8,30 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.formats.discover.sources import (
     PHOTO_FOLDERS,
-    guesses,
     is_photo,
     is_split,
     labels_for,
+    possible_paths,
     written_path,
 )
 from reviewer.formats.disk import Disk
 from reviewer.formats.parsing.text_rows import lines_of
 
 Bypassed = tuple[Path, Path]
-"""The place that is read, and the like one that is not."""
+"""The place that is read, and the similar one that is not."""
 
 _SAMPLE = 20
 _MOST = 0.5
 
 
-def nearest(named: Path, home: Path, disk: Disk) -> tuple[Path, Bypassed | None]:
+def local_copy(named: Path, home: Path, disk: Disk) -> tuple[Path, Bypassed | None]:
     """The copy of `named` in or around `home` if there is one, else `named`; and the place not read."""
     if named.is_relative_to(home):
         return named, None
     is_list = disk.is_file(named)
     own = os.path.realpath(named if is_list else labels_for(named, disk))
     unlike = None
-    for place in (*guesses(str(named), (), home), home):
+    for place in (*possible_paths(str(named), (), home), home):
         data = place if is_list else labels_for(place, disk)
         if not (disk.is_file if is_list else disk.is_folder)(data) or not data.is_relative_to(home):
             continue
@@ -43,15 +43,15 @@ def nearest(named: Path, home: Path, disk: Disk) -> tuple[Path, Bypassed | None]
         if share or place != home:
             unlike = unlike or (named, place)
     if not (is_list or unlike or named.is_relative_to(home.parent)):  # `home` may be the copy's `configs`.
-        copy = _in_layout(named, home.parent, disk)
+        copy = _copy_in_dataset(named, home.parent, disk)
         if copy and os.path.realpath(labels_for(copy, disk)) != own:
             return copy, (copy, named)
     return named, unlike
 
 
-def _in_layout(named: Path, top: Path, disk: Disk) -> Path | None:
-    """The copy of `named` of which `top` is the dataset's own folder, not just a folder above."""
-    for place in guesses(str(named), (), top):
+def _copy_in_dataset(named: Path, top: Path, disk: Disk) -> Path | None:
+    """A copy of `named` in one of the photo or split folders that lie directly in `top`."""
+    for place in possible_paths(str(named), (), top):
         first = place.relative_to(top).parts[0]
         laid_out = first.lower() in PHOTO_FOLDERS or is_split(first)
         if laid_out and disk.is_folder(labels_for(place, disk)) and _same_photos(named, place, disk) > _MOST:

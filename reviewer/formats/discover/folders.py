@@ -18,7 +18,8 @@ from reviewer.formats.discover.sources import (
     is_split,
     labels_for,
     parallel_folders,
-    split_in,
+    split_of,
+    split_of_folder,
     without_split,
     written_path,
 )
@@ -30,24 +31,20 @@ _SNIFFED = 200
 """Files of one suffix that are looked into, in each folder."""
 
 
-def split_of(file: Path) -> str:
-    return split_in(file.stem) or _split_near(file.parent)
-
-
 def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     """The label files under a folder; else those of its label folder; else its photos, with no labels yet."""
     sources = _labels_under(folder, inputs, disk)
     if not sources and not has_photos(folder, disk):
-        return _emptied(folder, disk)
+        return _empty_label_folders(folder, disk)
     near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
     for other in parallel_folders(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
         sources += [source for source in _labels_under(other, inputs, disk) if source.parts]
     if sources:
-        return sources + _yet_to_label(folder, sources, disk)
+        return sources + _unlabelled_splits(folder, sources, disk)
     return _unlabelled(folder, disk)
 
 
-def _emptied(folder: Path, disk: Disk) -> list[Source]:
+def _empty_label_folders(folder: Path, disk: Disk) -> list[Source]:
     """Text labels with no photos, whose rows have all been removed."""
     paths = [folder / name for name in disk.files(folder, (".txt",)) if is_label_file(folder, name, disk)]
     if not paths or any(map(disk.sample, paths)):
@@ -58,11 +55,9 @@ def _emptied(folder: Path, disk: Disk) -> list[Source]:
     return [_per_image_source("yolo", folder, root, members, disk) for root, members in groups.items()]
 
 
-def _yet_to_label(folder: Path, labelled: list[Source], disk: Disk) -> list[Source]:
+def _unlabelled_splits(folder: Path, labelled: list[Source], disk: Disk) -> list[Source]:
     """The splits of photos that lie beside labelled YOLO splits."""
-    if not all(
-        FORMATS[source.format].bare_rows and source.split and source.parts[0].photos for source in labelled
-    ):
+    if not all(FORMATS[one.format].bare_rows and one.split and one.parts[0].photos for one in labelled):
         return []
     known = {source.split for source in labelled}
     return [source for source in _unlabelled(folder, disk) if source.split and source.split not in known]
@@ -79,12 +74,8 @@ def _unlabelled(folder: Path, disk: Disk, split: str = "") -> list[Source]:
             return [replace(source, root=folder) for source in chain(*found)]
     labels = labels_for(folder, disk)
     root = folder if labels == folder else labels.parent
-    split = split or _split_near(labels)
+    split = split or split_of_folder(labels)
     return [Source("yolo", root, split, parts=(Part(labels, folder),), unlabelled=True)]
-
-
-def _split_near(folder: Path) -> str:
-    return next((name for name in (folder.name, folder.parent.name) if is_split(name)), "")
 
 
 def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
@@ -93,8 +84,8 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     groups: dict[tuple[str, Path], dict[Path, bool]] = defaultdict(dict)
     for prefix, files in disk.walk(folder):
         here = folder / prefix
-        if _in_runs(prefix) or (prefix and any(map(here.is_relative_to, inputs.predictions))):
-            continue
+        if "/runs/" in f"/{prefix}" or (prefix and any(map(here.is_relative_to, inputs.predictions))):
+            continue  # Predictions, and the settings in YOLO's output folder, may look like labels.
         for name, path, scored in label_files_in(here, files, disk):
             if inputs.format not in (None, name):
                 continue
@@ -126,16 +117,11 @@ def _other_splits(folder: Path, found: list[Source], inputs: Inputs, disk: Disk)
     ]
 
 
-def _in_runs(name: str) -> bool:
-    """YOLO's output folder, whose predictions and settings may look like labels."""
-    return "/runs/" in f"/{name}"
-
-
 def _per_image_source(name: str, opened: Path, root: Path, members: list[Path], disk: Disk) -> Source:
     """`members` are the folders under `root` that hold label files."""
     subfolders = dict.fromkeys("".join(f"{p}/" for p in member.relative_to(root).parts) for member in members)
     part = Part(root, _photos_for(root, members, name, disk), tuple(subfolders))
-    return Source(name, opened, _split_near(root), parts=(part,))
+    return Source(name, opened, split_of_folder(root), parts=(part,))
 
 
 def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str, Path, bool]]:

@@ -1,7 +1,6 @@
 """Where to look for links between the label files of a dataset's splits."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -18,15 +17,15 @@ from reviewer.formats.registry import FORMATS
 def link_places(
     source: Source, sources: list[Source], place: Path, files: list[str], disk: Disk
 ) -> tuple[str, ...]:
-    """The other splits' places; and the open one's, unless loading saw all that is there and no link."""
-    places = _places(other for other in sources if other != source)
+    """The other splits' `Source.places`. Also the open one's, unless it is whole folders without links."""
+    places = [path for other in sources if other != source for path in other.places]
     if source.file or source.lists or source.image_set or not disk.kinds.keys().isdisjoint(files):
         places += [place, *(part.labels for part in source.parts)]
     return tuple(map(str, places))
 
 
 def link_folders(origin: Origin) -> set[Path]:
-    """The folders of those places. Where one split was opened, the YAML of its classes names the others."""
+    """The folders of `Origin.link_places`. A YAML of classes above the split adds its splits'."""
     from reviewer.formats.codecs.class_lists import is_yaml
     from reviewer.formats.discover.configs import configured
 
@@ -36,7 +35,7 @@ def link_folders(origin: Origin) -> set[Path]:
         return {place.parent for place, _ in places}
     if is_yaml(config) and config.parent != root:
         with suppress(InputError):
-            named = _places(configured(config, Disk(origin.encoding)))
+            named = [path for source in configured(config, Disk(origin.encoding)) for path in source.places]
             places += [(place, config.parent) for place in named if str(place) != origin.place]
     folders = set()
     for place, root in places:
@@ -45,10 +44,6 @@ def link_folders(origin: Origin) -> set[Path]:
                 _listed(place, root, origin.encoding, stamp(str(place))) if place.is_file() else {place}
             )
     return folders
-
-
-def _places(sources: Iterable[Source]) -> list[Path]:
-    return [path for s in sources for path in (s.file, *s.lists, *(p.labels for p in s.parts)) if path]
 
 
 @lru_cache(maxsize=16)

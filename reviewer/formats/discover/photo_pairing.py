@@ -11,22 +11,22 @@ from typing import NamedTuple
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
-from reviewer.core.notes import LeftOut, Note
+from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.photos import SUFFIXES
-from reviewer.formats.discover.copies import Bypassed, nearest
+from reviewer.formats.discover.copies import Bypassed, local_copy
 from reviewer.formats.discover.image_names import MISSING, NameIndex, cleaned, folded, without_suffix
 from reviewer.formats.discover.sources import (
     PHOTO_FOLDERS,
     Part,
     Source,
-    guesses,
     is_label_file,
     is_other_text,
     is_photo,
     labels_for,
+    possible_paths,
 )
 from reviewer.formats.disk import Disk, split_suffix
-from reviewer.formats.parsing.text_rows import lines_of
+from reviewer.formats.parsing.text_rows import filled_lines
 from reviewer.formats.registry import suffixes_of
 
 _LOOKED_INTO = 200
@@ -110,15 +110,15 @@ def _common(folders: list[Path]) -> Path:
 def _listed(path: Path, root: Path, disk: Disk) -> list[tuple[Part, list[str], Bypassed | None]]:
     """The photos of a list file, by the folder that they are in here."""
     by_folder = defaultdict(list)
-    for line in lines_of(disk.text(path)):
-        folder, slash, name = cleaned(line.strip().strip('"')).rpartition("/")
+    for line in filled_lines(path, disk):
+        folder, slash, name = cleaned(line.strip('"')).rpartition("/")
         if split_suffix(name)[1] and not name.startswith("#"):
             by_folder[folder + slash].append(name)
     groups = []
     for folder, names in by_folder.items():
-        places = guesses(folder, (path.parent, root, root.parent), root)
+        places = possible_paths(folder, (path.parent, root, root.parent), root)
         found = (p for p in places if disk.is_folder(p) or disk.is_folder(labels_for(p, disk)))
-        photos, bypassed = nearest(next(found, places[0]), root, disk)
+        photos, bypassed = local_copy(next(found, places[0]), root, disk)
         groups.append((Part(labels_for(photos, disk), photos, ("",)), names, bypassed))
     return groups
 
@@ -142,7 +142,7 @@ def _pair_part(
 
     owners = {photo: label_of[stem] for photo in photos if (stem := without_suffix(photo)) in label_of}
     index, taken = NameIndex(photos, numbers=False), set(owners.values())
-    label_folders = _sorted_into(labels)
+    label_folders = _label_subfolders(labels)
     for stem, name in label_of.items():
         if name in taken or (found := index.find(stem)) < 0 or (photo := photos[found]) in owners:
             continue
@@ -165,7 +165,7 @@ def _pair_part(
     return pairs, [name for name in orphans if name not in others]
 
 
-def _sorted_into(labels: list[str]) -> set[str]:
+def _label_subfolders(labels: list[str]) -> set[str]:
     """The subfolders that the label files are sorted into, if they are. A backup is not one of them."""
     top = {name for name in labels if "/" not in name}
     inner = [name.rpartition("/") for name in labels if "/" in name]
@@ -184,7 +184,7 @@ def _is_class_list(path: str) -> bool:
 
 def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk) -> list[str]:
     """Keep the images that the list names. Returns its orphans."""
-    names = [line.strip() for line in lines_of(disk.text(path)) if line.strip()]
+    names = filled_lines(path, disk)
     index = NameIndex([item.name for item in pairing.pairs])
     rows = {name: row if (row := index.find(name)) >= 0 else index.find(name.split()[0]) for name in names}
     pairing.pairs = [pairing.pairs[row] for row in sorted(set(rows.values())) if row >= 0]
@@ -196,7 +196,7 @@ def _keep_image_set(pairing: Pairing, path: Path, orphans: list[str], disk: Disk
     return orphans
 
 
-def _identity(path: str, disk: Disk) -> str:
+def _canonical(path: str, disk: Disk) -> str:
     """The same for two names of one file: through a link, or where the system ignores case."""
     if path in disk.kinds and os.path.islink(path):
         path = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
@@ -205,7 +205,7 @@ def _identity(path: str, disk: Disk) -> str:
 
 def _lock_shared_files(pairing: Pairing, disk: Disk) -> None:
     """Refuse to save where one image's labels would replace another's."""
-    files = [_identity(item.label, disk) for item in pairing.pairs]
+    files = [_canonical(item.label, disk) for item in pairing.pairs]
     owners, pairs = Counter(files), pairing.pairs
     shared = [row for row, item in enumerate(pairs) if owners[files[row]] > 1 or _is_class_list(item.label)]
     text = later("{path} does not belong to {name} alone, so its labels cannot be saved. Rename the photo.")
@@ -230,8 +230,9 @@ def locate(names: list[str], source: Source, images: Path | None, disk: Disk) ->
     found = [(MISSING if row in exact and photos[row] != name else row, name) for row, name in found]
     files = (photos[row] if row >= 0 else name.rpartition("/")[2].replace("\0", "") for row, name in found)
     unlisted = len(photos) - len({row for row, _ in found if row >= 0})
-    text = tr("Photos in {path} that the labels do not list are not scored: {n}.", path=folder, n=unlisted)
-    return [_native(at + file) for file in files], [Note("photos-not-listed", text)] if unlisted else []
+    text = later("Photos in {path} that the labels do not list are not scored: {n}.")
+    notes = count_note(unlisted, "photos-not-listed", text, path=folder)
+    return [_native(at + file) for file in files], notes
 
 
 def _photo_folders(source: Source, disk: Disk) -> list[Path]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewer.core.errors import InputError
 from reviewer.core.photos import SUFFIXES
-from reviewer.formats.disk import Disk, stamp
+from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, stamp
 from reviewer.formats.options.inputs import Inputs
 
 HEAVY_BYTES = 8 << 20
@@ -16,7 +16,6 @@ HEAVY_BYTES = 8 << 20
 HEAVY_FILES = 3000
 
 _MAX_FOLDERS = 60
-_CONFIGS = (".yaml", ".yml", ".data")
 
 
 def first_photo(inputs: Inputs) -> Path | None:
@@ -27,9 +26,9 @@ def first_photo(inputs: Inputs) -> Path | None:
     home = inputs.images or (path if os.path.isdir(path) else path.parent)
     if not inputs.images and home.name.lower() in ("labels", "annotations"):
         home = home.parent
-    if not inputs.images and path.suffix.lower() in _CONFIGS:
+    if not inputs.images and path.suffix.lower() in CONFIG_SUFFIXES:
         home = _configured_photos(inputs) or home
-    for _, files in _folders(home, inputs.split):
+    for files in _files_by_folder(home, inputs.split):
         if photos := [file for file in files if os.path.splitext(file)[1].lower() in SUFFIXES]:
             return Path(min(photos))
     return None
@@ -39,8 +38,8 @@ def is_heavy(inputs: Inputs) -> bool:
     """Whether parsing would keep the GIL busy for long enough to make a window stutter."""
     size = count = 0
     for path in (inputs.dataset, *inputs.predictions):
-        home = (_configured_photos(inputs) or path.parent) if path.suffix.lower() in _CONFIGS else path
-        for files in [found for _, found in _folders(home, inputs.split)] or [[str(path)]]:
+        home = (_configured_photos(inputs) or path.parent) if path.suffix.lower() in CONFIG_SUFFIXES else path
+        for files in list(_files_by_folder(home, inputs.split)) or [[str(path)]]:
             count += len(files)
             texts = (file for file in files[:50] if file.lower().endswith((".json", ".xml", ".csv", ".txt")))
             size += sum(stamp(file)[0] for file in texts)
@@ -54,16 +53,12 @@ def _configured_photos(inputs: Inputs) -> Path | None:
         sources = configured(inputs.dataset, Disk(inputs.encoding)) if os.path.isfile(inputs.dataset) else []
     except InputError:
         return None
-    folders = [
-        source.parts[0].photos
-        for source in sources
-        if source.parts and source.split in (inputs.split or [source.split])
-    ]
-    return folders[0] if folders else None
+    wanted = (source for source in sources if not inputs.split or source.split in inputs.split)
+    return next((source.parts[0].photos for source in wanted if source.parts), None)
 
 
-def _folders(home: Path, splits: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
-    """Some folders and some of their files, depth first, those of the likeliest split first."""
+def _files_by_folder(home: Path, splits: tuple[str, ...]) -> Iterator[list[str]]:
+    """Some files of each of the first folders: depth first, those of the likeliest split first."""
     wanted = re.compile(re.escape(splits[0][:3]) if splits else "val", re.I)
     pending = [str(home)]
     for _ in range(_MAX_FOLDERS):
@@ -74,7 +69,7 @@ def _folders(home: Path, splits: tuple[str, ...]) -> Iterator[tuple[str, list[st
             with os.scandir(folder) as listing:
                 entries = [entry for entry in islice(listing, HEAVY_FILES + 1) if entry.name[0] != "."]
             inner = [entry for entry in entries if entry.is_dir() and entry.name not in ("runs", "__MACOSX")]
-            yield folder, [entry.path for entry in entries if entry.is_file()]
+            yield [entry.path for entry in entries if entry.is_file()]
         except (OSError, ValueError):
             continue
         inner.sort(key=lambda e: (bool(wanted.match(e.name)), "imag" in e.name.lower(), e.name == "test"))

@@ -57,6 +57,11 @@ class Source:
     def place(self) -> Path:
         return self.file or (self.parts[0].labels if self.parts else self.lists[0])
 
+    @property
+    def places(self) -> list[Path]:
+        """Its label file, photo lists and label folders."""
+        return [path for path in (self.file, *self.lists, *(part.labels for part in self.parts)) if path]
+
 
 def split_in(name: str) -> str:
     """The split that a file or folder name mentions, such as "val2017"."""
@@ -71,6 +76,25 @@ def without_split(name: str) -> str:
 
 def is_split(name: str) -> bool:
     return bool(_SPLIT.fullmatch(name))
+
+
+def is_data_folder(name: str) -> bool:
+    """Whether a folder's name only says that it holds labels, photos or a split."""
+    return name.lower() in LABEL_FOLDERS + PHOTO_FOLDERS or is_split(name)
+
+
+def is_layout_folder(name: str) -> bool:
+    """Whether a folder lies within a dataset, by its name. Darknet's are such as obj_train_data."""
+    return is_data_folder(name) or name.startswith("obj_")
+
+
+def split_of(file: Path) -> str:
+    """The split that a label file's name or folder shows, or ""."""
+    return split_in(file.stem) or split_of_folder(file.parent)
+
+
+def split_of_folder(folder: Path) -> str:
+    return next((name for name in (folder.name, folder.parent.name) if is_split(name)), "")
 
 
 def split_rank(split: str) -> int:
@@ -133,7 +157,7 @@ def written_path(text: str) -> PurePosixPath:
     return PurePosixPath(text.strip().strip('"').replace("\\", "/").replace("\0", ""))
 
 
-def guesses(text: str, bases: Iterable[Path], home: Path) -> list[Path]:
+def possible_paths(text: str, bases: Iterable[Path], home: Path) -> list[Path]:
     """Where a configured path may be: under each base, then ever shorter ends of it under `home`."""
     path = written_path(text)
     parts = [part for part in path.parts if part not in ("/", "..")]

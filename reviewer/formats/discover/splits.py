@@ -6,16 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.i18n import tr
-from reviewer.formats.discover.folders import scan, split_of
-from reviewer.formats.discover.sources import (
-    LABEL_FOLDERS,
-    Source,
-    is_photo,
-    split_in,
-    split_rank,
-)
-from reviewer.formats.disk import Disk, split_suffix
+from reviewer.core.i18n import later, tr
+from reviewer.formats.discover.folders import scan
+from reviewer.formats.discover.sources import LABEL_FOLDERS, Source, is_photo, split_in, split_of, split_rank
+from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.registry import FORMATS, formats_of, recognise
 from reviewer.formats.unsupported import foreign_format, refusal
@@ -37,14 +31,12 @@ def discover(inputs: Inputs, disk: Disk) -> list[Source]:
 
         raise nothing_found(path, inputs, disk)
     if len(formats) > 1:
-        text = tr(
-            "{path} holds labels in several formats. Choose one with --format: {choices}.",
-            path=path,
-            choices=", ".join(formats),
-        )
-        raise AmbiguousInput(text, "format", formats)
+        text = later("{path} holds labels in several formats. Choose one with --format: {choices}.")
+        raise AmbiguousInput(tr(text, path=path, choices=", ".join(formats)), "format", formats)
     names = Counter(source.split for source in sources)
-    sources = [s if names[s.split] == 1 and (s.split or len(sources) == 1) else _renamed(s) for s in sources]
+    sources = [
+        s if names[s.split] == 1 and (s.split or len(sources) == 1) else _named_by_path(s) for s in sources
+    ]
     return sorted(sources, key=_preference)
 
 
@@ -53,23 +45,20 @@ def choose(sources: list[Source], inputs: Inputs) -> Source:
     names = [source.split for source in sources]
     if inputs.split:
         wanted = inputs.split[0].lower()
-        alike = [
-            s
-            for s in sources
-            if split_in(s.split).lower().startswith(wanted) or {wanted[:3], s.split[:3]} == {"val"}
-        ]
+        alike = [source for source in sources if _abbreviates(wanted, source.split)]
         if found := [source for source in sources if source.split.lower() == wanted] or alike:
             return found[0]
         if names == [""]:
             raise InputError(tr("{path} has no splits, so leave out --split.", path=inputs.dataset))
     elif len(sources) == 1 or _preference(sources[0]) != _preference(sources[1]):
         return sources[0]
-    text = tr(
-        "Choose one of these in {path} with --split: {choices}.",
-        path=inputs.dataset,
-        choices=", ".join(names),
-    )
-    raise AmbiguousInput(text, "split", names)
+    text = later("Choose one of these in {path} with --split: {choices}.")
+    raise AmbiguousInput(tr(text, path=inputs.dataset, choices=", ".join(names)), "split", names)
+
+
+def _abbreviates(wanted: str, split: str) -> bool:
+    """As "test" does "instances_test2017". All names of the validation split stand for each other."""
+    return split_in(split).lower().startswith(wanted) or {wanted[:3], split[:3]} == {"val"}
 
 
 def _preference(source: Source) -> tuple[bool, int, bool, bool]:
@@ -78,7 +67,7 @@ def _preference(source: Source) -> tuple[bool, int, bool, bool]:
     return source.unlabelled, split_rank(source.split), not usual, source.split.lower().startswith("trainval")
 
 
-def _renamed(source: Source) -> Source:
+def _named_by_path(source: Source) -> Source:
     place = source.image_set or source.place
     inside = place.is_relative_to(source.root) and place != source.root
     return replace(source, split=place.relative_to(source.root).as_posix() if inside else place.name)
@@ -86,7 +75,7 @@ def _renamed(source: Source) -> Source:
 
 def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     suffix = split_suffix(path.name)[1]
-    if suffix in (".yaml", ".yml", ".data"):
+    if suffix in CONFIG_SUFFIXES:
         from reviewer.formats.discover.configs import configured
 
         found = configured(path, disk) or scan(path.parent, replace(inputs, format="yolo"), disk)
@@ -121,7 +110,7 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
 
 def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     configurable = inputs.format is None or FORMATS[inputs.format].bare_rows
-    if configurable and any(n.lower().endswith((".yaml", ".yml", ".data")) for n in disk.listing(folder)[1]):
+    if configurable and any(n.lower().endswith(CONFIG_SUFFIXES) for n in disk.listing(folder)[1]):
         from reviewer.formats.discover.configs import configs_in, configured
 
         usable = {path: found for path in configs_in(folder, disk) if (found := configured(path, disk))}

@@ -27,15 +27,13 @@ _SUFFIXES = SUFFIXES | unsupported.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojso
 _DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
 
 
-def stray_notes(
+def unread_file_notes(
     sources: Sequence[Source], source: Source, photos: list[str], labelled: bool, inputs: Inputs, disk: Disk
 ) -> list[Note]:
     """For a split whose `photos` mostly have no labels. `labelled` says that some do."""
     own = tuple(place for other in sources for place in (other.file, *other.lists) if place)
-    suffixes, folders = (
-        suffixes_of(source.format),
-        [p.labels for s in sources if not s.unlabelled for p in s.parts],
-    )
+    suffixes = suffixes_of(source.format)
+    folders = [part.labels for other in sources if not other.unlabelled for part in other.parts]
     paths = [
         path
         for path in _candidates(source.root, inputs, disk)
@@ -56,7 +54,7 @@ def stray_notes(
     return [Note("not-labels", text, "warning", leads=bool(likely) and not labelled)]
 
 
-def namesake_notes(absent: list[str], disk: Disk) -> list[Note]:
+def other_format_notes(absent: list[str], disk: Disk) -> list[Note]:
     """Where label files are `absent`, those of another format that stand in their place and hold boxes."""
     stems = {split_suffix(path)[0] for path in absent}
     files = (os.path.join(at, name) for at in {*map(os.path.dirname, absent)} for name in disk.listing(at)[1])

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.core.notes import LeftOut, Note
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.tables import Labels
 from reviewer.formats.discover.copies import Bypassed, bypass_note
 from reviewer.formats.discover.image_names import cleaned, without_suffix
 from reviewer.formats.discover.links import link_places
 from reviewer.formats.discover.photo_pairing import locate, pair
-from reviewer.formats.discover.sources import LABEL_FOLDERS, PHOTO_FOLDERS, Source, is_photo, is_split
+from reviewer.formats.discover.sources import LABEL_FOLDERS, Source, is_data_folder, is_photo
 from reviewer.formats.disk import Disk
 from reviewer.formats.labels import checks
 from reviewer.formats.labels.classes import Classes, label_classes
@@ -37,35 +37,30 @@ class _Read:
     files: list[str]
     place: Path
     """The label file, or the label folder."""
+    aliases: dict[str, str]
     locked: dict[int, str] = field(default_factory=dict)
-    positions: tuple[int, ...] = ()
-    keypoints: tuple[int, int] | None = None
     absent: int = 0
     """How many images have no label file."""
     bypassed: Bypassed | None = None
-    aliases: dict[str, str] = field(default_factory=dict)
+    positions: tuple[int, ...] = ()
 
 
 def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Split:
-    splits = {other.split: str(_store_folder(other, other.place)) for other in sources}
     read = (_read_per_image if FORMATS[source.format].per_image else _read_one_file)(source, inputs, disk)
     rows = read.rows
     if rows.faults and not len(rows.image):
         raise InputError(rows.faults[0].text)
     if not source.file and (not len(rows.image) or 2 * read.absent > len(read.names)):
-        from reviewer.formats.discover.unread_files import stray_notes
+        from reviewer.formats.discover.unread_files import unread_file_notes
 
-        rows.notes += stray_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
-    declared_size = np.full((len(read.names), 2), np.nan) if rows.size is None else rows.size
-    images, photo_notes = checks.measured(
-        read.names, read.photos, declared_size, rows.units == "fractions", disk
-    )
+        rows.notes += unread_file_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
+    images, photo_notes = checks.measured(read.names, read.photos, rows.size, rows.units == "fractions", disk)
     images = replace(images, aliases=read.aliases)
     scale = images.frames[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
-        from reviewer.formats.labels.layout import settle_layout
+        from reviewer.formats.labels.layout import infer_layout
 
-        settle_layout(rows, images, scale, source, inputs)
+        infer_layout(rows, images, scale, source, inputs)
     classes = label_classes(rows, source, read.place, inputs, disk)
 
     cls, kept = classes.position[rows.cls], np.argsort(rows.image, kind="stable")
@@ -80,10 +75,9 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & CROWD > 0,
         marks & DIFFICULT > 0,
     )
-    origin = _origin(read, source, splits, classes, disk)
-    origin = replace(origin, link_places=link_places(source, sources, read.place, read.files, disk))
+    origin = _origin(read, source, sources, classes, disk)
     notes = [
-        *_source_notes(source, list(splits), not inputs.split),
+        *_source_notes(source, list(origin.splits), not inputs.split),
         *checks.fault_notes(rows.faults),
         *rows.notes,
         *classes.notes,
@@ -94,9 +88,8 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         text = tr("Images whose labels cannot be read are not scored: {n}.", n=len(origin.unreadable))
         left_out = LeftOut(images=len(origin.unreadable))
         notes.append(Note("images-not-scored", text, "warning", origin.unreadable, left_out=left_out))
-    if shapes := np.count_nonzero(marks & SHAPE):
-        text = tr("Polygons, oriented boxes and poses are scored by their box: {n}.", n=shapes)
-        notes.append(Note("shapes-as-boxes", text))
+    text = later("Polygons, oriented boxes and poses are scored by their box: {n}.")
+    notes += count_note(int(np.count_nonzero(marks & SHAPE)), "shapes-as-boxes", text)
     places = np.zeros(len(cls), np.int32) if rows.place is None else rows.place.astype(np.int32)
     return Split(labels, tuple(notes), origin, places[kept], marks)
 
@@ -108,48 +101,38 @@ def _read_per_image(source: Source, inputs: Inputs, disk: Disk) -> _Read:
         raise InputError(tr("No labels or photos were found in {path}.", path=source.place))
     present = np.array([row for row, item in enumerate(pairs) if item.present], np.int32)
     paths = [pairs[row].label for row in present.tolist()]
-    rows, keypoints = _read_files(source, paths, pairing.folder, inputs, disk)
+    rows = _read_files(source, paths, pairing.folder, inputs, disk)
     names = [item.name for item in pairs]
     for row, key in zip(present.tolist(), rows.keys, strict=True):
         if not pairs[row].photo and is_photo(key) and not is_photo(names[row]):
             names[row] += key[key.rfind(".") :]
-    size = np.full((len(pairs), 2), np.nan)
-    size[present] = np.nan if rows.size is None else rows.size
-    rows.image, rows.size = present[rows.image], size
-    faults = (fault._replace(image=int(present[fault.image])) for fault in rows.faults)
-    rows.faults = sorted(faults, key=lambda fault: fault.image)
-    for image, text, _ in reversed(rows.faults):
-        pairing.locked[image] = tr(
-            "{fault} Fix the file, then open the dataset again to edit it.", fault=text
-        )
+    rows.renumber(present, len(pairs))
+    rows.faults.sort(key=lambda fault: fault.image)
+    text = later("{fault} Fix the file, then open the dataset again to edit it.")
+    locked = pairing.locked | {fault.image: tr(text, fault=fault.text) for fault in reversed(rows.faults)}
 
     blank = np.bincount(rows.image, minlength=len(pairs)) == 0
     blank[[fault.image for fault in rows.faults]] = False
     empty = tuple(present[blank[present]].tolist())
     absent = tuple(row for row, item in enumerate(pairs) if not item.present)
-    if empty:
-        text = tr("Images whose label file is empty count as background: {n}.", n=len(empty))
-        rows.notes.append(Note("empty-label-files", text, images=empty))
-    if absent:
-        text = tr("Images with no label file count as background: {n}.", n=len(absent))
-        rows.notes.append(
-            Note("missing-label-files", text, "warning" if len(absent) > len(paths) else "info", absent)
-        )
+    text = later("Images whose label file is empty count as background: {n}.")
+    rows.notes += count_note(len(empty), "empty-label-files", text, images=empty)
+    text, most = later("Images with no label file count as background: {n}."), len(absent) > len(paths)
+    rows.notes += count_note(len(absent), "missing-label-files", text, "warning" if most else "info", absent)
     if absent and paths:
-        from reviewer.formats.discover.unread_files import namesake_notes
+        from reviewer.formats.discover.unread_files import other_format_notes
 
-        rows.notes += namesake_notes([pairs[row].label for row in absent], disk)
+        rows.notes += other_format_notes([pairs[row].label for row in absent], disk)
     rows.notes += pairing.notes
     if pairing.bypassed:
         rows.notes.insert(0, bypass_note(pairing.bypassed, source.root))
     photos, files = [item.photo for item in pairs], [item.label for item in pairs]
-    short = aliases(names, _as_listed(names, files, source.root)) if source.lists else {}
-    read = _Read(rows, names, photos, files, pairing.folder, pairing.locked)
-    return replace(read, keypoints=keypoints, absent=len(absent), bypassed=pairing.bypassed, aliases=short)
+    short = aliases(names, _listed_paths(names, files, source.root)) if source.lists else {}
+    return _Read(rows, names, photos, files, pairing.folder, short, locked, len(absent), pairing.bypassed)
 
 
-def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
-    """Names start at the folder that listed photos share. Where that is `/home`, say, they are absolute."""
+def _listed_paths(names: list[str], files: list[str], root: Path) -> list[str]:
+    """The names, made absolute if the folder that the listed photos share is as high up as `/home`."""
     inside = os.path.join(root, "")
     depths = ((file.count(os.sep) - name.count("/"), file) for name, file in zip(names, files, strict=True))
     far = any(
@@ -158,23 +141,21 @@ def _as_listed(names: list[str], files: list[str], root: Path) -> list[str]:
     return [f"/{name}" for name in names] if far else names
 
 
-def _read_files(
-    source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk
-) -> tuple[Rows, tuple[int, int] | None]:
+def _read_files(source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk) -> Rows:
     if not FORMATS[source.format].bare_rows:
-        return FORMATS[source.format].read(paths, disk), None
+        return FORMATS[source.format].read(paths, disk)
     from reviewer.formats.codecs.yolo_shapes import label_rows, refuse_other_orders
     from reviewer.formats.discover.configs import keypoints_near
     from reviewer.formats.parsing.text_rows import read_rows
 
     keypoints = source.keypoints or (None if source.standard else keypoints_near(folder, disk))
-    rows, keypoints = label_rows(read_rows(paths, disk), keypoints)
+    rows = label_rows(read_rows(paths, disk), keypoints)
     if not inputs.label_layout:
         refuse_other_orders(rows, folder)
     if rows.score is not None:
         text = tr("Some label rows have a sixth column, such as a score. It is kept, and not used.")
         rows.notes.append(Note("extra-column", text))
-    return rows, keypoints
+    return rows
 
 
 def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
@@ -197,20 +178,14 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
         raise InputError(rows.faults[0].text if rows.faults else tr("{path} lists no images.", path=path))
     count = len(rows.keys)
     order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
-    row_of = np.argsort(order).astype(np.int32)
     keys = [rows.keys[position] for position in order]
-    rows.image, rows.size = row_of[rows.image], None if rows.size is None else rows.size[order]
-    rows.faults = [f._replace(image=int(row_of[f.image])) if f.image >= 0 else f for f in rows.faults]
+    rows.renumber(np.argsort(order).astype(np.int32), count)
     photos, notes = locate(keys, source, inputs.images, disk)
-    rows.notes += notes
+    text = later("Images that are listed more than once are scored once for each: {n}.")
+    rows.notes += notes + count_note(count - len(set(keys)), "repeated-images", text, "warning")
     names = _unique_names(keys)
-    if len(set(keys)) < count:
-        text = tr(
-            "Images that are listed more than once are scored once for each: {n}.", n=count - len(set(keys))
-        )
-        rows.notes.append(Note("repeated-images", text, "warning"))
     positions = () if rows.image_ids else tuple(order)
-    return _Read(rows, names, photos, [path], source.place, positions=positions, aliases=aliases(names, keys))
+    return _Read(rows, names, photos, [path], source.place, aliases(names, keys), positions=positions)
 
 
 def _unique_names(keys: list[str]) -> list[str]:
@@ -219,10 +194,8 @@ def _unique_names(keys: list[str]) -> list[str]:
     for key in keys:
         name = cleaned(key)
         if "/" in name or name in ("", ".", ".."):
-            parts = [
-                part for part in name.split("/") if part not in ("", ".", "..") and not part.endswith(":")
-            ]
-            name = "/".join(parts) or "image"
+            parts = (part for part in name.split("/") if part not in ("", ".", ".."))
+            name = "/".join(part for part in parts if not part.endswith(":")) or "image"
         first = name
         while name in names:
             names[first] += 1
@@ -238,9 +211,8 @@ def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[N
         text = tr("The split is “{split}”. The others are: {others}.", split=source.split, others=others)
         notes.append(Note("split", text, option="split", choices=tuple(splits)))
     if source.absent:
-        text = tr(
-            "The configuration names data that was not found: {entries}.", entries="; ".join(source.absent)
-        )
+        text = later("The configuration names data that was not found: {entries}.")
+        text = tr(text, entries="; ".join(source.absent))
         wanted = (f"{source.split}:", "val") if by_default else (f"{source.split}:",)
         missed = LeftOut(sum(entry.startswith(wanted) for entry in source.absent))
         notes.append(Note("absent-splits", text, "warning" if missed.files else "info", left_out=missed))
@@ -249,9 +221,8 @@ def _source_notes(source: Source, splits: list[str], by_default: bool) -> list[N
 
 def _title(source: Source) -> str:
     """The nearest folder that is not just part of the layout, and the split."""
-    layout = (*LABEL_FOLDERS, *PHOTO_FOLDERS)
     names = (folder.name for folder in (source.root, *source.root.parents))
-    name = next((name for name in names if name.lower() not in layout and not is_split(name)), "")
+    name = next((name for name in names if not is_data_folder(name)), "")
     return f"{name} · {source.split}" if name and source.split not in name else name or source.split
 
 
@@ -261,8 +232,9 @@ def _store_folder(source: Source, place: Path) -> Path:
     return place.parent if place in (source.file, *source.lists) else holder.parent if holder else place
 
 
-def _origin(read: _Read, source: Source, splits: dict[str, str], classes: Classes, disk: Disk) -> Origin:
+def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes, disk: Disk) -> Origin:
     rows, place, store = read.rows, read.place, _store_folder(source, read.place)
+    splits = {other.split: str(_store_folder(other, other.place)) for other in sources}
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
     subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
@@ -290,7 +262,8 @@ def _origin(read: _Read, source: Source, splits: dict[str, str], classes: Classe
         image_ids=None if rows.image_ids is None else tuple(rows.image_ids),
         positions=read.positions,
         style=RowStyle(
-            rows.layout, rows.units, bool(2 * shaped > len(rows.image)), read.keypoints, classes.ids is None
+            rows.layout, rows.units, bool(2 * shaped > len(rows.image)), rows.keypoints, classes.ids is None
         ),
         bypassed=str(read.bypassed[1]) if read.bypassed else "",
+        link_places=link_places(source, sources, place, read.files, disk),
     )

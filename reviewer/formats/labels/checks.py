@@ -8,7 +8,7 @@ from reviewer.core import photos
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
-from reviewer.core.notes import LeftOut, Note
+from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.disk import Disk
 from reviewer.formats.rows import Fault, outside
@@ -31,28 +31,23 @@ _PROBLEMS = {
 
 
 def _notes(names: Sequence[str], found: dict[str, Ints]) -> list[Note]:
-    return [
-        Note(
-            code,
-            tr(_PROBLEMS[code], n=len(rows), name=names[rows[0]]),
-            "info" if code == "unrotated" else "warning",
-            tuple(sorted(set(rows.tolist()))),
-        )
-        for code, rows in found.items()
-        if len(rows)
-    ]
+    """`found` has, for some of `_PROBLEMS`, the image of each case."""
+    notes = []
+    for code, rows in found.items():
+        if len(rows):
+            text, images = tr(_PROBLEMS[code], n=len(rows), name=names[rows[0]]), sorted(set(rows.tolist()))
+            notes.append(Note(code, text, "info" if code == "unrotated" else "warning", tuple(images)))
+    return notes
 
 
 def measured(
-    names: list[str], paths: list[str], declared: Floats, fractions: bool, disk: Disk
+    names: list[str], paths: list[str], declared: Floats | None, fractions: bool, disk: Disk
 ) -> tuple[Images, list[Note]]:
     """Images with the size that their labels declare, else that of the photo."""
     actual, turned = np.full((len(names), 2), np.nan), np.zeros(len(names), bool)
-    unreadable = []
-    for row, path in enumerate(paths):
+    declared, unreadable = actual.copy() if declared is None else declared, []
+    for row, path in disk.reporting(paths if any(paths) else []):
         if path:
-            if row % 256 == 0:
-                disk.progress(row, len(paths))
             disk.watch(path)
             try:
                 header = photos.header(path)
@@ -71,13 +66,10 @@ def measured(
     }
     notes = _notes(names, found)
     if not any(paths):
-        notes.append(
-            Note("no-photos", tr("No photos were found. Scoring works without them."), option="images")
-        )
-    if count := np.count_nonzero(images.nominal):
-        text = tr("Images of unknown size: {n}. They are scored, but figures by size are undefined.", n=count)
-        notes.append(Note("no-sizes", text))
-    return images, notes
+        text = tr("No photos were found. Scoring works without them.")
+        notes.append(Note("no-photos", text, option="images"))
+    text = later("Images of unknown size: {n}. They are scored, but figures by size are undefined.")
+    return images, notes + count_note(int(images.nominal.sum()), "no-sizes", text)
 
 
 def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:
@@ -103,9 +95,8 @@ def fault_notes(faults: list[Fault]) -> list[Note]:
 
     def note(text: str, group: list[Fault]) -> Note:
         images, files = {fault.image for fault in group} - {-1}, sum(fault.whole_file for fault in group)
-        return Note(
-            "unreadable", text, "warning", tuple(sorted(images)), left_out=LeftOut(files, len(group) - files)
-        )
+        left_out = LeftOut(files, len(group) - files)
+        return Note("unreadable", text, "warning", tuple(sorted(images)), left_out=left_out)
 
     notes = [note(fault.text, [fault]) for fault in faults[:SHOWN_FAULTS]]
     if rest := faults[SHOWN_FAULTS:]:

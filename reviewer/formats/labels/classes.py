@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.formats.discover.sources import Source
 from reviewer.formats.disk import Disk
@@ -70,21 +70,13 @@ def _names_of_ids(
 ) -> tuple[Path, list[str], bool]:
     from reviewer.formats.discover.configs import class_file_near, new_class_file
 
-    file = (
-        inputs.classes
-        or source.class_file
-        or class_file_near(place, disk)
-        or class_file_near(source.root, disk)
-    )
+    file = inputs.classes or source.class_file
+    file = file or class_file_near(place, disk) or class_file_near(source.root, disk)
     names = listed_names(file, disk)
     count = max(len(names), int(used.max(initial=-1)) + 1)
     if any(names) and count > len(names):
-        text = tr(
-            "Labels use class ids up to {last}, but {path} names only {n} classes.",
-            last=count - 1,
-            path=file,
-            n=len(names),
-        )
+        text = later("Labels use class ids up to {last}, but {path} names only {n} classes.")
+        text = tr(text, last=count - 1, path=file, n=len(names))
         notes.append(Note("unnamed-classes", text, "warning", option="classes"))
     elif count and not any(names):
         text = tr("No class names were found, so classes are shown by id.")

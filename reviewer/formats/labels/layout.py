@@ -13,7 +13,7 @@ from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import Rows
 
 
-def settle_layout(rows: Rows, images: Images, scale: Floats | None, source: Source, inputs: Inputs) -> None:
+def infer_layout(rows: Rows, images: Images, scale: Floats | None, source: Source, inputs: Inputs) -> None:
     """Set `rows.layout`, from whether the boxes fit their images."""
     if inputs.label_layout or not len(rows.values):
         rows.layout = inputs.label_layout or rows.layout

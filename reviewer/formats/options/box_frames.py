@@ -7,6 +7,7 @@ import numpy as np
 
 from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 
 FITS = {
@@ -71,7 +72,7 @@ PHOTO = BoxFrame()
 def cut_at(boxes: Floats, size: Floats) -> int | None:
     """The input size at which several boxes end and none passes, where their photos of `size` do not end."""
     ends = np.nan_to_num(boxes[:, :2] + boxes[:, 2:])
-    side = round(min(float(ends.max(initial=0)), 1e9))
+    side = round(min(float(ends.max(initial=0)), MAX_COORDINATE))
     cut = (np.abs(ends - side) < 0.01) & (np.abs(size - side) > 1)
     return side if side in _SIDES and len(np.unique(boxes[cut.any(axis=1)], axis=0)) > 1 else None
 

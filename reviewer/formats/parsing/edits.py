@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, corners
 
 Splice = tuple[int, int, bytes]
 """Replace the bytes from the first offset up to the second."""
@@ -15,23 +15,24 @@ _RECTANGLE_FLAW = 0.03
 """How far rounding may take four points from a rectangle, as a share of its diagonal."""
 
 
-def corners(box: Box) -> Box:
-    x, y, width, height = box
-    return x, y, x + width, y + height
+def outline(box: Box) -> list[float]:
+    """The box as a polygon x, y, x, y…, clockwise from its top left."""
+    x1, y1, x2, y2 = corners(box)
+    return [x1, y1, x2, y1, x2, y2, x1, y2]
 
 
-def carried(points: Sequence[float], old: Box, new: Box) -> list[float]:
+def moved_points(points: Sequence[float], old: Box, new: Box) -> list[float]:
     """Points x, y, x, y… moved and scaled as their box was."""
     scales = [new[axis + 2] / old[axis + 2] if old[axis + 2] else 1.0 for axis in (0, 1)]
     return [new[i % 2] + (value - old[i % 2]) * scales[i % 2] for i, value in enumerate(points)]
 
 
-def carried_rectangle(points: Sequence[float], old: Box, new: Box) -> list[float]:
-    """As `carried`, but the four corners of a rotated rectangle stay one, with `new` as its bounds.
+def moved_rectangle(points: Sequence[float], old: Box, new: Box) -> list[float]:
+    """As `moved_points`, but the four corners of a rotated rectangle stay one, with `new` as its bounds.
 
     It keeps its angle, unless that would leave a sliver or no rectangle at all. Units must be pixels.
     """
-    stretched = carried(points, old, new)
+    stretched = moved_points(points, old, new)
     if len(points) != 8 or math.isclose(new[2] * old[3], new[3] * old[2]):
         return stretched
     was, now = np.reshape(points, (4, 2)), np.reshape(stretched, (4, 2))
@@ -60,7 +61,7 @@ def carried_rectangle(points: Sequence[float], old: Box, new: Box) -> list[float
     return list((new[:2] + size / 2 + np.concatenate([spokes, -spokes])).ravel().tolist())
 
 
-def carried_keypoints(
+def moved_keypoints(
     values: Sequence[float], step: int, old: Box, new: Box, limit: float = math.inf
 ) -> list[float]:
     """Keypoints of `step` numbers each, kept between 0 and `limit`.
@@ -71,7 +72,9 @@ def carried_keypoints(
     for first in range(0, len(values) - step + 1, step):
         x, y, *visibility = values[first : first + step]
         if (x or y) and (visibility[0] if visibility else min(x, y) >= 0):
-            result[first : first + 2] = [min(max(value, 0), limit) for value in carried((x, y), old, new)]
+            result[first : first + 2] = [
+                min(max(value, 0), limit) for value in moved_points((x, y), old, new)
+            ]
     return result
 
 
@@ -109,8 +112,8 @@ def tidy(value: float, decimals: int = 6) -> float | int:
     return int(rounded) if rounded.is_integer() else rounded
 
 
-def spelled(value: float, decimals: int = 6) -> str:
-    """The same as text, never with an exponent."""
+def number_text(value: float, decimals: int = 6) -> str:
+    """A `tidy` number as text, never with an exponent."""
     return f"{tidy(value, decimals):.{decimals}f}".rstrip("0").rstrip(".")
 
 

@@ -105,11 +105,11 @@ class Document:
         for name, value in values.items():
             if name in members:
                 start, end = self.span(members[name])
-                spelt = self._spell(value, bytes(members[name]), self._margin(start))
-                self.splices.append((start, end, spelt))
+                encoded = self._encode(value, bytes(members[name]), self._margin(start))
+                self.splices.append((start, end, encoded))
             else:
                 margin = self._margin(first[0]) if b"\n" in self.content[first[1] : last[1]] else b" "
-                member = b",%s%s: %s" % (margin, self._spell(name), self._spell(value))
+                member = b",%s%s: %s" % (margin, self._encode(name), self._encode(value))
                 self.splices.append((last[1], last[1], member))
 
     def resize(
@@ -129,7 +129,7 @@ class Document:
             last_start, at = self.span(items[-1]) if items else (end - 1, start + 1)
             gap = indent_before(self.content, last_start) if items else b""
             like = bytes(items[-1]) if items else b""
-            joined = (b"," + gap).join(self._spell(value, like, self._margin(last_start)) for value in added)
+            joined = (b"," + gap).join(self._encode(value, like, self._margin(last_start)) for value in added)
             self.splices.append((at, at, (b"," + gap if kept_from < len(items) else b"") + joined))
 
     def _margin(self, offset: int) -> bytes:
@@ -137,7 +137,7 @@ class Document:
         line = self.content[max(offset - 256, 0) : offset].rpartition(b"\n")[2]
         return self._newline + line[: len(line) - len(line.lstrip())]
 
-    def _spell(self, value: Any, like: bytes = b"", margin: bytes = b"") -> bytes:
+    def _encode(self, value: Any, like: bytes = b"", margin: bytes = b"") -> bytes:
         indent = None
         if inner := re.match(rb"[\[{]\r?\n([ \t]*)", like):
             indent = inner[1].removeprefix(margin.lstrip(b"\r\n")).decode()

@@ -10,9 +10,7 @@ from reviewer.formats.rows import Collector, Fault, Rows
 def read_each(paths: list[str], disk: Disk, read_one: Callable[[str, Disk, Collector], None]) -> Rows:
     """`read_one` starts exactly one image, or raises `InputError` before it does."""
     collector = Collector()
-    for index, path in enumerate(paths):
-        if index % 256 == 0:
-            disk.progress(index, len(paths))
+    for _, path in disk.reporting(paths):
         try:
             read_one(path, disk, collector)
         except EncodingError:

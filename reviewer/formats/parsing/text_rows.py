@@ -3,20 +3,22 @@
 import re
 from array import array
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints, ranges
+from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
 from reviewer.formats.rows import (
     DIFFICULT,
     MAX_CLASS_ID,
-    MAX_COORDINATE,
     Fault,
     Rows,
     bad_row,
     number,
+    number_or_nan,
     numbering,
     units_of,
     whole,
@@ -47,7 +49,7 @@ class TextRows:
 
     def first_numbers(self) -> Floats:
         """Each row's first word as a number; NaN where it is none."""
-        return np.array([number(word) if _is_number(word) else np.nan for word in self.words])[self.word]
+        return np.array([number_or_nan(word) for word in self.words])[self.word]
 
     def columns(self, first: int | Ints, width: int) -> Floats:
         return self.numbers[(self.start + first)[:, None] + np.arange(width)]
@@ -78,18 +80,15 @@ class TextRows:
         rows.units, rows.place, rows.faults = units_of(values), self.line, self.faults
         return rows
 
-    def polygon_boxes(self, rows: Bools) -> Floats:
-        """The centre and size of the box around each row's points. An odd last number is a score."""
-        pairs = self.count[rows] // 2
-        points = self.numbers[ranges(self.start[rows], 2 * pairs)].reshape(-1, 2)
-        firsts = np.cumsum(pairs) - pairs
-        low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
-        return np.concatenate([(low + high) / 2, high - low], axis=1)
-
 
 def lines_of(text: str) -> list[str]:
     """Split where `bytes.splitlines` does, so that readers and writers count alike."""
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+
+
+def filled_lines(path: Path, disk: Disk) -> list[str]:
+    """A file's lines that are not blank, stripped."""
+    return list(filter(None, map(str.strip, lines_of(disk.text(path)))))
 
 
 def split_row(line: str) -> tuple[str, list[str]]:
@@ -121,9 +120,7 @@ def read_rows(paths: list[str], disk: Disk) -> TextRows:
     words, numbers, integers = numbering(), array("d"), array("i")
     faults: list[Fault] = []
     difficult = []
-    for file, path in enumerate(paths):
-        if file % 256 == 0:
-            disk.progress(file, len(paths))
+    for file, path in disk.reporting(paths):
         try:
             text = disk.text(path, MAX_FILE_BYTES)
         except EncodingError:

@@ -8,12 +8,13 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.core.notes import Level, Note
+from reviewer.core.geometry import MAX_COORDINATE
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import Level, Note, count_note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk
+from reviewer.formats.disk import YAML_SUFFIXES, Disk
 from reviewer.formats.evidence import Targets, sample_of
 from reviewer.formats.labels.checks import fault_notes
 from reviewer.formats.labels.classes import listed_names
@@ -23,7 +24,7 @@ from reviewer.formats.predictions.landing import Landing
 from reviewer.formats.predictions.layouts import read_boxes
 from reviewer.formats.predictions.match_classes import Hits, join_classes
 from reviewer.formats.predictions.match_images import join_images
-from reviewer.formats.rows import MAX_COORDINATE, Fault, Rows, bad_object, units_of
+from reviewer.formats.rows import Fault, Rows, bad_object, units_of
 
 HIGH_CUT = 0.095
 """A lowest score above this shows that predictions were cut at a threshold meant for display."""
@@ -46,9 +47,9 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
 
     keep = usable & (image >= 0)
     sample = sample_of(len(image), rows.score, among=keep)
-    label = Targets(dataset.labels, image[sample]).nearest(boxes[sample])
-    landed = sample[: len(label)][label >= 0]
-    hits = Hits(rows.cls[landed], dataset.labels.cls[label[label >= 0]], image[landed], len(label))
+    targets = Targets(dataset.labels, image[sample])
+    landed, label = targets.landed(boxes[sample])
+    hits = Hits(rows.cls[sample[landed]], dataset.labels.cls[label], image[sample[landed]], targets.count)
     listed = _listed_classes(rows, path, dataset, inputs, disk)
     cls, classes, class_notes = join_classes(rows, listed, hits, dataset, inputs, path)
 
@@ -99,17 +100,14 @@ def _usable(rows: Rows, boxes: Floats, path: Path) -> Bools:
 
 def _listed_classes(rows: Rows, path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> list[str | None]:
     """The names of the predictions' ids, from the list that is given or that lies among their files."""
-    file = inputs.prediction_classes or (path if path.suffix.lower() in (".yaml", ".yml") else None)
+    file = inputs.prediction_classes or (path if path.suffix.lower() in YAML_SUFFIXES else None)
     if file is None and disk.is_folder(path):
         lists = (path / name for name in ("classes.txt", "labels/classes.txt", "obj.names", "data.yaml"))
         file = next((place for place in lists if disk.is_file(place)), None)
     if file is None and dataset.rules.own_ids and rows.image_ids is None:
         file = inputs.classes  # COCO names its own classes, so the list can only be meant for these.
-    if (
-        file is None
-        and dataset.origin.declared_ids is None
-        and not (rows.named or inputs.classes or inputs.class_ids)
-    ):
+    unnamed = not (rows.named or inputs.classes or inputs.class_ids)
+    if file is None and unnamed and dataset.origin.declared_ids is None:
         return _training_order(dataset, disk)
     return listed_names(file, disk)
 
@@ -156,14 +154,12 @@ def _score_notes(predictions: Predictions) -> list[Note]:
 
 def _repeat_notes(predictions: Predictions) -> list[Note]:
     images = predictions.image[predictions.repeats(predictions.score)]
-    text = tr(
+    text = later(
         "Predictions that repeat another exactly are scored as written, and so as FP: {n}. "
-        "Ultralytics adds to its text files when it is run twice into one folder.",
-        n=len(images),
+        "Ultralytics adds to its text files when it is run twice into one folder."
     )
-    many = len(images) > 0.1 * len(predictions)
-    note = Note("repeated-predictions", text, "warning", tuple(dict.fromkeys(images.tolist())), leads=many)
-    return [note] if len(images) else []
+    many, shown = len(images) > 0.1 * len(predictions), tuple(dict.fromkeys(images.tolist()))
+    return count_note(len(images), "repeated-predictions", text, "warning", shown, leads=many)
 
 
 def _coverage_notes(covered: Bools, due: Bools, dataset: Dataset, inputs: Inputs) -> list[Note]:

@@ -8,7 +8,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.formats.codecs import coco_results
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.sources import is_label_file
-from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.box_readings import Columns
 from reviewer.formats.registry import FORMATS, recognise, suffixes_of
@@ -47,7 +47,7 @@ def find_predictions(path: Path, disk: Disk) -> tuple[str, Path, list[str]]:
     if not disk.is_file(path):
         raise InputError(tr("There is no file or folder at {path}.", path=path))
     suffix = split_suffix(path.name)[1]
-    if suffix in (".yaml", ".yml", ".data"):
+    if suffix in CONFIG_SUFFIXES:
         return _in_folder(path.parent, disk)
     if suffix == ".json" and coco_results.recognises(disk.sample(path)):
         return "results", path, []

@@ -40,12 +40,11 @@ class Landing:
         sample = sample_of(len(predictions), predictions.score, least)
         targets, boxes = Targets(labels, predictions.image[sample]), predictions.xywh[sample]
         self.reading, self.chance = Reading(targets.fit(boxes)), targets.by_chance(boxes)
-        label = targets.nearest(boxes)
+        landed, label = targets.landed(boxes)
         beside = ((predictions.image[sample] + step) % len(labels.images) for step in (-1, 1))
         self._beside = [Reading(Targets(labels, image, _BESIDE_PAIRS).fit(boxes)) for image in beside]
-        landed = sample[: targets.count][label >= 0]
-        self._predicted, self._image = predictions.cls[landed], predictions.image[landed]
-        self._labelled: Ints = labels.cls[label[label >= 0]]
+        self._predicted, self._image = predictions.cls[sample[landed]], predictions.image[sample[landed]]
+        self._labelled: Ints = labels.cls[label]
         self._classes, self._judged = predictions.classes, len(labels) and len(sample)
 
     @property
@@ -109,11 +108,7 @@ class Landing:
         keys = self._predicted.astype(np.int64) * count + self._labelled
         pairs, hits = np.unique(keys[~right], return_counts=True)
         tally = partial(np.bincount, minlength=count)
-        correct, made, landed_on = (
-            tally(self._predicted[right]),
-            tally(self._predicted),
-            tally(self._labelled),
-        )
+        correct, made, landed_on = map(tally, (self._predicted[right], self._predicted, self._labelled))
         predicted, labelled = np.divmod(pairs, count)
         moved = (hits >= 0.7 * made[predicted]) & (correct[labelled] <= 0.2 * landed_on[labelled])
         for at in np.flatnonzero(moved)[np.argsort(-hits[moved], kind="stable")].tolist():

@@ -72,9 +72,8 @@ def _rival_notes(chosen: BoxReading, rivals: list[BoxReading]) -> list[Note]:
                 agree=rival.percent,
                 other=own.percent,
             )
-            return [
-                Note("better-reading", text, "warning", (), option, (value, chosen.options[option]), True)
-            ]
+            choices = value, chosen.options[option]
+            return [Note("better-reading", text, "warning", option=option, choices=choices, leads=True)]
     return []
 
 
@@ -144,9 +143,8 @@ def _proved(
             continue  # Frames of different names can be one, as all are for square photos.
         fit, others = reading.evidence, earlier.values()
         alone = not framed and fit.percent == 100 and fit.votes > 1 and all(o.percent <= 50 for o in others)
-        if (not reading.rare or alone or all(map(fit.beats, others))) and reading.sample.targets.proves(
-            boxes
-        ):
+        eligible = not reading.rare or alone or all(map(fit.beats, others))
+        if eligible and reading.sample.targets.proves(boxes):
             proved[reading] = replace(fit, valid=fit.valid or reading.rare)
         tried.append(boxes)
         if len(tried) == _FINALISTS:

@@ -7,6 +7,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.formats.dataset import Dataset
@@ -106,7 +107,8 @@ def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:
 
 def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str, Reading]:
     sample = sample_of(len(rows.image), rows.score)
-    boxes = to_xywh(np.nan_to_num(rows.values[sample]).clip(-1e9, 1e9), rows.layout or "xywh")
+    values = np.nan_to_num(rows.values[sample]).clip(-MAX_COORDINATE, MAX_COORDINATE)
+    boxes = to_xywh(values, rows.layout or "xywh")
     return {
         name: Reading(Targets(dataset.labels, join[rows.image[sample]]).fit(boxes), bool((join >= 0).all()))
         for name, join in joins.items()

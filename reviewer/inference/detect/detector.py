@@ -17,9 +17,7 @@ from reviewer.inference.detect.results import ROW, PhotoBoxes
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Trial
-from reviewer.inference.layouts.values import (
-    are_probabilities,
-)
+from reviewer.inference.layouts.values import are_probabilities
 from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.profile import Feed, Profile
 from reviewer.inference.runtime import devices

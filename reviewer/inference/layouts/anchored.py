@@ -14,11 +14,7 @@ import numpy as np
 
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
-from reviewer.inference.layouts.values import (
-    are_grid_boxes,
-    are_probabilities,
-    from_centres,
-)
+from reviewer.inference.layouts.values import are_grid_boxes, are_probabilities, from_centres
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors, parse_anchors

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
-from reviewer.inference.layouts.values import (
-    are_probabilities,
-)
+from reviewer.inference.layouts.values import are_probabilities
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 

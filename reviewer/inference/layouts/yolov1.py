@@ -8,10 +8,7 @@ import numpy as np
 
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
-from reviewer.inference.layouts.values import (
-    are_grid_boxes,
-    from_centres,
-)
+from reviewer.inference.layouts.values import are_grid_boxes, from_centres
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 

@@ -5,11 +5,7 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Cells, Decoder, Layout, Trial
-from reviewer.inference.layouts.values import (
-    are_fractions,
-    are_probabilities,
-    from_centres,
-)
+from reviewer.inference.layouts.values import are_fractions, are_probabilities, from_centres
 from reviewer.inference.runtime.network import Tensor
 
 _BACKGROUND_SCORE = 0.01

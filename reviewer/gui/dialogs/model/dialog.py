@@ -12,6 +12,7 @@ from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Labels
+from reviewer.formats.codecs.class_lists import read_model_names
 from reviewer.gui.dialogs.model.classes import JoinTable
 from reviewer.gui.dialogs.model.form import SettingsForm
 from reviewer.gui.dialogs.preview import CLASS_FILES, SHOWN_FROM, PreviewDialog
@@ -19,7 +20,7 @@ from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.basic import FLUSH, Line, column, label, push_button, row, single_shot, widget_of
 from reviewer.inference.detect.selection import boxes_needed
 from reviewer.inference.jobs.preview import Preview, Previewer
-from reviewer.inference.settings import ModelSettings, read_names, remember
+from reviewer.inference.settings import ModelSettings, remember
 
 _TYPING_MS = 200
 
@@ -78,7 +79,7 @@ class ModelDialog(PreviewDialog):
         title = tr("The model's class names")
         if path := prompts.pick_file(self, title, tr(CLASS_FILES), self._model.parent):
             try:
-                self._names = read_names(path)
+                self._names = read_model_names(path)
             except InputError as error:
                 prompts.tell(self, str(error))
             else:
