@@ -923,6 +923,10 @@
   <context>
     <name>reviewer/formats/codecs/class_lists.py</name>
     <message>
+      <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
+      <translation>{path} 应为每行一个类别名称的 UTF-8 文本，或含 names 的 YAML。</translation>
+    </message>
+    <message>
       <source>{path} now calls class {id} “{theirs}”, not “{ours}”. Open the dataset again.</source>
       <translation>{path} 中类别 {id} 的名称已从“{ours}”变为“{theirs}”。请重新打开数据集。</translation>
     </message>
@@ -1296,10 +1300,6 @@
   <context>
     <name>reviewer/formats/labels/assemble.py</name>
     <message>
-      <source>Images whose labels cannot be read are not scored: {n}.</source>
-      <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
-    </message>
-    <message>
       <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
       <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
     </message>
@@ -1312,6 +1312,14 @@
       <translation>标注文件为空的图像视为背景：{n} 张。</translation>
     </message>
     <message>
+      <source>Images that are listed more than once are scored once for each: {n}.</source>
+      <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Images whose labels cannot be read are not scored: {n}.</source>
+      <translation>标注无法读取的图像不参与评估：{n} 张。</translation>
+    </message>
+    <message>
       <source>Images with no label file count as background: {n}.</source>
       <translation>没有标注文件的图像视为背景：{n} 张。</translation>
     </message>
@@ -1322,10 +1330,6 @@
     <message>
       <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
       <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
-    </message>
-    <message>
-      <source>Images that are listed more than once are scored once for each: {n}.</source>
-      <translation>多次列出的图像每列出一次就评估一次：{n} 张。</translation>
     </message>
     <message>
       <source>The split is “{split}”. The others are: {others}.</source>
@@ -1379,12 +1383,12 @@
       <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
     </message>
     <message>
-      <source>{share}% of labels reach outside their image. They may be corners written as sizes, or made for photos of another size.</source>
-      <translation>{share}% 的标注超出了图像范围。可能是把角点坐标写成了宽高，或标注针对的是另一种尺寸的图片。</translation>
-    </message>
-    <message>
       <source>No photos were found. Scoring works without them.</source>
       <translation>未找到图片。没有图片也可以评估。</translation>
+    </message>
+    <message>
+      <source>{share}% of labels reach outside their image. They may be corners written as sizes, or made for photos of another size.</source>
+      <translation>{share}% 的标注超出了图像范围。可能是把角点坐标写成了宽高，或标注针对的是另一种尺寸的图片。</translation>
     </message>
     <message>
       <source>More rows or files that cannot be read: {n}.</source>
@@ -1766,16 +1770,16 @@
       <translation>{path} 第 {position} 个对象：没有可用的类别和框。</translation>
     </message>
     <message>
-      <source>{path} is not a {format} file.</source>
-      <translation>{path} 不是 {format} 文件。</translation>
-    </message>
-    <message>
       <source>Shapes that have no box, such as points and lines, are left out: {n}.</source>
       <translation>点、线等没有框的形状已略去：{n} 个。</translation>
     </message>
     <message>
       <source>Ellipses and painted masks cannot be read yet, so predictions on them count as FP: {n}.</source>
       <translation>椭圆和涂抹的掩码目前还不能读取，落在其上的预测会计为 FP：{n} 个。</translation>
+    </message>
+    <message>
+      <source>{path} is not a {format} file.</source>
+      <translation>{path} 不是 {format} 文件。</translation>
     </message>
   </context>
   <context>
@@ -4894,10 +4898,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>The model setting {name} cannot be {value}. Choose one of: {choices}.</source>
       <translation>模型设置 {name} 不能为 {value}。可选值：{choices}。</translation>
-    </message>
-    <message>
-      <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
-      <translation>{path} 应为每行一个类别名称的 UTF-8 文本，或含 names 的 YAML。</translation>
     </message>
     <message>
       <source>The model setting {name} cannot be {value}. It must be from {least} to {most}.</source>

@@ -22,16 +22,12 @@ MAX_SMALL_BYTES = 256 << 20
 MAX_ENTRIES = 5_000_000
 SAMPLE_BYTES = 1 << 15
 
-Stamp = tuple[int, int, int, int]
-ABSENT: Stamp = (-1, 0, 0, 0)
-_LITTER = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
+_IGNORED_NAMES = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
+YAML_SUFFIXES = (".yaml", ".yml")
+CONFIG_SUFFIXES = (*YAML_SUFFIXES, ".data")
+"""An Ultralytics or a darknet configuration."""
 
-
-def stamp(path: str) -> Stamp:
-    try:
-        return cache.stamp(path)
-    except (OSError, ValueError):
-        return ABSENT
+stamp = cache.stamp_or_absent
 
 
 def kind(path: str) -> str:
@@ -78,7 +74,7 @@ def encoded_like(original: bytes | None, content: bytes, encoding: str, path: st
 
 
 class EncodingError(InputError):
-    """One option fixes this for every file, so it stops loading instead of skipping a file."""
+    """A file is not in the chosen encoding. `--encoding` fixes that for all, so loading stops here."""
 
 
 def wrong_encoding(path: str | Path, encoding: str) -> EncodingError:
@@ -111,7 +107,7 @@ class Disk:
         for path, content in self.overlay.items():
             folder, name = os.path.split(path)
             self._overlaid.setdefault(folder, []).append((name, content is not None))
-        self.stamps: dict[str, Stamp] = {}
+        self.stamps: dict[str, cache.Stamp] = {}
         self.kinds: dict[str, str] = {}
         self.hashes: dict[str, str] = {}
         self._listings: dict[str, tuple[list[str], list[str]]] = {}
@@ -122,6 +118,12 @@ class Disk:
         if path not in self.stamps:
             self.stamps[path] = stamp(path)
         return self.stamps[path][0]
+
+    def reporting(self, paths: list[str]) -> Iterator[tuple[int, str]]:
+        """`enumerate`, with progress."""
+        for first in range(0, len(paths), 256):
+            self.progress(first, len(paths))
+            yield from enumerate(paths[first : first + 256], first)
 
     def is_folder(self, path: Path) -> bool:
         return self.kinds.setdefault(str(path), kind(str(path))) == "folder"
@@ -203,7 +205,7 @@ class Disk:
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if entry.name[0] == "." or entry.name in _LITTER:
+                    if entry.name[0] == "." or entry.name in _IGNORED_NAMES:
                         continue
                     if entry.is_symlink():
                         found = self.kinds[entry.path] = kind(entry.path)

@@ -59,6 +59,14 @@ class Format:
     """Scripts read its pixels as integers, so a file of whole numbers must stay one."""
     masks_follow: bool = False
     """A mask is a bitmap within its box, and so moves with it."""
+    image_sets: bool = False
+    """Its splits are lists of images, in `ImageSets/`."""
+    photo_in: str = ""
+    """A pattern whose group finds the photo's path in a label file."""
+    has_scores: Callable[[str], bool] = lambda sample: False
+    """Whether a file with this `Disk.sample` holds predictions."""
+    read_predictions: Callable[[list[str], Disk], Rows] | None = None
+    """In place of `read`, where a file holds predictions beside its labels."""
     style_title: Callable[[RowStyle], str] = lambda style: ""
     """Another title, for files in this style."""
     fit_box: Callable[[RowStyle, Box, tuple[float, float]], Box] = lambda style, box, frame: box

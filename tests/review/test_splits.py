@@ -309,3 +309,12 @@ def test_a_split_that_has_become_unreadable_does_not_block_the_others(root):
     (root / "valid" / "_annotations.coco.json").write_text('{"images": [], "annotations": [')
     review.show_splits("train")
     assert review.loaded_splits == ("train",)
+
+
+@pytest.mark.parametrize("folder", ["{}/labels", "{}"])
+def test_a_folder_of_text_predictions_for_each_split_is_one_run(folder, root, tmp_path):
+    dataset = datasets.yolo_splits(root)
+    for split in "train", "val":
+        perfect(dataset, split, tmp_path / "run" / folder.format(split))
+    scores = reviewer.load(dataset, tmp_path / "run", split="*").scores()
+    assert (scores.fp, scores.fn, scores.images, scores.cautions) == (0, 0, 12, [])

@@ -154,4 +154,8 @@ def _quantity(text: str) -> float:
     return number(text[:-1]) / 100 if text.endswith("%") else number(text)
 
 
-FORMAT = Format("CSV", recognises, read, class_list="if given")
+def _has_scores(sample: str) -> bool:
+    return bool(re.search(r"(?i)score|conf", sample.partition("\n")[0])) and "IsGroupOf" not in sample
+
+
+FORMAT = Format("CSV", recognises, read, class_list="if given", has_scores=_has_scores)

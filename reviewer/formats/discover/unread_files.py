@@ -15,27 +15,24 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.formats import unsupported
 from reviewer.formats.codecs import coco_results
-from reviewer.formats.discover.folders import has_scores
 from reviewer.formats.discover.image_names import without_suffix
 from reviewer.formats.discover.sources import Source, is_label_name
 from reviewer.formats.disk import Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.parsing import json_text, xml_text
-from reviewer.formats.registry import SUFFIXES, recognise, suffixes_of
+from reviewer.formats.registry import FORMATS, SUFFIXES, recognise, suffixes_of
 
 _SUFFIXES = SUFFIXES | unsupported.SUFFIXES | {".mat", ".pkl", ".xlsx", ".geojson", ".parquet", ".zip"}
 _DEPTH, _FOLDERS, _OF_A_KIND = 4, 200, 5
 
 
-def stray_notes(
+def unread_file_notes(
     sources: Sequence[Source], source: Source, photos: list[str], labelled: bool, inputs: Inputs, disk: Disk
 ) -> list[Note]:
     """For a split whose `photos` mostly have no labels. `labelled` says that some do."""
     own = tuple(place for other in sources for place in (other.file, *other.lists) if place)
-    suffixes, folders = (
-        suffixes_of(source.format),
-        [p.labels for s in sources if not s.unlabelled for p in s.parts],
-    )
+    suffixes = suffixes_of(source.format)
+    folders = [part.labels for other in sources if not other.unlabelled for part in other.parts]
     paths = [
         path
         for path in _candidates(source.root, inputs, disk)
@@ -56,7 +53,7 @@ def stray_notes(
     return [Note("not-labels", text, "warning", leads=bool(likely) and not labelled)]
 
 
-def namesake_notes(absent: list[str], disk: Disk) -> list[Note]:
+def other_format_notes(absent: list[str], disk: Disk) -> list[Note]:
     """Where label files are `absent`, those of another format that stand in their place and hold boxes."""
     stems = {split_suffix(path)[0] for path in absent}
     files = (os.path.join(at, name) for at in {*map(os.path.dirname, absent)} for name in disk.listing(at)[1])
@@ -128,5 +125,5 @@ def _seems_labels(path: Path, stems: set[str], disk: Disk) -> bool:
     if found:
         return not found.predictions
     if name := recognise(path, disk):
-        return bool(sample) and not has_scores(name, sample)
+        return bool(sample) and not FORMATS[name].has_scores(sample)
     return path.stem in stems and not coco_results.recognises(sample)

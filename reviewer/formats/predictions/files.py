@@ -8,7 +8,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.formats.codecs import coco_results
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.sources import is_label_file
-from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.box_readings import Columns
 from reviewer.formats.registry import FORMATS, recognise, suffixes_of
@@ -26,15 +26,12 @@ def read_predictions(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -
         except InputError:
             refuse_foreign([place], disk)
             raise
-    if name == "label-studio":
-        from reviewer.formats.codecs.label_studio import read_tasks
-
-        return [Columns(read_tasks(str(place), disk, predictions=True))]
-    if not FORMATS[name].per_image:
-        return [Columns(FORMATS[name].read([str(place)], disk))]
+    rules = FORMATS[name]
+    if not rules.per_image:
+        return [Columns((rules.read_predictions or rules.read)([str(place)], disk))]
     paths, keys = [str(place / file) for file in files], [split_suffix(file)[0] for file in files]
-    if name != "yolo":
-        return [Columns(replace(FORMATS[name].read(paths, disk), keys=keys))]
+    if not rules.bare_rows:
+        return [Columns(replace(rules.read(paths, disk), keys=keys))]
     from reviewer.formats.predictions.text_files import read_text
 
     return read_text(paths, keys, dataset, inputs, path, disk)
@@ -47,7 +44,7 @@ def find_predictions(path: Path, disk: Disk) -> tuple[str, Path, list[str]]:
     if not disk.is_file(path):
         raise InputError(tr("There is no file or folder at {path}.", path=path))
     suffix = split_suffix(path.name)[1]
-    if suffix in (".yaml", ".yml", ".data"):
+    if suffix in CONFIG_SUFFIXES:
         return _in_folder(path.parent, disk)
     if suffix == ".json" and coco_results.recognises(disk.sample(path)):
         return "results", path, []

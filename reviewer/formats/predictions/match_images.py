@@ -7,6 +7,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
+from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.formats.dataset import Dataset
@@ -82,7 +83,12 @@ def _ids_are_names(dataset: Dataset) -> bool:
 def _by_name(rows: Rows, dataset: Dataset) -> Ints:
     """Where names from several folders fit one image, only those from the image's own folder are its."""
     images = dataset.images
-    join = np.array(list(map(NameIndex(images.names, aliases=images.aliases).find, rows.keys)), np.int32)
+    index = NameIndex(images.names, aliases=images.aliases)
+    join = np.array(list(map(index.find, rows.keys)), np.int32)
+    for key in np.flatnonzero(join == AMBIGUOUS).tolist() if images.splits else ():
+        *parents, name = cleaned(rows.keys[key]).split("/")  # Such as val/labels/0001, for val/0001.jpg.
+        if split := next((parent for parent in reversed(parents) if parent in images.splits), None):
+            join[key] = index.find(f"{split}/{name}")
     claims = np.bincount(join[join >= 0], minlength=len(images))
     rivals = defaultdict(list)
     for key in np.flatnonzero((join >= 0) & (claims[join] > 1)).tolist():
@@ -106,7 +112,8 @@ def _by_id(rows: Rows, image_ids: tuple[int | str, ...]) -> Ints:
 
 def _readings(rows: Rows, joins: dict[str, Ints], dataset: Dataset) -> dict[str, Reading]:
     sample = sample_of(len(rows.image), rows.score)
-    boxes = to_xywh(np.nan_to_num(rows.values[sample]).clip(-1e9, 1e9), rows.layout or "xywh")
+    values = np.nan_to_num(rows.values[sample]).clip(-MAX_COORDINATE, MAX_COORDINATE)
+    boxes = to_xywh(values, rows.layout or "xywh")
     return {
         name: Reading(Targets(dataset.labels, join[rows.image[sample]]).fit(boxes), bool((join >= 0).all()))
         for name, join in joins.items()

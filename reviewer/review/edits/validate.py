@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
-from reviewer.review.store.records import MAX_COORDINATE
 
 NEW = -1
 """The id of a label that has yet to get one."""

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, Struct, convert, field, to_builtins
 from msgspec.structs import replace
 
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 
@@ -19,7 +19,6 @@ Ruling = Literal["model wrong", "label wrong", "unsure"]
 Keep = Literal["mine", "theirs"]
 Side = Annotated[float, Meta(gt=0)]
 Size = tuple[Side, Side]
-MAX_COORDINATE = 1e9
 Coordinate = Annotated[float, Meta(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
 
 
