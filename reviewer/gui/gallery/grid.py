@@ -55,14 +55,14 @@ class Grid(QAbstractScrollArea):
         before, self.listing = self.listing, listing
         if before is not None and before.view.images is not listing.view.images:
             self.crops.clear()
-        if before is not None and before.gathering is listing.gathering:
+        if before is not None and before.query is listing.query:
             self.selected = np.isin(listing.keys, before.keys[self.selected])
             if self.current >= 0:
                 same = np.flatnonzero(listing.keys == before.keys[self.current])
                 self.current = int(same[0]) if len(same) else min(self.current, len(listing) - 1)
         else:
             self.selected, self.current = np.zeros(len(listing), bool), -1
-        if before is None or before.gathering is not listing.gathering or before.sort != listing.sort:
+        if before is None or before.query is not listing.query or before.sort != listing.sort:
             self.verticalScrollBar().setValue(0)
         self._anchor = max(self.current, 0)
         self._arrange()

@@ -10,7 +10,7 @@ from reviewer.analysis.explain import Explanation, explain
 from reviewer.analysis.suspects import Suspects
 from reviewer.core.arrays import Bools, Floats, Ints, take_or
 from reviewer.core.i18n import later, tr
-from reviewer.gui.state.session import Gathering
+from reviewer.gui.state.session import ExampleQuery
 from reviewer.gui.state.view import View
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
@@ -31,7 +31,7 @@ class Listing:
     """Any thread may make and read one."""
 
     view: View
-    gathering: Gathering
+    query: ExampleQuery
     sort: str
     subjects: Examples
     """The one box that each tile is about. For a TP, that is its label."""
@@ -40,15 +40,15 @@ class Listing:
     keys: Ints
     """Identify the subjects through edits."""
     suspects: Suspects | None = None
-    """Each tile's, where the gathering is of suspects."""
+    """Each tile's, where the query is of suspects."""
 
     def __len__(self) -> int:
         return len(self.subjects)
 
     @property
     def title(self) -> str:
-        """The gathering's, with the class in focus if every tile is about it."""
-        view, title = self.view, self.gathering.title
+        """The query's, with the class in focus if every tile is about it."""
+        view, title = self.view, self.query.title
         if view.cls is None or (name := view.scores.scorer.classes[view.cls]) in title:
             return title
         involved = take_or(view.labels.cls, self.pairs.label, -1) == view.cls
@@ -71,11 +71,11 @@ class Listing:
         )
 
 
-def gather(view: View, gathering: Gathering, sort: str, suspects: Suspects | None = None) -> Listing:
-    """`suspects` are the gathering's, if it has any."""
+def gather(view: View, query: ExampleQuery, sort: str, suspects: Suspects | None = None) -> Listing:
+    """`suspects` are the query's, if it has any."""
     scores = view.scores
     if suspects is None:
-        subjects = _subjects(scores, gathering.find(view))
+        subjects = _subjects(scores, query.find(view))
     else:
         suspects, subjects = suspects.pictured(view.labels, view.predictions)
         subjects = _subjects(scores, subjects)
@@ -86,7 +86,7 @@ def gather(view: View, gathering: Gathering, sort: str, suspects: Suspects | Non
     )
     order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
     suspects = None if suspects is None else suspects.take(order)
-    return Listing(view, gathering, sort, subjects.take(order), pairs.take(order), keys[order], suspects)
+    return Listing(view, query, sort, subjects.take(order), pairs.take(order), keys[order], suspects)
 
 
 def _subjects(scores: Scores, examples: Examples) -> Examples:

@@ -100,9 +100,9 @@ class GalleryPanel(Panel):
         self.setFocusProxy(self.grid)
 
     def job(self, view: View) -> Work[Listing]:
-        gathering, sort = self.session.examples, list(SORTS)[self.sort.currentIndex()]
-        suspects = gathering.suspects() if gathering.suspects else None
-        return lambda progress: gather(view, gathering, sort, suspects)
+        query, sort = self.session.examples, list(SORTS)[self.sort.currentIndex()]
+        suspects = query.suspects() if query.suspects else None
+        return lambda progress: gather(view, query, sort, suspects)
 
     def present(self, result: Listing) -> None:
         self.title.set_text(result.title)
@@ -145,9 +145,7 @@ class GalleryPanel(Panel):
     def dismiss(self) -> None:
         if (listing := self._with_selection()) and listing.suspects is not None:
             chosen = listing.suspects.take(self.grid.selected)
-            self._select_next = decisions.dismiss_suspects(
-                self.session, chosen, not listing.gathering.dismissed
-            )
+            self._select_next = decisions.dismiss_suspects(self.session, chosen, not listing.query.dismissed)
 
     def edit_labels(self, cls: int | None) -> None:
         """Give the selected labels a class or, with None, delete them."""
@@ -178,7 +176,7 @@ class GalleryPanel(Panel):
         for button in self.verdict_buttons.values():
             button.setHidden(of_suspects)
         self.dismiss_button.setHidden(not of_suspects)
-        text = decisions.dismiss_title(listing.gathering.dismissed)
+        text = decisions.dismiss_title(listing.query.dismissed)
         fix = tr("Fix ({key})", key=FIX_KEY) if of_suspects else tr("Fix labels")
         for button, title in ((self.dismiss_button, text), (self.fix_button, fix)):
             button.setText(title)

@@ -28,7 +28,7 @@ INSTANT_BOXES = 700_000
 Matching them all again counts four times, and starting afresh ten."""
 
 
-class Gathering(NamedTuple):
+class ExampleQuery(NamedTuple):
     """What the gallery shows. `find` runs on a worker, and again whenever the view changes."""
 
     title: str
@@ -70,7 +70,7 @@ class Session(QObject):
         """The current image, or -1 if none passes the filter."""
         self.selection: tuple[Pick, ...] = ()
         self.scene = Scene.of(self.view, self.image)
-        self.examples = Gathering(tr("All errors"), _all_errors)
+        self.examples = ExampleQuery(tr("All errors"), _all_errors)
         self.front = "image"
         """The name of the central tab in front. Keys act on what it shows as selected."""
         self.drawing_class = 0
@@ -106,7 +106,7 @@ class Session(QObject):
     def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
         if (name, max_dets, class_blind) != self.review.asked_protocol:
             self.review.set_protocol(name, max_dets, class_blind)
-            self.examples = Gathering(tr("All errors"), _all_errors)
+            self.examples = ExampleQuery(tr("All errors"), _all_errors)
             self.refresh()
 
     def select_run(self, index: int) -> None:
@@ -147,7 +147,7 @@ class Session(QObject):
         else:
             view = work(silent)
         self.setting, self.image = setting, image
-        self.examples, self.drawing_class = Gathering(tr("All errors"), _all_errors), 0
+        self.examples, self.drawing_class = ExampleQuery(tr("All errors"), _all_errors), 0
         self._show(view)
         for signal in (self.setting_changed, self.image_changed, self.marks_changed):
             signal.emit()
@@ -198,10 +198,10 @@ class Session(QObject):
 
     def show_examples(self, title: str, find: Callable[[View], Examples]) -> None:
         """Open the gallery on something."""
-        self.show_gathering(Gathering(title, find))
+        self.show_query(ExampleQuery(title, find))
 
-    def show_gathering(self, gathering: Gathering) -> None:
-        self.examples = gathering
+    def show_query(self, query: ExampleQuery) -> None:
+        self.examples = query
         self.examples_changed.emit()
 
     def show_figure(self, name: str) -> None:

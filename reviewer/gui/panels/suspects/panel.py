@@ -18,7 +18,7 @@ from reviewer.gui.panel import AFTER_THE_PHOTO_MS, Panel
 from reviewer.gui.panels.suspects.card import SuspectCard
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.scene import Pick, pick_of
-from reviewer.gui.state.session import Gathering, Session
+from reviewer.gui.state.session import ExampleQuery, Session
 from reviewer.gui.state.view import View, named
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, choice, row, tool_button
@@ -271,4 +271,4 @@ class SuspectsPanel(Panel):
         def find(view: View) -> Examples:
             return listed.pictured(view.labels, view.predictions)[1]
 
-        self.session.show_gathering(Gathering(tr("Suspect labels"), find, undecided, back))
+        self.session.show_query(ExampleQuery(tr("Suspect labels"), find, undecided, back))
