@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     print_notes(review.notes)
     for job, path in jobs:
         with progress_bar(f"Writing {path.name}") as progress:
-            notes = job(progress)
+            notes = job(progress) or ()
         print(printable(path))
         print_notes(notes)
     return 0

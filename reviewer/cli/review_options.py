@@ -14,28 +14,20 @@ from reviewer.metrics.protocols import PROTOCOLS
 if TYPE_CHECKING:
     from reviewer.review.review import Review
 
-DEFAULT_IOU, DEFAULT_CONF = 0.5, 0.25
-
 
 def add_review_options(parser: argparse.ArgumentParser, *, optional_dataset: bool = False) -> None:
     add_input_options(parser, optional_dataset=optional_dataset)
-    group = parser.add_argument_group("scoring")
-    group.add_argument(
-        "--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)"
-    )
-    group.add_argument(
-        "--iou", type=float, default=DEFAULT_IOU, help="the IoU that a match needs (default: 0.5)"
-    )
-    group.add_argument(
-        "--conf", type=float, default=DEFAULT_CONF, help="the confidence threshold (default: 0.25)"
-    )
-    group.add_argument(
+    add = parser.add_argument_group("scoring").add_argument
+    add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
+    add("--iou", type=float, default=0.5, help="the IoU that a match needs (default: 0.5)")
+    add("--conf", type=float, default=0.25, help="the confidence threshold (default: 0.25)")
+    add(
         "--max-dets",
         type=int,
         metavar="N",
         help="predictions per image and class that count for AP; 0 for all",
     )
-    group.add_argument("--class-blind", action="store_true", help="match boxes whatever their classes")
+    add("--class-blind", action="store_true", help="match boxes whatever their classes")
     add_model_options(parser)
 
 

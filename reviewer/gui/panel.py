@@ -4,9 +4,9 @@ import time
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from reviewer.core.i18n import tr
@@ -14,7 +14,7 @@ from reviewer.gui.platform.idle_queue import IdleQueue
 from reviewer.gui.platform.tasks import Task, Work, mailbox
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import column, label, single_shot, widget_of
+from reviewer.gui.widgets.basic import Item, column, label, pages, single_shot
 
 AFTER_THE_PHOTO_MS = 12
 """How long a panel waits after a change, so that the photo is painted first."""
@@ -28,7 +28,7 @@ def _presentations() -> IdleQueue:
 
 
 class Panel(QWidget):
-    """A subclass fills `body` and implements `job` and `present`. Its own controls call `refresh`."""
+    """A subclass calls `set_body`, and implements `job` and `present`. Its own controls call `refresh`."""
 
     enlarge_requested = Signal()
     lane = "docks"
@@ -39,18 +39,19 @@ class Panel(QWidget):
         self.session = session
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self._hint = label(role="muted", wrap=True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body, self._hint = QWidget(self), label(role="muted", centred=True)
         self._hint.setMargin(12)
-        self.body = column(spacing=0)
-        self._pages = QStackedLayout(self)
-        self._pages.addWidget(widget_of(self.body))
-        self._pages.addWidget(self._hint)
+        self._pages = pages(self._body, self._hint)
+        self.setLayout(column(self._pages))
         self.task = Task(self, self.lane)
         self._stale, self._started, self._rested = True, 0.0, 0.0
         self._waiting = False
         self._timer = single_shot(self, self._begin)
         session.changed.connect(self.refresh)
+
+    def set_body(self, *items: Item, grow: Item = None) -> None:
+        """Its contents, from top to bottom."""
+        self._body.setLayout(column(*items, spacing=0, grow=grow))
 
     def hint(self, view: View) -> str:
         """What to do next, if there is nothing to show."""

@@ -90,8 +90,3 @@ class Disagreement:
 
 def _minus(after: float | None, before: float | None) -> float | None:
     return None if after is None or before is None else after - before
-
-
-def in_points(value: float | None, *, signed: bool = False) -> str:
-    """A figure or a change as a percentage, precisely enough to tell protocols apart."""
-    return "–" if value is None else format(value * 100, "+z.2f" if signed else ".2f")

@@ -28,8 +28,8 @@ from reviewer.report.writing import check_destination, write_content
 from reviewer.review.handoff import file as handoff
 from reviewer.review.review import Review
 
-Job = Callable[[Progress], list[Note]]
-"""It returns what the user should know of the result."""
+Job = Callable[[Progress], list[Note] | None]
+"""It returns what the user should know of the result, if anything."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ Prepare = Callable[[Request, Path], Job]
 
 def report(request: Request, path: Path) -> Job:
     check_destination(request.content, path)
-    return partial(_without_notes, partial(write_content, request.content, path))
+    return partial(write_content, request.content, path)
 
 
 def annotated(request: Request, folder: Path) -> Job:
@@ -122,7 +122,7 @@ def predictions(request: Request, path: Path) -> Job:
     if request.cls is not None and not review.protocol.class_blind:
         kept &= table.cls == request.cls
     write = partial(export_predictions, table.take(kept), path, dataset=review.dataset)
-    return partial(_without_notes, lambda progress: write())
+    return lambda progress: write()
 
 
 def review_file(request: Request, path: Path) -> Job:
@@ -130,15 +130,9 @@ def review_file(request: Request, path: Path) -> Job:
     refuse_input(request.review, path)
     refuse_other_data(path, handoff.SIGNATURE)
 
-    def write(progress: Progress) -> list[Note]:
+    def write(progress: Progress) -> None:
         with new_file(path) as temporary:
             request.review.export_review(temporary)
             progress(1, 1)
-        return []
 
     return write
-
-
-def _without_notes(work: Callable[[Progress], None], progress: Progress) -> list[Note]:
-    work(progress)
-    return []

@@ -158,7 +158,7 @@ def _units(content: Content, rows: Values) -> Column:
 
 
 def _verdict(rulings: Values) -> Column:
-    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.RULINGS.items()})
+    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.VERDICTS.items()})
 
 
 def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:

@@ -1,9 +1,12 @@
-"""The reports' words for verdicts and for changes to labels."""
+"""The words for verdicts and for changes to labels, in the window and in reports."""
 
-from reviewer.core.i18n import later
+from collections.abc import Sequence
+
+from reviewer.core.i18n import later, tr
 from reviewer.review.edits.history import NetChange
+from reviewer.review.store.records import Ruling
 
-RULINGS = {
+VERDICTS: dict[Ruling, str] = {
     "model wrong": later("Model wrong"),
     "label wrong": later("Label wrong"),
     "unsure": later("Unsure"),
@@ -25,3 +28,10 @@ def change_kind(change: NetChange) -> str:
         return "added" if before is None else "removed"
     parts = ["class"] * (before.cls != after.cls) + ["box"] * (before.box != after.box)
     return "_and_".join(parts) or "flag"
+
+
+def change_title(change: NetChange, classes: Sequence[str]) -> str:
+    """As in "Added: cat". A new class alone needs no words: "cat → dog"."""
+    kind = change_kind(change)
+    names = " → ".join(dict.fromkeys(classes[label.cls] for label in (change.before, change.after) if label))
+    return names if kind == "class" else tr("{change}: {name}", change=tr(CHANGES[kind]), name=names)

@@ -80,7 +80,7 @@ def test_cancel_remembers_nothing_and_defaults_can_be_restored(opened, settle, m
 def test_the_class_table_corrects_a_join(qtbot, opened, settle, model):
     dialog = opened(model)
     dialog.tabs.setCurrentIndex(1)
-    dialog.classes.edit(dialog.classes.model().index(2, 2))
+    dialog.classes.edit_cell(dialog.classes.model().index(2, 2))
     chooser = dialog.classes.findChild(QComboBox)
     qtbot.keyClick(chooser, Qt.Key.Key_End)
     settle(dialog)

@@ -12,13 +12,26 @@ BLOCK = 2048
 """Long tables are read this many rows at a time."""
 
 Values = Sequence[Any] | NDArray[Any]
-Kind = Literal["text", "long_text", "count", "share", "change", "number", "threshold", "pixels"]
-"""A share, and a change of one, are fractions that are shown as percentages."""
+Kind = Literal[
+    "text",
+    "long_text",
+    "count",
+    "share",
+    "change",
+    "points",
+    "points_change",
+    "number",
+    "threshold",
+    "pixels",
+]
+"""A share, and a change of one, are fractions that are shown as percentages. Points have a digit more."""
 
 _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "count": lambda value: f"{int(value):,}",
     "share": lambda value: f"{value * 100:.1f}",
     "change": lambda value: f"{value * 100:+z.1f}",
+    "points": lambda value: f"{value * 100:.2f}",
+    "points_change": lambda value: f"{value * 100:+z.2f}",
     "number": "{:.3f}".format,
     "threshold": lambda value: np.format_float_positional(value, min_digits=3),
 }

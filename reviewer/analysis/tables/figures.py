@@ -24,9 +24,13 @@ def figure_column(name: str, values: Values) -> Column:
     return Column(name, tr(figure.title), values, kind, figure.explanation(), short)
 
 
-def class_column(names: Sequence[str], classes: Iterable[int | None]) -> Column:
+def class_title(names: Sequence[str], cls: int | None) -> str:
     """The class None is all classes together."""
-    return Column("name", tr("Class"), [tr("All classes") if cls is None else names[cls] for cls in classes])
+    return tr("All classes") if cls is None else names[cls]
+
+
+def class_column(names: Sequence[str], classes: Iterable[int | None]) -> Column:
+    return Column("name", tr("Class"), [class_title(names, cls) for cls in classes])
 
 
 def classes_in_use(scores: Scores) -> list[int]:

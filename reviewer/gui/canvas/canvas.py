@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats
+from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas import gestures, painting
 from reviewer.gui.canvas.viewport import Viewport
@@ -24,9 +24,6 @@ from reviewer.gui.state import browsing, editing
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import single_shot, tip
-
-REACH = 6
-"""How near, in screen pixels, the mouse must be to a handle or a box."""
 
 
 class Canvas(QWidget):
@@ -161,7 +158,7 @@ class Canvas(QWidget):
             self._gesture = gestures.Span(*start)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._gesture = gestures.Lasso(*start)
-        elif handle := self._handle_at(at):
+        elif handle := gestures.handle_at(self._selected_boxes(), at):
             self._gesture = gestures.Resize(*start, handle)
         else:
             self._gesture = (gestures.Move if self._on_selected_label(at) else gestures.Gesture)(*start)
@@ -213,9 +210,7 @@ class Canvas(QWidget):
 
     def _paint_boxes(self, painter: QPainter, session: Session) -> None:
         gesture = self._gesture if self._gesture and self._gesture.dragged else None
-        painting.paint_scene(
-            painter, self.viewport, session.scene, self.display, session.selected, self._hovered
-        )
+        painting.paint_scene(painter, self.viewport, session, self.display, self._hovered)
         preview = gesture.boxes() if gesture else []
         boxes = self.viewport.to_widget(np.array(preview)) if preview else self._selected_boxes()
         if preview or self.display.boxes:
@@ -227,7 +222,7 @@ class Canvas(QWidget):
     def _click(self, session: Session, event: QMouseEvent) -> None:
         """Select the smallest box under the mouse. Clicking it again goes on to the next larger."""
         under = [session.scene.picks[entry] for entry in self._entries_at(event.position())]
-        again = (event.position() - self._clicked_at).manhattanLength() < REACH
+        again = (event.position() - self._clicked_at).manhattanLength() < gestures.REACH
         if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier):
             session.select(set(session.selection) ^ set(under[:1]))
         elif again and len(session.selection) == 1 and session.selection[0] in under:
@@ -238,7 +233,10 @@ class Canvas(QWidget):
 
     def _hover(self, session: Session, event: QMouseEvent) -> None:
         at = event.position()
-        handle, hovered = self._handle_at(at), next(iter(self._entries_at(at)), None)
+        handle, hovered = (
+            gestures.handle_at(self._selected_boxes(), at),
+            next(iter(self._entries_at(at)), None),
+        )
         plain = Qt.CursorShape.SizeAllCursor if self._on_selected_label(at) else Qt.CursorShape.ArrowCursor
         self.setCursor(gestures.HANDLES[handle] if handle else plain)
         if hovered != self._hovered:
@@ -254,7 +252,7 @@ class Canvas(QWidget):
             return []
         scene = self.session.scene
         boxes = self.viewport.to_widget(scene.boxes)
-        entries = np.flatnonzero(_holds(boxes, at) & self.display.shows(scene))
+        entries = np.flatnonzero(gestures.near(boxes, at) & self.display.shows(scene))
         return sorted(entries.tolist(), key=lambda entry: boxes[entry, 2] * boxes[entry, 3])
 
     def _selected_boxes(self) -> Floats:
@@ -262,15 +260,7 @@ class Canvas(QWidget):
         return self.viewport.to_widget(np.array([label.box for label in labels]).reshape(-1, 4))
 
     def _on_selected_label(self, at: QPointF) -> bool:
-        return bool(_holds(self._selected_boxes(), at).any())
-
-    def _handle_at(self, at: QPointF) -> gestures.Handle | None:
-        boxes = self._selected_boxes()
-        if len(boxes) != 1:
-            return None
-        gaps = np.abs(gestures.handle_points(boxes[0]) - (at.x(), at.y())).max(axis=1)
-        reach = np.clip(boxes[0, 2:].min() / 3, 2, REACH + 1)  # a small box keeps a middle to move it by
-        return list(gestures.HANDLES)[gaps.argmin()] if gaps.min() <= reach else None
+        return bool(gestures.near(self._selected_boxes(), at).any())
 
     def _fitted(self, session: Session, image: int) -> Request:
         width, height = (round(side * self.devicePixelRatioF()) for side in self.viewport.room)
@@ -314,9 +304,3 @@ class Canvas(QWidget):
     def _new_scene(self) -> None:
         self._hovered = None
         self.update()
-
-
-def _holds(boxes: Floats, at: QPointF) -> Bools:
-    corners, point = geometry.to_corners(boxes), np.array([at.x(), at.y()])
-    inside = (corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)
-    return np.asarray(inside.all(axis=1))

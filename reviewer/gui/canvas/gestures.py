@@ -6,13 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from reviewer.core import geometry
-from reviewer.core.arrays import Floats
+from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
 from reviewer.metrics.overlap import box_iou
+
+REACH = 6
+"""How near, in screen pixels, the mouse must be to a handle or a box."""
 
 Handle = tuple[int, int]
 """Which side moves across and which down: -1 the first, 1 the second, 0 neither."""
@@ -33,6 +36,22 @@ def handle_points(box: Floats) -> Floats:
     """(8, 2), in the order of `HANDLES`."""
     points: Floats = box[:2] + (np.array(list(HANDLES)) + 1) / 2 * box[2:]
     return points
+
+
+def handle_at(boxes: Floats, at: QPointF) -> Handle | None:
+    """`boxes` are the selected ones, (n, 4) in the widget. Only a single one has handles."""
+    if len(boxes) != 1:
+        return None
+    gaps = np.abs(handle_points(boxes[0]) - (at.x(), at.y())).max(axis=1)
+    reach = np.clip(boxes[0, 2:].min() / 3, 2, REACH + 1)  # a small box keeps a middle to move it by
+    return list(HANDLES)[gaps.argmin()] if gaps.min() <= reach else None
+
+
+def near(boxes: Floats, at: QPointF) -> Bools:
+    """Which of (n, 4) boxes in the widget are under the mouse, or within its reach."""
+    corners, point = geometry.to_corners(boxes), np.array([at.x(), at.y()])
+    inside = (corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)
+    return np.asarray(inside.all(axis=1))
 
 
 class Gesture:

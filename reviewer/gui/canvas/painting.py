@@ -13,6 +13,7 @@ from reviewer.gui.canvas.gestures import handle_points
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo
 from reviewer.gui.state.scene import Scene
+from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import overlay, theme
 from reviewer.metrics.match import Status
 
@@ -62,13 +63,9 @@ def paint_photo(painter: QPainter, viewport: Viewport, photo: Photo | None) -> N
 
 
 def paint_scene(
-    painter: QPainter,
-    viewport: Viewport,
-    scene: Scene,
-    display: Display,
-    selected: list[int],
-    hovered: int | None,
+    painter: QPainter, viewport: Viewport, session: Session, display: Display, hovered: int | None
 ) -> None:
+    scene, selected = session.scene, session.selected
     shown, boxes = display.shows(scene), viewport.to_widget(scene.boxes)
     labels = scene.view.labels
     if display.matched_labels:

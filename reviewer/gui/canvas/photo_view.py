@@ -12,6 +12,8 @@ from reviewer.core.arrays import Floats
 from reviewer.core.crops import CropWindow
 from reviewer.core.geometry import to_corners
 from reviewer.core.tables import Images
+from reviewer.gui.canvas.painting import paint_photo
+from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import PhotoCache, Request
 from reviewer.gui.widgets import overlay, theme
 
@@ -69,15 +71,11 @@ class BoxedPhoto(QWidget):
                 corner, shown = np.array([x, y]), np.array([side, side])
             scale = float((room / shown).min())
             origin = room / 2 - (corner + shown / 2) * scale
-            frame = QRectF(*origin.tolist(), *(size * scale).tolist())
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            if photo.picture:
-                painter.drawImage(frame, photo.picture)
-            else:
-                painter.fillRect(frame, QColor(theme.DARK.raised))
+            viewport = Viewport((width, height), (self.width(), self.height()), scale, *origin.tolist())
+            paint_photo(painter, viewport, photo)
             captions: list[overlay.Caption] = []
             for boxes, status, texts in self.outlines:
-                placed, color = boxes * scale + np.append(origin, [0, 0]), overlay.style_of(status).color
+                placed, color = viewport.to_widget(boxes), overlay.style_of(status).color
                 overlay.draw_status(painter, placed, status)
                 captions += [(box, text, color) for box, text in zip(placed, texts, strict=False)]
             overlay.draw_captions(painter, captions, QRectF(self.rect()))

@@ -12,6 +12,7 @@ from reviewer.gui.panels.registry import PANELS, PanelInfo
 from reviewer.gui.state import browsing, editing
 from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
+from reviewer.report.wording import VERDICTS
 from reviewer.review.store.records import Ruling
 
 Run = Callable[[Context], object]
@@ -45,7 +46,7 @@ def _status(status: Status, title: str) -> Command:
     return Command(name, title, (), "", "run", toggle, lambda c: status not in c.canvas.display.hidden)
 
 
-def _verdict(verdict: Ruling, key: str, icon: str) -> Command:
+def _verdict(verdict: Ruling) -> Command:
     def is_given(c: Context) -> bool:
         given = c.is_open and editing.selected_verdict(c.session)
         return bool(given and given.verdict == verdict)
@@ -54,7 +55,7 @@ def _verdict(verdict: Ruling, key: str, icon: str) -> Command:
         examples = c.session.scene.examples(c.session.selected)
         editing.give_verdict(c.session, examples, None if is_given(c) else verdict)
 
-    return Command(verdict, editing.VERDICTS[verdict], (key,), icon, "box", toggle, is_given)
+    return Command(verdict, VERDICTS[verdict], *editing.KEYS_AND_ICONS[verdict], "box", toggle, is_given)
 
 
 def _panel(info: PanelInfo) -> Command:
@@ -117,7 +118,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         None,
         C("draw", later("Draw a label"), ("W",), "vector-square-plus", "image",
           lambda c: c.canvas.set_drawing(not c.canvas.drawing), lambda c: c.canvas.drawing),
-        C("fix", later("Fix the label from the model"), ("M",), "auto-fix", "box",
+        C("fix", later("Fix the label from the model"), *editing.KEYS_AND_ICONS["fix"], "box",
           lambda c: editing.fix(c.window, c.session, c.session.scene.examples(c.session.selected))),
         C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "image", labelling.reclassify),
         C("coordinates", later("Type the coordinates…"), ("E",), "", "image", labelling.type_coordinates),
@@ -129,7 +130,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: editing.toggle_flag(c.session, "crowd")),
         C("difficult", later("Mark as difficult"), (), "", "difficult",
           lambda c: editing.toggle_flag(c.session, "difficult")),
-        C("delete", later("Delete"), ("Del", "Backspace"), "trash-can-outline", "box",
+        C("delete", later("Delete"), *editing.KEYS_AND_ICONS["delete"], "box",
           lambda c: editing.delete(c.session)),
         None,
         C("select_all", later("Select all boxes"), ("Ctrl+A",), "", "image",
@@ -155,9 +156,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("unreviewed", later("Next unreviewed image"), ("N",), "", "review",
           lambda c: browsing.next_unreviewed(c.session)),
         None,
-        _verdict("model wrong", "Z", "robot-confused-outline"),
-        _verdict("label wrong", "X", "tag-remove-outline"),
-        _verdict("unsure", "C", "help-circle-outline"),
+        *map(_verdict, VERDICTS),
         C("comment", later("Comment…"), ("V",), "comment-text-outline", "box", labelling.comment),
         None,
         C("iou_up", later("Raise the IoU"), ("]",), "", "run", _slide("iou", 0.05, 0.05)),

@@ -21,9 +21,7 @@ class AppearanceDialog(QDialog):
 
     def _add(self, key: str, title: str, options: dict[str, str]) -> QComboBox:
         box = choice(title)
-        for value, text in {"system": tr("Follow the system"), **options}.items():
-            box.addItem(text, value)
-        box.setCurrentIndex(max(box.findData(preferences.text(key, "system")), 0))
+        box.offer({"system": tr("Follow the system"), **options}, preferences.text(key, "system"))
         box.currentIndexChanged.connect(self._keep)
         self._form.addRow(title, box)
         return box

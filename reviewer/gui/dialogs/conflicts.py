@@ -12,10 +12,10 @@ from reviewer.core.i18n import tr
 from reviewer.core.tables import Images, Label
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.platform.photo_loader import PhotoCache
-from reviewer.gui.state.editing import VERDICTS
 from reviewer.gui.widgets import prompts, theme
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, FLUSH, ButtonBox, column, label, push_button, row, tip
 from reviewer.metrics.match import Status
+from reviewer.report.wording import VERDICTS
 from reviewer.review.handoff.merge import MergeConflict, MergeResult
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review

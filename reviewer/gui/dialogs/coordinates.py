@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
-from reviewer.gui.widgets.basic import ButtonBox
+from reviewer.gui.widgets.basic import ButtonBox, accessible
 
 
 class CoordinatesDialog(QDialog):
@@ -17,8 +17,7 @@ class CoordinatesDialog(QDialog):
         for index, name in enumerate((tr("Left"), tr("Top"), tr("Width"), tr("Height"))):
             field = QDoubleSpinBox(decimals=2, minimum=-1e6 if index < 2 else 0.01, maximum=1e6, suffix=" px")
             field.setValue(box[index])
-            field.setAccessibleName(name)
-            form.addRow(name, field)
+            form.addRow(name, accessible(field, name))
             self.fields.append(field)
         self._shown = [field.value() for field in self.fields]
         form.addRow(ButtonBox(self, tr("Apply")))

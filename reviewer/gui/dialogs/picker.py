@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import DIALOG_MARGINS, column
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, accessible, column
+from reviewer.gui.widgets.columns import Column
+from reviewer.gui.widgets.tables import Table
 
 NEW = -1
 
@@ -33,8 +34,7 @@ class Picker(QDialog):
         self._names, self._keys, self._can_add = names, keys, can_add
         self.picked, self.typed = NEW, ""
         hint = tr("Type to search, or to name a new class") if can_add else tr("Type to search")
-        self.field = QLineEdit(placeholderText=hint)
-        self.field.setAccessibleName(title)
+        self.field = accessible(QLineEdit(placeholderText=hint), title)
         self.table = Table(title)
         self.table.horizontalHeader().hide()
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)

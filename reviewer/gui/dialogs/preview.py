@@ -1,7 +1,6 @@
 """What the Open and model dialogs share: a photo with its boxes, beside the choices that it shows."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Labels, Predictions
@@ -16,6 +15,7 @@ from reviewer.gui.widgets.basic import (
     ProgressBar,
     column,
     label,
+    pages,
     push_button,
     row,
     tool_button,
@@ -37,14 +37,11 @@ class PreviewDialog(QDialog):
         self.task, self.tabs, self.buttons = Task(self), QTabWidget(), ButtonBox(self, accept)
         self._accepting = False
         """The user accepted while a change was being tried. The dialog closes if it works."""
-        self.photo, self.message = BoxedPhoto(tr("Preview"), PhotoCache(self)), label(wrap=True)
+        self.photo, self.message = BoxedPhoto(tr("Preview"), PhotoCache(self)), label(centred=True)
         self.photo.unsetCursor()
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setStyleSheet(f"background: {theme.colors().stage}; padding: 10px 40px")
-        self._pages = QStackedWidget()
+        self._pages = pages(self.message, self.photo)
         self._pages.setMinimumSize(360, 240)
-        self._pages.addWidget(self.message)
-        self._pages.addWidget(self.photo)
         self._name, self.legend, self.bar = Line(), Line(), ProgressBar()
         self.bar.setFixedWidth(220)
         self.bar.hide()

@@ -1,18 +1,21 @@
 """Choosing the scoring rules, and seeing why tools disagree."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QCheckBox, QDialog, QDoubleSpinBox, QSpinBox, QWidget
 
-from reviewer.core.i18n import tr
+from reviewer.analysis import tables
+from reviewer.analysis.tables.protocols import protocol_table, step_table
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, choice, column, label, row
-from reviewer.gui.widgets.tables import Column, Table, longest
-from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement, Step, describe, in_points
-from reviewer.metrics.glossary import FIGURES
+from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, accessible, choice, column, label, row
+from reviewer.gui.widgets.columns import Column, longest
+from reviewer.gui.widgets.tables import Table
+from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement
 from reviewer.metrics.protocols import PROTOCOLS
 
-Figures = dict[str, float | None]
 AUTOMATIC = -1
 
 
@@ -30,17 +33,16 @@ class ProtocolDialog(QDialog):
         self.source = choice(tr("Start from"), list(PROTOCOLS))
         self.protocol.setCurrentText(name)
         self.source.setCurrentText("coco" if name == "ultralytics-legacy" else "ultralytics-legacy")
-        self.cap = QSpinBox(minimum=AUTOMATIC, maximum=1_000_000)
+        cap_tip = tr("Predictions per image and class that count towards AP. 0 means no cap.")
+        self.cap = accessible(QSpinBox(minimum=AUTOMATIC, maximum=1_000_000), tr("Cap"), cap_tip)
         self.cap.setKeyboardTracking(False)
         self.cap.setSpecialValueText(tr("Automatic"))
         self.cap.setValue(AUTOMATIC if max_dets is None else max_dets)
-        self.cap.setAccessibleName(tr("Cap"))
-        self.cap.setToolTip(tr("Predictions per image and class that count towards AP. 0 means no cap."))
         self.blind = QCheckBox(tr("Class-blind"))
         self.blind.setChecked(class_blind)
         self.blind.setToolTip(tr("Match boxes whatever their classes."))
-        self.beta = QDoubleSpinBox(minimum=0.05, maximum=1000, singleStep=0.25, value=session.setting.beta)
-        self.beta.setAccessibleName(tr("Beta of F-beta"))
+        beta = QDoubleSpinBox(minimum=0.05, maximum=1000, singleStep=0.25, value=session.setting.beta)
+        self.beta = accessible(beta, tr("Beta of F-beta"))
         self.side_by_side = Table(tr("The same boxes under each protocol"))
         self.way = Table(tr("One rule at a time"))
         self._total, buttons, edges = label(role="muted"), ButtonBox(self), (0, 4, 0, 4)
@@ -78,47 +80,26 @@ class ProtocolDialog(QDialog):
             return
         tools, source, target = self._tools, self.source.currentText(), self.protocol.currentText()
 
-        def work(progress: Progress) -> tuple[Disagreement, dict[str, Figures], list[Step]]:
-            figures = {}
-            for done, (name, protocol) in enumerate(tools.protocols.items()):
-                progress(done, len(PROTOCOLS))
-                figures[name] = tools.figures(protocol)
-            return tools, figures, tools.steps(source, target)
+        iou = self._session.scores.iou
+
+        def work(progress: Progress) -> tuple[tables.Table, tables.Table]:
+            return protocol_table(tools, iou, progress), step_table(tools.steps(source, target), iou)
 
         self._total.setText(tr("Scoring under each protocol…"))
         self._task.start(work, self._show)
 
-    def _show(self, result: tuple[Disagreement, dict[str, Figures], list[Step]]) -> None:
-        tools, figures, steps = result
-        protocols = list(tools.protocols.values())
-        titles = {name: tr(FIGURES[name].title) for name in SHOWN} | {
-            "ap": tr("AP at {iou:.2f}", iou=self._session.scores.iou)
-        }
-
-        def figure(name: str) -> Column:
-            texts = [in_points(figures[protocol.name][name]) for protocol in protocols]
-            return Column(titles[name], texts.__getitem__, 5, spare=int(name == "ap"))
-
-        def rule(name: str) -> Column:
-            texts = [describe(protocol, name) for protocol in protocols]
-            return Column(tr(RULES[name]), texts.__getitem__, longest=longest(texts, 80))
-
-        def change(name: str) -> Column:
-            return Column(titles[name], lambda i: in_points(steps[i].change[name], signed=True), 5)
-
-        name = Column(tr("Protocol"), lambda i: str(protocols[i]), 14, left=True)
-        self.side_by_side.show_items(len(protocols), [name, *map(rule, RULES), *map(figure, SHOWN)])
+    def _show(self, result: tuple[tables.Table, tables.Table]) -> None:
+        protocols, steps = result
+        shown = [
+            Column.of(protocols["protocol"], width=14, left=True, keys=None),
+            *(Column.of(protocols[n], longest=longest(protocols[n].values, 80), keys=None) for n in RULES),
+            *(Column.of(protocols[name], spare=int(name == "ap"), keys=None) for name in SHOWN),
+        ]
+        self.side_by_side.show_items(len(protocols), shown)
         self.side_by_side.select_items([self.protocol.currentIndex()])
-        what = Column(tr("Rule"), lambda i: steps[i].rule, 16, left=True)
-        sides = Column(tr("From"), lambda i: steps[i].before), Column(tr("To"), lambda i: steps[i].after)
-        self.way.show_items(len(steps), [what, *sides, *map(change, SHOWN)])
+        rule, *others = (Column.of(data, keys=None) for data in steps.columns)
+        self.way.show_items(len(steps), [replace(rule, width=16, left=True), *others])
+        before, after = (protocols["map50"].text(box.currentIndex()) for box in (self.source, self.protocol))
         source, target = self.source.currentText(), self.protocol.currentText()
-        self._total.setText(
-            tr(
-                "mAP50 goes from {before} under {source} to {after} under {target}.",
-                before=in_points(figures[source]["map50"]),
-                after=in_points(figures[target]["map50"]),
-                source=source,
-                target=target,
-            )
-        )
+        text = later("mAP50 goes from {before} under {source} to {after} under {target}.")
+        self._total.setText(tr(text, before=before, after=after, source=source, target=target))

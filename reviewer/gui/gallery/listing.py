@@ -116,11 +116,10 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
         return np.zeros(len(pairs))
     if sort in ("confident", "doubtful"):
         key = take_or(predictions.score, pairs.prediction, np.nan)
+    elif sort in ("large", "small"):
+        of_label = take_or(labels.xywh, subjects.label, np.nan)
+        of_prediction = take_or(predictions.xywh, subjects.prediction, np.nan)
+        key = np.where(subjects.label[:, None] >= 0, of_label, of_prediction)[:, 2:].prod(axis=1)
     else:
-        drawn = take_or(labels.xywh, pairs.label, np.nan)
-        guessed = take_or(predictions.xywh, pairs.prediction, np.nan)
-        if sort in ("large", "small"):
-            key = np.where(subjects.label[:, None] >= 0, drawn, guessed)[:, 2:].prod(axis=1)
-        else:
-            key = pairs.iou(scores)
+        key = pairs.iou(scores)
     return -key if sort in ("confident", "large", "tight") else key

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QSlider, QStackedLayout, QToolButton
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSlider, QToolButton
 
 from reviewer.core.i18n import tr
 from reviewer.gui.gallery import decisions
@@ -17,19 +17,13 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import Line, choice, label, row, tool_button
+from reviewer.gui.widgets.basic import Line, accessible, choice, label, pages, row, tool_button
+from reviewer.gui.widgets.keyboard import shortcut
+from reviewer.report.wording import VERDICTS
 from reviewer.review.store.records import Ruling
 
 TILE_SIDES = (96, 128, 320)
 """The least, the default and the most."""
-BUTTONS = {
-    "fix": ("M", "auto-fix"),
-    "model wrong": ("Z", "robot-confused-outline"),
-    "label wrong": ("X", "tag-remove-outline"),
-    "unsure": ("C", "help-circle-outline"),
-}
-"""The key and the icon of each, which are those of the command that does the same on the photo."""
-DELETE_KEYS = ("Del", "Backspace")
 
 
 class GalleryPanel(Panel):
@@ -38,8 +32,8 @@ class GalleryPanel(Panel):
         self.grid = Grid(session.review, TILE_SIDES[1])
         self.title, self.count, self.detail = Line(), label(role="muted"), label(role="muted", wrap=True)
         self.title.setStyleSheet("font-weight: 600")
-        self.sort = choice(tr("Sort"), [tr(title) for title in SORTS.values()])
-        self.zoom = QSlider(Qt.Orientation.Horizontal)
+        self.sort = choice(tr("Sort"), SORTS)
+        self.zoom = accessible(QSlider(Qt.Orientation.Horizontal), tr("Tile size"), tr("Tile size"))
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
         self._select_next = False
@@ -47,16 +41,16 @@ class GalleryPanel(Panel):
         self.dismiss_button = tool_button(tr(DISMISS_TIP), "close", self.dismiss, show_title=True)
         self.verdict_buttons: dict[Ruling | None, QToolButton] = {
             verdict: self._button(verdict, tr(title), self._verdict_clicked)
-            for verdict, title in editing.VERDICTS.items()
+            for verdict, title in VERDICTS.items()
         }
         self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._verdict_clicked)
         self._lay_out()
-        self._on_key(FIX_KEY, self.fix_suspects)
-        self._on_key(DISMISS_KEY, self.dismiss)
-        for key in DELETE_KEYS:
-            self._on_key(key, partial(self.edit_labels, None))
+        shortcut(self, FIX_KEY, self.fix_suspects)
+        shortcut(self, DISMISS_KEY, self.dismiss)
+        for key in editing.KEYS_AND_ICONS["delete"][0]:
+            shortcut(self, key, partial(self.edit_labels, None))
         for cls, digit in enumerate("1234567890"):
-            self._on_key(digit, partial(self.edit_labels, cls))
+            shortcut(self, digit, partial(self.edit_labels, cls))
         self.sort.currentIndexChanged.connect(self.refresh)
         self.zoom.valueChanged.connect(self.grid.set_tile_side)
         self.grid.selection_changed.connect(self._describe)
@@ -65,42 +59,32 @@ class GalleryPanel(Panel):
         session.marks_changed.connect(self._follow_marks)
 
     def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
-        key, icon = BUTTONS[name]
+        (key,), icon = editing.KEYS_AND_ICONS[name]
         button = tool_button(title, icon, slot, show_title=True)
-        self._on_key(key, button.click)
+        shortcut(self, key, button.click)
         button.setToolTip(f"{title} ({key})")
         return button
 
-    def _on_key(self, key: str, slot: Callable[[], None]) -> None:
-        """Wherever the focus is, while the gallery is in front. The photo's commands are off meanwhile."""
-        QShortcut(QKeySequence(key), self, autoRepeat=False).activated.connect(slot)
-
     def _lay_out(self) -> None:
         self.zoom.setFixedWidth(80)
-        self.zoom.setToolTip(tr("Tile size"))
-        self.zoom.setAccessibleName(tr("Tile size"))
         self.dismiss_button.hide()
         for button in (self.fix_button, self.dismiss_button, *self.verdict_buttons.values()):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.detail.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.detail.setMinimumWidth(1)
         everything = tool_button(tr("Show all errors"), "filter-remove-outline", self._show_everything)
-        header = row(self.count, everything, self.sort, self.zoom, margins=(10, 4, 10, 2))
-        header.insertWidget(0, self.title, 1)
-        empty = label(tr("There is nothing here at this IoU and confidence."), "muted", wrap=True)
-        empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._stack = QStackedLayout()
-        self.body.addLayout(header)
-        self.body.addLayout(self._stack, 1)
-        self._stack.addWidget(self.grid)  # only now: with no parent, it would flash up as a window
-        self._stack.addWidget(empty)
-        self.body.addLayout(row(self.detail, margins=(10, 6, 10, 2)))
+        top = self.title, self.count, everything, self.sort, self.zoom
+        empty = label(tr("There is nothing here at this IoU and confidence."), "muted", centred=True)
+        self._stack = pages(self.grid, empty)
         buttons = *self.verdict_buttons.values(), None, self.dismiss_button, self.fix_button
-        self.body.addLayout(row(*buttons, margins=(6, 0, 6, 4)))
+        below = row(self.detail, margins=(10, 6, 10, 2)), row(*buttons, margins=(6, 0, 6, 4))
+        self.set_body(
+            row(*top, margins=(10, 4, 10, 2), grow=self.title), self._stack, *below, grow=self._stack
+        )
         self.setFocusProxy(self.grid)
 
     def job(self, view: View) -> Work[Listing]:
-        query, sort = self.session.examples, list(SORTS)[self.sort.currentIndex()]
+        query, sort = self.session.examples, self.sort.currentData()
         suspects = query.suspects() if query.suspects else None
         return lambda progress: gather(view, query, sort, suspects)
 
@@ -183,9 +167,7 @@ class GalleryPanel(Panel):
             button.setAccessibleName(title)
 
     def _verdict_clicked(self) -> None:
-        self.give_verdict(
-            next(key for key, button in self.verdict_buttons.items() if button is self.sender())
-        )
+        self.give_verdict(next(key for key, one in self.verdict_buttons.items() if one is self.sender()))
 
     def _show_everything(self) -> None:
         self.session.show_figure("ap")

@@ -11,14 +11,13 @@ from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
-from reviewer.gui.state import editing
+from reviewer.gui.state.scene import target_of
 from reviewer.gui.widgets import overlay, theme
+from reviewer.gui.widgets.basic import LEFT, RIGHT
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
+from reviewer.report.wording import VERDICTS
 from reviewer.review.review import Review
-
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def caption_height(font: QFont) -> int:
@@ -32,7 +31,7 @@ class Tile:
         view, self.side, self.ratio = listing.view, side, ratio
         self.why = why = listing.explain(index)
         subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
-        image, cls, box = editing.target_of(view, subjects.label[index], subjects.prediction[index])
+        image, cls, box = target_of(view, subjects.label[index], subjects.prediction[index])
         self.image_name, self.name = view.images.names[image], names[cls]
         self.remark = why.cause
         if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
@@ -45,7 +44,7 @@ class Tile:
             self.remark = suspect.title
             self.reason = tr("{reason} Fix: {fix}.", reason=suspect.reason, fix=suspect.suggestion)
         ruling = review.verdict_for(image, cls, box, view.scores)
-        self.verdict = tr(editing.VERDICTS[ruling.verdict]) if ruling else ""
+        self.verdict = tr(VERDICTS[ruling.verdict]) if ruling else ""
         self.overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
         self.figure = ""
         """The confidence, or whatever else the tiles are sorted by."""
@@ -104,19 +103,19 @@ class Tile:
     def _paint_caption(self, painter: QPainter) -> None:
         colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why
 
-        def write(line: QRect, text: str, color: str, align: Qt.AlignmentFlag = _LEFT) -> int:
+        def write(line: QRect, text: str, color: str, align: Qt.AlignmentFlag = LEFT) -> int:
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
             painter.setPen(QColor(color))
             painter.drawText(line, align, shown)
             return metrics.horizontalAdvance(shown) + 5
 
         line = QRect(1, self.side + 4, self.side - 2, metrics.height())
-        write(line.adjusted(0, 0, -write(line, self.figure, colors.muted, _RIGHT), 0), self.name, colors.text)
+        write(line.adjusted(0, 0, -write(line, self.figure, colors.muted, RIGHT), 0), self.name, colors.text)
         line.translate(0, metrics.height())
         line.adjust(write(line, tr(STATUS_NAMES[why.status]), theme.status_color(why.status)), 0, 0, 0)
         line.adjust(write(line, self.remark, colors.muted), 0, 0, 0)
         if metrics.horizontalAdvance(self.overlap) <= line.width():
-            write(line, self.overlap, colors.muted, _RIGHT)
+            write(line, self.overlap, colors.muted, RIGHT)
 
 
 def _outlines(scores: Scores, why: Explanation) -> list[tuple[int | None, Floats]]:

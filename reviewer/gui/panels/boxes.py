@@ -5,13 +5,14 @@ from functools import cache
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.panel import Panel
-from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.columns import Column, longest
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
-from reviewer.gui.widgets.tables import Column, Table, longest
+from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
+from reviewer.report.wording import VERDICTS
 
 
 class BoxesPanel(Panel):
@@ -19,7 +20,7 @@ class BoxesPanel(Panel):
         super().__init__(session)
         self.table = Table(tr("Boxes in this image"), several=True)
         self.table.setProperty(PASSES_KEYS, True)
-        self.body.addWidget(self.table)
+        self.set_body(self.table)
         self._scene = session.scene
         self.table.chosen.connect(self._select)
         session.scene_changed.connect(self.refresh)
@@ -38,9 +39,8 @@ class BoxesPanel(Panel):
 
         @cache
         def why(entry: int) -> str:
-            target = editing.target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
-            verdict = review.verdict_for(*target, scene.view.scores)
-            return f"✓ {tr(editing.VERDICTS[verdict.verdict])}" if verdict else explain(entry).cause
+            verdict = scene.verdict(entry, review)
+            return f"✓ {tr(VERDICTS[verdict.verdict])}" if verdict else explain(entry).cause
 
         def reason(entry: int) -> str:
             return explain(entry).text

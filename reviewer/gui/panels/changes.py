@@ -13,8 +13,10 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, row, tool_button
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import reached_by_keys
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.tables import Table
+from reviewer.report.wording import change_title
 from reviewer.review.edits.history import NetChange
 
 
@@ -23,10 +25,7 @@ class ChangesPanel(Panel):
         super().__init__(session)
         self.table, self.detail = Table(tr("Changes")), Line(lines=4)
         self.revert = tool_button(tr("Revert this change"), "backup-restore", self._revert)
-        footer = row(self.detail, self.revert, margins=(8, 2, 4, 2))
-        footer.setStretch(0, 1)
-        self.body.addWidget(self.table)
-        self.body.addLayout(footer)
+        self.set_body(self.table, row(self.detail, self.revert, margins=(8, 2, 4, 2), grow=self.detail))
         self._changes: list[NetChange] = []
         self.table.chosen.connect(self._go)
         session.changed.disconnect(self.refresh)
@@ -41,8 +40,12 @@ class ChangesPanel(Panel):
         chosen = [self._changes[item].label.id for item in self.table.selected_items()]
         changes = self._changes = review.changes()
         muted, names = theme.colors().muted, review.images.names
+
+        def title(item: int) -> str:
+            return change_title(changes[item], review.classes)
+
         columns = [
-            Column(tr("Change"), self._summary, tooltip=self._detail, longest="0" * 10),
+            Column(tr("Change"), title, tooltip=self._detail, longest="0" * 16),
             Column(tr("Image"), lambda i: names[changes[i].label.image], color=lambda _: muted),
             Column(tr("Saved"), lambda i: "✓" * changes[i].saved, 2),
         ]
@@ -55,16 +58,6 @@ class ChangesPanel(Panel):
             self.revert.click()
         else:
             super().keyPressEvent(event)
-
-    def _summary(self, item: int) -> str:
-        change = self._changes[item]
-        before, after, classes = change.before, change.after, self.session.review.classes
-        name = classes[change.label.cls]
-        if not before or not after:
-            return tr("Added {name}", name=name) if after else tr("Deleted {name}", name=name)
-        if before.cls != after.cls:
-            return f"{classes[before.cls]} → {classes[after.cls]}"
-        return tr("Moved {name}", name=name) if before.box != after.box else tr("Marked {name}", name=name)
 
     def _detail(self, item: int) -> str:
         change = self._changes[item]

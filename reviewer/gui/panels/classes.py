@@ -9,8 +9,9 @@ from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import TAKES_LETTERS
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
 
 COLUMNS = ("ap", "map50_95", "precision", "recall", "tp", "fp", "fn")
@@ -23,7 +24,7 @@ class ClassesPanel(Panel):
         super().__init__(session)
         self.table = Table(tr("Classes"))
         self.table.setProperty(TAKES_LETTERS, True)
-        self.body.addWidget(self.table)
+        self.set_body(self.table)
         self._just_focused = False
         self.table.chosen.connect(self._focus)
         self.table.pressed_cell.connect(self._press)

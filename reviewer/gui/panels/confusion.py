@@ -15,14 +15,13 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, choice, row, text_height, tip, tool_button
+from reviewer.gui.widgets.basic import RIGHT, Line, choice, row, text_height, tip, tool_button
 from reviewer.gui.widgets.screenshots import PictureMenu
 from reviewer.metrics.match import Status
 
 FEW_CLASSES = 12
 """With more than this the matrix scrolls, so background and the most confused classes come first."""
 WIDEST_CELL = 110
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -140,10 +139,10 @@ class Matrix(QAbstractScrollArea):
     def _paint_name(self, painter: QPainter, true: int) -> None:
         place = QRect(4, self.cell_rect(true, 0).y(), self._left - 9, self._tall)
         if self.headings == "numbered":
-            painter.drawText(place, _RIGHT, str(true + 1))
+            painter.drawText(place, RIGHT, str(true + 1))
             place.setWidth(place.width() - self._number_width())
         name = self.fontMetrics().elidedText(self.names[true], Qt.TextElideMode.ElideRight, place.width())
-        painter.drawText(place, _RIGHT, name)
+        painter.drawText(place, RIGHT, name)
 
     def _number_width(self) -> int:
         return self.fontMetrics().horizontalAdvance(f"{len(self.names)}") + 8
@@ -197,10 +196,8 @@ class ConfusionPanel(Panel):
         caption.set_text(tr("Rows: labelled as. Columns: predicted as."))
         self.unit = choice(tr("Counts, or shares of each row"), [tr("Counts"), tr("Shares")])
         enlarge = tool_button(tr("Enlarge, or put back"), "arrow-expand-all", self.enlarge_requested.emit)
-        footer = row(caption, self.unit, enlarge, margins=(8, 0, 4, 0))
-        footer.setStretch(0, 1)
-        self.body.addWidget(self.matrix, 1)
-        self.body.addLayout(footer)
+        footer = row(caption, self.unit, enlarge, margins=(8, 0, 4, 0), grow=caption)
+        self.set_body(self.matrix, footer, grow=self.matrix)
         self._classes: list[int] = []
         PictureMenu(self.matrix)
         self.unit.currentIndexChanged.connect(self.refresh)

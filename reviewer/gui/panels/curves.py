@@ -25,7 +25,7 @@ class CurvePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = Plot(tr(self.title))
-        self.body.addWidget(self.plot)
+        self.set_body(self.plot)
         self.plot.picked.connect(self.pick)
 
     def hint(self, view: View) -> str:
@@ -77,12 +77,12 @@ class RocPanel(CurvePanel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.kind = choice(tr("Kind of ROC curve"), [tr(title) for title in ROC_TITLES.values()])
+        self.kind = choice(tr("Kind of ROC curve"), ROC_TITLES)
         self.plot.footer.addWidget(self.kind)
         self.kind.currentIndexChanged.connect(self.refresh)
 
     def job(self, view: View) -> Work[Chart]:
-        kind = list(ROC_TITLES)[self.kind.currentIndex()]
+        kind = self.kind.currentData()
         return lambda progress: _roc_chart(view, kind)
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView
 from reviewer.analysis import tables
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.tables.diagnosis import error_type_table
+from reviewer.analysis.tables.figures import class_title
 from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
@@ -16,8 +17,9 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, row
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.screenshots import PictureMenu
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.tables import Table
 
 SHORTEST_SCALE = 0.01
 """A full bar is at least this much AP, so that trifles look small."""
@@ -30,8 +32,7 @@ class ErrorsPanel(Panel):
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open)
-        self.body.addWidget(self.table, 1)
-        self.body.addLayout(row(self.caption, margins=(5, 0, 5, 2)))
+        self.set_body(self.table, row(self.caption, margins=(5, 0, 5, 2)), grow=self.table)
         PictureMenu(self)
 
     def job(self, view: View) -> Work[tuple[View, tables.Table]]:
@@ -55,7 +56,7 @@ class ErrorsPanel(Panel):
         scores, caption = view.scores, later("{name} · AP at IoU {iou}, {protocol}")
         if not view.predictions.scored:
             caption = later("These predictions have no scores, so AP is undefined.")
-        name = tr("All classes") if view.cls is None else scores.scorer.classes[view.cls]
+        name = class_title(scores.scorer.classes, view.cls)
         self.caption.set_text(tr(caption, name=name, iou=f"{scores.iou:.2f}", protocol=scores.protocol))
 
     def _open(self, item: int) -> None:

@@ -1,12 +1,13 @@
 """Every figure, for the class in focus, for each split and overall."""
 
-from reviewer.analysis.tables.figures import figure_table
+from reviewer.analysis.tables.figures import class_title, figure_table
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.columns import Column
+from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.glossary import FIGURES
 
 NAMES = list(FIGURES)
@@ -18,13 +19,13 @@ class FiguresPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = Table(tr("All figures"))
-        self.body.addWidget(self.table)
+        self.set_body(self.table)
         self.table.pressed_cell.connect(self._show_examples)
 
     def job(self, view: View) -> Work[tuple[View, Cells]]:
         def compute(progress: object) -> tuple[View, Cells]:
             scores, cls = view.scores, view.cls
-            columns = [(tr("All classes") if cls is None else scores.scorer.classes[cls], scores, cls)]
+            columns = [(class_title(scores.scorer.classes, cls), scores, cls)]
             columns += [(name, each, cls) for name, each in scores.splits.items()]
             columns += [(tr("All classes"), scores, None)] * (cls is not None)
             return view, [

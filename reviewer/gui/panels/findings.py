@@ -1,13 +1,13 @@
 """Where the model is weak: the findings in sentences, then every slice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar
+from PySide6.QtWidgets import QListWidgetItem
 
 from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
@@ -21,8 +21,9 @@ from reviewer.gui.platform.tasks import Task, Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import label, row, tool_button
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.basic import ProgressBar, SentenceList, label, row, tool_button
+from reviewer.gui.widgets.columns import Column
+from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
 
 _ICONS = {
@@ -59,28 +60,25 @@ class SlicesPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.findings, self.table = _FindingList(), Table(tr("Slices"))
+        self.findings, self.table = _FindingList(self._open_finding), Table(tr("Slices"))
         self._found: Sequence[Finding] = ()
         self._slices: Sequence[Slice] = ()
         self._images: Images | None = None
         self._traits: Traits | None = None
         self.measuring = Task(self)
-        self._bar = QProgressBar()
+        self._bar = ProgressBar()
         self._bar.setMaximumWidth(120)
         self.measure_button = tool_button(
             tr("Measure brightness and blur"), "brightness-6", self._measure, show_title=True
         )
         self.stop_button = tool_button(tr("Stop measuring the photos"), "close", self._stop)
-        self.body.addLayout(row(label(tr("Findings"), "heading"), margins=(8, 8, 8, 4)))
-        self.body.addWidget(self.findings)
         controls = self._bar, self.stop_button, self.measure_button
-        self.body.addLayout(row(label(tr("Slices"), "heading"), None, *controls, margins=(8, 8, 8, 0)))
-        self.body.addWidget(self.table, 1)
+        above = row(label(tr("Findings"), "heading"), margins=(8, 8, 8, 4))
+        between = row(label(tr("Slices"), "heading"), None, *controls, margins=(8, 8, 8, 0))
+        self.set_body(above, self.findings, between, self.table, grow=self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open_slice)
-        self.findings.itemClicked.connect(self._open_finding)
-        self.findings.itemActivated.connect(self._open_finding)
-        self.measuring.progressed.connect(self._advance)
+        self.measuring.progressed.connect(self._bar.advance)
         self._show_measuring(False)
 
     def job(self, view: View) -> Work[tuple[list[Finding], list[Slice], str]]:
@@ -98,7 +96,7 @@ class SlicesPanel(Panel):
         self.table.show_items(len(self._slices), _columns(self._slices))
 
     def _measure(self) -> None:
-        self._bar.setRange(0, 0)
+        self._bar.advance()
         self._show_measuring(True)
         self.measuring.start(partial(photo_traits, self.session.view.images), self._measured)
 
@@ -110,10 +108,6 @@ class SlicesPanel(Panel):
         self._traits = traits
         self._show_measuring(False)
         self.refresh()
-
-    def _advance(self, done: int, total: int) -> None:
-        self._bar.setMaximum(total)
-        self._bar.setValue(done)
 
     def _show_measuring(self, running: bool) -> None:
         self._bar.setHidden(not running)
@@ -165,18 +159,14 @@ def _columns(pieces: Sequence[Slice]) -> list[Column]:
     ]
 
 
-class _FindingList(QListWidget):
+class _FindingList(SentenceList):
     """A list as tall as its wrapped lines."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName(tr("Findings"))
-        self.setWordWrap(True)
+    def __init__(self, opened: Callable[[QListWidgetItem], object]) -> None:
+        super().__init__(tr("Findings"), opened)
         self.setIconSize(QSize(16, 16))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet("QListWidget::item { padding: 0 5px; }")
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_findings(self, found: Sequence[Finding], otherwise: str) -> None:

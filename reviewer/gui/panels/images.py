@@ -1,7 +1,7 @@
 """The image list, worst first."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
 from reviewer.core.i18n import tr
@@ -9,9 +9,10 @@ from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, choice, row, tool_button
+from reviewer.gui.widgets.basic import Line, accessible, choice, row, single_shot, tool_button
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
 
 _ORDER_OF_COLUMN = ("name", "fp", "fn", "reviewed")
@@ -20,23 +21,20 @@ _ORDER_OF_COLUMN = ("name", "fp", "fn", "reviewed")
 class ImagesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.search = QLineEdit(
-            session.setting.name, placeholderText=tr("Filter by name"), clearButtonEnabled=True
+        title, help_text = (
+            tr("Filter by name"),
+            tr("Only images whose name holds this are listed and scored."),
         )
-        self.search.setAccessibleName(tr("Filter by name"))
-        self.search.setToolTip(tr("Only images whose name holds this are listed and scored."))
-        self.shows = choice(tr("Which images to list"), [tr(title) for title in SHOWS.values()])
+        search = QLineEdit(session.setting.name, placeholderText=title, clearButtonEnabled=True)
+        self.search = accessible(search, title, help_text)
+        self.shows = choice(tr("Which images to list"), SHOWS)
         self.table, self.summary = Table(tr("Images"), sorted_outside=True), Line()
         self.table.setProperty(PASSES_KEYS, True)
         self._reset = tool_button(tr("List all images, worst first"), "filter-remove-outline", self._clear)
-        footer = row(self.summary, self._reset, margins=(8, 0, 4, 0))
-        footer.setStretch(0, 1)
-        self.body.addLayout(row(self.search, self.shows))
-        self.body.addWidget(self.table)
-        self.body.addLayout(footer)
+        footer = row(self.summary, self._reset, margins=(8, 0, 4, 0), grow=self.summary)
+        self.set_body(row(self.search, self.shows), self.table, footer)
         self._listing: tuple[object, ...] = ()
-        self._typing = QTimer(self, singleShot=True, interval=200)
-        self._typing.timeout.connect(self._filter)
+        self._typing = single_shot(self, self._filter, 200)
         self.search.textChanged.connect(self._restart_delay)
         self.search.returnPressed.connect(self.table.setFocus)
         self.shows.activated.connect(self._filter)
@@ -63,9 +61,7 @@ class ImagesPanel(Panel):
         label_count = Column(tr("Labels"), lambda i: str(labels[i]), 3)
         counts = [count(Status.FP), count(Status.FN)] if view.has_run else [label_count]
         members = view.images.splits.items()
-        split = [Column(tr("Split"), lambda i: next(name for name, has in members if has[i]), 5)] * bool(
-            members
-        )
+        split = [Column(tr("Split"), lambda i: next(n for n, has in members if has[i]), 5)] if members else []
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
         self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark, *split])
         listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
@@ -73,7 +69,7 @@ class ImagesPanel(Panel):
         self.table.select_items(
             [self.session.image], scroll=moved or in_view or not self.table.selected_items()
         )
-        self.shows.setCurrentIndex(list(SHOWS).index(setting.show))
+        self.shows.select(setting.show)
         self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
         tally = {"listed": len(view.listed), "total": len(names), "reviewed": int(reviewed.sum())}
         self.summary.set_text(tr("{listed} of {total} listed · {reviewed} reviewed", **tally))
@@ -93,7 +89,7 @@ class ImagesPanel(Panel):
         self._typing.start()
 
     def _filter(self) -> None:
-        self.session.set(name=self.search.text(), show=list(SHOWS)[self.shows.currentIndex()])
+        self.session.set(name=self.search.text(), show=self.shows.currentData())
 
     def _sort(self, column: int) -> None:
         """Each click on a column goes on: sorted by it, reversed, back to worst first."""

@@ -1,7 +1,6 @@
 """What loading assumed, skipped or doubts. A note about some images leads to them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem
 
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, by_urgency
@@ -10,34 +9,24 @@ from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import label
+from reviewer.gui.widgets.basic import SentenceList, label
 
 
 class NotesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.list = QListWidget(self)
-        self.list.setWordWrap(True)
+        self.list = SentenceList(tr("Notes"), self._list_images)
         self.list.setSpacing(4)
-        self.list.setAccessibleName(tr("Notes"))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        advice = label(
-            tr(
-                "As of loading; F5 reads the files again. To change an assumption, use File › Change inputs "
-                "and assumptions."
-            ),
-            "muted",
-            wrap=True,
+        self.list.setVerticalScrollMode(SentenceList.ScrollMode.ScrollPerPixel)
+        self.list.setResizeMode(SentenceList.ResizeMode.Adjust)
+        text = tr(
+            "As of loading; F5 reads the files again. To change an assumption, use File › Change inputs "
+            "and assumptions."
         )
+        advice = label(text, "muted", wrap=True)
         advice.setMargin(6)
-        self.body.addWidget(self.list)
-        self.body.addWidget(advice)
+        self.set_body(self.list, advice)
         self._shown: tuple[list[Note], theme.Colors] | None = None
-        self.list.itemClicked.connect(self._list_images)
-        self.list.itemActivated.connect(self._list_images)
 
     def hint(self, view: View) -> str:
         return "" if self.session.review.notes else tr("Everything loaded as written.")
@@ -49,10 +38,7 @@ class NotesPanel(Panel):
             self._shown = notes, colors
             self.list.clear()
             for note in notes:
-                warns = note.level == "warning"
-                icon = theme.icon(
-                    "alert" if warns else "information-outline", colors.warning if warns else colors.muted
-                )
+                icon = theme.note_icon(note.level)
                 text = tr("{note}\nClick to list these images.", note=note.text) if note.images else note.text
                 self.list.addItem(QListWidgetItem(icon, text))
 

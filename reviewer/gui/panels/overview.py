@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import label, row
+from reviewer.gui.widgets.basic import column, label, row
 from reviewer.gui.widgets.plots import Plot
 from reviewer.gui.widgets.tables import Table
 
@@ -33,10 +33,8 @@ class OverviewPanel(Panel):
         self.table.chosen.connect(self._choose)
 
     def lay_out(self, *controls: QWidget | None, content: QWidget) -> None:
-        self.body.addLayout(row(*controls, margins=(10, 6, 8, 4)))
-        self.body.addLayout(row(self.summary, margins=(10, 2, 10, 0)))
-        self.body.addLayout(row(self.remark, margins=(10, 2, 10, 6)))
-        self.body.addWidget(content, 1)
+        texts = column(self.summary, self.remark, margins=(10, 2, 10, 6), spacing=2)
+        self.set_body(row(*controls, margins=(10, 6, 8, 4)), texts, content, grow=content)
 
     def chosen_class(self, view: View) -> int | None:
         if view.cls != self._followed:

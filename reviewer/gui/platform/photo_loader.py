@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -19,11 +19,8 @@ from reviewer.core.photos import decode
 from reviewer.core.tables import Images
 from reviewer.gui.platform.tasks import mailbox
 
-CACHE_BYTES = 160 << 20
 LONGEST_SIDE = 16384
 """A zoomed photo is held with sides of at most this."""
-
-_DECODER = ThreadPoolExecutor(2, "photo")
 
 
 def to_qimage(pixels: Pixels) -> QImage:
@@ -90,56 +87,97 @@ def load(request: Request) -> Photo:
     return Photo(to_qimage(pixels), size)
 
 
-class PhotoCache(QObject):
+class _Decoded(Protocol):
+    @property
+    def picture(self) -> QImage | None: ...
+
+
+Key = TypeVar("Key")
+Value = TypeVar("Value", bound=_Decoded)
+
+
+class DecodeCache(QObject, Generic[Key, Value]):
+    """Decodes what is wanted on two threads, and keeps the latest `most_bytes` of pictures."""
+
     arrived = Signal()
+    decoder: ThreadPoolExecutor
+    most_bytes: int
+    spare_threads = 0
+    """How many are kept free for the most urgent key."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._mailbox = mailbox()
-        self._photos: OrderedDict[Request, Photo] = OrderedDict()
-        self._wanted: Sequence[Request] = ()
-        self._loading: set[Request] = set()
+        self._mailbox, self._bytes = mailbox(), 0
+        self._kept: OrderedDict[Key, Value] = OrderedDict()
+        self._wanted: dict[Key, None] = {}
+        self._loading: set[object] = set()
+
+    def decode(self, keys: Sequence[Key]) -> list[Value]:
+        """On a worker, for keys of one `batch`."""
+        raise NotImplementedError
+
+    def failure(self, key: Key, problem: str) -> Value:
+        raise NotImplementedError
+
+    def batch(self, key: Key) -> object:
+        """Keys for which this is equal are decoded together."""
+        return key
 
     @property
     def busy(self) -> bool:
         return bool(self._loading)
 
-    def get(self, request: Request) -> Photo | None:
-        return self._photos.get(request)
+    def get(self, key: Key) -> Value | None:
+        return self._kept.get(key)
 
-    def want(self, requests: Sequence[Request]) -> None:
+    def want(self, keys: Sequence[Key]) -> None:
         """Load these, most urgent first, in place of whatever was wanted before."""
-        self._wanted = requests
-        for request in reversed(requests):
-            if request in self._photos:
-                self._photos.move_to_end(request)
+        self._wanted = dict.fromkeys(keys)
+        for key in filter(self._kept.__contains__, reversed(keys)):
+            self._kept.move_to_end(key)
         self._feed()
 
     def clear(self) -> None:
-        self._photos.clear()
-        self._wanted = ()
+        self._kept, self._wanted, self._bytes = OrderedDict(), {}, 0
 
     def _feed(self) -> None:
-        for rank, request in enumerate(self._wanted):
-            has_room = len(self._loading) < (2 if rank == 0 else 1)  # one thread is kept for the most urgent
-            if has_room and request not in self._photos and request not in self._loading:
-                self._loading.add(request)
-                _DECODER.submit(self._load, request)
+        missing = {key: rank for rank, key in enumerate(self._wanted) if key not in self._kept}
+        for key, rank in missing.items():
+            has_room = len(self._loading) < 2 - self.spare_threads * bool(rank)
+            if has_room and (batch := self.batch(key)) not in self._loading:
+                self._loading.add(batch)
+                self.decoder.submit(self._load, [other for other in missing if self.batch(other) == batch])
 
-    def _load(self, request: Request) -> None:
+    def _load(self, keys: list[Key]) -> None:
         try:
-            photo = load(request)
-        except Exception as error:  # such as no memory for a huge photo; browsing must go on
-            photo = Photo(None, request.size, str(error))
-        self._mailbox.post(self, partial(self._keep, request, photo))
+            values = self.decode(keys)
+        except Exception as error:  # a damaged photo, or no memory for a huge one; the others must still show
+            values = [self.failure(key, str(error)) for key in keys]
+        self._mailbox.post(self, partial(self._keep, keys, values))
 
-    def _keep(self, request: Request, photo: Photo) -> None:
-        self._loading.discard(request)
-        self._photos[request] = photo
-        total = 0
-        for key, kept in reversed(list(self._photos.items())):
-            total += kept.picture.sizeInBytes() if kept.picture else 1 << 20
-            if total > CACHE_BYTES and key not in self._wanted:
-                del self._photos[key]
+    def _keep(self, keys: list[Key], values: list[Value]) -> None:
+        self._loading.discard(self.batch(keys[0]))
+        self._kept.update(zip(keys, values, strict=True))
+        self._bytes += sum(map(_bytes_of, values))
+        for key in list(self._kept):
+            if self._bytes <= self.most_bytes:
+                break
+            if key not in self._wanted:
+                self._bytes -= _bytes_of(self._kept.pop(key))
         self._feed()
         self.arrived.emit()
+
+
+def _bytes_of(value: _Decoded) -> int:
+    return value.picture.sizeInBytes() if value.picture else 1 << 16
+
+
+class PhotoCache(DecodeCache[Request, Photo]):
+    decoder, most_bytes = ThreadPoolExecutor(2, "photo"), 160 << 20
+    spare_threads = 1
+
+    def decode(self, keys: Sequence[Request]) -> list[Photo]:
+        return [load(request) for request in keys]
+
+    def failure(self, key: Request, problem: str) -> Photo:
+        return Photo(None, key.size, problem)

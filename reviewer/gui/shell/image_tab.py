@@ -12,6 +12,7 @@ from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets.basic import Line, column, row, tool_button, widget_of
+from reviewer.report.wording import VERDICTS
 
 TOOLS = ("previous_image", "next_image", "draw", "fit", "zoom_to", "hide", "reviewed")
 VERDICT_TOOLS = ("fix", "model wrong", "label wrong", "unsure", "comment")
@@ -99,5 +100,5 @@ def _reason(session: Session) -> str:
         why = scene.explain(entry)
         text = f"{text} · {why.cause} · {why.text}" if why.cause else f"{text} · {why.text}"
     if verdict := editing.selected_verdict(session):
-        text += f"  [{tr(editing.VERDICTS[verdict.verdict])}] {verdict.comment}"
+        text += f"  [{tr(VERDICTS[verdict.verdict])}] {verdict.comment}"
     return text

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QWidget
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.fixes import natural_fixes
 from reviewer.core.geometry import Box, as_box
-from reviewer.core.i18n import later, tr
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.state import browsing
-from reviewer.gui.state.scene import Pick
+from reviewer.gui.state.scene import Pick, target_of
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
@@ -27,11 +27,14 @@ Change = tuple[Label | None, Label | None]
 INSTANT_FIXES, INSTANT_ORIGINAL = 1000, 60_000
 """Past this many changes, or labels before the first edit, the work leaves the GUI thread."""
 
-VERDICTS: dict[Ruling, str] = {
-    "model wrong": later("Model wrong"),
-    "label wrong": later("Label wrong"),
-    "unsure": later("Unsure"),
+KEYS_AND_ICONS = {
+    "fix": (("M",), "auto-fix"),
+    "delete": (("Del", "Backspace"), "trash-can-outline"),
+    "model wrong": (("Z",), "robot-confused-outline"),
+    "label wrong": (("X",), "tag-remove-outline"),
+    "unsure": (("C",), "help-circle-outline"),
 }
+"""Of the commands that act on the photo's selection, and on the gallery's."""
 
 
 def selected_labels(session: Session) -> list[Label]:
@@ -160,12 +163,6 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     return done
 
 
-def target_of(view: View, label: int, prediction: int) -> tuple[int, int, Box]:
-    """The image, class and box that a verdict on an example is kept under."""
-    table, row = (view.labels, label) if label >= 0 else (view.predictions, prediction)
-    return int(table.image[row]), int(table.cls[row]), as_box(table.xywh[row])
-
-
 def give_verdict(
     session: Session,
     examples: Examples,
@@ -217,8 +214,5 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
 
 def selected_verdict(session: Session) -> Verdict | None:
     """The verdict on the first selected box."""
-    scene = session.scene
-    for entry in session.selected[:1]:
-        target = target_of(scene.view, int(scene.label[entry]), int(scene.prediction[entry]))
-        return session.review.verdict_for(*target, scene.view.scores)
-    return None
+    selected = session.selected
+    return session.scene.verdict(selected[0], session.review) if selected else None

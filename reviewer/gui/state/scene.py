@@ -8,9 +8,12 @@ import numpy as np
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import Explanation, explain
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
 from reviewer.gui.state.view import View
 from reviewer.metrics.match import Status
+from reviewer.review.marks.verdicts import Verdict
+from reviewer.review.review import Review
 
 
 class Pick(NamedTuple):
@@ -30,6 +33,12 @@ def pick_of(view: View, label: int, prediction: int) -> Pick:
     return Pick(
         False, int(prediction) - view.predictions.in_image(int(view.predictions.image[prediction])).start
     )
+
+
+def target_of(view: View, label: int, prediction: int) -> tuple[int, int, Box]:
+    """The image, class and box that a verdict on an example is kept under."""
+    table, row = (view.labels, label) if label >= 0 else (view.predictions, prediction)
+    return int(table.image[row]), int(table.cls[row]), as_box(table.xywh[row])
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +118,10 @@ class Scene:
     def score(self, entry: int) -> float | None:
         predictions, row = self.view.predictions, self.prediction[entry]
         return float(predictions.score[row]) if row >= 0 and predictions.scored else None
+
+    def verdict(self, entry: int, review: Review) -> Verdict | None:
+        target = target_of(self.view, self.label[entry], self.prediction[entry])
+        return review.verdict_for(*target, self.view.scores)
 
     def explain(self, entry: int) -> Explanation:
         if self.label[entry] >= 0:

@@ -2,10 +2,10 @@
 
 import html
 from bisect import bisect
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -15,9 +15,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
+    QListWidgetItem,
     QMenu,
     QProgressBar,
     QPushButton,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -29,7 +32,10 @@ from reviewer.gui.widgets import theme
 Margins = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 FLUSH, DIALOG_MARGINS = (0, 0, 0, 0), (12, 12, 12, 12)
-_Item = QWidget | QLayout | None
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+Item = QWidget | QLayout | None
+_Widget = TypeVar("_Widget", bound=QWidget)
 _Box = TypeVar("_Box", bound=QBoxLayout)
 _WRAP = Qt.TextFlag.TextWordWrap
 
@@ -56,12 +62,23 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def accessible(widget: _Widget, name: str, tooltip: str = "") -> _Widget:
+    """The widget, with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip)
+    return widget
+
+
+def label(
+    text: str = "", role: str = "", *, wrap: bool = False, centred: bool = False, selectable: bool = False
+) -> QLabel:
     """`role` is "muted", "warning", "key", "heading" or "title"."""
-    widget = QLabel(text)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap or centred)
     widget.setProperty("role", role)
-    widget.setWordWrap(wrap)
+    if centred:
+        widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    if selectable:
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return widget
 
 
@@ -69,10 +86,8 @@ def tool_button(
     title: str, icon: str, slot: Callable[[], object] | QMenu, *, show_title: bool = False
 ) -> QToolButton:
     """A button that calls `slot`, or opens it if it is a menu."""
-    button = QToolButton()
+    button = accessible(QToolButton(), title, title)
     button.setText(title)
-    button.setToolTip(title)
-    button.setAccessibleName(title)
     if show_title:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     theme.decorate(button, icon)
@@ -84,32 +99,54 @@ def tool_button(
     return button
 
 
-def push_button(title: str, slot: Callable[[], object]) -> QPushButton:
-    """A button that never becomes its dialog's default."""
+def push_button(title: str, slot: Callable[[], object], role: str = "") -> QPushButton:
+    """A button that never becomes its dialog's default. `role` is "primary" or "link"."""
     button = QPushButton(menu_text(title), autoDefault=False)
+    button.setProperty("role", role)
     button.clicked.connect(slot)
     return button
 
 
-def choice(name: str, items: Sequence[str] = ()) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setToolTip(name)
-    box.addItems(items)
+class ComboBox(QComboBox):
+    """A list whose items stand for values, which `currentData` returns."""
+
+    def offer(self, titles: Mapping[Any, str], current: object = None) -> None:
+        """Replace the items, without a signal."""
+        with QSignalBlocker(self):
+            self.clear()
+            for value, title in titles.items():
+                self.addItem(title, value)
+            self.select(current)
+
+    def select(self, value: object) -> None:
+        """The item of this value, or else the first."""
+        self.setCurrentIndex(max(self.findData(value), 0))
+
+
+def choice(name: str, items: Sequence[str] | Mapping[Any, str] = (), letters: int | None = None) -> ComboBox:
+    """A mapping holds each value's untranslated title. It is as wide as its items, or as `letters`."""
+    box = accessible(ComboBox(), name, name)
+    if isinstance(items, Mapping):
+        box.offer({value: tr(title) for value, title in items.items()})
+    else:
+        box.addItems(items)
+    if letters is not None:
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(letters)
     return box
 
 
-def row(*items: _Item, margins: Margins = (6, 4, 6, 4), spacing: int = 6, grow: _Item = None) -> QHBoxLayout:
+def row(*items: Item, margins: Margins = (6, 4, 6, 4), spacing: int = 6, grow: Item = None) -> QHBoxLayout:
     """Items side by side. The spare room goes to `grow`, or to where None stands."""
     return _filled(QHBoxLayout(), items, margins, spacing, grow)
 
 
-def column(*items: _Item, margins: Margins = FLUSH, spacing: int = 6, grow: _Item = None) -> QVBoxLayout:
+def column(*items: Item, margins: Margins = FLUSH, spacing: int = 6, grow: Item = None) -> QVBoxLayout:
     """As `row`, from top to bottom."""
     return _filled(QVBoxLayout(), items, margins, spacing, grow)
 
 
-def _filled(layout: _Box, items: Sequence[_Item], margins: Margins, spacing: int, grow: _Item) -> _Box:
+def _filled(layout: _Box, items: Sequence[Item], margins: Margins, spacing: int, grow: Item) -> _Box:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
@@ -126,6 +163,27 @@ def widget_of(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def pages(*widgets: QWidget) -> QStackedWidget:
+    """One widget at a time, starting with the first."""
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack
+
+
+class SentenceList(QListWidget):
+    """Each item takes as many lines as it needs."""
+
+    def __init__(self, name: str, opened: Callable[[QListWidgetItem], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(opened)
+        self.itemActivated.connect(opened)
 
 
 class ButtonBox(QDialogButtonBox):

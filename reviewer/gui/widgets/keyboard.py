@@ -4,8 +4,21 @@ After a click, keys still act on the photo. A control reached by keyboard shows 
 keys that work it.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -133,6 +146,13 @@ def _press(control: QWidget, event: QKeyEvent) -> bool:
     return True
 
 
+def shortcut(parent: QWidget, key: str, slot: Callable[[], object]) -> QShortcut:
+    """A key that works wherever the focus is, while `parent` is visible. Holding it down does not repeat."""
+    bound = QShortcut(QKeySequence(key), parent, autoRepeat=False)
+    bound.activated.connect(slot)
+    return bound
+
+
 def enter(region: QWidget) -> None:
     """Give the keyboard to the list, plot or photo of a region, else to its first control."""
     controls = [
@@ -150,21 +170,19 @@ def enter(region: QWidget) -> None:
 
 def open_menu() -> None:
     """As a right click on what has the focus."""
-    if place := _place_in_focus():
-        widget, point = place
-        reason = QContextMenuEvent.Reason.Keyboard
-        QApplication.sendEvent(widget, QContextMenuEvent(reason, point, widget.mapToGlobal(point)))
+    _send_to_focus(partial(QContextMenuEvent, QContextMenuEvent.Reason.Keyboard))
 
 
 def explain() -> None:
     """As resting the mouse on what has the focus."""
-    if place := _place_in_focus():
-        widget, point = place
-        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, point, widget.mapToGlobal(point)))
+    _send_to_focus(partial(QHelpEvent, QEvent.Type.ToolTip))
 
 
-def _place_in_focus() -> tuple[QWidget, QPoint] | None:
-    widget = QApplication.focusWidget()
-    if isinstance(widget, QAbstractItemView):
-        return widget.viewport(), widget.visualRect(widget.currentIndex()).center()
-    return (widget, widget.rect().center()) if widget else None
+def _send_to_focus(event_at: Callable[[QPoint, QPoint], QEvent]) -> None:
+    """`event_at` takes the middle of the control or cell in focus, in the widget and on the screen."""
+    if widget := QApplication.focusWidget():
+        point = widget.rect().center()
+        if isinstance(widget, QAbstractItemView):
+            point = widget.visualRect(widget.currentIndex()).center()
+            widget = widget.viewport()
+        QApplication.sendEvent(widget, event_at(point, widget.mapToGlobal(point)))

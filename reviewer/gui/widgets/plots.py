@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
+
+from reviewer.gui.widgets.basic import accessible, column
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, so that it picks that binding
@@ -76,8 +78,7 @@ class Plot(QWidget):
         self.traces: Sequence[Trace] = ()
         self.markers: Sequence[Marker] = ()
         self.readout = Line()
-        self.widget = pg.PlotWidget(parent=self, enableMenu=False)
-        self.widget.setAccessibleName(name)
+        self.widget = accessible(pg.PlotWidget(parent=self, enableMenu=False), name)
         self.widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.widget.setMinimumSize(120, 70)
         self.item = self.widget.getPlotItem()
@@ -98,13 +99,8 @@ class Plot(QWidget):
             self.item.addItem(dots)
         self._axes: tuple[str, str, tuple[float, float], theme.Colors] | None = None
         self._caption = ""
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.widget, 1)
-        self.footer = row(margins=(8, 0, 6, 2))
-        self.footer.addWidget(self.readout, 1)
-        layout.addLayout(self.footer)
+        self.footer = row(self.readout, margins=(8, 0, 6, 2), grow=self.readout)
+        self.setLayout(column(self.widget, self.footer, spacing=0, grow=self.widget))
         self._pointed: tuple[float, float] | None = None
         """The x and the value of the point being read."""
         for part in (self.widget, self.widget.viewport()):

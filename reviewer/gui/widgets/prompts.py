@@ -1,11 +1,14 @@
 """Every question and message that blocks the window. Call them through this module, so tests can answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from reviewer.core.errors import InputError
+from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets.basic import menu_text
 
@@ -26,6 +29,15 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageB
 
 def tell(parent: QWidget | None, text: str, *, problem: bool = True) -> None:
     run(_box(parent, QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information, text))
+
+
+@contextmanager
+def telling_errors(parent: QWidget | None) -> Iterator[None]:
+    """An `InputError` ends the block, and is shown."""
+    try:
+        yield
+    except InputError as error:
+        tell(parent, str(error))
 
 
 def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None:
@@ -61,3 +73,14 @@ def pick_folder(parent: QWidget, title: str, start: Path | str = "") -> Path | N
 def pick_target(parent: QWidget, title: str, kinds: str, start: Path | str = "") -> Path | None:
     name, _ = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
     return Path(name) if name else None
+
+
+def save_as(parent: QWidget, title: str, name: str, content: bytes, signature: bytes) -> Path | None:
+    """Ask where to write `content`, suggesting `name`. Only a file that matches `signature` is replaced."""
+    suffix = Path(name).suffix
+    if path := pick_target(parent, title, f"{suffix[1:].upper()} (*{suffix})", name):
+        with telling_errors(parent), explained(path):
+            refuse_other_data(path, signature)
+            write_whole(path, content)
+            return path
+    return None

@@ -4,8 +4,6 @@ from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImageWriter
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from reviewer.core.errors import InputError
-from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import prompts
 
@@ -14,22 +12,12 @@ def copy_picture(widget: QWidget) -> None:
     QApplication.clipboard().setImage(widget.grab().toImage())
 
 
-_MAKER = "Software", "reviewer"
-"""The PNG text that tells our pictures from others."""
-
-
 def save_picture(widget: QWidget) -> None:
     picture, content = widget.grab().toImage(), QBuffer()
-    if (path := prompts.pick_target(widget, tr("Save the picture"), "PNG (*.png)", "picture.png")) is None:
-        return
-    picture.setText(*_MAKER)
+    picture.setText("Software", "reviewer")  # tells our pictures from others
     QImageWriter(content, b"png").write(picture)
-    try:
-        refuse_other_data(path, rb"\x89PNG.*tEXtSoftware\0reviewer")
-        with explained(path):
-            write_whole(path, bytes(content.data().data()))
-    except InputError as error:
-        prompts.tell(widget, str(error))
+    signature = rb"\x89PNG.*tEXtSoftware\0reviewer"
+    prompts.save_as(widget, tr("Save the picture"), "picture.png", bytes(content.data().data()), signature)
 
 
 class PictureMenu(QMenu):

@@ -1,12 +1,10 @@
 """A table over arrays: cells are formatted when painted, and sorted with NumPy."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
@@ -20,65 +18,17 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
-from reviewer.analysis import tables
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import menu_text, text_height, tip
+from reviewer.gui.widgets.basic import LEFT, RIGHT, menu_text, text_height, tip
+from reviewer.gui.widgets.columns import Column, paint_column
 from reviewer.gui.widgets.keyboard import reached_by_keys
-from reviewer.gui.widgets.text_layout import text_cache
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 _SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
-_WIDTHS = {"change": 5, "number": 5, "threshold": 7}
-"""In digits, by the kind of column."""
-
-
-@dataclass(frozen=True)
-class Column:
-    """The functions take an item: one of the numbers given to `Table.show_items`."""
-
-    title: str
-    text: Callable[[int], str]
-    width: float = 0
-    """In digits. A column of width 0 shares the room that is left."""
-    left: bool = False
-    keys: ArrayLike | None = None
-    """Indexed by item; makes the column sortable."""
-    color: Callable[[int], str | None] | None = None
-    bar: Callable[[int], float] | None = None
-    """The share of the cell to underline."""
-    tooltip: Callable[[int], str] | None = None
-    help: str = ""
-    paint: Callable[[QPainter, QRect, int], None] | None = None
-    """Draws a cell in place of its text."""
-    longest: str = ""
-    """Of a column of width 0: a text that it should have room for."""
-    spare: int = 0
-    """Columns are hidden, the highest number first, where the longest texts need their room."""
-    key: str = ""
-    """That of the described column that it shows."""
-
-    @classmethod
-    def of(cls, data: tables.Column, **looks: Any) -> "Column":
-        """A described column, whose items are its rows. It is sortable and as wide as its kind needs."""
-        keys: ArrayLike
-        if data.kind in ("text", "long_text"):
-            keys, width, text = [value.casefold() for value in data.values], 0.0, longest(data.values)
-        else:
-            keys, width, text = np.array(data.values, float), _WIDTHS.get(data.kind, 3.8), ""
-            if data.kind == "count":
-                digits = len(str(int(keys.max(initial=10))))
-                width = digits + (digits - 1) // 3 / 2
-        tip = f"{data.title}\n{data.tip}".strip() if data.short else data.tip
-        plain = cls(
-            data.short or data.title, data.text, width, keys=keys, help=tip, longest=text, key=data.key
-        )
-        return replace(plain, **looks)
 
 
 class _Model(QAbstractTableModel):
@@ -112,7 +62,7 @@ class _Model(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _LEFT if column.left or not column.width else _RIGHT
+            return LEFT if column.left or not column.width else RIGHT
         if role == _SPOKEN:
             return column.title.strip() or column.help
         return self.title(section) if role == _DISPLAY else tip(column.help) if role == _TOOLTIP else None
@@ -140,16 +90,17 @@ class Table(QTableView):
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setMinimumHeight(48)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumSectionSize(text_height(self))
-        self.verticalHeader().setDefaultSectionSize(text_height(self) + 7)
-        self.horizontalHeader().setFixedHeight(text_height(self) + 9)
-        self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().setMinimumSectionSize(16)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().sectionClicked.connect(self._sort_by)
+        side, header, height = self.verticalHeader(), self.horizontalHeader(), text_height(self)
+        side.hide()
+        side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        side.setMinimumSectionSize(height)
+        side.setDefaultSectionSize(height + 7)
+        header.setFixedHeight(height + 9)
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setMinimumSectionSize(16)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.sectionClicked.connect(self._sort_by)
         self.clicked.connect(self._press)
         self.activated.connect(self._press)
 
@@ -225,7 +176,7 @@ class Table(QTableView):
             for index, column in enumerate(self._model.columns):
                 cell = QRect(self.columnViewportPosition(index) + 5, 0, self.columnWidth(index) - 9, tall)
                 if cell.width() > 0:
-                    _paint_column(painter, column, cell, places)
+                    paint_column(painter, column, cell, places)
             if self.hasFocus() and reached_by_keys(self):
                 painter.setPen(QColor(colors.accent))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
@@ -298,32 +249,5 @@ class Table(QTableView):
         self.pressed_cell.emit(int(self.items[index.row()]), index.column())
 
 
-def longest(texts: Iterable[str], most: int = 16) -> str:
-    """About the widest, cut to `most` bytes, so that a Chinese character counts for more than a letter."""
-    widest = max((text.encode(errors="replace") for text in texts), key=len, default=b"")
-    return widest[:most].decode(errors="ignore")
-
-
 def _shape(column: Column) -> tuple[str, float, str]:
     return column.title, column.width, column.longest
-
-
-def _paint_column(painter: QPainter, column: Column, cell: QRect, rows: Iterable[tuple[int, int]]) -> None:
-    """`rows` are (item, top)."""
-    colors, letters, pen = theme.colors(), text_cache(painter.font()), ""
-    x, room, tall = cell.x(), cell.width(), cell.height()
-    left = column.left or not column.width
-    for item, top in rows:
-        if column.paint:
-            painter.save()
-            column.paint(painter, cell.translated(0, top), item)
-            painter.restore()
-            continue
-        if column.bar and (share := column.bar(item)) >= 0:
-            painter.fillRect(x, top + tall - 3, room, 2, QColor(colors.line))
-            painter.fillRect(x, top + tall - 3, round(room * share), 2, QColor(colors.accent))
-        if text := column.text(item):
-            if pen != (color := (column.color and column.color(item)) or colors.text):
-                painter.setPen(QColor(pen := color))
-            shaped, width, height = letters.shaped(text, room if left else room + 5)
-            painter.drawStaticText(x if left else x + room - width, top + (tall - height) // 2, shaped)

@@ -44,6 +44,16 @@ LIGHT = Colors(
     *("#1668d0", "#1668d0", "#d5e6fb", "#157a4b", "#c2352b", "#8f5d00"),
 )
 
+_NOTE_ICONS = {
+    "found": ("check-circle-outline", "good"),
+    "info": ("information-outline", "muted"),
+    "warning": ("alert-outline", "warning"),
+    "question": ("help-circle-outline", "warning"),
+    "problem": ("alert-circle-outline", "bad"),
+    "offer": ("lightbulb-outline", "accent"),
+    "chosen": ("pencil-outline", "accent"),
+}
+
 _colors = DARK
 _icons_wanted = True
 
@@ -94,6 +104,12 @@ def icon(name: str, color: str | None = None) -> QIcon:
     import qtawesome
 
     return QIcon(qtawesome.icon(f"mdi6.{name}", color=color or _colors.text, color_disabled=_colors.faint))
+
+
+def note_icon(kind: str) -> QIcon:
+    """For a note's level, or another kind of finding."""
+    name, color = _NOTE_ICONS[kind]
+    return icon(name, getattr(_colors, color))
 
 
 def decorate(target: QAction | QAbstractButton, name: str) -> None:

@@ -25,7 +25,6 @@ class Preview:
     profile: Profile
     device: str
     image: int
-    photo: Pixels
     predictions: Predictions
     join: ClassJoin
     notes: tuple[Note, ...]
@@ -52,7 +51,7 @@ class Previewer:
         seconds = time.perf_counter() - start
         predictions, join = as_predictions(labels.images, {image: found}, join_for)
         notes = (*device.notes, *remarks(profile, settings), *join.notes(join.index[join.index >= 0]))
-        return Preview(profile, device.name, image, photo, predictions, join, notes, seconds)
+        return Preview(profile, device.name, image, predictions, join, notes, seconds)
 
     def close(self) -> None:
         """Let go of the model. Any thread may call it."""

@@ -184,7 +184,7 @@ def test_any_change_can_be_reverted_from_the_changes_panel(opened):
     opened.click(50, 50)
     opened.press("Del")
     panel = opened.panel("changes")
-    assert [panel.table.text(row, 0) for row in (0, 1)] == ["Deleted cat", "cat → 安全帽"]
+    assert [panel.table.text(row, 0) for row in (0, 1)] == ["Removed: cat", "cat → 安全帽"]
     click_cell(panel.table, 0, 0)
     assert "Before: cat, 20, 20, 80×60" in panel.detail.text
     panel.revert.click()

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QPushButton
 
 from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.dialogs.open.classes import LABELS, NAME, TARGET
 from reviewer.gui.dialogs.open.dialog import OpenDialog
 from tests.formats import samples as s
 from tests.formats.test_cases import CASES
+from tests.gui.driver import click_cell
 
 
 @pytest.fixture
@@ -96,11 +96,17 @@ def test_one_click_scores_only_the_covered_part(opened, tmp_path):
 
 def test_the_table_merges_and_hides_and_accepting_waits_for_the_result(opened, qtbot, tmp_path):
     dialog = opened(s.write(tmp_path, s.coco()))
-    table = dialog.table.model()
-    table.setData(table.index(0, TARGET), "dog")
+    table = dialog.table
+    dialog.tabs.setCurrentIndex(1)
+    click_cell(table, 0, 4)
+    choices = table.findChild(QComboBox).view()
+    assert choices.isVisible()
+    qtbot.keyClick(choices, Qt.Key.Key_Down)
+    qtbot.keyClick(choices, Qt.Key.Key_Return)
     dialog.wait()
-    assert [table.index(row, LABELS).data() for row in range(3)] == ["–", "4", "1"]
-    table.setData(table.index(2, NAME), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole)
+    assert not choices.isVisible()
+    assert [table.text(row, 2) for row in range(3)] == ["–", "4", "1"]
+    click_cell(table, 2, 0)
     dialog.accept()
     qtbot.waitUntil(lambda: dialog.result() == QDialog.DialogCode.Accepted)
     assert load_dataset(dialog.inputs()).labels.classes == ("dog",)
@@ -155,7 +161,7 @@ def test_the_table_works_by_keys_and_a_merge_can_be_taken_back(opened, qtbot, tm
     dialog = opened(s.write(tmp_path, s.coco()), merge=(("cat", "dog"),))
     table = dialog.table
     dialog.tabs.setCurrentIndex(1)
-    table.setCurrentIndex(table.model().index(0, LABELS))
+    table.setCurrentIndex(table.model().index(0, 2))
     qtbot.keyClick(table, Qt.Key.Key_F2)
     chooser = table.findChild(QComboBox)
     assert chooser.currentText() == "dog"

@@ -11,7 +11,6 @@ from reviewer.analysis.examples import error_examples
 from reviewer.core.tables import Images
 from reviewer.gui.gallery import crops
 from reviewer.gui.gallery.listing import SORTS
-from reviewer.gui.gallery.panel import BUTTONS, DELETE_KEYS
 from tests.gui.driver import LEFT, PLAIN, wait_until
 
 
@@ -174,11 +173,3 @@ def test_a_crop_puts_the_object_where_its_box_is_drawn(tmp_path, box):
     assert [left + x, top + y, across, down] == pytest.approx(drawn, abs=1.5)
     assert drawn.min() >= 0
     assert (drawn[:2] + drawn[2:]).max() <= 128
-
-
-def test_its_keys_are_those_of_the_commands_that_do_the_same_on_the_photo(opened):
-    def keys(name):
-        return tuple(key.toString() for key in opened.window.commands.by_name[name].shortcuts())
-
-    assert {name: keys(name)[0] for name in BUTTONS} == {name: key for name, (key, _) in BUTTONS.items()}
-    assert keys("delete") == DELETE_KEYS

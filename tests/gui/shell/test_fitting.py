@@ -6,8 +6,9 @@ from PySide6.QtTest import QTest
 
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.overlay import place_caption
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.tables import Table
 from tests.gui.driver import LEFT, PLAIN
 
 

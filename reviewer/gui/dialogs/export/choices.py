@@ -12,7 +12,7 @@ class Format(NamedTuple):
     prepare: exports.Prepare
     suffix: str = ""
     """Of the file; "" for a folder."""
-    caveat: str = ""
+    caveats: tuple[str, ...] = ()
     """What it cannot hold."""
 
 
@@ -33,32 +33,18 @@ def _report(title: str, icon: str, description: str, suffix: str) -> Choice:
     return Choice(title, icon, description, "report", (Format("", exports.report, suffix),))
 
 
+_LABEL_FORMATS = {
+    "yolo": ("YOLO", later("YOLO leaves out crowds, and difficult labels become ordinary ones.")),
+    "coco": ("COCO", later("COCO marks difficult labels with a flag that pycocotools does not heed.")),
+    "voc": ("Pascal VOC", later("Pascal VOC cannot mark crowds, so they become difficult labels.")),
+}
+
+
 def _label_formats(*, photos: bool) -> tuple[Format, ...]:
-    return (
-        Format(
-            "YOLO",
-            partial(exports.labels, kind="yolo", photos=photos),
-            caveat=later(
-                "YOLO leaves out crowds, and difficult labels become ordinary ones. "
-                "Only boxes are exported: no polygons, masks or keypoints."
-            ),
-        ),
-        Format(
-            "COCO",
-            partial(exports.labels, kind="coco", photos=photos),
-            caveat=later(
-                "COCO marks difficult labels with a flag that pycocotools does not heed. "
-                "Only boxes are exported: no polygons, masks or keypoints."
-            ),
-        ),
-        Format(
-            "Pascal VOC",
-            partial(exports.labels, kind="voc", photos=photos),
-            caveat=later(
-                "Pascal VOC cannot mark crowds, so they become difficult labels. "
-                "Only boxes are exported: no polygons, masks or keypoints."
-            ),
-        ),
+    only_boxes = later("Only boxes are exported: no polygons, masks or keypoints.")
+    return tuple(
+        Format(title, partial(exports.labels, kind=kind, photos=photos), caveats=(caveat, only_boxes))
+        for kind, (title, caveat) in _LABEL_FORMATS.items()
     )
 
 

@@ -16,7 +16,7 @@ from reviewer.gui.dialogs.export.form import ExportForm
 from reviewer.gui.platform.tasks import Task, outcome_of
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import ButtonBox, ProgressBar, column, label, row, tip
+from reviewer.gui.widgets.basic import ButtonBox, ProgressBar, accessible, column, label, row, tip
 
 
 class ExportDialog(QDialog):
@@ -27,11 +27,11 @@ class ExportDialog(QDialog):
         self._session, self._task = session, Task(self)
         self._stop: threading.Event | None = None
         self._choices: dict[int, Choice] = {}
-        self.kinds = QListWidget()
+        self.kinds = accessible(QListWidget(), tr("What to export"))
         self._list_choices()
         first = min(self._choices)
         self.form = ExportForm(session, self._choices[first])
-        self.status, self.bar = label(wrap=True), ProgressBar()
+        self.status, self.bar = label(wrap=True, selectable=True), ProgressBar()
         self.buttons = ButtonBox(self, tr("Export"), tr("Close"))
         self.setWindowTitle(tr("Export"))
         self._lay_out()
@@ -73,12 +73,10 @@ class ExportDialog(QDialog):
         self.kinds.setMinimumHeight(height * self.kinds.count() + 12)
 
     def _lay_out(self) -> None:
-        self.kinds.setAccessibleName(tr("What to export"))
         self.kinds.setIconSize(QSize(18, 18))
         self.kinds.setStyleSheet(
             "QListWidget { padding: 4px; border-radius: 6px; } ::item { padding-left: 6px; }"
         )
-        self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.bar.hide()
         right = column(self.form, None, self.status, self.bar, self.buttons, spacing=8)
         self.setLayout(row(self.kinds, right, margins=(14, 14, 18, 14), spacing=18, grow=right))
@@ -118,7 +116,7 @@ class ExportDialog(QDialog):
     def _advance(self, done: int, total: int) -> None:
         self.bar.advance(done, total if done else 0)
 
-    def _finish(self, path: Path, outcome: list[Note] | Exception) -> None:
+    def _finish(self, path: Path, outcome: list[Note] | Exception | None) -> None:
         self._set_busy(None)
         if isinstance(outcome, Cancelled):
             self._say(tr("Cancelled. Nothing was written."))
@@ -127,7 +125,7 @@ class ExportDialog(QDialog):
             if not isinstance(outcome, InputError | OSError):
                 raise outcome
         else:
-            self._succeed(path, [note.text for note in outcome if note.level == "warning"])
+            self._succeed(path, [note.text for note in outcome or () if note.level == "warning"])
 
     def _succeed(self, path: Path, warnings: list[str]) -> None:
         self.form.remember(path)

@@ -15,7 +15,7 @@ from reviewer.gui.platform import preferences
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, named
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import FLUSH, choice, column, label, menu_text, push_button, row
+from reviewer.gui.widgets.basic import FLUSH, accessible, choice, column, label, menu_text, push_button, row
 from reviewer.report.destination import safe_name
 from reviewer.report.exports import Request
 
@@ -50,8 +50,7 @@ class ExportForm(QWidget):
         self.choice = chosen
         self._title.setText(tr(chosen.title))
         self._description.setText(tr(chosen.description))
-        self.formats.clear()
-        self.formats.addItems([one.title for one in chosen.formats])
+        self.formats.offer(dict(enumerate(one.title for one in chosen.formats)))
         self._form.setRowVisible(self.formats, len(chosen.formats) > 1)
         self._form.setRowVisible(self._scope, chosen.filtered)
         self._form.setRowVisible(self.message, self.format.suffix in (".html", ".md"))
@@ -112,7 +111,6 @@ class ExportForm(QWidget):
         details.setIndent(22)
         self._scope = column(self.everything, self.filtered, *([details] if parts else []), spacing=4)
         self._target_title.setBuddy(self.target)
-        self.message.setAccessibleName(tr("Message"))
         self.message.setTabChangesFocus(True)
         self.message.setFixedHeight(5 * self.fontMetrics().lineSpacing())
 
@@ -124,15 +122,15 @@ class ExportForm(QWidget):
         form.addRow(tr("Format"), self.formats)
         form.addRow("", self.caveat)
         form.addRow(tr("Covers"), self._scope)
-        form.addRow(tr("Message"), self.message)
+        form.addRow(tr("Message"), accessible(self.message, tr("Message")))
         browse = push_button(tr("Browse…"), self._browse)
         form.addRow(self._target_title, row(self.target, browse, margins=FLUSH))
         form.addRow("", self.open_result)
 
     def _suggest(self) -> None:
         """A name that is still free."""
-        self.caveat.setText(tr(self.format.caveat))
-        self._form.setRowVisible(self.caveat, bool(self.format.caveat))
+        self.caveat.setText(" ".join(map(tr, self.format.caveats)))
+        self._form.setRowVisible(self.caveat, bool(self.format.caveats))
         self._target_title.setText(tr("File") if self.format.suffix else tr("New folder"))
         stem = safe_name("-".join([*self._session.review.dataset.name.split(" · "), self.choice.name]))
         names = (f"{stem}{f'-{number}' if number > 1 else ''}{self.format.suffix}" for number in count(1))

@@ -5,27 +5,44 @@ from collections.abc import Sequence
 from reviewer.core.i18n import tr
 from reviewer.gui.dialogs.class_table import ClassTable, Options
 from reviewer.gui.widgets import theme
+from reviewer.gui.widgets.columns import Column
 from reviewer.inference.model_classes import ClassJoin
 
 
 class JoinTable(ClassTable):
     def __init__(self, classes: Sequence[str]) -> None:
-        super().__init__(("#", tr("Model class"), tr("Dataset class")), {0: "0000"})
-        self._classes, self._joined = classes, list[int]()
+        super().__init__()
+        self._classes = classes
         self.joins: dict[str, str] = {}
         """The user's, as `ModelSettings.class_joins` has them."""
 
     def show_join(self, join: ClassJoin) -> None:
-        self._joined = join.index.tolist()
-        self.show_names(join.names)
+        self.names, classes, joins, colors = (
+            join.names,
+            dict(enumerate(self._classes)),
+            self.joins,
+            theme.colors(),
+        )
 
-    def cell(self, row: int, column: int) -> tuple[str, str]:
-        name, index, colors = self.names[row], self._joined[row], theme.colors()
-        if column != self.last:
-            return (name, colors.text) if column else (str(row), colors.muted)
-        joined = 0 <= index < len(self._classes)
-        text = self._classes[index] if joined else tr("Left out") if index < 0 else tr("Not in the dataset")
-        return text, colors.accent if name in self.joins else colors.text if joined else colors.muted
+        def target(row: int) -> str:
+            return classes.get(
+                join.index[row], tr("Left out") if join.index[row] < 0 else tr("Not in the dataset")
+            )
+
+        def color(row: int) -> str | None:
+            return (
+                colors.accent
+                if join.names[row] in joins
+                else None
+                if join.index[row] in classes
+                else colors.muted
+            )
+
+        number, name = (
+            Column("#", str, 4, color=lambda _: colors.muted),
+            Column(tr("Model class"), join.names.__getitem__),
+        )
+        self.show_items(len(join.names), [number, name, Column(tr("Dataset class"), target, color=color)])
 
     def options(self, name: str) -> tuple[Options, str | None]:
         classes: Options = {cls: cls for cls in self._classes}
@@ -36,4 +53,3 @@ class JoinTable(ClassTable):
             del self.joins[name]
         else:
             self.joins[name] = value
-        self.changed.emit()

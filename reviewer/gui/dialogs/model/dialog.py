@@ -60,10 +60,8 @@ class ModelDialog(PreviewDialog):
     def accept(self) -> None:
         self._accepting = not self._tried
         if self._tried:
-            try:
+            with prompts.telling_errors(self):
                 remember(self._model, self._settings)
-            except InputError as error:
-                prompts.tell(self, str(error))
             super().accept()
 
     def done(self, result: int) -> None:
@@ -77,11 +75,8 @@ class ModelDialog(PreviewDialog):
     def pick_names(self) -> None:
         title = tr("The model's class names")
         if path := prompts.pick_file(self, title, tr(CLASS_FILES), self._model.parent):
-            try:
+            with prompts.telling_errors(self):
                 self._names = read_names(path)
-            except InputError as error:
-                prompts.tell(self, str(error))
-            else:
                 self._changed()
 
     def next_photo(self) -> None:

@@ -7,14 +7,14 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from reviewer.core.i18n import tr
-from reviewer.gui.widgets.basic import label, tip
+from reviewer.gui.widgets.basic import ComboBox, accessible, choice, label, tip
 from reviewer.inference import settings as known
 from reviewer.inference.jobs.preview import Preview
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.settings import ModelSettings
 
 
-class Override(QComboBox):
+class Override(ComboBox):
     """A choice whose first item leaves the decision to the program, and says what it decided."""
 
     def __init__(self, titles: Mapping[str, str]) -> None:
@@ -22,28 +22,19 @@ class Override(QComboBox):
         self._titles = titles
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(24)
-        self.offer(list(titles))
+        self.restrict(list(titles))
 
-    @property
-    def value(self) -> str | None:
-        chosen: str | None = self.currentData()
-        return chosen
-
-    def offer(self, names: Sequence[str], first: str = "") -> None:
-        with QSignalBlocker(self):
-            self.clear()
-            self.addItem(first or tr("Automatic"))
-            for name in names:
-                self.addItem(tr(self._titles[name]), name)
+    def restrict(self, names: Sequence[str], first: str = "") -> None:
+        self.offer({None: first or tr("Automatic"), **{name: tr(self._titles[name]) for name in names}})
 
     def choose(self, name: str | None) -> None:
         if name and self.findData(name) < 0:
             self.addItem(tr(self._titles.get(name, name)), name)
-        self.setCurrentIndex(self.findData(name) if name else 0)
+        self.select(name)
 
     def show_inferred(self, name: str) -> None:
         title = tr(self._titles.get(name, name))
-        self.setItemText(0, tr("Automatic") if self.value else tr("Automatic: {value}", value=title))
+        self.setItemText(0, tr("Automatic") if self.currentData() else tr("Automatic: {value}", value=title))
 
 
 class SettingsForm(QWidget):
@@ -59,8 +50,7 @@ class SettingsForm(QWidget):
         self.input_size, self.anchors = QLineEdit(placeholderText=tr("Automatic")), QLineEdit()
         self._standard_anchors = ""
         """Shown for editing; they become an override only once changed."""
-        self.preset = QComboBox()
-        self.preset.addItems([tr("Evaluation: every likely class"), tr("Deployment: best class only")])
+        self.preset = choice("", [tr("Evaluation: every likely class"), tr("Deployment: best class only")])
         self.confidence = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.01)
         self.nms_iou = QDoubleSpinBox(decimals=2, maximum=1.0, singleStep=0.05)
         self.max_boxes = _count(known.MAX_BOXES, tr("Automatic: {value}", value=dense))
@@ -73,7 +63,7 @@ class SettingsForm(QWidget):
 
     def fill(self, settings: ModelSettings) -> None:
         with QSignalBlocker(self):
-            self.layouts.offer(list(LAYOUTS))
+            self.layouts.restrict(list(LAYOUTS))
             self.layouts.choose(settings.layout)
             self.colour.choose(settings.colour)
             self.scaling.choose(settings.scaling)
@@ -95,12 +85,12 @@ class SettingsForm(QWidget):
         size = self.input_size.text().strip()
         return replace(
             base,
-            device=self.device.value or "auto",
-            layout=self.layouts.value,
+            device=self.device.currentData() or "auto",
+            layout=self.layouts.currentData(),
             size=known.parse_size(size) if size else None,
-            colour=self.colour.value,
-            scaling=self.scaling.value,
-            padding=self.padding.value,
+            colour=self.colour.currentData(),
+            scaling=self.scaling.currentData(),
+            padding=self.padding.currentData(),
             anchors=self._own_anchors() or None,
             min_confidence=self.confidence.value(),
             nms_iou=self.nms_iou.value(),
@@ -110,7 +100,7 @@ class SettingsForm(QWidget):
         )
 
     def ask_layout(self, choices: Sequence[str]) -> None:
-        self.layouts.offer(choices, tr("Choose one…"))
+        self.layouts.restrict(choices, tr("Choose one…"))
         self.layouts.setFocus()
 
     def offer_anchors(self) -> None:
@@ -182,9 +172,7 @@ class SettingsForm(QWidget):
     def _add(
         self, title: str, field: QComboBox | QLineEdit | QSpinBox | QDoubleSpinBox, help_text: str
     ) -> None:
-        self._form.addRow(label(title, "muted"), field)
-        field.setAccessibleName(title)
-        field.setToolTip(tip(help_text))
+        self._form.addRow(label(title, "muted"), accessible(field, title, tip(help_text)))
         if isinstance(field, QComboBox):
             field.currentIndexChanged.connect(self.changed)
         else:

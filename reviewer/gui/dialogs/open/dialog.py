@@ -167,7 +167,7 @@ class OpenDialog(PreviewDialog):
         self.choose("classes", self.fields.classes.path())
 
     def _split_changed(self) -> None:
-        self.choose("split", (self.fields.split.currentData() or "").split("\n"))
+        self.choose("split", self.fields.split.currentData().split("\n"))
 
     def _encoding_changed(self) -> None:
         self.choose("encoding", self.fields.encoding.currentText().strip() or None)
@@ -175,7 +175,7 @@ class OpenDialog(PreviewDialog):
     def _regrouped(self) -> None:
         if self.choices:
             merged = self.choices.with_option("merge", tuple(self.table.merges.items()))
-            self._use(merged.with_option("hide", tuple(self.table.hidden)))
+            self._use(merged.with_option("hide", tuple(sorted(self.table.hidden))))
 
     def _connect(self) -> None:
         fields = self.fields

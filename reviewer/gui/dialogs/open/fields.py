@@ -10,7 +10,7 @@ from reviewer.core.i18n import tr
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.gui.dialogs.preview import CLASS_FILES
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import FLUSH, choice, column, label, row, tip, tool_button
+from reviewer.gui.widgets.basic import FLUSH, accessible, choice, column, label, row, tip, tool_button
 
 ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "shift_jis", "cp949", "cp1251", "cp1252", "utf-16")
 
@@ -23,8 +23,7 @@ class PathField(QWidget):
     def __init__(self, title: str, hint: str, kinds: str = "", *, folder: bool = False) -> None:
         super().__init__()
         self.title, self._kinds, self._announced = title, kinds, ""
-        self.edit = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
-        self.edit.setAccessibleName(title)
+        self.edit = accessible(QLineEdit(placeholderText=hint, clearButtonEnabled=True), title)
         self.edit.editingFinished.connect(self.commit)
         self.edit.textEdited.connect(self._edited)
         layout = row(self.edit, margins=FLUSH, spacing=2)
@@ -76,8 +75,7 @@ class RunList(QWidget):
         self.title = tr("Predictions")
         self.paths: tuple[Path, ...] = ()
         self.start = Path()
-        self.list = QListWidget()
-        self.list.setAccessibleName(self.title)
+        self.list = accessible(QListWidget(), self.title)
         self.list.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(3 * self.fontMetrics().height() + 12)
@@ -136,11 +134,9 @@ class Fields(QWidget):
         self.classes = PathField(tr("Class names"), found, tr(CLASS_FILES))
         self.model = PathField(tr("Model"), tr("Optional: an ONNX model to run"), tr("ONNX models (*.onnx)"))
         self.runs = RunList()
-        self.split, self.encoding = choice(tr("Split")), choice(tr("Encoding"), ENCODINGS)
+        self.split, self.encoding = choice(tr("Split"), letters=16), choice(tr("Encoding"), ENCODINGS)
         self.encoding.setEditable(True)
         self.encoding.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.split.setMinimumContentsLength(16)
-        self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.show_splits((), "", ())
 
         grid = QGridLayout(self)
@@ -170,14 +166,10 @@ class Fields(QWidget):
         self.encoding.setEditText(inputs.encoding)
 
     def show_splits(self, splits: tuple[str, ...], used: str, chosen: tuple[str, ...]) -> None:
-        self.split.clear()
-        self.split.addItem(tr("Automatic: {split}", split=used) if used and not chosen else tr("Automatic"))
-        options = (
-            [(name,) for name in splits if name] + [splits] * (len(splits) > 1) + [chosen] * bool(chosen)
-        )
-        for names in dict.fromkeys(options):
-            self.split.addItem(
-                tr("All splits") if names == splits and names[1:] else " + ".join(names), "\n".join(names)
+        titles = {"": tr("Automatic: {split}", split=used) if used and not chosen else tr("Automatic")}
+        for names in filter(any, [*((name,) for name in splits), splits, chosen]):
+            titles["\n".join(names)] = (
+                tr("All splits") if names == splits and names[1:] else " + ".join(names)
             )
-        self.split.setCurrentIndex(self.split.findData("\n".join(chosen)) if chosen else 0)
+        self.split.offer(titles, "\n".join(chosen))
         self.split.setEnabled(self.split.count() > 2 or bool(chosen))

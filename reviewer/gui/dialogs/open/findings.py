@@ -32,16 +32,6 @@ TITLES = {
     "class_ids": later("Classes"),
 }
 _IMAGE_IDS = {"id": later("COCO ids"), "name": later("File names")}
-_MARKS = {
-    "found": ("check-circle-outline", "good"),
-    "info": ("information-outline", "muted"),
-    "warning": ("alert-outline", "warning"),
-    "question": ("help-circle-outline", "warning"),
-    "problem": ("alert-circle-outline", "bad"),
-    "offer": ("lightbulb-outline", "accent"),
-    "chosen": ("pencil-outline", "accent"),
-}
-"""The icon and the theme's colour for each kind of finding."""
 
 
 def meaning(option: str, value: str) -> str:
@@ -142,7 +132,7 @@ class Findings(QScrollArea):
             beside = bool(note.images) and not controls
             if note.images:
                 controls.append(_link(tr("Show"), self.shown, list(note.images)))
-            self._add("warning" if note.level == "warning" else "info", note.text, *controls, beside=beside)
+            self._add(note.level, note.text, *controls, beside=beside)
 
     def _add_own_choices(self, run: Path | None) -> None:
         """A choice that no note mentions any longer must still be seen, to be undone."""
@@ -155,10 +145,9 @@ class Findings(QScrollArea):
 
     def _add(self, kind: str, text: str, *controls: QWidget, beside: bool = False) -> None:
         """One finding. Its controls go below the text, unless its only one goes `beside` it."""
-        mark, words, (icon, color) = label(), label(text, wrap=True), _MARKS[kind]
-        mark.setPixmap(theme.icon(icon, getattr(theme.colors(), color)).pixmap(16, 16))
+        mark, words = label(), label(text, wrap=True, selectable=True)
+        mark.setPixmap(theme.note_icon(kind).pixmap(16, 16))
         words.setMinimumWidth(100)
-        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for control in controls:
             control.setAccessibleDescription(text)
         grid = QGridLayout()
@@ -177,11 +166,11 @@ class Findings(QScrollArea):
         return getattr(self._choices.for_run(run) if run else self._choices.shared, option)
 
     def _chooser(self, option: str, values: tuple[str, ...], run: Path | None, unset: str) -> QComboBox:
-        box = choice(tr(TITLES[option]), [tr("{title}: {value}", title=tr(TITLES[option]), value=unset)])
-        for value in values:
-            box.addItem(meaning(option, value), value)
-        box.setCurrentIndex(max(box.findData(self._value(option, run) or ""), 0))
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box, first = (
+            choice(tr(TITLES[option]), letters=0),
+            tr("{title}: {value}", title=tr(TITLES[option]), value=unset),
+        )
+        box.offer({"": first} | {value: meaning(option, value) for value in values}, self._value(option, run))
         chosen, options = self.chosen, (None, *values)  # the slot holds no widget, so makes no cycle
         box.activated.connect(lambda index: chosen.emit(option, options[index], run))
         self._offered.add((option, run))
@@ -190,7 +179,6 @@ class Findings(QScrollArea):
 
 def _link(title: str, signal: SignalInstance, *arguments: object) -> QPushButton:
     """A button that looks like a link, and emits a signal with these arguments."""
-    button = push_button(title, lambda: signal.emit(*arguments))
-    button.setProperty("role", "link")
+    button = push_button(title, lambda: signal.emit(*arguments), "link")
     button.setStyleSheet("padding: 0 4px")
     return button

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from reviewer.analysis import tables
 from reviewer.analysis.charts import default_roc, figure_or_nan, roc_curve
@@ -12,6 +10,7 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.comparison.changes import CHANGE_TITLES, ChangeKind, Changes, carried, on_common_ground
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
+from reviewer.analysis.tables.figures import class_title
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.panels.compare.sides import Sides
@@ -21,7 +20,7 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View, named
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import choice, label, tool_button
+from reviewer.gui.widgets.basic import choice, label, pages, tool_button
 from reviewer.gui.widgets.plots import Chart, Marker, Trace
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -46,17 +45,16 @@ class ComparePanel(OverviewPanel):
         super().__init__(session, tr("Differences by class"), (tr("Precision against recall"), tr("ROC")))
         self._shown: _Shown | None = None
         self._names: list[str] = []
-        self.first, self.second = choice(tr("Run A, the baseline")), choice(tr("Run B"))
+        self.first, self.second = (
+            choice(name, letters=14) for name in (tr("Run A, the baseline"), tr("Run B"))
+        )
         for box in (self.first, self.second):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(14)
             box.currentIndexChanged.connect(self.refresh)
         self.swap = tool_button(tr("Swap the runs"), "swap-horizontal", self._swap)
         self.beside = tool_button(tr("Side by side"), "compare", self._turn_page, show_title=True)
         self.beside.setCheckable(True)
-        self.sides, self.pages = Sides(session), QStackedWidget()
-        self.pages.addWidget(self.split)
-        self.pages.addWidget(self.sides)
+        self.sides = Sides(session)
+        self.pages = pages(self.split, self.sides)
         runs = label("A", "muted"), self.first, self.swap, label("B", "muted"), self.second
         self.lay_out(*runs, None, self.beside, content=self.pages)
         self.table.pressed_cell.connect(self._show_cell)
@@ -122,11 +120,8 @@ class ComparePanel(OverviewPanel):
         names = distinct_names(self.session.review.runs)
         if names != self._names:
             self._names = names
-            for box, default in ((self.first, 0), (self.second, len(names) - 1)):
-                with QSignalBlocker(box):
-                    box.clear()
-                    box.addItems(names)
-                    box.setCurrentIndex(default)
+            self.first.offer(dict(enumerate(names)), 0)
+            self.second.offer(dict(enumerate(names)), len(names) - 1)
 
     def _advance(self, done: int, total: int) -> None:
         if self.task.busy:
@@ -194,7 +189,7 @@ def _charts(found: Comparison, cls: int | None) -> tuple[Chart, Chart]:
         traces.append(Trace(letter, roc.x, roc.y, color, roc.confidence, dashed=dashed, top_x=roc.x_limit))
         recall, precision = (figure_or_nan(scores, name, cls) for name in ("recall", "precision"))
         markers.append(Marker(recall, precision, color))
-    name = tr("All classes") if cls is None else found.classes[cls]
+    name = class_title(found.classes, cls)
     pr = Chart(prs, tr("Recall"), tr("Precision"), markers, tr("{name}. A is dashed, B is solid.", name=name))
     a, b = (tables.format_value(roc.area) for roc in rocs)
     caption = tr("Image ROC. Area: A {a}, B {b}.", a=a, b=b)

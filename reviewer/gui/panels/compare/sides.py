@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.comparison import Comparison
 from reviewer.core.i18n import later, tr
@@ -16,7 +16,7 @@ from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.state import browsing
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets.basic import Line, row, tool_button
+from reviewer.gui.widgets.basic import Line, column, row, tool_button
 from reviewer.metrics.match import Status
 
 
@@ -29,27 +29,16 @@ class Sides(QWidget):
         self._session = session
         self._found: Comparison | None = None
         self._names = ("", "")
-        photos, grid, self.name = PhotoCache(self), QGridLayout(), Line()
-        self.titles = Line(), Line()
+        photos, self.name, self.titles = PhotoCache(self), Line(), (Line(), Line())
         self.photos = BoxedPhoto(tr("Run A"), photos), BoxedPhoto(tr("Run B"), photos)
-        grid.setContentsMargins(8, 0, 8, 8)
-        for column, (title, photo) in enumerate(zip(self.titles, self.photos, strict=True)):
+        both = row(margins=(8, 0, 8, 8), spacing=8)
+        for side, (title, photo) in enumerate(zip(self.titles, self.photos, strict=True)):
             photo.setToolTip(tr("Click to open the image with this run."))
-            photo.clicked.connect(partial(self.opened.emit, column))
-            grid.addWidget(title, 0, column)
-            grid.addWidget(photo, 1, column)
-        grid.setHorizontalSpacing(8)
-        grid.setVerticalSpacing(2)
-        grid.setRowStretch(1, 1)
+            photo.clicked.connect(partial(self.opened.emit, side))
+            both.addLayout(column(title, photo, spacing=2, grow=photo))
         self.back = tool_button(tr("Previous image where the runs differ"), "chevron-left", self._step_back)
         self.on = tool_button(tr("Next image where the runs differ"), "chevron-right", self._step_on)
-        top = row(self.back, self.on)
-        top.addWidget(self.name, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addLayout(grid, 1)
+        self.setLayout(column(row(self.back, self.on, self.name, grow=self.name), both, spacing=0, grow=both))
         session.image_changed.connect(self._draw)
 
     def show_comparison(self, found: Comparison, names: tuple[str, str]) -> None:

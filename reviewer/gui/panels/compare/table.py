@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, QRect
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from reviewer.analysis import tables
@@ -12,7 +12,8 @@ from reviewer.analysis.tables.comparison import CHANGES
 from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.tables import Column
+from reviewer.gui.widgets.basic import RIGHT
+from reviewer.gui.widgets.columns import Column
 
 
 def columns(table: tables.Table) -> list[Column]:
@@ -45,8 +46,7 @@ def _paint(table: tables.Table, scaled: Floats, painter: QPainter, cell: QRect, 
     """`scaled` is (3, items): each interval's low end, difference and high end, from -1 to 1 or NaN."""
     colors, color = theme.colors(), QColor(_color(table, item))
     painter.setPen(QColor(colors.muted))
-    right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-    painter.drawText(cell, right, table["interval_text"].text(item))
+    painter.drawText(cell, RIGHT, table["interval_text"].text(item))
     half = max(cell.width() - painter.fontMetrics().horizontalAdvance("+00.0 to +00.0") - 14, 10) / 2
     zero, y = cell.x() + 7 + half, cell.center().y() + 1
     low, delta, high = (zero + scaled[:, item] * half).tolist()

@@ -1,9 +1,11 @@
 """One suspect, close up, with its reason and the two decisions."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.suspects import Suspect
 from reviewer.core.i18n import tr
@@ -11,12 +13,12 @@ from reviewer.core.tables import Images
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.gallery.decisions import DISMISS_TIP, FIX_KEY, dismiss_title
 from reviewer.gui.platform.photo_loader import PhotoCache
-from reviewer.gui.widgets.basic import label, row, tip
+from reviewer.gui.widgets.basic import FLUSH, column, label, push_button, row, tip
 from reviewer.metrics.match import Status
 
 
 class SuspectCard(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, fix: Callable[[], None], dismiss: Callable[[], None]) -> None:
         super().__init__()
         self.preview = BoxedPhoto(tr("The suspect and its fix"), PhotoCache(self))
         self.preview.setFixedSize(104, 104)
@@ -25,23 +27,18 @@ class SuspectCard(QWidget):
         )
         self.suggestion, self.reason = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.fix_button, self.dismiss_button = QPushButton(tr("Fix ({key})", key=FIX_KEY)), QPushButton()
-        self.fix_button.setProperty("role", "primary")
+        self.fix_button = push_button(tr("Fix ({key})", key=FIX_KEY), fix, "primary")
+        self.dismiss_button = push_button("", dismiss)
         self.dismiss_button.setToolTip(tr(DISMISS_TIP))
         for button in (self.fix_button, self.dismiss_button):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(8, 6, 8, 6)
-        layout.setHorizontalSpacing(8)
-        layout.setVerticalSpacing(4)
-        layout.addWidget(self.preview, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
-        layout.addWidget(self.suggestion, 0, 1)
-        layout.addWidget(self.reason, 1, 1)
-        layout.addLayout(row(self.fix_button, self.dismiss_button, margins=(0, 2, 0, 0)), 2, 0, 1, 2)
-        layout.setRowStretch(1, 1)
-        layout.setColumnStretch(1, 1)
+        texts = column(self.suggestion, self.reason, spacing=4, grow=self.reason)
+        top = row(self.preview, texts, margins=FLUSH, spacing=8, grow=texts)
+        top.setAlignment(self.preview, Qt.AlignmentFlag.AlignTop)
+        buttons = row(self.fix_button, self.dismiss_button, margins=FLUSH)
+        self.setLayout(column(top, buttons, margins=(8, 6, 8, 6), grow=top))
 
     def show_suspect(self, suspect: Suspect | None, images: Images, back: bool, otherwise: str) -> None:
         """`back` is for a dismissed one, and `otherwise` is said where there is none."""
@@ -53,9 +50,6 @@ class SuspectCard(QWidget):
             return
         self.suggestion.setText(suspect.suggestion)
         self.reason.setText(suspect.reason)
-        outlines = []
-        if suspect.before:
-            outlines.append(Outlines(np.array([suspect.box]), None))
-        if suspect.after:
-            outlines.append(Outlines(np.array([suspect.after.box]), Status.FP))
+        sides = (suspect.before, None), (suspect.after, Status.FP)
+        outlines = [Outlines(np.array([side.box]), status) for side, status in sides if side]
         self.preview.show_boxes(images, suspect.image, outlines, close_up=True)

@@ -1,10 +1,11 @@
 """The queue of suspect labels."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QItemSelectionModel, Qt
 
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
@@ -21,9 +22,10 @@ from reviewer.gui.state.scene import Pick, pick_of
 from reviewer.gui.state.session import ExampleQuery, Session
 from reviewer.gui.state.view import View, named
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, choice, row, tool_button
-from reviewer.gui.widgets.keyboard import PASSES_KEYS
-from reviewer.gui.widgets.tables import Column, Table
+from reviewer.gui.widgets.basic import Line, choice, row, single_shot, tool_button
+from reviewer.gui.widgets.columns import Column
+from reviewer.gui.widgets.keyboard import PASSES_KEYS, shortcut
+from reviewer.gui.widgets.tables import Table
 
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
@@ -45,27 +47,18 @@ class SuspectsPanel(Panel):
         kinds = [tr("All kinds"), *(tr(TITLES[kind]) for kind in Kind), tr("Dismissed")]
         self.kind, self.count = choice(tr("Kind of suspect"), kinds), Line()
         self.gallery = tool_button(tr("Show these in the gallery"), "view-grid-outline", self._show_gallery)
-        top = row(self.kind)
-        top.addWidget(self.count, 1)
-        top.addWidget(self.gallery)
-        self.card = SuspectCard()
-        self.table = Table(tr("Suspect labels"))
+        self.table, self.card = Table(tr("Suspect labels")), SuspectCard(self.fix, self.dismiss)
         self.table.setProperty(PASSES_KEYS, True)
-        self.body.addLayout(top)
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.card)
+        top = row(self.kind, self.count, self.gallery, grow=self.count)
+        self.set_body(top, self.table, self.card, grow=self.table)
+
         self.card.preview.clicked.connect(self._zoom)
-        self.card.fix_button.clicked.connect(self.fix)
-        self.card.dismiss_button.clicked.connect(self.dismiss)
         self.kind.currentIndexChanged.connect(self._relist)
         self.table.chosen.connect(self._choose)
         self.table.clicked.connect(self._reveal)
-        self._relisting = QTimer(self, singleShot=True, interval=AFTER_THE_PHOTO_MS)
-        self._relisting.timeout.connect(self._relist)
+        self._relisting = single_shot(self, self._relist, AFTER_THE_PHOTO_MS)
         session.marks_changed.connect(self._relisting.start)
-        self._keys = [QShortcut(QKeySequence(key), self, autoRepeat=False) for key in (FIX_KEY, DISMISS_KEY)]
-        for shortcut, slot in zip(self._keys, (self.fix, self.dismiss), strict=True):
-            shortcut.activated.connect(slot)
+        self._keys = shortcut(self, FIX_KEY, self.fix), shortcut(self, DISMISS_KEY, self.dismiss)
         session.front_changed.connect(self._follow_front)
         session.scene_changed.connect(self._follow_selection)
         self._follow_front()
@@ -99,31 +92,27 @@ class SuspectsPanel(Panel):
             self._relist()
 
     def fix(self) -> None:
-        """Apply the current suspect's fix, and go on to the next."""
-        if (one := self._shown_suspect()) is not None:
-            place = self.table.currentIndex().row()
-            if decisions.fix_suspects(self, self.session, one):
-                self._go_to(place)
+        self._decide(partial(decisions.fix_suspects, self, self.session))
 
     def dismiss(self) -> None:
-        """Set the current suspect aside for good, or bring a dismissed one back; and go on to the next."""
-        if (one := self._shown_suspect()) is not None:
-            place = self.table.currentIndex().row()
-            if decisions.dismiss_suspects(self.session, one, self.kind.currentIndex() != _DISMISSED):
-                self._go_to(place)
+        """Set the current suspect aside for good, or bring a dismissed one back."""
+        self._decide(partial(decisions.dismiss_suspects, self.session, value=not self._lists_dismissed))
 
-    def _shown_suspect(self) -> Suspects | None:
-        """The current suspect, if it is selected on the photo. If not, show it there, and return None."""
+    @property
+    def _lists_dismissed(self) -> bool:
+        return self.kind.currentIndex() == _DISMISSED
+
+    def _decide(self, act: Callable[[Suspects], bool]) -> None:
+        """Act on the current suspect and go on to the next. If the photo does not show it, only show it."""
         self._relist_if_due()
         session, items = self.session, self.table.selected_items()
+        shown, place = (session.front, session.image, session.selection), self.table.currentIndex().row()
         if self.current is None or self.found is None or not items:
             self._go_to(0)
-            return None
-        shown = session.front, session.image, session.selection
-        if shown == ("image", self.current.image, self._picks(items[0])):
-            return self.found.take(np.array(items[:1]))
-        self._reveal()
-        return None
+        elif shown != ("image", self.current.image, self._picks(items[0])):
+            self._reveal()
+        elif act(self.found.take(np.array(items[:1]))):
+            self._go_to(place)
 
     def _picks(self, item: int) -> tuple[Pick, ...]:
         """What is selected on the photo to show a suspect."""
@@ -150,8 +139,8 @@ class SuspectsPanel(Panel):
         """Hide the card while the gallery is in front, since the same keys then act on its tiles."""
         ours = self.session.front != "gallery"
         self.card.setVisible(ours)
-        for shortcut in self._keys:
-            shortcut.setEnabled(ours)
+        for key in self._keys:
+            key.setEnabled(ours)
 
     def _list_basis(self) -> tuple[object, ...]:
         """Where any of this changes, the list is out of date."""
@@ -220,7 +209,7 @@ class SuspectsPanel(Panel):
         ]
 
     def _describe(self, suspect: Suspect | None) -> None:
-        self.current, back = suspect, self.kind.currentIndex() == _DISMISSED
+        self.current, back = suspect, self._lists_dismissed
         for button in (self.card.fix_button, self.card.dismiss_button):
             if button.hasFocus() and not len(self.table.items):
                 self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
@@ -262,8 +251,7 @@ class SuspectsPanel(Panel):
     def _show_gallery(self) -> None:
         if self.found is None:
             return
-        listed, review = self.found.take(self.table.items), self.session.review
-        back = self.kind.currentIndex() == _DISMISSED
+        listed, review, back = self.found.take(self.table.items), self.session.review, self._lists_dismissed
 
         def undecided() -> Suspects:
             return listed.without(lambda *target: review.is_dismissed(*target) != back)

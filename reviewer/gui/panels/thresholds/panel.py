@@ -1,10 +1,11 @@
 """The threshold advisor."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from PySide6.QtWidgets import QDoubleSpinBox, QPushButton
+from PySide6.QtWidgets import QDoubleSpinBox
 
 from reviewer.analysis import tables
 from reviewer.analysis.advisor import (
@@ -24,9 +25,8 @@ from reviewer.analysis.advisor import (
 from reviewer.analysis.comparison.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.analysis.tables import format_value
+from reviewer.analysis.tables.figures import class_title
 from reviewer.analysis.tables.thresholds import threshold_table
-from reviewer.core.errors import InputError
-from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.panels.overview import OverviewPanel, class_of
@@ -35,9 +35,9 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import choice, label, tool_button
+from reviewer.gui.widgets.basic import accessible, choice, label, push_button, tool_button
+from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.plots import Chart
-from reviewer.gui.widgets.tables import Column
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
@@ -87,15 +87,12 @@ class AdvisorPanel(OverviewPanel):
             session, tr("Thresholds"), (tr("Scores against confidence"), tr("Reliability diagram"))
         )
         self._shown: _Shown | None = None
-        self.goal = choice(tr("Goal"), [tr(wanted.title) for wanted in _GOALS.values()])
-        self.value = QDoubleSpinBox()
+        self.goal = choice(tr("Goal"), {kind: wanted.title for kind, wanted in _GOALS.items()})
+        self.value = accessible(QDoubleSpinBox(), tr("Target"))
         self.value.setKeyboardTracking(False)
-        self.value.setAccessibleName(tr("Target"))
-        self.apply_button = QPushButton(tr("Apply to all classes"))
-        self.apply_button.setProperty("role", "primary")
-        self.apply_button.setToolTip(
-            tr("The window has one threshold. Export them to deploy one for each class.")
-        )
+        self.apply_button = push_button(tr("Apply to all classes"), self.apply, "primary")
+        only_one = tr("The window has one threshold. Export them to deploy one for each class.")
+        self.apply_button.setToolTip(only_one)
         self.export_button = tool_button(
             tr("Export as JSON…"), "export-variant", self.export, show_title=True
         )
@@ -104,12 +101,11 @@ class AdvisorPanel(OverviewPanel):
         goal = label(tr("Goal"), "muted"), self.goal, self.value
         self.lay_out(*goal, None, self.export_button, self.apply_button, content=self.split)
         kind, target = session.goal
-        self.goal.setCurrentIndex(list(_GOALS).index(kind) if kind in _GOALS else 0)
+        self.goal.select(kind)
         self._follow_goal()
         self.value.setValue(target * self._scale)
         self.goal.currentIndexChanged.connect(self._follow_goal)
         self.value.valueChanged.connect(self.refresh)
-        self.apply_button.clicked.connect(self.apply)
         self.table.pressed_cell.connect(self._show_cell)
         self.curves.picked.connect(self.set_confidence)
         self.diagram.picked.connect(self._show_bin)
@@ -120,7 +116,7 @@ class AdvisorPanel(OverviewPanel):
 
     def job(self, view: View) -> Work[_Shown]:
         run, known = self.session.review.run, self._shown
-        goal = Goal(list(_GOALS)[self.goal.currentIndex()], round(self.value.value() / self._scale, 6))
+        goal = Goal(self.goal.currentData(), round(self.value.value() / self._scale, 6))
         live, self.session.goal = bool(run and run.device), (goal.kind, goal.value)
         cls = self.chosen_class(view)
         cls = cls if (cls or 0) < len(view.scores.scorer.classes) else None
@@ -164,23 +160,13 @@ class AdvisorPanel(OverviewPanel):
             self.session.said.emit(tr("The confidence is now {conf:g}, for every class.", conf=conf))
 
     def export(self) -> None:
-        if not (advice := self.advice):
-            return
-        path = prompts.pick_target(self, tr("Export the thresholds"), "JSON (*.json)", "thresholds.json")
-        if path is None:
-            return
-        text = msgspec.json.format(msgspec.json.encode(advice.as_dict()), indent=2) + b"\n"
-        try:
-            refuse_other_data(path, SIGNATURE)
-            with explained(path):
-                write_whole(path, text)
-        except InputError as error:
-            prompts.tell(self, str(error))
-        else:
-            self.session.said.emit(tr("Wrote {path}", path=path))
+        if self.advice:
+            text = msgspec.json.format(msgspec.json.encode(self.advice.as_dict()), indent=2) + b"\n"
+            if path := prompts.save_as(self, tr("Export the thresholds"), "thresholds.json", text, SIGNATURE):
+                self.session.said.emit(tr("Wrote {path}", path=path))
 
     def _follow_goal(self) -> None:
-        wanted = list(_GOALS.values())[self.goal.currentIndex()]
+        wanted = _GOALS[self.goal.currentData()]
         self._scale = scale = 100 if wanted.percent else 1
         self.value.setDecimals(1 if wanted.percent else 3)
         self.value.setSuffix("%" * wanted.percent)
@@ -193,43 +179,37 @@ class AdvisorPanel(OverviewPanel):
         cls, status = class_of(item), _BEHIND_COLUMN.get(self.table.key(column))
         if not self.advice or status is None or (conf := self.advice.point(cls).conf) is None:
             return
-        advised = _AdvisedScores(self.advice)
-
-        def find(view: View) -> Examples:
-            scores = advised.following(view).at(conf)
-            return carried(status_examples(scores, status, cls), scores.scorer.predictions, view.predictions)
-
-        self.session.show_examples(tr(_GALLERIES[status], conf=conf), find)
+        finder = _AdvisedExamples(self.advice, lambda scores: status_examples(scores.at(conf), status, cls))
+        self.session.show_examples(tr(_GALLERIES[status], conf=conf), finder)
 
     def _show_bin(self, start: float) -> None:
         if not self._shown:
             return
-        index, cls, advised = round(start * BINS), self._shown.cls, _AdvisedScores(self._shown.advice)
+        index, cls = round(start * BINS), self._shown.cls
 
-        def find(view: View) -> Examples:
-            scores = advised.following(view)
+        def find(scores: Scores) -> Examples:
             rows = in_bin(scores, index, cls)
-            examples = Examples(scores.match.prediction_label[rows], rows)
-            return carried(examples, scores.scorer.predictions, view.predictions)
+            return Examples(scores.match.prediction_label[rows], rows)
 
         title = tr(
             "Predictions with confidence {low:g} to {high:g}", low=index / BINS, high=(index + 1) / BINS
         )
-        self.session.show_examples(title, find)
+        self.session.show_examples(title, _AdvisedExamples(self._shown.advice, find))
 
 
-class _AdvisedScores:
-    """The boxes that the advice is about, for a gallery that follows the view."""
+class _AdvisedExamples:
+    """What `find` picks among the boxes that the advice is about, for a gallery that follows the view."""
 
-    def __init__(self, advice: Advice) -> None:
-        self._live = advice.best_class_only
+    def __init__(self, advice: Advice, find: Callable[[Scores], Examples]) -> None:
+        self._live, self._find = advice.best_class_only, find
         self._known: tuple[object, Scores] = None, advice.scores
 
-    def following(self, view: View) -> Scores:
+    def __call__(self, view: View) -> Examples:
         basis = view.scores.scorer, view.scores.iou
         if self._known[0] != basis:
             self._known = basis, deployed(view.scores) if self._live else view.scores
-        return self._known[1]
+        scores = self._known[1]
+        return carried(self._find(scores), scores.scorer.predictions, view.predictions)
 
 
 def _columns(advice: Advice, points: list[Point]) -> list[Column]:
@@ -250,7 +230,7 @@ def _columns(advice: Advice, points: list[Point]) -> list[Column]:
 
 
 def _summary(advice: Advice, cls: int | None) -> str:
-    point, name = advice.point(cls), tr("All classes") if cls is None else advice.scores.scorer.classes[cls]
+    point, name = advice.point(cls), class_title(advice.scores.scorer.classes, cls)
     fields = {"name": name, "goal": advice.goal, "conf": point.conf_text}
     if point.conf is None:
         return tr("{name}: no threshold finds anything.", name=name)

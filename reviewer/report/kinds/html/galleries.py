@@ -12,7 +12,7 @@ from reviewer.core.i18n import tr
 from reviewer.report.content import Content
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.pictures.crops import Outline, Spot, error_spot
-from reviewer.report.wording import CHANGES, RULINGS, change_kind
+from reviewer.report.wording import VERDICTS, change_title
 from reviewer.review.edits.history import NetChange
 
 ERROR_LIMITS = 360, 600
@@ -85,7 +85,7 @@ def verdict_tiles(content: Content) -> list[Tile]:
     return [
         Tile(
             (Spot(verdict.image, (Outline(verdict.box, "label"),)),),
-            tr(RULINGS[verdict.verdict]),
+            tr(VERDICTS[verdict.verdict]),
             content.box_classes[verdict.cls],
             comment=verdict.comment,
         )
@@ -103,8 +103,7 @@ def _change_tile(content: Content, change: NetChange) -> Tile:
     spots = (
         Spot(change.label.image, (Outline(label.box, "label"),) if label else (), both) for label in sides
     )
-    names = dict.fromkeys(content.box_classes[label.cls] for label in sides if label)
-    title = tr("{change}: {name}", change=tr(CHANGES[change_kind(change)]), name=" → ".join(names))
+    title = change_title(change, content.box_classes)
     return Tile(tuple(spots), title, tr("Taken from the model.") if change.from_model else "")
 
 
@@ -116,7 +115,7 @@ def _error_tile(content: Content, row: int) -> Tile:
         title += f" {errors.score[row]:.2f}"
     why = explain(content.scores, label=int(errors.label[row]), prediction=int(errors.prediction[row]))
     verdict = content.error_verdicts.get(row)
-    ruling = tr(RULINGS[verdict.verdict]) if verdict else ""
+    ruling = tr(VERDICTS[verdict.verdict]) if verdict else ""
     return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]), ruling)
 
 
