@@ -4,15 +4,13 @@ import argparse
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from reviewer.cli.console import note_line, print_cautions, print_json, print_table, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note, by_urgency, leading_first, left_out
 from reviewer.core.progress import silent
 from reviewer.core.runs import Run
-from reviewer.core.tables import Boxes, Images
+from reviewer.core.tables import Images
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.loading import load_run
 from reviewer.formats.options.inputs import flag
@@ -45,12 +43,6 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _counts(boxes: Boxes) -> dict[str, int]:
-    return dict(
-        zip(boxes.classes, np.bincount(boxes.cls, minlength=len(boxes.classes)).tolist(), strict=True)
-    )
-
-
 def _findings(notes: Iterable[Note], images: Images) -> list[dict[str, Any]]:
     return [
         {
@@ -80,12 +72,12 @@ def _summary(dataset: Dataset, runs: list[Run]) -> dict[str, Any]:
         "images": len(dataset.images),
         "labels": len(dataset.labels),
         "classes": dataset.labels.classes,
-        "labels_by_class": _counts(dataset.labels),
+        "labels_by_class": dataset.labels.class_counts(),
         "runs": [
             {
                 "name": run.name,
                 "predictions": len(run.predictions),
-                "predictions_by_class": _counts(run.predictions),
+                "predictions_by_class": run.predictions.class_counts(),
             }
             for run in runs
         ],
@@ -105,7 +97,7 @@ def _print(dataset: Dataset, runs: list[Run]) -> None:
         *(("Predictions", f"{len(run.predictions)} in {run.source}") for run in runs),
     ]
     print_table(("Dataset", dataset.name), found)
-    counts = [_counts(boxes) for boxes in (dataset.labels, *(run.predictions for run in runs))]
+    counts = [boxes.class_counts() for boxes in (dataset.labels, *(run.predictions for run in runs))]
     names = dict.fromkeys(name for column in counts for name in column)
     rows = [(name, *(column.get(name, 0) for column in counts)) for name in names]
     print_table(("Class", "Labels", *(run.name for run in runs)), rows)

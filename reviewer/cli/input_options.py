@@ -1,6 +1,7 @@
 """The options that say what to open, shared by every command."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import fields
 
 from reviewer.core.shell import split_pair
@@ -25,17 +26,9 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
         nargs="?" if optional_dataset else None,
         help="a folder, a data.yaml or a label file",
     )
-    add = parser.add_argument_group("inputs").add_argument
+    add = add_dataset_options(parser, "the one that the predictions cover, else validation")
     add("-p", "--predictions", metavar="PATH", action="append", help="a file or folder; repeat for more runs")
-    add("--images", metavar="DIR", help="the photos, if they are not found")
-    add(
-        "--split",
-        metavar="NAME",
-        action="append",
-        help="repeat for several, or say all (default: the one that the predictions cover, else validation)",
-    )
     add("--classes", metavar="FILE", help="a class list or YAML that names the class ids")
-    add("--encoding", metavar="NAME", help="of text files, such as gbk (default: utf-8)")
 
     add = parser.add_argument_group("assumptions", "Decided from the data unless given.").add_argument
     for option, description in _ASSUMPTIONS.items():
@@ -49,7 +42,17 @@ def add_input_options(parser: argparse.ArgumentParser, *, optional_dataset: bool
     add("--merge", metavar="FROM=INTO", type=_pair, action="append", help="count one class as another")
     add("--hide", metavar="CLASS", action="append", help="leave a class out")
     add("--only-covered", action="store_true", help="score only the images that have predictions")
+
+
+def add_dataset_options(parser: argparse.ArgumentParser, default_split: str) -> Callable[..., object]:
+    """Those that `predict` takes too. Returns the way to add more to their group."""
+    add = parser.add_argument_group("inputs").add_argument
+    add("--images", metavar="DIR", help="the photos, if they are not found")
+    splits = f"repeat for several, or say all (default: {default_split})"
+    add("--split", metavar="NAME", action="append", help=splits)
+    add("--encoding", metavar="NAME", help="of text files, such as gbk (default: utf-8)")
     add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
+    return add
 
 
 def inputs_from(args: argparse.Namespace) -> Inputs:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.cli.console import print_notes, printable, progress_bar
+from reviewer.cli.input_options import add_dataset_options
 from reviewer.cli.model_options import add_model_options, settings_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
@@ -37,15 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="a .json file for COCO results, or a new folder for YOLO text",
     )
-    add("--images", metavar="DIR", help="a dataset's photos, if they are not found")
-    add(
-        "--split",
-        metavar="NAME",
-        action="append",
-        help="a dataset's split; repeat for several (default: validation)",
-    )
-    add("--encoding", metavar="NAME", help="of a dataset's text files, such as gbk (default: utf-8)")
-    add("--no-recall", dest="recall", action="store_false", help="ignore what is remembered for the dataset")
+    add_dataset_options(parser, "validation")
     add_model_options(parser, required=True)
 
 
@@ -72,11 +65,8 @@ def run(args: argparse.Namespace) -> int:
     print_notes(result.notes)
     export_predictions(predictions, args.output, dataset=dataset)
     count = len(labels.images) if result.covered is None else np.count_nonzero(result.covered)
-    print(
-        printable(
-            f"Wrote {len(predictions)} predictions for {count} images to {args.output} ({result.device})."
-        )
-    )
+    done = f"Wrote {len(predictions)} predictions for {count} images to {args.output} ({result.device})."
+    print(printable(done))
     return 0
 
 

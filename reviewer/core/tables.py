@@ -163,6 +163,11 @@ class Boxes:
         columns = np.column_stack([column[rows] for column in (self.xywh, self.cls, self.image, apart)])
         return np.delete(rows, np.unique(columns, axis=0, return_index=True)[1])
 
+    def class_counts(self) -> dict[str, int]:
+        """How many boxes each class has, by its name."""
+        counts = np.bincount(self.cls, minlength=len(self.classes)).tolist()
+        return dict(zip(self.classes, counts, strict=True))
+
     def with_classes(self, classes: Sequence[str]) -> Self:
         return replace(self, classes=tuple(classes))
 

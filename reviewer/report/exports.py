@@ -5,7 +5,7 @@ which any thread may do.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +34,7 @@ Job = Callable[[Progress], list[Note] | None]
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """A review, the operating point and the filter."""
+    """A review, the operating point and the filter: the arguments of a `Content`."""
 
     review: Review
     iou: float = 0.5
@@ -54,10 +54,7 @@ class Request:
 
     @lazy
     def content(self) -> Content:
-        point = {"iou": self.iou, "conf": self.conf, "beta": self.beta}
-        return Content(
-            self.review, **point, cls=self.cls, images=self.images, message=self.message, listed=self.listed
-        )
+        return Content(**{field.name: getattr(self, field.name) for field in fields(self)})
 
     @lazy
     def image_rows(self) -> Ints:

@@ -116,10 +116,10 @@ class GalleryPanel(Panel):
             )
 
     def fix(self) -> None:
-        if (listing := self._with_selection()) and listing.suspects is not None:
-            self.fix_suspects()
-        elif listing:
+        if (listing := self._with_selection()) and listing.suspects is None:
             editing.fix(self, self.session, listing.subjects.take(self.grid.selected), listing.view)
+        else:
+            self.fix_suspects()
 
     def fix_suspects(self) -> None:
         if (listing := self._with_selection()) and listing.suspects is not None:

@@ -13,7 +13,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from reviewer.core.arrays import Pixels
-from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.photos import decode
 from reviewer.core.tables import Images
@@ -62,7 +61,7 @@ class Photo:
 
 
 def load(request: Request) -> Photo:
-    """Any thread may call it."""
+    """Any thread may call it. Raises `InputError` for a photo that cannot be read."""
     import cv2
 
     if not request.path:
@@ -70,10 +69,7 @@ def load(request: Request) -> Photo:
     room = request.room or (LONGEST_SIDE, LONGEST_SIDE)
     spare = max(request.size[0] / room[0], request.size[1] / room[1]) if request.size else 1
     shrink = 1 << int(math.log2(min(max(spare, 1), 8)))
-    try:
-        pixels = decode(request.path, unrotated=request.unrotated, shrink=shrink)
-    except InputError as error:
-        return Photo(None, request.size, str(error))
+    pixels = decode(request.path, unrotated=request.unrotated, shrink=shrink)
     width, height = size = request.size or (pixels.shape[1], pixels.shape[0])
     scale = min(room[0] / width, room[1] / height)
     if request.room or scale < 1:

@@ -141,20 +141,6 @@ class Task(QObject):
             raise error
 
 
-def outcome_of(work: Work[T], stop: threading.Event, progress: Progress) -> T | Exception:
-    """The result or the exception. Unlike `Task.cancel`, `stop` still tells how the work really ended."""
-
-    def report(done: int, total: int) -> None:
-        if stop.is_set():
-            raise Cancelled
-        progress(done, total)
-
-    try:
-        return work(report)
-    except Exception as error:
-        return error
-
-
 def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = True) -> T:
     """Do work while the window stays painted but takes no input. Raises what it raises, or `Cancelled`."""
     outcomes: list[T | Exception] = []
@@ -162,13 +148,18 @@ def wait_for(parent: QWidget, title: str, work: Work[T], *, can_cancel: bool = T
 
     def report(progress: Progress, done: int, total: int) -> None:
         nonlocal rested
-        progress(done, total)
+        if stop.is_set():  # unlike after `Task.cancel`, how the work really ended is still delivered
+            raise Cancelled
+        progress(done, total if done else 0)
         if time.monotonic() - rested > 0.02:
             time.sleep(0.001)  # a run of small NumPy calls retakes the GIL before the GUI thread can wake
             rested = time.monotonic()
 
     def run(progress: Progress) -> None:
-        outcomes.append(outcome_of(work, stop, partial(report, progress)))
+        try:
+            outcomes.append(work(partial(report, progress)))
+        except Exception as error:
+            outcomes.append(error)
 
     dialog = Waiting(parent, title, stop if can_cancel else None)
     task, loop = Task(dialog), QEventLoop(dialog)

@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import reviewer
 from reviewer.gui.dialogs.export.choices import GROUPS
 from reviewer.gui.dialogs.export.dialog import ExportDialog
+from reviewer.gui.platform.tasks import Waiting
 from reviewer.gui.state.session import Session
 from reviewer.report.pictures import folders
 
@@ -36,7 +38,7 @@ def out(tmp_path):
 
 @pytest.fixture
 def export(qtbot, user, shown):
-    def run(session, title, target, *, filtered=False, format=0, wait=True, message=""):
+    def run(session, title, target, *, filtered=False, format=0, message=""):
         dialog = ExportDialog(None, session)
         qtbot.addWidget(dialog)
         dialog.open()
@@ -48,7 +50,6 @@ def export(qtbot, user, shown):
         if filtered:
             dialog.form.filtered.click()
         dialog.buttons.ok.click()
-        qtbot.waitUntil(lambda: not (wait and dialog.busy), timeout=30_000)
         return dialog
 
     return run
@@ -125,20 +126,23 @@ def test_a_picture_replaces_only_an_earlier_one(opened, tiny, user, out):
 
 
 def test_cancel_stops_the_work_and_leaves_nothing(export, session, out, shown, qtbot, monkeypatch):
-    started, go_on, draw = threading.Event(), threading.Event(), folders.draw
+    go_on, draw = threading.Event(), folders.draw
 
     def held(*arguments):
-        started.set()
         go_on.wait(10)
         return draw(*arguments)
 
+    def cancel():
+        if isinstance(waiting := QApplication.activeModalWidget(), Waiting):
+            waiting.findChild(QPushButton).click()
+            go_on.set()
+
     monkeypatch.setattr(folders, "draw", held)
-    dialog = export(session, "Annotated photos", out / "photos", wait=False)
-    qtbot.waitUntil(started.is_set)
-    assert dialog.bar.isVisible()
-    dialog.buttons.cancel.click()
-    go_on.set()
-    qtbot.waitUntil(lambda: not dialog.busy)
+    clicker = QTimer(interval=20)
+    clicker.timeout.connect(cancel)
+    clicker.start()
+    dialog = export(session, "Annotated photos", out / "photos")
+    clicker.stop()
     assert dialog.status.text().startswith("Cancelled")
     assert (list(out.iterdir()), shown, dialog.buttons.ok.isEnabled()) == ([], [], True)
 

@@ -1,7 +1,5 @@
 """The Export dialog: reports, pictures, labels, predictions and the review file."""
 
-import threading
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
@@ -10,13 +8,12 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.i18n import tr
-from reviewer.core.notes import Note
 from reviewer.gui.dialogs.export.choices import GROUPS, Choice
 from reviewer.gui.dialogs.export.form import ExportForm
-from reviewer.gui.platform.tasks import Task, outcome_of
+from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import prompts, theme
-from reviewer.gui.widgets.basic import ButtonBox, ProgressBar, accessible, column, label, row, tip
+from reviewer.gui.widgets.basic import ButtonBox, accessible, column, label, row, tip
 
 
 class ExportDialog(QDialog):
@@ -24,32 +21,18 @@ class ExportDialog(QDialog):
 
     def __init__(self, parent: QWidget | None, session: Session) -> None:
         super().__init__(parent, modal=True)
-        self._session, self._task = session, Task(self)
-        self._stop: threading.Event | None = None
+        self._session = session
         self._choices: dict[int, Choice] = {}
         self.kinds = accessible(QListWidget(), tr("What to export"))
         self._list_choices()
         first = min(self._choices)
         self.form = ExportForm(session, self._choices[first])
-        self.status, self.bar = label(wrap=True, selectable=True), ProgressBar()
+        self.status = label(wrap=True, selectable=True)
         self.buttons = ButtonBox(self, tr("Export"), tr("Close"))
         self.setWindowTitle(tr("Export"))
         self._lay_out()
         self.kinds.setCurrentRow(first)
         self.kinds.currentRowChanged.connect(self._choose)
-        self._task.progressed.connect(self._advance)
-
-    @property
-    def busy(self) -> bool:
-        return self._stop is not None
-
-    def reject(self) -> None:
-        """During an export this only stops it. The dialog stays until its files are cleared away."""
-        if self._stop:
-            self._stop.set()
-            self._say(tr("Stopping…"))
-        else:
-            super().reject()
 
     def _list_choices(self) -> None:
         height = self.fontMetrics().height() + 12
@@ -77,8 +60,7 @@ class ExportDialog(QDialog):
         self.kinds.setStyleSheet(
             "QListWidget { padding: 4px; border-radius: 6px; } ::item { padding-left: 6px; }"
         )
-        self.bar.hide()
-        right = column(self.form, None, self.status, self.bar, self.buttons, spacing=8)
+        right = column(self.form, None, self.status, self.buttons, spacing=8)
         self.setLayout(row(self.kinds, right, margins=(14, 14, 18, 14), spacing=18, grow=right))
         self.buttons.ok.setDefault(True)  # only now does it belong to the dialog
         self.resize(780, 430)
@@ -89,43 +71,20 @@ class ExportDialog(QDialog):
             self._say("")
 
     def accept(self) -> None:
-        """Start the export."""
+        """Do the export."""
         try:
             path = self.form.path()
             job = self.form.format.prepare(self.form.request(), path)
-            exists = path.is_file()
+            question = tr("{name} already exists. Replace it?", name=path.name)
+            if path.is_file() and prompts.ask(self, question, [tr("Replace")]) is None:
+                return
+            notes = wait_for(self, tr("Writing {name}…", name=path.name), job) or ()
+        except Cancelled:
+            self._say(tr("Cancelled. Nothing was written."))
         except (InputError, OSError) as error:
             self._say(str(error), warning=True)
-            return
-        question = tr("{name} already exists. Replace it?", name=path.name)
-        if exists and prompts.ask(self, question, [tr("Replace")]) is None:
-            return
-        stop = threading.Event()
-        self._set_busy(stop)
-        self._say(tr("Writing {name}…", name=path.name))
-        self._task.start(partial(outcome_of, job, stop), partial(self._finish, path))
-
-    def _set_busy(self, stop: threading.Event | None) -> None:
-        self._stop = stop
-        for widget in (self.kinds, self.form, self.buttons.ok):
-            widget.setEnabled(stop is None)
-        self.buttons.cancel.setText(tr("Close") if stop is None else tr("Cancel"))
-        self.bar.advance()
-        self.bar.setVisible(stop is not None)
-
-    def _advance(self, done: int, total: int) -> None:
-        self.bar.advance(done, total if done else 0)
-
-    def _finish(self, path: Path, outcome: list[Note] | Exception | None) -> None:
-        self._set_busy(None)
-        if isinstance(outcome, Cancelled):
-            self._say(tr("Cancelled. Nothing was written."))
-        elif isinstance(outcome, Exception):
-            self._say(str(outcome), warning=True)
-            if not isinstance(outcome, InputError | OSError):
-                raise outcome
         else:
-            self._succeed(path, [note.text for note in outcome or () if note.level == "warning"])
+            self._succeed(path, [note.text for note in notes if note.level == "warning"])
 
     def _succeed(self, path: Path, warnings: list[str]) -> None:
         self.form.remember(path)

@@ -1,7 +1,6 @@
 """What the Open dialog has been told, and what loading makes of it. No widgets: any thread may call."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ from reviewer.core.errors import InputError
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
-from reviewer.core.tables import Boxes
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.formats.loading import load_dataset, load_run
@@ -67,8 +65,13 @@ class Diagnosis:
     @lazy
     def class_counts(self) -> tuple[Counter[str], Counter[str]]:
         """Of the labels, and of all the predictions."""
-        labels = [self.dataset.labels] if self.dataset else []
-        return _counts(labels), _counts(run.predictions for run in self.runs)
+        labels, predictions = (
+            Counter(self.dataset.labels.class_counts() if self.dataset else ()),
+            Counter[str](),
+        )
+        for run in self.runs:
+            predictions.update(run.predictions.class_counts())
+        return labels, predictions
 
     @lazy
     def preview_images(self) -> list[int]:
@@ -81,14 +84,6 @@ class Diagnosis:
             images = np.intersect1d(labelled, predictions.image[predictions.score >= SHOWN_FROM])
         found: list[int] = (images if len(images) else labelled).tolist()
         return found or list(range(len(self.dataset.images)))
-
-
-def _counts(tables: Iterable[Boxes]) -> Counter[str]:
-    counts = Counter[str]()
-    for boxes in tables:
-        numbers = np.bincount(boxes.cls, minlength=len(boxes.classes)).tolist()
-        counts.update(dict(zip(boxes.classes, numbers, strict=True)))
-    return counts
 
 
 def diagnose(choices: Choices, progress: Progress) -> Diagnosis:

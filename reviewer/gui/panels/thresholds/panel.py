@@ -7,21 +7,8 @@ import msgspec
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from reviewer.analysis import tables
-from reviewer.analysis.advisor import (
-    BINS,
-    FEW_LABELS,
-    SIGNATURE,
-    Advice,
-    Goal,
-    GoalKind,
-    Point,
-    Reliability,
-    advise,
-    deployed,
-    in_bin,
-    reliability,
-)
+from reviewer.analysis import advisor, tables
+from reviewer.analysis.advisor import BINS, FEW_LABELS, Advice, Goal, GoalKind, Point, Reliability
 from reviewer.analysis.comparison.changes import carried
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.analysis.tables import format_value
@@ -124,13 +111,13 @@ class AdvisorPanel(OverviewPanel):
 
         def work(progress: Progress) -> _Shown:
             if known is None or known.basis != basis:
-                advice = advise(view.scores, goal, best_class_only=live)
+                advice = advisor.advise(view.scores, goal, best_class_only=live)
             elif (known.advice.goal, known.cls) == (goal, cls):
                 return known._replace(curves=curves_chart(known.advice, cls, view.setting.conf))
             else:
                 advice = known.advice.for_goal(goal)
             curves = curves_chart(advice, cls, view.setting.conf)
-            return _Shown(basis, advice, cls, reliability(advice.scores, cls), curves)
+            return _Shown(basis, advice, cls, advisor.reliability(advice.scores, cls), curves)
 
         return work
 
@@ -162,7 +149,9 @@ class AdvisorPanel(OverviewPanel):
     def export(self) -> None:
         if self.advice:
             text = msgspec.json.format(msgspec.json.encode(self.advice.as_dict()), indent=2) + b"\n"
-            if path := prompts.save_as(self, tr("Export the thresholds"), "thresholds.json", text, SIGNATURE):
+            if path := prompts.save_as(
+                self, tr("Export the thresholds"), "thresholds.json", text, advisor.SIGNATURE
+            ):
                 self.session.said.emit(tr("Wrote {path}", path=path))
 
     def _follow_goal(self) -> None:
@@ -188,7 +177,7 @@ class AdvisorPanel(OverviewPanel):
         index, cls = round(start * BINS), self._shown.cls
 
         def find(scores: Scores) -> Examples:
-            rows = in_bin(scores, index, cls)
+            rows = advisor.in_bin(scores, index, cls)
             return Examples(scores.match.prediction_label[rows], rows)
 
         title = tr(
@@ -207,7 +196,7 @@ class _AdvisedExamples:
     def __call__(self, view: View) -> Examples:
         basis = view.scores.scorer, view.scores.iou
         if self._known[0] != basis:
-            self._known = basis, deployed(view.scores) if self._live else view.scores
+            self._known = basis, advisor.deployed(view.scores) if self._live else view.scores
         scores = self._known[1]
         return carried(self._find(scores), scores.scorer.predictions, view.predictions)
 
