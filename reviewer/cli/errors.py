@@ -24,14 +24,11 @@ from reviewer.metrics.scores import Scores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print everything as JSON")
-    parser.add_argument("--only", metavar="CLASS", help="look at one class")
-    parser.add_argument(
-        "--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur"
-    )
-    parser.add_argument(
-        "--all-photos", action="store_true", help=f"measure all, not a sample of {MEASURED_UNASKED:,}"
-    )
+    add = parser.add_argument
+    add("--json", action="store_true", help="print everything as JSON")
+    add("--only", metavar="CLASS", help="look at one class")
+    add("--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur")
+    add("--all-photos", action="store_true", help=f"measure all, not a sample of {MEASURED_UNASKED:,}")
     add_review_options(parser)
 
 

@@ -28,7 +28,7 @@ from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
-from reviewer.report.mistakes import Mistakes, mistakes
+from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
 from reviewer.review.marks.verdicts import Verdict
@@ -55,7 +55,6 @@ class Content:
     def __init__(
         self,
         review: Review,
-        *,
         iou: float = 0.5,
         conf: float = 0.25,
         beta: float = 1.0,
@@ -187,7 +186,7 @@ class Content:
 
     @lazy
     def mistakes(self) -> Mistakes:
-        return mistakes(self.scores, self.cls, self.listed)
+        return Mistakes(self.scores, self.cls, self.listed)
 
     @lazy
     def causes(self) -> Table:

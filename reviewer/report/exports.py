@@ -5,7 +5,7 @@ which any thread may do.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +54,9 @@ class Request:
 
     @lazy
     def content(self) -> Content:
-        return Content(**{field.name: getattr(self, field.name) for field in fields(self)})
+        return Content(
+            self.review, self.iou, self.conf, self.beta, self.cls, self.images, self.message, self.listed
+        )
 
     @lazy
     def image_rows(self) -> Ints:

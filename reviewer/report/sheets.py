@@ -168,3 +168,18 @@ def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
         Column(prefix + key, tr("{box}: {side}", box=subject, side=title), values, "pixels")
         for (key, title), values in zip(titles.items(), np.reshape(boxes, (-1, 4)).T, strict=True)
     ]
+
+
+ALL = {
+    "splits": splits,
+    "classes": classes,
+    "causes": causes,
+    "slices": slices,
+    "suspects": suspects,
+    "comparison": comparison,
+    "verdicts": verdicts,
+    "changes": changes,
+    "per_image": images,
+    "errors": errors,
+}
+"""By their keys in the JSON report."""

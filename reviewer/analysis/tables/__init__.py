@@ -12,19 +12,9 @@ BLOCK = 2048
 """Long tables are read this many rows at a time."""
 
 Values = Sequence[Any] | NDArray[Any]
-Kind = Literal[
-    "text",
-    "long_text",
-    "count",
-    "share",
-    "change",
-    "points",
-    "points_change",
-    "number",
-    "threshold",
-    "pixels",
-]
-"""A share, and a change of one, are fractions that are shown as percentages. Points have a digit more."""
+_Fraction = Literal["share", "change", "points", "points_change"]
+"""Shown as percentages, and a change with its sign. Points have a digit more."""
+Kind = Literal["text", "long_text", "count", "number", "threshold", "pixels", _Fraction]
 
 _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "count": lambda value: f"{int(value):,}",

@@ -21,6 +21,7 @@ from reviewer.gui.canvas import gestures, painting
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
 from reviewer.gui.state import browsing, editing
+from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import single_shot, tip
@@ -111,13 +112,11 @@ class Canvas(QWidget):
         self.update()
 
     def reveal(self, zoom: bool) -> None:
-        if not self.session or not (selected := self.session.selected):
-            return
-        corners = geometry.to_corners(self.session.scene.boxes[selected])
-        whole = geometry.from_corners(np.append(corners[:, :2].min(axis=0), corners[:, 2:].max(axis=0)))
-        self.viewport.zoom_to(whole, keep_scale=not (zoom or self.display.follow))
-        self.want_photos()
-        self.update()
+        if self.session and (selected := self.session.selected):
+            boxes = self.session.scene.boxes[selected]
+            self.viewport.zoom_to(boxes, keep_scale=not (zoom or self.display.follow))
+            self.want_photos()
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session = self.session
@@ -170,13 +169,13 @@ class Canvas(QWidget):
         if self._gesture or self.drawing:
             self.update()
         elif self.session:
-            self._hover(self.session, event)
+            self._hover(self.session.scene, at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
         if not gesture:
             return
-        gesture.move(event.position())
+        gesture.move(at := event.position())
         if type(gesture) is gestures.Span:
             if min(gesture.boxes()[0][2:]) * self.viewport.scale >= 2:
                 self.set_drawing(False)
@@ -186,7 +185,7 @@ class Canvas(QWidget):
         elif event.button() == Qt.MouseButton.LeftButton and not isinstance(gesture, gestures.Resize):
             self._click(gesture.session, event)
         elif event.button() == Qt.MouseButton.RightButton:
-            if not set(self._entries_at(event.position())) & set(gesture.session.selected):
+            if not set(self._entries_at(gesture.session.scene, at)) & set(gesture.session.selected):
                 self._click(gesture.session, event)
             self.menu_requested.emit(event.globalPosition().toPoint())
         self.update()
@@ -221,7 +220,7 @@ class Canvas(QWidget):
 
     def _click(self, session: Session, event: QMouseEvent) -> None:
         """Select the smallest box under the mouse. Clicking it again goes on to the next larger."""
-        under = [session.scene.picks[entry] for entry in self._entries_at(event.position())]
+        under = [session.scene.picks[entry] for entry in self._entries_at(session.scene, event.position())]
         again = (event.position() - self._clicked_at).manhattanLength() < gestures.REACH
         if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier):
             session.select(set(session.selection) ^ set(under[:1]))
@@ -231,26 +230,18 @@ class Canvas(QWidget):
             session.select(under[:1])
         self._clicked_at = event.position()
 
-    def _hover(self, session: Session, event: QMouseEvent) -> None:
-        at = event.position()
-        handle, hovered = (
-            gestures.handle_at(self._selected_boxes(), at),
-            next(iter(self._entries_at(at)), None),
-        )
+    def _hover(self, scene: Scene, at: QPointF) -> None:
+        handle = gestures.handle_at(self._selected_boxes(), at)
         plain = Qt.CursorShape.SizeAllCursor if self._on_selected_label(at) else Qt.CursorShape.ArrowCursor
         self.setCursor(gestures.HANDLES[handle] if handle else plain)
-        if hovered != self._hovered:
+        if (hovered := next(iter(self._entries_at(scene, at)), None)) != self._hovered:
             self._hovered = hovered
             QToolTip.hideText()
-            scene = session.scene
             self.setToolTip(tip(scene.explain(hovered).text) if hovered is not None and scene.scored else "")
             self.update()
 
-    def _entries_at(self, at: QPointF) -> list[int]:
+    def _entries_at(self, scene: Scene, at: QPointF) -> list[int]:
         """The scene's entries under the mouse, smallest first."""
-        if not self.session:
-            return []
-        scene = self.session.scene
         boxes = self.viewport.to_widget(scene.boxes)
         entries = np.flatnonzero(gestures.near(boxes, at) & self.display.shows(scene))
         return sorted(entries.tolist(), key=lambda entry: boxes[entry, 2] * boxes[entry, 3])

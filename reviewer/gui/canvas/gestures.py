@@ -57,8 +57,9 @@ def near(boxes: Floats, at: QPointF) -> Bools:
 class Gesture:
     """Panning, and the base of the others."""
 
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle = (0, 0)) -> None:
         self.session, self.viewport, self.start, self._last = session, viewport, start, start
+        self.labels, self.handle = editing.selected_labels(session), handle
         self.origin = self.point = viewport.to_image(start)
         self.dragged = False
 
@@ -94,10 +95,6 @@ class Lasso(Span):
 
 
 class Move(Gesture):
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
-        super().__init__(session, viewport, start)
-        self.labels = editing.selected_labels(session)
-
     def boxes(self) -> list[Box]:
         dx, dy = np.subtract(self.point, self.origin).tolist()
         step = editing.kept_inside([label.box for label in self.labels], dx, dy, self.viewport.frame)
@@ -109,14 +106,10 @@ class Move(Gesture):
 
 
 class Resize(Move):
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle) -> None:
-        super().__init__(session, viewport, start)
-        self._handle = handle
-
     def boxes(self) -> list[Box]:
         """The sides that the handle does not hold keep their exact values."""
         box = list(self.labels[0].box)
-        for axis, side in enumerate(self._handle):
+        for axis, side in enumerate(self.handle):
             if side:
                 held, fixed = (box[axis], box[axis] + box[axis + 2])[::-side]
                 held = min(max(held + self.point[axis] - self.origin[axis], 0), self.viewport.frame[axis])

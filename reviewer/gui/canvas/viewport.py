@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from reviewer.core.arrays import Floats
+from reviewer.core.geometry import to_corners
 
 MARGIN = 8
 MAX_SCALE = 64.0
@@ -41,9 +42,10 @@ class Viewport:
         x, y = self.to_image(around)
         self._place(self.scale * factor, x, y, around)
 
-    def zoom_to(self, box: Floats, *, keep_scale: bool = False) -> None:
-        """Centre a box, with some of its surroundings."""
-        x, y, width, height = box.tolist()
+    def zoom_to(self, boxes: Floats, *, keep_scale: bool = False) -> None:
+        """Centre (n, 4) boxes, with some of their surroundings."""
+        x, y = boxes[:, :2].min(axis=0).tolist()
+        width, height = (to_corners(boxes)[:, 2:].max(axis=0) - (x, y)).tolist()
         scale = min(self.room[0] / max(width * 2.5, 60), self.room[1] / max(height * 2.5, 60))
         centre = QPointF(self.widget[0] / 2, self.widget[1] / 2)
         self._place(min(scale, self.scale) if keep_scale else scale, x + width / 2, y + height / 2, centre)

@@ -1,14 +1,12 @@
 """The examples on show, in order, each with the other box on the same object."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from reviewer.analysis.causes import causes
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import Explanation, explain
 from reviewer.analysis.suspects import Suspects
-from reviewer.core.arrays import Bools, Floats, Ints, take_or
+from reviewer.core.arrays import Bools, Floats, take_or
 from reviewer.core.i18n import later, tr
 from reviewer.gui.state.session import ExampleQuery
 from reviewer.gui.state.view import View
@@ -26,21 +24,27 @@ SORTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class Listing:
-    """Any thread may make and read one."""
+    """Any thread may make and read one. `suspects` are the query's, if it has any."""
 
-    view: View
-    query: ExampleQuery
-    sort: str
-    subjects: Examples
-    """The one box that each tile is about. For a TP, that is its label."""
-    pairs: Examples
-    """The same, with its partner if it has one."""
-    keys: Ints
-    """Identify the subjects through edits."""
-    suspects: Suspects | None = None
-    """Each tile's, where the query is of suspects."""
+    def __init__(self, view: View, query: ExampleQuery, sort: str, suspects: Suspects | None = None) -> None:
+        self.view, self.query, self.sort, scores = view, query, sort, view.scores
+        if suspects is None:
+            examples = query.find(view)
+        else:
+            suspects, examples = suspects.pictured(view.labels, view.predictions)
+        subjects = _subjects(scores, examples)
+        pairs, images = _with_partners(scores, subjects), subjects.images(scores).astype(np.int64)
+        order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
+        self.subjects = subjects.take(order)
+        """The one box that each tile is about. For a TP, that is its label."""
+        self.pairs = pairs.take(order)
+        """The same, with its partner if it has one."""
+        self.suspects = None if suspects is None else suspects.take(order)
+        of_labels = -1 - take_or(view.labels.ids, subjects.label, 0)
+        of_predictions = images << 32 | (subjects.prediction - view.predictions.starts[images])
+        self.keys = np.where(subjects.label >= 0, of_labels, of_predictions)[order]
+        """Identify the subjects through edits: by a label's id, or a prediction's image and place in it."""
 
     def __len__(self) -> int:
         return len(self.subjects)
@@ -69,24 +73,6 @@ class Listing:
         return Examples.joined(
             Examples.of_labels(labels[labels >= 0]), Examples.of_predictions(predictions[predictions >= 0])
         )
-
-
-def gather(view: View, query: ExampleQuery, sort: str, suspects: Suspects | None = None) -> Listing:
-    """`suspects` are the query's, if it has any."""
-    scores = view.scores
-    if suspects is None:
-        subjects = _subjects(scores, query.find(view))
-    else:
-        suspects, subjects = suspects.pictured(view.labels, view.predictions)
-        subjects = _subjects(scores, subjects)
-    pairs, images = _with_partners(scores, subjects), subjects.images(scores).astype(np.int64)
-    place = subjects.prediction - view.predictions.starts[images]
-    keys = np.where(
-        subjects.label >= 0, -1 - take_or(view.labels.ids, subjects.label, 0), images << 32 | place
-    )
-    order = np.lexsort((images, _sort_key(scores, subjects, pairs, sort)))
-    suspects = None if suspects is None else suspects.take(order)
-    return Listing(view, query, sort, subjects.take(order), pairs.take(order), keys[order], suspects)
 
 
 def _subjects(scores: Scores, examples: Examples) -> Examples:

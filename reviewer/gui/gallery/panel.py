@@ -11,7 +11,7 @@ from reviewer.core.i18n import tr
 from reviewer.gui.gallery import decisions
 from reviewer.gui.gallery.decisions import DISMISS_KEY, DISMISS_TIP, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
-from reviewer.gui.gallery.listing import SORTS, Listing, gather
+from reviewer.gui.gallery.listing import SORTS, Listing
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state import editing
@@ -86,7 +86,7 @@ class GalleryPanel(Panel):
     def job(self, view: View) -> Work[Listing]:
         query, sort = self.session.examples, self.sort.currentData()
         suspects = query.suspects() if query.suspects else None
-        return lambda progress: gather(view, query, sort, suspects)
+        return lambda progress: Listing(view, query, sort, suspects)
 
     def present(self, result: Listing) -> None:
         self.title.set_text(result.title)

@@ -198,15 +198,13 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
     def step() -> None:
         if (taken := session.review.undo() if back else session.review.redo()) is None:
             return
+        title = taken.title
         touched = [label for before, after in taken.changes if (label := before or after)]
         if touched:
             image = session.image if any(t.image == session.image for t in touched) else touched[0].image
             session.go_to(image, [Pick(True, label.id) for label in touched if label.image == image])
-        title = (
-            taken.title
-            if touched
-            else tr("{title}, in a split or class that is not shown", title=taken.title)
-        )
+        else:
+            title = tr("{title}, in a split or class that is not shown", title=title)
         session.said.emit(tr("Undone: {title}", title=title) if back else tr("Redone: {title}", title=title))
 
     session.attempt(step)

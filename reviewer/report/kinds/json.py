@@ -15,17 +15,6 @@ from reviewer.report.content import Content
 
 FORMAT = "reviewer report"
 VERSION = 1
-LISTS = {
-    "classes": sheets.classes,
-    "causes": sheets.causes,
-    "slices": sheets.slices,
-    "suspects": sheets.suspects,
-    "comparison": sheets.comparison,
-    "verdicts": sheets.verdicts,
-    "changes": sheets.changes,
-    "per_image": sheets.images,
-    "errors": sheets.errors,
-}
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
@@ -33,7 +22,9 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     head = msgspec.json.format(msgspec.json.encode(_head(content)), indent=2)
     with path.open("wb") as stream:
         stream.write(head.removesuffix(b"\n}"))
-        for name, make in (({"splits": sheets.splits} if content.images.splits else {}) | LISTS).items():
+        for name, make in sheets.ALL.items():
+            if name == "splits" and not content.images.splits:
+                continue
             table = make(content)
             keys = [column.key for column in table.columns]
             stream.write(f',\n  "{name}": ['.encode())

@@ -33,17 +33,9 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         book = _Book(path, scratch)
         try:
             book.summary(content)
-            for make in (sheets.classes, sheets.images, sheets.errors, sheets.changes):
-                book.table(make(content), progress)
-            for make in (
-                sheets.splits,
-                sheets.causes,
-                sheets.slices,
-                sheets.suspects,
-                sheets.verdicts,
-                sheets.comparison,
-            ):
-                if table := make(content):
+            always = sheets.classes, sheets.images, sheets.errors, sheets.changes
+            for make in dict.fromkeys((*always, *sheets.ALL.values())):
+                if (table := make(content)) or make in always:
                     book.table(table, progress)
         finally:
             book.close()

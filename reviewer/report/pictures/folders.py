@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,14 +24,8 @@ from reviewer.report.pictures.drawing import draw
 
 CROP_SIDES = 384, 1024
 QUALITY = 92
-
-
-class _Picture(NamedTuple):
-    path: Path
-    """Relative to the export's folder."""
-    pixels: Pixels
-    outlines: Sequence[Outline]
-    captions: Sequence[str]
+_Picture = tuple[Path, Pixels]
+"""Its path is relative to the export's folder."""
 
 
 def write_annotated(content: Content, folder: Path, progress: Progress = silent) -> list[Note]:
@@ -45,7 +38,7 @@ def write_annotated(content: Content, folder: Path, progress: Progress = silent)
     def pictures(image: int, photo: Photo) -> Iterator[_Picture]:
         boxes = list(_boxes(content, captions, image))
         outlines = [Outline(as_box(box * photo.scale), style) for box, style, _ in boxes]
-        yield _Picture(Path(f"{names[image]}.jpg"), photo.pixels, outlines, [text for _, _, text in boxes])
+        yield Path(f"{names[image]}.jpg"), draw(photo.pixels, outlines, [text for _, _, text in boxes])
 
     return [*_write(content, rows.tolist(), pictures, folder, progress), *captions.notes()]
 
@@ -66,7 +59,7 @@ def write_crops(content: Content, folder: Path, progress: Progress = silent) -> 
                 for _, style in outlines
             ]
             place = Path(folders[errors.cls[row]], safe_name(Cause(errors.cause[row]).title))
-            yield _Picture(place / f"{names[image]}_{number}.jpg", pixels, outlines, texts)
+            yield place / f"{names[image]}_{number}.jpg", draw(pixels, outlines, texts)
 
     return [*_write(content, np.unique(errors.image).tolist(), pictures, folder, progress), *captions.notes()]
 
@@ -88,10 +81,9 @@ def _write(
                 photo = Photo(content.images, image)
             except InputError:
                 return False
-            for picture in pictures(image, photo):
-                path = temporary / picture.path
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(jpeg(draw(picture.pixels, picture.outlines, picture.captions), QUALITY))
+            for path, pixels in pictures(image, photo):
+                (temporary / path).parent.mkdir(parents=True, exist_ok=True)
+                (temporary / path).write_bytes(jpeg(pixels, QUALITY))
             return True
 
         unread = in_parallel(of_image, images).count(False)

@@ -15,7 +15,7 @@ from reviewer.gui.platform import preferences
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, named
 from reviewer.gui.widgets import prompts
-from reviewer.gui.widgets.basic import FLUSH, accessible, choice, column, label, menu_text, push_button, row
+from reviewer.gui.widgets.basic import FLUSH, accessible, choice, column, label, push_button, row
 from reviewer.report.destination import safe_name
 from reviewer.report.exports import Request
 
@@ -32,7 +32,7 @@ class ExportForm(QWidget):
         self.formats, self.caveat = choice(tr("Format")), label(role="muted", wrap=True)
         images = f"{len(session.view.images):,}"
         self.everything = QRadioButton(tr("Everything: {count} images", count=images))
-        self.filtered = QRadioButton(menu_text(self._filter_title()))
+        self.filtered = QRadioButton(tr("The current filter (none is set)"))
         self.target, self._target_title = QLineEdit(), label()
         self.message = QPlainTextEdit(placeholderText=tr("Optional: your conclusions, to stand at the top"))
         self.open_result = QCheckBox(tr("Open when done"))
@@ -92,11 +92,6 @@ class ExportForm(QWidget):
         ]
         return [part for part in parts if part]
 
-    def _filter_title(self) -> str:
-        if not self._filter_parts():
-            return tr("The current filter (none is set)")
-        return tr("The current filter: {count} images", count=f"{len(self._session.view.listed):,}")
-
     def _lay_out(self) -> None:
         font = self._title.font()
         font.setPointSizeF(font.pointSizeF() * 1.35)
@@ -105,8 +100,10 @@ class ExportForm(QWidget):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._target_title.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("New folder")))
         self._description.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        parts = self._filter_parts()
-        self.filtered.setEnabled(bool(parts and len(self._session.view.listed)))
+        parts, listed = self._filter_parts(), len(self._session.view.listed)
+        self.filtered.setEnabled(bool(parts and listed))
+        if parts:
+            self.filtered.setText(tr("The current filter: {count} images", count=f"{listed:,}"))
         details = label(" · ".join(parts), "muted", wrap=True)
         details.setIndent(22)
         self._scope = column(self.everything, self.filtered, *([details] if parts else []), spacing=4)
