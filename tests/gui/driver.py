@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.commands import loading
 from reviewer.gui.panel import Panel
+from reviewer.gui.platform.photo_loader import DecodeCache
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.opening import OpenRequest
 
@@ -41,7 +42,7 @@ class Driver:
 
     def idle(self):
         window = self.window
-        working = (*window.findChildren(Task), *window.findChildren(Panel), self.canvas.photos)
+        working = (*window.findChildren(Task), *window.findChildren(Panel), *window.findChildren(DecodeCache))
         unbuilt = any(host.pending for host in window.workspace.hosts.values())
         return not (any(part.busy for part in working) or unbuilt or window.panels_pending)
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from reviewer.core import palette
-from tests.gui.driver import LEFT, PLAIN, drag, in_dialog, wait_until
+from tests.gui.driver import LEFT, PLAIN, drag, in_dialog
 
 
 def drop(window, *paths):
@@ -83,7 +83,6 @@ def test_open_slide_fix_save_reopen_export(app, tiny, user, tmp_path):
         dialog.form.target.setText(str(tmp_path / "report.html"))
         dialog.form.open_result.setChecked(False)
         QTest.mouseClick(dialog.buttons.ok, LEFT)
-        wait_until(lambda: not dialog.busy)
 
     in_dialog(app, "Ctrl+R", export)
     assert score in (tmp_path / "report.html").read_text(encoding="utf-8")

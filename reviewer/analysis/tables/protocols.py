@@ -38,5 +38,5 @@ def step_table(steps: Sequence[Step], iou: float) -> Table:
 
 
 def _figure_columns(rows: Sequence[Mapping[str, float | None]], iou: float, kind: Kind) -> list[Column]:
-    titles = {name: tr(FIGURES[name].title) for name in SHOWN} | {"ap": tr("AP at {iou:.2f}", iou=iou)}
+    titles = {name: tr(FIGURES[name].title) for name in SHOWN} | {"ap": tr("AP at {iou:g}", iou=iou)}
     return [Column(name, title, [row[name] for row in rows], kind) for name, title in titles.items()]

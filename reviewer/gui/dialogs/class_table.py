@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from reviewer.core.i18n import tr
+from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import ComboBox, accessible
 from reviewer.gui.widgets.tables import Table
 
@@ -24,6 +25,9 @@ class ClassTable(Table):
         self._editing = ""
         self._chooser = accessible(ComboBox(self.viewport()), tr("Choose the class"))
         self._chooser.hide()  # only its list is ever shown
+        self._chooser.view().setStyleSheet(
+            f"QAbstractItemView {{ border: 1px solid {theme.colors().muted}; }}"
+        )
         self._chooser.activated.connect(self._commit)
         self.clicked.connect(self.edit_cell)
         self.changed.connect(self.viewport().update)

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from reviewer.core.i18n import tr
 from reviewer.gui.widgets import prompts
 
+_MAKER = "Software", "reviewer"
+"""The PNG text that tells our pictures from others."""
+
 
 def copy_picture(widget: QWidget) -> None:
     QApplication.clipboard().setImage(widget.grab().toImage())
@@ -14,7 +17,7 @@ def copy_picture(widget: QWidget) -> None:
 
 def save_picture(widget: QWidget) -> None:
     picture, content = widget.grab().toImage(), QBuffer()
-    picture.setText("Software", "reviewer")  # tells our pictures from others
+    picture.setText(*_MAKER)
     QImageWriter(content, b"png").write(picture)
     signature = rb"\x89PNG.*tEXtSoftware\0reviewer"
     prompts.save_as(widget, tr("Save the picture"), "picture.png", bytes(content.data().data()), signature)
