@@ -752,6 +752,10 @@
       <translation>R</translation>
     </message>
     <message>
+      <source>All classes</source>
+      <translation>全部类别</translation>
+    </message>
+    <message>
       <source>Class</source>
       <translation>类别</translation>
     </message>
@@ -767,9 +771,36 @@
       <source>Split</source>
       <translation>划分</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/protocols.py</name>
     <message>
-      <source>All classes</source>
-      <translation>全部类别</translation>
+      <source>The same boxes under each protocol</source>
+      <translation>同一批框在各协议下的结果</translation>
+    </message>
+    <message>
+      <source>One rule at a time</source>
+      <translation>逐条规则对比</translation>
+    </message>
+    <message>
+      <source>Protocol</source>
+      <translation>协议</translation>
+    </message>
+    <message>
+      <source>Rule</source>
+      <translation>规则</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>原规则</translation>
+    </message>
+    <message>
+      <source>To</source>
+      <translation>新规则</translation>
+    </message>
+    <message>
+      <source>AP at {iou:g}</source>
+      <translation>AP@{iou:g}</translation>
     </message>
   </context>
   <context>
@@ -1991,8 +2022,8 @@
       <translation>您要把命令粘贴到哪里？</translation>
     </message>
     <message>
-      <source>This run has no predictions for the split that is shown.</source>
-      <translation>此预测结果不含当前划分的预测。</translation>
+      <source>This run has no predictions for these images.</source>
+      <translation>此预测结果不含这些图像的预测。</translation>
     </message>
     <message>
       <source>Command copied.</source>
@@ -2643,6 +2674,10 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/export/choices.py</name>
     <message>
+      <source>Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>只导出框，不含多边形、掩码或关键点。</translation>
+    </message>
+    <message>
       <source>Reports</source>
       <translation>报告</translation>
     </message>
@@ -2653,6 +2688,18 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Data</source>
       <translation>数据</translation>
+    </message>
+    <message>
+      <source>YOLO leaves out crowds, and difficult labels become ordinary ones.</source>
+      <translation>YOLO 会略去群体标注，困难标注会转为普通标注。</translation>
+    </message>
+    <message>
+      <source>COCO marks difficult labels with a flag that pycocotools does not heed.</source>
+      <translation>COCO 会给困难标注加上标记，但 pycocotools 不理会该标记。</translation>
+    </message>
+    <message>
+      <source>Pascal VOC cannot mark crowds, so they become difficult labels.</source>
+      <translation>Pascal VOC 无法标记群体，群体标注会转为困难标注。</translation>
     </message>
     <message>
       <source>Web page</source>
@@ -2731,18 +2778,6 @@ The Chinese translation is model-made.</source>
       <translation>将您的全部修改和判定存为一个小文件，供同事合并到其审查中。</translation>
     </message>
     <message>
-      <source>YOLO leaves out crowds, and difficult labels become ordinary ones. Only boxes are exported: no polygons, masks or keypoints.</source>
-      <translation>YOLO 会略去群体标注，困难标注会转为普通标注。只导出框，不含多边形、掩码或关键点。</translation>
-    </message>
-    <message>
-      <source>COCO marks difficult labels with a flag that pycocotools does not heed. Only boxes are exported: no polygons, masks or keypoints.</source>
-      <translation>COCO 会给困难标注加上标记，但 pycocotools 不理会该标记。只导出框，不含多边形、掩码或关键点。</translation>
-    </message>
-    <message>
-      <source>Pascal VOC cannot mark crowds, so they become difficult labels. Only boxes are exported: no polygons, masks or keypoints.</source>
-      <translation>Pascal VOC 无法标记群体，群体标注会转为困难标注。只导出框，不含多边形、掩码或关键点。</translation>
-    </message>
-    <message>
       <source>JSON</source>
       <translation>JSON</translation>
     </message>
@@ -2754,12 +2789,12 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/export/dialog.py</name>
     <message>
-      <source>{name} already exists. Replace it?</source>
-      <translation>{name} 已存在。要替换吗？</translation>
-    </message>
-    <message>
       <source>Exported {path}</source>
       <translation>已导出 {path}</translation>
+    </message>
+    <message>
+      <source>What to export</source>
+      <translation>导出内容</translation>
     </message>
     <message>
       <source>Export</source>
@@ -2770,55 +2805,39 @@ The Chinese translation is model-made.</source>
       <translation>关闭</translation>
     </message>
     <message>
-      <source>What to export</source>
-      <translation>导出内容</translation>
+      <source>{name} already exists. Replace it?</source>
+      <translation>{name} 已存在。要替换吗？</translation>
     </message>
     <message>
       <source>Writing {name}…</source>
       <translation>正在写入 {name}…</translation>
     </message>
     <message>
-      <source>Stopping…</source>
-      <translation>正在停止…</translation>
-    </message>
-    <message>
-      <source>Cancel</source>
-      <translation>取消</translation>
-    </message>
-    <message>
       <source>Cancelled. Nothing was written.</source>
       <translation>已取消。未写入任何内容。</translation>
-    </message>
-    <message>
-      <source>Replace</source>
-      <translation>替换</translation>
     </message>
     <message>
       <source>This needs predictions. Open some, or run a model.</source>
       <translation>此项需要预测。请打开预测或运行模型。</translation>
     </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/export/form.py</name>
     <message>
-      <source>The current filter: {count} images</source>
-      <translation>当前筛选：{count} 张图像</translation>
-    </message>
-    <message>
       <source>Everything: {count} images</source>
       <translation>全部：{count} 张图像</translation>
-    </message>
-    <message>
-      <source>Open when done</source>
-      <translation>完成后打开</translation>
     </message>
     <message>
       <source>The current filter (none is set)</source>
       <translation>当前筛选（未设置）</translation>
     </message>
     <message>
-      <source>Message</source>
-      <translation>留言</translation>
+      <source>Open when done</source>
+      <translation>完成后打开</translation>
     </message>
     <message>
       <source>Format</source>
@@ -2827,6 +2846,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Covers</source>
       <translation>范围</translation>
+    </message>
+    <message>
+      <source>Message</source>
+      <translation>留言</translation>
     </message>
     <message>
       <source>Browse…</source>
@@ -2853,6 +2876,10 @@ The Chinese translation is model-made.</source>
       <translation>新文件夹</translation>
     </message>
     <message>
+      <source>The current filter: {count} images</source>
+      <translation>当前筛选：{count} 张图像</translation>
+    </message>
+    <message>
       <source>Choose where the new folder goes</source>
       <translation>选择新文件夹的位置</translation>
     </message>
@@ -2864,8 +2891,8 @@ The Chinese translation is model-made.</source>
       <translation>模型类别</translation>
     </message>
     <message>
-      <source>Dataset class</source>
-      <translation>数据集类别</translation>
+      <source>Automatic</source>
+      <translation>自动</translation>
     </message>
     <message>
       <source>Left out</source>
@@ -2876,8 +2903,8 @@ The Chinese translation is model-made.</source>
       <translation>数据集中没有</translation>
     </message>
     <message>
-      <source>Automatic</source>
-      <translation>自动</translation>
+      <source>Dataset class</source>
+      <translation>数据集类别</translation>
     </message>
   </context>
   <context>
@@ -3254,16 +3281,16 @@ The Chinese translation is model-made.</source>
       <translation>选择…</translation>
     </message>
     <message>
+      <source>{title}: {value}</source>
+      <translation>{title}：{value}</translation>
+    </message>
+    <message>
       <source>{name} looks like predictions.</source>
       <translation>{name} 看起来是预测结果。</translation>
     </message>
     <message>
       <source>You chose this for {name}.</source>
       <translation>这是您为 {name} 所作的选择。</translation>
-    </message>
-    <message>
-      <source>{title}: {value}</source>
-      <translation>{title}：{value}</translation>
     </message>
     <message>
       <source>Score only the covered images</source>
@@ -3315,12 +3342,16 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/protocols.py</name>
     <message>
-      <source>Why do tools disagree?</source>
-      <translation>为何各工具结果不同？</translation>
+      <source>Predictions per image and class that count towards AP. 0 means no cap.</source>
+      <translation>每张图像每个类别计入 AP 的预测数。0 表示不限。</translation>
     </message>
     <message>
-      <source>Protocol</source>
-      <translation>协议</translation>
+      <source>mAP50 goes from {before} under {source} to {after} under {target}.</source>
+      <translation>mAP50 从 {source} 下的 {before} 变为 {target} 下的 {after}。</translation>
+    </message>
+    <message>
+      <source>Why do tools disagree?</source>
+      <translation>为何各工具结果不同？</translation>
     </message>
     <message>
       <source>Start from</source>
@@ -3329,10 +3360,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Cap</source>
       <translation>上限</translation>
-    </message>
-    <message>
-      <source>Predictions per image and class that count towards AP. 0 means no cap.</source>
-      <translation>每张图像每个类别计入 AP 的预测数。0 表示不限。</translation>
     </message>
     <message>
       <source>Class-blind</source>
@@ -3347,40 +3374,12 @@ The Chinese translation is model-made.</source>
       <translation>F-beta 的 β</translation>
     </message>
     <message>
-      <source>The same boxes under each protocol</source>
-      <translation>同一批框在各协议下的结果</translation>
-    </message>
-    <message>
-      <source>One rule at a time</source>
-      <translation>逐条规则对比</translation>
-    </message>
-    <message>
       <source>Scoring under each protocol…</source>
       <translation>正在按各协议评估…</translation>
     </message>
     <message>
-      <source>Rule</source>
-      <translation>规则</translation>
-    </message>
-    <message>
-      <source>mAP50 goes from {before} under {source} to {after} under {target}.</source>
-      <translation>mAP50 从 {source} 下的 {before} 变为 {target} 下的 {after}。</translation>
-    </message>
-    <message>
       <source>Add predictions or run a model, from the Model menu.</source>
       <translation>请从“模型”菜单添加预测或运行模型。</translation>
-    </message>
-    <message>
-      <source>AP at {iou:.2f}</source>
-      <translation>AP@{iou:.2f}</translation>
-    </message>
-    <message>
-      <source>From</source>
-      <translation>原规则</translation>
-    </message>
-    <message>
-      <source>To</source>
-      <translation>新规则</translation>
     </message>
     <message>
       <source>One rule at a time, starting from</source>
@@ -3522,16 +3521,16 @@ The Chinese translation is model-made.</source>
       <translation>排序</translation>
     </message>
     <message>
+      <source>Tile size</source>
+      <translation>缩略图大小</translation>
+    </message>
+    <message>
       <source>Fix labels</source>
       <translation>修正标注</translation>
     </message>
     <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
-    </message>
-    <message>
-      <source>Tile size</source>
-      <translation>缩略图大小</translation>
     </message>
     <message>
       <source>Show all errors</source>
@@ -3607,14 +3606,6 @@ The Chinese translation is model-made.</source>
       <translation>尚未修改任何标注。选择一个错误，按 M 即可修正。</translation>
     </message>
     <message>
-      <source>Moved {name}</source>
-      <translation>移动了 {name}</translation>
-    </message>
-    <message>
-      <source>Marked {name}</source>
-      <translation>标记了 {name}</translation>
-    </message>
-    <message>
       <source>Before: {label}</source>
       <translation>修改前：{label}</translation>
     </message>
@@ -3633,14 +3624,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Saved</source>
       <translation>已保存</translation>
-    </message>
-    <message>
-      <source>Added {name}</source>
-      <translation>添加了 {name}</translation>
-    </message>
-    <message>
-      <source>Deleted {name}</source>
-      <translation>删除了 {name}</translation>
     </message>
     <message>
       <source>Taken from the model.</source>
@@ -3709,20 +3692,20 @@ The Chinese translation is model-made.</source>
       <translation>ROC</translation>
     </message>
     <message>
-      <source>Run A, the baseline</source>
-      <translation>结果 A（基线）</translation>
-    </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
-    <message>
       <source>Resampling the images… {share:.0%}</source>
       <translation>正在对图像重采样… {share:.0%}</translation>
     </message>
     <message>
       <source>Now showing {name}.</source>
       <translation>当前显示 {name}。</translation>
+    </message>
+    <message>
+      <source>Run A, the baseline</source>
+      <translation>结果 A（基线）</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
     </message>
   </context>
   <context>
@@ -3893,6 +3876,10 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/panels/figures.py</name>
     <message>
+      <source>AP at {iou:.2f}</source>
+      <translation>AP@{iou:.2f}</translation>
+    </message>
+    <message>
       <source>All figures</source>
       <translation>全部指标</translation>
     </message>
@@ -3978,12 +3965,12 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
   <context>
     <name>reviewer/gui/panels/notes.py</name>
     <message>
-      <source>Notes</source>
-      <translation>提示</translation>
-    </message>
-    <message>
       <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
       <translation>以上为加载时的情况；按 F5 可重新读取文件。要更改假设，请使用“文件 › 更改输入和假设”。</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>提示</translation>
     </message>
     <message>
       <source>Everything loaded as written.</source>
@@ -4061,10 +4048,6 @@ Click to list these images.</source>
       <translation>在图库中显示</translation>
     </message>
     <message>
-      <source>Suspect labels</source>
-      <translation>可疑标注</translation>
-    </message>
-    <message>
       <source>The first {count}</source>
       <translation>前 {count} 个</translation>
     </message>
@@ -4083,6 +4066,10 @@ Click to list these images.</source>
     <message>
       <source>Kind of suspect</source>
       <translation>可疑标注类型</translation>
+    </message>
+    <message>
+      <source>Suspect labels</source>
+      <translation>可疑标注</translation>
     </message>
     <message>
       <source>Weighing the labels…</source>
@@ -4155,6 +4142,10 @@ Click to list these images.</source>
       <translation>每图 FP 数至多</translation>
     </message>
     <message>
+      <source>The window has one threshold. Export them to deploy one for each class.</source>
+      <translation>窗口只有一个阈值。如需按类别部署阈值，请导出。</translation>
+    </message>
+    <message>
       <source>from</source>
       <translation>区间起点</translation>
     </message>
@@ -4187,16 +4178,8 @@ Click to list these images.</source>
       <translation>应用于全部类别</translation>
     </message>
     <message>
-      <source>The window has one threshold. Export them to deploy one for each class.</source>
-      <translation>窗口只有一个阈值。如需按类别部署阈值，请导出。</translation>
-    </message>
-    <message>
       <source>Export as JSON…</source>
       <translation>导出为 JSON…</translation>
-    </message>
-    <message>
-      <source>Export the thresholds</source>
-      <translation>导出阈值</translation>
     </message>
     <message>
       <source>Click to see the boxes.</source>
@@ -4227,12 +4210,16 @@ Click to list these images.</source>
       <translation>所有类别的置信度现为 {conf:g}。</translation>
     </message>
     <message>
-      <source>Wrote {path}</source>
-      <translation>已写入 {path}</translation>
-    </message>
-    <message>
       <source>With a threshold for each class: P {p}, R {r}.</source>
       <translation>各类别分别取阈值时：P {p}，R {r}。</translation>
+    </message>
+    <message>
+      <source>Export the thresholds</source>
+      <translation>导出阈值</translation>
+    </message>
+    <message>
+      <source>Wrote {path}</source>
+      <translation>已写入 {path}</translation>
     </message>
     <message>
       <source>Amber where the goal is out of reach.</source>
@@ -4244,6 +4231,17 @@ Click to list these images.</source>
     <message>
       <source>There is no photo for this image.</source>
       <translation>此图像没有图片文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/platform/tasks.py</name>
+    <message>
+      <source>Stopping…</source>
+      <translation>正在停止…</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
     </message>
   </context>
   <context>
@@ -4442,18 +4440,6 @@ Add some, or run a model, from the Model menu.</source>
   </context>
   <context>
     <name>reviewer/gui/state/editing.py</name>
-    <message>
-      <source>Model wrong</source>
-      <translation>模型错误</translation>
-    </message>
-    <message>
-      <source>Label wrong</source>
-      <translation>标注错误</translation>
-    </message>
-    <message>
-      <source>Unsure</source>
-      <translation>不确定</translation>
-    </message>
     <message>
       <source>Only labels can be deleted; this box is the model's.</source>
       <translation>只能删除标注，此框是模型的预测。</translation>
@@ -5744,6 +5730,18 @@ Add some, or run a model, from the Model menu.</source>
   </context>
   <context>
     <name>reviewer/report/wording.py</name>
+    <message>
+      <source>Model wrong</source>
+      <translation>模型错误</translation>
+    </message>
+    <message>
+      <source>Label wrong</source>
+      <translation>标注错误</translation>
+    </message>
+    <message>
+      <source>Unsure</source>
+      <translation>不确定</translation>
+    </message>
     <message>
       <source>Added</source>
       <translation>已添加</translation>

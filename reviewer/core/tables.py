@@ -82,6 +82,10 @@ class Images:
         width, height = self.frames[image].tolist()
         return (width, height) if width > 0 and height > 0 else None
 
+    def split_of(self, image: int) -> str:
+        """The first of `splits` that has an image."""
+        return next(name for name, members in self.splits.items() if members[image])
+
     @lazy
     def index(self) -> dict[str, int]:
         """The row of each name."""
@@ -162,6 +166,11 @@ class Boxes:
             return rows
         columns = np.column_stack([column[rows] for column in (self.xywh, self.cls, self.image, apart)])
         return np.delete(rows, np.unique(columns, axis=0, return_index=True)[1])
+
+    def class_counts(self) -> dict[str, int]:
+        """How many boxes each class has, by its name."""
+        counts = np.bincount(self.cls, minlength=len(self.classes)).tolist()
+        return dict(zip(self.classes, counts, strict=True))
 
     def with_classes(self, classes: Sequence[str]) -> Self:
         return replace(self, classes=tuple(classes))

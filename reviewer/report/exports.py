@@ -28,13 +28,13 @@ from reviewer.report.writing import check_destination, write_content
 from reviewer.review.handoff import file as handoff
 from reviewer.review.review import Review
 
-Job = Callable[[Progress], list[Note]]
-"""It returns what the user should know of the result."""
+Job = Callable[[Progress], list[Note] | None]
+"""It returns what the user should know of the result, if anything."""
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """A review, the operating point and the filter."""
+    """A review, the operating point and the filter: the arguments of a `Content`."""
 
     review: Review
     iou: float = 0.5
@@ -54,9 +54,8 @@ class Request:
 
     @lazy
     def content(self) -> Content:
-        point = {"iou": self.iou, "conf": self.conf, "beta": self.beta}
         return Content(
-            self.review, **point, cls=self.cls, images=self.images, message=self.message, listed=self.listed
+            self.review, self.iou, self.conf, self.beta, self.cls, self.images, self.message, self.listed
         )
 
     @lazy
@@ -75,7 +74,7 @@ Prepare = Callable[[Request, Path], Job]
 
 def report(request: Request, path: Path) -> Job:
     check_destination(request.content, path)
-    return partial(_without_notes, partial(write_content, request.content, path))
+    return partial(write_content, request.content, path)
 
 
 def annotated(request: Request, folder: Path) -> Job:
@@ -122,7 +121,7 @@ def predictions(request: Request, path: Path) -> Job:
     if request.cls is not None and not review.protocol.class_blind:
         kept &= table.cls == request.cls
     write = partial(export_predictions, table.take(kept), path, dataset=review.dataset)
-    return partial(_without_notes, lambda progress: write())
+    return lambda progress: write()
 
 
 def review_file(request: Request, path: Path) -> Job:
@@ -130,15 +129,9 @@ def review_file(request: Request, path: Path) -> Job:
     refuse_input(request.review, path)
     refuse_other_data(path, handoff.SIGNATURE)
 
-    def write(progress: Progress) -> list[Note]:
+    def write(progress: Progress) -> None:
         with new_file(path) as temporary:
             request.review.export_review(temporary)
             progress(1, 1)
-        return []
 
     return write
-
-
-def _without_notes(work: Callable[[Progress], None], progress: Progress) -> list[Note]:
-    work(progress)
-    return []

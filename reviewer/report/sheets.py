@@ -10,6 +10,7 @@ from reviewer.analysis.tables import Column, Table, Values, attribute
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.tables.diagnosis import cause_column, slice_table
 from reviewer.analysis.tables.figures import COUNTS, class_table, distinct_figures, figure_column, split_table
+from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.metrics.glossary import FIGURES
@@ -39,7 +40,11 @@ def images(content: Content) -> Table:
     order = content.image_rows[np.argsort(-counts[1:, content.image_rows].sum(axis=0), kind="stable")]
     reviewed = Column("reviewed", tr("Reviewed"), content.reviewed[order])
     return Table(
-        tr("Images"), _image(content, order), *map(figure_column, COUNTS, counts[:, order]), reviewed
+        tr("Images"),
+        _image(content, order),
+        *map(figure_column, COUNTS, counts[:, order]),
+        reviewed,
+        *_split(content, order),
     )
 
 
@@ -61,6 +66,7 @@ def errors(content: Content) -> Table:
         *_box("label_", tr("Label"), found.label_box.round(3)),
         *_box("predicted_", tr("Prediction"), found.predicted_box.round(3)),
         _units(content, found.image),
+        *_split(content, found.image),
         _verdict(rulings),
         Column("comment", tr("Comment"), comments, "long_text"),
     )
@@ -147,6 +153,12 @@ def comparison(content: Content) -> Table:
     )
 
 
+def _split(content: Content, rows: Ints) -> list[Column]:
+    """There is no such column unless there are several splits."""
+    images = content.images
+    return [Column("split", tr("Split"), list(map(images.split_of, rows)))] if images.splits else []
+
+
 def _image(content: Content, rows: Values) -> Column:
     return Column("image", tr("Image"), np.array(content.image_names, object)[rows], "long_text")
 
@@ -158,7 +170,7 @@ def _units(content: Content, rows: Values) -> Column:
 
 
 def _verdict(rulings: Values) -> Column:
-    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.RULINGS.items()})
+    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.VERDICTS.items()})
 
 
 def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
@@ -168,3 +180,18 @@ def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
         Column(prefix + key, tr("{box}: {side}", box=subject, side=title), values, "pixels")
         for (key, title), values in zip(titles.items(), np.reshape(boxes, (-1, 4)).T, strict=True)
     ]
+
+
+ALL = {
+    "splits": splits,
+    "classes": classes,
+    "causes": causes,
+    "slices": slices,
+    "suspects": suspects,
+    "comparison": comparison,
+    "verdicts": verdicts,
+    "changes": changes,
+    "per_image": images,
+    "errors": errors,
+}
+"""By their keys in the JSON report."""

@@ -1,6 +1,8 @@
 """Several splits in one review: showing them, switching between them, and their one class list."""
 
+import csv
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from reviewer.cli import main
 from reviewer.core.tables import Predictions
 from reviewer.formats.export.predictions import export_predictions
 from reviewer.formats.export.writers import yolo_roles
+from reviewer.report.writing import write_report
 from tests.review import datasets
 from tests.review.datasets import WITH_SPLITS, described, snapshot
 
@@ -318,3 +321,17 @@ def test_a_folder_of_text_predictions_for_each_split_is_one_run(folder, root, tm
         perfect(dataset, split, tmp_path / "run" / folder.format(split))
     scores = reviewer.load(dataset, tmp_path / "run", split="*").scores()
     assert (scores.fp, scores.fn, scores.images, scores.cautions) == (0, 0, 12, [])
+
+
+def test_reports_give_each_splits_figures(root, tmp_path):
+    dataset = datasets.yolo_splits(root)
+    review = reviewer.load(dataset, perfect(dataset, "*", tmp_path / "half.json", every=2), split="*")
+    for kind in ("json", "md", "html", "csv", "csv"):
+        write_report(review, tmp_path / f"report.{kind}")
+    missed = {name: review.scores(split=name).fn for name in review.splits}
+    report = json.loads((tmp_path / "report.json").read_bytes())
+    assert {row["split"]: row["fn"] for row in report["splits"]} == missed
+    with (tmp_path / "report.csv").open(encoding="utf-8-sig") as stream:
+        assert Counter(row["split"] for row in csv.DictReader(stream)) == missed
+    assert "| train | 6 |" in (tmp_path / "report.md").read_text("utf-8")
+    assert '<th scope="row">train</th>' in (tmp_path / "report.html").read_text("utf-8")

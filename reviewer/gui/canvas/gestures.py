@@ -6,13 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from reviewer.core import geometry
-from reviewer.core.arrays import Floats
+from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
 from reviewer.metrics.overlap import box_iou
+
+REACH = 6
+"""How near, in screen pixels, the mouse must be to a handle or a box."""
 
 Handle = tuple[int, int]
 """Which side moves across and which down: -1 the first, 1 the second, 0 neither."""
@@ -35,11 +38,28 @@ def handle_points(box: Floats) -> Floats:
     return points
 
 
+def handle_at(boxes: Floats, at: QPointF) -> Handle | None:
+    """`boxes` are the selected ones, (n, 4) in the widget. Only a single one has handles."""
+    if len(boxes) != 1:
+        return None
+    gaps = np.abs(handle_points(boxes[0]) - (at.x(), at.y())).max(axis=1)
+    reach = np.clip(boxes[0, 2:].min() / 3, 2, REACH + 1)  # a small box keeps a middle to move it by
+    return list(HANDLES)[gaps.argmin()] if gaps.min() <= reach else None
+
+
+def near(boxes: Floats, at: QPointF) -> Bools:
+    """Which of (n, 4) boxes in the widget are under the mouse, or within its reach."""
+    corners, point = geometry.to_corners(boxes), np.array([at.x(), at.y()])
+    inside = (corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)
+    return np.asarray(inside.all(axis=1))
+
+
 class Gesture:
     """Panning, and the base of the others."""
 
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle = (0, 0)) -> None:
         self.session, self.viewport, self.start, self._last = session, viewport, start, start
+        self.labels, self.handle = editing.selected_labels(session), handle
         self.origin = self.point = viewport.to_image(start)
         self.dragged = False
 
@@ -75,10 +95,6 @@ class Lasso(Span):
 
 
 class Move(Gesture):
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
-        super().__init__(session, viewport, start)
-        self.labels = editing.selected_labels(session)
-
     def boxes(self) -> list[Box]:
         dx, dy = np.subtract(self.point, self.origin).tolist()
         step = editing.kept_inside([label.box for label in self.labels], dx, dy, self.viewport.frame)
@@ -90,14 +106,10 @@ class Move(Gesture):
 
 
 class Resize(Move):
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle) -> None:
-        super().__init__(session, viewport, start)
-        self._handle = handle
-
     def boxes(self) -> list[Box]:
         """The sides that the handle does not hold keep their exact values."""
         box = list(self.labels[0].box)
-        for axis, side in enumerate(self._handle):
+        for axis, side in enumerate(self.handle):
             if side:
                 held, fixed = (box[axis], box[axis] + box[axis + 2])[::-side]
                 held = min(max(held + self.point[axis] - self.origin[axis], 0), self.viewport.frame[axis])

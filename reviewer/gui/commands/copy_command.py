@@ -19,7 +19,7 @@ def copy_command(context: Context) -> None:
         return
     review, now = session.review, session.setting
     if run.settings is None and set(run.splits).isdisjoint(review.splits):
-        session.said.emit(tr("This run has no predictions for the split that is shown."))
+        session.said.emit(tr("This run has no predictions for these images."))
         return
     if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
         return

@@ -25,13 +25,13 @@ class CurvePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = Plot(tr(self.title))
-        self.body.addWidget(self.plot)
+        self.set_body(self.plot)
         self.plot.picked.connect(self.pick)
 
     def hint(self, view: View) -> str:
         if view.has_run and not view.predictions.scored:
             return tr("These predictions have no scores, so there are no curves.")
-        if view.has_run and not view.scores.value("scored_labels", view.cls):
+        if view.has_run and view.scores.images and not view.scores.value("scored_labels", view.cls):
             return tr("There are no labels to find, so there are no curves.")
         return super().hint(view)
 
@@ -77,12 +77,12 @@ class RocPanel(CurvePanel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.kind = choice(tr("Kind of ROC curve"), [tr(title) for title in ROC_TITLES.values()])
+        self.kind = choice(tr("Kind of ROC curve"), ROC_TITLES)
         self.plot.footer.addWidget(self.kind)
         self.kind.currentIndexChanged.connect(self.refresh)
 
     def job(self, view: View) -> Work[Chart]:
-        kind = list(ROC_TITLES)[self.kind.currentIndex()]
+        kind = self.kind.currentData()
         return lambda progress: _roc_chart(view, kind)
 
 

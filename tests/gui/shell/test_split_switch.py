@@ -55,8 +55,9 @@ def test_switching_keeps_the_run_the_edits_and_the_place(app, boards):
     assert (toolbar.splits.text(), review.images.names[session.image]) == ("All splits", name)
     assert session.scores.splits["val"].coco == val
     assert "mAP50 by split: val" in app.window.header.remark.text
-    titles = [column.title for column in app.panel("figures").table.model().columns]
-    assert titles[1:] == ["resistor", "val", "train", "All classes"]
+    table = app.panel("figures").splits
+    resistors = session.scores.splits["train"].value("map50", session.setting.cls)
+    assert [table.text(1, 0), table.text(1, 1)] == ["train", f"{100 * resistors:.1f}"]
 
 
 def test_undo_says_when_it_reaches_another_split(app, tmp_path):
