@@ -1814,6 +1814,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/union.py</name>
+    <message>
+      <source>{path} labels different photos in two splits. Open only one of them to edit it.</source>
+      <translation>{path} 同时标注了两个划分中的不同照片。请只打开其中一个划分再编辑。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/unsupported.py</name>
     <message>
       <source>KITTI rows</source>
@@ -6066,6 +6073,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
     </message>
     <message>
+      <source>Save first: {splits} cannot stay open.</source>
+      <translation>请先保存：{splits} 无法保持打开。</translation>
+    </message>
+    <message>
       <source>This review is closed.</source>
       <translation>此审查已关闭。</translation>
     </message>
@@ -6080,9 +6091,17 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Cannot record this in {path}: {reason}</source>
       <translation>无法将此操作记录到 {path}：{reason}</translation>
     </message>
+    <message>
+      <source>Another program is using {path}. Try again in a moment.</source>
+      <translation>另一个程序正在使用 {path}。请稍后重试。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/review/store/other_reviews.py</name>
+    <message>
+      <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
+      <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
+    </message>
     <message>
       <source>Other splits have unsaved edits: {splits}. Open them to save those.</source>
       <translation>其他划分中有未保存的修改：{splits}。请打开这些划分后保存。</translation>
@@ -6090,10 +6109,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The review of {old}, which is no longer here, is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). If that is now {new}, give it its old name to get them back.</source>
       <translation>{old} 已不在此处，其审查记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。如果它现在是 {new}，改回原名即可找回。</translation>
-    </message>
-    <message>
-      <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
-      <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
     </message>
     <message>
       <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>

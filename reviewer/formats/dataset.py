@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
+from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
@@ -143,8 +144,9 @@ class Dataset:
 
     def label_file(self, image: int) -> Path:
         """Where an image's labels are or would be saved. Raises `InputError` if they must not be."""
-        split, row = self.home(image)
-        return split.label_file(row)
+        if reason := self.origin.locked.get(int(image)):
+            raise InputError(reason)
+        return Path(self.image_key(image)[0])
 
     def read_hash(self, path: str | Path) -> str | None:
         """The SHA-256 of the bytes that loading read from a label file; None if it was absent."""
@@ -167,5 +169,5 @@ class Dataset:
     @lazy
     def editable_files(self) -> set[str]:
         """The label files that edits may be stored for. No other file is ever written."""
-        locked = {split.image_key(row)[0] for split in self.splits for row in split.origin.locked}
+        locked = {self.image_key(image)[0] for image in self.origin.locked}
         return set(self.origin.files) - locked

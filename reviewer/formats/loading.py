@@ -50,7 +50,16 @@ def load_splits(inputs: Inputs, progress: Progress = silent) -> list[Split]:
 
         names = main_splits(sources := sources_of(inputs), sources[0], Disk())
     splits = [load_split(inputs, name, progress) for name in names] or [_likeliest_split(inputs, progress)]
-    return list({split.name: split for split in splits}.values())
+    return distinct(list({split.name: split for split in splits}.values()))
+
+
+def distinct(splits: Sequence[Split]) -> list[Split]:
+    """Without those whose folder is only a link to that of an earlier one."""
+    folders: dict[str, str] = {}
+    places = ((split, split.origin.store_folder) for split in splits)
+    return [
+        split for split, folder in places if folders.setdefault(os.path.realpath(folder), folder) == folder
+    ]
 
 
 def load_split(

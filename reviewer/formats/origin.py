@@ -34,6 +34,8 @@ class Origin:
     """The name of each of the dataset's splits, and its store folder."""
     main_splits: tuple[str, ...]
     """Those that "all splits" stands for."""
+    may_overlap: bool
+    """Whether splits with different store folders could share label files."""
     encoding: str
     files: list[str]
     """Each image's label file, or the one file of them all."""

@@ -63,7 +63,7 @@ def class_ids(origin: Origin, new: Sequence[str], others: Sequence[Origin] = ())
     agreed = {name: class_id for other in reversed(others) for name, class_id in _declared(other).items()}
     used = (class_id for each in (origin, *others) for class_id in _declared(each).values())
     free = max(used, default=FORMATS[origin.format].own_ids - 1) + 1
-    for name in dict.fromkeys(new):
+    for name in sorted(dict.fromkeys(new), key=agreed.__contains__):  # So that splits count alike.
         if name not in known:
             wanted = agreed.get(name) if origin.named else whole(name)
             fits = wanted is not None and wanted not in known.values() and 0 <= wanted < free + 1000

@@ -1,12 +1,10 @@
 """One split's labels, as its files have them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
-from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
@@ -55,12 +53,6 @@ class Split:
     @lazy
     def _per_image(self) -> bool:
         return self.rules.per_image
-
-    def label_file(self, image: int) -> Path:
-        """Where an image's labels are or would be saved. Raises `InputError` if they must not be."""
-        if reason := self.origin.locked.get(image):
-            raise InputError(reason)
-        return Path(self.image_key(image)[0])
 
     def snapped(self, image: int, box: Box, *, masked: bool) -> Box:
         """The nearest box that the image's file can hold without turning whole numbers into decimals."""

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from reviewer.core.arrays import Ints
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.origin import Origin
@@ -46,6 +46,7 @@ def union(splits: Sequence[Split]) -> tuple[Labels, tuple[Note, ...], Origin, In
         unreadable=tuple(
             sorted({int(at[row]) for o, at in zip(origins, rows, strict=True) for row in o.unreadable})
         ),
+        locked=_locked(splits, rows, list(homes)),
         declared=classes,
         declared_ids=ids,
         image_ids=image_ids if len(set(image_ids)) == len(images) else None,
@@ -97,6 +98,15 @@ def _images(splits: Sequence[Split], home: Ints, rows: list[Ints]) -> Images:
     images = Images.build(names, [path for part in parts for path in part.paths], *columns)
     members = {s.name: np.isin(np.arange(len(names)), at) for s, at in zip(splits, rows, strict=True)}
     return replace(images, aliases=aliases, splits=members)
+
+
+def _locked(splits: Sequence[Split], rows: list[Ints], keys: list[ImageKey]) -> dict[int, str]:
+    """Besides each split's own, the images that share a label file with another split's photo."""
+    uses = Counter(file for file, _ in keys) if splits[0].rules.per_image else Counter()
+    text = later("{path} labels different photos in two splits. Open only one of them to edit it.")
+    shared = {row: tr(text, path=file) for row, (file, _) in enumerate(keys) if uses[file] > 1}
+    pairs = zip(splits, rows, strict=True)
+    return shared | {int(at[row]): why for split, at in pairs for row, why in split.origin.locked.items()}
 
 
 def _notes(splits: Sequence[Split], rows: list[Ints]) -> tuple[Note, ...]:

@@ -14,7 +14,7 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label, Labels
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.loading import as_dataset, load_splits, reload_split
+from reviewer.formats.loading import as_dataset, distinct, load_splits, reload_split
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.split import Split
 from reviewer.review.edits.history import Change, History, Step
@@ -22,7 +22,7 @@ from reviewer.review.edits.label_files import LabelFile, LabelFiles
 from reviewer.review.edits.label_ids import LabelIds
 from reviewer.review.edits.recorder import Recorder
 from reviewer.review.saving.journal import finish_interrupted
-from reviewer.review.store.other_reviews import other_reviews
+from reviewer.review.store.other_reviews import other_reviews, vanished
 from reviewer.review.store.position import recall_view
 from reviewer.review.store.records import EditRecord, StepRecord
 from reviewer.review.store.schema import Contents
@@ -74,10 +74,10 @@ def replay(
     started, notes = time.time_ns(), list[Note]()
 
     def read() -> _Stored:
-        splits = [reload_split(inputs, split, progress) for split in dict.fromkeys(known)] or load_splits(
-            inputs, progress
+        again = {split.name: reload_split(inputs, split, progress) for split in dict.fromkeys(known)}
+        stores = Stores(
+            Dataset.of(distinct([*again.values()][::-1])[::-1] or load_splits(inputs, progress)), inputs
         )
-        stores = Stores(Dataset.of(list({split.name: split for split in splits}.values())), inputs)
         try:
             return _read(stores, resumed)
         except InputError as error:
@@ -95,7 +95,7 @@ def replay(
             notes.append(Note("save-unfinished", str(error), "warning"))
         stored = read()
     as_saved, files, unsaved = stored.stores.dataset, stored.files, stored.unsaved
-    notes += other_reviews(as_saved, stored.others)
+    notes += other_reviews(stored.stores, stored.others, resumed)
 
     steps = stored.contents.steps if resumed else []
     for file in earlier.unsaved_files() if earlier and not resumed else ():
@@ -144,7 +144,9 @@ def replay(
 
 def _read(stores: Stores, resumed: bool) -> _Stored:
     with stores.reading() as transaction:
-        stored = _Stored(stores, *stores.contents(transaction))
+        stored = _Stored(
+            stores, *stores.contents(transaction, (lambda _: True) if resumed else vanished(stores.dataset))
+        )
         stored.unsaved = stored.contents.unsaved()
         for key, record in stored.contents.files.items():
             file = LabelFile(key, record, None, stored=True)
@@ -226,16 +228,16 @@ def _replay(recorder: Recorder, as_saved: Dataset, records: list[StepRecord]) ->
         history.assume(*state)
     skipped = to_redo = 0
     records = sorted(records, key=lambda record: (record.undone, record.number))
-    for (undone, number, title), parts in groupby(records, lambda r: (r.undone, r.number, r.title)):
+    for (undone, number, title), group in groupby(records, lambda r: (r.undone, r.number, r.title)):
+        parts = list(group)
         edits = [(part.file, edit) for part in parts for edit in part.edits]
         states = _decode(recorder, edits)
         skipped += 0 if undone else len(edits) - len(states)
-        if (
-            states
-        ):  # A step that removes what was already gone changes nothing, yet must be undone in its turn.
-            changes = (Change(history.now(label_id), label) for label_id, label, _ in states)
+        # A step that removes what was already gone changes nothing, yet must be undone in its turn.
+        if states:
+            changes = filter(any, (Change(history.now(label_id), label) for label_id, label, _ in states))
             from_model = frozenset(label_id for label_id, _, taken in states if taken)
-            history.play(Step(title, tuple(change for change in changes if any(change)), from_model, number))
+            history.play(Step(title, tuple(changes), from_model, number, tuple(part.file for part in parts)))
             to_redo += undone
     recorder.added_classes = recorder.unused_classes(history.done)
     for _ in range(to_redo):

@@ -108,6 +108,9 @@ class State:
             names = tuple(split.name for split in splits)
             splits += (load_split(inputs, name, progress) for name in also)
             if any(split.name not in loaded for split in splits):
+                if self.recorder.resumed and self.recorder.stores.deleted:
+                    with self.recorder.changing():  # This fills it again.
+                        pass
                 replayed = self._replay(splits, progress)
         self.inputs = replace(inputs, split=names)
         self._show(replayed, list(dict.fromkeys(names)))
@@ -128,11 +131,12 @@ class State:
         try:
             replayed = replay(self.inputs, [*loaded.values(), *wanted], old.resumed, progress, old)
         except InputError:
-            if set(wanted) >= set(loaded.values()) or (
-                not old.resumed and (old.history.unsaved or old.waiting)
-            ):
+            if set(wanted) >= set(loaded.values()):
                 raise
             replayed = replay(self.inputs, wanted, old.resumed, progress, old)
+        gone = loaded.keys() - replayed.as_saved.split_names
+        if gone and not old.resumed and (old.history.unsaved or old.waiting):
+            raise InputError(tr("Save first: {splits} cannot stay open.", splits=", ".join(gone)))
         if replayed.as_saved.split_names == old.dataset.split_names:
             self.runs.follow_names(old.dataset.labels.classes, replayed.recorder.dataset.labels.classes)
         return replayed

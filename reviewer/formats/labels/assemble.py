@@ -250,6 +250,7 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
         key="|".join([source.format, key, *subsets]),
         split=source.split,
         splits=splits | {source.split: str(store)},
+        may_overlap=any(other.lists or other.parts[1:] for other in sources),
         main_splits=main_splits(sources, source, disk),
         encoding=disk.encoding,
         files=read.files,

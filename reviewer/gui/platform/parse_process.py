@@ -38,6 +38,6 @@ def fill_cache(inputs: Inputs, language_code: str, runs: bool) -> None:
             for path in inputs.predictions if runs else ():
                 load_run(path, dataset, inputs)
         with (stores := Stores(dataset, inputs)).reading() as transaction:
-            stored, _ = stores.contents(transaction)
+            stored, _ = stores.contents(transaction, lambda file: False)
         if stored.files and not stored.promised:
             Review(inputs, resume=True)  # for the originals of the files that have been saved

@@ -32,7 +32,8 @@ class Step:
     from_model: frozenset[int] = frozenset()
     """The ids of the labels that it took from a model."""
     number: int = 0
-    """Its place in the store."""
+    files: tuple[str, ...] = ()
+    """Its place in the store: its number, and the label files that have a row for it."""
 
     @property
     def ids(self) -> list[int]:

@@ -49,12 +49,13 @@ class LabelFiles:
     def touch(self, label_id: int, image: int) -> LabelFile:
         """The file of a label, whose original is kept from now on."""
         if image not in self._of_image:
-            split, row = self._dataset.home(image)
-            if (key := split.image_key(row)[0]) not in self.tracked or row in split.origin.locked:
-                original = self._as_loaded(split.label_file(row)) if self._dataset.writable else None
+            dataset, split = self._dataset, self._dataset.home(image)[0]
+            key = str(dataset.label_file(image)) if dataset.writable else dataset.image_key(image)[0]
+            if key not in self.tracked:
+                original = self._as_loaded(Path(key)) if dataset.writable else None
                 content_hash = digest(original)
                 record = FileRecord(split.name, split.origin.key, content_hash, content_hash, [])
-                self.tracked.setdefault(key, LabelFile(key, record, original))
+                self.tracked[key] = LabelFile(key, record, original)
             self._of_image[image] = self.tracked[key]
         file = self.of_label[label_id] = self._of_image[image]
         file.ids.add(label_id)

@@ -23,7 +23,9 @@ class LabelIds:
         for split in dataset.splits:
             first, declared = first_names.get(split.name, ()), split.origin.declared
             self.first_names[split.name] = [*first, *declared[len(first) :]]
-            self._new_names[split] = renamed(first, declared)
+            names = renamed(first, declared)
+            # A new class may take a name that has been given up. No class's own name starts with a newline.
+            self._new_names[split] = names | {f"\n{old}": old for old in names}
         self._keys: list[int] = []
         self._ids: dict[int, int] = {}
 
@@ -47,14 +49,16 @@ class LabelIds:
             self._ids[key] = len(self._original) + len(self._keys)
             self._keys.append(key)
 
-    def encode(self, label_id: int, image: int, now: Label | None, from_model: bool) -> EditRecord:
-        """Records name a class as the store first saw it, so that they follow any renaming."""
+    def encode(
+        self, label_id: int, image: int, now: Label | None, from_model: bool, current: bool = False
+    ) -> EditRecord:
+        """Classes go by the names that the store first saw, so as to follow a renaming; unless `current`."""
         original, (split, row) = self._original, self._dataset.home(image)
         if label_id < len(original):
             key, first = label_id - int(original.starts[image]), original.record(label_id)
         else:
             key, first = self._keys[label_id - len(original)], None
-        old_names = {new: old for old, new in self._new_names[split].items()}
+        old_names = {} if current else {new: old for old, new in self._new_names[split].items()}
 
         def record(label: Label | None) -> LabelRecord | None:
             name = self.classes[label.cls] if label else ""
@@ -88,7 +92,9 @@ class LabelIds:
         if first and was and was.cls == now.cls:
             cls = first.cls
         else:
-            cls = self.add_class(self._new_names[self._dataset.home(image)[0]].get(now.cls, now.cls))
+            cls = self.add_class(
+                self._new_names[self._dataset.home(image)[0]].get(now.cls, now.cls.strip("\n"))
+            )
         label = Label(label_id, image, cls, now.box, now.area, now.crowd, now.difficult)
         if first and was and was.box == edit.now.box:
             return replace(label, box=first.box, area=first.area)

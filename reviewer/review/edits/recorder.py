@@ -49,7 +49,9 @@ class Recorder:
         unused = self.unused_classes([step])
         if self.resumed:
             with self.changing(self.files.tracked[key] for key in edits) as transaction:
-                step = replace(step, number=transaction.put_step(step.number, title, edits))
+                step = replace(
+                    step, number=transaction.put_step(step.number, title, edits), files=tuple(edits)
+                )
                 if unused != self.added_classes:
                     _set_added(transaction, unused)
         self.added_classes = unused
@@ -105,7 +107,7 @@ class Recorder:
         """
         files = list(files)
         keys = [*(file.key for file in files), *(mark.file for mark in self.waiting), *more]
-        with self.stores.changing(keys, up_to_date=self.resumed) as transaction:
+        with self.stores.writing(keys, change=True, first=self.resumed) as transaction:
             if check:
                 check(transaction)
             if transaction.emptied and self.resumed:
@@ -126,11 +128,13 @@ class Recorder:
         back_up(self.stores.backups(key), key, "original", transaction[key].original(key))
         transaction[key].forget_file(key)
 
-    def edits(self, ids: Iterable[int]) -> list[EditRecord]:
-        """What each of these labels is now."""
+    def edits(self, ids: Iterable[int], *, current: bool = False) -> list[EditRecord]:
+        """What each of these labels is now. `current` is as for `LabelIds.encode`."""
         history = self.history
         return [
-            self.ids.encode(label_id, known.image, history.now(label_id), label_id in history.from_model)
+            self.ids.encode(
+                label_id, known.image, history.now(label_id), label_id in history.from_model, current
+            )
             for label_id in sorted(ids)
             if (known := history.now(label_id) or history.saved(label_id) or history.first(label_id))
         ]
@@ -153,13 +157,10 @@ class Recorder:
         step = steps[-1]
         if self.resumed:
             with self.changing() as transaction:
-                for tables in transaction.tables.values():
-                    tables.set_undone(step.number, undone, self._is_stored)
+                for key in step.files:
+                    transaction[key].set_undone(key, step.number, undone)
         turn()
         return step
-
-    def _is_stored(self, key: str) -> bool:
-        return key in self.files.tracked and self.files.tracked[key].stored
 
     def _keep_original(self, transaction: Transaction, file: LabelFile) -> None:
         tables, mine = transaction[file.key], file.record

@@ -46,7 +46,7 @@ def write_handoff(path: Path, recorder: Recorder) -> None:
         return parts[split], split.images.public_names[row]
 
     for file in recorder.files.tracked.values():
-        for edit in recorder.edits(file.ids & recorder.history.net.keys()):
+        for edit in recorder.edits(file.ids & recorder.history.net.keys(), current=True):
             part, name = place(file.key, edit.image)
             part.edits.append(replace(edit, image=name))
     for key, kind, mark in recorder.marks:

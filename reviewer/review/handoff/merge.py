@@ -14,6 +14,7 @@ from reviewer.core.class_mapping import join_by_name, spelling
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label, Labels
+from reviewer.formats.discover.sources import split_in
 from reviewer.metrics.overlap import box_iou
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change
@@ -236,6 +237,7 @@ def image_of(shown: Projection, part: Part, name: str) -> int:
     holders = {
         s: row for s in dataset.splits if (row := s.images.index.get(s.images.own_name(name))) is not None
     }
+    holders = {split: row for split, row in holders.items() if not _differ(split.name, part.split)}
     own = {split: row for split, row in holders.items() if split.name == part.split}
     rows = {dataset.image_rows[split.image_key(row)] for split, row in (own or holders).items()}
     if len(rows) > 1:
@@ -243,6 +245,12 @@ def image_of(shown: Projection, part: Part, name: str) -> int:
     if not rows:
         raise InputError(tr("The dataset has no image {image}.", image=name))
     return rows.pop()
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether two splits' names say that they hold different images, as "train" and "valid" do."""
+    kinds = {split_in(name).lower()[:3] for name in (one, other) if "trainval" not in name.lower()}
+    return len(kinds - {""}) == 2
 
 
 def merge(

@@ -282,12 +282,11 @@ def _net_ids(recorder: Recorder, file: LabelFile) -> list[int]:
 
 def new_classes(recorder: Recorder) -> list[str]:
     """The classes that the files need and lacked, in the order of their ids. A model's others stay out."""
-    ids, splits = recorder.ids, recorder.dataset.splits
-    used = {label.cls for label in recorder.history.net.values() if label}
-    used |= {ids.add_class(name) for name in recorder.added_classes if name in recorder.asked_classes}
-    names = (ids.classes[cls] for cls in sorted(used))
-    lacking = (name for name in names if any(name not in split.origin.declared for split in splits))
-    return list(dict.fromkeys([*recorder.appended, *lacking]))
+    ids, dataset = recorder.ids, recorder.dataset
+    used = {(label.cls, dataset.home(label.image)[0]) for label in recorder.history.net.values() if label}
+    lacking = {cls for cls, split in used if ids.classes[cls] not in split.origin.declared}
+    lacking |= {ids.add_class(name) for name in recorder.added_classes if name in recorder.asked_classes}
+    return list(dict.fromkeys([*recorder.appended, *(ids.classes[cls] for cls in sorted(lacking))]))
 
 
 def grown_class_lists(dataset: Dataset, appended: Sequence[str]) -> dict[Path, bytes]:

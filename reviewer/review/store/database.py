@@ -39,6 +39,10 @@ def explaining(path: Path, *, write: bool) -> Iterator[None]:
         fields = {"path": path, "reason": getattr(error, "strerror", None) or error}
         if write:
             raise InputError(tr("Cannot record this in {path}: {reason}", **fields)) from error
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise InputError(
+                tr("Another program is using {path}. Try again in a moment.", path=path)
+            ) from error
         message = tr("Cannot read the review in {path}: {reason}. Move it away to start afresh.", **fields)
         raise InputError(message) from error
 
@@ -66,6 +70,13 @@ class Store:
         """The last change that this program has read or made."""
         self.identity: int | None = None
         """When the file that this program knows was begun. It differs if the file has been deleted since."""
+        self.previewed: set[str] = set()
+        """The hashes of the version 1 stores that it was read as having taken in, before it has."""
+
+    @property
+    def known(self) -> bool:
+        """Whether this program has seen anything in it."""
+        return bool(self.identity or self.previewed)
 
     @property
     def path(self) -> Path:

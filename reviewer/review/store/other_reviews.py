@@ -1,19 +1,26 @@
 """Notes on work that this review does not show, and how to get back to it."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.formats.dataset import Dataset
 from reviewer.review.store.database import Store
 from reviewer.review.store.paths import STORE, located, personal_folder, version_1_store
 from reviewer.review.store.schema import Contents, file_key
+from reviewer.review.store.stores import Stores
+
+_APART = later(
+    "These images were also reviewed as part of another split or list, and that is kept in {path} "
+    "(unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back."
+)
 
 
 @dataclass
@@ -31,18 +38,32 @@ class _Work:
     """For each label file with edits, whether it existed."""
 
 
-def other_reviews(dataset: Dataset, others: Contents) -> list[Note]:
-    """`others` are the rows of the dataset's own stores that are not of its files."""
+def vanished(dataset: Dataset) -> Callable[[str], bool]:
+    """A test of whether a label file, or the folder of such files, is no longer there."""
+    exists = cache(os.path.exists)
+    return lambda file: not exists(_place(dataset, file))
+
+
+def other_reviews(stores: Stores, others: Contents, resumed: bool) -> list[Note]:
+    """`others` are rows of the dataset's own stores that are not of its files."""
+    dataset = stores.dataset
     own = {split.origin.store_folder for split in dataset.splits}
     works = [*_in_version_2(dataset, dataset.origin.store_folder, others)]
     works += (work for folder in own for work in _in_version_1(dataset, folder))
     texts = [text for work in works for text in _on_these_images(dataset, work)]
+    for path, rows in stores.hidden_histories:
+        texts.append(
+            tr(_APART, edits=sum(map(len, rows.unsaved().values())), marks=len(rows.marks), path=path)
+        )
     with suppress(InputError):
         texts += _with_the_original(dataset)
-    for folder in set(dataset.origin.splits.values()) - own:
+    for folder in (
+        set(dataset.origin.splits.values()) - own if resumed and not dataset.origin.may_overlap else ()
+    ):
         with suppress(InputError):  # A store that cannot be read is reported when its own labels are opened.
             others |= _contents(folder)
-    return [*(Note("work-elsewhere", text, "warning") for text in texts), *_in_other_splits(dataset, others)]
+    notes = [Note("work-elsewhere", text, "warning") for text in texts]
+    return notes + (_in_other_splits(dataset, others) if resumed else [])
 
 
 def _in_other_splits(dataset: Dataset, others: Contents) -> list[Note]:
@@ -57,23 +78,29 @@ def _contents(folder: str) -> Contents:
     if not (store := Store(folder)).exists:
         return Contents()
     with store.transaction() as tables:
-        return tables.contents()
+        return tables.contents(tables.known_files())
 
 
-def _in_version_2(dataset: Dataset, folder: str, contents: Contents) -> Iterator[_Work]:
-    by_place = defaultdict(set)
-    for file in (*contents.files, *(mark.file for mark in contents.marks)):
-        by_place[os.path.dirname(file) if dataset.rules.per_image else file].add(file)
-    for place, files in by_place.items():
-        part = contents.of(files)
-        yield _Work(
-            located(folder),
-            file_key(folder, place),
-            sum(len(record.saved) for record in part.files.values()),
-            [edit.image for edits in part.unsaved().values() for edit in edits],
-            [mark.record.image for mark in part.marks],
-            [bool(record.saved_hash) or not dataset.writable for record in part.files.values()],
-        )
+def _place(dataset: Dataset, file: str) -> str:
+    return os.path.dirname(file) if dataset.rules.per_image else file
+
+
+def _in_version_2(dataset: Dataset, folder: str, contents: Contents) -> Iterable[_Work]:
+    works, store = dict[str, _Work](), located(folder)
+
+    def of(file: str) -> _Work:
+        if (place := _place(dataset, file)) not in works:
+            works[place] = _Work(store, file_key(folder, place))
+        return works[place]
+
+    for file, edits in contents.unsaved().items():
+        work, record = of(file), contents.files[file]
+        work.saved += len(record.saved)
+        work.edits += (edit.image for edit in edits)
+        work.has_files.append(bool(record.saved_hash) or not dataset.writable)
+    for mark in contents.marks:
+        of(mark.file).marks.append(mark.record.image)
+    return works.values()
 
 
 def _in_version_1(dataset: Dataset, folder: str) -> Iterator[_Work]:
@@ -121,11 +148,7 @@ def _on_these_images(dataset: Dataset, work: _Work) -> Iterator[str]:
             **fields,
         )
     else:
-        yield tr(
-            "These images were also reviewed as part of another split or list, and that is kept in {path} "
-            "(unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.",
-            **fields,
-        )
+        yield tr(_APART, **fields)
 
 
 def _with_the_original(dataset: Dataset) -> Iterator[str]:

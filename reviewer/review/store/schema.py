@@ -6,7 +6,7 @@ store's folder, so that the review moves with the dataset.
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -37,9 +37,12 @@ SCHEMA = (
     "TABLE steps (file TEXT, number INTEGER, title TEXT, undone INTEGER, edits TEXT,"
     " marks TEXT NOT NULL DEFAULT '[]', PRIMARY KEY (file, number))",
     "TABLE journal (file TEXT PRIMARY KEY, record TEXT NOT NULL, replaces TEXT, content BLOB)",
+    "INDEX by_revision ON revisions (revision)",
     "INDEX by_number ON steps (number)",
     "INDEX to_redo ON steps (undone) WHERE undone = 1",
 )
+
+_STEP = "number, title, undone, edits"
 
 ListKind = Literal["first", "added"]
 
@@ -53,14 +56,6 @@ class Contents:
     marks: list[StoredMark] = field(default_factory=list)
     promised: list[str] = field(default_factory=list)
     """The files that a save had yet to write when its program ended."""
-
-    def of(self, files: Container[str]) -> "Contents":
-        return Contents(
-            {file: record for file, record in self.files.items() if file in files},
-            [step for step in self.steps if step.file in files],
-            [mark for mark in self.marks if mark.file in files],
-            [file for file in self.promised if file in files],
-        )
 
     def __or__(self, other: "Contents") -> "Contents":
         lists = self.steps + other.steps, self.marks + other.marks, self.promised + other.promised
@@ -78,21 +73,36 @@ class Tables:
 
     def __init__(self, connection: "sqlite3.Connection", folder: str) -> None:
         self._run, self.folder = connection.execute, folder
+        self._paths: dict[str, str] = {}
         self.changed: set[str] = set()
-        """The files and class lists whose rows this transaction has changed."""
+        """The files and class lists whose rows have changed since they were last stamped."""
 
-    def contents(self) -> Contents:
-        files = self._run("SELECT file, record FROM files")
-        marks = self._run("SELECT file, kind, record FROM marks ORDER BY rowid")
+    def known_files(self) -> set[str]:
+        return {
+            self._path(key) for (key,) in self._run("SELECT file FROM files UNION SELECT file FROM marks")
+        }
+
+    def first_edited_in(self, split_key: str) -> list[str]:
+        rows = self._run("SELECT file FROM files WHERE instr(record, ?)", (f'"source":{_json(split_key)}',))
+        return [self._path(key) for (key,) in rows]
+
+    def contents(self, files: Collection[str]) -> Contents:
+        """Only these files' records are parsed."""
+
+        def rows(query: str) -> list[tuple[Any, ...]]:
+            found = self._run(query) if files else ()
+            return [(file, *rest) for key, *rest in found if (file := self._path(key)) in files]
+
+        marks = rows("SELECT file, kind, record FROM marks ORDER BY rowid")
         return Contents(
-            {self._path(file): parsed(record, FileRecord) for file, record in files},
-            self.steps(),
+            {file: parsed(record, FileRecord) for file, record in rows("SELECT file, record FROM files")},
+            [_step(*row) for row in rows(f"SELECT file, {_STEP} FROM steps ORDER BY number, rowid")],
             [
-                StoredMark(self._path(file), kind, parsed(record, MARK_RECORDS[kind]))
-                for file, kind, record in marks
+                StoredMark(f, kind, parsed(text, MARK_RECORDS[kind]))
+                for f, kind, text in marks
                 if kind in MARK_RECORDS
             ],
-            self.promised(),
+            [file for file in self.promised() if file in files],
         )
 
     def get(self, name: str, kind: Any) -> Any:
@@ -114,6 +124,7 @@ class Tables:
     def stamp_changes(self, revision: int) -> None:
         for file in self.changed:
             self._read("REPLACE INTO revisions VALUES (?, ?)", file, revision)
+        self.changed.clear()
 
     def classes(self, origin: Origin, kind: ListKind) -> list[str]:
         row = self._read(
@@ -146,16 +157,9 @@ class Tables:
         for table in ("files", "originals", "steps", "journal"):
             self._write(f"DELETE FROM {table} WHERE file = ?", file)
 
-    def steps(self, file: str = "") -> list[StepRecord]:
-        """Those of one file, or else all."""
-        query = "SELECT number, file, title, undone, edits FROM steps {} ORDER BY number, rowid"
-        rows = self._read(query.format("WHERE file = ?"), file) if file else self._run(query.format(""))
-        return [
-            StepRecord(
-                int(number), self._path(key), parsed(title), bool(undone), parsed(edits, list[EditRecord])
-            )
-            for number, key, title, undone, edits in rows
-        ]
+    def steps(self, file: str) -> list[StepRecord]:
+        rows = self._read(f"SELECT {_STEP} FROM steps WHERE file = ? ORDER BY number", file)
+        return [_step(file, *row) for row in rows]
 
     def last_step(self) -> int:
         return int(self._run("SELECT max(number) FROM steps").fetchone()[0] or 0)
@@ -172,12 +176,8 @@ class Tables:
             if (file := self._path(key)) in files:
                 self._write("DELETE FROM steps WHERE file = ? AND undone = 1", file)
 
-    def set_undone(self, number: int, undone: bool, applies: Callable[[str], bool]) -> None:
-        for (key,) in self._run("SELECT file FROM steps WHERE number = ?", (number,)).fetchall():
-            if applies(file := self._path(key)):
-                self._write(
-                    "UPDATE steps SET undone = ?3 WHERE file = ?1 AND number = ?2", file, number, undone
-                )
+    def set_undone(self, file: str, number: int, undone: bool) -> None:
+        self._write("UPDATE steps SET undone = ?3 WHERE file = ?1 AND number = ?2", file, number, undone)
 
     def promise(self, entry: JournalEntry) -> None:
         values = _json(entry.record), entry.replaces, entry.content
@@ -208,7 +208,13 @@ class Tables:
         self._read(statement, file, *values)
 
     def _path(self, key: str) -> str:
-        return os.path.normpath(os.path.join(self.folder, parsed(key)))
+        if key not in self._paths:
+            self._paths[key] = os.path.normpath(os.path.join(self.folder, parsed(key)))
+        return self._paths[key]
+
+
+def _step(file: str, number: int, title: str, undone: int, edits: str) -> StepRecord:
+    return StepRecord(int(number), file, parsed(title), bool(undone), parsed(edits, list[EditRecord]))
 
 
 def class_list(origin: Origin, kind: ListKind) -> str:

@@ -1,9 +1,9 @@
 """The stores of a dataset's splits, used as one. Splits whose labels lie in one folder share a store."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewer.core.i18n import tr
@@ -53,11 +53,9 @@ class Stores:
     def __init__(self, dataset: Dataset, inputs: Inputs) -> None:
         """`dataset` is as saved."""
         self.dataset, self._inputs = dataset, inputs
-        self._stores = {
-            split.origin.store_folder: Store(split.origin.store_folder) for split in dataset.splits
-        }
-        self._previewed: set[str] = set()
-        """The hashes of the version 1 stores that have been read."""
+        self._stores = {folder: Store(folder) for folder in _own_folders(dataset)}
+        self.hidden_histories: list[tuple[Path, Contents]] = []
+        """Rows of this dataset's files in a second store, with that store's path. They are not used."""
 
     @lazy
     def folder_of(self) -> dict[str, str]:
@@ -73,34 +71,43 @@ class Stores:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        """Read the stores as they are now, so that later changes by others make them outdated."""
+        """Read the stores as they are now, so that later changes by others make them outdated.
+
+        Where splits can share label files, a file's rows may be in the store of a split that is not loaded.
+        """
+        origin = self.dataset.origin
+        for folder in origin.splits.values() if origin.may_overlap else ():
+            if os.path.realpath(folder) not in map(os.path.realpath, self._stores):
+                self._stores[folder] = Store(folder)
         with ExitStack() as stack:
             transaction = Transaction(self, {})
             for store in self._in_use():
                 old = self._version_1(store)
-                tables = transaction.tables[store.folder] = stack.enter_context(
-                    store.transaction(scratch=bool(old))
-                )
+                tables = stack.enter_context(store.transaction(scratch=bool(old)))
                 store.revision, store.identity = tables.revision(), tables.get("begun", int | None)
-                self._previewed.update(self._migrate(tables, old, None))
+                store.previewed = self._migrate(tables, old, None)
+                transaction.tables[store.folder] = tables
             yield transaction
 
-    def contents(self, transaction: Transaction) -> tuple[Contents, Contents]:
-        """The rows of this dataset's files, those whose photo is away included; and all the other rows."""
-        own, others = Contents(), Contents()
-        keys = {split.origin.key for split in self.dataset.splits}
-        for folder, tables in transaction.tables.items():
-            found = tables.contents()
-            mine = {
-                file
-                for file, record in found.files.items()
-                if file in self.folder_of or record.source in keys
-            }
-            mine -= own.files.keys()
-            self.folder_of.update(dict.fromkeys(mine, folder))
-            mine.update(mark.file for mark in found.marks if self.folder_of.get(mark.file) == folder)
-            own |= found.of(mine)
-            others |= found.of({*found.files, *(mark.file for mark in found.marks)} - self.folder_of.keys())
+    def contents(
+        self, transaction: Transaction, of_others: Callable[[str], bool]
+    ) -> tuple[Contents, Contents]:
+        """The rows of this dataset's files, those whose photo is away included; and those of some others."""
+        own, others, claimed, folders = Contents(), Contents(), set[str](), _own_folders(self.dataset)
+        for folder in sorted(transaction.tables, key=lambda folder: folder not in folders):
+            tables = transaction.tables[folder]
+            files, keys = (
+                tables.known_files(),
+                [s.origin.key for s in self.dataset.splits if folder in folders],
+            )
+            mine = files & {*self.folder_of, *(file for key in keys for file in tables.first_edited_in(key))}
+            if twice := mine & claimed:
+                self.hidden_histories.append((self._stores[folder].path, tables.contents(twice)))
+            own |= tables.contents(mine - claimed)
+            others |= tables.contents(set(filter(of_others, files - mine)))
+            self.folder_of.update(dict.fromkeys(mine - claimed, folder))
+            claimed |= mine
+        self._stores = {f: s for f, s in self._stores.items() if f in folders or f in self.folder_of.values()}
         return own, others
 
     def outdated(self) -> list[Path]:
@@ -112,50 +119,57 @@ class Stores:
                     paths += [store.path] * self._overtaken(store, tables)
         return paths
 
+    @property
+    def deleted(self) -> bool:
+        """Whether a store that has been read is no longer there."""
+        return any(s.known and not (s.exists or self._version_1(s)) for s in self._stores.values())
+
     @contextmanager
-    def writing(self, files: Iterable[str] = ()) -> Iterator[Transaction]:
-        """Exclude every other writer from the stores in use, and those of `files`. It counts as no change."""
+    def writing(
+        self, files: Iterable[str] = (), *, change: bool = False, first: bool = False
+    ) -> Iterator[Transaction]:
+        """Exclude every other writer from the stores in use, and from those of `files`.
+
+        Other windows notice a `change`, and a migration. With `first`, no unread change may have come before.
+        """
         folders = {*(store.folder for store in self._in_use()), *(self.folder_of[file] for file in files)}
-        migrated: list[tuple[Path, Path]] = []
         with ExitStack() as stack:
-            transaction = Transaction(self, {})
+            transaction, states = Transaction(self, {}), []
             for folder in sorted(folders or [self.dataset.origin.store_folder]):
-                store = self._stores[folder]
-                origin = next(s.origin for s in self.dataset.splits if s.origin.store_folder == folder)
+                store, origins = self._stores[folder], [split.origin for split in self.dataset.splits]
+                origin = next(
+                    (o for o in origins if o.store_folder == folder), replace(origins[0], store_folder=folder)
+                )
                 with explaining(store.path, write=True):
                     path = writable_store(origin)
                 tables = transaction.tables[folder] = stack.enter_context(store.transaction(path))
-                old = self._version_1(store)
-                if not self._previewed.issuperset(self._migrate(tables, old, path.with_name("backups"))):
-                    raise _outdated()
-                migrated += [(old_path, path) for _, old_path in old]
+                old, overtaken = self._version_1(store), self._overtaken(store, tables)
+                if (first and overtaken) or self._migrate(
+                    tables, old, path.with_name("backups")
+                ) - store.previewed:
+                    raise Outdated(
+                        tr("Another window or script has changed this review. Reload, then try again.")
+                    )
+                revision, begun = max(now(), tables.revision() + 1), tables.get("begun", int)
+                tables.stamp_changes(revision)
+                lost = store.previewed.difference(tables.get("migrated", list[str]) or ())
+                transaction.emptied |= bool(lost) or store.identity not in (None, begun)
+                states.append((store, tables, revision, begun, overtaken, [old_path for _, old_path in old]))
             yield transaction
-        for old_path, path in migrated:
-            retire_version_1(old_path, path)
-
-    @contextmanager
-    def changing(self, files: Iterable[str], *, up_to_date: bool) -> Iterator[Transaction]:
-        """A transaction that other windows will notice. With `up_to_date`, it must come first."""
-        after = {}
-        with self.writing(files) as transaction:
-            for folder, tables in transaction.tables.items():
-                store = self._stores[folder]
-                if up_to_date and self._overtaken(store, tables):
-                    raise _outdated()
-                after[store] = max(now(), tables.revision() + 1), tables.get("begun", int)
-                transaction.emptied |= store.identity not in (None, after[store][1])
-            yield transaction
-            for store, (revision, _) in after.items():
-                transaction.tables[store.folder].stamp_changes(revision)
-        for store in after:
-            store.revision, store.identity = after[store]
+            for _, tables, revision, *_ in states if change else ():
+                tables.stamp_changes(revision)
+            last = {folder: tables.revision() for folder, tables in transaction.tables.items()}
+        for store, _, _, begun, overtaken, old_paths in states:
+            store.revision = store.revision if overtaken else last[store.folder]
+            if change or not transaction.emptied:
+                store.identity, store.previewed = begun, set()
+            for old_path in old_paths:
+                retire_version_1(old_path, store.path)
 
     def _in_use(self) -> list[Store]:
-        return [
-            store
-            for store in self._stores.values()
-            if store.identity or store.exists or self._version_1(store)
-        ]
+        """In one order for everybody, so that two programs never wait for each other."""
+        stores = (self._stores[folder] for folder in sorted(self._stores))
+        return [store for store in stores if store.known or store.exists or self._version_1(store)]
 
     def _overtaken(self, store: Store, tables: Tables) -> bool:
         lists = [class_list(split.origin, "added") for split in self.dataset.splits]
@@ -165,18 +179,14 @@ class Stores:
         splits = {s.origin.key: s for s in self.dataset.splits if s.origin.store_folder == store.folder}
         return [(s, path) for s in splits.values() if os.path.exists(path := version_1_store(s.origin))]
 
-    def _migrate(
-        self, tables: Tables, old: Collection[tuple[Split, Path]], backups: Path | None
-    ) -> list[str]:
+    def _migrate(self, tables: Tables, old: Collection[tuple[Split, Path]], backups: Path | None) -> set[str]:
         """Returns the hashes of those that the store did not yet hold."""
         if not old:
-            return []
+            return set()
         from reviewer.review.store.migration import migrate
 
-        hashes = [migrate(tables, split, path, self._inputs, backups) for split, path in old]
-        tables.changed.clear()  # Every window has read the store as migrated.
-        return list(filter(None, hashes))
+        return {migrate(tables, split, path, self._inputs, backups) for split, path in old} - {""}
 
 
-def _outdated() -> Outdated:
-    return Outdated(tr("Another window or script has changed this review. Reload, then try again."))
+def _own_folders(dataset: Dataset) -> list[str]:
+    return [split.origin.store_folder for split in dataset.splits]

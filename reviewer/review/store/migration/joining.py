@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from reviewer.formats.dataset import Dataset
 from reviewer.review.store.migration.version_1 import FileHistory
-from reviewer.review.store.records import EditRecord, LabelRecord, near, rescaled
+from reviewer.review.store.records import EditRecord, LabelRecord, Size, near, rescaled
 
 ROUNDING = 1.0
 """How many pixels a box can move by being saved and read again."""
@@ -55,8 +55,8 @@ def join(
     conflicts, promise = [], None
     last = order[-1].record.saved_hash
     for history in order:
-        if history.grouping or saved:
-            history.convert(_Rebase(file, history, saved, originals).moved)
+        if history.grouping or saved or now:
+            history.convert(_Rebase(file, history, saved, now, originals()).moved)
         done = _states(edit for step in history.steps if not step.undone for edit in step.edits)
         for key, edit in done.items():
             began = saved.get(key, replace(edit, now=edit.original))
@@ -70,7 +70,7 @@ def join(
             promise.record.original_hash = order[0].record.original_hash
         saved |= _states(history.record.saved)
     for stray in strays:  # The file has changed under their unsaved edits, so none is applied unasked.
-        rebase, was = _Rebase(file, stray, saved, originals), _states(stray.record.saved)
+        rebase, was = _Rebase(file, stray, saved, now, originals()), _states(stray.record.saved)
         for edit in stray.unsaved:
             start = was[edit.image, edit.label].now if (edit.image, edit.label) in was else edit.original
             found = start and rebase.found(replace(edit, label=max(edit.label, 0), original=start))
@@ -105,48 +105,57 @@ class _Row(NamedTuple):
 class _Rebase:
     """Turns one history's edits into edits of the first original, with no class merged or hidden."""
 
-    def __init__(
-        self, file: str, history: FileHistory, saved: States, originals: Callable[[], Dataset]
-    ) -> None:
-        """`saved` is what earlier histories had saved when this one began."""
-        self._file, self._grouping, self._dataset = file, history.grouping, originals()
-        declared = self._dataset.origin.declared
+    def __init__(self, file: str, history: FileHistory, saved: States, now: States, dataset: Dataset) -> None:
+        """`saved` is what earlier histories had saved when this one began, and `now` what they had made."""
+        self._file, self._grouping, self._dataset = file, history.grouping, dataset
+        declared = dataset.origin.declared
         self._own_names = {name: declared[at] for name, at in history.view.shown(declared).items()}
         self._saved: dict[str, dict[int, EditRecord]] = defaultdict(dict)
         for (image, label), edit in saved.items():
             self._saved[image][label] = edit
+        self._told: dict[str, dict[int, LabelRecord]] = defaultdict(dict)
+        """The original labels that edits tell of. No others are known while an image's photo is away."""
+        for (image, label), edit in (now | saved).items():
+            self._told[image].update({label: edit.original} if edit.original else {})
 
     def moved(self, edit: EditRecord) -> EditRecord:
-        """An edit whose label is not found, as when its photo is away, keeps its place."""
-        now = edit.now and replace(edit.now, cls=self._own_names.get(edit.now.cls, edit.now.cls))
-        return self.found(edit) or replace(edit, now=now)
+        """A label that is not found keeps its place if that is free. Resuming finds it by its box."""
+        if found := self.found(edit):
+            return found
+        told, label = self._told[edit.image], edit.label
+        if edit.original:
+            label = max(told) + 1 if label in told else label
+            told[label] = edit.original
+        return replace(edit, label=label, now=edit.now and self._own(edit.now, edit.original, edit.original))
 
     def found(self, edit: EditRecord) -> EditRecord | None:
-        image = self._dataset.image_rows.get((self._file, edit.image))
-        if image is None or edit.original is None:
+        if edit.original is None:
             return None
-        size, rows = self._dataset.images.frame(image), self._shown(edit.image, image)
-        was, now = rescaled(edit.original, edit.size, size), edit.now and rescaled(edit.now, edit.size, size)
-        row = next(
-            (r for r in (*rows[edit.label : edit.label + 1], *rows) if near(r.saved.box, was.box, ROUNDING)),
-            None,
-        )
-        if row and now:
-            now = replace(
-                now, cls=row.saved.cls if now.cls == was.cls else self._own_names.get(now.cls, now.cls)
-            )
-            now = replace(now, box=row.saved.box, area=row.saved.area) if now.box == was.box else now
-        return row and EditRecord(edit.image, row.label, row.original, now, size, edit.from_model)
+        image = self._dataset.image_rows.get((self._file, edit.image))
+        size = edit.size if image is None else self._dataset.images.frame(image)
+        rows, was = self._shown(edit.image, image, size), rescaled(edit.original, edit.size, size)
+        likeliest_first = (*rows[edit.label : edit.label + 1], *rows)
+        if not (row := next((r for r in likeliest_first if near(r.saved.box, was.box, ROUNDING)), None)):
+            return None
+        now = edit.now and self._own(rescaled(edit.now, edit.size, size), was, row.saved)
+        return EditRecord(edit.image, row.label, row.original, now, size, edit.from_model)
 
-    def _shown(self, name: str, image: int) -> list[_Row]:
+    def _own(self, now: LabelRecord, was: LabelRecord | None, saved: LabelRecord | None) -> LabelRecord:
+        """What an edit left alone is as the file had it: in its own class, and not rounded."""
+        now = replace(now, box=saved.box, area=saved.area) if was and saved and now.box == was.box else now
+        kept = saved.cls if was and saved and now.cls == was.cls else None
+        return replace(now, cls=kept or self._own_names.get(now.cls, now.cls))
+
+    def _shown(self, name: str, image: int | None, size: Size | None) -> list[_Row]:
         """In file order: saving puts new labels last, oldest first."""
-        labels, saved, rows = self._dataset.labels, self._saved[name], []
-        own = map(labels.record, range(*labels.in_image(image).indices(len(labels))))
-        firsts = dict(enumerate(LabelRecord.of(label, labels.classes[label.cls]) for label in own))
+        labels, saved, firsts, rows = self._dataset.labels, self._saved[name], self._told[name], []
+        if image is not None:
+            own = map(labels.record, range(*labels.in_image(image).indices(len(labels))))
+            firsts = dict(enumerate(LabelRecord.of(label, labels.classes[label.cls]) for label in own))
         for key in (*firsts, *sorted((key for key in saved if key < 0), reverse=True)):
             record = firsts.get(key)
             if edit := saved.get(key):
-                record = edit.now and rescaled(edit.now, edit.size, labels.images.frame(image))
+                record = edit.now and rescaled(edit.now, edit.size, size)
             if record and self._grouping.get(record.cls, record.cls):
                 rows.append(_Row(key, firsts.get(key), record))
         return rows

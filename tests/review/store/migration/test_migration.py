@@ -167,6 +167,37 @@ def test_a_store_in_a_read_only_place_is_migrated_once_into_the_users_folder(tmp
     assert (reviewer.load(dataset, resume=True).unsaved, everything(root)) == (1, before)
 
 
+def test_a_window_notices_that_another_splits_store_was_migrated_into_its_files(tmp_path):
+    dataset = unpacked("voc_splits", tmp_path)
+    whole = reviewer.load(dataset, resume=True, split="trainval")
+    reviewer.load(dataset, resume=True, split="train").remember_view({"iou": 0.7})
+    with pytest.raises(Outdated):
+        whole.remove_label(0)
+    whole.reload()
+    assert whole.unsaved == 2
+
+
+def test_a_store_that_is_deleted_before_its_migration_is_filled_again(tmp_path):
+    review = reviewer.load(dataset := unpacked("cvat", tmp_path), resume=True)
+    shutil.rmtree(dataset.with_name(".reviewer"))
+    review.remove_label(review.labels.ids[-1])
+    later = reviewer.load(dataset, resume=True)
+    assert (described(later.labels), later.unsaved, len(later.verdicts)) == (described(review.labels), 3, 1)
+
+
+@pytest.mark.parametrize("name", ["saved_in_turn-yolo", "collided-yolo"])
+def test_migrating_while_a_photo_is_away_gives_the_same(name, tmp_path):
+    expected = reviewer.load(unpacked(name, tmp_path / "whole"), resume=True)
+    dataset = unpacked(name, tmp_path)
+    photo = dataset.parent / "images" / "val" / "图 0.png"
+    away = photo.rename(tmp_path / "away")
+    reviewer.load(dataset, resume=True).set_reviewed(0)
+    away.rename(photo)
+    review = reviewer.load(dataset, resume=True)
+    assert (described(review.labels), review.unsaved) == (described(expected.labels), expected.unsaved)
+    assert len(review.edit_conflicts) == len(expected.edit_conflicts)
+
+
 KILLED = """
 import os, signal, sqlite3, sys
 import reviewer
