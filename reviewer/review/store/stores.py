@@ -64,7 +64,7 @@ class Stores:
 
     @property
     def exist(self) -> bool:
-        return bool(self._in_use())
+        return bool(self._in_use()) and not self.deleted
 
     def backups(self, file: str) -> Path:
         return self._stores[self.folder_of[file]].path.with_name("backups")
@@ -96,11 +96,9 @@ class Stores:
         own, others, claimed, folders = Contents(), Contents(), set[str](), _own_folders(self.dataset)
         for folder in sorted(transaction.tables, key=lambda folder: folder not in folders):
             tables = transaction.tables[folder]
-            files, keys = (
-                tables.known_files(),
-                [s.origin.key for s in self.dataset.splits if folder in folders],
-            )
-            mine = files & {*self.folder_of, *(file for key in keys for file in tables.first_edited_in(key))}
+            keys = [split.origin.key for split in self.dataset.splits if folder in folders]
+            files, away = tables.known_files(), {file for key in keys for file in tables.first_edited_in(key)}
+            mine = {file for file in files if file in self.folder_of or file in away}
             if twice := mine & claimed:
                 self.hidden_histories.append((self._stores[folder].path, tables.contents(twice)))
             own |= tables.contents(mine - claimed)
@@ -133,38 +131,39 @@ class Stores:
         Other windows notice a `change`, and a migration. With `first`, no unread change may have come before.
         """
         folders = {*(store.folder for store in self._in_use()), *(self.folder_of[file] for file in files)}
+        transaction = Transaction(self, {})
         with ExitStack() as stack:
-            transaction, states = Transaction(self, {}), []
             for folder in sorted(folders or [self.dataset.origin.store_folder]):
-                store, origins = self._stores[folder], [split.origin for split in self.dataset.splits]
-                origin = next(
-                    (o for o in origins if o.store_folder == folder), replace(origins[0], store_folder=folder)
-                )
-                with explaining(store.path, write=True):
-                    path = writable_store(origin)
-                tables = transaction.tables[folder] = stack.enter_context(store.transaction(path))
-                old, overtaken = self._version_1(store), self._overtaken(store, tables)
-                if (first and overtaken) or self._migrate(
-                    tables, old, path.with_name("backups")
-                ) - store.previewed:
-                    raise Outdated(
-                        tr("Another window or script has changed this review. Reload, then try again.")
-                    )
-                revision, begun = max(now(), tables.revision() + 1), tables.get("begun", int)
-                tables.stamp_changes(revision)
-                lost = store.previewed.difference(tables.get("migrated", list[str]) or ())
-                transaction.emptied |= bool(lost) or store.identity not in (None, begun)
-                states.append((store, tables, revision, begun, overtaken, [old_path for _, old_path in old]))
+                stack.enter_context(self._joining(transaction, self._stores[folder], change, first))
             yield transaction
-            for _, tables, revision, *_ in states if change else ():
+
+    @contextmanager
+    def _joining(self, transaction: Transaction, store: Store, change: bool, first: bool) -> Iterator[None]:
+        """One store's part in `writing`."""
+        own = (split.origin for split in self.dataset.splits if split.origin.store_folder == store.folder)
+        with explaining(store.path, write=True):
+            path = writable_store(next(own, None) or replace(self.dataset.origin, store_folder=store.folder))
+        with store.transaction(path) as tables:
+            old, overtaken = self._version_1(store), self._overtaken(store, tables)
+            unread = self._migrate(tables, old, path.with_name("backups")) - store.previewed
+            if unread or (first and overtaken):
+                raise Outdated(
+                    tr("Another window or script has changed this review. Reload, then try again.")
+                )
+            tables.stamp_changes(revision := max(now(), tables.revision() + 1))
+            begun, migrated = tables.get("begun", int), tables.get("migrated", list[str]) or ()
+            emptied = store.identity not in (None, begun) or not store.previewed.issubset(migrated)
+            transaction.tables[store.folder] = tables
+            transaction.emptied |= emptied
+            yield
+            if change:
                 tables.stamp_changes(revision)
-            last = {folder: tables.revision() for folder, tables in transaction.tables.items()}
-        for store, _, _, begun, overtaken, old_paths in states:
-            store.revision = store.revision if overtaken else last[store.folder]
-            if change or not transaction.emptied:
-                store.identity, store.previewed = begun, set()
-            for old_path in old_paths:
-                retire_version_1(old_path, store.path)
+            revision = tables.revision()
+        store.revision = store.revision if overtaken else revision
+        if change or not emptied:
+            store.identity, store.previewed = begun, set()
+        for _, old_path in old:
+            retire_version_1(old_path, path)
 
     def _in_use(self) -> list[Store]:
         """In one order for everybody, so that two programs never wait for each other."""
