@@ -3,6 +3,7 @@
 The result depends only on the files, so a migration that was read in memory is the one that gets written.
 """
 
+import hashlib
 import os
 from collections import defaultdict
 from functools import cache, partial
@@ -37,13 +38,12 @@ def migrate(tables: Tables, split: Split, path: Path, inputs: Inputs, backups: P
         file, image = _image_key(split, mark.image)
         tables.set_mark(StoredMark(file, kind, replace(mark, image=image)), True)
 
-    on_disk = origin.hashes if split.rules.rewrite else {}
-    lineages = {
-        file: lineage(found, on_disk.get(file)) for file, found in _by_file(tables, split, old).items()
-    }
-    roots = {file: order[0] for file, (order, _) in lineages.items()}
+    histories = _by_file(tables, split, old)
+    on_disk = {file: _hash_on_disk(split, file) for file in histories}
+    lineages = {file: lineage(found, on_disk[file]) for file, found in histories.items()}
+    roots = ((file, order[0]) for file, (order, _) in lineages.items())
     overlay = {
-        Path(f): root.original for f, root in roots.items() if root.record.original_hash != on_disk.get(f)
+        Path(file): root.original for file, root in roots if root.record.original_hash != on_disk[file]
     }
     originals = cache(
         lambda: Dataset.of([reload_split(inputs, split, overlay=overlay) if overlay else split])
@@ -70,6 +70,13 @@ def migrate(tables: Tables, split: Split, path: Path, inputs: Inputs, backups: P
         for step in steps[key]:
             tables.put_step(replace(step, number=number))
     return old.digest
+
+
+def _hash_on_disk(split: Split, file: str) -> str | None:
+    """Loading has not read the file of a photo that is away."""
+    if split.rules.rewrite and os.path.isfile(file):
+        return split.origin.hashes.get(file) or hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    return None
 
 
 def _by_file(tables: Tables, split: Split, old: OldStore) -> dict[str, list[FileHistory]]:

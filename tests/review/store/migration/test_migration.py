@@ -185,7 +185,7 @@ def test_a_store_that_is_deleted_before_its_migration_is_filled_again(tmp_path):
     assert (described(later.labels), later.unsaved, len(later.verdicts)) == (described(review.labels), 3, 1)
 
 
-@pytest.mark.parametrize("name", ["saved_in_turn-yolo", "collided-yolo"])
+@pytest.mark.parametrize("name", ["saved_in_turn-yolo", "collided-yolo", "overtaken"])
 def test_migrating_while_a_photo_is_away_gives_the_same(name, tmp_path):
     expected = reviewer.load(unpacked(name, tmp_path / "whole"), resume=True)
     dataset = unpacked(name, tmp_path)
