@@ -149,7 +149,10 @@ class Projection:
         known = (own.cls for own in (history.now(label_id), history.first(label_id)) if own)
         own = next((own for own in known if self._shown_as[own] == cls), None)
         image = self.stored_image(after.image)
-        return label_id, replace(after, image=image, cls=self._stored_class(cls) if own is None else own)
+        own = self._stored_class(cls) if own is None else own
+        return label_id, after if (image, own) == (after.image, after.cls) else replace(
+            after, image=image, cls=own
+        )
 
     def add_class(self, name: str) -> int:
         """Add a class to the files' list, unless it is the name of a merge. Returns what it counts as."""

@@ -71,6 +71,7 @@ class History:
         self.from_model: set[int] = set()
         self.touched: dict[int, int] = {}
         """The image of each label that has changed, since whoever shows the labels last cleared this."""
+        self._firsts: dict[int, Label] = {}
         self._saved: dict[int, Label | None] = {}
         self._origins: dict[int, list[bool]] = {}
         """For each label, whether it came from a model after each of its steps."""
@@ -90,7 +91,9 @@ class History:
         self._labels = labels
 
     def first(self, label_id: int) -> Label | None:
-        return self.original.record(label_id) if 0 <= label_id < len(self.original) else None
+        if label_id not in self._firsts and 0 <= label_id < len(self.original):
+            self._firsts[label_id] = self.original.record(label_id)
+        return self._firsts.get(label_id)
 
     def now(self, label_id: int) -> Label | None:
         return self.net[label_id] if label_id in self.net else self.first(label_id)

@@ -7,6 +7,7 @@ from pathlib import Path
 from reviewer.core.cache import stamp
 from reviewer.core.files import unreadable
 from reviewer.core.i18n import tr
+from reviewer.core.lazy import lazy
 from reviewer.formats.dataset import Dataset
 from reviewer.review.errors import Outdated
 from reviewer.review.store.records import FileRecord
@@ -27,7 +28,7 @@ class LabelFile:
     ids: set[int] = field(default_factory=set)
     """Every label of it that an edit has touched."""
 
-    @property
+    @lazy
     def path(self) -> Path:
         return Path(self.key)
 

@@ -57,7 +57,7 @@ def real_changes(recorder: Recorder, asked: Sequence[tuple[int, Label | None]]) 
 
 def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
     """A label that can be saved, with the area that follows from its box."""
-    dataset, first, image = recorder.dataset, recorder.history.first(label_id), asked.image
+    dataset, first, image = recorder.dataset, recorder.history.first(label_id), int(asked.image)
     known = [label for label in (first, recorder.history.now(label_id)) if label]
     if known and image != known[0].image:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
@@ -70,7 +70,7 @@ def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
     if asked.cls >= len(dataset.labels.classes):
         dataset.rules.check_class(style, recorder.ids.classes[asked.cls])
     label = Label(
-        label_id, image, asked.cls, box, _area(first, box), bool(asked.crowd), bool(asked.difficult)
+        label_id, image, int(asked.cls), box, _area(first, box), bool(asked.crowd), bool(asked.difficult)
     )
     if "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd):
         raise InputError(tr("This format cannot store whether a label is a crowd."))

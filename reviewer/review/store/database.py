@@ -92,15 +92,15 @@ class Store:
 
         With `scratch` it works on a copy in memory, whose changes are dropped.
         """
-        source = path or (self.path if self.exists else None)
-        with explaining(path or self.path, write=bool(path)), ExitStack() as stack:
-            connection = stack.enter_context(connect(source or ":memory:"))
-            if not path and (scratch or not version_of(connection, self.path, VERSION)):
+        place = path or self.path
+        with explaining(place, write=bool(path)), ExitStack() as stack:
+            connection = stack.enter_context(connect(place if path or os.path.exists(place) else ":memory:"))
+            if not path and (scratch or not version_of(connection, place, VERSION)):
                 connection, original = stack.enter_context(connect(":memory:")), connection
                 original.backup(connection)
             connection.execute("BEGIN IMMEDIATE" if path else "BEGIN")
             tables = Tables(connection, self.folder)
-            if not version_of(connection, self.path, VERSION):
+            if not version_of(connection, place, VERSION):
                 for part in SCHEMA:
                     connection.execute(f"CREATE {part}")
                 connection.execute(f"PRAGMA user_version = {VERSION}")

@@ -5,7 +5,8 @@ belongs to a label file, and names its image as that file's `ImageKey` does.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct, convert, field, to_builtins
@@ -131,10 +132,16 @@ def renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
 
 def to_json(value: object) -> bytes:
     """Unlike msgspec's encoder, this takes file names that are not UTF-8: their bytes become escapes."""
+    return _encoder()(value if isinstance(value, str) else to_builtins(value)).encode(
+        errors="backslashreplace"
+    )
+
+
+@cache
+def _encoder() -> Callable[[object], str]:
     import json
 
-    text = json.dumps(to_builtins(value), ensure_ascii=False, separators=(",", ":"))
-    return text.encode(errors="backslashreplace")
+    return json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def from_json(text: str, kind: Any) -> Any:

@@ -141,7 +141,7 @@ class Stores:
     def _joining(self, transaction: Transaction, store: Store, change: bool, first: bool) -> Iterator[None]:
         """One store's part in `writing`."""
         own = (split.origin for split in self.dataset.splits if split.origin.store_folder == store.folder)
-        with explaining(store.path, write=True):
+        with explaining(Path(store.folder), write=True):
             path = writable_store(next(own, None) or replace(self.dataset.origin, store_folder=store.folder))
         with store.transaction(path) as tables:
             old, overtaken = self._version_1(store), self._overtaken(store, tables)
