@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 VERSION = 2
 SCHEMA = (
     "TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    "TABLE revisions (file TEXT PRIMARY KEY, revision INTEGER NOT NULL)",
+    "TABLE revisions (file TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
     "TABLE classes (list TEXT, kind TEXT, names TEXT NOT NULL, PRIMARY KEY (list, kind))",
     "TABLE marks (file TEXT, kind TEXT, record TEXT, PRIMARY KEY (file, kind, record))",
     "TABLE files (file TEXT PRIMARY KEY, record TEXT NOT NULL)",
