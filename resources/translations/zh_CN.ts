@@ -3114,8 +3114,8 @@ The Chinese translation is model-made.</source>
       <translation>点线：标注。实线：{run}，置信度 ≥ {least}。</translation>
     </message>
     <message>
-      <source>Untick a class to hide it, or click its last column (F2) to count it as another. No file changes. Edits and verdicts stay with the label classes that they were made under.</source>
-      <translation>取消勾选可隐藏类别，单击最后一列（F2）可将其计为另一类别。不会改动任何文件。修改和判定仍归属于作出时的标注类别。</translation>
+      <source>Untick a class to hide it, or click its last column (F2) to count it as another. This changes only the view: files, edits and verdicts stay as they are.</source>
+      <translation>取消勾选可隐藏类别，单击最后一列（F2）可将其计为另一类别。这只改变显示方式：文件、修改和判定都保持不变。</translation>
     </message>
     <message>
       <source>Open a dataset</source>

@@ -10,6 +10,7 @@ import yaml
 
 import reviewer
 from reviewer import InputError
+from reviewer.analysis.tables.figures import split_table
 from reviewer.cli import main
 from reviewer.core.tables import Predictions
 from reviewer.formats.export.predictions import export_predictions
@@ -190,6 +191,7 @@ def test_one_splits_predictions_never_land_on_another_with_the_same_names(build,
     assert (review.scores().map50, review.scores().fp) == (1, 0)
     assert review.scores().images == review.images.splits["train"].sum()
     assert "are not scored" in review.scores().cautions[0]
+    assert split_table(review.scores(), None)["fn"].values == [None, 0]
     gate = ["score", str(dataset), "-p", str(train), "--split", "val", "--split", "train"]
     assert main([*gate, "--fail-under", "map50=0.5"]) == 2
 

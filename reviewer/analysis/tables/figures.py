@@ -61,9 +61,14 @@ def figure_table(sets: Sequence[Scores], cls: int | None, figures: Iterable[str]
 def split_table(scores: Scores, cls: int | None) -> Table:
     """A row for each split. It has none unless there are several."""
     sets = list(scores.splits.values())
+
+    def values(name: str) -> list[float | None]:
+        """A split that was not scored is blank, since "FN 0" would read as a result."""
+        return [each.value(name, cls) if each.images else None for each in sets]
+
     return Table(
         tr("Splits"),
         Column("split", tr("Split"), list(scores.splits)),
         Column("images", tr("Images"), [each.images for each in sets], "count"),
-        *figure_table(sets, cls, HEADLINE + COUNTS).columns,
+        *(figure_column(name, values(name)) for name in HEADLINE + COUNTS),
     )

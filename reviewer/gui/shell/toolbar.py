@@ -80,14 +80,12 @@ class Toolbar(QToolBar):
         )
         self.classes = choice(tr("The class in focus"))
         self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.classes.setMinimumContentsLength(11)
+        self.classes.setMinimumContentsLength(10)
         self.classes.setMaxVisibleItems(24)
 
         self._add(actions["open"], titled=True)
         self.addWidget(tool_button(tr("Model"), "cube-scan", model_menu, show_title=True))
-        self.splits = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.splits.setMenu(split_menu)
-        self.splits.setAccessibleName(tr("Split"))
+        self.splits = tool_button(tr("Split"), "folder-multiple-outline", split_menu, show_title=True)
         self._split_action = self.addWidget(self.splits)
         self.addSeparator()
         for widget in (self.iou, self.conf):

@@ -51,7 +51,7 @@ class Column:
         else:
             keys, width, text = np.array(data.values, float), _WIDTHS.get(data.kind, 3.8), ""
             if data.kind == "count":
-                digits = len(str(int(keys.max(initial=10))))
+                digits = len(str(int(np.nanmax(keys, initial=10))))
                 width = digits + (digits - 1) // 3 / 2
         tip = f"{data.title}\n{data.tip}".strip() if data.short else data.tip
         plain = cls(

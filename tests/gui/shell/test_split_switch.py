@@ -10,6 +10,7 @@ from reviewer.gui.widgets import prompts
 from tests.gui.driver import in_dialog, wait_until
 from tests.review import datasets
 from tests.review.store.migration.test_migration import OTHER, unpacked
+from tests.review.test_splits import perfect
 
 
 def pick(app, *path):
@@ -58,6 +59,16 @@ def test_switching_keeps_the_run_the_edits_and_the_place(app, boards):
     table = app.panel("figures").splits
     resistors = session.scores.splits["train"].value("map50", session.setting.cls)
     assert [table.text(1, 0), table.text(1, 1)] == ["train", f"{100 * resistors:.1f}"]
+
+
+def test_a_split_that_the_run_does_not_cover_has_no_figures(app, tmp_path):
+    dataset = datasets.yolo_splits(tmp_path / "set")
+    app.open(dataset, [perfect(dataset, "train", tmp_path / "train.json")], split=["train", "val"])
+    table = app.panel("figures").splits
+    assert [[table.text(row, column) for column in (0, 1, 6)] for row in (0, 1)] == [
+        ["train", "100.0", "0"],
+        ["val", "–", "–"],
+    ]
 
 
 def test_undo_says_when_it_reaches_another_split(app, tmp_path):

@@ -196,7 +196,7 @@ class OpenDialog(PreviewDialog):
     def _add_tabs(self) -> None:
         hint = tr(
             "Untick a class to hide it, or click its last column (F2) to count it as another. "
-            "No file changes. Edits and verdicts stay with the label classes that they were made under."
+            "This changes only the view: files, edits and verdicts stay as they are."
         )
         below = label(hint, "muted", wrap=True), row(self._names_button, None, margins=FLUSH)
         self.tabs.addTab(self.findings, tr("Findings"))
