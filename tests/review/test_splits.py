@@ -205,6 +205,12 @@ def test_one_splits_predictions_never_land_on_another_with_the_same_names(build,
     assert (review.run.name, review.scores().map50) == ("val", 1)
 
 
+def test_a_json_copy_of_several_coco_splits_is_one_file(root, tmp_path):
+    review = reviewer.load(datasets.coco_splits(root), split="*")
+    review.save_copy(tmp_path / "copy.json")
+    assert len(json.loads((tmp_path / "copy.json").read_bytes())["annotations"]) == len(review.labels)
+
+
 def test_a_file_of_several_splits_predictions_follows_the_switch(root, tmp_path):
     dataset = datasets.voc_splits(root)
     review = reviewer.load(dataset, perfect(dataset, "trainval", tmp_path / "all.json"), split="val")

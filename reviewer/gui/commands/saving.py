@@ -67,9 +67,8 @@ def save_copy(context: Context) -> bool:
     target = prompts.pick_target(context.window, title, "", Path.home() / f"{review.dataset.name}-copy")
     if not target:
         return False
-    kind = "coco" if target.suffix.lower() == ".json" else None
     notes: list[Note] = []
-    if saved := attempt(context, tr("Saving…"), lambda _: notes.extend(review.save_copy(target, kind))):
+    if saved := attempt(context, tr("Saving…"), lambda _: notes.extend(review.save_copy(target))):
         context.session.said.emit(tr("Saved a copy as {path}.", path=target))
     if notes:
         prompts.tell(context.window, "\n\n".join(note.text for note in notes), problem=False)

@@ -27,8 +27,9 @@ def save_copy(recorder: Recorder, shown: Projection, target: Path, kind: str | N
     if more := [split for split in recorder.dataset.splits if not edited.isdisjoint(split.origin.files)]:
         shown = Projection(recorder, [*shown.dataset.splits, *more], shown.grouping)
     dataset, suffix = shown.dataset, target.suffix.lower()
-    # A .json file is COCO, which is the dataset's own format only if its ids are there.
-    if kind is None and dataset.writable and (dataset.rules.own_ids or suffix != ".json"):
+    # A .json target is one COCO file, so it holds the dataset's own bytes only if that is one too.
+    one_coco_file = dataset.rules.own_ids and len(dataset.origin.files) == 1
+    if kind is None and dataset.writable and (one_coco_file or suffix != ".json"):
         _write(_own_files(recorder, dataset), target)
         return []
     images = np.flatnonzero(dataset.scorable)  # An unreadable file must not turn into an empty one.

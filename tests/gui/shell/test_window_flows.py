@@ -14,6 +14,7 @@ from reviewer.gui.dialogs import conflicts
 from reviewer.gui.shell.window import Window
 from reviewer.gui.state import opening
 from tests.gui.driver import Driver, in_dialog, wait_until
+from tests.review import datasets
 
 
 def delete_a_label(app):
@@ -106,6 +107,13 @@ def test_a_read_only_format_offers_a_copy(app, tmp_path, user):
     app.press("Del", "Ctrl+S")
     assert "cannot be saved in place" in user.asked[0]
     assert user.path.read_text().count("bbox") == 1
+
+
+def test_a_copy_of_a_coco_file_keeps_all_that_it_holds(app, tmp_path, user):
+    app.open(labels := datasets.coco(tmp_path / "set"))
+    user.path = tmp_path / "copy.json"
+    assert saving.save_copy(app.window.context)
+    assert user.path.read_bytes() == labels.read_bytes()
 
 
 def test_a_damaged_photo_shows_the_reason_and_browsing_goes_on(app, tiny):
