@@ -73,7 +73,7 @@ def suspect_tiles(content: Content) -> list[Tile]:
     for one in content.suspects.take(slice(MAX_SUSPECTS)):
         outlines = [Outline(one.before.box, "label")] if one.before else []
         if one.after and (one.before is None or one.after.box != one.before.box):
-            outlines.append(Outline(one.after.box, "tp"))
+            outlines.append(Outline(one.after.box, "fp"))
         title = tr("{change}: {name}", change=one.title, name=one.class_name)
         tiles.append(Tile((Spot(one.image, tuple(outlines)),), title, one.reason, comment=one.suggestion))
     return tiles
