@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import wraps
 from itertools import chain
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
@@ -27,12 +27,10 @@ from reviewer.review.runs.sources import RunSources
 if TYPE_CHECKING:
     from reviewer.review.handoff.merge import LabelConflict
 
-import typing
-
 PathLike = str | os.PathLike[str]
 
 
-class _HasState(typing.Protocol):
+class _HasState(Protocol):
     @property
     def _state(self) -> "State": ...
 
