@@ -56,6 +56,10 @@
       <translation>框级 ROC</translation>
     </message>
     <message>
+      <source>The nearer the top left corner, the better. Times depend on what else the machine was doing.</source>
+      <translation>越靠近左上角越好。耗时会受本机其他任务的影响。</translation>
+    </message>
+    <message>
       <source>The nearer the top right corner, the better. A class's AP is the area under its curve.</source>
       <translation>越靠近右上角越好。某类别的 AP 即其曲线下面积。</translation>
     </message>
@@ -804,6 +808,37 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/tables/runs.py</name>
+    <message>
+      <source>From the file to its boxes, over the whole run, with all the cores at work.</source>
+      <translation>从读取文件到得出框的耗时，按整次运行平均，所有核心同时工作。</translation>
+    </message>
+    <message>
+      <source>The main ones, and all that differ between the runs.</source>
+      <translation>主要设置，以及各组预测结果之间不同的所有设置。</translation>
+    </message>
+    <message>
+      <source>Runs</source>
+      <translation>预测结果</translation>
+    </message>
+    <message>
+      <source>Run</source>
+      <translation>预测结果</translation>
+    </message>
+    <message>
+      <source>ms per image</source>
+      <translation>每张毫秒数</translation>
+    </message>
+    <message>
+      <source>Device</source>
+      <translation>设备</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation>设置</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/tables/thresholds.py</name>
     <message>
       <source>Thresholds</source>
@@ -949,6 +984,21 @@
     <message>
       <source>{run}: {note}</source>
       <translation>{run}：{note}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/core/training.py</name>
+    <message>
+      <source>{folder} was trained on {data}, which is not there. Open the dataset itself, and give this folder as its model.</source>
+      <translation>{folder} 是用 {data} 训练的，但找不到该文件。请直接打开数据集，并将此文件夹作为模型。</translation>
+    </message>
+    <message>
+      <source>The args.yaml of {folder} is damaged, or is not UTF-8. Open the dataset itself, and give this folder as its model.</source>
+      <translation>{folder} 的 args.yaml 已损坏，或不是 UTF-8 编码。请直接打开数据集，并将此文件夹作为模型。</translation>
+    </message>
+    <message>
+      <source>{folder} has no best.onnx or best.pt in its weights folder.</source>
+      <translation>{folder} 的 weights 文件夹中没有 best.onnx 或 best.pt。</translation>
     </message>
   </context>
   <context>
@@ -2429,16 +2479,36 @@
   <context>
     <name>reviewer/gui/commands/runs.py</name>
     <message>
+      <source>Choose a Python with Ultralytics…</source>
+      <translation>选择装有 Ultralytics 的 Python…</translation>
+    </message>
+    <message>
+      <source>Keep as a new run</source>
+      <translation>另存为新的预测结果</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
       <source>Run a model</source>
       <translation>运行模型</translation>
+    </message>
+    <message>
+      <source>best class only</source>
+      <translation>仅最高分类别</translation>
+    </message>
+    <message>
+      <source>Exporting the model…</source>
+      <translation>正在导出模型…</translation>
     </message>
     <message>
       <source>Rename this run</source>
       <translation>重命名此预测结果</translation>
     </message>
     <message>
-      <source>Name</source>
-      <translation>名称</translation>
+      <source>Export with yolo</source>
+      <translation>用 yolo 导出</translation>
     </message>
     <message>
       <source>The settings are the same, so no run is added.</source>
@@ -2953,10 +3023,6 @@ The Chinese translation is model-made.</source>
       <translation>单击类别或按 F2 即可更改。</translation>
     </message>
     <message>
-      <source>Settings</source>
-      <translation>设置</translation>
-    </message>
-    <message>
       <source>Load the model's names…</source>
       <translation>加载模型类别名称…</translation>
     </message>
@@ -2968,12 +3034,12 @@ The Chinese translation is model-made.</source>
       <translation>{size}，由模型固定</translation>
     </message>
     <message>
-      <source>Automatic: {value}</source>
-      <translation>自动：{value}</translation>
-    </message>
-    <message>
       <source>Choose one…</source>
       <translation>请选择…</translation>
+    </message>
+    <message>
+      <source>Automatic: {value}</source>
+      <translation>自动：{value}</translation>
     </message>
     <message>
       <source>Layout</source>
@@ -3024,6 +3090,14 @@ The Chinese translation is model-made.</source>
       <translation>图片如何适配输入尺寸。</translation>
     </message>
     <message>
+      <source>Tiles</source>
+      <translation>切片</translation>
+    </message>
+    <message>
+      <source>The side of the tiles that a large photo is cut into, in pixels.</source>
+      <translation>大图被切成的切片的边长，单位为像素。</translation>
+    </message>
+    <message>
       <source>Boxes</source>
       <translation>框</translation>
     </message>
@@ -3064,10 +3138,6 @@ The Chinese translation is model-made.</source>
       <translation>运行</translation>
     </message>
     <message>
-      <source>Device</source>
-      <translation>设备</translation>
-    </message>
-    <message>
       <source>The command reviewer doctor says which devices work.</source>
       <translation>命令 reviewer doctor 会列出可用的设备。</translation>
     </message>
@@ -3080,12 +3150,28 @@ The Chinese translation is model-made.</source>
       <translation>每次推理的图像数。内存不足时会自动调低。</translation>
     </message>
     <message>
+      <source>Arithmetic</source>
+      <translation>计算精度</translation>
+    </message>
+    <message>
+      <source>Half precision is meant for a GPU, and moves boxes slightly.</source>
+      <translation>半精度适用于 GPU，会使框略有偏移。</translation>
+    </message>
+    <message>
       <source>Evaluation: every likely class</source>
       <translation>评估：所有可能的类别</translation>
     </message>
     <message>
       <source>Deployment: best class only</source>
       <translation>部署：仅最高分类别</translation>
+    </message>
+    <message>
+      <source>As exported</source>
+      <translation>与导出时相同</translation>
+    </message>
+    <message>
+      <source>Half (float16)</source>
+      <translation>半精度 (float16)</translation>
     </message>
   </context>
   <context>
@@ -3201,12 +3287,8 @@ The Chinese translation is model-made.</source>
       <translation>类别名称</translation>
     </message>
     <message>
-      <source>Optional: an ONNX model to run</source>
-      <translation>可选：要运行的 ONNX 模型</translation>
-    </message>
-    <message>
-      <source>ONNX models (*.onnx)</source>
-      <translation>ONNX 模型 (*.onnx)</translation>
+      <source>Optional: a model to run, or its training folder</source>
+      <translation>可选：要运行的模型，或其训练文件夹</translation>
     </message>
     <message>
       <source>Optional: click to add a JSON or CSV file</source>
@@ -3687,6 +3769,10 @@ The Chinese translation is model-made.</source>
       <translation>并排查看</translation>
     </message>
     <message>
+      <source>All runs</source>
+      <translation>全部预测结果</translation>
+    </message>
+    <message>
       <source>{change}: {b} against {a}</source>
       <translation>{change}：{b} 相比 {a}</translation>
     </message>
@@ -3713,6 +3799,13 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Run B</source>
       <translation>结果 B</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/runs.py</name>
+    <message>
+      <source>Accuracy against time</source>
+      <translation>精度与耗时</translation>
     </message>
   </context>
   <context>
@@ -3970,6 +4063,33 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/nms.py</name>
+    <message>
+      <source>Best class only</source>
+      <translation>仅最高分类别</translation>
+    </message>
+    <message>
+      <source>Keep as a new run…</source>
+      <translation>另存为新的预测结果…</translation>
+    </message>
+    <message>
+      <source>NMS can be changed for a model that is run here, from the Model menu.</source>
+      <translation>通过“模型”菜单在此运行模型后，即可调整 NMS。</translation>
+    </message>
+    <message>
+      <source>The network does not run again.</source>
+      <translation>无需重新运行网络。</translation>
+    </message>
+    <message>
+      <source>This model needs no NMS.</source>
+      <translation>此模型不需要 NMS。</translation>
+    </message>
+    <message>
+      <source>It took {ms:.1f} ms an image on {device}.</source>
+      <translation>在 {device} 上每张图片耗时 {ms:.1f} 毫秒。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/notes.py</name>
     <message>
       <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
@@ -4003,6 +4123,10 @@ Click to list these images.</source>
     <message>
       <source>Suspects</source>
       <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>NMS</source>
+      <translation>NMS</translation>
     </message>
     <message>
       <source>PR</source>
@@ -4495,6 +4619,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已停止于 {done}/{total}</translation>
     </message>
     <message>
+      <source>Trying the model on a few labelled photos…</source>
+      <translation>正在用几张已标注的图片试运行模型…</translation>
+    </message>
+    <message>
       <source>Starting the model…</source>
       <translation>正在启动模型…</translation>
     </message>
@@ -4564,6 +4692,13 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/widgets/prompts.py</name>
+    <message>
+      <source>Models (*.onnx *.pt args.yaml);;All files (*)</source>
+      <translation>模型 (*.onnx *.pt args.yaml);;所有文件 (*)</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/widgets/screenshots.py</name>
     <message>
       <source>Save the picture</source>
@@ -4575,6 +4710,19 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Sort by {column}</source>
       <translation>按 {column} 排序</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/checkpoints.py</name>
+    <message>
+      <source>{path} is a PyTorch checkpoint, and has to be exported to ONNX. Your own Ultralytics can do that, and write {name} beside it. Loading a checkpoint can run any code, so agree only if you trust it.</source>
+      <translation>{path} 是 PyTorch 检查点，需要先导出为 ONNX。可以用您自己的 Ultralytics 导出，并在其旁边写入 {name}。加载检查点可能执行任意代码，请仅在信任该文件时同意。</translation>
+    </message>
+    <message>
+      <source>{program} could not export {path}. Its last lines were:
+{lines}</source>
+      <translation>{program} 无法导出 {path}。其最后几行输出为：
+{lines}</translation>
     </message>
   </context>
   <context>
@@ -4625,6 +4773,13 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/inference/detect/verify_rewrites.py</name>
+    <message>
+      <source>{path} does not give the same boxes in half precision. Run it without --half.</source>
+      <translation>{path} 在半精度下得出的框与原来不同。请去掉 --half 再运行。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/inference/jobs/job.py</name>
     <message>
       <source>A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.</source>
@@ -4637,6 +4792,25 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>{count} images have no readable photo, so they were skipped and are left out of the figures: {names}</source>
       <translation>{count} 张图像没有可读取的图片文件，已跳过且不计入指标：{names}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/jobs/trials.py</name>
+    <message>
+      <source>The model does not say how to read it. On {count} labelled photos, its boxes fitted the labels best with: {options}</source>
+      <translation>模型没有说明其读取方式。在 {count} 张已标注的图片上，以下设置使其框与标注最吻合：{options}</translation>
+    </message>
+    <message>
+      <source>Many labels are tiny at the model's input size, so tiles were tried on {count} photos. With classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without.</source>
+      <translation>许多标注在模型的输入尺寸下非常小，因此在 {count} 张图片上试用了切片。不区分类别时，切片的 AP50 为 {tiled:.0%}，不切片为 {whole:.0%}。</translation>
+    </message>
+    <message>
+      <source>The photos are much larger than the model's input, so small objects may be missed. To run the model on tiles, give --tiles {side}.</source>
+      <translation>图片远大于模型的输入，小目标可能被漏检。如需切片运行模型，请使用 --tiles {side}。</translation>
+    </message>
+    <message>
+      <source>the classes {names}, …</source>
+      <translation>类别 {names}, …</translation>
     </message>
   </context>
   <context>
@@ -4674,6 +4848,24 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>YOLOv3 from the ONNX model zoo</source>
       <translation>ONNX Model Zoo 的 YOLOv3</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/detr.py</name>
+    <message>
+      <source>RT-DETR, D-FINE, DEIM (labels, boxes, scores)</source>
+      <translation>RT-DETR、D-FINE、DEIM（labels、boxes、scores）</translation>
+    </message>
+    <message>
+      <source>The first DETR</source>
+      <translation>初代 DETR</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/distances.py</name>
+    <message>
+      <source>YOLOv8 and 11, undecoded (Rockchip)</source>
+      <translation>YOLOv8 和 11，未解码（瑞芯微）</translation>
     </message>
   </context>
   <context>
@@ -4768,6 +4960,10 @@ Add some, or run a model, from the Model menu.</source>
   </context>
   <context>
     <name>reviewer/inference/profile.py</name>
+    <message>
+      <source>The model ran on tiles of {side} pixels. To get these figures, a deployment must tile too.</source>
+      <translation>模型是在 {side} 像素的切片上运行的。要达到这些指标，部署时也必须切片。</translation>
+    </message>
     <message>
       <source>The model has NMS inside, and drops boxes under the confidence fixed at export (usually 0.25). That lowers its AP; to measure it in full, export the model without NMS.</source>
       <translation>模型内置了 NMS，会丢弃低于导出时所定置信度（通常为 0.25）的框。这会降低其 AP；要完整评估，请导出不含 NMS 的模型。</translation>
@@ -4889,6 +5085,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>拉伸</translation>
     </message>
     <message>
+      <source>Off</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
       <source>The model setting {name} cannot be {value}. Choose one of: {choices}.</source>
       <translation>模型设置 {name} 不能为 {value}。可选值：{choices}。</translation>
     </message>
@@ -4899,6 +5099,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>A size is one side, or a width and height such as 1280x736.</source>
       <translation>尺寸应为一个边长，或宽和高（如 1280x736）。</translation>
+    </message>
+    <message>
+      <source>Tiles are auto, off, or the side of a tile in pixels, such as 640.</source>
+      <translation>切片可以是 auto、off，或切片的边长（像素），例如 640。</translation>
     </message>
     <message>
       <source>Anchors are pairs of numbers, such as 10,13 16,30 33,23.</source>
@@ -5554,10 +5758,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Summary</source>
       <translation>摘要</translation>
-    </message>
-    <message>
-      <source>Run</source>
-      <translation>预测结果</translation>
     </message>
     <message>
       <source>Beta</source>

@@ -9,6 +9,7 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints, none_if_nan, ratio
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
+from reviewer.core.tables import Predictions
 from reviewer.metrics.curves import Sweep, rates
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import Scorer
@@ -119,14 +120,12 @@ class Advice:
         }
 
 
-def deployed(scores: Scores) -> Scores:
-    """The scores of the boxes that deployment would emit: each box once, with its best class."""
-    from reviewer.inference.detect.selection import best_class_only
-
+def as_deployed(scores: Scores, deployed: Predictions | None) -> Scores:
+    """The scores of a live run's `deployed` boxes, on the same images."""
     scorer = scores.scorer
-    kept = best_class_only(scorer.predictions)
-    if len(kept) == len(scorer.predictions):
+    if deployed is None or deployed is scorer.predictions:
         return scores
+    kept = deployed.take(scorer.covered_images[deployed.image])
     result = Scores(
         Scorer(scorer.labels, kept, scorer.protocol, scorer.covered), scores.iou, scores.conf, scores.beta
     )
@@ -134,13 +133,11 @@ def deployed(scores: Scores) -> Scores:
     return result
 
 
-def advise(scores: Scores, goal: Goal | None = None, *, best_class_only: bool = False) -> Advice:
-    """The thresholds for a goal, by default the best F1. Set `best_class_only` for a live model's run."""
+def advise(scores: Scores, goal: Goal | None = None, *, deployed: Predictions | None = None) -> Advice:
+    """The thresholds for a goal, by default the best F1. For a live run, give `review.deployment`'s boxes."""
     if not scores.scorer.predictions.scored:
         raise InputError(tr("These predictions have no scores, so there is no threshold to choose."))
-    goal = goal or Goal()
-    if best_class_only:
-        scores = deployed(scores)
+    goal, scores = goal or Goal(), as_deployed(scores, deployed)
     overall = _best(scores, goal, None)
     classes = tuple(_best(scores, goal, cls) for cls in range(len(scores.scorer.classes)))
     fallback = scores.column("fp") * 0 if overall.conf is None else scores.at(overall.conf).column("fp")
@@ -148,7 +145,7 @@ def advise(scores: Scores, goal: Goal | None = None, *, best_class_only: bool = 
     fp = sum(int(fallback[cls]) if point.conf is None else point.fp for cls, point in enumerate(classes))
     met = bool(_meets(goal, np.array([tp]), np.array([fp]), overall.labels, scores.images)[0])
     combined = _point(None, met and tp > 0, overall.labels, tp, fp, goal, scores.images)
-    return Advice(goal, scores, best_class_only, overall, classes, combined)
+    return Advice(goal, scores, deployed is not None, overall, classes, combined)
 
 
 def _best(scores: Scores, goal: Goal, cls: int | None) -> Point:

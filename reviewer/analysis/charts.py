@@ -1,10 +1,11 @@
-"""Each curve over the confidence threshold, described once. The window and the HTML report draw them."""
+"""Each curve and plot, described once. The window and the HTML report draw them."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from reviewer.analysis.tables import Table
 from reviewer.core.arrays import Floats, run_heads
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.curves import FROC_RANGE, box_roc, froc
@@ -28,6 +29,37 @@ class Curve(NamedTuple):
     """The threshold behind each point."""
     area: float = math.nan
     x_limit: float = 1.0
+
+
+class Scatter(NamedTuple):
+    meaning: str
+    axes: tuple[str, str]
+    points: list[tuple[str, float, float]]
+    """The name, x and y of each."""
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    """Both divide into five round steps."""
+
+
+def accuracy_by_time(runs: Table) -> Scatter | None:
+    """From `run_table`. None unless a run has both."""
+    columns = runs["run"], runs["milliseconds"], runs["map50_95"]
+    rows = zip(*(column.values for column in columns), strict=True)
+    if not (points := [(name, x, 100 * y) for name, x, y in rows if x is not None and y is not None]):
+        return None
+    slowest, accuracies = max(x for _, x, _ in points), [y for _, _, y in points]
+    step = _round_step((max(accuracies) - min(accuracies)) / 3 + 0.25)
+    low = max(0, math.floor(min(accuracies) / step - 0.5) * step)
+    meaning = tr(
+        "The nearer the top left corner, the better. Times depend on what else the machine was doing."
+    )
+    x_range = 0, 5 * _round_step(slowest / 4)  # with room for the last name
+    return Scatter(meaning, (columns[1].title, columns[2].title), points, x_range, (low, low + 5 * step))
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(max(least, 1e-3)))
+    return next(power * digit for digit in (1, 2, 3, 4, 5, 6, 8, 10) if power * digit >= least)
 
 
 def figure_or_nan(scores: Scores, name: str, cls: int | None) -> float:

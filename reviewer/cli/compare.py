@@ -5,6 +5,7 @@ import argparse
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, compare, distinct_names
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table, difference_columns
+from reviewer.analysis.tables.runs import run_table
 from reviewer.cli.console import print_described, print_json, print_notes, printable, progress_bar
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count
@@ -16,7 +17,8 @@ from reviewer.metrics.glossary import FIGURES
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "The first run is the baseline, and each later one is compared with it. A --model comes last."
+        "The first run is the baseline, and each later one is compared with it. "
+        "A --model and its variants come last."
     )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(
@@ -32,12 +34,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
     add_gate_options(parser)
-    add_review_options(parser)
+    add_review_options(parser, several=True)
 
 
 def run(args: argparse.Namespace) -> int:
     if run_count(args) < 2:
-        raise InputError("`reviewer compare` needs two runs: give -p twice, or -p and --model.")
+        raise InputError(
+            "`reviewer compare` needs two runs: give -p twice, -p and --model, or --model and --variant."
+        )
     review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
     first = review.scores(args.iou, args.conf, run=0)
@@ -59,9 +63,22 @@ def run(args: argparse.Namespace) -> int:
             )
         else:
             _print(found, baseline, name)
+    scores = [review.scores(args.iou, args.conf, run=index) for index in range(len(review.runs))]
+    every = run_table(review.runs, [baseline, *names], scores)
     if args.json:
-        print_json({"baseline": baseline, "runs": results, "notes": [note.text for note in notes]})
+        keys = [column.key for column in every.columns]
+        listed = [dict(zip(keys, row, strict=True)) for row in every.rows()]
+        print_json(
+            {
+                "baseline": baseline,
+                "runs": results,
+                "all_runs": listed,
+                "notes": [note.text for note in notes],
+            }
+        )
     else:
+        if any(run.device for run in review.runs):
+            print_described(every, every.title)
         print_notes(notes)
     return gate_status(failures, notes, args) if args.fail_on_regression else 0
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.input_options import add_dataset_options
-from reviewer.cli.model_options import add_model_options, settings_from
+from reviewer.cli.model_options import add_model_options, ready, settings_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.photos import SUFFIXES
 from reviewer.core.tables import Labels, Predictions
+from reviewer.core.training import training_folder
 from reviewer.formats.export.predictions import export_predictions, refuse_other_results
 from reviewer.formats.loading import list_photos, load_dataset
 from reviewer.formats.options.arguments import DEFAULTS
@@ -39,16 +40,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a .json file for COCO results, or a new folder for YOLO text",
     )
     add_dataset_options(parser, "validation")
-    add_model_options(parser, required=True)
+    add_model_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    trained = training_folder(args.source)
+    if not (model := args.model or trained):
+        raise InputError("Name the model with --model.")
     as_json = args.output.suffix.lower() == ".json"
     if args.output.suffix.lower() in (".txt", ".csv", ".xml") and not args.output.is_dir():
         raise InputError("-o takes a .json file for COCO results, or a folder for YOLO text.")
     (refuse_other_results if as_json else refuse_full)(args.output)
     settings, dataset = settings_from(args), None
-    if args.split or args.images or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES):
+    names_labels = trained or (args.source.is_file() and args.source.suffix.lower() not in SUFFIXES)
+    if args.split or args.images or names_labels:
         inputs = Inputs.of(
             args.source, images=args.images, split=args.split, encoding=args.encoding, recall=args.recall
         )
@@ -56,8 +61,9 @@ def run(args: argparse.Namespace) -> int:
         print_notes(recall_notes(inputs, [name for name in DEFAULTS if name not in ("merge", "hide")]))
         dataset = load_dataset(replace(recalled(inputs), merge=(), hide=(), recall=False))
     labels = dataset.labels if dataset else Labels.build(list_photos(args.source), [], [], [], [])
-    with progress_bar(args.model.name) as progress:
-        result = Job(args.model, labels, settings).run(progress)
+    model = ready(model, args.export_with)
+    with progress_bar(model.name) as progress:
+        result = Job(model, labels, settings, may_tile=False).run(progress)
     predictions = result.predictions
     has_coco_ids = dataset and dataset.rules.own_ids and dataset.image_ids and as_json
     if result.covered is not None and not has_coco_ids:

@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
-    add_review_options(parser)
+    add_review_options(parser, several=True)
 
 
 def run(args: argparse.Namespace) -> int:

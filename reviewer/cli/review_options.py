@@ -2,20 +2,25 @@
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.cli.console import print_cautions, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
-from reviewer.cli.model_options import add_model_options, any_setting, settings_from
+from reviewer.cli.model_options import add_model_options, any_setting, ready, settings_from, variant_of
 from reviewer.core.errors import InputError
 from reviewer.core.runs import attributed
+from reviewer.core.training import training_folder
+from reviewer.formats.options.inputs import absolute
 from reviewer.metrics.protocols import PROTOCOLS
 
 if TYPE_CHECKING:
     from reviewer.review.review import Review
 
 
-def add_review_options(parser: argparse.ArgumentParser, *, optional_dataset: bool = False) -> None:
+def add_review_options(
+    parser: argparse.ArgumentParser, *, optional_dataset: bool = False, several: bool = False
+) -> None:
     add_input_options(parser, optional_dataset=optional_dataset)
     add = parser.add_argument_group("scoring").add_argument
     add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
@@ -29,10 +34,24 @@ def add_review_options(parser: argparse.ArgumentParser, *, optional_dataset: boo
     )
     add("--class-blind", action="store_true", help="match boxes whatever their classes")
     add_model_options(parser)
+    if several:
+        parser.add_argument(
+            "--variant",
+            metavar="NAME=OPTIONS",
+            action="append",
+            default=[],
+            help='one more run of the model, with some options changed, as in "tight=--nms-iou 0.5"',
+        )
+
+
+def model_from(args: argparse.Namespace) -> Path | None:
+    """A training folder in place of the dataset is the model too, unless another run is given."""
+    model: Path | None = args.model or (None if args.predictions else training_folder(args.dataset))
+    return model
 
 
 def run_count(args: argparse.Namespace) -> int:
-    return len(args.predictions or ()) + bool(args.model)
+    return len(args.predictions or ()) + bool(model_from(args)) + len(getattr(args, "variant", ()))
 
 
 def class_named(name: str | None, classes: Sequence[str], option: str) -> int | None:
@@ -48,19 +67,25 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
 
     if run_count(args) > 1 and not several:
         raise InputError("This command takes one run. Use `reviewer compare` for several.")
-    if not args.model and any_setting(args):
+    model, variants = model_from(args), getattr(args, "variant", ())
+    if not model and (variants or any_setting(args)):
         raise InputError("The model options apply only to --model. Saved predictions are taken as they are.")
     inputs = inputs_from(args)
-    with progress_bar("Running the model" if args.model else "Loading") as progress:
+    settings = settings_from(args) if model else None
+    model = model and ready(model, args.export_with)
+    others = [variant_of(text, model, settings) for text in variants if model and settings]
+    with progress_bar("Running the model" if model else "Loading") as progress:
         review = open_review(
             inputs,
-            model=args.model,
-            model_settings=settings_from(args) if args.model else None,
+            model=model,
+            model_settings=settings,
             protocol=args.protocol,
             max_dets=args.max_dets,
             class_blind=args.class_blind,
             progress=progress,
         )
+        for name, path, changed in others:
+            review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
     if not review.runs:
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
     notes = attributed(review.notes, review.runs, [run.name for run in review.runs])

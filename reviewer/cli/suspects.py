@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SCORE",
         help=f"leave out weaker suspects (default: {LEAST_SCORE})",
     )
-    add_review_options(parser)
+    add_review_options(parser, several=True)
 
 
 def run(args: argparse.Namespace) -> int:

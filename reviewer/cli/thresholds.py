@@ -6,7 +6,7 @@ from typing import get_args
 from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, advise, reliability
 from reviewer.analysis.tables import Column, Table, format_value
 from reviewer.analysis.tables.thresholds import threshold_table
-from reviewer.cli.console import print_described, print_json, print_notes, print_table
+from reviewer.cli.console import print_described, print_json, print_notes, print_table, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
 
 COLUMNS = ("name", "labels", "conf", "precision", "recall", "f_beta", "fp_per_image")
@@ -34,7 +34,9 @@ def run(args: argparse.Namespace) -> int:
     )
     goal = next(asked, Goal())
     review = review_from(args)
-    advice = advise(review.scores(args.iou, args.conf), goal, best_class_only=bool(review.runs[0].device))
+    with progress_bar("Running the model") as progress:
+        deployed = review.deployment()(progress)
+    advice = advise(review.scores(args.iou, args.conf), goal, deployed=deployed)
     if args.json:
         print_json(advice.as_dict())
         return 0

@@ -7,9 +7,10 @@ from contextlib import suppress
 from importlib import import_module
 
 from reviewer.cli.input_options import inputs_from
-from reviewer.cli.model_options import settings_from
-from reviewer.cli.review_options import add_review_options
+from reviewer.cli.model_options import ready, settings_from
+from reviewer.cli.review_options import add_review_options, model_from
 from reviewer.core.errors import InputError
+from reviewer.inference.modelfile import Checkpoint
 from reviewer.inference.settings import remembered
 
 REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind")
@@ -59,6 +60,9 @@ def run(args: argparse.Namespace) -> int:
     from reviewer.gui.state.opening import OpenRequest
 
     given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
-    base = remembered(args.model) if args.model and not args.model_defaults else None
-    settings = settings_from(args, base) if args.model else None
-    return app.run(OpenRequest(inputs, args.model, settings, given) if inputs else None)
+    model, base = model_from(args), None
+    model = ready(model, args.export_with) if model and args.export_with else model
+    with suppress(Checkpoint):  # The window offers to export it.
+        base = remembered(model) if model and not args.model_defaults else None
+    settings = settings_from(args, base) if model else None
+    return app.run(OpenRequest(inputs, model, settings, given) if inputs else None)

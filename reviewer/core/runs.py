@@ -14,6 +14,14 @@ from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Predictions
 
 
+@dataclass(frozen=True)
+class Decision:
+    """What trials on the labels chose, for the settings of a live model that the user left open."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     name: str
@@ -35,6 +43,10 @@ class Run:
     """Those that it has predictions for, whether or not they are shown."""
     id: int = 0
     """Tells it from the other runs of a review, also after reopening. It is 0 until a review has it."""
+    decision: Decision | None = None
+    """A live run keeps it on other splits, and under other NMS settings."""
+    seconds: float | None = None
+    """A live model's time for each image, from its file to its boxes."""
 
     @property
     def covers_any(self) -> bool:

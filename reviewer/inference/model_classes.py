@@ -8,6 +8,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.class_mapping import (
+    COCO_IDS,
     Regrouping,
     first_names,
     match_names,
@@ -32,6 +33,8 @@ refrigerator, book, clock, vase, scissors, teddy bear, hair drier, toothbrush"""
 _VOC = """aeroplane, bicycle, bird, boat, bottle, bus, car, cat, chair, cow, diningtable, dog, horse,
 motorbike, person, pottedplant, sheep, sofa, train, tvmonitor"""
 STANDARD = {title: tuple(re.split(r",\s", text)) for title, text in (("COCO", _COCO), ("VOC", _VOC))}
+_BY_COCO_ID = dict(zip(COCO_IDS, STANDARD["COCO"], strict=True))
+STANDARD["COCO-91"] = tuple(_BY_COCO_ID.get(number, f"id {number}") for number in range(91))
 
 
 @dataclass(frozen=True, eq=False)

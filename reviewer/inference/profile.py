@@ -37,11 +37,21 @@ class Profile:
     fixed_batch: int | None
     inputs: str
     outputs: str
+    describes_itself: bool = False
+    """It has Ultralytics' metadata, so how it takes a photo is known."""
+    feed_varies: bool = False
+    """That of its `Layout`."""
 
 
 def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:
     """What a user should know before trusting the figures of such a model."""
     notes = []
+    if settings.tile:
+        text = tr(
+            "The model ran on tiles of {side} pixels. To get these figures, a deployment must tile too.",
+            side=settings.tile,
+        )
+        notes.append(Note("tiled", text, "warning", leads=True))
     if profile.nms_inside:
         text = tr(
             "The model has NMS inside, and drops boxes under the confidence fixed at export (usually "
@@ -58,7 +68,9 @@ def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:
     return notes
 
 
-def as_options(profile: Profile, settings: ModelSettings, max_boxes: int) -> tuple[str, ...]:
+def as_options(
+    profile: Profile, settings: ModelSettings, max_boxes: int, nms_iou: float | None
+) -> tuple[str, ...]:
     """All that decides the boxes, given or inferred, as the command line spells it."""
     feed = profile.feed
     pairs = [
@@ -68,12 +80,17 @@ def as_options(profile: Profile, settings: ModelSettings, max_boxes: int) -> tup
         ("--scaling", feed.scaling),
         ("--padding", feed.padding),
         ("--anchors", " ".join(f"{width:g},{height:g}" for width, height in profile.anchors)),
+        ("--tiles", str(settings.tiles)),
         ("--min-conf", str(settings.min_confidence)),
-        ("--nms-iou", str(settings.nms_iou)),
+        ("--nms-iou", "" if nms_iou is None else str(nms_iou)),
         ("--max-boxes", str(max_boxes)),
         ("--device", "" if settings.device == "auto" else settings.device),
         *(("--join", pair(join)) for join in settings.class_joins),
     ]
     names = [("--model-class", name) for name in settings.class_names or ()]
     words = (word for given in (*(one for one in pairs if one[1]), *names) for word in option(*given))
-    return *words, "--best-class-only" if settings.best_class_only else "--no-best-class-only"
+    return (
+        *words,
+        *["--half"] * settings.half,
+        "--best-class-only" if settings.best_class_only else "--no-best-class-only",
+    )

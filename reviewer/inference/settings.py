@@ -31,6 +31,10 @@ PADDINGS = {
     "corner": later("Letterbox, top left"),
     "stretch": later("Stretch"),
 }
+TILES = {"auto": later("Automatic"), "off": later("Off")}
+NMS_SETTINGS = ("min_confidence", "nms_iou", "max_boxes", "best_class_only")
+"""Those that choose among the network's candidates, and so can change without running it again."""
+MIN_TILE = 128
 DEFAULT_MAX_BOXES = 300
 MAX_BOXES = 30_000
 MAX_SIDE = 8192
@@ -63,6 +67,10 @@ class ModelSettings:
     """Per image. None is 300, or more where the labels are denser than that."""
     best_class_only: bool = False
     batch: int | None = None
+    tiles: str | int = "auto"
+    """Either "auto", "off", or the long side of a tile in the photo's pixels."""
+    half: bool = False
+    """Turn the network's arithmetic into float16."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(f"({'|'.join(DEVICES)})(:[0-9]{{1,2}})?", self.device):
@@ -76,6 +84,13 @@ class ModelSettings:
         _limit("nms_iou", [self.nms_iou], 0, 1)
         _limit("max_boxes", [self.max_boxes], 1, MAX_BOXES)
         _limit("batch", [self.batch], 1, MAX_BATCH)
+        _limit("tiles", [self.tile], MIN_TILE, MAX_SIDE)
+        _choose("tiles", self.tiles if isinstance(self.tiles, str) else None, TILES)
+
+    @property
+    def tile(self) -> int | None:
+        """The long side of a tile, if one is set."""
+        return None if isinstance(self.tiles, str) else self.tiles
 
     def how_to_read(self) -> tuple[object, ...]:
         """All that a model's `Profile` depends on."""
@@ -104,6 +119,14 @@ def parse_size(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"(\d{1,9})(?:\s*[xX×*,]\s*(\d{1,9}))?", text)):
         raise InputError(tr("A size is one side, or a width and height such as 1280x736."))
     return int(found[1]), int(found[2] or found[1])
+
+
+def parse_tiles(text: str) -> str | int:
+    if text.lower() in TILES:
+        return text.lower()
+    if not re.fullmatch(r"\d{1,9}", text):
+        raise InputError(tr("Tiles are auto, off, or the side of a tile in pixels, such as 640."))
+    return int(text)
 
 
 def parse_anchors(text: str) -> Anchors:

@@ -9,6 +9,7 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.findings import Finding
 from reviewer.analysis.suspects import Suspects
 from reviewer.core.i18n import later, tr
+from reviewer.core.tables import Predictions
 from reviewer.metrics.scores import Scores
 
 SMALLEST_GAIN = 1.0
@@ -73,11 +74,13 @@ def doubtful_labels(found: Suspects) -> Iterator[Recommendation]:
         yield Recommendation("suspects", text, tr("Check the suspect labels before you retrain."))
 
 
-def better_threshold(scores: Scores, cls: int | None, *, live: bool) -> Iterator[Recommendation]:
-    """`live` is for a model's own run, which keeps more classes per box than deployment would."""
+def better_threshold(
+    scores: Scores, cls: int | None, deployed: Predictions | None
+) -> Iterator[Recommendation]:
+    """`deployed` is for a model's own run, which keeps more classes per box than deployment would."""
     if not scores.scorer.predictions.scored:
         return
-    advice = advise(scores, Goal("f_beta", scores.beta), best_class_only=live)
+    advice = advise(scores, Goal("f_beta", scores.beta), deployed=deployed)
     point = advice.overall if cls is None else advice.classes[cls]
     if point.conf is None or point.labels < FEW_LABELS:
         return

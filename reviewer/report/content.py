@@ -15,6 +15,7 @@ from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import classes_in_use
+from reviewer.analysis.tables.runs import run_table
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
@@ -74,7 +75,7 @@ class Content:
         )
         shown = [at for at, run in enumerate(review.runs) if run.covers_any or at == review.active]
         self.runs, self.active = [review.runs[at] for at in shown], shown.index(review.active)
-        self._given = recalled(review.inputs)
+        self._given, self._deployment = recalled(review.inputs), review.deployment()
         self._unfiltered = [review.scores(iou, conf, beta=beta, run=run) for run in shown]
         self.whole = self._unfiltered[self.active]
         self._original = review.scores(iou, conf, beta=beta, original=True) if review.edit_count else None
@@ -251,7 +252,7 @@ class Content:
         points = [
             *advised(findings(self.scores, self.cls, self.traits)),
             *doubtful_labels(self.suspects),
-            *better_threshold(self.scores, self.cls, live=bool(self.runs[self.active].device)),
+            *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
         return [
             point._replace(text=(self.scrub.folders if point.kind == "folder" else self.scrub)(point.text))
@@ -259,10 +260,18 @@ class Content:
         ]
 
     @lazy
+    def _run_scores(self) -> list[Scores]:
+        return [self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered]
+
+    @lazy
+    def run_table(self) -> Table:
+        """It has no rows unless a run is live."""
+        table = run_table(self.runs, self.run_names, self._run_scores, self.cls, self.scrub)
+        return table if any(run.device for run in self.runs) else table.take([])
+
+    @lazy
     def comparisons(self) -> list[Compared]:
-        scores = [
-            self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered
-        ]
+        scores = self._run_scores
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         names, progress = self.run_names, self.progress
         return [

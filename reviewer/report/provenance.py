@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reviewer.core.i18n import tr
 from reviewer.core.runs import Run
+from reviewer.core.training import read_training
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.options.arguments import DEFAULTS, arguments
 from reviewer.formats.options.inputs import PATHS, Inputs, absolute
@@ -37,7 +38,12 @@ def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool
     for run in runs:
         if run.source:
             role = tr("Model, run on {device}", device=run.device) if run.device else tr("Predictions")
-            found.append(_read(role, run.source)._replace(options=shlex.join(run.options)))
+            training = run.device and read_training(run.source)
+            found.append(
+                _read(role, training.weights() if training else run.source)._replace(
+                    options=shlex.join(run.options)
+                )
+            )
     return found
 
 

@@ -76,6 +76,10 @@ def splits(content: Content) -> Table:
     return split_table(content.scores, content.cls)
 
 
+def runs(content: Content) -> Table:
+    return content.run_table
+
+
 def causes(content: Content) -> Table:
     return content.causes
 
@@ -188,6 +192,7 @@ ALL = {
     "causes": causes,
     "slices": slices,
     "suspects": suspects,
+    "runs": runs,
     "comparison": comparison,
     "verdicts": verdicts,
     "changes": changes,

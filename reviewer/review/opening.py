@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reviewer.core.progress import Progress, silent
+from reviewer.core.training import training_folder
 from reviewer.formats.loading import reading_ahead
 from reviewer.formats.options.inputs import Inputs, absolute
 from reviewer.formats.options.remembered import pinned
@@ -33,12 +34,14 @@ def load(
 ) -> Review:
     """Open a dataset with saved `predictions`, the run of an ONNX `model`, both or neither.
 
+    An Ultralytics training folder can stand for the dataset, for the model, or for both at once.
+
     It reads the files as saved, and edits stay in memory until `save()`. With `resume` it behaves as
     the window does: the runs, unsaved edits and undo history come back, and each edit is stored at once.
     """
     return open_review(
         Inputs.of(dataset, predictions=predictions, **input_options),
-        model=model,
+        model=model or (None if predictions else training_folder(dataset)),
         model_settings=model_settings,
         resume=resume,
         protocol=protocol,

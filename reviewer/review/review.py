@@ -46,6 +46,7 @@ class Review:
         self.add_run, self.set_run, self.remove_run = runs.add_run, runs.set_run, runs.remove_run
         self.select_run, self.rename_run = runs.select_run, runs.rename_run
         self.find_run, self.restore_runs = runs.find_run, runs.restore_runs
+        self.tuned_job, self.deployment, self.copy_run = runs.tuned_job, runs.deployment, runs.copy_run
 
         edits = Editing(state)
         self.add_label, self.change_label = edits.add_label, edits.change_label

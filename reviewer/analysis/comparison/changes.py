@@ -98,10 +98,22 @@ class Changes:
 
 def carried(examples: Examples, source: Predictions, target: Predictions) -> Examples:
     """Examples for a table with more or fewer of the same predictions. Those that it lacks are dropped."""
-    entries = np.flatnonzero(examples.prediction >= 0)
-    rows = target.rows(source.ids[examples.prediction[entries]])
-    entries, rows = entries[rows >= 0], rows[rows >= 0]
-    same = (target.xywh[rows] == source.xywh[examples.prediction[entries]]).all(axis=1)
     prediction = np.full(len(examples), -1)
-    prediction[entries[same]] = rows[same]
+    for find in (_rows_by_id, _rows_alike):
+        entries = np.flatnonzero((examples.prediction >= 0) & (prediction < 0))
+        if len(entries) and len(target):
+            rows = find(source, target, own := examples.prediction[entries])
+            same = (target.xywh[rows] == source.xywh[own]).all(axis=1) & (target.cls[rows] == source.cls[own])
+            prediction[entries[same]] = rows[same]
     return Examples(examples.label, prediction).take((examples.label >= 0) | (prediction >= 0))
+
+
+def _rows_by_id(source: Predictions, target: Predictions, rows: Ints) -> Ints:
+    return target.rows(source.ids[rows])
+
+
+def _rows_alike(source: Predictions, target: Predictions, rows: Ints) -> Ints:
+    """For tables that are numbered apart: a row of `target` that is each of `rows`, if any is."""
+    wanted, held = (t.image * 13**0.5 + t.xywh[:, 0] + t.score * 7**0.5 for t in (source.take(rows), target))
+    order = np.argsort(held)
+    return order.take(np.searchsorted(held, wanted, sorter=order), mode="clip")

@@ -14,7 +14,7 @@ BLOCK = 2048
 Values = Sequence[Any] | NDArray[Any]
 _Fraction = Literal["share", "change", "points", "points_change"]
 """Shown as percentages, and a change with its sign. Points have a digit more."""
-Kind = Literal["text", "long_text", "count", "number", "threshold", "pixels", _Fraction]
+Kind = Literal["text", "long_text", "count", "number", "threshold", "pixels", "milliseconds", _Fraction]
 
 _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "count": lambda value: f"{int(value):,}",
@@ -23,6 +23,7 @@ _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "points": lambda value: f"{value * 100:.2f}",
     "points_change": lambda value: f"{value * 100:+z.2f}",
     "number": "{:.3f}".format,
+    "milliseconds": "{:,.1f}".format,
     "threshold": lambda value: np.format_float_positional(value, min_digits=3),
 }
 

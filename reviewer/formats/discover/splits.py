@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import later, tr
+from reviewer.core.training import read_training
 from reviewer.formats.discover.folders import scan
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
@@ -26,6 +27,8 @@ from reviewer.formats.unsupported import foreign_format, refusal
 def discover(inputs: Inputs, disk: Disk) -> list[Source]:
     """The splits, all of one format and with distinct names, the preferred one first."""
     path = inputs.dataset
+    if training := read_training(path):
+        raise training.missing_dataset()
     if disk.is_folder(path):
         sources = _in_folder(path, inputs, disk)
     elif disk.is_file(path):

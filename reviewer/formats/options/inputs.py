@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.core.training import read_training
 from reviewer.formats.grouping import Grouping
 
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
@@ -110,12 +111,17 @@ class Inputs:
 
     @classmethod
     def of(cls, dataset: str | os.PathLike[str], **options: Any) -> Self:
-        """From plain values. `predictions`, `split` and `hide` take one or several, `merge` a dict."""
+        """From plain values. `predictions`, `split` and `hide` take one or several, `merge` a dict.
+
+        A training folder stands for the dataset that it names.
+        """
         if unknown := options.keys() - {field.name for field in fields(cls)}:
             raise TypeError(f"unknown input option: {', '.join(sorted(unknown))}")
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         given["dataset"] = dataset
         given |= {name: absolute(given[name]) for name in PATHS if name in given}
+        if training := read_training(given["dataset"]):
+            given["dataset"] = training.dataset() or given["dataset"]
         given["predictions"] = tuple(map(absolute, _several(given.get("predictions", ()))))
         given["hide"] = tuple(map(str, _several(given.get("hide", ()))))
         merge = given.get("merge", ())

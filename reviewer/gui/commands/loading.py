@@ -10,6 +10,7 @@ from reviewer.core.errors import AmbiguousInput, Cancelled
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.core.runs import Run
+from reviewer.core.training import training_folder
 from reviewer.formats.discover.preview import first_photo
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import pinned
@@ -133,9 +134,12 @@ def next_split(context: Context) -> None:
 
 def take_dropped(context: Context, paths: Sequence[Path]) -> None:
     """A model runs, and a folder opens. Other things may be either a dataset or predictions, so ask."""
-    models = [path for path in paths if path.suffix.lower() in MODEL_SUFFIXES]
+    paths = [training_folder(path) or path for path in paths]
+    models = [path for path in paths if path.suffix.lower() in MODEL_SUFFIXES or training_folder(path)]
     others = sorted((path for path in paths if path not in models), key=lambda path: not path.is_dir())
     model = models[0] if models else None
+    if not (others or context.is_open) and model and model.is_dir():
+        others = [model]
     if not others and model:
         runs.run_model(context, model) if context.is_open else choose(context, None, model)
         return

@@ -1,18 +1,25 @@
-"""Running a model, and removing a run."""
+"""Running a model, changing its settings, and naming and removing runs."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from reviewer.core.errors import AmbiguousInput
+from reviewer.core.errors import AmbiguousInput, Cancelled, InputError
 from reviewer.core.i18n import tr
+from reviewer.core.training import training_folder
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import prediction_options
 from reviewer.gui.commands.context import Context
 from reviewer.gui.platform import preferences
+from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.widgets import prompts
+from reviewer.gui.widgets.prompts import MODEL_FILES
 
 if TYPE_CHECKING:
+    from reviewer.inference.modelfile import Checkpoint
     from reviewer.inference.settings import ModelSettings
 
 
@@ -25,15 +32,84 @@ def current_inputs(context: Context) -> tuple[Inputs, Path | None]:
 
 
 def pick_model(context: Context) -> None:
-    if path := prompts.pick_file(context.window, tr("Run a model"), "ONNX (*.onnx);;* (*)"):
-        run_model(context, path)
+    if path := prompts.pick_file(context.window, tr("Run a model"), tr(MODEL_FILES)):
+        run_model(context, training_folder(path) or path)
 
 
 def run_model(
     context: Context, path: Path, settings: "ModelSettings | None" = None, replacing: int = 0
 ) -> None:
+    from reviewer.inference.modelfile import Checkpoint, identify
+
+    try:
+        identify(path)
+    except Checkpoint as checkpoint:
+        if not (exported := _export(context, checkpoint)):
+            return
+        path = path if path.is_dir() else exported
+    except InputError as error:
+        prompts.tell(context.window, str(error))
+        return
     if context.session.attempt(lambda: context.live.start(path, settings, replacing), labels=False):
+        context.session.untuned.pop(replacing, None)
         preferences.add_recent(*current_inputs(context))
+
+
+def _export(context: Context, checkpoint: "Checkpoint") -> Path | None:
+    """Only if the user agrees. Cancel is the default, since a checkpoint can run any code."""
+    from reviewer.inference import checkpoints
+
+    window, yolo = context.window, checkpoints.find_program("yolo")
+    answers = [*([tr("Export with yolo")] if yolo else []), tr("Choose a Python with Ultralytics…")]
+    question = "\n\n".join([checkpoints.question(checkpoint), *([f"yolo: {yolo}"] if yolo else [])])
+    if (answer := prompts.ask(window, question, answers, cautious=True)) is None:
+        return None
+    program = yolo if yolo and answer == 0 else prompts.pick_program(window, answers[-1])
+    with prompts.telling_errors(window), suppress(Cancelled):
+        if program:
+            return wait_for(
+                window, tr("Exporting the model…"), partial(checkpoints.export, checkpoint, program)
+            )
+    return None
+
+
+def tune(context: Context, changes: Mapping[str, Any]) -> None:
+    """Change the NMS settings of the live run in front."""
+    session, review = context.session, context.session.review
+    if (run := review.run) and run.settings is not None:
+        session.untuned.setdefault(run.id, run.settings)
+        _retune(context, review.active, changes)
+
+
+def keep_tuned(context: Context) -> None:
+    """The run in front goes back to its settings before `tune`, and its present ones become a new run."""
+    from reviewer.inference.settings import NMS_SETTINGS, settings_of
+
+    session, review = context.session, context.session.review
+    if not (run := review.run) or run.id not in session.untuned:
+        return
+    before, now = settings_of(session.untuned[run.id]), settings_of(run.settings or {})
+    parts = [f"NMS {now.nms_iou:g}"] * (now.nms_iou != before.nms_iou)
+    parts += [tr("best class only")] * (now.best_class_only > before.best_class_only)
+    suggested = f"{run.name} ({', '.join(parts) or 2})"
+    name = prompts.ask_text(context.window, tr("Keep as a new run"), tr("Name"), suggested)
+    index = [other.id for other in review.runs].index(run.id)
+    if name and name.strip() and session.attempt(lambda: review.copy_run(index, name), labels=False):
+        del session.untuned[run.id]
+        session.select_run(len(review.runs) - 1)
+        _retune(context, index, {field: getattr(before, field) for field in NMS_SETTINGS})
+
+
+def _retune(context: Context, index: int, changes: Mapping[str, Any]) -> None:
+    from reviewer.inference.settings import remember
+
+    run = context.session.review.runs[index]
+    if not (job := context.session.review.tuned_job(index, **changes)):
+        context.session.said.emit(tr("There is no file or folder at {path}.", path=run.source))
+        return
+    context.live.tune(job, run.id)
+    with prompts.telling_errors(context.window):
+        remember(job.model, job.settings)
 
 
 def adjust_model(context: Context, *, as_new_run: bool = False, failed: bool = False) -> None:

@@ -34,6 +34,7 @@ PANELS = (
     PanelInfo("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),
     PanelInfo("classes", later("Classes"), "right top", "panels.classes:ClassesPanel"),
     PanelInfo("figures", later("All figures"), "right top", "panels.figures:FiguresPanel"),
+    PanelInfo("nms", later("NMS"), "right top", "panels.nms:NmsPanel"),
     PanelInfo("pr", later("PR"), "right middle", "panels.curves:PrPanel"),
     PanelInfo("roc", later("ROC"), "right middle", "panels.curves:RocPanel"),
     PanelInfo("f1", later("F1"), "right middle", "panels.curves:ConfidencePanel"),

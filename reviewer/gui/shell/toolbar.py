@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QComboBox,
-    QDoubleSpinBox,
     QMenu,
     QSizePolicy,
-    QSlider,
     QToolBar,
     QToolButton,
     QWidget,
@@ -22,42 +19,11 @@ from reviewer.formats.discover.sources import split_in
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import Setting
 from reviewer.gui.widgets import overlay, theme
-from reviewer.gui.widgets.basic import choice, label, menu_text, row, tip, tool_button
+from reviewer.gui.widgets.basic import choice, menu_text, tip, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
+from reviewer.gui.widgets.threshold import Threshold
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
-
-
-class Threshold(QWidget):
-    """A slider, with a field for exact values."""
-
-    moved = Signal(float)
-
-    def __init__(self, name: str, lowest: float, decimals: int, explanation: str) -> None:
-        super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(round(lowest * 100), 100)
-        self.slider.setPageStep(5)
-        self.slider.setFixedWidth(104)
-        self.field = QDoubleSpinBox(decimals=decimals, minimum=lowest, maximum=1, singleStep=0.01)
-        self.field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-        self.field.setKeyboardTracking(False)
-        self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for widget in (self.slider, self.field):
-            widget.setAccessibleName(name)
-        self.setToolTip(explanation)
-        self.setLayout(row(label(name, "muted"), self.slider, self.field, margins=(4, 0, 4, 0)))
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.slider.valueChanged.connect(self._slid)
-        self.field.valueChanged.connect(self.moved)
-
-    def show_value(self, value: float) -> None:
-        with QSignalBlocker(self.slider), QSignalBlocker(self.field):
-            self.slider.setValue(round(value * 100))
-            self.field.setValue(value)
-
-    def _slid(self, hundredths: int) -> None:
-        self.moved.emit(hundredths / 100)
 
 
 class Toolbar(QToolBar):

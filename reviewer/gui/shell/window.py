@@ -120,6 +120,8 @@ class Window(QMainWindow):
             session.revealed.connect(self._show_image_tab)
             session.examples_changed.connect(self._show_gallery)
             session.failed.connect(partial(saving.explain_refusal, context))
+            session.tuning_requested.connect(partial(runs.tune, context))
+            session.keep_requested.connect(partial(runs.keep_tuned, context))
             context.live.reported.connect(self.status.show_activity)
             context.live.failed.connect(partial(runs.model_failed, context))
             self.show_image()

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from reviewer.inference.jobs.job import Job
     from reviewer.inference.settings import ModelSettings
 
+_TUNING_SECONDS = 5
+
 
 class LiveModel(QObject):
     """One model at a time. `path` and `settings` are those of the one that was started last."""
@@ -61,6 +63,11 @@ class LiveModel(QObject):
         job = review.job(path, settings or remembered(path))
         same = review.find_run(job.snapshot())
         self._begin(job, replacing or (0 if same is None else review.runs[same].id), select=True)
+
+    def tune(self, job: "Job", run_id: int) -> None:
+        """Give a run other NMS settings. That is quick, so the old boxes stay until the new are all there."""
+        self._begin(job, run_id, select=False)
+        self._next_look = time.monotonic() + _TUNING_SECONDS
 
     def extend(self) -> None:
         """Run the live runs on the shown images that they lack, one at a time and the active one first."""
@@ -160,6 +167,8 @@ class LiveModel(QObject):
     def _report(self, job: "Job") -> None:
         if not self.running:
             text = tr("Stopped at {done} of {total}", done=job.done, total=job.total)
+        elif job.decision is None and job.trying:
+            text = tr("Trying the model on a few labelled photos…")
         elif (left := job.seconds_left) is None:
             text = tr("Starting the model…")
         else:

@@ -1,6 +1,6 @@
 """One open review, and where the user is in it. Widgets read it and call it; they own no review state."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -59,6 +59,10 @@ class Session(QObject):
     """A passing remark for the status bar."""
     failed = Signal(object)
     """The `InputError` that refused a change."""
+    tuning_requested = Signal(dict)
+    """The live run in front should have these NMS settings."""
+    keep_requested = Signal()
+    """Its new settings should become another run."""
 
     def __init__(self, review: Review, view: View | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -76,6 +80,8 @@ class Session(QObject):
         self.drawing_class = 0
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
+        self.untuned: dict[int, Mapping[str, Any]] = {}
+        """By id: the settings that a live run had before its NMS was changed."""
         self._dataset = review.dataset
         self._left_at: dict[tuple[str, ...], ImageKey] = {}
         """The last image in each choice of splits."""

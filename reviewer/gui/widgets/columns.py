@@ -13,7 +13,7 @@ from reviewer.analysis import tables
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.text_layout import text_cache
 
-_WIDTHS = {"change": 5, "number": 5, "threshold": 7, "points": 5, "points_change": 5}
+_WIDTHS = {"change": 5, "number": 5, "threshold": 7, "points": 5, "points_change": 5, "milliseconds": 6}
 """In digits, by the kind of column."""
 
 

@@ -50,12 +50,11 @@ class Marker:
     y: float
     color: str
     symbol: str = "o"
+    text: str = ""
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Y runs from 0 to 1."""
-
     traces: list[Trace]
     x_title: str
     y_title: str
@@ -63,6 +62,7 @@ class Chart:
     caption: str
     x_range: tuple[float, float] = (0, 1)
     explanation: str = ""
+    y_range: tuple[float, float] = (0, 1)
 
 
 class Plot(QWidget):
@@ -97,8 +97,8 @@ class Plot(QWidget):
         for dots in (self._dots, self._hover):
             dots.setZValue(10)
             self.item.addItem(dots)
-        self._axes: tuple[str, str, tuple[float, float], theme.Colors] | None = None
-        self._caption = ""
+        self._axes: tuple[str, str, tuple[float, float], tuple[float, float], theme.Colors] | None = None
+        self._caption, self._names = "", list[pg.TextItem]()
         self.footer = row(self.readout, margins=(8, 0, 6, 2), grow=self.readout)
         self.setLayout(column(self.widget, self.footer, spacing=0, grow=self.widget))
         self._pointed: tuple[float, float] | None = None
@@ -109,7 +109,7 @@ class Plot(QWidget):
 
     def show_chart(self, chart: Chart) -> None:
         traces, markers, caption = chart.traces, chart.markers, chart.caption
-        self._set_axes(chart.x_title, chart.y_title, chart.x_range)
+        self._set_axes(chart.x_title, chart.y_title, chart.x_range, chart.y_range)
         self.traces, self.markers, self._caption = traces, markers, caption
         while len(self._curves) < len(traces):
             self._curves.append(pg.PlotCurveItem(antialias=True))
@@ -130,6 +130,12 @@ class Plot(QWidget):
                 if np.isfinite([m.x, m.y]).all()
             ]
         )
+        while self._names:
+            self.item.removeItem(self._names.pop())
+        for marker in (marker for marker in markers if marker.text):
+            self._names.append(name := pg.TextItem(f" {marker.text}", theme.colors().text, anchor=(0, 0.5)))
+            name.setPos(marker.x, marker.y)
+            self.item.addItem(name)
         self.readout.set_text(caption)
 
     def eventFilter(self, watched: object, event: QEvent) -> bool:
@@ -190,21 +196,29 @@ class Plot(QWidget):
         self.readout.set_text("  ·  ".join(f"{title} {number:.3f}" for title, number in parts.items()))
         self.widget.setAccessibleDescription(self.readout.text)
 
-    def _set_axes(self, x_title: str, y_title: str, x_range: tuple[float, float]) -> None:
+    def _set_axes(
+        self, x_title: str, y_title: str, x_range: tuple[float, float], y_range: tuple[float, float]
+    ) -> None:
         colors = theme.colors()
-        if self._axes == (x_title, y_title, x_range, colors):
+        if self._axes == (x_title, y_title, x_range, y_range, colors):
             return
-        self._axes = x_title, y_title, x_range, colors
+        self._axes = x_title, y_title, x_range, y_range, colors
         self.widget.setBackground(colors.panel)
-        for side, title, span in (("bottom", x_title, x_range), ("left", y_title, (0, 1))):
+        for side, title, span in (("bottom", x_title, x_range), ("left", y_title, y_range)):
             axis = self.item.getAxis(side)
             axis.setPen(colors.faint)
             axis.setTextPen(colors.muted)
             axis.setLabel(title, color=colors.muted)
-            axis.setTicks([[(tick, f"{tick:.3g}") for tick in np.linspace(span[0], span[1], 6).tolist()]])
+            axis.setTicks(
+                [[(tick, f"{round(tick, 3):g}") for tick in np.linspace(span[0], span[1], 6).tolist()]]
+            )
         self.item.setXRange(*x_range, padding=0.025)
+        self._fit_y()
 
     def _fit_y(self) -> None:
-        """Leave half a line above 1 and below 0, or pyqtgraph drops those two ticks' text."""
+        """Leave half a line at each end, or pyqtgraph drops those two ticks' text."""
         line = self.fontMetrics().height() + 3
-        self.item.setYRange(0, 1, padding=line / 2 / max(self.item.getViewBox().height() - line, line))
+        self.item.setYRange(
+            *(self._axes[3] if self._axes else (0, 1)),
+            padding=line / 2 / max(self.item.getViewBox().height() - line, line),
+        )

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, write_whole
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.gui.widgets.basic import menu_text
+
+MODEL_FILES = later("Models (*.onnx *.pt args.yaml);;All files (*)")
 
 
 def run(dialog: QDialog) -> bool:
@@ -40,12 +42,12 @@ def telling_errors(parent: QWidget | None) -> Iterator[None]:
         tell(parent, str(error))
 
 
-def ask(parent: QWidget | None, text: str, answers: Sequence[str]) -> int | None:
-    """The index of the answer, of which the first is the default; None for Cancel."""
+def ask(parent: QWidget | None, text: str, answers: Sequence[str], *, cautious: bool = False) -> int | None:
+    """The index of the answer, or None for Cancel. The default is the first, or with `cautious` Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(buttons[0])
+    cancel = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(cancel if cautious else buttons[0])
     run(box)
     return next((index for index, button in enumerate(buttons) if button is box.clickedButton()), None)
 
@@ -62,6 +64,12 @@ def ask_text(parent: QWidget, title: str, label: str, text: str) -> str | None:
 
 def pick_file(parent: QWidget, title: str, kinds: str, start: Path | str = "") -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(start), kinds)
+    return Path(name) if name else None
+
+
+def pick_program(parent: QWidget, title: str) -> Path | None:
+    """An environment's Python is a link, and following it would leave the environment."""
+    name, _ = QFileDialog.getOpenFileName(parent, title, options=QFileDialog.Option.DontResolveSymlinks)
     return Path(name) if name else None
 
 

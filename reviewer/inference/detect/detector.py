@@ -7,36 +7,21 @@ from functools import cache
 
 import numpy as np
 
-from reviewer.core.arrays import Ints, Pixels
+from reviewer.core.arrays import Ints, Pixels, concatenated
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.core.geometry import from_corners
 from reviewer.core.i18n import later, tr
-from reviewer.inference.detect.letterbox import Placement, Preparer, restore
-from reviewer.inference.detect.nms import select
-from reviewer.inference.detect.results import ROW, PhotoBoxes
-from reviewer.inference.detect.selection import Selection
+from reviewer.inference.detect.letterbox import Placement, Preparer
 from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Trial
 from reviewer.inference.layouts.values import are_probabilities
-from reviewer.inference.modelfile import ModelFile
 from reviewer.inference.profile import Feed, Profile
-from reviewer.inference.runtime import devices
 from reviewer.inference.runtime.network import DeviceFailure, Network, Tensor, describe
 from reviewer.inference.runtime.providers import RuntimeFailure
 from reviewer.inference.settings import MAX_SIDE, ModelSettings
 
 _STRIDE = 32
-
-
-def open_detector(file: ModelFile, settings: ModelSettings, photo: Pixels, threads: int = 1) -> "Detector":
-    """The model on the wanted device. Only "auto" may end up on the CPU instead, with a note."""
-    device = devices.choose(settings.device)
-    try:
-        return Detector(Network(file, device, threads), settings, photo)
-    except DeviceFailure as failure:
-        if device.kind == "cpu" or not settings.device.startswith("auto"):
-            raise
-        return Detector(Network(file, devices.cpu_instead(str(failure)), threads), settings, photo)
+_BOX_ROWS = range(4, 8)
+"""The lengths of one box with any of a score, a class and a place in the batch."""
 
 
 class Detector:
@@ -68,6 +53,8 @@ class Detector:
             fixed_batch=network.fixed_batch,
             inputs=network.input_summary,
             outputs=self._shapes(trial),
+            describes_itself=bool(network.names) and "stride" in network.metadata,
+            feed_varies=LAYOUTS[layout].feed_varies,
         )
 
     def on(self, network: Network) -> "Detector":
@@ -80,40 +67,16 @@ class Detector:
         """Put a photo into one place of a batch."""
         return self.preparer.write(photo, self.network.planes(batch, slot))
 
-    def detect(self, photo: Pixels, selection: Selection) -> PhotoBoxes:
-        batch = self.network.empty_batch(1, self.profile.feed.size)
-        placement = self.write(photo, batch, 0)
-        return self.finish(self._run(batch), [placement], selection)[0]
-
     def candidates(self, outputs: Sequence[Tensor], count: int, floor: Floor) -> tuple[Candidates, Ints]:
         """The candidates of the first `count` images of a batch, and the image of each."""
         with np.errstate(all="ignore"):
             if self.network.is_cut and (cells := self.decoder.cells):
                 values, (image, number) = outputs
                 wanted = np.searchsorted(image, count)
-                corners, scores = cells.read(values[:wanted], number[:wanted])
-                box, cls = floor.passing(scores)
-                return Candidates(corners.take(box, axis=0), scores[box, cls], cls), image[box]
+                found, box = floor.passing(*cells.read(values[:wanted], number[:wanted]))
+                return found, image[box]
             each = [self.decoder.decode(outputs, image, floor) for image in range(count)]
-        found = Candidates(*map(np.concatenate, zip(*each, strict=True)))
-        return found, np.arange(count).repeat([len(one.score) for one in each])
-
-    def finish(
-        self, outputs: Sequence[Tensor], placements: Sequence[Placement], selection: Selection
-    ) -> list[PhotoBoxes]:
-        """The boxes of the first images of a batch, in their photos' pixels."""
-        floor = Floor(selection.min_confidence, selection.best_class_only)
-        found, image = self.candidates(outputs, len(placements), floor)
-        with np.errstate(all="ignore"):  # a box that overflows is dropped
-            kept, image = select(found, image, selection, self.decoder.needs_nms)
-        rows = np.empty(len(kept.score), ROW)
-        rows["xywh"] = from_corners(restore(kept.corners, image, placements))
-        rows["score"], rows["cls"] = kept.score, kept.cls
-        in_photo = np.flatnonzero((rows["xywh"][:, 2] > 0) & (rows["xywh"][:, 3] > 0))
-        each = np.split(rows.take(in_photo), np.searchsorted(image[in_photo], range(1, len(placements))))
-        return [
-            PhotoBoxes(placed.photo, part.tobytes()) for placed, part in zip(placements, each, strict=True)
-        ]
+        return concatenated(each), np.arange(count).repeat([len(one.score) for one in each])
 
     def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError:
         if not self.network.fixed_width and any(side % _STRIDE for side in self._settings.size or ()):
@@ -139,7 +102,7 @@ class Detector:
     def _feed(self, usual: Feed) -> Feed:
         """The layout's usual input, overruled by the model's own size and then by the settings."""
         network, settings = self.network, self._settings
-        match settings.size, network.metadata.get("imgsz"):
+        match settings.size, network.file.trained_size or network.metadata.get("imgsz"):
             case ((width, height), _) | (None, [int(height), int(width)]):
                 pass
             case _:
@@ -165,7 +128,13 @@ class Detector:
         batch[1:] = batch[0]
         count = len(network.names or self._settings.class_names or ()) or None
         return Trial(
-            self._run(batch), feed.size, network.metadata, count, self._settings.anchors, self._operators
+            self._run(batch),
+            len(batch),
+            feed.size,
+            network.metadata,
+            count,
+            self._settings.anchors,
+            self._operators,
         )
 
     def _shapes(self, trial: Trial) -> str:
@@ -177,7 +146,8 @@ class Detector:
             raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
         usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
         names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
-        fitting = {name: decoder for name in names if (decoder := LAYOUTS[name].read(trial))}
+        with np.errstate(all="ignore"):
+            fitting = {name: decoder for name in names if (decoder := LAYOUTS[name].read(trial))}
         plausible = [name for name, decoder in fitting.items() if decoder.plausible or chosen]
         if not plausible and trial.class_count:  # names of the wrong number, which joining them will report
             return self._recognise(replace(trial, class_count=None), chosen)
@@ -207,11 +177,17 @@ class Detector:
 
 
 def _is_classifier(trial: Trial, fits_a_layout: bool) -> bool:
-    """Whether the output is one score for each class: a softmax, ImageNet's 1,000, or a pooled image's."""
+    """Whether the output is one score for each class: a softmax, ImageNet's 1,000, or a pooled image's.
+
+    A detector with NMS inside can give one row too, and many pool the image for attention.
+    """
     output, *others = trial.outputs
     if others or output.ndim < 2 or output.dtype.kind != "f" or output[:1].squeeze().ndim != 1:
+        return False
+    if len(output) != trial.batch or trial.operators() & {"NonMaxSuppression", "TopK"}:
         return False
     scores = output[0].ravel()
     if are_probabilities(scores) and abs(scores.sum() - 1) < 0.01:
         return True
-    return not fits_a_layout and (len(scores) in (1000, 1001) or "GlobalAveragePool" in trial.operators())
+    pooled = "GlobalAveragePool" in trial.operators() and len(scores) not in _BOX_ROWS
+    return not fits_a_layout and (len(scores) in (1000, 1001) or pooled)

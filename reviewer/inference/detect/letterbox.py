@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from reviewer.core.arrays import Ints, Pixels
@@ -61,6 +60,8 @@ class Preparer:
 
     def write(self, photo: Pixels, planes: Tensor) -> Placement:
         """Fill (channels, height, width) `planes` from a BGR photo."""
+        import cv2
+
         placement = self.place(photo.shape[1], photo.shape[0])
         pixels: Tensor = photo
         if placement.resized != placement.photo:

@@ -14,25 +14,22 @@ from reviewer.inference.layouts.base import Candidates
 from reviewer.inference.runtime import providers
 from reviewer.inference.runtime.network import Tensor
 
-MAX_CANDIDATES = 30_000
 _GROUP_SIZES = 4 ** np.arange(2, 10)
 
 
-def select(found: Candidates, image: Ints, selection: Selection, needs_nms: bool) -> tuple[Candidates, Ints]:
-    """At most `max_boxes` candidates for each image, and their images, by image and then falling score."""
-    left, top, right, bottom = found.corners.T
-    width, height = right - left, bottom - top
-    rows = np.flatnonzero((width > 0) & (height > 0) & np.isfinite(width + height + found.score))
-    rows = rows[np.lexsort((-found.score[rows], image[rows]))]
-    rows = rows[_ranks(image[rows]) < max(MAX_CANDIDATES, 10 * selection.max_boxes)]
-    cls = found.cls.copy()
+def select(found: Candidates, image: Ints, selection: Selection) -> tuple[Candidates, Ints]:
+    """At most `max_boxes` of each image's candidates, and their images. All go by image, then score."""
+    wanted = found.score > selection.min_confidence
+    rows = np.flatnonzero(wanted & found.best if selection.best_class_only else wanted)
+    if len(rows) > selection.depth:
+        rows = rows[ranks(image[rows]) < selection.depth]
+    cls = found.cls.astype(np.intp)
     for merged, into in selection.merges:
         cls[found.cls == merged] = into
-    if needs_nms or selection.merges:
-        corners = found.corners.take(rows, axis=0)
-        rows = rows[suppress(corners, image[rows], cls[rows], selection.iou, selection.max_boxes)]
-    rows = rows[_ranks(image[rows]) < selection.max_boxes]
-    return Candidates(found.corners.take(rows, axis=0), found.score[rows], cls[rows]), image[rows]
+    if selection.iou is not None:
+        rows = rows[suppress(found.corners[rows], image[rows], cls[rows], selection.iou, selection.max_boxes)]
+    rows = rows[ranks(image[rows]) < selection.max_boxes]
+    return found._replace(cls=cls).take(rows), image[rows]
 
 
 def suppress(corners: Tensor, image: Ints, cls: Ints, iou: float, limit: int) -> Ints:
@@ -42,7 +39,7 @@ def suppress(corners: Tensor, image: Ints, cls: Ints, iou: float, limit: int) ->
     on better ones, so an image's tail is looked at only while too few are kept.
     """
     corners = corners.astype(np.float32, copy=False)
-    rank, group = _ranks(image), image * (cls.max(initial=0) + 1) + cls
+    rank, group = ranks(image), image * (cls.max(initial=0) + 1) + cls
     kept, short = np.zeros(len(cls), bool), np.ones(len(cls), bool)
     seen, upto = 0, 4 * limit
     while (fresh := short & (seen <= rank) & (rank < upto)).any():
@@ -64,13 +61,13 @@ def _survivors(corners: Tensor, group: Ints, iou: float, limit: int) -> Ints:
     for alike in (bucket == number for number in np.unique(bucket)):
         start, place = starts[alike], np.arange(sizes[alike].max())
         table = corners.take(start[:, None] + place, axis=0, mode="clip")
-        ranks = (sizes[alike, None, None] - place).astype(np.float32)  # 0 or less in the padding
-        (places,) = _session().run(None, {"corners": table, "ranks": ranks, **settings})
+        order = (sizes[alike, None, None] - place).astype(np.float32)  # 0 or less in the padding
+        (places,) = _session().run(None, {"corners": table, "ranks": order, **settings})
         survivors.append(start[places[:, 0]] + places[:, 2])
     return np.concatenate(survivors)
 
 
-def _ranks(image: Ints) -> Ints:
+def ranks(image: Ints) -> Ints:
     """Each row's place among the rows of its image, given sorted images."""
     counts = np.bincount(image)
     return np.arange(len(image)) - (np.cumsum(counts) - counts)[image]

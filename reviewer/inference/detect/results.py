@@ -11,7 +11,7 @@ from reviewer.core import cache
 from reviewer.core.tables import Images, Predictions
 from reviewer.inference.model_classes import ClassJoin
 
-VERSION = 2
+VERSION = 3
 """Part of every key. Raise it with any change to the boxes that a model gives.
 
 Keys also hold the `repr` of `Feed` and `Selection`, so renaming those or their fields empties the cache.
@@ -26,10 +26,22 @@ class PhotoBoxes(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """`ROW` records by falling score, with the model's own class numbers."""
 
 
+class Timing(msgspec.Struct, frozen=True):
+    """What really ran a model, and how long it has taken in all for how many photos."""
+
+    device: str = ""
+    seconds: float = 0.0
+    photos: int = 0
+
+    @property
+    def per_photo(self) -> float | None:
+        return self.seconds / self.photos if self.photos else None
+
+
 class CachedRun(msgspec.Struct):
     """What one model with one set of settings has found in the photos under one folder."""
 
-    device: str = ""
+    timing: Timing = Timing()
     photos: dict[bytes, tuple[str, PhotoBoxes]] = {}
     """For each photo: its file's stamp when it was read, and its boxes."""
 

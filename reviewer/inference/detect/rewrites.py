@@ -13,6 +13,13 @@ from reviewer.inference.layouts.base import Cells
 from reviewer.inference.runtime.network import FLOOR_INPUT, Network, Tensor
 
 
+def halve_precision(model: onnx.ModelProto) -> None:
+    """Compute in float16, between an input and outputs that stay as they are."""
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    model.CopyFrom(convert_float_to_float16(model, keep_io_types=True))
+
+
 def take_bytes(model: onnx.ModelProto, network: Network, tables: Tensor) -> None:
     """Take (batch, height, width, channels) bytes, and look each up in its channel's row of `tables`."""
     graph, name = model.graph, "reviewer/bytes"

@@ -9,6 +9,8 @@ import numpy as np
 import onnx
 
 from reviewer.core.arrays import Pixels
+from reviewer.core.errors import InputError
+from reviewer.core.i18n import later, tr
 from reviewer.inference.detect import rewrites
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.layouts.base import Candidates, Floor
@@ -16,7 +18,7 @@ from reviewer.inference.runtime.network import Network, Tensor
 from reviewer.inference.runtime.providers import RuntimeFailure
 
 PHOTOS = 4
-_FLOOR = Floor(0.001, False)
+_FLOOR = Floor(0.001)
 _COMPARED = 100
 """How many of a photo's best candidates must have a counterpart."""
 _SCORE_SLACK, _CORNER_SLACK = 0.02, 0.002
@@ -27,17 +29,24 @@ _WORST = 20
 _Rewrite = Callable[[onnx.ModelProto], None]
 
 
-def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detector:
-    """The detector with as many rewrites as can be proved on `photos`, in batches of this size."""
-    try:
+def rewritten(
+    detector: Detector, photos: Sequence[Pixels], batch: int, *, for_card: bool, half: bool
+) -> Detector:
+    """The detector with as many of a card's rewrites as can be proved on `photos`, in batches of this size.
+
+    `half` was asked for, so failing to prove it is an `InputError`.
+    """
+    expected = []
+    with suppress(RuntimeFailure):
         expected = [_candidates(detector, [photo], 1)[0] for photo in photos]
-    except RuntimeFailure:
-        return detector
-    if not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
+    if not half and not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
         return detector  # finding nothing twice proves nothing
-    network, wanted = detector.network, _wanted(detector, batch)
-    side = max(detector.profile.feed.size)
-    for chosen in (some for count in range(len(wanted), 0, -1) for some in combinations(wanted, count)):
+    network, wanted = detector.network, _wanted(detector, batch) if for_card else []
+    side, asked = max(detector.profile.feed.size), [rewrites.halve_precision] if half else []
+    choices = (
+        [*asked, *some] for count in range(len(wanted), -1, -1) for some in combinations(wanted, count)
+    )
+    for chosen in filter(None, choices):
         with suppress(Exception):  # whatever is odd about a graph, it can still run untouched
             model = onnx.load(network.file.path, format="protobuf")
             for rewrite in chosen:
@@ -46,6 +55,9 @@ def rewritten(detector: Detector, photos: Sequence[Pixels], batch: int) -> Detec
             found = _candidates(trial, photos, batch)
             if all(_within(a, b, side) and _within(b, a, side) for a, b in zip(found, cycle(expected))):
                 return trial
+    if half:
+        text = later("{path} does not give the same boxes in half precision. Run it without --half.")
+        raise InputError(tr(text, path=network.file.path))
     return detector
 
 
@@ -71,7 +83,7 @@ def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> lis
             detector.write(next(queue), batch, slot)
         found, image = detector.candidates(network.run(batch, _FLOOR.confidence), len(batch), _FLOOR)
         sound = np.isfinite(found.corners).all(axis=1)
-        each += [Candidates(*(part[sound & (image == slot)] for part in found)) for slot in range(len(batch))]
+        each += [found.take(sound & (image == slot)) for slot in range(len(batch))]
     return each
 
 

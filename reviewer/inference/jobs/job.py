@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,19 +11,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reviewer.core import cache
-from reviewer.core.arrays import Pixels
 from reviewer.core.class_mapping import Regrouping, first_names
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.progress import Progress, silent
-from reviewer.core.runs import Run
+from reviewer.core.runs import Decision, Run
 from reviewer.core.tables import Labels, Predictions
 from reviewer.inference.detect import results
 from reviewer.inference.detect.selection import Selection, selection_for
+from reviewer.inference.jobs.model import Model
+from reviewer.inference.jobs.trials import Trials
 from reviewer.inference.jobs.work_queue import WorkQueue, first_photo, no_photos
 from reviewer.inference.model_classes import ClassJoin, join_classes
-from reviewer.inference.modelfile import ModelFile, identify
 from reviewer.inference.profile import Profile, as_options, remarks
 from reviewer.inference.settings import ModelSettings
 
@@ -40,9 +39,10 @@ _FIRST_CHECKPOINT_SECONDS = 30.0
 class Job:
     """Cheap to construct. While `run` works on one thread, all else may be called from any other.
 
-    `labels` give the images, the dataset's classes and how dense they are. `classes` is the list that
-    the predictions' classes extend; by default the labels'. `regrouping` is for a dataset that was opened
-    with classes merged or hidden.
+    `labels` give the images, the dataset's classes and how dense they are, and decide what the settings
+    leave open, unless an earlier run's `decision` is given. `classes` is the list that the predictions'
+    classes extend; by default the labels'. `regrouping` is for a dataset that was opened with classes merged
+    or hidden. Without `may_tile`, automatic tiles are only suggested.
     """
 
     def __init__(
@@ -52,19 +52,33 @@ class Job:
         settings: ModelSettings = _DEFAULTS,
         classes: Sequence[str] | None = None,
         regrouping: Regrouping | None = None,
+        *,
+        decision: Decision | None = None,
+        may_tile: bool = True,
     ) -> None:
         self.model, self.labels, self.settings = Path(model), labels, settings
         self.classes = tuple(labels.classes if classes is None else classes)
-        self._regrouping = regrouping
+        self.decision, self._regrouping, self._may_tile = decision, regrouping, may_tile
+        self._name = self.model.name if self.model.is_dir() else self.model.stem
         self.total = len(labels.images)
-        self.device = ""
-        """What really runs the model, or ran it if all is cached; "" until known."""
         self.rate = 0.0
         """Images a second over the last ten seconds, not counting cached ones."""
+        self.trying = False
+        """Trials have begun. They end with `decision`."""
         self.profile: Profile | None = None
         self._queue = WorkQueue(labels.images)
         self._notes: tuple[Note, ...] = ()
         self._running = threading.Lock()
+
+    @property
+    def device(self) -> str:
+        """What really runs the model, or ran it if all is cached; "" until known."""
+        return self._queue.timing.device
+
+    @property
+    def settled(self) -> ModelSettings:
+        """The settings, with what the labels have decided."""
+        return replace(self.settings, **self.decision.settings) if self.decision else self.settings
 
     @property
     def done(self) -> int:
@@ -82,28 +96,46 @@ class Job:
         """Run this image next."""
         self._queue.prefer(image)
 
-    def run(self, progress: Progress = silent) -> Run:
-        """Run the model on every image that is not done or cached. Blocks, calling `progress` here.
+    def run(
+        self, progress: Progress = silent, only: Sequence[int] | None = None, opened: Model | None = None
+    ) -> Run:
+        """Run the model on every image that is not done or cached, or `only` on some. Blocks.
 
-        If `progress` raises, what is done is kept and cached, and another call goes on from there.
+        `progress` is called on this thread. If it raises, what is done is kept and cached, and another call
+        goes on from there. `opened` is this job's model, where the caller keeps it open.
         """
         with self._running:
-            progress(self.done, self.total)
-            file = identify(self.model)
-            profile, detector = self._profile(file)
-            selection = selection_for(self.settings, self.labels, self._join(profile))
-            folder = results.common_folder(self.labels.images.paths)
-            how = (profile.layout, profile.feed, profile.anchors, profile.class_count, selection)
-            self.profile = profile
-            self._queue.restart(results.entry("boxes", file.digest, self.settings.device, how, folder))
-            self.device = self._queue.cached.device
-            progress(self.done, self.total)
+
+            def report(*_: int) -> None:
+                progress(self.done, self.total)
+
+            report()
+            model = opened or Model(self.model)
+            profile_of = partial(model.profile, photo=lambda: first_photo(self.labels.images)[1])
+            if self.decision is None:
+                declared = self._regrouping.declared if self._regrouping else self.labels.classes
+                run = partial(self._try, model, report)
+                self.decision = Trials(self.settings, self.labels, declared, profile_of, run).decide(
+                    self._may_tile
+                )
+            settings = self.settled
+            self.profile = profile = profile_of(settings)
+            selection = selection_for(settings, profile, self.labels, self.join())
+            how = (
+                profile.layout,
+                profile.feed,
+                profile.anchors,
+                profile.class_count,
+                settings.tile,
+                settings.half,
+            )
+            self._queue.restart((model.file.digest, settings.device, how), selection, only, report)
             if photos := self._queue.sample_photos(1):
-                settled = replace(self.settings, layout=profile.layout)
-                self._work(detector or self._open(file, settled, photos[0]), selection, progress)
-            elif self.total and not self._queue.state()[0]:
+                settings = replace(settings, layout=profile.layout)
+                self._work(model.detector(settings, lambda: photos[0]), selection, report, only is None)
+            elif only is None and self.total and not self._queue.state()[0]:
                 raise no_photos()
-            progress(self.done, self.total)
+            report()
             return self.snapshot()
 
     def snapshot(self) -> Run:
@@ -112,64 +144,72 @@ class Job:
         covered = np.zeros(self.total, bool)
         covered[list(found)] = True
         nothing = Predictions.build(images, self.classes)
-        run = Run(self.model.stem, nothing, self.model, None if covered.all() else covered, (), self.device)
-        run = replace(run, settings=self.settings.overrides())
+        run = Run(self._name, nothing, self.model, None if covered.all() else covered, (), self.device)
+        run = replace(run, settings=self.settings.overrides(), decision=self.decision)
         if profile is None:
             return run
-        predictions, join = results.as_predictions(images, found, partial(self._join, profile))
+        predictions, join = results.as_predictions(images, found, self.join)
         notes = (*self._notes, *join.notes(predictions.cls), *self._remarks(profile, failed))
-        max_boxes = selection_for(self.settings, self.labels, join).max_boxes
-        options = as_options(profile, self.settings, max_boxes)
-        return replace(run, predictions=predictions, notes=notes, options=options)
+        selection = selection_for(self.settled, profile, self.labels, join)
+        options, seconds = (
+            as_options(profile, self.settled, selection.max_boxes, selection.iou),
+            self._queue.timing.per_photo,
+        )
+        return replace(run, predictions=predictions, notes=notes, options=options, seconds=seconds)
 
-    def _join(self, profile: Profile, seen: int = 0) -> ClassJoin:
-        return join_classes(profile, self.settings, self.labels, self.classes, self._regrouping, seen)
+    def join(self, seen: int = 0) -> ClassJoin:
+        """Once the model is known. `seen` is one more than the highest class number that it has given."""
+        assert self.profile
+        return join_classes(self.profile, self.settled, self.labels, self.classes, self._regrouping, seen)
 
-    def _profile(self, file: ModelFile) -> tuple[Profile, "Detector | None"]:
-        """What the model is: from the cache, or else by opening it."""
-        path = results.entry("model", file.digest, self.settings.how_to_read())
-        if profile := cache.load(path, Profile):
-            return profile, None
-        detector = self._open(file, self.settings, first_photo(self.labels.images)[1])
-        cache.store(path, detector.profile)
-        return detector.profile, detector
+    def _try(self, model: Model, progress: Progress, settings: ModelSettings, images: Sequence[int]) -> Run:
+        self.trying = True
+        trial = Job(self.model, self.labels, settings, self.classes, self._regrouping, decision=Decision())
+        try:
+            return trial.run(progress, images, model)
+        finally:
+            self._notes = trial._notes or self._notes
 
-    def _open(self, file: ModelFile, settings: ModelSettings, photo: Pixels) -> "Detector":
-        from reviewer.inference.detect.detector import open_detector
-        from reviewer.inference.jobs.pipeline import network_threads
-
-        return open_detector(file, settings, photo, network_threads())
-
-    def _work(self, detector: "Detector", selection: Selection, progress: Progress) -> None:
+    def _work(
+        self, detector: "Detector", selection: Selection, report: Callable[[], None], whole: bool
+    ) -> None:
+        """`whole` is false for a few photos, which are done sooner than a graph is rewritten."""
         from reviewer.inference.jobs.pipeline import Pipeline, plan, usual_batch
 
-        if detector.network.device.kind in REWRITTEN_ON:
+        settings, for_card = self.settled, whole and detector.network.device.kind in REWRITTEN_ON
+        if for_card or settings.half:
             from reviewer.inference.detect import verify_rewrites
 
             photos = self._queue.sample_photos(verify_rewrites.PHOTOS)
-            batch = self.settings.batch or usual_batch(detector)
-            detector = verify_rewrites.rewritten(detector, photos, batch)
-        device, planned = detector.network.device, plan(detector, self.settings.batch)
-        self.device = self._queue.cached.device = device.name
+            batch = settings.batch or usual_batch(detector)
+            detector = verify_rewrites.rewritten(
+                detector, photos, batch, for_card=for_card, half=settings.half
+            )
+        device, planned = detector.network.device, plan(detector, settings.batch)
         self._notes = device.notes
-        pipeline = Pipeline(detector, selection, self._queue, planned)
+        pipeline = Pipeline(detector, selection, self._queue, planned, settings.tile)
         started = time.monotonic()
         marks = deque([(started, self.done)], _RATE_TICKS)
         checkpoint = _FIRST_CHECKPOINT_SECONDS
 
+        def mark() -> float:
+            marks.append((now := time.monotonic(), self.done))
+            self._queue.add_time(device.name, now - marks[-2][0], marks[-1][1] - marks[-2][1])
+            self.rate = (marks[-1][1] - marks[0][1]) / max(now - marks[0][0], 1e-3)
+            return now
+
         def tick() -> None:
             nonlocal checkpoint
-            marks.append((time.monotonic(), self.done))
-            (then, before), (now, after) = marks[0], marks[-1]
-            self.rate = (after - before) / max(now - then, 1e-3)
-            if now - started > checkpoint:  # ever more rarely, since each one writes everything
+            if mark() - started > checkpoint:  # ever more rarely, since each one writes everything
                 checkpoint *= 1.5
                 self._queue.save()
-            progress(after, self.total)
+            report()
 
+        mark()
         try:
             pipeline.run(tick)
         finally:
+            mark()
             self._queue.save()
         if pipeline.batch < planned.batch:
             text = tr(
@@ -181,7 +221,7 @@ class Job:
             self._notes += (Note("batch-lowered", text),)
 
     def _remarks(self, profile: Profile, skipped: list[int]) -> list[Note]:
-        notes = remarks(profile, self.settings)
+        notes = [*remarks(profile, self.settled), *(self.decision.notes if self.decision else ())]
         if changed := self.settings.overrides().keys() - {"device", "batch"}:
             text = tr("These model settings are not the defaults: {names}", names=", ".join(sorted(changed)))
             notes.append(Note("model-settings", text))

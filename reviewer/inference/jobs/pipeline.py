@@ -8,12 +8,18 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 
 from reviewer.core import tuning
+from reviewer.core.arrays import Pixels
+from reviewer.inference.detect import candidates, tiles
+from reviewer.inference.detect.candidates import PhotoCandidates
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.detect.letterbox import Placement
 from reviewer.inference.detect.selection import Selection
+from reviewer.inference.jobs.tile_queue import Piece, TileQueue
 from reviewer.inference.jobs.work_queue import WorkQueue
+from reviewer.inference.layouts.base import Floor
 from reviewer.inference.runtime.devices import cores
 from reviewer.inference.runtime.network import Network, Tensor
 from reviewer.inference.runtime.providers import RuntimeFailure
@@ -57,13 +63,18 @@ def plan(detector: Detector, wanted_batch: int | None) -> Plan:
 
 
 class Pipeline:
-    def __init__(self, detector: Detector, selection: Selection, queue: WorkQueue, plan: Plan) -> None:
+    def __init__(
+        self, detector: Detector, selection: Selection, queue: WorkQueue, plan: Plan, tile: int | None
+    ) -> None:
         self._detector, self._selection, self._queue, self._plan = detector, selection, queue, plan
         self.batch, self._in_flight = plan.batch, plan.in_flight
         """Both fall when a run fails, as it does when the card's memory is full."""
         self._running = 0
         self._gate = threading.Condition()
         self._stop = threading.Event()
+        self._tiles = TileQueue(
+            queue, partial(tiles.cut, shape=detector.profile.feed.size, side=tile), self._stop
+        )
 
     def run(self, tick: Callable[[], None]) -> None:
         """Work until the queue is empty, calling `tick` on this thread. What `tick` raises ends it."""
@@ -81,26 +92,39 @@ class Pipeline:
     def _work(self, in_background: bool) -> None:
         if in_background:
             tuning.lower_thread_priority()
-        detector, network = self._detector, self._detector.network
-        buffer = network.empty_batch(self.batch, detector.profile.feed.size)
-        while not self._stop.is_set() and (images := self._queue.take(self.batch)):
-            placed: list[tuple[int, Placement]] = []
-            for image in images:
-                if not self._stop.is_set() and (photo := self._queue.read(image)) is not None:
-                    placed.append((image, detector.write(photo, buffer, len(placed))))
-            start = 0
-            while start < len(placed) and not self._stop.is_set():
-                size = self.batch
-                part = placed[start : start + size]
-                # A card plans every convolution again when the shape changes, so it gets full batches.
-                padded = network.fixed_batch or network.device.kind != "cpu"
-                outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
-                if outputs is None:
-                    continue
-                found = detector.finish(outputs, [placement for _, placement in part], self._selection)
-                for (image, _), boxes in zip(part, found, strict=True):
-                    self._queue.put(image, boxes)
-                start += len(part)
+        detector, placed = self._detector, list[tuple[Piece, Placement]]()
+        buffer = detector.network.empty_batch(self.batch, detector.profile.feed.size)
+
+        def write(piece: Piece, pixels: Pixels) -> None:
+            placed.append((piece, detector.write(pixels, buffer, len(placed))))
+
+        for photo, number in self._tiles.work(write):
+            if len(placed) >= self.batch or (photo.urgent and number == len(photo.tiles) - 1):
+                self._run(buffer, placed)
+                placed.clear()
+        self._run(buffer, placed)
+
+    def _run(self, buffer: Tensor, placed: list[tuple[Piece, Placement]]) -> None:
+        network, selection, start = self._detector.network, self._selection, 0
+        while start < len(placed) and not self._stop.is_set():
+            size = self.batch
+            part = placed[start : start + size]
+            # A card plans every convolution again when the shape changes, so it gets full batches.
+            padded = network.fixed_batch or network.device.kind != "cpu"
+            outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
+            if outputs is None:
+                continue
+            found = self._detector.candidates(outputs, len(part), Floor(selection.floor))
+            finished = {
+                piece.photo.image: whole
+                for (piece, placement), rows in zip(
+                    part, candidates.ranked(*found, len(part), selection.depth), strict=True
+                )
+                if (whole := self._tiles.gather(piece, PhotoCandidates(placement, rows), selection))
+            }
+            if finished:
+                self._queue.put(finished, selection)
+            start += len(part)
 
     def _attempt(self, batch: Tensor) -> list[Tensor] | None:
         """The outputs, or None if the run failed and should be tried again with less at once."""
@@ -110,7 +134,7 @@ class Pipeline:
             self._running += 1
             allowed = self._in_flight
         try:
-            return network.run(batch, self._selection.min_confidence)
+            return network.run(batch, self._selection.floor)
         except RuntimeFailure as failure:
             with self._gate:
                 if len(batch) > 1 and not network.fixed_batch:

@@ -14,7 +14,13 @@ import numpy as np
 
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
-from reviewer.inference.layouts.values import are_grid_boxes, are_probabilities, from_centres
+from reviewer.inference.layouts.values import (
+    are_grid_boxes,
+    are_probabilities,
+    from_centres,
+    sigmoid,
+    softmax,
+)
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors, parse_anchors
@@ -72,15 +78,15 @@ def read(head: Head, trial: Trial) -> Decoder | None:
         boxes, scores = [], []
         for level, at in enumerate(finest_first):
             grid = views[at](outputs[at][image])
-            objectness = grid[..., 4] if scored else _sigmoid(grid[..., 4])
+            objectness = grid[..., 4] if scored else sigmoid(grid[..., 4])
             anchor, row, column = where = np.nonzero(objectness > floor.confidence)
             values, stride = grid[where], np.divide(size, grid.shape[2:0:-1])
-            unit = values[:, :4] if centred else _sigmoid(values[:, :4])
+            unit = values[:, :4] if centred else sigmoid(values[:, :4])
             reach = head.reach[level] if level < len(head.reach) else 1.0
             centres = (np.stack([column, row], axis=1) + reach * unit[:, :2] - (reach - 1) / 2) * stride
             growth = (2 * unit[:, 2:]) ** 2 if head.squared else np.exp(values[:, 2:4])
             boxes.append(np.hstack([centres, growth * sizes[level, anchor] * (stride if head.region else 1)]))
-            classes = values[:, 5:] if scored else (_softmax if head.region else _sigmoid)(values[:, 5:])
+            classes = values[:, 5:] if scored else (softmax if head.region else sigmoid)(values[:, 5:])
             scores.append(objectness[where][:, None] * (1 if head.squared and count == 1 else classes))
         return floor.by_class(from_centres(np.concatenate(boxes)), np.concatenate(scores))
 
@@ -100,8 +106,7 @@ def _boxes(anchor: Tensor, scored: bool, centred: bool) -> Tensor:
     """(cells, 5) x, y, w, h and objectness of one anchor, each through the logistic function."""
     values = anchor[..., :5].reshape(-1, 5)
     applied = [centred] * 2 + [centred and are_probabilities(values[:, 2:4])] * 2 + [scored]
-    with np.errstate(over="ignore"):
-        return np.where(applied, values, _sigmoid(values))
+    return np.where(applied, values, sigmoid(values))
 
 
 def _view(shape: tuple[int, ...], anchors: int, trial: Trial) -> Callable[[Tensor], Tensor] | None:
@@ -121,17 +126,6 @@ def _view(shape: tuple[int, ...], anchors: int, trial: Trial) -> Callable[[Tenso
         case (_, rows, columns, third, values) if is_grid(rows, columns) and third == anchors and values > 5:
             return lambda grid: grid.transpose(2, 0, 1, 3)
     return None
-
-
-def _sigmoid(values: Tensor) -> Tensor:
-    result: Tensor = 1 / (1 + np.exp(-values))
-    return result
-
-
-def _softmax(logits: Tensor) -> Tensor:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    shares: Tensor = powers / powers.sum(axis=1, keepdims=True)
-    return shares
 
 
 def _is_v2(trial: Trial, count: int, tiny: bool) -> bool:

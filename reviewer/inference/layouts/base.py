@@ -6,49 +6,57 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Bools, Ints, run_heads
 from reviewer.inference.profile import Feed
 from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors
 
+MAX_CLASSES = 1 << 16
 _USUAL_LISTED = 300
 _STRIDES = (4, 8, 16, 32, 64)
 _STRIDE_SETS = ((8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32), (4, 8, 16), (16, 32), (4, 8, 16, 32, 64))
 
 
 class Candidates(NamedTuple):
+    """Pairs of a box and a class, before NMS."""
+
     corners: Tensor
     """(candidates, 4) x1, y1, x2, y2 in pixels of the input."""
     score: Tensor
     cls: Ints
+    best: Bools
+    """No other class scores more for this box."""
+
+    def take(self, rows: Ints | Bools) -> "Candidates":
+        return Candidates(self.corners[rows], self.score[rows], self.cls[rows], self.best[rows])
 
 
 class Floor(NamedTuple):
-    """Which of a box's classes become candidates."""
+    """Makes candidates of what scores more than `confidence`."""
 
     confidence: float
-    best_class_only: bool
 
-    def passing(self, scores: Tensor) -> tuple[Ints, Ints]:
-        """The box and the class of each candidate among (boxes, classes) scores."""
-        if self.best_class_only:
-            best = scores.argmax(axis=1)
-            box = np.flatnonzero(scores[np.arange(len(scores)), best] > self.confidence)
-            return box, best[box]
-        return np.divmod(np.flatnonzero(scores > self.confidence), scores.shape[1])
+    def passing(self, corners: Tensor, scores: Tensor) -> tuple[Candidates, Ints]:
+        """The candidates among (boxes, 4) corners with (boxes, classes) scores, and the box of each."""
+        box, cls = np.divmod(np.flatnonzero(scores > self.confidence), scores.shape[1])
+        return Candidates(
+            corners.take(box, axis=0), scores[box, cls], cls, scores.argmax(axis=1)[box] == cls
+        ), box
 
     def by_class(self, corners: Tensor, scores: Tensor) -> Candidates:
-        """The candidates among (boxes, 4) corners with (boxes, classes) scores."""
-        box, cls = self.passing(scores)
-        return Candidates(corners.take(box, axis=0), scores[box, cls], cls)
+        return self.passing(corners, scores)[0]
+
+    def by_best_class(self, corners: Tensor, scores: Tensor) -> Candidates:
+        found = self.by_class(corners, scores)
+        return found.take(found.best)
 
     def listed(self, corners: Tensor, score: Tensor, cls: Tensor) -> Candidates:
         """The candidates among rows that each have one score and one class."""
-        rows = np.flatnonzero((score > self.confidence) & (cls >= 0) & (cls < 1 << 16))
-        if self.best_class_only:
-            rows = rows[np.argsort(-score[rows], kind="stable")]
-            rows = rows[np.sort(np.unique(corners[rows], axis=0, return_index=True)[1])]
-        return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp))
+        rows = np.flatnonzero((score > self.confidence) & (cls >= 0) & (cls < MAX_CLASSES))
+        by_box = rows[np.lexsort((-score[rows], *corners[rows].T))]
+        best = np.zeros(len(score), bool)
+        best[by_box] = np.logical_or.reduce([run_heads(side) for side in corners[by_box].T])
+        return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp), best[rows])
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,8 @@ class Trial:
     """What a model gave for one image, with all else that is known of it."""
 
     outputs: Sequence[Tensor]
+    batch: int
+    """How many copies of the image went in."""
     size: tuple[int, int]
     metadata: Mapping[str, Any]
     class_count: int | None
@@ -140,3 +150,5 @@ class Layout:
     read: Callable[[Trial], Decoder | None]
     """None where the shapes rule this layout out."""
     feed: Feed = field(default_factory=Feed)
+    feed_varies: bool = False
+    """Models with these outputs differ in how they take a photo, so `feed` is only the usual way."""

@@ -7,6 +7,7 @@ from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, 
 from reviewer.inference.layouts.values import (
     are_class_numbers,
     are_fractions,
+    are_ordered,
     are_probabilities,
     from_centres,
 )
@@ -24,8 +25,9 @@ def read_rows(trial: Trial) -> Decoder | None:
         return floor.listed(rows[:, :4], rows[:, 4], rows[:, 5])
 
     rows = trial.outputs[at].reshape(-1, trial.outputs[at].shape[2])
-    ordered = (rows[:, 2:4] >= rows[:, :2]).all(axis=1).sum() >= 0.9 * len(rows)
-    typical = ordered and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0])
+    typical = (
+        are_ordered(rows) and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0])
+    )
     # YOLO26 has no distribution of distances to keep its corners in order.
     declared = trial.metadata.get("end2end") is True
     scored = are_probabilities(rows[:, 4]) and are_class_numbers(rows[:, 5])
@@ -86,7 +88,7 @@ def read_rtdetr_scores(trial: Trial) -> Decoder | None:
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         rows = outputs[at][image]
-        return floor._replace(best_class_only=True).by_class(from_centres(rows) * scale, rows[:, 4:])
+        return floor.by_best_class(from_centres(rows) * scale, rows[:, 4:])
 
     rows = trial.outputs[at][0]
     count = rows.shape[1] - 4

@@ -41,6 +41,23 @@ def are_class_numbers(values: Tensor) -> bool:
     return bool((values == np.rint(values)).all() and values.min(initial=0) >= -1)
 
 
+def are_ordered(corners: Tensor) -> bool:
+    """Whether nearly all of (boxes, 4) values have x1, y1 before x2, y2, as centres and sizes do not."""
+    return bool((corners[:, 2:4] >= corners[:, :2]).all(axis=1).sum() >= 0.9 * len(corners))
+
+
+def sigmoid(logits: Tensor) -> Tensor:
+    result: Tensor = 1 / (1 + np.exp(-logits))
+    return result
+
+
+def softmax(logits: Tensor) -> Tensor:
+    """Along the last axis."""
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    shares: Tensor = powers / powers.sum(axis=-1, keepdims=True)
+    return shares
+
+
 def from_centres(boxes: Tensor) -> Tensor:
     """Corners from (boxes, 4) centre x, centre y, width and height."""
     centres, halves = boxes[:, :2], boxes[:, 2:4] / 2

@@ -53,7 +53,7 @@ class Network:
         inputs = [entry for entry in self._session.get_inputs() if entry.name != FLOOR_INPUT]
         self.is_cut = len(inputs) < len(self._session.get_inputs())
         images = [entry for entry in inputs if len(entry.shape) == 4]
-        # The model zoo's YOLOv3 also takes the height and width that it should scale its boxes to.
+        # Some models also take the size that they should scale their boxes to. They get the input's own.
         self._size_inputs = [entry for entry in inputs if len(entry.shape) == 2 and entry.shape[1] == 2]
         usable = len(images) == 1 == len(inputs) - len(self._size_inputs)
         shape = [n if isinstance(n, int) and n > 0 else None for n in images[0].shape] if usable else []
@@ -101,7 +101,12 @@ class Network:
         if self.is_cut:
             feed[FLOOR_INPUT] = np.array([floor], np.float32)
         for entry in self._size_inputs:
-            feed[entry.name] = np.array([self.planes(batch, 0).shape[1:]] * len(batch), _TYPES[entry.type])
+            height, width = self.planes(batch, 0).shape[1:]
+            # RT-DETR's family has the width first, and PaddleDetection takes how much the photo was scaled.
+            size = {"orig_target_sizes": (width, height), "scale_factor": (1, 1)}.get(
+                entry.name, (height, width)
+            )
+            feed[entry.name] = np.array([size] * len(batch), _TYPES[entry.type])
         try:
             outputs = [np.asarray(output) for output in self._session.run(None, feed)]
         except Exception as error:

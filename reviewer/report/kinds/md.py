@@ -49,6 +49,9 @@ def _blocks(content: Content) -> Iterator[str]:
     if scores.splits:
         yield _table(sheets.splits(content))
 
+    if content.run_table:
+        yield _table(content.run_table)
+
     points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
     points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
     if points:

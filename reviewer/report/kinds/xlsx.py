@@ -21,8 +21,24 @@ from reviewer.report.content import Content
 
 MAX_ROWS = 1_048_575
 """What a sheet holds under its header. A longer table goes on over more sheets."""
-WIDTHS = {"text": 16, "long_text": 46, "count": 9, "share": 10, "change": 10, "number": 10, "pixels": 11}
-NUMBER_FORMATS = {"count": "#,##0", "share": "0.0%", "change": "0.0%", "number": "0.000", "pixels": "0.0"}
+WIDTHS = {
+    "text": 16,
+    "long_text": 46,
+    "count": 9,
+    "share": 10,
+    "change": 10,
+    "number": 10,
+    "pixels": 11,
+    "milliseconds": 11,
+}
+NUMBER_FORMATS = {
+    "count": "#,##0",
+    "share": "0.0%",
+    "change": "0.0%",
+    "number": "0.000",
+    "pixels": "0.0",
+    "milliseconds": "0.0",
+}
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1B293D", "valign": "vcenter", "text_wrap": True}
 
 Value = str | int | float | bool | None

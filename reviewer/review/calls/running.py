@@ -1,13 +1,15 @@
 """Adding, naming and scoring runs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
+from reviewer.core.tables import Predictions
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.review.edits import validate
@@ -36,6 +38,17 @@ class Running:
         """The job that extends a live run to the shown images that it lacks, for `set_run`."""
         return self._state.sources.unfinished_job(self._state.runs.get(index).run)
 
+    def tuned_job(self, index: int, **changes: Any) -> "Job | None":
+        """The job that gives a live run with other NMS settings, from its cached candidates."""
+        return self._state.sources.job_like(self._state.runs.get(index).run, **changes)
+
+    def deployment(self, run: int | None = None) -> Callable[[Progress], Predictions | None]:
+        """Work, for any thread, that gives a live run's boxes as an application would have them.
+
+        That is with each box's best class alone going into NMS. It gives None for saved predictions.
+        """
+        return self._state.sources.deployment(self._state.runs.get(run).run)
+
     def find_run(self, run: Run) -> int | None:
         """The index of the run from the same file, with the same settings."""
         return next(
@@ -55,6 +68,16 @@ class Running:
         """It keeps its id and name."""
         self._state.runs.put(self._state.runs.get(index), run, self._state.shown.dataset)
         self._state.run_list.keep()
+
+    @changing
+    def copy_run(self, index: int, name: str) -> int:
+        """Add a run with the same predictions, so that one of the two can get other settings."""
+        runs = self._state.runs
+        original = runs.get(index)
+        copy = self._state.run_list.admit(original.run)
+        copy.parts = list(original.parts)
+        self.rename_run(-1, name)
+        return len(runs.kept) - 1
 
     def rename_run(self, index: int, name: str) -> None:
         kept, name = self._state.runs.get(index), " ".join(validate.text(name).split())

@@ -1,9 +1,12 @@
 """Reading saved predictions, and making the jobs that run models, for the splits that a review shows."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from reviewer.core.class_mapping import Regrouping
 from reviewer.core.errors import InputError
@@ -11,7 +14,8 @@ from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
-from reviewer.core.runs import Run
+from reviewer.core.runs import Decision, Run
+from reviewer.core.tables import Predictions
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.loading import as_dataset, load_run, strays_in
 from reviewer.formats.options.inputs import Inputs
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
 class RunSources:
     def __init__(self, inputs: Inputs, replayed: Replayed, shown: Projection) -> None:
         self._inputs, self._replayed, self._shown = inputs, replayed, shown
+        self._deployed: WeakKeyDictionary[Predictions, Predictions] = WeakKeyDictionary()
 
     @lazy
     def dataset(self) -> Dataset:
@@ -48,22 +53,38 @@ class RunSources:
     def regrouping(self) -> Regrouping:
         return Regrouping(self._replayed.recorder.dataset.origin.declared, self._shown.grouping.renames)
 
-    def job(self, model: Path, settings: "ModelSettings | None") -> "Job":
+    def job(self, model: Path, settings: "ModelSettings | None", decision: Decision | None = None) -> "Job":
         from reviewer.inference.jobs.job import Job
         from reviewer.inference.settings import ModelSettings
 
-        return Job(
-            model, self._shown.labels, settings or ModelSettings(), self._shown.classes, self.regrouping
-        )
+        shown, settings = self._shown, settings or ModelSettings()
+        return Job(model, shown.labels, settings, shown.classes, self.regrouping, decision=decision)
+
+    def job_like(self, run: Run, **changes: Any) -> "Job | None":
+        """The job that gives a live run again, or with some of its `NMS_SETTINGS` changed."""
+        if not (run.source and run.settings is not None and can_extend(run)):
+            return None
+        from reviewer.inference.settings import settings_of
+
+        return self.job(run.source, replace(settings_of(run.settings), **changes), run.decision)
 
     def unfinished_job(self, run: Run) -> "Job | None":
         """The job that extends a live run to all the shown images, if it lacks some."""
         lacking = run.covered is not None and (self._shown.dataset.scorable & ~run.covered).any()
-        if not (lacking and run.source and run.settings is not None and can_extend(run)):
-            return None
-        from reviewer.inference.settings import settings_of
+        return self.job_like(run) if lacking else None
 
-        return self.job(run.source, settings_of(run.settings))
+    def deployment(self, run: Run) -> Callable[[Progress], Predictions | None]:
+        job = self.job_like(run, best_class_only=True)
+
+        def boxes(progress: Progress) -> Predictions | None:
+            if job is None or (run.settings or {}).get("best_class_only"):
+                return run.predictions if job else None
+            if run.predictions not in self._deployed:
+                only = None if run.covered is None else np.flatnonzero(run.covered).tolist()
+                self._deployed[run.predictions] = job.run(progress, only).predictions
+            return self._deployed[run.predictions]
+
+        return boxes
 
     def extend(self, runs: Runs, progress: Progress, models: Collection[KeptRun]) -> list[Note]:
         """Give every saved run, and these live ones, their predictions for the shown splits."""

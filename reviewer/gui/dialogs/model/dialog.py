@@ -18,7 +18,6 @@ from reviewer.gui.dialogs.model.form import SettingsForm
 from reviewer.gui.dialogs.preview import CLASS_FILES, SHOWN_FROM, PreviewDialog
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.basic import FLUSH, Line, column, label, push_button, row, single_shot, widget_of
-from reviewer.inference.detect.selection import boxes_needed
 from reviewer.inference.jobs.preview import Preview, Previewer
 from reviewer.inference.settings import ModelSettings, remember
 
@@ -42,7 +41,7 @@ class ModelDialog(PreviewDialog):
         self._names = settings.class_names
         self._previewer = Previewer(model, labels, regrouping)
         self._tried, self._pause = False, single_shot(self, self._try, _TYPING_MS)
-        self.form, self.classes = SettingsForm(boxes_needed(labels)), JoinTable(labels.classes)
+        self.form, self.classes = SettingsForm(), JoinTable(labels.classes)
         self._shapes = Line()
         self._notes = {"warning": label(role="warning", wrap=True), "info": label(role="muted", wrap=True)}
         self._add_tabs()
@@ -106,11 +105,11 @@ class ModelDialog(PreviewDialog):
             return
         self.legend.set_text(tr("Running the model…"))
         work = partial(self._previewer.preview, settings, self._image)
-        self.task.start(lambda progress: work(), partial(self._show, settings), self._fail)
+        self.task.start(work, partial(self._show, settings), self._fail)
 
     def _show(self, settings: ModelSettings, preview: Preview) -> None:
         self._settings, self._tried, self._image = settings, True, preview.image
-        self.show_photo(self._labels, preview.image, preview.predictions)
+        self.show_photo(self._labels, preview.image, preview.run.predictions)
         self.form.show_inferred(preview)
         self.classes.show_join(preview.join)
         joined = sum(0 <= index < len(self._labels.classes) for index in preview.join.index.tolist())
@@ -120,14 +119,14 @@ class ModelDialog(PreviewDialog):
         summary = tr(
             "Predictions from confidence {least} (solid): {boxes}  ·  Labels (dotted): {labels}  ·  "
             "{ms} ms on {device}",
-            boxes=int((preview.predictions.score >= SHOWN_FROM).sum()),
+            boxes=int((preview.run.predictions.score >= SHOWN_FROM).sum()),
             least=SHOWN_FROM,
             labels=len(self._labels.cls[self._labels.in_image(preview.image)]),
-            ms=round(preview.seconds * 1000),
-            device=preview.device,
+            ms=round((preview.run.seconds or 0) * 1000),
+            device=preview.run.device,
         )
         self.legend.set_text(summary)
-        self._show_notes(preview.notes)
+        self._show_notes([note for note in preview.run.notes if note.code != "model-settings"])
         self.buttons.ok.setEnabled(True)
         if self._accepting:
             self.accept()

@@ -40,8 +40,7 @@ class Override(ComboBox):
 class SettingsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, dense: int) -> None:
-        """`dense` is the number of boxes that the labels call for."""
+    def __init__(self) -> None:
         super().__init__()
         self.layouts = Override({name: layout.title for name, layout in LAYOUTS.items()})
         self.colour, self.scaling = Override(known.COLOURS), Override(known.SCALINGS)
@@ -53,8 +52,10 @@ class SettingsForm(QWidget):
         self.preset = choice("", [tr("Evaluation: every likely class"), tr("Deployment: best class only")])
         self.confidence = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.01)
         self.nms_iou = QDoubleSpinBox(decimals=2, maximum=1.0, singleStep=0.05)
-        self.max_boxes = _count(known.MAX_BOXES, tr("Automatic: {value}", value=dense))
+        self.max_boxes = _count(known.MAX_BOXES, tr("Automatic"))
         self.batch = _count(known.MAX_BATCH, tr("Automatic"))
+        self.tiles = Override({"off": known.TILES["off"]})
+        self.precision = choice("", [tr("As exported"), tr("Half (float16)")])
         self._form = QFormLayout(self)
         self._form.setContentsMargins(10, 8, 4, 4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -79,6 +80,8 @@ class SettingsForm(QWidget):
             self.nms_iou.setValue(settings.nms_iou)
             self.max_boxes.setValue(settings.max_boxes or 0)
             self.batch.setValue(settings.batch or 0)
+            self.tiles.choose(None if settings.tiles == "auto" else str(settings.tiles))
+            self.precision.setCurrentIndex(settings.half)
 
     def read(self, base: ModelSettings) -> ModelSettings:
         """`base` with this form's settings. Raises `InputError` for text that cannot be read."""
@@ -97,6 +100,8 @@ class SettingsForm(QWidget):
             max_boxes=self.max_boxes.value() or None,
             best_class_only=bool(self.preset.currentIndex()),
             batch=self.batch.value() or None,
+            tiles=known.parse_tiles(self.tiles.currentData() or "auto"),
+            half=bool(self.precision.currentIndex()),
         )
 
     def ask_layout(self, choices: Sequence[str]) -> None:
@@ -113,7 +118,7 @@ class SettingsForm(QWidget):
         self.colour.show_inferred(feed.colour)
         self.scaling.show_inferred(feed.scaling)
         self.padding.show_inferred(feed.padding)
-        self.device.show_inferred(preview.device)
+        self.device.show_inferred(preview.run.device)
         size = "×".join(map(str, feed.size))
         fixed = profile.fixed_size and not self.input_size.text()
         hint = tr("{size}, fixed by the model", size=size) if fixed else tr("Automatic: {value}", value=size)
@@ -125,11 +130,19 @@ class SettingsForm(QWidget):
                 self.anchors.setText(self._standard_anchors)
             self.anchors.setCursorPosition(0)
         self._form.setRowVisible(self.anchors, bool(profile.anchors or self.anchors.text()))
-        self.nms_iou.setEnabled(profile.needs_nms or bool(preview.join.merges()))
-        self.batch.setEnabled(not profile.fixed_batch)
+        self.nms_iou.setEnabled(preview.selection.iou is not None)
+        # On CUDA, an export for one image is rewritten to take batches.
+        freed = profile.fixed_batch == 1 and preview.run.device == known.DEVICES["cuda"]
+        self.batch.setEnabled(freed or not profile.fixed_batch)
         fixed_batch = tr("{size}, fixed by the model", size=profile.fixed_batch)
         with QSignalBlocker(self):
-            self.batch.setSpecialValueText(fixed_batch if profile.fixed_batch else tr("Automatic"))
+            self.batch.setSpecialValueText(tr("Automatic") if self.batch.isEnabled() else fixed_batch)
+            most = tr("Automatic: {value}", value=preview.selection.max_boxes)
+            self.max_boxes.setSpecialValueText(tr("Automatic") if self.max_boxes.value() else most)
+            for side in (max(feed.size) * times // 2 for times in (1, 2, 3, 4)):
+                if side >= known.MIN_TILE and self.tiles.findData(str(side)) < 0:
+                    self.tiles.addItem(str(side), str(side))
+        self.tiles.show_inferred(str(preview.settled.tiles))
 
     def _own_anchors(self) -> known.Anchors:
         text = self.anchors.text()
@@ -147,6 +160,9 @@ class SettingsForm(QWidget):
         )
         self._add(tr("Scaling"), self.scaling, tr("The range of the input's values."))
         self._add(tr("Padding"), self.padding, tr("How a photo is fitted to the input."))
+        self._add(
+            tr("Tiles"), self.tiles, tr("The side of the tiles that a large photo is cut into, in pixels.")
+        )
         self._heading(tr("Boxes"))
         self._add(
             tr("Preset"),
@@ -163,6 +179,11 @@ class SettingsForm(QWidget):
         self._heading(tr("Running"))
         self._add(tr("Device"), self.device, tr("The command reviewer doctor says which devices work."))
         self._add(tr("Batch"), self.batch, tr("Images per run. It is lowered if memory runs out."))
+        self._add(
+            tr("Arithmetic"),
+            self.precision,
+            tr("Half precision is meant for a GPU, and moves boxes slightly."),
+        )
 
     def _heading(self, text: str) -> None:
         heading = label(text, "heading")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import tr
+from reviewer.core.training import training_folder
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.dialogs.open.classes import MergeTable
 from reviewer.gui.dialogs.open.diagnosis import Choices, Diagnosis, diagnose
@@ -49,13 +50,13 @@ class OpenDialog(PreviewDialog):
         return self._settled
 
     def model(self) -> Path | None:
-        return self.fields.model.path()
+        return training_folder(path := self.fields.model.path()) or path
 
     def accept(self) -> None:
         for field in (self.fields.dataset, self.fields.images, self.fields.classes):
             field.commit()
         self._accepting = self.choices is not None and self.diagnosis is None
-        if (model := self.model()) and not model.is_file():
+        if (model := self.model()) and not model.exists():
             self._accepting = False
             prompts.tell(self, tr("There is no file or folder at {path}.", path=model))
         elif self.choices and self.diagnosis and not self.diagnosis.problem:
@@ -149,6 +150,8 @@ class OpenDialog(PreviewDialog):
     def _dataset_changed(self) -> None:
         """Another dataset starts from its own remembered choices."""
         path, fields = self.fields.dataset.path(), self.fields
+        if (trained := training_folder(path)) and not self.model():
+            fields.model.show_path(trained)
         typed: dict[str, Any] = {}
         if not self.choices:
             typed = {"images": fields.images.path(), "classes": fields.classes.path()}

@@ -132,7 +132,12 @@ class Fields(QWidget):
         self.dataset = PathField(tr("Dataset"), hint, labels, folder=True)
         self.images = PathField(tr("Photos"), found, folder=True)
         self.classes = PathField(tr("Class names"), found, tr(CLASS_FILES))
-        self.model = PathField(tr("Model"), tr("Optional: an ONNX model to run"), tr("ONNX models (*.onnx)"))
+        self.model = PathField(
+            tr("Model"),
+            tr("Optional: a model to run, or its training folder"),
+            tr(prompts.MODEL_FILES),
+            folder=True,
+        )
         self.runs = RunList()
         self.split, self.encoding = choice(tr("Split"), letters=16), choice(tr("Encoding"), ENCODINGS)
         self.encoding.setEditable(True)

@@ -11,8 +11,10 @@ from reviewer.analysis.comparison.changes import CHANGE_TITLES, ChangeKind, Chan
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.tables.figures import class_title
+from reviewer.analysis.tables.runs import run_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
+from reviewer.gui.panels.compare.runs import AllRuns
 from reviewer.gui.panels.compare.sides import Sides
 from reviewer.gui.panels.compare.table import columns
 from reviewer.gui.panels.overview import OverviewPanel, class_of
@@ -36,6 +38,7 @@ class _Shown(NamedTuple):
     """A row for all classes, then one for each."""
     cls: int | None
     charts: tuple[Chart, Chart]
+    all_runs: tables.Table
 
 
 class ComparePanel(OverviewPanel):
@@ -53,11 +56,14 @@ class ComparePanel(OverviewPanel):
         self.swap = tool_button(tr("Swap the runs"), "swap-horizontal", self._swap)
         self.beside = tool_button(tr("Side by side"), "compare", self._turn_page, show_title=True)
         self.beside.setCheckable(True)
-        self.sides = Sides(session)
-        self.pages = pages(self.split, self.sides)
+        self.listing = tool_button(tr("All runs"), "chart-scatter-plot", self._turn_page, show_title=True)
+        self.listing.setCheckable(True)
+        self.sides, self.all_runs = Sides(session), AllRuns()
+        self.pages = pages(self.split, self.sides, self.all_runs)
         runs = label("A", "muted"), self.first, self.swap, label("B", "muted"), self.second
-        self.lay_out(*runs, None, self.beside, content=self.pages)
+        self.lay_out(*runs, None, self.beside, self.listing, content=self.pages)
         self.table.pressed_cell.connect(self._show_cell)
+        self.all_runs.table.pressed_cell.connect(self._open_run)
         self.sides.opened.connect(self._open_side)
         for plot in self.plots:
             plot.picked.connect(self.set_confidence)
@@ -78,7 +84,9 @@ class ComparePanel(OverviewPanel):
         setting, known, focus = view.setting, self._shown, self.chosen_class(view)
         runs = self.first.currentIndex(), self.second.currentIndex()
         names = self._names[runs[0]], self._names[runs[1]]
-        scorers = [self.session.review.scorer(run) for run in runs]
+        review, all_names = self.session.review, self._names
+        all_runs, all_scorers = review.runs, [review.scorer(run) for run in range(len(review.runs))]
+        scorers = [all_scorers[run] for run in runs]
         basis = *scorers, setting.iou, setting.name
 
         def work(progress: Progress) -> _Shown:
@@ -89,7 +97,8 @@ class ComparePanel(OverviewPanel):
                 found = known.found if known.found.a.conf == setting.conf else known.found.at(setting.conf)
             table = comparison_table(found, [None, *range(len(found.classes))])
             cls = focus if (focus or 0) < len(found.classes) else None
-            return _Shown(basis, runs, names, found, table, cls, _charts(found, cls))
+            listed = run_table(all_runs, all_names, [_scores(scorer, view) for scorer in all_scorers], cls)
+            return _Shown(basis, runs, names, found, table, cls, _charts(found, cls), listed)
 
         return work
 
@@ -103,6 +112,7 @@ class ComparePanel(OverviewPanel):
         self.table.show_items(np.array([0, *involved]), columns(result.table))
         self.select_class(result.cls)
         self.sides.show_comparison(found, result.names)
+        self.all_runs.show_runs(result.all_runs)
         for plot, chart in zip(self.plots, result.charts, strict=True):
             plot.show_chart(chart)
 
@@ -133,12 +143,17 @@ class ComparePanel(OverviewPanel):
         self.second.setCurrentIndex(first)
 
     def _turn_page(self) -> None:
-        self.pages.setCurrentIndex(int(self.beside.isChecked()))
+        (self.listing if self.sender() is self.beside else self.beside).setChecked(False)
+        self.pages.setCurrentIndex(self.beside.isChecked() + 2 * self.listing.isChecked())
 
     def _open_side(self, side: int) -> None:
         if self._shown and self._shown.runs[side] < len(self.session.review.runs):
             self._select_run(self._shown.runs[side])
             self.session.revealed.emit(False)
+
+    def _open_run(self, item: int, column: int) -> None:
+        if item < len(self.session.review.runs):
+            self._select_run(item)
 
     def _select_run(self, index: int) -> None:
         session = self.session

@@ -15,7 +15,7 @@ from reviewer.analysis.tables import format_value
 from reviewer.analysis.tables.figures import class_title
 from reviewer.analysis.tables.thresholds import threshold_table
 from reviewer.core.i18n import later, tr
-from reviewer.core.progress import Progress
+from reviewer.core.progress import Progress, silent
 from reviewer.gui.panels.overview import OverviewPanel, class_of
 from reviewer.gui.panels.thresholds.charts import curves_chart, reliability_chart
 from reviewer.gui.platform.tasks import Work
@@ -102,16 +102,16 @@ class AdvisorPanel(OverviewPanel):
         return self._shown.advice if self._shown else None
 
     def job(self, view: View) -> Work[_Shown]:
-        run, known = self.session.review.run, self._shown
+        deployment, known = self.session.review.deployment(), self._shown
         goal = Goal(self.goal.currentData(), round(self.value.value() / self._scale, 6))
-        live, self.session.goal = bool(run and run.device), (goal.kind, goal.value)
+        self.session.goal = goal.kind, goal.value
         cls = self.chosen_class(view)
         cls = cls if (cls or 0) < len(view.scores.scorer.classes) else None
-        basis = view.scores.scorer, view.scores.iou, live
+        basis = view.scores.scorer, view.scores.iou
 
         def work(progress: Progress) -> _Shown:
             if known is None or known.basis != basis:
-                advice = advisor.advise(view.scores, goal, best_class_only=live)
+                advice = advisor.advise(view.scores, goal, deployed=deployment(progress))
             elif (known.advice.goal, known.cls) == (goal, cls):
                 return known._replace(curves=curves_chart(known.advice, cls, view.setting.conf))
             else:
@@ -168,7 +168,7 @@ class AdvisorPanel(OverviewPanel):
         cls, status = class_of(item), _BEHIND_COLUMN.get(self.table.key(column))
         if not self.advice or status is None or (conf := self.advice.point(cls).conf) is None:
             return
-        finder = _AdvisedExamples(self.advice, lambda scores: status_examples(scores.at(conf), status, cls))
+        finder = _AdvisedExamples(self.session, lambda scores: status_examples(scores.at(conf), status, cls))
         self.session.show_examples(tr(_GALLERIES[status], conf=conf), finder)
 
     def _show_bin(self, start: float) -> None:
@@ -183,20 +183,22 @@ class AdvisorPanel(OverviewPanel):
         title = tr(
             "Predictions with confidence {low:g} to {high:g}", low=index / BINS, high=(index + 1) / BINS
         )
-        self.session.show_examples(title, _AdvisedExamples(self._shown.advice, find))
+        self.session.show_examples(title, _AdvisedExamples(self.session, find))
 
 
 class _AdvisedExamples:
     """What `find` picks among the boxes that the advice is about, for a gallery that follows the view."""
 
-    def __init__(self, advice: Advice, find: Callable[[Scores], Examples]) -> None:
-        self._live, self._find = advice.best_class_only, find
-        self._known: tuple[object, Scores] = None, advice.scores
+    def __init__(self, session: Session, find: Callable[[Scores], Examples]) -> None:
+        self._predictions, self._deployment = session.view.predictions, session.review.deployment()
+        self._find = find
+        self._known: tuple[object, Scores] = None, session.scores
 
     def __call__(self, view: View) -> Examples:
         basis = view.scores.scorer, view.scores.iou
         if self._known[0] != basis:
-            self._known = basis, advisor.deployed(view.scores) if self._live else view.scores
+            deployed = self._deployment(silent) if view.predictions is self._predictions else None
+            self._known = basis, advisor.as_deployed(view.scores, deployed)
         scores = self._known[1]
         return carried(self._find(scores), scores.scorer.predictions, view.predictions)
 

@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from reviewer import __version__
+from reviewer.analysis.charts import accuracy_by_time
 from reviewer.analysis.findings import no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.tables import figures, format_value
@@ -87,6 +88,7 @@ def _environment() -> jinja2.Environment:
         sheets=sheets,
         figures=figures,
         comparison_table=comparison_table,
+        accuracy_by_time=accuracy_by_time,
         CHANGES=CHANGES,
         version=__version__,
         COCO_TWELVE=COCO_TWELVE,

@@ -1,0 +1,54 @@
+"""The table of a review's runs: how good each is, and for a live one its settings and time."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from reviewer.analysis.tables import Column, Table
+from reviewer.analysis.tables.figures import figure_column
+from reviewer.core.i18n import tr
+from reviewer.core.runs import Run
+from reviewer.metrics.scores import Scores
+
+_ALWAYS_SHOWN = ("--input-size", "--tiles", "--nms-iou")
+
+
+def run_table(
+    runs: Sequence[Run],
+    names: Sequence[str],
+    scores: Sequence[Scores],
+    cls: int | None = None,
+    scrub: Callable[[str], str] = str,
+) -> Table:
+    """`scrub` is applied to the text of the settings."""
+    times = [None if run.seconds is None else run.seconds * 1000 for run in runs]
+    timed = tr("From the file to its boxes, over the whole run, with all the cores at work.")
+    differing = tr("The main ones, and all that differ between the runs.")
+    return Table(
+        tr("Runs"),
+        Column("run", tr("Run"), names),
+        Column("images", tr("Images"), [each.images for each in scores], "count"),
+        *(
+            figure_column(name, [each.value(name, cls) for each in scores])
+            for name in ("map50", "map50_95", "f1")
+        ),
+        Column("milliseconds", tr("ms per image"), times, "milliseconds", timed),
+        Column("device", tr("Device"), [run.device for run in runs]),
+        Column("settings", tr("Settings"), [scrub(text) for text in _settings(runs)], "long_text", differing),
+    )
+
+
+def _settings(runs: Sequence[Run]) -> list[str]:
+    each = [_by_option(run.options) for run in runs]
+    shared = set.intersection(*[set(options) for options in each if options] or [set()])
+    return [
+        " ".join(shlex.join(one) for one in options if one[0] in _ALWAYS_SHOWN or one not in shared)
+        for options in each
+    ]
+
+
+def _by_option(words: Sequence[str]) -> list[tuple[str, ...]]:
+    """Each option with its value, but for the class names, which are many, and the usual preset."""
+    starts = [at for at, word in enumerate(words) if word.startswith("--")]
+    options = (tuple(words[start:end]) for start, end in pairwise([*starts, len(words)]))
+    return [one for one in options if not one[0].startswith(("--model-class", "--no-"))]
