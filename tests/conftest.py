@@ -1,5 +1,7 @@
 import os
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -37,3 +39,34 @@ def boards():
     config = yaml.safe_load(dataset.read_bytes()) | {"train": "train.txt", "val": "val.txt"}
     dataset.write_text(yaml.safe_dump(config))
     return dataset, model
+
+
+@pytest.fixture
+def trained(tmp_path):
+    """A project with the demo's data, and a folder as Ultralytics leaves it after training on that."""
+    project, (data, onnx) = tmp_path / "project", demo_copy()
+    shutil.copytree(data.parent, project / "sets" / "板")
+    folder = project / "runs" / "detect" / "train2"
+    (folder / "weights").mkdir(parents=True)
+    (folder / "weights" / "best.pt").write_bytes(b"PK\x03\x04")
+
+    def name_data(text):
+        (folder / "args.yaml").write_text(f"task: detect\ndata: {text}\nimgsz: 300\n", "utf-8")
+
+    name_data(data := project / "sets" / "板" / "data.yaml")
+    return SimpleNamespace(
+        project=project, folder=folder, weights=folder / "weights", data=data, onnx=onnx, name_data=name_data
+    )
+
+
+@pytest.fixture
+def yolo(tmp_path, trained, monkeypatch):
+    """A `yolo` on the path that logs its arguments, and exports the demo's model."""
+    path, log = tmp_path / "bin" / "yolo", tmp_path / "yolo.log"
+    path.parent.mkdir()
+    path.write_text(
+        f'#!/bin/sh\nprintf "%s" "$* $YOLO_AUTOINSTALL" > "{log}"\ncp "{trained.onnx}" model.onnx'
+    )
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{path.parent}{os.pathsep}{os.environ['PATH']}")
+    return SimpleNamespace(path=path, log=log)

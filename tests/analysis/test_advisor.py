@@ -60,7 +60,9 @@ def two_objects(score=(0.9, 0.8, 0.7)):
 def test_a_live_model_is_advised_on_its_best_class_only():
     scores = reviewer.evaluate(*two_objects())
     assert advise(scores, Goal("recall", 1)).overall.met
-    live = advise(scores, best_class_only=True).for_goal(Goal("recall", 1))
+    live = advise(scores, deployed=scores.scorer.predictions.take(np.array([0, 2]))).for_goal(
+        Goal("recall", 1)
+    )
     assert (live.overall.met, live.overall.recall, live.overall.conf) == (False, 0.5, 0.699)
     assert live.classes[1].conf is None
     assert live.as_dict()["best_class_only"]

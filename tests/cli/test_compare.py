@@ -8,6 +8,7 @@ import reviewer
 from reviewer.analysis.suspects import suspects
 from reviewer.cli import main
 from reviewer.core.paths import resource
+from reviewer.review.demo import demo_copy
 
 BOXES = [[20 + 120 * place, 50, 80, 80] for place in range(3)]
 
@@ -117,3 +118,26 @@ def test_a_gain_overall_can_hide_a_class_that_got_worse(command):
     assert command("compare", "rare weak", "--fail-on-regression")[0] == 0
     status, _, err = command("compare", "rare weak", "--fail-on-regression", "--any-class")
     assert (status, "weak is worse on cat" in err) == (1, True)
+
+
+def test_variants_are_named_runs_with_their_settings_and_times(capsys, tmp_path):
+    dataset, model = map(str, demo_copy())
+    given = [dataset, "--model", model, "--variant", "<b>loose=--nms-iou 0.95 --max-boxes 50"]
+    assert main(["compare", *given, "--json"]) == 0
+    usual, loose = json.loads(capsys.readouterr().out)["all_runs"]
+    assert (loose["run"], loose["map50"] < usual["map50"]) == ("<b>loose", True)
+    assert loose["settings"].endswith("--nms-iou 0.95 --max-boxes 50")
+    assert usual["milliseconds"] == loose["milliseconds"] > 0
+    outputs = [tmp_path / f"report.{kind}" for kind in ("html", "md", "json", "xlsx")]
+    assert main(["report", *given, *(f"-o{path}" for path in outputs)]) == 0
+    page, markdown, plain = (path.read_text("utf-8") for path in outputs[:3])
+    assert '<text class="name" x="9" y="4">&lt;b&gt;loose</text>' in page
+    assert "--nms-iou 0.95" in markdown
+    assert json.loads(plain)["runs"] == [usual, loose]
+
+
+@pytest.mark.parametrize("variant", ["--nms-iou=0.5", "tight", 'a=--layout "x'])
+def test_a_variant_needs_a_name_and_options(capsys, variant):
+    dataset, model = map(str, demo_copy())
+    assert main(["compare", dataset, "--model", model, f"--variant={variant}"]) == 2
+    assert "takes a name and model options" in capsys.readouterr().err

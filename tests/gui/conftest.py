@@ -59,8 +59,10 @@ def user(monkeypatch):
     """Stands in for the blocking prompts: `told` and `asked` record them, and `answer` and `path` reply."""
     user = SimpleNamespace(told=[], asked=[], answer=0, path=None)
     monkeypatch.setattr(prompts, "tell", lambda parent, text, **_: user.told.append(text))
-    monkeypatch.setattr(prompts, "ask", lambda parent, text, answers: user.asked.append(text) or user.answer)
-    for picker in ("pick_file", "pick_folder", "pick_target"):
+    monkeypatch.setattr(
+        prompts, "ask", lambda parent, text, answers, **_: user.asked.append(text) or user.answer
+    )
+    for picker in ("pick_file", "pick_folder", "pick_target", "pick_program"):
         monkeypatch.setattr(prompts, picker, lambda *_: user.path)
     return user
 

@@ -13,7 +13,7 @@ from tests.inference.graphs import colour_meter
 
 EVERYTHING = ModelSettings(
     "cuda:1", "yolov3", (96, 64), "bgr", "0-255", "corner", ((1, 2), (3.5, 4)), ("猫", "no"),
-    (("猫", "cat"), ("no", "")), 0.1, 0.5, 20, True, 4,
+    (("猫", "cat"), ("no", "")), 0.1, 0.5, 20, True, 4, 512, True,
 )  # fmt: skip
 
 
@@ -32,7 +32,7 @@ def test_every_setting_has_an_option(tmp_path):
     (tmp_path / "names.txt").write_text("猫\r\nno\r\n\r\n", "utf-8-sig")
     options = """--device CUDA:1 --layout yolov3 --input-size 96x64 --colour bgr --scaling 0-255
         --padding corner --anchors [1,2],[3.5,4] --join 猫=cat --join no= --min-conf 0.1 --nms-iou 0.5
-        --max-boxes 20 --best-class-only --batch 4 --model-names"""
+        --max-boxes 20 --best-class-only --batch 4 --tiles 512 --half --model-names"""
     assert parsed(*options.split(), tmp_path / "names.txt") == EVERYTHING
     assert EVERYTHING.overrides().keys() == vars(EVERYTHING).keys()
     assert parsed() == ModelSettings()

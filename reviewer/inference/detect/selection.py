@@ -27,12 +27,12 @@ class Selection:
     @property
     def floor(self) -> float:
         """Candidates are gathered down to this score, so that the usual floor is there to go back to."""
-        return min(self.min_confidence, ModelSettings.min_confidence)
+        return float(min(self.min_confidence, ModelSettings.min_confidence))
 
     @property
     def depth(self) -> int:
         """How many of a photo's best candidates go into NMS."""
-        return max(MAX_CANDIDATES, 10 * self.max_boxes)
+        return int(max(MAX_CANDIDATES, 10 * self.max_boxes))
 
 
 def selection_for(settings: ModelSettings, profile: Profile, labels: Labels, join: ClassJoin) -> Selection:

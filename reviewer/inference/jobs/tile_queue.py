@@ -1,5 +1,6 @@
 """Decoding the waiting photos, and sharing out their tiles. A photo that is not cut up is one tile."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from reviewer.inference.detect import candidates
 from reviewer.inference.detect.candidates import PhotoCandidates
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.detect.tiles import Tile
-from reviewer.inference.jobs.work_queue import WorkQueue
+from reviewer.inference.jobs.work_queue import WorkQueue, photo_size
 from reviewer.inference.runtime.network import Tensor
 
 MAX_HELD_PIXELS = 200_000_000
@@ -53,7 +54,7 @@ class TileQueue:
         """One worker's share. Each piece is yielded once `write` has copied its pixels."""
         while not self._stop.is_set() and (taken := self._queue.take()):
             image, urgent = taken
-            pixels = max(1, self._queue.pixel_count(image))
+            pixels = max(1, math.prod(photo_size(self._queue.images, image) or ()))
             yield from self._share(write, room=pixels)
             if not self._stop.is_set():
                 self._decode(image, urgent, pixels)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from reviewer.core.arrays import Bools, Ints
-from reviewer.core.errors import AmbiguousInput
+from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.runs import Decision, Run
@@ -21,7 +21,7 @@ from reviewer.inference.detect import tiles
 from reviewer.inference.jobs.work_queue import photo_size
 from reviewer.inference.model_classes import STANDARD
 from reviewer.inference.profile import Profile
-from reviewer.inference.settings import COLOURS, NMS_SETTINGS, PADDINGS, SCALINGS, ModelSettings
+from reviewer.inference.settings import COLOURS, MIN_TILE, NMS_SETTINGS, PADDINGS, SCALINGS, ModelSettings
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
@@ -126,7 +126,10 @@ class Trials:
         return best if ap(best) >= ap(usual) + CLEAR_GAIN else usual
 
     def _ap(self, changes: Changes, photos: Sequence[int] = (), *, class_blind: bool = True) -> float:
-        return self._scores(changes, photos or self._photos, class_blind).map50_95 or 0.0
+        try:
+            return self._scores(changes, photos or self._photos, class_blind).map50_95 or 0.0
+        except InputError:  # It cannot be run in that way. If that is the usual one, the run will say why.
+            return 0.0
 
     def _scores(
         self, changes: Changes, photos: Sequence[int], class_blind: bool, *, own: bool = False
@@ -153,7 +156,7 @@ class Trials:
 
     def _tiles(self, reading: dict[str, Any], may_tile: bool) -> tuple[int | str, list[Note]]:
         shape = self._profile(replace(self._base, **reading)).feed.size
-        side, labels = max(shape), self._labels
+        side, labels = max(*shape, MIN_TILE), self._labels
         labelled = np.unique(labels.image[self._counted])
         looked_at = self._spread(labelled if len(labelled) else np.arange(len(labels.images)), _SIZED_PHOTOS)
         sizes = {image: size for image in looked_at if (size := photo_size(labels.images, image))}

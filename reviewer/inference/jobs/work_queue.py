@@ -23,6 +23,8 @@ from reviewer.inference.jobs import candidate_cache
 
 _BLOCK_ROWS = 1 << 15
 """About how many cached candidates go through NMS together, so that they stay in the processor's cache."""
+_SAMPLE_SIDE = 2048
+"""A sample is kept while the model runs, so a larger photo is thinned out."""
 
 
 def no_photos() -> InputError:
@@ -39,7 +41,10 @@ def first_photo(images: Images, start: int = 0) -> tuple[int, Pixels]:
 
 
 def photo_size(images: Images, image: int) -> tuple[int, int] | None:
-    """The width and height that `WorkQueue.read` will give, if the photo can be read."""
+    """The width and height as the dataset has them, else as the photo's header does, if it can be read."""
+    width, height = images.size[image].tolist()
+    if width * height > 0:
+        return int(width), int(height)
     try:
         header = photos.header(images.paths[image])
     except InputError:
@@ -138,13 +143,14 @@ class WorkQueue:
     def sample_photos(self, count: int) -> list[Pixels]:
         """Up to `count` waiting photos that can be read, from all over the queue. They stay waiting."""
         order, sampled = list(self._order), list[Pixels]()
-        step = max(1, len(order) // count)
-        for image in (image for start in range(step) for image in order[start::step]):
+        apart = max(1, len(order) // count)
+        for image in (image for start in range(apart) for image in order[start::apart]):
             if len(sampled) == count:
                 break
             if image in self._waiting:
                 if (photo := self.read(image)) is not None:
-                    sampled.append(photo)
+                    step = -(-max(photo.shape) // _SAMPLE_SIDE)
+                    sampled.append(photo[::step, ::step].copy())
                 else:
                     self._waiting.remove(image)
         return sampled
@@ -158,12 +164,6 @@ class WorkQueue:
         with self._lock:
             self._failed.add(image)
         return None
-
-    def pixel_count(self, image: int) -> int:
-        """About how large the photo is, without decoding it."""
-        width, height = self.images.size[image].tolist()
-        width, height = (width, height) if width * height > 0 else photo_size(self.images, image) or (0, 0)
-        return int(width * height)
 
     def put(self, found: Mapping[int, PhotoCandidates], selection: Selection) -> None:
         """Take what the network found in some images."""

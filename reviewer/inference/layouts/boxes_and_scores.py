@@ -29,8 +29,8 @@ def read(trial: Trial, *, boxes: int, classes_first: bool = False) -> Decoder | 
         return None
     # The model zoo's YOLOv3 begins with the same two outputs, but has y before x.
     alone = all(out.dtype.kind == "f" for out in trial.outputs)
-    plausible = alone and are_ordered(corners) and not are_fractions(corners) and are_probabilities(scores)
-    return Decoder(decode, plausible, scores.shape[1])
+    in_pixels = are_ordered(corners) and not are_fractions(corners) and corners.mean() > 0
+    return Decoder(decode, bool(alone and in_pixels) and are_probabilities(scores), scores.shape[1])
 
 
 LAYOUTS = [

@@ -117,10 +117,11 @@ def read(
 
 
 def _are_distributions(distances: Tensor) -> bool:
-    """The logits of neighbouring distances are much more alike than those half the range apart."""
-    logits = distances.reshape(-1, distances.shape[1] // 4)
-    near, far = np.diff(logits), logits - np.roll(logits, logits.shape[1] // 2, axis=1)
-    return not are_probabilities(logits) and bool(np.abs(near).mean() < 0.75 * np.abs(far).mean())
+    """On each side, the logits of neighbouring distances are much more alike than those far apart."""
+    logits = distances.reshape(len(distances), 4, -1)
+    steps = np.diff(logits), logits - np.roll(logits, logits.shape[2] // 2, axis=2)
+    near, far = (np.abs(step).mean(axis=(0, 2)) for step in steps)
+    return not are_probabilities(logits) and bool((near < 0.7 * far).all())
 
 
 def _has_picodets_outputs(trial: Trial) -> bool:

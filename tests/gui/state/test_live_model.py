@@ -1,12 +1,15 @@
 """A model running behind the window."""
 
+import sys
 import threading
 
 import pytest
 
 import reviewer
-from reviewer.gui.commands import runs
+from reviewer.gui.commands import loading, runs
+from reviewer.gui.widgets import prompts
 from reviewer.inference.runtime.network import Network
+from reviewer.inference.settings import ModelSettings
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import wait_until
 
@@ -74,3 +77,46 @@ def test_a_model_that_misses_the_labels_leads_with_a_caution(app):
     assert app.window.header.caution.isVisible()
     assert app.window.header.caution.line.text.startswith("Only 0% of confident predictions")
     assert "layout, colours or scaling" in reviewer.load(dataset, model=model).scores().cautions[0]
+
+
+def test_the_nms_slider_rescores_without_the_network_and_can_be_kept(app, monkeypatch):
+    dataset, model = demo_copy()
+    session = app.open(dataset, model=model)
+    review, usual, panel = session.review, len(session.review.predictions), app.panel("nms")
+    expected = reviewer.load(dataset, model=model, model_settings=ModelSettings(nms_iou=0.95)).scores()
+    monkeypatch.setattr(Network, "run", lambda *_: pytest.fail("the network ran"))
+    assert not panel.keep.isEnabled()
+    for value in (30, 60, 95):
+        panel.iou.slider.setValue(value)
+    wait_until(lambda: review.run.settings)
+    app.settle()
+    assert (len(review.runs), session.scores.coco) == (1, expected.coco)
+    monkeypatch.setattr(prompts, "ask_text", lambda parent, title, label, text: text)
+    panel.keep.click()
+    app.settle()
+    kept = [(run.name, run.settings, len(run.predictions) == usual) for run in review.runs]
+    assert kept == [("detector", {}, True), ("detector (NMS 0.95)", {"nms_iou": 0.95}, False)]
+    assert (review.active, panel.iou.field.value(), panel.keep.isEnabled()) == (1, 0.95, False)
+
+    compare = app.panel("compare")
+    compare.listing.click()
+    table, plot = compare.all_runs.table, compare.all_runs.plot
+    assert table.isVisible()
+    assert "--nms-iou 0.95" in table.text(1, table.model().columnCount() - 1)
+    assert [(mark.text, mark.x) for mark in plot.markers] == [(r.name, r.seconds * 1000) for r in review.runs]
+    assert plot.markers[1].y == pytest.approx(100 * expected.map50_95)
+
+    again = app.open(dataset, model=model).review
+    assert [(run.name, run.settings) for run in again.runs] == [entry[:2] for entry in kept]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script with a #! line")
+@pytest.mark.parametrize("answer", [None, 0, 1])
+def test_a_dropped_training_folder_opens_and_offers_to_export(app, user, trained, yolo, answer):
+    user.answer, user.path = answer, yolo.path
+    loading.take_dropped(app.window.context, [trained.folder])
+    app.settle()
+    assert "can run any code" in user.asked[0]
+    assert len(app.session.review.images) == 60
+    assert [run.name for run in app.session.review.runs] == ["train2"] * (answer is not None)
+    assert yolo.log.exists() == (answer is not None)

@@ -11,6 +11,7 @@ import onnx
 import pytest
 from onnx import helper
 
+from reviewer.core.errors import InputError
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect import rewrites, verify_rewrites
 from reviewer.inference.jobs.job import Job
@@ -67,8 +68,8 @@ def proved(monkeypatch):
     pretend_card(monkeypatch)
     networks, rewritten = [], verify_rewrites.rewritten
 
-    def spy(*arguments):
-        detector = rewritten(*arguments)
+    def spy(*arguments, **options):
+        detector = rewritten(*arguments, **options)
         networks.append(detector.network)
         return detector
 
@@ -113,6 +114,7 @@ def test_fast_equals_plain(tmp_path, proved, seed):
         nms_iou=random.uniform(0.1, 0.9),
         max_boxes=pick(5, 300, 5000),
         best_class_only=pick(False, False, True),
+        tiles=pick("off", "off", 160),
         batch=int(random.integers(2, 6)),
     )
     assert kept == ALL
@@ -183,6 +185,25 @@ def test_real_static_exports_take_every_rewrite(data, proved, name):
     paths = sorted((data / "coco-val50" / "images").iterdir())[:3]
     labels = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])
     assert proved(data / "models" / f"{name}.onnx", labels, batch=2)[0] == ALL
+
+
+def test_half_precision_moves_boxes_only_slightly(data):
+    paths = sorted((data / "coco-val50" / "images").iterdir())[:2]
+    labels = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])
+    full, half = (
+        Job(data / "models" / "yolov8n.onnx", labels, ModelSettings(half=half, min_confidence=0.4)).run()
+        for half in (False, True)
+    )
+    assert ("--half" in full.options, "--half" in half.options) == (False, True)
+    assert half.predictions.xywh == pytest.approx(full.predictions.xywh, abs=1.5)
+    assert (half.predictions.score != full.predictions.score).any()
+
+
+def test_a_model_that_half_precision_breaks_is_refused(tmp_path):
+    model = sampler(tmp_path / "m.onnx", first=[helper.make_node("Exp", ["images"], ["pixels"])])
+    settings = ModelSettings(layout="yolov8", scaling="0-255", half=True)
+    with pytest.raises(InputError, match="half precision"):
+        Job(model, noise(tmp_path, 9), settings).run()
 
 
 def test_onnx_is_imported_only_to_rewrite(tmp_path):

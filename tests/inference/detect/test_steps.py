@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from reviewer.core.tables import Images, Predictions
-from reviewer.inference.detect.letterbox import Preparer
-from reviewer.inference.detect.nms import select
-from reviewer.inference.detect.selection import Selection, best_class_only
-from reviewer.inference.layouts.base import Candidates
+from reviewer.inference.detect.candidates import PhotoCandidates, chosen, ranked
+from reviewer.inference.detect.letterbox import Placement, Preparer
+from reviewer.inference.detect.results import ROW
+from reviewer.inference.detect.selection import Selection
+from reviewer.inference.layouts.base import Candidates, Floor
 from reviewer.inference.profile import Feed
 from reviewer.metrics.overlap import box_iou
 
@@ -27,10 +27,19 @@ def test_nms_is_greedy_within_images_and_classes(seed):
             before.append(row)
     rows = [row for each in kept.values() for row in each[:limit]]
     corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
-    found, images = select(
-        Candidates(corners, score, cls), image, Selection(0, threshold, limit, False), True
+    each = ranked(Candidates(corners, score, cls, cls == 1), image, 4, 1000)
+    photos = [PhotoCandidates(Placement((99, 99), (99, 99), (0, 0)), part) for part in each]
+    found = [np.frombuffer(one.rows, ROW) for one in chosen(photos, Selection(0, threshold, limit, False))]
+    assert np.concatenate(found)["xywh"] == pytest.approx(boxes[rows], abs=1e-4)
+    assert np.arange(4).repeat([len(one) for one in found]).tolist() == image[rows].tolist()
+
+
+def test_a_cut_to_the_best_candidates_keeps_as_many_best_classes():
+    score, corners = np.linspace(1, 0.1, 10), np.tile([0, 0, 5, 5], (10, 1))
+    (rows,) = ranked(
+        Candidates(corners, score, np.arange(10), np.arange(10) % 2 == 0), np.zeros(10, int), 1, 3
     )
-    assert (found.corners.tolist(), images.tolist()) == (corners[rows].tolist(), image[rows].tolist())
+    assert rows["cls"].tolist() == [0, 1, 2, 4]
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16])
@@ -63,22 +72,9 @@ def test_grey_and_signed_inputs():
     assert planes[0, :, 0].tolist() == [114 - 128] * 3 + [76 - 128] + [114 - 128] * 4
 
 
-def test_best_class_only_on_random_boxes():
+def test_of_listed_rows_with_one_box_the_best_is_marked():
     random = np.random.default_rng(0)
-    image, boxes, score = (
-        random.integers(0, 3, 900),
-        random.integers(0, 3, (900, 4)),
-        random.integers(0, 4, 900),
-    )
-    found = Predictions.build(Images.build("abc"), ["x"], image, image * 0, boxes, score / 4)
-    best = {}
-    for row in np.argsort(-found.score, kind="stable"):
-        best.setdefault((found.image[row], *found.xywh[row]), row)
-    assert best_class_only(found).ids.tolist() == sorted(best.values())
-
-
-def test_best_class_only_keeps_one_row_of_each_box():
-    box, other = (1, 2, 3, 4), (1, 2, 3, 5)
-    columns = [0, 0, 0, 1], [0, 1, 1, 0], [box, box, other, box], [0.3, 0.6, 0.2, 0.1]
-    predictions = Predictions.build(Images.build(["a", "b"]), ["x", "y"], *columns)
-    assert best_class_only(predictions).ids.tolist() == [1, 2, 3]
+    corners, score = random.integers(0, 3, (300, 4)).astype(float), random.permutation(300) / 300
+    found = Floor(0.1).listed(corners, score, np.zeros(300))
+    expected = [s == score[(corners == box).all(axis=1)].max() for box, s in zip(*found[:2], strict=True)]
+    assert (found.best.tolist(), found.score.tolist()) == (expected, score[score > 0.1].tolist())

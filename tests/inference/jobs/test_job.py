@@ -169,7 +169,6 @@ print(json.dumps([run.predictions.score.tolist(), run.device, loaded]))"""
 def test_the_preferred_image_goes_first(tmp_path, model, decoded, monkeypatch):
     monkeypatch.setattr(pipeline, "plan", lambda *_: pipeline.Plan(1, 1, 1))
     labels = dataset(tmp_path, 5)
-    Job(model, dataset(tmp_path), ModelSettings(nms_iou=0.1)).run()
     job = Job(model, labels)
     job.prefer(3)
     job.run()

@@ -4,12 +4,16 @@ from math import log
 
 import numpy as np
 import pytest
+from onnx.helper import make_node
 
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.layouts import LAYOUTS
+from reviewer.inference.modelfile import identify
+from reviewer.inference.runtime.devices import Device
+from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
-from tests.inference.graphs import dataset, replaying
+from tests.inference.graphs import dataset, replaying, save
 
 NAMES = {0: "a", 1: "b", 2: "c"}
 # Letterboxed into 64×64, the photo is scaled by 0.32 and lies 16 down.
@@ -133,6 +137,77 @@ def test_rtdetr(run):
     for scores in [(0.1, 0.9), (0.1, 0.9, 0.2)]:
         output = table((1, 300, 4 + len(scores)), np.s_[0, 0], (*FRACTIONS, *scores))
         assert run(output) == one("rtdetr-scores", STRETCHED, 0.9, 1)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1)])
+def test_a_detr_that_lists_classes_boxes_and_scores(run, order):
+    outputs = np.array([[2, 1]]), np.array([[(19.2, 12.8, 32, 51.2)] * 2]), np.array([[0.9, 0.0]])
+    assert run(*(outputs[at] for at in order)) == one("detr", STRETCHED, 0.9, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("orig_target_sizes", [96, 32]), ("image_shape", [32, 96]), ("scale_factor", [1, 1])],
+)
+def test_a_second_input_gets_the_size_that_its_name_asks_for(tmp_path, name, expected):
+    inputs = {"images": (np.float32, (1, 3, 32, 96)), name: (np.int64, [1, 2])}
+    model = save(
+        tmp_path / "m.onnx", [make_node("Identity", [name], ["out"])], inputs, {"out": inputs[name]}, {}, {}
+    )
+    network = Network(identify(model), Device("cpu"))
+    assert network.run(network.empty_batch(1, (96, 32)))[0].tolist() == [expected]
+
+
+@pytest.mark.parametrize("classes", [1, 4, 5])
+def test_rf_detr_has_a_logit_for_each_class(run, classes):
+    logits = table((1, 30, classes), np.s_[0, 7, -1], logit(0.9), -20.0)
+    boxes = np.tile(FRACTIONS, (1, 30, 1))
+    assert run(boxes, logits) == run(logits, boxes) == one("rf-detr", STRETCHED, 0.9, classes - 1)
+
+
+def test_rf_detr_keeps_as_many_pairs_as_it_has_queries(run):
+    logits = np.linspace(-5, -1, 12).reshape(1, 3, 4)
+    assert [row[5] for row in run(np.tile(FRACTIONS, (1, 3, 1)), logits)[1]] == [3, 2, 1]
+
+
+def test_the_first_detr_has_a_class_for_no_object(run):
+    logits = table((1, 30, 3), np.s_[0, :, 2], 10, -5.0)
+    logits[0, 7] = 0, log(8), 0
+    assert run(logits, np.tile(FRACTIONS, (1, 30, 1))) == one("detr-softmax", STRETCHED, 0.8, 1)
+
+
+def test_separate_boxes_and_scores_are_told_apart_by_their_order(run):
+    scores = table((1, 84, 3), np.s_[0, 5, 2], 0.7)
+    boxes, stretched = (np.tile(box, (1, 84, 1)).astype(float) for box in (CORNERS, (19.2, 12.8, 32, 51.2)))
+    assert run(boxes, scores) == one("yolo-nas", BOX, 0.7, 2)
+    assert run(stretched, scores.transpose(0, 2, 1).copy()) == one("pp-yoloe", STRETCHED, 0.7, 2)
+    assert run(scores, stretched) == one("damo-yolo", STRETCHED, 0.7, 2)
+
+
+def distances(cells, bins):
+    """Logits that put every cell's left, top, right and bottom 2, 3, 4 and 3 cells away."""
+    return np.tile(-20.0 * (np.arange(bins) - np.array([[2], [3], [4], [3]])) ** 2, (1, cells, 1, 1)).reshape(
+        1, cells, -1
+    )
+
+
+@pytest.mark.parametrize(
+    ("layout", "levels", "joined", "centre"),
+    [
+        ("nanodet", 3, False, 0.5),
+        ("nanodet", 3, True, 0.5),
+        ("nanodet", 4, True, 0),
+        ("picodet", 4, False, 0.5),
+    ],
+)
+@pytest.mark.parametrize("classes", [3, 32])
+def test_split_heads_measure_distances_in_cells(run, layout, levels, joined, centre, classes):
+    counts = [(320 // stride) ** 2 for stride in (8, 16, 32, 64)[:levels]]
+    scores, sides = [np.zeros((1, n, classes)) for n in counts], [distances(n, 8) for n in counts]
+    scores[1][0, 9 * 20 + 5, 2] = 0.6  # row 9, column 5, at stride 16
+    outputs = [np.dstack([np.hstack(scores), np.hstack(sides)])] if joined else [*scores, *sides]
+    box = centred((5 + centre + 1) * 16, (9 + centre) * 16, 6 * 16, 6 * 16, 320)
+    assert run(*outputs, shape=(1, 3, 320, 320)) == one(layout, box, 0.6, 2)
 
 
 def test_decoded_darknet(run):
@@ -297,7 +372,9 @@ def lookalikes():
         "features": [normal(0, 1280, 13)],
         "one box for each cell": [trained(random, 13, 1, 80)],
         "five anchors at stride 8": [trained(random, 52, 5, 12)],
-        "undecoded YOLOv8": [np.hstack([normal(1, 64, side), normal(-9, 80, side)]) for side in sides],
+        "noise in the shape of undecoded YOLOv8": [
+            np.hstack([normal(1, 64, side), normal(-9, 80, side)]) for side in sides
+        ],
         "undecoded YOLOX": [trained(random, side, 1, 13) for side in sides],
         "two grids of one stride": [trained(random, 13, 3, 2), trained(random, 13, 3, 2)],
         "a flat embedding": [random.normal(0, 0.05, (1, 1470))],
@@ -326,12 +403,15 @@ def test_darknets_boxes_are_not_mask_prototypes(run):
     [
         [np.array([CORNERS] * 2, float), np.array([2, 1]), np.array([0.9, 0.8])],  # as torchvision's
         [np.array([[*CORNERS, 0.9, 2]] * 3)],
-        [np.full((1, 13 * 13 * 30), 0.3)],
+        [np.array([[*CORNERS, 0.9, 2]])],
+        [np.array([[*CORNERS, 0.9, 2, *CORNERS]] * 3)],
     ],
 )
 def test_an_unknown_detector_is_not_called_a_classifier(run, outputs):
     with pytest.raises(InputError, match="no known layout"):
-        run(*outputs)
+        run(*outputs, operators=["GlobalAveragePool"])
+    with pytest.raises(InputError, match="no known layout"):
+        run(np.full((1, 13 * 13 * 30), 0.3))
 
 
 @pytest.mark.parametrize(("length", "operators"), [(1000, []), (12, ["GlobalAveragePool"])])
