@@ -810,12 +810,16 @@
   <context>
     <name>reviewer/analysis/tables/runs.py</name>
     <message>
+      <source>tiles {value}</source>
+      <translation>切片 {value}</translation>
+    </message>
+    <message>
       <source>From the file to its boxes, over the whole run, with all the cores at work.</source>
       <translation>从读取文件到得出框的耗时，按整次运行平均，所有核心同时工作。</translation>
     </message>
     <message>
-      <source>The main ones, and all that differ between the runs.</source>
-      <translation>主要设置，以及各组预测结果之间不同的所有设置。</translation>
+      <source>The main ones, and all that differ between runs of one model.</source>
+      <translation>主要设置，以及同一模型的各组预测结果之间不同的所有设置。</translation>
     </message>
     <message>
       <source>Runs</source>
@@ -4085,8 +4089,8 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <translation>此模型不需要 NMS。</translation>
     </message>
     <message>
-      <source>It took {ms:.1f} ms an image on {device}.</source>
-      <translation>在 {device} 上每张图片耗时 {ms:.1f} 毫秒。</translation>
+      <source>It took {ms:,.1f} ms an image on {device}.</source>
+      <translation>在 {device} 上每张图片耗时 {ms:,.1f} 毫秒。</translation>
     </message>
   </context>
   <context>
@@ -4801,7 +4805,7 @@ Add some, or run a model, from the Model menu.</source>
       <translation>模型没有说明其读取方式。在 {count} 张已标注的图片上，以下设置使其框与标注最吻合：{options}</translation>
     </message>
     <message>
-      <source>Many labels are tiny at the model's input size, so tiles were tried on {count} photos. With classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without.</source>
+      <source>Many labels are tiny at the model's input size, so tiles were tried (photos: {count}). With classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without.</source>
       <translation>许多标注在模型的输入尺寸下非常小，因此在 {count} 张图片上试用了切片。不区分类别时，切片的 AP50 为 {tiled:.0%}，不切片为 {whole:.0%}。</translation>
     </message>
     <message>

@@ -34,8 +34,8 @@ class Curve(NamedTuple):
 class Scatter(NamedTuple):
     meaning: str
     axes: tuple[str, str]
-    points: list[tuple[str, float, float]]
-    """The name, x and y of each."""
+    points: list[tuple[str, float, float, float]]
+    """The name, x and y of each, and the y of its name, which keeps clear of the others."""
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     """Both divide into five round steps."""
@@ -47,19 +47,22 @@ def accuracy_by_time(runs: Table) -> Scatter | None:
     rows = zip(*(column.values for column in columns), strict=True)
     if not (points := [(name, x, 100 * y) for name, x, y in rows if x is not None and y is not None]):
         return None
-    slowest, accuracies = max(x for _, x, _ in points), [y for _, _, y in points]
-    step = _round_step((max(accuracies) - min(accuracies)) / 3 + 0.25)
-    low = max(0, math.floor(min(accuracies) / step - 0.5) * step)
+    least, most = min(y for _, _, y in points), max(y for _, _, y in points)
+    step = _round_step((most - least) / 3.8 + 0.25)
+    low, right = math.floor(least / step) * step, 5 * _round_step(max(x for _, x, _ in points) / 3.7)
+    named: list[tuple[str, float, float, float]] = []
+    for name, x, y in sorted(points, key=lambda point: point[2]):
+        clear = [other + step / 2.5 for _, beside, _, other in named if abs(x - beside) < right / 4]
+        named.append((name, x, y, max([y, *clear])))
     meaning = tr(
         "The nearer the top left corner, the better. Times depend on what else the machine was doing."
     )
-    x_range = 0, 5 * _round_step(slowest / 4)  # with room for the last name
-    return Scatter(meaning, (columns[1].title, columns[2].title), points, x_range, (low, low + 5 * step))
+    return Scatter(meaning, (columns[1].title, columns[2].title), named, (0, right), (low, low + 5 * step))
 
 
 def _round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(max(least, 1e-3)))
-    return next(power * digit for digit in (1, 2, 3, 4, 5, 6, 8, 10) if power * digit >= least)
+    return next(power * digit for digit in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if power * digit >= least)
 
 
 def figure_or_nan(scores: Scores, name: str, cls: int | None) -> float:

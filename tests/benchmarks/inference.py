@@ -21,8 +21,8 @@ import numpy as np
 
 from reviewer.core.photos import SUFFIXES, decode
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.detect.detector import open_detector
 from reviewer.inference.jobs.job import Job
+from reviewer.inference.jobs.model import Model
 from reviewer.inference.modelfile import identify
 from reviewer.inference.runtime import devices, providers
 from reviewer.inference.runtime.network import Network
@@ -52,7 +52,7 @@ class Bench:
         self.args, self.scratch = args, scratch
         originals = sorted(path for path in args.photos.iterdir() if path.suffix.lower() in SUFFIXES)[:50]
         self.photos = [Path(shutil.copyfile(path, scratch / path.name)) for path in originals]
-        self.detector = open_detector(identify(args.model), ModelSettings("cpu"), decode(self.photos[0]))
+        self.detector = Model(args.model).detector(ModelSettings("cpu"), lambda: decode(self.photos[0]))
 
     def dataset(self, count):
         """A YOLO dataset of `count` links to the photos."""

@@ -56,9 +56,11 @@ def milliseconds(model, decoded, count, workers):
     times, open_session = [], providers.open_session
 
     class Replayed(pipeline.Pipeline):
-        def __init__(self, detector, selection, source, plan):
+        def __init__(self, detector, selection, source, plan, *tile):
             replay(detector, plan.batch, list(decoded.values()))
-            super().__init__(detector, selection, source, replace(plan, workers=workers, in_flight=workers))
+            super().__init__(
+                detector, selection, source, replace(plan, workers=workers, in_flight=workers), *tile
+            )
 
         def run(self, tick):
             wall, cpu = time.perf_counter(), time.process_time()
@@ -66,7 +68,13 @@ def milliseconds(model, decoded, count, workers):
             times.extend([time.perf_counter() - wall, time.process_time() - cpu])
 
     paths = [path for path, _ in zip(cycle(decoded), range(count))]
-    labels = Labels.build(Images.build(list(map(str, range(count))), paths), [], [], [], [])
+    labels = Labels.build(
+        Images.build(list(map(str, range(count))), paths, [decoded[path].shape[1::-1] for path in paths]),
+        [],
+        [],
+        [],
+        [],
+    )
     with (
         tempfile.TemporaryDirectory() as home,
         patch.dict(os.environ, REVIEWER_HOME=home),

@@ -126,13 +126,13 @@ def test_variants_are_named_runs_with_their_settings_and_times(capsys, tmp_path)
     assert main(["compare", *given, "--json"]) == 0
     usual, loose = json.loads(capsys.readouterr().out)["all_runs"]
     assert (loose["run"], loose["map50"] < usual["map50"]) == ("<b>loose", True)
-    assert loose["settings"].endswith("--nms-iou 0.95 --max-boxes 50")
+    assert loose["settings"] == "448x448, tiles off, NMS 0.95, --max-boxes 50"
     assert usual["milliseconds"] == loose["milliseconds"] > 0
     outputs = [tmp_path / f"report.{kind}" for kind in ("html", "md", "json", "xlsx")]
     assert main(["report", *given, *(f"-o{path}" for path in outputs)]) == 0
     page, markdown, plain = (path.read_text("utf-8") for path in outputs[:3])
-    assert '<text class="name" x="9" y="4">&lt;b&gt;loose</text>' in page
-    assert "--nms-iou 0.95" in markdown
+    assert "&lt;b&gt;loose</text>" in page
+    assert "NMS 0.95" in markdown
     assert json.loads(plain)["runs"] == [usual, loose]
 
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.figures import figure_column
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.runs import Run
 from reviewer.metrics.scores import Scores
 
-_ALWAYS_SHOWN = ("--input-size", "--tiles", "--nms-iou")
+_ALWAYS_SHOWN = {"--input-size": "{value}", "--tiles": later("tiles {value}"), "--nms-iou": "NMS {value}"}
 
 
 def run_table(
@@ -23,7 +23,7 @@ def run_table(
     """`scrub` is applied to the text of the settings."""
     times = [None if run.seconds is None else run.seconds * 1000 for run in runs]
     timed = tr("From the file to its boxes, over the whole run, with all the cores at work.")
-    differing = tr("The main ones, and all that differ between the runs.")
+    differing = tr("The main ones, and all that differ between runs of one model.")
     return Table(
         tr("Runs"),
         Column("run", tr("Run"), names),
@@ -40,11 +40,16 @@ def run_table(
 
 def _settings(runs: Sequence[Run]) -> list[str]:
     each = [_by_option(run.options) for run in runs]
-    shared = set.intersection(*[set(options) for options in each if options] or [set()])
-    return [
-        " ".join(shlex.join(one) for one in options if one[0] in _ALWAYS_SHOWN or one not in shared)
-        for options in each
-    ]
+    texts = []
+    for run, options in zip(runs, each, strict=True):
+        of_model = (
+            set(others) for other, others in zip(runs, each, strict=True) if other.source == run.source
+        )
+        shared = set.intersection(*of_model)
+        main = [tr(_ALWAYS_SHOWN[one[0]], value=one[1]) for one in options if one[0] in _ALWAYS_SHOWN]
+        others = [shlex.join(one) for one in options if one[0] not in _ALWAYS_SHOWN and one not in shared]
+        texts.append(", ".join(filter(None, [*main, " ".join(others)])))
+    return texts
 
 
 def _by_option(words: Sequence[str]) -> list[tuple[str, ...]]:

@@ -61,7 +61,7 @@ class NmsPanel(Panel):
         ]
         if run.seconds is not None:
             remarks.append(
-                tr("It took {ms:.1f} ms an image on {device}.", ms=run.seconds * 1000, device=run.device)
+                tr("It took {ms:,.1f} ms an image on {device}.", ms=run.seconds * 1000, device=run.device)
             )
         self.remark.setText(" ".join(remarks))
 

@@ -51,6 +51,7 @@ class Marker:
     color: str
     symbol: str = "o"
     text: str = ""
+    text_y: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ class Plot(QWidget):
             self.item.removeItem(self._names.pop())
         for marker in (marker for marker in markers if marker.text):
             self._names.append(name := pg.TextItem(f" {marker.text}", theme.colors().text, anchor=(0, 0.5)))
-            name.setPos(marker.x, marker.y)
+            name.setPos(marker.x, marker.text_y)
             self.item.addItem(name)
         self.readout.set_text(caption)
 

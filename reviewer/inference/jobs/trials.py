@@ -184,7 +184,7 @@ class Trials:
             for choice in ("off", side)
         )
         text = later(
-            "Many labels are tiny at the model's input size, so tiles were tried on {count} photos. With "
+            "Many labels are tiny at the model's input size, so tiles were tried (photos: {count}). With "
             "classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without."
         )
         note = Note("tiles-tried", tr(text, count=len(photos), tiled=tiled, whole=whole))

@@ -42,10 +42,11 @@ class Running:
         """The job that gives a live run with other NMS settings, from its cached candidates."""
         return self._state.sources.job_like(self._state.runs.get(index).run, **changes)
 
-    def deployment(self, run: int | None = None) -> Callable[[Progress], Predictions | None]:
+    def deployment(self, run: int | None = None) -> Callable[..., Predictions | None]:
         """Work, for any thread, that gives a live run's boxes as an application would have them.
 
-        That is with each box's best class alone going into NMS. It gives None for saved predictions.
+        That is with each box's best class alone going into NMS. It takes an optional `Progress`, and
+        gives None for saved predictions.
         """
         return self._state.sources.deployment(self._state.runs.get(run).run)
 

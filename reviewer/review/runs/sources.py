@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
-from reviewer.core.progress import Progress
+from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Decision, Run
 from reviewer.core.tables import Predictions
 from reviewer.formats.dataset import Dataset
@@ -73,10 +73,10 @@ class RunSources:
         lacking = run.covered is not None and (self._shown.dataset.scorable & ~run.covered).any()
         return self.job_like(run) if lacking else None
 
-    def deployment(self, run: Run) -> Callable[[Progress], Predictions | None]:
+    def deployment(self, run: Run) -> Callable[..., Predictions | None]:
         job = self.job_like(run, best_class_only=True)
 
-        def boxes(progress: Progress) -> Predictions | None:
+        def boxes(progress: Progress = silent) -> Predictions | None:
             if job is None or (run.settings or {}).get("best_class_only"):
                 return run.predictions if job else None
             if run.predictions not in self._deployed:

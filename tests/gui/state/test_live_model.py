@@ -102,9 +102,9 @@ def test_the_nms_slider_rescores_without_the_network_and_can_be_kept(app, monkey
     compare.listing.click()
     table, plot = compare.all_runs.table, compare.all_runs.plot
     assert table.isVisible()
-    assert "--nms-iou 0.95" in table.text(1, table.model().columnCount() - 1)
-    assert [(mark.text, mark.x) for mark in plot.markers] == [(r.name, r.seconds * 1000) for r in review.runs]
-    assert plot.markers[1].y == pytest.approx(100 * expected.map50_95)
+    assert "NMS 0.95" in table.text(1, table.model().columnCount() - 1)
+    assert {mark.text: mark.x for mark in plot.markers} == {r.name: r.seconds * 1000 for r in review.runs}
+    assert plot.markers[0].y == pytest.approx(100 * expected.map50_95)
 
     again = app.open(dataset, model=model).review
     assert [(run.name, run.settings) for run in again.runs] == [entry[:2] for entry in kept]

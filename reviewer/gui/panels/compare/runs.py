@@ -23,15 +23,17 @@ class AllRuns(QSplitter):
 
     def show_runs(self, runs: tables.Table) -> None:
         settings = runs["settings"]
-        spare = {"images": 3, "device": 2, "f1": 1}
+        spare = {"images": 4, "device": 3, "f1": 2, "map50": 1}
         columns = [Column.of(one, spare=spare.get(one.key, 0)) for one in runs.columns if one is not settings]
         self.table.show_items(
-            len(runs), [*columns, Column.of(settings, tooltip=settings.text, longest="0" * 30)]
+            len(runs), [*columns, Column.of(settings, tooltip=settings.text, longest="0" * 34)]
         )
         scatter = accuracy_by_time(runs)
         self.plot.setVisible(scatter is not None)
         if scatter:
-            markers = [Marker(x, y, theme.colors().accent, text=name) for name, x, y in scatter.points]
+            markers = [
+                Marker(x, y, theme.colors().accent, text=name, text_y=at) for name, x, y, at in scatter.points
+            ]
             self.plot.show_chart(
                 Chart([], *scatter.axes, markers, scatter.meaning, scatter.x_range, y_range=scatter.y_range)
             )
