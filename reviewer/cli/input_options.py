@@ -9,7 +9,8 @@ from reviewer.formats.options.inputs import ALL, CHOICES, Inputs, flag
 
 _ASSUMPTIONS = {
     "format": "which labels to open, where a folder holds several formats",
-    "label_layout": "the numbers of a plain text label: corner and size, two corners, or centre and size",
+    "label_layout": "the numbers of a plain text label: corner and size, two corners, or centre and size, "
+    "perhaps with an angle in radians or degrees",
     "box_layout": "the same for predictions",
     "box_units": "whether predictions are in pixels or in fractions of the image",
     "score_column": "where the score is in a text row",

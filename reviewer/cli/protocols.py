@@ -6,6 +6,7 @@ from dataclasses import asdict
 from reviewer.analysis.tables.protocols import protocol_table, step_table
 from reviewer.cli.console import print_described, print_json, print_notes
 from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.shapes import SHAPES
 from reviewer.metrics.disagreement import Disagreement
 from reviewer.metrics.protocols import PROTOCOLS
 
@@ -31,9 +32,20 @@ def run(args: argparse.Namespace) -> int:
             {"protocol": str(protocol), **tools.figures(protocol)} for protocol in tools.protocols.values()
         ]
         way = {"from": args.source, "to": args.protocol, "steps": [asdict(step) for step in steps]}
-        print_json({"iou": args.iou, "protocols": rows, **way, "notes": [note.text for note in review.notes]})
+        print_json(
+            {
+                "shape": review.shape,
+                "iou": args.iou,
+                "protocols": rows,
+                **way,
+                "notes": [note.text for note in review.notes],
+            }
+        )
         return 0
-    print_described(protocol_table(tools, args.iou))
+    table = protocol_table(tools, args.iou)
+    print_described(
+        table, table.title if review.shape == "box" else f"Each protocol, by {SHAPES[review.shape]}"
+    )
     title = f"From {args.source} to {args.protocol}, one rule at a time, in points"
     print_described(step_table(steps, args.iou), title)
     print_notes(review.notes)

@@ -9,6 +9,7 @@ from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.cli.model_options import add_model_options, any_setting, settings_from
 from reviewer.core.errors import InputError
 from reviewer.core.runs import attributed
+from reviewer.core.shapes import SHAPES
 from reviewer.metrics.protocols import PROTOCOLS
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ def add_review_options(parser: argparse.ArgumentParser, *, optional_dataset: boo
     add_input_options(parser, optional_dataset=optional_dataset)
     add = parser.add_argument_group("scoring").add_argument
     add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
+    add("--shape", choices=SHAPES, help="what is compared (default: the richest that both sides have)")
     add("--iou", type=float, default=0.5, help="the IoU that a match needs (default: 0.5)")
     add("--conf", type=float, default=0.25, help="the confidence threshold (default: 0.25)")
     add(
@@ -59,6 +61,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
             protocol=args.protocol,
             max_dets=args.max_dets,
             class_blind=args.class_blind,
+            shape=args.shape,
             progress=progress,
         )
     if not review.runs:

@@ -14,7 +14,7 @@ from reviewer.analysis.tables.figures import (
 from reviewer.cli.console import print_described, print_json, print_notes
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, class_named, review_from
-from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
 
 COLUMNS = ("scored_labels", *COUNTS, "precision", "recall", "f1", "f_beta", "ap", "map50", "map50_95")
@@ -60,14 +60,19 @@ def run(args: argparse.Namespace) -> int:
 def _print_scores(scores: Scores, device: str, split: str) -> None:
     total = len(scores.scorer.labels.images)
     heading = (
-        f"{scores.images}{f' of {total}' * (scores.images < total)} images; protocol {scores.protocol}; "
+        f"{scores.images}{f' of {total}' * (scores.images < total)} images; protocol {scores.scored_by}; "
     )
     heading += f"IoU {scores.iou:g}; confidence {scores.conf:g}" + (f"; split {split}" if split else "")
     heading += f"; model run on {device}" if device else ""
     table = class_table(scores, [*classes_in_use(scores), None], distinct_figures(scores, COLUMNS))
     print_described(table, heading)
-    for half in (COCO_TWELVE[:6], COCO_TWELVE[6:]):
+    names = scores.coco_names
+    for half in (names[: len(names) // 2], names[len(names) // 2 :]):
         print_described(figure_table([scores], None, half))
+    if scores.shape == "keypoints":
+        from reviewer.analysis.tables.keypoints import keypoint_table
+
+        print_described(keypoint_table(scores.keypoints()))
     if scores.splits:
         print_described(split_table(scores, None))
 

@@ -63,8 +63,7 @@ def moved(run: Run, images: Images, rows: Ints) -> Run:
     covered = np.zeros(len(images), bool)
     covered[rows[rows >= 0 if run.covered is None else (rows >= 0) & run.covered]] = True
     kept = table.take(rows[table.image] >= 0)
-    score = kept.score if table.scored else None
-    table = Predictions.build(images, table.classes, rows[kept.image], kept.cls, kept.xywh, score)
+    table = replace(kept, images=images, image=rows[kept.image].astype(np.int32)).renumbered()
     notes = tuple(
         replace(note, images=tuple(int(rows[i]) for i in note.images if rows[i] >= 0)) for note in run.notes
     )

@@ -13,9 +13,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reviewer.core.arrays import Bools, Floats, Ints, bounds
+from reviewer.core.arrays import Bools, Floats, Ints, bounds, picked
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
+from reviewer.core.shapes import Shape, Shapes
 
 NOMINAL_SIDE = 1000.0
 """Fractional boxes of an image of unknown size are scaled to a square of this side."""
@@ -119,6 +120,8 @@ class Boxes:
     image: Ints
     cls: Ints
     xywh: Floats
+    """The file's own box where it stores one; else the upright bounds of the row's shape."""
+    shapes: Shapes | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         for name in self.COLUMNS:
@@ -141,10 +144,23 @@ class Boxes:
 
     def take(self, rows: slice | Ints | Bools) -> Self:
         """Some rows, which must stay in image order."""
-        if isinstance(rows, slice):
-            return replace(self, **{name: getattr(self, name)[rows] for name in self.COLUMNS})
-        picked = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return replace(self, **{name: getattr(self, name).take(picked, axis=0) for name in self.COLUMNS})
+        chosen: Any = np.flatnonzero(rows) if not isinstance(rows, slice) and rows.dtype == bool else rows
+        columns = {name: picked(getattr(self, name), chosen) for name in self.COLUMNS}
+        return replace(self, **columns, shapes=self.shapes and self.shapes.take(chosen))
+
+    def followed_by(self, *others: Self) -> Self:
+        """These rows and then the others', with their ids. The caller sees to the image order."""
+        tables = self, *others
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(table, name) for table in tables]) for name in self.COLUMNS
+        }
+        shapes = Shapes.concat([table.shapes for table in tables], list(map(len, tables)))
+        return replace(self, **columns, shapes=shapes)
+
+    def renumbered(self) -> Self:
+        """With the rows sorted stably by image, then numbered from 0."""
+        table = self if self._in_order else self.take(np.argsort(self.image, kind="stable"))
+        return replace(table, ids=np.arange(len(self), dtype=np.int32))
 
     def rows(self, ids: ArrayLike) -> Ints:
         """The row of each id, or -1 where there is none."""
@@ -176,21 +192,24 @@ class Boxes:
         return replace(self, classes=tuple(classes))
 
     @lazy
+    def _in_order(self) -> bool:
+        return not (self.image[1:] < self.image[:-1]).any()
+
+    @lazy
     def _row_of_id(self) -> Ints:
         table = np.full(int(self.ids.max(initial=-1)) + 2, -1, np.int32)
         table[self.ids] = np.arange(len(self), dtype=np.int32)
         return table
 
     @classmethod
-    def _build(cls, images: Images, classes: Sequence[str], columns: dict[str, Any]) -> Self:
+    def _unsorted(
+        cls, images: Images, classes: Sequence[str], columns: dict[str, Any], shapes: Shapes | None
+    ) -> Self:
         image = columns["image"] = np.asarray(columns["image"], np.int32)
         columns["cls"] = np.asarray(columns["cls"], np.int32)
         columns["xywh"] = np.ascontiguousarray(columns["xywh"], np.float64).reshape(-1, 4)
-        if (image[1:] < image[:-1]).any():
-            order = np.argsort(image, kind="stable")
-            columns = {name: column.take(order, axis=0) for name, column in columns.items()}
         views = {name: column.view() for name, column in columns.items()}
-        return cls(images, tuple(classes), ids=np.arange(len(image), dtype=np.int32), **views)
+        return cls(images, tuple(classes), ids=image.view(), **views, shapes=shapes)
 
 
 @dataclass(frozen=True)
@@ -204,6 +223,7 @@ class Label:
     area: float
     crowd: bool = False
     difficult: bool = False
+    shape: Shape | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,6 +247,7 @@ class Labels(Boxes):
         area: ArrayLike = np.nan,
         crowd: ArrayLike = False,
         difficult: ArrayLike = False,
+        shapes: Shapes | None = None,
     ) -> Self:
         """Labels from columns in file order. Rows are sorted stably by image, then numbered from 0."""
         boxes = np.asarray(xywh, np.float64).reshape(-1, 4)
@@ -239,7 +260,7 @@ class Labels(Boxes):
             "crowd": np.full(len(boxes), crowd, bool),
             "difficult": np.full(len(boxes), difficult, bool),
         }
-        return cls._build(images, classes, columns)
+        return cls._unsorted(images, classes, columns, shapes).renumbered()
 
     def record(self, row: int) -> Label:
         return Label(
@@ -250,20 +271,23 @@ class Labels(Boxes):
             float(self.area[row]),
             bool(self.crowd[row]),
             bool(self.difficult[row]),
+            self.shapes.record(row) if self.shapes else None,
         )
 
     def changed(self, remove: Collection[int] = (), put: Collection[Label] = ()) -> "Labels":
         """These labels without the ids in `remove`, and with each of `put` in place of its id."""
         gone = self.rows(np.array([*remove, *(label.id for label in put)], np.int64))
         fields = [(r.id, r.image, r.cls, r.box, r.area, r.crowd, r.difficult) for r in put]
-        columns = {name: getattr(self, name) for name in self.COLUMNS}
-        for name, values in zip(self.COLUMNS, zip(*fields, strict=True), strict=False):
-            columns[name] = np.concatenate([columns[name], np.array(values, columns[name].dtype)])
-        key = (columns["image"].astype(np.int64) << 32) | columns["ids"]
+        table = self
+        if put:
+            values = zip(self.COLUMNS, zip(*fields, strict=True), strict=True)
+            columns: dict[str, Any] = {name: np.array(new, getattr(self, name).dtype) for name, new in values}
+            shapes = Shapes.of([label.shape for label in put], self.shapes.skeletons if self.shapes else ())
+            table = self.followed_by(replace(self, **columns, shapes=shapes))
+        key = (table.image.astype(np.int64) << 32) | table.ids
         gone = np.unique(gone[gone >= 0])
         key[gone] = -1
-        order = np.argsort(key, kind="stable")[len(gone) :]
-        return replace(self, **{name: column.take(order, axis=0) for name, column in columns.items()})
+        return table.take(np.argsort(key, kind="stable")[len(gone) :])
 
 
 @dataclass(frozen=True, eq=False)
@@ -274,6 +298,16 @@ class Predictions(Boxes):
     """Finite; 1 throughout where the file has no scores."""
     scored: bool = True
     """Without scores, AP and the curves are undefined."""
+    place: Ints | None = None
+    """Each row's position in its file, where that is not in image order."""
+
+    def take(self, rows: slice | Ints | Bools) -> Self:
+        table = super().take(rows)
+        return table if self.place is None else replace(table, place=self.place[rows])
+
+    def followed_by(self, *others: Self) -> Self:
+        """Rows of several files have no `place`."""
+        return replace(super().followed_by(*others), place=None)
 
     @classmethod
     def build(
@@ -284,8 +318,13 @@ class Predictions(Boxes):
         class_index: ArrayLike = (),
         xywh: ArrayLike = (),
         score: ArrayLike | None = (),
+        *,
+        shapes: Shapes | None = None,
     ) -> Self:
         """Predictions from columns in file order. Rows are sorted stably by image, then numbered from 0."""
         scores = np.ones(np.size(image)) if score is None else np.ascontiguousarray(score, np.float64)
         columns = {"image": image, "cls": class_index, "xywh": xywh, "score": scores}
-        return replace(cls._build(images, classes, columns), scored=score is not None)
+        table = replace(cls._unsorted(images, classes, columns, shapes), scored=score is not None)
+        return (
+            table if table._in_order else replace(table, place=np.arange(len(table), dtype=np.int32))
+        ).renumbered()

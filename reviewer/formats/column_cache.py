@@ -61,6 +61,7 @@ def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
     for column in (images.size, images.nominal, labels.image, labels.cls, labels.xywh):
         digest.update(np.ascontiguousarray(column).data)
     context = [getattr(dataset.origin, name) for name in _RUN_CONTEXT]
+    context += [list(labels.shapes.columns), labels.shapes.skeletons] if labels.shapes else []
     options = replace(inputs, predictions=(), split=(), recall=False)
     return cache.entry("run", _readers_version(), language(), path, options, digest.hexdigest(), context)
 

@@ -95,6 +95,13 @@ class Dataset:
     def flags(self) -> frozenset[str]:
         return self.rules.flags
 
+    @property
+    def point_counts(self) -> list[int]:
+        """How many keypoints each of the labels' skeletons has."""
+        return (
+            [len(skeleton.names) for skeleton in self.labels.shapes.skeletons] if self.labels.shapes else []
+        )
+
     @lazy
     def scorable(self) -> Bools:
         """False for an image whose label file could not be read at all."""
@@ -157,10 +164,13 @@ class Dataset:
         split, row = self.home(image)
         return label_id - int(self.labels.starts[image]) + int(split.labels.starts[row])
 
-    def has_mask(self, label_id: int, image: int) -> bool:
-        """Whether a label that was read from the files has a mask."""
+    def has_mark(self, label_id: int, image: int, mark: int) -> bool:
+        """Whether a label that was read from the files has a bit of `Rows.flags`."""
         read = 0 <= label_id < len(self.labels)
-        return read and bool(self.home(image)[0].marks[self.id_in_split(label_id, image)] & MASK)
+        return read and bool(self.home(image)[0].marks[self.id_in_split(label_id, image)] & mark)
+
+    def has_mask(self, label_id: int, image: int) -> bool:
+        return self.has_mark(label_id, image, MASK)
 
     def snapped(self, label_id: int, image: int, box: Box) -> Box:
         split, row = self.home(image)

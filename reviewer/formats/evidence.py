@@ -31,6 +31,8 @@ MEANINGS = {
     "xywh": later("left, top, width, height"),
     "xyxy": later("left, top, right, bottom"),
     "cxcywh": later("centre x, centre y, width, height"),
+    "cxcywhr": later("centre x, centre y, width, height, radians clockwise"),
+    "cxcywhd": later("centre x, centre y, width, height, degrees clockwise"),
     "yxhw": later("top, left, height, width"),
     "yxyx": later("top, left, bottom, right"),
     "cycxhw": later("centre y, centre x, height, width"),

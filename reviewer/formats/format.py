@@ -53,6 +53,8 @@ class Format:
     """When classes that are numbers are ids, named by a list in another file."""
     ordered_classes: bool = False
     """The file lists its classes in an order of its own. Otherwise names are sorted."""
+    usual_classes: tuple[str, ...] = ()
+    """The classes of the dataset that it comes from, in the order that models number them."""
     bare_rows: bool = False
     """Rows are bare numbers, which a configuration or the evidence has to explain."""
     whole_pixels: bool = False

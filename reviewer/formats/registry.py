@@ -16,6 +16,7 @@ _CODECS = {
     "voc": ("voc", ".xml"),
     "cvat": ("cvat", ".xml"),
     "yolo": ("yolo", ".txt"),
+    "dota": ("dota", ".txt"),
     "csv": ("spreadsheet", ".csv", ".tsv"),
 }
 """The module in `codecs`, and the suffixes of its files. The first format of a suffix is its usual one."""

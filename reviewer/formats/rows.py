@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +16,15 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, from_corners
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note, count_note
+from reviewer.core.shapes import Rotated, Shape, Shapes, Skeleton
+from reviewer.core.shapes.run_lengths import MAX_SIDE, Bitmap
 
-CROWD, DIFFICULT, MASK, SHAPE = 1, 2, 4, 8
-"""Bits of `Rows.flags`. SHAPE is a polygon, oriented box or pose that is scored by its box."""
+CROWD, DIFFICULT, MASK, SHAPE, FIXED = 1, 2, 4, 8, 16
+"""Bits of `Rows.flags`. SHAPE is more than a box, and FIXED has a box that no writer can change."""
 
 MAX_CLASS_ID = 100_000
+MAX_BITMAP_PIXELS = 1 << 28
+_OVAL_POINTS = 64
 
 
 class Fault(NamedTuple):
@@ -58,6 +62,10 @@ class Rows:
     class_ids: list[int] | None = None
     keypoints: tuple[int, int] | None = None
     """For text rows of poses: how many keypoints there are, and the numbers in each."""
+    shapes: Shapes | None = None
+    """In the same `units`, but for rasters."""
+    angle: Floats | None = None
+    """In place of `shapes`: the radians that each box is turned by, clockwise, once it is in pixels."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
@@ -86,6 +94,8 @@ class Collector:
         """Shapes with no area."""
         self.unread = 0
         """Shapes with an area, of kinds that the reader does not know."""
+        self.skeletons: dict[str, Skeleton] = {}
+        self._shapes: dict[int, Shape] = {}
         self._integers = array("q")
         self._floats = array("d")
 
@@ -102,10 +112,13 @@ class Collector:
         place: int,
         flags: int = 0,
         score: float | None = None,
+        shape: Shape | None = None,
     ) -> None:
         """Raises `ValueError` unless there is a name, and the numbers are usable."""
         if not name or not sum(map(abs, corners)) + abs(score or 0) < MAX_COORDINATE:
             raise ValueError(name)
+        if shape:
+            self._shapes[len(self._floats) // 5] = shape
         self._floats.extend((*corners, math.nan if score is None else score))
         self._integers.extend((image, self.classes[unicodedata.normalize("NFC", name)], place, flags))
 
@@ -119,6 +132,9 @@ class Collector:
         score = None if np.isnan(floats[:, 4]).all() else floats[:, 4]
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
         rows.flags, rows.place, rows.faults = flags, place, self.faults
+        if self._shapes:
+            records = list(map(self._shapes.get, range(len(image))))
+            rows.shapes = Shapes.of(records, list(self.skeletons.values()), derived=True)
         rows.size = np.array(self.sizes, np.float64).reshape(-1, 2)
         text = later("Shapes that have no box, such as points and lines, are left out: {n}.")
         rows.notes += count_note(self.skipped, "shapes-skipped", text, "info" if len(image) else "warning")
@@ -176,6 +192,35 @@ def rotated(corners: Sequence[float], degrees: float, pivot: Sequence[float]) ->
     return [(across + x * cos - y * sin, down + x * sin + y * cos) for x, y in offsets]
 
 
+def oval(x: float, y: float, across: float, down: float, radians: float = 0.0) -> list[tuple[float, float]]:
+    """A polygon on the ellipse with this centre and these radii, turned clockwise."""
+    turn, steps = (
+        complex(math.cos(radians), math.sin(radians)),
+        np.linspace(0, math.tau, _OVAL_POINTS + 1)[1:],
+    )
+    offsets = (complex(across * math.cos(step), down * math.sin(step)) * turn for step in steps.tolist())
+    return [(x + offset.real, y + offset.imag) for offset in offsets]
+
+
+def flat(points: Sequence[Sequence[float]]) -> tuple[float, ...]:
+    return tuple(chain.from_iterable(points))
+
+
+def raster(left: int, top: int, pixels: Bools, size: tuple[float, float]) -> Shape | None:
+    """A bitmap at a place in an image; None unless the image's size is known, and within the limit."""
+    if not (1 <= size[0] <= MAX_SIDE and 1 <= size[1] <= MAX_SIDE and abs(left) + abs(top) < MAX_COORDINATE):
+        return None
+    width, height = math.ceil(size[0]), math.ceil(size[1])
+    return Shape(runs=Bitmap(left, top, pixels).encoded((width, height)), size=(width, height))
+
+
+def turned(boxes: Floats, angle: Floats) -> tuple[Floats, Shapes]:
+    """The bounds and the shapes of boxes in pixels, once they are turned by `Rows.angle`."""
+    rotated = Rotated.turned(boxes, angle)
+    with np.errstate(invalid="ignore"):
+        return rotated.bounds(), Shapes(rotated, derived=True)
+
+
 def inverted(values: Floats, layout: str) -> Bools:
     """Which boxes have their corners the wrong way round."""
     low = values[:, :2] if layout == "xyxy" else np.zeros((1, 2))
@@ -192,7 +237,7 @@ def to_xywh(values: Floats, layout: str, scale: Floats | None = None) -> Floats:
     """Boxes with no negative side, times a (rows, 2) `scale`. Plain xywh passes through untouched."""
     if layout == "xyxy":
         boxes = from_corners(values)
-    elif layout == "cxcywh":
+    elif layout.startswith("cxcywh"):
         sides = np.abs(values[:, 2:])
         boxes = np.concatenate([values[:, :2] - sides / 2, sides], axis=1)
     elif inverted(values, layout).any():

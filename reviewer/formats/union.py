@@ -26,12 +26,13 @@ def union(splits: Sequence[Split]) -> tuple[Labels, tuple[Note, ...], Origin, In
     home = np.array(list(homes.values()))
     images, (classes, ids) = _images(splits, home, rows), class_list(splits)
 
-    columns = []
+    tables = []
     for number, (split, row_of) in enumerate(zip(splits, rows, strict=True)):
         own = split.labels.take(home[row_of[split.labels.image], 0] == number)
         cls = np.array([classes.index(name) for name in own.classes], np.int32)[own.cls]
-        columns.append((row_of[own.image], cls, own.xywh, own.area, own.crowd, own.difficult))
-    labels = Labels.build(images, classes, *map(np.concatenate, zip(*columns, strict=True)))
+        image = row_of[own.image].astype(np.int32)
+        tables.append(replace(own, images=images, classes=classes, image=image, cls=cls))
+    labels = tables[0].followed_by(*tables[1:]).renumbered()
 
     first, origins, name = splits[0].origin, [split.origin for split in splits], " + ".join(images.splits)
     image_ids = tuple(

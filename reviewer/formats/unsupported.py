@@ -24,7 +24,6 @@ _N = r"-?[\d.]+(?:e[-+]?\d+)?"
 _END = r"[ \t]*\r?$"
 _PHOTO = r"\.(?i:jpe?g|png|bmp|tiff?|webp)"
 _LIST = r"\A\["
-_BOXLESS_RESULTS = (_LIST, '"image_id"', r'\A(?!(?s:.*)"bbox")')
 
 FOREIGN = (
     Foreign(
@@ -40,13 +39,6 @@ FOREIGN = (
             rf"\A\d+, ?-?\d+(\.0*)?(, ?{_N}){{4}}, ?"
             rf"(-?1(\.0*)?|0(\.\d*)?|{_N}(?=, ?-1))(, ?{_N}){{2,3}}{_END}",
         ),
-    ),
-    Foreign(later("DOTA's rotated boxes"), ".txt", (rf"\A(imagesource:|gsd:|({_N} +){{8}}[^\d\s.-])",)),
-    Foreign(
-        later("DOTA's Task1 results"),
-        ".txt",
-        (rf"\A\S+ +[01]\.\d+( +-?\d+\.?\d*){{8}}{_END}", r" \d\d+"),
-        True,
     ),
     Foreign(later("ICDAR's text regions"), ".txt", (rf"\A({_N}, ?){{8}}[^\d\s.-]",)),
     Foreign(later("WIDER FACE boxes"), ".txt", (rf"\A(# )?\S+{_PHOTO}\r?\n(\d+\r?\n)?({_N} ){{4}}",)),
@@ -67,16 +59,13 @@ FOREIGN = (
     Foreign(
         later("Ultralytics' JSON list for one image"), ".json", (_LIST, r'"box":\s*\{', '"confidence"'), True
     ),
-    Foreign(later("rotated-box results"), ".json", (*_BOXLESS_RESULTS, '"(rbox|poly)"'), True),
-    Foreign(later("mask results with no boxes"), ".json", (*_BOXLESS_RESULTS, '"segmentation"'), True),
-    Foreign(later("keypoint results with no boxes"), ".json", (*_BOXLESS_RESULTS, '"keypoints"'), True),
     Foreign(
         later("a CVAT project of several subsets"),
         ".xml",
         (r"<subsets>\s*[^<\n]+\n\s*[^<\s]",),
         resembles="cvat",
     ),
-    Foreign(later("roLabelImg's rotated boxes"), ".xml", ("<robndbox>", r"\A(?!(?s:.*)<bndbox>)")),
+    Foreign(later("DIOR-R's rotated boxes"), ".xml", ("<x_left_top>", r"\A(?!(?s:.*)<bndbox>)")),
     Foreign(later("HRSC's rotated boxes"), ".xml", ("<HRSC_Image>",)),
     Foreign(later("Colabeler labels"), ".xml .json", ("time_labeled", "outputs")),
     Foreign(later("Ultralytics NDJSON"), ".ndjson", (r'"type":\s*"(dataset|image)"',)),

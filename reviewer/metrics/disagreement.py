@@ -10,16 +10,23 @@ from reviewer.metrics.scores import Scores
 SHOWN = ("ap", "map50", "map50_95")
 
 RULES = {
+    "overlap": later("Overlap"),
     "matching": later("Matching"),
     "interpolation": later("Interpolation"),
     "drops_ignored": later("Ignored labels"),
     "max_dets": later("Cap"),
     "pixel": later("Pixel convention"),
+    "ties": later("Equal scores"),
 }
 _SETTINGS: dict[tuple[str, Any], str] = {
+    ("overlap", "polygon IoU"): later("exact IoU of the corners"),
+    ("overlap", "ProbIoU"): later("ProbIoU of two Gaussians"),
+    ("overlap", "OKS"): later("OKS, by the label's area"),
+    ("overlap", "OKS by box"): later("OKS, by 0.53 of the label's box"),
     ("matching", "best free, last"): later("best free label, last of equals"),
     ("matching", "best free, first"): later("best free label, first of equals"),
     ("matching", "best only"): later("best label only, even if taken"),
+    ("matching", "best only, above"): later("best label only, strictly above the IoU"),
     ("interpolation", "101 points"): later("steps, at 101 recalls"),
     ("interpolation", "11 points"): later("steps, at 11 recalls"),
     ("interpolation", "all points"): later("exact area under the steps"),
@@ -30,6 +37,8 @@ _SETTINGS: dict[tuple[str, Any], str] = {
     ("max_dets", None): later("no cap"),
     ("pixel", 0.0): later("as written"),
     ("pixel", 1.0): later("sides + 1 pixel"),
+    ("ties", "image"): later("in the images' order"),
+    ("ties", "file"): later("in the file's order"),
 }
 
 
@@ -51,14 +60,23 @@ def describe(protocol: Protocol, rule: str) -> str:
 
 
 class Disagreement:
-    """The same boxes under every protocol. The one in force keeps its cap."""
+    """The same objects under every protocol. The one in force keeps its cap."""
 
     def __init__(self, scores: Scores) -> None:
         self._scores, own = scores, scores.scorer.protocol
         self.protocols = {
-            name: own if name == own.name else settle(scores.scorer.labels, name, None, own.class_blind)
+            name: own
+            if name == own.name
+            else settle(scores.scorer.labels, name, None, own.class_blind, own.shape)
             for name in PROTOCOLS
         }
+        idle = {
+            "overlap": not own.overlap,
+            "pixel": own.shape != "box",
+            "ties": scores.scorer.predictions.place is None,
+        }
+        self.rules = {rule: title for rule, title in RULES.items() if not idle.get(rule)}
+        """Those of `RULES` that bear on this shape and this file."""
         self._latest = scores.scorer
         """The last scorer with another cap, whose ranking the next may share."""
         self._known: dict[Protocol, dict[str, float | None]] = {}
@@ -79,7 +97,7 @@ class Disagreement:
     def steps(self, source: str, target: str) -> list[Step]:
         """From one protocol to another. The changes add up to the gap; their split depends on this order."""
         current, goal, steps = self.protocols[source], self.protocols[target], []
-        for rule, title in RULES.items():
+        for rule, title in self.rules.items():
             following = replace(current, **{rule: getattr(goal, rule)})
             before, after = self.figures(current), self.figures(following)
             change = {name: _minus(after[name], before[name]) for name in SHOWN}

@@ -12,6 +12,7 @@ from reviewer.metrics.presence import Presence
 from reviewer.metrics.scorer import Scorer
 
 Columns = dict[str, Floats | Ints]
+COCO_FIGURES = (*COCO_TWELVE, "ar50", "ar75")
 
 
 def with_total(counts: Ints) -> Ints:
@@ -38,15 +39,15 @@ def totals(scorer: Scorer) -> Columns:
     }
 
 
-def twelve(scorer: Scorer) -> Columns:
+def coco(scorer: Scorer) -> Columns:
+    """Each of `COCO_FIGURES`."""
     outcome = scorer.standard
     ap, recall = outcome.ap.mean(axis=1), outcome.recall.mean(axis=1)
-    rows = np.stack(
-        [ap[0], outcome.ap[0, 0], outcome.ap[0, 5], *ap[1:], *outcome.top_k_recall, recall[0], *recall[1:]]
-    )
+    precisions = ap[0], *outcome.ap[0, [0, 5]], *ap[1:]
+    rows = np.stack([*precisions, *outcome.top_k_recall, *recall, *outcome.recall[0, [0, 5]]])
     if scorer.labels.images.nominal.any():
         rows[[3, 4, 5, 9, 10, 11]] = np.nan
-    return dict(zip(COCO_TWELVE, with_mean(rows, scorer.predictions.scored), strict=True))
+    return dict(zip(COCO_FIGURES, with_mean(rows, scorer.predictions.scored), strict=True))
 
 
 def counts(match: Match, conf: float, beta: float) -> Columns:

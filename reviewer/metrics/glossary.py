@@ -81,6 +81,12 @@ FIGURES = {
         later("Recall with all predictions within the cap, averaged over IoU 0.50 to 0.95."),
         _RECALL_TRAP,
     ),
+    "ar50": Figure(
+        later("AR50"), later("Recall at IoU 0.50, with all predictions within the cap."), _RECALL_TRAP
+    ),
+    "ar75": Figure(
+        later("AR75"), later("Recall at IoU 0.75, with all predictions within the cap."), _RECALL_TRAP
+    ),
     "ar_small": Figure(later("AR small"), later("AR on objects of up to 32² pixels."), _BY_SIZE),
     "ar_medium": Figure(later("AR medium"), later("AR on objects of 32² to 96² pixels."), _BY_SIZE),
     "ar_large": Figure(later("AR large"), later("AR on objects of 96² pixels or more."), _BY_SIZE),
@@ -178,6 +184,11 @@ COCO_TWELVE = (
     *("map50_95", "map50", "map75", "ap_small", "ap_medium", "ap_large"),
     *("ar_1", "ar_10", "ar", "ar_small", "ar_medium", "ar_large"),
 )
+COCO_TEN = (
+    *("map50_95", "map50", "map75", "ap_medium", "ap_large"),
+    *("ar", "ar50", "ar75", "ar_medium", "ar_large"),
+)
+"""What pycocotools gives for keypoints."""
 
 
 def formatted(name: str, value: float | None) -> str:

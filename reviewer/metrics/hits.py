@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewer.core.arrays import Ints, Rows, picked
+from reviewer.core.arrays import Floats, Ints, Rows, picked
 from reviewer.metrics.matcher import LANE_BITS
 
 
@@ -21,6 +21,7 @@ class Hits(NamedTuple):
     sizes: NDArray[np.uint8]
     """Bits 0-3: the size ranges in which it counts towards AP as a TP. Bits 4-7: those in which the
     prediction would count as an FP if unmatched. Past the cap there are none."""
+    iou: Floats
 
     def take(self, rows: Rows) -> "Hits":
         return Hits._make(picked(column, rows) for column in self)

@@ -21,8 +21,8 @@ class Status(IntEnum):
 class Match:
     """Who matched whom, at any confidence: raising the threshold never changes the matches above it.
 
-    The columns `prediction`, `label`, `true`, `cls` and `score` have a row per matched pair, in
-    ranking order. A pair that is not `true` is a prediction absorbed by an ignored label.
+    The columns `prediction`, `label`, `true`, `cls`, `score` and `pair_iou` have a row per matched pair,
+    in ranking order. A pair that is not `true` is a prediction absorbed by an ignored label.
     """
 
     def __init__(self, scorer: Scorer, iou: float) -> None:
@@ -31,6 +31,7 @@ class Match:
         self.ap: Floats = outcome.ap[0, 0]
         self.prediction: Ints = outcome.hits.prediction.astype(np.intp)
         self.label: Ints = scorer.labels.rows(outcome.hits.label_id)
+        self.pair_iou: Floats = outcome.hits.iou
         self.true: Bools = scorer.counted.take(self.label)
         self.score: Floats = scorer.predictions.score.take(self.prediction)
         self.class_starts: Ints = np.searchsorted(
@@ -41,12 +42,6 @@ class Match:
     @lazy
     def cls(self) -> Ints:
         return np.arange(len(self.scorer.classes)).repeat(np.diff(self.class_starts))
-
-    @lazy
-    def pair_iou(self) -> Floats:
-        """The IoU of each matched pair."""
-        scorer, crowd = self.scorer, self.scorer.labels.crowd.take(self.label)
-        return scorer.overlap.between(scorer.predictions, self.prediction, scorer.labels, self.label, crowd)
 
     @lazy
     def label_prediction(self) -> Ints:

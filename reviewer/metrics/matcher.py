@@ -33,11 +33,11 @@ def size_bits(area: Floats) -> np.typing.NDArray[np.uint8]:
     return bits
 
 
-def threshold_lanes(iou: Floats, thresholds: Sequence[float], sizes: int = 1) -> Ints:
-    """The lanes, of the first `sizes` size ranges, whose (rising) threshold each IoU reaches."""
-    reached = np.zeros(len(iou), np.uint8)
+def threshold_lanes(iou: Floats, thresholds: Sequence[float], sizes: int = 1, *, above: bool = False) -> Ints:
+    """The lanes, of the first `sizes` size ranges, whose (rising) threshold an IoU is at, or `above`."""
+    reached, passes = np.zeros(len(iou), np.uint8), np.greater if above else np.greater_equal
     for threshold in thresholds:
-        reached += (iou >= min(threshold, 1 - 1e-10)).view(np.uint8)
+        reached += passes(iou, min(threshold, 1 - 1e-10)).view(np.uint8)
     every_size = sum(1 << (LANE_BITS * size) for size in range(sizes))
     return (((1 << np.arange(len(thresholds) + 1)) - 1) * every_size).take(reached)
 
@@ -47,7 +47,7 @@ def by_preference(pairs: Pairs, prediction_count: int, matching: Matching, crowd
     if matching == "best free, last":
         pairs = Pairs(pairs.prediction[::-1].copy(), pairs.label[::-1].copy(), pairs.iou[::-1].copy())
     pairs = pairs.take(order_by_score(pairs.prediction, prediction_count, pairs.iou))
-    if matching != "best only":
+    if not matching.startswith("best only"):
         return pairs
     keep = crowd[pairs.label]  # a crowd stays as the last resort, and never outbids a single object
     single = np.flatnonzero(~keep)

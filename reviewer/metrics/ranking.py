@@ -13,21 +13,23 @@ from reviewer.core.tables import Predictions
 from reviewer.metrics.matcher import size_bits
 from reviewer.metrics.ordering import order_by_score
 from reviewer.metrics.overlap import Overlap
+from reviewer.metrics.protocols import Protocol
 
 BLOCK = 1 << 17
 """About how many predictions are worked on together: few enough to stay in the processor's cache."""
 
 
 class Ranking:
-    """The predictions by class, then falling score; ties go by image, then file order."""
+    """The predictions by class, then falling score; ties go as the protocol says."""
 
     order: Ints
     """The prediction row at each position."""
     position: Ints
     """The position of each prediction row."""
 
-    def __init__(self, predictions: Predictions, cls: Ints, max_dets: int | None, overlap: Overlap) -> None:
-        self.predictions, self.cls, self.max_dets, self.overlap = predictions, cls, max_dets, overlap
+    def __init__(self, predictions: Predictions, cls: Ints, protocol: Protocol, overlap: Overlap) -> None:
+        self.predictions, self.cls, self.max_dets, self.overlap = predictions, cls, protocol.max_dets, overlap
+        self._place = predictions.place if protocol.ties == "file" else None
         self.class_count = int(cls.max(initial=0)) + 1
         edges = sorted({0, *predictions.image[BLOCK::BLOCK].tolist(), len(predictions.images)})
         self.blocks = list(pairwise(edges)) or [(0, 0)]
@@ -49,7 +51,10 @@ class Ranking:
         self._confident_counts: tuple[float, Ints] | None = None
 
     def _rank(self) -> None:
-        order = order_by_score(self.cls, self.class_count, self.predictions.score)
+        if self._place is None:
+            order = order_by_score(self.cls, self.class_count, self.predictions.score)
+        else:
+            order = np.lexsort((self._place, -self.predictions.score, self.cls))
         self.position = np.empty(len(order), np.int32)
         self.position[order] = np.arange(len(order), dtype=np.int32)
         self.order = order

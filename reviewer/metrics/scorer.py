@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress, pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -83,7 +84,7 @@ class Scorer:
     @lazy
     def ranking(self) -> Ranking:
         if not self._rankings:
-            ranking = Ranking(self.predictions, self.prediction_cls, self.protocol.max_dets, self.overlap)
+            ranking = Ranking(self.predictions, self.prediction_cls, self.protocol, self.overlap)
             self._rankings.append(ranking)
         return self._rankings[0]
 
@@ -99,7 +100,7 @@ class Scorer:
     @lazy
     def counted(self) -> Bools:
         """The labels that are not ignored."""
-        counted = ~(self.labels.crowd | self.labels.difficult)
+        counted = ~(self.labels.crowd | self.labels.difficult | self.overlap.ignores(self.labels))
         if self.protocol.drops_ignored:
             counted[self.labels.repeats(counted)] = False
         return counted if self.covered is None else counted & self.covered[self.labels.image]
@@ -163,8 +164,10 @@ class Scorer:
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
         other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
-        own, theirs = ((s.protocol.max_dets, s.protocol.class_blind, type(s.overlap)) for s in (self, other))
-        if own == theirs:
+        ranks_by = attrgetter(
+            "protocol.max_dets", "protocol.class_blind", "protocol.ties", "overlap.__class__"
+        )
+        if ranks_by(self) == ranks_by(other):
             other._rankings = self._rankings
         return other
 
@@ -201,7 +204,7 @@ class Scorer:
 
     @lazy
     def _label_sizes(self) -> np.typing.NDArray[np.uint8]:
-        return size_bits(self.labels.area) * self.counted
+        return size_bits(self.overlap.label_area(self.labels)) * self.counted
 
     def _hits(self, thresholds: tuple[float, ...], sizes: int) -> Hits:
         floor = 0.5 if thresholds[0] >= 0.5 else min(thresholds[0], LOWEST_SLIDER_IOU)
@@ -245,14 +248,16 @@ class Scorer:
 
     def _match(self, first: int, last: int, pairs: Pairs, thresholds: tuple[float, ...], sizes: int) -> Hits:
         offset, label_rows = self.predictions.in_images(first, last).start, self.labels.in_images(first, last)
-        allowed = threshold_lanes(pairs.iou, thresholds, sizes)
+        allowed = threshold_lanes(
+            pairs.iou, thresholds, sizes, above=self.protocol.matching.endswith("above")
+        )
         if not allowed.all():
             possible = np.flatnonzero(allowed != 0)
             pairs, allowed = pairs.take(possible), allowed.take(possible)
         label_sizes = self._label_sizes[label_rows]
         counted = SIZE_LANES.take(label_sizes) if sizes > 1 else -(label_sizes & 1).astype(np.int64)
         reusable = self.labels.crowd[label_rows]
-        if self.protocol.matching == "best only":
+        if self.protocol.best_only:
             reusable = reusable | self.labels.difficult[label_rows]
         won = assign(pairs, allowed, self.ranking.depth.take(pairs.prediction + offset), counted, reusable)
 
@@ -266,6 +271,7 @@ class Scorer:
             self.labels.ids[label_rows].take(label),
             won,
             label_sizes.take(label) * (in_range != 0) | in_range << 4,
+            pairs.iou.take(winners),
         )
 
     def _accumulate(self, outcome: Outcome, size: int, first: int, last: int) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,15 +13,20 @@ from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note, cautions, left_out
 from reviewer.core.parallel import in_parallel
+from reviewer.core.shapes import SHAPES
 from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics import figures
 from reviewer.metrics.confusion import Confusion, confusion
 from reviewer.metrics.curves import Sweep, box_sweep
-from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.metrics.glossary import COCO_TEN, COCO_TWELVE, FIGURES
 from reviewer.metrics.match import Match, Status
 from reviewer.metrics.presence import Presence
 from reviewer.metrics.protocols import settle
 from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.shape_choice import choose_shape, shape_notes
+
+if TYPE_CHECKING:
+    from reviewer.metrics.keypoint_errors import KeypointFigures
 
 _COUNTS = {"ap", "tp", "fp", "fn", "precision", "recall", "f1", "f_beta"}
 
@@ -58,7 +63,7 @@ class Scores:
             raise InputError(tr("Beta must be above 0 and at most 1000, not {value}.", value=beta))
         self.scorer, self.iou, self.conf, self.beta = scorer, iou, conf, beta
         self.images = scorer.image_count
-        self.protocol = str(scorer.protocol)
+        self.protocol, self.shape = str(scorer.protocol), scorer.protocol.shape
         self.notes = [note.text for note in notes]
         self.cautions, self.left_out = cautions(notes), left_out(notes)
         self._columns: figures.Columns = {}
@@ -111,9 +116,25 @@ class Scores:
         return self._columns[name]
 
     @property
+    def scored_by(self) -> str:
+        """The protocol and the shape, as a caption names them. Where there are only boxes, it names none."""
+        shaped = self.scorer.labels.shapes or self.scorer.predictions.shapes
+        return f"{self.protocol}, {tr(SHAPES[self.shape])}" if shaped else self.protocol
+
+    @property
+    def coco_names(self) -> tuple[str, ...]:
+        """pycocotools' figures for this shape, in its order: ten for keypoints, else twelve."""
+        return COCO_TEN if self.shape == "keypoints" else COCO_TWELVE
+
+    @property
     def coco(self) -> list[float | None]:
-        """The twelve numbers, in pycocotools' order."""
-        return [self.value(name) for name in COCO_TWELVE]
+        return [self.value(name) for name in self.coco_names]
+
+    def keypoints(self, cls: int | None = None) -> "list[KeypointFigures]":
+        """How well the TPs place each keypoint, worst first. It is empty for other shapes."""
+        from reviewer.metrics.keypoint_errors import keypoint_figures
+
+        return keypoint_figures(self.match, self.conf, cls)
 
     @lazy
     def classes(self) -> list[Figures]:
@@ -121,7 +142,7 @@ class Scores:
         columns = [map(none_if_nan, self.column(name)[:-1].tolist()) for name in FIGURES]
         rows = [dict(zip(FIGURES, values, strict=True)) for values in zip(*columns, strict=True)]
         return [
-            Figures(name=name, **row, coco=[row[figure] for figure in COCO_TWELVE])
+            Figures(name=name, **row, coco=[row[figure] for figure in self.coco_names])
             for name, row in zip(self.scorer.classes, rows, strict=True)
         ]
 
@@ -130,13 +151,17 @@ class Scores:
         _ = self.coco, self.match  # in this order, the match is picked out of the standard one
         steps: list[Callable[[], object]] = [partial(self.column, "image_auc"), partial(self.sweep, None)]
         in_parallel(lambda step: step(), steps, worthwhile=len(self.scorer.ranking.blocks) > 1)
-        setting = {name: getattr(self, name) for name in ("images", "protocol", "iou", "conf", "beta")}
+        setting = {
+            name: getattr(self, name) for name in ("images", "protocol", "shape", "iou", "conf", "beta")
+        }
         setting |= {"cautions": self.cautions, "left_out": self.left_out._asdict()}
         splits = {name: scores._figures() for name, scores in self.splits.items()}
         return {**setting, **self._figures(), "notes": self.notes, **({"splits": splits} if splits else {})}
 
     def _figures(self) -> dict[str, Any]:
-        overall = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
+        overall: dict[str, Any] = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
+        if self.shape == "keypoints":
+            overall["keypoints"] = [point._asdict() for point in self.keypoints()]
         return {
             "images": self.images,
             **overall,
@@ -208,8 +233,8 @@ class Scores:
         return np.stack([np.bincount(images, minlength=len(scorer.labels.images)) for images in picked])
 
     def _compute(self, name: str) -> figures.Columns:
-        if name in COCO_TWELVE:
-            return figures.twelve(self.scorer)
+        if name in figures.COCO_FIGURES:
+            return figures.coco(self.scorer)
         if name in _COUNTS:
             return figures.counts(self.match, self.conf, self.beta)
         if name in ("scored_labels", "labels", "predictions"):
@@ -239,10 +264,11 @@ def evaluate(
     beta: float = 1.0,
     max_dets: int | None = None,
     class_blind: bool = False,
+    shape: str | None = None,
 ) -> Scores:
-    """Score predictions against labels from scratch."""
+    """Score predictions against labels from scratch, by default by the richest `shape` that both have."""
     if not (isinstance(labels, Labels) and isinstance(predictions, Predictions)):
         raise TypeError("evaluate takes a review's labels, then its predictions")
-    return Scores(
-        Scorer(labels, predictions, settle(labels, protocol, max_dets, class_blind)), iou, conf, beta
-    )
+    shape = choose_shape(labels, [predictions], shape)
+    scorer = Scorer(labels, predictions, settle(labels, protocol, max_dets, class_blind, shape))
+    return Scores(scorer, iou, conf, beta, shape_notes(labels, predictions, shape))

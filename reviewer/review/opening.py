@@ -28,6 +28,7 @@ def load(
     protocol: str = "coco",
     max_dets: int | None = None,
     class_blind: bool = False,
+    shape: str | None = None,
     progress: Progress = silent,
     **input_options: Any,
 ) -> Review:
@@ -35,6 +36,7 @@ def load(
 
     It reads the files as saved, and edits stay in memory until `save()`. With `resume` it behaves as
     the window does: the runs, unsaved edits and undo history come back, and each edit is stored at once.
+    Without a `shape`, it is scored by the richest that the labels and all the runs have.
     """
     return open_review(
         Inputs.of(dataset, predictions=predictions, **input_options),
@@ -44,6 +46,7 @@ def load(
         protocol=protocol,
         max_dets=max_dets,
         class_blind=class_blind,
+        shape=shape,
         progress=progress,
     )
 
@@ -57,6 +60,7 @@ def open_review(
     protocol: str = "coco",
     max_dets: int | None = None,
     class_blind: bool = False,
+    shape: str | None = None,
     progress: Progress = silent,
     run_models: bool = True,
 ) -> Review:
@@ -71,6 +75,7 @@ def open_review(
         review.add_run(review.job(path, model_settings).run(progress))
     if resume:
         review.restore_runs(progress, run_models=run_models)
+    review.set_shape(shape)
     return review
 
 

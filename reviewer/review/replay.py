@@ -257,7 +257,7 @@ def _decode(recorder: Recorder, edits: Collection[tuple[str, EditRecord]]) -> li
 
 
 def _as_written(replayed: Labels, written: Labels) -> Labels:
-    """Take the boxes from the files, which round them, so that a score is that of the files."""
+    """Take the boxes and shapes from the files, which round them, so that a score is that of the files."""
     if np.array_equal(replayed.image, written.image) and np.allclose(replayed.xywh, written.xywh, atol=1):
-        return replace(replayed, xywh=written.xywh, area=written.area)
+        return replace(replayed, xywh=written.xywh, area=written.area, shapes=written.shapes)
     return replayed

@@ -42,6 +42,7 @@ class Review:
 
         runs = Running(state)
         self.scores, self.scorer, self.set_protocol = runs.scores, runs.scorer, runs.set_protocol
+        self.set_shape = runs.set_shape
         self.read_run, self.job, self.unfinished_job = runs.read_run, runs.job, runs.unfinished_job
         self.add_run, self.set_run, self.remove_run = runs.add_run, runs.set_run, runs.remove_run
         self.select_run, self.rename_run = runs.select_run, runs.rename_run
@@ -151,6 +152,20 @@ class Review:
     @property
     def asked_protocol(self) -> tuple[str, int | None, bool]:
         return self._state.runs.asked_protocol
+
+    @property
+    def shape(self) -> str:
+        """What every run is scored by: one of `shapes`."""
+        return self.protocol.shape
+
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        """Those that the labels and all the runs have, from "box" to the richest."""
+        return self._state.runs.shapes
+
+    @property
+    def asked_shape(self) -> str | None:
+        return self._state.runs.asked_shape
 
     def class_index(self, cls: int | str) -> int:
         return self._state.shown.class_index(cls)

@@ -140,7 +140,9 @@ class State:
         return replayed
 
     def notes(self, runs: Iterable[Run]) -> tuple[Note, ...]:
+        runs = list(runs)
         notes = [*self.sources.dataset.notes, *(note for run in runs for note in run.notes)]
+        notes += dict.fromkeys(note for run in runs for note in self.runs.shape_notes(run))
         notes += *self.replayed.notes, *self.run_notes, *self.rulings.verdicts.notes()
         if count := len(self.edit_conflicts()):
             text = tr(

@@ -78,7 +78,9 @@ def test_a_gate_that_makes_no_sense_is_refused(pair, gate):
 def test_protocols_side_by_side(pair, capsys):
     assert main(["protocols", *pair, "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
-    assert [row["map50"] for row in result["protocols"]] == pytest.approx([0.5, 0.5, 0.5, 0.4975, 0.4975])
+    assert [row["map50"] for row in result["protocols"]] == pytest.approx(
+        [0.5, 0.5, 0.5, 0.4975, 0.4975, 0.5]
+    )
     assert [step["change"]["map50"] for step in result["steps"]] == pytest.approx([0, 0.0025, 0, 0, 0])
     assert main(["protocols", *pair]) == 0
     assert "+0.25" in capsys.readouterr().out

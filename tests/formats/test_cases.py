@@ -99,4 +99,4 @@ def test_a_format_with_no_reader_is_refused_by_name(run, case, command, name):
 def test_what_is_read_in_part_on_request_says_so_first(run):
     assert "LVIS" in run("lvis", "score lvis_v1_val.json -p pred.json --format coco")["cautions"][0]
     result = run("cvat-project", "check . --format cvat")
-    assert (result["labels"], result["left_out"]["rows"]) == (4, 2)
+    assert (result["labels"], result["left_out"]["rows"]) == (6, 0)

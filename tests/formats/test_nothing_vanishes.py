@@ -27,9 +27,8 @@ def with_rows(*lines):
         ([f"0 3 {KITTI}"], "KITTI"),
         (["100,60,20,15,1,4,0,0,"], "VisDrone"),
         (["1,-1,100.5,60,80,20,0.93,-1,-1,-1"], "MOT"),
-        (["10 10 50 10 50 30 10 30 plane 0"], "DOTA"),
         (["0 12 .5 .5 .2 .2", "0 13 .3 .3 .1 .2"], "FairMOT"),
-        (["0 .5 .5 .2 .2 1.37", "0 .3 .3 .1 .2 -0.4"], "angle"),
+        (["0 .5 .5 .2 .2 37.5", "0 .3 .3 .1 .2 80.1"], "--label-layout"),
         (["110 20 150 50 0", "120 10 160 70 1", "60 5 90 40 0"], "class after the box"),
         (["1 100 60 20 15 1 4 0 0", "2 110 62 20 15 1 4 0 1"], "not a box, a polygon or a pose"),
         (["cat 10 20 50 50 200 100"], "not a box, a polygon or a pose"),
@@ -206,7 +205,11 @@ def test_labels_that_are_not_read_are_named_before_any_figure(tmp_path, labels):
         ("metadata.jsonl", '{"file_name": "a.jpg"}', "JSON Lines"),
         ("cats.tfrecord", b"\x10\0\0\0", "TFRecord"),
         ("xml/a.xml", "<HRSC_Image></HRSC_Image>", "HRSC"),
-        ("a.xml", "<annotation><object><robndbox><cx>1</cx></robndbox></object></annotation>", "roLabelImg"),
+        (
+            "a.xml",
+            "<annotation><object><robndbox><x_left_top>1</x_left_top></robndbox></object></annotation>",
+            "DIOR-R",
+        ),
     ],
 )
 def test_photos_with_labels_of_a_foreign_format_are_refused_by_name(tmp_path, name, content, title):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from reviewer.analysis.tables import Column, Kind, Table, attribute
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
-from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement, Step, describe
+from reviewer.metrics.disagreement import SHOWN, Disagreement, Step, describe
 from reviewer.metrics.glossary import FIGURES
 
 
@@ -21,7 +21,7 @@ def protocol_table(tools: Disagreement, iou: float, progress: Progress = silent)
         *_figure_columns(figures, iou, "points"),
         *(
             Column(rule, tr(title), [describe(one, rule) for one in protocols])
-            for rule, title in RULES.items()
+            for rule, title in tools.rules.items()
         ),
     )
 

@@ -1,6 +1,7 @@
 """COCO JSON: one file of images, categories and annotations."""
 
 import math
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -12,12 +13,14 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note, count_note
+from reviewer.core.shapes import Masks, Shapes
 from reviewer.core.tables import Label
+from reviewer.formats.codecs import coco_shapes
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_keypoints, moved_points, outline, spliced, tidy
 from reviewer.formats.parsing.json_text import Document, decode
-from reviewer.formats.rows import CROWD, DIFFICULT, MASK, Fault, Rows, bad_object, extent, whole
+from reviewer.formats.rows import CROWD, DIFFICULT, MASK, Fault, Rows, bad_object, whole
 
 _NOTHING = msgspec.Raw(b"null")
 
@@ -34,6 +37,9 @@ class _Category(msgspec.Struct, gc=False):
     id: int
     name: str | int | None = None
     supercategory: Any = None
+    keypoints: Any = None
+    skeleton: Any = None
+    sigmas: Any = None
 
 
 class _Annotation(msgspec.Struct, gc=False):
@@ -45,6 +51,8 @@ class _Annotation(msgspec.Struct, gc=False):
     ignore: bool | int | None = 0
     score: float | None = None
     segmentation: msgspec.Raw = _NOTHING
+    keypoints: msgspec.Raw = _NOTHING
+    obb: msgspec.Raw = _NOTHING
 
 
 class _File(msgspec.Struct, gc=False):
@@ -62,7 +70,8 @@ def read(paths: list[str], disk: Disk) -> Rows:
     path = paths[0]
     file = decode(disk.utf8(path), _File, path)
     images = _unique_images(file.images, path)
-    values = _boxes(file.annotations)
+    values, shapes = _boxes(file.annotations), _shapes(file)
+    shapes = shapes and coco_shapes.bounded(shapes, values, scored=False)
     image = _image_rows(images, [item.image_id for item in file.annotations])
     usable = np.abs(values).sum(axis=1) < MAX_COORDINATE
     faults = [Fault(-1, bad_object(path, place + 1)) for place in np.flatnonzero(~usable).tolist()]
@@ -75,13 +84,16 @@ def read(paths: list[str], disk: Disk) -> Rows:
     category = [item.category_id for item in items]
     names = _class_names(file.categories, set(category), notes)
     position = {class_id: index for index, class_id in enumerate(names)}
-    flags = _flags(items)
+    shapes = shapes and shapes.take(place)
+    flags = _flags(items, shapes)
     text = later("Labels with an ignore flag are ignored, though pycocotools would count them: {n}.")
     notes += count_note(int(np.sum(flags & (DIFFICULT | CROWD) == DIFFICULT)), "ignore-flag", text)
     scores = [item.score for item in items]
     score = None if scores.count(None) == len(scores) else np.array(scores, np.float64)
     area = np.nan_to_num(np.array([item.area for item in items], np.float64), nan=-1, posinf=-1)
     size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
+    if shapes and shapes.keypoints is not None and (area > 0).any():
+        shapes = replace(shapes, keypoints=replace(shapes.keypoints, area_share=1.0))
     return Rows(
         [item.file_name or (item.coco_url or "").rpartition("/")[2] or str(item.id) for item in images],
         list(names.values()),
@@ -96,6 +108,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
         size=np.where((size > 0) & (size < MAX_COORDINATE), size, np.nan),
         image_ids=[item.id for item in images],
         class_ids=list(names),
+        shapes=shapes,
         faults=faults,
         notes=notes,
     )
@@ -121,27 +134,35 @@ def _image_rows(images: list[_Image], ids: list[Any]) -> Ints:
 
 
 def _boxes(items: list[_Annotation]) -> Floats:
-    boxes = [item.bbox if item.bbox and len(item.bbox) == 4 else _box_of_polygons(item) for item in items]
+    boxes = [item.bbox if item.bbox and len(item.bbox) == 4 else (math.nan,) * 4 for item in items]
     return np.fromiter(chain.from_iterable(boxes), np.float64, 4 * len(items)).reshape(-1, 4)
 
 
-def _box_of_polygons(item: _Annotation) -> tuple[float, ...]:
-    try:
-        polygons = msgspec.json.decode(item.segmentation, type=list[list[float]])
-        x1, y1, x2, y2 = extent([xy for p in polygons for xy in zip(p[::2], p[1::2], strict=True)])
-    except ValueError:
-        return (math.nan,) * 4
-    return x1, y1, x2 - x1, y2 - y1
+def _shapes(file: _File) -> Shapes | None:
+    items, rotated, masks, keypoints = file.annotations, None, None, None
+    if all(i.segmentation is i.keypoints is i.obb for i in items):
+        return None
+    if any(item.obb is not _NOTHING for item in items):
+        rotated = coco_shapes.rotated_of(coco_shapes.number_lists([item.obb for item in items]))
+    if any(item.segmentation is not _NOTHING for item in items):
+        masks = Masks.from_json([item.segmentation for item in items])
+    if any(item.keypoints is not _NOTHING for item in items):
+        names = {category.id: str(category.name or category.id) for category in file.categories}
+        skeletons = (
+            coco_shapes.skeleton_of(names[c.id], c.keypoints, c.skeleton, c.sigmas) for c in file.categories
+        )
+        lists = coco_shapes.number_lists([item.keypoints for item in items])
+        owners = [names.get(item.category_id, "") for item in items]
+        keypoints = coco_shapes.keypoints_of(lists, owners, list(filter(None, skeletons)))
+    return Shapes.having(rotated, masks, keypoints)
 
 
-def _flags(items: list[_Annotation]) -> Ints:
+def _flags(items: list[_Annotation], shapes: Shapes | None) -> Ints:
     flags = np.zeros(len(items), np.int8)
-    marked = (row for row, i in enumerate(items) if i.iscrowd or i.ignore or i.segmentation is not _NOTHING)
-    for row in marked:
-        item = items[row]
-        masked = item.segmentation is not _NOTHING and memoryview(item.segmentation)[0] == ord("{")
-        if masked or item.iscrowd or item.ignore:
-            flags[row] = CROWD * bool(item.iscrowd) | DIFFICULT * bool(item.ignore) | MASK * masked
+    for row in (row for row, item in enumerate(items) if item.iscrowd or item.ignore):
+        flags[row] = CROWD * bool(items[row].iscrowd) | DIFFICULT * bool(items[row].ignore)
+    if shapes and shapes.mask is not None:
+        flags[shapes.mask.rasters] |= MASK
     return flags
 
 

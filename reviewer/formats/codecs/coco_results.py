@@ -1,12 +1,15 @@
-"""COCO results, which Ultralytics' predictions.json also is: an array of scored boxes."""
+"""COCO results, which Ultralytics' predictions.json also is: an array of scored boxes, masks or poses."""
 
 import codecs
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,18 +18,25 @@ from numpy.typing import NDArray
 from reviewer.core.arrays import Floats, run_heads
 from reviewer.core.cache import Stamp
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.notes import Note
+from reviewer.core.shapes import Masks, Shapes
+from reviewer.core.shapes.masks import Raster
+from reviewer.formats.codecs import coco_shapes
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, stamp
 from reviewer.formats.parsing import forking
 from reviewer.formats.parsing.json_text import decode
 from reviewer.formats.rows import Rows, numbering, whole
 
 T = TypeVar("T")
+Item = TypeVar("Item", bound="_Scored")
 
 BLOCK_BYTES = 1 << 18
 """Small enough that a block's objects stay in the processor's cache, and that the GIL is soon released."""
 SHARED_FROM_BYTES = 2 << 20
 
-_SHORTEST_RESULT = len('{"image_id":1,"category_id":1,"bbox":[1,1,1,1]}')
+_SHORTEST_RESULT = len('{"image_id":1,"category_id":1}')
+_NO_BOX = (math.nan,) * 4
 _BETWEEN_OBJECTS = re.compile(rb"\}\s*,\s*\{")
 _ahead: dict[tuple[Path, Stamp], tuple[int | None, Iterator[Floats]]] = {}
 """For each file that a child is parsing: where this process's part stops, and the child's rows."""
@@ -39,15 +49,27 @@ class _Box(msgspec.Struct, gc=False, array_like=True, forbid_unknown_fields=True
     height: float
 
 
-class _Result(msgspec.Struct, gc=False):
+class _Scored(msgspec.Struct, gc=False, kw_only=True):
     image_id: int | float | str
     category_id: int | float | str
-    bbox: _Box
     score: float | None = None
     confidence: float | None = None
     conf: float = math.nan
     file_name: str | None = None
     category_name: str | None = None
+
+
+class _Result(_Scored, gc=False):
+    bbox: _Box
+
+
+class _Shaped(_Scored, gc=False):
+    bbox: tuple[float, ...] | None = None
+    segmentation: Raster | list[list[float]] | None = None
+    keypoints: tuple[float, ...] | None = None
+    poly: tuple[float, ...] | None = None
+    rbox: tuple[float, ...] | None = None
+    obb: tuple[float, ...] | None = None
 
 
 class _Numeric(msgspec.Struct, gc=False):
@@ -59,8 +81,8 @@ class _Numeric(msgspec.Struct, gc=False):
     score: float
 
 
-class _Wrapped(msgspec.Struct, gc=False):
-    annotations: list[_Result]
+class _Wrapped(msgspec.Struct, Generic[T], gc=False):
+    annotations: list[T]
 
 
 def recognises(sample: str) -> bool:
@@ -69,21 +91,35 @@ def recognises(sample: str) -> bool:
     return sample.startswith("[") and '"result"' not in sample and '"data"' not in sample
 
 
-def read(path: Path, disk: Disk) -> Rows:
-    size = min(disk.watch(str(path)), MAX_FILE_BYTES)
+def read(path: Path, disk: Disk, point_counts: Collection[int] = ()) -> Rows:
+    """`point_counts` are those of the labels' skeletons."""
+    size, sample = min(disk.watch(str(path)), MAX_FILE_BYTES), disk.sample(path)
+    if coco_shapes.has_shapes(sample):
+        try:
+            return _read_as(_Shaped, partial(_shaped_rows, point_counts=point_counts), path, disk, size)
+        except InputError as error:
+            with suppress(InputError):
+                rows = _read_as(_Result, _box_rows, path, disk, size)
+                text = tr("Only the predictions' boxes are read, and not their shapes. {error}", error=error)
+                rows.notes.append(Note("shapes-unread", text, "warning", leads=True))
+                return rows
+            raise
+    if disk.encoding == "utf-8" and not re.search('"(file|category)_name"', sample):
+        with suppress(ValueError, RecursionError, OSError):  # The ids may be of another kind.
+            return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
+    return _read_as(_Result, _box_rows, path, disk, size)
+
+
+def _read_as(kind: Any, gather: Callable[[Any, "_Columns"], Rows], path: Path, disk: Disk, size: int) -> Rows:
     if disk.encoding == "utf-8":
-        # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
-        if not re.search('"(file|category)_name"', disk.sample(path)):
-            with suppress(ValueError, RecursionError, OSError):
-                return _numeric_rows(_numeric_tables(path, disk), _Columns(size))
-        with suppress(ValueError, RecursionError):
-            return _rows(
-                _blocks(path, disk, msgspec.json.Decoder(list[_Result], strict=False)), _Columns(size)
-            )
+        with suppress(
+            ValueError, RecursionError
+        ):  # A cut fell inside a nested value, or the file is damaged.
+            return gather(_blocks(path, disk, msgspec.json.Decoder(list[kind], strict=False)), _Columns(size))
     content = disk.utf8(path)
     if content[:100].lstrip().startswith(b"{"):
-        return _rows([decode(content, _Wrapped, path).annotations], _Columns(len(content)))
-    return _rows([decode(content, list[_Result], path)], _Columns(len(content)))
+        return gather([decode(content, _Wrapped[kind], path).annotations], _Columns(len(content)))
+    return gather([decode(content, list[kind], path)], _Columns(len(content)))
 
 
 def _blocks(
@@ -132,7 +168,8 @@ def reading_ahead(path: Path, lead_bytes: int = 0) -> Iterator[None]:
         with suppress(InputError, OSError):  # `read` reports a bad file; the system may refuse a child
             disk, before = Disk(), stamp(str(path))
             size = disk.watch(str(path))
-            if size > SHARED_FROM_BYTES and (path, before) not in _ahead and forking.can_fork():
+            wanted = size > SHARED_FROM_BYTES and (path, before) not in _ahead
+            if wanted and forking.can_fork() and not coco_shapes.has_shapes(disk.sample(path)):
                 with disk.opened(path) as stream:
                     # A little under half, since this process also gathers the rows.
                     middle = stream.seek(max(size - lead_bytes, 0) * 48 // 100)
@@ -173,13 +210,44 @@ class _Columns:
         return rows
 
 
-def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
+def _box_rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
+    return _rows(
+        blocks, columns, lambda block: _floats([item.bbox for item in block], _Box(0.0, 0.0, 0.0, 0.0))
+    )
+
+
+def _shaped_rows(blocks: Iterable[list[_Shaped]], columns: _Columns, point_counts: Collection[int]) -> Rows:
+    """A result with no box takes its shape's. One with neither, or with a damaged mask, gets a box of NaN."""
+    parts, counts = [], []
+
+    def boxes_of(block: list[_Shaped]) -> Floats:
+        outlines = [item.segmentation for item in block]
+        rotated = coco_shapes.rotated_of([item.poly or item.rbox or item.obb or () for item in block])
+        lists = [item.keypoints or () for item in block]
+        keypoints = coco_shapes.keypoints_of(lists, [""] * len(block), counts=point_counts)
+        parts.append(Shapes.having(rotated, Masks.from_coco(outlines) if any(outlines) else None, keypoints))
+        counts.append(len(block))
+        boxes = [item.bbox if item.bbox and len(item.bbox) == 4 else _NO_BOX for item in block]
+        return np.fromiter(chain.from_iterable(boxes), np.float64, 4 * len(block)).reshape(-1, 4)
+
+    rows = _rows(blocks, columns, boxes_of)
+    if shapes := Shapes.concat(parts, counts):
+        rows.certain = bool(np.isnan(rows.values[0, 0]))  # pycocotools, too, goes by the first result.
+        rows.shapes = coco_shapes.bounded(replace(shapes, derived=rows.certain), rows.values, scored=True)
+        rows.values[coco_shapes.damaged_masks(shapes, len(rows.values))] = np.nan
+        if shapes.mask is not None:
+            rows.size, sized = np.full((len(rows.keys), 2), np.nan), shapes.mask.rasters
+            rows.size[rows.image[sized]] = shapes.mask.size[sized]
+    return rows
+
+
+def _rows(blocks: Iterable[list[Item]], columns: _Columns, boxes_of: Callable[[list[Item]], Floats]) -> Rows:
     images, classes = numbering(), numbering()
     for block in blocks:
         columns.extend(
             np.array([images[item.image_id, item.file_name] for item in block]),
             np.array([classes[item.category_id, item.category_name] for item in block]),
-            _floats([item.bbox for item in block], _Box(0.0, 0.0, 0.0, 0.0)),
+            boxes_of(block),
             _floats([_score(item) for item in block], 0.0)[:, 0],
         )
     known = {key: name.strip() for key, name in classes if name and name.strip()}
@@ -191,7 +259,7 @@ def _rows(blocks: Iterable[list[_Result]], columns: _Columns) -> Rows:
     return rows
 
 
-def _score(item: _Result) -> float:
+def _score(item: _Scored) -> float:
     return item.score if item.score is not None else item.conf if item.confidence is None else item.confidence
 
 

@@ -3,20 +3,22 @@
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
+from functools import partial
 from html import escape
+from xml.etree.ElementTree import Element
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
+from reviewer.formats.codecs import cvat_shapes
+from reviewer.formats.codecs.cvat_shapes import SIDES, points_of, rotated_points, text_of
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_points, moved_rectangle, number_text, spliced
 from reviewer.formats.parsing.xml_text import Document, Node, parse
-from reviewer.formats.rows import SHAPE, Collector, Rows, extent, not_format, number, rotated
-
-_SIDES = ("xtl", "ytl", "xbr", "ybr")
+from reviewer.formats.rows import FIXED, SHAPE, Collector, Rows, not_format, number
 
 
 def recognises(sample: str) -> bool:
@@ -31,42 +33,34 @@ def read(paths: list[str], disk: Disk) -> Rows:
     if root.find("track") is not None:
         raise InputError(tr("{path} holds video tracks. Export it as “CVAT for images” instead.", path=path))
     collector = Collector()
-    for label in root.iterfind("meta/*/labels/label"):
-        if name := (label.findtext("name") or "").strip():
+    labels = root.findall("meta/*/labels/label")
+    for label in labels:
+        if (name := text_of(label, "name")) and not text_of(label, "parent"):
             collector.classes[name]
+    collector.skeletons = cvat_shapes.skeletons_of(labels)
     place = -1  # Counts the children of all images.
     for element in root.findall("image"):
         image = collector.start(element.get("name", ""), element.get("width"), element.get("height"))
-        for shape in element:
+        readers: dict[str, tuple[Callable[[Element], cvat_shapes.Found], int]] = {
+            "box": (cvat_shapes.box, 0),
+            "polygon": (cvat_shapes.polygon, 0),
+            "ellipse": (cvat_shapes.ellipse, FIXED),
+            "mask": (partial(cvat_shapes.mask, size=collector.sizes[image]), FIXED),
+            "skeleton": (partial(cvat_shapes.skeleton, skeletons=collector.skeletons), FIXED),
+        }
+        for child in element:
             place += 1
-            if shape.tag not in ("box", "polygon"):
-                collector.unread += shape.tag in ("ellipse", "mask")
-                collector.skipped += shape.tag not in ("ellipse", "mask", "tag")
+            if child.tag not in readers:
+                collector.skipped += child.tag != "tag"
                 continue
             try:
-                box, flags = _corners(shape.tag, shape.attrib)
-                collector.add(image, shape.get("label", "").strip(), box, place, flags)
+                reader, flags = readers[child.tag]
+                box, shape = reader(child)
+                name = child.get("label", "").strip()
+                collector.add(image, name, box, place, flags | SHAPE * bool(shape), shape=shape)
             except ValueError:
                 collector.reject(path, place)
     return collector.rows()
-
-
-def _points(attributes: Mapping[str, str]) -> list[tuple[float, float]]:
-    pairs = (point.split(",") for point in attributes.get("points", "").split(";"))
-    return [(float(x), float(y)) for x, y in pairs]
-
-
-def _corners(tag: str, attributes: Mapping[str, str]) -> tuple[Sequence[float], int]:
-    if tag == "polygon":
-        return extent(_points(attributes)), SHAPE
-    box = [number(attributes.get(side)) for side in _SIDES]
-    if degrees := number(attributes.get("rotation", "0")):
-        return extent(_rotated_points(box, degrees)), SHAPE
-    return box, 0
-
-
-def _rotated_points(box: Sequence[float], degrees: float) -> list[tuple[float, float]]:
-    return rotated(box, degrees, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -100,7 +94,7 @@ def _declare_classes(document: Document, names: list[str]) -> None:
 
 
 def _sides(box: Box) -> dict[str, str]:
-    return {side: number_text(value, 3) for side, value in zip(_SIDES, corners(box), strict=True)}
+    return {side: number_text(value, 3) for side, value in zip(SIDES, corners(box), strict=True)}
 
 
 def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
@@ -108,7 +102,7 @@ def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
     if new.box == old.box:
         return values
     if shape.tag == "polygon":
-        points = (moved_points(point, old.box, new.box) for point in _points(shape.attributes))
+        points = (moved_points(point, old.box, new.box) for point in points_of(shape.attributes))
         return values | {"points": ";".join(",".join(number_text(v, 3) for v in point) for point in points)}
     box = new.box
     if degrees := number(shape.attributes.get("rotation", "0")):
@@ -122,10 +116,10 @@ def _changed(shape: Node, old: Label, new: Label, name: str) -> dict[str, str]:
 
 def _refitted_rectangle(shape: Node, degrees: float, old: Box, new: Box) -> tuple[Box, float]:
     """The upright box and the rotation of the rectangle that fills `new`."""
-    x1, y1, x2, y2 = was = [number(shape.attributes[side]) for side in _SIDES]
+    x1, y1, x2, y2 = was = [number(shape.attributes[side]) for side in SIDES]
     if x1 == x2 or y1 == y2:
         return new, 0
-    flat = moved_rectangle([value for point in _rotated_points(was, degrees) for value in point], old, new)
+    flat = moved_rectangle([value for point in rotated_points(was, degrees) for value in point], old, new)
     first, second, third, _ = map(complex, flat[::2], flat[1::2])
     centre, width, height = (first + third) / 2, abs(second - first), abs(third - second)
     box = centre.real - width / 2, centre.imag - height / 2, width, height

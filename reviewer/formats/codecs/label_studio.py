@@ -12,10 +12,11 @@ import numpy as np
 from reviewer.core.i18n import later
 from reviewer.core.notes import count_note
 from reviewer.core.photos import SUFFIXES
+from reviewer.core.shapes import Shape
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Format
 from reviewer.formats.parsing.json_text import decode
-from reviewer.formats.rows import SHAPE, Collector, Rows, extent, rotated
+from reviewer.formats.rows import SHAPE, Collector, Rows, extent, flat, rotated
 
 
 class _Value(msgspec.Struct, gc=False):
@@ -103,23 +104,27 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
             value = item.value
             names = value.rectanglelabels or value.polygonlabels or named.get(str(item.id)) or [""]
             flags = SHAPE if value.points or value.rotation else 0
-            corners = [side / 100 for side in _percent(value, aspect)]
-            collector.add(image, names[0], corners, 0, flags, item.score)
+            points = [(x / 100, y / 100) for x, y in _percent(value, aspect)]
+            shape = (
+                Shape(polygons=(flat(points),)) if value.points else Shape(flat(points)) if flags else None
+            )
+            corners = extent(points) if flags else flat(points)
+            collector.add(image, names[0], corners, 0, flags, item.score, shape)
         elif item.type.removesuffix("labels") in ("ellipse", "brush", "bitmask"):
             collector.unread += 1
         else:
             collector.skipped += item.type != "labels" and item.original_width is not None
 
 
-def _percent(value: _Value, aspect: float) -> Sequence[float]:
+def _percent(value: _Value, aspect: float) -> Sequence[Sequence[float]]:
+    """A polygon's points, a rotated box's four corners, or an upright box's two."""
     if value.points:
-        return extent(value.points)
+        return value.points
     x, y = value.x, value.y
     if not value.rotation:
-        return x, y, x + value.width, y + value.height
+        return (x, y), (x + value.width, y + value.height)
     square = (x * aspect, y, (x + value.width) * aspect, y + value.height)  # It turns in pixel space.
-    x1, y1, x2, y2 = extent(rotated(square, value.rotation, square[:2]))
-    return x1 / aspect, y1, x2 / aspect, y2
+    return [(across / aspect, down) for across, down in rotated(square, value.rotation, square[:2])]
 
 
 FORMAT = Format("Label Studio", recognises, read, read_predictions=partial(read, predictions=True))

@@ -6,8 +6,9 @@ import json
 import math
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -15,13 +16,28 @@ import numpy as np
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_points, moved_rectangle, outline, spliced
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.parsing.per_image import read_each
-from reviewer.formats.rows import DIFFICULT, MASK, SHAPE, Collector, Rows, extent
+from reviewer.formats.rows import (
+    DIFFICULT,
+    MASK,
+    MAX_BITMAP_PIXELS,
+    SHAPE,
+    Collector,
+    Rows,
+    extent,
+    flat,
+    oval,
+    raster,
+)
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _WITHOUT_AREA = ("point", "points", "line", "linestrip")
 _ROTATED = ("oriented_rectangle", "rotation")
@@ -34,6 +50,7 @@ class _Shape(msgspec.Struct, gc=False):
     shape_type: str | None = None
     score: float | None = None
     difficult: bool | None = None
+    mask: Any = None
 
 
 class _File(msgspec.Struct, gc=False, rename="camel"):
@@ -65,7 +82,10 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
         flags |= {"rectangle": 0, "mask": SHAPE | MASK}.get(shape.shape_type or "", SHAPE)
         name = "" if shape.label is None else str(shape.label).strip()
         try:
-            collector.add(image, name, _corners(shape), place, flags, shape.score)
+            box = _corners(shape)
+            collector.add(
+                image, name, box, place, flags, shape.score, _held(shape, box, collector.sizes[image])
+            )
         except ValueError:
             collector.reject(path, place, image)
 
@@ -76,6 +96,35 @@ def _corners(shape: _Shape) -> Sequence[float]:
     (x, y), edge = shape.points
     radius = math.dist((x, y), edge)
     return x - radius, y - radius, x + radius, y + radius
+
+
+def _held(shape: _Shape, box: Sequence[float], size: tuple[float, float]) -> Shape | None:
+    """What a shape has beyond its box. A mask whose bitmap cannot be read has nothing."""
+    left, top, right, _ = box
+    if shape.shape_type == "mask":
+        with suppress(TypeError, OverflowError, *_picture_errors()), _opened(shape.mask) as picture:
+            if picture.width * picture.height <= MAX_BITMAP_PIXELS:
+                return raster(int(left), int(top), np.asarray(picture.convert("L")) > 0, size)
+    elif shape.shape_type == "circle":
+        radius = (right - left) / 2
+        return Shape(polygons=(flat(oval(left + radius, top + radius, radius, radius)),))
+    elif shape.shape_type in _ROTATED and len(shape.points) == 4:
+        return Shape(flat(shape.points))
+    elif shape.shape_type != "rectangle" and len(shape.points) > 2:
+        return Shape(polygons=(flat(shape.points),))
+    return None
+
+
+def _opened(bitmap: str) -> "Image.Image":
+    from PIL import Image
+
+    return Image.open(io.BytesIO(base64.b64decode(bitmap)))
+
+
+def _picture_errors() -> tuple[type[Exception], ...]:
+    from PIL import Image
+
+    return OSError, ValueError, SyntaxError, MemoryError, Image.DecompressionBombError
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -99,9 +148,11 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     return spliced(content, document.splices)
 
 
-def _points(flat: Sequence[float]) -> list[list[float]]:
+def _points(numbers: Sequence[float]) -> list[list[float]]:
     """From x, y, x, y… to rounded pairs."""
-    return [[round(float(x), 6), round(float(y), 6)] for x, y in zip(flat[::2], flat[1::2], strict=True)]
+    return [
+        [round(float(x), 6), round(float(y), 6)] for x, y in zip(numbers[::2], numbers[1::2], strict=True)
+    ]
 
 
 def _changed(old: Label, new: Label, name: str) -> dict[str, Any]:
@@ -128,10 +179,10 @@ def _moved(shape: _Shape, members: dict[str, msgspec.Raw], old: Box, new: Box, p
         circle = [value for turn in turns for value in (math.cos(turn), math.sin(turn))]
         return {"points": _points(moved_points(circle, (-1, -1, 2, 2), new)), "shape_type": "polygon"}
     move = moved_rectangle if shape.shape_type in _ROTATED else moved_points
-    flat = move([value for point in shape.points for value in point], old, new)
-    values["points"] = _points(flat)
-    if shape.shape_type == "rotation" and "direction" in members and len(flat) == 8:
-        values["direction"] = math.atan2(flat[3] - flat[1], flat[2] - flat[0]) % math.tau
+    moved = move(flat(shape.points), old, new)
+    values["points"] = _points(moved)
+    if shape.shape_type == "rotation" and "direction" in members and len(moved) == 8:
+        values["direction"] = math.atan2(moved[3] - moved[1], moved[2] - moved[0]) % math.tau
     return values
 
 
@@ -140,11 +191,11 @@ def _resized(bitmap: str, size: tuple[int, int], path: Path) -> str:
     from PIL import Image
 
     try:
-        with Image.open(io.BytesIO(base64.b64decode(bitmap))) as picture:
+        with _opened(bitmap) as picture:
             if picture.size == size:
                 return bitmap
             picture.resize(size, Image.Resampling.NEAREST).save(encoded := io.BytesIO(), "PNG")
-    except (OSError, ValueError, MemoryError, Image.DecompressionBombError):
+    except _picture_errors():
         text = tr("{path} has a damaged mask, which cannot be resized. Undo the change to it.", path=path)
         raise InputError(text) from None
     return base64.b64encode(encoded.getvalue()).decode()

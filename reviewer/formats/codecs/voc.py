@@ -1,19 +1,34 @@
-"""Pascal VOC: an XML file for each image."""
+"""Pascal VOC, and roLabelImg's rotated boxes in it: an XML file for each image."""
 
+import math
 import re
+from collections.abc import Sequence
 from html import escape
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from reviewer.core.geometry import corners
+from reviewer.core.geometry import MAX_COORDINATE, corners
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Images, Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_points, nearest_whole, number_text, spliced
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.xml_text import Document, Node, parse
-from reviewer.formats.rows import DIFFICULT, Collector, Rows, not_format, number, number_or_nan, truthy
+from reviewer.formats.rows import (
+    DIFFICULT,
+    FIXED,
+    Collector,
+    Rows,
+    extent,
+    flat,
+    not_format,
+    number,
+    number_or_nan,
+    rotated,
+    truthy,
+)
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 
@@ -38,16 +53,29 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             flags = DIFFICULT if truthy(item.findtext("difficult")) else 0
             score = item.findtext("score") or item.findtext("confidence")
             name = (item.findtext("name") or "").strip()
-            collector.add(image, name, _corners(item), place, flags, number(score) if score else None)
+            box, shape = _geometry(item)
+            flags |= FIXED if item.find("bndbox") is None else 0
+            collector.add(image, name, box, place, flags, number(score) if score else None, shape)
         except ValueError:
             collector.reject(path, place, image)
 
 
-def _corners(item: Element) -> list[float]:
-    box = item.find("bndbox")
-    if box is None:
+def _geometry(item: Element) -> tuple[Sequence[float], Shape | None]:
+    """The corners of the upright box, and the rotated box if there is one."""
+    box, turned = item.find("bndbox"), item.find("robndbox[cx]")
+    sides = None if box is None else [number(box.findtext(side)) for side in _SIDES]
+    if turned is not None:
+        x, y, width, height, angle = (
+            number(turned.findtext(name)) for name in ("cx", "cy", "w", "h", "angle")
+        )
+        points = rotated(
+            (x - width / 2, y - height / 2, x + width / 2, y + height / 2), math.degrees(angle), (x, y)
+        )
+        if sum(map(abs, bounds := extent(points))) < MAX_COORDINATE:
+            return sides or bounds, Shape(flat(points))
+    if sides is None:
         raise ValueError(item)
-    return [number(box.findtext(side)) for side in _SIDES]
+    return sides, None
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:

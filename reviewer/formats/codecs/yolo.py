@@ -13,6 +13,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
+from reviewer.formats.options.inputs import ANGLED
 from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.parsing.edits import (
     moved_keypoints,
@@ -89,8 +90,8 @@ def _in_file_units(target: Target, label: Label) -> Box:
 
 def _box_numbers(box: Box, layout: str) -> list[float]:
     x, y, width, height = box
-    if layout == "cxcywh":
-        return [x + width / 2, y + height / 2, width, height]
+    if layout.startswith("cxcywh"):
+        return [x + width / 2, y + height / 2, width, height] + [0.0] * (layout in ANGLED)
     return list(corners(box) if layout == "xyxy" else box)
 
 
@@ -199,7 +200,7 @@ FORMAT = Format(
     class_list="found",
     bare_rows=True,
     whole_pixels=True,
-    has_scores=lambda sample: set(row_widths(sample)) == {5},
+    has_scores=lambda sample: set(row_widths(sample)) in ({5}, {9}),
     style_title=_style_title,
     fit_box=_fit_box,
     check_class=_check_class,

@@ -7,11 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+from reviewer.core import shapes
 from reviewer.core.arrays import Bools, Floats, ranges
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.core.notes import Note
+from reviewer.core.shapes import Masks, Rotated, Shapes, Skeleton
+from reviewer.core.shapes.polygons import Rings
+from reviewer.formats.codecs.angled_rows import angled_layout, is_no_score, with_angles
+from reviewer.formats.evidence import MEANINGS, undecided
+from reviewer.formats.options.inputs import ANGLED, CHOICES, LAYOUTS
 from reviewer.formats.parsing.text_rows import TextRows
-from reviewer.formats.rows import SHAPE, Rows, units_of
+from reviewer.formats.rows import FIXED, SHAPE, Rows, units_of
 from reviewer.formats.unsupported import Foreign, refusal
 
 Keypoints = tuple[int, int]
@@ -28,6 +35,10 @@ def label_rows(table: TextRows, keypoints: Keypoints | None) -> Rows:
     pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
     _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
     rows = _as_boxes(table, (table.count > 5) & (table.count != pose_width), named)
+    if keypoints and (posed := table.count == pose_width).any():
+        rows.shapes = Shapes(keypoints=_poses(table, posed, keypoints, scored=False))
+    elif (table.count > 5).any():
+        rows.shapes = _outlines(table, four_are_rotated=True)
     rows.flags = np.where(table.count > 5, SHAPE, 0) | table.flags
     rows.certain, rows.keypoints = bool((table.count > 5).any()), keypoints
     rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
@@ -48,20 +59,42 @@ def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
     rows = _as_boxes(table, (table.count > 5) & (not pose), named)
     score_at = width if pose else table.count - 1
     rows.layout, rows.score = "cxcywh", table.numbers[table.start + score_at] if scored else None
+    if pose:
+        rows.shapes = Shapes(keypoints=_poses(table, table.count > 0, keypoints, scored=True))
+    elif (table.count > 5).any():
+        quadrilaterals = _equal_rows(table, table.count > 5, scored)
+        rectangles = (
+            quadrilaterals is not None and quadrilaterals.shape[1] == 8 and _parallelograms(quadrilaterals)
+        )
+        rows.shapes, rows.certain = _outlines(table, four_are_rotated=rectangles), True
     return rows
 
 
-def refuse_other_orders(rows: Rows, path: Path) -> None:
-    """Refuse label rows of five or six fields whose values show that they are not a class and then a box."""
-    if rows.certain or not len(rows.values):
+def read_sixth_column(rows: Rows, given: str | None, path: Path) -> None:
+    """Take a number after each label's box for its angle, if its values or the `given` layout say so.
+
+    With no layout given, refuse rows whose values show that they are not a class and then a box.
+    """
+    if rows.certain or not len(rows.values) or (given and given not in ANGLED):
         return
     sixth = np.zeros(1) if rows.score is None else rows.score[np.isfinite(rows.score)]
     whole = (rows.values == np.floor(rows.values)).all(axis=0)
     fractions = max(rows.values[:, 1:].max(), sixth.max(initial=0)) <= 1
+    if layout := given or angled_layout(sixth):
+        with_angles(
+            rows, np.zeros(len(rows.values)) if rows.score is None else np.nan_to_num(rows.score), layout
+        )
+        rows.score, rows.flags = (
+            None,
+            np.full(len(rows.values), FIXED) | (0 if rows.flags is None else rows.flags),
+        )
+        text = tr("Labels are read as {layout}.", layout=tr(MEANINGS[layout]))
+        rows.notes.append(Note("label-layout", text, option="label_layout", choices=CHOICES["label_layout"]))
+        return
     if rows.score is not None and whole[0] and fractions and not whole[1]:
         kind = tr("FairMOT rows, with a track id after the class")
-    elif (sixth != np.floor(sixth)).any() and np.mean((sixth < 0) | (sixth > 1.001)) > 0.1:
-        kind = tr("rotated boxes with an angle")
+    elif is_no_score(sixth):
+        raise undecided(path, "label_layout", ["cxcywhd", *LAYOUTS])
     elif not rows.named and rows.units == "pixels" and whole[3] and _class_is_last(rows):
         kind = tr("rows with the class after the box")
     else:
@@ -95,6 +128,28 @@ def _as_boxes(table: TextRows, polygon: Bools, named: bool) -> Rows:
         low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
         values[polygon] = np.concatenate([(low + high) / 2, high - low], axis=1)
     return table.as_rows(values, named)
+
+
+def _outlines(table: TextRows, *, four_are_rotated: bool) -> Shapes:
+    """The rows of more than a box, as polygons; or as rotated boxes, if all have four points."""
+    rows = np.flatnonzero(table.count > 5)
+    counts = table.count[rows] // 2
+    points = table.numbers[ranges(table.start[rows], 2 * counts)].reshape(-1, 2)
+    if not (four_are_rotated and (counts == 4).all()):
+        return Shapes(mask=Masks.from_rings(Rings(points, counts, rows), len(table.count)), derived=True)
+    corners = np.full((len(table.count), 4, 2), np.nan)
+    corners[rows] = points.reshape(-1, 4, 2)
+    return Shapes(Rotated(corners), derived=True)
+
+
+def _poses(table: TextRows, rows: Bools, keypoints: Keypoints, *, scored: bool) -> shapes.Keypoints:
+    """Where points have no visibility, a label's negative one is unlabelled."""
+    (count, step), points = keypoints, np.zeros((len(rows), keypoints[0], 3))
+    given = table.numbers[table.start[rows, None] + 4 + np.arange(count * step)].reshape(-1, count, step)
+    points[rows, :, :step] = given
+    if step == 2:
+        points[rows, :, 2] = 1.0 if scored else 2.0 * (given >= 0).all(axis=2)
+    return shapes.Keypoints(points, np.where(rows, 0, -1), (Skeleton.of(count),))
 
 
 def _keypoint_shape(table: TextRows) -> Keypoints | None:

@@ -8,21 +8,26 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.core.errors import InputError
+from reviewer.core.i18n import tr
+from reviewer.core.shapes import Skeleton
 from reviewer.formats.codecs.class_lists import LIST_NAMES, is_yaml, read_names, read_yaml
 from reviewer.formats.discover.copies import local_copy
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
     Part,
     Source,
+    is_label_name,
     is_layout_folder,
     is_split,
     labels_for,
+    parallel_folders,
     possible_paths,
     written_path,
 )
 from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.parsing.text_rows import lines_of
-from reviewer.formats.rows import whole
+from reviewer.formats.registry import recognise
+from reviewer.formats.rows import number_or_nan, whole
 
 _SPLIT_KEYS = ("val", "valid", "validation", "test", "train")
 _MAX_KEYPOINTS = 10_000
@@ -62,7 +67,23 @@ def configured(path: Path, disk: Disk) -> list[Source]:
             sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
     if class_file and (own := local_copy(class_file, home, disk)[0]) != class_file:
         class_file = own if any(_is_copy(source, disk) for source in sources) else class_file
-    return [replace(source, absent=tuple(absent), class_file=class_file) for source in sources]
+    return [replace(_in_own_format(s, disk), absent=tuple(absent), class_file=class_file) for s in sources]
+
+
+def _in_own_format(source: Source, disk: Disk) -> Source:
+    """Trainers of rotated boxes keep DOTA's rows under a YOLO configuration, in `labels` or `labelTxt`."""
+    if len(source.parts) != 1 or not (part := source.parts[0]).photos:
+        return source
+    for folder in (part.labels, *parallel_folders(part.photos, ("images",), ("labeltxt",), disk)):
+        paths = (
+            folder / name for name in disk.listing(folder)[1] if name.endswith(".txt") and is_label_name(name)
+        )
+        if first := next((path for path in paths if not disk.is_empty(path)), None):
+            with suppress(InputError):
+                if (name := recognise(first, disk)) and name != source.format:
+                    return replace(source, format=name, parts=(replace(part, labels=folder),))
+            break
+    return source
 
 
 def _is_copy(source: Source, disk: Disk) -> bool:
@@ -145,6 +166,22 @@ def _in_any_case(path: Path, home: Path, disk: Disk) -> Path:
     parent = _in_any_case(path.parent, home, disk)
     names = chain(*disk.listing(parent))
     return parent / next((name for name in names if name.lower() == path.name.lower()), path.name)
+
+
+def skeleton_in(path: Path | None, count: int, disk: Disk) -> Skeleton:
+    """For poses of `count` points, with a YAML's `kpt_oks_sigmas` and its first class's `kpt_names`."""
+    config = read_yaml(path, disk) if path and is_yaml(path) else {}
+    names, stated = config.get("kpt_names"), config.get("kpt_oks_sigmas")
+    names = next(iter(names.values()), None) if isinstance(names, dict) else names
+    sigmas = [number_or_nan(str(sigma)) for sigma in stated] if isinstance(stated, list) else []
+    if stated and (len(sigmas) != count or not all(0 < sigma <= 100 for sigma in sigmas)):
+        text = tr(
+            "{path}: kpt_oks_sigmas must be {n} numbers above zero, one for each keypoint.",
+            path=path,
+            n=count,
+        )
+        raise InputError(text)
+    return Skeleton.of(count, "", list(map(str, names)) if isinstance(names, list) else (), (), sigmas)
 
 
 def keypoints_near(folder: Path, disk: Disk) -> tuple[int, int] | None:

@@ -10,7 +10,7 @@ from reviewer.formats.discover.sources import is_photo
 
 MISSING, AMBIGUOUS = -1, -2
 
-DEVKIT = re.compile(r"(?:comp\d\w*?_)?det_[a-z]+\d*_(.+)", re.I)
+DEVKIT = re.compile(r"(?:(?:comp\d\w*?_)?det_[a-z]+\d*|task[12])_(.+)", re.I)
 """The VOC devkit's file for one class, whose name it ends with."""
 _UPLOAD = re.compile(r"[0-9a-f]{8}-")
 """What Label Studio puts before the name of an uploaded photo."""

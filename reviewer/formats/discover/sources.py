@@ -9,7 +9,7 @@ from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.formats.disk import Disk
 from reviewer.formats.options.inputs import absolute
 
-LABEL_FOLDERS = ("labels", "annotations", "标签", "标注")
+LABEL_FOLDERS = ("labels", "annotations", "labeltxt", "标签", "标注")
 PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos", "图片", "图像")
 
 _SPLIT = re.compile(

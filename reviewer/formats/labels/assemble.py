@@ -23,7 +23,7 @@ from reviewer.formats.labels.public_names import aliases
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.registry import FORMATS
-from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh
+from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh, turned
 from reviewer.formats.split import Split
 from reviewer.formats.unsupported import foreign_format, refusal
 
@@ -66,15 +66,21 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
 
     cls, kept = classes.position[rows.cls], np.argsort(rows.image, kind="stable")
     marks = (np.zeros(len(cls), np.int8) if rows.flags is None else rows.flags.astype(np.int8))[kept]
+    boxes, shapes = to_xywh(rows.values, rows.layout, scale), rows.shapes
+    if rows.angle is not None:
+        boxes, shapes = turned(boxes, rows.angle)
+    elif shapes and scale is not None:
+        shapes = shapes.transformed(scale, np.zeros_like(scale), scale)
     labels = Labels.build(
         images,
         classes.declared,
         rows.image[kept],
         cls[kept],
-        to_xywh(rows.values, rows.layout, scale)[kept],
+        boxes[kept],
         np.nan if rows.area is None else rows.area[kept],
         marks & CROWD > 0,
         marks & DIFFICULT > 0,
+        shapes and shapes.take(kept),
     )
     origin = _origin(read, source, sources, classes, disk)
     notes = [
@@ -89,8 +95,6 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         text = tr("Images whose labels cannot be read are not scored: {n}.", n=len(origin.unreadable))
         left_out = LeftOut(images=len(origin.unreadable))
         notes.append(Note("images-not-scored", text, "warning", origin.unreadable, left_out=left_out))
-    text = later("Polygons, oriented boxes and poses are scored by their box: {n}.")
-    notes += count_note(int(np.count_nonzero(marks & SHAPE)), "shapes-as-boxes", text)
     places = np.zeros(len(cls), np.int32) if rows.place is None else rows.place.astype(np.int32)
     return Split(labels, tuple(notes), origin, places[kept], marks)
 
@@ -145,14 +149,16 @@ def _listed_paths(names: list[str], files: list[str], root: Path) -> list[str]:
 def _read_files(source: Source, paths: list[str], folder: Path, inputs: Inputs, disk: Disk) -> Rows:
     if not FORMATS[source.format].bare_rows:
         return FORMATS[source.format].read(paths, disk)
-    from reviewer.formats.codecs.yolo_shapes import label_rows, refuse_other_orders
-    from reviewer.formats.discover.configs import keypoints_near
+    from reviewer.formats.codecs.yolo_shapes import label_rows, read_sixth_column
+    from reviewer.formats.discover.configs import class_file_near, keypoints_near, skeleton_in
     from reviewer.formats.parsing.text_rows import read_rows
 
     keypoints = source.keypoints or (None if source.standard else keypoints_near(folder, disk))
     rows = label_rows(read_rows(paths, disk), keypoints)
-    if not inputs.label_layout:
-        refuse_other_orders(rows, folder)
+    if rows.keypoints and rows.shapes and rows.shapes.keypoints is not None:
+        skeleton = skeleton_in(source.class_file or class_file_near(folder, disk), rows.keypoints[0], disk)
+        rows.shapes = replace(rows.shapes, keypoints=replace(rows.shapes.keypoints, skeletons=(skeleton,)))
+    read_sixth_column(rows, inputs.label_layout, folder)
     if rows.score is not None:
         text = tr("Some label rows have a sixth column, such as a score. It is kept, and not used.")
         rows.notes.append(Note("extra-column", text))

@@ -1,6 +1,7 @@
 """What to open, and the options that override what loading would assume."""
 
 import codecs
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -14,11 +15,13 @@ from reviewer.formats.grouping import Grouping
 LAYOUTS = ("xywh", "xyxy", "cxcywh")
 Y_FIRST = {"yxhw": "xywh", "yxyx": "xyxy", "cycxhw": "cxcywh"}
 """TensorFlow's layouts, and what each is once x and y have changed places."""
+ANGLED = {"cxcywhr": 1.0, "cxcywhd": math.pi / 180}
+"""Text rows with an angle after the box, in radians or in degrees, and the radians in one of its units."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
-    "format": ("yolo", "coco", "voc", "labelme", "cvat", "label-studio", "csv"),
-    "label_layout": LAYOUTS,
-    "box_layout": (*LAYOUTS, *Y_FIRST),
+    "format": ("yolo", "coco", "voc", "labelme", "cvat", "label-studio", "csv", "dota"),
+    "label_layout": (*LAYOUTS, *ANGLED),
+    "box_layout": (*LAYOUTS, *Y_FIRST, *ANGLED),
     "box_units": ("pixels", "fractions"),
     "score_column": ("last", "second", "first", "fifth", "none"),
     "class_column": ("first", "second", "fifth", "last"),

@@ -57,7 +57,10 @@ def read_run(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -> Run:
     keep &= dataset.scorable[image] if dataset.origin.unreadable else True
     kept = slice(None) if keep.all() else keep
     score = rows.score[kept] if rows.score is not None else None if len(image) else ()
-    predictions = Predictions.build(dataset.images, classes, image[kept], cls[kept], boxes[kept], score)
+    shapes = rows.shapes and rows.shapes.take(slice(None) if keep.all() else np.flatnonzero(keep))
+    predictions = Predictions.build(
+        dataset.images, classes, image[kept], cls[kept], boxes[kept], score, shapes=shapes
+    )
     covered = np.zeros(len(dataset.images), bool)
     covered[row_of_key[row_of_key >= 0]] = True
     notes += [*class_notes, *_score_notes(predictions), *_repeat_notes(predictions)]
@@ -120,7 +123,8 @@ def _training_order(dataset: Dataset, disk: Disk) -> list[str | None]:
         names = listed_names(class_file_near(dataset.store_folder, disk), disk)
         if set(dataset.origin.declared) <= set(names):
             return names
-    return []
+    usual = dataset.rules.usual_classes
+    return list(usual) if set(dataset.origin.declared) <= set(usual) else []
 
 
 def _score_notes(predictions: Predictions) -> list[Note]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.lazy import lazy
+from reviewer.core.shapes import Shapes
 from reviewer.core.tables import Labels
 from reviewer.formats.evidence import Reading, Targets, fitting_layouts, misfits, sample_of
 from reviewer.formats.options.box_frames import PHOTO, BoxFrame, possible_frames
-from reviewer.formats.options.inputs import CHOICES, LAYOUTS, Y_FIRST, Inputs
-from reviewer.formats.rows import Rows, to_xywh
+from reviewer.formats.options.inputs import LAYOUTS, Y_FIRST, Inputs
+from reviewer.formats.rows import Rows, to_xywh, turned
 
 _SCREENING_PAIRS = 2500
 _UNCLIPPED = 0.1
@@ -44,7 +45,7 @@ class Sample:
         self.targets = Targets(labels, self.image)
         self._few = Targets(labels, self.image[:400], _SCREENING_PAIRS)
         layout = inputs.box_layout or (rows.layout if rows.certain else "")
-        self.layouts = [layout] if layout else list(CHOICES["box_layout"])
+        self.layouts = [layout] if layout else [*LAYOUTS, *Y_FIRST]
         """Those that the options and the format allow."""
         frame, values = self.images.frames[self.image], rows.values[self.rows]
         with np.errstate(over="ignore"):
@@ -101,7 +102,33 @@ class BoxReading:
 
     def boxes(self, which: Ints | slice, image: Ints) -> Floats:
         """Some rows' boxes, in the frame of their `image`'s labels. NaN where that needs an unknown size."""
-        rows, images, boxes = self.columns.rows, self.sample.images, self.as_written(which)
+        boxes, angle = self._placed(self.as_written(which), which, image), self.columns.rows.angle
+        return boxes if angle is None else turned(boxes, angle[which])[0]
+
+    def shapes(self, image: Ints) -> Shapes | None:
+        """Every row's shape, moved as its box is. A raster that is in no network's frame covers the image."""
+        rows, everything = self.columns.rows, slice(None)
+        if rows.angle is not None:
+            return turned(self._placed(self.as_written(everything), everything, image), rows.angle)[1]
+        if (shapes := rows.shapes) is None:
+            return None
+        masks = shapes.mask
+        frames = np.where(image[:, None] >= 0, self.sample.images.frames[image], np.nan)
+        unit = np.broadcast_to([0.0, 0.0, 1.0, 1.0], (len(image), 4))
+        if (placed := self._placed(unit, everything, image)) is not unit:
+            placed = np.where(np.isfinite(placed), placed, unit)
+            shapes = replace(shapes, mask=None).transformed(placed[:, 2:], placed[:, :2], frames)
+        if masks is None:
+            return shapes
+        masks = masks.parsed()
+        stretch = np.nan_to_num(frames / np.maximum(masks.size, 1), nan=1.0)
+        whole = (masks.rasters & ((self.frame == PHOTO) | (stretch == 1).all(axis=1)))[:, None]
+        scale, offset = np.where(whole, stretch, placed[:, 2:]), np.where(whole, 0.0, placed[:, :2])
+        moved = (scale != 1).any() or offset.any()
+        return replace(shapes, mask=masks.transformed(scale, offset, frames) if moved else masks)
+
+    def _placed(self, boxes: Floats, which: Ints | slice, image: Ints) -> Floats:
+        rows, images = self.columns.rows, self.sample.images
         with np.errstate(over="ignore", invalid="ignore"):
             if self.frame != PHOTO:
                 return self.frame.to_photo(boxes, images.size[image], fractions=rows.units == "fractions")

@@ -22,7 +22,7 @@ def read_predictions(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -
     name, place, files = find_predictions(path, disk)
     if name == "results":
         try:
-            return [Columns(coco_results.read(place, disk))]
+            return [Columns(coco_results.read(place, disk, dataset.point_counts))]
         except InputError:
             refuse_foreign([place], disk)
             raise

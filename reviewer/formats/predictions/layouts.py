@@ -8,12 +8,12 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.core.notes import Level, Note
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import Level, Note, count_note
 from reviewer.core.tables import Images, Labels
 from reviewer.formats.evidence import MEANINGS, Reading, decide, sample_of, undecided
 from reviewer.formats.options.box_frames import PHOTO, BoxFrame, cut_at
-from reviewer.formats.options.inputs import CHOICES, Y_FIRST, Inputs, flag
+from reviewer.formats.options.inputs import ANGLED, CHOICES, LAYOUTS, Y_FIRST, Inputs, flag
 from reviewer.formats.predictions.box_readings import BoxReading, Columns, Sample
 from reviewer.formats.rows import Rows
 
@@ -24,6 +24,8 @@ def read_boxes(
     orders: list[Columns], row_of_key: Ints, labels: Labels, inputs: Inputs, path: Path
 ) -> tuple[Rows, Floats, list[Note]]:
     """The rows and their boxes, under the one reading that the options, the values and the evidence leave."""
+    if inputs.box_layout in ANGLED and len(orders[0].rows.image) and orders[0].rows.angle is None:
+        raise undecided(path, "box_layout", [*LAYOUTS, *Y_FIRST])
     if not len(orders[0].rows.image):
         return orders[0].rows, np.zeros((0, 4)), []
     frame = BoxFrame.parse(inputs.box_frame or "photo")
@@ -53,7 +55,18 @@ def read_boxes(
     rows, notes = chosen.columns.rows, _notes(chosen, orders, inputs)
     if chosen.frame == PHOTO and not inputs.box_frame:
         notes += _rival_notes(chosen, rivals) or _cut_notes(chosen, row_of_key, labels.images)
-    return rows, chosen.boxes(slice(None), row_of_key[rows.image]), notes
+    image = row_of_key[rows.image]
+    notes += _raster_notes(rows, image, labels.images) if chosen.frame == PHOTO else []
+    return replace(rows, shapes=chosen.shapes(image)), chosen.boxes(slice(None), image), notes
+
+
+def _raster_notes(rows: Rows, image: Ints, images: Images) -> list[Note]:
+    if not rows.shapes or rows.shapes.mask is None:
+        return []
+    masks = rows.shapes.mask.parsed()
+    other = (np.abs(masks.size - images.size[image]) >= 1).any(axis=1) & masks.rasters & (image >= 0)
+    text = later("Masks that are not of their image's size are stretched to it: {n}.")
+    return count_note(int(np.count_nonzero(other)), "masks-stretched", text, "warning", leads=True)
 
 
 def _rival_notes(chosen: BoxReading, rivals: list[BoxReading]) -> list[Note]:

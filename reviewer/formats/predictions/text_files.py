@@ -1,4 +1,4 @@
-"""Text predictions: the VOC devkit's files, and the orders that a class, box and score could be in."""
+"""Text predictions: the devkits' files, and the orders that a class, box and score could be in."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +8,8 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.class_mapping import spelling
+from reviewer.core.shapes import Rotated, Shapes
+from reviewer.formats.codecs.angled_rows import angled_predictions
 from reviewer.formats.codecs.yolo_shapes import drop_track_ids, shaped_predictions
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.image_names import DEVKIT, NameIndex
@@ -16,9 +18,9 @@ from reviewer.formats.evidence import undecided
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.parsing.text_rows import TextRows, read_rows
 from reviewer.formats.predictions.box_readings import Columns
-from reviewer.formats.rows import MAX_CLASS_ID, Rows
+from reviewer.formats.rows import MAX_CLASS_ID, Rows, units_of
 
-_COCO_POSE = (17, 3)
+_COCO_POINTS = 17
 _ORDERS: dict[int, tuple[tuple[int, int, int | None], ...]] = {
     5: ((0, 1, None), (4, 0, None)),
     6: ((0, 1, 5), (0, 2, 1), (5, 0, 4), (4, 0, 5), (5, 1, 0), (1, 2, 0)),
@@ -33,16 +35,20 @@ def read_text(
     table = read_rows(paths, disk)
     if _is_devkit(table, keys, dataset):
         return [Columns(_devkit_rows(table, keys, dataset))]
-    orders = _columns(table, dataset.origin.style.keypoints, inputs, path)
+    orders = _columns(table, dataset, inputs, path)
     return [replace(order, rows=replace(order.rows, keys=keys)) for order in orders]
 
 
-def _columns(table: TextRows, keypoints: tuple[int, int] | None, inputs: Inputs, path: Path) -> list[Columns]:
+def _columns(table: TextRows, dataset: Dataset, inputs: Inputs, path: Path) -> list[Columns]:
     """Rows of a class and a box, polygon or pose, perhaps with a score, and perhaps then a track id."""
     drop_track_ids(table)
     usual = int(np.bincount(table.count, minlength=5).argmax()) if len(table.count) else 4
+    expected = bool(dataset.labels.shapes and dataset.labels.shapes.rotated is not None)
+    if rows := angled_predictions(table, usual, inputs.box_layout, expected=expected):
+        return [Columns(rows, "first", "none" if rows.score is None else "last")]
     if usual > 5:
-        rows = shaped_predictions(table, keypoints or _COCO_POSE)
+        keypoints = dataset.origin.style.keypoints or ([*dataset.point_counts, _COCO_POINTS][0], 3)
+        rows = shaped_predictions(table, keypoints)
         return [Columns(rows, "first", "none" if rows.score is None else "last")]
     table.drop(table.count != usual)
     found = list(_orders(table, usual + 1, inputs))
@@ -106,7 +112,7 @@ def _could_be_track_ids(column: Floats, file: Ints) -> bool:
 
 
 def _is_devkit(table: TextRows, keys: list[str], dataset: Dataset) -> bool:
-    """The VOC devkit has a file for each class, whose rows start with the image."""
+    """A devkit has a file for each class, whose rows start with the image."""
     if any(DEVKIT.fullmatch(key.rpartition("/")[2]) for key in keys):
         return True
     index = NameIndex(dataset.images.names)
@@ -124,8 +130,14 @@ def _class_of_file(key: str, dataset: Dataset) -> str:
 
 
 def _devkit_rows(table: TextRows, keys: list[str], dataset: Dataset) -> Rows:
-    table.drop(table.count != 5)
+    """Rows of an image, a score, and two corners or DOTA's four."""
+    rotated = 2 * np.count_nonzero(table.count == 9) > len(table.count)
+    table.drop(table.count != (9 if rotated else 5))
     classes = [_class_of_file(key, dataset) for key in keys]
     rows = Rows(table.words, classes, table.word, table.file, table.columns(1, 4), "xyxy", certain=False)
+    if rotated:
+        rows.shapes = Shapes(Rotated(table.columns(1, 8).reshape(-1, 4, 2)), derived=True)
+        rows.values, rows.layout, rows.certain = rows.shapes.bounds(), "xywh", True
+        rows.units = units_of(rows.values)
     rows.score, rows.faults = table.columns(0, 1)[:, 0], [fault._replace(image=-1) for fault in table.faults]
     return rows

@@ -88,6 +88,10 @@ class Running:
     def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
         self._state.runs.set_protocol(name, max_dets, class_blind)
 
+    def set_shape(self, shape: str | None) -> None:
+        """Score by one of `Review.shapes`; or with None, by the richest."""
+        self._state.runs.set_shape(shape)
+
     def scorer(self, run: int | None = None, original: bool = False) -> Scorer:
         return self._state.runs.scorer(run, original)
 

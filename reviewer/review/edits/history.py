@@ -1,10 +1,8 @@
 """The labels as they are now, and the steps that led there from the originals."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
-
-import numpy as np
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from reviewer.core.tables import Label, Labels
 
@@ -164,11 +162,7 @@ def spliced(labels: Labels, states: Mapping[int, Label | None], images: Collecti
     """`labels` with these ids, which lie in `images`, changed or removed. Only those images are sorted."""
     rows = labels.in_images(min(images), max(images) + 1)
     part = labels.take(rows).changed(states, [label for label in states.values() if label])
-    columns: dict[str, Any] = {}
-    for name in labels.COLUMNS:
-        column = getattr(labels, name)
-        columns[name] = np.concatenate([column[: rows.start], getattr(part, name), column[rows.stop :]])
-    return replace(labels, **columns)
+    return labels.take(slice(rows.start)).followed_by(part, labels.take(slice(rows.stop, None)))
 
 
 def _include(members: set[int], member: int, included: bool) -> None:

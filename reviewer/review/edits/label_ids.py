@@ -95,7 +95,9 @@ class LabelIds:
             cls = self.add_class(
                 self._new_names[self._dataset.home(image)[0]].get(now.cls, now.cls.strip("\n"))
             )
-        label = Label(label_id, image, cls, now.box, now.area, now.crowd, now.difficult)
+        label = Label(
+            label_id, image, cls, now.box, now.area, now.crowd, now.difficult, first.shape if first else None
+        )
         if first and was and was.box == edit.now.box:
             return replace(label, box=first.box, area=first.area)
         return label

@@ -8,6 +8,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
+from reviewer.formats.rows import FIXED
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
 
@@ -63,14 +64,17 @@ def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
     box, style = finite_box(asked.box), dataset.home(image)[0].origin.style
     if all(box != label.box for label in known):
+        if dataset.has_mark(label_id, image, FIXED):
+            raise InputError(tr("This label's box only follows its shape, so it cannot be changed."))
         if min(box[2:]) <= 0:
             raise InputError(tr("A box needs a width and a height above zero."))
         frame = dataset.images.frame(image)
         box = dataset.snapped(label_id, image, dataset.rules.fit_box(style, box, frame) if frame else box)
     if asked.cls >= len(dataset.labels.classes):
         dataset.rules.check_class(style, recorder.ids.classes[asked.cls])
+    flags = bool(asked.crowd), bool(asked.difficult)
     label = Label(
-        label_id, image, int(asked.cls), box, _area(first, box), bool(asked.crowd), bool(asked.difficult)
+        label_id, image, int(asked.cls), box, _area(first, box), *flags, first.shape if first else None
     )
     if "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd):
         raise InputError(tr("This format cannot store whether a label is a crowd."))

@@ -227,7 +227,7 @@ class Merge:
 def _same(mine: Label | None, theirs: Label | None) -> bool:
     if mine is None or theirs is None:
         return mine is theirs
-    alike = replace(theirs, id=mine.id, box=mine.box, area=mine.area) == mine
+    alike = replace(theirs, id=mine.id, box=mine.box, area=mine.area, shape=mine.shape) == mine
     return alike and near(mine.box, theirs.box, SAME_PIXELS)
 
 

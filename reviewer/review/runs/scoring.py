@@ -9,10 +9,11 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.runs import Run, moved, with_classes
-from reviewer.core.tables import Predictions
+from reviewer.core.tables import Labels, Predictions
 from reviewer.formats.dataset import Dataset
 from reviewer.metrics.protocols import Protocol, settle
 from reviewer.metrics.scorer import Scorer
+from reviewer.metrics.shape_choice import choose_shape, shape_notes, shared_shapes
 from reviewer.review.projection import Projection
 from reviewer.review.store.records import from_json, renamed, to_json
 
@@ -29,6 +30,8 @@ class KeptRun:
     current: Scorer | None = None
     edited: set[int] = field(default_factory=set)
     """The images whose labels differ from those that `current` has."""
+    noted: tuple[tuple[Labels, Predictions, str], list[Note]] | None = None
+    """The last `shape_notes`, after what they are of."""
 
 
 class Runs:
@@ -39,6 +42,8 @@ class Runs:
         self.active = 0
         self.asked_protocol: tuple[str, int | None, bool] = "coco", None, False
         """The name, cap and class-blindness as given, before the cap was settled."""
+        self.asked_shape: str | None = None
+        """None stands for the richest that the labels and all the runs have, as does one that some lack."""
 
     def show(self, shown: Projection) -> None:
         """Carry the runs over to other splits, or to labels that have been read again."""
@@ -49,9 +54,39 @@ class Runs:
         self.set_protocol(*self.asked_protocol)
 
     def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
-        self.protocol: Protocol = settle(self._shown.original, name, max_dets, class_blind)
+        self.protocol: Protocol = settle(self._shown.original, name, max_dets, class_blind, self._shape())
         self.asked_protocol = name, max_dets, class_blind
         self._restart()
+
+    def set_shape(self, shape: str | None) -> None:
+        choose_shape(self._shown.original, self._tables, shape)
+        self.asked_shape = shape
+        self._follow_shape()
+
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        return shared_shapes(self._shown.original, self._tables)
+
+    def shape_notes(self, run: Run) -> list[Note]:
+        """On the original labels and a run's predictions that lack the shape."""
+        key = self._shown.original, run.predictions, self.protocol.shape
+        kept = next((kept for kept in self.kept if kept.run is run), self.empty)
+        if kept.noted is None or kept.noted[0] != key:
+            kept.noted = key, shape_notes(*key)
+        return kept.noted[1]
+
+    @property
+    def _tables(self) -> list[Predictions]:
+        return [kept.run.predictions for kept in self.kept]
+
+    def _shape(self) -> str:
+        asked = self.asked_shape
+        return asked if asked and asked in self.shapes else choose_shape(self._shown.original, self._tables)
+
+    def _follow_shape(self) -> None:
+        """All runs are scored by one shape, so that they can be compared. A new one may change it."""
+        if self._shape() != self.protocol.shape:
+            self.set_protocol(*self.asked_protocol)
 
     def get(self, index: int | None) -> KeptRun:
         if index is not None:
@@ -78,12 +113,14 @@ class Runs:
         kept.parts = [(dataset, run), *others]
         kept.run = replace(run, id=kept.run.id, name=kept.run.name, splits=splits)
         self.assemble(kept)
+        self._follow_shape()
 
     def remove(self, index: int) -> None:
         index = self.checked(index)
         del self.kept[index]
         if index < self.active or self.active == len(self.kept):
             self.active = max(self.active - 1, 0)
+        self._follow_shape()
 
     def prefer_covering(self) -> None:
         """Leave a saved run that has no predictions for the shown splits for one that has, or will have."""
@@ -141,9 +178,7 @@ class Runs:
                 runs.append(run if whole else replace(run, predictions=table.take(fresh[table.image])))
         tables = [run.predictions for run in runs] or [Predictions.build(shown.images, classes)]
         if len(tables) > 1:
-            names = "image", "cls", "xywh", "score"
-            columns = (np.concatenate([getattr(table, name) for table in tables]) for name in names)
-            tables[0] = replace(Predictions.build(shown.images, classes, *columns), scored=tables[0].scored)
+            tables[0] = tables[0].followed_by(*tables[1:]).with_classes(classes).renumbered()
         notes = tuple(dict.fromkeys(note for run in runs for note in run.notes))
         run = replace(
             kept.run, predictions=tables[0], covered=None if covered.all() else covered, notes=notes

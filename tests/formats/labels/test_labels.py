@@ -119,12 +119,12 @@ def test_the_declared_size_says_whether_labels_follow_the_exif_rotation(tmp_path
     ],
     ids=["polygon", "oriented", "pose", "pose without visibility"],
 )
-def test_shapes_are_scored_by_their_box_beside_box_rows(tmp_path, row, config):
+def test_shapes_have_their_box_beside_box_rows(tmp_path, row, config):
     files = s.yolo() | {"labels/c.txt": f"{row}\n1 .5 .5 .1 .1"}
     files["data.yaml"] += config
     dataset = load(tmp_path, files)
     assert rows(dataset.labels)[-2:] == [("c", "cat", 20, 20, 40, 40), ("c", "dog", 90, 45, 20, 10)]
-    assert "shapes-as-boxes" in notes(dataset)
+    assert dataset.labels.shapes.present.tolist() == [False] * 5 + [True, False]
 
 
 @pytest.mark.parametrize(

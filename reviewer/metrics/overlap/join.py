@@ -1,10 +1,14 @@
-"""The IoU of upright boxes, and the sparse join that finds the pairs that overlap. See `overlap`."""
+"""The IoU of upright boxes, and the sparse join that finds the pairs that overlap."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges, concatenated
+
+_SLOTS = 4099
+"""Groups share this many bounds on their boxes' width. It is prime, so that one class does not fill few."""
 
 
 class Pairs(NamedTuple):
@@ -14,6 +18,10 @@ class Pairs(NamedTuple):
 
     def take(self, rows: Ints) -> "Pairs":
         return Pairs(self.prediction.take(rows), self.label.take(rows), self.iou.take(rows))
+
+
+def no_pairs() -> Pairs:
+    return Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
 
 
 def box_iou(predictions: Floats, labels: Floats, crowd: Bools | None = None, pixel: float = 0.0) -> Floats:
@@ -81,7 +89,7 @@ def box_pairs(
     by group and centre x, so each label's candidates are one range; centre y rejects most of those.
     """
     if not len(boxes) or not len(label_boxes):
-        return Pairs(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+        return no_pairs()
     factor: Floats | float = (1 - floor) / (2 * floor)
     if crowd is not None and floor != 0.5:  # half of a prediction inside a crowd puts its centre there
         factor = np.where(crowd, 0.5 if floor > 0.5 else 1e12, factor)
@@ -104,6 +112,26 @@ def box_pairs(
         iou = box_iou(boxes.take(prediction, axis=0), label_boxes.take(label, axis=0), in_crowd, pixel)
         found.append(Pairs(prediction, label, iou).take(np.flatnonzero(iou >= floor)))
     return concatenated(found)
+
+
+def touching(
+    group: Ints, boxes: Floats, label_group: Ints, label_boxes: Floats
+) -> Iterator[tuple[Ints, Ints]]:
+    """The rows of the pairs within one group whose boxes touch, by rising label, a chunk at a time.
+
+    Bounds can prune shapes only so: a thin whisker changes a mask's box, and hardly its IoU.
+    """
+    widest = np.zeros(_SLOTS)
+    np.maximum.at(widest, group % _SLOTS, boxes[:, 2])
+    x = label_boxes[:, 0] + 0.5 * label_boxes[:, 2]
+    reach = 0.5 * (label_boxes[:, 2] + widest[label_group % _SLOTS]) + 1e-6
+    order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach, x + reach, x)
+    ordered = boxes.take(order, axis=0)
+    tests = [_AxisTest.by_sides(ordered, label_boxes, axis, 0.5, 0.0) for axis in (1, 0)]
+    for places, label in chunked_ranges(first, counts):
+        for test in tests:
+            places, label = test.passed(places, label)
+        yield order.take(places), label
 
 
 def _ranges_on_x(

@@ -87,4 +87,4 @@ def test_what_decides_or_explains_a_status_never_compares_bare_boxes():
         if re.search(r"\bbox_(iou|pairs)\(", path.read_text("utf-8"))
     }
     # A suspect's proposed box is in no table.
-    assert users == {"metrics/join.py", "metrics/overlap.py", "analysis/suspects/__init__.py"}
+    assert users == {"metrics/overlap/join.py", "metrics/overlap/boxes.py", "analysis/suspects/__init__.py"}

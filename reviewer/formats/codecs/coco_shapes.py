@@ -1,0 +1,111 @@
+"""The masks, keypoints and rotated boxes of COCO's annotations and results."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from reviewer.core.arrays import Bools, Floats
+from reviewer.core.geometry import MAX_COORDINATE
+from reviewer.core.shapes import Keypoints, Rotated, Shapes, Skeleton
+
+_SHAPED = re.compile(r'"(segmentation"\s*:\s*(\{|\[\s*\[)|(keypoints|poly|rbox|obb)"\s*:\s*\[\s*[-\d])')
+_CHECKED = 2000
+"""Of a file's run-length masks, so many are decoded as it is read; all, if one of these is damaged."""
+_Sigma = Annotated[float, msgspec.Meta(gt=0, le=100)]
+
+
+def has_shapes(sample: str) -> bool:
+    return bool(_SHAPED.search(sample))
+
+
+def skeleton_of(name: str, names: Any, edges: Any, sigmas: Any) -> Skeleton | None:
+    """From a category's `keypoints`, `skeleton` and `sigmas`, any of which may be absent or of no use."""
+    names, edges = _as(names, list[str | int]), _as(edges, list[tuple[int, int]])
+    sigmas, first = _as(sigmas, list[_Sigma]), 0 if any(0 in edge for edge in edges) else 1
+    if not (count := len(names or sigmas)):
+        return None
+    return Skeleton.of(count, name, list(map(str, names)), [(a - first, b - first) for a, b in edges], sigmas)
+
+
+def number_lists(texts: Sequence[msgspec.Raw]) -> list[Sequence[float]]:
+    """Each JSON value as a list of numbers; an empty one if it is anything else."""
+    with suppress(msgspec.MsgspecError):
+        lists = msgspec.json.decode(b"[%s]" % b",".join(texts), type=list[tuple[float, ...] | None])
+        return [values or () for values in lists]
+    half = len(texts) // 2
+    return number_lists(texts[:half]) + number_lists(texts[half:]) if half else [()]
+
+
+def keypoints_of(
+    lists: Sequence[Sequence[float]],
+    names: Sequence[str],
+    skeletons: Sequence[Skeleton] = (),
+    counts: Collection[int] = (),
+) -> Keypoints | None:
+    """From x, y, v, x, y, v…; or from x, y, x, y… where only that gives one of the labels' point `counts`.
+
+    A row with another length, or with absurd numbers, has no keypoints.
+    """
+    if not any(lists):
+        return None
+    lengths = set(map(len, lists))
+    if any(length % 3 or (length / 2 in counts and length / 3 not in counts) for length in lengths):
+        lists = [_triples(values, counts) for values in lists]
+    keypoints = Keypoints.from_lists(lists, names, skeletons)
+    if -MAX_COORDINATE < keypoints.points.min(initial=0) <= keypoints.points.max(initial=0) < MAX_COORDINATE:
+        return keypoints
+    sound = np.abs(keypoints.points).max(axis=(1, 2)) < MAX_COORDINATE
+    points = np.where(sound[:, None, None], keypoints.points, 0)
+    return replace(keypoints, points=points, skeleton=np.where(sound, keypoints.skeleton, -1))
+
+
+def rotated_of(lists: Sequence[Sequence[float]]) -> Rotated | None:
+    """From four corners, or from centre x, centre y, width, height and radians."""
+    if not any(lists):
+        return None
+    corners, lengths = np.full((len(lists), 4, 2), np.nan), np.fromiter(map(len, lists), np.int64)
+    corners[lengths == 8] = np.array([values for values in lists if len(values) == 8]).reshape(-1, 4, 2)
+    rectangles = np.array([values for values in lists if len(values) == 5]).reshape(-1, 5)
+    corners[lengths == 5] = Rotated.from_rectangles(rectangles).corners
+    corners[~(np.abs(corners) < MAX_COORDINATE).all(axis=(1, 2))] = np.nan
+    return Rotated(corners)
+
+
+def bounded(shapes: Shapes, boxes: Floats, *, scored: bool) -> Shapes:
+    """Fill in the `boxes` that are NaN with their shapes' bounds. The shapes come back knowing their areas.
+
+    A label is bounded by its labelled keypoints, and a `scored` prediction by them all.
+    """
+    bare: Bools = np.isnan(boxes[:, 0])
+    if shapes.rotated is not None and bare.any():
+        boxes[bare] = shapes.rotated.bounds()[bare]
+    if shapes.mask is not None and len(rows := np.flatnonzero(np.isnan(boxes[:, 0]))):
+        measured, boxes[rows] = shapes.mask.take(rows).measured()
+        shapes = replace(shapes, mask=shapes.mask.put(rows, measured))
+    if shapes.keypoints is not None and len(rows := np.flatnonzero(np.isnan(boxes[:, 0]))):
+        boxes[rows] = shapes.keypoints.take(rows).bounds(unlabelled=scored)
+    return shapes
+
+
+def damaged_masks(shapes: Shapes, count: int) -> Bools:
+    if shapes.mask is None or not shapes.mask.take(slice(None, None, count // _CHECKED + 1)).damaged().any():
+        return np.zeros(count, bool)
+    return shapes.mask.damaged()
+
+
+def _triples(values: Sequence[float], counts: Collection[int]) -> Sequence[float]:
+    if len(values) / 2 in counts and len(values) / 3 not in counts:
+        return [number for x, y in zip(values[::2], values[1::2], strict=True) for number in (x, y, 1.0)]
+    return () if len(values) % 3 else values
+
+
+def _as(value: Any, kind: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        return []

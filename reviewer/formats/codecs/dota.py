@@ -1,0 +1,51 @@
+"""DOTA's `labelTxt`: a text file for each image, with four corners, a name and a difficulty to a row."""
+
+import re
+
+from reviewer.core.shapes import Shape
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk
+from reviewer.formats.format import Format
+from reviewer.formats.parsing.per_image import read_each
+from reviewer.formats.parsing.text_rows import lines_of
+from reviewer.formats.rows import DIFFICULT, SHAPE, Collector, Fault, Rows, bad_row, extent, number, whole
+
+_HEADER = re.compile(r"\s*(imagesource|gsd|acquisition dates?)\s*:|\s*[#\x1a]", re.I)
+_ROW = re.compile(r"(?m)^[ \t]*(-?\d[\d.,]*(e[-+]?\d+)?[ \t]+){8}[^\d\s.-]")
+_CLASSES = (
+    *("plane", "ship", "storage-tank", "baseball-diamond", "tennis-court", "basketball-court"),
+    *("ground-track-field", "harbor", "bridge", "large-vehicle", "small-vehicle", "helicopter", "roundabout"),
+    *("soccer-ball-field", "swimming-pool", "container-crane", "airport", "helipad"),
+)
+"""In the order that Ultralytics numbers them."""
+
+
+def recognises(sample: str) -> bool:
+    return sample.startswith(("imagesource:", "gsd:")) or bool(_ROW.search(sample[:2000]))
+
+
+def read(paths: list[str], disk: Disk) -> Rows:
+    return read_each(paths, disk, _read_one)
+
+
+def _read_one(path: str, disk: Disk, collector: Collector) -> None:
+    text = disk.text(path, MAX_FILE_BYTES)
+    image = collector.start("")
+    for place, line in enumerate(lines_of(text)):
+        if not (fields := line.replace("−", "-").split()) or _HEADER.match(line):
+            continue
+        try:
+            corners, words = tuple(map(number, fields[:8])), fields[8:]
+            flag = whole(words[-1].replace(",", ".")) if len(words) > 1 else None
+            name = " ".join(words if flag is None else words[:-1])
+            if re.search(r"\d[.,]\d|^[-\d]+ ", name):  # A score, or a ninth coordinate.
+                raise ValueError(line)
+            flags = SHAPE | DIFFICULT * bool(flag)
+            box = extent(list(zip(corners[::2], corners[1::2], strict=True)))
+            collector.add(image, name, box, place, flags, shape=Shape(corners))
+        except ValueError:
+            collector.faults.append(Fault(image, bad_row(path, place + 1)))
+
+
+FORMAT = Format(
+    "DOTA", recognises, read, per_image=True, flags=frozenset({"difficult"}), usual_classes=_CLASSES
+)
