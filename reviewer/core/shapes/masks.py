@@ -2,9 +2,11 @@
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from itertools import chain
+from typing import Annotated, Any, Self, cast
 
 import msgspec
 import numpy as np
@@ -74,10 +76,19 @@ class Masks(ShapeColumn):
     @classmethod
     def from_coco(cls, values: Sequence[Segmentation]) -> Self:
         """Polygons with absurd numbers give a row with no mask."""
+        rasters = [value for value in values if isinstance(value, Raster)]
+        strings = [raster.counts for raster in rasters]
+        sides = np.fromiter(chain.from_iterable([raster.size for raster in rasters]), np.int32).reshape(-1, 2)
+        with suppress(TypeError, UnicodeError):  # Results are all strings, and need no step for each.
+            if len(rasters) == len(values):
+                content = "".join(cast(list[str], strings)).encode("ascii")
+                return cls._packed(RASTER, content, _lengths(strings), sides[:, ::-1])
         pieces = [_string(value) if isinstance(value, Raster) else _doubles(value or ()) for value in values]
-        sides = [side for value in values for side in (value.size if isinstance(value, Raster) else (0, 0))]
-        size = np.array(sides, np.int32).reshape(-1, 2)[:, ::-1]
-        return cls._packed(np.where(size[:, 0], RASTER, POLYGONS), b"".join(pieces), _lengths(pieces), size)
+        size, form = np.zeros((len(values), 2), np.int32), np.full(len(values), POLYGONS)
+        if rasters:
+            rows = [row for row, value in enumerate(values) if isinstance(value, Raster)]
+            size[rows], form[rows] = sides[:, ::-1], RASTER
+        return cls._packed(form, b"".join(pieces), _lengths(pieces), size)
 
     @classmethod
     def from_json(cls, texts: Sequence[msgspec.Raw]) -> Self:
@@ -275,7 +286,7 @@ def _parts(rows: Ints) -> list[Ints]:
     return [rows[first : first + _AT_ONCE] for first in range(0, len(rows), _AT_ONCE)]
 
 
-def _lengths(pieces: Sequence[bytes | msgspec.Raw]) -> Ints:
+def _lengths(pieces: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, pieces), np.int64, len(pieces))
 
 

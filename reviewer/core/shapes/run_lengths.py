@@ -149,7 +149,7 @@ def decode(text: Bytes, first: Ints, pixels: Ints) -> tuple[Runs, Bools]:
     counts = np.diff(first) // 2  # The background after the last run is not needed.
     paired = np.ones(len(values), bool)
     paired[first[1:][np.diff(first) % 2 == 1] - 1] = False
-    values, first = values[paired], np.append(0, np.cumsum(counts))
+    values, first = values.compress(paired), np.append(0, np.cumsum(counts))
     heads, filled = first[:-1][counts > 0], counts > 0
 
     # From the fourth on, a number is the difference from the one two before it.
@@ -173,15 +173,20 @@ def _numbers(text: Bytes, first: Ints) -> tuple[Ints, Ints]:
     codes = text - np.uint8(48)
     ends = codes < 32
     ends[first[1:] - 1] = True
-    values = ((codes[ends] * np.uint8(8)).view(np.int8) >> 3).astype(np.int64)  # The top group has the sign.
-    inner = np.flatnonzero(~ends)
-    place, owner = inner, inner - np.arange(len(inner))
-    for step in range(1, _MOST_GROUPS):  # Most numbers are one character, so only the others are visited.
-        next_lower = ends.take(place + step)
-        now = owner[next_lower]
-        values[now] = values[now] * 32 + (codes.take(place[next_lower]) & 31)
-        place, owner = place[~next_lower], owner[~next_lower]
-    return values, first - np.searchsorted(inner, first)
+    low, goes_on = (codes & 31).astype(np.int16), ~ends
+    short = (low << 11) >> 11  # A number's last group has its sign.
+    longer = ends.copy()
+    for back in (1, 2):  # Three groups fit 16 bits, and whole arrays are quicker than picking from them.
+        longer[back:] &= goes_on[:-back]
+        longer[:back] = False
+        short[back:] += longer[back:] * (short[back:] * 31 + low[:-back])
+    lasts, places = np.flatnonzero(ends), np.flatnonzero(longer[3:] & goes_on[:-3])
+    values, owner = short.take(lasts).astype(np.int64), np.searchsorted(lasts, places)
+    for _ in range(3, _MOST_GROUPS):
+        values[owner] = values[owner] * 32 + low[places]
+        further = goes_on[places - 1]
+        places, owner = places[further] - 1, owner[further]
+    return values, np.searchsorted(lasts, first)
 
 
 def _running_sums(values: Ints, heads: Ints) -> Ints:

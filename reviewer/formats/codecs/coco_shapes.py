@@ -12,6 +12,7 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.shapes import Keypoints, Rotated, Shapes, Skeleton
+from reviewer.formats.rows import Rows
 
 _SHAPED = re.compile(r'"(segmentation"\s*:\s*(\{|\[\s*\[)|(keypoints|poly|rbox|obb)"\s*:\s*\[\s*[-\d])')
 _CHECKED = 2000
@@ -92,10 +93,15 @@ def bounded(shapes: Shapes, boxes: Floats, *, scored: bool) -> Shapes:
     return shapes
 
 
-def damaged_masks(shapes: Shapes, count: int) -> Bools:
-    if shapes.mask is None or not shapes.mask.take(slice(None, None, count // _CHECKED + 1)).damaged().any():
-        return np.zeros(count, bool)
-    return shapes.mask.damaged()
+def attach(results: Rows, shapes: Shapes) -> None:
+    """Give results their shapes. One with a damaged mask gets a box of NaN, and so counts as unreadable."""
+    results.certain = bool(np.isnan(results.values[0, 0]))  # pycocotools, too, goes by the first result.
+    results.shapes = bounded(replace(shapes, derived=results.certain), results.values, scored=True)
+    if (masks := shapes.mask) is not None:
+        if masks.take(slice(None, None, len(masks) // _CHECKED + 1)).damaged().any():
+            results.values[masks.damaged()] = np.nan
+        results.size, sized = np.full((len(results.keys), 2), np.nan), masks.rasters
+        results.size[results.image[sized]] = masks.size[sized]
 
 
 def _triples(values: Sequence[float], counts: Collection[int]) -> Sequence[float]:

@@ -1,16 +1,14 @@
 """Parsing half of a big file in a copy of this process, since a thread would hold the GIL."""
 
 import os
+import pickle
 import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-import numpy as np
-
-from reviewer.core.arrays import Floats
-
-_PIECE_ROWS = 1 << 13
+T = TypeVar("T")
 
 
 def can_fork() -> bool:
@@ -21,8 +19,8 @@ def can_fork() -> bool:
 
 
 @contextmanager
-def in_child(tables: Iterable[Floats], columns: int) -> Iterator[Iterator[Floats]]:
-    """Have a child work through `tables`. The iterator yielded waits for it, then gives their rows.
+def in_child(parts: Iterable[T]) -> Iterator[Iterator[T]]:
+    """Have a child work through `parts`. The iterator yielded waits for it, then gives them.
 
     It raises `ValueError` if the child failed, for whatever reason.
     """
@@ -32,23 +30,23 @@ def in_child(tables: Iterable[Floats], columns: int) -> Iterator[Iterator[Floats
         child = os.fork()
         if child == 0:
             try:
-                for table in tables:
-                    shared.write(table.tobytes())
+                for part in parts:
+                    pickle.dump(part, shared, pickle.HIGHEST_PROTOCOL)
                 shared.flush()
                 os._exit(0)
             finally:
                 os._exit(1)
         waited = False
 
-        def results() -> Iterator[Floats]:
+        def results() -> Iterator[T]:
             nonlocal waited
             _, status = os.waitpid(child, 0)
             waited = True
             if status:
                 raise ValueError("the second half could not be read")
             shared.seek(0)
-            while piece := shared.read(_PIECE_ROWS * columns * 8):
-                yield np.frombuffer(piece).reshape(-1, columns)
+            while shared.peek(1):
+                yield pickle.load(shared)
 
         try:
             yield results()

@@ -7,8 +7,7 @@ import pytest
 
 import reviewer
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.formats.codecs import coco_results
-from reviewer.formats.parsing import forking
+from reviewer.formats.parsing import forking, json_blocks
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, load, rows
 
@@ -90,7 +89,7 @@ def test_results_are_read_in_one_process_if_the_system_refuses_a_second(tmp_path
 
     monkeypatch.setattr(os, "fork", fork)
     monkeypatch.setattr(forking, "can_fork", lambda: True)
-    monkeypatch.setattr(coco_results, "SHARED_FROM_BYTES", 0)
+    monkeypatch.setattr(json_blocks, "SHARED_FROM_BYTES", 0)
     s.write(tmp_path, under("set/", s.coco()) | {"p.json": s.results(lambda stem: s.STEMS.index(stem) + 1)})
     assert rows(s.run(tmp_path / "set", tmp_path / "p.json").predictions) == EXPECTED
     assert refused

@@ -6,7 +6,7 @@ import pytest
 import reviewer
 from reviewer.core.class_mapping import COCO_IDS
 from reviewer.core.errors import AmbiguousInput, InputError
-from reviewer.formats.codecs import coco_results
+from reviewer.formats.parsing import json_blocks
 from tests.formats import samples as s
 from tests.formats.samples import EXPECTED, notes, rows
 
@@ -205,7 +205,7 @@ def test_partial_coverage_is_pointed_out_and_can_be_the_scope(read):
 @pytest.mark.parametrize("extra", [{}, {"file_name": "a.jpg"}, {"parts": [{"text": "},{"}, {}]}])
 @pytest.mark.parametrize("image_id", [1, "a", 2**60 + 1])
 def test_blocks_give_every_number_bit_for_bit(read, monkeypatch, extra, image_id):
-    monkeypatch.setattr(coco_results, "BLOCK_BYTES", 301)
+    monkeypatch.setattr(json_blocks, "BLOCK_BYTES", 301)
     file = s.coco_file()
     file["images"].append({"id": 2**60 + 1, "file_name": "d.jpg"})
     values = np.random.default_rng(0).random((200, 5)) * (99, 99, 99, 99, 1)
