@@ -80,7 +80,7 @@ def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -
 def _print(found: Comparison, baseline: str, name: str) -> None:
     scores = found.a
     title = (
-        f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
+        f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.scored_by}; IoU {scores.iou:g}; "
         f"confidence {scores.conf:g}; {found.resamples} resamples"
     )
     differences = ("a", "b", "delta", "interval_text", "outcome")

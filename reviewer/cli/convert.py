@@ -7,6 +7,7 @@ import numpy as np
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.core.errors import InputError
+from reviewer.core.shapes import SHAPES
 from reviewer.formats.export.labels import KINDS, export_labels
 from reviewer.formats.options.inputs import absolute
 from reviewer.formats.other_splits import with_all_classes
@@ -22,6 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         required=True,
         metavar="PATH",
         help="a new or empty folder, or for COCO a new .json file",
+    )
+    parser.add_argument(
+        "--shape", choices=SHAPES, help="what YOLO's rows hold (default: the richest); box writes only boxes"
     )
     parser.add_argument("--copy-photos", action="store_true", help="copy the photos too, ready for training")
 
@@ -39,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
             args.to or "coco",
             target,
             images=images,
+            shape=args.shape,
             copy_photos=args.copy_photos,
             progress=progress,
         )

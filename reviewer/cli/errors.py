@@ -97,7 +97,7 @@ def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[F
 
 def _print_types(scores: Scores, cls: int | None) -> None:
     subject = "mean AP" if cls is None else f"AP of {scores.scorer.classes[cls]}"
-    heading = f"{scores.images} images; protocol {scores.protocol}; IoU {scores.iou:g}; "
+    heading = f"{scores.images} images; protocol {scores.scored_by}; IoU {scores.iou:g}; "
     heading += f"confidence {scores.conf:g}; {subject} {format_value(scores.value('ap', cls))}"
     table = error_type_table(scores, cls).pick("cause", "recoverable", "errors", "fp", "fn", "meaning")
     print_described(table, heading)

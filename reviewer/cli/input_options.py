@@ -57,7 +57,9 @@ def add_dataset_options(parser: argparse.ArgumentParser, default_split: str) -> 
 
 
 def inputs_from(args: argparse.Namespace) -> Inputs:
-    return Inputs.of(**{field.name: getattr(args, field.name) for field in fields(Inputs)})
+    return Inputs.of(
+        **{field.name: getattr(args, field.name) for field in fields(Inputs) if field.name != "boxes_only"}
+    )
 
 
 def _pair(text: str) -> tuple[str, str]:

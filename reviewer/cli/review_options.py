@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reviewer.cli.console import print_cautions, progress_bar
@@ -52,7 +53,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
         raise InputError("This command takes one run. Use `reviewer compare` for several.")
     if not args.model and any_setting(args):
         raise InputError("The model options apply only to --model. Saved predictions are taken as they are.")
-    inputs = inputs_from(args)
+    inputs = replace(inputs_from(args), boxes_only=args.shape == "box")
     with progress_bar("Running the model" if args.model else "Loading") as progress:
         review = open_review(
             inputs,

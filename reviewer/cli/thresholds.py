@@ -48,7 +48,7 @@ def _print_advice(advice: Advice) -> None:
     scores = advice.scores
     named = [pair for pair in zip(scores.scorer.classes, advice.classes, strict=True) if pair[1].labels]
     named += [("All, each at its own", advice.combined), ("All, at one threshold", advice.overall)]
-    title = f"Thresholds for {advice.goal}; {scores.images} images; protocol {scores.protocol}"
+    title = f"Thresholds for {advice.goal}; {scores.images} images; protocol {scores.scored_by}"
     title += f"; IoU {scores.iou:g}"
     title += "; best class only, as in deployment" if advice.best_class_only else ""
     names, points = zip(*named, strict=True)

@@ -143,7 +143,9 @@ def reading_ahead(inputs: Inputs) -> AbstractContextManager[None]:
         return nullcontext()
     from reviewer.formats.codecs import coco_results
 
-    return coco_results.reading_ahead(run, _LABEL_EFFORT * stamp(str(labels))[0])
+    return coco_results.reading_ahead(
+        run, _LABEL_EFFORT * stamp(str(labels))[0], boxes_only=inputs.boxes_only
+    )
 
 
 def list_photos(folder: Path) -> Images:

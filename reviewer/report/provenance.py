@@ -62,6 +62,7 @@ def score_command(review: Review, run: Run, iou: float, conf: float, beta: float
         *(() if beta == 1 else ("--beta", str(beta))),
         *(() if max_dets is None else ("--max-dets", str(max_dets))),
         *(("--class-blind",) if class_blind else ()),
+        *(("--shape", review.shape) if review.labels.shapes and run.predictions.shapes else ()),
     ]
 
 

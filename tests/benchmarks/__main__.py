@@ -6,6 +6,7 @@ from pathlib import Path
 
 NAMES = (
     "scoring",
+    "shapes",
     "window",
     "readers",
     "saving",

@@ -1,4 +1,4 @@
-"""One peer scorer in a process of its own: `scoring_peer.py MODULE LABELS PREDICTIONS REPEATS`.
+"""One peer scorer in a process of its own: `scoring_peer.py MODULE LABELS PREDICTIONS REPEATS [IOU_TYPE]`.
 
 With 0 repeats it only scores once, as a user's script would, to be timed from outside.
 """
@@ -8,7 +8,7 @@ import json
 import sys
 import time
 
-module, labels, predictions, repeats = sys.argv[1:]
+module, labels, predictions, repeats, kind = [*sys.argv[1:], "bbox"][:5]
 if module == "pycocotools":
     from pycocotools.coco import COCO
     from pycocotools.cocoeval import COCOeval
@@ -26,7 +26,7 @@ def median(values):
 
 def score(iou=None):
     start = time.perf_counter()
-    evaluation = COCOeval(truth, results, "bbox")
+    evaluation = COCOeval(truth, results, kind)
     if iou:  # only what AP at one threshold needs
         params = evaluation.params
         params.iouThrs, params.maxDets, params.areaRng, params.areaRngLbl = [iou], [100], [[0, 1e10]], ["all"]
@@ -40,7 +40,7 @@ def score(iou=None):
 
 runs = [score() for _ in range(max(int(repeats), 1))]
 measured = {"twelve": median(ms for ms, _ in runs), "numbers": runs[0][1]}
-if module == "hotcoco" and int(repeats):
+if module == "hotcoco" and kind == "bbox" and int(repeats):
     measured["one_iou"] = median(score(0.52 + 0.02 * i)[0] for i in range(int(repeats)))
 sys.stdout.flush()
 print("\n" + json.dumps(measured))

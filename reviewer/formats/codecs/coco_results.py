@@ -91,16 +91,19 @@ def recognises(sample: str) -> bool:
     return sample.startswith("[") and '"result"' not in sample and '"data"' not in sample
 
 
-def read(path: Path, disk: Disk, point_counts: Collection[int] = ()) -> Rows:
+def read(path: Path, disk: Disk, point_counts: Collection[int] = (), *, boxes_only: bool = False) -> Rows:
     """`point_counts` are those of the labels' skeletons."""
     size, sample = min(disk.watch(str(path)), MAX_FILE_BYTES), disk.sample(path)
-    if disk.encoding == "utf-8" and (reader := _quick_reader(sample)):
+    if disk.encoding == "utf-8" and (reader := _quick_reader(sample, boxes_only)):
         # On a failure the ids are of another kind, a cut fell inside a nested value, or the file is damaged.
         with suppress(ValueError, RecursionError, OSError):
             gather = _numeric_rows if reader is _tables else _rows
             return gather(json_blocks.on_two_cores(path, disk, reader), _Columns(size))
     if not coco_shapes.has_shapes(sample):
         return _read_as(_Result, path, disk, size)
+    if boxes_only:
+        with suppress(InputError):
+            return _read_as(_Result, path, disk, size)
     try:
         return _read_as(_Shaped, path, disk, size, point_counts)
     except InputError as error:
@@ -112,17 +115,17 @@ def read(path: Path, disk: Disk, point_counts: Collection[int] = ()) -> Rows:
         raise
 
 
-def reading_ahead(path: Path, lead_bytes: int) -> AbstractContextManager[None]:
+def reading_ahead(path: Path, lead_bytes: int, *, boxes_only: bool) -> AbstractContextManager[None]:
     """Have another core start on a big file, for a `read` within this block."""
     with suppress(InputError):  # `read` reports a bad file.
-        if reader := _quick_reader(Disk().sample(path)):
+        if reader := _quick_reader(Disk().sample(path), boxes_only):
             return json_blocks.reading_ahead(path, reader, lead_bytes)
     return nullcontext()
 
 
-def _quick_reader(sample: str) -> json_blocks.Reader[Any] | None:
+def _quick_reader(sample: str, boxes_only: bool) -> json_blocks.Reader[Any] | None:
     """One that a child can run before the labels are known, as keypoints cannot be read without them."""
-    if coco_shapes.has_shapes(sample):
+    if coco_shapes.has_shapes(sample) and not (boxes_only and '"bbox"' in sample):
         return None if '"keypoints"' in sample else _shaped_parts
     return None if re.search('"(file|category)_name"', sample) else _tables
 

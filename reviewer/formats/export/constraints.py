@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from reviewer.core import photos
-from reviewer.core.arrays import Bools
+from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import from_corners, to_corners
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
-from reviewer.core.tables import Labels
+from reviewer.core.tables import Images, Labels
 from reviewer.formats.parsing.edits import in_whole_pixels
 
 _NOISE = 0.01
@@ -45,14 +45,23 @@ def _upright(labels: Labels) -> Labels:
     images = labels.images
     if not images.unrotated.any():
         return labels
-    xywh, size = labels.xywh.copy(), images.size.copy()
+    xywh, size = labels.xywh.copy(), np.where(images.unrotated[:, None], images.size[:, ::-1], images.size)
+    images = replace(images, size=size)
     for image in np.flatnonzero(images.unrotated).tolist():
-        rows, orientation = labels.in_image(image), photos.header(images.paths[image]).orientation
-        xywh[rows], size[image] = xywh[rows][:, [1, 0, 3, 2]], images.size[image, ::-1]
-        for axis, mirrored in enumerate((orientation in (6, 7), orientation in (7, 8))):
-            if mirrored:
-                xywh[rows, axis] = size[image, axis] - xywh[rows, axis] - xywh[rows, axis + 2]
-    return replace(labels, images=replace(images, size=size), xywh=xywh)
+        rows = labels.in_image(image)
+        xywh[rows] = from_corners(
+            upright_points(to_corners(xywh[rows]).reshape(-1, 2), images, image).reshape(-1, 4)
+        )
+    return replace(labels, images=images, xywh=xywh)
+
+
+def upright_points(points: Floats, images: Images, image: int) -> Floats:
+    """(points, 2) on the upright photo, whose size `images` has. `cut_to_photos` leaves shapes to this."""
+    if not images.unrotated[image]:
+        return points
+    orientation = photos.header(images.paths[image]).orientation
+    mirrored = orientation in (6, 7), orientation in (7, 8)
+    return np.where(mirrored, images.size[image] - points[:, ::-1], points[:, ::-1])
 
 
 def _notes(labels: Labels, found: dict[str, Bools]) -> list[Note]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from reviewer.core.tables import Boxes, Images, Labels
 from reviewer.formats.discover.image_names import folded, without_suffix
 from reviewer.formats.discover.sources import split_in
 from reviewer.formats.export.writers import WRITERS, Names, Writer
+from reviewer.metrics.shape_choice import choose_shape
 
 KINDS = tuple(WRITERS)
 
@@ -28,16 +30,20 @@ def export_labels(
     target: Path,
     *,
     images: Ints | None = None,
+    shape: str | None = None,
     copy_photos: bool = False,
     progress: Progress = silent,
 ) -> list[Note]:
     """Write a dataset into a new or empty folder; for COCO, `target` may be a new .json file instead.
 
     Splits stay apart, except in that one file. Returns what the format could not hold. On any failure,
-    nothing is left behind.
+    nothing is left behind. YOLO holds one `shape`, by default the richest. COCO holds all, unless "box".
     """
     rows: list[int] = list(range(len(labels.images))) if images is None else np.unique(images).tolist()
     writer, labels = WRITERS[kind], labels.take(np.isin(labels.image, rows))
+    shape = choose_shape(labels, [], shape) if writer.holds_shapes else "box"
+    if shape == "box":
+        labels = replace(labels, shapes=None)
     single = target.suffix.lower() == writer.one_file != ""
     if single and copy_photos:
         raise InputError(tr("To copy the photos too, export to a folder, not to a .json file."))
@@ -53,7 +59,7 @@ def export_labels(
         for row, name in own.items()
     }
     with creating(target) as temporary:
-        for done, (name, content) in enumerate(writer.files(labels, names)):
+        for done, (name, content) in enumerate(writer.files(labels, names, shape)):
             progress(min(done, len(photos)), len(photos) * (1 + copy_photos))
             placed(temporary if single else temporary / name).write_bytes(content)
         for done, (name, row) in enumerate(photos.items() if copy_photos else ()):
@@ -62,7 +68,7 @@ def export_labels(
                 shutil.copyfile(photo, placed(temporary / name))
             else:
                 absent.append(row)
-    return changes + writer.notes(names) + _losses(labels, writer, names, absent)
+    return changes + writer.notes(labels, names, shape) + _losses(labels, writer, names, absent)
 
 
 def _by_split(images: Images, rows: list[int], writer: Writer) -> Names:
@@ -134,6 +140,8 @@ def _losses(labels: Labels, writer: Writer, names: Names, absent: list[int]) -> 
         (("photos-not-copied", later("Photos that were not found are not copied: {n}.")), len(absent)),
     )
     notes = [Note(note[0], tr(note[1], n=count), "warning") for note, count in found if note and count]
+    if labels.shapes:
+        return [*notes, Note("no-attributes", tr("Boxes and shapes are exported, but no attributes."))]
     return [
         *notes,
         Note("boxes-only", tr("Only boxes are exported: no polygons, masks, keypoints or attributes.")),

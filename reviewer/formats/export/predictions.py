@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -11,13 +12,15 @@ import numpy as np
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating, explained, replacing
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Predictions
+from reviewer.core.tables import Labels, Predictions
 from reviewer.formats import rewriting
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.discover.image_names import without_suffix
 from reviewer.formats.disk import Disk
 from reviewer.formats.export.labels import file_names, placed, require_sizes
+from reviewer.formats.export.shapes import coco_fields
 from reviewer.formats.export.writers import lines, yolo_rows
+from reviewer.metrics.shape_choice import choose_shape
 
 _BLOCK = 20_000
 _ARRAY = "[ \t\n"
@@ -35,10 +38,13 @@ def export_predictions(predictions: Predictions, target: Path, *, dataset: Datas
     require_sizes(predictions, fractions=True)
     names = file_names(predictions.images, range(len(predictions.images)))
     scores = predictions.score if predictions.scored else None
+    shape = choose_shape(Labels.build(predictions.images, (), (), (), ()), [predictions])
     with creating(target) as temporary:
         placed(temporary / "classes.txt").write_bytes(lines(predictions.classes))
         for row, name in names.items():
-            placed(temporary / f"{without_suffix(name)}.txt").write_bytes(yolo_rows(predictions, row, scores))
+            placed(temporary / f"{without_suffix(name)}.txt").write_bytes(
+                yolo_rows(predictions, row, shape, scores)
+            )
 
 
 def refuse_other_results(path: Path) -> None:
@@ -80,11 +86,27 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
         stream.write((_ARRAY if plain else f'{json.dumps(lists)[:-1]}, "annotations": {_ARRAY}').encode())
         for start in range(0, len(predictions), _BLOCK):
             block = predictions.take(slice(start, start + _BLOCK))
-            columns = (block.image, block.cls, block.xywh, block.score)
+            columns = (column.tolist() for column in (block.image, block.cls, block.score))
             items = [
-                {"image_id": image_ids[image], "category_id": class_ids[cls], "bbox": box}
+                {"image_id": image_ids[image], "category_id": class_ids[cls], **geometry}
                 | ({"score": score} if predictions.scored else {})
-                for image, cls, box, score in zip(*(column.tolist() for column in columns), strict=True)
+                for geometry, image, cls, score in zip(_geometry(block), *columns, strict=True)
             ]
             stream.write(b"," * (start > 0) + msgspec.json.encode(items)[1:-1])
         stream.write(b"]" if plain else b"]}")
+
+
+def _geometry(block: Predictions) -> list[dict[str, Any]]:
+    """Each result's box and shape. A box that only bounds the shape is left out, as it would set the size."""
+    results: list[dict[str, Any]] = [{"bbox": box} for box in block.xywh.tolist()]
+    if (shapes := block.shapes) is None:
+        return results
+    rectangles = None if shapes.rotated is None else shapes.rotated.rectangles()
+    for row, result in enumerate(results):
+        shape = shapes.record(row)
+        result |= coco_fields(shape)
+        if shape and shape.corners and rectangles is not None:
+            result |= {"rbox": rectangles[row].tolist(), "poly": shape.corners}
+        if shape and shapes.derived:
+            del result["bbox"]
+    return results

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,11 @@ from reviewer.formats.codecs import voc
 from reviewer.formats.codecs.class_lists import yaml_scalar
 from reviewer.formats.discover.image_names import without_suffix
 from reviewer.formats.discover.sources import split_in
+from reviewer.formats.export import shapes
 from reviewer.formats.export.constraints import cut_to_photos, rounded
 from reviewer.formats.parsing.edits import tidy
+from reviewer.metrics.overlap import overlap_for
+from reviewer.metrics.protocols import settle
 
 Names = Mapping[str, dict[int, str]]
 """By split, the file name of each image's row. A dataset of one split calls it ""."""
@@ -27,7 +31,8 @@ _ROLES = {"train": "^train|训练", "val": "^val|验证", "test": "^test|测试"
 
 
 class Writer(NamedTuple):
-    files: Callable[[Labels, Names], Files]
+    files: Callable[[Labels, Names, str], Files]
+    """Given the one of `SHAPES` to write, where it cannot write them all."""
     photos: str
     """The folder of a split's photos. Without a `{split}` in it, all splits share the folder."""
     fitted: Callable[[Labels], tuple[Labels, list[Note]]] = lambda labels: (labels, [])
@@ -37,22 +42,29 @@ class Writer(NamedTuple):
     crowds: tuple[str, str] | None = None
     difficult: tuple[str, str] | None = None
     """The code and the text of the note on labels that lose this flag."""
-    notes: Callable[[Names], list[Note]] = lambda names: []
+    notes: Callable[[Labels, Names, str], list[Note]] = lambda labels, names, shape: []
+    holds_shapes: bool = True
 
 
 def lines(texts: Sequence[str]) -> bytes:
     return "".join(" ".join(text.splitlines()) + "\n" for text in texts).encode(errors="replace")
 
 
-def yolo_rows(boxes: Boxes, image: int, scores: Any = None) -> bytes:
+def yolo_rows(boxes: Boxes, image: int, shape: str, scores: Any = None) -> bytes:
     rows = boxes.in_image(image)
     frame = boxes.images.frames[image]
     low, sides = boxes.xywh[rows, :2] / frame, boxes.xywh[rows, 2:] / frame
-    columns = np.column_stack([low + sides / 2, sides, *([] if scores is None else [scores[rows]])])
-    pattern = "%d" + " %.8g" * columns.shape[1] + "\n"
-    return "".join(
-        pattern % (cls, *row) for cls, row in zip(boxes.cls[rows].tolist(), columns.tolist(), strict=True)
-    ).encode()
+    columns = np.column_stack([low + sides / 2, sides])
+    numbers = columns.tolist()
+    if shape != "box":
+        numbers = [
+            shapes.yolo_numbers(boxes, row, shape, box).tolist()
+            for row, box in enumerate(columns, rows.start)
+        ]
+    if scores is not None:
+        numbers = [[*row, score] for row, score in zip(numbers, scores[rows].tolist(), strict=True)]
+    pairs = zip(boxes.cls[rows].tolist(), numbers, strict=True)
+    return "".join(("%d" + " %.8g" * len(row) + "\n") % (cls, *row) for cls, row in pairs).encode()
 
 
 def yolo_roles(splits: Sequence[str]) -> tuple[dict[str, list[str]], bool]:
@@ -70,18 +82,18 @@ def yolo_roles(splits: Sequence[str]) -> tuple[dict[str, list[str]], bool]:
     return {role: named for role, named in roles.items() if named}, guessed and len(splits) > 1
 
 
-def _yolo_notes(names: Names) -> list[Note]:
+def _yolo_notes(labels: Labels, names: Names, shape: str) -> list[Note]:
     roles, guessed = yolo_roles(list(names))
     listed = "; ".join(f"{role}: {', '.join(splits)}" for role, splits in roles.items())
     text = tr("The splits' names do not say how to train, so check data.yaml. It has {roles}.", roles=listed)
-    return [Note("roles-guessed", text, "warning")] if guessed else []
+    return [Note("roles-guessed", text, "warning")] * guessed + shapes.yolo_losses(labels, shape)
 
 
-def _yolo(labels: Labels, names: Names) -> Files:
+def _yolo(labels: Labels, names: Names, shape: str) -> Files:
     trainable = labels.take(~labels.crowd)
     for split, own in names.items():
         for row, name in own.items():
-            yield f"labels/{split}/{without_suffix(name)}.txt", yolo_rows(trainable, row)
+            yield f"labels/{split}/{without_suffix(name)}.txt", yolo_rows(trainable, row, shape)
     roles = yolo_roles(list(names))[0].items()
     folders = {
         role: [yaml_scalar(f"images/{split}".rstrip("/")) for split in splits] for role, splits in roles
@@ -90,10 +102,11 @@ def _yolo(labels: Labels, names: Names) -> Files:
         f"{role}: {one[0] if len(one) == 1 else '[' + ', '.join(one) + ']'}" for role, one in folders.items()
     ]
     classes = [f"  {index}: {yaml_scalar(name)}" for index, name in enumerate(labels.classes)]
+    listed += shapes.yolo_pose_settings(labels) if shape == "keypoints" else []
     yield "data.yaml", lines([*listed, "names:", *classes])
 
 
-def _voc(labels: Labels, names: Names) -> Files:
+def _voc(labels: Labels, names: Names, shape: str) -> Files:
     for row, name in {row: name for own in names.values() for row, name in own.items()}.items():
         rows = labels.in_image(row)
         records = [(labels.classes[labels.cls[at]], labels.record(at)) for at in range(rows.start, rows.stop)]
@@ -102,7 +115,9 @@ def _voc(labels: Labels, names: Names) -> Files:
         yield f"ImageSets/Main/{split or 'val'}.txt", lines([without_suffix(name) for name in own.values()])
 
 
-def _coco(labels: Labels, names: Names) -> Files:
+def _coco(labels: Labels, names: Names, shape: str) -> Files:
+    """The areas are those that the labels are scored by."""
+    labels = replace(labels, area=overlap_for(labels, settle(labels, shape=shape)).label_area(labels))
     for split, own in names.items():
         content = _coco_file(labels.take(np.isin(labels.image, list(own))), own)
         yield f"annotations/instances_{split}.json" if split else "annotations.json", content
@@ -116,16 +131,24 @@ def _coco_file(labels: Labels, names: dict[int, str]) -> bytes:
             {"id": row + 1, "file_name": name} | {key: tidy(side) for key, side in sides if side > 0}
         )
     annotations: list[dict[str, Any]] = []
-    for label in map(labels.record, range(len(labels))):
+    for row, label in enumerate(map(replace(labels, shapes=None).record, range(len(labels)))):
         ids = {"id": len(annotations) + 1, "image_id": label.image + 1, "category_id": label.cls + 1}
         shape = {
             "bbox": [tidy(value) for value in label.box],
             "area": tidy(label.area),
             "iscrowd": int(label.crowd),
         }
-        annotations.append({**ids, **shape, **({"ignore": 1} if label.difficult else {})})
+        annotations.append(
+            {
+                **ids,
+                **shape,
+                **shapes.coco_label_fields(labels, row),
+                **({"ignore": 1} if label.difficult else {}),
+            }
+        )
     categories = [
-        {"id": index + 1, "name": name, "supercategory": ""} for index, name in enumerate(labels.classes)
+        {"id": index + 1, "name": name, "supercategory": ""} | shapes.coco_category_fields(labels, index)
+        for index, name in enumerate(labels.classes)
     ]
     file = {
         "info": {},
@@ -163,6 +186,7 @@ WRITERS = {
         _voc,
         "JPEGImages",
         rounded,
+        holds_shapes=False,
         crowds=("crowd-as-difficult", later("VOC cannot mark crowds, so they become difficult: {n}.")),
     ),
 }

@@ -7,7 +7,11 @@ from typing import Any
 from reviewer.core.shell import option, pair
 from reviewer.formats.options.inputs import Inputs, flag
 
-DEFAULTS = {f.name: f.default for f in fields(Inputs) if f.name not in ("dataset", "predictions", "recall")}
+DEFAULTS = {
+    f.name: f.default
+    for f in fields(Inputs)
+    if f.name not in ("dataset", "predictions", "recall", "boxes_only")
+}
 """Each option that says how the files are read, and its value while it is unset."""
 
 

@@ -86,6 +86,8 @@ class Inputs:
     """Classes whose labels and predictions are left out."""
     only_covered: bool = False
     """Score only the images that have predictions."""
+    boxes_only: bool = False
+    """Results that have a box are read without their shapes, which is quicker. It is no option of its own."""
     recall: bool | tuple[Layer, ...] = True
     """Fill unset options with the choices stored by `check --remember`, or with these that were read."""
 

@@ -22,7 +22,9 @@ def read_predictions(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -
     name, place, files = find_predictions(path, disk)
     if name == "results":
         try:
-            return [Columns(coco_results.read(place, disk, dataset.point_counts))]
+            return [
+                Columns(coco_results.read(place, disk, dataset.point_counts, boxes_only=inputs.boxes_only))
+            ]
         except InputError:
             refuse_foreign([place], disk)
             raise

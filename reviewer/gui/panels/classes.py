@@ -35,7 +35,7 @@ class ClassesPanel(Panel):
     def present(self, view: View) -> None:
         scores, names = view.scores, view.scores.scorer.classes
         table = class_table(scores, range(len(names)), COLUMNS if view.has_run else ("labels",))
-        setting = {"protocol": scores.protocol, "iou": scores.iou}
+        setting = {"protocol": scores.scored_by, "iou": scores.iou}
 
         def figure(data: tables.Column) -> Column:
             color = theme.status_color(_STATUSES[data.key]) if data.key in _STATUSES else None

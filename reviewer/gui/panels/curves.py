@@ -47,7 +47,9 @@ class CurvePanel(Panel):
 def _subject(view: View) -> str:
     scores = view.scores
     name = tr("All classes pooled") if view.cls is None else scores.scorer.classes[view.cls]
-    return tr("{subject} · {protocol}, IoU {iou:.2f}", subject=name, protocol=scores.protocol, iou=scores.iou)
+    return tr(
+        "{subject} · {protocol}, IoU {iou:.2f}", subject=name, protocol=scores.scored_by, iou=scores.iou
+    )
 
 
 class PrPanel(CurvePanel):
@@ -153,6 +155,6 @@ def _iou_chart(view: View) -> Chart:
     scores, colors, ious = view.scores, theme.colors(), np.array(STANDARD_IOUS)
     trace = Trace(tr("AP"), ious, scores.ap_by_iou(view.cls), colors.accent, ious, filled=True)
     mean = format_value(scores.value("map50_95", view.cls))
-    caption = tr("Its mean is mAP50-95: {value} ({protocol})", value=mean, protocol=scores.protocol)
+    caption = tr("Its mean is mAP50-95: {value} ({protocol})", value=mean, protocol=scores.scored_by)
     marker = Marker(scores.iou, figure_or_nan(scores, "ap", view.cls), colors.text)
     return Chart([trace], tr("IoU"), tr("AP"), [marker], caption, (0.5 if scores.iou >= 0.5 else 0, 1))

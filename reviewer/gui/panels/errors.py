@@ -57,7 +57,7 @@ class ErrorsPanel(Panel):
         if not view.predictions.scored:
             caption = later("These predictions have no scores, so AP is undefined.")
         name = class_title(scores.scorer.classes, view.cls)
-        self.caption.set_text(tr(caption, name=name, iou=f"{scores.iou:.2f}", protocol=scores.protocol))
+        self.caption.set_text(tr(caption, name=name, iou=f"{scores.iou:.2f}", protocol=scores.scored_by))
 
     def _open(self, item: int) -> None:
         cause = Cause(item)

@@ -53,7 +53,7 @@ def _columns(scores: Scores, cls: int | None) -> list[Column]:
         return Column(title[:16], texts.__getitem__, 8, tooltip=explanation)
 
     return [
-        Column(tr("Protocol: {name}", name=scores.protocol), titles.__getitem__, tooltip=explanation),
+        Column(tr("Protocol: {name}", name=scores.scored_by), titles.__getitem__, tooltip=explanation),
         values(class_title(scores.scorer.classes, cls), scores, cls),
         *([] if cls is None else [values(tr("All classes"), scores, None)]),
     ]

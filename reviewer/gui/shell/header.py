@@ -114,7 +114,7 @@ class Header(QToolBar):
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
         self.caution.show_texts(cautions(session.review.notes_of()) if session else [])
         self.remark.set_text(self._remark(session, session.view) if session else "")
-        protocol = tr("Protocol: {name}", name=session.scores.protocol) if session else ""
+        protocol = tr("Protocol: {name}", name=session.scores.scored_by) if session else ""
         self.protocol.setText(menu_text(protocol))
 
     def _remark(self, session: Session, view: View) -> str:

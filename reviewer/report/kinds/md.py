@@ -33,7 +33,7 @@ def _blocks(content: Content) -> Iterator[str]:
         "Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.",
         run=content.run_name,
         images=f"{scores.images:,}",
-        protocol=scores.protocol,
+        protocol=scores.scored_by,
         iou=scores.iou,
         conf=scores.conf,
     )

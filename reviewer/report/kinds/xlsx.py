@@ -77,7 +77,7 @@ class _Book:
         yield [(tr("Detection report: {name}", name=content.title), self._title)]
         yield from ([(sentence, self._bold)] for sentence in (*content.cautions, *content.scope))
         facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
-        facts |= {tr("Protocol"): scores.protocol, tr("IoU"): scores.iou, tr("Confidence"): scores.conf}
+        facts |= {tr("Protocol"): scores.scored_by, tr("IoU"): scores.iou, tr("Confidence"): scores.conf}
         facts |= {tr("Beta"): scores.beta, tr("Date"): content.date, tr("Version"): __version__}
         yield from ([(title, None), (value, self._left)] for title, value in facts.items())
         if content.findings:

@@ -230,7 +230,7 @@ def _summary(advice: Advice, cls: int | None) -> str:
 
 def _remarks(advice: Advice, cls: int | None) -> list[str]:
     scores, combined = advice.scores, advice.combined
-    remarks = [tr("Protocol {protocol}, IoU {iou:g}.", protocol=scores.protocol, iou=scores.iou)]
+    remarks = [tr("Protocol {protocol}, IoU {iou:g}.", protocol=scores.scored_by, iou=scores.iou)]
     if advice.best_class_only:
         remarks.append(tr("Each box counts with its best class only, as in deployment."))
     if advice.point(cls).labels < FEW_LABELS:
