@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.cli.model_options import add_model_options, any_setting, ready, settings_from, variant_of
 from reviewer.core.errors import InputError
 from reviewer.core.runs import attributed
+from reviewer.core.shapes import SHAPES
 from reviewer.core.training import training_folder
 from reviewer.formats.options.inputs import absolute
 from reviewer.metrics.protocols import PROTOCOLS
@@ -24,6 +26,7 @@ def add_review_options(
     add_input_options(parser, optional_dataset=optional_dataset)
     add = parser.add_argument_group("scoring").add_argument
     add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
+    add("--shape", choices=SHAPES, help="what is compared (default: the richest that both sides have)")
     add("--iou", type=float, default=0.5, help="the IoU that a match needs (default: 0.5)")
     add("--conf", type=float, default=0.25, help="the confidence threshold (default: 0.25)")
     add(
@@ -70,7 +73,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
     model, variants = model_from(args), getattr(args, "variant", ())
     if not model and (variants or any_setting(args)):
         raise InputError("The model options apply only to --model. Saved predictions are taken as they are.")
-    inputs = inputs_from(args)
+    inputs = replace(inputs_from(args), boxes_only=args.shape == "box")
     settings = settings_from(args) if model else None
     model = model and ready(model, args.export_with)
     others = [variant_of(text, model, settings) for text in variants if model and settings]
@@ -82,6 +85,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
             protocol=args.protocol,
             max_dets=args.max_dets,
             class_blind=args.class_blind,
+            shape=args.shape,
             progress=progress,
         )
         for name, path, changed in others:
