@@ -4,6 +4,9 @@ import base64
 import io
 import json
 import math
+import random
+import re
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -338,3 +341,39 @@ def test_exported_results_score_the_same(tmp_path, shape, kind, seed):
     written = [json.loads((tmp_path / name).read_text()) for name in ("new.json", "run.json")]
     figures = pycocotools_figures(*written, kind) if kind else opened(tmp_path, *written).scores().coco
     assert figures == pytest.approx(review.scores().coco, abs=1e-9)
+
+
+RUNS = [
+    result(segmentation=RASTER, keypoints=POSE, poly=TURNED),
+    result(segmentation=[RING], rbox=[100, 55, 40, 70, ANGLE], bbox=[20, 10, 60, 50]),
+    {"run/Task1_cat.txt": f"a 0.9 {text(TURNED)}"},
+    {"run/a.txt": f"0 {fractions(RING)} 0.9"},
+    {"run/a.txt": "0 100 55 40 70 -1.5 0.9"},
+    {"run/a.txt": f"0 .2 .3 .2 .4 {fractions(POSE, 3)} 0.9"},
+]
+ODD = ["0", "-1", "1e8", "-1e8", "1e300", "1e999", "NaN", "", "0.5", "null", '"x"', "[]", "1, 2", "9" * 25]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_odd_number_gives_figures_or_a_message(tmp_path, seed):
+    rng = random.Random(seed)
+    for case in range(25):
+        files = [
+            dict(rng.choice([*rng.choice([ROTATED, POLYGONS, RASTERS, POSES]).values()])),
+            dict(rng.choice(RUNS)),
+        ]
+        side = rng.choice(files)
+        name = rng.choice([name for name in side if not name.endswith(".jpg")])
+        content = side[name] if isinstance(side[name], str) else json.dumps(side[name])
+        if places := list(re.finditer(r"-?[\d.]*\d", content)):
+            start, end = rng.choice(places).span()
+            side[name] = content[:start] + rng.choice(ODD) + content[end:]
+        with suppress(InputError):
+            review = open_both(tmp_path / str(case), *files)
+            for shape in review.shapes:
+                review.set_shape(shape)
+                for protocol in "coco", "ultralytics":
+                    review.set_protocol(protocol)
+                    json.dumps(review.scores().as_dict(), allow_nan=False)
+            export_predictions(review.predictions, tmp_path / f"{case}.json")
+            export_labels(review.labels, rng.choice(["yolo", "coco"]), tmp_path / f"{case}-out")

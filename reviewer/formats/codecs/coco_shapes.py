@@ -14,7 +14,7 @@ from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.shapes import Keypoints, Rotated, Shapes, Skeleton
 from reviewer.formats.rows import Rows
 
-_SHAPED = re.compile(r'"(segmentation"\s*:\s*(\{|\[\s*\[)|(keypoints|poly|rbox|obb)"\s*:\s*\[\s*[-\d])')
+_SHAPED = re.compile(r'"(segmentation"\s*:\s*(\{|\[\s*\[)|(keypoints|poly|rbox|obb)"\s*:\s*\[\s*"?[-\d])')
 _CHECKED = 2000
 """Of a file's run-length masks, so many are decoded as it is read; all, if one of these is damaged."""
 _Sigma = Annotated[float, msgspec.Meta(gt=0, le=100)]
@@ -36,7 +36,9 @@ def skeleton_of(name: str, names: Any, edges: Any, sigmas: Any) -> Skeleton | No
 def number_lists(texts: Sequence[msgspec.Raw]) -> list[Sequence[float]]:
     """Each JSON value as a list of numbers; an empty one if it is anything else."""
     with suppress(msgspec.MsgspecError):
-        lists = msgspec.json.decode(b"[%s]" % b",".join(texts), type=list[tuple[float, ...] | None])
+        lists = msgspec.json.decode(
+            b"[%s]" % b",".join(texts), type=list[tuple[float, ...] | None], strict=False
+        )
         return [values or () for values in lists]
     half = len(texts) // 2
     return number_lists(texts[:half]) + number_lists(texts[half:]) if half else [()]

@@ -8,9 +8,9 @@ from reviewer.core.arrays import Bools, Floats, Ints, Rows, chunked_ranges
 from reviewer.core.shapes import Masks
 from reviewer.core.shapes.polygons import Rings
 from reviewer.core.shapes.run_lengths import MAX_SIDE, Runs
-from reviewer.core.tables import Boxes, Labels
+from reviewer.core.tables import Boxes
 from reviewer.metrics.overlap.rotated import rotated_of
-from reviewer.metrics.overlap.shaped import Comparison, ShapeOverlap, iou_of, listed
+from reviewer.metrics.overlap.shaped import Comparison, RegionOverlap, iou_of, listed
 
 _APART = 2.0**31
 """More than any position, so that the masks of one side can lie in a row on one axis."""
@@ -64,7 +64,7 @@ class _Rasters:
 
 
 @dataclass(frozen=True)
-class MaskOverlap(ShapeOverlap):
+class MaskOverlap(RegionOverlap):
     AT_ONCE = 1 << 11
 
     def compare(self, table: Boxes, rows: Ints, other: Boxes, other_rows: Ints) -> Comparison:
@@ -79,11 +79,5 @@ class MaskOverlap(ShapeOverlap):
         sizes = np.ceil(frames).clip(1, MAX_SIDE).astype(np.int64)[image]
         return _Rasters(masks[0].runs(sizes[: len(rows)]), masks[1].runs(sizes[len(rows) :]))
 
-    def area(self, table: Boxes, rows: Rows) -> Floats:
-        """That of the box, as pycocotools has it, unless the files store no box."""
-        if table.shapes is None or not table.shapes.derived:
-            return super().area(table, rows)
+    def own_area(self, table: Boxes, rows: Rows) -> Floats:
         return masks_of(table, listed(table, rows)).area()
-
-    def label_area(self, labels: Labels) -> Floats:
-        return self.area(labels, slice(None)) if labels.shapes and labels.shapes.derived else labels.area

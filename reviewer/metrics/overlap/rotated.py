@@ -8,8 +8,8 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked
 from reviewer.core.shapes import Rotated
 from reviewer.core.shapes.masks import quadrilaterals
-from reviewer.core.tables import Boxes, Labels
-from reviewer.metrics.overlap.shaped import Comparison, ShapeOverlap, iou_of
+from reviewer.core.tables import Boxes
+from reviewer.metrics.overlap.shaped import Comparison, RegionOverlap, iou_of
 
 _NO_AREA = 1e-9
 """In square pixels. Rounding leaves a flat quadrilateral about this much."""
@@ -132,17 +132,14 @@ class _Gaussians:
 
 
 @dataclass(frozen=True)
-class PolygonOverlap(ShapeOverlap):
+class PolygonOverlap(RegionOverlap):
     """The IoU of quadrilaterals, convex or not."""
 
     def compare(self, table: Boxes, rows: Ints, other: Boxes, other_rows: Ints) -> Comparison:
         return _Polygons(rotated_of(table, rows), rotated_of(other, other_rows))
 
-    def area(self, table: Boxes, rows: Rows) -> Floats:
+    def own_area(self, table: Boxes, rows: Rows) -> Floats:
         return rotated_of(table, rows).area()
-
-    def label_area(self, labels: Labels) -> Floats:
-        return self.area(labels, slice(None)) if labels.shapes and labels.shapes.derived else labels.area
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, Rows, concatenated
-from reviewer.core.tables import Boxes
+from reviewer.core.tables import Boxes, Labels
 from reviewer.metrics.overlap.boxes import Overlap, groups
 from reviewer.metrics.overlap.join import Pairs, no_pairs, touching
 
@@ -76,6 +76,21 @@ class ShapeOverlap(Overlap, ABC):
             )
             iou[part] = self.compare(table, mine, other, theirs).iou(one, partner, crowds.flat[part], 0.0)
         return iou.reshape(ones.shape)
+
+
+class RegionOverlap(ShapeOverlap):
+    """Of shapes with an area. As in pycocotools, that sets an object's size only where no box is stored."""
+
+    @abstractmethod
+    def own_area(self, table: Boxes, rows: Rows) -> Floats: ...
+
+    def area(self, table: Boxes, rows: Rows) -> Floats:
+        return (
+            self.own_area(table, rows) if table.shapes and table.shapes.derived else super().area(table, rows)
+        )
+
+    def label_area(self, labels: Labels) -> Floats:
+        return self.own_area(labels, slice(None)) if labels.shapes and labels.shapes.derived else labels.area
 
 
 def listed(table: Boxes, rows: Rows | int) -> Ints:
