@@ -10,7 +10,7 @@ from reviewer.core.arrays import Bools, Floats, Rows
 from reviewer.core.lazy import lazy
 from reviewer.core.shapes.base import SHAPES, Shape, ShapeColumn
 from reviewer.core.shapes.keypoints import Keypoints, Skeleton
-from reviewer.core.shapes.masks import Masks, quadrilaterals
+from reviewer.core.shapes.masks import Masks
 from reviewer.core.shapes.rotated import Rotated
 
 __all__ = ["SHAPES", "Keypoints", "Masks", "Rotated", "Shape", "ShapeColumn", "Shapes", "Skeleton"]
@@ -113,7 +113,7 @@ class Shapes:
     def _four_points(self) -> bool:
         if self.mask is None or not len(rows := np.flatnonzero(self.mask.present)):
             return False
-        return not any(np.isnan(quadrilaterals(self.mask.take(r))).any() for r in (rows[:_FIRST_LOOK], rows))
+        return not any(np.isnan(self.mask.take(r).quadrilaterals()).any() for r in (rows[:_FIRST_LOOK], rows))
 
     def _each(self, change: Callable[[ShapeColumn], Any]) -> "Shapes":
         return replace(self, **{name: change(column) for name, column in self.columns.items()})

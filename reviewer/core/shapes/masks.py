@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self, cast
 import msgspec
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked, ranges
+from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
@@ -23,6 +23,7 @@ NONE, POLYGONS, RASTER, UNPARSED = range(4)
 """What a row's bytes are: nothing; doubles x, y, x, y… with two NaN after each ring; COCO's run-length
 string; or the JSON of a COCO `segmentation`, which work on boxes never pays to parse."""
 
+_POINT_BYTES = 16
 _SHORTEST_JSON = len("[[1,1,1,1]]")
 _AT_ONCE = 2048
 """How many masks are decoded together, so that their runs stay in the processor's cache."""
@@ -59,7 +60,7 @@ class Masks(ShapeColumn):
             column.flags.writeable = False
 
     @classmethod
-    def _packed(cls, form: Any, content: bytes, lengths: Ints, size: Any = 0) -> Self:
+    def _packed(cls, form: Any, content: bytes | memoryview, lengths: Ints, size: Any = 0) -> Self:
         stop, count = np.cumsum(lengths), len(lengths)
         return cls(
             np.where(lengths > 0, form, NONE).astype(np.int8),
@@ -97,10 +98,11 @@ class Masks(ShapeColumn):
 
     @classmethod
     def from_rings(cls, rings: Rings, count: int) -> Self:
-        points = np.insert(rings.points.astype(np.float64), np.cumsum(rings.counts), np.nan, axis=0)
-        lengths = np.bincount(rings.owner, rings.counts + 1, count).astype(np.int64) * 16
+        pairs = np.ascontiguousarray(rings.points, np.float64).view(np.complex128).ravel()
+        points = np.insert(pairs, np.cumsum(rings.counts), complex(math.nan, math.nan))
+        lengths = np.bincount(rings.owner, rings.counts + 1, count).astype(np.int64) * _POINT_BYTES
         area = np.where(lengths > 0, rings.area(count), np.nan)
-        return replace(cls._packed(POLYGONS, points.tobytes(), lengths), known_area=area)
+        return replace(cls._packed(POLYGONS, points.data, lengths), known_area=area)
 
     @classmethod
     def of(cls, records: Sequence[Shape]) -> Self:
@@ -138,7 +140,9 @@ class Masks(ShapeColumn):
         return type(self)(form, place, size, area, source.buffers)
 
     def put(self, rows: Ints, masks: Self) -> Self:
-        """With `masks` in place of some rows."""
+        """With `masks` in place of some rising rows."""
+        if len(rows) in (0, len(self)):
+            return masks if len(rows) else self
         order = np.arange(len(self))
         order[rows] = len(self) + np.arange(len(rows))
         return self.concat([self, masks]).take(order)
@@ -155,8 +159,12 @@ class Masks(ShapeColumn):
         points = content.view(np.float64).reshape(-1, 2)
         ends = np.isnan(points[:, 0])
         stops = np.flatnonzero(ends)
-        owner = rows[np.searchsorted(first, stops * 16, "right") - 1]
+        owner = rows[np.searchsorted(first, stops * _POINT_BYTES, "right") - 1]
         return Rings(points.compress(~ends, axis=0), np.diff(stops, prepend=-1) - 1, owner)
+
+    def quadrilaterals(self) -> Floats:
+        """(rows, 4, 2) the masks that are one polygon of four points; NaN for the others."""
+        return self.rings().quadrilaterals(len(self))
 
     def runs(self, sizes: Ints) -> Runs:
         """Each mask's pixels in a raster of (rows, 2) `sizes`, to which one of another size is stretched."""
@@ -203,11 +211,15 @@ class Masks(ShapeColumn):
     def transformed(self, scale: Floats, offset: Floats, frames: Floats) -> "Masks":
         """A raster is cut to its frame, and keeps its size where that is NaN."""
         masks = self.parsed()
-        rings = masks.rings()
-        row = rings.owner.repeat(rings.counts)
-        rings = rings._replace(points=rings.points * scale[row] + offset[row])
         polygons, rows = np.flatnonzero(masks.form == POLYGONS), np.flatnonzero(masks.form == RASTER)
-        moved = masks.put(polygons, self.from_rings(rings, len(self)).take(polygons))
+        content, first = masks._joined(polygons)
+        lengths = np.diff(first)
+        points = scale[polygons].repeat(lengths // _POINT_BYTES, axis=0).ravel()
+        points *= content.view(np.float64)
+        if offset.any():
+            points += offset[polygons].repeat(lengths // _POINT_BYTES, axis=0).ravel()
+        area = masks.known_area[polygons] * np.abs(scale[polygons].prod(axis=1))
+        moved = masks.put(polygons, replace(self._packed(POLYGONS, points.data, lengths), known_area=area))
         sizes = np.where(np.isnan(frames[rows]), masks.size[rows], np.ceil(frames[rows]).clip(1, MAX_SIDE))
         changed = ((sizes != masks.size[rows]) | (scale[rows] != 1) | (offset[rows] != 0)).any(axis=1)
         rasters = []
@@ -272,14 +284,6 @@ class Masks(ShapeColumn):
 
         in_parallel(measure, _parts(rasters))
         return boxes, area
-
-
-def quadrilaterals(masks: Masks) -> Floats:
-    """(rows, 4, 2) the masks that are one polygon of four points; NaN for the others."""
-    rings, corners = masks.rings(), np.full((len(masks), 4, 2), np.nan)
-    four = (rings.counts == 4) & (np.bincount(rings.owner)[rings.owner] == 1)
-    corners[rings.owner[four]] = rings.points[ranges(rings.heads[four], rings.counts[four])].reshape(-1, 4, 2)
-    return corners
 
 
 def _parts(rows: Ints) -> list[Ints]:

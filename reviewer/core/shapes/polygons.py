@@ -25,13 +25,6 @@ class Rings(NamedTuple):
     def heads(self) -> Ints:
         return np.cumsum(self.counts) - self.counts
 
-    @property
-    def following(self) -> Ints:
-        """Each vertex's next in its ring."""
-        following, heads = np.arange(1, len(self.points) + 1), self.heads
-        following[heads + self.counts - 1] = heads
-        return following
-
     def bounds(self, count: int) -> Floats:
         """(masks, 4); NaN for a mask with no ring."""
         boxes, firsts = np.full((count, 4), np.nan), run_heads(self.owner)
@@ -41,9 +34,19 @@ class Rings(NamedTuple):
 
     def area(self, count: int) -> Floats:
         """(masks,) the sum of the areas of each one's rings."""
-        (x, y), (next_x, next_y) = self.points.T, self.points.take(self.following, axis=0).T
-        doubled = np.add.reduceat((x - next_x) * (y + next_y), self.heads)
+        (x, y), heads, strips = self.points.T, self.heads, np.empty(len(self.points))
+        np.subtract(x[:-1], x[1:], out=strips[:-1])
+        strips[:-1] *= y[:-1] + y[1:]
+        lasts = heads + self.counts - 1
+        strips[lasts] = (x[lasts] - x[heads]) * (y[lasts] + y[heads])
+        doubled = np.add.reduceat(strips, heads)
         return np.bincount(self.owner, np.abs(doubled) / 2, count).astype(np.float64)
+
+    def quadrilaterals(self, count: int) -> Floats:
+        corners = np.full((count, 4, 2), np.nan)
+        four = (self.counts == 4) & (np.bincount(self.owner)[self.owner] == 1)
+        corners[self.owner[four]] = self.points[self.heads[four, None] + np.arange(4)]
+        return corners
 
     def rasterised(self, sizes: Ints) -> Runs:
         """The runs of masks in rasters of (masks, 2) `sizes`. A ring is filled by the even-odd rule.
@@ -51,7 +54,8 @@ class Rings(NamedTuple):
         Only the places where an edge crosses the middle of a column are visited.
         """
         x, y = (self.points * _FINE + 0.5).astype(np.int64).T
-        following, ring = self.following, np.arange(len(self.counts)).repeat(self.counts)
+        following, ring = np.arange(1, len(x) + 1), np.arange(len(self.counts)).repeat(self.counts)
+        following[self.heads + self.counts - 1] = self.heads
         edges = np.stack([x, y, x.take(following), y.take(following)])
         width, height = sizes[self.owner[ring]].T
         first = np.maximum((np.minimum(x, edges[2]) + 2) // _FINE, 0)

@@ -3,6 +3,7 @@
 A row's length alone decides nothing: its values must also fit the shape.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,11 +35,9 @@ def label_rows(table: TextRows, keypoints: Keypoints | None) -> Rows:
     keypoints = keypoints or _keypoint_shape(table)
     pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
     _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
-    rows = _as_boxes(table, (table.count > 5) & (table.count != pose_width), named)
+    rows = _as_rows(table, (table.count > 5) & (table.count != pose_width), named)
     if keypoints and (posed := table.count == pose_width).any():
         rows.shapes = Shapes(keypoints=_poses(table, posed, keypoints, scored=False))
-    elif (table.count > 5).any():
-        rows.shapes = _outlines(table, four_are_rotated=True)
     rows.flags = np.where(table.count > 5, SHAPE, 0) | table.flags
     rows.certain, rows.keypoints = bool((table.count > 5).any()), keypoints
     rows.layout = "cxcywh" if rows.certain or rows.units == "fractions" else ""
@@ -56,17 +55,13 @@ def shaped_predictions(table: TextRows, keypoints: Keypoints) -> Rows:
     if not pose:
         table.drop(table.count % 2 != scored)
         _drop_false_polygons(table, table.count > 5, scored)
-    rows = _as_boxes(table, (table.count > 5) & (not pose), named)
+    equal = None if pose else _equal_rows(table, table.count > 5, scored)
+    rectangles = equal is not None and equal.shape[1] == 8 and _parallelograms(equal)
+    rows = _as_rows(table, (table.count > 5) & (not pose), named, four_are_rotated=rectangles)
     score_at = width if pose else table.count - 1
     rows.layout, rows.score = "cxcywh", table.numbers[table.start + score_at] if scored else None
     if pose:
         rows.shapes = Shapes(keypoints=_poses(table, table.count > 0, keypoints, scored=True))
-    elif (table.count > 5).any():
-        quadrilaterals = _equal_rows(table, table.count > 5, scored)
-        rectangles = (
-            quadrilaterals is not None and quadrilaterals.shape[1] == 8 and _parallelograms(quadrilaterals)
-        )
-        rows.shapes, rows.certain = _outlines(table, four_are_rotated=rectangles), True
     return rows
 
 
@@ -118,28 +113,21 @@ def drop_track_ids(table: TextRows) -> None:
         table.count = table.count - tracked
 
 
-def _as_boxes(table: TextRows, polygon: Bools, named: bool) -> Rows:
-    """Each `polygon` row becomes the centre and size of its bounds. An odd last number is a score."""
-    values = table.columns(0, 4)
-    if polygon.any():
-        pairs = table.count[polygon] // 2
-        points = table.numbers[ranges(table.start[polygon], 2 * pairs)].reshape(-1, 2)
-        firsts = np.cumsum(pairs) - pairs
-        low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
-        values[polygon] = np.concatenate([(low + high) / 2, high - low], axis=1)
-    return table.as_rows(values, named)
-
-
-def _outlines(table: TextRows, *, four_are_rotated: bool) -> Shapes:
-    """The rows of more than a box, as polygons; or as rotated boxes, if all have four points."""
-    rows = np.flatnonzero(table.count > 5)
-    counts = table.count[rows] // 2
-    points = table.numbers[ranges(table.start[rows], 2 * counts)].reshape(-1, 2)
-    if not (four_are_rotated and (counts == 4).all()):
-        return Shapes(mask=Masks.from_rings(Rings(points, counts, rows), len(table.count)), derived=True)
-    corners = np.full((len(table.count), 4, 2), np.nan)
-    corners[rows] = points.reshape(-1, 4, 2)
-    return Shapes(Rotated(corners), derived=True)
+def _as_rows(table: TextRows, polygon: Bools, named: bool, *, four_are_rotated: bool = True) -> Rows:
+    """Each `polygon` row's box is its bounds, as a centre and a size. An odd last number is a score."""
+    values, rows, outlines = table.columns(0, 4), np.flatnonzero(polygon), None
+    if len(rows):
+        counts = table.count[rows] // 2
+        rings = Rings(table.numbers[ranges(table.start[rows], 2 * counts)].reshape(-1, 2), counts, rows)
+        low, high = (pick.reduceat(rings.points, rings.heads) for pick in (np.minimum, np.maximum))
+        values[rows] = np.concatenate([(low + high) / 2, high - low], axis=1)
+        if four_are_rotated and (counts == 4).all():
+            corners = np.full((len(polygon), 4, 2), np.nan)
+            corners[rows] = rings.points.reshape(-1, 4, 2)
+            outlines = Shapes(Rotated(corners), derived=True)
+        else:
+            outlines = Shapes(mask=Masks.from_rings(rings, len(polygon)), derived=True)
+    return replace(table.as_rows(values, named), shapes=outlines)
 
 
 def _poses(table: TextRows, rows: Bools, keypoints: Keypoints, *, scored: bool) -> shapes.Keypoints:

@@ -7,7 +7,6 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked
 from reviewer.core.shapes import Rotated
-from reviewer.core.shapes.masks import quadrilaterals
 from reviewer.core.tables import Boxes
 from reviewer.metrics.overlap.shaped import Comparison, RegionOverlap, iou_of
 
@@ -25,7 +24,7 @@ def rotated_of(table: Boxes, rows: Rows) -> Rotated:
     if shapes.rotated is not None:
         own = shapes.rotated.take(rows)
     elif shapes.mask is not None:
-        own = Rotated(quadrilaterals(shapes.mask.take(rows)))
+        own = Rotated(shapes.mask.take(rows).quadrilaterals())
     else:
         return upright(picked(table.xywh, rows))
     if own.present.all():
