@@ -17,7 +17,6 @@ from reviewer.formats.format import Format
 from reviewer.formats.grouping import Grouping
 from reviewer.formats.origin import Origin
 from reviewer.formats.registry import FORMATS
-from reviewer.formats.rows import MASK
 from reviewer.formats.split import ImageKey, Split
 
 
@@ -169,12 +168,9 @@ class Dataset:
         read = 0 <= label_id < len(self.labels)
         return read and bool(self.home(image)[0].marks[self.id_in_split(label_id, image)] & mark)
 
-    def has_mask(self, label_id: int, image: int) -> bool:
-        return self.has_mark(label_id, image, MASK)
-
-    def snapped(self, label_id: int, image: int, box: Box) -> Box:
+    def snapped(self, image: int, box: Box) -> Box:
         split, row = self.home(image)
-        return split.snapped(row, box, masked=self.rules.masks_follow and self.has_mask(label_id, image))
+        return split.snapped(row, box)
 
     @lazy
     def editable_files(self) -> set[str]:

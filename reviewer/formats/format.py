@@ -59,8 +59,23 @@ class Format:
     """Rows are bare numbers, which a configuration or the evidence has to explain."""
     whole_pixels: bool = False
     """Scripts read its pixels as integers, so a file of whole numbers must stay one."""
-    masks_follow: bool = False
-    """A mask is a bitmap within its box, and so moves with it."""
+    shapes: frozenset[str] = frozenset({"box"})
+    """What any of its files can hold, of "box", "rotated", "mask" and "raster".
+
+    A split also holds each kind that it uses.
+    """
+    beside: frozenset[str] = frozenset()
+    """The kinds of shape that it stores beside a box. From any other kind, the box is derived."""
+    alike: bool = False
+    """Its tools need each label of a file to have the same kinds of shape."""
+    rectangles: bool = False
+    """A rotated box is a centre, two sides and an angle, and not any four corners."""
+    several_rings: bool = False
+    """A mask may be more than one polygon."""
+    raster_corners: bool = False
+    """A raster's box runs from its first pixel to its last, and so is one short."""
+    areas: bool = False
+    """It states each label's area, which is that of its mask."""
     image_sets: bool = False
     """Its splits are lists of images, in `ImageSets/`."""
     photo_in: str = ""

@@ -19,8 +19,8 @@ from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Rotated, Shape, Shapes, Skeleton
 from reviewer.core.shapes.run_lengths import MAX_SIDE, Bitmap
 
-CROWD, DIFFICULT, MASK, SHAPE, FIXED = 1, 2, 4, 8, 16
-"""Bits of `Rows.flags`. SHAPE is more than a box, and FIXED has a box that no writer can change."""
+CROWD, DIFFICULT, SHAPE, BOXED = 1, 2, 8, 32
+"""Bits of `Rows.flags`. SHAPE is more than a box, and BOXED has a box of its own, whatever its shape."""
 
 MAX_CLASS_ID = 100_000
 MAX_BITMAP_PIXELS = 1 << 28

@@ -54,15 +54,21 @@ class Split:
     def _per_image(self) -> bool:
         return self.rules.per_image
 
-    def snapped(self, image: int, box: Box, *, masked: bool) -> Box:
+    @lazy
+    def usual_shapes(self) -> frozenset[str]:
+        """The kinds of shape that most labels have."""
+        columns = self.labels.shapes.columns if self.labels.shapes else {}
+        return frozenset(name for name, column in columns.items() if 2 * column.present.sum() > len(column))
+
+    def is_whole(self, image: int) -> bool:
+        """Whether the image's file has only whole numbers, and must stay so."""
+        return bool(self._whole_files[1][image])
+
+    def snapped(self, image: int, box: Box) -> Box:
         """The nearest box that the image's file can hold without turning whole numbers into decimals."""
         from reviewer.formats.parsing.edits import in_whole_pixels
 
-        if masked and self.rules.masks_follow:  # The bitmap's corners are pixels of the photo.
-            across, down = np.nan_to_num(self.images.size[image] - 1, nan=np.inf).tolist()
-            return in_whole_pixels(box, within=(across, down))
-        layout, whole_files = self._whole_files
-        return in_whole_pixels(box, layout) if whole_files[image] else box
+        return in_whole_pixels(box, self._whole_files[0]) if self.is_whole(image) else box
 
     @lazy
     def _whole_files(self) -> tuple[str, Bools]:

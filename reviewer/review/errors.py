@@ -44,5 +44,17 @@ class OutsideDataset(InputError):
         super().__init__(text)
 
 
+class BoxAsMask(InputError):
+    """A new label has only a box, and its file would hold that as a mask. `box_as_mask` lets it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "The other labels in this file are masks, so this box would be saved as a rectangular mask. "
+                "Give the label a shape, or pass box_as_mask=True."
+            )
+        )
+
+
 class Outdated(InputError):
     """Another program or window got there first, and nothing was changed. `Review.reload` catches up."""

@@ -25,7 +25,7 @@ class Projection:
     def __init__(self, recorder: Recorder, splits: Sequence[Split], grouping: Grouping) -> None:
         self._recorder, self.grouping = recorder, grouping
         self._ids, self._history = recorder.ids, recorder.history
-        loaded = self._loaded = recorder.dataset
+        loaded = recorder.dataset
         self._is_all = tuple(splits) == loaded.splits
         self.dataset = (loaded if self._is_all else Dataset.of(splits)).grouped(grouping)
         """The shown splits, before any edit."""
@@ -98,12 +98,12 @@ class Projection:
         return [label.id for label in labels if label and self._shown_rows[label.image] >= 0]
 
     def changes(self) -> list[NetChange]:
-        history, loaded, listed = self._history, self._loaded, []
+        history, listed = self._history, []
         for i, now in history.net.items():
             first = history.first(i)
             if any(change := (self.shown(first), self.shown(now))):
-                moved = first and now and first.box != now.box and not loaded.rules.masks_follow
-                mask_kept = bool(first and moved and loaded.has_mask(i, first.image))
+                raster = first and now and first.shape == now.shape and now.shape and now.shape.runs
+                mask_kept = bool(raster and first and now and first.box != now.box)
                 listed.append(
                     NetChange(*change, i in history.from_model, i not in history.unsaved, mask_kept)
                 )

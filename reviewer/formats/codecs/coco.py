@@ -20,7 +20,7 @@ from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_keypoints, moved_points, outline, spliced, tidy
 from reviewer.formats.parsing.json_text import Document, decode
-from reviewer.formats.rows import CROWD, DIFFICULT, MASK, Fault, Rows, bad_object, whole
+from reviewer.formats.rows import CROWD, DIFFICULT, Fault, Rows, bad_object, whole
 
 _NOTHING = msgspec.Raw(b"null")
 
@@ -85,7 +85,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     names = _class_names(file.categories, set(category), notes)
     position = {class_id: index for index, class_id in enumerate(names)}
     shapes = shapes and shapes.take(place)
-    flags = _flags(items, shapes)
+    flags = _flags(items)
     text = later("Labels with an ignore flag are ignored, though pycocotools would count them: {n}.")
     notes += count_note(int(np.sum(flags & (DIFFICULT | CROWD) == DIFFICULT)), "ignore-flag", text)
     scores = [item.score for item in items]
@@ -157,12 +157,10 @@ def _shapes(file: _File) -> Shapes | None:
     return Shapes.having(rotated, masks, keypoints)
 
 
-def _flags(items: list[_Annotation], shapes: Shapes | None) -> Ints:
+def _flags(items: list[_Annotation]) -> Ints:
     flags = np.zeros(len(items), np.int8)
     for row in (row for row, item in enumerate(items) if item.iscrowd or item.ignore):
         flags[row] = CROWD * bool(items[row].iscrowd) | DIFFICULT * bool(items[row].ignore)
-    if shapes and shapes.mask is not None:
-        flags[shapes.mask.rasters] |= MASK
     return flags
 
 
@@ -285,5 +283,10 @@ FORMAT = Format(
     rewrite,
     flags=frozenset({"crowd", "difficult"}),
     own_ids=True,
+    shapes=frozenset({"box", "mask", "raster"}),
+    beside=frozenset({"rotated", "mask", "keypoints"}),
+    alike=True,
+    several_rings=True,
+    areas=True,
     has_scores=lambda sample: '"score"' in sample,
 )

@@ -18,7 +18,7 @@ from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import moved_points, moved_rectangle, number_text, spliced
 from reviewer.formats.parsing.xml_text import Document, Node, parse
-from reviewer.formats.rows import FIXED, SHAPE, Collector, Rows, not_format, number
+from reviewer.formats.rows import SHAPE, Collector, Rows, not_format, number
 
 
 def recognises(sample: str) -> bool:
@@ -41,12 +41,12 @@ def read(paths: list[str], disk: Disk) -> Rows:
     place = -1  # Counts the children of all images.
     for element in root.findall("image"):
         image = collector.start(element.get("name", ""), element.get("width"), element.get("height"))
-        readers: dict[str, tuple[Callable[[Element], cvat_shapes.Found], int]] = {
-            "box": (cvat_shapes.box, 0),
-            "polygon": (cvat_shapes.polygon, 0),
-            "ellipse": (cvat_shapes.ellipse, FIXED),
-            "mask": (partial(cvat_shapes.mask, size=collector.sizes[image]), FIXED),
-            "skeleton": (partial(cvat_shapes.skeleton, skeletons=collector.skeletons), FIXED),
+        readers: dict[str, Callable[[Element], cvat_shapes.Found]] = {
+            "box": cvat_shapes.box,
+            "polygon": cvat_shapes.polygon,
+            "ellipse": cvat_shapes.ellipse,
+            "mask": partial(cvat_shapes.mask, size=collector.sizes[image]),
+            "skeleton": partial(cvat_shapes.skeleton, skeletons=collector.skeletons),
         }
         for child in element:
             place += 1
@@ -54,10 +54,9 @@ def read(paths: list[str], disk: Disk) -> Rows:
                 collector.skipped += child.tag != "tag"
                 continue
             try:
-                reader, flags = readers[child.tag]
-                box, shape = reader(child)
+                box, shape = readers[child.tag](child)
                 name = child.get("label", "").strip()
-                collector.add(image, name, box, place, flags | SHAPE * bool(shape), shape=shape)
+                collector.add(image, name, box, place, SHAPE * bool(shape), shape=shape)
             except ValueError:
                 collector.reject(path, place)
     return collector.rows()
@@ -126,4 +125,12 @@ def _refitted_rectangle(shape: Node, degrees: float, old: Box, new: Box) -> tupl
     return box, math.degrees(cmath.phase(second - first)) % 360
 
 
-FORMAT = Format("CVAT", recognises, read, rewrite, ordered_classes=True)
+FORMAT = Format(
+    "CVAT",
+    recognises,
+    read,
+    rewrite,
+    ordered_classes=True,
+    shapes=frozenset({"box", "rotated", "mask", "raster"}),
+    rectangles=True,
+)

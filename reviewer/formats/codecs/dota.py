@@ -51,5 +51,11 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
 
 
 FORMAT = Format(
-    "DOTA", recognises, read, per_image=True, flags=frozenset({"difficult"}), usual_classes=_CLASSES
+    "DOTA",
+    recognises,
+    read,
+    per_image=True,
+    flags=frozenset({"difficult"}),
+    usual_classes=_CLASSES,
+    shapes=frozenset({"rotated"}),
 )

@@ -127,4 +127,10 @@ def _percent(value: _Value, aspect: float) -> Sequence[Sequence[float]]:
     return [(across / aspect, down) for across, down in rotated(square, value.rotation, square[:2])]
 
 
-FORMAT = Format("Label Studio", recognises, read, read_predictions=partial(read, predictions=True))
+FORMAT = Format(
+    "Label Studio",
+    recognises,
+    read,
+    read_predictions=partial(read, predictions=True),
+    shapes=frozenset({"box", "rotated", "mask"}),
+)

@@ -25,7 +25,6 @@ from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.rows import (
     DIFFICULT,
-    MASK,
     MAX_BITMAP_PIXELS,
     SHAPE,
     Collector,
@@ -79,7 +78,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             collector.skipped += 1
             continue
         flags = DIFFICULT if shape.difficult else 0
-        flags |= {"rectangle": 0, "mask": SHAPE | MASK}.get(shape.shape_type or "", SHAPE)
+        flags |= 0 if shape.shape_type == "rectangle" else SHAPE
         name = "" if shape.label is None else str(shape.label).strip()
         try:
             box = _corners(shape)
@@ -236,6 +235,7 @@ FORMAT = Format(
     rewrite,
     per_image=True,
     flags=frozenset({"difficult"}),
-    masks_follow=True,
+    shapes=frozenset({"box", "rotated", "mask", "raster"}),
+    raster_corners=True,
     photo_in=r'"imagePath":\s*"([^"]*)"',
 )

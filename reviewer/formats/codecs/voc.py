@@ -17,8 +17,8 @@ from reviewer.formats.parsing.edits import moved_points, nearest_whole, number_t
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import (
+    BOXED,
     DIFFICULT,
-    FIXED,
     Collector,
     Rows,
     extent,
@@ -54,7 +54,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             score = item.findtext("score") or item.findtext("confidence")
             name = (item.findtext("name") or "").strip()
             box, shape = _geometry(item)
-            flags |= FIXED if item.find("bndbox") is None else 0
+            flags |= 0 if item.find("bndbox") is None else BOXED
             collector.add(image, name, box, place, flags, number(score) if score else None, shape)
         except ValueError:
             collector.reject(path, place, image)
@@ -149,5 +149,7 @@ FORMAT = Format(
     per_image=True,
     flags=frozenset({"difficult"}),
     whole_pixels=True,
+    beside=frozenset({"mask"}),
+    rectangles=True,
     image_sets=True,
 )

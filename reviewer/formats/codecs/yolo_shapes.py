@@ -19,7 +19,7 @@ from reviewer.formats.codecs.angled_rows import angled_layout, is_no_score, with
 from reviewer.formats.evidence import MEANINGS, undecided
 from reviewer.formats.options.inputs import ANGLED, CHOICES, LAYOUTS
 from reviewer.formats.parsing.text_rows import TextRows
-from reviewer.formats.rows import FIXED, SHAPE, Rows, units_of
+from reviewer.formats.rows import SHAPE, Rows, units_of
 from reviewer.formats.unsupported import Foreign, refusal
 
 Keypoints = tuple[int, int]
@@ -79,10 +79,7 @@ def read_sixth_column(rows: Rows, given: str | None, path: Path) -> None:
         with_angles(
             rows, np.zeros(len(rows.values)) if rows.score is None else np.nan_to_num(rows.score), layout
         )
-        rows.score, rows.flags = (
-            None,
-            np.full(len(rows.values), FIXED) | (0 if rows.flags is None else rows.flags),
-        )
+        rows.score = None
         text = tr("Labels are read as {layout}.", layout=tr(MEANINGS[layout]))
         rows.notes.append(Note("label-layout", text, option="label_layout", choices=CHOICES["label_layout"]))
         return

@@ -8,6 +8,7 @@ from reviewer.core.arrays import Floats
 from reviewer.core.i18n import later
 from reviewer.core.notes import Note, count_note
 from reviewer.core.shapes import Rotated, Shape, Skeleton
+from reviewer.core.shapes.rings import one_ring
 from reviewer.core.tables import Boxes, Labels
 from reviewer.formats.codecs.class_lists import yaml_scalar
 from reviewer.formats.export.constraints import upright_points
@@ -42,17 +43,6 @@ def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
     if not rings or (shape == "rotated" and list(map(len, rings)) != [4]):
         return fractions(Rotated.upright(table.xywh[row : row + 1]).corners[0]).ravel()
     return fractions(upright(one_ring(rings))).ravel()
-
-
-def one_ring(rings: list[Floats]) -> Floats:
-    """Rings joined by bridges of no width, each between about the nearest two points."""
-    joined = rings[0]
-    for ring in rings[1:]:
-        other = int(((ring - joined.mean(axis=0)) ** 2).sum(axis=1).argmin())
-        own = int(((joined - ring[other]) ** 2).sum(axis=1).argmin())
-        other = int(((ring - joined[own]) ** 2).sum(axis=1).argmin())
-        joined = np.concatenate([joined[: own + 1], ring[other:], ring[: other + 1], joined[own:]])
-    return joined
 
 
 def yolo_pose_settings(labels: Labels) -> list[str]:

@@ -84,7 +84,7 @@ def whole_boxes(xywh: Floats, layout: str = "xyxy") -> Bools:
     return np.asarray((np.abs(numbers - numbers.round()) < 1e-9).all(axis=1))
 
 
-def in_whole_pixels(box: Box, layout: str = "xyxy", within: tuple[float, float] | None = None) -> Box:
+def in_whole_pixels(box: Box, layout: str = "xyxy") -> Box:
     """The nearest box of four whole numbers in this layout. A side that has a length keeps at least 1."""
     spans = []
     for axis in (0, 1):
@@ -94,8 +94,6 @@ def in_whole_pixels(box: Box, layout: str = "xyxy", within: tuple[float, float] 
             spans.append((nearest_whole(start + length / 2) - side / 2, side))
             continue
         low, high = nearest_whole(start), nearest_whole(start + length)
-        if within:
-            low, high = max(min(low, within[axis] - 1), 0.0), min(high, within[axis])
         spans.append((low, max(high - low, float(length > 0))))
     (x, width), (y, height) = spans
     return x, y, width, height

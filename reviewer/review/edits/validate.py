@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import Masks, Shape
 from reviewer.core.tables import Label
-from reviewer.formats.rows import FIXED
+from reviewer.review.edits.geometry import placed, sound
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
 
@@ -49,33 +51,39 @@ def free_id(recorder: Recorder, label_id: int) -> int:
     return label_id
 
 
-def real_changes(recorder: Recorder, asked: Sequence[tuple[int, Label | None]]) -> list[Change]:
+def real_changes(
+    recorder: Recorder,
+    asked: Sequence[tuple[int, Label | None]],
+    *,
+    from_model: bool = False,
+    box_as_mask: bool = False,
+) -> list[Change]:
     """What giving each id its label would change. Of several labels for one id, the last holds."""
-    now = recorder.history.now
-    changes = {i: Change(now(i), label and checked(recorder, i, label)) for i, label in asked}
+    now, check = recorder.history.now, partial(checked, from_model=from_model, box_as_mask=box_as_mask)
+    changes = {i: Change(now(i), label and check(recorder, i, label)) for i, label in asked}
     return [change for change in changes.values() if change.before != change.after]
 
 
-def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
-    """A label that can be saved, with the area that follows from its box."""
+def checked(
+    recorder: Recorder, label_id: int, asked: Label, *, from_model: bool = False, box_as_mask: bool = False
+) -> Label:
+    """A label that can be saved, with the area that follows from its box or its mask."""
     dataset, first, image = recorder.dataset, recorder.history.first(label_id), int(asked.image)
-    known = [label for label in (first, recorder.history.now(label_id)) if label]
+    known = [label for label in (recorder.history.now(label_id), first) if label]
     if known and image != known[0].image:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
     box, style = finite_box(asked.box), dataset.home(image)[0].origin.style
-    if all(box != label.box for label in known):
-        if dataset.has_mark(label_id, image, FIXED):
-            raise InputError(tr("This label's box only follows its shape, so it cannot be changed."))
-        if min(box[2:]) <= 0:
-            raise InputError(tr("A box needs a width and a height above zero."))
-        frame = dataset.images.frame(image)
-        box = dataset.snapped(label_id, image, dataset.rules.fit_box(style, box, frame) if frame else box)
+    asked = replace(asked, id=label_id, image=image, box=box, shape=sound(asked.shape))
+    same = (label for label in known if (label.box, label.shape) == (box, asked.shape))
+    base, name = next(same, known[0] if known else None), recorder.ids.classes[asked.cls]
+    box, shape = placed(dataset, base, asked, name, from_model=from_model, box_as_mask=box_as_mask)
     if asked.cls >= len(dataset.labels.classes):
-        dataset.rules.check_class(style, recorder.ids.classes[asked.cls])
+        dataset.rules.check_class(style, name)
     flags = bool(asked.crowd), bool(asked.difficult)
-    label = Label(
-        label_id, image, int(asked.cls), box, _area(first, box), *flags, first.shape if first else None
-    )
+    area = _area(first, box)
+    if dataset.rules.areas and shape and (shape.polygons or shape.runs):
+        area = _mask_area(known[::-1], box, shape)
+    label = Label(label_id, image, int(asked.cls), box, area, *flags, shape)
     if "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd):
         raise InputError(tr("This format cannot store whether a label is a crowd."))
     if "difficult" not in dataset.flags and label.difficult != bool(first and first.difficult):
@@ -85,14 +93,24 @@ def checked(recorder: Recorder, label_id: int, asked: Label) -> Label:
 
 def storable(recorder: Recorder, label: Label | None) -> Label | None:
     """A label as its file would hold it: the very same, unless its box has to be rounded."""
-    if label is None or (box := recorder.dataset.snapped(label.id, label.image, label.box)) == label.box:
+    if label is None or (box := recorder.dataset.snapped(label.image, label.box)) == label.box:
         return label
     first = recorder.history.first(label.id)
     return label if first and first.box == label.box else replace(label, box=box, area=_area(first, box))
 
 
+def _mask_area(known: Sequence[Label], box: Box, shape: Shape) -> float:
+    """A mask that is as large as it was keeps its stated area, unless the file states its boxes' areas."""
+    area, *earlier = Masks.of([shape, *(label.shape or Shape() for label in known)]).area().tolist()
+    for label, was in zip(known, earlier, strict=True):
+        if math.isclose(area, was):
+            of_box = math.isclose(label.area, label.box[2] * label.box[3], rel_tol=1e-4)
+            return _area(label, box) if of_box and not math.isclose(label.area, was) else label.area
+    return float(area)
+
+
 def _area(first: Label | None, box: Box) -> float:
-    """An outline's area scales with its box."""
+    """A stated area scales with its box."""
     if first is None:
         return box[2] * box[3]
     if box[2:] == first.box[2:]:

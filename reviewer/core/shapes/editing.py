@@ -1,0 +1,136 @@
+"""Changing one object's `Shape`, and measuring it. All lengths are in pixels."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reviewer.core.arrays import Floats
+from reviewer.core.geometry import Box, as_box
+from reviewer.core.shapes import Masks, Shape, Shapes
+from reviewer.core.shapes.rectangles import refitted
+from reviewer.core.shapes.run_lengths import Bitmap
+
+VISIBLE = 0.5
+"""A predicted keypoint with less confidence than this becomes an unlabelled one."""
+
+Move = Callable[[Floats], Floats]
+"""From (points, 2) to their new places."""
+
+
+class _Table(Protocol):
+    @property
+    def shapes(self) -> Shapes | None: ...
+
+
+def parts(shape: Shape | None) -> dict[str, Shape]:
+    """Each kind that a shape has as a shape of its own, by its name in `SHAPES`, the plainest first."""
+    shape = shape or Shape()
+    every = {
+        "rotated": Shape(shape.corners),
+        "mask": Shape(polygons=shape.polygons, runs=shape.runs, size=shape.size),
+        "keypoints": Shape(keypoints=shape.keypoints, skeleton=shape.skeleton),
+    }
+    return {name: p for name, p in every.items() if p.corners or p.polygons or p.runs or p.keypoints}
+
+
+def joined(kinds: dict[str, Shape]) -> Shape | None:
+    """The inverse of `parts`."""
+    rotated, mask, pose = (kinds.get(name, Shape()) for name in ("rotated", "mask", "keypoints"))
+    shape = replace(mask, corners=rotated.corners, keypoints=pose.keypoints, skeleton=pose.skeleton)
+    return shape if kinds else None
+
+
+def bounds(shape: Shape) -> Box:
+    """The upright box around its plainest kind; NaN if that is keypoints with none labelled."""
+    shapes = Shapes.of([shape])
+    return as_box(shapes.bounds()[0] if shapes else np.full(4, np.nan))
+
+
+def bitmap_of(shape: Shape) -> Bitmap:
+    """A raster's pixels, within their own bounds."""
+    return Masks.of([shape]).bitmap(0)
+
+
+def moved(shape: Shape, dx: float, dy: float) -> Shape:
+    """A raster moves by whole pixels, and loses those that leave its image."""
+    shape = with_points(shape, lambda points: points + np.array([dx, dy]))
+    if not shape.runs:
+        return shape
+    left, top, pixels = bitmap_of(shape)
+    bitmap = Bitmap(left + math.floor(dx + 0.5), top + math.floor(dy + 0.5), pixels)
+    return replace(shape, runs=bitmap.encoded(shape.size))
+
+
+def stretched(shape: Shape, old: Box, new: Box, size: tuple[int, int] | None = None) -> Shape:
+    """Moved and scaled as a box was. A rotated box is scaled along its own sides, so it keeps its angles.
+
+    `size` is the width and height of a raster's new image, if that changes too.
+    """
+    scale, offset = stretch(old, new)
+    result = with_points(shape, lambda points: points * scale + offset)
+    if shape.corners and not math.isclose(*scale):
+        result = replace(result, corners=flat(refitted(np.reshape(shape.corners, (4, 2)), scale, offset)))
+    if shape.runs:
+        size = size or shape.size
+        result = replace(
+            result, runs=bitmap_of(shape).resampled(scale, offset, size).encoded(size), size=size
+        )
+    return result
+
+
+def stretch(old: Box, new: Box) -> tuple[Floats, Floats]:
+    """The scale and the offset, across and down, that take one box to another."""
+    scale = np.array([new[side] / old[side] if old[side] else 1.0 for side in (2, 3)])
+    return scale, np.array(new[:2]) - scale * old[:2]
+
+
+def with_points(shape: Shape, move: Move) -> Shape:
+    """With its corners, vertices and labelled keypoints moved. A raster stays as it is."""
+    keypoints = np.array(shape.keypoints, float).reshape(-1, 3)
+    labelled = keypoints[:, 2] > 0
+    keypoints[labelled, :2] = move(keypoints[labelled, :2])
+    corners, *polygons = (flat(move(np.reshape(ring, (-1, 2)))) for ring in (shape.corners, *shape.polygons))
+    return replace(shape, corners=corners, polygons=tuple(polygons), keypoints=flat(keypoints))
+
+
+def taken_from(predictions: _Table, row: int, shape_name: str) -> Shape | None:
+    """One kind of a prediction's shape, as a label would have it. None for "box", or if it has none."""
+    kinds = parts(predictions.shapes.record(row) if predictions.shapes else None)
+    if shape_name == "keypoints" and (pose := kinds.get("keypoints")):
+        points = np.reshape(pose.keypoints, (-1, 3))
+        return replace(pose, keypoints=flat([*map(visible, points.tolist())]))
+    if shape_name == "mask" and "mask" not in kinds and "rotated" in kinds:
+        return Shape(polygons=(kinds["rotated"].corners,))
+    if shape_name == "rotated" and "rotated" not in kinds and "mask" in kinds:
+        return as_rotated(kinds["mask"])
+    return kinds.get(shape_name)
+
+
+def visible(point: Sequence[float]) -> tuple[float, float, float]:
+    """A predicted x, y and confidence as a label's keypoint."""
+    return (point[0], point[1], 2.0) if point[2] >= VISIBLE else (0.0, 0.0, 0.0)
+
+
+def as_rotated(mask: Shape) -> Shape | None:
+    """None unless it is one polygon of four points."""
+    return Shape(mask.polygons[0]) if list(map(len, mask.polygons)) == [8] else None
+
+
+def distance(first: Shape | None, second: Shape | None) -> float:
+    """How far apart two shapes' points are at most; infinite if their kinds, counts or pixels differ."""
+    outlines, numbers = [], []
+    for shape in first or Shape(), second or Shape():
+        rings = shape.corners, *shape.polygons
+        points = np.reshape(shape.keypoints, (-1, 3))
+        outlines.append((list(map(len, rings)), shape.runs, points[:, 2].tolist()))
+        numbers.append(np.array([*chain(*rings), *points[points[:, 2] > 0, :2].ravel()]))
+    return float(np.abs(numbers[0] - numbers[1]).max(initial=0)) if outlines[0] == outlines[1] else math.inf
+
+
+def flat(points: ArrayLike) -> tuple[float, ...]:
+    return tuple(np.asarray(points, float).ravel().tolist())
