@@ -54,6 +54,7 @@ class Review:
         self.remove_label, self.apply, self.add_class = edits.remove_label, edits.apply, edits.add_class
         self.undo, self.redo = edits.undo, edits.redo
         self.revert, self.restore_originals = edits.revert, edits.restore_originals
+        self.shape_is_derived, self.drawable_shapes = edits.shape_is_derived, edits.drawable_shapes
 
         marks = Marking(state)
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
