@@ -11,8 +11,16 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import SHAPES, Shape, Skeleton
-from reviewer.core.shapes.editing import as_rotated, bitmap_of, bounds, flat, stretched, with_points
-from reviewer.core.shapes.rectangles import enclosing, is_rectangle
+from reviewer.core.shapes.editing import (
+    as_rotated,
+    bitmap_of,
+    bounds,
+    flat,
+    stretched,
+    transformed,
+    with_points,
+)
+from reviewer.core.shapes.rectangles import EXACT, enclosing, is_rectangle
 from reviewer.core.shapes.rings import clipped, one_ring, traced
 from reviewer.formats.options.inputs import ANGLED
 from reviewer.formats.parsing.edits import outline
@@ -21,8 +29,6 @@ from reviewer.formats.split import Split
 _KINDS = ("box", "rotated", "mask", "raster", "keypoints")
 _SLACK = 0.01
 """How far outside its image Ultralytics lets a point lie, as a share of the image."""
-_EXACT = 1e-4
-"""The flaw up to which four corners can be stored as a centre, two sides and an angle."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,8 @@ class Capacity:
             rows = labels.in_image(image)
             own = frozenset(name for name, column in columns.items() if column.take(rows).present.any())
             used = needs = own if rows.stop > rows.start else needs
+        elif split.has_rasters:
+            used |= {"raster"}
         return cls(split, image, rules.shapes | used, needs if "box" in rules.shapes else rules.shapes)
 
     @property
@@ -70,9 +78,11 @@ class Capacity:
             raise InputError(text)
         if kind != "rotated":
             part = self._mask(part) if kind == "mask" else self.posed(self._keypoints(part), name)
-        if self.split.is_whole(self.image) and not (kind == "rotated" and self._only_rectangles):
-            part = with_points(part, lambda points: np.floor(points + 0.5))
-        return kind, part
+        return kind, part if kind == "rotated" and self._only_rectangles else self.rounded(part)
+
+    def rounded(self, shape: Shape) -> Shape:
+        """In whole pixels, if the file has only those."""
+        return with_points(shape, lambda at: np.floor(at + 0.5)) if self.split.is_whole(self.image) else shape
 
     def posed(self, pose: Shape, name: str) -> Shape:
         """Keypoints under the skeleton of the class `name`."""
@@ -101,32 +111,32 @@ class Capacity:
         return self.split.rules.rectangles or self.split.origin.style.layout in ANGLED
 
     @property
-    def _limit(self) -> tuple[float, float] | None:
+    def limit(self) -> tuple[float, float] | None:
         """The image's width and height, if the file has fractions of them."""
         fractions = self.split.rules.bare_rows and self.split.origin.style.units == "fractions"
         return self.split.images.frame(self.image) if fractions else None
 
     def _rotated(self, part: Shape) -> tuple[str, Shape]:
         corners = np.reshape(part.corners, (4, 2))
-        bent = self._only_rectangles and not is_rectangle(corners, _EXACT)
+        bent = self._only_rectangles and not is_rectangle(corners, EXACT)
         if (bent or "rotated" not in self.holds) and "mask" in self.holds:
             return "mask", Shape(polygons=(part.corners,))
         part = Shape(flat(enclosing(corners))) if bent else part
-        limit, box, style = self._limit, bounds(part), self.split.origin.style
+        limit, box, style = self.limit, bounds(part), self.split.origin.style
         if limit and "rotated" in self.holds and self.split.rules.fit_box(style, box, limit) != box:
             raise InputError(tr("A rotated box must fit its image, and have its centre inside it."))
         return "rotated", part
 
     def _mask(self, part: Shape) -> Shape:
-        if part.runs and (frame := self.split.images.frame(self.image)):
-            size = math.ceil(frame[0]), math.ceil(frame[1])
-            part = part if size == part.size else stretched(part, (0, 0, *part.size), (0, 0, *size), size)
+        frame = self.split.images.frame(self.image)
+        if part.runs and frame and part.size != tuple(map(math.ceil, frame)):
+            part = transformed(part, np.divide(frame, part.size), np.zeros(2), frame)
         if part.runs and "raster" in self.holds and frame:
             return part
         rings = (
             traced(bitmap_of(part)) if part.runs else [np.reshape(ring, (-1, 2)) for ring in part.polygons]
         )
-        if limit := self._limit:
+        if limit := self.limit:
             rings = [clipped(ring, limit) if _outside(ring, limit).any() else ring for ring in rings]
         if not (rings := [ring for ring in rings if len(ring) > 2]):
             raise InputError(tr("A mask must lie at least partly inside its image."))
@@ -138,8 +148,8 @@ class Capacity:
         if style.keypoints and style.keypoints[1] == 2:  # Only a negative place says that one is unlabelled.
             points[:, 2] = 2.0 * (points[:, 2] > 0)
             points[points[:, 2] > 0] = points[points[:, 2] > 0].clip(0)
-        if limit := self._limit:
-            stray = _outside(points[:, :2], limit)
+        if limit := self.limit:
+            stray = _outside(points[:, :2], limit) & (points[:, 2] > 0)
             points[stray, :2] = points[stray, :2].clip(0, limit)
         return replace(part, keypoints=flat(points))
 

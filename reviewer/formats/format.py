@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reviewer.core.geometry import Box
+from reviewer.core.shapes import Skeleton
 from reviewer.core.tables import Images, Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.origin import Origin, RowStyle
@@ -30,6 +31,7 @@ class Target(NamedTuple):
     path: Path
     origin: Origin
     images: Images
+    skeletons: tuple[Skeleton, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ class RowStyle:
     keypoints: tuple[int, int] | None = None
     """How many, and the numbers in each."""
     by_name: bool = False
+    dialect: str = ""
+    """What the files call a rotated box, where a format's tools differ in that."""
 
 
 @dataclass(frozen=True)

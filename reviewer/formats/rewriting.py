@@ -49,7 +49,8 @@ def rewritten(
         edits.append(Edit(place, in_split(before), in_split(after), name, ids.get(name, -1)))
     encoding = split.origin.encoding
     content = None if original is None else as_utf8(original, encoding, path)
-    content = dataset.rules.rewrite(Target(path, split.origin, split.images), content, edits)
+    skeletons = split.labels.shapes.skeletons if split.labels.shapes else ()
+    content = dataset.rules.rewrite(Target(path, split.origin, split.images, skeletons), content, edits)
     return encoded_like(original, content, encoding, path)
 
 

@@ -62,6 +62,8 @@ class Rows:
     class_ids: list[int] | None = None
     keypoints: tuple[int, int] | None = None
     """For text rows of poses: how many keypoints there are, and the numbers in each."""
+    dialect: str = ""
+    """As in `RowStyle`."""
     shapes: Shapes | None = None
     """In the same `units`, but for rasters."""
     angle: Floats | None = None
@@ -94,6 +96,7 @@ class Collector:
         """Shapes with no area."""
         self.unread = 0
         """Shapes with an area, of kinds that the reader does not know."""
+        self.dialect = ""
         self.skeletons: dict[str, Skeleton] = {}
         self._shapes: dict[int, Shape] = {}
         self._integers = array("q")
@@ -131,7 +134,7 @@ class Collector:
         floats = np.array(self._floats, np.float64).reshape(-1, 5)
         score = None if np.isnan(floats[:, 4]).all() else floats[:, 4]
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
-        rows.flags, rows.place, rows.faults = flags, place, self.faults
+        rows.flags, rows.place, rows.faults, rows.dialect = flags, place, self.faults, self.dialect
         if self._shapes:
             records = list(map(self._shapes.get, range(len(image))))
             rows.shapes = Shapes.of(records, list(self.skeletons.values()), derived=True)
@@ -200,6 +203,17 @@ def oval(x: float, y: float, across: float, down: float, radians: float = 0.0) -
     )
     offsets = (complex(across * math.cos(step), down * math.sin(step)) * turn for step in steps.tolist())
     return [(x + offset.real, y + offset.imag) for offset in offsets]
+
+
+def ellipse_of(ring: Sequence[float]) -> tuple[float, float, float, float, float] | None:
+    """The arguments for which `oval` gives this x, y, x, y…, if there are any."""
+    if len(ring) != 2 * _OVAL_POINTS:
+        return None
+    points = np.reshape(ring, (-1, 2))
+    x, y = points.mean(axis=0).tolist()
+    across, down = points[[-1, _OVAL_POINTS // 4 - 1]] - (x, y)
+    ellipse = x, y, math.hypot(*across), math.hypot(*down), math.atan2(across[1], across[0])
+    return ellipse if np.allclose(oval(*ellipse), points, rtol=0, atol=1e-3) else None
 
 
 def flat(points: Sequence[Sequence[float]]) -> tuple[float, ...]:

@@ -60,6 +60,11 @@ class Split:
         columns = self.labels.shapes.columns if self.labels.shapes else {}
         return frozenset(name for name, column in columns.items() if 2 * column.present.sum() > len(column))
 
+    @lazy
+    def has_rasters(self) -> bool:
+        masks = self.labels.shapes.mask if self.labels.shapes else None
+        return masks is not None and bool(masks.rasters.any())
+
     def is_whole(self, image: int) -> bool:
         """Whether the image's file has only whole numbers, and must stay so."""
         return bool(self._whole_files[1][image])

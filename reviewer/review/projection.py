@@ -146,6 +146,9 @@ class Projection:
         if after is None:
             return label_id, None
         cls, history = self.class_index(after.cls), self._history
+        if before and after.shape and (now := history.now(label_id)) and after.shape != now.shape:
+            row = int(self.labels.rows(label_id))  # The table may have the shape as a saved file spells it.
+            after = replace(after, shape=now.shape) if after.shape == self.labels.record(row).shape else after
         known = (own.cls for own in (history.now(label_id), history.first(label_id)) if own)
         own = next((own for own in known if self._shown_as[own] == cls), None)
         image = self.stored_image(after.image)

@@ -18,7 +18,7 @@ from reviewer.review.saving import save
 from reviewer.review.store.position import keep_view
 
 if TYPE_CHECKING:
-    from reviewer.review.handoff.merge import LabelConflict
+    from reviewer.review.handoff.conflicts import LabelConflict
 
 from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files

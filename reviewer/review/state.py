@@ -25,7 +25,7 @@ from reviewer.review.runs.scoring import Runs
 from reviewer.review.runs.sources import RunSources
 
 if TYPE_CHECKING:
-    from reviewer.review.handoff.merge import LabelConflict
+    from reviewer.review.handoff.conflicts import LabelConflict
 
 PathLike = str | os.PathLike[str]
 
@@ -83,7 +83,7 @@ class State:
         verdicts = Verdicts(recorder, shown, self.runs)
         conflicts = [mark for mark in recorder.marks if mark.kind == "conflict"]
         self.rulings = Rulings(
-            verdicts, Marks("dismissal", recorder, shown), Reviewed(recorder, shown), conflicts
+            verdicts, Marks("dismissal", recorder, shown, self.runs), Reviewed(recorder, shown), conflicts
         )
 
     @changing
@@ -160,7 +160,7 @@ class State:
     def edit_conflicts(self) -> "list[LabelConflict]":
         if not self.rulings.conflicts:
             return []
-        from reviewer.review.handoff.merge import stored_conflicts
+        from reviewer.review.handoff.conflicts import stored_conflicts
 
         with self.lock:
             conflicts = stored_conflicts(self.recorder, self.shown, self.rulings.conflicts)

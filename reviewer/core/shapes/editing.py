@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reviewer.core.arrays import Floats
-from reviewer.core.geometry import Box, as_box
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import MAX_COORDINATE, Box, as_box
+from reviewer.core.i18n import tr
 from reviewer.core.shapes import Masks, Shape, Shapes
 from reviewer.core.shapes.rectangles import refitted
-from reviewer.core.shapes.run_lengths import Bitmap
+from reviewer.core.shapes.run_lengths import MAX_SIDE, Bitmap
 
 VISIBLE = 0.5
 """A predicted keypoint with less confidence than this becomes an unlabelled one."""
@@ -25,6 +27,30 @@ Move = Callable[[Floats], Floats]
 class _Table(Protocol):
     @property
     def shapes(self) -> Shapes | None: ...
+
+
+def sound(shape: Shape | None) -> Shape | None:
+    """With plain numbers in tuples, whatever sequences a caller gave."""
+    if shape is None:
+        return None
+    try:
+        corners, keypoints, *rings = map(flat, (shape.corners, shape.keypoints, *shape.polygons))
+        width, height = map(int, shape.size)
+        sized = not shape.runs or (
+            shape.runs.isascii() and 0 < min(width, height) <= max(width, height) <= MAX_SIDE
+        )
+        counted = len(corners) in (0, 8) and not len(keypoints) % 3 and not any(len(r) % 2 for r in rings)
+        finite = (np.abs(np.concatenate([corners, keypoints, *rings])) < MAX_COORDINATE).all()
+        if sized and counted and finite and not (rings and shape.runs):
+            size = (width, height) if shape.runs else (0, 0)
+            return Shape(corners, tuple(rings), "" + shape.runs, size, keypoints, "" + shape.skeleton)
+    except (AttributeError, TypeError, ValueError, OverflowError):
+        pass
+    text = tr(
+        "A shape needs finite numbers: four corners, polygons of x and y, runs with their size, "
+        "or keypoints of x, y and visibility."
+    )
+    raise InputError(text)
 
 
 def parts(shape: Shape | None) -> dict[str, Shape]:
@@ -66,21 +92,22 @@ def moved(shape: Shape, dx: float, dy: float) -> Shape:
     return replace(shape, runs=bitmap.encoded(shape.size))
 
 
-def stretched(shape: Shape, old: Box, new: Box, size: tuple[int, int] | None = None) -> Shape:
-    """Moved and scaled as a box was. A rotated box is scaled along its own sides, so it keeps its angles.
-
-    `size` is the width and height of a raster's new image, if that changes too.
-    """
+def stretched(shape: Shape, old: Box, new: Box) -> Shape:
+    """Moved and scaled as a box was. A rotated box is scaled along its own sides, so it keeps its angles."""
     scale, offset = stretch(old, new)
-    result = with_points(shape, lambda points: points * scale + offset)
-    if shape.corners and not math.isclose(*scale):
-        result = replace(result, corners=flat(refitted(np.reshape(shape.corners, (4, 2)), scale, offset)))
-    if shape.runs:
-        size = size or shape.size
-        result = replace(
-            result, runs=bitmap_of(shape).resampled(scale, offset, size).encoded(size), size=size
-        )
-    return result
+    result = transformed(shape, scale, offset, shape.size)
+    if not shape.corners or math.isclose(*scale):
+        return result
+    return replace(result, corners=flat(refitted(np.reshape(shape.corners, (4, 2)), scale, offset)))
+
+
+def transformed(shape: Shape, scale: Floats, offset: Floats, frame: Sequence[float]) -> Shape:
+    """With each point at `point * scale + offset`. A raster is cut to a `frame` of this width and height."""
+    shape = with_points(shape, lambda points: points * scale + offset)
+    if not shape.runs:
+        return shape
+    size = min(math.ceil(frame[0]), MAX_SIDE), min(math.ceil(frame[1]), MAX_SIDE)
+    return replace(shape, runs=bitmap_of(shape).resampled(scale, offset, size).encoded(size), size=size)
 
 
 def stretch(old: Box, new: Box) -> tuple[Floats, Floats]:

@@ -1,6 +1,8 @@
 """Resizing one rotated box without bending it. Corners are (4, 2) in pixels."""
 
+import cmath
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,12 +11,21 @@ from reviewer.core.shapes.rotated import Rotated
 
 _FLAW = 0.03
 """How far rounding may take four points from a rectangle, as a share of its diagonal."""
+EXACT = 1e-4
+"""The flaw up to which four corners can be stored as a centre, two sides and an angle."""
 
 
 def is_rectangle(corners: Floats, flaw: float = _FLAW) -> bool:
     diagonals = np.hypot(*(corners[:2] - corners[2:]).T)
     skew = abs(diagonals[0] - diagonals[1]) + np.hypot(*(corners[0] - corners[1] + corners[2] - corners[3]))
     return bool(skew <= flaw * diagonals[0] and (corners[:2] - corners[1:3]).any(axis=1).all())
+
+
+def rectangle_of(corners: Sequence[float]) -> tuple[float, float, float, float, float]:
+    """A rectangle's centre x and y, width, height and radians. The width is its first side."""
+    first, second, third, _ = map(complex, corners[::2], corners[1::2])
+    centre = (first + third) / 2
+    return centre.real, centre.imag, abs(second - first), abs(third - second), cmath.phase(second - first)
 
 
 def enclosing(corners: Floats) -> Floats:

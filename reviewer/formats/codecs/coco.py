@@ -14,11 +14,12 @@ from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Masks, Shapes
+from reviewer.core.shapes.editing import parts
 from reviewer.core.tables import Label
 from reviewer.formats.codecs import coco_shapes
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import moved_keypoints, moved_points, outline, spliced, tidy
+from reviewer.formats.parsing.edits import spliced, tidy
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.rows import CROWD, DIFFICULT, Fault, Rows, bad_object, whole
 
@@ -220,20 +221,11 @@ def _changed_members(
         values["area"] = tidy(new.area)
     if new.box != old.box:
         values["bbox"] = [tidy(value) for value in new.box]
-        if polygons := _member_or_none(members, "segmentation", list[list[float]]):
-            values["segmentation"] = [
-                [tidy(v, 3) for v in moved_points(p, old.box, new.box)] for p in polygons
-            ]
-        if keypoints := _member_or_none(members, "keypoints", list[float]):
-            values["keypoints"] = [tidy(v, 3) for v in moved_keypoints(keypoints, 3, old.box, new.box)]
+    was = parts(old.shape)
+    for kind, part in parts(new.shape).items():
+        if part != was.get(kind):
+            values |= coco_shapes.members_of(part, members)
     return values
-
-
-def _member_or_none(members: dict[str, msgspec.Raw], name: str, shape: Any) -> Any:
-    try:
-        return msgspec.json.decode(members.get(name, _NOTHING), type=shape)
-    except msgspec.ValidationError:
-        return None
 
 
 _AT_ONCE = 20_000
@@ -245,13 +237,14 @@ class _Identified(msgspec.Struct, gc=False):
 
 
 def _new_annotations(target: Target, items: list[msgspec.Raw], edits: list[Edit]) -> list[dict[str, Any]]:
-    """New annotations with unused ids, and a polygon or keypoints if the file's others have them."""
+    """New annotations with unused ids, and with the members for shapes that the file's others have."""
     if not edits:
         return []
-    parts = (b"[%s]" % b",".join(items[at : at + _AT_ONCE]) for at in range(0, len(items), _AT_ONCE))
-    ids = [item.id for part in parts for item in msgspec.json.decode(part, type=list[_Identified])]
+    chunks = (b"[%s]" % b",".join(items[at : at + _AT_ONCE]) for at in range(0, len(items), _AT_ONCE))
+    ids = [item.id for chunk in chunks for item in msgspec.json.decode(chunk, type=list[_Identified])]
     last = max((key if isinstance(key, int) else whole(str(key)) or 0 for key in ids), default=0)
     others = [msgspec.json.decode(item) for item in items[:20]]
+    obb = msgspec.Raw(msgspec.json.encode(next(filter(None, (other.get("obb") for other in others)), None)))
     added = []
     for edit in edits:
         if (label := edit.after) is None:
@@ -268,10 +261,11 @@ def _new_annotations(target: Target, items: list[msgspec.Raw], edits: list[Edit]
         if label.difficult:
             item["ignore"] = 1
         if any("segmentation" in other for other in others):
-            outlined = any(other.get("segmentation") for other in others)
-            item["segmentation"] = [[tidy(value, 3) for value in outline(label.box)]] if outlined else []
+            item["segmentation"] = []
         if others and isinstance(keypoints := others[0].get("keypoints"), list):
             item |= {"keypoints": [0] * len(keypoints), "num_keypoints": 0}
+        for part in parts(label.shape).values():
+            item |= coco_shapes.members_of(part, {"obb": obb})
         added.append(item)
     return added
 

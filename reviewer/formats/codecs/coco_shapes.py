@@ -1,7 +1,8 @@
 """The masks, keypoints and rotated boxes of COCO's annotations and results."""
 
+import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
@@ -11,10 +12,13 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats
 from reviewer.core.geometry import MAX_COORDINATE
-from reviewer.core.shapes import Keypoints, Rotated, Shapes, Skeleton
+from reviewer.core.shapes import Keypoints, Masks, Rotated, Shape, Shapes, Skeleton
+from reviewer.core.shapes.rectangles import EXACT, is_rectangle, rectangle_of
+from reviewer.formats.parsing.edits import tidy
 from reviewer.formats.rows import Rows
 
 _SHAPED = re.compile(r'"(segmentation"\s*:\s*(\{|\[\s*\[)|(keypoints|poly|rbox|obb)"\s*:\s*\[\s*"?[-\d])')
+_NUMBER = re.compile(rb"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _CHECKED = 2000
 """Of a file's run-length masks, so many are decoded as it is read; all, if one of these is damaged."""
 _Sigma = Annotated[float, msgspec.Meta(gt=0, le=100)]
@@ -104,6 +108,40 @@ def attach(results: Rows, shapes: Shapes) -> None:
             results.values[masks.damaged()] = np.nan
         results.size, sized = np.full((len(results.keys), 2), np.nan), masks.rasters
         results.size[results.image[sized]] = masks.size[sized]
+
+
+def members_of(part: Shape, had: Mapping[str, msgspec.Raw]) -> dict[str, Any]:
+    """The members that spell one kind of a label's shape, in the way of those that its annotation `had`."""
+    name = "obb" if part.corners else "keypoints" if part.keypoints else "segmentation"
+    text = bytes(had.get(name, b"null"))
+    if part.runs:
+        runs, pixels = Masks.of([part]).runs(np.array([part.size])), part.size[0] * part.size[1]
+        counts = np.diff(np.column_stack(runs[:2]).ravel(), prepend=0, append=pixels)
+        listed = re.search(rb'"counts"\s*:\s*\[', text)
+        return {
+            name: {
+                "counts": np.trim_zeros(counts, "b").tolist() if listed else part.runs,
+                "size": part.size[::-1],
+            }
+        }
+    numbers = [json.loads(number) for number in _NUMBER.findall(text)]
+    known = {number: number for number in numbers}
+
+    def spelled(values: Iterable[float], decimals: int = 3) -> list[float]:
+        return [known.get(value, tidy(value, decimals)) for value in values]
+
+    if part.polygons:
+        return {name: list(map(spelled, part.polygons))}
+    if part.corners:
+        by_angle = len(numbers) == 5 and is_rectangle(np.reshape(part.corners, (4, 2)), EXACT)
+        return {name: spelled(rectangle_of(part.corners), 6) if by_angle else spelled(part.corners)}
+    points: list[float] = []
+    for at in range(0, len(part.keypoints), 3):
+        (x, y, visibility), was = part.keypoints[at : at + 3], numbers[at : at + 3]
+        unlabelled = was if len(was) == 3 and was[2] <= 0 else [0, 0, 0]
+        points += [*spelled((x, y)), tidy(visibility)] if visibility > 0 else unlabelled
+    count = {"num_keypoints": sum(visibility > 0 for visibility in points[2::3])}
+    return {name: points} | (count if "num_keypoints" in had or name not in had else {})
 
 
 def _triples(values: Sequence[float], counts: Collection[int]) -> Sequence[float]:

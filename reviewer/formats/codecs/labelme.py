@@ -1,26 +1,23 @@
 """LabelMe and X-AnyLabeling: a JSON file of shapes for each image."""
 
-import base64
-import io
 import json
 import math
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from reviewer.core.errors import InputError
-from reviewer.core.geometry import Box, corners
-from reviewer.core.i18n import tr
+from reviewer.core.geometry import corners
 from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
+from reviewer.formats.codecs.labelme_writing import ROTATED, boxed, geometry, opened, pairs, picture_errors
 from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import moved_points, moved_rectangle, outline, spliced
+from reviewer.formats.parsing.edits import outline, spliced
 from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.rows import (
@@ -35,12 +32,7 @@ from reviewer.formats.rows import (
     raster,
 )
 
-if TYPE_CHECKING:
-    from PIL import Image
-
 _WITHOUT_AREA = ("point", "points", "line", "linestrip")
-_ROTATED = ("oriented_rectangle", "rotation")
-_OVAL_POINTS = 32
 
 
 class _Shape(msgspec.Struct, gc=False):
@@ -79,6 +71,7 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
             continue
         flags = DIFFICULT if shape.difficult else 0
         flags |= 0 if shape.shape_type == "rectangle" else SHAPE
+        collector.dialect = shape.shape_type if shape.shape_type in ROTATED else collector.dialect
         name = "" if shape.label is None else str(shape.label).strip()
         try:
             box = _corners(shape)
@@ -101,29 +94,17 @@ def _held(shape: _Shape, box: Sequence[float], size: tuple[float, float]) -> Sha
     """What a shape has beyond its box. A mask whose bitmap cannot be read has nothing."""
     left, top, right, _ = box
     if shape.shape_type == "mask":
-        with suppress(TypeError, OverflowError, *_picture_errors()), _opened(shape.mask) as picture:
+        with suppress(TypeError, OverflowError, *picture_errors()), opened(shape.mask) as picture:
             if picture.width * picture.height <= MAX_BITMAP_PIXELS:
                 return raster(int(left), int(top), np.asarray(picture.convert("L")) > 0, size)
     elif shape.shape_type == "circle":
         radius = (right - left) / 2
         return Shape(polygons=(flat(oval(left + radius, top + radius, radius, radius)),))
-    elif shape.shape_type in _ROTATED and len(shape.points) == 4:
+    elif shape.shape_type in ROTATED and len(shape.points) == 4:
         return Shape(flat(shape.points))
     elif shape.shape_type != "rectangle" and len(shape.points) > 2:
         return Shape(polygons=(flat(shape.points),))
     return None
-
-
-def _opened(bitmap: str) -> "Image.Image":
-    from PIL import Image
-
-    return Image.open(io.BytesIO(base64.b64decode(bitmap)))
-
-
-def _picture_errors() -> tuple[type[Exception], ...]:
-    from PIL import Image
-
-    return OSError, ValueError, SyntaxError, MemoryError, Image.DecompressionBombError
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -136,78 +117,37 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     for edit in edits:
         if edit.before and edit.after:
             members = document.members(items[edit.place])
-            values = _changed(edit.before, edit.after, edit.name)
-            if edit.before.box != edit.after.box:
-                values |= _moved(shapes[edit.place], members, edit.before.box, edit.after.box, target.path)
-            document.update(members, values)
+            had = dict.fromkeys(members) | msgspec.structs.asdict(shapes[edit.place])
+            document.update(members, _changed(target, edit.before, edit.after, edit.name, had))
     four = any(shape.shape_type == "rectangle" and len(shape.points) == 4 for shape in shapes)
     removed = {edit.place for edit in edits if edit.after is None}
-    added = [_shape(name, label, four) for name, label in new]
+    added = [_shape(target, name, label, four) for name, label in new]
     document.resize(document.root["shapes"], items, removed, added)
     return spliced(content, document.splices)
 
 
-def _points(numbers: Sequence[float]) -> list[list[float]]:
-    """From x, y, x, y… to rounded pairs."""
-    return [
-        [round(float(x), 6), round(float(y), 6)] for x, y in zip(numbers[::2], numbers[1::2], strict=True)
-    ]
-
-
-def _changed(old: Label, new: Label, name: str) -> dict[str, Any]:
+def _changed(target: Target, old: Label, new: Label, name: str, had: dict[str, Any]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     if new.cls != old.cls:
         values["label"] = name
     if new.difficult != old.difficult:
         values["difficult"] = new.difficult
+    if new.shape and new.shape != old.shape:
+        values |= geometry(new.shape, target.origin.style.dialect, had)
+    elif not new.shape and new.box != old.box:
+        values |= boxed(old, new.box, had, target.path)
     return values
 
 
-def _moved(shape: _Shape, members: dict[str, msgspec.Raw], old: Box, new: Box, path: Path) -> dict[str, Any]:
-    """The members that make a shape fill its new box."""
-    x1, y1, x2, y2 = corners(new)
-    values: dict[str, Any] = {"points": _points(corners(new))}
-    if shape.shape_type == "mask":
-        bitmap = msgspec.json.decode(members.get("mask", b"null"))
-        size = int(x2) - int(x1) + 1, int(y2) - int(y1) + 1
-        return values | {"mask": _resized(bitmap, size, path)} if isinstance(bitmap, str) else values
-    if not (old[2] and old[3]):  # A shape with no area cannot be stretched.
-        return values | {"shape_type": "rectangle"}
-    if shape.shape_type == "circle" and not math.isclose(new[2], new[3]):  # LabelMe has no ellipse.
-        turns = np.linspace(0, math.tau, _OVAL_POINTS, endpoint=False).tolist()
-        circle = [value for turn in turns for value in (math.cos(turn), math.sin(turn))]
-        return {"points": _points(moved_points(circle, (-1, -1, 2, 2), new)), "shape_type": "polygon"}
-    move = moved_rectangle if shape.shape_type in _ROTATED else moved_points
-    moved = move(flat(shape.points), old, new)
-    values["points"] = _points(moved)
-    if shape.shape_type == "rotation" and "direction" in members and len(moved) == 8:
-        values["direction"] = math.atan2(moved[3] - moved[1], moved[2] - moved[0]) % math.tau
-    return values
-
-
-def _resized(bitmap: str, size: tuple[int, int], path: Path) -> str:
-    """A mask's PNG at another size. LabelMe needs a pixel for each one from corner to corner."""
-    from PIL import Image
-
-    try:
-        with _opened(bitmap) as picture:
-            if picture.size == size:
-                return bitmap
-            picture.resize(size, Image.Resampling.NEAREST).save(encoded := io.BytesIO(), "PNG")
-    except _picture_errors():
-        text = tr("{path} has a damaged mask, which cannot be resized. Undo the change to it.", path=path)
-        raise InputError(text) from None
-    return base64.b64encode(encoded.getvalue()).decode()
-
-
-def _shape(name: str, label: Label, four_points: bool) -> dict[str, Any]:
+def _shape(target: Target, name: str, label: Label, four_points: bool) -> dict[str, Any]:
     shape: dict[str, Any] = {
         "label": name,
-        "points": _points(outline(label.box) if four_points else corners(label.box)),
+        "points": pairs(outline(label.box) if four_points else corners(label.box)),
         "group_id": None,
         "shape_type": "rectangle",
         "flags": {},
     }
+    shape |= geometry(label.shape, target.origin.style.dialect, {}) if label.shape else {}
     return shape | {"difficult": True} if label.difficult else shape
 
 
@@ -219,7 +159,7 @@ def _new_file(target: Target, labels: list[tuple[str, Label]]) -> bytes:
     file: dict[str, Any] = {
         "version": "5.0.1",
         "flags": {},
-        "shapes": [_shape(name, label, False) for name, label in labels],
+        "shapes": [_shape(target, name, label, False) for name, label in labels],
         "imagePath": relative or target.images.names[image],
         "imageData": None,
         "imageHeight": height,
@@ -235,7 +175,7 @@ FORMAT = Format(
     rewrite,
     per_image=True,
     flags=frozenset({"difficult"}),
-    shapes=frozenset({"box", "rotated", "mask", "raster"}),
+    shapes=frozenset({"box", "mask"}),
     raster_corners=True,
     photo_in=r'"imagePath":\s*"([^"]*)"',
 )

@@ -10,10 +10,11 @@ import numpy as np
 
 from reviewer.core.geometry import MAX_COORDINATE, corners
 from reviewer.core.shapes import Shape
+from reviewer.core.shapes.rectangles import rectangle_of
 from reviewer.core.tables import Images, Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
-from reviewer.formats.parsing.edits import moved_points, nearest_whole, number_text, spliced
+from reviewer.formats.parsing.edits import number_text, spliced
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.xml_text import Document, Node, parse
 from reviewer.formats.rows import (
@@ -31,6 +32,9 @@ from reviewer.formats.rows import (
 )
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
+_TURNED = ("cx", "cy", "w", "h", "angle")
+_VERTEX = re.compile(r"[xy]\d+")
+"""Roboflow adds a polygon of <x1>, <y1>, <x2>…"""
 
 
 def recognises(sample: str) -> bool:
@@ -61,13 +65,11 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
 
 
 def _geometry(item: Element) -> tuple[Sequence[float], Shape | None]:
-    """The corners of the upright box, and the rotated box if there is one."""
+    """The corners of the upright box, and the rotated box or the polygon if there is one."""
     box, turned = item.find("bndbox"), item.find("robndbox[cx]")
     sides = None if box is None else [number(box.findtext(side)) for side in _SIDES]
     if turned is not None:
-        x, y, width, height, angle = (
-            number(turned.findtext(name)) for name in ("cx", "cy", "w", "h", "angle")
-        )
+        x, y, width, height, angle = (number(turned.findtext(name)) for name in _TURNED)
         points = rotated(
             (x - width / 2, y - height / 2, x + width / 2, y + height / 2), math.degrees(angle), (x, y)
         )
@@ -75,7 +77,11 @@ def _geometry(item: Element) -> tuple[Sequence[float], Shape | None]:
             return sides or bounds, Shape(flat(points))
     if sides is None:
         raise ValueError(item)
-    return sides, None
+    ring = tuple(
+        number_or_nan(node.text) for node in item.findall("polygon[1]/*") if _VERTEX.fullmatch(node.tag)
+    )
+    sound = len(ring) > 4 and not len(ring) % 2 and sum(map(abs, ring)) < MAX_COORDINATE
+    return sides, Shape(polygons=(ring,)) if sound else None
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -102,32 +108,68 @@ def _change(document: Document, item: Node, old: Label, new: Label, name: str) -
             document.set_text(node, str(int(new.difficult)))
         else:
             document.append(item, [f"<difficult>{int(new.difficult)}</difficult>"])
-    if new.box != old.box and (box := item.find("bndbox")):
-        for side, value in zip(_SIDES, corners(new.box), strict=True):
-            if (node := box.find(side)) and number_or_nan(document.text(node)) != round(value, 3):
-                document.set_text(node, number_text(value, 3))
-        for polygon in item.all("polygon"):  # Roboflow adds <x1>, <y1>, <x2>…
-            for node in polygon.children:
-                was = number_or_nan(document.text(node))
-                if re.fullmatch(r"[xy]\d+", node.tag) and not np.isnan(was):
-                    value = moved_points([was, was], old.box, new.box)[node.tag[0] == "y"]
-                    whole = all(float(side).is_integer() for side in (was, *new.box))
-                    document.set_text(node, number_text(nearest_whole(value) if whole else value, 3))
+    was, added = _groups(old), []
+    for tag, numbers in _groups(new).items():
+        if numbers == was.get(tag) or (tag == "bndbox" and not item.find(tag)):
+            continue
+        if node := item.find(tag):
+            _set_numbers(document, node, numbers)
+        else:
+            added += _group(tag, numbers)
+            if tag == "robndbox" and (kind := item.find("type")):
+                document.set_text(kind, tag)
+    if added:
+        document.append(item, added)
+
+
+def _groups(label: Label) -> dict[str, dict[str, float]]:
+    """The numbers of each element that can spell a label's geometry, by their tags."""
+    shape, groups = label.shape or Shape(), {"bndbox": dict(zip(_SIDES, corners(label.box), strict=True))}
+    if shape.corners:
+        *box, angle = rectangle_of(shape.corners)
+        groups["robndbox"] = dict(zip(_TURNED, (*box, angle % math.pi), strict=True))
+    for ring in shape.polygons:
+        groups["polygon"] = {f"{'xy'[at % 2]}{at // 2 + 1}": value for at, value in enumerate(ring)}
+    return groups
+
+
+def _set_numbers(document: Document, group: Node, numbers: dict[str, float]) -> None:
+    for node in group.children:
+        if node.tag in numbers:
+            text, change = (
+                _text(node.tag, numbers[node.tag]),
+                numbers[node.tag] - number_or_nan(document.text(node)),
+            )
+            change = math.remainder(change, math.pi) if node.tag == "angle" else change
+            if not abs(change) < 1e-9 and float(text) != number_or_nan(document.text(node)):
+                document.set_text(node, text)
+        elif _VERTEX.fullmatch(node.tag):
+            document.remove(node)
+    if more := {tag: value for tag, value in numbers.items() if not group.find(tag)}:
+        document.append(group, [line.lstrip() for line in _group(group.tag, more)[1:-1]])
+
+
+def _text(tag: str, value: float) -> str:
+    return number_text(value, 6 if tag == "angle" else 3)
+
+
+def _group(tag: str, numbers: dict[str, float]) -> list[str]:
+    return [f"<{tag}>", *(f"\t<{name}>{_text(name, v)}</{name}>" for name, v in numbers.items()), f"</{tag}>"]
 
 
 def _object(name: str, label: Label) -> list[str]:
-    sides = zip(_SIDES, corners(label.box), strict=True)
-    return [
-        "<object>",
-        f"\t<name>{escape(name, quote=False)}</name>",
-        "\t<pose>Unspecified</pose>",
-        "\t<truncated>0</truncated>",
-        f"\t<difficult>{int(label.difficult or label.crowd)}</difficult>",
-        "\t<bndbox>",
-        *(f"\t\t<{side}>{number_text(value, 3)}</{side}>" for side, value in sides),
-        "\t</bndbox>",
-        "</object>",
+    """roLabelImg goes by an object's `type`, and has no upright box beside a rotated one."""
+    groups, lines = _groups(label), []
+    if "robndbox" in groups:
+        groups, lines = {"robndbox": groups["robndbox"]}, ["<type>robndbox</type>"]
+    lines += [
+        f"<name>{escape(name, quote=False)}</name>",
+        "<pose>Unspecified</pose>",
+        "<truncated>0</truncated>",
+        f"<difficult>{int(label.difficult or label.crowd)}</difficult>",
+        *(line for group in groups.items() for line in _group(*group)),
     ]
+    return ["<object>", *(f"\t{line}" for line in lines), "</object>"]
 
 
 def new_file(images: Images, image: int, labels: list[tuple[str, Label]], name: str = "") -> bytes:

@@ -1,33 +1,34 @@
 """YOLO and plain text labels: a file for each image, and a row for each box, polygon or pose."""
 
 import math
+import operator
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from reviewer.core.arrays import Floats
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, corners
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import Shape
+from reviewer.core.shapes.editing import flat
+from reviewer.core.shapes.rectangles import rectangle_of
 from reviewer.core.tables import Label
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.options.inputs import ANGLED
 from reviewer.formats.origin import Origin, RowStyle
-from reviewer.formats.parsing.edits import (
-    moved_keypoints,
-    moved_rectangle,
-    nearest_whole,
-    newline_of,
-    number_text,
-    outline,
-)
+from reviewer.formats.parsing.edits import number_text, outline, respelled, with_lines
 from reviewer.formats.parsing.text_rows import lines_of, read_rows, split_row
 from reviewer.formats.rows import Rows, number, whole
 
-_UNLABELLED = -0.001
-"""For a keypoint with no visibility. Ultralytics skips a negative one, but drops the image below -0.01."""
+_DECIMALS = 8
+_UNLABELLED = {2: [-0.001, -0.001], 3: [0.0, 0.0, 0.0]}
+"""A keypoint by its numbers. Ultralytics skips a negative one, but drops the image below -0.01."""
 
 
 def recognises(sample: str) -> bool:
@@ -50,92 +51,80 @@ def read(paths: list[str], disk: Disk) -> Rows:
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
-    content = content or b""
-    lines, newline = content.splitlines(keepends=True), newline_of(content)
-    style = target.origin.style
+    changed = {edit.place: partial(_changed_row, target, edit) for edit in edits if edit.before}
     added = []
     for edit in edits:
-        word = edit.name if style.by_name else str(edit.class_id)
-        if edit.after is None:
-            lines[edit.place] = b""
-        elif edit.before is None:
-            # Ultralytics drops an image whose rows are of mixed kinds, so the file's own kind comes first.
-            widths = row_widths(content.decode())
-            outlined = max(widths) > 5 if widths else style.polygons
-            numbers = _new_numbers(_in_file_units(target, edit.after), style, outlined)
-            added.append(_checked_row(" ".join([word, *map(_spell, numbers)]), word).encode() + newline)
-        else:
-            renamed = word if edit.before.cls != edit.after.cls else None
-            move = partial(_moved_numbers, target, edit.before, edit.after)
-            lines[edit.place] = _changed_row(lines[edit.place].decode(), renamed, move).encode()
-    result = b"".join(lines)
-    if added and result and not result.endswith((b"\n", b"\r")):
-        result += newline
-    result += b"".join(added)
-    return result.removesuffix(newline) if content and not content.endswith((b"\n", b"\r")) else result
+        if edit.after and not edit.before:
+            word, numbers = _word(target, edit), _numbers(target, edit.after, [])
+            added.append(_checked_row(" ".join([word, *respelled(numbers, (), _DECIMALS)]), word))
+    return with_lines(content or b"", changed, added)
 
 
-def _pixels_per_unit(target: Target, image: int) -> list[float]:
-    """Across and down: the image's size for a file of fractions, else 1."""
-    if target.origin.style.units == "pixels":
-        return [1.0, 1.0]
-    return list(target.images.frames[image].tolist())
+def _word(target: Target, edit: Edit) -> str:
+    return edit.name if target.origin.style.by_name else str(edit.class_id)
 
 
-def _in_file_units(target: Target, label: Label) -> Box:
-    across, down = _pixels_per_unit(target, label.image)
-    x, y, width, height = label.box
-    return x / across, y / down, width / across, height / down
-
-
-def _box_numbers(box: Box, layout: str) -> list[float]:
-    x, y, width, height = box
-    if layout.startswith("cxcywh"):
-        return [x + width / 2, y + height / 2, width, height] + [0.0] * (layout in ANGLED)
-    return list(corners(box) if layout == "xyxy" else box)
-
-
-def _new_numbers(box: Box, style: RowStyle, outlined: bool) -> list[float]:
-    if style.keypoints:
+def _numbers(target: Target, label: Label, had: list[float]) -> list[float]:
+    """What follows the class in a label's row, which `had` these numbers or is new."""
+    style, shape = target.origin.style, label.shape or Shape()
+    unit = np.ones(2) if style.units == "pixels" else target.images.frames[label.image]
+    if style.layout in ANGLED:
+        *box, angle = rectangle_of(shape.corners or outline(label.box))
+        was = had[4] * ANGLED[style.layout] if had[4:] else 0.0
+        turned = (was + math.remainder(angle - was, math.tau)) / ANGLED[style.layout]
+        return [*flat(np.reshape(box, (2, 2)) / unit), turned]
+    if ring := shape.corners or next(iter(shape.polygons), ()):
+        return list(flat(np.reshape(ring, (-1, 2)) / unit))
+    x, y, width, height = flat(np.reshape(label.box, (2, 2)) / unit)
+    spellings = {
+        "cxcywh": [x + width / 2, y + height / 2, width, height],
+        "xyxy": [x, y, x + width, y + height],
+    }
+    box = spellings.get(style.layout, [x, y, width, height])
+    if style.keypoints and (shape.keypoints or not had):
         count, step = style.keypoints
-        return _box_numbers(box, style.layout) + [_UNLABELLED if step == 2 else 0.0] * (count * step)
-    return outline(box) if outlined else _box_numbers(box, style.layout)
+        points = np.reshape(shape.keypoints or [0.0] * 3 * count, (-1, 3)) / [*unit, 1]
+        return box + _pose(points, step, had[4:] if len(had) == 4 + count * step else [])
+    return box + (had[4:] if len(had) == 5 else [])
 
 
-def _moved_numbers(target: Target, before: Label, after: Label, values: list[float]) -> list[float]:
-    if before.box == after.box:
-        return values
-    style, old, new = target.origin.style, _in_file_units(target, before), _in_file_units(target, after)
-    count, step = style.keypoints or (0, 1)
-    if count and len(values) == 4 + count * step:
-        box = _box_numbers(new, style.layout)
-        points = moved_keypoints(values[4:], step, old, new, math.inf if style.units == "pixels" else 1.0)
-    elif len(values) > 5:
-        box, unit = [], _pixels_per_unit(target, after.image)
-        points = moved_rectangle([v * unit[i % 2] for i, v in enumerate(values)], before.box, after.box)
-        points = [value / unit[i % 2] for i, value in enumerate(points)]
-    else:
-        return _box_numbers(new, style.layout) + values[4:]
-    whole = style.units == "pixels" and all(float(v).is_integer() for v in (*values, *(box or new)))
-    return box + (list(map(nearest_whole, points)) if whole else points)
+def _pose(points: Floats, step: int, had: list[float]) -> list[float]:
+    """From (points, 3). A point that stays unlabelled keeps its numbers."""
+    numbers: list[float] = []
+    for at, point in enumerate(points.tolist()):
+        was = had[at * step : (at + 1) * step]
+        unlabelled = was if was and (was[2] <= 0 if step == 3 else min(was) < 0) else _UNLABELLED[step]
+        numbers += point[:step] if point[2] > 0 else unlabelled
+    return numbers
 
 
-def _changed_row(line: str, word: str | None, move: Callable[[list[float]], list[float]]) -> str:
-    """The row with new text only for the fields whose value changes. It is rebuilt from its end."""
-    fields = split_row(line)[1]
-    values = [number(field) for field in fields]
-    targets = move(values)
-    plain, pieces, end = line.replace("−", "-"), [], len(line)
-    for field, was, value in zip(fields[::-1], values[::-1], targets[::-1], strict=True):
+def _changed_row(target: Target, edit: Edit, line: str) -> str:
+    """The row with new text only for the fields whose value changes."""
+    before, after = edit.before, edit.after
+    if before is None or after is None:
+        return ""
+    fields, plain, end = split_row(line)[1], line.replace("−", "-"), len(line)
+    texts, gaps = list[str](), list[str]()  # Each field, and what follows it.
+    for field in reversed(fields):
         start = plain.rindex(field, 0, end)
-        same = abs(value - was) < 1e-12
-        pieces.append(line[start:end] if same else _spell(value) + line[start + len(field) : end])
+        texts.insert(0, line[start : start + len(field)])
+        gaps.insert(0, line[start + len(field) : end])
         end = start
-    head = line[:end]
-    if word is not None:
-        head = head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1)
-    row = head + "".join(reversed(pieces))
-    return row if word is None else _checked_row(row, word)
+    if (before.box, before.shape) != (after.box, after.shape):
+        had = list(map(number, fields))
+        values = _numbers(target, after, had)
+        if len(values) == len(had):
+            kept = zip(texts, had, values, strict=True)
+            texts = [
+                text if abs(new - old) < 1e-12 else number_text(new, _DECIMALS) for text, old, new in kept
+            ]
+        else:
+            texts, gaps = respelled(values, fields, _DECIMALS), gaps[:1] * (len(values) - 1) + gaps[-1:]
+    head, numbers = line[:end], "".join(map(operator.add, texts, gaps))
+    if before.cls == after.cls:
+        return head + numbers
+    word = _word(target, edit)
+    return _checked_row(head.replace(head.lstrip(' \t"').rstrip(' \t\xa0,;"'), word, 1) + numbers, word)
 
 
 def _check_class(style: RowStyle, name: str) -> None:
@@ -160,10 +149,6 @@ def _misread(word: str) -> InputError:
         name=word,
     )
     return InputError(text)
-
-
-def _spell(value: float) -> str:
-    return number_text(value, 8)
 
 
 def _style_title(style: RowStyle) -> str:

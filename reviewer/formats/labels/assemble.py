@@ -271,7 +271,12 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
         image_ids=None if rows.image_ids is None else tuple(rows.image_ids),
         positions=read.positions,
         style=RowStyle(
-            rows.layout, rows.units, bool(2 * shaped > len(rows.image)), rows.keypoints, classes.ids is None
+            rows.layout,
+            rows.units,
+            bool(2 * shaped > len(rows.image)),
+            rows.keypoints,
+            classes.ids is None,
+            rows.dialect,
         ),
         bypassed=str(read.bypassed[1]) if read.bypassed else "",
         link_places=link_places(source, sources, place, read.files, disk),

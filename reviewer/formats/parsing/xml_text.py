@@ -67,11 +67,25 @@ class Document:
     def set_text(self, node: Node, text: str) -> None:
         self._fill(node, node.inner_start, node.inner_end, self._encoded(escape(text, quote=False)))
 
-    def set_attributes(self, node: Node, values: Mapping[str, str]) -> None:
-        """Change attributes that the element has."""
+    def set_attributes(self, node: Node, values: Mapping[str, str | None]) -> None:
+        """Change or add attributes. None removes one."""
+        end = node.start + 1 + len(node.tag.encode())
         for found in _ATTRIBUTE.finditer(self.content, node.start, node.inner_start):
-            if (value := values.get(found[1].decode())) is not None:
-                self.splices.append((found.start(2) + 1, found.end(2) - 1, self._encoded(escape(value))))
+            name, end = found[1].decode(), found.end()
+            if (value := values.get(name, node.attributes.get(name))) is None:
+                self.splices.append(
+                    (found.start() - len(indent_before(self.content, found.start())), end, b"")
+                )
+            elif value != node.attributes[name]:
+                self.splices.append((found.start(2) + 1, end - 1, self._encoded(escape(value))))
+        new = ((name, value) for name, value in values.items() if value and name not in node.attributes)
+        self.splices += [(end, end, self._encoded(f' {name}="{escape(value)}"')) for name, value in new]
+
+    def rename(self, node: Node, tag: str) -> None:
+        """Give an element that has attributes another tag."""
+        starts = [node.start + 1] if node.inner_start == node.end else [node.start + 1, node.inner_end + 2]
+        self.splices += [(at, at + len(node.tag.encode()), tag.encode()) for at in starts]
+        node.tag = tag
 
     def remove(self, node: Node) -> None:
         self.splices.append((node.start - len(indent_before(self.content, node.start)), node.end, b""))

@@ -16,7 +16,8 @@ from reviewer.gui.widgets import prompts, theme
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, FLUSH, ButtonBox, column, label, push_button, row, tip
 from reviewer.metrics.match import Status
 from reviewer.report.wording import VERDICTS
-from reviewer.review.handoff.merge import MergeConflict, MergeResult
+from reviewer.review.handoff.conflicts import MergeConflict
+from reviewer.review.handoff.merge import MergeResult
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
 from reviewer.review.store.records import Keep

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Shape
-from reviewer.core.shapes.editing import bounds
+from reviewer.core.shapes.editing import bounds, sound
 from reviewer.core.tables import Label
 from reviewer.formats.capacity import Capacity
 from reviewer.review.edits import validate
-from reviewer.review.edits.geometry import is_derived, sound
+from reviewer.review.edits.geometry import is_derived
 from reviewer.review.edits.history import Change, Step
 from reviewer.review.state import State, changing
 

@@ -14,7 +14,8 @@ from reviewer.review.saving import save
 from reviewer.review.store.records import Keep
 
 if TYPE_CHECKING:
-    from reviewer.review.handoff.merge import MergeConflict, MergeResult
+    from reviewer.review.handoff.conflicts import MergeConflict
+    from reviewer.review.handoff.merge import MergeResult
 
 from reviewer.review.state import PathLike, State, changing
 
@@ -103,7 +104,7 @@ class Files:
     @changing
     def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:
         """Settle one or several of a merge's conflicts. Their labels are taken as one step."""
-        from reviewer.review.handoff.merge import settle
+        from reviewer.review.handoff.conflicts import settle
 
         conflicts = conflict if isinstance(conflict, Sequence) else [conflict]
         settle(self._state.recorder, self._state.rulings.verdicts, conflicts, _side(keep))

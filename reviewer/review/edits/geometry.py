@@ -6,11 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.geometry import MAX_COORDINATE, Box
+from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Masks, Shape
-from reviewer.core.shapes.editing import bounds, distance, flat, joined, moved, parts, visible
-from reviewer.core.shapes.run_lengths import MAX_SIDE
+from reviewer.core.shapes.editing import (
+    as_rotated,
+    bounds,
+    distance,
+    flat,
+    joined,
+    moved,
+    parts,
+    stretch,
+    stretched,
+    visible,
+    with_points,
+)
+from reviewer.core.shapes.rectangles import is_rectangle
 from reviewer.core.tables import Label
 from reviewer.formats.capacity import Capacity
 from reviewer.formats.dataset import Dataset
@@ -22,6 +34,8 @@ _ROUNDING = 0.002
 """In pixels. A label that has been saved and read again is this near to the one that was edited."""
 _TIGHT = 1.001
 """A box this near to a shape's bounds, in pixels, was made from them."""
+_SAMPLED = 20
+"""Releases up to 0.4 gave a new label a mask if one of a file's first so many had one."""
 
 
 def is_derived(dataset: Dataset, label: Label) -> bool:
@@ -39,6 +53,11 @@ def placed(
     same_box = base is not None and near(base.box, asked.box, _ROUNDING if had else 0)
     if base and not given and not same_box and is_derived(dataset, base):
         given = parts(_following(capacity, base, asked.box, from_model))
+    if "rotated" in given and "mask" in had and (quadrilateral := as_rotated(had["mask"])):
+        # A polygon of four points stays one, and one that repeats a rotated box goes on doing so.
+        rotated = given["rotated"] if "rotated" in had else given.pop("rotated")
+        if distance(quadrilateral, had.get("rotated", quadrilateral)) < _TIGHT:
+            given.setdefault("mask", Shape(polygons=(rotated.corners,)))
     changed = dict(capacity.held(k, _checked(part, had.get(k)), name) for k, part in given.items())
     if base and base.cls != asked.cls and "keypoints" in had:
         had["keypoints"] = capacity.posed(had["keypoints"], name)
@@ -58,6 +77,42 @@ def placed(
     if "mask" in capacity.needs and not (box_as_mask or changed.keys() & {"mask", "rotated"}):
         raise BoxAsMask
     return box, joined(capacity.completed(changed, box, name))
+
+
+def implied(dataset: Dataset, first: Label | None, image: int, box: Box, name: str) -> Shape | None:
+    """The shape of a label whose stored record has only a box.
+
+    Releases up to 0.4 stored no shapes, and saved a label's outline and keypoints stretched with its box.
+    """
+    if first and (first.box == box or first.shape is None):
+        return first.shape
+    split, row = dataset.home(image)
+    if (shapes := split.labels.shapes) is None:
+        return None
+    capacity = Capacity.of(split, row)
+    if first is None or first.shape is None:
+        if shapes.mask is not None and not split.rules.per_image and split.rules.alike:
+            outlined = shapes.mask.present[split.places < _SAMPLED].any()
+            capacity = replace(
+                capacity, needs=capacity.needs | {"mask"} if outlined else capacity.needs - {"mask"}
+            )
+        return joined(capacity.completed({}, box, name))
+    was, derived = first.shape, is_derived(dataset, first)
+    if derived and was.runs:
+        return capacity.refitted(was, first.box, box)
+    if derived and min(first.box[2:]) <= 0:
+        return None
+    scale, offset = stretch(first.box, box)
+    shape = with_points(was, lambda points: points * scale + offset)
+    rotated = as_rotated(was) if was.polygons and split.rules.bare_rows else was
+    if not derived:
+        points = np.reshape(shape.keypoints, (-1, 3))
+        points[points[:, 2] > 0, :2] = points[points[:, 2] > 0, :2].clip(0, capacity.limit)
+        shape = replace(shape, corners=was.corners, keypoints=flat(points))
+    elif rotated and rotated.corners and is_rectangle(np.reshape(rotated.corners, (4, 2))):
+        corners = stretched(rotated, first.box, box).corners
+        shape = Shape(corners) if was.corners else Shape(polygons=(corners,))
+    return shape if was.corners and not derived else capacity.rounded(shape)
 
 
 def _following(capacity: Capacity, base: Label, box: Box, from_model: bool) -> Shape:
@@ -89,30 +144,6 @@ def _with_area(box: Box) -> Box:
     if min(box[2:]) <= 0:
         raise InputError(tr("A box needs a width and a height above zero."))
     return box
-
-
-def sound(shape: Shape | None) -> Shape | None:
-    """With plain numbers in tuples, whatever sequences a caller gave."""
-    if shape is None:
-        return None
-    try:
-        corners, keypoints, *rings = map(flat, (shape.corners, shape.keypoints, *shape.polygons))
-        width, height = map(int, shape.size)
-        sized = not shape.runs or (
-            shape.runs.isascii() and 0 < min(width, height) <= max(width, height) <= MAX_SIDE
-        )
-        counted = len(corners) in (0, 8) and not len(keypoints) % 3 and not any(len(r) % 2 for r in rings)
-        finite = (np.abs(np.concatenate([corners, keypoints, *rings])) < MAX_COORDINATE).all()
-        if sized and counted and finite and not (rings and shape.runs):
-            size = (width, height) if shape.runs else (0, 0)
-            return Shape(corners, tuple(rings), "" + shape.runs, size, keypoints, "" + shape.skeleton)
-    except (AttributeError, TypeError, ValueError, OverflowError):
-        pass
-    text = tr(
-        "A shape needs finite numbers: four corners, polygons of x and y, runs with their size, "
-        "or keypoints of x, y and visibility."
-    )
-    raise InputError(text)
 
 
 def _checked(part: Shape, had: Shape | None) -> Shape:

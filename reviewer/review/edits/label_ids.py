@@ -4,9 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.split import Split
+from reviewer.review.edits.geometry import implied
 from reviewer.review.store.database import now as clock
 from reviewer.review.store.records import EditRecord, LabelRecord, near, renamed, rescaled
 
@@ -52,7 +56,10 @@ class LabelIds:
     def encode(
         self, label_id: int, image: int, now: Label | None, from_model: bool, current: bool = False
     ) -> EditRecord:
-        """Classes go by the names that the store first saw, so as to follow a renaming; unless `current`."""
+        """Classes go by the names that the store first saw, so as to follow a renaming; unless `current`.
+
+        That is for a colleague, who also needs the shapes of a label that has moved, or shares its box.
+        """
         original, (split, row) = self._original, self._dataset.home(image)
         if label_id < len(original):
             key, first = label_id - int(original.starts[image]), original.record(label_id)
@@ -60,12 +67,17 @@ class LabelIds:
             key, first = self._keys[label_id - len(original)], None
         old_names = {} if current else {new: old for old, new in self._new_names[split].items()}
 
-        def record(label: Label | None) -> LabelRecord | None:
+        def record(label: Label | None, shaped: bool) -> LabelRecord | None:
             name = self.classes[label.cls] if label else ""
-            return LabelRecord.of(label, old_names.get(name, name)) if label else None
+            return LabelRecord.of(label, old_names.get(name, name), shaped=shaped) if label else None
 
-        size = original.images.frame(image)
-        return EditRecord(split.image_key(row)[1], key, record(first), record(now), size, from_model)
+        if current:
+            moved = now is not None and (first is None or (first.box, first.shape) != (now.box, now.shape))
+            shaped = any(label and label.shape for label in (first, now)) and (moved or self._has_twin(first))
+        else:
+            shaped = now is not None and now.shape != self._implied(first, now)
+        was, size = record(first, shaped and current), original.images.frame(image)
+        return EditRecord(split.image_key(row)[1], key, was, record(now, shaped), size, from_model)
 
     def locate(self, file: str, edit: EditRecord) -> tuple[int, int] | None:
         """The id and image of the label that was edited, or None if the dataset has no such label.
@@ -95,9 +107,16 @@ class LabelIds:
             cls = self.add_class(
                 self._new_names[self._dataset.home(image)[0]].get(now.cls, now.cls.strip("\n"))
             )
-        label = Label(
-            label_id, image, cls, now.box, now.area, now.crowd, now.difficult, first.shape if first else None
-        )
+        label = Label(label_id, image, cls, now.box, now.area, now.crowd, now.difficult)
         if first and was and was.box == edit.now.box:
-            return replace(label, box=first.box, area=first.area)
-        return label
+            label = replace(label, box=first.box, area=first.area if was.area == edit.now.area else now.area)
+        return replace(label, shape=now.shape.shape if now.shape else self._implied(first, label))
+
+    def _implied(self, first: Label | None, now: Label) -> Shape | None:
+        return implied(self._dataset, first, now.image, now.box, self.classes[now.cls])
+
+    def _has_twin(self, label: Label | None) -> bool:
+        if label is None:
+            return False
+        boxes = self._original.xywh[self._original.in_image(label.image)]
+        return int(np.sum(np.abs(boxes - label.box).max(axis=1) <= 1)) > 1

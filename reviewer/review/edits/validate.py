@@ -9,8 +9,9 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Masks, Shape
+from reviewer.core.shapes.editing import sound
 from reviewer.core.tables import Label
-from reviewer.review.edits.geometry import placed, sound
+from reviewer.review.edits.geometry import is_derived, placed
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
 
@@ -96,7 +97,8 @@ def storable(recorder: Recorder, label: Label | None) -> Label | None:
     if label is None or (box := recorder.dataset.snapped(label.image, label.box)) == label.box:
         return label
     first = recorder.history.first(label.id)
-    return label if first and first.box == label.box else replace(label, box=box, area=_area(first, box))
+    fixed = (first and first.box == label.box) or is_derived(recorder.dataset, label)
+    return label if fixed else replace(label, box=box, area=_area(first, box))
 
 
 def _mask_area(known: Sequence[Label], box: Box, shape: Shape) -> float:

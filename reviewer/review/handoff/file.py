@@ -13,7 +13,7 @@ from reviewer.review.store.records import EditRecord, Mark, from_json, to_json
 
 FORMAT = "reviewer hand-off"
 SIGNATURE = rb'\{\s*"format":\s*"reviewer hand-off"'
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 256 << 20
 
 
@@ -30,6 +30,8 @@ class Part(msgspec.Struct, omit_defaults=True):
     dismissals: list[Mark]
     reviewed: list[str]
     split: str = ""
+    knows_shapes: bool = False
+    """Without it, a label with only a box means what it does in the store."""
 
 
 class Handoff(Part):
@@ -39,7 +41,7 @@ class Handoff(Part):
 
 def write_handoff(path: Path, recorder: Recorder) -> None:
     dataset = recorder.dataset
-    parts = {split: Part([], [], [], [], split.name) for split in dataset.splits}
+    parts = {split: Part([], [], [], [], split.name, True) for split in dataset.splits}
 
     def place(file: str, name: str) -> tuple[Part, str]:
         split, row = dataset.home(dataset.image_rows[file, name])
@@ -56,10 +58,11 @@ def write_handoff(path: Path, recorder: Recorder) -> None:
                 part.reviewed.append(name)
             else:
                 (part.verdicts if kind == "verdict" else part.dismissals).append(replace(mark, image=name))
-    first, *more = [p for p in parts.values() if p != Part([], [], [], [], p.split)] or [
+    first, *more = [p for p in parts.values() if p != Part([], [], [], [], p.split, True)] or [
         parts[dataset.splits[0]]
     ]
-    header = Header(FORMAT, VERSION if more else 1)
+    labels = (label for part in parts.values() for edit in part.edits for label in (edit.original, edit.now))
+    header = Header(FORMAT, VERSION if any(label and label.shape for label in labels) else 2 if more else 1)
     handoff = {**asdict(header), **asdict(first), **({"more": more} if more else {})}
     if dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))

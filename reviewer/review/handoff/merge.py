@@ -5,7 +5,7 @@ Their labels are found by box and class, not by row, so their copy of the datase
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from msgspec import structs
@@ -13,45 +13,26 @@ from msgspec import structs
 from reviewer.core.class_mapping import join_by_name, spelling
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.core.shapes.editing import distance, joined
+from reviewer.core.shapes.editing import parts as parts_of
 from reviewer.core.tables import Label, Labels
+from reviewer.formats.capacity import Capacity
 from reviewer.formats.discover.sources import split_in
 from reviewer.metrics.overlap import box_iou
 from reviewer.review.edits import validate
+from reviewer.review.edits.geometry import implied, placed
 from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
+from reviewer.review.handoff.conflicts import MergeConflict, VerdictConflict, label_conflict
 from reviewer.review.handoff.file import Part
 from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict, Verdicts
 from reviewer.review.projection import Projection
-from reviewer.review.store.records import EditRecord, Keep, LabelRecord, Mark, StoredMark, near, rescaled
+from reviewer.review.store.records import EditRecord, LabelRecord, Mark, near, rescaled
 
 SAME_PIXELS = 0.02
 """Boxes this close are one box, rounded differently."""
 ROUNDED_PIXELS = 1.0
 """How far a box can move by being saved in whole pixels."""
-
-
-@dataclass(frozen=True, eq=False)
-class LabelConflict:
-    """We both changed one label, or both added one on the same object. None is no label."""
-
-    image: int
-    mine: Label | None
-    theirs: Label | None
-    from_model: bool
-    to_store: Change
-    """`mine` and `theirs` with the files' own image and class."""
-    stored: StoredMark | None = None
-    """The store's record of it, if it is left from a migration."""
-
-
-@dataclass(frozen=True, eq=False)
-class VerdictConflict:
-    image: int
-    mine: Verdict
-    theirs: Verdict
-
-
-MergeConflict = LabelConflict | VerdictConflict
 
 
 @dataclass
@@ -88,12 +69,12 @@ class Merge:
                     if isinstance(entry, Mark):
                         self._verdict(image, entry)
                     else:
-                        self._edit(shown.stored_image(image), entry)
+                        self._edit(shown.stored_image(image), entry, part.knows_shapes)
                 except InputError as error:
                     self.result.skipped.append(tr("{image}: {reason}", image=entry.image, reason=error))
         self.result.edits, self.result.verdicts = len(self.changes), len(self.verdicts)
 
-    def _edit(self, image: int, edit: EditRecord) -> None:
+    def _edit(self, image: int, edit: EditRecord, knows_shapes: bool) -> None:
         recorder, history = self._recorder, self._recorder.history
         edit = self._in_my_classes(image, edit)
         start, drawn = (self._label(image, edit, record) for record in (edit.original, edit.now))
@@ -103,11 +84,13 @@ class Merge:
             untouched, found = label_id is not None, history.now
         else:
             untouched, found = label_id not in history.net, history.first
-        if start and drawn and start.cls == drawn.cls and label_id is not None and (own := found(label_id)):
+        own = None if label_id is None else found(label_id)
+        if start and drawn and own and start.cls == drawn.cls:
             drawn = replace(drawn, cls=own.cls)  # They may have seen it under the name of a merge.
+        drawn = drawn and self._in_my_shapes(own, start, drawn, knows_shapes)
         theirs = validate.storable(recorder, drawn)
         if label_id is None:
-            twins = (self._find(history.labels, label, SAME_PIXELS) for label in (theirs, drawn))
+            twins = (self._find(history.labels, label, SAME_PIXELS, exact=True) for label in (theirs, drawn))
             if theirs is None or any(twin is not None for twin in twins):
                 self.result.already += 1
                 return
@@ -118,19 +101,37 @@ class Merge:
             self.result.already += 1
             return
         if theirs:
-            theirs = validate.checked(
-                recorder, recorder.ids.new_id() if label_id is None else label_id, theirs
-            )
+            label_id = recorder.ids.new_id() if label_id is None else label_id
+            theirs = validate.checked(recorder, label_id, theirs, box_as_mask=not knows_shapes)
         change = Change(mine, theirs)
         recorder.files.touch(change.label.id, image)
         if untouched:
             self.changes.append(change)
             if edit.from_model:
                 self.from_model.add(change.label.id)
-        elif conflict := _conflict(self._shown, change, edit.from_model):
+        elif conflict := label_conflict(self._shown, change, edit.from_model):
             self.result.conflicts.append(conflict)
         else:
             raise InputError(tr("It conflicts with your edit in a hidden class. Show that, and merge again."))
+
+    def _in_my_shapes(
+        self, own: Label | None, start: Label | None, drawn: Label, knows_shapes: bool
+    ) -> Label:
+        """Their label as my file would hold it. What they left of `start` stays as it is in my `own`."""
+        dataset, name = self._recorder.dataset, self._recorder.ids.classes[drawn.cls]
+        if Capacity.of(*dataset.home(drawn.image)).holds == {"box"}:
+            return replace(drawn, shape=None)
+        if own and start and start.box == drawn.box and own.shape:
+            drawn = replace(drawn, box=own.box)
+        if not knows_shapes:
+            return replace(drawn, shape=implied(dataset, own, drawn.image, drawn.box, name))
+        kept = parts_of(start.shape if start and own else None)
+        shape = joined({kind: part for kind, part in parts_of(drawn.shape).items() if part != kept.get(kind)})
+        if not (shape or (own and own.shape)):
+            return replace(drawn, shape=None)
+        asked = replace(drawn, id=own.id if own else drawn.id, shape=shape)
+        box, shape = placed(dataset, own, asked, name, from_model=False, box_as_mask=False)
+        return replace(drawn, box=box, shape=shape)
 
     def _in_my_classes(self, image: int, edit: EditRecord) -> EditRecord:
         """A class that I lack, such as a merge of theirs, is that of my label with the very box."""
@@ -148,13 +149,13 @@ class Merge:
     def _verdict(self, image: int, mark: Mark) -> None:
         if mark.verdict is None:
             return
-        shown, box = self._shown, mark.box
+        shown, box, shape = self._shown, mark.box, mark.shape.shape if mark.shape else None
         known = join_by_name([mark.subject], (*self._recorder.ids.classes, *shown.classes))
         name = validate.class_name(known[1][known[0][0]])
         target = shown.grouping.targets([name])[0]
         shown.add_classes([target] if target else [])
-        theirs = self._verdicts.mark(image, name, box, mark.verdict, mark.comment)
-        mine = self._verdicts.find(image, target or name, box, REPLACE_IOU)
+        theirs = self._verdicts.mark(image, name, box, mark.verdict, mark.comment, shape)
+        mine = self._verdicts.find(image, target or name, box, shape, REPLACE_IOU)
         if (
             mine is None
             or mine.verdict is None
@@ -167,10 +168,7 @@ class Merge:
             raise InputError(tr("It conflicts with your edit in a hidden class. Show that, and merge again."))
         else:
             cls = shown.class_index(target)
-            sides = (
-                Verdict(image, cls, mine.box, mine.verdict, mine.comment),
-                Verdict(image, cls, box, mark.verdict, mark.comment),
-            )
+            sides = Verdict.of(image, cls, mine), Verdict.of(image, cls, mark)
             self.result.conflicts.append(VerdictConflict(image, *sides))
 
     def _class(self, name: str) -> int:
@@ -178,9 +176,9 @@ class Merge:
         if name not in self._classes:
             ids = self._recorder.ids
             known = {own: at for at, own in enumerate(ids.classes)} | self._shown.grouping.shown(ids.classes)
-            (index,), joined = join_by_name([name], list(known))
+            (index,), names = join_by_name([name], list(known))
             exact = ids.find_class(name)
-            index = known.get(joined[index]) if exact is None else exact
+            index = known.get(names[index]) if exact is None else exact
             self._classes[name] = ids.add_class(validate.class_name(name)) if index is None else index
         return self._classes[name]
 
@@ -188,19 +186,32 @@ class Merge:
         if record is None:
             return None
         record = rescaled(record, edit.size, self._recorder.dataset.images.frame(image))
-        box = validate.finite_box(record.box)
+        box, cls, flags = (
+            validate.finite_box(record.box),
+            self._class(record.cls),
+            (record.crowd, record.difficult),
+        )
         return Label(
-            validate.NEW, image, self._class(record.cls), box, record.area, record.crowd, record.difficult
+            validate.NEW, image, cls, box, record.area, *flags, record.shape.shape if record.shape else None
         )
 
-    def _find(self, labels: Labels, wanted: Label | None, pixels: float) -> int | None:
-        """Claim a label like `wanted`, so that of two equal rows each is found once."""
+    def _find(
+        self, labels: Labels, wanted: Label | None, pixels: float, *, exact: bool = False
+    ) -> int | None:
+        """Claim a label like `wanted`, so that of two equal rows each is found once.
+
+        That with the nearest shape comes first. With `exact`, the shape too must be within `pixels`.
+        """
         if wanted is None:
             return None
         rows = labels.in_image(wanted.image)
         close = np.abs(labels.xywh[rows] - wanted.box).max(axis=1, initial=0) <= pixels
         close &= (labels.crowd[rows] == wanted.crowd) & (labels.difficult[rows] == wanted.difficult)
-        ids, cls, names = labels.ids[rows][close], labels.cls[rows][close], self._recorder.ids.classes
+        found = np.flatnonzero(close) + rows.start
+        if wanted.shape and labels.shapes:
+            apart = np.array([distance(wanted.shape, labels.shapes.record(row)) for row in found.tolist()])
+            found = found[np.argsort(apart, kind="stable")][: np.sum(apart <= pixels) if exact else None]
+        ids, cls, names = labels.ids[found], labels.cls[found], self._recorder.ids.classes
         mine, *theirs = self._shown.grouping.targets([names[at] for at in (wanted.cls, *cls)])
         merged = [
             label_id for label_id, name in zip(ids.tolist(), theirs, strict=True) if mine and name == mine
@@ -228,7 +239,11 @@ def _same(mine: Label | None, theirs: Label | None) -> bool:
     if mine is None or theirs is None:
         return mine is theirs
     alike = replace(theirs, id=mine.id, box=mine.box, area=mine.area, shape=mine.shape) == mine
-    return alike and near(mine.box, theirs.box, SAME_PIXELS)
+    return (
+        alike
+        and near(mine.box, theirs.box, SAME_PIXELS)
+        and distance(mine.shape, theirs.shape) <= SAME_PIXELS
+    )
 
 
 def image_of(shown: Projection, part: Part, name: str) -> int:
@@ -262,7 +277,10 @@ def merge(
         for mark in part.dismissals:
             with suppress(InputError):
                 image = image_of(shown, part, mark.image)
-                dismissals.append((image, rulings.dismissals.mark(image, mark.subject, mark.box)))
+                shape = mark.shape.shape if mark.shape else None
+                dismissals.append(
+                    (image, rulings.dismissals.mark(image, mark.subject, mark.box, shape=shape))
+                )
         for name in part.reviewed:
             with suppress(InputError):
                 reviewed.append(image_of(shown, part, name))
@@ -272,44 +290,3 @@ def merge(
     rulings.dismissals.put(dismissals)
     rulings.reviewed.set(reviewed, True)
     return plan.result
-
-
-def stored_conflicts(
-    recorder: Recorder, shown: Projection, marks: Sequence[StoredMark]
-) -> list[LabelConflict]:
-    """Those that a migration left, among the labels that are shown."""
-    conflicts = []
-    for mark in marks:
-        if mark in recorder.marks and (found := recorder.ids.locate(mark.file, mark.record)):
-            change = Change(recorder.history.now(found[0]), recorder.ids.decode(mark.record, *found))
-            if change.before != change.after and (
-                conflict := _conflict(shown, change, mark.record.from_model)
-            ):
-                conflicts.append(replace(conflict, stored=mark))
-    return conflicts
-
-
-def settle(recorder: Recorder, verdicts: Verdicts, conflicts: Sequence[MergeConflict], keep: Keep) -> None:
-    """Keeping theirs takes it, whatever my labels have become since."""
-    changes, from_model, marks = {}, set(), []
-    for conflict in conflicts if keep == "theirs" else ():
-        if isinstance(conflict, VerdictConflict):
-            marks.append((conflict.image, verdicts.given(*astuple(conflict.theirs))))
-            continue
-        label_id, theirs = conflict.to_store.label.id, conflict.to_store.after
-        if (now := recorder.history.now(label_id)) != theirs:
-            changes[label_id] = Change(now, theirs)
-        if conflict.from_model:
-            from_model.add(label_id)
-    if changes:
-        recorder.commit(list(changes.values()), tr("Take a colleague's edits"), from_model)
-    verdicts.put(marks)
-    recorder.set_marks({c.stored: False for c in conflicts if isinstance(c, LabelConflict) and c.stored})
-
-
-def _conflict(shown: Projection, change: Change, from_model: bool) -> LabelConflict | None:
-    """None if either side is out of sight."""
-    mine, theirs = map(shown.shown, change)
-    if (bool(mine), bool(theirs)) != tuple(map(bool, change)):
-        return None
-    return LabelConflict(Change(mine, theirs).label.image, mine, theirs, from_model, change)

@@ -7,19 +7,58 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import Box
-from reviewer.core.tables import Labels
+from reviewer.core.shapes import Shape, Shapes
+from reviewer.core.shapes.editing import joined, parts
+from reviewer.core.tables import Boxes, Labels
 from reviewer.metrics.match import Status
-from reviewer.metrics.overlap import box_iou
+from reviewer.metrics.overlap import box_iou, overlap_for
+from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scores import Scores
 from reviewer.review.store.records import Mark
 
 FOLLOW_IOU = 0.5
-"""A mark can go to a box that overlaps its own this much."""
+"""A mark can go to an object that overlaps its own this much."""
+
+
+class Judge(NamedTuple):
+    """Compares the objects of one image with marks, by the shape that the review is scored by."""
+
+    labels: Labels
+    image: int
+    protocol: Protocol
+
+    def scored(self, shape: Shape | None) -> Shape | None:
+        """The part of a shape that counts. A rotated box and a polygon can stand for each other."""
+        kinds, name = parts(shape), self.protocol.shape
+        other = {"rotated": "mask", "mask": "rotated"}.get(name)
+        return kinds.get(name) or joined({kind: part for kind, part in kinds.items() if kind == other})
+
+    def overlap(self, marks: Sequence[Mark], boxes: Floats, shapes: Sequence[Shape | None]) -> Floats:
+        """(marks, objects) that of their `scored` shapes where both have one, else of their boxes."""
+        marked = np.array([mark.box for mark in marks])
+        overlap = box_iou(marked[:, None], boxes)
+        own = [self.scored(mark.shape.shape) if mark.shape else None for mark in marks]
+        pairs = [(mark, row) for mark, row in np.argwhere(overlap).tolist() if own[mark] and shapes[row]]
+        if pairs:
+            ones, others = np.array(pairs).T
+            found = overlap_for(self.labels, self.protocol).between(
+                self._table(boxes, shapes), others, self._table(marked, own), ones
+            )
+            overlap[ones, others] = np.where([own[mark] == shapes[row] for mark, row in pairs], 1.0, found)
+        return overlap
+
+    def _table(self, boxes: Floats, shapes: Sequence[Shape | None]) -> Labels:
+        labels, zeros = self.labels, np.zeros(len(boxes), int)
+        held = Shapes.of(shapes, labels.shapes.skeletons if labels.shapes else ())
+        return Labels.build(labels.images, labels.classes, zeros + self.image, zeros, boxes, shapes=held)
 
 
 class Objects(NamedTuple):
     """The boxes that compete for some marks. A TP and its label are one object."""
 
+    judge: Judge
+    tables: list[tuple[Boxes, Ints]]
+    """The rows that they are, in turn."""
     boxes: Floats
     owner: Ints
     """For each box, the row that stands for its object."""
@@ -27,14 +66,15 @@ class Objects(NamedTuple):
     """False for a prediction under the confidence threshold."""
 
     @staticmethod
-    def of_labels(labels: Labels, image: int) -> "Objects":
-        boxes = labels.xywh[labels.in_image(image)]
-        return Objects(boxes, np.arange(len(boxes)), np.ones(len(boxes), bool))
+    def of_labels(judge: Judge) -> "Objects":
+        rows = np.arange(*judge.labels.in_image(judge.image).indices(len(judge.labels)))
+        boxes = judge.labels.xywh[rows]
+        return Objects(judge, [(judge.labels, rows)], boxes, np.arange(len(rows)), np.ones(len(rows), bool))
 
     @staticmethod
-    def of_class(scores: Scores, image: int, name: str) -> "Objects":
+    def of_class(judge: Judge, scores: Scores, name: str) -> "Objects":
         """The labels and one run's predictions."""
-        labels, predictions = scores.scorer.labels, scores.scorer.predictions
+        labels, predictions, image = scores.scorer.labels, scores.scorer.predictions, judge.image
         classes = max(labels.classes, predictions.classes, key=len)
         cls = classes.index(name) if name in classes else -1
         drawn, guessed = (
@@ -46,26 +86,45 @@ class Objects(NamedTuple):
         paired = (status == Status.TP) & np.isin(found, drawn)
         owner[len(drawn) :][paired] = drawn.searchsorted(found[paired])
         shown = np.append(np.ones(len(drawn), bool), status != Status.BELOW)
-        return Objects(np.vstack([labels.xywh[drawn], predictions.xywh[guessed]]), owner, shown)
+        boxes = np.vstack([labels.xywh[drawn], predictions.xywh[guessed]])
+        return Objects(judge, [(labels, drawn), (predictions, guessed)], boxes, owner, shown)
 
-    def marks_on(self, box: Box, marks: Sequence[Mark]) -> list[Mark] | None:
-        """The marks of one box's object, that of the box itself first. None if it is not one of these.
+    def shapes_at(self, box: Box) -> dict[int, Shape | None]:
+        """The scored shape of each of these that has this very box."""
+        return {row: self._shape(row) for row in np.flatnonzero((self.boxes == box).all(axis=1)).tolist()}
 
-        A mark stays on the very box that it was given to. Each other mark goes to one object that has none:
-        shown boxes first, by falling overlap.
+    def marks_on(self, box: Box, shape: Shape | None, marks: Sequence[Mark]) -> list[Mark] | None:
+        """The marks of one object, that of its very box first. None if it is not one of these.
+
+        A mark stays on the very object that it was given to. Each other mark goes to one object that has
+        none: shown ones first, by falling overlap. `shape` tells apart objects with one box.
         """
-        rows = np.flatnonzero((self.boxes == box).all(axis=1))
-        if not len(rows):
+        if not (twins := self.shapes_at(box)):
             return None
+        asked = next((row for row, own in twins.items() if own == shape), min(twins))
         marked = np.array([mark.box for mark in marks])[:, None]
-        same, overlap = (marked == self.boxes).all(axis=2), box_iou(marked, self.boxes)
+        same = (marked == self.boxes).all(axis=2)
+        close = (same | (box_iou(marked, self.boxes) > 0)).any(axis=0)
+        if not close[self.owner == self.owner[asked]].any():
+            return []
+        shapes = [self._shape(row) if near else None for row, near in enumerate(close.tolist())]
+        overlap = self.judge.overlap(marks, self.boxes, shapes)
+        best = np.where(same, overlap, 0).max(axis=1, keepdims=True)
+        same &= (overlap == best) & ((best >= FOLLOW_IOU) | (marked[:, :, 2:] == 0).any(axis=2))
         claim = np.where(same, 3, (overlap >= FOLLOW_IOU) * (overlap + self.shown))
-        pairs = np.argwhere(claim)
         homes: dict[int, int] = {}
         taken: set[int] = set()
-        for mark, row in pairs[np.argsort(-claim[claim > 0], kind="stable")].tolist():
+        for mark, row in np.argwhere(claim)[np.argsort(-claim[claim > 0], kind="stable")].tolist():
             if mark not in homes and (same[mark, row] or self.owner[row] not in taken):
-                homes[mark] = self.owner[row]
-                taken.update(self.owner[(self.boxes == self.boxes[row]).all(axis=1)])
-        own = [marks[mark] for mark, home in homes.items() if home == self.owner[rows[0]]]
+                homes[mark] = self.owner[asked if same[mark, asked] else row]
+                equal = np.flatnonzero((self.boxes == self.boxes[row]).all(axis=1)).tolist()
+                taken.update(self.owner[twin] for twin in equal if shapes[twin] == shapes[row])
+        own = [marks[mark] for mark, home in homes.items() if home == self.owner[asked]]
         return sorted(own, key=lambda mark: mark.box != box)
+
+    def _shape(self, row: int) -> Shape | None:
+        for table, rows in self.tables if self.judge.protocol.shape != "box" else ():
+            if row < len(rows):
+                return self.judge.scored(table.shapes.record(int(rows[row])) if table.shapes else None)
+            row -= len(rows)
+        return None

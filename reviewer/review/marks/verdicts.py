@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from reviewer.core.arrays import Bools
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.metrics.overlap import box_iou
+from reviewer.core.shapes import Shape
 from reviewer.metrics.scores import Scores
 from reviewer.review.edits.recorder import Recorder
-from reviewer.review.marks.objects import FOLLOW_IOU, Objects
+from reviewer.review.marks.objects import FOLLOW_IOU, Judge, Objects
 from reviewer.review.projection import Projection
 from reviewer.review.runs.scoring import Runs
-from reviewer.review.store.records import ImageMark, Mark, MarkKind, Ruling, StoredMark
+from reviewer.review.store.records import ImageMark, Mark, MarkKind, Ruling, ShapeRecord, StoredMark
 
 REPLACE_IOU = 0.7
 """On a box that the review does not hold, a new mark replaces one that it overlaps this much."""
@@ -29,6 +30,15 @@ class Verdict:
     box: Box
     verdict: Ruling
     comment: str = ""
+    shape: Shape | None = None
+    """What its object was compared by, if that was more than the box."""
+
+    @staticmethod
+    def of(image: int, cls: int, mark: Mark) -> "Verdict":
+        assert mark.verdict is not None
+        return Verdict(
+            image, cls, mark.box, mark.verdict, mark.comment, mark.shape.shape if mark.shape else None
+        )
 
 
 class Marks:
@@ -37,36 +47,61 @@ class Marks:
     `scores` is the run and the operating point that the user is looking at.
     """
 
-    def __init__(self, kind: MarkKind, recorder: Recorder, shown: Projection) -> None:
-        self._kind, self._recorder, self._shown = kind, recorder, shown
+    def __init__(self, kind: MarkKind, recorder: Recorder, shown: Projection, runs: Runs) -> None:
+        self._kind, self._recorder, self._shown, self._runs = kind, recorder, shown, runs
         self.groups: dict[tuple[int, str], list[Mark]] = {}
         """By image, and by their subject as it is shown."""
         for image, mark in _on_shown_images(kind, recorder, shown):
             self.groups.setdefault((image, self._subject(mark)), []).append(mark)
 
     def find(
-        self, image: int, subject: str, box: Box, least: float = FOLLOW_IOU, scores: Scores | None = None
+        self,
+        image: int,
+        subject: str,
+        box: Box,
+        shape: Shape | None = None,
+        least: float = FOLLOW_IOU,
+        scores: Scores | None = None,
     ) -> Mark | None:
         """`subject` is as shown."""
-        return next(iter(self._on(image, subject, box, least, scores)), None)
+        return next(iter(self._on(image, subject, box, shape, least, scores)), None)
 
     def put(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
-        self._change(self._all_on(marks, REPLACE_IOU, scores), dict.fromkeys(marks))
+        shaped = [(image, self._with_shape(image, mark, scores)) for image, mark in marks]
+        self._change(self._all_on(marks, REPLACE_IOU, scores), dict.fromkeys(shaped))
 
     def clear(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
         self._change(self._all_on(marks, FOLLOW_IOU, scores), ())
 
     def mark(
-        self, image: int, subject: str, box: Box, verdict: Ruling | None = None, comment: str = ""
+        self,
+        image: int,
+        subject: str,
+        box: Box,
+        verdict: Ruling | None = None,
+        comment: str = "",
+        shape: Shape | None = None,
     ) -> Mark:
-        return Mark(self._shown.dataset.image_key(image)[1], subject, box, verdict, comment)
+        record = ShapeRecord.of(shape) if (shape := self._judge(image).scored(shape)) else None
+        return Mark(self._shown.dataset.image_key(image)[1], subject, box, verdict, comment, record)
+
+    def _judge(self, image: int) -> Judge:
+        return Judge(self._shown.labels, image, self._runs.protocol)
+
+    def _with_shape(self, image: int, mark: Mark, scores: Scores | None) -> Mark:
+        """A mark that was given to a box takes the shape of its object, unless several have that box."""
+        if mark.shape or self._runs.protocol.shape == "box":
+            return mark
+        found = (objects.shapes_at(mark.box) for objects in self._rivals(image, self._subject(mark), scores))
+        shape, *others = set(next(filter(None, found), {0: None}).values())
+        return replace(mark, shape=ShapeRecord.of(shape)) if shape and not others else mark
 
     def _subject(self, mark: Mark) -> str:
         return mark.subject
 
     def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
         """The sets of boxes that an asked box may be one of, likeliest first."""
-        return [Objects.of_labels(self._shown.labels, image)]
+        return [Objects.of_labels(self._judge(image))]
 
     def _all_on(
         self, marks: Sequence[tuple[int, Mark]], least: float, scores: Scores | None
@@ -74,18 +109,24 @@ class Marks:
         return {
             (image, old)
             for image, mark in marks
-            for old in self._on(image, self._subject(mark), mark.box, least, scores)
+            for old in self._on(
+                image, self._subject(mark), mark.box, mark.shape.shape if mark.shape else None, least, scores
+            )
         }
 
-    def _on(self, image: int, subject: str, box: Box, least: float, scores: Scores | None) -> list[Mark]:
+    def _on(
+        self, image: int, subject: str, box: Box, shape: Shape | None, least: float, scores: Scores | None
+    ) -> list[Mark]:
         """The marks of a box. One that the review does not hold has no rivals, and takes the nearest."""
         if not (group := self.groups.get((image, subject))):
             return []
+        judge = self._judge(image)
+        shape = judge.scored(shape)
         for objects in self._rivals(image, subject, scores):
-            if (own := objects.marks_on(box, group)) is not None:
+            if (own := objects.marks_on(box, shape, group)) is not None:
                 return own
-        boxes = np.array([mark.box for mark in group])
-        overlap = np.where((boxes == box).all(axis=1), 2.0, box_iou(np.array(box), boxes))
+        overlap = judge.overlap(group, np.array([box]), [shape])[:, 0]
+        overlap[[mark.box == box and not (shape and mark.shape) for mark in group]] = 2.0
         best = int(overlap.argmax())
         return [group[best]] if overlap[best] >= least else []
 
@@ -105,24 +146,31 @@ class Verdicts(Marks):
     """Their subject is a class. One given to a merged class's label names the label's own class."""
 
     def __init__(self, recorder: Recorder, shown: Projection, runs: Runs) -> None:
-        super().__init__("verdict", recorder, shown)
-        self._runs = runs
+        super().__init__("verdict", recorder, shown, runs)
         self._usual: dict[int | None, Scores] = {}
 
-    def given(self, image: int, cls: int, box: Box, verdict: Ruling | None = None, comment: str = "") -> Mark:
+    def given(
+        self,
+        image: int,
+        cls: int,
+        box: Box,
+        verdict: Ruling | None = None,
+        comment: str = "",
+        shape: Shape | None = None,
+    ) -> Mark:
         labels, name = self._shown.labels, self._shown.classes[cls]
         if self._shown.grouping.merge:
             rows = labels.in_image(image)
             same = labels.ids[rows][(labels.cls[rows] == cls) & (labels.xywh[rows] == box).all(axis=1)]
             if len(same) and (label := self._recorder.history.now(int(same[0]))):
                 name = self._recorder.ids.classes[label.cls]
-        return self.mark(image, name, box, verdict, comment)
+        return self.mark(image, name, box, verdict, comment, shape)
 
     def listed(self) -> list[Verdict]:
         """Those on the shown classes, in image order."""
         index = {name: cls for cls, name in enumerate(self._shown.classes)}
         verdicts = [
-            Verdict(image, index[subject], mark.box, mark.verdict, mark.comment)
+            Verdict.of(image, index[subject], mark)
             for (image, subject), group in self.groups.items()
             for mark in group
             if mark.verdict and subject in index
@@ -145,7 +193,8 @@ class Verdicts(Marks):
         return self._shown.grouping.targets([mark.subject])[0] or mark.subject
 
     def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
-        return (Objects.of_class(each, image, subject) for each in ([scores] if scores else self._each_run()))
+        judge = self._judge(image)
+        return (Objects.of_class(judge, each, subject) for each in ([scores] if scores else self._each_run()))
 
     def _each_run(self) -> Iterator[Scores]:
         """At the default operating point, the active run first."""

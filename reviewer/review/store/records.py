@@ -9,11 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
+import numpy as np
 from msgspec import Meta, Struct, convert, field, to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, Box
-from reviewer.core.i18n import tr
+from reviewer.core.shapes import Shape
+from reviewer.core.shapes.editing import joined, parts, sound, transformed
 from reviewer.core.tables import Label
 
 Ruling = Literal["model wrong", "label wrong", "unsure"]
@@ -23,22 +26,44 @@ Size = tuple[Side, Side]
 Coordinate = Annotated[float, Meta(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
 
 
+class ShapeRecord(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The fields of a `Shape`. An empty one says that there is none."""
+
+    corners: tuple[float, ...] = ()
+    polygons: tuple[tuple[float, ...], ...] = ()
+    runs: str = ""
+    size: tuple[int, int] = (0, 0)
+    keypoints: tuple[float, ...] = ()
+    skeleton: str = ""
+
+    @staticmethod
+    def of(shape: Shape | None) -> "ShapeRecord":
+        return ShapeRecord(**vars(shape or Shape()))
+
+    @property
+    def shape(self) -> Shape | None:
+        return joined(parts(Shape(**asdict(self))))
+
+    def __post_init__(self) -> None:
+        try:
+            sound(self.shape)
+        except InputError as error:
+            raise ValueError(error) from None
+
+
 class LabelRecord(Struct, frozen=True, omit_defaults=True):
     cls: str = field(name="class")
     box: Box
     area: float
     crowd: bool = False
     difficult: bool = False
-    shape: dict[str, Any] | None = None
-    """Room for a rotated box, mask or keypoints. This release cannot save one, and so refuses it."""
+    shape: ShapeRecord | None = None
+    """Absent where it follows from the box: see `review.edits.geometry.implied`."""
 
     @staticmethod
-    def of(label: Label, name: str) -> "LabelRecord":
-        return LabelRecord(name, label.box, label.area, label.crowd, label.difficult)
-
-    def __post_init__(self) -> None:
-        if self.shape is not None:
-            raise ValueError(tr("a newer version of reviewer has edited shapes in it"))
+    def of(label: Label, name: str, *, shaped: bool = False) -> "LabelRecord":
+        shape = ShapeRecord.of(label.shape) if shaped else None
+        return LabelRecord(name, label.box, label.area, label.crowd, label.difficult, shape)
 
 
 class EditRecord(Struct, frozen=True, omit_defaults=True):
@@ -94,6 +119,8 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
     verdict: Ruling | None = None
     comment: str = ""
+    shape: ShapeRecord | None = None
+    """What its object was compared by, if that was more than the box."""
 
 
 class ImageMark(Struct, frozen=True):
@@ -158,6 +185,10 @@ def rescaled(record: LabelRecord, old: Size | None, new: Size | None) -> LabelRe
     across, down = new[0] / old[0], new[1] / old[1]
     x, y, width, height = record.box
     box = x * across, y * down, width * across, height * down
+    if record.shape and (shape := record.shape.shape):
+        record = replace(
+            record, shape=ShapeRecord.of(transformed(shape, np.divide(new, old), np.zeros(2), new))
+        )
     return replace(record, box=box, area=record.area * across * down)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import reviewer
 from reviewer import InputError
-from reviewer.review.handoff.merge import VerdictConflict
+from reviewer.review.handoff.conflicts import VerdictConflict
 from tests.review import datasets
 from tests.review.datasets import described, random_edit
 
