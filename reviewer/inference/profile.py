@@ -1,6 +1,7 @@
 """What a model turned out to be, once its settings and a trial image have been considered."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -18,6 +19,19 @@ class Feed:
     padding: str = "centre"
     grey: int = 114
     """The level of the padding."""
+
+
+class Extras(NamedTuple):
+    """What a model gives for each box besides its scores."""
+
+    shape: str = "box"
+    """One of `SHAPES`."""
+    channels: int = 0
+    step: int = 1
+    """How many of the channels make one keypoint."""
+
+
+NO_EXTRAS = Extras()
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,7 @@ class Profile:
     """It has Ultralytics' metadata, so how it takes a photo is known."""
     feed_varies: bool = False
     """That of its `Layout`."""
+    extras: Extras = NO_EXTRAS
 
 
 def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:

@@ -107,9 +107,7 @@ class Bitmap(NamedTuple):
 
     def encoded(self, size: Sequence[int]) -> str:
         """COCO's string, for a raster of this width and height."""
-        edges = np.column_stack(self.runs(size)[:2]).ravel()
-        counts = np.diff(edges, prepend=0, append=size[0] * size[1])
-        return encode(counts if counts[-1] else counts[:-1])
+        return strings(self.runs(size), size[0] * size[1])[0].decode()
 
     def resampled(self, scale: Floats, offset: Floats, size: Sequence[int]) -> "Bitmap":
         """At `point * scale + offset` in a raster of `size`. Each pixel takes the one under its centre."""
@@ -131,13 +129,30 @@ def sums(values: NDArray[np.generic], first: Ints) -> Ints:
 
 def encode(counts: Ints) -> str:
     """COCO's string for the lengths of background and foreground in turn."""
-    values = counts.astype(np.int64)
-    values[3:] -= counts[1:-2]
-    shifted = values[:, None] >> np.arange(0, 5 * _MOST_GROUPS, 5)
-    more = (shifted < -16) | (shifted > 15)
-    used = np.ones_like(more)
-    used[:, 1:] = more[:, :-1]
-    return bytes((48 + (shifted & 31) + 32 * more)[used].astype(np.uint8)).decode()
+    return _spelt(counts, np.array([0, len(counts)]))[0].decode()
+
+
+def strings(runs: Runs, pixels: int) -> tuple[bytes, Ints]:
+    """COCO's strings for masks in rasters of so many pixels, joined, and the places that bound them."""
+    edges = np.insert(np.column_stack([runs.start, runs.stop]).ravel(), 2 * runs.first[1:], pixels)
+    first = 2 * runs.first + np.arange(len(runs.first))
+    counts = np.diff(edges, prepend=0)
+    counts[first[:-1]] = edges[first[:-1]]
+    full = counts[first[1:] - 1] == 0  # A mask that holds the last pixel has no background after it.
+    return _spelt(np.delete(counts, first[1:][full] - 1), first - np.append(0, np.cumsum(full)))
+
+
+def _spelt(counts: Ints, first: Ints) -> tuple[bytes, Ints]:
+    """The strings of `counts[first[m]:first[m + 1]]`, and where each starts."""
+    values, place = counts.astype(np.int64), np.arange(len(counts)) - first[:-1].repeat(np.diff(first))
+    values[2:] -= counts[:-2] * (place[2:] > 2)
+    lengths = 1 + np.searchsorted(
+        16 << np.arange(0, 5 * (_MOST_GROUPS - 1), 5), values ^ values >> 63, "right"
+    )
+    starts = np.append(0, np.cumsum(lengths))
+    text = 80 + (values.repeat(lengths) >> 5 * (np.arange(starts[-1]) - starts[:-1].repeat(lengths)) & 31)
+    text[starts[1:] - 1] -= 32
+    return text.astype(np.uint8).tobytes(), starts[first]
 
 
 def decode(text: Bytes, first: Ints, pixels: Ints) -> tuple[Runs, Bools]:

@@ -54,6 +54,7 @@ class Detector:
             inputs=network.input_summary,
             outputs=self._shapes(trial),
             describes_itself=bool(network.names) and "stride" in network.metadata,
+            extras=self.decoder.extras,
             feed_varies=LAYOUTS[layout].feed_varies,
         )
 
@@ -71,12 +72,16 @@ class Detector:
         """The candidates of the first `count` images of a batch, and the image of each."""
         with np.errstate(all="ignore"):
             if self.network.is_cut and (cells := self.decoder.cells):
-                values, (image, number) = outputs
+                values, (image, number) = outputs[:2]
                 wanted = np.searchsorted(image, count)
                 found, box = floor.passing(*cells.read(values[:wanted], number[:wanted]))
                 return found, image[box]
             each = [self.decoder.decode(outputs, image, floor) for image in range(count)]
         return concatenated(each), np.arange(count).repeat([len(one.score) for one in each])
+
+    def prototypes(self, outputs: Sequence[Tensor]) -> Tensor:
+        """(batch, channels, rows, columns), of a model whose extras are masks."""
+        return next(out for out in outputs if out.ndim == 4)
 
     def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError:
         if not self.network.fixed_width and any(side % _STRIDE for side in self._settings.size or ()):
@@ -142,8 +147,6 @@ class Detector:
 
     def _recognise(self, trial: Trial, chosen: str | None) -> tuple[str, Decoder]:
         path, task = self.network.file.path, trial.metadata.get("task")
-        if task == "obb":
-            raise InputError(tr("{path} finds rotated boxes, which cannot be reviewed.", path=path))
         usable = task != "classify" and all(out.dtype.kind in "fiu" for out in trial.outputs)
         names = [] if not usable else [chosen] if chosen else list(LAYOUTS)
         with np.errstate(all="ignore"):

@@ -21,12 +21,15 @@ class Placement:
     offset: tuple[int, int]
 
 
-def restore(corners: Tensor, image: Ints, placements: Sequence[Placement]) -> Tensor:
-    """(boxes, 4) corners in the input as corners in each box's photo, clipped to it."""
+def restore(
+    corners: Tensor, points: Tensor, image: Ints, placements: Sequence[Placement]
+) -> tuple[Tensor, Tensor]:
+    """The input's (boxes, 4) corners, clipped, and (boxes, any, 2) points, in each box's photo."""
     each = np.array([(p.offset * 2, p.resized * 2, p.photo * 2) for p in placements])
     offset, resized, photo = each.swapaxes(0, 1)
-    restored: Tensor = (corners - offset.take(image, axis=0)) * (photo / resized).take(image, axis=0)
-    return restored.clip(0, photo.take(image, axis=0))
+    offset, scale = offset.take(image, axis=0), (photo / resized).take(image, axis=0)
+    corners = ((corners - offset) * scale).clip(0, photo.take(image, axis=0))
+    return corners, (points - offset[:, None, :2]) * scale[:, None, :2]
 
 
 class Preparer:

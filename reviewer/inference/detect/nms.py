@@ -9,27 +9,45 @@ from typing import Any
 import numpy as np
 
 from reviewer.core.arrays import Ints, run_heads
+from reviewer.core.shapes import Rotated
 from reviewer.inference.detect.selection import Selection
-from reviewer.inference.layouts.base import Candidates
 from reviewer.inference.runtime import providers
 from reviewer.inference.runtime.network import Tensor
 
 _GROUP_SIZES = 4 ** np.arange(2, 10)
 
 
-def select(found: Candidates, image: Ints, selection: Selection) -> tuple[Candidates, Ints]:
-    """At most `max_boxes` of each image's candidates, and their images. All go by image, then score."""
-    wanted = found.score > selection.min_confidence
-    rows = np.flatnonzero(wanted & found.best if selection.best_class_only else wanted)
+def select(found: Tensor, image: Ints, selection: Selection) -> tuple[Ints, Ints]:
+    """The rows to keep of candidates' records that go by image, then falling score; and their classes."""
+    wanted = found["score"] > selection.min_confidence
+    rows = np.flatnonzero(wanted & found["best"] if selection.best_class_only else wanted)
     if len(rows) > selection.depth:
         rows = rows[ranks(image[rows]) < selection.depth]
-    cls = found.cls.astype(np.intp)
+    cls = found["cls"].astype(np.intp)
     for merged, into in selection.merges:
-        cls[found.cls == merged] = into
-    if selection.iou is not None:
-        rows = rows[suppress(found.corners[rows], image[rows], cls[rows], selection.iou, selection.max_boxes)]
+        cls[found["cls"] == merged] = into
+    if selection.iou is not None and selection.extras.shape == "rotated":
+        rows = rows[suppress_rotated(found["points"][rows], image[rows], cls[rows], selection.iou)]
+    elif selection.iou is not None:
+        rows = rows[
+            suppress(found["corners"][rows], image[rows], cls[rows], selection.iou, selection.max_boxes)
+        ]
     rows = rows[ranks(image[rows]) < selection.max_boxes]
-    return found._replace(cls=cls).take(rows), image[rows]
+    return rows, cls[rows]
+
+
+def suppress_rotated(corners: Tensor, image: Ints, cls: Ints, iou: float) -> Ints:
+    """Ultralytics' fast NMS of (boxes, 4, 2): any better box, kept or not, suppresses by ProbIoU."""
+    from reviewer.metrics.overlap.rotated import Gaussians
+    from reviewer.metrics.overlap.shaped import close_pairs
+
+    boxes, group = Rotated(corners.astype(np.float64)), image * (cls.max(initial=0) + 1) + cls
+    kept = np.ones(len(cls), bool)
+    for one, other, _ in (
+        close_pairs(Gaussians(boxes, boxes), group, group, max(iou, 1e-6)) if len(cls) else ()
+    ):
+        kept[one[one > other]] = False
+    return np.flatnonzero(kept)
 
 
 def suppress(corners: Tensor, image: Ints, cls: Ints, iou: float, limit: int) -> Ints:

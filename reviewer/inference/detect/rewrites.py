@@ -63,10 +63,11 @@ def take_batches(model: onnx.ModelProto) -> None:
         entry.type.tensor_type.ClearField("shape")
 
 
-def cut_to_best_cells(model: onnx.ModelProto, cells: Cells) -> None:
+def cut_to_best_cells(model: onnx.ModelProto, cells: Cells, others: bool) -> None:
     """Give only the cells that pass the floor: (cells, channels) values, and (2, cells) images and numbers.
 
-    This is the test that `Cells.decode` makes, so no box can be lost, however dense the scene.
+    This is the test that `Cells.decode` makes, so no box can be lost, however dense the scene. With
+    `others`, the other outputs follow.
     """
     graph = model.graph
     gate = np.zeros(cells.channels, np.float32)
@@ -80,9 +81,11 @@ def cut_to_best_cells(model: onnx.ModelProto, cells: Cells) -> None:
     values = nodes.add("GatherND", table, nodes.add("Transpose", places))
     graph.node.extend(nodes.added)
     graph.input.append(helper.make_tensor_value_info(FLOOR_INPUT, TensorProto.FLOAT, [1]))
+    kept = [entry.name for at, entry in enumerate(graph.output) if others and at != cells.output]
     del graph.output[:]
     graph.output.append(helper.make_tensor_value_info(values, kind, None))
     graph.output.append(helper.make_tensor_value_info(places, TensorProto.INT64, None))
+    graph.output.extend(onnx.ValueInfoProto(name=name) for name in kept)
 
 
 class _Nodes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.tables import Labels
 from reviewer.inference.model_classes import ClassJoin
-from reviewer.inference.profile import Profile
+from reviewer.inference.profile import NO_EXTRAS, Extras, Profile
 from reviewer.inference.settings import DEFAULT_MAX_BOXES, MAX_BOXES, ModelSettings
 
 MAX_CANDIDATES = 30_000
@@ -23,6 +23,8 @@ class Selection:
     best_class_only: bool
     merges: tuple[tuple[int, int], ...] = ()
     """Pairs of a model class and another that it counts as, so that they suppress each other."""
+    extras: Extras = NO_EXTRAS
+    """The model's, or none where only its boxes are wanted."""
 
     @property
     def floor(self) -> float:
@@ -35,10 +37,14 @@ class Selection:
         return int(max(MAX_CANDIDATES, 10 * self.max_boxes))
 
 
-def selection_for(settings: ModelSettings, profile: Profile, labels: Labels, join: ClassJoin) -> Selection:
+def selection_for(
+    settings: ModelSettings, profile: Profile, labels: Labels, join: ClassJoin, boxes_only: bool
+) -> Selection:
+    """A rotated box is kept even with `boxes_only`, since NMS and its bounds need it."""
     most, merges = settings.max_boxes or boxes_needed(labels, bool(settings.tile)), join.merges()
+    extras = Extras() if boxes_only and profile.extras.shape != "rotated" else profile.extras
     iou = settings.nms_iou if profile.needs_nms or merges or settings.tile else None
-    return Selection(settings.min_confidence, iou, most, settings.best_class_only, merges)
+    return Selection(settings.min_confidence, iou, most, settings.best_class_only, merges, extras)
 
 
 def boxes_needed(labels: Labels, tiled: bool) -> int:

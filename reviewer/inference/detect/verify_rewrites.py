@@ -22,7 +22,7 @@ _FLOOR = Floor(0.001)
 _COMPARED = 100
 """How many of a photo's best candidates must have a counterpart."""
 _SCORE_SLACK, _CORNER_SLACK = 0.02, 0.002
-"""The median difference allowed, as shares of the score and of the input's side."""
+"""The median difference allowed, as shares of the score or the extras, and of the input's side."""
 _WORST = 20
 """How many times that a single box may differ. A card rounds differently for each size of batch."""
 
@@ -67,8 +67,9 @@ def _wanted(detector: Detector, batch: int) -> list[_Rewrite]:
     wanted: list[_Rewrite] = []
     if network.dtype.kind == "f":
         wanted.append(partial(rewrites.take_bytes, network=network, tables=detector.preparer.tables))
+    masked = detector.profile.extras.shape == "mask"
     if cells := detector.decoder.cells:
-        wanted.append(partial(rewrites.cut_to_best_cells, cells=cells))
+        wanted.append(partial(rewrites.cut_to_best_cells, cells=cells, others=masked))
     if network.fixed_batch == 1 < batch and not detector.profile.nms_inside:
         wanted.append(rewrites.take_batches)
     return wanted
@@ -81,7 +82,11 @@ def _candidates(detector: Detector, photos: Sequence[Pixels], count: int) -> lis
     while len(each) < len(photos):
         for slot in range(len(batch)):
             detector.write(next(queue), batch, slot)
-        found, image = detector.candidates(network.run(batch, _FLOOR.confidence), len(batch), _FLOOR)
+        outputs = network.run(batch, _FLOOR.confidence)
+        found, image = detector.candidates(outputs, len(batch), _FLOOR)
+        if detector.profile.extras.shape == "mask":  # So that the prototypes are compared too.
+            means = detector.prototypes(outputs).mean(axis=(2, 3))
+            found = found._replace(extras=np.hstack([found.extras, means[image]]))
         sound = np.isfinite(found.corners).all(axis=1)
         each += [found.take(sound & (image == slot)) for slot in range(len(batch))]
     return each
@@ -100,5 +105,7 @@ def _gaps(first: Candidates, second: Candidates, side: int) -> Tensor:
         alike = np.flatnonzero(second.cls == first.cls[row])
         score = abs(second.score[alike] / first.score[row] - 1) / _SCORE_SLACK
         corner = abs(second.corners[alike] - first.corners[row]).max(axis=1) / (_CORNER_SLACK * side)
-        gaps.append(np.maximum(score, corner).min(initial=np.inf))
+        extras = abs(second.extras[alike] - first.extras[row]).sum(axis=1)
+        extras /= _SCORE_SLACK * (abs(first.extras[row]).sum() + 1)
+        gaps.append(np.maximum.reduce([score, corner, extras]).min(initial=np.inf))
     return np.array(gaps)

@@ -14,14 +14,13 @@ import numpy as np
 
 from reviewer.core import cache
 from reviewer.inference.detect import results
-from reviewer.inference.detect.candidates import CANDIDATE, PhotoCandidates
+from reviewer.inference.detect.candidates import PhotoCandidates, record_type
 from reviewer.inference.detect.letterbox import Placement
 from reviewer.inference.detect.selection import Selection
-from reviewer.inference.runtime.network import Tensor
 
-MAX_ROWS = cache.MAX_BYTES // 2 // CANDIDATE.itemsize
+MAX_BYTES = cache.MAX_BYTES // 2
 """One run leaves half the cache to everything else. The photos past that are not kept."""
-SHARD_ROWS = 1 << 18
+SHARD_BYTES = 8 << 20
 
 
 class _Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -30,12 +29,18 @@ class _Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     floor: float
     depth: int
     """The `Selection.floor` and `Selection.depth` that they were gathered with."""
-    shard: str
-    start: int
     count: int
+    size: int
+    """In bytes."""
+    shard: str
+    place: int
 
     def serves(self, selection: Selection) -> bool:
         return self.floor <= selection.floor and (self.count < self.depth or selection.depth <= self.depth)
+
+
+_Shard = list[tuple[np.ndarray, np.ndarray]]
+"""Some photos' records, as bytes, and their prototypes."""
 
 
 class _Index(msgspec.Struct):
@@ -49,10 +54,11 @@ class CandidateCache:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         self._index = cache.load(path, _Index) or _Index()
-        self._rows = sum(entry.count for entry in self._index.photos.values())
+        self._size = sum(entry.size for entry in self._index.photos.values())
         self._changed = False
-        self._shard, self._filled, self._unwritten = uuid.uuid4().hex, 0, list[Tensor]()
-        """The name of the shard that is being filled, its number of rows, and their bytes."""
+        self._shard, self._filled = uuid.uuid4().hex, 0
+        self._unwritten: _Shard = []
+        """The shard that is being filled, after its name and its size so far."""
 
     @property
     def timing(self) -> results.Timing:
@@ -65,18 +71,18 @@ class CandidateCache:
             self._changed = True
 
     def put(self, key: bytes, stamp: str, found: PhotoCandidates, selection: Selection) -> None:
-        count = len(found.rows)
+        size = found.rows.nbytes + found.prototypes.nbytes
         with self._lock:
             if old := self._index.photos.pop(key, None):
-                self._rows -= old.count
-            if self._rows + count <= MAX_ROWS:
-                place = self._shard, self._filled, count
+                self._size -= old.size
+            if self._size + size <= MAX_BYTES:
+                how = stamp, found.placement, selection.floor, selection.depth
                 self._index.photos[key] = _Entry(
-                    stamp, found.placement, selection.floor, selection.depth, *place
+                    *how, len(found.rows), size, self._shard, len(self._unwritten)
                 )
-                self._unwritten.append(found.rows.view(np.uint8))
-                self._rows, self._filled, self._changed = self._rows + count, self._filled + count, True
-            if self._filled >= SHARD_ROWS:
+                self._unwritten.append((found.rows.view(np.uint8), found.prototypes))
+                self._size, self._filled, self._changed = self._size + size, self._filled + size, True
+            if self._filled >= SHARD_BYTES:
                 self._write_shard()
 
     def save(self) -> None:
@@ -94,23 +100,21 @@ class CandidateCache:
         for image, (key, stamp) in wanted.items():
             if (entry := self._index.photos.get(key)) and entry.stamp == stamp and entry.serves(selection):
                 shards.setdefault(entry.shard, {})[image] = entry
+        kind = record_type(selection.extras)
         for shard, entries in shards.items():
             with self._lock:
-                content = (
-                    self._content() if shard == self._shard else cache.load(_shard_file(shard), np.ndarray)
-                )
-            if content is not None:
-                rows = content.view(CANDIDATE)
+                photos = self._unwritten if shard == self._shard else cache.load(_shard_file(shard), _Shard)
+            if photos:
                 yield {
-                    i: PhotoCandidates(e.placement, rows[e.start :][: e.count]) for i, e in entries.items()
+                    image: PhotoCandidates(
+                        entry.placement, photos[entry.place][0].view(kind), photos[entry.place][1]
+                    )
+                    for image, entry in entries.items()
                 }
-
-    def _content(self) -> Tensor:
-        return np.concatenate([np.zeros(0, np.uint8), *self._unwritten])
 
     def _write_shard(self) -> None:
         if self._unwritten:
-            cache.store(_shard_file(self._shard), self._content())
+            cache.store(_shard_file(self._shard), self._unwritten)
             self._shard, self._filled, self._unwritten = uuid.uuid4().hex, 0, []
 
 

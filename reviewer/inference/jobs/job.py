@@ -42,7 +42,8 @@ class Job:
     `labels` give the images, the dataset's classes and how dense they are, and decide what the settings
     leave open, unless an earlier run's `decision` is given. `classes` is the list that the predictions'
     classes extend; by default the labels'. `regrouping` is for a dataset that was opened with classes merged
-    or hidden. Without `may_tile`, automatic tiles are only suggested.
+    or hidden. Without `may_tile`, automatic tiles are only suggested. With `boxes_only`,
+    masks and keypoints are left out.
     """
 
     def __init__(
@@ -55,10 +56,12 @@ class Job:
         *,
         decision: Decision | None = None,
         may_tile: bool = True,
+        boxes_only: bool = False,
     ) -> None:
         self.model, self.labels, self.settings = Path(model), labels, settings
         self.classes = tuple(labels.classes if classes is None else classes)
         self.decision, self._regrouping, self._may_tile = decision, regrouping, may_tile
+        self._boxes_only = boxes_only
         self._name = self.model.name if self.model.is_dir() else self.model.stem
         self.total = len(labels.images)
         self.rate = 0.0
@@ -120,7 +123,7 @@ class Job:
                 )
             settings = self.settled
             self.profile = profile = profile_of(settings)
-            selection = selection_for(settings, profile, self.labels, self.join())
+            selection = self.selection
             how = (
                 profile.layout,
                 profile.feed,
@@ -129,7 +132,9 @@ class Job:
                 settings.tile,
                 settings.half,
             )
-            self._queue.restart((model.file.digest, settings.device, how), selection, only, report)
+            self._queue.restart(
+                (model.file.digest, settings.device, how, selection.extras), selection, only, report
+            )
             if photos := self._queue.sample_photos(1):
                 settings = replace(settings, layout=profile.layout)
                 self._work(model.detector(settings, lambda: photos[0]), selection, report, only is None)
@@ -148,14 +153,20 @@ class Job:
         run = replace(run, settings=self.settings.overrides(), decision=self.decision)
         if profile is None:
             return run
-        predictions, join = results.as_predictions(images, found, self.join)
+        selection = self.selection
+        predictions, join = results.as_predictions(self.labels, found, selection.extras, self.join)
         notes = (*self._notes, *join.notes(predictions.cls), *self._remarks(profile, failed))
-        selection = selection_for(self.settled, profile, self.labels, join)
         options, seconds = (
             as_options(profile, self.settled, selection.max_boxes, selection.iou),
             self._queue.timing.per_photo,
         )
         return replace(run, predictions=predictions, notes=notes, options=options, seconds=seconds)
+
+    @property
+    def selection(self) -> Selection:
+        """Once the model is known."""
+        assert self.profile
+        return selection_for(self.settled, self.profile, self.labels, self.join(), self._boxes_only)
 
     def join(self, seen: int = 0) -> ClassJoin:
         """Once the model is known. `seen` is one more than the highest class number that it has given."""
@@ -164,7 +175,15 @@ class Job:
 
     def _try(self, model: Model, progress: Progress, settings: ModelSettings, images: Sequence[int]) -> Run:
         self.trying = True
-        trial = Job(self.model, self.labels, settings, self.classes, self._regrouping, decision=Decision())
+        trial = Job(
+            self.model,
+            self.labels,
+            settings,
+            self.classes,
+            self._regrouping,
+            decision=Decision(),
+            boxes_only=self._boxes_only,
+        )
         try:
             return trial.run(progress, images, model)
         finally:

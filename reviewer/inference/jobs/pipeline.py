@@ -10,6 +10,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from reviewer.core import tuning
 from reviewer.core.arrays import Pixels
 from reviewer.inference.detect import candidates, tiles
@@ -105,7 +107,7 @@ class Pipeline:
         self._run(buffer, placed)
 
     def _run(self, buffer: Tensor, placed: list[tuple[Piece, Placement]]) -> None:
-        network, selection, start = self._detector.network, self._selection, 0
+        network, start = self._detector.network, 0
         while start < len(placed) and not self._stop.is_set():
             size = self.batch
             part = placed[start : start + size]
@@ -114,17 +116,23 @@ class Pipeline:
             outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
             if outputs is None:
                 continue
-            found = self._detector.candidates(outputs, len(part), Floor(selection.floor))
-            finished = {
-                piece.photo.image: whole
-                for (piece, placement), rows in zip(
-                    part, candidates.ranked(*found, len(part), selection.depth), strict=True
-                )
-                if (whole := self._tiles.gather(piece, PhotoCandidates(placement, rows), selection))
-            }
-            if finished:
-                self._queue.put(finished, selection)
+            self._finish(outputs, part)
             start += len(part)
+
+    def _finish(self, outputs: list[Tensor], part: list[tuple[Piece, Placement]]) -> None:
+        detector, selection, finished = self._detector, self._selection, {}
+        found, image = detector.candidates(outputs, len(part), Floor(selection.floor))
+        rows = candidates.as_records(found, selection.extras, detector.profile.feed.size)
+        for slot, own in enumerate(candidates.ranked(rows, image, len(part), selection.depth)):
+            piece, one = part[slot][0], PhotoCandidates(part[slot][1], own)
+            if selection.extras.shape == "mask":
+                one = one._replace(
+                    prototypes=detector.prototypes(outputs)[slot : slot + 1].astype(np.float16)
+                )
+            if whole := self._tiles.gather(piece, one, selection):
+                finished[piece.photo.image] = whole
+        if finished:
+            self._queue.put(finished, selection)
 
     def _attempt(self, batch: Tensor) -> list[Tensor] | None:
         """The outputs, or None if the run failed and should be tried again with less at once."""

@@ -7,7 +7,7 @@ from reviewer.core.class_mapping import Regrouping
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels
-from reviewer.inference.detect.selection import Selection, selection_for
+from reviewer.inference.detect.selection import Selection
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.jobs.model import Model
 from reviewer.inference.jobs.work_queue import first_photo
@@ -41,8 +41,7 @@ class Previewer:
         job = Job(self._path, self._labels, settings, regrouping=self._regrouping)
         run = job.run(progress, [image], model)
         assert job.profile
-        selection = selection_for(job.settled, job.profile, self._labels, join := job.join())
-        return Preview(job.profile, job.settled, selection, image, run, join)
+        return Preview(job.profile, job.settled, job.selection, image, run, job.join())
 
     def close(self) -> None:
         """Let go of the model. Any thread may call it."""

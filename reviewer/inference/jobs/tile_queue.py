@@ -1,11 +1,14 @@
 """Decoding the waiting photos, and sharing out their tiles. A photo that is not cut up is one tile."""
 
 import math
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from reviewer.core.arrays import Pixels
 from reviewer.inference.detect import candidates
@@ -30,6 +33,8 @@ class _Photo:
     """Its share of `MAX_HELD_PIXELS`."""
     unread: int
     found: dict[int, Tensor] = field(default_factory=dict)
+    prototypes: Tensor | None = None
+    """Those of all its tiles. They outweigh the photo, so they are mapped from a temporary file."""
 
 
 class Piece(NamedTuple):
@@ -66,12 +71,16 @@ class TileQueue:
         photo, number = piece
         if len(photo.tiles) == 1:
             return found
-        rows = candidates.from_tile(found, photo.tiles[number], photo.size, selection.floor)
+        rows = candidates.from_tile(found, photo.tiles, number, photo.size, selection)
         with self._changed:
+            if photo.prototypes is None:
+                photo.prototypes = _room_for(found.prototypes, len(photo.tiles))
+            photo.prototypes[number : number + 1] = found.prototypes
             photo.found[number] = rows
             if len(photo.found) < len(photo.tiles):
                 return None
-        return candidates.joined([photo.found[at] for at in sorted(photo.found)], photo.size, selection.depth)
+        tiles = [photo.found[at] for at in sorted(photo.found)]
+        return candidates.joined(tiles, photo.prototypes, photo.size, selection.depth)
 
     def _share(
         self, write: Callable[[Piece, Pixels], None], room: int, claim: bool = True
@@ -107,3 +116,10 @@ class TileQueue:
             self._waiting.extend(pieces)
             self._held -= 0 if pieces else held
             self._changed.notify_all()
+
+
+def _room_for(prototypes: Tensor, count: int) -> Tensor:
+    if not prototypes.size:
+        return prototypes.copy()
+    with tempfile.TemporaryFile() as file:
+        return np.asarray(np.memmap(file, prototypes.dtype, "w+", shape=(count, *prototypes.shape[1:])))

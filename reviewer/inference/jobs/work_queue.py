@@ -195,7 +195,7 @@ class WorkQueue:
 def _blocks(found: Mapping[int, PhotoCandidates]) -> Iterator[dict[int, PhotoCandidates]]:
     block, rows = {}, 0
     for image, one in found.items():
-        block[image], rows = one, rows + len(one.rows)
+        block[image], rows = one, rows + (_BLOCK_ROWS if len(one.prototypes) else len(one.rows))
         if rows >= _BLOCK_ROWS:
             yield block
             block, rows = {}, 0

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Ints, run_heads
-from reviewer.inference.profile import Feed
+from reviewer.inference.profile import NO_EXTRAS, Extras, Feed
 from reviewer.inference.runtime.network import Tensor
 from reviewer.inference.settings import Anchors
 
@@ -26,9 +26,11 @@ class Candidates(NamedTuple):
     cls: Ints
     best: Bools
     """No other class scores more for this box."""
+    extras: Tensor
+    """(candidates, channels) the values of its `Extras`."""
 
     def take(self, rows: Ints | Bools) -> "Candidates":
-        return Candidates(self.corners[rows], self.score[rows], self.cls[rows], self.best[rows])
+        return Candidates._make(column[rows] for column in self)
 
 
 class Floor(NamedTuple):
@@ -36,12 +38,13 @@ class Floor(NamedTuple):
 
     confidence: float
 
-    def passing(self, corners: Tensor, scores: Tensor) -> tuple[Candidates, Ints]:
+    def passing(
+        self, corners: Tensor, scores: Tensor, extras: Tensor | None = None
+    ) -> tuple[Candidates, Ints]:
         """The candidates among (boxes, 4) corners with (boxes, classes) scores, and the box of each."""
         box, cls = np.divmod(np.flatnonzero(scores > self.confidence), scores.shape[1])
-        return Candidates(
-            corners.take(box, axis=0), scores[box, cls], cls, scores.argmax(axis=1)[box] == cls
-        ), box
+        best, extras = scores.argmax(axis=1)[box] == cls, corners[:, :0] if extras is None else extras
+        return Candidates(corners.take(box, axis=0), scores[box, cls], cls, best, extras[box]), box
 
     def by_class(self, corners: Tensor, scores: Tensor) -> Candidates:
         return self.passing(corners, scores)[0]
@@ -50,13 +53,14 @@ class Floor(NamedTuple):
         found = self.by_class(corners, scores)
         return found.take(found.best)
 
-    def listed(self, corners: Tensor, score: Tensor, cls: Tensor) -> Candidates:
+    def listed(self, corners: Tensor, score: Tensor, cls: Tensor, extras: Tensor | None = None) -> Candidates:
         """The candidates among rows that each have one score and one class."""
         rows = np.flatnonzero((score > self.confidence) & (cls >= 0) & (cls < MAX_CLASSES))
         by_box = rows[np.lexsort((-score[rows], *corners[rows].T))]
         best = np.zeros(len(score), bool)
         best[by_box] = np.logical_or.reduce([run_heads(side) for side in corners[by_box].T])
-        return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp), best[rows])
+        extras = corners[:, :0] if extras is None else extras
+        return Candidates(corners[rows], score[rows], cls[rows].astype(np.intp), best[rows], extras[rows])
 
 
 @dataclass(frozen=True)
@@ -116,15 +120,15 @@ class Cells:
     channels_first: bool
     gate: slice
     """A cell is read only if one of these channels is over the floor."""
-    read: Callable[[Tensor, Ints], tuple[Tensor, Tensor]]
-    """From some cells' (cells, channels) values and their numbers, to corners and (cells, classes) scores."""
+    read: Callable[[Tensor, Ints], tuple[Tensor, Tensor, Tensor]]
+    """From some cells' (cells, channels) values and their numbers, to the arguments of `Floor.passing`."""
 
     def decode(self, outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         table = outputs[self.output][image]
         table = table.T if self.channels_first else table
         numbers = np.flatnonzero(np.fmax.reduce(table[:, self.gate], axis=1) > floor.confidence)
         values = table.T.take(numbers, axis=1).T if self.channels_first else table.take(numbers, axis=0)
-        return floor.by_class(*self.read(values, numbers))
+        return floor.passing(*self.read(values, numbers))[0]
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,7 @@ class Decoder:
     needs_nms: bool = True
     nms_inside: bool = False
     anchors: Anchors = ()
+    extras: Extras = NO_EXTRAS
     cells: Cells | None = None
     """Where `decode` is theirs, so that the graph can be cut to the cells that it would read."""
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Layout, Trial
+from reviewer.inference.layouts.extras import declared, evident
 from reviewer.inference.layouts.values import (
     are_class_numbers,
     are_fractions,
@@ -11,28 +12,33 @@ from reviewer.inference.layouts.values import (
     are_probabilities,
     from_centres,
 )
-from reviewer.inference.profile import Feed
+from reviewer.inference.profile import Extras, Feed
 from reviewer.inference.runtime.network import Tensor
 
 
 def read_rows(trial: Trial) -> Decoder | None:
-    """[batch, boxes, 6 + extras]: corners, score, class."""
+    """[batch, boxes, 6 + extras]: corners, score, class. A rotated box has its centre and size instead."""
     if (at := trial.find(3)) is None or trial.outputs[at].shape[2] < 6:
         return None
+    rows = trial.outputs[at].reshape(-1, trial.outputs[at].shape[2])
+    extras = declared(trial)
+    if extras.channels != rows.shape[1] - 6:
+        extras = evident(rows[:, 6:].T) if rows.shape[1] > 7 else Extras()
+
+    def corners(rows: Tensor) -> Tensor:
+        return from_centres(rows) if extras.shape == "rotated" else rows[:, :4]
 
     def decode(outputs: Sequence[Tensor], image: int, floor: Floor) -> Candidates:
         rows = outputs[at][image]
-        return floor.listed(rows[:, :4], rows[:, 4], rows[:, 5])
+        return floor.listed(corners(rows), rows[:, 4], rows[:, 5], rows[:, 6 : 6 + extras.channels])
 
-    rows = trial.outputs[at].reshape(-1, trial.outputs[at].shape[2])
-    typical = (
-        are_ordered(rows) and not are_fractions(rows[:, :4]) and not trial.is_dense(trial.outputs[at][0])
-    )
+    in_pixels = are_ordered(corners(rows)) and not are_fractions(rows[:, :4])
+    typical = in_pixels and not trial.is_dense(trial.outputs[at][0])
     # YOLO26 has no distribution of distances to keep its corners in order.
-    declared = trial.metadata.get("end2end") is True
+    stated = trial.metadata.get("end2end") is True
     scored = are_probabilities(rows[:, 4]) and are_class_numbers(rows[:, 5])
-    plausible = scored and trial.metadata.get("head") != "RTDETRDecoder" and (declared or typical)
-    return Decoder(decode, plausible, trial.class_count, needs_nms=False)
+    plausible = scored and trial.metadata.get("head") != "RTDETRDecoder" and (stated or typical)
+    return Decoder(decode, plausible, trial.class_count, needs_nms=False, extras=extras)
 
 
 def read_yolov7(trial: Trial) -> Decoder | None:

@@ -13,7 +13,7 @@ from reviewer.inference.layouts.values import (
     are_probabilities,
     from_centres,
 )
-from reviewer.inference.profile import Feed
+from reviewer.inference.profile import Extras, Feed
 from reviewer.inference.runtime.network import Tensor
 
 _YOLOX_FEED = Feed(colour="bgr", scaling="0-255", padding="corner")
@@ -74,20 +74,26 @@ def _is_raw(table: Tensor, trial: Trial) -> bool:
 def _decoder(trial: Trial, to_pixels: _ToPixels, typical: bool, objectness_alone: bool = False) -> Decoder:
     at = trial.find(3) or 0
     table = trial.outputs[at][0]
-    count = table.shape[1] - 5
+    count, extras = table.shape[1] - 5, Extras()
     if (prototypes := trial.find(4)) is not None:
         _, depth, rows, columns = trial.outputs[prototypes].shape
-        count = max(1, count - depth)
+        count, extras = (count - depth, Extras("mask", depth)) if count > depth else (1, extras)
         typical &= bool(trial.stride(rows, columns))  # mask prototypes are a map of the image
 
-    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor]:
+    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor, Tensor]:
         scores = values[:, 4:5] if objectness_alone else values[:, 4:5] * values[:, 5 : 5 + count]
-        return from_centres(to_pixels(values[:, :4], numbers)), scores
+        return (
+            from_centres(to_pixels(values[:, :4], numbers)),
+            scores,
+            values[:, 5 + count :][:, : extras.channels],
+        )
 
     cells = Cells(at, table.shape[1], False, slice(4, 5), read_cells)
     plausible = typical and are_probabilities(table[:, 4 : 5 + count]) and trial.allows(count)
     # Ultralytics names a task only in the exports that have no objectness.
-    return Decoder(cells.decode, plausible and "task" not in trial.metadata, count, cells=cells)
+    return Decoder(
+        cells.decode, plausible and "task" not in trial.metadata, count, extras=extras, cells=cells
+    )
 
 
 LAYOUTS = [

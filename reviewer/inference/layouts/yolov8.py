@@ -5,7 +5,9 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later
 from reviewer.inference.layouts.base import Cells, Decoder, Layout, Trial
+from reviewer.inference.layouts.extras import declared, evident
 from reviewer.inference.layouts.values import are_fractions, are_probabilities, from_centres
+from reviewer.inference.profile import Extras
 from reviewer.inference.runtime.network import Tensor
 
 _BACKGROUND_SCORE = 0.01
@@ -20,17 +22,24 @@ def read(trial: Trial) -> Decoder | None:
     table = trial.outputs[at][0].T if transposed else trial.outputs[at][0]
     if len(table) < 5 or not table.size:
         return None
-    room = len(table) - 4 - _extras(trial)
-    count = _leading(table[4:][:room]) or room
-    if trial.metadata.get("task") == "pose":
-        count = min(room, trial.class_count or count)
+    extras = declared(trial)
+    room = len(table) - 4 - extras.channels
+    count = room if extras.channels else _leading(table[4:]) or room
     if count < 1:
         return None
     fractions = are_fractions(table[:4])
     scale = trial.scale if fractions else np.float32(1)
+    if extras.shape == "box":
+        extras = evident(table[4 + count :])
+    if extras.shape == "keypoints" and fractions:
+        extras = Extras()  # Exporters differ in whether they scale these too.
 
-    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor]:
-        return from_centres(values) * scale, values[:, 4 : 4 + count]
+    def read_cells(values: Tensor, numbers: Ints) -> tuple[Tensor, Tensor, Tensor]:
+        return (
+            from_centres(values) * scale,
+            values[:, 4 : 4 + count],
+            values[:, 4 + count :][:, : extras.channels],
+        )
 
     cells = Cells(at, len(table), not transposed, slice(4, 4 + count), read_cells)
     on_grid = bool(trial.grids(table.shape[1]))
@@ -40,13 +49,7 @@ def read(trial: Trial) -> Decoder | None:
     else:
         typical = on_grid or not fractions
     plausible = typical and are_probabilities(table[4 : 4 + count]) and trial.allows(count)
-    return Decoder(cells.decode, plausible, count, cells=cells)
-
-
-def _extras(trial: Trial) -> int:
-    """A segmentation model has one mask coefficient after the classes for each prototype."""
-    prototypes = trial.find(4)
-    return 0 if prototypes is None else int(trial.outputs[prototypes].shape[1])
+    return Decoder(cells.decode, plausible, count, extras=extras, cells=cells)
 
 
 def _leading(channels: Tensor) -> int:

@@ -96,7 +96,7 @@ class _Polygons:
         return iou_of(np.clip(shared * np.sign(signed * other_signed), 0, smaller), area, other_area, crowd)
 
 
-class _Gaussians:
+class Gaussians:
     """Each box as the Gaussian with the mean and covariance of the smallest rectangle around it."""
 
     def __init__(self, one: Rotated, other: Rotated) -> None:
@@ -146,4 +146,4 @@ class ProbOverlap(PolygonOverlap):
     """ProbIoU: 1 less the Hellinger distance of two Gaussians. It cannot see a square turn."""
 
     def compare(self, table: Boxes, rows: Ints, other: Boxes, other_rows: Ints) -> Comparison:
-        return _Gaussians(rotated_of(table, rows), rotated_of(other, other_rows))
+        return Gaussians(rotated_of(table, rows), rotated_of(other, other_rows))

@@ -1,6 +1,7 @@
 """What the overlaps of rotated boxes, masks and keypoints share: finding the pairs worth measuring."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import ClassVar, Protocol
@@ -57,10 +58,10 @@ class ShapeOverlap(Overlap, ABC):
                 others[slice(*other_image.searchsorted(span))],
             )
             comparison = self.compare(table, rows[mine], other, other_rows[theirs])
-            reach, other_reach = comparison.reach(floor)
-            for one, partner in touching(group[mine], reach, other_group[theirs], other_reach):
-                iou = comparison.iou(one, partner, crowd[theirs[partner]], floor)
-                found.append(Pairs(mine[one], theirs[partner], iou).take(np.flatnonzero(iou >= floor)))
+            for one, partner, iou in close_pairs(
+                comparison, group[mine], other_group[theirs], floor, crowd[theirs]
+            ):
+                found.append(Pairs(mine[one], theirs[partner], iou))
         return concatenated(found)
 
     def between(
@@ -91,6 +92,16 @@ class RegionOverlap(ShapeOverlap):
 
     def label_area(self, labels: Labels) -> Floats:
         return self.own_area(labels, slice(None)) if labels.shapes and labels.shapes.derived else labels.area
+
+
+def close_pairs(
+    comparison: Comparison, group: Ints, other_group: Ints, floor: float, crowd: Bools | None = None
+) -> Iterator[Pairs]:
+    """The pairs within a group at IoU ≥ `floor`, a chunk at a time."""
+    reach, other_reach = comparison.reach(floor)
+    for one, other in touching(group, reach, other_group, other_reach):
+        iou = comparison.iou(one, other, np.zeros(len(one), bool) if crowd is None else crowd[other], floor)
+        yield Pairs(one, other, iou).take(np.flatnonzero(iou >= floor))
 
 
 def listed(table: Boxes, rows: Rows | int) -> Ints:

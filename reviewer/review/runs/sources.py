@@ -58,7 +58,16 @@ class RunSources:
         from reviewer.inference.settings import ModelSettings
 
         shown, settings = self._shown, settings or ModelSettings()
-        return Job(model, shown.labels, settings, shown.classes, self.regrouping, decision=decision)
+        boxes_only = self._inputs.boxes_only or bool(len(shown.original) and not shown.original.shapes)
+        return Job(
+            model,
+            shown.labels,
+            settings,
+            shown.classes,
+            self.regrouping,
+            decision=decision,
+            boxes_only=boxes_only,
+        )
 
     def job_like(self, run: Run, **changes: Any) -> "Job | None":
         """The job that gives a live run again, or with some of its `NMS_SETTINGS` changed."""
