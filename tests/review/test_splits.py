@@ -151,7 +151,8 @@ def test_convert_gives_every_split_the_same_class_ids(kind, root, tmp_path):
 @pytest.mark.parametrize("build", WITH_SPLITS)
 def test_convert_writes_several_splits_at_once(build, kind, root, tmp_path):
     dataset, out = build(root), tmp_path / "out"
-    assert main(["convert", str(dataset), "--all-splits", "--to", kind, "-o", str(out), "--copy-photos"]) == 0
+    options = ["--all-splits", "--to", kind, "--shape", "box", "--copy-photos"]
+    assert main(["convert", str(dataset), *options, "-o", str(out)]) == 0
     for split in "train", "val":
         written = reviewer.load(out, split=split)
         assert all(written.images.paths)

@@ -182,7 +182,7 @@ class Masks(ShapeColumn):
 
     def bitmap(self, row: int, size: Sequence[int] | None = None) -> Bitmap:
         """One row's pixels, in an image of this width and height; by default in its own raster."""
-        mask = self.take(slice(row, row + 1)).parsed()
+        mask = self._only(row)
         own = mask.size if mask.form[0] == RASTER else np.full((1, 2), MAX_SIDE)
         sizes = own if size is None else np.array([size])
         return Bitmap.of(mask.runs(sizes), int(sizes[0, 1]))
@@ -230,7 +230,7 @@ class Masks(ShapeColumn):
 
     def outline(self, row: int) -> list[Floats]:
         """A raster's lines run through the centres of its outermost pixels, and around its holes."""
-        mask = self.take(slice(row, row + 1)).parsed()
+        mask = self._only(row)
         if mask.form[0] != RASTER:
             rings = mask.rings()
             return np.split(rings.points, rings.heads)[1:]
@@ -242,7 +242,7 @@ class Masks(ShapeColumn):
         return [line[:, 0].astype(np.float64) + np.array([left, top]) - 0.5 for line in lines]
 
     def record(self, row: int) -> dict[str, Any]:
-        mask = self.take(slice(row, row + 1)).parsed()
+        mask = self._only(row)
         if mask.form[0] == RASTER:
             return {"runs": bytes(mask._pieces(slice(1))[0]).decode(), "size": tuple(mask.size[0].tolist())}
         polygons = tuple(tuple(ring.ravel().tolist()) for ring in mask.outline(0))
@@ -258,6 +258,9 @@ class Masks(ShapeColumn):
         parts = [self.from_coco(list(map(_segmentation, self._pieces(part)))) for part in _parts(rows)]
         parsed = self.concat(parts)
         return self.put(rows, replace(parsed, form=np.where(parsed.damaged(), NONE, parsed.form)))
+
+    def _only(self, row: int) -> "Masks":
+        return self.take(np.array([row])).parsed()
 
     def _pieces(self, rows: Rows) -> list[memoryview]:
         numbers, starts, stops = picked(self.place, rows).T.tolist()

@@ -13,7 +13,7 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, accessible, choice, column, label, row
 from reviewer.gui.widgets.columns import Column, longest
 from reviewer.gui.widgets.tables import Table
-from reviewer.metrics.disagreement import RULES, SHOWN, Disagreement
+from reviewer.metrics.disagreement import SHOWN, Disagreement
 from reviewer.metrics.protocols import PROTOCOLS
 
 AUTOMATIC = -1
@@ -92,7 +92,10 @@ class ProtocolDialog(QDialog):
         protocols, steps = result
         shown = [
             Column.of(protocols["protocol"], width=14, left=True, keys=None),
-            *(Column.of(protocols[n], longest=longest(protocols[n].values, 80), keys=None) for n in RULES),
+            *(
+                Column.of(protocols[n], longest=longest(protocols[n].values, 80), keys=None)
+                for n in self._tools.rules
+            ),
             *(Column.of(protocols[name], spare=int(name == "ap"), keys=None) for name in SHOWN),
         ]
         self.side_by_side.show_items(len(protocols), shown)

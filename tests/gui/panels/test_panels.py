@@ -99,7 +99,14 @@ def test_a_hidden_panel_does_no_work_and_catches_up(opened):
 def test_the_protocol_dialog_compares_and_switches(opened):
     def act(dialog):
         opened.settle()
-        assert column(dialog.side_by_side, 0) == ["coco", "voc", "voc07", "ultralytics", "ultralytics-legacy"]
+        assert column(dialog.side_by_side, 0) == [
+            "coco",
+            "voc",
+            "voc07",
+            "ultralytics",
+            "ultralytics-legacy",
+            "dota",
+        ]
         assert column(dialog.way, 0)[:2] == ["Matching", "Interpolation"]
         dialog.blind.click()
 
