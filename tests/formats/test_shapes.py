@@ -322,6 +322,14 @@ def test_labels_are_exported_with_their_shape(tmp_path, kind, files):
     assert reviewer.load(tmp_path / "boxes").labels.shapes is None
 
 
+def test_a_raster_is_traced_over_its_whole_image(tmp_path):
+    half = {"size": [50, 100], "counts": Bitmap(10, 5, np.ones((10, 20), bool)).encoded((100, 50))}
+    review = reviewer.load(s.write(tmp_path / "set", coco(segmentation=half) | {"a.jpg": s.photo()}))
+    notes = export_labels(review.labels, "yolo", tmp_path / "out", copy_photos=True)
+    assert notes[0].code == "masks-traced"
+    assert reviewer.load(tmp_path / "out").labels.xywh[0] == pytest.approx([21, 11, 38, 18])
+
+
 def test_a_mask_in_parts_is_one_yolo_ring_that_turns_with_its_photo(tmp_path):
     parts = [[10, 10, 30, 10, 30, 30, 10, 30], [50, 10, 60, 10, 60, 30, 50, 30]]
     review = reviewer.load(

@@ -33,7 +33,11 @@ def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
         points = table.shapes.keypoints.points[row]
         placed = fractions(upright(points[:, :2])) * points.any(axis=1, keepdims=True)
         return np.append(box, np.column_stack([placed, points[:, 2]]))
-    outlines = table.shapes.outline(row)
+    own, frame = table.shapes.take(np.array([row])), table.images.frames[image]
+    outlines = own.outline(0)
+    if own.mask is not None and (size := own.mask.parsed().size[0]).all():  # A raster covers its image.
+        drawn_on = frame[::-1] if is_label and table.images.unrotated[image] else frame
+        outlines["mask"] = [ring * drawn_on / size for ring in outlines.get("mask", [])]
     rings = [
         ring
         for ring in outlines.get(shape) or outlines.get("rotated") or outlines.get("mask", [])
