@@ -70,11 +70,6 @@ class Keypoints(ShapeColumn):
         return cls(np.zeros((count, 0, 3)), np.full(count, -1), ())
 
     @classmethod
-    def alike(cls, points: Floats, skeleton: Skeleton | None = None) -> Self:
-        """From (rows, points, 3), all of one skeleton."""
-        return cls(points, np.zeros(len(points), np.int64), (skeleton or Skeleton.of(points.shape[1]),))
-
-    @classmethod
     def from_lists(
         cls, lists: Sequence[Sequence[float]], names: Sequence[str], known: Sequence[Skeleton] = ()
     ) -> Self:
