@@ -133,7 +133,7 @@ def _changed(target: Target, old: Label, new: Label, name: str, had: dict[str, A
     if new.difficult != old.difficult:
         values["difficult"] = new.difficult
     if new.shape and new.shape != old.shape:
-        values |= geometry(new.shape, target.origin.style.dialect, had)
+        values |= geometry(new.shape, new.box, target.origin.style.dialect, had)
     elif not new.shape and new.box != old.box:
         values |= boxed(old, new.box, had, target.path)
     return values
@@ -147,7 +147,7 @@ def _shape(target: Target, name: str, label: Label, four_points: bool) -> dict[s
         "shape_type": "rectangle",
         "flags": {},
     }
-    shape |= geometry(label.shape, target.origin.style.dialect, {}) if label.shape else {}
+    shape |= geometry(label.shape, label.box, target.origin.style.dialect, {}) if label.shape else {}
     return shape | {"difficult": True} if label.difficult else shape
 
 

@@ -25,17 +25,17 @@ ROTATED = ("oriented_rectangle", "rotation")
 """What LabelMe and X-AnyLabeling call a rotated box."""
 
 
-def geometry(shape: Shape, dialect: str, had: Mapping[str, Any]) -> dict[str, Any]:
+def geometry(shape: Shape, box: Box, dialect: str, had: Mapping[str, Any]) -> dict[str, Any]:
     """For a shape with the members that it `had`, or a new one. `dialect` is one of `ROTATED`."""
     kind, known = had.get("shape_type"), flat(had.get("points", ()))
     values: dict[str, Any] = {"mask": None} if had.get("mask") else {}
     if shape.runs:
         from PIL import Image
 
-        left, top, pixels = bitmap_of(shape)
-        ends = left, top, left + pixels.shape[1] - 1, top + pixels.shape[0] - 1
-        bitmap = _encoded(Image.fromarray(np.ascontiguousarray(pixels, np.uint8)))
-        return {"points": pairs(ends), "shape_type": "mask", "mask": bitmap}
+        (left, top, pixels), (x1, y1, x2, y2) = bitmap_of(shape), map(int, corners(box))
+        bitmap = Image.new("L", (x2 - x1 + 1, y2 - y1 + 1))
+        bitmap.paste(Image.fromarray(np.ascontiguousarray(pixels, np.uint8)), (left - x1, top - y1))
+        return {"points": pairs(corners(box)), "shape_type": "mask", "mask": _encoded(bitmap)}
     if shape.corners:
         kind = kind if kind in ROTATED else dialect
         if kind == "rotation" and ("direction" in had or had.get("shape_type") != kind):

@@ -107,9 +107,10 @@ def _yolo(labels: Labels, names: Names, shape: str) -> Files:
 
 
 def _voc(labels: Labels, names: Names, shape: str) -> Files:
+    boxes = replace(labels, shapes=None)
     for row, name in {row: name for own in names.values() for row, name in own.items()}.items():
         rows = labels.in_image(row)
-        records = [(labels.classes[labels.cls[at]], labels.record(at)) for at in range(rows.start, rows.stop)]
+        records = [(labels.classes[boxes.cls[at]], boxes.record(at)) for at in range(rows.start, rows.stop)]
         yield f"Annotations/{without_suffix(name)}.xml", voc.new_file(labels.images, row, records, name)
     for split, own in names.items():
         yield f"ImageSets/Main/{split or 'val'}.txt", lines([without_suffix(name) for name in own.values()])

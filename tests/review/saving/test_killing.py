@@ -34,7 +34,7 @@ def kill_during(dataset, action, seconds):
         return action + len(process.stdout.readlines())
 
 
-@pytest.mark.parametrize("build", [datasets.yolo, datasets.coco])
+@pytest.mark.parametrize("build", [datasets.yolo, datasets.coco_poses, datasets.yolo_obb])
 def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(tmp_path, build):
     name = build(tmp_path / "clean").name
     twin = shutil.copytree(tmp_path / "clean", tmp_path / "twin")

@@ -48,7 +48,7 @@ def test_voc_files_of_whole_numbers_stay_so(root):
 
 def test_a_stored_edit_between_pixels_opens_as_it_was_and_is_rounded_by_save(root, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr(Dataset, "snapped", lambda self, label_id, image, box: box)
+        older.setattr(Dataset, "snapped", lambda self, image, box: box)
         reviewer.load(datasets.voc(root), resume=True).change_label(0, box=BOX)
     review = reviewer.load(root, resume=True)
     assert review.labels.record(0).box == BOX
@@ -60,7 +60,7 @@ def test_a_stored_edit_between_pixels_opens_as_it_was_and_is_rounded_by_save(roo
 
 def test_stored_edits_between_pixels_do_not_conflict_with_the_same_in_a_hand_off(root, tmp_path, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr(Dataset, "snapped", lambda self, label_id, image, box: box)
+        older.setattr(Dataset, "snapped", lambda self, image, box: box)
         review = reviewer.load(datasets.voc(root), resume=True)
         review.change_label(0, box=BOX)
         review.add_label(1, 0, BOX)

@@ -91,7 +91,12 @@ def test_any_history_survives_saves_and_restarts_and_unwinds_to_the_same_bytes(l
 
 def test_a_new_class_is_saved_and_the_originals_stay_recoverable(load, root):
     before, review = snapshot(root), load()
-    review.add_label(5, review.add_class("A&B 手套"), (10, 10, 30, 20))
+    review.add_label(
+        5,
+        review.add_class("A&B_手套" if review.dataset.format == "dota" else "A&B 手套"),
+        (10, 10, 30, 20),
+        box_as_mask=True,
+    )
     review.remove_label(0)
     review.save()
     assert described(reread(review)) == described(review.labels)
