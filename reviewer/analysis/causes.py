@@ -6,13 +6,14 @@ import numpy as np
 
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.memo import cached_per
+from reviewer.analysis.misfit import same_objects
 from reviewer.analysis.tide import Cause, diagnose, would_match
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.lazy import lazy
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
-__all__ = ["Cause", "Causes", "causes"]
+__all__ = ["Cause", "Causes", "causes", "unfound_twins"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,3 +87,22 @@ def causes(scores: Scores) -> Causes:
         np.append(fn_class, scorer.label_cls[alone])[order],
         len(scorer.classes),
     )
+
+
+def unfound_twins(scores: Scores, rows: Ints) -> Ints:
+    """For each of some rising prediction rows: an unfound label of its class on the same object, or -1.
+
+    A thin box that is turned, or a mirrored pose, overlaps its label so little that it counts as background.
+    """
+    scorer, twins = scores.scorer, np.full(len(rows), -1)
+    if scores.shape == "box" or not len(rows):
+        return twins
+    labels, images = scorer.labels, scorer.predictions.image[rows]
+    span = labels.in_images(int(images[0]), int(images[-1]) + 1)
+    unfound = (scores.label_status[span] != Status.TP.value) & ~labels.crowd[span] & ~labels.difficult[span]
+    label_rows = np.flatnonzero(unfound) + span.start
+    entry, label, iou = same_objects(scores.shape, scorer.predictions, rows, labels, label_rows)
+    alike = np.flatnonzero(scorer.prediction_cls[rows[entry]] == scorer.label_cls[label_rows[label]])
+    alike = alike[np.argsort(iou[alike], kind="stable")]
+    twins[entry[alike]] = label_rows[label[alike]]
+    return twins

@@ -1,9 +1,12 @@
 """Why one box has its status, in plain words. It looks only at the box's own image."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reviewer.analysis.causes import unfound_twins
+from reviewer.analysis.misfit import misfit
+from reviewer.analysis.terms import overlap_name
 from reviewer.analysis.tide import Cause, Diagnosis, classify, iou_limits, would_match
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
@@ -21,11 +24,13 @@ class Explanation:
     label: int
     prediction: int
     """The rows of the box and its partner, or -1."""
+    shape: str = "box"
+    """What they are compared by. For keypoints, `iou` is the OKS."""
 
     @property
     def cause(self) -> str:
         """The title of `kind`, or ""."""
-        return "" if self.kind is None else self.kind.title
+        return "" if self.kind is None else self.kind.title_for(self.shape)
 
 
 def explain(scores: Scores, *, label: int = -1, prediction: int = -1) -> Explanation:
@@ -34,10 +39,10 @@ def explain(scores: Scores, *, label: int = -1, prediction: int = -1) -> Explana
     Given both, as in `Examples`, it explains the prediction, unless that is under the confidence threshold.
     """
     if prediction >= 0 and (label < 0 or scores.scorer.predictions.score[prediction] >= scores.conf):
-        return _of_prediction(scores, int(prediction))
+        return replace(_of_prediction(scores, int(prediction)), shape=scores.shape)
     if label < 0:
         raise ValueError("explain needs the row of a label or of a prediction")
-    return _of_label(scores, int(label))
+    return replace(_of_label(scores, int(label)), shape=scores.shape)
 
 
 def _of_prediction(scores: Scores, row: int) -> Explanation:
@@ -55,11 +60,15 @@ def _of_prediction(scores: Scores, row: int) -> Explanation:
     if status == Status.IGNORED:
         if scores.scorer.labels.crowd[label]:
             text = tr("Inside a crowd label, so it is neither right nor wrong.")
-        else:
+        elif scores.scorer.labels.difficult[label]:
             text = tr("On a label marked difficult, so it is neither right nor wrong.")
+        else:
+            text = tr("Near a label with no labelled keypoint, so it is neither right nor wrong.")
         return Explanation(status, None, text, None, label, row)
     diagnosis = _diagnose(scores, np.array([row]))
     cause, label = Cause(int(diagnosis.cause[0])), int(diagnosis.label[0])
+    if cause in (Cause.BACKGROUND, Cause.BOTH) and (twin := unfound_twins(scores, np.array([row]))[0]) >= 0:
+        return _far_off(scores, status, cause, int(twin), row)
     if label < 0:
         return Explanation(status, cause, tr("Nothing is labelled here."), None, -1, row)
     iou = _iou(scores, label, row)
@@ -74,6 +83,8 @@ def _of_label(scores: Scores, row: int) -> Explanation:
             text = tr("A crowd label, which is not scored.")
         elif labels.difficult[row]:
             text = tr("Marked difficult, so it is not scored.")
+        elif np.any(scorer.overlap.ignores(labels.take(slice(row, row + 1)))):
+            text = tr("It has no labelled keypoint, so it is not scored.")
         else:
             text = tr("This run does not cover this image, so it is not scored.")
         return Explanation(Status.IGNORED, None, text, None, row, -1)
@@ -100,7 +111,22 @@ def _of_label(scores: Scores, row: int) -> Explanation:
     if len(near):
         closest = int(near[overlap[near - span.start].argmax()])
         text = _near_miss(scores, closest, float(overlap[closest - span.start]))
+    elif scores.shape != "box":
+        fps = np.flatnonzero(scores.prediction_status(span) == Status.FP.value) + span.start
+        if len(twins := fps[unfound_twins(scores, fps) == row]):
+            best = int(twins[predictions.score[twins].argmax()])
+            return _far_off(scores, Status.FN, Cause.MISSED, row, best)
     return Explanation(Status.FN, Cause.MISSED, text, None, row, -1)
+
+
+def _far_off(scores: Scores, status: Status, cause: Cause, label: int, prediction: int) -> Explanation:
+    """Of a label and a prediction on one object, which overlap too little for TIDE to join them."""
+    if not scores.scorer.counted[label]:
+        text = tr("The label here has no labelled keypoint, so nothing can match it.")
+        return Explanation(status, cause, text, None, label, prediction)
+    iou = _iou(scores, label, prediction)
+    text = _mismatch(scores, Cause.LOCALISATION, label, prediction, iou)
+    return Explanation(status, cause, text, iou, label, prediction)
 
 
 def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
@@ -123,11 +149,12 @@ def _iou(scores: Scores, label: int, prediction: int) -> float:
 
 def _found(scores: Scores, label: int, prediction: int) -> Explanation:
     iou, predictions = _iou(scores, label, prediction), scores.scorer.predictions
+    words = {"overlap": overlap_name(scores.shape), "iou": f"{iou:.2f}"}
     if predictions.scored:
         score = predictions.score[prediction]
-        text = tr("Found with IoU {iou}, at confidence {score}.", iou=f"{iou:.2f}", score=f"{score:.2f}")
+        text = tr("Found with {overlap} {iou}, at confidence {score}.", score=f"{score:.2f}", **words)
     else:
-        text = tr("Found with IoU {iou}.", iou=f"{iou:.2f}")
+        text = tr("Found with {overlap} {iou}.", **words)
     return Explanation(Status.TP, None, text, iou, label, prediction)
 
 
@@ -137,41 +164,37 @@ def _low_confidence(scores: Scores, prediction: int) -> str:
 
 
 def _near_miss(scores: Scores, prediction: int, iou: float) -> str:
+    overlap = overlap_name(scores.shape)
     if iou >= iou_limits(scores.iou)[1]:
-        return tr("Never found: the nearest prediction (IoU {iou}) went to another label.", iou=f"{iou:.2f}")
+        text = later("Never found: the nearest prediction ({overlap} {iou}) went to another label.")
+        return tr(text, overlap=overlap, iou=f"{iou:.2f}")
     shown, needed = _distinct_texts(iou, scores.iou)
-    return tr("Never found: the nearest prediction has IoU {iou}, needs {needed}.", iou=shown, needed=needed)
+    text = later("Never found: the nearest prediction has {overlap} {iou}, needs {needed}.")
+    return tr(text, overlap=overlap, iou=shown, needed=needed)
 
 
 def _mismatch(scores: Scores, cause: Cause, label: int, prediction: int, iou: float) -> str:
     labels, predictions = scores.scorer.labels, scores.scorer.predictions
     actual, predicted = labels.classes[labels.cls[label]], predictions.classes[predictions.cls[prediction]]
+    words = {"actual": actual, "predicted": predicted, "overlap": overlap_name(scores.shape)}
     if cause == Cause.WRONG_CLASS:
-        text = later("Predicted as {predicted}, labelled {actual} (IoU {iou}).")
-        return tr(text, predicted=predicted, actual=actual, iou=f"{iou:.2f}")
+        return tr("Predicted as {predicted}, labelled {actual} ({overlap} {iou}).", iou=f"{iou:.2f}", **words)
     if cause == Cause.DUPLICATE:
-        return tr("Another prediction already found this {name} (IoU {iou}).", name=actual, iou=f"{iou:.2f}")
-    shown, needed = _distinct_texts(iou, scores.iou)
+        text = later("Another prediction already found this {actual} ({overlap} {iou}).")
+        return tr(text, iou=f"{iou:.2f}", **words)
+    shown, needed = _distinct_texts(iou if iou > 1e-6 else 0.0, scores.iou)
     if cause == Cause.BOTH:
-        text = later("No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).")
-        return tr(text, predicted=predicted, actual=actual, iou=shown)
-    offset, size = _misplacement(labels.xywh[label].tolist(), predictions.xywh[prediction].tolist())
-    text = later(
-        "IoU {iou} with the nearest {name}, needs {needed}. "
-        "The centre is off by {offset} of the label's size, and the area is {size}× the label's."
-    )
-    return tr(text, iou=shown, name=actual, needed=needed, offset=f"{offset:.0%}", size=f"{size:.2f}")
-
-
-def _misplacement(label: list[float], prediction: list[float]) -> tuple[float, float]:
-    """How far apart the centres are, in label widths and heights, and the ratio of the areas."""
-    (x, y, width, height), (px, py, p_width, p_height) = label, prediction
-    across = (px + p_width / 2 - x - width / 2) / (width or 1)
-    down = (py + p_height / 2 - y - height / 2) / (height or 1)
-    return float(np.hypot(across, down)), p_width * p_height / (width * height or 1)
+        text = later(
+            "No {predicted} is labelled here. It partly overlaps a label of {actual} ({overlap} {iou})."
+        )
+        return tr(text, iou=shown, **words)
+    how = misfit(scores.shape, scores.scorer.overlap, predictions, prediction, labels, label)
+    text = later("{overlap} {iou} with the nearest {actual}, needs {needed}. {how}")
+    return tr(text, iou=shown, needed=needed, how=how, **words)
 
 
 def _distinct_texts(value: float, threshold: float) -> tuple[str, str]:
     """A value and the threshold that it falls short of, with enough digits to tell them apart."""
-    digits = next((n for n in range(2, 7) if f"{value:.{n}f}" not in (f"{threshold:.{n}f}", f"{0:.{n}f}")), 6)
+    telling = (n for n in range(2, 7) if f"{value:.{n}f}" not in (f"{threshold:.{n}f}", f"{0:.{n}f}"))
+    digits = next(telling, 6 if value else 2)
     return f"{value:.{digits}f}", np.format_float_positional(threshold, 6, min_digits=2)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 
-from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.accepting import Acceptor, joined_shapes
+from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.tide import iou_limits
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Bools, Ints, bounds, ranges
 from reviewer.core.geometry import clip_boxes
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
@@ -27,21 +27,23 @@ class Fixes:
     added: int = 0
     moved: int = 0
     reclassified: int = 0
+    shape: str = "box"
+    """What is scored. A moved label takes the prediction's shape of this kind."""
 
     @property
     def summary(self) -> str:
         if not self.changes:
             return tr("The model suggests no fix for this. If a label is wrong, edit it or draw one (W).")
-        return tr(
-            "Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.",
-            added=self.added,
-            moved=self.moved,
-            reclassified=self.reclassified,
-        )
+        text = later("Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.")
+        if self.shape != "box":
+            text = later("Labels to add: {added}. To redraw: {moved}. To reclassify: {reclassified}.")
+        return tr(text, added=self.added, moved=self.moved, reclassified=self.reclassified)
 
     @property
     def outcome(self) -> str:
         text = later("Labels added: {added}. Moved: {moved}. Reclassified: {reclassified}.")
+        if self.shape != "box":
+            text = later("Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.")
         return tr(text, added=self.added, moved=self.moved, reclassified=self.reclassified)
 
 
@@ -51,74 +53,84 @@ def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silen
     More confident predictions go first. A fix is left out if it would change a label twice, take a
     prediction away from the label that it found, or put a second label on one object.
     """
-    labels, predictions, found = scores.scorer.labels, scores.scorer.predictions, causes(scores)
-    rows = _fixable(scores, examples)
-    errors, cause = found.errors.take(rows), found.cause[rows]
-    reclassifies = cause == Cause.WRONG_CLASS
-    edited = np.where(cause <= Cause.LOCALISATION, errors.label, -1)
-    image, cls = predictions.image[errors.prediction], predictions.cls[errors.prediction]
-    boxes = clip_boxes(predictions.xywh[errors.prediction], labels.images.frames[image])
+    labels, predictions = scores.scorer.labels, scores.scorer.predictions
+    acceptor = Acceptor(labels, predictions, scores.shape)
+    edited, rows, reclassifies = _fixable(scores, examples, acceptor)
+    image, cls = predictions.image[rows], predictions.cls[rows]
+    boxes = clip_boxes(predictions.xywh[rows], labels.images.frames[image])
     boxes[reclassifies] = labels.xywh[edited[reclassifies]]
-    proposed = Labels.build(labels.images, predictions.classes, image, cls, boxes)
+    sources = np.where(reclassifies, edited, rows)
+    shapes = joined_shapes(scores.shape, [predictions, labels], reclassifies.astype(np.int64), sources)
+    proposed = Labels.build(labels.images, predictions.classes, image, cls, boxes, shapes=shapes)
 
     changes: list[Change] = []
-    for row in _without_clashes(scores, proposed, edited.tolist(), progress):
-        new = proposed.record(row)
+    for row in _without_clashes(scores, proposed, edited.tolist()):
+        progress(row, len(proposed))
         before = labels.record(edited[row]) if edited[row] >= 0 else None
         if before is None:
-            changes.append((None, replace(new, id=-1)))
+            changes.append((None, acceptor.added(rows[row], int(cls[row]))))
         elif reclassifies[row]:
-            changes.append((before, replace(before, cls=new.cls)))
+            changes.append((before, replace(before, cls=int(cls[row]))))
         else:
-            changes.append((before, replace(before, box=new.box, area=new.area)))
+            changes.append((before, acceptor.redrawn(edited[row], rows[row])))
     added = sum(before is None for before, _ in changes)
     moved = sum(bool(before and after and before.cls == after.cls) for before, after in changes)
-    return Fixes(changes, added, moved, len(changes) - added - moved)
+    return Fixes(changes, added, moved, len(changes) - added - moved, scores.shape)
 
 
-def _fixable(scores: Scores, examples: Examples) -> Ints:
-    """The rows of `causes` that the examples name and that have a fix, by image and falling score."""
+def _fixable(scores: Scores, examples: Examples, acceptor: Acceptor) -> tuple[Ints, Ints, Bools]:
+    """The errors that the examples name and that have a fix, by image and falling score.
+
+    They are the label row to edit (-1 to add one), the prediction's row, and whether only the class is wrong.
+    """
     found = causes(scores)
-    errors, cause = found.errors, found.cause
-    named = np.isin(errors.prediction, examples.prediction[examples.prediction >= 0])
-    named |= np.isin(errors.label, examples.label[examples.prediction < 0]) & (found.fn_class >= 0)
-    unfound = np.append(scores.label_status == Status.FN.value, False)[errors.label]
+    named = np.isin(found.errors.prediction, examples.prediction[examples.prediction >= 0])
+    alone = examples.label[examples.prediction < 0]
+    named |= np.isin(found.errors.label, alone) & (found.fn_class >= 0)
+    rows, label, cause = (
+        column[named] for column in (found.errors.prediction, found.errors.label, found.cause)
+    )
+    unfound = np.append(scores.label_status == Status.FN.value, False)[label]
     # A partial overlap with an unfound label of another class may be that same object: a person must look,
-    # as one who picks out this prediction alone has done.
+    # as one who picks out this prediction alone has done. So too where it is far off its own class's label.
     picked_alone = len(examples) == 1 and examples.prediction[0] >= 0
-    adds = (cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | picked_alone))
-    alters = (cause <= Cause.LOCALISATION) & unfound
-    rows = np.flatnonzero(named & (adds | alters))
-    predictions, chosen = scores.scorer.predictions, errors.prediction[rows]
-    return rows[np.lexsort((-predictions.score[chosen], predictions.image[chosen]))]
+    stray, twin = np.flatnonzero(np.isin(cause, (Cause.BACKGROUND, Cause.BOTH))), np.full(len(rows), -1)
+    twin[stray] = unfound_twins(scores, rows[stray])
+    adds = (twin < 0) & ((cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | picked_alone)))
+    reclassifies = (cause == Cause.WRONG_CLASS) & unfound
+    redraws = ((cause == Cause.LOCALISATION) & unfound) | ((twin >= 0) & picked_alone)
+    label = np.where(adds, -1, np.where(twin >= 0, twin, label))
+    redraws[redraws] = acceptor.can_redraw(label[redraws])
+    predictions, kept = scores.scorer.predictions, np.flatnonzero(adds | reclassifies | redraws)
+    kept = kept[np.lexsort((-predictions.score[rows[kept]], predictions.image[rows[kept]]))]
+    return label[kept], rows[kept], reclassifies[kept]
 
 
-def _without_clashes(
-    scores: Scores, proposed: Labels, edited: list[int], progress: Progress
-) -> Iterator[int]:
+def _without_clashes(scores: Scores, proposed: Labels, edited: list[int]) -> Iterator[int]:
     """The rows of `proposed` that clash with no TP or earlier fix. `edited` is their label row, or -1."""
-    scorer, between = scores.scorer, scores.scorer.overlap.between
-    background, needed = iou_limits(scores.iou)
+    scorer, (background, needed), every = scores.scorer, iou_limits(scores.iou), slice(None)
     cls = np.zeros_like(proposed.cls) if scorer.protocol.class_blind else proposed.cls
-    for image, rows in groupby(np.flatnonzero(proposed.area > 0).tolist(), proposed.image.item):
-        progress(image, len(proposed.images))
-        span = scorer.labels.in_image(image)
-        found = np.flatnonzero(scores.label_status[span] == Status.TP.value) + span.start
-        tps = scores.match.label_prediction[found]
-        tp_iou, tp_cls = between(scorer.predictions, tps, scorer.labels, found), scorer.label_cls[found]
-        kept: list[int] = []
-        changed: set[int] = set()
-        for row in rows:
-            adds = edited[row] < 0
-            if not adds and edited[row] in changed:
-                continue
-            if ((between(scorer.predictions, tps, proposed, row) >= tp_iou) & (tp_cls == cls[row])).any():
-                continue
-            if kept:
-                earlier = np.array(kept)
-                limit = np.where(adds & (cls[earlier] == cls[row]), background, min(needed, 0.5))
-                if (between(proposed, earlier, proposed, row) >= limit).any():
-                    continue
-            kept.append(row)
-            changed.add(edited[row])
-        yield from kept
+    labels, images = scorer.labels, np.unique(proposed.image)
+    found = ranges(labels.starts[images], np.diff(labels.starts)[images])
+    found = found[scores.label_status[found] == Status.TP.value]
+    tps = np.sort(scores.match.label_prediction[found])
+    tp, row, iou = scorer.overlap.pairs(scorer.predictions, tps, proposed, every, background)
+    label = scores.match.prediction_label[tps[tp]]
+    steals = iou >= scorer.overlap.between(scorer.predictions, tps[tp], labels, label)
+    free = proposed.area > 0
+    free[row[steals & (scorer.label_cls[label] == cls[row])]] = False
+
+    earlier, row, iou = scorer.overlap.pairs(proposed, every, proposed, every, background)
+    adds = np.array(edited, np.int64)[row] < 0
+    clashes = np.flatnonzero(iou >= np.where(adds & (cls[earlier] == cls[row]), background, min(needed, 0.5)))
+    clashes = clashes[np.argsort(row[clashes], kind="stable")]
+    rivals, starts = earlier[clashes].tolist(), bounds(row[clashes], len(proposed)).tolist()
+    kept: set[int] = set()
+    changed: set[int] = set()
+    for at in np.flatnonzero(free).tolist():
+        if (edited[at] < 0 or edited[at] not in changed) and kept.isdisjoint(
+            rivals[starts[at] : starts[at + 1]]
+        ):
+            kept.add(at)
+            changed.add(edited[at])
+            yield at

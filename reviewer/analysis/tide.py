@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reviewer.analysis.terms import terms
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated, run_heads
 from reviewer.core.i18n import later, tr
 from reviewer.core.parallel import in_parallel
@@ -30,17 +31,23 @@ class Cause(IntEnum):
 
     @property
     def title(self) -> str:
-        return tr(_WORDS[self][0])
+        """Its name where boxes are scored."""
+        return self.title_for("box")
 
-    @property
-    def meaning(self) -> str:
-        return tr(_WORDS[self][1])
+    def title_for(self, shape: str) -> str:
+        return tr(_WORDS[self][0], **terms(shape))
+
+    def meaning_for(self, shape: str) -> str:
+        return tr(_WORDS[self][1], **terms(shape))
 
 
 _WORDS = {
-    Cause.WRONG_CLASS: (later("Wrong class"), later("The box is right, but its class is not.")),
-    Cause.LOCALISATION: (later("Poor box"), later("The class is right, but the box overlaps too little.")),
-    Cause.BOTH: (later("Class and box"), later("The box partly overlaps a label of another class.")),
+    Cause.WRONG_CLASS: (later("Wrong class"), later("The {shape} is right, but its class is not.")),
+    Cause.LOCALISATION: (
+        later("Poor {shape}"),
+        later("The class is right, but the {shape} overlaps too little."),
+    ),
+    Cause.BOTH: (later("Class and {shape}"), later("The {shape} partly overlaps a label of another class.")),
     Cause.DUPLICATE: (later("Duplicate"), later("A more confident prediction already found the label.")),
     Cause.BACKGROUND: (later("Background"), later("A prediction where nothing is labelled.")),
     Cause.MISSED: (later("Missed"), later("A label that no prediction finds, at any confidence.")),

@@ -40,7 +40,12 @@ def run(args: argparse.Namespace) -> int:
     review = review_from(args, several=True)
     with progress_bar("Weighing the labels") as progress:
         found = suspects(
-            review.labels, review.runs, class_blind=args.class_blind, least=args.min_score, progress=progress
+            review.labels,
+            review.runs,
+            class_blind=args.class_blind,
+            shape=review.shape,
+            least=args.min_score,
+            progress=progress,
         )
     if args.kind:
         found = found.take(found.of_kinds([Kind[key.upper()] for key in args.kind]))

@@ -68,7 +68,7 @@ class Content:
         if review.run is None:
             raise InputError(tr("A report needs predictions. Open some, or run a model."))
         self.review, self.dataset, self.images = review, review.dataset, review.images
-        self.cls, self.date = cls, date.today().isoformat()
+        self.cls, self.shape, self.date = cls, review.shape, date.today().isoformat()
         self.chosen = np.ones(len(self.images), bool) if images is None else np.array(images, bool)
         self.scrub = Scrubber(
             [*input_paths(review), self.dataset.root, self.dataset.store_folder], self.images.aliases
@@ -241,7 +241,7 @@ class Content:
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
         scorer = self.whole.scorer
-        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind)
+        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind, shape=self.shape)
         kept = self.listed[found.image]
         if self.cls is not None and not scorer.protocol.class_blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)

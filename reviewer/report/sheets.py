@@ -56,7 +56,7 @@ def errors(content: Content) -> Table:
     return Table(
         tr("Errors"),
         _image(content, found.image),
-        cause_column(np.array([cause.key for cause in Cause], object)[found.cause]),
+        cause_column(np.array([cause.key for cause in Cause], object)[found.cause], content.shape),
         figure_column("fp", found.fp.astype(np.int8)),
         figure_column("fn", found.fn.astype(np.int8)),
         Column("label_class", tr("Label's class"), names[found.label_class]),

@@ -4,20 +4,22 @@ Unlike in scoring, a prediction is paired with the label of the same object even
 differ or they barely overlap: those disagreements are what marks a label as suspect.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
+from reviewer.analysis.misfit import SAME_OBJECT, same_objects
 from reviewer.analysis.suspects.regression import Feature, logit
 from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges
 from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics.matcher import one_to_one
-from reviewer.metrics.overlap import Pairs, overlap_for
+from reviewer.metrics.overlap import Overlap, Pairs, overlap_for
+from reviewer.metrics.protocols import PROTOCOLS
 
 PER_LABEL = 4
 """Only the best predictions are used, this many for each label. The rest are noise, and slow the work."""
 PLENTY = 400_000
 """Past this many predictions, half as many are used for each label, to save memory."""
-SAME_OBJECT = 0.5
-"""The IoU at which two boxes are taken to show one object."""
 NEAR = 0.15
 """The least IoU at which a prediction is paired with a label of its own class."""
 NEIGHBOUR = 0.3
@@ -28,14 +30,25 @@ OTHER_CLASS = 0.25
 """The factor on the affinity of a prediction and a label whose classes differ."""
 
 
+def overlap_of(labels: Labels, shape: str) -> Overlap:
+    """That of the `coco` protocol, so that the suspects are the same under every protocol."""
+    return overlap_for(labels, replace(PROTOCOLS["coco"], shape=shape))
+
+
+def unjudged(labels: Labels, overlap: Overlap) -> Bools:
+    """The labels that no shape can be held against: crowds, and those with no labelled keypoint."""
+    return labels.crowd | overlap.ignores(labels)
+
+
 class PairedRun:
     """A run's best predictions, each paired with at most one label. Neither table may be empty.
 
     Columns have a row for each of `predictions`, except `label_cls` and those of `pairs`.
     """
 
-    def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool) -> None:
-        self.labels, self.overlap = labels, overlap_for(labels)
+    def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool, shape: str) -> None:
+        self.labels, self.shape, self.overlap = labels, shape, overlap_of(labels, shape)
+        self.unjudged = unjudged(labels, self.overlap)
         self.predictions = predictions = _strongest(predictions, labels)
         self.cls = np.zeros_like(predictions.cls) if class_blind else predictions.cls
         self.label_cls = np.zeros_like(labels.cls) if class_blind else labels.cls
@@ -44,13 +57,15 @@ class PairedRun:
         """The score, as a share of the run's best."""
 
         pairs = self.overlap.pairs(predictions, slice(None), labels, slice(None), NEAR)
-        self.pairs: Pairs = pairs.take(np.flatnonzero(~labels.crowd[pairs.label]))
-        """Every prediction and label at an IoU of `NEAR` or more, crowds aside."""
+        self.pairs: Pairs = pairs.take(np.flatnonzero(~self.unjudged[pairs.label]))
+        """Every prediction and label at an IoU of `NEAR` or more, the `unjudged` aside."""
         self.pair_same_class: Bools = self.cls[self.pairs.prediction] == self.label_cls[self.pairs.label]
         self.label: Ints = self._pair_up()
         """The row of its paired label, or -1."""
         self.paired: Bools = self.label >= 0
-        self.iou: Floats = self.overlap.between(predictions, slice(None), labels, self.label) * self.paired
+        self.iou: Floats = np.zeros(len(predictions))
+        rows = np.flatnonzero(self.paired)
+        self.iou[rows] = self.overlap.between(predictions, rows, labels, self.label[rows])
         self.same_class: Bools = self.paired & (self.cls == self.label_cls[self.label])
         self.agrees: Bools = self.same_class & (self.iou >= SAME_OBJECT)
 
@@ -75,7 +90,7 @@ class PairedRun:
         labels = self.labels
         found = np.zeros(len(labels))
         found[self.label[self.agrees]] = 1
-        plain = (~labels.crowd & ~labels.difficult).astype(np.float64)
+        plain = (~self.unjudged & ~labels.difficult).astype(np.float64)
         right, total = (
             np.bincount(labels.image, column, len(labels.images))[image] - column[without] * (without >= 0)
             for column in (found * plain, plain)
@@ -92,18 +107,35 @@ class PairedRun:
         prediction, label, iou = self.pairs.take(possible)
         affinity = self.weight[prediction] * iou**2 * np.where(self.pair_same_class[possible], 1, OTHER_CLASS)
         order = np.argsort(-largest(prediction, affinity, len(self.predictions)), kind="stable")
-        return one_to_one(Pairs(prediction, label, affinity), order, len(self.labels))
+        partner = one_to_one(Pairs(prediction, label, affinity), order, len(self.labels))
+        return partner if self.shape == "box" else self._with_twins(partner)
+
+    def _with_twins(self, partner: Ints) -> Ints:
+        """Those left over are paired where they show one object, as a turned box and its label do."""
+        free = ~self.unjudged
+        free[partner[partner >= 0]] = False
+        rows, label_rows = np.flatnonzero(partner < 0), np.flatnonzero(free)
+        twins = same_objects(self.shape, self.predictions, rows, self.labels, label_rows)
+        alike = self.cls[rows[twins.prediction]] == self.label_cls[label_rows[twins.label]]
+        order = np.argsort(-self.weight[rows], kind="stable")
+        twin = one_to_one(twins.take(np.flatnonzero(alike)), order, len(label_rows))
+        partner[rows] = np.append(label_rows, -1)[twin]
+        return partner
 
     def _containment(self) -> tuple[Floats, Bools]:
-        """The largest share of the box inside another label of its class, and whether a crowd holds it."""
+        """The largest share of it inside another label of its class, and whether an `unjudged` one holds it.
+
+        A pose has no inside, so its box stands for it.
+        """
         labels, predictions = self.labels, self.predictions
+        overlap = Overlap() if self.shape == "keypoints" else self.overlap
         first, counts = self.labels_of(predictions.image, self.cls)
         share, in_crowd = np.zeros(len(first)), np.zeros(len(first), bool)
         for places, rows in chunked_ranges(first, counts):
             label = self._label_order[places]
-            inside = self.overlap.between(predictions, rows, labels, label, crowd=np.array(True))
+            inside = overlap.between(predictions, rows, labels, label, crowd=np.array(True))
             np.maximum.at(share, rows, inside * (label != self.label[rows]))
-            in_crowd[rows[labels.crowd[label] & (inside >= SAME_OBJECT)]] = True
+            in_crowd[rows[self.unjudged[label] & (inside >= SAME_OBJECT)]] = True
         return share, in_crowd
 
     def _own_features(self) -> list[Feature]:

@@ -11,12 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_OBJECT, PairedRun, centred_size, largest
-from reviewer.analysis.suspects.regression import log_odds, regressed
+from reviewer.analysis.misfit import SAME_OBJECT
+from reviewer.analysis.suspects.features import (
+    NEIGHBOUR,
+    PairedRun,
+    centred_size,
+    largest,
+    overlap_of,
+    unjudged,
+)
+from reviewer.analysis.suspects.regression import Feature, log_odds, regressed
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
 from reviewer.core.tables import Labels
-from reviewer.metrics.overlap import overlap_for
 
 
 class Kind(IntEnum):
@@ -58,6 +65,10 @@ class Candidates(NamedTuple):
     xywh: Floats
     confidence: Floats
     """The prediction's score; NaN where there is none."""
+    run: Ints
+    """The number of the run that saw the object, or -1 where it is a label."""
+    row: Ints
+    """In that run's predictions, or in the labels."""
 
     def take(self, rows: Ints | Bools) -> "Candidates":
         return Candidates._make(column[rows] for column in self)
@@ -72,29 +83,36 @@ def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
     return concatenated(parts), confirmed
 
 
-def repeated(labels: Labels, confirmed: Floats, class_blind: bool) -> Candidates:
+def repeated(labels: Labels, confirmed: Floats, class_blind: bool, shape: str) -> Candidates:
     """Labels that lie on another. The odds fall where predictions have `confirmed` both."""
-    one, other, iou = overlap_for(labels).pairs(labels, slice(None), labels, slice(None), WELL_PLACED)
+    overlap = overlap_of(labels, shape)
+    judged = np.flatnonzero(~unjudged(labels, overlap))
+    one, other, iou = overlap.pairs(labels, judged, labels, judged, WELL_PLACED)
+    one, other = judged[one], judged[other]
     same = labels.cls[one] == labels.cls[other]
     weaker = np.where(
         same | (confirmed[one] == confirmed[other]), one > other, confirmed[one] < confirmed[other]
     )
-    rows = np.flatnonzero(weaker & ~labels.crowd[one] & ~labels.crowd[other])
+    rows = np.flatnonzero(weaker)
     one, other, iou, same = one[rows], other[rows], iou[rows], same[rows]
     low, high = np.sort([labels.cls[one], labels.cls[other]], axis=0).astype(np.int64)
     _, pairing, times = np.unique(low * len(labels.classes) + high, return_inverse=True, return_counts=True)
     odds = 25 * (iou - 0.84)
     odds -= np.where(same, 0, 3 + 2 * np.log(times[pairing]))  # classes that often coincide are deliberate
     odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (iou < 0.97) & (not class_blind))
-    kind, nothing = np.full(len(one), Kind.REPEATED), np.full(len(one), np.nan)
-    return Candidates(kind, odds, labels.image[one], one, labels.cls[other], labels.xywh[other], nothing)
+    return _from_labels(labels, Kind.REPEATED, one, odds, other)
+
+
+def _from_labels(labels: Labels, kind: Kind, rows: Ints, odds: Floats, seen: Ints) -> Candidates:
+    count, where = len(rows), (labels.image[rows], rows, labels.cls[seen], labels.xywh[seen])
+    return Candidates(np.full(count, kind), odds, *where, np.full(count, np.nan), np.full(count, -1), seen)
 
 
 def _from_predictions(run: PairedRun, kind: Kind, rows: Ints, evidence: Floats, cls: Ints) -> Candidates:
     predictions = run.predictions
     confidence = predictions.score[rows] if predictions.scored else np.full(len(rows), np.nan)
     where = predictions.image[rows], run.label[rows], cls, predictions.xywh[rows]
-    return Candidates(np.full(len(rows), kind), PRIOR[kind] + evidence, *where, confidence)
+    return Candidates(np.full(len(rows), kind), PRIOR[kind] + evidence, *where, confidence, 0 * rows, rows)
 
 
 def _missing(run: PairedRun, real: Floats) -> Candidates:
@@ -165,11 +183,21 @@ def _shape_fit(run: PairedRun, label: Ints, cls: Ints) -> Floats:
 
 
 def _badly_placed(run: PairedRun, real: Floats) -> Candidates:
-    """Labels whose edges are further from their prediction's than the run's own error explains."""
+    """Labels that are further from their prediction than the run's own error explains."""
     paired = np.flatnonzero(run.same_class)
-    label, cls = run.label[paired], run.cls[paired]
-    drawn, found = run.labels.xywh[label], run.predictions.xywh[paired]
     features = [(column[paired], 0.0) for column, _ in run.features]
+    loose = np.flatnonzero(run.iou[paired] < WELL_PLACED)
+    rows, label = paired[loose], run.label[paired[loose]]
+    evidence = (_edge_evidence if run.shape == "box" else _overlap_evidence)(run, paired, features, loose)
+    evidence -= 0.5 * np.logaddexp(0, -real[rows])
+    closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(run.labels))
+    evidence -= 5 * np.maximum(closest[label] - run.iou[rows], 0)  # a weaker prediction fits the label
+    return _from_predictions(run, Kind.BADLY_PLACED, rows, evidence, run.labels.cls[label])
+
+
+def _edge_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose: Ints) -> Floats:
+    """The log likelihood ratio that the `loose` of the `paired` labels are misplaced, by their edges."""
+    cls, drawn, found = run.cls[paired], run.labels.xywh[run.label[paired]], run.predictions.xywh[paired]
 
     # (pairs, 4): how far each edge is off, as a share of the side, less the run's bias; and its spread.
     offset = (to_corners(drawn) - to_corners(found)) / np.tile(0.5 * (drawn + found)[:, 2:], 2)
@@ -177,14 +205,23 @@ def _badly_placed(run: PairedRun, real: Floats) -> Candidates:
     typical = math.log(0.04)
     spread = regressed(features, cls, np.log(np.abs(offset) + 0.005) - typical, np.ones(len(paired), bool))
 
-    loose = np.flatnonzero(run.iou[paired] < WELL_PLACED)
-    rows, offset, spread = paired[loose], offset[loose], np.exp(spread[loose] + typical)
+    offset, spread = offset[loose], np.exp(spread[loose] + typical)
     by_model = [_student_t(offset, spread * times, 1.5) + math.log(share) for times, share in SPREADS]
-    evidence = _student_t(offset, MISPLACED_SPREAD, 30) - np.logaddexp.reduce(by_model)
-    evidence -= 0.5 * np.logaddexp(0, -real[rows])
-    closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(run.labels))
-    evidence -= 5 * (closest[label[loose]] - run.iou[rows])  # a weaker prediction fits the label
-    return _from_predictions(run, Kind.BADLY_PLACED, rows, evidence, run.labels.cls[label[loose]])
+    evidence: Floats = _student_t(offset, MISPLACED_SPREAD, 30) - np.logaddexp.reduce(by_model)
+    return evidence
+
+
+def _overlap_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose: Ints) -> Floats:
+    """The same for other shapes, from their overlap alone. A misplaced one may have any overlap.
+
+    The run's own shortfall from a full overlap is taken to be about log-normal, given the features.
+    """
+    shortfall, typical, agrees = np.log(1.02 - run.iou[paired]), math.log(0.2), run.agrees[paired]
+    excess = (shortfall - typical)[:, None]
+    excess -= regressed(features, run.cls[paired], excess, agrees)
+    spread = math.sqrt((np.sum(excess[agrees] ** 2) + FEW_SHAPES * 0.25) / (agrees.sum() + FEW_SHAPES))
+    evidence: Floats = shortfall[loose] - _student_t(np.maximum(excess[loose], 0), spread, 30)
+    return evidence
 
 
 def _student_t(offset: Floats, scale: Floats | float, degrees: float) -> Floats:
@@ -196,17 +233,15 @@ def _student_t(offset: Floats, scale: Floats | float, degrees: float) -> Floats:
 
 
 def _spurious(run: PairedRun, covered: Bools) -> Candidates:
-    """Labels that no prediction comes near, by how seldom that happens. Crowds and difficult ones aside."""
+    """Labels that no prediction comes near, by how seldom that happens. Ignored ones aside."""
     labels = run.labels
     noticed = largest(run.pairs.label, run.pairs.iou, len(labels)) >= NEIGHBOUR
     noticed[run.label[run.paired]] = True
-    plain = ~labels.crowd & ~labels.difficult & covered[labels.image]
+    plain = ~run.unjudged & ~labels.difficult & covered[labels.image]
     rows = np.flatnonzero(plain & ~noticed)
     features = [
         (centred_size(labels.xywh), 0.5),
         (run.relative_recall(labels.image, np.arange(len(labels))), 1.0),
     ]
     odds = log_odds(features, run.label_cls, plain & noticed, plain & ~noticed)
-    kind, nothing = np.full(len(rows), Kind.SPURIOUS), np.full(len(rows), np.nan)
-    where = labels.image[rows], rows, labels.cls[rows], labels.xywh[rows]
-    return Candidates(kind, PRIOR[Kind.SPURIOUS] + odds[rows], *where, nothing)
+    return _from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + odds[rows], rows)

@@ -11,8 +11,8 @@ from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
 
 
-def cause_column(keys: Values) -> Column:
-    return Column("cause", tr("Type"), keys, words={cause.key: cause.title for cause in Cause})
+def cause_column(keys: Values, shape: str) -> Column:
+    return Column("cause", tr("Type"), keys, words={cause.key: cause.title_for(shape) for cause in Cause})
 
 
 def error_type_table(scores: Scores, cls: int | None) -> Table:
@@ -26,8 +26,8 @@ def error_type_table(scores: Scores, cls: int | None) -> Table:
     )
     return Table(
         tr("Error types"),
-        cause_column([cause.key for cause in Cause]),
-        attribute(Cause, "meaning", tr("Meaning"), "long_text"),
+        cause_column([cause.key for cause in Cause], scores.shape),
+        Column("meaning", tr("Meaning"), [cause.meaning_for(scores.shape) for cause in Cause], "long_text"),
         Column("errors", tr("Errors"), found.counts[:, column].tolist(), "count", count_tip),
         figure_column("fp", found.fp[:, column].tolist()),
         figure_column("fn", found.fn[:, column].tolist()),

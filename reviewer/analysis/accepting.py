@@ -1,0 +1,84 @@
+"""The labels that accepting a prediction makes, for the fixes of errors and of suspects alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reviewer.analysis.misfit import SAME_OBJECT
+from reviewer.core.arrays import Bools, Ints
+from reviewer.core.geometry import Box, as_box, clip_boxes
+from reviewer.core.lazy import lazy
+from reviewer.core.shapes import Shape, Shapes
+from reviewer.core.shapes.editing import taken_from
+from reviewer.core.tables import Boxes, Label, Labels, Predictions
+from reviewer.metrics.overlap import Overlap
+from reviewer.metrics.overlap.rotated import rotated_of
+from reviewer.metrics.shape_choice import choose_shape
+
+
+@dataclass(frozen=True, eq=False)
+class Acceptor:
+    """Labels and one run's predictions, scored by `shape`."""
+
+    labels: Labels
+    predictions: Predictions
+    shape: str
+
+    def added(self, row: int, cls: int) -> Label:
+        """A prediction as a new label, with the id -1."""
+        box, shape = self._box(row), taken_from(self.predictions, row, self._copied)
+        return Label(-1, int(self.predictions.image[row]), cls, box, box[2] * box[3], shape=shape)
+
+    def can_redraw(self, labels: Ints) -> Bools:
+        """Per label row. A box that only follows its shape cannot be moved to a plain box."""
+        shapes = self.labels.shapes
+        if shapes and shapes.derived and self._copied == "box":
+            return ~shapes.take(labels).present
+        return np.ones(len(labels), bool)
+
+    def redrawn(self, label: int, row: int) -> Label:
+        """A label row with the prediction's shape of the kind that is scored. Its other shapes stay.
+
+        So does a box that is stored beside them, unless it is not on the prediction's object either.
+        """
+        before, box = self.labels.record(label), self._box(row)
+        moved = replace(before, box=box, area=box[2] * box[3])
+        derived, kind = bool(self.labels.shapes and self.labels.shapes.derived), self._copied
+        taken = taken_from(self.predictions, row, kind) if self.shape != "box" or derived else None
+        if taken is None:
+            return moved
+        old = before.shape or Shape()
+        if kind == "keypoints":
+            shape = replace(
+                old, keypoints=taken.keypoints, skeleton=old.skeleton if old.keypoints else taken.skeleton
+            )
+        else:
+            shape = replace(taken, keypoints=old.keypoints, skeleton=old.skeleton)
+        # The bounds of predicted keypoints are no box around the object.
+        boxed = not (kind == "keypoints" and self.predictions.shapes and self.predictions.shapes.derived)
+        astray = boxed and Overlap().between(self.predictions, row, self.labels, label) < SAME_OBJECT
+        return replace(moved if derived or astray else before, shape=shape)
+
+    @lazy
+    def _copied(self) -> str:
+        """Even where boxes are scored, a new label gets the shape that the others have."""
+        return choose_shape(self.labels, [self.predictions]) if self.shape == "box" else self.shape
+
+    def _box(self, row: int) -> Box:
+        rows = slice(row, row + 1)
+        frames = self.labels.images.frames[self.predictions.image[rows]]
+        return as_box(clip_boxes(self.predictions.xywh[rows], frames)[0])
+
+
+def joined_shapes(shape: str, tables: Sequence[Boxes], table: Ints, row: Ints) -> Shapes | None:
+    """What it takes to compare, by `shape`, objects that are each some `row` of some `table`."""
+    if shape == "box":
+        return None
+    picks = [row[table == number] for number in range(len(tables))]
+    parts = [
+        Shapes(rotated_of(each, rows)) if shape == "rotated" else each.shapes and each.shapes.take(rows)
+        for each, rows in zip(tables, picks, strict=True)
+    ]
+    shapes = Shapes.concat(parts, list(map(len, picks)))
+    return shapes and shapes.take(np.argsort(np.argsort(table, kind="stable")))
