@@ -110,6 +110,7 @@ class Advice:
             "goal": asdict(self.goal),
             "images": scores.images,
             "protocol": scores.protocol,
+            "shape": scores.shape,
             "iou": scores.iou,
             "best_class_only": self.best_class_only,
             "overall": asdict(self.overall),

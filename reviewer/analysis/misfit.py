@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.shapes import Keypoints, Shapes
 from reviewer.core.tables import Boxes, Labels
@@ -47,6 +47,14 @@ def long_sided(table: Boxes, rows: Ints | slice) -> Floats:
     return np.column_stack([x, y, *sides, angle + (height > width) * math.pi / 2])
 
 
+def turns(found: Floats, drawn: Floats) -> Floats:
+    """The degrees between boxes that are `long_sided`: up to 90, or 45 where either is nearly square."""
+    square = (found[:, 2] < 1.2 * found[:, 3]) | (drawn[:, 2] < 1.2 * drawn[:, 3])
+    half = np.where(square, 45.0, 90.0)
+    turn: Floats = np.abs((np.degrees(found[:, 4] - drawn[:, 4]) + half) % (2 * half) - half)
+    return turn
+
+
 def misfit(shape: str, overlap: Overlap, table: Boxes, row: int, labels: Labels, label: int) -> str:
     """In a sentence or two, how a row of `table` differs from a label. `overlap` is that of `shape`."""
     rows, label_rows = np.array([row]), np.array([label])
@@ -55,7 +63,7 @@ def misfit(shape: str, overlap: Overlap, table: Boxes, row: int, labels: Labels,
     if shape == "mask":
         return _of_mask(overlap, table, row, labels, label)
     if shape == "rotated":
-        return _of_rotated(long_sided(table, rows)[0], long_sided(labels, label_rows)[0])
+        return _of_rotated(long_sided(table, rows), long_sided(labels, label_rows))
     (x, y, width, height), (px, py, p_width, p_height) = labels.xywh[label].tolist(), table.xywh[row].tolist()
     across, down = px + p_width / 2 - x - width / 2, py + p_height / 2 - y - height / 2
     return _displaced(across, down, width, height, p_width * p_height)
@@ -69,11 +77,9 @@ def _displaced(across: float, down: float, width: float, height: float, area: fl
 
 
 def _of_rotated(found: Floats, drawn: Floats) -> str:
-    x, y, long, short, angle = drawn.tolist()
-    offset = complex(found[0] - x, found[1] - y) * complex(math.cos(angle), -math.sin(angle))
-    text = _displaced(offset.real, offset.imag, long, short, found[2] * found[3])
-    square = long < 1.2 * short or found[2] < 1.2 * found[3]  # Either of its sides may be the long one.
-    turn = abs(math.remainder(math.degrees(found[4] - angle), 90 if square else 180))
+    (x, y, long, short, angle), (px, py, p_long, p_short, _) = drawn[0].tolist(), found[0].tolist()
+    offset = complex(px - x, py - y) * complex(math.cos(angle), -math.sin(angle))
+    text, turn = _displaced(offset.real, offset.imag, long, short, p_long * p_short), turns(found, drawn)[0]
     return text if turn < LEAST_TURN else f"{tr('It is turned by {turn:.0f}°.', turn=turn)} {text}"
 
 
@@ -125,3 +131,17 @@ def _mirrored(names: tuple[str, ...]) -> list[int]:
     place = {name.lower(): at for at, name in enumerate(names)}
     twins = (_SIDE.sub(lambda side: _OTHER_SIDE[side[0]], name.lower()) for name in names)
     return [place.get(twin, at) for at, twin in enumerate(twins)]
+
+
+def same_shapes(old: Shapes | None, old_rows: Ints, new: Shapes | None, rows: Ints) -> Bools:
+    """Whether each row's shapes are as they were. Masks are told apart by their bounds and area."""
+    both = Shapes.concat([old and old.take(old_rows), new and new.take(rows)], [len(rows)] * 2)
+    same = np.ones(len(rows), bool)
+    if both is None or not len(rows):
+        return same
+    values = [both.rotated.corners] if both.rotated is not None else []
+    values += [both.keypoints.points] if both.keypoints is not None else []
+    values += [both.mask.bounds(), both.mask.area()] if both.mask is not None else []
+    for before, now in (column.reshape(2, len(rows), -1) for column in values):
+        same &= np.isclose(before, now, rtol=1e-9, atol=1e-9, equal_nan=True).all(axis=1)
+    return same

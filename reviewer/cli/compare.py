@@ -6,6 +6,7 @@ from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, compar
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table, difference_columns
 from reviewer.analysis.tables.runs import run_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import print_described, print_json, print_notes, printable, progress_bar
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count
@@ -97,8 +98,9 @@ def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -
 def _print(found: Comparison, baseline: str, name: str) -> None:
     scores = found.a
     title = (
-        f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.scored_by}; IoU {scores.iou:g}; "
-        f"confidence {scores.conf:g}; {found.resamples} resamples"
+        f"A: {baseline}\nB: {name}\n{found.images} images; protocol {scores.scored_by}; "
+        f"{overlap_name(scores.shape)} {scores.iou:g}; confidence {scores.conf:g}; "
+        f"{found.resamples} resamples"
     )
     differences = ("a", "b", "delta", "interval_text", "outcome")
     table = comparison_table(found, [*filter(found.involves, range(len(found.classes))), None])

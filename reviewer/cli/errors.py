@@ -10,6 +10,8 @@ from reviewer.analysis.photo_traits import MEASURED_UNASKED, even_sample, sample
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.tables import format_value
 from reviewer.analysis.tables.diagnosis import error_type_table, slice_table
+from reviewer.analysis.tables.keypoints import keypoint_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import (
     print_described,
     print_json,
@@ -53,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
     _print_types(scores, cls)
     if cls is None and len(names) > 1:
         _print_classes(scores)
+    if points := keypoint_table(scores.keypoints(cls)):
+        print_described(points, points.title)
     if sliced:
         table = slice_table(sliced).pick("by", "name", "images", "labels", "recall", "ap", "fp", "fn")
         print_described(table, "Slices; each class weighs in AP by its labels")
@@ -72,7 +76,7 @@ def _types(scores: Scores, cls: int | None) -> list[dict[str, Any]]:
 def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[Finding]) -> dict[str, Any]:
     names = scores.scorer.classes
     return {
-        **{name: getattr(scores, name) for name in ("images", "protocol", "iou", "conf")},
+        **{name: getattr(scores, name) for name in ("images", "protocol", "shape", "iou", "conf")},
         "class": None if cls is None else names[cls],
         "ap": scores.value("ap", cls),
         "types": _types(scores, cls),
@@ -97,8 +101,9 @@ def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[F
 
 def _print_types(scores: Scores, cls: int | None) -> None:
     subject = "mean AP" if cls is None else f"AP of {scores.scorer.classes[cls]}"
-    heading = f"{scores.images} images; protocol {scores.scored_by}; IoU {scores.iou:g}; "
-    heading += f"confidence {scores.conf:g}; {subject} {format_value(scores.value('ap', cls))}"
+    heading = f"{scores.images} images; protocol {scores.scored_by}; "
+    heading += f"{overlap_name(scores.shape)} {scores.iou:g}; confidence {scores.conf:g}; "
+    heading += f"{subject} {format_value(scores.value('ap', cls))}"
     table = error_type_table(scores, cls).pick("cause", "recoverable", "errors", "fp", "fn", "meaning")
     print_described(table, heading)
     if tide := costs(scores).gain(Cause.MISSED, cls):
@@ -116,4 +121,5 @@ def _print_classes(scores: Scores) -> None:
         if (ap := scores.value("ap", cls)) is not None
     ]
     if rows:
-        print_table(["Class", "AP", *(cause.title for cause in priced)], rows, "AP gain by class")
+        titles = [cause.title_for(scores.shape) for cause in priced]
+        print_table(["Class", "AP", *titles], rows, "AP gain by class")

@@ -7,6 +7,7 @@ from reviewer.analysis.suspects import LEAST_SCORE, Kind, suspects
 from reviewer.cli.console import print_json, print_notes, print_table, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.errors import InputError
+from reviewer.core.shapes import SHAPES
 
 SHOWN = 30
 
@@ -59,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
             [f"{s.score:.2f}", s.image_name, s.title, " ".join(f"{v:.0f}" for v in s.box), s.reason]
             for s in shown
         )
-        title = f"Suspect labels, best first: {len(shown)} of {len(left)}"
+        by = "" if found.shape == "box" else f" by {SHAPES[found.shape]}"
+        title = f"Suspect labels{by}, best first: {len(shown)} of {len(left)}"
         print_table(["Score", "Image", "Kind", "Box (x y w h)", "Reason"], rows, title)
     else:
         print("No label looks wrong.")

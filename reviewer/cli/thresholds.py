@@ -6,6 +6,7 @@ from typing import get_args
 from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, advise, reliability
 from reviewer.analysis.tables import Column, Table, format_value
 from reviewer.analysis.tables.thresholds import threshold_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import print_described, print_json, print_notes, print_table, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
 
@@ -51,7 +52,7 @@ def _print_advice(advice: Advice) -> None:
     named = [pair for pair in zip(scores.scorer.classes, advice.classes, strict=True) if pair[1].labels]
     named += [("All, each at its own", advice.combined), ("All, at one threshold", advice.overall)]
     title = f"Thresholds for {advice.goal}; {scores.images} images; protocol {scores.scored_by}"
-    title += f"; IoU {scores.iou:g}"
+    title += f"; {overlap_name(scores.shape)} {scores.iou:g}"
     title += "; best class only, as in deployment" if advice.best_class_only else ""
     names, points = zip(*named, strict=True)
     remarks = ["out of reach" if not p.met else "few labels" if p.labels < FEW_LABELS else "" for p in points]

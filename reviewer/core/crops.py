@@ -1,12 +1,19 @@
-"""The square of a photo that shows some boxes close up, in the gallery, the suspect card and the reports."""
+"""The square of a photo that shows some objects close up, and the lines that draw their shapes.
+
+The gallery, the suspect card and the reports share both.
+"""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from reviewer.core.arrays import Floats, Pixels
 from reviewer.core.geometry import to_corners
+from reviewer.core.lazy import lazy
+from reviewer.core.shapes import Keypoints, Shapes
 
 CONTEXT = 1.6
 """A crop's side as a multiple of its boxes' extent, where the photo has that much."""
@@ -14,8 +21,62 @@ MARGIN = 0.025
 """The share of a crop that stays clear around its boxes, even at the edge of the photo."""
 LEAST_PIXELS, LEAST_SHARE = 64.0, 0.02
 """A crop spans at least this many pixels, and this share of the photo's longer side."""
+SURE_POINT = 0.3
+"""A predicted keypoint under this confidence is a guess at what is out of sight, and is not drawn."""
 
 Size = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class ShapeLines:
+    """What draws one object's shape."""
+
+    rings: Sequence[Floats] = ()
+    """Closed lines, each (points, 2)."""
+    limbs: Floats = field(default_factory=lambda: np.zeros((0, 2, 2)))
+    """(limbs, 2 ends, 2)"""
+    points: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    """(points, 3) x, y and the visibility of the keypoints that are drawn: 1 is occluded, 2 visible."""
+
+    @classmethod
+    def of(
+        cls, shapes: Shapes | None, row: int, shape: str | None, *, predicted: bool = False
+    ) -> Self | None:
+        """A row as one of `SHAPES`, or with None as all that it has. None where that is only its box."""
+        if shapes is None or shape == "box":
+            return None
+        lines = cls()
+        if (
+            shapes.keypoints is not None
+            and shape in ("keypoints", None)
+            and shapes.keypoints.skeleton[row] >= 0
+        ):
+            lines = cls._of_pose(shapes.keypoints, row, predicted)
+        regions = (shapes.mask, shapes.rotated) if shape == "mask" else (shapes.rotated, shapes.mask)
+        for column in regions if shape != "keypoints" else ():
+            if column is not None and (rings := column.outline(row)):
+                return replace(lines, rings=rings)
+        return lines if len(lines.points) else None
+
+    @classmethod
+    def _of_pose(cls, keypoints: Keypoints, row: int, predicted: bool) -> Self:
+        skeleton = keypoints.skeletons[keypoints.skeleton[row]]
+        points = keypoints.points[row, : len(skeleton.names)].copy()
+        if predicted:
+            sure = points[:, 2] >= SURE_POINT
+            points[:, 2] = 2 * (sure if sure.any() else points.any(axis=1))
+        edges, drawn = np.array(skeleton.edges, np.int64).reshape(-1, 2), points[:, 2] > 0
+        return cls((), points[edges[drawn[edges].all(axis=1)], :2], points[drawn])
+
+    @lazy
+    def bounds(self) -> Floats:
+        every = np.concatenate([*self.rings, self.points[:, :2]])
+        return np.concatenate([every.min(axis=0), np.ptp(every, axis=0)])
+
+    def transformed(self, scale: Floats, offset: Floats) -> Self:
+        """With each point at `point * scale + offset`. Both are (2,)."""
+        points = self.points * np.append(scale, 1) + np.append(offset, 0)
+        return type(self)([ring * scale + offset for ring in self.rings], self.limbs * scale + offset, points)
 
 
 class CropWindow(NamedTuple):

@@ -42,6 +42,10 @@ _BY_KIND = {
     ),
     "size": later("Choose an input size that suits these objects, and add training examples of this size."),
     "aspect": later("Add training examples of this shape, and check the anchors if the model has any."),
+    "angle": later("Rotate the training images through all angles in augmentation."),
+    "keypoints": later(
+        "Add training examples that are partly hidden or cut off, or crop more in augmentation."
+    ),
     "position": later("Add training examples with objects there, or shift and crop more in augmentation."),
     "crowding": later(
         "Add crowded scenes to the training set, and check that non-maximum suppression keeps neighbours."
@@ -50,6 +54,18 @@ _BY_KIND = {
     "blur": later("Improve the focus or the shutter speed, or add blur to the augmentation."),
     "folder": later("Find out how that folder's images or labels differ, and cover it in the training set."),
 }
+_POOR_SHAPE = {
+    "rotated": later(
+        "Check that the labels are drawn by one rule, then rotate the images more in augmentation."
+    ),
+    "mask": later(
+        "Check that the labels treat holes and hidden parts by one rule, then try a larger input size."
+    ),
+    "keypoints": later(
+        "See which keypoints fail most, and check that flips in augmentation swap left and right."
+    ),
+}
+"""In place of the advice on poor boxes."""
 _OTHERWISE = later("Add training examples of this kind.")
 
 
@@ -60,11 +76,13 @@ class Recommendation(NamedTuple):
     examples: Examples | None = None
 
 
-def advised(found: Sequence[Finding]) -> Iterator[Recommendation]:
+def advised(found: Sequence[Finding], shape: str) -> Iterator[Recommendation]:
     for finding in found:
         otherwise = _OTHERWISE if finding.cause is None else _BY_CAUSE.get(finding.cause, _OTHERWISE)
-        action = tr(_BY_KIND.get(finding.kind, otherwise))
-        yield Recommendation(finding.kind, finding.text, action, finding.examples)
+        action = _BY_KIND.get(finding.kind, otherwise)
+        if action == _BY_CAUSE[Cause.LOCALISATION]:
+            action = _POOR_SHAPE.get(shape, action)
+        yield Recommendation(finding.kind, finding.text, tr(action), finding.examples)
 
 
 def doubtful_labels(found: Suspects) -> Iterator[Recommendation]:

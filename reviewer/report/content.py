@@ -250,7 +250,7 @@ class Content:
     @lazy
     def findings(self) -> list[Recommendation]:
         points = [
-            *advised(findings(self.scores, self.cls, self.traits)),
+            *advised(findings(self.scores, self.cls, self.traits), self.shape),
             *doubtful_labels(self.suspects),
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]

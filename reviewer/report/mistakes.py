@@ -17,6 +17,7 @@ class Mistakes:
             rows &= (found.fp_class == cls) | (found.fn_class == cls)
         errors, fp_class, fn_class = found.errors.take(rows), found.fp_class[rows], found.fn_class[rows]
         self.image, self.cause, self.iou = errors.images(scores), found.cause[rows], errors.iou(scores)
+        self.scores, self.examples = scores, errors
         self.label, self.prediction = errors.label, errors.prediction
         self.fp_class, self.fn_class = fp_class, fn_class
         self.cls = np.where(fn_class >= 0, fn_class, fp_class) if cls is None else np.full(len(errors), cls)

@@ -5,13 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewer.analysis.causes import Cause
-from reviewer.analysis.suspects import TITLES
+from reviewer.analysis.suspects import TITLES, shape_entry
 from reviewer.analysis.tables import Column, Table, Values, attribute
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.tables.diagnosis import cause_column, slice_table
-from reviewer.analysis.tables.figures import COUNTS, class_table, distinct_figures, figure_column, split_table
+from reviewer.analysis.tables.figures import (
+    COUNTS,
+    class_table,
+    distinct_figures,
+    figure_column,
+    figure_table,
+    split_table,
+)
+from reviewer.analysis.tables.keypoints import keypoint_table
+from reviewer.analysis.tables.shapes import misfit_columns, shape_columns
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
+from reviewer.core.shapes.editing import joined, parts
 from reviewer.core.tables import Label
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report import wording
@@ -50,7 +61,7 @@ def images(content: Content) -> Table:
 
 def errors(content: Content) -> Table:
     found, names = content.mistakes, np.array([*content.box_classes, None], object)
-    rulings, comments = np.full((2, len(found)), None)
+    scorer, (rulings, comments) = content.scores.scorer, np.full((2, len(found)), None)
     for row, verdict in content.error_verdicts.items():
         rulings[row], comments[row] = verdict.verdict, verdict.comment
     return Table(
@@ -62,9 +73,12 @@ def errors(content: Content) -> Table:
         Column("label_class", tr("Label's class"), names[found.label_class]),
         Column("predicted_class", tr("Predicted class"), names[found.predicted_class]),
         Column("confidence", tr("Confidence"), found.score, "number"),
-        Column("iou", tr("IoU"), found.iou.round(6), "number"),
+        Column("iou", overlap_name(content.shape), found.iou.round(6), "number"),
         *_box("label_", tr("Label"), found.label_box.round(3)),
         *_box("predicted_", tr("Prediction"), found.predicted_box.round(3)),
+        *shape_columns(content.shape, "label_", tr("Label"), scorer.labels, found.label),
+        *shape_columns(content.shape, "predicted_", tr("Prediction"), scorer.predictions, found.prediction),
+        *misfit_columns(content.scores, found.examples),
         _units(content, found.image),
         *_split(content, found.image),
         _verdict(rulings),
@@ -78,6 +92,16 @@ def splits(content: Content) -> Table:
 
 def runs(content: Content) -> Table:
     return content.run_table
+
+
+def keypoints(content: Content) -> Table:
+    """It has no rows unless keypoints are scored."""
+    rows = content.scores.keypoints(content.cls)
+    return keypoint_table([r._replace(skeleton=encodable(r.skeleton), name=encodable(r.name)) for r in rows])
+
+
+def coco_figures(content: Content) -> Table:
+    return figure_table([content.scores], content.cls, content.scores.coco_names)
 
 
 def causes(content: Content) -> Table:
@@ -100,6 +124,9 @@ def suspects(content: Content) -> Table:
         Column("reason", tr("Reason"), [encodable(one.reason) for one in found], "long_text"),
         Column("suggestion", tr("Suggestion"), [encodable(one.suggestion) for one in found], "long_text"),
         *_box("", tr("Box"), [one.box for one in found]),
+        *_shapes(
+            content, "suggested_shape", tr("Suggested shape"), [(one.after, one.before) for one in found]
+        ),
         _units(content, content.suspects.image),
     )
 
@@ -119,6 +146,8 @@ def changes(content: Content) -> Table:
         Column("change", tr("Change"), [wording.change_kind(change) for change in found], words=titles),
         *side("before_", tr("Class before"), tr("Before"), [change.before for change in found]),
         *side("after_", tr("Class after"), tr("After"), [change.after for change in found]),
+        *_shapes(content, "before_shape", tr("Shape before"), [(one.before, one.after) for one in found]),
+        *_shapes(content, "after_shape", tr("Shape after"), [(one.after, one.before) for one in found]),
         _units(content, rows),
         attribute(found, "from_model", tr("From the model")),
         attribute(found, "saved", tr("Saved")),
@@ -142,7 +171,7 @@ def comparison(content: Content) -> Table:
     """For each pair of runs, a row for each class, and one with no class for all."""
     pairs, classes = content.comparisons, list(dict.fromkeys((content.cls, *content.class_rows)))
     keys, titles = ("a", "b", "delta", "low", "high", *CHANGES), {"a": tr("First"), "b": tr("Second")}
-    parts = [comparison_table(pair.result, classes).pick(*keys).columns for pair in pairs]
+    tables = [comparison_table(pair.result, classes).pick(*keys).columns for pair in pairs]
     names = [None if cls is None else content.classes[cls] for cls in classes]
     return Table(
         tr("Comparison"),
@@ -152,7 +181,7 @@ def comparison(content: Content) -> Table:
         Column("figure", tr("Figure"), [pair.result.headline for pair in pairs for _ in classes]),
         *(
             Column(key, titles.get(key, same[0].title), [v for one in same for v in one.values], same[0].kind)
-            for key, same in zip(keys, zip(*parts, strict=True), strict=False)
+            for key, same in zip(keys, zip(*tables, strict=True), strict=False)
         ),
     )
 
@@ -186,9 +215,23 @@ def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
     ]
 
 
+def _shapes(
+    content: Content, key: str, title: str, pairs: Sequence[tuple[Label | None, Label | None]]
+) -> list[Column]:
+    """The shapes in which the first of each pair differs from the second. Plain boxes have no column."""
+    if not content.whole.scorer.labels.shapes and not any(
+        one and one.shape for pair in pairs for one in pair
+    ):
+        return []
+    kinds = ([parts(label.shape if label else None) for label in pair] for pair in pairs)
+    changed = ({kind: part for kind, part in own.items() if part != other.get(kind)} for own, other in kinds)
+    return [Column(key, title, [shape_entry(joined(each)) for each in changed], "long_text")]
+
+
 ALL = {
     "splits": splits,
     "classes": classes,
+    "keypoints": keypoints,
     "causes": causes,
     "slices": slices,
     "suspects": suspects,

@@ -17,6 +17,8 @@ CHANGES = {
     "class_and_box": later("Class and box changed"),
     "class": later("Class changed"),
     "box": later("Box changed"),
+    "class_and_shape": later("Class and shape changed"),
+    "shape": later("Shape changed"),
     "flag": later("Flag changed"),
 }
 
@@ -26,7 +28,8 @@ def change_kind(change: NetChange) -> str:
     before, after = change.before, change.after
     if before is None or after is None:
         return "added" if before is None else "removed"
-    parts = ["class"] * (before.cls != after.cls) + ["box"] * (before.box != after.box)
+    redrawn = ["shape"] if before.shape != after.shape else ["box"] * (before.box != after.box)
+    parts = ["class"] * (before.cls != after.cls) + redrawn
     return "_and_".join(parts) or "flag"
 
 

@@ -146,7 +146,7 @@ class Comparison:
                 **{kind: self.count(kind, cls) for kind in (*FIXED, *BROKE)},
             }
 
-        setting = {name: getattr(self.a, name) for name in ("images", "protocol", "iou", "conf")}
+        setting = {name: getattr(self.a, name) for name in ("images", "protocol", "shape", "iou", "conf")}
         classes = [{"name": name, **figures(cls)} for cls, name in enumerate(self.classes)]
         method = {"level": LEVEL, "resamples": self.resamples, "seed": self.seed}
         return {**setting, **method, **figures(None), "classes": classes}

@@ -1,22 +1,25 @@
 """What one run fixed and what it broke, box by box, against another on the same labels."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from reviewer.analysis.examples import Examples
+from reviewer.analysis.misfit import same_shapes
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Predictions
 from reviewer.metrics.match import Status
+from reviewer.metrics.overlap import Overlap
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
 SAME_BOX = 0.5
 """Two runs' FPs of one class that overlap this much are the same mistake."""
+COPY = 1 - 1e-6
+"""So are those whose boxes are equal, since an empty mask does not overlap even its own copy."""
 
 ChangeKind = Literal["found", "fp_removed", "lost", "fp_added"]
 FIXED: tuple[ChangeKind, ...] = ("found", "fp_removed")
@@ -33,6 +36,9 @@ def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
     """Both scores, on the images that both runs cover and with one class list."""
     first, second = a.scorer.labels, b.scorer.labels
     same = all(np.array_equal(getattr(first, name), getattr(second, name)) for name in first.COLUMNS)
+    if same and first.shapes is not second.shapes:
+        every = np.arange(len(first))
+        same = bool(same_shapes(first.shapes, every, second.shapes, every).all())
     if not same or len(first.images) != len(second.images):
         raise InputError(tr("Two runs can only be compared on the same labels."))
     if (a.scorer.protocol, a.iou, a.conf) != (b.scorer.protocol, b.iou, b.conf):
@@ -80,14 +86,24 @@ class Changes:
     def _rows(self) -> dict[ChangeKind, Ints]:
         a, b = self.a, self.b
         in_a, in_b = (scores.label_status == Status.TP.value for scores in (a, b))
-        overlap = replace(a.scorer.overlap, pixel=1e-3)  # so that a box without area overlaps its copy
-        fps = a.scorer.predictions, a.false_positives, b.scorer.predictions, b.false_positives
-        pairs = overlap.pairs(*fps, SAME_BOX, same_class=not a.scorer.protocol.class_blind)
+        first, second, gone, new = (
+            a.scorer.predictions,
+            b.scorer.predictions,
+            a.false_positives,
+            b.false_positives,
+        )
+        boxes = Overlap(pixel=1e-3)  # so that a box without area overlaps its copy
+        tests = [(boxes, SAME_BOX)] if a.shape == "box" else [(a.scorer.overlap, SAME_BOX), (boxes, COPY)]
+        for overlap, least in tests:
+            pairs = overlap.pairs(
+                first, gone, second, new, least, same_class=not a.scorer.protocol.class_blind
+            )
+            gone, new = np.delete(gone, pairs.prediction), np.delete(new, pairs.label)
         return {
             "found": b.match.label_prediction[in_b & ~in_a],
             "lost": a.match.label_prediction[in_a & ~in_b],
-            "fp_removed": np.delete(a.false_positives, pairs.prediction),
-            "fp_added": np.delete(b.false_positives, pairs.label),
+            "fp_removed": gone,
+            "fp_added": new,
         }
 
     @lazy

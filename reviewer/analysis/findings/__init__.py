@@ -12,6 +12,7 @@ from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_find
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
 from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.terms import terms
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
@@ -58,9 +59,8 @@ def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
         missed = status_examples(scores, Status.FN, cls)
         return missed.take(np.isin(dimension.bucket(scores.scorer.labels)[missed.label], group.buckets))
 
-    text = tr(
-        group.sentence, found=f"{spot.recall:.0%}", others=f"{spot.other_recall:.0%}", value=group.value
-    )
+    recalls = {"found": f"{spot.recall:.0%}", "others": f"{spot.other_recall:.0%}"}
+    text = tr(group.sentence, value=group.value, **recalls, **terms(scores.shape))
     title = tr("False negatives ({slice})", slice=", ".join(dimension.names[n] for n in group.buckets))
     return make_finding(scores, dimension.key, text, cls, title, find)
 
@@ -82,7 +82,7 @@ def _weakest_class(scores: Scores) -> Iterator[Finding]:
         if worst := costliest(scores, cls):
             gain, cause = worst
             why = later("Its costliest error is “{cause}”: {gain:.1f} points.")
-            text = f"{text} {tr(why, cause=cause.title, gain=gain * 100)}"
+            text = f"{text} {tr(why, cause=cause.title_for(scores.shape), gain=gain * 100)}"
         found = make_finding(scores, "class", text, cls, tr("All errors"), partial(error_examples, cls=cls))
         yield replace(found, text=text)  # which names the class already
 

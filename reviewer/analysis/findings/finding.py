@@ -38,4 +38,5 @@ def make_finding(
 
 
 def of_cause(scores: Scores, kind: str, text: str, cause: Cause, cls: int | None) -> Finding:
-    return make_finding(scores, kind, text, cls, cause.title, lambda s: causes(s).examples(cause, cls), cause)
+    title = cause.title_for(scores.shape)
+    return make_finding(scores, kind, text, cls, title, lambda s: causes(s).examples(cause, cls), cause)

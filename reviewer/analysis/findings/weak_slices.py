@@ -74,7 +74,7 @@ def _candidates(
     subjects: list[int | None] = [cls] if cls is not None or classes == 1 else [*range(classes), None]
     columns = [-1 if subject is None else subject for subject in subjects]
     candidates, tests = [], 0
-    for dimension in dimensions(scorer.labels, traits):
+    for dimension in dimensions(scorer.labels, traits, scores.shape):
         bucket, count = dimension.bucket(scorer.labels), len(dimension.names)
         cell = bucket.astype(np.int64) * classes + scorer.label_cls
         sums = [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in (found, scorer.counted)]

@@ -10,7 +10,7 @@ from reviewer.analysis.costs import recoverable
 from reviewer.analysis.examples import Examples, error_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
-from reviewer.core.arrays import Ints
+from reviewer.analysis.terms import terms
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.scores import Scores
 
@@ -23,10 +23,10 @@ TIGHT_IOU = 0.75
 _COSTLIEST = {
     Cause.WRONG_CLASS: later("Wrong classes cost the most: fixing them would add {gain} points of AP."),
     Cause.LOCALISATION: later(
-        "Poorly placed boxes cost the most: fixing them would add {gain} points of AP."
+        "Poorly placed {shapes} cost the most: fixing them would add {gain} points of AP."
     ),
     Cause.BOTH: later(
-        "Boxes wrong in class and place cost the most: without them AP would gain {gain} points."
+        "Predictions wrong in class and place cost the most: without them AP would gain {gain} points."
     ),
     Cause.DUPLICATE: later("Duplicates cost the most: without them AP would gain {gain} points."),
     Cause.BACKGROUND: later(
@@ -56,7 +56,7 @@ def main_problems(scores: Scores, cls: int | None) -> list[Finding]:
     found = [*rare, *_loose(scores, cls)]
     if (worst := costliest(scores, cls)) and scores.count("scored_labels", cls) >= FEWEST_LABELS:
         gain, cause = worst
-        text = tr(_COSTLIEST[cause], gain=f"{gain * 100:.1f}")
+        text = tr(_COSTLIEST[cause], gain=f"{gain * 100:.1f}", **terms(scores.shape))
         if same := next((failure for failure in failures if failure.cause == cause), None):
             failures.remove(same)
             found.append((same.weight, of_cause(scores, "cost", f"{text} {same.text}", cause, cls)))
@@ -80,7 +80,7 @@ def _few_found(scores: Scores, cls: int | None) -> Iterator[_Failure]:
     if fn < FEWEST_ERRORS or 2 * fn <= labels:
         return
     text = tr("Most labels are not found: {fn} of {labels}.", fn=f"{fn:,}", labels=f"{labels:,}")
-    kind, why = "recall", _commonest(cause, by_cause)
+    kind, why = "recall", _commonest(cause.title_for(scores.shape), by_cause[cause])
     if not len(scores.scorer.predictions):
         text, why = tr("The run has no predictions, so all {labels} labels are missed.", labels=f"{fn:,}"), ""
     elif cause == Cause.LOW_CONFIDENCE:
@@ -97,11 +97,17 @@ def _few_right(scores: Scores, cls: int | None) -> Iterator[_Failure]:
     if fp >= FEWEST_ERRORS and fp > tp and 2 * found.fn[cause, column] <= labels and 0 < labels < 2 * fp:
         sentence = later("Most predictions at this confidence are FPs: {fp} of {total}.")
         text = tr(sentence, fp=f"{fp:,}", total=f"{fp + tp:,}")
-        yield _Failure(1 + fp / labels, "precision", cause, text, _commonest(cause, by_cause))
+        yield _Failure(
+            1 + fp / labels,
+            "precision",
+            cause,
+            text,
+            _commonest(cause.title_for(scores.shape), by_cause[cause]),
+        )
 
 
-def _commonest(cause: Cause, counts: Ints) -> str:
-    return tr("The commonest type is “{cause}”: {count}.", cause=cause.title, count=f"{counts[cause]:,}")
+def _commonest(title: str, count: int) -> str:
+    return tr("The commonest type is “{cause}”: {count}.", cause=title, count=f"{count:,}")
 
 
 def _rare_classes(scores: Scores) -> Iterator[Weighted]:
@@ -145,11 +151,12 @@ def _loose(scores: Scores, cls: int | None) -> Iterator[Weighted]:
     examples, tp = find(scores), scores.count("tp", cls)
     if len(examples) >= FEWEST_LABELS and 2 * len(examples) > tp:
         text = tr(
-            "The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, "
+            "The {shapes} are loose: {count} of the {total} TPs have an {overlap} under {iou:g}, "
             "which lowers mAP50-95.",
             count=f"{len(examples):,}",
             total=f"{tp:,}",
             iou=TIGHT_IOU,
+            **terms(scores.shape),
         )
         weight = len(examples) / scores.count("scored_labels", cls) / 2  # half of mAP50-95's thresholds
         yield weight, make_finding(scores, "loose", text, cls, tr("Loose true positives"), find)

@@ -65,7 +65,7 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
     tps, fps, fns = (status_examples(scores, status, cls) for status in (Status.TP, Status.FP, Status.FN))
     labelled = np.append(tps.label, fns.label)
     found: list[Slice] = []
-    for dimension in dimensions(scorer.labels, traits):
+    for dimension in dimensions(scorer.labels, traits, scores.shape):
         count = len(dimension.names)
         of_label, of_prediction = dimension.bucket(scorer.labels), _of_predictions(dimension, scorer)
         buckets = of_label[tps.label], of_prediction[fps.prediction], of_label[fns.label]

@@ -11,11 +11,15 @@ import numpy as np
 from reviewer.analysis.photo_traits import Traits
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.i18n import later, tr
+from reviewer.core.shapes.editing import VISIBLE
 from reviewer.core.tables import Boxes, Images, Labels
+from reviewer.metrics.overlap.keypoints import keypoints_of
+from reviewer.metrics.overlap.rotated import rotated_of
 
 PIXEL_SIDES = (16, 32, 96, 256)
 RELATIVE_SIDES = (0.02, 0.05, 0.15, 0.4)
 LABELS_PER_IMAGE = (2, 5, 11, 31)
+ANGLES = (15, 30)
 BORDER = 0.01
 """A box that comes within this fraction of an image's edge touches it."""
 MOST_FOLDERS = 30
@@ -26,7 +30,7 @@ class Group(NamedTuple):
 
     buckets: range
     sentence: str
-    """To translate, with the fields `found`, `others` and `value`."""
+    """To translate, with the fields `found`, `others` and `value`, and those of `terms`."""
     value: str = ""
 
 
@@ -41,8 +45,12 @@ class Dimension:
     groups: Sequence[Group]
 
 
-def dimensions(labels: Labels, traits: Traits | None = None) -> list[Dimension]:
-    found = [_size(labels.images), _aspect(), _crowding(labels), _position(labels.images)]
+def dimensions(labels: Labels, traits: Traits | None = None, shape: str = "box") -> list[Dimension]:
+    """Rotated boxes are measured along their own sides, and other shapes by their upright box."""
+    found = [_size(labels.images, rotated=shape == "rotated")]
+    found += [_elongation(), _angle()] if shape == "rotated" else [_aspect()]
+    found += [_labelled_keypoints()] if shape == "keypoints" else []
+    found += [_crowding(labels), _position(labels.images)]
     if traits is not None:
         found += [_brightness(traits.brightness), _blur(traits.sharpness)]
     return [*found, _folder(labels.images)]
@@ -56,13 +64,13 @@ def _binned(values: Floats, edges: Sequence[float]) -> Ints:
     return bucket
 
 
-def _size(images: Images) -> Dimension:
+def _size(images: Images, *, rotated: bool) -> Dimension:
     """By the side of a square of the same area: in pixels or, failing that, relative to the image."""
     relative = bool(images.nominal.any())
     sides = RELATIVE_SIDES if relative else PIXEL_SIDES
 
     def bucket(boxes: Boxes) -> Ints:
-        area = boxes.xywh[:, 2] * boxes.xywh[:, 3]
+        area = rotated_of(boxes, slice(None)).area() if rotated else boxes.xywh[:, 2] * boxes.xywh[:, 3]
         if relative:
             area = ratio(area, images.frames.prod(axis=1).take(boxes.image))
         return _binned(area, [side**2 for side in sides])
@@ -75,8 +83,8 @@ def _size(images: Images) -> Dimension:
         *(tr(unit, size=f"{low}–{high}") for low, high in pairwise(numbers)),
         tr("{size} or more", size=sizes[-1]),
     ]
-    small = later("{found} of boxes under {value} are found, against {others} of larger ones.")
-    large = later("{found} of boxes of {value} or more are found, against {others} of smaller ones.")
+    small = later("{found} of {shapes} under {value} are found, against {others} of larger ones.")
+    large = later("{found} of {shapes} of {value} or more are found, against {others} of smaller ones.")
     groups = [Group(range(n + 1), small, sizes[n]) for n in range(3)] + [Group(range(4, 5), large, sizes[3])]
     return Dimension("size", tr("Box size"), names, bucket, groups)
 
@@ -90,10 +98,63 @@ def _aspect() -> Dimension:
 
     names = [tr("Tall (1:2 or more)"), tr("Near square"), tr("Wide (2:1 or more)")]
     groups = [
-        Group(range(1), later("{found} of tall boxes are found, against {others} of the others.")),
-        Group(range(2, 3), later("{found} of wide boxes are found, against {others} of the others.")),
+        Group(range(1), later("{found} of tall {shapes} are found, against {others} of the others.")),
+        Group(range(2, 3), later("{found} of wide {shapes} are found, against {others} of the others.")),
     ]
     return Dimension("aspect", tr("Aspect ratio"), names, bucket, groups)
+
+
+def _edges(boxes: Boxes) -> Floats:
+    """(x and y, 2 sides, rows) a rotated box's mean opposite edges; NaN where they are not in pixels."""
+    a, b, c, d = rotated_of(boxes, slice(None)).corners.transpose(1, 2, 0)
+    return np.where(
+        boxes.images.nominal.take(boxes.image), np.nan, np.stack([b - a + c - d, d - a + c - b], 1) / 2
+    )
+
+
+def _elongation() -> Dimension:
+    def bucket(boxes: Boxes) -> Ints:
+        short, long = np.sort(np.hypot(*_edges(boxes)), axis=0)
+        return _binned(long / np.maximum(short, 1e-9), (2, 4))
+
+    names = [tr("Near square"), tr("Long (2:1 to 4:1)"), tr("Very long (4:1 or more)")]
+    long = later(
+        "{found} of {shapes} with sides of {value} or more are found, against {others} of the others."
+    )
+    groups = [Group(range(1, 3), long, "2:1"), Group(range(2, 3), long, "4:1")]
+    return Dimension("aspect", tr("Aspect ratio"), names, bucket, groups)
+
+
+def _angle() -> Dimension:
+    """From the nearest of the image's axes, which needs no choice of a square's long side."""
+
+    def bucket(boxes: Boxes) -> Ints:
+        least, most = np.sort(np.abs(_edges(boxes)[:, 0]), axis=0)
+        return _binned(np.degrees(np.arctan2(least, most)), ANGLES)
+
+    names = [tr("Within {angle}° of an axis", angle=ANGLES[0])]
+    names += [tr("Turned {low}–{high}°", low=low, high=high) for low, high in pairwise((*ANGLES, 45))]
+    turned = later(
+        "{found} of {shapes} turned by {value}° or more are found, against {others} of the others."
+    )
+    groups = [Group(range(n + 1, 3), turned, str(angle)) for n, angle in enumerate(ANGLES)]
+    return Dimension("angle", tr("Angle"), names, bucket, groups)
+
+
+def _labelled_keypoints() -> Dimension:
+    """By their share of the skeleton. Of a prediction's, those count that accepting it would label."""
+
+    def bucket(boxes: Boxes) -> Ints:
+        poses = keypoints_of(boxes, np.arange(len(boxes)))
+        shown = poses.labelled if isinstance(boxes, Labels) else poses.points[:, :, 2] >= VISIBLE
+        return _binned(ratio(shown.sum(axis=1), poses.counts), (1 / 3, 2 / 3))
+
+    names = [tr("Under a third"), tr("One to two thirds"), tr("Two thirds or more")]
+    few = later(
+        "{found} of poses with under {value} of their keypoints are found, against {others} of the others."
+    )
+    groups = [Group(range(1), few, "1/3"), Group(range(2), few, "2/3")]
+    return Dimension("keypoints", tr("Labelled keypoints"), names, bucket, groups)
 
 
 def _crowding(labels: Labels) -> Dimension:
@@ -105,7 +166,7 @@ def _crowding(labels: Labels) -> Dimension:
         tr("{count} labels or more", count=limits[-1]),
     ]
     crowded = later(
-        "In images with {value} labels or more, {found} of boxes are found, against {others} elsewhere."
+        "In images with {value} labels or more, {found} of {shapes} are found, against {others} elsewhere."
     )
     groups = [Group(range(n + 1, 5), crowded, str(limits[n])) for n in (1, 2, 3)]
     return Dimension("crowding", tr("Crowding"), names, _by_image(of_image), groups)
@@ -124,17 +185,19 @@ def _position(images: Images) -> Dimension:
         return place
 
     names = [tr("Centre"), tr("Off centre"), tr("Touching the edge")]
-    edge = later("{found} of boxes that touch the image's edge are found, against {others} of the others.")
-    outer = later("{found} of boxes off centre or at the edge are found, against {others} in the centre.")
+    edge = later("{found} of {shapes} that touch the image's edge are found, against {others} of the others.")
+    outer = later("{found} of {shapes} off centre or at the edge are found, against {others} in the centre.")
     groups = [Group(range(2, 3), edge), Group(range(1, 3), outer)]
     return Dimension("position", tr("Position"), names, bucket, groups)
 
 
 def _brightness(values: Floats) -> Dimension:
     names = [tr("Darkest quarter of images"), tr("Middle half"), tr("Brightest quarter")]
-    dark = later("In the darkest quarter of images, {found} of boxes are found, against {others} elsewhere.")
+    dark = later(
+        "In the darkest quarter of images, {found} of {shapes} are found, against {others} elsewhere."
+    )
     light = later(
-        "In the brightest quarter of images, {found} of boxes are found, against {others} elsewhere."
+        "In the brightest quarter of images, {found} of {shapes} are found, against {others} elsewhere."
     )
     groups = [Group(range(1), dark), Group(range(2, 3), light)]
     return Dimension("brightness", tr("Brightness"), names, _by_image(_quarters(values)), groups)
@@ -143,7 +206,7 @@ def _brightness(values: Floats) -> Dimension:
 def _blur(values: Floats) -> Dimension:
     names = [tr("Blurriest quarter of images"), tr("Middle half"), tr("Sharpest quarter")]
     blurry = later(
-        "In the blurriest quarter of images, {found} of boxes are found, against {others} elsewhere."
+        "In the blurriest quarter of images, {found} of {shapes} are found, against {others} elsewhere."
     )
     return Dimension("blur", tr("Blur"), names, _by_image(_quarters(values)), [Group(range(1), blurry)])
 
@@ -161,7 +224,7 @@ def _folder(images: Images) -> Dimension:
     index = {folder: bucket for bucket, folder in enumerate(largest)}
     of_image = np.array([index.get(folder, len(index)) for folder in folders], np.int8)
     names = [folder or tr("(top folder)") for folder in largest]
-    inside = later("In the folder {value}, {found} of boxes are found, against {others} elsewhere.")
+    inside = later("In the folder {value}, {found} of {shapes} are found, against {others} elsewhere.")
     groups = [Group(range(n, n + 1), inside, name) for n, name in enumerate(names)]
     return Dimension("folder", tr("Folder"), [*names, tr("Other folders")], _by_image(of_image), groups)
 

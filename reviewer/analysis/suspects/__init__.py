@@ -9,7 +9,7 @@ from reviewer.analysis.misfit import SAME_OBJECT
 from reviewer.analysis.suspects.features import PairedRun, overlap_of
 from reviewer.analysis.suspects.log_odds import Candidates, Kind, candidates, repeated
 from reviewer.analysis.suspects.regression import sigmoid
-from reviewer.analysis.suspects.table import TITLES, Suspect, Suspects, seen_table
+from reviewer.analysis.suspects.table import TITLES, Suspect, Suspects, seen_table, shape_entry
 from reviewer.core.arrays import Bools, Ints, concatenated, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import clip_boxes
@@ -19,7 +19,7 @@ from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images, Labels, Predictions
 from reviewer.metrics.shape_choice import choose_shape
 
-__all__ = ["TITLES", "Kind", "Suspect", "Suspects", "suspects"]
+__all__ = ["TITLES", "Kind", "Suspect", "Suspects", "shape_entry", "suspects"]
 
 LEAST_SCORE = 0.05
 NOT_RAISED = -5.0

@@ -9,14 +9,14 @@ import numpy as np
 
 from reviewer.analysis.accepting import Acceptor, joined_shapes
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.misfit import SAME_OBJECT, misfit
+from reviewer.analysis.misfit import SAME_OBJECT, misfit, same_shapes
 from reviewer.analysis.suspects.features import overlap_of
 from reviewer.analysis.suspects.log_odds import Kind
 from reviewer.analysis.terms import terms
 from reviewer.core.arrays import Bools, Floats, Ints, ranges
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import later, tr
-from reviewer.core.shapes import Shapes
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Boxes, Label, Labels, Predictions
 from reviewer.metrics.overlap import Pairs
 
@@ -85,6 +85,7 @@ class Suspect:
                 "action": _ACTIONS[self.kind],
                 "class": self.after_class_name,
                 "box": list(self.after.box) if self.after else None,
+                **({"shape": shape_entry(self.after.shape)} if self.after and self.after.shape else {}),
                 "reason": self.reason,
             },
         }
@@ -180,7 +181,7 @@ class Suspects:
                 kept &= before[was] == now
         if old.shapes or labels.shapes:
             rows = np.flatnonzero(kept & np.isin(was, self.label))
-            kept[rows] = _same_shapes(old.shapes, was[rows], labels.shapes, rows)
+            kept[rows] = same_shapes(old.shapes, was[rows], labels.shapes, rows)
         gone = np.ones(len(old), bool)
         gone[was[kept]] = False
         standing = ~np.append(gone, False)[self.label]
@@ -240,15 +241,8 @@ def seen_table(
     return Boxes(labels.images, labels.classes, np.arange(len(image)), image, cls, xywh, shapes=shapes)
 
 
-def _same_shapes(old: Shapes | None, old_rows: Ints, new: Shapes | None, rows: Ints) -> Bools:
-    """Whether each row's shapes are as they were. Masks are told apart by their bounds and area."""
-    both = Shapes.concat([old and old.take(old_rows), new and new.take(rows)], [len(rows)] * 2)
-    same = np.ones(len(rows), bool)
-    if both is None or not len(rows):
-        return same
-    values = [both.rotated.corners] if both.rotated is not None else []
-    values += [both.keypoints.points] if both.keypoints is not None else []
-    values += [both.mask.bounds(), both.mask.area()] if both.mask is not None else []
-    for before, now in (column.reshape(2, len(rows), -1) for column in values):
-        same &= np.isclose(before, now, rtol=1e-9, atol=1e-9, equal_nan=True).all(axis=1)
-    return same
+def shape_entry(shape: Shape | None) -> dict[str, Any] | None:
+    """For JSON: those of a shape's fields that it has."""
+    if shape is None:
+        return None
+    return {key: value for key, value in vars(shape).items() if value != getattr(Shape, key)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from reviewer.analysis.tables import Column, Kind, Table, Values
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
@@ -17,11 +18,12 @@ _SHORT_TITLES = {
 }
 
 
-def figure_column(name: str, values: Values) -> Column:
+def figure_column(name: str, values: Values, shape: str = "box") -> Column:
     """A column of one of `FIGURES`."""
     figure, short = FIGURES[name], tr(_SHORT_TITLES.get(name, ""))
     kind: Kind = "count" if figure.is_count else "share"
-    return Column(name, tr(figure.title), values, kind, figure.explanation(), short)
+    title, tip = (with_overlap(text, shape) for text in (tr(figure.title), figure.explanation()))
+    return Column(name, title, values, kind, tip, short)
 
 
 def class_title(names: Sequence[str], cls: int | None) -> str:
@@ -49,13 +51,14 @@ def class_table(
 ) -> Table:
     """A row for each of `classes`. `names` stand in for those of the scores' class list."""
     rows = [-1 if cls is None else cls for cls in classes]
-    columns = (figure_column(name, scores.column(name)[rows]) for name in figures)
+    columns = (figure_column(name, scores.column(name)[rows], scores.shape) for name in figures)
     return Table(tr("Classes"), class_column(names or scores.scorer.classes, classes), *columns)
 
 
 def figure_table(sets: Sequence[Scores], cls: int | None, figures: Iterable[str]) -> Table:
     """A row for each set of scores."""
-    return Table("", *(figure_column(name, [each.value(name, cls) for each in sets]) for name in figures))
+    shape = sets[0].shape if sets else "box"
+    return Table("", *(figure_column(name, [s.value(name, cls) for s in sets], shape) for name in figures))
 
 
 def split_table(scores: Scores, cls: int | None) -> Table:
@@ -70,5 +73,5 @@ def split_table(scores: Scores, cls: int | None) -> Table:
         tr("Splits"),
         Column("split", tr("Split"), list(scores.splits)),
         Column("images", tr("Images"), [each.images for each in sets], "count"),
-        *(figure_column(name, values(name)) for name in HEADLINE + COUNTS),
+        *(figure_column(name, values(name), scores.shape) for name in HEADLINE + COUNTS),
     )

@@ -8,7 +8,7 @@ import msgspec
 from reviewer import __version__
 from reviewer.core.notes import left_out
 from reviewer.core.progress import Progress
-from reviewer.metrics.glossary import COCO_TWELVE, FIGURES
+from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
 from reviewer.report import sheets
 from reviewer.report.content import Content
@@ -23,7 +23,9 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     with path.open("wb") as stream:
         stream.write(head.removesuffix(b"\n}"))
         for name, make in sheets.ALL.items():
-            if name == "splits" and not content.images.splits:
+            if not {"splits": content.images.splits, "keypoints": content.shape == "keypoints"}.get(
+                name, True
+            ):
                 continue
             table = make(content)
             keys = [column.key for column in table.columns]
@@ -40,7 +42,7 @@ def _head(content: Content) -> dict[str, Any]:
 
     def figures(of: Scores) -> dict[str, Any]:
         values = {name: of.value(name, content.cls) for name in FIGURES}
-        return {**values, "coco": [values[name] for name in COCO_TWELVE]}
+        return {**values, "coco": [values[name] for name in of.coco_names]}
 
     return {
         "format": FORMAT,
@@ -53,7 +55,7 @@ def _head(content: Content) -> dict[str, Any]:
         "cautions": content.cautions,
         "left_out": left_out(content.notes)._asdict(),
         "scope": content.scope,
-        **{name: getattr(scores, name) for name in ("images", "protocol", "iou", "conf", "beta")},
+        **{name: getattr(scores, name) for name in ("images", "protocol", "shape", "iou", "conf", "beta")},
         **figures(scores),
         "original": content.original and figures(content.original),
         "findings": [{"kind": one.kind, "text": one.text, "action": one.action} for one in content.findings],

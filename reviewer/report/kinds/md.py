@@ -7,12 +7,14 @@ from pathlib import Path
 from reviewer import __version__
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.report import sheets
 from reviewer.report.content import Content
 
 MAX_CLASSES = 12
+MAX_KEYPOINTS = 17
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)] )")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -30,10 +32,11 @@ def _blocks(content: Content) -> Iterator[str]:
     yield from (f"> **{_text(text)}**" for text in content.cautions)
     yield from (_text(line) for line in content.message.splitlines() if line.strip())
     setting = tr(
-        "Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.",
+        "Run {run} on {images} images. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.",
         run=content.run_name,
         images=f"{scores.images:,}",
         protocol=scores.scored_by,
+        overlap=overlap_name(scores.shape),
         iou=scores.iou,
         conf=scores.conf,
     )
@@ -45,6 +48,9 @@ def _blocks(content: Content) -> Iterator[str]:
     yield _table(
         Table("", Column("", "", titles), *figure_table(sets, content.cls, HEADLINE + COUNTS).columns)
     )
+
+    if scores.shape == "keypoints" and content.scored:
+        yield _table(sheets.coco_figures(content))
 
     if scores.splits:
         yield _table(sheets.splits(content))
@@ -63,6 +69,9 @@ def _blocks(content: Content) -> Iterator[str]:
             yield _text(
                 tr("These are the {shown} weakest of {total} classes.", shown=len(weakest), total=total)
             )
+    if points_table := sheets.keypoints(content):
+        yield _text(points_table.title)
+        yield _table(points_table.take(range(min(len(points_table), MAX_KEYPOINTS))))
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
     yield _text(tr("Made with reviewer {version} on {date}.", version=__version__, date=content.date))

@@ -1,5 +1,6 @@
 """The XLSX report. Text is only ever written as text, so nothing becomes a formula or a link."""
 
+import json
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from reviewer import __version__
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
+from reviewer.analysis.terms import overlap_name, with_overlap
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import FIGURES
@@ -41,7 +43,7 @@ NUMBER_FORMATS = {
 }
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1B293D", "valign": "vcenter", "text_wrap": True}
 
-Value = str | int | float | bool | None
+Value = str | int | float | bool | dict[str, Any] | None
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
@@ -93,8 +95,9 @@ class _Book:
         yield [(tr("Detection report: {name}", name=content.title), self._title)]
         yield from ([(sentence, self._bold)] for sentence in (*content.cautions, *content.scope))
         facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
-        facts |= {tr("Protocol"): scores.scored_by, tr("IoU"): scores.iou, tr("Confidence"): scores.conf}
-        facts |= {tr("Beta"): scores.beta, tr("Date"): content.date, tr("Version"): __version__}
+        facts |= {tr("Protocol"): scores.scored_by, overlap_name(scores.shape): scores.iou}
+        facts |= {tr("Confidence"): scores.conf, tr("Beta"): scores.beta}
+        facts |= {tr("Date"): content.date, tr("Version"): __version__}
         yield from ([(title, None), (value, self._left)] for title, value in facts.items())
         if content.findings:
             yield from heading(tr("Findings"))
@@ -106,7 +109,11 @@ class _Book:
         sets = [scores, content.original] if content.original else [scores]
         for figure in figure_table(sets, content.cls, dict.fromkeys((*HEADLINE, *COUNTS, *FIGURES))).columns:
             values = [(value, self._formats[figure.kind]) for value in (*figure.values, None)[:2]]
-            yield [(figure.title, None), *values, (tr(FIGURES[figure.key].formula), None)]
+            yield [
+                (figure.title, None),
+                *values,
+                (with_overlap(tr(FIGURES[figure.key].formula), scores.shape), None),
+            ]
         yield from heading(tr("Inputs"), tr("Name"), tr("Files"), "SHA-256")
         for entry in content.inputs:
             yield [(value, None) for value in entry[:4]]
@@ -141,6 +148,8 @@ class _Book:
 
 
 def _put(sheet: Any, row: int, column: int, value: Value, style: Any) -> None:
+    if isinstance(value, dict):  # A shape. One too long for a cell is cut short.
+        value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, str):
         if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own XML
             value += " "

@@ -11,12 +11,13 @@ import numpy as np
 
 from reviewer.core import photos
 from reviewer.core.arrays import Floats, Pixels
-from reviewer.core.crops import CropWindow
+from reviewer.core.crops import CropWindow, ShapeLines
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress
-from reviewer.core.tables import Images
+from reviewer.core.shapes import Shapes
+from reviewer.core.tables import Boxes, Images, Label, Labels, Predictions
 from reviewer.report.mistakes import Mistakes
 
 
@@ -24,6 +25,30 @@ class Outline(NamedTuple):
     box: Box
     style: str
     """A key of `palette.STYLES`."""
+    lines: ShapeLines | None = None
+    """What is drawn in place of the box."""
+
+    @classmethod
+    def of_row(cls, table: Boxes, row: int, style: str, shape: str) -> "Outline":
+        lines = ShapeLines.of(table.shapes, row, shape, predicted=isinstance(table, Predictions))
+        return cls(as_box(table.xywh[row]), style, lines)
+
+    @classmethod
+    def of_label(cls, label: Label, style: str, shape: str | None, like: Labels) -> "Outline":
+        """A label that is in no table takes its skeleton from one."""
+        shapes = Shapes.of([label.shape], like.shapes.skeletons if like.shapes else ())
+        return cls(label.box, style, ShapeLines.of(shapes, 0, shape))
+
+    @property
+    def extents(self) -> list[Box]:
+        """What a crop must hold. A pose needs its box too, since a few keypoints are not the object."""
+        drawn = [as_box(self.lines.bounds)] if self.lines else []
+        return drawn if self.lines and self.lines.rings else [*drawn, self.box]
+
+    def transformed(self, scale: Floats, offset: Floats) -> "Outline":
+        """With each point at `point * scale + offset`. Both are (2,)."""
+        box = as_box(np.tile(scale, 2) * self.box + (*offset, 0, 0))
+        return Outline(box, self.style, self.lines and self.lines.transformed(scale, offset))
 
 
 class Spot(NamedTuple):
@@ -37,7 +62,9 @@ class Spot(NamedTuple):
     @property
     def boxes(self) -> Floats:
         """(n, 4): the outlines', then those around."""
-        return np.array([*(outline.box for outline in self.outlines), *self.around], np.float64)
+        return np.array(
+            [*(box for outline in self.outlines for box in outline.extents), *self.around], np.float64
+        )
 
 
 @dataclass(frozen=True)
@@ -59,26 +86,24 @@ class Photo:
             images.paths[image], unrotated=bool(images.unrotated[image]), shrink=shrink
         )
         self.size = self.pixels.shape[1], self.pixels.shape[0]
-        self.scale: Floats = np.tile(np.divide(self.size, images.frame(image) or self.size), 2)
-        """Multiplies a box of the tables into this photo's pixels."""
+        self.scale: Floats = np.divide(self.size, images.frame(image) or self.size)
+        """Multiplies a point of the tables into this photo's pixels."""
 
     def cut(self, spot: Spot, least: int, most: int) -> tuple[Pixels, tuple[Outline, ...]]:
         """The spot's pixels, from a square scaled to a side of `least` to `most`, and its outlines."""
-        boxes = spot.boxes * self.scale
-        window = CropWindow.around(boxes, self.size)
+        window = CropWindow.around(spot.boxes * np.tile(self.scale, 2), self.size)
         side = min(max(round(window.side), least), most)
         pixels, corner = window.cut(self.pixels, None, side)
-        return pixels, _moved(spot, window.place(boxes, side) - (*corner, 0, 0))
+        return pixels, _placed(spot, window, side, self.scale, corner)
 
 
 def error_spot(errors: Mistakes, row: int) -> Spot:
-    outlines = []
+    outlines, scorer, shape = [], errors.scores.scorer, errors.scores.shape
     if errors.label[row] >= 0:
-        outlines.append(
-            Outline(as_box(errors.label_box[row]), "fn" if errors.fn_class[row] >= 0 else "label")
-        )
+        style = "fn" if errors.fn_class[row] >= 0 else "label"
+        outlines.append(Outline.of_row(scorer.labels, errors.label[row], style, shape))
     if errors.fp_class[row] >= 0:
-        outlines.append(Outline(as_box(errors.predicted_box[row]), "fp"))
+        outlines.append(Outline.of_row(scorer.predictions, errors.prediction[row], "fp", shape))
     return Spot(int(errors.image[row]), tuple(outlines))
 
 
@@ -104,7 +129,7 @@ def thumbnails(
             photo = Photo(images, image, min(one.shrink(side) for one in windows.values()) if sized else 1)
         except InputError:
             return {
-                s: Crop(None, side, side, _moved(s, one.place(s.boxes, side))) for s, one in windows.items()
+                s: Crop(None, side, side, _placed(s, one, side, np.ones(2))) for s, one in windows.items()
             }
         crops = {}
         for spot in by_image[image]:
@@ -118,5 +143,10 @@ def thumbnails(
     return [crops[spot] for spot in spots]
 
 
-def _moved(spot: Spot, boxes: Floats) -> tuple[Outline, ...]:
-    return tuple(Outline(as_box(box), old.style) for box, old in zip(boxes, spot.outlines, strict=False))
+def _placed(
+    spot: Spot, window: CropWindow, side: int, scale: Floats, corner: tuple[int, int] = (0, 0)
+) -> tuple[Outline, ...]:
+    """The outlines, times `scale`, in a window of `side` pixels of which the crop starts at `corner`."""
+    zoom = side / window.side
+    offset = -np.array([window.x, window.y]) * zoom - corner
+    return tuple(outline.transformed(scale * zoom, offset) for outline in spot.outlines)

@@ -1,15 +1,18 @@
-"""Drawing boxes and captions into a photo, in the window's colours and line styles."""
+"""Drawing boxes, shapes and captions into a photo, in the window's colours and line styles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import cv2
 import numpy as np
 
 from reviewer.core import palette
-from reviewer.core.arrays import Pixels
+from reviewer.core.arrays import Floats, Pixels
+from reviewer.core.crops import ShapeLines
 from reviewer.report.pictures import fonts
 from reviewer.report.pictures.crops import Outline
 
 _BGR = {name: np.array([*bytes.fromhex(style.color[1:])][::-1]) for name, style in palette.STYLES.items()}
+_DARK = 24, 24, 24
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
@@ -21,11 +24,15 @@ def draw(photo: Pixels, outlines: Sequence[Outline], captions: Sequence[str]) ->
     size = np.array(pixels.shape[1::-1])
     stroke = max(2, round(size.max() / 500))
     boxes: list[Rectangle] = []
-    for (x, y, width, height), style in outlines:
+    for whole, style, lines in outlines:
+        x, y, width, height = lines.bounds if lines else whole
         corners = np.clip(np.round([x, y, x + width, y + height]), 0, np.tile(size, 2))
         left, top, right, bottom = corners.astype(int).tolist()
         boxes.append((left, top, right, bottom))
-        _outline(pixels, boxes[-1], style, stroke)
+        if lines:
+            _shape(pixels, lines, style, stroke)
+        else:
+            _outline(pixels, boxes[-1], style, stroke)
     taken: list[Rectangle] = []
     for box, outline, text in reversed(list(zip(boxes, outlines, captions, strict=True))):
         ink = fonts.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
@@ -49,6 +56,34 @@ def _outline(pixels: Pixels, box: Rectangle, style: str, stroke: int) -> None:
     for view, at, first, last in sides:
         drawn = np.arange(last - first) * 2 // stroke % (on + off) < on
         view[at : at + stroke, first:last][:, drawn] = _BGR[style]
+
+
+def _shape(pixels: Pixels, lines: ShapeLines, style: str, stroke: int) -> None:
+    """On a dark line that reads against bright photos. An occluded keypoint is hollow."""
+    reach, colour = 2 * max(pixels.shape[:2]), _BGR[style].tolist()
+    paths = [
+        path.clip(-reach, reach) for path in (*(np.vstack([r, r[:1]]) for r in lines.rings), *lines.limbs)
+    ]
+    dots = lines.points[:, None, :2].clip(-reach, reach).repeat(2, axis=1)
+
+    def trace(pieces: Iterable[Floats], shade: Sequence[int], width: int) -> None:
+        fixed = [np.round((piece - 0.5) * 16).astype(np.int32) for piece in pieces]
+        cv2.polylines(pixels, fixed, False, shade, width, cv2.LINE_AA, 4)
+
+    trace(paths, _DARK, stroke + 1)
+    if dashes := palette.STYLES[style].dashes:
+        paths = [dash for path in paths for dash in _dashes(path, stroke / 2, *dashes)]
+    trace(paths, colour, max(stroke - 1, 1))  # Smoothing widens a line by a pixel.
+    trace(dots, _DARK, 2 * stroke + 3)
+    trace(dots, colour, 2 * stroke + 1)
+    trace(dots[lines.points[:, 2] == 1], _DARK, stroke)
+
+
+def _dashes(path: Floats, unit: float, on: int, off: int) -> Floats:
+    """(dashes, points, 2) along a line, in lengths of `unit` pixels. Gaps allow for the pen's round ends."""
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
+    places = np.arange(0, along[-1], (on + off + 1) * unit)[:, None] + np.arange(on) * unit
+    return np.stack([np.interp(places, along, axis) for axis in path.T], axis=2)
 
 
 def _free_place(

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.analysis.causes import Cause
-from reviewer.core.arrays import Floats, Pixels, bounds
+from reviewer.core.arrays import Pixels, bounds
 from reviewer.core.errors import InputError
 from reviewer.core.files import creating
-from reviewer.core.geometry import as_box
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.parallel import in_parallel
@@ -36,9 +35,9 @@ def write_annotated(content: Content, folder: Path, progress: Progress = silent)
         rows = rows[content.scores.per_image(content.cls)[:, rows].any(axis=0)]
 
     def pictures(image: int, photo: Photo) -> Iterator[_Picture]:
-        boxes = list(_boxes(content, captions, image))
-        outlines = [Outline(as_box(box * photo.scale), style) for box, style, _ in boxes]
-        yield Path(f"{names[image]}.jpg"), draw(photo.pixels, outlines, [text for _, _, text in boxes])
+        objects = list(_objects(content, captions, image))
+        outlines = [outline.transformed(photo.scale, np.zeros(2)) for outline, _ in objects]
+        yield Path(f"{names[image]}.jpg"), draw(photo.pixels, outlines, [text for _, text in objects])
 
     return [*_write(content, rows.tolist(), pictures, folder, progress), *captions.notes()]
 
@@ -56,9 +55,11 @@ def write_crops(content: Content, folder: Path, progress: Progress = silent) -> 
                 captions.of(style, errors.predicted_class[row], errors.score[row])
                 if style == "fp"
                 else captions.of(style, errors.label_class[row])
-                for _, style in outlines
+                for _, style, _ in outlines
             ]
-            place = Path(folders[errors.cls[row]], safe_name(Cause(errors.cause[row]).title))
+            place = Path(
+                folders[errors.cls[row]], safe_name(Cause(errors.cause[row]).title_for(content.shape))
+            )
             yield place / f"{names[image]}_{number}.jpg", draw(pixels, outlines, texts)
 
     return [*_write(content, np.unique(errors.image).tolist(), pictures, folder, progress), *captions.notes()]
@@ -123,7 +124,7 @@ class _Captions:
         return [Note("no-font", text, "warning")] if listed else []
 
 
-def _boxes(content: Content, captions: _Captions, image: int) -> Iterator[tuple[Floats, str, str]]:
+def _objects(content: Content, captions: _Captions, image: int) -> Iterator[tuple[Outline, str]]:
     """A found object is drawn once, as its prediction. Errors come last, and so lie on top."""
     scores, scorer = content.scores, content.scores.scorer
     labels, predictions = scorer.labels, scorer.predictions
@@ -135,8 +136,9 @@ def _boxes(content: Content, captions: _Captions, image: int) -> Iterator[tuple[
             for row in np.flatnonzero(prediction_status == status) + of_predictions.start:
                 if content.cls in (None, scorer.prediction_cls[row]):
                     text = captions.of(style, predictions.cls[row], predictions.score[row])
-                    yield predictions.xywh[row], style, text
+                    yield Outline.of_row(predictions, row, style, content.shape), text
         else:
             for row in np.flatnonzero(label_status == status) + of_labels.start:
                 if content.cls in (None, scorer.label_cls[row]):
-                    yield labels.xywh[row], style, captions.of(style, labels.cls[row])
+                    text = captions.of(style, labels.cls[row])
+                    yield Outline.of_row(labels, row, style, content.shape), text

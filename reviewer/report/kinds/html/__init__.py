@@ -13,14 +13,15 @@ from reviewer.analysis.findings import no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.tables import figures, format_value
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
+from reviewer.analysis.terms import terms
 from reviewer.core import palette
 from reviewer.core.i18n import language, tr
 from reviewer.core.paths import resource
 from reviewer.core.progress import Progress
-from reviewer.metrics.glossary import COCO_TWELVE
 from reviewer.report import sheets, wording
 from reviewer.report.content import Content
 from reviewer.report.kinds.html import charts, galleries, matrix
+from reviewer.report.kinds.html.outlines import svg_paths
 from reviewer.report.pictures.crops import thumbnails
 
 CROP_SIDE = 336
@@ -51,6 +52,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
     text = environment.get_template("report.html").render(
         content=content,
         scores=content.scores,
+        terms=terms(content.shape),
         charted=charted,
         plots=charts.charts(content.scores, charted) if content.scored else [],
         matrix=matrix.matrix(content),
@@ -78,7 +80,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(base64=_base64, thousands="{:,}".format, shown=format_value)
+    environment.filters.update(base64=_base64, thousands="{:,}".format, shown=format_value, paths=svg_paths)
     environment.globals.update(
         tr=tr,
         no_findings=no_findings,
@@ -91,7 +93,6 @@ def _environment() -> jinja2.Environment:
         accuracy_by_time=accuracy_by_time,
         CHANGES=CHANGES,
         version=__version__,
-        COCO_TWELVE=COCO_TWELVE,
         MAX_LISTED=MAX_LISTED,
         FEWEST_LABELS=FEWEST_LABELS,
     )

@@ -7,13 +7,16 @@ import numpy as np
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.explain import explain
+from reviewer.analysis.suspects import Kind
 from reviewer.core.arrays import Floats, Ints, run_heads
 from reviewer.core.i18n import tr
+from reviewer.core.shapes.editing import parts
 from reviewer.report.content import Content
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.pictures.crops import Outline, Spot, error_spot
 from reviewer.report.wording import VERDICTS, change_title
 from reviewer.review.edits.history import NetChange
+from reviewer.review.marks.verdicts import Verdict
 
 ERROR_LIMITS = 360, 600
 """How many errors get pictures: within these, enough for one of each class and cause."""
@@ -69,11 +72,11 @@ def finding_tiles(content: Content) -> list[list[Tile]]:
 
 
 def suspect_tiles(content: Content) -> list[Tile]:
-    tiles = []
+    tiles, labels = [], content.suspects.labels
     for one in content.suspects.take(slice(MAX_SUSPECTS)):
-        outlines = [Outline(one.before.box, "label")] if one.before else []
-        if one.after and (one.before is None or one.after.box != one.before.box):
-            outlines.append(Outline(one.after.box, "fp"))
+        outlines = [Outline.of_label(one.before, "label", content.shape, labels)] if one.before else []
+        if one.after and one.kind != Kind.WRONG_CLASS:
+            outlines.append(Outline.of_label(one.after, "fp", content.shape, labels))
         title = tr("{change}: {name}", change=one.title, name=one.class_name)
         tiles.append(Tile((Spot(one.image, tuple(outlines)),), title, one.reason, comment=one.suggestion))
     return tiles
@@ -84,7 +87,7 @@ def verdict_tiles(content: Content) -> list[Tile]:
     verdicts = sorted(content.verdicts, key=lambda verdict: not verdict.comment)[:MAX_OTHERS]
     return [
         Tile(
-            (Spot(verdict.image, (Outline(verdict.box, "label"),)),),
+            (Spot(verdict.image, (_judged(content, verdict),)),),
             tr(VERDICTS[verdict.verdict]),
             content.box_classes[verdict.cls],
             comment=verdict.comment,
@@ -93,16 +96,32 @@ def verdict_tiles(content: Content) -> list[Tile]:
     ]
 
 
+def _judged(content: Content, verdict: Verdict) -> Outline:
+    """A verdict keeps only a box, so its shape is that of the label or prediction with that box."""
+    for table in content.whole.scorer.labels, content.whole.scorer.predictions:
+        span = table.in_image(verdict.image)
+        for row in (
+            np.flatnonzero(np.isclose(table.xywh[span], verdict.box, atol=0.01).all(axis=1)) + span.start
+        ):
+            return Outline.of_row(table, row, "label", content.shape)
+    return Outline(verdict.box, "label")
+
+
 def change_tiles(content: Content) -> list[Tile]:
     return [_change_tile(content, change) for change in content.changes[:MAX_OTHERS]]
 
 
 def _change_tile(content: Content, change: NetChange) -> Tile:
-    sides = change.before, change.after
-    both = tuple(label.box for label in sides if label)
-    spots = (
-        Spot(change.label.image, (Outline(label.box, "label"),) if label else (), both) for label in sides
-    )
+    """It draws what has changed, whichever shape is scored."""
+    sides, labels = (change.before, change.after), content.whole.scorer.labels
+    shapes = [content.shape]
+    if change.before and change.after:
+        old, new = parts(change.before.shape), parts(change.after.shape)
+        moved = ["box"] if change.before.box != change.after.box else shapes
+        shapes = [kind for kind in old | new if old.get(kind) != new.get(kind)] or moved
+    drawn = [tuple(Outline.of_label(one, "label", s, labels) for s in shapes) if one else () for one in sides]
+    both = tuple(box for outlines in drawn for outline in outlines for box in outline.extents)
+    spots = (Spot(change.label.image, outlines, both) for outlines in drawn)
     title = change_title(change, content.box_classes)
     return Tile(tuple(spots), title, tr("Taken from the model.") if change.from_model else "")
 
@@ -114,9 +133,15 @@ def _error_tile(content: Content, row: int) -> Tile:
     if errors.fp_class[row] >= 0 and content.scored:
         title += f" {errors.score[row]:.2f}"
     why = explain(content.scores, label=int(errors.label[row]), prediction=int(errors.prediction[row]))
+    spot = error_spot(errors, row)
+    if why.prediction >= 0 and why.label >= 0 and why.kind in (Cause.BACKGROUND, Cause.MISSED):
+        scorer = content.scores.scorer  # The two are on one object, and the sentence speaks of both.
+        label = Outline.of_row(scorer.labels, why.label, "label" if why.iou is None else "fn", content.shape)
+        found = Outline.of_row(scorer.predictions, why.prediction, "fp", content.shape)
+        spot = Spot(spot.image, (label, found))
     verdict = content.error_verdicts.get(row)
     ruling = tr(VERDICTS[verdict.verdict]) if verdict else ""
-    return Tile((error_spot(errors, row),), title, why.text, int(errors.cls[row]), ruling)
+    return Tile((spot,), title, why.text, int(errors.cls[row]), ruling)
 
 
 def _pictured_rows(errors: Mistakes, class_count: int) -> Ints:
