@@ -248,7 +248,7 @@ def cvat_shapes(root):
     kinds = [
         '<box {label} xtl="{x}" ytl="{y}" xbr="{right}" ybr="{bottom}" rotation="20.00"/>',
         '<polygon {label} points="{x}.00,{y};{right},{y};{x},{bottom}">\n    </polygon>',
-        '<ellipse {label} cx="{right}" cy="{bottom}" rx="9" ry="5.50"><attribute name="a">1</attribute></ellipse>',
+        '<ellipse {label} cx="{right}" cy="{bottom}" rx="9" ry="5.50"><attribute name="a"/></ellipse>',
         '<mask {label} rle="0, 3, 4, 13" left="{x}" top="{y}" width="5" height="4"/>',
         f"<skeleton {{label}}>{points}</skeleton>",
     ]

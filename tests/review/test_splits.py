@@ -92,7 +92,7 @@ def test_one_step_can_span_splits_and_the_history_keeps_its_order(build, root):
     first, last = review.labels.record(0), review.labels.record(-1)
     review.change_label(last.id, box=BOX)
     review.apply([(first, None), (last, None)], "Both")
-    review.add_label(0, "helmet", BOX)
+    review.add_label(0, "helmet", BOX, box_as_mask=True)
     later = reviewer.load(dataset, resume=True, split=["val", "train"])
     steps = [(step.title, len(step.changes)) for step in iter(later.undo, None)]
     assert steps == [("Add a label", 1), ("Both", 2), ("Change a label", 1)]
@@ -119,7 +119,7 @@ def test_a_class_added_to_coco_splits_has_one_id_and_no_other_class_has_it(root)
     for opened, names in (files[0], ["glove"]), (dataset, ["boot", "glove"]), (files[0], ["boot"]):
         review = reviewer.load(opened)
         for name in names:
-            review.add_label(0, review.add_class(name), BOX)
+            review.add_label(0, review.add_class(name), BOX, box_as_mask=True)
         review.save()
     train, valid = (
         {c["name"]: c["id"] for c in json.loads(file.read_bytes())["categories"]} for file in files
@@ -131,7 +131,7 @@ def test_a_class_added_to_coco_splits_has_one_id_and_no_other_class_has_it(root)
 def test_a_class_of_one_split_can_be_given_in_another(root):
     review = reviewer.load(dataset := datasets.voc_splits(root), split="train")
     review.show_splits("val")
-    review.add_label(0, "vest", BOX)
+    review.add_label(0, "vest", BOX, box_as_mask=True)
     review.save()
     assert "vest" in reviewer.load(dataset, split="val").classes
 
@@ -223,7 +223,7 @@ def test_a_file_of_several_splits_predictions_follows_the_switch(root, tmp_path)
 @pytest.mark.parametrize("build", WITH_SPLITS)
 def test_a_hand_off_goes_to_the_splits_that_it_was_made_on(build, root, tmp_path):
     theirs = reviewer.load(build(tmp_path / "theirs"), split="train")
-    theirs.add_label(0, "helmet", BOX)
+    theirs.add_label(0, "helmet", BOX, box_as_mask=True)
     theirs.export_review(tmp_path / "one.json")
     theirs.show_splits(named(theirs, "val"), "train")
     theirs.remove_label(theirs.labels.ids[0])

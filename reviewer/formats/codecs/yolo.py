@@ -22,7 +22,7 @@ from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.options.inputs import ANGLED
 from reviewer.formats.origin import Origin, RowStyle
-from reviewer.formats.parsing.edits import number_text, outline, respelled, with_lines
+from reviewer.formats.parsing.edits import outline, respelled, with_lines
 from reviewer.formats.parsing.text_rows import lines_of, read_rows, split_row
 from reviewer.formats.rows import Rows, number, whole
 
@@ -111,15 +111,8 @@ def _changed_row(target: Target, edit: Edit, line: str) -> str:
         gaps.insert(0, line[start + len(field) : end])
         end = start
     if (before.box, before.shape) != (after.box, after.shape):
-        had = list(map(number, fields))
-        values = _numbers(target, after, had)
-        if len(values) == len(had):
-            kept = zip(texts, had, values, strict=True)
-            texts = [
-                text if abs(new - old) < 1e-12 else number_text(new, _DECIMALS) for text, old, new in kept
-            ]
-        else:
-            texts, gaps = respelled(values, fields, _DECIMALS), gaps[:1] * (len(values) - 1) + gaps[-1:]
+        texts = respelled(_numbers(target, after, list(map(number, fields))), texts, _DECIMALS)
+        gaps = gaps if len(texts) == len(gaps) else gaps[:1] * (len(texts) - 1) + gaps[-1:]
     head, numbers = line[:end], "".join(map(operator.add, texts, gaps))
     if before.cls == after.cls:
         return head + numbers

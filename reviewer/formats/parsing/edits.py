@@ -56,10 +56,17 @@ def number_text(value: float, decimals: int = 6) -> str:
     return f"{tidy(value, decimals):.{decimals}f}".rstrip("0").rstrip(".")
 
 
-def respelled(values: Iterable[float], texts: Iterable[str], decimals: int) -> list[str]:
-    """Numbers as text. One that is among the `texts` of a file keeps its spelling there."""
-    known = {round(number_or_nan(text), 10): text for text in texts}
-    return [known.get(round(value, 10)) or number_text(value, decimals) for value in values]
+def respelled(values: Sequence[float], texts: Sequence[str], decimals: int) -> list[str]:
+    """Numbers as text. One that has not changed keeps its spelling among a file's `texts`."""
+    had, shift = [number_or_nan(text.replace("−", "-")) for text in texts], len(texts) - len(values)
+    places = {round(value, 10): at for at, value in enumerate(had)} if shift else {}
+
+    def spelled(at: int, value: float) -> str:
+        tried = at, at + shift, places.get(round(value, 10), -1)
+        kept = (texts[i] for i in tried if 0 <= i < len(had) and abs(had[i] - value) < 1e-10)
+        return next(kept, "") or number_text(value, decimals)
+
+    return [spelled(at, value) for at, value in enumerate(values)]
 
 
 def with_lines(content: bytes, changed: Mapping[int, Callable[[str], str]], added: Sequence[str]) -> bytes:

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from reviewer.core.geometry import as_box
 from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
 from reviewer.formats.dataset import Dataset
@@ -13,6 +14,9 @@ from reviewer.formats.split import Split
 from reviewer.review.edits.geometry import implied
 from reviewer.review.store.database import now as clock
 from reviewer.review.store.records import EditRecord, LabelRecord, near, renamed, rescaled
+
+_PAST_ALL = 1 << 30
+"""Added to a label's place if the store knows another label by it."""
 
 
 class LabelIds:
@@ -32,6 +36,8 @@ class LabelIds:
             self._new_names[split] = names | {f"\n{old}": old for old in names}
         self._keys: list[int] = []
         self._ids: dict[int, int] = {}
+        self._shifted: dict[int, dict[int, int]] = {}
+        """By image and id, the places by which the store knows the labels that are elsewhere now."""
 
     def find_class(self, name: str) -> int | None:
         return self._index.get(name)
@@ -63,6 +69,8 @@ class LabelIds:
         original, (split, row) = self._original, self._dataset.home(image)
         if label_id < len(original):
             key, first = label_id - int(original.starts[image]), original.record(label_id)
+            shifted = self._shifted.get(image, {})
+            key = shifted.get(label_id, key + _PAST_ALL * (key in shifted.values()))
         else:
             key, first = self._keys[label_id - len(original)], None
         old_names = {} if current else {new: old for old, new in self._new_names[split].items()}
@@ -93,7 +101,10 @@ class LabelIds:
         ids = range(*original.starts[image : image + 2].tolist())
         box = rescaled(edit.original, edit.size, original.images.frame(image)).box
         candidates = chain(ids[edit.label : edit.label + 1], ids)
-        return next(((i, image) for i in candidates if near(box, original.record(i).box, 1e-3)), None)
+        found = next((i for i in candidates if near(box, as_box(original.xywh[i]), 1e-3)), None)
+        if found is not None and found - ids.start != edit.label:
+            self._shifted.setdefault(image, {})[found] = edit.label
+        return None if found is None else (found, image)
 
     def decode(self, edit: EditRecord, label_id: int, image: int) -> Label | None:
         if edit.now is None:

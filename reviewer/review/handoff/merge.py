@@ -51,8 +51,14 @@ class Merge:
     """Sorts a hand-off file into what to apply and what conflicts. It changes only the class list."""
 
     def __init__(
-        self, recorder: Recorder, shown: Projection, verdicts: Verdicts, parts: Sequence[Part]
+        self,
+        recorder: Recorder,
+        shown: Projection,
+        verdicts: Verdicts,
+        parts: Sequence[Part],
+        box_as_mask: bool,
     ) -> None:
+        self._box_as_mask = box_as_mask
         self._recorder, self._shown, self._verdicts = recorder, shown, verdicts
         self._claimed: set[int] = set()
         self._classes: dict[str, int] = {}
@@ -102,7 +108,7 @@ class Merge:
             return
         if theirs:
             label_id = recorder.ids.new_id() if label_id is None else label_id
-            theirs = validate.checked(recorder, label_id, theirs, box_as_mask=not knows_shapes)
+            theirs = validate.checked(recorder, label_id, theirs, box_as_mask=self._box_as_mask)
         change = Change(mine, theirs)
         recorder.files.touch(change.label.id, image)
         if untouched:
@@ -130,7 +136,7 @@ class Merge:
         if not (shape or (own and own.shape)):
             return replace(drawn, shape=None)
         asked = replace(drawn, id=own.id if own else drawn.id, shape=shape)
-        box, shape = placed(dataset, own, asked, name, from_model=False, box_as_mask=False)
+        box, shape = placed(dataset, own, asked, name, from_model=False, box_as_mask=self._box_as_mask)
         return replace(drawn, box=box, shape=shape)
 
     def _in_my_classes(self, image: int, edit: EditRecord) -> EditRecord:
@@ -269,10 +275,15 @@ def _differ(one: str, other: str) -> bool:
 
 
 def merge(
-    recorder: Recorder, shown: Projection, rulings: Rulings, parts: Sequence[Part], title: str
+    recorder: Recorder,
+    shown: Projection,
+    rulings: Rulings,
+    parts: Sequence[Part],
+    title: str,
+    box_as_mask: bool,
 ) -> MergeResult:
     """Apply all that does not conflict. The edits are one step."""
-    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts), [], []
+    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts, box_as_mask), [], []
     for part in parts:
         for mark in part.dismissals:
             with suppress(InputError):

@@ -101,23 +101,18 @@ def test_a_box_saved_many_times_does_not_drift(tmp_path, sample):
 @pytest.mark.parametrize(
     ("row", "after", "new"),
     [
-        ("0 .1 .2 .3 .2 .2 .6", "0 0.2 .2 0.6 .2 0.4 .6", "1 0 0 0.1 0 0.1 0.1 0 0.1"),
-        (
-            "0\t.2 .4 .2 .4 .2 .3 2 0 0 0",
-            "0\t0.4 .4 0.4 .4 0.4 .3 2 0 0 0",
-            "1 0.05 0.05 0.1 0.1 0 0 0 0 0 0",
-        ),
+        ("0\t.2 .4 .2 .4 .2 .3 2 0 0 0", "0\t0.4 .4 0.4 .4 .2 .3 2 0 0 0", "1 0.05 0.05 0.1 0.1 0 0 0 0 0 0"),
         ("0 .2 .4 .2 .4 0.77", "0 0.4 .4 0.4 .4 0.77", "1 0.05 0.05 0.1 0.1"),
     ],
-    ids=["polygon", "pose", "extra column"],
+    ids=["pose", "extra column"],
 )
-def test_shapes_move_with_their_box_and_new_rows_take_their_kind(tmp_path, row, after, new):
+def test_what_follows_a_box_stays_and_new_rows_take_their_kind(tmp_path, row, after, new):
     dataset = load(tmp_path, {"a.txt": row, "a.jpg": s.photo(), "classes.txt": "cat\ndog"})
     saved(dataset, [moved(dataset, 0, (40, 20, 80, 40)), (None, Label(1, 0, 1, (0, 0, 20, 10), 200))])
     assert (tmp_path / "a.txt").read_text() == f"{after}\n{new}"
 
 
-def test_coco_outlines_keypoints_and_area_follow_and_masks_stay(tmp_path):
+def test_coco_shapes_stay_beside_a_changed_box(tmp_path):
     file, mask = s.coco_file(), {"counts": [1, 2], "size": [100, 200]}
     file["annotations"][0] |= {
         "segmentation": [[10, 20, 50, 20, 30, 50]],
@@ -126,7 +121,6 @@ def test_coco_outlines_keypoints_and_area_follow_and_masks_stay(tmp_path):
     }
     file["annotations"][1]["segmentation"] = mask
     dataset = load(tmp_path, {"labels.json": file})
-    assert [dataset.has_mask(i, 0) for i in (0, 1, 99)] == [False, True, False]
     new = Label(5, 2, 3, (1, 1, 2, 2), 4, crowd=True)
     changes = [
         moved(dataset, 0, (0, 20, 80, 30)),
@@ -135,25 +129,10 @@ def test_coco_outlines_keypoints_and_area_follow_and_masks_stay(tmp_path):
     ]
     result = json.loads(*saved(dataset, changes, (*s.CLASSES, "bird")).values())
     first, second, *_, last = result["annotations"]
-    assert (first["segmentation"], first["keypoints"]) == ([[0, 20, 80, 20, 40, 50]], [40, 35, 2, 0, 0, 0])
+    assert (first["segmentation"], first["keypoints"]) == ([[10, 20, 50, 20, 30, 50]], [30, 35, 2, 0, 0, 0])
     assert (first["area"], first["own"], second["segmentation"], second["ignore"]) == (1200, [0], mask, 1)
     assert (last["id"], last["image_id"], last["category_id"], last["iscrowd"]) == (6, 3, 4, 1)
     assert (last["keypoints"], result["categories"][-1]["name"]) == ([0] * 6, "bird")
-
-
-@pytest.mark.parametrize("box", [(10, 10, 60, 40), (10, 10, 90, 5), (5, 5, 30, 30)])
-def test_other_shapes_fill_their_new_box(tmp_path, box):
-    shapes = '<polygon label="a" points="1,1;9,2;5,8"/>'
-    shapes += '<box label="a" xtl="9" ytl="9" xbr="49" ybr="29" rotation="20"/>'
-    circle = {"label": "a", "points": [[50, 50], [53, 54]], "shape_type": "circle"}
-    point = {"label": "a", "points": [[1, 1]], "shape_type": "point"}
-    cvat = {"l.xml": f'<annotations><image name="a.jpg"><tag label="t"/>{shapes}</image></annotations>'}
-    for name, files in (("cvat", cvat), ("labelme", {"a.json": s.labelme_file("a", [point, circle])})):
-        dataset = load(tmp_path / name, files)
-        saved(dataset, [moved(dataset, row, box) for row in range(len(dataset.labels))])
-        assert load(tmp_path / name).labels.xywh.tolist() == [pytest.approx(box, abs=0.01)] * len(
-            dataset.labels
-        )
 
 
 @pytest.mark.parametrize(

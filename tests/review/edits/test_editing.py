@@ -72,7 +72,7 @@ def test_a_yolo_box_that_would_not_train_is_cut_at_the_edges(yolo):
     assert record(review, review.add_label(0, 0, (-20, 50, 260, 30))).box == (0, 50, 200, 30)
 
 
-def test_area_follows_the_box_and_a_mask_is_said_to_stay(coco):
+def test_a_masks_area_stays_with_it_when_its_box_changes(coco):
     review = reviewer.load(coco)
     masked, outlined = record(review, 0), record(review, 1)
     for label in masked, outlined:
@@ -81,8 +81,8 @@ def test_area_follows_the_box_and_a_mask_is_said_to_stay(coco):
     review.save()
     saved = {item["id"]: item for item in json.loads(coco.read_text())["annotations"]}
     x, y, width, height = outlined.box
-    assert saved[99]["area"] == record(review, 1).area == 2 * outlined.area
-    assert saved[99]["segmentation"] == [[x, y + height, x + width, y, x + 2 * width, y + height]]
+    assert saved[99]["area"] == record(review, 1).area == outlined.area
+    assert saved[99]["segmentation"] == [[x, y + height, x + width / 2, y, x + width, y + height]]
     assert saved[100]["segmentation"] == {"counts": [5], "size": [1, 5]}
     review.change_label(1, box=outlined.box)
     assert review.edit_count == 1
@@ -167,11 +167,11 @@ def test_incremental_figures_equal_a_fresh_evaluation(coco, protocol):
             review.select_run(1 - review.active)
         elif action == "accept":
             table, row = review.predictions, rng.randrange(80)
-            review.add_label(table.image[row], table.cls[row], table.xywh[row])
+            review.add_label(table.image[row], table.cls[row], table.xywh[row], box_as_mask=True)
         else:
             getattr(review, action)()
         if turn == 30:
-            review.add_label(0, review.add_class("late"), random_box(rng))
+            review.add_label(0, review.add_class("late"), random_box(rng), box_as_mask=True)
         kept = review.scores(iou, conf)
         fresh = reviewer.evaluate(review.labels, review.predictions, iou=iou, conf=conf, protocol=protocol)
         assert kept.coco == pytest.approx(fresh.coco, abs=1e-12)

@@ -99,7 +99,7 @@ def test_a_moved_box_is_saved_as_if_nothing_were_merged_or_hidden(build, groupin
 def test_a_class_shown_under_another_name_is_saved_under_its_own(build, root):
     dataset, options = build(root), OPTIONS.get(build, {})
     review = reviewer.load(dataset, merge={"安全帽": "hard hat"}, **options)
-    review.add_label(0, "hard hat", BOX)
+    review.add_label(0, "hard hat", BOX, box_as_mask=True)
     review.save()
     labels = reviewer.load(dataset, **options).labels
     assert sorted(labels.classes) == sorted(datasets.CLASSES)

@@ -35,7 +35,7 @@ def test_only_the_classes_in_use_are_declared_and_their_ids_stay(build, restart,
     dataset = build(root)
     review = with_a_model_of_many_classes(reviewer.load(dataset, resume=True))
     for image, name in enumerate(["extra 60", "extra 5", "extra 30"]):
-        review.add_label(image, name, BOX)
+        review.add_label(image, name, BOX, box_as_mask=True)
         review.save()
         if restart:
             review = with_a_model_of_many_classes(reviewer.load(dataset, resume=True))
@@ -52,7 +52,7 @@ def test_a_class_that_has_lost_its_labels_is_not_saved(build, root, then):
     dataset = build(root)
     review = reviewer.load(dataset, resume=True)
     review.remove_label(4)
-    label = review.add_label(0, review.add_class("typo"), BOX)
+    label = review.add_label(0, review.add_class("typo"), BOX, box_as_mask=True)
     if then == "reclassify":
         review.change_label(label, cls=0)
     else:

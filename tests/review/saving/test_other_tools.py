@@ -81,7 +81,7 @@ def test_stored_edits_between_pixels_do_not_conflict_with_the_same_in_a_hand_off
 def test_text_rows_of_whole_pixels_stay_so(tmp_path, layout, row):
     review = reviewer.load(s.write(tmp_path, {"a.txt": f"cat {row}\n"}), label_layout=layout)
     review.change_label(0, box=(12.346, 20.5, 30.3, 17.7))
-    review.add_label(0, 0, (40.2, 7.7, 15.1, 20))
+    review.add_label(0, 0, (40.2, 7.7, 15.1, 20), box_as_mask=True)
     saved(review)
     assert all(word.isdigit() for word in (tmp_path / "a.txt").read_text().split() if word != "cat")
 
@@ -119,11 +119,12 @@ def shape_in(folder):
 
 
 @pytest.mark.parametrize(
-    "box", [(20.4, 10.7, 90.3, 30.2), (30, 30, 60, 40), (150, 60, 50, 40), (-9, -9, 30, 30)]
+    "box", [(20.4, 10.7, 90.3, 30.2), (30, 30, 60, 40), (150, 60, 50, 40), (-1, -9, 30, 30)]
 )
 def test_a_labelme_mask_fits_its_points_and_its_photo(tmp_path, box):
     bitmap = Image.new("L", (61, 41))
     bitmap.paste(1, (0, 0, 30, 41))
+    bitmap.paste(1, (0, 20, 61, 22))
     bitmap.save(png := io.BytesIO(), "PNG")
     mask = base64.b64encode(png.getvalue()).decode()
     review = labelme(tmp_path, {"points": [[10, 10], [70, 50]], "shape_type": "mask", "mask": mask})
@@ -134,7 +135,7 @@ def test_a_labelme_mask_fits_its_points_and_its_photo(tmp_path, box):
     (x1, y1), (x2, y2) = np.array(shape["points"]).astype(int)
     pixels = np.array(Image.open(io.BytesIO(base64.b64decode(shape["mask"]))))
     assert pixels.shape == np.zeros((s.HEIGHT, s.WIDTH))[y1 : y2 + 1, x1 : x2 + 1].shape
-    assert (pixels[:, 0].all(), pixels[:, -1].any(), pixels.mean()) == (
+    assert (pixels[:, 0].all(), pixels[:, -1].all(), pixels.mean()) == (
         True,
         False,
         pytest.approx(0.5, abs=0.05),

@@ -24,7 +24,7 @@ def script(dataset, image, meet, results):
     saving.render = in_step
     for turn in range(ROUNDS):
         review = reviewer.load(dataset)
-        review.add_label(image, 0, (turn, 1, 9, 9))
+        review.add_label(image, 0, (turn, 1, 9, 9), box_as_mask=True)
         try:
             review.save()
             results.put("saved")

@@ -227,7 +227,7 @@ def test_pycocotools_gives_the_score_that_the_review_showed(data, tmp_path):
     review = reviewer.load(labels, predictions, resume=True)
     at_first, table = review.scores().coco, review.predictions
     for row in (-table.score).argsort()[:400:20]:
-        review.add_label(table.image[row], table.cls[row], table.xywh[row])
+        review.add_label(table.image[row], table.cls[row], table.xywh[row], box_as_mask=True)
     for label_id in range(0, 380, 19):
         x, y, width, height = review.original_labels.xywh[label_id]
         review.change_label(label_id, box=(x + 1 / 3, y, width * 1.7, height * 0.9))

@@ -92,7 +92,7 @@ def test_a_new_class_can_take_the_old_name_of_a_renamed_one(yolo):
 
 def test_another_splits_part_of_a_hand_off_is_skipped(root, tmp_path):
     theirs = reviewer.load(datasets.coco_splits(tmp_path / "theirs"), split="*")
-    theirs.add_label(0, "helmet", BOX)
+    theirs.add_label(0, "helmet", BOX, box_as_mask=True)
     theirs.export_review(tmp_path / "sent.json")
     result = reviewer.load(datasets.coco_splits(root) / "train").merge_review(tmp_path / "sent.json")
     assert (result.edits, len(result.skipped)) == (0, 1)
@@ -118,6 +118,8 @@ def test_what_a_later_release_adds_to_a_store_is_kept_or_refused(yolo, root):
     reviewer.load(yolo, resume=True).save()
     with closing(sqlite3.connect(store)) as connection, connection:
         assert connection.execute("SELECT * FROM marks").fetchall() == [tag]
-        connection.execute("""UPDATE steps SET edits = replace(edits, '"area"', '"shape":{},"area"')""")
-    with pytest.raises(InputError, match="newer version"):
+        connection.execute(
+            """UPDATE steps SET edits = replace(edits, '"area"', '"shape":{"arc":1},"area"')"""
+        )
+    with pytest.raises(InputError, match="damaged"):
         reviewer.load(yolo, resume=True)
