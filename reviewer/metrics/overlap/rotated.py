@@ -7,7 +7,6 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked
 from reviewer.core.shapes import Rotated
-from reviewer.core.shapes.masks import quadrilaterals
 from reviewer.core.tables import Boxes
 from reviewer.metrics.overlap.shaped import Comparison, RegionOverlap, iou_of
 
@@ -25,7 +24,7 @@ def rotated_of(table: Boxes, rows: Rows) -> Rotated:
     if shapes.rotated is not None:
         own = shapes.rotated.take(rows)
     elif shapes.mask is not None:
-        own = Rotated(quadrilaterals(shapes.mask.take(rows)))
+        own = Rotated(shapes.mask.take(rows).quadrilaterals())
     else:
         return upright(picked(table.xywh, rows))
     if own.present.all():
@@ -97,7 +96,7 @@ class _Polygons:
         return iou_of(np.clip(shared * np.sign(signed * other_signed), 0, smaller), area, other_area, crowd)
 
 
-class _Gaussians:
+class Gaussians:
     """Each box as the Gaussian with the mean and covariance of the smallest rectangle around it."""
 
     def __init__(self, one: Rotated, other: Rotated) -> None:
@@ -147,4 +146,4 @@ class ProbOverlap(PolygonOverlap):
     """ProbIoU: 1 less the Hellinger distance of two Gaussians. It cannot see a square turn."""
 
     def compare(self, table: Boxes, rows: Ints, other: Boxes, other_rows: Ints) -> Comparison:
-        return _Gaussians(rotated_of(table, rows), rotated_of(other, other_rows))
+        return Gaussians(rotated_of(table, rows), rotated_of(other, other_rows))
