@@ -1,38 +1,33 @@
-"""The widget that shows the current image and turns the mouse into gestures."""
+"""The widget that shows the current image's objects and turns the mouse into gestures."""
+
+import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
 
-from reviewer.core import geometry
-from reviewer.core.arrays import Floats
 from reviewer.core.i18n import tr
-from reviewer.gui.canvas import gestures, painting
-from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
-from reviewer.gui.state import browsing, editing
+from reviewer.gui.canvas import gestures, painting, shapes, tools
+from reviewer.gui.canvas.picking import under
+from reviewer.gui.canvas.stage import Stage
+from reviewer.gui.state import editing
+from reviewer.gui.state.handles import REACH, Handles, KeypointHandles, PointHandles, VertexHandles
+from reviewer.gui.state.outlines import bounds_of, skeletons_of
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import single_shot, tip
+from reviewer.gui.widgets.basic import tip
+
+_Cursor, _Modifier = Qt.CursorShape, Qt.KeyboardModifier
+_RESIZING = _Cursor.SizeHorCursor, _Cursor.SizeFDiagCursor, _Cursor.SizeVerCursor, _Cursor.SizeBDiagCursor
+"""For each eighth of a turn, clockwise."""
 
 
-class Canvas(QWidget):
-    drawn = Signal(tuple)
-    """The user dragged out this new box."""
-    painted = Signal()
-    """A photo, or the reason why there is none, is on screen."""
+class Canvas(Stage):
+    drawn = Signal(object)
+    """The user drew this `Label`. A new one has the id -1, and no class yet."""
     mode_changed = Signal()
+    """Another tool, or its next step."""
     double_clicked = Signal()
     numbers_requested = Signal()
     """The user would rather type the new box."""
@@ -44,106 +39,68 @@ class Canvas(QWidget):
         self.setAccessibleName(tr("The photo and its boxes"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(200, 150)
-        self.session: Session | None = None
-        self.viewport, self.display = Viewport(), painting.Display()
-        self.photos = PhotoCache(self)
-        self.photos.arrived.connect(self._take_photo)
-        self.photo: Photo | None = None
-        self.drawing = False
-        self._preview: Request | None = None
+        self.tool: tools.Tool | None = None
         self._gesture: gestures.Gesture | None = None
         self._mouse: QPointF | None = None
         self._hovered: int | None = None
+        self._held: tuple[Handles, int] | None = None
+        """The handle under the mouse."""
         self._clicked_at = QPointF(-99, -99)
-        self._soon = single_shot(self, self.want_photos)
 
     def attach(self, session: Session | None) -> None:
-        self.session, self._preview = session, None
-        self.photos.clear()
-        self.set_drawing(False)
+        self.use(None)
+        super().attach(session)
         if session:
-            session.image_changed.connect(self._new_image)
             session.scene_changed.connect(self._new_scene)
-            session.revealed.connect(self.reveal)
-        self._new_image()
 
-    def preview(self, path: str) -> None:
-        """Show a photo while its dataset is still loading."""
-        self._preview = Request(path, False, None, None)
-        self.want_photos()
-
-    def want_photos(self) -> None:
-        wanted = self._requests()
-        if self.session and self.session.image >= 0:
-            wanted += [self._fitted(self.session, image) for image in browsing.upcoming(self.session)]
-        self.photos.want(wanted)
-        self._take_photo()
-
-    def set_tone(self, brightness: int, contrast: int) -> None:
-        """Each from -100 to 100."""
-        self.display.tone = max(-100, min(brightness, 100)), max(-100, min(contrast, 100))
-        self.want_photos()
-
-    def set_drawing(self, drawing: bool) -> None:
-        self.drawing, self._gesture = drawing, None
-        self.setCursor(Qt.CursorShape.CrossCursor if drawing else Qt.CursorShape.ArrowCursor)
+    def use(self, tool: tools.Tool | None) -> None:
+        """With None, the mouse selects and drags."""
+        self.tool, self._gesture, self._held = tool, None, None
+        self.setCursor(_Cursor.CrossCursor if tool else _Cursor.ArrowCursor)
+        self.setToolTip("")
         self.mode_changed.emit()
         self.update()
 
+    @property
+    def handles(self) -> Handles | None:
+        """Only a single selected label has any."""
+        session = self.session if self.display.boxes else None
+        return session and editing.selected_handles(session, self.viewport.frame, self.viewport.scale)
+
     def escape(self) -> None:
-        if self.session and not self.drawing and not self._gesture:
+        if self.session and not self.tool and not self._gesture:
             self.session.select(())
-        self.set_drawing(False)
+        self.use(None)
 
-    def fit(self) -> None:
-        self.viewport.fit()
-        self.update()
+    def paint_objects(self, painter: QPainter, session: Session) -> None:
+        gesture, tool = self._gesture, self.tool
+        painting.paint_scene(painter, self.viewport, session, self.display, self._hovered)
+        if gesture and gesture.dragged:
+            gesture.paint(painter)
+        if tool:
+            tool.paint(painter, self._mouse, None if isinstance(gesture, gestures.Pan) else gesture)
+        elif not gesture or not gesture.dragged or isinstance(gesture, gestures.Pan):
+            handles, held = self._held or (self.handles, None)
+            if handles:
+                shapes.paint_handles(painter, self.viewport, handles, held)
+        elif isinstance(gesture, gestures.Reshape) and gesture.handles.edits == "box" and self._mouse:
+            painting.paint_crosshair(painter, self.viewport, self._mouse)
 
-    def zoom(self, factor: float, around: QPointF | None = None) -> None:
-        self.viewport.zoom(factor, QPointF(self.rect().center()) if around is None else around)
-        self.want_photos()
-        self.update()
-
-    def pan(self, across: int, down: int) -> None:
-        """Look a step further that way."""
-        self.viewport.pan(QPointF(-np.sign(across) * self.width() / 8, -np.sign(down) * self.height() / 8))
-        self.update()
-
-    def reveal(self, zoom: bool) -> None:
-        if self.session and (selected := self.session.selected):
-            boxes = self.session.scene.boxes[selected]
-            self.viewport.zoom_to(boxes, keep_scale=not (zoom or self.display.follow))
-            self.want_photos()
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        session = self.session
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.colors().stage))
-            if session and session.image >= 0:
-                painting.paint_photo(painter, self.viewport, self.photo)
-                self._paint_boxes(painter, session)
-            elif self.photo:
-                painting.paint_photo(painter, self.viewport, self.photo)
-            elif session:
-                painter.setPen(QColor(theme.colors().muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("No image passes the filter."))
-        if self.photo:
-            self.painted.emit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.viewport.widget = self.width(), self.height()
-        if self.viewport.fitted:
-            self.viewport.fit()
-        self._soon.start(60)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0018 ** event.angleDelta().y(), event.position())
+    def event(self, event: QEvent) -> bool:
+        """A tool's own keys come before the window's."""
+        kind = event.type()
+        if kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress) and isinstance(event, QKeyEvent):
+            action = self.tool and self.tool.action_for(event)
+            if action:
+                if kind == QEvent.Type.KeyPress:
+                    action()
+                    self._follow_tool()
+                event.accept()
+                return True
+        return super().event(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._mouse = self._hovered = None
+        self._mouse = self._hovered = self._held = None
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -152,21 +109,22 @@ class Canvas(QWidget):
             return
         start = session, self.viewport, at
         if event.button() != Qt.MouseButton.LeftButton:
-            self._gesture = gestures.Gesture(*start)
-        elif self.drawing:
-            self._gesture = gestures.Span(*start)
-        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._gesture = gestures.Pan(*start)
+        elif self.tool:
+            self._gesture = self.tool.gesture(*start)
+        elif event.modifiers() & _Modifier.ShiftModifier:
             self._gesture = gestures.Lasso(*start)
-        elif handle := gestures.handle_at(self._selected_boxes(), at):
-            self._gesture = gestures.Resize(*start, handle)
+        elif held := self._handle_at(at):
+            self._gesture = gestures.Reshape(*start, held)
         else:
-            self._gesture = (gestures.Move if self._on_selected_label(at) else gestures.Gesture)(*start)
+            self._gesture = (gestures.Move if self._on_selected_label(at) else gestures.Pan)(*start)
+        self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse = at = event.position()
         if self._gesture:
             self._gesture.move(at)
-        if self._gesture or self.drawing:
+        if self._gesture or self.tool:
             self.update()
         elif self.session:
             self._hover(self.session.scene, at)
@@ -176,13 +134,15 @@ class Canvas(QWidget):
         if not gesture:
             return
         gesture.move(at := event.position())
-        if type(gesture) is gestures.Span:
-            if min(gesture.boxes()[0][2:]) * self.viewport.scale >= 2:
-                self.set_drawing(False)
-                self.drawn.emit(gesture.boxes()[0])
+        if self.tool and not isinstance(gesture, gestures.Pan):
+            self.tool.release(gesture, event)
+            self._follow_tool()
         elif gesture.dragged:
             gesture.finish()
-        elif event.button() == Qt.MouseButton.LeftButton and not isinstance(gesture, gestures.Resize):
+        elif isinstance(gesture, gestures.Reshape):
+            if event.modifiers() & _Modifier.ControlModifier and (held := self._point_at(at)):
+                editing.remove_point(gesture.session, *held)
+        elif event.button() == Qt.MouseButton.LeftButton:
             self._click(gesture.session, event)
         elif event.button() == Qt.MouseButton.RightButton:
             if not set(self._entries_at(gesture.session.scene, at)) & set(gesture.session.selected):
@@ -191,8 +151,8 @@ class Canvas(QWidget):
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.session and self.drawing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.set_drawing(False)
+        if self.session and self.tool and self.tool.name == "draw" and event.key() in tools.ENTER:
+            self.use(None)
             self.session.select(())
             self.numbers_requested.emit()
         else:
@@ -204,94 +164,85 @@ class Canvas(QWidget):
             self.menu_requested.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._on_selected_label(event.position()):
+        if self.tool or event.modifiers():
+            self.mousePressEvent(event)
+        elif self.session and (held := self._point_at(event.position())):
+            if isinstance(handles := held[0], KeypointHandles):
+                change = handles.label, handles.toggled(held[1])
+                editing.apply(self.session, [change], tr("Change a keypoint's visibility"))
+        elif self._on_selected_label(event.position()):
             self.double_clicked.emit()
 
-    def _paint_boxes(self, painter: QPainter, session: Session) -> None:
-        gesture = self._gesture if self._gesture and self._gesture.dragged else None
-        painting.paint_scene(painter, self.viewport, session, self.display, self._hovered)
-        preview = gesture.boxes() if gesture else []
-        boxes = self.viewport.to_widget(np.array(preview)) if preview else self._selected_boxes()
-        if preview or self.display.boxes:
-            handles = len(boxes) == 1 and not isinstance(gesture, gestures.Span)
-            painting.paint_selected(painter, boxes, outline=bool(preview), handles=handles)
-        if self._mouse is not None and (self.drawing or isinstance(gesture, gestures.Resize)):
-            painting.paint_crosshair(painter, self.viewport, self._mouse)
+    def _follow_tool(self) -> None:
+        if (tool := self.tool) and tool.over:
+            self.use(None)
+            if tool.drawn:
+                self.drawn.emit(tool.drawn)
+        elif tool:
+            self.mode_changed.emit()
+        self.update()
 
     def _click(self, session: Session, event: QMouseEvent) -> None:
-        """Select the smallest box under the mouse. Clicking it again goes on to the next larger."""
-        under = [session.scene.picks[entry] for entry in self._entries_at(session.scene, event.position())]
-        again = (event.position() - self._clicked_at).manhattanLength() < gestures.REACH
-        if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier):
-            session.select(set(session.selection) ^ set(under[:1]))
-        elif again and len(session.selection) == 1 and session.selection[0] in under:
-            session.select([under[(under.index(session.selection[0]) + 1) % len(under)]])
+        """Select the smallest object under the mouse. Clicking it again goes on to the next larger."""
+        hit = [session.scene.picks[entry] for entry in self._entries_at(session.scene, event.position())]
+        again = (event.position() - self._clicked_at).manhattanLength() < REACH
+        if event.modifiers() & (_Modifier.ControlModifier | _Modifier.ShiftModifier):
+            session.select(set(session.selection) ^ set(hit[:1]))
+        elif again and len(session.selection) == 1 and session.selection[0] in hit:
+            session.select([hit[(hit.index(session.selection[0]) + 1) % len(hit)]])
         else:
-            session.select(under[:1])
+            session.select(hit[:1])
         self._clicked_at = event.position()
 
     def _hover(self, scene: Scene, at: QPointF) -> None:
-        handle = gestures.handle_at(self._selected_boxes(), at)
-        plain = Qt.CursorShape.SizeAllCursor if self._on_selected_label(at) else Qt.CursorShape.ArrowCursor
-        self.setCursor(gestures.HANDLES[handle] if handle else plain)
-        if (hovered := next(iter(self._entries_at(scene, at)), None)) != self._hovered:
-            self._hovered = hovered
+        before = self._hovered, self._held
+        self._held = held = self._handle_at(at)
+        self._hovered = None if held else next(iter(self._entries_at(scene, at)), None)
+        if not held:
+            self.setCursor(_Cursor.SizeAllCursor if self._on_selected_label(at) else _Cursor.ArrowCursor)
+        elif (angle := held[0].direction(held[1])) is None:
+            self.setCursor(_Cursor.PointingHandCursor)
+        else:
+            self.setCursor(_RESIZING[round(angle / math.pi * 4) % 4])
+        if (self._hovered, held) != before:
             QToolTip.hideText()
-            self.setToolTip(tip(scene.explain(hovered).text) if hovered is not None and scene.scored else "")
+            self.setToolTip(tip(self._tip(scene)))
             self.update()
+
+    def _tip(self, scene: Scene) -> str:
+        if self._held and isinstance(handles := self._held[0], KeypointHandles):
+            return handles.name(self._held[1], skeletons_of(scene.view.labels))
+        return scene.explain(self._hovered).text if self._hovered is not None and scene.scored else ""
 
     def _entries_at(self, scene: Scene, at: QPointF) -> list[int]:
         """The scene's entries under the mouse, smallest first."""
-        boxes = self.viewport.to_widget(scene.boxes)
-        entries = np.flatnonzero(gestures.near(boxes, at) & self.display.shows(scene))
-        return sorted(entries.tolist(), key=lambda entry: boxes[entry, 2] * boxes[entry, 3])
+        shown = self.display.shows(scene)
+        return [entry for entry in under(self.viewport, at, scene.bounds, scene.outlines) if shown[entry]]
 
-    def _selected_boxes(self) -> Floats:
-        labels = editing.selected_labels(self.session) if self.session and self.display.boxes else []
-        return self.viewport.to_widget(np.array([label.box for label in labels]).reshape(-1, 4))
+    def _handle_at(self, at: QPointF) -> tuple[Handles, int] | None:
+        """On a polygon's edge, that is a vertex which a drag would add."""
+        handles, point = self.handles, np.array(self.viewport.to_image(at))
+        if handles and (handle := handles.at(point)) is not None:
+            return handles, handle
+        return handles.split_at(point) if isinstance(handles, VertexHandles) else None
+
+    def _point_at(self, at: QPointF) -> tuple[PointHandles, int] | None:
+        """The selected label's own vertex or keypoint."""
+        handles, point = self.handles, np.array(self.viewport.to_image(at))
+        found = handles.at(point) if handles else None
+        return (handles, found) if isinstance(handles, PointHandles) and found is not None else None
 
     def _on_selected_label(self, at: QPointF) -> bool:
-        return bool(gestures.near(self._selected_boxes(), at).any())
-
-    def _fitted(self, session: Session, image: int) -> Request:
-        width, height = (round(side * self.devicePixelRatioF()) for side in self.viewport.room)
-        return Request.of(session.view.images, image, (width, height), self.display.tone)
-
-    def _requests(self) -> list[Request]:
-        """The versions of the current photo to show, the best last."""
-        if not self.session or self.session.image < 0:
-            return [self._preview] if self._preview else []
-        fitted = self._fitted(self.session, self.session.image)
-        return [fitted] if self.viewport.fitted else [fitted, fitted._replace(room=None)]
-
-    def _take_photo(self) -> None:
-        photo = next((p for request in self._requests()[::-1] if (p := self.photos.get(request))), self.photo)
-        if photo is not self.photo:
-            self.photo = photo
-            self._frame()
-
-    def _frame(self) -> None:
-        """The image's size is the declared one, else the photo's, else enough for its boxes."""
-        requests = self._requests()
-        frame = (requests[0].size if requests else None) or (self.photo.size if self.photo else None)
-        if frame is None and self.session:
-            extent = geometry.to_corners(self.session.scene.boxes)[:, 2:].max(axis=0, initial=100)
-            frame = float(extent[0] * 1.1), float(extent[1] * 1.1)
-        if frame and frame != self.viewport.frame:
-            self.viewport.frame = frame
-            self.viewport.fit()
-        self.update()
+        if not (self.session and self.display.boxes):
+            return False
+        boxes = self.session.review.labels.xywh[editing.selected_rows(self.session)]
+        outlines = editing.selected_outlines(self.session, self.session.scene.shape)
+        return bool(under(self.viewport, at, bounds_of(boxes, outlines), outlines))
 
     def _new_image(self) -> None:
-        self.photo = self._gesture = None
-        self.viewport.fit()
-        self._take_photo()
-        if self.photo:
-            self._soon.start(20)  # decoding the next ones now would compete with painting this one
-        else:
-            self.want_photos()
-        self._frame()
+        self._gesture = None
+        super()._new_image()
 
     def _new_scene(self) -> None:
-        self._hovered = None
-        self.update()
+        self._hovered = self._held = None
+        self._follow_tool()

@@ -1,118 +1,124 @@
-"""What a drag on the photo does. Each gesture previews boxes, and acts once, when the button is released."""
+"""What a drag on the photo does. Each gesture shows a preview, and acts once, when the button is released."""
 
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from reviewer.core import geometry
-from reviewer.core.arrays import Bools, Floats
+from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
+from reviewer.core.tables import Label
+from reviewer.gui.canvas import shapes
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state import editing
+from reviewer.gui.state.handles import Handles
+from reviewer.gui.state.outlines import record_outline, skeletons_of
 from reviewer.gui.state.session import Session
 from reviewer.metrics.overlap import box_iou
 
-REACH = 6
-"""How near, in screen pixels, the mouse must be to a handle or a box."""
-
-Handle = tuple[int, int]
-"""Which side moves across and which down: -1 the first, 1 the second, 0 neither."""
-
-HANDLES: dict[Handle, Qt.CursorShape] = {
-    (-1, -1): Qt.CursorShape.SizeFDiagCursor,
-    (1, 1): Qt.CursorShape.SizeFDiagCursor,
-    (1, -1): Qt.CursorShape.SizeBDiagCursor,
-    (-1, 1): Qt.CursorShape.SizeBDiagCursor,
-    (-1, 0): Qt.CursorShape.SizeHorCursor,
-    (1, 0): Qt.CursorShape.SizeHorCursor,
-    (0, -1): Qt.CursorShape.SizeVerCursor,
-    (0, 1): Qt.CursorShape.SizeVerCursor,
-}
-
-
-def handle_points(box: Floats) -> Floats:
-    """(8, 2), in the order of `HANDLES`."""
-    points: Floats = box[:2] + (np.array(list(HANDLES)) + 1) / 2 * box[2:]
-    return points
-
-
-def handle_at(boxes: Floats, at: QPointF) -> Handle | None:
-    """`boxes` are the selected ones, (n, 4) in the widget. Only a single one has handles."""
-    if len(boxes) != 1:
-        return None
-    gaps = np.abs(handle_points(boxes[0]) - (at.x(), at.y())).max(axis=1)
-    reach = np.clip(boxes[0, 2:].min() / 3, 2, REACH + 1)  # a small box keeps a middle to move it by
-    return list(HANDLES)[gaps.argmin()] if gaps.min() <= reach else None
-
-
-def near(boxes: Floats, at: QPointF) -> Bools:
-    """Which of (n, 4) boxes in the widget are under the mouse, or within its reach."""
-    corners, point = geometry.to_corners(boxes), np.array([at.x(), at.y()])
-    inside = (corners[:, :2] - REACH / 2 <= point) & (point <= corners[:, 2:] + REACH / 2)
-    return np.asarray(inside.all(axis=1))
-
 
 class Gesture:
-    """Panning, and the base of the others."""
+    """It only follows the mouse. `origin`, `point` and `trail` are in image pixels."""
 
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF, handle: Handle = (0, 0)) -> None:
-        self.session, self.viewport, self.start, self._last = session, viewport, start, start
-        self.labels, self.handle = editing.selected_labels(session), handle
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+        self.session, self.viewport, self.start = session, viewport, start
         self.origin = self.point = viewport.to_image(start)
+        self.trail = [self.origin]
         self.dragged = False
+
+    @property
+    def step(self) -> Floats:
+        return np.subtract(self.point, self.origin)
 
     def move(self, position: QPointF) -> None:
         self.dragged |= (position - self.start).manhattanLength() >= 4
+        self.trail.append(self.viewport.to_image(position))
         if self.dragged:
-            self.point = self.viewport.to_image(position)
-            if type(self) is Gesture:
-                self.viewport.pan(position - self._last)
-            self._last = position
+            self.point = self.trail[-1]
 
-    def boxes(self) -> list[Box]:
-        """The preview, in image pixels."""
-        return []
+    def paint(self, painter: QPainter) -> None:
+        """The preview of a real drag."""
 
     def finish(self) -> None:
         """Called only after a real drag."""
 
 
-class Span(Gesture):
-    """The rectangle dragged out, within the image."""
+class Pan(Gesture):
+    def move(self, position: QPointF) -> None:
+        super().move(position)
+        if self.dragged:
+            self.viewport.pan(position - self.start)
+            self.start = position
 
-    def boxes(self) -> list[Box]:
+
+class Span(Gesture):
+    @property
+    def box(self) -> Box:
+        """The rectangle dragged out, within the image."""
         corners = np.clip([*self.origin, *self.point], 0, self.viewport.frame * 2)
-        return [geometry.as_box(geometry.from_corners(corners))]
+        return geometry.as_box(geometry.from_corners(corners))
+
+    def paint(self, painter: QPainter) -> None:
+        shapes.paint_objects(painter, self.viewport, np.array([self.box]), (), None, 1)
 
 
 class Lasso(Span):
     def finish(self) -> None:
         scene = self.session.scene
-        inside = box_iou(scene.boxes, np.array(self.boxes()), np.ones(1, bool)) > 0.5
+        inside = box_iou(scene.bounds, np.array([self.box]), np.ones(1, bool)) > 0.5
         self.session.select(scene.picks[entry] for entry in np.flatnonzero(inside))
 
 
 class Move(Gesture):
-    def boxes(self) -> list[Box]:
-        dx, dy = np.subtract(self.point, self.origin).tolist()
-        step = editing.kept_inside([label.box for label in self.labels], dx, dy, self.viewport.frame)
-        return [editing.moved(label, *step).box for label in self.labels]
+    """Of the selected labels, with all their parts."""
+
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
+        super().__init__(session, viewport, start)
+        self.labels = editing.selected_labels(session)
+        self._outlines = editing.selected_outlines(session, None)
+
+    @property
+    def shift(self) -> tuple[float, float]:
+        return editing.kept_inside(self.labels, *self.step.tolist(), frame=self.viewport.frame)
+
+    def paint(self, painter: QPainter) -> None:
+        dx, dy = self.shift
+        boxes = np.array([label.box for label in self.labels]) + np.array([dx, dy, 0, 0])
+        outlines = [outline and outline.moved(dx, dy) for outline in self._outlines]
+        if self.session.scene.shape == "box":
+            shapes.paint_faintly(painter, self.viewport, outlines)
+            outlines = []
+        shapes.paint_objects(painter, self.viewport, boxes, outlines, None, 1)
 
     def finish(self) -> None:
-        moved = (replace(label, box=box) for label, box in zip(self.labels, self.boxes(), strict=True))
-        editing.apply(self.session, list(zip(self.labels, moved, strict=True)), tr("Move or resize"))
+        shift = self.shift
+        changes = [(label, editing.moved(label, *shift)) for label in self.labels]
+        editing.apply(self.session, changes, tr("Move or resize"))
 
 
-class Resize(Move):
-    def boxes(self) -> list[Box]:
-        """The sides that the handle does not hold keep their exact values."""
-        box = list(self.labels[0].box)
-        for axis, side in enumerate(self.handle):
-            if side:
-                held, fixed = (box[axis], box[axis] + box[axis + 2])[::-side]
-                held = min(max(held + self.point[axis] - self.origin[axis], 0), self.viewport.frame[axis])
-                if held != fixed:
-                    box[axis], box[axis + 2] = min(held, fixed), abs(held - fixed)
-        return [(box[0], box[1], box[2], box[3])]
+class Reshape(Gesture):
+    """The drag of one handle."""
+
+    def __init__(self, session: Session, viewport: Viewport, start: QPointF, held: tuple[Handles, int]) -> None:
+        super().__init__(session, viewport, start)
+        self.handles, self.handle = held
+
+    @property
+    def label(self) -> Label:
+        return self.handles.dragged(self.handle, self.step)
+
+    def paint(self, painter: QPainter) -> None:
+        label, view, old = self.label, self.viewport, self.handles
+        outline = record_outline(label.shape, old.edits, skeletons_of(self.session.review.labels))
+        shapes.paint_objects(painter, view, np.array([label.box]), [outline], None, 1)
+        shapes.paint_handles(painter, view, type(old)(label, view.frame, view.scale), self.handle)
+
+    def finish(self) -> None:
+        """Only what the handle holds is changed, whatever became of the label during the drag."""
+        new, part = self.label, "box" if self.handles.edits == "box" else "shape"
+        title = tr("Move or resize") if part == "box" else tr("Change the shape")
+        if [label.id for label in editing.selected_labels(self.session)] == [new.id]:
+            editing.change_selected(self.session, title, lambda old: replace(old, **{part: getattr(new, part)}))

@@ -7,9 +7,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from reviewer.core import palette
-from reviewer.core.arrays import Bools, Floats
+from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
-from reviewer.gui.canvas.gestures import handle_points
+from reviewer.core.tables import Boxes
+from reviewer.gui.canvas import shapes
+from reviewer.gui.state.difference import Difference
+from reviewer.gui.state.outlines import bounds_of, outlines_of
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo
 from reviewer.gui.state.scene import Scene
@@ -66,44 +69,34 @@ def paint_scene(
     painter: QPainter, viewport: Viewport, session: Session, display: Display, hovered: int | None
 ) -> None:
     scene, selected = session.scene, session.selected
-    shown, boxes = display.shows(scene), viewport.to_widget(scene.boxes)
-    labels = scene.view.labels
-    if display.matched_labels:
-        matched = scene.label[shown & (scene.status == Status.TP)]
-        overlay.draw_boxes(painter, viewport.to_widget(labels.xywh[matched]), palette.LABEL, 1)
-    chosen = np.zeros(len(scene), bool)
-    chosen[selected] = display.boxes
-    thin = selected or shown.sum() > MOST_CAPTIONS * 2
-    _outline(painter, scene, boxes, shown & ~chosen, 1 if thin else 2)
     if not display.boxes:
         return
+    shown, boxes, labels = display.shows(scene), viewport.to_widget(scene.bounds), scene.view.labels
+    if scene.shape == "box" and labels.shapes:
+        shapes.paint_faintly(painter, viewport, outlines_of(labels, scene.label[shown & (scene.label >= 0)], None))
+    if display.matched_labels:
+        _paint_rows(painter, viewport, scene, labels, scene.label[shown & (scene.status == Status.TP)], None)
+    chosen = np.zeros(len(scene), bool)
+    chosen[selected] = True
+    thin = selected or shown.sum() > MOST_CAPTIONS * 2
+    _outline(painter, viewport, scene, shown & ~chosen, 1 if thin else 2)
 
     lit = selected if hovered is None or hovered in selected else [*selected, hovered]
     captions = [_caption(scene, entry, boxes[entry]) for entry in lit[:MOST_CAPTIONS]]
+    explained = lit if scene.scored and len(lit) <= MOST_CAPTIONS else []
+    difference = scene.difference(selected[0]) if len(selected) == 1 and explained else Difference()
     for entry in lit:
-        tint = QColor(_color(scene, entry))
-        tint.setAlpha(34)
-        painter.fillRect(QRectF(*boxes[entry].tolist()), tint)
-        if scene.scored and len(lit) <= MOST_CAPTIONS:
-            captions += _paint_partner(painter, viewport, scene, entry)
-    _outline(painter, scene, boxes, chosen, 3 if scene.scored else 2)
+        if difference.pixels is None or entry not in selected:
+            _fill(painter, viewport, scene, entry)
+    shapes.paint_difference(painter, viewport, difference)
+    for entry in explained:
+        captions += _paint_partner(painter, viewport, scene, entry)
+    _outline(painter, viewport, scene, chosen, 3 if scene.scored and scene.shape == "box" else 2)
     if display.captions:
         others = np.flatnonzero(shown if shown.sum() <= MOST_CAPTIONS else shown & scene.errors).tolist()
         if len(others) <= MOST_CAPTIONS:
             captions += [_caption(scene, entry, boxes[entry]) for entry in others if entry not in lit]
     overlay.draw_captions(painter, captions, QRectF(0, 0, *viewport.widget))
-
-
-def paint_selected(painter: QPainter, boxes: Floats, *, outline: bool, handles: bool) -> None:
-    """The labels that can be edited, in widget coordinates."""
-    if outline:
-        overlay.draw_boxes(painter, boxes, palette.LABEL, 1)
-    if handles:
-        painter.setPen(QColor(overlay.SHADOW))
-        painter.setBrush(QColor(palette.LABEL))
-        half = 3 if boxes[0, 2:].min() > 24 else 2
-        for x, y in handle_points(boxes[0]).round().tolist():
-            painter.drawRect(QRectF(x - half, y - half, 2 * half, 2 * half))
 
 
 def paint_crosshair(painter: QPainter, viewport: Viewport, at: QPointF) -> None:
@@ -113,12 +106,29 @@ def paint_crosshair(painter: QPainter, viewport: Viewport, at: QPointF) -> None:
         painter.drawLines(lines)
 
 
-def _outline(painter: QPainter, scene: Scene, boxes: Floats, entries: Bools, width: int) -> None:
-    if not scene.scored:
-        overlay.draw_boxes(painter, boxes[entries], palette.LABEL, width)
-    elif entries.any():
-        for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP):
-            overlay.draw_status(painter, boxes[entries & (scene.status == status.value)], status, width)
+def _outline(painter: QPainter, viewport: Viewport, scene: Scene, entries: Bools, width: int) -> None:
+    for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP) if scene.scored else (None,):
+        own = np.flatnonzero(entries if status is None else entries & (scene.status == status.value))
+        if len(own):
+            shapes.paint_objects(painter, viewport, scene.boxes[own], scene.outlines_of(own), status, width)
+
+
+def _fill(painter: QPainter, viewport: Viewport, scene: Scene, entry: int) -> None:
+    tint = QColor(_color(scene, entry))
+    tint.setAlpha(34)
+    if scene.outlines and (outline := scene.outlines[entry]) and outline.rings:
+        painter.fillPath(shapes.path_of(viewport, [outline]), tint)
+    else:
+        painter.fillRect(QRectF(*viewport.to_widget(scene.bounds[entry]).tolist()), tint)
+
+
+def _paint_rows(
+    painter: QPainter, viewport: Viewport, scene: Scene, table: Boxes, rows: Ints, status: int | None
+) -> Floats:
+    """Objects that are only there to compare with. Returns their bounds in the widget."""
+    boxes, outlines = table.xywh[rows], outlines_of(table, rows, scene.shape)
+    shapes.paint_objects(painter, viewport, boxes, outlines, status, 1 if status is None else 2)
+    return viewport.to_widget(bounds_of(boxes, outlines))
 
 
 def _color(scene: Scene, entry: int) -> str:
@@ -142,13 +152,11 @@ def _paint_partner(painter: QPainter, viewport: Viewport, scene: Scene, entry: i
     """Outline the label or the unshown prediction that explains an entry, and return its caption."""
     why, view = scene.explain(entry), scene.view
     if why.label >= 0 and scene.prediction[entry] >= 0:
-        box = viewport.to_widget(view.labels.xywh[[why.label]])
-        overlay.draw_boxes(painter, box, palette.LABEL, 1)
+        box = _paint_rows(painter, viewport, scene, view.labels, np.array([why.label]), None)
         name = view.labels.classes[view.labels.cls[why.label]]
         return [(box[0], tr("label: {name}", name=name), palette.LABEL)]
     if why.prediction >= 0 and why.prediction not in scene.prediction:
         table, row = view.predictions, why.prediction
-        box = viewport.to_widget(table.xywh[[row]])
-        overlay.draw_status(painter, box, Status.BELOW)
+        box = _paint_rows(painter, viewport, scene, table, np.array([row]), Status.BELOW)
         return [(box[0], f"{table.classes[table.cls[row]]} {table.score[row]:.2f}", palette.IGNORED)]
     return []

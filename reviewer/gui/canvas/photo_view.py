@@ -11,19 +11,29 @@ from PySide6.QtWidgets import QWidget
 from reviewer.core.arrays import Floats
 from reviewer.core.crops import CropWindow
 from reviewer.core.geometry import to_corners
-from reviewer.core.tables import Images
+from reviewer.core.tables import Images, Label, Labels
+from reviewer.gui.canvas.shapes import paint_objects
+from reviewer.gui.state.outlines import Outline, bounds_of, record_outline, skeletons_of
 from reviewer.gui.canvas.painting import paint_photo
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import PhotoCache, Request
 from reviewer.gui.widgets import overlay, theme
 
 ROOM = (2048, 2048)
+_MOST_THICK = 80
 
 
 class Outlines(NamedTuple):
     boxes: Floats
     status: int | None
     captions: Sequence[str] = ()
+    shapes: Sequence[Outline | None] = ()
+    """None, or one for each box, to draw in its place."""
+
+    @classmethod
+    def of_label(cls, label: Label, status: int | None, shape: str | None, labels: Labels) -> "Outlines":
+        """One that may not be among `labels`. `shape` is as `outline_of` takes it."""
+        return cls(np.array([label.box]), status, (), [record_outline(label.shape, shape, skeletons_of(labels))])
 
 
 class BoxedPhoto(QWidget):
@@ -62,7 +72,7 @@ class BoxedPhoto(QWidget):
             photo = self._request and self._photos.get(self._request)
             if not photo:
                 return
-            boxes = np.vstack([np.zeros((0, 4)), *(group.boxes for group in self.outlines)])
+            boxes = np.vstack([np.zeros((0, 4)), *(bounds_of(group.boxes, group.shapes) for group in self.outlines)])
             width, height = self._frame or photo.size or to_corners(boxes)[:, 2:].max(axis=0, initial=1.0)
             size, room = np.array([width, height]), np.array([self.width(), self.height()])
             corner, shown = np.zeros(2), size
@@ -74,8 +84,8 @@ class BoxedPhoto(QWidget):
             viewport = Viewport((width, height), (self.width(), self.height()), scale, *origin.tolist())
             paint_photo(painter, viewport, photo)
             captions: list[overlay.Caption] = []
-            for boxes, status, texts in self.outlines:
-                placed, color = viewport.to_widget(boxes), overlay.style_of(status).color
-                overlay.draw_status(painter, placed, status)
+            for boxes, status, texts, shapes in self.outlines:
+                placed, color = viewport.to_widget(bounds_of(boxes, shapes)), overlay.style_of(status).color
+                paint_objects(painter, viewport, boxes, shapes, status, 1 if len(shapes) > _MOST_THICK else 2)
                 captions += [(box, text, color) for box, text in zip(placed, texts, strict=False)]
             overlay.draw_captions(painter, captions, QRectF(self.rect()))

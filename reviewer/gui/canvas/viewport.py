@@ -40,7 +40,7 @@ class Viewport:
 
     def zoom(self, factor: float, around: QPointF) -> None:
         x, y = self.to_image(around)
-        self._place(self.scale * factor, x, y, around)
+        self._zoom_about(self.scale * factor, x, y, around)
 
     def zoom_to(self, boxes: Floats, *, keep_scale: bool = False) -> None:
         """Centre (n, 4) boxes, with some of their surroundings."""
@@ -48,7 +48,7 @@ class Viewport:
         width, height = (to_corners(boxes)[:, 2:].max(axis=0) - (x, y)).tolist()
         scale = min(self.room[0] / max(width * 2.5, 60), self.room[1] / max(height * 2.5, 60))
         centre = QPointF(self.widget[0] / 2, self.widget[1] / 2)
-        self._place(min(scale, self.scale) if keep_scale else scale, x + width / 2, y + height / 2, centre)
+        self._zoom_about(min(scale, self.scale) if keep_scale else scale, x + width / 2, y + height / 2, centre)
 
     def pan(self, by: QPointF) -> None:
         """Move the image, keeping some of it in the middle of the widget."""
@@ -64,7 +64,13 @@ class Viewport:
         placed: Floats = boxes * self.scale + np.array([self.x, self.y, 0, 0])
         return placed
 
-    def _place(self, scale: float, x: float, y: float, at: QPointF) -> None:
+    def place(self, points: Floats) -> Floats:
+        """Where image points lie in the widget. The last axis is x, y, and whatever else, which is kept."""
+        placed = points * self.scale + (self.x, self.y, 0)[: points.shape[-1]]
+        placed[..., 2:] = points[..., 2:]
+        return placed
+
+    def _zoom_about(self, scale: float, x: float, y: float, at: QPointF) -> None:
         if scale <= self.fit_scale * 1.001:
             self.fit()
         else:

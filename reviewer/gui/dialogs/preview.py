@@ -1,9 +1,13 @@
 """What the Open and model dialogs share: a photo with its boxes, beside the choices that it shows."""
 
+import numpy as np
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from reviewer.core.i18n import later, tr
-from reviewer.core.tables import Labels, Predictions
+from reviewer.core.tables import Boxes, Labels, Predictions
+from reviewer.core.arrays import Ints
+from reviewer.gui.state.outlines import outlines_of
+from reviewer.metrics.shape_choice import choose_shape
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.platform.tasks import Task
@@ -77,16 +81,21 @@ class PreviewDialog(QDialog):
 
     def show_photo(self, labels: Labels, image: int, predictions: Predictions | None) -> None:
         """With predictions, the confident ones are solid and the labels dotted."""
-        own = labels.take(labels.in_image(image))
+        own = np.arange(*labels.in_image(image).indices(len(labels)))
+        shape = choose_shape(labels, [] if predictions is None else [predictions])
         if predictions is None:
-            captions = [own.classes[cls] for cls in own.cls[:_MOST_CAPTIONS]]
-            outlines = [Outlines(own.xywh, Status.TP, captions)]
+            captions = [labels.classes[cls] for cls in labels.cls[own[:_MOST_CAPTIONS]]]
+            groups: list[tuple[Boxes, Ints, Status, list[str]]] = [(labels, own, Status.TP, captions)]
         else:
-            shown = predictions.take(predictions.in_image(image))
-            shown = shown.take(shown.score >= SHOWN_FROM)
-            best = zip(shown.cls, shown.score[:_MOST_CAPTIONS], strict=False)
-            captions = [shown.classes[cls] + f" {score:.2f}" * shown.scored for cls, score in best]
-            outlines = [Outlines(own.xywh, Status.FN), Outlines(shown.xywh, Status.TP, captions)]
+            shown = np.arange(*predictions.in_image(image).indices(len(predictions)))
+            shown = shown[predictions.score[shown] >= SHOWN_FROM]
+            best = zip(predictions.cls[shown], predictions.score[shown[:_MOST_CAPTIONS]], strict=False)
+            captions = [predictions.classes[c] + f" {score:.2f}" * predictions.scored for c, score in best]
+            groups = [(labels, own, Status.FN, []), (predictions, shown, Status.TP, captions)]
+        outlines = [
+            Outlines(table.xywh[rows], status, captions, outlines_of(table, rows, shape) * (shape != "box"))
+            for table, rows, status, captions in groups
+        ]
         self.photo.show_boxes(labels.images, image, outlines)
         self._pages.setCurrentWidget(self.photo)
         self._name.set_text(labels.images.names[image])

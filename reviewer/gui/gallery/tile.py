@@ -6,7 +6,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import Explanation
-from reviewer.core.arrays import Floats
+from reviewer.core.tables import Boxes
+from reviewer.gui.canvas import shapes
+from reviewer.gui.canvas.viewport import Viewport
+from reviewer.gui.state.difference import Difference
+from reviewer.gui.state.outlines import outline_of
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.gallery.crops import Crop, Cut
@@ -55,9 +59,9 @@ class Tile:
         elif why.prediction >= 0 and view.predictions.scored:
             score = view.predictions.score[why.prediction]
             self.figure = f"{score:.2f}" if score >= 0.01 else f"{score:.3f}"
-        self._outlines = _outlines(view.scores, why)
+        self._view, self._objects = view, _objects(view.scores, why)
         one_object = why.kind != Cause.BOTH and why.status != Status.IGNORED
-        framed = [outline for _, outline in self._outlines] if one_object else [np.array(box)]
+        framed = [table.xywh[row] for _, table, row in self._objects] if one_object else [np.array(box)]
         self.cut = Cut.around(view.images, image, np.array(framed), round(side * ratio))
         self._painted: tuple[Crop | None, QPixmap] | None = None
 
@@ -85,9 +89,7 @@ class Tile:
         if crop.picture:
             place = QRectF(QPointF(*crop.corner) / self.ratio, QSizeF(crop.picture.size()) / self.ratio)
             painter.drawImage(place, crop.picture)
-        for status, outline in self._outlines:
-            box = self.cut.window.place(outline[None], self.side)
-            overlay.draw_status(painter, box, status, 1 if status is None else 2)
+        self._paint_objects(painter)
         if self.verdict:
             metrics = painter.fontMetrics()
             plate = QRect(
@@ -99,6 +101,16 @@ class Tile:
             painter.drawRoundedRect(plate, 3, 3)
             painter.setPen(QColor("white"))
             painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.verdict)
+
+    def _paint_objects(self, painter: QPainter) -> None:
+        scores, (x, y, side) = self._view.scores, self.cut.window
+        scale = self.side / side
+        viewport = Viewport(scale=scale, x=-x * scale, y=-y * scale)
+        difference = Difference.of(scores.scorer, self.why.label, self.why.prediction)
+        shapes.paint_difference(painter, viewport, difference)
+        for status, table, row in self._objects:
+            outlines, width = [outline_of(table, row, scores.shape)], 1 if status is None else 2
+            shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
 
     def _paint_caption(self, painter: QPainter) -> None:
         colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why
@@ -118,13 +130,13 @@ class Tile:
             write(line, self.overlap, colors.muted, RIGHT)
 
 
-def _outlines(scores: Scores, why: Explanation) -> list[tuple[int | None, Floats]]:
-    """Each box with its status, the subject last. A found label is only there to compare with: None."""
-    outlines: list[tuple[int | None, Floats]] = []
+def _objects(scores: Scores, why: Explanation) -> list[tuple[int | None, Boxes, int]]:
+    """Each status, table and row, the subject last. A found label is only there to compare with: None."""
+    outlines: list[tuple[int | None, Boxes, int]] = []
     if why.label >= 0:
         status = int(scores.label_status[why.label])
-        outlines.append((None if status == Status.TP else status, scores.scorer.labels.xywh[why.label]))
+        outlines.append((None if status == Status.TP else status, scores.scorer.labels, why.label))
     if why.prediction >= 0:
         status = int(scores.prediction_status(np.array([why.prediction]))[0])
-        outlines.append((status, scores.scorer.predictions.xywh[why.prediction]))
+        outlines.append((status, scores.scorer.predictions, why.prediction))
     return outlines[::-1] if why.status == Status.FN else outlines

@@ -31,7 +31,7 @@ class BoxesPanel(Panel):
 
     def present(self, view: View) -> None:
         scene = self._scene = self.session.scene
-        review, explain = self.session.review, cache(scene.explain)
+        review, explain = self.session.review, scene.explain
         muted = theme.colors().muted
 
         def status(entry: int) -> str:

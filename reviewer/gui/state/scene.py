@@ -10,6 +10,8 @@ from reviewer.analysis.explain import Explanation, explain
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
+from reviewer.gui.state.difference import Difference
+from reviewer.gui.state.outlines import Outline, bounds_of, outline_of, outlines_of
 from reviewer.gui.state.view import View
 from reviewer.metrics.match import Status
 from reviewer.review.marks.verdicts import Verdict
@@ -93,6 +95,44 @@ class Scene:
     def __len__(self) -> int:
         return len(self.status)
 
+    @property
+    def shape(self) -> str:
+        return self.view.scores.shape
+
+    @lazy
+    def outlines(self) -> list[Outline | None]:
+        """Like `boxes`, the prediction's where there is one. There are none while boxes are compared."""
+        view, rows = self.view, zip(self.label.tolist(), self.prediction.tolist(), strict=True)
+        return [
+            outline_of(*((view.labels, label) if row < 0 else (view.predictions, row)), self.shape)
+            for label, row in (() if self.shape == "box" else rows)
+        ]
+
+    @lazy
+    def bounds(self) -> Floats:
+        """(entries, 4) around what is drawn."""
+        return bounds_of(self.boxes, self.outlines)
+
+    def outlines_of(self, entries: Ints) -> list[Outline | None]:
+        return [self.outlines[entry] for entry in entries.tolist()] if self.outlines else []
+
+    def trace(self) -> None:
+        """Work out the outlines that painting will need, which are then kept. Any thread may call it."""
+        _ = self.bounds
+        if self.shape == "box":
+            outlines_of(self.view.labels, self.label[self.label >= 0], None)
+
+    def difference(self, entry: int) -> Difference:
+        """Between an entry and its partner."""
+        if entry not in self._differences:
+            why = self.explain(entry)
+            self._differences[entry] = Difference.of(self.view.scores.scorer, why.label, why.prediction)
+        return self._differences[entry]
+
+    @lazy
+    def _differences(self) -> dict[int, Difference]:
+        return {}
+
     @lazy
     def errors(self) -> Bools:
         wrong: Bools = ((self.status == Status.FP) | (self.status == Status.FN)) & self.scored
@@ -124,6 +164,12 @@ class Scene:
         return review.verdict_for(*target, self.view.scores)
 
     def explain(self, entry: int) -> Explanation:
-        if self.label[entry] >= 0:
-            return explain(self.view.scores, label=int(self.label[entry]))
-        return explain(self.view.scores, prediction=int(self.prediction[entry]))
+        if entry not in self._explanations:
+            label, prediction = int(self.label[entry]), int(self.prediction[entry])
+            subject = {"label": label} if label >= 0 else {"prediction": prediction}
+            self._explanations[entry] = explain(self.view.scores, **subject)
+        return self._explanations[entry]
+
+    @lazy
+    def _explanations(self) -> dict[int, Explanation]:
+        return {}

@@ -107,7 +107,7 @@ class ComparePanel(OverviewPanel):
         self.summary.setText(found.verdict(*result.names))
         text = later("{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.")
         a = found.a
-        self.remark.setText(tr(text, images=found.images, protocol=a.protocol, iou=a.iou, conf=a.conf))
+        self.remark.setText(tr(text, images=found.images, protocol=a.scored_by, iou=a.iou, conf=a.conf))
         involved = [cls + 1 for cls in range(len(found.classes)) if found.involves(cls)]
         self.table.show_items(np.array([0, *involved]), columns(result.table))
         self.select_class(result.cls)

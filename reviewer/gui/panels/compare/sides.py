@@ -84,5 +84,5 @@ def _outlines(scene: Scene) -> list[Outlines]:
     for status in (Status.IGNORED, Status.TP, Status.FN, Status.FP):
         entries = np.flatnonzero(scene.status == status)
         captions = [box_title(scene, entry) for entry in entries[scene.errors[entries]].tolist()]
-        groups.append(Outlines(scene.boxes[entries], status, captions))
+        groups.append(Outlines(scene.boxes[entries], status, captions, scene.outlines_of(entries)))
     return groups

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.suspects import Suspect
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Images
+from reviewer.gui.state.view import View
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.gallery.decisions import DISMISS_TIP, FIX_KEY, dismiss_title
 from reviewer.gui.platform.photo_loader import PhotoCache
@@ -40,7 +40,7 @@ class SuspectCard(QWidget):
         buttons = row(self.fix_button, self.dismiss_button, margins=FLUSH)
         self.setLayout(column(top, buttons, margins=(8, 6, 8, 6), grow=top))
 
-    def show_suspect(self, suspect: Suspect | None, images: Images, back: bool, otherwise: str) -> None:
+    def show_suspect(self, suspect: Suspect | None, view: View, back: bool, otherwise: str) -> None:
         """`back` is for a dismissed one, and `otherwise` is said where there is none."""
         self.dismiss_button.setText(dismiss_title(back))
         self.preview.setVisible(suspect is not None)
@@ -51,5 +51,5 @@ class SuspectCard(QWidget):
         self.suggestion.setText(suspect.suggestion)
         self.reason.setText(suspect.reason)
         sides = (suspect.before, None), (suspect.after, Status.FP)
-        outlines = [Outlines(np.array([side.box]), status) for side, status in sides if side]
-        self.preview.show_boxes(images, suspect.image, outlines, close_up=True)
+        outlines = [Outlines.of_label(side, status, view.scores.shape, view.labels) for side, status in sides if side]
+        self.preview.show_boxes(view.images, suspect.image, outlines, close_up=True)

@@ -1,0 +1,283 @@
+"""The handles of a selected label, and the label that dragging one gives. All is in image pixels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reviewer.core.arrays import Floats
+from reviewer.core.geometry import Box, as_box
+from reviewer.core.i18n import later
+from reviewer.core.shapes import Keypoints, Rotated, Shape, Skeleton
+from reviewer.core.tables import Label
+from reviewer.gui.state.outlines import nearest_on, ring_edges
+
+Frame = tuple[float, float]
+REACH = 6
+"""How near, in screen pixels, the mouse must be to a handle or an outline."""
+SIDES = ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, 0), (1, 0), (0, -1), (0, 1))
+"""Of a box's handles, which side moves across and which down: -1 the first, 1 the second, 0 neither."""
+TURN = len(SIDES)
+"""The turn handle comes after those."""
+_STALK = 22
+"""From a rotated box to its turn handle, in screen pixels."""
+_SQUARE_ENOUGH = 0.03
+"""Rounding to whole pixels and to a file's digits leaves a rectangle's corners off by less than a pixel,
+or than this share of its shorter side."""
+
+
+class Handles:
+    """Eight, on the label's box. `scale` is in screen pixels for each of the image's."""
+
+    edits, hint = "box", ""
+    """Which of `SHAPES` they change, and how to use them."""
+
+    def __init__(self, label: Label, frame: Frame, scale: float) -> None:
+        self.label, self.frame, self.scale = label, frame, scale
+        self.shape = label.shape or Shape()
+
+    @property
+    def points(self) -> Floats:
+        """(handles, 2); NaN for one that is absent."""
+        return _on_sides(np.array(self.label.box))
+
+    @property
+    def reach(self) -> float:
+        """A small label keeps a middle to move it by."""
+        return float(np.clip(min(self.label.box[2:]) * self.scale / 3, 2, REACH + 1)) / self.scale
+
+    def at(self, point: Floats) -> int | None:
+        gaps = np.nan_to_num(np.abs(self.points - point).max(axis=1), nan=np.inf)
+        return int(gaps.argmin()) if gaps.min(initial=np.inf) <= self.reach else None
+
+    def direction(self, handle: int) -> float | None:
+        """The angle that a handle resizes along; None if it goes anywhere."""
+        return math.atan2(*SIDES[handle][::-1])
+
+    def dragged(self, handle: int, step: Floats) -> Label:
+        return replace(self.label, box=resized(self.label.box, SIDES[handle], step, self.frame))
+
+    def _shifted(self, point: Floats, step: Floats) -> Floats:
+        """No further out of the image than it was."""
+        moved: Floats = np.clip(point + step, np.minimum(point, 0), np.maximum(point, self.frame))
+        return moved
+
+    def _with(self, shape: Shape) -> Label:
+        return replace(self.label, shape=shape)
+
+
+class RotatedHandles(Handles):
+    """Eight along its own axes, and one that turns it. Where it is no rectangle, the corners drag freely."""
+
+    edits = "rotated"
+    hint = later("Drag a square handle to resize, the round one to turn, or the inside to move.")
+
+    def __init__(self, label: Label, frame: Frame, scale: float) -> None:
+        super().__init__(label, frame, scale)
+        own = corners_of(label.shape)
+        self.corners = Rotated.upright(np.array([label.box])).corners[0] if own is None else own
+        self.rectangle: Floats = Rotated(self.corners[None].copy()).rectangles()[0]
+        """Centre x, centre y, width, height and the angle."""
+        ideal = Rotated.from_rectangles(self.rectangle[None]).corners[0]
+        off = np.linalg.norm(self.corners[:, None] - ideal, axis=2).min(axis=0).max()
+        self.is_rectangle = bool(off <= max(1, _SQUARE_ENOUGH * self.rectangle[2:4].min()))
+
+    @property
+    def points(self) -> Floats:
+        _, _, width, height, angle = self.rectangle.tolist()
+        sides = _on_sides(np.array([-width / 2, -height / 2, width, height]))
+        top = min(range(4, 8), key=lambda side: _turned(np.array(SIDES[side]), angle)[1])
+        stalk = sides[top] + np.array(SIDES[top]) * _STALK / self.scale
+        points: Floats = _turned(np.vstack([sides, stalk]), angle) + self.rectangle[:2]
+        if not self.is_rectangle:
+            points[:4] = self.corners
+        return points
+
+    @property
+    def reach(self) -> float:
+        return float(np.clip(self.rectangle[2:4].min() * self.scale / 3, 3, REACH + 1)) / self.scale
+
+    def direction(self, handle: int) -> float | None:
+        if handle == TURN or (handle < 4 and not self.is_rectangle):
+            return None
+        return math.atan2(*SIDES[handle][::-1]) + float(self.rectangle[4])
+
+    def dragged(self, handle: int, step: Floats) -> Label:
+        x, y, width, height, angle = self.rectangle.tolist()
+        if handle == TURN:
+            arm = complex(*(self.points[TURN] - (x, y)))
+            turn = float(np.angle((arm + complex(*step)) / arm))
+            return self.refitted(np.array([x, y, width, height, angle + turn]))
+        if handle < 4 and not self.is_rectangle:
+            corners = self.corners.copy()
+            corners[handle] = self._shifted(corners[handle], step)
+            return self._with_corners(corners)
+        own = resized((-width / 2, -height / 2, width, height), SIDES[handle], _turned(step, -angle), None)
+        centre = _turned(np.add(own[:2], np.divide(own[2:], 2)), angle) + self.rectangle[:2]
+        return self.refitted(np.array([*centre, *own[2:], angle]))
+
+    def refitted(self, rectangle: Floats) -> Label:
+        """With each corner where it was relative to `self.rectangle`, but in this one."""
+        if np.array_equal(rectangle, self.rectangle):
+            return self.label
+        own = _turned(self.corners - self.rectangle[:2], -self.rectangle[4])
+        own *= rectangle[2:4] / np.maximum(self.rectangle[2:4], 1e-9)
+        return self._with_corners(_turned(own, rectangle[4]) + rectangle[:2])
+
+    def _with_corners(self, corners: Floats) -> Label:
+        values = tuple(corners.ravel().tolist())
+        if self.shape.polygons and not self.shape.corners:
+            return self._with(replace(self.shape, polygons=(values,)))
+        return self._with(replace(self.shape, corners=values))
+
+
+class PointHandles(Handles):
+    """Handles that are the shape's own points."""
+
+    @property
+    def reach(self) -> float:
+        return (REACH - 1) / self.scale
+
+    def direction(self, handle: int) -> float | None:
+        return None
+
+    def without(self, handle: int) -> Label | None:
+        """None if nothing would be left of the shape."""
+        raise NotImplementedError
+
+
+class VertexHandles(PointHandles):
+    edits = "mask"
+    hint = later("Drag a vertex to move it, or an edge to add one. Ctrl+click deletes a vertex.")
+
+    @property
+    def rings(self) -> list[Floats]:
+        return [np.reshape(ring, (-1, 2)) for ring in self.shape.polygons]
+
+    @property
+    def points(self) -> Floats:
+        return np.concatenate(self.rings)
+
+    def dragged(self, handle: int, step: Floats) -> Label:
+        rings, (ring, vertex) = self.rings, self._place(handle)
+        rings[ring][vertex] = self._shifted(rings[ring][vertex], step)
+        return self._with_rings(rings)
+
+    def without(self, handle: int) -> Label | None:
+        """A part goes with its third last vertex."""
+        rings, (ring, vertex) = self.rings, self._place(handle)
+        rest = np.delete(rings[ring], vertex, axis=0)
+        rings[ring : ring + 1] = [rest] * (len(rest) >= 3)
+        return self._with_rings(rings) if rings else None
+
+    def split_at(self, point: Floats) -> "tuple[VertexHandles, int] | None":
+        """With another vertex on the edge that is within reach of a point, and that vertex's handle."""
+        rings = self.rings
+        places = nearest_on(np.concatenate([ring_edges(ring) for ring in rings]), point)
+        gaps = np.hypot(*(places - point).T)
+        if gaps[edge := int(gaps.argmin())] > self.reach:
+            return None
+        ring, vertex = self._place(edge)
+        rings[ring] = np.insert(rings[ring], vertex + 1, places[edge], axis=0)
+        return VertexHandles(self._with_rings(rings), self.frame, self.scale), edge + 1
+
+    def _place(self, handle: int) -> tuple[int, int]:
+        """Its ring, and its place in that."""
+        firsts = np.cumsum([0, *(len(ring) // 2 for ring in self.shape.polygons)])
+        ring = int(firsts.searchsorted(handle, "right")) - 1
+        return ring, handle - int(firsts[ring])
+
+    def _with_rings(self, rings: list[Floats]) -> Label:
+        return self._with(replace(self.shape, polygons=tuple(tuple(r.ravel().tolist()) for r in rings)))
+
+
+class KeypointHandles(PointHandles):
+    edits = "keypoints"
+    hint = later("Drag a keypoint. Double-click makes it occluded or visible; Ctrl+click removes it.")
+
+    @property
+    def keypoints(self) -> Floats:
+        return np.array(self.shape.keypoints, float).reshape(-1, 3)
+
+    @property
+    def points(self) -> Floats:
+        return np.where(self.keypoints[:, 2:] > 0, self.keypoints[:, :2], np.nan)
+
+    def dragged(self, handle: int, step: Floats) -> Label:
+        point = self.keypoints[handle]
+        return self._with_point(handle, *self._shifted(point[:2], step), point[2])
+
+    def without(self, handle: int) -> Label:
+        return self._with_point(handle, 0, 0, 0)
+
+    def name(self, handle: int, skeletons: Sequence[Skeleton]) -> str:
+        own = Keypoints.of([self.shape], skeletons)
+        return own.skeletons[own.skeleton[0]].names[handle]
+
+    def toggled(self, handle: int) -> Label:
+        """Occluded if it was visible, and visible if it was occluded."""
+        x, y, visibility = self.keypoints[handle]
+        return self._with_point(handle, x, y, 2 if visibility == 1 else 1)
+
+    def _with_point(self, handle: int, *point: float) -> Label:
+        points = self.keypoints
+        points[handle] = point
+        return self._with(replace(self.shape, keypoints=tuple(points.ravel().tolist())))
+
+
+class RasterHandles(Handles):
+    """A raster has none."""
+
+    edits = "mask"
+    hint = later("Press R for the brush, or Shift+R for the eraser. Drag the mask to move it.")
+
+    @property
+    def points(self) -> Floats:
+        return np.zeros((0, 2))
+
+
+def handles_type(label: Label, shape: str, *, derived: bool, can_turn: bool) -> type[Handles]:
+    """How a label is edited while `shape` is in force. A box that is `derived` leaves that to its shape."""
+    own = label.shape or Shape()
+    if shape == "keypoints" and any(own.keypoints[2::3]):
+        return KeypointHandles
+    if shape == "rotated" and (corners_of(own) is not None or (can_turn and label.shape is None)):
+        return RotatedHandles
+    if derived or shape in ("mask", "rotated"):
+        kinds = (own.corners, RotatedHandles), (own.polygons, VertexHandles), (own.runs, RasterHandles)
+        posed = derived and any(own.keypoints[2::3])
+        return next((kind for held, kind in kinds if held), KeypointHandles if posed else Handles)
+    return Handles
+
+
+def corners_of(shape: Shape | None) -> Floats | None:
+    """(4, 2) of a rotated box, or of a mask that is one polygon of four points."""
+    if shape is None:
+        return None
+    values = shape.corners or (shape.polygons[0] if len(shape.polygons) == 1 else ())
+    return np.array(values, float).reshape(4, 2) if len(values) == 8 else None
+
+
+def resized(box: Box, sides: tuple[int, int], step: Floats, frame: Frame | None) -> Box:
+    """The sides that the handle does not hold keep their exact values."""
+    values = list(box)
+    for axis, side in enumerate(sides):
+        if side:
+            held, fixed = (box[axis], box[axis] + box[axis + 2])[::-side]
+            held += step[axis]
+            held = min(max(held, 0), frame[axis]) if frame else held
+            if held != fixed:
+                values[axis], values[axis + 2] = min(held, fixed), abs(held - fixed)
+    return as_box(np.array(values))
+
+
+def _on_sides(box: Floats) -> Floats:
+    points: Floats = box[:2] + (np.array(SIDES) + 1) / 2 * box[2:]
+    return points
+
+
+def _turned(points: Floats, angle: float) -> Floats:
+    """About the origin, clockwise on screen."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return points @ np.array([[cos, sin], [-sin, cos]])
