@@ -13,7 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.inference.modelfile import Checkpoint
 from reviewer.inference.settings import remembered
 
-REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind")
+REMEMBERED = ("iou", "conf", "protocol", "max_dets", "class_blind", "shape")
 """Options that keep the value that they had last time, unless given."""
 _WITHOUT_QT = ("gui.platform.parse_process", "review.opening", "analysis.explain", "analysis.fixes")
 """Between them, they import nearly all that the window needs at its start, apart from Qt."""

@@ -15,6 +15,7 @@ import cv2
 
 from reviewer.core.paths import resource
 from tests.benchmarks.harness import DATA, run_process, workload_folder
+from tests.benchmarks.shapes import workload_files
 
 PROBE = "tests.benchmarks.window_probe"
 EVERYTHING = "tabs spread next drag actions"
@@ -22,7 +23,7 @@ EVERYTHING = "tabs spread next drag actions"
 
 def photos(scratch, size):
     """Up to 50 real photos at one size, or the demo's where there are none."""
-    folder = scratch / f"photos-{size[0]}"
+    folder = scratch / f"photos-{size[0]}x{size[1]}"
     if not folder.exists():
         folder.mkdir()
         source = DATA / "coco-val50" / "images" if DATA.is_dir() else resource("demo", "images")
@@ -45,6 +46,17 @@ def workload(scratch, name, count):
     link_photos(folder / "images", count, photos(scratch, (640, 480)))
     shutil.copy(source / "labels.json", folder)
     return [folder / "labels.json", "-p", source / "predictions.json"]
+
+
+def shaped(scratch, kind):
+    """Each image has a photo of its own size, but for the large scenes, which share one size."""
+    labels, predictions = workload_files(kind)
+    (folder := scratch / kind / "images").mkdir(parents=True)
+    for image in json.loads(labels.read_text())["images"]:
+        size = (image["width"], image["height"]) if kind != "obb" else (1600, 1600)
+        sources = photos(scratch, size)
+        os.link(sources[image["id"] % len(sources)], folder / image["file_name"])
+    return [shutil.copy(labels, folder.parent), "-p", predictions]
 
 
 def yolo(scratch, name, count, size, boxes):
@@ -70,6 +82,9 @@ CASES = {
     "M": (EVERYTHING, lambda scratch: workload(scratch, "M", 5000)),
     "L": (EVERYTHING, lambda scratch: workload(scratch, "L", 50000)),
     "300-boxes": ("spread next", lambda scratch: [*workload(scratch, "dense", 5000), "--conf", "0"]),
+    "masks": ("spread next drag", lambda scratch: shaped(scratch, "segm")),
+    "keypoints": ("spread next drag", lambda scratch: shaped(scratch, "keypoints")),
+    "rotated": ("spread next drag", lambda scratch: shaped(scratch, "obb")),
     "12-megapixels": ("spread next", lambda scratch: yolo(scratch, "large", 80, (4000, 3000), 10)),
     "50000-images": ("spread next", lambda scratch: yolo(scratch, "many", 50000, (640, 480), 7)),
 }

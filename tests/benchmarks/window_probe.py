@@ -132,6 +132,8 @@ def drags(driver, paints):
     entry = int((session.scene.boxes[:, 2:].min(axis=1) * (session.scene.label >= 0)).argmax())
     session.select([session.scene.picks[entry]])
     x, y, width, height = session.view.labels.xywh[session.scene.label[entry]]
+    if session.scene.outlines:
+        measured["IoU, with a selection"] = sliding(driver, paints)["IoU"]
     grip = driver.point(x + width / 2, y + height / 2)
     QTest.mousePress(driver.canvas, LEFT, PLAIN, grip)
     measured["box"] = dragging(

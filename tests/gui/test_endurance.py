@@ -92,7 +92,9 @@ class Monkey:
     def mouse(self):
         width, height = self.app.canvas.viewport.frame
         start, end = ((self.rng.uniform(0, width), self.rng.uniform(0, height)) for _ in range(2))
-        self.app.canvas.set_drawing(self.rng.random() < 0.2)
+        self.app.canvas.use(None)
+        if self.rng.random() < 0.2:
+            self.app.window.commands.by_name["draw"].trigger()
         self.app.click(*start)
         self.app.drag(start, end)
 

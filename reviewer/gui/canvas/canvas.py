@@ -11,7 +11,7 @@ from reviewer.core.i18n import tr
 from reviewer.gui.canvas import gestures, painting, shapes, tools
 from reviewer.gui.canvas.picking import under
 from reviewer.gui.canvas.stage import Stage
-from reviewer.gui.state import editing
+from reviewer.gui.state import editing, selection
 from reviewer.gui.state.handles import REACH, Handles, KeypointHandles, PointHandles, VertexHandles
 from reviewer.gui.state.outlines import bounds_of, skeletons_of
 from reviewer.gui.state.scene import Scene
@@ -65,7 +65,9 @@ class Canvas(Stage):
     def handles(self) -> Handles | None:
         """Only a single selected label has any."""
         session = self.session if self.display.boxes else None
-        return session and editing.selected_handles(session, self.viewport.frame, self.viewport.scale)
+        return (
+            selection.selected_handles(session, self.viewport.frame, self.viewport.scale) if session else None
+        )
 
     def escape(self) -> None:
         if self.session and not self.tool and not self._gesture:
@@ -235,8 +237,8 @@ class Canvas(Stage):
     def _on_selected_label(self, at: QPointF) -> bool:
         if not (self.session and self.display.boxes):
             return False
-        boxes = self.session.review.labels.xywh[editing.selected_rows(self.session)]
-        outlines = editing.selected_outlines(self.session, self.session.scene.shape)
+        boxes = self.session.review.labels.xywh[selection.selected_rows(self.session)]
+        outlines = selection.selected_outlines(self.session, self.session.scene.shape)
         return bool(under(self.viewport, at, bounds_of(boxes, outlines), outlines))
 
     def _new_image(self) -> None:

@@ -13,7 +13,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.gui.canvas import shapes
 from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.state import editing
+from reviewer.gui.state import editing, selection
 from reviewer.gui.state.handles import Handles
 from reviewer.gui.state.outlines import record_outline, skeletons_of
 from reviewer.gui.state.session import Session
@@ -77,12 +77,13 @@ class Move(Gesture):
 
     def __init__(self, session: Session, viewport: Viewport, start: QPointF) -> None:
         super().__init__(session, viewport, start)
-        self.labels = editing.selected_labels(session)
-        self._outlines = editing.selected_outlines(session, None)
+        self.labels = selection.selected_labels(session)
+        self._outlines = selection.selected_outlines(session, None)
 
     @property
     def shift(self) -> tuple[float, float]:
-        return editing.kept_inside(self.labels, *self.step.tolist(), frame=self.viewport.frame)
+        dx, dy = self.step.tolist()
+        return editing.kept_inside(self.labels, dx, dy, self.viewport.frame)
 
     def paint(self, painter: QPainter) -> None:
         dx, dy = self.shift
@@ -102,7 +103,9 @@ class Move(Gesture):
 class Reshape(Gesture):
     """The drag of one handle."""
 
-    def __init__(self, session: Session, viewport: Viewport, start: QPointF, held: tuple[Handles, int]) -> None:
+    def __init__(
+        self, session: Session, viewport: Viewport, start: QPointF, held: tuple[Handles, int]
+    ) -> None:
         super().__init__(session, viewport, start)
         self.handles, self.handle = held
 
@@ -114,11 +117,13 @@ class Reshape(Gesture):
         label, view, old = self.label, self.viewport, self.handles
         outline = record_outline(label.shape, old.edits, skeletons_of(self.session.review.labels))
         shapes.paint_objects(painter, view, np.array([label.box]), [outline], None, 1)
-        shapes.paint_handles(painter, view, type(old)(label, view.frame, view.scale), self.handle)
+        shapes.paint_handles(painter, view, old.after(label), self.handle)
 
     def finish(self) -> None:
         """Only what the handle holds is changed, whatever became of the label during the drag."""
         new, part = self.label, "box" if self.handles.edits == "box" else "shape"
         title = tr("Move or resize") if part == "box" else tr("Change the shape")
-        if [label.id for label in editing.selected_labels(self.session)] == [new.id]:
-            editing.change_selected(self.session, title, lambda old: replace(old, **{part: getattr(new, part)}))
+        if [label.id for label in selection.selected_labels(self.session)] == [new.id]:
+            editing.change_selected(
+                self.session, title, lambda old: replace(old, **{part: getattr(new, part)})
+            )

@@ -11,16 +11,18 @@ from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Boxes
 from reviewer.gui.canvas import shapes
-from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.outlines import bounds_of, outlines_of
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo
+from reviewer.gui.state.difference import Difference
+from reviewer.gui.state.outlines import bounds_of, outlines_of
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import overlay, theme
 from reviewer.metrics.match import Status
 
 MOST_CAPTIONS = 40
+_CLEARANCE = 3
+"""Between a shape and its caption, in screen pixels."""
 STATUS_NAMES = {
     Status.TP: later("TP"),
     Status.FP: later("FP"),
@@ -72,8 +74,12 @@ def paint_scene(
     if not display.boxes:
         return
     shown, boxes, labels = display.shows(scene), viewport.to_widget(scene.bounds), scene.view.labels
-    if scene.shape == "box" and labels.shapes:
-        shapes.paint_faintly(painter, viewport, outlines_of(labels, scene.label[shown & (scene.label >= 0)], None))
+    if scene.shape != "box":
+        boxes += _CLEARANCE * np.array([-1, -1, 2, 2])
+    elif labels.shapes:
+        shapes.paint_faintly(
+            painter, viewport, outlines_of(labels, scene.label[shown & (scene.label >= 0)], None)
+        )
     if display.matched_labels:
         _paint_rows(painter, viewport, scene, labels, scene.label[shown & (scene.status == Status.TP)], None)
     chosen = np.zeros(len(scene), bool)
@@ -107,7 +113,9 @@ def paint_crosshair(painter: QPainter, viewport: Viewport, at: QPointF) -> None:
 
 
 def _outline(painter: QPainter, viewport: Viewport, scene: Scene, entries: Bools, width: int) -> None:
-    for status in (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP) if scene.scored else (None,):
+    for status in (
+        (Status.IGNORED, Status.BELOW, Status.TP, Status.FN, Status.FP) if scene.scored else (None,)
+    ):
         own = np.flatnonzero(entries if status is None else entries & (scene.status == status.value))
         if len(own):
             shapes.paint_objects(painter, viewport, scene.boxes[own], scene.outlines_of(own), status, width)
@@ -154,7 +162,8 @@ def _paint_partner(painter: QPainter, viewport: Viewport, scene: Scene, entry: i
     if why.label >= 0 and scene.prediction[entry] >= 0:
         box = _paint_rows(painter, viewport, scene, view.labels, np.array([why.label]), None)
         name = view.labels.classes[view.labels.cls[why.label]]
-        return [(box[0], tr("label: {name}", name=name), palette.LABEL)]
+        obvious = scene.shape != "box" and name == scene.class_name(entry)  # It would only cover handles.
+        return [] if obvious else [(box[0], tr("label: {name}", name=name), palette.LABEL)]
     if why.prediction >= 0 and why.prediction not in scene.prediction:
         table, row = view.predictions, why.prediction
         box = _paint_rows(painter, viewport, scene, table, np.array([row]), Status.BELOW)

@@ -12,11 +12,11 @@ from reviewer.core.arrays import Floats
 from reviewer.core.crops import CropWindow
 from reviewer.core.geometry import to_corners
 from reviewer.core.tables import Images, Label, Labels
-from reviewer.gui.canvas.shapes import paint_objects
-from reviewer.gui.state.outlines import Outline, bounds_of, record_outline, skeletons_of
 from reviewer.gui.canvas.painting import paint_photo
+from reviewer.gui.canvas.shapes import paint_objects
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import PhotoCache, Request
+from reviewer.gui.state.outlines import Outline, bounds_of, record_outline, skeletons_of
 from reviewer.gui.widgets import overlay, theme
 
 ROOM = (2048, 2048)
@@ -33,7 +33,9 @@ class Outlines(NamedTuple):
     @classmethod
     def of_label(cls, label: Label, status: int | None, shape: str | None, labels: Labels) -> "Outlines":
         """One that may not be among `labels`. `shape` is as `outline_of` takes it."""
-        return cls(np.array([label.box]), status, (), [record_outline(label.shape, shape, skeletons_of(labels))])
+        return cls(
+            np.array([label.box]), status, (), [record_outline(label.shape, shape, skeletons_of(labels))]
+        )
 
 
 class BoxedPhoto(QWidget):
@@ -72,7 +74,9 @@ class BoxedPhoto(QWidget):
             photo = self._request and self._photos.get(self._request)
             if not photo:
                 return
-            boxes = np.vstack([np.zeros((0, 4)), *(bounds_of(group.boxes, group.shapes) for group in self.outlines)])
+            boxes = np.vstack(
+                [np.zeros((0, 4)), *(bounds_of(group.boxes, group.shapes) for group in self.outlines)]
+            )
             width, height = self._frame or photo.size or to_corners(boxes)[:, 2:].max(axis=0, initial=1.0)
             size, room = np.array([width, height]), np.array([self.width(), self.height()])
             corner, shown = np.zeros(2), size

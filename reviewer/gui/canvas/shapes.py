@@ -1,7 +1,6 @@
 """Painting objects by their shapes, and how a label and a prediction differ."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,13 +8,11 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
-from reviewer.core.shapes.run_lengths import MAX_SIDE
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.handles import REACH, TURN, Handles, KeypointHandles, PointHandles
+from reviewer.gui.state.handles import REACH, TURN, Handles, KeypointHandles, PointHandles, RotatedHandles
 from reviewer.gui.state.outlines import Outline
 from reviewer.gui.widgets import lines, overlay
-from reviewer.metrics.scorer import Scorer
 
 OFFSET = "#FF6FD8"
 """Of the lines from predicted keypoints to their labels', which no status has."""
@@ -67,9 +64,8 @@ def paint_handles(painter: QPainter, viewport: Viewport, handles: Handles, held:
         lines.draw_dots(painter, dots[dots[:, 2] > 0], palette.LABEL, 3.8 if posed else 1.5 + (apart > 14))
         lines.draw_dots(painter, dots[[] if held is None else [held]], palette.LABEL, 5.5 if posed else 4.5)
         return
-    if len(points) > TURN:
-        foot = points[4:TURN][np.hypot(*(points[4:TURN] - points[TURN]).T).argmin()]
-        stalk = lines.path_of((), [np.array([foot, points[TURN]])])
+    if isinstance(handles, RotatedHandles):
+        stalk = lines.path_of((), [points[[handles.foot, TURN]]])
         lines.draw_path(painter, stalk, palette.STYLES["label"], 1)
         lines.draw_dots(painter, np.array([[*points[TURN], 2]]), palette.LABEL, 4 + (held == TURN))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -151,4 +151,6 @@ class Stage(QWidget):
         session = self.session
         if session and (session.view.labels.shapes or session.view.predictions.shapes):
             view, images = session.view, browsing.upcoming(session)[:1]
-            self._tracing.start(lambda _: [Scene.of(view, image).trace() for image in images], lambda _: None)
+            self._tracing.start(
+                lambda _: [Scene.of(view, image).traced() for image in images], lambda _: None
+            )

@@ -12,7 +12,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.gui.canvas import gestures, painting, shapes
 from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.state import editing
+from reviewer.gui.state import editing, selection
 from reviewer.gui.state.handles import REACH
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.sketches import SKIPPED, Click, KeypointSketch, PolygonSketch, Sketch, brushed
@@ -80,7 +80,7 @@ class SketchTool(Tool):
     def over(self) -> bool:
         session, label = self.session, self.sketch.label
         left = session.image != label.image or session.review.shape != self._shape
-        return super().over or left or (label.id >= 0 and editing.selected_labels(session) != [label])
+        return super().over or left or (label.id >= 0 and selection.selected_labels(session) != [label])
 
     def release(self, gesture: gestures.Gesture, event: QMouseEvent) -> None:
         sketch, occluded = self.sketch, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -108,7 +108,9 @@ class SketchTool(Tool):
         sketch = self.sketch
         if event.key() in ENTER and sketch.clicks:
             return self.finish
-        if event.key() == Qt.Key.Key_Backspace or (sketch.clicks and event.matches(QKeySequence.StandardKey.Undo)):
+        if event.key() == Qt.Key.Key_Backspace or (
+            sketch.clicks and event.matches(QKeySequence.StandardKey.Undo)
+        ):
             return self._go_back
         if event.key() == Qt.Key.Key_Tab and isinstance(sketch, KeypointSketch) and sketch.placing:
             return lambda: self._add([SKIPPED])
@@ -144,10 +146,10 @@ class Brush(Tool):
 
     @property
     def over(self) -> bool:
-        return not editing.can_brush(self.session)
+        return not selection.can_brush(self.session)
 
     def release(self, gesture: gestures.Gesture, event: QMouseEvent) -> None:
-        session, (label,) = self.session, editing.selected_labels(self.session)
+        session, (label,) = self.session, selection.selected_labels(self.session)
         assert label.shape
         trail, title = np.array(gesture.trail), tr("Erase") if self.erases else tr("Brush")
         if shape := brushed(label.shape, trail, session.brush_size, self.viewport.frame, self.erases):

@@ -48,7 +48,9 @@ class Viewport:
         width, height = (to_corners(boxes)[:, 2:].max(axis=0) - (x, y)).tolist()
         scale = min(self.room[0] / max(width * 2.5, 60), self.room[1] / max(height * 2.5, 60))
         centre = QPointF(self.widget[0] / 2, self.widget[1] / 2)
-        self._zoom_about(min(scale, self.scale) if keep_scale else scale, x + width / 2, y + height / 2, centre)
+        self._zoom_about(
+            min(scale, self.scale) if keep_scale else scale, x + width / 2, y + height / 2, centre
+        )
 
     def pan(self, by: QPointF) -> None:
         """Move the image, keeping some of it in the middle of the widget."""

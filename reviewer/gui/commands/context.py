@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QWidget
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state import selection
 from reviewer.gui.state.live_model import LiveModel
 from reviewer.gui.state.session import Session
 
 _OfReview = Literal["review", "run", "model", "splits", "paused", "undo", "redo", "edits"]
-Need = Literal["", _OfReview, "image", "box", "label", "crowd", "difficult"]
+OfShapes = Literal["shapes", "own shape", "unfinished", "raster"]
+"""Commands that need one of these are out of sight without it."""
+Need = Literal["", _OfReview, OfShapes, "image", "box", "label", "crowd", "difficult"]
 """What there must be for a command to be enabled."""
 
 
@@ -92,4 +95,8 @@ class Context(QObject):
             "edits": review.edit_count > 0,
             "image": image,
             "box": box,
+            "shapes": len(review.shapes) > 1,
+            "own shape": image and review.shape == "box" and review.labels.shapes is not None,
+            "unfinished": label and selection.can_extend(session),
+            "raster": label and review.labels.shapes is not None and selection.can_brush(session),
         }

@@ -5,20 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from reviewer.analysis.examples import Examples
-from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
+from reviewer.core.tables import Label
 from reviewer.gui.commands.context import Context
-from reviewer.gui.state import editing
-from reviewer.gui.state.session import Session
+from reviewer.gui.state import editing, selection
+from reviewer.gui.state.handles import Handles, RotatedHandles
 from reviewer.gui.widgets import prompts
 
 
-def add_label(context: Context, box: Box) -> None:
-    """A new box takes the class in focus, else the one used last. With no classes yet, ask."""
-    session = context.session
-    cls = _new_class(session) if session.review.classes else _pick_class(context)
-    if cls is not None:
-        editing.add(session, box, cls)
+def take_drawn(context: Context, label: Label) -> None:
+    """A new label takes the class in focus, else the one used last. With no classes yet, ask."""
+    session, classes = context.session, context.session.review.classes
+    if label.id >= 0:
+        editing.apply(session, [(label, label)], tr("Change the shape"))
+        return
+    cls = session.new_class if classes else _pick_class(context)
+    if label.shape and label.shape.skeleton in classes:  # Other classes may have no such keypoints.
+        cls = classes.index(label.shape.skeleton)
+    if cls is not None and editing.add(session, replace(label, cls=cls)):
         session.said.emit(tr("Press a digit or Ctrl+E to change the class."))
 
 
@@ -40,14 +44,19 @@ def type_coordinates(context: Context) -> None:
     from reviewer.gui.dialogs.coordinates import CoordinatesDialog
 
     session, (width, height) = context.session, context.canvas.viewport.frame
-    if labels := editing.selected_labels(session):
-        if prompts.run(dialog := CoordinatesDialog(context.window, tr("Move or resize"), labels[0].box)):
-            editing.apply(session, [(labels[0], replace(labels[0], box=dialog.box))], tr("Move or resize"))
+    if labels := selection.selected_labels(session):
+        handles, title = selection.handles_of(session, labels[0], (width, height)), tr("Move or resize")
+        if prompts.run(dialog := CoordinatesDialog(context.window, title, handles.numbers)):
+            editing.apply(session, [(labels[0], handles.renumbered(dialog.values))], title)
         return
     classes, middle = session.review.classes, (width / 4, height / 4, width / 2, height / 2)
-    title = tr("Add a label: {name}", name=classes[_new_class(session)]) if classes else tr("Add a label")
-    if prompts.run(dialog := CoordinatesDialog(context.window, title, middle)):
-        add_label(context, dialog.box)
+    title = tr("Add a label: {name}", name=classes[session.new_class]) if classes else tr("Add a label")
+    turns = session.review.shape == "rotated" and "rotated" in session.review.drawable_shapes(session.image)
+    handles = (RotatedHandles if turns else Handles)(
+        Label(-1, session.image, -1, middle, 0), (width, height), 1
+    )
+    if prompts.run(dialog := CoordinatesDialog(context.window, title, handles.numbers)):
+        take_drawn(context, handles.renumbered(dialog.values))
 
 
 def comment(context: Context) -> None:
@@ -72,10 +81,6 @@ def start_labels(context: Context) -> None:
     else:
         text = tr("No listed image without labels has a confident prediction.")
         prompts.tell(context.window, text, problem=False)
-
-
-def _new_class(session: Session) -> int:
-    return session.drawing_class if session.view.cls is None else session.view.cls
 
 
 def _pick_class(context: Context) -> int | None:

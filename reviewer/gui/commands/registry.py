@@ -1,12 +1,14 @@
 """Everything that the user can do. Menus, keys, the shortcut sheet and the search come from this table."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import get_args
 
 from reviewer.core.i18n import later
-from reviewer.gui.commands import labelling, loading, runs, saving, show_dialog
-from reviewer.gui.commands.context import Context, Need
+from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
+from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
 from reviewer.gui.state import browsing, editing
@@ -58,6 +60,11 @@ def _verdict(verdict: Ruling) -> Command:
     return Command(verdict, VERDICTS[verdict], *editing.KEYS_AND_ICONS[verdict], "box", toggle, is_given)
 
 
+def _tool(name: str, title: str, key: str, icon: str, need: Need) -> Command:
+    toggle, in_use = partial(drawing.toggle_tool, name), partial(drawing.in_use, name)
+    return Command(name, title, (key,), icon, need, toggle, in_use)
+
+
 def _panel(info: PanelInfo) -> Command:
     keys = (info.key,) if info.key else ()
     return Command(
@@ -82,7 +89,10 @@ def _tone(brighter: int, harder: int) -> Run:
 
 def _show_shortcuts(c: Context) -> None:
     menus = MENUS | {"View": (*MENUS["View"], *PANEL_COMMANDS)}
-    keys = {menu: [(one.keys[0], one.title) for one in menus[menu] if one and one.keys] for menu in menus}
+    listed = [(menu, one) for menu, commands in menus.items() for one in commands if one and one.keys]
+    keys = defaultdict[str, list[tuple[str, str]]](list)
+    for menu, one in listed:
+        keys[later("Shapes") if one.need in get_args(OfShapes) else menu].append((one.keys[0], one.title))
     show_dialog.shortcuts(c, keys)
 
 
@@ -116,8 +126,14 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("redo", later("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", "redo",
           lambda c: editing.undo_or_redo(c.session, back=False)),
         None,
-        C("draw", later("Draw a label"), ("W",), "vector-square-plus", "image",
-          lambda c: c.canvas.set_drawing(not c.canvas.drawing), lambda c: c.canvas.drawing),
+        _tool("draw", later("Draw a label"), "W", "vector-square-plus", "image"),
+        _tool("draw_shape", later("Draw a label with its shape"), "Shift+W", "vector-polygon", "own shape"),
+        _tool("extend", later("Add a polygon or the missing keypoints"), "P", "vector-polyline-plus",
+              "unfinished"),
+        _tool("brush", later("Brush"), "R", "brush", "raster"),
+        _tool("erase", later("Erase"), "Shift+R", "eraser", "raster"),
+        C("brush_up", later("Larger brush"), ("}",), "", "raster", partial(drawing.step_brush, 1)),
+        C("brush_down", later("Smaller brush"), ("{",), "", "raster", partial(drawing.step_brush, -1)),
         C("fix", later("Fix the label from the model"), *editing.KEYS_AND_ICONS["fix"], "box",
           lambda c: editing.fix(c.window, c.session, c.session.scene.examples(c.session.selected))),
         C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "image", labelling.reclassify),
@@ -164,6 +180,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("conf_up", later("Raise the confidence"), (".",), "", "run", _slide("conf", 0.05, 0)),
         C("conf_down", later("Lower the confidence"), (",",), "", "run", _slide("conf", -0.05, 0)),
         C("focus", later("Focus on a class…"), ("Ctrl+L",), "", "review", labelling.focus_class),
+        C("next_shape", later("Compare by the next shape"), ("Shift+S",), "", "shapes", drawing.next_shape),
         C("next_split", later("Next split"), ("Ctrl+T",), "", "splits", loading.next_split),
         C("all_splits", later("All splits"), ("Ctrl+Shift+T",), "", "splits",
           lambda c: loading.show_splits(c, *c.session.review.main_splits)),

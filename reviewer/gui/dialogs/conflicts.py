@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTreeWidget, Q
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Images, Label
+from reviewer.core.tables import Label, Labels
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.widgets import prompts, theme
@@ -104,7 +104,7 @@ def _choose_sides(
         (review.images.names[c.image], _described(review, c.mine), _described(review, c.theirs))
         for c in conflicts
     ]
-    preview = Preview(review.images, conflicts)
+    preview = Preview(review.labels, conflicts)
     choices = ChoiceDialog(parent, tr("Merge conflicts"), text, tr("Image"), rows, preview).ask()
     try:
         for keep in COLUMNS:
@@ -129,9 +129,9 @@ def _described(review: Review, side: Label | Verdict | None) -> str:
 class Preview(QWidget):
     """The photo around one conflict, with both boxes."""
 
-    def __init__(self, images: Images, conflicts: Sequence[MergeConflict]) -> None:
+    def __init__(self, labels: Labels, conflicts: Sequence[MergeConflict]) -> None:
         super().__init__()
-        self._images, self._conflicts = images, conflicts
+        self._labels, self._conflicts = labels, conflicts
         self.photo = BoxedPhoto(tr("Preview"), PhotoCache(self))
         self.photo.setMinimumSize(300, 240)
         self.photo.unsetCursor()
@@ -141,8 +141,14 @@ class Preview(QWidget):
     def show_conflict(self, index: int) -> None:
         conflict = self._conflicts[index]
         sides = (conflict.mine, Status.TP), (conflict.theirs, Status.FP)
-        outlines = [Outlines(np.array([side.box]), style) for side, style in sides if side]
-        self.photo.show_boxes(self._images, conflict.image, outlines, close_up=True)
+        outlines = [
+            Outlines.of_label(side, style, None, self._labels)
+            if isinstance(side, Label)
+            else Outlines(np.array([side.box]), style)
+            for side, style in sides
+            if side
+        ]
+        self.photo.show_boxes(self._labels.images, conflict.image, outlines, close_up=True)
 
 
 class ChoiceDialog(QDialog):

@@ -3,14 +3,13 @@
 import numpy as np
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
+from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Boxes, Labels, Predictions
-from reviewer.core.arrays import Ints
-from reviewer.gui.state.outlines import outlines_of
-from reviewer.metrics.shape_choice import choose_shape
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.platform.photo_loader import PhotoCache
 from reviewer.gui.platform.tasks import Task
+from reviewer.gui.state.outlines import outlines_of
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import (
     FLUSH,
@@ -25,6 +24,7 @@ from reviewer.gui.widgets.basic import (
     tool_button,
 )
 from reviewer.metrics.match import Status
+from reviewer.metrics.shape_choice import choose_shape
 
 SHOWN_FROM = 0.25
 """The least score of a prediction that is drawn."""

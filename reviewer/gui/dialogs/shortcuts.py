@@ -22,6 +22,11 @@ OTHER_INPUTS = (
     (later("Wheel, drag"), later("Zoom and pan; dragging a selected label moves it")),
 )
 """What is not one command on one key."""
+SHAPE_INPUTS = (
+    (later("Drag an edge"), later("Add a vertex")),
+    (later("Ctrl+click"), later("Remove a vertex or keypoint")),
+    (later("Double-click"), later("Keypoint occluded or visible")),
+)
 
 
 class ShortcutSheet(QDialog):
@@ -37,6 +42,10 @@ class ShortcutSheet(QDialog):
                 _add_section(form, tr(menu), rows)
         others = [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS]
         _add_section(forms[-1], tr("Other keys, and the mouse"), others)
+        shaped = [(_native(key), tr(title)) for key, title in keys_by_menu["Shapes"]]
+        _add_section(
+            forms[-1], tr("Shapes"), shaped + [(tr(keys), tr(effect)) for keys, effect in SHAPE_INPUTS]
+        )
         columns = row(*forms, margins=FLUSH, spacing=28)
         self.setLayout(column(columns, ButtonBox(self), margins=(22, 8, 22, 14)))
 

@@ -6,22 +6,26 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import Explanation
+from reviewer.analysis.terms import overlap_name
+from reviewer.core.i18n import tr
 from reviewer.core.tables import Boxes
 from reviewer.gui.canvas import shapes
-from reviewer.gui.canvas.viewport import Viewport
-from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.outlines import outline_of
-from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
+from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
+from reviewer.gui.state.difference import Difference
+from reviewer.gui.state.outlines import outline_of
 from reviewer.gui.state.scene import target_of
-from reviewer.gui.widgets import overlay, theme
+from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import LEFT, RIGHT
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.report.wording import VERDICTS
 from reviewer.review.review import Review
+
+_ROOMY = 180
+"""In a smaller tile, a thick outline would bury its object."""
 
 
 def caption_height(font: QFont) -> int:
@@ -49,7 +53,7 @@ class Tile:
             self.reason = tr("{reason} Fix: {fix}.", reason=suspect.reason, fix=suspect.suggestion)
         ruling = review.verdict_for(image, cls, box, view.scores)
         self.verdict = tr(VERDICTS[ruling.verdict]) if ruling else ""
-        self.overlap = "" if why.iou is None else tr("IoU {iou}", iou=f"{why.iou:.2f}")
+        self.overlap = "" if why.iou is None else f"{overlap_name(view.scores.shape)} {why.iou:.2f}"
         self.figure = ""
         """The confidence, or whatever else the tiles are sorted by."""
         if listing.sort in ("tight", "loose"):
@@ -109,7 +113,8 @@ class Tile:
         difference = Difference.of(scores.scorer, self.why.label, self.why.prediction)
         shapes.paint_difference(painter, viewport, difference)
         for status, table, row in self._objects:
-            outlines, width = [outline_of(table, row, scores.shape)], 1 if status is None else 2
+            outlines = [outline_of(table, row, scores.shape)]
+            width = 1 if status is None or (outlines[0] and self.side < _ROOMY) else 2
             shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
 
     def _paint_caption(self, painter: QPainter) -> None:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.painting import STATUS_NAMES
 from reviewer.gui.panel import Panel
@@ -60,7 +61,9 @@ class BoxesPanel(Panel):
                 *columns,
                 Column(tr("Why"), why, color=lambda _: muted, tooltip=reason, longest=tr("Low confidence")),
                 Column(tr("Score"), lambda e: _decimal(scene.score(e)), 3, tooltip=reason, spare=1),
-                Column(tr("IoU"), lambda e: _decimal(explain(e).iou), 3, tooltip=reason, spare=2),
+                Column(
+                    overlap_name(scene.shape), lambda e: _decimal(explain(e).iou), 3, tooltip=reason, spare=2
+                ),
             ]
         self.table.show_items(len(scene), columns)
         self.table.select_items(self.session.selected)

@@ -4,19 +4,26 @@ import numpy as np
 
 from reviewer.analysis import tables
 from reviewer.analysis.tables.figures import class_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
+from reviewer.gui.panels.keypoints import KeypointTable
+from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import TAKES_LETTERS
 from reviewer.gui.widgets.tables import Table
+from reviewer.metrics.keypoint_errors import KeypointFigures
 from reviewer.metrics.match import Status
 
 COLUMNS = ("ap", "map50_95", "precision", "recall", "tp", "fp", "fn")
 _SPARE = {"tp": 4, "precision": 3, "recall": 2, "map50_95": 1}
 _STATUSES = {"tp": Status.TP, "fp": Status.FP, "fn": Status.FN}
+_UNLIMITED = (1 << 24) - 1
+"""Qt's largest widget."""
+Shown = tuple[View, list[KeypointFigures]]
 
 
 class ClassesPanel(Panel):
@@ -24,7 +31,8 @@ class ClassesPanel(Panel):
         super().__init__(session)
         self.table = Table(tr("Classes"))
         self.table.setProperty(TAKES_LETTERS, True)
-        self.set_body(self.table)
+        self.keypoints = KeypointTable(session)
+        self.set_body(self.table, self.keypoints)
         self._just_focused = False
         self.table.chosen.connect(self._focus)
         self.table.pressed_cell.connect(self._press)
@@ -32,19 +40,29 @@ class ClassesPanel(Panel):
     def hint(self, view: View) -> str:
         return "" if view.scores.scorer.classes else tr("No classes yet. Press W to draw the first label.")
 
-    def present(self, view: View) -> None:
+    def job(self, view: View) -> Work[Shown] | None:
+        posed = view.scores.shape == "keypoints"
+        return (lambda _: (view, view.scores.keypoints(view.cls))) if posed else None
+
+    def present(self, result: View | Shown) -> None:
+        view, points = (result, []) if isinstance(result, View) else result
         scores, names = view.scores, view.scores.scorer.classes
         table = class_table(scores, range(len(names)), COLUMNS if view.has_run else ("labels",))
-        setting = {"protocol": scores.scored_by, "iou": scores.iou}
+        setting = {"protocol": scores.scored_by, "overlap": overlap_name(scores.shape), "iou": scores.iou}
 
         def figure(data: tables.Column) -> Column:
             color = theme.status_color(_STATUSES[data.key]) if data.key in _STATUSES else None
             bar = (lambda cls: float(data.values[cls])) if data.key == "ap" else None
-            tip = tr("{figure} ({protocol}, IoU {iou:.2f})", figure=data.title, **setting) + f"\n{data.tip}"
+            tip = (
+                tr("{figure} ({protocol}, {overlap} {iou:.2f})", figure=data.title, **setting)
+                + f"\n{data.tip}"
+            )
             return Column.of(data, color=lambda _: color, bar=bar, help=tip, spare=_SPARE.get(data.key, 0))
 
         used = np.flatnonzero((scores.column("labels") + scores.column("predictions"))[:-1])
         self.table.show_items(used, [Column.of(table["name"]), *map(figure, table.columns[1:])])
+        self.keypoints.show_points(points)
+        self.table.setMaximumHeight(self.table.height_for(min(len(used), 2)) if points else _UNLIMITED)
         self.table.select_items(
             [] if view.cls is None else [view.cls], scroll=self.table.selected_items() != [view.cls]
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from reviewer.analysis.charts import ROC_TITLES, default_roc, figure_or_nan, pr_curve, roc_curve
 from reviewer.analysis.tables import format_value
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
@@ -48,7 +49,11 @@ def _subject(view: View) -> str:
     scores = view.scores
     name = tr("All classes pooled") if view.cls is None else scores.scorer.classes[view.cls]
     return tr(
-        "{subject} · {protocol}, IoU {iou:.2f}", subject=name, protocol=scores.scored_by, iou=scores.iou
+        "{subject} · {protocol}, {overlap} {iou:.2f}",
+        subject=name,
+        overlap=overlap_name(scores.shape),
+        protocol=scores.scored_by,
+        iou=scores.iou,
     )
 
 
@@ -157,4 +162,6 @@ def _iou_chart(view: View) -> Chart:
     mean = format_value(scores.value("map50_95", view.cls))
     caption = tr("Its mean is mAP50-95: {value} ({protocol})", value=mean, protocol=scores.scored_by)
     marker = Marker(scores.iou, figure_or_nan(scores, "ap", view.cls), colors.text)
-    return Chart([trace], tr("IoU"), tr("AP"), [marker], caption, (0.5 if scores.iou >= 0.5 else 0, 1))
+    return Chart(
+        [trace], overlap_name(scores.shape), tr("AP"), [marker], caption, (0.5 if scores.iou >= 0.5 else 0, 1)
+    )

@@ -10,6 +10,7 @@ from reviewer.analysis import tables
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import class_title
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
@@ -46,22 +47,26 @@ class ErrorsPanel(Panel):
             return tr("{meaning}\n{fp} FP and {fn} FN at this confidence. Click to see them.", **cells)
 
         measure, gains = self.fontMetrics().horizontalAdvance, table["recoverable"]
-        width = max(measure(cause.title) for cause in Cause) // measure("0") + 1
+        width = max(measure(cause.title_for(view.scores.shape)) for cause in Cause) // measure("0") + 1
         columns = [
             Column.of(table["cause"], width=width, left=True, keys=None, tooltip=detail),
             Column.of(gains, width=0, keys=None, tooltip=detail, paint=partial(_paint_bar, gains)),
             Column.of(table["errors"], width=7, keys=None, tooltip=detail),
         ]
         self.table.show_items(len(table), columns)
-        scores, caption = view.scores, later("{name} · AP at IoU {iou}, {protocol}")
+        scores, caption = view.scores, later("{name} · AP at {overlap} {iou}, {protocol}")
         if not view.predictions.scored:
             caption = later("These predictions have no scores, so AP is undefined.")
         name = class_title(scores.scorer.classes, view.cls)
-        self.caption.set_text(tr(caption, name=name, iou=f"{scores.iou:.2f}", protocol=scores.scored_by))
+        setting = {"overlap": overlap_name(scores.shape), "iou": f"{scores.iou:.2f}"}
+        self.caption.set_text(tr(caption, name=name, protocol=scores.scored_by, **setting))
 
     def _open(self, item: int) -> None:
         cause = Cause(item)
-        self.session.show_examples(cause.title, lambda view: causes(view.scores).examples(cause, view.cls))
+        self.session.show_examples(
+            cause.title_for(self.session.scores.shape),
+            lambda view: causes(view.scores).examples(cause, view.cls),
+        )
 
 
 def _paint_bar(gains: tables.Column, painter: QPainter, cell: QRect, item: int) -> None:

@@ -31,8 +31,7 @@ class FiguresPanel(Panel):
         columns, splits = result
         self.splits.setVisible(bool(splits))
         self.splits.show_items(len(splits), [Column.of(splits[key]) for key in _BY_SPLIT])
-        rows = self.splits.verticalHeader().defaultSectionSize() * min(len(splits), 4)
-        self.splits.setFixedHeight(self.splits.horizontalHeader().sizeHint().height() + rows + 6)
+        self.splits.setFixedHeight(self.splits.height_for(min(len(splits), 4)))
         self.table.show_items(len(NAMES), columns)
 
     def _show_examples(self, item: int, column: int) -> None:

@@ -3,18 +3,23 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFormLayout, QMenu, QSlider, QToolButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QFormLayout, QMenu, QSlider, QSpinBox, QToolButton, QWidget, QWidgetAction
 
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.canvas import Canvas
+from reviewer.gui.canvas.tools import Brush
+from reviewer.gui.commands.drawing import BRUSH_SIZES
 from reviewer.gui.state import editing
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets.basic import Line, column, row, tool_button, widget_of
+from reviewer.gui.widgets.basic import Line, accessible, column, row, tool_button, widget_of
 from reviewer.report.wording import VERDICTS
 
-TOOLS = ("previous_image", "next_image", "draw", "fit", "zoom_to", "hide", "reviewed")
+TOOLS = (
+    *("previous_image", "next_image", "brush", "erase", "extend", "draw_shape", "draw"),
+    *("fit", "zoom_to", "hide", "reviewed"),
+)
 VERDICT_TOOLS = ("fix", "model wrong", "label wrong", "unsure", "comment")
 
 
@@ -22,16 +27,22 @@ class ImageTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.canvas, self.title, self.why = Canvas(), Line(), Line(lines=3, muted=False)
+        self.hint = Line()
+        """How to use the tool or the handles. Only a review with shapes has room for it."""
+        size = QSpinBox(minimum=1, maximum=BRUSH_SIZES[-1], suffix=" px")
+        self.brush_size = accessible(size, tr("Brush size"), tr("Brush size"))
+        self.canvas.mode_changed.connect(self._describe_tool)
         self._tone = [QSlider(Qt.Orientation.Horizontal) for _ in range(2)]
 
     def add_tools(self, actions: Mapping[str, QAction]) -> None:
         """Lay the tab out. The actions need the canvas, so they do not exist any sooner."""
         previous, following, *tools = (_button(actions[name]) for name in TOOLS)
-        above = previous, following, self.title, *tools, self._tone_button()
+        above = previous, following, self.title, self.brush_size, *tools, self._tone_button()
         below = self.why, *(_button(actions[name]) for name in VERDICT_TOOLS)
         top = row(*above, margins=(4, 1, 4, 1), spacing=2, grow=self.title)
         bottom = row(*below, margins=(8, 2, 4, 2), spacing=2, grow=self.why)
-        self.setLayout(column(top, self.canvas, bottom, spacing=0, grow=self.canvas))
+        hint = row(self.hint, margins=(8, 0, 4, 0))
+        self.setLayout(column(top, hint, self.canvas, bottom, spacing=0, grow=self.canvas))
         self.setFocusProxy(self.canvas)
 
     def attach(self, session: Session | None) -> None:
@@ -43,6 +54,7 @@ class ImageTab(QWidget):
 
     def _describe(self) -> None:
         session = self.canvas.session
+        self._describe_tool()
         if not session or session.image < 0:
             self.title.set_text("")
             self.why.set_text("")
@@ -52,6 +64,17 @@ class ImageTab(QWidget):
         self.title.set_text(place + view.images.names[image])
         self.why.set_text(_reason(session))
         self.canvas.setAccessibleDescription(f"{self.title.text}. {self.why.text}")
+
+    def _describe_tool(self) -> None:
+        session, tool = self.canvas.session, self.canvas.tool
+        self.brush_size.setVisible(isinstance(tool, Brush))
+        self.hint.setVisible(shaped := bool(session and session.review.labels.shapes))
+        if session and shaped:
+            with QSignalBlocker(self.brush_size):
+                self.brush_size.setValue(session.brush_size)
+            handles = self.canvas.handles
+            otherwise = tr("Select a label to edit it, or press W to draw one.")
+            self.hint.set_text(tool.hint if tool else tr(handles.hint) if handles else otherwise)
 
     def _tone_button(self) -> QToolButton:
         menu, form = QMenu(self), QFormLayout()
@@ -81,6 +104,7 @@ def _button(action: QAction) -> QToolButton:
     button.setDefaultAction(action)
     button.setAccessibleName(action.text())
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    action.visibleChanged.connect(lambda: button.setHidden(not action.isVisible()))
     return button
 
 
@@ -99,6 +123,8 @@ def _reason(session: Session) -> str:
     if scene.scored:
         why = scene.explain(entry)
         text = f"{text} · {why.cause} · {why.text}" if why.cause else f"{text} · {why.text}"
+        if scene.difference(entry).pixels is not None:
+            text += " " + tr("Missed pixels are yellow, and extra ones orange.")
     if verdict := editing.selected_verdict(session):
         text += f"  [{tr(VERDICTS[verdict.verdict])}] {verdict.comment}"
     return text

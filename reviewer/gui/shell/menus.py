@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -10,10 +11,10 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from reviewer.core.i18n import tr
 from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.gui.commands import loading
-from reviewer.gui.commands.context import Context
+from reviewer.gui.commands.context import Context, OfShapes
 from reviewer.gui.commands.registry import MENUS, PANEL_COMMANDS, Command
 from reviewer.gui.platform import preferences
-from reviewer.gui.state import editing
+from reviewer.gui.state import editing, selection
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import menu_text
 
@@ -21,10 +22,13 @@ _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _FOR_A_BOX = (
     *("fix", "class", "coordinates", "duplicate", "delete", None),
     *("model wrong", "label wrong", "unsure", "comment", None),
-    *("draw", "zoom_to", "fit", "copy_view"),
+    *("draw", "draw_shape", "extend", "brush", "erase", "zoom_to", "fit", "copy_view"),
 )
 """The photo's right-click menu."""
-_ON_THE_SELECTION = ("fix", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult", "delete")
+_ON_THE_SELECTION = (
+    *("fix", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult", "delete"),
+    *("extend", "brush", "erase"),
+)
 """The commands that edit the selected labels."""
 
 
@@ -71,6 +75,8 @@ class Actions(QObject):
         met = self._context.needs_met()
         for name, command in self._commands.items():
             self.by_name[name].setEnabled(met.get(command.need, False))
+            if command.need in get_args(OfShapes):
+                self.by_name[name].setVisible(met.get(command.need, False))
             if command.checked:
                 self.by_name[name].setChecked(command.checked(self._context))
         for shortcut in self._digits:
@@ -110,7 +116,7 @@ class Actions(QObject):
 
     def _nudge(self, dx: int, dy: int, resize: bool) -> None:
         context = self._context
-        if not (context.is_open and editing.selected_labels(context.session)):
+        if not (context.is_open and selection.selected_labels(context.session)):
             context.canvas.pan(dx, dy)
         elif self._selection_is_seen():
             editing.nudge(context.session, dx, dy, context.canvas.viewport.frame, resize=resize)

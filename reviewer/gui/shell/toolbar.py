@@ -1,8 +1,10 @@
-"""The toolbar: files, the split, the operating point and the class in focus."""
+"""The toolbar: files, the split, the shape, the operating point and the class in focus."""
 
 from collections.abc import Mapping
+from functools import partial
+from itertools import compress
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
@@ -13,17 +15,35 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from reviewer.analysis.terms import overlap_name
 from reviewer.core import palette
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.formats.discover.sources import split_in
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import Setting
 from reviewer.gui.widgets import overlay, theme
-from reviewer.gui.widgets.basic import choice, menu_text, tip, tool_button
+from reviewer.gui.widgets.basic import choice, menu_text, single_shot, tip, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from reviewer.gui.widgets.threshold import Threshold
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
+from reviewer.review.review import Review
+
+_SHAPE_TITLES = {
+    "box": later("Box"),
+    "rotated": later("Rotated"),
+    "mask": later("Mask"),
+    "keypoints": later("Keypoints"),
+}
+_SHAPE_ICONS = {
+    "box": "square-outline",
+    "rotated": "rhombus-outline",
+    "mask": "vector-polygon",
+    "keypoints": "run",
+}
+_STYLES = {False: Qt.ToolButtonStyle.ToolButtonIconOnly, True: Qt.ToolButtonStyle.ToolButtonTextBesideIcon}
+"""By whether a button has its title."""
+_TITLE_GAP = 8
 
 
 class Toolbar(QToolBar):
@@ -53,6 +73,10 @@ class Toolbar(QToolBar):
         self.addWidget(tool_button(tr("Model"), "cube-scan", model_menu, show_title=True))
         self.splits = tool_button(tr("Split"), "folder-multiple-outline", split_menu, show_title=True)
         self._split_action = self.addWidget(self.splits)
+        self._shape_menu = QMenu(self)
+        self._shape_menu.aboutToShow.connect(self._list_shapes)
+        self.shapes = tool_button(tr("Compare by"), _SHAPE_ICONS["box"], self._shape_menu, show_title=True)
+        self._shape_action = self.addWidget(self.shapes)
         self.addSeparator()
         for widget in (self.iou, self.conf):
             self.addWidget(widget)
@@ -71,6 +95,9 @@ class Toolbar(QToolBar):
         self.addWidget(spacer)
         for name in ("undo", "redo", "save", "export"):
             self._add(actions[name], titled=name in ("save", "export"))
+        self._spare_titles = [self.widgetForAction(actions[name]) for name in ("export", "open", "save")]
+        """The buttons that go without their titles when room is short, in this order."""
+        self._fit_timer = single_shot(self, self._fit)
         self.classes.activated.connect(self._set_class)
 
     def attach(self, session: Session | None) -> None:
@@ -80,6 +107,22 @@ class Toolbar(QToolBar):
             session.changed.connect(self._follow)
         self._follow()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and hasattr(self, "_fit_timer"):
+            self._fit_timer.start()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        """Drop as few titles as lets everything show."""
+        buttons = [button for button in self._spare_titles if isinstance(button, QToolButton)]
+        titles = [self.fontMetrics().horizontalAdvance(button.text()) + _TITLE_GAP for button in buttons]
+        bare = [button.toolButtonStyle() == _STYLES[False] for button in buttons]
+        short = self.sizeHint().width() + sum(compress(titles, bare)) - self.width()
+        for button, title, was_bare in zip(buttons, titles, bare, strict=True):
+            # One that is bare stays so until there is room to spare, so that rounding cannot make it flicker.
+            button.setToolButtonStyle(_STYLES[short + _TITLE_GAP * was_bare <= 0])
+            short -= title
+
     def _add(self, action: QAction, *, titled: bool) -> None:
         self.addAction(action)
         button = self.widgetForAction(action)
@@ -87,7 +130,7 @@ class Toolbar(QToolBar):
         button.setAccessibleName(action.text())
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if titled:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setToolButtonStyle(_STYLES[True])
 
     def _follow(self) -> None:
         session = self._session
@@ -104,6 +147,7 @@ class Toolbar(QToolBar):
         self.splits.setText(menu_text(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 70)))
         self.splits.setToolTip(tip(tr("Split: {name}", name=" + ".join(shown))))
         self._split_action.setVisible(len(every) > 1)
+        self._show_shape(session.review if session else None)
         classes = session.review.classes if session else ()
         if classes != self._classes:
             self._classes = classes
@@ -113,6 +157,26 @@ class Toolbar(QToolBar):
         self.iou.show_value(setting.iou)
         self.conf.show_value(setting.conf)
         self.classes.setCurrentIndex(0 if setting.cls is None else setting.cls + 1)
+
+    def _show_shape(self, review: Review | None) -> None:
+        shape = review.shape if review else "box"
+        self._shape_action.setVisible(review is not None and len(review.shapes) > 1)
+        if (title := tr(_SHAPE_TITLES[shape])) != self.shapes.text():
+            self.shapes.setText(title)
+            self.shapes.setToolTip(tr("Labels and predictions are compared by: {shape}", shape=title))
+            theme.decorate(self.shapes, _SHAPE_ICONS[shape])
+            self.iou.rename(overlap_name(shape))
+
+    def _list_shapes(self) -> None:
+        self._shape_menu.clear()
+        for shape in self._session.review.shapes if self._session else ():
+            action = self._shape_menu.addAction(tr(_SHAPE_TITLES[shape]), partial(self._set_shape, shape))
+            action.setCheckable(True)
+            action.setChecked(action.text() == self.shapes.text())
+
+    def _set_shape(self, shape: str) -> None:
+        if self._session:
+            self._session.set_shape(shape)
 
     def _leave_field(self) -> None:
         if self.iou.field.hasFocus() or self.conf.field.hasFocus():

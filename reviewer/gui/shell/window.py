@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from reviewer.core.paths import resource
-from reviewer.gui.commands import labelling, loading, runs, saving
+from reviewer.gui.commands import drawing, labelling, loading, runs, saving
 from reviewer.gui.commands.context import Context
 from reviewer.gui.panels.registry import PanelHost
 from reviewer.gui.platform import preferences
@@ -63,7 +63,7 @@ class Window(QMainWindow):
         self.panels_pending = True
         """Icons and panels take a while to load, so they wait for the first photo."""
         canvas.painted.connect(self._photo_shown)
-        canvas.drawn.connect(partial(labelling.add_label, context))
+        canvas.drawn.connect(partial(labelling.take_drawn, context))
         canvas.numbers_requested.connect(partial(labelling.type_coordinates, context))
         canvas.double_clicked.connect(partial(labelling.reclassify, context))
         context.opening.connect(self._show_workspace)
@@ -71,6 +71,7 @@ class Window(QMainWindow):
         context.reloading.connect(self._suspend_panels)
         context.progressed.connect(self.status.show_activity)
         self.workspace.tabs.currentChanged.connect(self._follow)
+        self.image_tab.brush_size.valueChanged.connect(partial(drawing.resize_brush, context))
         self.toolbar.typed.connect(canvas.setFocus)
         self.welcome.reopened.connect(partial(loading.open_recent, context))
 

@@ -13,13 +13,17 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.fixes import natural_fixes
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import editing as shape_editing
 from reviewer.core.tables import Label
 from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.state import browsing
+from reviewer.gui.state.handles import Frame, PointHandles
 from reviewer.gui.state.scene import Pick, target_of
+from reviewer.gui.state.selection import handles_of, selected_labels
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
+from reviewer.review.errors import BoxAsMask
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.store.records import Ruling
 
@@ -37,29 +41,46 @@ KEYS_AND_ICONS = {
 """Of the commands that act on the photo's selection, and on the gallery's."""
 
 
-def selected_labels(session: Session) -> list[Label]:
-    labels = session.review.labels
-    rows = labels.rows(np.array([pick.key for pick in session.selection if pick.is_label], np.int64))
-    return [labels.record(row) for row in rows.tolist() if row >= 0]
-
-
 def apply(
     session: Session, changes: Sequence[Change], title: str, *, from_model: bool = False, merge: bool = False
 ) -> bool:
     """Make one undo step, and select what it leaves in the current image."""
 
-    def change() -> None:
+    declined = False
+
+    def store() -> list[int]:
         review, window = session.review, session.parent()
-        work = partial(review.apply, changes, title, from_model=from_model, merge=merge)
+        options = {"from_model": from_model, "merge": merge, "box_as_mask": session.box_as_mask}
+        work = partial(review.apply, changes, title, **options)
         stores_a_big_original = not review.edit_count and len(review.labels) > INSTANT_ORIGINAL
         if (stores_a_big_original or len(changes) > INSTANT_FIXES) and isinstance(window, QWidget):
-            ids = wait_for(window, tr("Storing the edit…"), lambda _: work(), can_cancel=False)
-        else:
-            ids = work()
+            return wait_for(window, tr("Storing the edit…"), lambda _: work(), can_cancel=False)
+        return work()
+
+    def change() -> None:
+        nonlocal declined
+        try:
+            ids = store()
+        except BoxAsMask:
+            if declined := not _agrees_to_box_as_mask(session):
+                return
+            ids = store()
         here = [after is not None and after.image == session.image for _, after in changes]
         session.selection = tuple(Pick(True, key) for key in compress(ids, here))
 
-    return bool(changes) and session.attempt(change)
+    return bool(changes) and session.attempt(change) and not declined
+
+
+def _agrees_to_box_as_mask(session: Session) -> bool:
+    window = session.parent()
+    question = tr(
+        "The other labels here are masks, so this box would be saved as a rectangular mask, which a model "
+        "would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.\n\n"
+        "Save boxes as masks until this review is closed?"
+    )
+    parent = window if isinstance(window, QWidget) else None
+    session.box_as_mask = prompts.ask(parent, question, [tr("Save boxes as masks")], cautious=True) == 0
+    return session.box_as_mask
 
 
 def change_selected(
@@ -68,9 +89,17 @@ def change_selected(
     return apply(session, [(label, change(label)) for label in selected_labels(session)], title, merge=merge)
 
 
-def add(session: Session, box: Box, cls: int) -> None:
-    session.drawing_class = cls
-    apply(session, [(None, Label(-1, session.image, cls, box, 0))], tr("Add a label"))
+def add(session: Session, label: Label) -> bool:
+    session.drawing_class = label.cls
+    return apply(session, [(None, label)], tr("Add a label"))
+
+
+def remove_point(session: Session, handles: PointHandles, handle: int) -> None:
+    """A vertex or a keypoint."""
+    if label := handles.without(handle):
+        apply(session, [(handles.label, label)], tr("Remove a point"))
+    else:
+        session.said.emit(tr("A polygon needs three vertices. Press Del to delete the label."))
 
 
 def delete(session: Session) -> None:
@@ -97,42 +126,37 @@ def toggle_flag(session: Session, flag: str) -> None:
         change_selected(session, tr("Mark as difficult"), lambda label: replace(label, difficult=value))
 
 
-def kept_inside(
-    boxes: Sequence[Box], dx: float, dy: float, frame: tuple[float, float]
-) -> tuple[float, float]:
-    """As much of a move as takes no box further out of the frame."""
-    table = np.array(boxes)
+def kept_inside(labels: Sequence[Label], dx: float, dy: float, frame: Frame) -> tuple[float, float]:
+    """As much of a move as takes no box further out of the frame. With a raster, it is in whole pixels."""
+    table = np.array([label.box for label in labels])
     least = np.minimum(-table[:, :2].min(axis=0), 0)
     most = np.maximum(frame - (table[:, :2] + table[:, 2:]).max(axis=0), 0)
-    dx, dy = np.clip([dx, dy], least, most).tolist()
+    step = np.clip([dx, dy], least, most)
+    dx, dy = (np.trunc(step) if any(label.shape and label.shape.runs for label in labels) else step).tolist()
     return dx, dy
 
 
 def moved(label: Label, dx: float, dy: float) -> Label:
     x, y, width, height = label.box
-    return replace(label, box=(x + dx, y + dy, width, height))
+    shape = label.shape and shape_editing.moved(label.shape, dx, dy)
+    return replace(label, box=(x + dx, y + dy, width, height), shape=shape)
 
 
-def nudge(session: Session, dx: float, dy: float, frame: tuple[float, float], *, resize: bool) -> None:
-    """Move the selected labels, or only their right and bottom sides."""
-
-    def resized(label: Label) -> Label:
-        x, y, width, height = label.box
-        wider, taller = kept_inside([label.box], max(dx, 0), max(dy, 0), frame)
-        width, height = width + min(dx, wider), height + min(dy, taller)
-        return replace(label, box=(x, y, width, height)) if min(width, height) > 0 else label
-
+def nudge(session: Session, dx: float, dy: float, frame: Frame, *, resize: bool) -> None:
+    """Move the selected labels, or only change their widths and heights."""
     if resize:
-        change_selected(session, tr("Nudge"), resized, merge=True)
+        change_selected(
+            session, tr("Nudge"), lambda label: handles_of(session, label, frame).grown(dx, dy), merge=True
+        )
     elif labels := selected_labels(session):
-        step = kept_inside([label.box for label in labels], dx, dy, frame)
+        step = kept_inside(labels, dx, dy, frame)
         change_selected(session, tr("Nudge"), lambda label: moved(label, *step), merge=True)
 
 
-def duplicate(session: Session, frame: tuple[float, float]) -> None:
+def duplicate(session: Session, frame: Frame) -> None:
     if labels := selected_labels(session):
-        boxes, gap = [label.box for label in labels], max(frame) / 60
-        step = max((kept_inside(boxes, d, d, frame) for d in (gap, -gap)), key=lambda move: abs(sum(move)))
+        gap = max(frame) / 60
+        step = max((kept_inside(labels, d, d, frame) for d in (gap, -gap)), key=lambda move: abs(sum(move)))
         copies = [(None, replace(moved(label, *step), id=-1)) for label in labels]
         apply(session, copies, tr("Duplicate the label"))
 
@@ -140,12 +164,22 @@ def duplicate(session: Session, frame: tuple[float, float]) -> None:
 def copy_to_next(session: Session) -> None:
     """Copy the selected labels to the next image, at the same fractions of its size."""
     labels, target = selected_labels(session), browsing.neighbour(session, 1)
-    if labels and target is not None:
-        size = session.review.images.size
-        scale = np.nan_to_num(np.tile(size[target] / size[session.image], 2), nan=1.0)
-        copies = [replace(label, id=-1, image=target, box=as_box(scale * label.box)) for label in labels]
-        session.go_to(target)
-        apply(session, [(None, copy) for copy in copies], tr("Copy to the next image"))
+    if not labels or target is None:
+        return
+    size = session.review.images.size
+    scale = np.nan_to_num(np.tile(size[target] / size[session.image], 2), nan=1.0)
+
+    def copy(label: Label) -> Label:
+        box, shape = as_box(scale * label.box), label.shape
+        if shape and shape.runs:
+            frame = (scale[:2] * shape.size).round().tolist()
+            shape = shape_editing.transformed(shape, scale[:2], np.zeros(2), frame)
+        elif shape:
+            shape = shape_editing.stretched(shape, label.box, box)
+        return replace(label, id=-1, image=target, box=box, shape=shape)
+
+    session.go_to(target)
+    apply(session, [(None, copy(label)) for label in labels], tr("Copy to the next image"))
 
 
 def fix(parent: QWidget, session: Session, examples: Examples, view: View | None = None) -> bool:

@@ -10,6 +10,8 @@ from reviewer.core.arrays import Floats
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import later
 from reviewer.core.shapes import Keypoints, Rotated, Shape, Skeleton
+from reviewer.core.shapes.editing import bounds, flat
+from reviewer.core.shapes.rectangles import is_rectangle
 from reviewer.core.tables import Label
 from reviewer.gui.state.outlines import nearest_on, ring_edges
 
@@ -22,20 +24,24 @@ TURN = len(SIDES)
 """The turn handle comes after those."""
 _STALK = 22
 """From a rotated box to its turn handle, in screen pixels."""
-_SQUARE_ENOUGH = 0.03
-"""Rounding to whole pixels and to a file's digits leaves a rectangle's corners off by less than a pixel,
-or than this share of its shorter side."""
 
 
 class Handles:
-    """Eight, on the label's box. `scale` is in screen pixels for each of the image's."""
+    """Eight, on the label's box. `scale` is in screen pixels for each of the image's.
 
-    edits, hint = "box", ""
-    """Which of `SHAPES` they change, and how to use them."""
+    `edits` is the one of `SHAPES` that they change, and `hint` says how to use them.
+    """
+
+    edits = "box"
+    hint = later("A handle changes only the box. Dragging the inside moves the whole label.")
 
     def __init__(self, label: Label, frame: Frame, scale: float) -> None:
         self.label, self.frame, self.scale = label, frame, scale
         self.shape = label.shape or Shape()
+
+    def after(self, label: Label) -> "Handles":
+        """Those of the label as a drag has left it."""
+        return type(self)(label, self.frame, self.scale)
 
     @property
     def points(self) -> Floats:
@@ -58,6 +64,22 @@ class Handles:
     def dragged(self, handle: int, step: Floats) -> Label:
         return replace(self.label, box=resized(self.label.box, SIDES[handle], step, self.frame))
 
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """Its coordinates, to be typed or nudged. The third and fourth are its width and height."""
+        return self.label.box
+
+    def renumbered(self, numbers: Sequence[float]) -> Label:
+        """The review stretches a shape that the box is derived from, and leaves any other alone."""
+        return replace(self.label, box=as_box(np.array(numbers)))
+
+    def grown(self, dx: float, dy: float) -> Label:
+        """Wider and taller, up to the image's edge. It stays as it is if nothing would be left."""
+        x, y, width, height = self.label.box
+        room = np.maximum(np.subtract(self.frame, (x + width, y + height)), 0)
+        size = np.add(np.minimum((dx, dy), room), (width, height))
+        return self.renumbered([x, y, *size]) if size.min() > 0 else self.label
+
     def _shifted(self, point: Floats, step: Floats) -> Floats:
         """No further out of the image than it was."""
         moved: Floats = np.clip(point + step, np.minimum(point, 0), np.maximum(point, self.frame))
@@ -79,16 +101,23 @@ class RotatedHandles(Handles):
         self.corners = Rotated.upright(np.array([label.box])).corners[0] if own is None else own
         self.rectangle: Floats = Rotated(self.corners[None].copy()).rectangles()[0]
         """Centre x, centre y, width, height and the angle."""
-        ideal = Rotated.from_rectangles(self.rectangle[None]).corners[0]
-        off = np.linalg.norm(self.corners[:, None] - ideal, axis=2).min(axis=0).max()
-        self.is_rectangle = bool(off <= max(1, _SQUARE_ENOUGH * self.rectangle[2:4].min()))
+        self.is_rectangle = is_rectangle(self.corners)
+        outwards = _turned(np.array(SIDES[4:]), self.rectangle[4])
+        inwards = outwards @ (np.divide(frame, 2) - self.rectangle[:2])
+        inwards[outwards[:, 1].argmin()] = -np.inf
+        self.foot = 4 + int(inwards.argmax())
+        """The handle beside the turn handle: towards the image's middle, but not under the caption on top."""
+
+    def after(self, label: Label) -> Handles:
+        moved = RotatedHandles(label, self.frame, self.scale)
+        moved.foot = self.foot
+        return moved
 
     @property
     def points(self) -> Floats:
         _, _, width, height, angle = self.rectangle.tolist()
         sides = _on_sides(np.array([-width / 2, -height / 2, width, height]))
-        top = min(range(4, 8), key=lambda side: _turned(np.array(SIDES[side]), angle)[1])
-        stalk = sides[top] + np.array(SIDES[top]) * _STALK / self.scale
+        stalk = sides[self.foot] + np.array(SIDES[self.foot]) * _STALK / self.scale
         points: Floats = _turned(np.vstack([sides, stalk]), angle) + self.rectangle[:2]
         if not self.is_rectangle:
             points[:4] = self.corners
@@ -108,25 +137,40 @@ class RotatedHandles(Handles):
         if handle == TURN:
             arm = complex(*(self.points[TURN] - (x, y)))
             turn = float(np.angle((arm + complex(*step)) / arm))
-            return self.refitted(np.array([x, y, width, height, angle + turn]))
+            return self._refitted(np.array([x, y, width, height, angle + turn]))
         if handle < 4 and not self.is_rectangle:
             corners = self.corners.copy()
             corners[handle] = self._shifted(corners[handle], step)
             return self._with_corners(corners)
         own = resized((-width / 2, -height / 2, width, height), SIDES[handle], _turned(step, -angle), None)
         centre = _turned(np.add(own[:2], np.divide(own[2:], 2)), angle) + self.rectangle[:2]
-        return self.refitted(np.array([*centre, *own[2:], angle]))
+        return self._refitted(np.array([*centre, *own[2:], angle]))
 
-    def refitted(self, rectangle: Floats) -> Label:
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        return (*self.rectangle[:4].tolist(), math.degrees(self.rectangle[4]))
+
+    def renumbered(self, numbers: Sequence[float]) -> Label:
+        same = tuple(numbers) == self.numbers
+        return self.label if same else self._refitted(np.array([*numbers[:4], math.radians(numbers[4])]))
+
+    def grown(self, dx: float, dy: float) -> Label:
+        """About its centre. Across goes to the side that lies nearer to the horizontal."""
+        x, y, width, height, angle = self.numbers
+        more = (dx, dy) if abs(math.tan(math.radians(angle))) <= 1 else (dy, dx)
+        size = np.add((width, height), more)
+        return self.renumbered([x, y, *size, angle]) if size.min() > 0 else self.label
+
+    def _refitted(self, rectangle: Floats) -> Label:
         """With each corner where it was relative to `self.rectangle`, but in this one."""
-        if np.array_equal(rectangle, self.rectangle):
-            return self.label
         own = _turned(self.corners - self.rectangle[:2], -self.rectangle[4])
         own *= rectangle[2:4] / np.maximum(self.rectangle[2:4], 1e-9)
         return self._with_corners(_turned(own, rectangle[4]) + rectangle[:2])
 
     def _with_corners(self, corners: Floats) -> Label:
-        values = tuple(corners.ravel().tolist())
+        values = flat(corners)
+        if self.label.id < 0:
+            return replace(self.label, box=bounds(Shape(values)), shape=Shape(values))
         if self.shape.polygons and not self.shape.corners:
             return self._with(replace(self.shape, polygons=(values,)))
         return self._with(replace(self.shape, corners=values))
@@ -189,7 +233,7 @@ class VertexHandles(PointHandles):
         return ring, handle - int(firsts[ring])
 
     def _with_rings(self, rings: list[Floats]) -> Label:
-        return self._with(replace(self.shape, polygons=tuple(tuple(r.ravel().tolist()) for r in rings)))
+        return self._with(replace(self.shape, polygons=tuple(map(flat, rings))))
 
 
 class KeypointHandles(PointHandles):
@@ -213,7 +257,7 @@ class KeypointHandles(PointHandles):
 
     def name(self, handle: int, skeletons: Sequence[Skeleton]) -> str:
         own = Keypoints.of([self.shape], skeletons)
-        return own.skeletons[own.skeleton[0]].names[handle]
+        return own.skeletons[int(own.skeleton[0])].names[handle]
 
     def toggled(self, handle: int) -> Label:
         """Occluded if it was visible, and visible if it was occluded."""
@@ -223,7 +267,7 @@ class KeypointHandles(PointHandles):
     def _with_point(self, handle: int, *point: float) -> Label:
         points = self.keypoints
         points[handle] = point
-        return self._with(replace(self.shape, keypoints=tuple(points.ravel().tolist())))
+        return self._with(replace(self.shape, keypoints=flat(points)))
 
 
 class RasterHandles(Handles):
@@ -280,4 +324,5 @@ def _on_sides(box: Floats) -> Floats:
 def _turned(points: Floats, angle: float) -> Floats:
     """About the origin, clockwise on screen."""
     cos, sin = math.cos(angle), math.sin(angle)
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    turned: Floats = points @ np.array([[cos, sin], [-sin, cos]])
+    return turned

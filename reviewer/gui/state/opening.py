@@ -46,6 +46,7 @@ class Position(msgspec.Struct):
     protocol: str = "coco"
     max_dets: int | None = None
     class_blind: bool = False
+    shape: str | None = None
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
 
@@ -61,6 +62,8 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         last = Position()
     _return_to_splits(review, request.inputs, last.splits, progress)
     at = msgspec.structs.replace(last, **request.overrides)
+    if at.shape in review.shapes or "shape" in request.overrides:
+        review.set_shape(at.shape)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
     show = at.show if review.runs or "reviewed" in at.show else "all"
@@ -91,6 +94,7 @@ def remember(session: Session) -> None:
         protocol=name,
         max_dets=max_dets,
         class_blind=class_blind,
+        shape=review.asked_shape,
         goal=session.goal,
         splits=review.splits,
         **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},

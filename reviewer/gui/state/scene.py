@@ -104,7 +104,7 @@ class Scene:
         """Like `boxes`, the prediction's where there is one. There are none while boxes are compared."""
         view, rows = self.view, zip(self.label.tolist(), self.prediction.tolist(), strict=True)
         return [
-            outline_of(*((view.labels, label) if row < 0 else (view.predictions, row)), self.shape)
+            outline_of(view.labels if row < 0 else view.predictions, label if row < 0 else row, self.shape)
             for label, row in (() if self.shape == "box" else rows)
         ]
 
@@ -116,11 +116,12 @@ class Scene:
     def outlines_of(self, entries: Ints) -> list[Outline | None]:
         return [self.outlines[entry] for entry in entries.tolist()] if self.outlines else []
 
-    def trace(self) -> None:
-        """Work out the outlines that painting will need, which are then kept. Any thread may call it."""
+    def traced(self) -> "Scene":
+        """With the outlines that painting will need, which outlast it. Any thread may call it."""
         _ = self.bounds
         if self.shape == "box":
             outlines_of(self.view.labels, self.label[self.label >= 0], None)
+        return self
 
     def difference(self, entry: int) -> Difference:
         """Between an entry and its partner."""

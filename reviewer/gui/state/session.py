@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
 Matching them all again counts four times, and starting afresh ten."""
+_SHAPE_COST = 10
+"""How many boxes it takes as long to match as one of any other shape."""
 
 
 class ExampleQuery(NamedTuple):
@@ -78,6 +80,10 @@ class Session(QObject):
         self.front = "image"
         """The name of the central tab in front. Keys act on what it shows as selected."""
         self.drawing_class = 0
+        self.brush_size = 16
+        """In image pixels."""
+        self.box_as_mask = False
+        """The user has agreed that a box may be saved as a rectangular mask."""
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}
@@ -101,6 +107,11 @@ class Session(QObject):
         """A newer view is being worked out."""
         return self._task.busy
 
+    @property
+    def new_class(self) -> int:
+        """What a new label gets: the class in focus, else the one used last."""
+        return self.drawing_class if self.view.cls is None else self.view.cls
+
     def set(self, **fields: Any) -> None:
         """Change some fields of the setting, as in `set(conf=0.4)` or `set(cls=None)`."""
         setting = replace(self.setting, **fields)
@@ -113,6 +124,12 @@ class Session(QObject):
         if (name, max_dets, class_blind) != self.review.asked_protocol:
             self.review.set_protocol(name, max_dets, class_blind)
             self.examples = ExampleQuery(tr("All errors"), _all_errors)
+            self.refresh()
+
+    def set_shape(self, shape: str) -> None:
+        if shape != self.review.shape:
+            self.review.set_shape(shape)
+            self.examples, self._untouched = ExampleQuery(tr("All errors"), _all_errors), False
             self.refresh()
 
     def select_run(self, index: int) -> None:
@@ -225,6 +242,7 @@ class Session(QObject):
         review, shown = self.review, self.scores
         rematches = self.setting.iou != shown.iou and not shown.scorer.slides_quickly
         weight = 10 if not review.scorer().ranked else 4 if rematches else 1
+        weight *= _SHAPE_COST if weight > 1 and review.shape != "box" else 1
         return (len(review.predictions) + 5 * len(review.labels)) * weight > INSTANT_BOXES
 
     def _show(self, view: View) -> None:

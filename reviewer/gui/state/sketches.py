@@ -7,7 +7,8 @@ import numpy as np
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import as_box, from_corners
 from reviewer.core.i18n import tr
-from reviewer.core.shapes import Masks, Rotated, Shape, Skeleton
+from reviewer.core.shapes import Rotated, Shape, Skeleton
+from reviewer.core.shapes.editing import bitmap_of, flat
 from reviewer.core.shapes.run_lengths import Bitmap
 from reviewer.core.tables import Label
 from reviewer.gui.state.outlines import Outline, record_outline
@@ -79,8 +80,8 @@ class RotatedSketch(Sketch):
         if not self.complete:
             return None
         corners = _rectangle(_places(self.clicks))
-        flat = Rotated(corners[None].copy()).area()[0] < 1
-        return None if flat else self._around(corners, Shape(corners=tuple(corners.ravel().tolist())))
+        empty = Rotated(corners[None].copy()).area()[0] < 1
+        return None if empty else self._around(corners, Shape(corners=flat(corners)))
 
 
 class PolygonSketch(Sketch):
@@ -97,7 +98,7 @@ class PolygonSketch(Sketch):
     def result(self) -> Label | None:
         if len(points := _places(self.clicks)) < 3:
             return None
-        ring = tuple(points.ravel().tolist())
+        ring = flat(points)
         return self._around(points, replace(self.shape, polygons=(*self.shape.polygons, ring)))
 
 
@@ -147,14 +148,16 @@ class KeypointSketch(Sketch):
         points = self._points.copy()
         for point, click in zip(self.missing, clicks[self._corners :], strict=False):
             points[point] = click if click[2] else points[point]
-        return replace(self.shape, keypoints=tuple(points.ravel().tolist()), skeleton=self.skeleton.name)
+        return replace(self.shape, keypoints=flat(points), skeleton=self.skeleton.name)
 
 
-def brushed(shape: Shape, stroke: Floats, width: float, frame: tuple[float, float], erase: bool) -> Shape | None:
+def brushed(
+    shape: Shape, stroke: Floats, width: float, frame: tuple[float, float], erase: bool
+) -> Shape | None:
     """A raster after a stroke through (points, 2) with a round brush. None if no pixel is left."""
     import cv2
 
-    size, old = np.array(shape.size), Masks.of([shape]).bitmap(0)
+    size, old = np.array(shape.size), bitmap_of(shape)
     scale = size / frame
     stroke, width = stroke * scale, width * float(scale.mean())
     corner = np.array([old.left, old.top])

@@ -57,7 +57,11 @@ def draw_dots(painter: QPainter, points: Floats, color: str, radius: float) -> N
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     hollow = points[points[:, 2] == 1]
-    for shown, shade, size in ((points, SHADOW, radius + 1), (points, color, radius), (hollow, SHADOW, radius - 1.3)):
+    for shown, shade, size in (
+        (points, SHADOW, radius + 1),
+        (points, color, radius),
+        (hollow, SHADOW, radius - 1.3),
+    ):
         if len(shown):
             painter.setPen(QPen(QColor(shade), 2 * size, c=Qt.PenCapStyle.RoundCap))
             painter.drawPointsNp(*np.ascontiguousarray(shown[:, :2].T))
@@ -75,5 +79,6 @@ def _polygon(points: Floats) -> QPolygonF:
     polygon = QPolygonF()
     polygon.resize(len(points))
     if len(points):
-        np.frombuffer(VoidPtr(polygon.data(), points.size * 8, True))[:] = points.ravel()
+        memory = VoidPtr(polygon.data(), points.size * 8, True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory)[:] = points.ravel()  # type: ignore[call-overload]
     return polygon

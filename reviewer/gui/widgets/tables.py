@@ -137,6 +137,13 @@ class Table(QTableView):
         self.select_items(selected, scroll=False)
         self.viewport().update()
 
+    def height_for(self, rows: int) -> int:
+        return (
+            self.horizontalHeader().sizeHint().height()
+            + self.verticalHeader().defaultSectionSize() * rows
+            + 6
+        )
+
     def selected_items(self) -> list[int]:
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))

@@ -21,13 +21,18 @@ class Threshold(QWidget):
         self.field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.field.setKeyboardTracking(False)
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for widget in (self.slider, self.field):
-            widget.setAccessibleName(name)
+        self.name = label(role="muted")
+        self.rename(name)
         self.setToolTip(explanation)
-        self.setLayout(row(label(name, "muted"), self.slider, self.field, margins=(4, 0, 4, 0)))
+        self.setLayout(row(self.name, self.slider, self.field, margins=(4, 0, 4, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.slider.valueChanged.connect(self._slid)
         self.field.valueChanged.connect(self.moved)
+
+    def rename(self, name: str) -> None:
+        self.name.setText(name)
+        for widget in (self.slider, self.field):
+            widget.setAccessibleName(name)
 
     def show_value(self, value: float) -> None:
         with QSignalBlocker(self.slider), QSignalBlocker(self.field):

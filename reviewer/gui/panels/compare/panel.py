@@ -12,6 +12,7 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.tables.figures import class_title
 from reviewer.analysis.tables.runs import run_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.panels.compare.runs import AllRuns
@@ -105,9 +106,20 @@ class ComparePanel(OverviewPanel):
     def present(self, result: _Shown) -> None:
         self._shown, found = result, result.found
         self.summary.setText(found.verdict(*result.names))
-        text = later("{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.")
+        text = later(
+            "{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}."
+        )
         a = found.a
-        self.remark.setText(tr(text, images=found.images, protocol=a.scored_by, iou=a.iou, conf=a.conf))
+        self.remark.setText(
+            tr(
+                text,
+                images=found.images,
+                protocol=a.scored_by,
+                overlap=overlap_name(a.shape),
+                iou=a.iou,
+                conf=a.conf,
+            )
+        )
         involved = [cls + 1 for cls in range(len(found.classes)) if found.involves(cls)]
         self.table.show_items(np.array([0, *involved]), columns(result.table))
         self.select_class(result.cls)

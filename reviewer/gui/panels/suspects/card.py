@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.suspects import Suspect
 from reviewer.core.i18n import tr
-from reviewer.gui.state.view import View
 from reviewer.gui.canvas.photo_view import BoxedPhoto, Outlines
 from reviewer.gui.gallery.decisions import DISMISS_TIP, FIX_KEY, dismiss_title
 from reviewer.gui.platform.photo_loader import PhotoCache
+from reviewer.gui.state.view import View
 from reviewer.gui.widgets.basic import FLUSH, column, label, push_button, row, tip
 from reviewer.metrics.match import Status
 
@@ -51,5 +50,7 @@ class SuspectCard(QWidget):
         self.suggestion.setText(suspect.suggestion)
         self.reason.setText(suspect.reason)
         sides = (suspect.before, None), (suspect.after, Status.FP)
-        outlines = [Outlines.of_label(side, status, view.scores.shape, view.labels) for side, status in sides if side]
+        outlines = [
+            Outlines.of_label(side, status, view.scores.shape, view.labels) for side, status in sides if side
+        ]
         self.preview.show_boxes(view.images, suspect.image, outlines, close_up=True)

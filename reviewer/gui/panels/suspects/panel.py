@@ -74,14 +74,15 @@ class SuspectsPanel(Panel):
     def job(self, view: View) -> Work[tuple[tuple[object, ...], Suspects]] | None:
         review = self.session.review
         labels, runs, blind = review.labels, review.runs, review.protocol.class_blind
-        basis = labels, blind, *runs
+        shape = review.shape
+        basis = labels, blind, shape, *runs
         if basis == self._basis:
             return None
         if self.found is None:
             self.count.set_text(tr("Weighing the labels…"))
 
         def work(progress: Progress) -> tuple[tuple[object, ...], Suspects]:
-            return basis, suspects(labels, runs, class_blind=blind, progress=progress)
+            return basis, suspects(labels, runs, class_blind=blind, shape=shape, progress=progress)
 
         return work
 
@@ -214,7 +215,7 @@ class SuspectsPanel(Panel):
             if button.hasFocus() and not len(self.table.items):
                 self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
             button.setEnabled(suspect is not None or button.hasFocus())
-        self.card.show_suspect(suspect, self.session.review.images, back, self._advice())
+        self.card.show_suspect(suspect, self.session.view, back, self._advice())
 
     def _advice(self) -> str:
         if len(self.table.items):

@@ -14,6 +14,7 @@ from reviewer.analysis.examples import Examples, status_examples
 from reviewer.analysis.tables import format_value
 from reviewer.analysis.tables.figures import class_title
 from reviewer.analysis.tables.thresholds import threshold_table
+from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.gui.panels.overview import OverviewPanel, class_of
@@ -232,7 +233,14 @@ def _summary(advice: Advice, cls: int | None) -> str:
 
 def _remarks(advice: Advice, cls: int | None) -> list[str]:
     scores, combined = advice.scores, advice.combined
-    remarks = [tr("Protocol {protocol}, IoU {iou:g}.", protocol=scores.scored_by, iou=scores.iou)]
+    remarks = [
+        tr(
+            "Protocol {protocol}, {overlap} {iou:g}.",
+            overlap=overlap_name(scores.shape),
+            protocol=scores.scored_by,
+            iou=scores.iou,
+        )
+    ]
     if advice.best_class_only:
         remarks.append(tr("Each box counts with its best class only, as in deployment."))
     if advice.point(cls).labels < FEW_LABELS:
