@@ -15,6 +15,7 @@ from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.opening import OpenRequest
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
 def wait_until(condition, seconds=60):

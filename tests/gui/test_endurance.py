@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 import reviewer
 from reviewer.core.tuning import release_free_memory
 from reviewer.formats.options.inputs import Inputs
+from reviewer.gui.canvas.tools import SketchTool
 from reviewer.gui.commands import loading, runs, saving
 from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.state.opening import OpenRequest
@@ -19,6 +20,8 @@ from reviewer.gui.widgets import theme
 from reviewer.inference.settings import ModelSettings
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.demo import demo_copy
+from tests.gui import shaped
+from tests.gui.driver import CTRL, PLAIN
 
 ACTIONS = int(os.environ.get("REVIEWER_ACTIONS", 400))
 BROWSING = [
@@ -160,10 +163,47 @@ class Monkey:
                     iou=now.iou,
                     conf=now.conf,
                     class_blind=rules.class_blind,
+                    shape=rules.shape,
                 )
                 assert session.scores.as_dict() == fresh.as_dict()
                 return True
         return False
+
+
+class ShapeMonkey(Monkey):
+    def __init__(self, app, tiny, user, seed):
+        super().__init__(app, tiny, user, seed)
+        kinds = shaped.masks, shaped.keypoints, shaped.rotated, shaped.outlines
+        sets = (kind(tiny.root.parent / kind.__name__ / "set") for kind in kinds)
+        self.openings = [OpenRequest(Inputs.of(labels, predictions=results)) for labels, results in sets]
+
+    def infer(self):
+        self.reopen()
+
+    def dock(self):
+        self.mouse() if self.rng.random() < 0.8 else super().dock()
+
+    def mouse(self):
+        """On a label's handles, with any tool."""
+        app, rng, session = self.app, self.rng, self.app.session
+        self.window.show_image()
+        session.select(rng.sample(session.scene.picks, min(len(session.scene), 1)))
+        app.press(rng.choice(["W", "Shift+W", "P", "R", "Shift+R", "Shift+S", "}", "T", "T"]), on=app.canvas)
+        for _ in range(rng.randint(1, 4)):
+            handles, anywhere = app.canvas.handles, [(rng.uniform(0, 400), rng.uniform(0, 200)) for _ in "ab"]
+            start = rng.choice([p for p in (handles.points if handles else ()) if p[0] > 0] or anywhere)
+            app.drag(start, rng.choice([start, anywhere[1]]), rng.choice([PLAIN, PLAIN, CTRL]))
+        if isinstance(app.canvas.tool, SketchTool) and app.canvas.tool.sketch.clicks:
+            app.press(rng.choice(["Return", "Return", "Backspace", "Tab", "Esc"]), on=app.canvas)
+
+
+def test_random_use_of_shapes_ends_with_right_figures(app, tiny, user):
+    monkey = ShapeMonkey(app, tiny, user, int(os.environ.get("REVIEWER_SEED", 1)))
+    for step in range(1, ACTIONS + 1):
+        monkey.act()
+        if step % 100 == 0:
+            monkey.check_figures()
+    print(set(user.told))
 
 
 def resident_megabytes():

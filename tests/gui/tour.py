@@ -21,6 +21,7 @@ from reviewer.gui.platform import preferences
 from reviewer.gui.state.scene import Pick
 from reviewer.gui.widgets import prompts
 from reviewer.review.demo import demo_copy
+from tests.gui import shaped
 from tests.gui.driver import Driver, in_dialog
 
 DIALOGS = (
@@ -71,6 +72,14 @@ def tour(app, dataset, predictions, scratch, look):
     stem = Path(session.review.images.names[label.image]).stem
     next(dataset.rglob(f"{stem}.txt")).write_text("")
     visit("conflicts", actions["reload"])
+    for kind in shaped.masks, shaped.keypoints, shaped.rotated:
+        session = app.open(*kind(scratch / kind.__name__ / "set"))
+        session.reveal(label=1)
+        if actions["brush"].isVisible():
+            actions["brush"].trigger()
+        app.panel("classes")
+        look(kind.__name__, window)
+    visit("rotated coordinates", actions["coordinates"])
     app.open(*demo_copy()[:1], model=demo_copy()[1])
     visit("model", actions["model_settings"])
     loading.close_review(window.context)

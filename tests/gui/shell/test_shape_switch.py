@@ -1,0 +1,104 @@
+"""Showing shapes, and choosing the one that is compared."""
+
+import pytest
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QToolButton
+
+from reviewer.core.i18n import set_language
+from reviewer.formats.options.inputs import Inputs
+from reviewer.gui.commands import loading
+from reviewer.gui.state.opening import OpenRequest
+from tests.gui import shaped
+from tests.gui.driver import click_cell, in_dialog
+
+
+def color_at(app, x, y):
+    return QColor(app.canvas.grab().toImage().pixel(app.point(x, y) * app.canvas.devicePixelRatioF()))
+
+
+def test_plain_boxes_have_no_switch_and_no_shape_tools(opened):
+    assert not opened.window.toolbar.shapes.isVisible()
+    assert not opened.window.image_tab.hint.isVisible()
+    shown = {
+        button.text() for button in opened.window.image_tab.findChildren(QToolButton) if button.isVisible()
+    }
+    assert "Draw a label" in shown
+    assert not shown & {"Brush", "Erase", "Draw a label with its shape"}
+
+
+def test_the_switch_rescores_and_is_remembered_unless_overridden(app, tmp_path):
+    files = shaped.masks(tmp_path / "set")
+    app.open(*files)
+    switch = app.window.toolbar.shapes
+    assert (switch.text(), app.header("tp")) == ("Mask", "1")
+    switch.menu().aboutToShow.emit()
+    switch.menu().actions()[0].trigger()
+    assert (switch.text(), app.header("tp")) == ("Box", "2")
+    assert app.window.header.protocol.text() == "Protocol: coco, box"
+    assert app.open(*files).review.shape == "box"
+    request = OpenRequest(Inputs.of(files[0], predictions=files[1]), overrides={"shape": "mask"})
+    loading.open_review(app.window.context, request)
+    app.settle()
+    assert switch.text() == "Mask"
+    app.press("Shift+S")
+    assert switch.text() == "Box"
+
+
+@pytest.fixture(params=["en", "zh_CN"])
+def language(request):
+    set_language(request.param)
+    yield
+    set_language("en")
+
+
+def test_the_toolbar_makes_room_for_the_switch_beside_the_splits(language, app, tmp_path):
+    labels, results = shaped.keypoints(tmp_path / "set")
+    for split in "train", "valid":
+        labels.with_name(f"instances_{split}.json").write_bytes(labels.read_bytes())
+    labels.unlink()
+    app.open(labels.parent, results, split="valid")
+    bar = app.window.toolbar
+    assert bar.splits.isVisible()
+    assert all(bar.widgetForAction(action).isVisible() for action in bar.actions())
+
+
+def test_clicks_pick_by_the_shape(app, tmp_path):
+    session = app.open(*shaped.masks(tmp_path / "set"))
+    app.click(110, 110)
+    assert not session.selection
+    app.click(40, 40)
+    assert session.selection
+
+
+def test_a_selected_pair_s_missed_and_extra_pixels_are_tinted(app, tmp_path):
+    app.open(*shaped.masks(tmp_path / "set"))
+    app.click(230, 50)
+    missed, shared, extra = (color_at(app, 230, y) for y in (60, 88, 105))
+    assert shared == QColor(70, 70, 70)
+    assert (missed.hue(), extra.hue()) == (pytest.approx(50, abs=6), pytest.approx(22, abs=6))
+
+
+def test_the_worst_keypoint_leads_to_its_examples(app, tmp_path):
+    session = app.open(*shaped.keypoints(tmp_path / "set"))
+    table = app.panel("classes").keypoints
+    assert app.window.toolbar.iou.name.text() == "OKS"
+    assert table.model().index(0, 0).data() == "left foot"
+    click_cell(table, 0, 0)
+    assert session.examples.find(session.view).label.tolist() == [0]
+    app.press("Shift+S")
+    app.settle()
+    assert not table.isVisible()
+
+
+@pytest.mark.parametrize("kind", [shaped.masks, shaped.keypoints, shaped.rotated])
+def test_every_protocol_can_be_compared_for_each_shape(app, tmp_path, kind):
+    session = app.open(*kind(tmp_path / "set"))
+
+    def choose_dota(dialog):
+        dialog.protocol.setCurrentText("dota")
+        dialog.protocol.activated.emit(dialog.protocol.currentIndex())
+        app.settle()
+        assert dialog.way.model().rowCount() >= 4
+
+    in_dialog(app, app.window.commands.by_name["scoring"], choose_dota)
+    assert session.scores.scored_by.startswith("dota, ")
