@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from reviewer.gui.canvas.gestures import HANDLES
 from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.state import editing
+from reviewer.gui.state.handles import SIDES
 from tests.gui.driver import click_cell, in_dialog
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -46,7 +46,7 @@ def test_a_box_drawn_past_the_edge_stops_at_it(opened):
     assert (x + width, y + height) == pytest.approx((400, 200))
 
 
-@pytest.mark.parametrize("handle", HANDLES)
+@pytest.mark.parametrize("handle", SIDES)
 def test_each_handle_moves_only_its_own_sides(opened, handle):
     opened.click(320, 120)
     grip = [320 + 20 * handle[0], 120 + 20 * handle[1]]
