@@ -201,11 +201,17 @@ class Content:
         """By row of `mistakes`: the verdict on its FP, or else on its label."""
         found, errors = {}, self.mistakes
         for row in np.flatnonzero(np.isin(errors.image, [one.image for one in self.verdicts])).tolist():
-            fp = errors.fp_class[row], errors.predicted_class[row], errors.predicted_box[row]
-            fn = errors.fn_class[row], errors.label_class[row], errors.label_box[row]
+            fp = errors.fp_class[row], self.scores.scorer.predictions, errors.prediction[row]
+            fn = errors.fn_class[row], self.scores.scorer.labels, errors.label[row]
             ruled = (
-                self.review.verdict_for(int(errors.image[row]), int(cls), as_box(box), self.scores)
-                for counted_as, cls, box in (fp, fn)
+                self.review.verdict_for(
+                    int(table.image[at]),
+                    int(table.cls[at]),
+                    as_box(table.xywh[at]),
+                    self.scores,
+                    shape=table.shapes.record(at) if table.shapes else None,
+                )
+                for counted_as, table, at in (fp, fn)
                 if counted_as >= 0
             )
             if verdict := next(filter(None, ruled), None):

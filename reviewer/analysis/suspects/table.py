@@ -209,11 +209,15 @@ class Suspects:
         boxed = (examples.label >= 0) | (examples.prediction >= 0)
         return standing.take(boxed), examples.take(boxed)
 
-    def without(self, dismissed: Callable[[int, str, Box], bool]) -> "Suspects":
-        """Those that are not `dismissed(image, kind key, box)`, as by `Review.is_dismissed`."""
-        keys = [kind.key for kind in Kind]
-        rows = zip(self.image.tolist(), self.kind.tolist(), self.xywh.tolist(), strict=True)
-        return self.take(np.array([not dismissed(i, keys[kind], tuple(box)) for i, kind, box in rows], bool))
+    def target(self, row: int) -> tuple[int, str, Box, Shape | None]:
+        """The image, kind key, box and label's shape that a dismissal is kept under."""
+        shapes, label = self.labels.shapes, int(self.label[row])
+        shape = shapes.record(label) if shapes and label >= 0 and self.shape != "box" else None
+        return int(self.image[row]), Kind(self.kind[row]).key, as_box(self.xywh[row]), shape
+
+    def without(self, dismissed: Callable[[int, str, Box, Shape | None], bool]) -> "Suspects":
+        """Those whose `target` is not `dismissed`, as by `Review.is_dismissed`."""
+        return self.take(np.array([not dismissed(*self.target(row)) for row in range(len(self))], bool))
 
     def _lying_on(self, table: Boxes, rows: Ints) -> Pairs:
         """The pairs of a suspect and one of some rising rows, where that is the object which was seen."""

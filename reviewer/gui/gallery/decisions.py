@@ -54,9 +54,9 @@ def fix_suspects(parent: QWidget, session: Session, suspects: Suspects) -> bool:
 
 def dismiss_suspects(session: Session, suspects: Suspects, value: bool) -> bool:
     """Set them aside, or bring them back."""
-    review = session.review
+    review, targets = session.review, map(suspects.target, range(len(suspects)))
     return session.attempt(
-        lambda: [review.dismiss(one.image, one.kind.key, one.box, value) for one in suspects], labels=False
+        lambda: [review.dismiss(*target[:3], value, shape=target[3]) for target in targets], labels=False
     )
 
 

@@ -39,7 +39,7 @@ class Tile:
         view, self.side, self.ratio = listing.view, side, ratio
         self.why = why = listing.explain(index)
         subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
-        image, cls, box = target_of(view, subjects.label[index], subjects.prediction[index])
+        image, cls, box, shape = target_of(view, subjects.label[index], subjects.prediction[index])
         self.image_name, self.name = view.images.names[image], names[cls]
         self.remark = why.cause
         if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
@@ -51,7 +51,7 @@ class Tile:
             suspect = listing.suspects[index]
             self.remark = suspect.title
             self.reason = tr("{reason} Fix: {fix}.", reason=suspect.reason, fix=suspect.suggestion)
-        ruling = review.verdict_for(image, cls, box, view.scores)
+        ruling = review.verdict_for(image, cls, box, view.scores, shape=shape)
         self.verdict = tr(VERDICTS[ruling.verdict]) if ruling else ""
         self.overlap = "" if why.iou is None else f"{overlap_name(view.scores.shape)} {why.iou:.2f}"
         self.figure = ""

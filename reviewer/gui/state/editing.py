@@ -13,6 +13,7 @@ from reviewer.analysis.examples import Examples
 from reviewer.analysis.fixes import natural_fixes
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import Shape
 from reviewer.core.shapes import editing as shape_editing
 from reviewer.core.tables import Label
 from reviewer.gui.platform.tasks import wait_for
@@ -206,10 +207,10 @@ def give_verdict(
 ) -> None:
     """Rule on examples, whose rows are `view`'s. Without a `comment`, each keeps the one that it has."""
     review, view = session.review, view or session.view
-    by_comment = defaultdict[str, list[tuple[int, int, Box]]](list)
+    by_comment = defaultdict[str, list[tuple[int, int, Box, Shape | None]]](list)
     for label, prediction in zip(examples.label.tolist(), examples.prediction.tolist(), strict=True):
         target = target_of(view, label, prediction)
-        earlier = review.verdict_for(*target, view.scores)
+        earlier = review.verdict_for(*target[:3], view.scores, shape=target[3])
         by_comment[earlier.comment if comment is None and earlier else comment or ""].append(target)
 
     def store() -> None:

@@ -10,6 +10,7 @@ from reviewer.analysis.explain import Explanation, explain
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
+from reviewer.core.shapes import Shape
 from reviewer.gui.state.difference import Difference
 from reviewer.gui.state.outlines import Outline, bounds_of, outline_of, outlines_of
 from reviewer.gui.state.view import View
@@ -37,10 +38,11 @@ def pick_of(view: View, label: int, prediction: int) -> Pick:
     )
 
 
-def target_of(view: View, label: int, prediction: int) -> tuple[int, int, Box]:
-    """The image, class and box that a verdict on an example is kept under."""
+def target_of(view: View, label: int, prediction: int) -> tuple[int, int, Box, Shape | None]:
+    """The image, class, box and shape that a verdict on an example is kept under."""
     table, row = (view.labels, label) if label >= 0 else (view.predictions, prediction)
-    return int(table.image[row]), int(table.cls[row]), as_box(table.xywh[row])
+    shape = table.shapes.record(row) if table.shapes and view.scores.shape != "box" else None
+    return int(table.image[row]), int(table.cls[row]), as_box(table.xywh[row]), shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +164,7 @@ class Scene:
 
     def verdict(self, entry: int, review: Review) -> Verdict | None:
         target = target_of(self.view, self.label[entry], self.prediction[entry])
-        return review.verdict_for(*target, self.view.scores)
+        return review.verdict_for(*target[:3], self.view.scores, shape=target[3])
 
     def explain(self, entry: int) -> Explanation:
         if entry not in self._explanations:

@@ -48,8 +48,22 @@ def placed(
     dataset: Dataset, base: Label | None, asked: Label, name: str, *, from_model: bool, box_as_mask: bool
 ) -> tuple[Box, Shape | None]:
     """The box and the shape to store for a label of the class `name` that was `base`, or is new."""
+    if (
+        base
+        and (base.box, base.shape) == (asked.box, asked.shape)
+        and not (base.shape and base.shape.keypoints)
+    ):
+        return base.box, base.shape
+    if not (
+        asked.shape or (base and base.shape) or dataset.labels.shapes or "box" not in dataset.rules.shapes
+    ):
+        return _fitted(dataset, asked, asked.box), None
     capacity, had = Capacity.of(*dataset.home(asked.image)), parts(base.shape if base else None)
-    given = {k: part for k, part in parts(asked.shape).items() if distance(part, had.get(k)) > _ROUNDING}
+    given = {
+        k: part
+        for k, part in parts(asked.shape).items()
+        if part != had.get(k) and distance(part, had.get(k)) > _ROUNDING
+    }
     same_box = base is not None and near(base.box, asked.box, _ROUNDING if had else 0)
     if base and not given and not same_box and is_derived(dataset, base):
         given = parts(_following(capacity, base, asked.box, from_model))

@@ -74,7 +74,8 @@ def checked(
     if known and image != known[0].image:
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
     box, style = finite_box(asked.box), dataset.home(image)[0].origin.style
-    asked = replace(asked, id=label_id, image=image, box=box, shape=sound(asked.shape))
+    shape = asked.shape if any(asked.shape == label.shape for label in known) else sound(asked.shape)
+    asked = Label(label_id, image, int(asked.cls), box, 0, shape=shape)
     same = (label for label in known if (label.box, label.shape) == (box, asked.shape))
     base, name = next(same, known[0] if known else None), recorder.ids.classes[asked.cls]
     box, shape = placed(dataset, base, asked, name, from_model=from_model, box_as_mask=box_as_mask)
@@ -103,12 +104,16 @@ def storable(recorder: Recorder, label: Label | None) -> Label | None:
 
 def _mask_area(known: Sequence[Label], box: Box, shape: Shape) -> float:
     """A mask that is as large as it was keeps its stated area, unless the file states its boxes' areas."""
-    area, *earlier = Masks.of([shape, *(label.shape or Shape() for label in known)]).area().tolist()
-    for label, was in zip(known, earlier, strict=True):
-        if math.isclose(area, was):
-            of_box = math.isclose(label.area, label.box[2] * label.box[3], rel_tol=1e-4)
-            return _area(label, box) if of_box and not math.isclose(label.area, was) else label.area
-    return float(area)
+    same = [label for label in known if label.shape == shape]
+    if not same:
+        area, *earlier = Masks.of([shape, *(label.shape or Shape() for label in known)]).area().tolist()
+        same = [label for label, was in zip(known, earlier, strict=True) if math.isclose(area, was)]
+        if not same:
+            return float(area)
+    label = same[0]
+    of_box = math.isclose(label.area, label.box[2] * label.box[3], rel_tol=1e-4) and label.box[2:] != box[2:]
+    of_box = of_box and not math.isclose(label.area, Masks.of([shape]).area()[0], rel_tol=1e-4)
+    return _area(label, box) if of_box else label.area
 
 
 def _area(first: Label | None, box: Box) -> float:

@@ -29,6 +29,8 @@ class Judge(NamedTuple):
 
     def scored(self, shape: Shape | None) -> Shape | None:
         """The part of a shape that counts. A rotated box and a polygon can stand for each other."""
+        if shape is None:
+            return None
         kinds, name = parts(shape), self.protocol.shape
         other = {"rotated": "mask", "mask": "rotated"}.get(name)
         return kinds.get(name) or joined({kind: part for kind, part in kinds.items() if kind == other})
@@ -103,12 +105,12 @@ class Objects(NamedTuple):
             return None
         asked = next((row for row, own in twins.items() if own == shape), min(twins))
         marked = np.array([mark.box for mark in marks])[:, None]
-        same = (marked == self.boxes).all(axis=2)
-        close = (same | (box_iou(marked, self.boxes) > 0)).any(axis=0)
+        same, overlap = (marked == self.boxes).all(axis=2), box_iou(marked, self.boxes)
+        close = (same | (overlap > 0)).any(axis=0)
         if not close[self.owner == self.owner[asked]].any():
             return []
         shapes = [self._shape(row) if near else None for row, near in enumerate(close.tolist())]
-        overlap = self.judge.overlap(marks, self.boxes, shapes)
+        overlap = self.judge.overlap(marks, self.boxes, shapes) if any(shapes) else overlap
         best = np.where(same, overlap, 0).max(axis=1, keepdims=True)
         same &= (overlap == best) & ((best >= FOLLOW_IOU) | (marked[:, :, 2:] == 0).any(axis=2))
         claim = np.where(same, 3, (overlap >= FOLLOW_IOU) * (overlap + self.shown))

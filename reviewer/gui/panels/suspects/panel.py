@@ -10,7 +10,6 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
 from reviewer.core.arrays import Ints
-from reviewer.core.geometry import as_box
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.gallery import decisions
@@ -188,8 +187,7 @@ class SuspectsPanel(Panel):
         def wanted(row: int) -> bool:
             if not has_dismissals[row]:
                 return True
-            target = int(found.image[row]), Kind(found.kind[row]).key, as_box(found.xywh[row])
-            return review.is_dismissed(*target) == (choice == _DISMISSED)
+            return review.is_dismissed(*found.target(row)) == (choice == _DISMISSED)
 
         return np.fromiter(islice(filter(wanted, np.flatnonzero(keep).tolist()), MOST_LISTED), np.int64)
 
