@@ -7,6 +7,8 @@ from reviewer.core.shapes.run_lengths import Bitmap
 
 _SMOOTHING = 0.75
 """How far, in pixels, a traced line may leave the pixels' edges. It takes out a diagonal's steps."""
+_FEW = 16
+"""A line of so few vertices is left unsmoothed, since each pixel counts in a small mask."""
 
 
 def traced(bitmap: Bitmap) -> list[Floats]:
@@ -18,7 +20,7 @@ def traced(bitmap: Bitmap) -> list[Floats]:
     for line in cv2.findContours(doubled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         edges = (line + 1) // 2
         smooth = cv2.approxPolyDP(edges, _SMOOTHING, True)
-        ring = (smooth if len(smooth) > 3 else edges)[:, 0].astype(np.float64)
+        ring = (smooth if len(smooth) > _FEW else edges)[:, 0].astype(np.float64)
         rings.append(ring + np.array([bitmap.left - 1, bitmap.top - 1]))
     return rings
 

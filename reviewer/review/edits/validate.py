@@ -75,13 +75,13 @@ def checked(
         raise InputError(tr("A label cannot move to another image. Remove it and add a new one."))
     box, style = finite_box(asked.box), dataset.home(image)[0].origin.style
     shape = asked.shape if any(asked.shape == label.shape for label in known) else sound(asked.shape)
-    asked = Label(label_id, image, int(asked.cls), box, 0, shape=shape)
+    flags = bool(asked.crowd), bool(asked.difficult)
+    asked = Label(label_id, image, int(asked.cls), box, 0, *flags, shape)
     same = (label for label in known if (label.box, label.shape) == (box, asked.shape))
     base, name = next(same, known[0] if known else None), recorder.ids.classes[asked.cls]
     box, shape = placed(dataset, base, asked, name, from_model=from_model, box_as_mask=box_as_mask)
     if asked.cls >= len(dataset.labels.classes):
         dataset.rules.check_class(style, name)
-    flags = bool(asked.crowd), bool(asked.difficult)
     area = _area(first, box)
     if dataset.rules.areas and shape and (shape.polygons or shape.runs):
         area = _mask_area(known[::-1], box, shape)
