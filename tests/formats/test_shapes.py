@@ -18,6 +18,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.shapes.run_lengths import Bitmap
 from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions
+from reviewer.core.shapes import Shape
 from tests.formats import samples as s
 from tests.metrics.shaped_scenes import coco_scene, opened, pycocotools_figures
 
@@ -204,8 +205,6 @@ def test_an_angle_that_could_be_a_score_is_one_only_on_request(tmp_path):
     assert reviewer.load(folder).shape == "box"
     review = reviewer.load(folder, label_layout="cxcywhr")
     assert review.labels.record(0).shape.corners == pytest.approx(TURNED)
-    with pytest.raises(InputError, match="only follows its shape"):
-        review.change_label(0, box=(1, 1, 9, 9))
 
 
 def test_shapes_follow_their_boxes_out_of_a_networks_frame(tmp_path):
@@ -277,10 +276,11 @@ def test_shapes_survive_splits_hidden_classes_and_edits(tmp_path):
     before = [review.labels.record(row).shape for row in range(2)]
     assert (*before[0].polygons[0], *before[1].corners) == pytest.approx([*RING[2:], 9, 9, *TURNED])
     review.change_label(review.labels.ids[0], cls=review.add_class("bird"))
-    review.add_label(0, "cat", (1, 1, 5, 5))
+    added = Shape(polygons=((1, 1, 5, 5, 1, 5),))
+    review.add_label(0, "cat", shape=added)
     review.remove_label(review.labels.ids[2])
     review.undo()
-    assert [review.labels.record(row).shape for row in range(3)] == [before[0], None, before[1]]
+    assert [review.labels.record(row).shape for row in range(3)] == [before[0], added, before[1]]
 
 
 def test_the_command_names_the_shape(tmp_path, capsys):

@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 
 import reviewer
-from tests.review.datasets import random_edit
+from tests.review.shaped import random_edit
 
 ACTIONS = 30
 

@@ -223,7 +223,7 @@ def test_a_file_of_several_splits_predictions_follows_the_switch(root, tmp_path)
 @pytest.mark.parametrize("build", WITH_SPLITS)
 def test_a_hand_off_goes_to_the_splits_that_it_was_made_on(build, root, tmp_path):
     theirs = reviewer.load(build(tmp_path / "theirs"), split="train")
-    theirs.add_label(0, "helmet", BOX, box_as_mask=True)
+    theirs.change_label(theirs.labels.ids[1], cls="helmet")
     theirs.export_review(tmp_path / "one.json")
     theirs.show_splits(named(theirs, "val"), "train")
     theirs.remove_label(theirs.labels.ids[0])

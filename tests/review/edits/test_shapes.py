@@ -11,10 +11,11 @@ from reviewer import InputError
 from reviewer.core.shapes import Masks, Shape
 from reviewer.core.shapes.editing import bitmap_of, bounds, distance, moved
 from reviewer.core.shapes.rectangles import is_rectangle
+from reviewer.core.shapes.run_lengths import Bitmap
 from reviewer.review.errors import BoxAsMask
 from tests.formats import samples as s
-from tests.review import datasets
-from tests.review.datasets import raster, turned
+from tests.review import datasets, shaped
+from tests.review.shaped import raster, turned
 
 BOX = 10, 10, 30, 20
 TRIANGLE = Shape(polygons=((20, 20, 60, 20, 20, 50),))
@@ -31,7 +32,7 @@ def changed(review, label_id, **changes):
     return record(review, label_id)
 
 
-@pytest.mark.parametrize("build", [datasets.yolo_pose, datasets.coco_poses, datasets.voc_polygons])
+@pytest.mark.parametrize("build", [datasets.yolo_pose, shaped.coco_poses, shaped.voc_polygons])
 def test_a_box_beside_a_shape_changes_alone(root, build):
     review = reviewer.load(build(root))
     before = record(review, 1)
@@ -40,7 +41,7 @@ def test_a_box_beside_a_shape_changes_alone(root, build):
 
 
 def test_a_coco_box_follows_only_the_mask_that_it_bounded(root):
-    review = reviewer.load(datasets.coco_poses(root))
+    review = reviewer.load(shaped.coco_poses(root))
     before = record(review, 1)
     after = changed(review, 1, shape=TRIANGLE)
     assert (after.box, after.area, after.shape.keypoints) == ((20, 20, 40, 30), 600, before.shape.keypoints)
@@ -51,10 +52,10 @@ def test_a_coco_box_follows_only_the_mask_that_it_bounded(root):
 
 DERIVED = [
     datasets.yolo_polygons,
-    datasets.yolo_obb,
-    datasets.dota,
-    datasets.labelme_shapes,
-    datasets.cvat_shapes,
+    shaped.yolo_obb,
+    shaped.dota,
+    shaped.labelme_shapes,
+    shaped.cvat_shapes,
 ]
 
 
@@ -72,7 +73,7 @@ def test_a_derived_box_moves_its_shape_but_a_models_box_cannot_bend_it(root, bui
 
 
 def test_a_quadrilateral_is_resized_along_its_own_sides(root):
-    review = reviewer.load(datasets.dota(root))
+    review = reviewer.load(shaped.dota(root))
     review.change_label(0, shape=Shape((40, 20, 80, 50, 65, 70, 29, 43)))
     a, b, c, d = np.reshape(changed(review, 0, box=(29, 20, 70, 60)).shape.corners, (4, 2)) @ (1, 1j)
     assert abs(np.angle((c - b) / (b - a))) == pytest.approx(math.pi / 2)
@@ -95,13 +96,13 @@ def test_a_box_becomes_a_mask_only_by_consent(root, build):
     ("build", "kinds"),
     [
         (datasets.yolo, "box"),
-        (datasets.yolo_obb, "box rotated"),
+        (shaped.yolo_obb, "box rotated"),
         (datasets.yolo_pose, "box keypoints"),
-        (datasets.coco_poses, "mask raster keypoints"),
+        (shaped.coco_poses, "mask raster keypoints"),
         (datasets.voc, "box"),
-        (datasets.rolabelimg, "box rotated"),
+        (shaped.rolabelimg, "box rotated"),
         (datasets.labelme, "box mask"),
-        (datasets.cvat_shapes, "box rotated mask raster keypoints"),
+        (shaped.cvat_shapes, "box rotated mask raster keypoints"),
     ],
 )
 def test_what_can_be_drawn_is_stored_as_it_is_given(root, build, kinds):
@@ -129,7 +130,7 @@ def test_a_shape_is_converted_where_it_stays_the_same_object(root):
     pixels = np.zeros((100, 200), bool)
     pixels[10:50, 10:50] = pixels[60:70, 80:120] = True
     pixels[20:30, 20:30] = False
-    painted = replace(raster(*BOX), runs=datasets.Bitmap(0, 0, pixels).encoded((200, 100)))
+    painted = replace(raster(*BOX), runs=Bitmap(0, 0, pixels).encoded((200, 100)))
     shape = changed(review, 0, shape=painted).shape
     assert len(shape.polygons) == 1
     assert np.array_equal(Masks.of([shape]).bitmap(0).pixels, bitmap_of(painted).pixels)
@@ -141,7 +142,7 @@ def test_a_bent_rotated_box_is_a_polygon_in_cvat_and_its_rectangle_in_rolabelimg
     assert changed(reviewer.load(datasets.cvat(tmp_path / "a")), 0, shape=bent).shape.polygons == (
         bent.corners,
     )
-    stored = changed(reviewer.load(datasets.rolabelimg(tmp_path / "b")), 1, shape=bent).shape
+    stored = changed(reviewer.load(shaped.rolabelimg(tmp_path / "b")), 1, shape=bent).shape
     assert is_rectangle(np.reshape(stored.corners, (4, 2)), 1e-9)
     assert bounds(stored) == pytest.approx((25, 20, 55, 50))
 
@@ -156,12 +157,12 @@ def test_a_confidence_becomes_a_visibility(root):
     ("build", "shape", "reason"),
     [
         (datasets.yolo, TRIANGLE, "cannot store"),
-        (datasets.dota, TRIANGLE, "cannot store"),
+        (shaped.dota, TRIANGLE, "cannot store"),
         (datasets.labelme, POSE, "cannot store"),
         (datasets.yolo_pose, Shape(keypoints=(1, 1, 2)), "skeleton of 1"),
-        (datasets.yolo_obb, moved(LEANING, 300, 0), "inside"),
+        (shaped.yolo_obb, moved(LEANING, 300, 0), "inside"),
         (datasets.yolo_polygons, moved(TRIANGLE, 300, 0), "inside"),
-        (datasets.cvat_shapes, Shape(keypoints=(0,) * 6), "stay labelled"),
+        (shaped.cvat_shapes, Shape(keypoints=(0,) * 6), "stay labelled"),
         (datasets.coco, Shape(polygons=((1, 1, 5, 5, 9, 9),)), "area"),
         (datasets.coco, Shape(polygons=((1, 1, 5, 5),)), "area"),
         (datasets.coco, Shape(runs="0zzzz", size=(200, 100)), "area"),
@@ -181,7 +182,7 @@ def test_a_shape_that_cannot_be_saved_is_refused(root, build, shape, reason):
 
 
 def test_a_dota_class_is_one_word(root):
-    review = reviewer.load(datasets.dota(root))
+    review = reviewer.load(shaped.dota(root))
     with pytest.raises(InputError, match="one word"):
         review.change_label(0, cls=review.add_class("small car"))
 
@@ -195,7 +196,7 @@ def test_revert_takes_a_given_shape_away(root):
 
 
 def test_a_saved_label_can_be_moved_though_its_file_starts_at_another_corner(root):
-    review = reviewer.load(datasets.rolabelimg(root), resume=True)
+    review = reviewer.load(shaped.rolabelimg(root), resume=True)
     review.change_label(1, shape=Shape(LEANING.corners[4:] + LEANING.corners[:4]))
     review.save()
     later = reviewer.load(root, resume=True)

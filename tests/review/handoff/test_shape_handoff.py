@@ -9,8 +9,8 @@ import reviewer
 from reviewer.core.shapes import Shape
 from reviewer.core.shapes.editing import moved
 from tests.formats import samples as s
-from tests.review import datasets
-from tests.review.datasets import described, random_edit
+from tests.review import datasets, shaped
+from tests.review.shaped import described, random_edit
 
 RISING, FALLING = Shape((10, 80, 80, 10, 90, 20, 20, 90)), Shape((20, 10, 90, 80, 80, 90, 10, 20))
 BOUNDS = 10, 10, 80, 80
@@ -26,7 +26,7 @@ def merged(mine, theirs, folder):
     return mine.merge_review(folder / "review.json")
 
 
-@pytest.mark.parametrize("build", datasets.SHAPED)
+@pytest.mark.parametrize("build", shaped.SHAPED)
 def test_a_merge_brings_every_shape_and_only_once(tmp_path, build):
     mine, theirs, rng = (
         reviewer.load(build(tmp_path / "a")),
@@ -103,7 +103,7 @@ def test_a_verdict_follows_its_shape_and_not_its_bounds(tmp_path):
     assert review.verdict_for(0, 0, review.labels.record(0).box).shape == RISING
 
 
-@pytest.mark.parametrize("build", [datasets.yolo_polygons, datasets.yolo_pose, datasets.coco_poses])
+@pytest.mark.parametrize("build", [datasets.yolo_polygons, datasets.yolo_pose, shaped.coco_poses])
 def test_a_verdict_stays_on_a_mask_or_a_pose_that_is_nudged(root, build):
     review = reviewer.load(build(root))
     label = review.labels.record(1)

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import reviewer
-from tests.review import datasets, editor
-from tests.review.datasets import described, snapshot
+from tests.review import datasets, editor, shaped
+from tests.review.datasets import snapshot
+from tests.review.shaped import described
 
 POINTS = int(os.environ.get("REVIEWER_KILL_POINTS", "4"))
 
@@ -34,7 +35,7 @@ def kill_during(dataset, action, seconds):
         return action + len(process.stdout.readlines())
 
 
-@pytest.mark.parametrize("build", [datasets.yolo, datasets.coco_poses, datasets.yolo_obb])
+@pytest.mark.parametrize("build", [datasets.yolo, shaped.coco_poses, shaped.yolo_obb])
 def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(tmp_path, build):
     name = build(tmp_path / "clean").name
     twin = shutil.copytree(tmp_path / "clean", tmp_path / "twin")

@@ -9,7 +9,8 @@ import pytest
 
 import reviewer
 from reviewer.formats.loading import load_dataset
-from tests.review.datasets import OPTIONS, WRITABLE, described, photos, plain, random_edit, snapshot
+from tests.review.datasets import OPTIONS, photos, plain, snapshot
+from tests.review.shaped import WRITABLE, described, random_edit
 
 
 @pytest.fixture(params=WRITABLE, ids=lambda build: build.__name__)

@@ -13,8 +13,9 @@ import reviewer
 from reviewer.core.shapes import Shape
 from reviewer.core.shapes.editing import moved
 from tests.formats import samples as s
-from tests.review import datasets
-from tests.review.datasets import raster, snapshot, turned
+from tests.review import shaped
+from tests.review.datasets import snapshot
+from tests.review.shaped import raster, turned
 
 TRIANGLE = Shape(polygons=((20, 20, 60, 20, 20, 50),))
 
@@ -54,7 +55,7 @@ def test_a_dota_row_changes_field_by_field(tmp_path):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_pycocotools_finds_each_area_box_and_count_true(root):
-    path = datasets.coco_poses(root)
+    path = shaped.coco_poses(root)
     review, old = reviewer.load(path), COCO(path)
     review.change_label(0, shape=raster(30, 30, 20, 20))
     review.change_label(1, shape=Shape(polygons=((20, 20, 60, 20, 60, 50, 20, 50),)))
@@ -86,7 +87,7 @@ def test_coco_keeps_listed_counts_and_an_angle(tmp_path):
 
 
 def test_rolabelimg_objects_keep_their_type(root):
-    review = reviewer.load(datasets.rolabelimg(root))
+    review = reviewer.load(shaped.rolabelimg(root))
     review.change_label(1, shape=moved(review.labels.record(1).shape, 0, 2))
     review.add_label(0, 0, shape=Shape(turned(40, 30, 30, 30)))
     (path,) = review.save()
@@ -97,7 +98,7 @@ def test_rolabelimg_objects_keep_their_type(root):
 
 
 def test_cvat_elements_keep_their_kind_and_what_else_they_hold(root):
-    review = reviewer.load(datasets.cvat_shapes(root))
+    review = reviewer.load(shaped.cvat_shapes(root))
     old = [node for image in ElementTree.parse(root / "annotations.xml").iter("image") for node in image]
     for label in map(review.labels.record, range(4)):
         review.change_label(label.id, shape=moved(label.shape, 0, 2))
@@ -130,6 +131,6 @@ def test_a_new_labelme_rotated_box_is_spelt_like_the_others(tmp_path, kind):
 
 
 def test_a_moved_circle_is_still_a_circle(root):
-    review = reviewer.load(datasets.labelme_shapes(root))
+    review = reviewer.load(shaped.labelme_shapes(root))
     review.change_label(4, shape=moved(review.labels.record(4).shape, 5, 0))
     assert new_lines(review, root) == ["85.0,", "50.0", "91.0,", "58.0"]

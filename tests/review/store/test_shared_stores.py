@@ -121,5 +121,5 @@ def test_what_a_later_release_adds_to_a_store_is_kept_or_refused(yolo, root):
         connection.execute(
             """UPDATE steps SET edits = replace(edits, '"area"', '"shape":{"arc":1},"area"')"""
         )
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(InputError, match="Cannot read the review"):
         reviewer.load(yolo, resume=True)

@@ -6,11 +6,14 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import reviewer
+from reviewer.core.shapes import Shape
 from reviewer.core.shapes.rectangles import is_rectangle
-from tests.review import datasets
-from tests.review.datasets import described, snapshot
+from tests.review import datasets, shaped
+from tests.review.datasets import snapshot
+from tests.review.shaped import described
 
 BOX = 10, 20, 60, 30
 
@@ -40,7 +43,7 @@ def saved_twice_over(path, root):
 
 
 @pytest.mark.parametrize(
-    "build", [datasets.yolo_polygons, datasets.yolo_pose, datasets.coco_poses, datasets.voc_polygons]
+    "build", [datasets.yolo_polygons, datasets.yolo_pose, shaped.coco_poses, shaped.voc_polygons]
 )
 def test_a_stored_box_edit_still_stretches_polygons_and_keypoints(root, build):
     path = build(root)
@@ -59,7 +62,7 @@ def test_a_stored_box_edit_still_stretches_polygons_and_keypoints(root, build):
 
 
 def test_a_stored_box_edit_still_refits_a_rotated_box(root):
-    path = datasets.yolo_obb(root)
+    path = shaped.yolo_obb(root)
     reviewer.load(path, resume=True).change_label(1, box=BOX)
     as_released(root)
     labels = saved_twice_over(path, root)
@@ -68,13 +71,13 @@ def test_a_stored_box_edit_still_refits_a_rotated_box(root):
 
 
 def test_a_stored_new_box_is_still_a_rectangle_among_masks(root, coco):
-    reviewer.load(coco, resume=True).add_label(5, 0, BOX, shape=datasets.raster(*BOX))
+    reviewer.load(coco, resume=True).add_label(5, 0, BOX, shape=shaped.raster(*BOX))
     as_released(root)
     assert saved_twice_over(coco, root).record(15).shape.polygons == ((10, 20, 70, 20, 70, 50, 10, 50),)
 
 
 def test_a_stored_edit_keeps_its_label_now_that_ellipses_and_masks_are_read(root):
-    path = datasets.cvat_shapes(root)
+    path = shaped.cvat_shapes(root)
     reviewer.load(path, resume=True).change_label(5, box=BOX)
     as_released(root, label=0)
     reviewer.load(path, resume=True).change_label(3, cls=2)
@@ -83,9 +86,9 @@ def test_a_stored_edit_keeps_its_label_now_that_ellipses_and_masks_are_read(root
 
 
 def test_a_shape_follows_a_resized_photo(root):
-    path = datasets.yolo_obb(root)
+    path = shaped.yolo_obb(root)
     review = reviewer.load(path, resume=True)
-    review.change_label(0, shape=datasets.Shape(datasets.turned(*BOX)))
-    datasets.Image.new("L", (400, 300)).save(root / "images/val/图 0.png")
+    review.change_label(0, shape=Shape(shaped.turned(*BOX)))
+    Image.new("L", (400, 300)).save(root / "images/val/图 0.png")
     corners = reviewer.load(path, resume=True).labels.shapes.rotated.corners[0]
     assert corners == pytest.approx(review.labels.shapes.rotated.corners[0] * (2, 3))
