@@ -10,7 +10,7 @@ from reviewer.core.arrays import Bools, Ints
 from reviewer.core.geometry import Box, as_box, clip_boxes
 from reviewer.core.lazy import lazy
 from reviewer.core.shapes import Shape, Shapes
-from reviewer.core.shapes.editing import taken_from
+from reviewer.core.shapes.editing import flat, joined, parts, taken_from
 from reviewer.core.tables import Boxes, Label, Labels, Predictions
 from reviewer.metrics.overlap import Overlap
 from reviewer.metrics.overlap.rotated import rotated_of
@@ -48,17 +48,15 @@ class Acceptor:
         taken = taken_from(self.predictions, row, kind) if self.shape != "box" or derived else None
         if taken is None:
             return moved
-        old = before.shape or Shape()
+        kinds = parts(before.shape)
         if kind == "keypoints":
-            shape = replace(
-                old, keypoints=taken.keypoints, skeleton=old.skeleton if old.keypoints else taken.skeleton
-            )
+            kinds["keypoints"] = _reposed(kinds.get("keypoints"), taken)
         else:
-            shape = replace(taken, keypoints=old.keypoints, skeleton=old.skeleton)
+            kinds = {name: part for name, part in kinds.items() if name == "keypoints"} | parts(taken)
         # The bounds of predicted keypoints are no box around the object.
         boxed = not (kind == "keypoints" and self.predictions.shapes and self.predictions.shapes.derived)
         astray = boxed and Overlap().between(self.predictions, row, self.labels, label) < SAME_OBJECT
-        return replace(moved if derived or astray else before, shape=shape)
+        return replace(moved if derived or astray else before, shape=joined(kinds))
 
     @lazy
     def _copied(self) -> str:
@@ -69,6 +67,16 @@ class Acceptor:
         rows = slice(row, row + 1)
         frames = self.labels.images.frames[self.predictions.image[rows]]
         return as_box(clip_boxes(self.predictions.xywh[rows], frames)[0])
+
+
+def _reposed(drawn: Shape | None, taken: Shape) -> Shape:
+    """A label keeps each keypoint that the model is unsure of, and each visibility that it had."""
+    if drawn is None or len(drawn.keypoints) != len(taken.keypoints):
+        return taken
+    old, new = (np.reshape(shape.keypoints, (-1, 3)) for shape in (drawn, taken))
+    points = np.where(new[:, 2:] > 0, new, old)
+    points[:, 2] = np.where(old[:, 2] > 0, old[:, 2], points[:, 2])
+    return replace(drawn, keypoints=flat(points))
 
 
 def joined_shapes(shape: str, tables: Sequence[Boxes], table: Ints, row: Ints) -> Shapes | None:

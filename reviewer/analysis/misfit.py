@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.shapes import Keypoints, Shapes
 from reviewer.core.tables import Boxes, Labels
@@ -22,6 +22,8 @@ LEAST_TURN = 5
 """In degrees. A smaller turn is not mentioned."""
 MOST_NAMED = 3
 """Of the keypoints that are off."""
+_LEAST_BOX_IOU = {"rotated": 0.01, "mask": SAME_OBJECT, "keypoints": 0.25}
+"""Of one object's two shapes. OKS falls to nothing long before the boxes part."""
 _SIDE = re.compile(r"left|right|(?<![a-z])[lr](?![a-z])|左|右")
 _OTHER_SIDE = {"left": "right", "right": "left", "l": "r", "r": "l", "左": "右", "右": "左"}
 
@@ -31,7 +33,7 @@ def same_objects(shape: str, table: Boxes, rows: Ints, labels: Labels, label_row
 
     Masks and poses go by those boxes. Rotated boxes share their centre and size, at any angle.
     """
-    pairs = Overlap().pairs(table, rows, labels, label_rows, 0.01 if shape == "rotated" else SAME_OBJECT)
+    pairs = Overlap().pairs(table, rows, labels, label_rows, _LEAST_BOX_IOU[shape])
     if shape != "rotated":
         return pairs
     found, drawn = long_sided(table, rows[pairs.prediction]), long_sided(labels, label_rows[pairs.label])
@@ -88,7 +90,9 @@ def _of_mask(overlap: Overlap, table: Boxes, row: int, labels: Labels, label: in
     inside = float(overlap.between(table, row, labels, label, crowd=np.array(True)))
     shares = {"covered": f"{covered:.0%}", "outside": f"{1 - inside:.0%}"}
     if Overlap().between(table, row, labels, label) < RIGHT_BOX:
-        return tr("The mask covers {covered} of the label, and {outside} of it lies outside.", **shares)
+        return tr(
+            "The mask covers {covered} of the label, and {outside} of the mask lies outside it.", **shares
+        )
     if covered <= inside:
         return tr("The box is right, but the mask covers {covered} of the label.", **shares)
     return tr("The box is right, but {outside} of the mask lies outside the label.", **shares)
@@ -131,17 +135,3 @@ def _mirrored(names: tuple[str, ...]) -> list[int]:
     place = {name.lower(): at for at, name in enumerate(names)}
     twins = (_SIDE.sub(lambda side: _OTHER_SIDE[side[0]], name.lower()) for name in names)
     return [place.get(twin, at) for at, twin in enumerate(twins)]
-
-
-def same_shapes(old: Shapes | None, old_rows: Ints, new: Shapes | None, rows: Ints) -> Bools:
-    """Whether each row's shapes are as they were. Masks are told apart by their bounds and area."""
-    both = Shapes.concat([old and old.take(old_rows), new and new.take(rows)], [len(rows)] * 2)
-    same = np.ones(len(rows), bool)
-    if both is None or not len(rows):
-        return same
-    values = [both.rotated.corners] if both.rotated is not None else []
-    values += [both.keypoints.points] if both.keypoints is not None else []
-    values += [both.mask.bounds(), both.mask.area()] if both.mask is not None else []
-    for before, now in (column.reshape(2, len(rows), -1) for column in values):
-        same &= np.isclose(before, now, rtol=1e-9, atol=1e-9, equal_nan=True).all(axis=1)
-    return same

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reviewer.analysis.nearest import blocks, nearest_labels, remembered_nearest
 from reviewer.analysis.terms import terms
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated, run_heads
 from reviewer.core.i18n import later, tr
 from reviewer.core.parallel import in_parallel
-from reviewer.metrics.ranking import BLOCK
 from reviewer.metrics.scorer import Scorer
 
 BACKGROUND_IOU = 0.1
@@ -94,23 +94,12 @@ def classify(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
 
 def diagnose(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
     """The cause of each of these false positives, given as rising prediction rows."""
-    blocks = np.array_split(rows, len(rows) // BLOCK + 1)
-    return concatenated(in_parallel(lambda block: _diagnose_block(scorer, iou, block), blocks))
-
-
-def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
-    labels, image = scorer.labels, scorer.predictions.image
-    span = labels.in_images(int(image[rows[0]]), int(image[rows[-1]]) + 1) if len(rows) else slice(0, 0)
-    counted = np.flatnonzero(scorer.counted[span]) + span.start
-    pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, iou_limits(iou)[0])
-    label = counted.take(pairs.label)
-    other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)
-    slot = pairs.prediction + other * len(rows)
-    best, nearest = np.zeros(2 * len(rows)), np.full(2 * len(rows), len(labels))
-    np.maximum.at(best, slot, pairs.iou)
-    leading = np.flatnonzero(pairs.iou == best.take(slot))
-    np.minimum.at(nearest, slot.take(leading), label.take(leading))
-    return classify(best.reshape(2, -1), nearest.reshape(2, -1), iou)
+    floor = iou_limits(iou)[0]
+    if scorer.protocol.shape == "mask":
+        return classify(*remembered_nearest(scorer, floor, rows), iou)
+    return concatenated(
+        in_parallel(lambda part: classify(*nearest_labels(scorer, floor, part), iou), blocks(rows))
+    )
 
 
 def would_match(scorer: Scorer, rows: Ints, diagnosis: Diagnosis, unfound: Bools) -> Ints:

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from reviewer.analysis.edited import unedited
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.misfit import same_shapes
 from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
@@ -36,10 +36,7 @@ def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
     """Both scores, on the images that both runs cover and with one class list."""
     first, second = a.scorer.labels, b.scorer.labels
     same = all(np.array_equal(getattr(first, name), getattr(second, name)) for name in first.COLUMNS)
-    if same and first.shapes is not second.shapes:
-        every = np.arange(len(first))
-        same = bool(same_shapes(first.shapes, every, second.shapes, every).all())
-    if not same or len(first.images) != len(second.images):
+    if not same or len(first.images) != len(second.images) or not unedited(first, second)[1].all():
         raise InputError(tr("Two runs can only be compared on the same labels."))
     if (a.scorer.protocol, a.iou, a.conf) != (b.scorer.protocol, b.iou, b.conf):
         raise InputError(tr("Two runs can only be compared under the same protocol and thresholds."))

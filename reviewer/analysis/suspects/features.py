@@ -4,6 +4,7 @@ Unlike in scoring, a prediction is paired with the label of the same object even
 differ or they barely overlap: those disagreements are what marks a label as suspect.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,8 @@ NEAR = 0.15
 """The least IoU at which a prediction is paired with a label of its own class."""
 NEIGHBOUR = 0.3
 """The IoU at which two boxes count as touching the same object."""
+SLIVER = 0.05
+"""A smaller share of a region inside another counts as none."""
 PRIOR_LABELS = 4
 """An image's recall is smoothed towards the dataset's, with the weight of this many labels."""
 OTHER_CLASS = 0.25
@@ -64,7 +67,9 @@ class PairedRun:
         """The row of its paired label, or -1."""
         self.paired: Bools = self.label >= 0
         self.iou: Floats = np.zeros(len(predictions))
-        rows = np.flatnonzero(self.paired)
+        own = np.flatnonzero(self.label[self.pairs.prediction] == self.pairs.label)
+        self.iou[self.pairs.prediction[own]] = self.pairs.iou[own]
+        rows = np.flatnonzero(self.paired & (self.iou == 0))  # The twins, which are not among the pairs.
         self.iou[rows] = self.overlap.between(predictions, rows, labels, self.label[rows])
         self.same_class: Bools = self.paired & (self.cls == self.label_cls[self.label])
         self.agrees: Bools = self.same_class & (self.iou >= SAME_OBJECT)
@@ -127,16 +132,26 @@ class PairedRun:
 
         A pose has no inside, so its box stands for it.
         """
-        labels, predictions = self.labels, self.predictions
-        overlap = Overlap() if self.shape == "keypoints" else self.overlap
-        first, counts = self.labels_of(predictions.image, self.cls)
-        share, in_crowd = np.zeros(len(first)), np.zeros(len(first), bool)
-        for places, rows in chunked_ranges(first, counts):
-            label = self._label_order[places]
-            inside = overlap.between(predictions, rows, labels, label, crowd=np.array(True))
+        share, in_crowd = np.zeros(len(self.predictions)), np.zeros(len(self.predictions), bool)
+        for rows, label, inside in self._shares_inside():
             np.maximum.at(share, rows, inside * (label != self.label[rows]))
             in_crowd[rows[self.unjudged[label] & (inside >= SAME_OBJECT)]] = True
         return share, in_crowd
+
+    def _shares_inside(self) -> Iterator[Pairs]:
+        """Of each prediction in each label of its class. Regions are joined, since most lie far apart."""
+        labels, predictions, every = self.labels, self.predictions, slice(None)
+        if self.shape in ("mask", "rotated"):
+            crowd, classed = np.ones(len(labels), bool), self.class_count > 1
+            yield self.overlap.pairs(
+                predictions, every, labels, every, SLIVER, same_class=classed, crowd=crowd
+            )
+            return
+        for places, rows in chunked_ranges(*self.labels_of(predictions.image, self.cls)):
+            label = self._label_order[places]
+            yield Pairs(
+                rows, label, Overlap().between(predictions, rows, labels, label, crowd=np.array(True))
+            )
 
     def _own_features(self) -> list[Feature]:
         """The score, the size, and the aspect ratio against that of the class."""
@@ -151,7 +166,8 @@ class PairedRun:
     def _prediction_features(self) -> list[Feature]:
         """Overlap with stronger, other-class and weaker predictions; the class's total score in the image."""
         predictions, count, weight = self.predictions, len(self.predictions), self.weight
-        one, other, iou = self.overlap.pairs(predictions, slice(None), predictions, slice(None), NEIGHBOUR)
+        overlap = Overlap() if self.shape == "mask" else self.overlap  # As NMS does, and far quicker.
+        one, other, iou = overlap.pairs(predictions, slice(None), predictions, slice(None), NEIGHBOUR)
         outranked = (weight[other] > weight[one]) | ((weight[other] == weight[one]) & (other < one))
         same = self.cls[one] == self.cls[other]
         stronger = largest(one, iou * (same & outranked), count)

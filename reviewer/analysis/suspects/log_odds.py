@@ -220,7 +220,7 @@ def _overlap_evidence(run: PairedRun, paired: Ints, features: list[Feature], loo
     excess = (shortfall - typical)[:, None]
     excess -= regressed(features, run.cls[paired], excess, agrees)
     spread = math.sqrt((np.sum(excess[agrees] ** 2) + FEW_SHAPES * 0.25) / (agrees.sum() + FEW_SHAPES))
-    evidence: Floats = shortfall[loose] - _student_t(np.maximum(excess[loose], 0), spread, 30)
+    evidence: Floats = shortfall[loose] - _student_t(np.maximum(excess[loose], 0), spread, 10)
     return evidence
 
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from reviewer.analysis.accepting import Acceptor, joined_shapes
+from reviewer.analysis.edited import unedited
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.misfit import SAME_OBJECT, misfit, same_shapes
+from reviewer.analysis.misfit import SAME_OBJECT, misfit
 from reviewer.analysis.suspects.features import overlap_of
 from reviewer.analysis.suspects.log_odds import Kind
 from reviewer.analysis.terms import terms
@@ -174,14 +175,7 @@ class Suspects:
         old = self.labels
         if labels is old or labels.images is not old.images:
             return np.full(len(self), labels is old)
-        was = old.rows(labels.ids)
-        kept = was >= 0
-        if len(old):
-            for before, now in zip((old.cls, *old.xywh.T), (labels.cls, *labels.xywh.T), strict=True):
-                kept &= before[was] == now
-        if old.shapes or labels.shapes:
-            rows = np.flatnonzero(kept & np.isin(was, self.label))
-            kept[rows] = same_shapes(old.shapes, was[rows], labels.shapes, rows)
+        was, kept = unedited(old, labels, self.label)
         gone = np.ones(len(old), bool)
         gone[was[kept]] = False
         standing = ~np.append(gone, False)[self.label]

@@ -23,6 +23,7 @@ _FORMATS: dict[Kind, Callable[[Any], str]] = {
     "points": lambda value: f"{value * 100:.2f}",
     "points_change": lambda value: f"{value * 100:+z.2f}",
     "number": "{:.3f}".format,
+    "pixels": "{:.1f}".format,
     "milliseconds": "{:,.1f}".format,
     "threshold": lambda value: np.format_float_positional(value, min_digits=3),
 }

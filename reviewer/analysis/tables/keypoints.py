@@ -18,6 +18,6 @@ def keypoint_table(rows: Sequence[KeypointFigures]) -> Table:
         attribute(rows, "similarity", tr("Similarity"), "share", tr("The mean of this point's term in OKS.")),
         attribute(rows, "misplaced", tr("Misplaced"), "share", tr("The share with a similarity under 0.5.")),
         attribute(
-            rows, "distance", tr("Median distance"), "number", tr("From the label's point, in pixels.")
+            rows, "distance", tr("Median distance"), "pixels", tr("From the label's point, in pixels.")
         ),
     )

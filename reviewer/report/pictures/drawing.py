@@ -12,6 +12,8 @@ from reviewer.report.pictures import fonts
 from reviewer.report.pictures.crops import Outline
 
 _BGR = {name: np.array([*bytes.fromhex(style.color[1:])][::-1]) for name, style in palette.STYLES.items()}
+MOST_CAPTIONED = 30
+"""Past this many shapes in a photo, only errors are captioned, and only where there is room."""
 _DARK = 24, 24, 24
 
 Rectangle = tuple[int, int, int, int]
@@ -36,7 +38,15 @@ def draw(photo: Pixels, outlines: Sequence[Outline], captions: Sequence[str]) ->
     taken: list[Rectangle] = []
     for box, outline, text in reversed(list(zip(boxes, outlines, captions, strict=True))):
         ink = fonts.caption(text, max(17, round(size.max() / 48)))[: size[1], : size[0], None]
-        taken.append(_free_place(box, ink.shape[1], ink.shape[0], stroke, size.tolist(), taken))
+        places = _places(box, ink.shape[1], ink.shape[0], stroke, size.tolist())
+        place = next((one for one in places if not _hides(one, taken)), None)
+        if (
+            outline.lines
+            and len(outlines) > MOST_CAPTIONED
+            and (place is None or outline.style not in ("fp", "fn"))
+        ):
+            continue
+        taken.append(place or places[0])
         left, top, right, bottom = taken[-1]
         pixels[top:bottom, left:right] = _BGR[outline.style] * (1 - ink / 255)
     return pixels
@@ -73,7 +83,7 @@ def _shape(pixels: Pixels, lines: ShapeLines, style: str, stroke: int) -> None:
     trace(paths, _DARK, stroke + 1)
     if dashes := palette.STYLES[style].dashes:
         paths = [dash for path in paths for dash in _dashes(path, stroke / 2, *dashes)]
-    trace(paths, colour, max(stroke - 1, 1))  # Smoothing widens a line by a pixel.
+    trace(paths, colour, stroke)
     trace(dots, _DARK, 2 * stroke + 3)
     trace(dots, colour, 2 * stroke + 1)
     trace(dots[lines.points[:, 2] == 1], _DARK, stroke)
@@ -82,19 +92,16 @@ def _shape(pixels: Pixels, lines: ShapeLines, style: str, stroke: int) -> None:
 def _dashes(path: Floats, unit: float, on: int, off: int) -> Floats:
     """(dashes, points, 2) along a line, in lengths of `unit` pixels. Gaps allow for the pen's round ends."""
     along = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
-    places = np.arange(0, along[-1], (on + off + 1) * unit)[:, None] + np.arange(on) * unit
+    places = np.arange(0, along[-1], (on + off + 3) * unit)[:, None] + np.arange(on) * unit
     return np.stack([np.interp(places, along, axis) for axis in path.T], axis=2)
 
 
-def _free_place(
-    box: Rectangle, width: int, height: int, gap: int, size: Sequence[int], taken: Sequence[Rectangle]
-) -> Rectangle:
-    """Above the box, below it or inside its top: the first that hides no other caption."""
+def _places(box: Rectangle, width: int, height: int, gap: int, size: Sequence[int]) -> list[Rectangle]:
+    """Where a caption may go: above the box, below it or inside its top."""
     left = min(max(box[0] - gap, 0), size[0] - width)
     tops = [top for top in (box[1] - gap - height, box[3] + gap) if 0 <= top <= size[1] - height]
-    places = [(left, top, left + width, top + height) for top in (*tops, min(box[1], size[1] - height))]
+    return [(left, top, left + width, top + height) for top in (*tops, min(box[1], size[1] - height))]
 
-    def free(one: Rectangle) -> bool:
-        return not any(one[0] < r and x < one[2] and one[1] < b and y < one[3] for x, y, r, b in taken)
 
-    return next(filter(free, places), places[0])
+def _hides(one: Rectangle, taken: Sequence[Rectangle]) -> bool:
+    return any(one[0] < r and x < one[2] and one[1] < b and y < one[3] for x, y, r, b in taken)
