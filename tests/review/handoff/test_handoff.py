@@ -35,7 +35,7 @@ def test_a_merge_brings_every_edit_as_one_step_and_only_once(build, root, theirs
     assert str(sent.parent) not in sent.read_text(encoding="utf-8")
 
     dataset = build(root)
-    result = reviewer.load(dataset, resume=True).merge_review(sent)
+    result = reviewer.load(dataset, resume=True).merge_review(sent, box_as_mask=True)
     assert (result.edits, result.verdicts, result.conflicts, result.skipped) == (theirs.edit_count, 1, [], [])
     mine = reviewer.load(dataset, resume=True)
     rounding = 1 if build is datasets.voc else 0
@@ -98,7 +98,7 @@ def test_what_cannot_be_used_is_listed_and_the_rest_applied(yolo, theirs, sent):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"format": "reviewer hand-off", "version": 3, "edits": 7}', "newer version"),
+        (b'{"format": "reviewer hand-off", "version": 4, "edits": 7}', "newer version"),
         (b'{"format": "reviewer hand-off", "version": 1, "edits": [', "damaged"),
         (b'{"format": "other", "version": 1}', "not an exported review"),
         (b"[]", "not an exported review"),

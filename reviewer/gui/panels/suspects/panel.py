@@ -10,7 +10,6 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.suspects import TITLES, Kind, Suspect, Suspects, suspects
 from reviewer.core.arrays import Ints
-from reviewer.core.geometry import as_box
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
 from reviewer.gui.gallery import decisions
@@ -74,14 +73,15 @@ class SuspectsPanel(Panel):
     def job(self, view: View) -> Work[tuple[tuple[object, ...], Suspects]] | None:
         review = self.session.review
         labels, runs, blind = review.labels, review.runs, review.protocol.class_blind
-        basis = labels, blind, *runs
+        shape = review.shape
+        basis = labels, blind, shape, *runs
         if basis == self._basis:
             return None
         if self.found is None:
             self.count.set_text(tr("Weighing the labels…"))
 
         def work(progress: Progress) -> tuple[tuple[object, ...], Suspects]:
-            return basis, suspects(labels, runs, class_blind=blind, progress=progress)
+            return basis, suspects(labels, runs, class_blind=blind, shape=shape, progress=progress)
 
         return work
 
@@ -187,8 +187,7 @@ class SuspectsPanel(Panel):
         def wanted(row: int) -> bool:
             if not has_dismissals[row]:
                 return True
-            target = int(found.image[row]), Kind(found.kind[row]).key, as_box(found.xywh[row])
-            return review.is_dismissed(*target) == (choice == _DISMISSED)
+            return review.is_dismissed(*found.target(row)) == (choice == _DISMISSED)
 
         return np.fromiter(islice(filter(wanted, np.flatnonzero(keep).tolist()), MOST_LISTED), np.int64)
 
@@ -214,7 +213,7 @@ class SuspectsPanel(Panel):
             if button.hasFocus() and not len(self.table.items):
                 self.table.setFocus(Qt.FocusReason.ShortcutFocusReason)
             button.setEnabled(suspect is not None or button.hasFocus())
-        self.card.show_suspect(suspect, self.session.review.images, back, self._advice())
+        self.card.show_suspect(suspect, self.session.view, back, self._advice())
 
     def _advice(self) -> str:
         if len(self.table.items):
