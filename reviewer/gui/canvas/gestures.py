@@ -88,7 +88,9 @@ class Move(Gesture):
     def paint(self, painter: QPainter) -> None:
         dx, dy = self.shift
         boxes = np.array([label.box for label in self.labels]) + np.array([dx, dy, 0, 0])
-        outlines = [outline and outline.moved(dx, dy) for outline in self._outlines]
+        outlines = [
+            outline and outline.transformed(np.ones(2), np.array([dx, dy])) for outline in self._outlines
+        ]
         if self.session.scene.shape == "box":
             shapes.paint_faintly(painter, self.viewport, outlines)
             outlines = []

@@ -94,10 +94,11 @@ def paint_scene(
     for entry in lit:
         if difference.pixels is None or entry not in selected:
             _fill(painter, viewport, scene, entry)
-    shapes.paint_difference(painter, viewport, difference)
+    shapes.paint_tint(painter, viewport, difference)
     for entry in explained:
         captions += _paint_partner(painter, viewport, scene, entry)
     _outline(painter, viewport, scene, chosen, 3 if scene.scored and scene.shape == "box" else 2)
+    shapes.paint_offsets(painter, viewport, difference)
     if display.captions:
         others = np.flatnonzero(shown if shown.sum() <= MOST_CAPTIONS else shown & scene.errors).tolist()
         if len(others) <= MOST_CAPTIONS:

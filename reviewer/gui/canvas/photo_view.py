@@ -27,12 +27,12 @@ class Outlines(NamedTuple):
     boxes: Floats
     status: int | None
     captions: Sequence[str] = ()
-    shapes: Sequence[Outline | None] = ()
+    shapes: Sequence[Outline] = ()
     """None, or one for each box, to draw in its place."""
 
     @classmethod
     def of_label(cls, label: Label, status: int | None, shape: str | None, labels: Labels) -> "Outlines":
-        """One that may not be among `labels`. `shape` is as `outline_of` takes it."""
+        """One that may not be among `labels`. `shape` is as `outlines_of` takes it."""
         return cls(
             np.array([label.box]), status, (), [record_outline(label.shape, shape, skeletons_of(labels))]
         )

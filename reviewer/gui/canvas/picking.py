@@ -9,10 +9,10 @@ from reviewer.core import geometry
 from reviewer.core.arrays import Floats
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state.handles import REACH
-from reviewer.gui.state.outlines import Outline
+from reviewer.gui.state.outlines import Outline, distance_to, encloses
 
 
-def under(viewport: Viewport, at: QPointF, bounds: Floats, outlines: Sequence[Outline | None]) -> list[int]:
+def under(viewport: Viewport, at: QPointF, bounds: Floats, outlines: Sequence[Outline]) -> list[int]:
     """The objects with (n, 4) `bounds` that are under the mouse or within its reach, the smallest first.
 
     An object with an outline is hit only on that. `outlines` may be empty. A skeleton whose own lines are
@@ -23,7 +23,7 @@ def under(viewport: Viewport, at: QPointF, bounds: Floats, outlines: Sequence[Ou
     near = ((corners[:, :2] - reach <= point) & (point <= corners[:, 2:] + reach)).all(axis=1)
     for row in np.flatnonzero(near).tolist():
         outline, area = outlines[row] if outlines else None, float(bounds[row, 2] * bounds[row, 3])
-        touched = outline is not None and outline.distance(point) <= reach
-        if outline is None or touched or outline.holds(point):
+        touched = outline is not None and distance_to(outline, point) <= reach
+        if outline is None or not outline.rings or touched or encloses(outline.rings, point):
             hits.append((not (touched and outline and len(outline.points)), area, row))
     return [row for _, _, row in sorted(hits)]

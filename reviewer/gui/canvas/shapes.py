@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from reviewer.core import palette
 from reviewer.core.arrays import Floats
+from reviewer.core.crops import ShapeLines
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state.difference import Difference
 from reviewer.gui.state.handles import REACH, TURN, Handles, KeypointHandles, PointHandles, RotatedHandles
@@ -24,7 +25,7 @@ def paint_objects(
     painter: QPainter,
     viewport: Viewport,
     boxes: Floats,
-    outlines: Sequence[Outline | None],
+    outlines: Sequence[Outline],
     status: int | None,
     width: int = 2,
 ) -> None:
@@ -35,19 +36,19 @@ def paint_objects(
 
 
 def paint_outlines(
-    painter: QPainter, viewport: Viewport, outlines: Sequence[Outline | None], status: int | None, width: int
+    painter: QPainter, viewport: Viewport, outlines: Sequence[Outline], status: int | None, width: int
 ) -> None:
     if shaped := [outline for outline in outlines if outline]:
         style = overlay.style_of(status)
         lines.draw_path(painter, path_of(viewport, shaped), style, width)
         for outline in shaped:
             if len(outline.points):
-                room = outline.bounds[2:].max() * viewport.scale / 30
-                radius = min(max(room, 1.8), 2 + width * 0.6)
+                room = outline.bounds[2:].max() * viewport.scale / 50
+                radius = min(max(room, 1.3), 2 + width * 0.6)
                 lines.draw_dots(painter, viewport.place(outline.points), style.color, radius)
 
 
-def paint_faintly(painter: QPainter, viewport: Viewport, outlines: Sequence[Outline | None]) -> None:
+def paint_faintly(painter: QPainter, viewport: Viewport, outlines: Sequence[Outline]) -> None:
     painter.setOpacity(FAINT)
     paint_outlines(painter, viewport, outlines, None, 1)
     painter.setOpacity(1)
@@ -56,6 +57,10 @@ def paint_faintly(painter: QPainter, viewport: Viewport, outlines: Sequence[Outl
 def paint_handles(painter: QPainter, viewport: Viewport, handles: Handles, held: int | None) -> None:
     """The one that is `held`, or under the mouse, is larger."""
     points = viewport.place(handles.points)
+    if handles.edits in ("mask", "keypoints"):  # Typed coordinates are those of the box.
+        painter.setOpacity(FAINT / 2)
+        overlay.draw_status(painter, viewport.to_widget(np.array([handles.label.box])), None, 1)
+        painter.setOpacity(1)
     if isinstance(handles, PointHandles):
         dots = np.column_stack([points, np.full(len(points), 2)])
         if posed := isinstance(handles, KeypointHandles):
@@ -65,7 +70,7 @@ def paint_handles(painter: QPainter, viewport: Viewport, handles: Handles, held:
         lines.draw_dots(painter, dots[[] if held is None else [held]], palette.LABEL, 5.5 if posed else 4.5)
         return
     if isinstance(handles, RotatedHandles):
-        stalk = lines.path_of((), [points[[handles.foot, TURN]]])
+        stalk = lines.path_of((), [handles.points[[handles.foot, TURN]]], viewport.place)
         lines.draw_path(painter, stalk, palette.STYLES["label"], 1)
         lines.draw_dots(painter, np.array([[*points[TURN], 2]]), palette.LABEL, 4 + (held == TURN))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -76,13 +81,13 @@ def paint_handles(painter: QPainter, viewport: Viewport, handles: Handles, held:
         painter.drawRect(QRectF(x - half, y - half, 2 * half, 2 * half))
 
 
-def path_of(viewport: Viewport, outlines: Sequence[Outline]) -> QPainterPath:
-    rings = (viewport.place(ring) for outline in outlines for ring in outline.rings)
-    limbs = (limb for outline in outlines if len(outline.limbs) for limb in viewport.place(outline.limbs))
-    return lines.path_of(rings, limbs)
+def path_of(viewport: Viewport, outlines: Sequence[ShapeLines]) -> QPainterPath:
+    rings = [ring for outline in outlines for ring in outline.rings]
+    limbs = [limb for outline in outlines if len(outline.limbs) for limb in outline.limbs]
+    return lines.path_of(rings, limbs, viewport.place)
 
 
-def paint_difference(painter: QPainter, viewport: Viewport, difference: Difference) -> None:
+def paint_tint(painter: QPainter, viewport: Viewport, difference: Difference) -> None:
     """Missed pixels have the colour of an FN, and extra ones that of an FP."""
     if (pixels := difference.pixels) is not None:
         height, width = pixels.shape
@@ -91,5 +96,10 @@ def paint_difference(painter: QPainter, viewport: Viewport, difference: Differen
         tint.setColorTable([0, missed, extra, 0])
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, viewport.scale < 1)
         painter.drawImage(QRectF(*viewport.to_widget(np.array([*difference.corner, width, height]))), tint)
+
+
+def paint_offsets(painter: QPainter, viewport: Viewport, difference: Difference) -> None:
     if difference.offsets is not None:
-        lines.draw_path(painter, lines.path_of((), viewport.place(difference.offsets)), palette.Style(OFFSET))
+        lines.draw_path(
+            painter, lines.path_of((), list(difference.offsets), viewport.place), palette.Style(OFFSET)
+        )

@@ -86,7 +86,7 @@ class SketchTool(Tool):
         sketch, occluded = self.sketch, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         clicks = self._clicks(gesture.point, gesture, 1 if occluded else 2)
         gaps = [np.hypot(*np.subtract(c, clicks[-1])[:2]) * self.viewport.scale for c in sketch.clicks]
-        if isinstance(sketch, PolygonSketch) and len(gaps) >= 3 and gaps[0] <= REACH:
+        if isinstance(sketch, PolygonSketch) and len(gaps) >= 3 and (gaps[0] <= REACH or gaps[-1] < 2):
             self.finish()
         elif not gaps or gaps[-1] >= 2 or (isinstance(sketch, KeypointSketch) and sketch.placing):
             self._add(clicks)
@@ -141,8 +141,8 @@ class Brush(Tool):
     @property
     def hint(self) -> str:
         if self.erases:
-            return tr("Drag to erase from the mask. The braces change the size; Esc finishes.")
-        return tr("Drag to add to the mask. The braces change the size; Esc finishes.")
+            return tr("Drag to erase from the mask. {keys} change the size; Esc finishes.", keys="{ }")
+        return tr("Drag to add to the mask. {keys} change the size; Esc finishes.", keys="{ }")
 
     @property
     def over(self) -> bool:
@@ -159,14 +159,17 @@ class Brush(Tool):
 
     def paint(self, painter: QPainter, mouse: QPointF | None, gesture: gestures.Gesture | None) -> None:
         width = self.session.brush_size * self.viewport.scale
+        outlines = [outline for outline in selection.selected_outlines(self.session, "mask") if outline]
+        painter.fillPath(shapes.path_of(self.viewport, outlines), QColor(255, 255, 255, 60))
+        shapes.paint_outlines(painter, self.viewport, outlines, None, 2)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if gesture:
             ink = QColor(overlay.SHADOW if self.erases else palette.LABEL)
             ink.setAlpha(shapes.TINT)
             painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
-            trail = self.viewport.place(np.array([np.add(gesture.origin, 0.01), *gesture.trail]))
-            painter.drawPath(lines.path_of((), [trail]))
+            trail = np.array([np.add(gesture.origin, 0.01), *gesture.trail])  # A lone point draws nothing.
+            painter.drawPath(lines.path_of((), [trail], self.viewport.place))
         for color, thickness in ((overlay.SHADOW, 3), (palette.LABEL, 1)) if mouse is not None else ():
             painter.setPen(QPen(QColor(color), thickness))
             painter.drawEllipse(mouse or QPointF(), width / 2, width / 2)

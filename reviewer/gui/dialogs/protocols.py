@@ -8,6 +8,7 @@ from reviewer.analysis import tables
 from reviewer.analysis.tables.protocols import protocol_table, step_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
+from reviewer.core.shapes import SHAPES
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, accessible, choice, column, label, row
@@ -25,7 +26,7 @@ class ProtocolDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Why do tools disagree?"))
-        self.resize(1240, 480)
+        self.resize(1240, 540)
         self._session, self._task = session, Task(self)
         self._tools = Disagreement(session.scores)
         name, max_dets, class_blind = session.review.asked_protocol
@@ -43,14 +44,16 @@ class ProtocolDialog(QDialog):
         self.blind.setToolTip(tr("Match boxes whatever their classes."))
         beta = QDoubleSpinBox(minimum=0.05, maximum=1000, singleStep=0.25, value=session.setting.beta)
         self.beta = accessible(beta, tr("Beta of F-beta"))
-        self.side_by_side = Table(tr("The same boxes under each protocol"))
+        shape, heading = session.review.shape, tr("The same boxes under each protocol")
+        heading = heading if shape == "box" else tr("Each protocol, by {shape}", shape=tr(SHAPES[shape]))
+        self.side_by_side = Table(heading)
         self.way = Table(tr("One rule at a time"))
         self._total, buttons, edges = label(role="muted"), ButtonBox(self), (0, 4, 0, 4)
         buttons.cancel.setAutoDefault(False)
         rules = label(tr("Protocol")), self.protocol, label(tr("Cap")), self.cap, self.blind
         parts = (
             row(*rules, None, label(tr("Beta of F-beta")), self.beta, margins=edges),
-            label(tr("The same boxes under each protocol"), "heading"),
+            label(heading, "heading"),
             self.side_by_side,
             row(label(tr("One rule at a time, starting from"), "heading"), self.source, None, margins=edges),
             self.way,

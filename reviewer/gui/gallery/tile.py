@@ -15,7 +15,7 @@ from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.outlines import outline_of
+from reviewer.gui.state.outlines import outlines_of
 from reviewer.gui.state.scene import target_of
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import LEFT, RIGHT
@@ -111,11 +111,12 @@ class Tile:
         scale = self.side / side
         viewport = Viewport(scale=scale, x=-x * scale, y=-y * scale)
         difference = Difference.of(scores.scorer, self.why.label, self.why.prediction)
-        shapes.paint_difference(painter, viewport, difference)
+        shapes.paint_tint(painter, viewport, difference)
         for status, table, row in self._objects:
-            outlines = [outline_of(table, row, scores.shape)]
+            outlines = outlines_of(table, np.array([row]), scores.shape)
             width = 1 if status is None or (outlines[0] and self.side < _ROOMY) else 2
             shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
+        shapes.paint_offsets(painter, viewport, difference)
 
     def _paint_caption(self, painter: QPainter) -> None:
         colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why

@@ -118,7 +118,7 @@ def _shape_texts(shape: Shape | None) -> list[str]:
     """A few words for each kind that a shape has."""
     texts, shape = [], shape or Shape()
     if shape.corners:
-        texts.append(f"{math.degrees(Rotated.of([shape]).rectangles()[0, 4]):z.0f}°")
+        texts.append(f"{math.degrees(Rotated.of([shape]).rectangles()[0, 4]) % 180:z.0f}°")
     if shape.polygons:
         texts.append(tr("{count} vertices", count=sum(map(len, shape.polygons)) // 2))
     if shape.runs:

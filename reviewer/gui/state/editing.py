@@ -9,8 +9,9 @@ from itertools import compress
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from reviewer.analysis.accepting import Acceptor
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.fixes import natural_fixes
+from reviewer.analysis.fixes import Fixes, natural_fixes
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import editing as shape_editing
@@ -23,6 +24,8 @@ from reviewer.gui.state.selection import handles_of, selected_labels
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
+from reviewer.metrics.match import Status
+from reviewer.metrics.scores import Scores
 from reviewer.review.errors import BoxAsMask
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.store.records import Ruling
@@ -187,6 +190,7 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     scores = (view or session.view).scores
     work, slow = partial(natural_fixes, scores, examples), len(examples) > INSTANT_FIXES
     fixes = wait_for(parent, tr("Working out the fixes…"), work, can_cancel=False) if slow else work()
+    fixes = fixes if fixes.changes else _redrawn_tp(scores, examples)
     if not fixes.changes:
         session.said.emit(fixes.summary)
         return False
@@ -195,6 +199,16 @@ def fix(parent: QWidget, session: Session, examples: Examples, view: View | None
     if done := apply(session, fixes.changes, tr("Fix from the model"), from_model=True):
         session.said.emit(fixes.outcome)
     return done
+
+
+def _redrawn_tp(scores: Scores, examples: Examples) -> Fixes:
+    """A TP that is picked out alone takes its prediction's shape, since that is slow to do by hand."""
+    label = int(examples.label[0]) if len(examples) == 1 and scores.shape != "box" else -1
+    if label < 0 or scores.label_status[label] != Status.TP:
+        return Fixes([])
+    labels, row = scores.scorer.labels, int(scores.match.label_prediction[label])
+    after = Acceptor(labels, scores.scorer.predictions, scores.shape).redrawn(label, row)
+    return Fixes([(labels.record(label), after)], moved=1, shape=scores.shape)
 
 
 def give_verdict(

@@ -163,6 +163,8 @@ class RotatedHandles(Handles):
 
     def _refitted(self, rectangle: Floats) -> Label:
         """With each corner where it was relative to `self.rectangle`, but in this one."""
+        if self.label.shape is None and not rectangle[4]:  # An upright box stays one until it is turned.
+            return super().renumbered([*(rectangle[:2] - rectangle[2:4] / 2), *rectangle[2:4]])
         own = _turned(self.corners - self.rectangle[:2], -self.rectangle[4])
         own *= rectangle[2:4] / np.maximum(self.rectangle[2:4], 1e-9)
         return self._with_corners(_turned(own, rectangle[4]) + rectangle[:2])
@@ -181,7 +183,7 @@ class PointHandles(Handles):
 
     @property
     def reach(self) -> float:
-        return (REACH - 1) / self.scale
+        return float(np.clip(max(self.label.box[2:]) * self.scale / 8, 2, REACH - 1)) / self.scale
 
     def direction(self, handle: int) -> float | None:
         return None

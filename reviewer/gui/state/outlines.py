@@ -1,57 +1,64 @@
-"""The lines that draw one object's shape, and what lies under a point. All is in image pixels."""
+"""The lines that draw a table's shapes, kept once traced, and what lies under a point. In image pixels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from reviewer.core.arrays import Floats, Ints
-from reviewer.core.lazy import lazy
-from reviewer.core.shapes import Keypoints, Shape, Shapes, Skeleton
+from reviewer.core.crops import ShapeLines
+from reviewer.core.shapes import Shape, Shapes, Skeleton
 from reviewer.core.tables import Boxes, Predictions
 
-SURE_POINT = 0.3
-"""A predicted keypoint under this confidence is a guess at what is out of sight, and is not drawn."""
+Outline = ShapeLines | None
+"""None where an object is drawn as its box."""
+
 _MOST_KEPT = 4000
-_kept: WeakKeyDictionary[Shapes, dict[tuple[int, str], "Outline | None"]] = WeakKeyDictionary()
+"""Of one table's rows, beside those of one call."""
+_kept: WeakKeyDictionary[Shapes, dict[str | None, dict[int, Outline]]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True, eq=False)
-class Outline:
-    rings: Sequence[Floats] = ()
-    """Closed lines, each (points, 2)."""
-    limbs: Floats = field(default_factory=lambda: np.zeros((0, 2, 2)))
-    """(limbs, 2 ends, 2)"""
-    points: Floats = field(default_factory=lambda: np.zeros((0, 3)))
-    """(points, 3) x, y and the visibility of the keypoints that are drawn: 1 is occluded, 2 visible."""
+def outlines_of(table: Boxes, rows: Ints, shape: str | None) -> list[Outline]:
+    """Some rows as one of `SHAPES`, or with None as all that they have. Any thread may call it."""
+    if table.shapes is None or shape == "box":
+        return [None] * len(rows)
+    by_shape, wanted = _kept.setdefault(table.shapes, {}), rows.tolist()
+    kept, predicted = by_shape.setdefault(shape, {}), isinstance(table, Predictions)
+    if new := [row for row in wanted if row not in kept]:
+        if len(kept) > _MOST_KEPT:  # Another thread may be reading the old ones.
+            kept = by_shape[shape] = {row: kept[row] for row in wanted if row in kept}
+        kept.update({row: ShapeLines.of(table.shapes, row, shape, predicted=predicted) for row in new})
+    return [kept[row] for row in wanted]
 
-    @lazy
-    def bounds(self) -> Floats:
-        every = np.concatenate([*self.rings, self.points[:, :2]])
-        return np.concatenate([every.min(axis=0), np.ptp(every, axis=0)])
 
-    @lazy
-    def edges(self) -> Floats:
-        """(edges, 2 ends, 2): of the rings, then the limbs, then the points as edges of no length."""
-        dots = self.points[:, None, :2].repeat(2, axis=1)
-        return np.concatenate([*map(ring_edges, self.rings), self.limbs, dots])
+def record_outline(record: Shape | None, shape: str | None, skeletons: Sequence[Skeleton]) -> Outline:
+    """As `outlines_of`, for a label that is in no table."""
+    return None if shape == "box" else ShapeLines.of(Shapes.of([record], skeletons), 0, shape)
 
-    def moved(self, dx: float, dy: float) -> "Outline":
-        step = np.array([dx, dy, 0])
-        return Outline([ring + step[:2] for ring in self.rings], self.limbs + step[:2], self.points + step)
 
-    def distance(self, point: Floats) -> float:
-        """To the nearest line or keypoint."""
-        return float(np.hypot(*(nearest_on(self.edges, point) - point).T).min())
+def skeletons_of(table: Boxes) -> tuple[Skeleton, ...]:
+    return table.shapes.skeletons if table.shapes else ()
 
-    def holds(self, point: Floats) -> bool:
-        """Within the rings, by the even-odd rule; or within the bounds of a skeleton."""
-        if not self.rings:
-            return bool(((self.bounds[:2] <= point) & (point <= self.bounds[:2] + self.bounds[2:])).all())
-        (x, y), (far_x, far_y) = (np.concatenate([*map(ring_edges, self.rings)]) - point).transpose(1, 2, 0)
-        crosses = ((y > 0) != (far_y > 0)) & ((x * far_y > far_x * y) == (far_y > y))
-        return bool(crosses.sum() % 2)
+
+def bounds_of(boxes: Floats, outlines: Sequence[Outline]) -> Floats:
+    """(n, 4) `boxes`, with each outline's bounds in place of its box. `outlines` may be empty."""
+    if not any(outlines):
+        return boxes
+    return np.array([outline.bounds if outline else boxes[row] for row, outline in enumerate(outlines)])
+
+
+def distance_to(outline: ShapeLines, point: Floats) -> float:
+    """From a point to the nearest line or keypoint."""
+    dots = outline.points[:, None, :2].repeat(2, axis=1)
+    edges = np.concatenate([*map(ring_edges, outline.rings), outline.limbs, dots])
+    return float(np.hypot(*(nearest_on(edges, point) - point).T).min())
+
+
+def encloses(rings: Sequence[Floats], point: Floats) -> bool:
+    """By the even-odd rule."""
+    (x, y), (far_x, far_y) = (np.concatenate([*map(ring_edges, rings)]) - point).transpose(1, 2, 0)
+    crosses = ((y > 0) != (far_y > 0)) & ((x * far_y > far_x * y) == (far_y > y))
+    return bool(crosses.sum() % 2)
 
 
 def ring_edges(ring: Floats) -> Floats:
@@ -65,62 +72,3 @@ def nearest_on(edges: Floats, point: Floats) -> Floats:
     share = ((point - start) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-12)
     places: Floats = start + share.clip(0, 1)[:, None] * along
     return places
-
-
-def outline_of(table: Boxes, row: int, shape: str | None) -> Outline | None:
-    """A row as one of `SHAPES`, or with None as all that it has. It is None where that is only its box."""
-    if table.shapes is None or shape == "box":
-        return None
-    kept, key = _kept.setdefault(table.shapes, {}), (int(row), shape or "")
-    if key not in kept:
-        if len(kept) > _MOST_KEPT:
-            kept.clear()
-        kept[key] = outline = _outline(table.shapes, int(row), shape, isinstance(table, Predictions))
-        return outline
-    return kept.get(key)
-
-
-def outlines_of(table: Boxes, rows: Ints, shape: str | None) -> list[Outline | None]:
-    return [outline_of(table, row, shape) for row in rows.tolist()]
-
-
-def record_outline(record: Shape | None, shape: str | None, skeletons: Sequence[Skeleton]) -> Outline | None:
-    """As `outline_of`, for a label that is in no table."""
-    shapes = None if shape == "box" else Shapes.of([record], skeletons)
-    return None if shapes is None else _outline(shapes, 0, shape, False)
-
-
-def skeletons_of(table: Boxes) -> tuple[Skeleton, ...]:
-    return table.shapes.skeletons if table.shapes else ()
-
-
-def bounds_of(boxes: Floats, outlines: Sequence[Outline | None]) -> Floats:
-    """(n, 4) `boxes`, with each outline's bounds in place of its box."""
-    bounds = boxes.copy()
-    for row, outline in enumerate(outlines):
-        if outline:
-            bounds[row] = outline.bounds
-    return bounds
-
-
-def _outline(shapes: Shapes, row: int, shape: str | None, predicted: bool) -> Outline | None:
-    outline = Outline()
-    if shapes.keypoints is not None and shape in ("keypoints", None):
-        outline = _skeleton(shapes.keypoints, row, predicted)
-    regions = (shapes.mask, shapes.rotated) if shape == "mask" else (shapes.rotated, shapes.mask)
-    for column in regions if shape != "keypoints" else ():
-        if column is not None and (rings := column.outline(row)):
-            return replace(outline, rings=rings)
-    return outline if len(outline.points) else None
-
-
-def _skeleton(keypoints: Keypoints, row: int, predicted: bool) -> Outline:
-    if keypoints.skeleton[row] < 0:
-        return Outline()
-    skeleton = keypoints.skeletons[keypoints.skeleton[row]]
-    points = keypoints.points[row, : len(skeleton.names)].copy()
-    if predicted:
-        sure = points[:, 2] >= SURE_POINT
-        points[:, 2] = 2 * (sure if sure.any() else points.any(axis=1))
-    edges, drawn = np.array(skeleton.edges, np.int64).reshape(-1, 2), points[:, 2] > 0
-    return Outline((), points[edges[drawn[edges].all(axis=1)], :2], points[drawn])

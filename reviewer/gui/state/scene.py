@@ -11,7 +11,7 @@ from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
 from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.outlines import Outline, bounds_of, outline_of, outlines_of
+from reviewer.gui.state.outlines import Outline, bounds_of, outlines_of
 from reviewer.gui.state.view import View
 from reviewer.metrics.match import Status
 from reviewer.review.marks.verdicts import Verdict
@@ -100,20 +100,21 @@ class Scene:
         return self.view.scores.shape
 
     @lazy
-    def outlines(self) -> list[Outline | None]:
+    def outlines(self) -> list[Outline]:
         """Like `boxes`, the prediction's where there is one. There are none while boxes are compared."""
-        view, rows = self.view, zip(self.label.tolist(), self.prediction.tolist(), strict=True)
-        return [
-            outline_of(view.labels if row < 0 else view.predictions, label if row < 0 else row, self.shape)
-            for label, row in (() if self.shape == "box" else rows)
-        ]
+        if self.shape == "box":
+            return []
+        predicted = self.prediction >= 0
+        of_labels = iter(outlines_of(self.view.labels, self.label[~predicted], self.shape))
+        of_predictions = iter(outlines_of(self.view.predictions, self.prediction[predicted], self.shape))
+        return [next(of_predictions if has_one else of_labels) for has_one in predicted.tolist()]
 
     @lazy
     def bounds(self) -> Floats:
         """(entries, 4) around what is drawn."""
         return bounds_of(self.boxes, self.outlines)
 
-    def outlines_of(self, entries: Ints) -> list[Outline | None]:
+    def outlines_of(self, entries: Ints) -> list[Outline]:
         return [self.outlines[entry] for entry in entries.tolist()] if self.outlines else []
 
     def traced(self) -> "Scene":

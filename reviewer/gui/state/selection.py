@@ -19,7 +19,7 @@ def selected_labels(session: Session) -> list[Label]:
     return [session.review.labels.record(row) for row in selected_rows(session).tolist()]
 
 
-def selected_outlines(session: Session, shape: str | None) -> list[Outline | None]:
+def selected_outlines(session: Session, shape: str | None) -> list[Outline]:
     return outlines_of(session.review.labels, selected_rows(session), shape)
 
 

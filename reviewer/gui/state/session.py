@@ -130,6 +130,7 @@ class Session(QObject):
         if shape != self.review.shape:
             self.review.set_shape(shape)
             self.examples, self._untouched = ExampleQuery(tr("All errors"), _all_errors), False
+            self.setting_changed.emit()
             self.refresh()
 
     def select_run(self, index: int) -> None:

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from reviewer.core.arrays import Floats
+from reviewer.core.crops import ShapeLines
 from reviewer.core.geometry import as_box, from_corners
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Rotated, Shape, Skeleton
 from reviewer.core.shapes.editing import bitmap_of, flat
 from reviewer.core.shapes.run_lengths import Bitmap
 from reviewer.core.tables import Label
-from reviewer.gui.state.outlines import Outline, record_outline
+from reviewer.gui.state.outlines import record_outline
 
 Click = tuple[float, float, float]
 """x, y and, for a keypoint, its visibility."""
@@ -40,7 +41,7 @@ class Sketch:
     def hint(self) -> str:
         raise NotImplementedError
 
-    def preview(self, ahead: list[Click]) -> Outline:
+    def preview(self, ahead: list[Click]) -> ShapeLines:
         """As it would be after some more clicks."""
         raise NotImplementedError
 
@@ -72,9 +73,9 @@ class RotatedSketch(Sketch):
             return tr("Drag along one side of the object. Esc cancels.")
         return tr("Click on the opposite side. Backspace goes back; Esc cancels.")
 
-    def preview(self, ahead: list[Click]) -> Outline:
+    def preview(self, ahead: list[Click]) -> ShapeLines:
         points = _places(self.clicks + ahead)
-        return Outline([_rectangle(points)]) if len(points) >= 3 else Outline(limbs=_chain(points))
+        return ShapeLines([_rectangle(points)]) if len(points) >= 3 else ShapeLines(limbs=_chain(points))
 
     def result(self) -> Label | None:
         if not self.complete:
@@ -91,9 +92,9 @@ class PolygonSketch(Sketch):
     def hint(self) -> str:
         return tr("Click each vertex, then the first again or Enter. Backspace goes back; Esc cancels.")
 
-    def preview(self, ahead: list[Click]) -> Outline:
+    def preview(self, ahead: list[Click]) -> ShapeLines:
         placed = np.column_stack([_places(self.clicks), np.full(len(self.clicks), 2)])
-        return Outline(limbs=_chain(_places(self.clicks + ahead)), points=placed)
+        return ShapeLines(limbs=_chain(_places(self.clicks + ahead)), points=placed)
 
     def result(self) -> Label | None:
         if len(points := _places(self.clicks)) < 3:
@@ -131,9 +132,9 @@ class KeypointSketch(Sketch):
         name = self.skeleton.names[self.missing[len(self.clicks) - self._corners]]
         return tr("Click “{name}”, with Shift if occluded. Tab skips it; Enter finishes.", name=name)
 
-    def preview(self, ahead: list[Click]) -> Outline:
+    def preview(self, ahead: list[Click]) -> ShapeLines:
         clicks = self.clicks + ahead
-        outline = record_outline(self._shape(clicks), "keypoints", [self.skeleton]) or Outline()
+        outline = record_outline(self._shape(clicks), "keypoints", [self.skeleton]) or ShapeLines()
         if not self._corners or len(clicks) < 2:
             return outline
         box = from_corners(_places(clicks[:2]).ravel())

@@ -1,25 +1,38 @@
 """Drawing outlines, skeletons and keypoints so that they read on any photo. Coordinates are the painter's."""
 
-from collections.abc import Iterable, Iterator
+import struct
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
-from shiboken6 import VoidPtr
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from reviewer.core.arrays import Floats
 from reviewer.core.palette import Style
 from reviewer.gui.widgets.overlay import SHADOW
 
+_ELEMENT = np.dtype([("joined", ">i4"), ("point", ">f8", 2)])
+"""Of a stored path: whether a line leads to a point, and that point."""
 
-def path_of(rings: Iterable[Floats] = (), lines: Iterable[Floats] = ()) -> QPainterPath:
-    """Closed `rings` and open `lines`, each (points, 2)."""
-    path = QPainterPath()
-    for ring in rings:
-        path.addPolygon(_polygon(ring))
-        path.closeSubpath()
-    for line in lines:
-        path.addPolygon(_polygon(line))
+
+def path_of(
+    rings: Sequence[Floats], lines: Sequence[Floats], place: Callable[[Floats], Floats]
+) -> QPainterPath:
+    """Closed `rings` and open `lines`, each (points, 2), with all their points put through `place`.
+
+    The path is read from the bytes that Qt would store it as, which takes no call for each point or ring.
+    """
+    path, parts = QPainterPath(), [*rings, *lines]
+    if not parts:
+        return path
+    counts, closed = np.fromiter(map(len, parts), np.int64), np.arange(len(parts)) < len(rings)
+    points, stops = place(np.concatenate(parts)), np.cumsum(counts)
+    points = np.insert(points, stops[closed], points[(stops - counts)[closed]], axis=0)
+    heads = np.cumsum(counts + closed) - (counts + closed)
+    elements = np.ones(len(points), _ELEMENT)
+    elements["point"], elements["joined"][heads] = points, 0
+    stored = struct.pack(">i", len(points)) + elements.tobytes() + struct.pack(">ii", heads[-1], 0)
+    _ = QDataStream(QByteArray(stored)) >> path
     return path
 
 
@@ -72,13 +85,3 @@ def _offsets(radii: list[float]) -> Iterator[QPointF]:
     for radius in radii:
         sides = ((radius, 0), (-radius, 0), (0, radius), (0, -radius)) if radius else ((0, 0),)
         yield from (QPointF(x, y) for x, y in sides)
-
-
-def _polygon(points: Floats) -> QPolygonF:
-    """Filled in one copy, since a `QPointF` for each point of a mask would take longer than drawing it."""
-    polygon = QPolygonF()
-    polygon.resize(len(points))
-    if len(points):
-        memory = VoidPtr(polygon.data(), points.size * 8, True)  # type: ignore[call-arg, arg-type]
-        np.frombuffer(memory)[:] = points.ravel()  # type: ignore[call-overload]
-    return polygon

@@ -222,6 +222,14 @@ def test_the_fix_key_takes_the_prediction_s_shape(app, open_set, kind, point):
     assert (session.scores.tp, session.scores.mean_iou) == (2, pytest.approx(1, abs=0.02))
 
 
+def test_the_fix_key_redraws_a_pose_that_was_found(app, open_set):
+    open_set(shaped.keypoints)
+    app.click(60, 30)
+    app.press("M")
+    assert label(app).shape.keypoints == (60, 30, 2, 40, 170, 2, 80, 90, 2)
+    assert label(app).box == (30, 20, 60, 80)
+
+
 def test_a_box_becomes_a_mask_only_once_agreed(app, open_set, user):
     session = open_set(shaped.outlines)
     session.set_shape("box")
