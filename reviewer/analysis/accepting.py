@@ -10,9 +10,10 @@ from reviewer.core.arrays import Bools, Ints
 from reviewer.core.geometry import Box, as_box, clip_boxes
 from reviewer.core.lazy import lazy
 from reviewer.core.shapes import Shape, Shapes
-from reviewer.core.shapes.editing import flat, joined, parts, taken_from
+from reviewer.core.shapes.editing import VISIBLE, flat, joined, parts, taken_from
 from reviewer.core.tables import Boxes, Label, Labels, Predictions
 from reviewer.metrics.overlap import Overlap
+from reviewer.metrics.overlap.keypoints import keypoints_of
 from reviewer.metrics.overlap.rotated import rotated_of
 from reviewer.metrics.shape_choice import choose_shape
 
@@ -29,6 +30,16 @@ class Acceptor:
         """A prediction as a new label, with the id -1."""
         box, shape = self._box(row), taken_from(self.predictions, row, self._copied)
         return Label(-1, int(self.predictions.image[row]), cls, box, box[2] * box[3], shape=shape)
+
+    def has_extent(self, rows: Ints) -> Bools:
+        """Per prediction row. An empty mask, or a pose of mere guesses, would make no label."""
+        shapes = self.predictions.shapes
+        if shapes is None or self._copied == "box":
+            return np.ones(len(rows), bool)
+        if self._copied == "keypoints":
+            sure: Bools = np.any(keypoints_of(self.predictions, rows).points[:, :, 2] >= VISIBLE, axis=1)
+            return sure
+        return np.not_equal(shapes.take(rows).area(), 0)
 
     def can_redraw(self, labels: Ints) -> Bools:
         """Per label row. A box that only follows its shape cannot be moved to a plain box."""

@@ -101,7 +101,9 @@ def _fixable(scores: Scores, examples: Examples, acceptor: Acceptor) -> tuple[In
     redraws = ((cause == Cause.LOCALISATION) & unfound) | ((twin >= 0) & picked_alone)
     label = np.where(adds, -1, np.where(twin >= 0, twin, label))
     redraws[redraws] = acceptor.can_redraw(label[redraws])
-    predictions, kept = scores.scorer.predictions, np.flatnonzero(adds | reclassifies | redraws)
+    takes = adds | redraws
+    takes[takes] = acceptor.has_extent(rows[takes])
+    predictions, kept = scores.scorer.predictions, np.flatnonzero(takes | reclassifies)
     kept = kept[np.lexsort((-predictions.score[rows[kept]], predictions.image[rows[kept]]))]
     return label[kept], rows[kept], reclassifies[kept]
 

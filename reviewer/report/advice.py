@@ -32,6 +32,7 @@ _BY_CAUSE = {
 _BY_KIND = {
     "rare": later("Label more examples of those classes before you trust their AP, or the mean."),
     "loose": _BY_CAUSE[Cause.LOCALISATION],
+    "far_off": later("Check that the labels and the model agree on angles, coordinates and keypoint order."),
     "class": later("Check this class's labels first, then give it more training images."),
     "unlabelled": later("See whether those images are really background, or were never labelled."),
     "confusion": later(

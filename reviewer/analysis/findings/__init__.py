@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
@@ -24,6 +24,7 @@ CLASS_GAP = 0.1
 CONFUSED_SHARE = 0.05
 LOW_CONFIDENCE_SHARE = 0.25
 UNLABELLED_SHARE = 0.1
+FAR_OFF_SHARE = 0.1
 
 __all__ = ["Finding", "findings", "no_findings"]
 
@@ -35,6 +36,7 @@ def findings(scores: Scores, cls: int | None = None, traits: Traits | None = Non
         return found
     return [
         *found,
+        *_far_off(scores, cls),
         *(_weakest_class(scores) if cls is None else ()),
         *_unlabelled(scores, cls),
         *_confusion(scores, cls),
@@ -104,6 +106,26 @@ def _unlabelled(scores: Scores, cls: int | None) -> Iterator[Finding]:
         )
         title = tr("False positives in images without labels")
         yield make_finding(scores, "unlabelled", text, cls, title, find)
+
+
+def _far_off(scores: Scores, cls: int | None) -> Iterator[Finding]:
+    """A mirrored pose or a crosswise box is typed as background and a miss, which would mislead."""
+
+    def find(scores: Scores) -> Examples:
+        rows = causes(scores).examples(Cause.BACKGROUND, cls).prediction
+        twins = unfound_twins(scores, rows)
+        return Examples(twins, rows).take(np.append(scores.scorer.counted, False)[twins])
+
+    examples, total = find(scores), scores.count("fp", cls)
+    if len(examples) >= max(FEWEST_ERRORS, FAR_OFF_SHARE * total):
+        text = tr(
+            "{count} of the {total} FPs are on a labelled object, but their {shapes} fit so badly "
+            "that they count as background, and the label as missed.",
+            count=f"{len(examples):,}",
+            total=f"{total:,}",
+            **terms(scores.shape),
+        )
+        yield make_finding(scores, "far_off", text, cls, tr("False positives on labelled objects"), find)
 
 
 def _confusion(scores: Scores, cls: int | None) -> Iterator[Finding]:

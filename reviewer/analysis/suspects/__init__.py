@@ -1,6 +1,7 @@
 """Labels that are probably wrong, best first, each with a reason and a fix."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,12 +62,9 @@ def suspects(
         if len(predictions) and len(labels):
             paired = PairedRun(labels, predictions, class_blind, shape)
             found, agreeing = candidates(paired, covered)
-            found = found.take(found.log_odds > NOT_RAISED)
-            seen = found.kind != Kind.SPURIOUS
-            used, found.row[seen] = np.unique(found.row[seen], return_inverse=True)
-            found.run[seen] = len(sources)
-            sources.append(Acceptor(labels, paired.predictions.take(used), shape))
+            found, acceptor = _raised(found, Acceptor(labels, paired.predictions, shape), len(sources))
             parts.append(_clipped(found, labels.images))
+            sources.append(acceptor)
             np.maximum(confirmed, agreeing, out=confirmed)
             voters += covered
 
@@ -109,6 +107,18 @@ def suspects(
         voters[image],
     )
     return Suspects(labels, classes, shape, tuple(sources), *columns)
+
+
+def _raised(found: Candidates, run: Acceptor, number: int) -> tuple[Candidates, Acceptor]:
+    """The candidates of run `number` that count and have a fix; and the run, with only their predictions."""
+    found = found.take(found.log_odds > NOT_RAISED)
+    fixable = ~np.isin(found.kind, (Kind.MISSING, Kind.BADLY_PLACED))
+    fixable[~fixable] = run.has_extent(found.row[~fixable])
+    found = found.take(fixable)
+    seen = found.run >= 0
+    used, found.row[seen] = np.unique(found.row[seen], return_inverse=True)
+    found.run[seen] = number
+    return found, replace(run, predictions=run.predictions.take(used))
 
 
 def _clipped(found: Candidates, images: Images) -> Candidates:
