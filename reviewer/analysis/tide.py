@@ -35,7 +35,8 @@ class Cause(IntEnum):
         return self.title_for("box")
 
     def title_for(self, shape: str) -> str:
-        return tr(_WORDS[self][0], **terms(shape))
+        plain = _WORDS[self][0]
+        return tr(plain if shape == "box" else _SHAPED_TITLES.get(self, plain), **terms(shape))
 
     def meaning_for(self, shape: str) -> str:
         return tr(_WORDS[self][1], **terms(shape))
@@ -44,10 +45,10 @@ class Cause(IntEnum):
 _WORDS = {
     Cause.WRONG_CLASS: (later("Wrong class"), later("The {shape} is right, but its class is not.")),
     Cause.LOCALISATION: (
-        later("Poor {shape}"),
+        later("Poor box"),
         later("The class is right, but the {shape} overlaps too little."),
     ),
-    Cause.BOTH: (later("Class and {shape}"), later("The {shape} partly overlaps a label of another class.")),
+    Cause.BOTH: (later("Class and box"), later("The {shape} partly overlaps a label of another class.")),
     Cause.DUPLICATE: (later("Duplicate"), later("A more confident prediction already found the label.")),
     Cause.BACKGROUND: (later("Background"), later("A prediction where nothing is labelled.")),
     Cause.MISSED: (later("Missed"), later("A label that no prediction finds, at any confidence.")),
@@ -56,6 +57,7 @@ _WORDS = {
         later("A label that is found, but under the confidence threshold. This does not lower AP."),
     ),
 }
+_SHAPED_TITLES = {Cause.LOCALISATION: later("Poor {shape}"), Cause.BOTH: later("Class and {shape}")}
 
 # By how well the best label overlaps (not at all, partly, enough): of the same class down, of another across.
 _CAUSE = np.array(

@@ -33,7 +33,7 @@ def turned(points, degrees):
 
 
 def poor(shape, points):
-    """In its place, with an overlap of 0.1 to 0.5: turned by 38°, cut down to an L, or with its limbs mirrored."""
+    """With an overlap of 0.1 to 0.5: turned by 38°, cut down to an L, or with its limbs mirrored."""
     if shape == "mask":
         return np.array([(-40, -40), (-26, -40), (-26, 26), (40, 26), (40, 40), (-40, 40)], float)
     return turned(points, 38) if shape == "rotated" else np.vstack([points[:5], points[MIRROR[5:]]])

@@ -100,7 +100,9 @@ def test_every_report_names_the_shape_and_shows_an_edit_of_it(edited, shape, out
     with (out / "r.csv").open(encoding="utf-8-sig") as stream:
         poor = next(row for row in csv.DictReader(stream) if row["cause"] == "localisation")
     key = {"rotated": "turn", "mask": "covered", "keypoints": "keypoints_off"}[shape]
-    assert re.match({"rotated": r"38\.0", "mask": r"0\.3|0\.9|1\.0", "keypoints": "'=1"}[shape], poor[key])
+    assert re.match(
+        {"rotated": r"38\.0", "mask": r"0\.3|0\.9|1\.0", "keypoints": "3, 4, 5"}[shape], poor[key]
+    )
     write_report(edited, out / "r.csv")  # It is still known for a report, and so is replaced.
 
     posed = shape == "keypoints"
