@@ -4801,8 +4801,8 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/inference/jobs/trials.py</name>
     <message>
-      <source>The model does not say how to read it. On {count} labelled photos, its boxes fitted the labels best with: {options}</source>
-      <translation>模型没有说明其读取方式。在 {count} 张已标注的图片上，以下设置使其框与标注最吻合：{options}</translation>
+      <source>The model does not say how to read it. On a few labelled photos, its boxes fitted the labels best with: {options}</source>
+      <translation>模型没有说明其读取方式。在几张已标注的图片上，以下设置使其框与标注最吻合：{options}</translation>
     </message>
     <message>
       <source>Many labels are tiny at the model's input size, so tiles were tried (photos: {count}). With classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without.</source>
@@ -4950,6 +4950,10 @@ Add some, or run a model, from the Model menu.</source>
       <source>The dataset's classes are only numbers, so the model's are joined to them by number.</source>
       <translation>数据集的类别只有编号，因此模型的类别按编号与之对应。</translation>
     </message>
+    <message>
+      <source>The model has no class names, so its classes are joined to the dataset's in order.</source>
+      <translation>模型没有类别名称，因此按顺序将其类别与数据集的类别对应。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/inference/modelfile.py</name>
@@ -4975,6 +4979,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>The model does not say what its anchors are, so the standard ones of {layout} are used. If it was trained with others, give them in the model's settings.</source>
       <translation>模型未注明其锚框，因此使用 {layout} 的标准锚框。如果训练时用了其他锚框，请在模型设置中填写。</translation>
+    </message>
+    <message>
+      <source>The model needs no NMS, so the NMS IoU changes nothing.</source>
+      <translation>此模型不需要 NMS，因此 NMS IoU 不起作用。</translation>
     </message>
   </context>
   <context>

@@ -110,6 +110,8 @@ def ready(model: Path, program: str | None) -> Path:
     try:
         identify(model)
     except Checkpoint as checkpoint:
+        if program and (earlier := checkpoints.earlier_export(checkpoint)):
+            return earlier
         exporter = checkpoints.find_program(program or "yolo")
         if program and not exporter:
             raise InputError(f"--export-with names {program}, which is not a program.") from None
@@ -145,6 +147,10 @@ def variant_of(text: str, model: Path, base: ModelSettings) -> tuple[str, Path, 
                 settings_from(args, base),
             )
     raise InputError('--variant takes a name and model options, as in "tight=--nms-iou 0.5".')
+
+
+def has_options(args: argparse.Namespace) -> bool:
+    return bool(_given(args) or args.model_defaults)
 
 
 def any_setting(args: argparse.Namespace) -> bool:

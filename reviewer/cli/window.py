@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from reviewer.cli.input_options import inputs_from
-from reviewer.cli.model_options import ready, settings_from
+from reviewer.cli.model_options import has_options, ready, settings_from
 from reviewer.cli.review_options import add_review_options, model_from
 from reviewer.core.errors import InputError
 from reviewer.inference.modelfile import Checkpoint
@@ -64,5 +64,5 @@ def run(args: argparse.Namespace) -> int:
     model = ready(model, args.export_with) if model and args.export_with else model
     with suppress(Checkpoint):  # The window offers to export it.
         base = remembered(model) if model and not args.model_defaults else None
-    settings = settings_from(args, base) if model else None
+    settings = settings_from(args, base) if model and has_options(args) else None
     return app.run(OpenRequest(inputs, model, settings, given) if inputs else None)

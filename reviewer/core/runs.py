@@ -18,6 +18,8 @@ from reviewer.core.tables import Images, Predictions
 class Decision:
     """What trials on the labels chose, for the settings of a live model that the user left open."""
 
+    model: str
+    """The digest of the file that it holds for."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
 
@@ -44,7 +46,7 @@ class Run:
     id: int = 0
     """Tells it from the other runs of a review, also after reopening. It is 0 until a review has it."""
     decision: Decision | None = None
-    """A live run keeps it on other splits, and under other NMS settings."""
+    """A live run keeps it on other splits, under other NMS settings, and on reopening."""
     seconds: float | None = None
     """A live model's time for each image, from its file to its boxes."""
 

@@ -8,8 +8,9 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from reviewer.core.errors import InputError
@@ -32,9 +33,19 @@ def find_program(name: str) -> Path | None:
 
 def target(checkpoint: Checkpoint) -> Path:
     """Beside it, under a name that is free."""
+    return next(path for path in _targets(checkpoint) if not os.path.lexists(path))
+
+
+def earlier_export(checkpoint: Checkpoint) -> Path | None:
+    """The last that `export` has written, if it is newer than the checkpoint."""
+    last = [None, *takewhile(os.path.isfile, _targets(checkpoint))][-1]
+    return last if last and last.stat().st_mtime >= checkpoint.path.stat().st_mtime else None
+
+
+def _targets(checkpoint: Checkpoint) -> Iterator[Path]:
     stem = checkpoint.path.stem
     names = chain([f"{stem}.onnx"], (f"{stem}-{number}.onnx" for number in count(2)))
-    return next(path for path in map(checkpoint.path.with_name, names) if not os.path.lexists(path))
+    return map(checkpoint.path.with_name, names)
 
 
 def question(checkpoint: Checkpoint) -> str:

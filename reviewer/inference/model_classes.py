@@ -124,13 +124,16 @@ def _by_position(targets: list[str], named: bool, dataset: Sequence[str]) -> lis
     if named and count != len(dataset):
         return []
     targets[: len(dataset)] = dataset[:count]
+    if not named and count == len(dataset):
+        text = tr("The model has no class names, so its classes are joined to the dataset's in order.")
+        return [Note("model-names", text)]
     text = tr(
         "The model's {count} classes have no names in common with the dataset's {total}, so they are "
         "joined in order. Check this in the model's settings.",
         count=count,
         total=len(dataset),
     )
-    return [Note("model-names", text, "warning" if named or count != len(dataset) else "info")]
+    return [Note("model-names", text, "warning")]
 
 
 def _are_placeholders(names: Sequence[str]) -> bool:

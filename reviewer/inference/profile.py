@@ -52,6 +52,10 @@ def remarks(profile: Profile, settings: ModelSettings) -> list[Note]:
             side=settings.tile,
         )
         notes.append(Note("tiled", text, "warning", leads=True))
+    if settings.nms_iou != ModelSettings.nms_iou and not (
+        profile.needs_nms or settings.tile or settings.class_joins
+    ):
+        notes.append(Note("nms-unused", tr("The model needs no NMS, so the NMS IoU changes nothing.")))
     if profile.nms_inside:
         text = tr(
             "The model has NMS inside, and drops boxes under the confidence fixed at export (usually "
@@ -84,6 +88,7 @@ def as_options(
         ("--min-conf", str(settings.min_confidence)),
         ("--nms-iou", "" if nms_iou is None else str(nms_iou)),
         ("--max-boxes", str(max_boxes)),
+        ("--batch", str(settings.batch or "")),
         ("--device", "" if settings.device == "auto" else settings.device),
         *(("--join", pair(join)) for join in settings.class_joins),
     ]

@@ -27,7 +27,10 @@ class Projection:
         self._ids, self._history = recorder.ids, recorder.history
         loaded = self._loaded = recorder.dataset
         self._is_all = tuple(splits) == loaded.splits
-        self.dataset = (loaded if self._is_all else Dataset.of(splits)).grouped(grouping)
+        ungrouped = loaded if self._is_all else Dataset.of(splits)
+        self.unaltered = ungrouped.labels
+        """The shown splits' labels, before any edit, merging or hiding."""
+        self.dataset = ungrouped.grouped(grouping)
         """The shown splits, before any edit."""
         self.images = self.dataset.images
         self._stored_rows: Ints = loaded.rows_of(self.dataset)

@@ -127,7 +127,8 @@ def test_variants_are_named_runs_with_their_settings_and_times(capsys, tmp_path)
     usual, loose = json.loads(capsys.readouterr().out)["all_runs"]
     assert (loose["run"], loose["map50"] < usual["map50"]) == ("<b>loose", True)
     assert loose["settings"] == "448x448, tiles off, NMS 0.95, --max-boxes 50"
-    assert usual["milliseconds"] == loose["milliseconds"] > 0
+    assert usual["milliseconds"] == pytest.approx(loose["milliseconds"])
+    assert usual["milliseconds"] > 0
     outputs = [tmp_path / f"report.{kind}" for kind in ("html", "md", "json", "xlsx")]
     assert main(["report", *given, *(f"-o{path}" for path in outputs)]) == 0
     page, markdown, plain = (path.read_text("utf-8") for path in outputs[:3])

@@ -69,6 +69,13 @@ def test_a_checkpoint_is_exported_only_with_consent(trained, yolo, capsys):
     assert main(["score", str(trained.folder), "--export-with", "yolo", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["map50"] > 0.85
     assert yolo.log.read_text() == "export model=model.pt format=onnx imgsz=320 false"
+    assert (
+        main(
+            ["score", str(trained.data), "--model", str(trained.weights / "best.pt"), "--export-with", "yolo"]
+        )
+        == 0
+    )
+    assert sorted(os.listdir(trained.weights)) == ["best.onnx", "best.pt"]
 
 
 @pytest.mark.parametrize(("answer", "status"), [("y\n", 0), ("\n", 2)])

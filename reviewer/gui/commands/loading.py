@@ -195,7 +195,9 @@ def _opened(context: Context, request: OpenRequest, loaded: tuple[Review, View, 
     context.end_loading()
     preferences.add_recent(request.inputs, request.model)
     if request.model:
-        runs.run_model(context, request.model, request.model_settings)
+        runs.run_model(
+            context, request.model, request.model_settings or runs.last_settings(review, request.model)
+        )
     else:
         context.live.extend()
     saving.settle_all_conflicts(context)

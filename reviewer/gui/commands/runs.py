@@ -17,6 +17,7 @@ from reviewer.gui.platform import preferences
 from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.prompts import MODEL_FILES
+from reviewer.review.review import Review
 
 if TYPE_CHECKING:
     from reviewer.inference.modelfile import Checkpoint
@@ -29,6 +30,14 @@ def current_inputs(context: Context) -> tuple[Inputs, Path | None]:
     alike = (run for run in review.runs if run.input_options == prediction_options(review.inputs))
     saved = tuple(run.source for run in alike if run.source and run.settings is None and run.covers_any)
     return replace(review.inputs, predictions=saved), context.live.path
+
+
+def last_settings(review: Review, model: Path) -> "ModelSettings | None":
+    """Those of the review's own run of a model, by preference the one in front."""
+    from reviewer.inference.settings import settings_of
+
+    own = (run.settings for run in (review.run, *review.runs) if run and run.source == model.absolute())
+    return next((settings_of(settings) for settings in own if settings is not None), None)
 
 
 def pick_model(context: Context) -> None:
@@ -101,15 +110,11 @@ def keep_tuned(context: Context) -> None:
 
 
 def _retune(context: Context, index: int, changes: Mapping[str, Any]) -> None:
-    from reviewer.inference.settings import remember
-
     run = context.session.review.runs[index]
-    if not (job := context.session.review.tuned_job(index, **changes)):
+    if job := context.session.review.tuned_job(index, **changes):
+        context.live.tune(job, run.id)
+    else:
         context.session.said.emit(tr("There is no file or folder at {path}.", path=run.source))
-        return
-    context.live.tune(job, run.id)
-    with prompts.telling_errors(context.window):
-        remember(job.model, job.settings)
 
 
 def adjust_model(context: Context, *, as_new_run: bool = False, failed: bool = False) -> None:

@@ -1,9 +1,11 @@
 """Running a model behind the window, and feeding its results in as they come."""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from reviewer.core.i18n import tr
@@ -37,6 +39,10 @@ class LiveModel(QObject):
         """The runs that have had a job on the shown images."""
         self._interrupted: tuple[Path, ModelSettings, int] | None = None
         """A job that was stopped before it had given its run anything."""
+        self._displaced: dict[int, Job] = {}
+        """By their runs' ids: the jobs that `tune` has put aside."""
+        self._only: list[int] | None = None
+        """While a paused run is tuned: the images that it has."""
         self._running, self._collecting = Task(self), Task(self)
         self._shown, self._next_look = 0, 0.0
         self._ticks = QTimer(self, interval=100)
@@ -66,7 +72,12 @@ class LiveModel(QObject):
 
     def tune(self, job: "Job", run_id: int) -> None:
         """Give a run other NMS settings. That is quick, so the old boxes stay until the new are all there."""
-        self._begin(job, run_id, select=False)
+        only, runs = None, {run.id: run for run in self._session.review.runs}
+        if self._job and self.run_id != run_id:
+            self._displaced[self.run_id] = self._job
+        elif (self.paused or self._only is not None) and (covered := runs[run_id].covered) is not None:
+            only = np.flatnonzero(covered).tolist()
+        self._begin(job, run_id, select=False, only=only)
         self._next_look = time.monotonic() + _TUNING_SECONDS
 
     def extend(self) -> None:
@@ -74,6 +85,11 @@ class LiveModel(QObject):
         review = self._session.review
         if self._job:
             return
+        while self._displaced:
+            run_id, displaced = self._displaced.popitem()
+            if run_id in (0, *(run.id for run in review.runs)):
+                self._begin(displaced, run_id, select=False)
+                return
         if interrupted := self._interrupted:
             self._interrupted = None
             self.start(*interrupted)
@@ -91,20 +107,23 @@ class LiveModel(QObject):
         ):
             self._interrupted = job.model, job.settings, self.run_id
         self._tried.clear()
+        self._displaced.clear()
         self.forget()
 
-    def _begin(self, job: "Job", run_id: int, *, select: bool) -> None:
+    def _begin(self, job: "Job", run_id: int, *, select: bool, only: list[int] | None = None) -> None:
         self.forget()
+        self._displaced.pop(run_id, None)
         self._job, self.run_id, self._select = job, run_id, select
         self.path, self.settings = job.model, job.settings
         self._tried.add(run_id)
         self._shown, self._next_look = 0, 0.0
-        self.resume()
+        self.resume(only)
 
-    def resume(self) -> None:
+    def resume(self, only: list[int] | None = None) -> None:
         if self._job and not self.running:
             self._prefer()
-            self._running.start(self._job.run, self._finish, self._fail)
+            self._only = only
+            self._running.start(partial(self._job.run, only=only), self._finish, self._fail)
             self._ticks.start()
             self._report(self._job)
 
@@ -117,7 +136,7 @@ class LiveModel(QObject):
 
     def forget(self) -> None:
         """Stop for good. What is already in the review stays."""
-        self._job = None
+        self._job = self._only = None
         self._running.cancel()
         self._collecting.cancel()
         self._ticks.stop()
@@ -156,6 +175,9 @@ class LiveModel(QObject):
         self._session.refresh(keep_order=not final, background=True)
 
     def _finish(self, run: Run) -> None:
+        if self._only is not None:
+            self.pause()
+            return
         self.forget()
         self._take(run, final=True)
         self.extend()

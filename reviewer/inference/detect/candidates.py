@@ -1,6 +1,6 @@
 """What the network found in a photo, before NMS. Any `Selection` can be made from it without the network."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +49,16 @@ def from_tile(found: PhotoCandidates, tile: Tile, photo: tuple[int, int], floor:
     rows["corners"] = restore(rows["corners"], np.zeros(len(rows), int), [placed]) + tile[:2] * 2
     rows["score"] *= tile.weights(rows["corners"], photo, max(np.divide(placed.photo, placed.resized)))
     return rows[rows["score"] > floor]
+
+
+def thinned(tiles: Mapping[int, Tensor], depth: int) -> dict[int, Tensor]:
+    """Tiles' records, without those that `joined` would cut whatever the other tiles hold."""
+    rows = _concatenated(list(tiles.values()))
+    least, least_best = (
+        np.sort(score)[-depth] if len(score) >= depth else 0
+        for score in (rows["score"], rows["score"][rows["best"]])
+    )
+    return {at: own[own["score"] >= np.where(own["best"], least_best, least)] for at, own in tiles.items()}
 
 
 def joined(tiles: Sequence[Tensor], photo: tuple[int, int], depth: int) -> PhotoCandidates:

@@ -37,6 +37,13 @@ class Timing(msgspec.Struct, frozen=True):
     def per_photo(self) -> float | None:
         return self.seconds / self.photos if self.photos else None
 
+    def of(self, photos: int) -> "Timing":
+        """At the same rate."""
+        return Timing(self.device, (self.per_photo or 0) * photos, photos) if photos else Timing()
+
+    def __add__(self, later: "Timing") -> "Timing":
+        return Timing(later.device or self.device, self.seconds + later.seconds, self.photos + later.photos)
+
 
 class CachedRun(msgspec.Struct):
     """What one model with one set of settings has found in the photos under one folder."""

@@ -5,7 +5,7 @@ They are too many to keep in memory. So they are written in shards as they come,
 
 import threading
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -24,7 +24,7 @@ MAX_ROWS = cache.MAX_BYTES // 2 // CANDIDATE.itemsize
 SHARD_ROWS = 1 << 18
 
 
-class _Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class _Entry(msgspec.Struct, array_like=True, gc=False):
     stamp: str
     placement: Placement
     floor: float
@@ -33,13 +33,15 @@ class _Entry(msgspec.Struct, array_like=True, frozen=True, gc=False):
     shard: str
     start: int
     count: int
+    seconds: float = 0.0
+    """For each photo, in the job that ran it."""
 
     def serves(self, selection: Selection) -> bool:
         return self.floor <= selection.floor and (self.count < self.depth or selection.depth <= self.depth)
 
 
 class _Index(msgspec.Struct):
-    timing: results.Timing = results.Timing()
+    device: str = ""
     photos: dict[bytes, _Entry] = {}
 
 
@@ -54,15 +56,16 @@ class CandidateCache:
         self._shard, self._filled, self._unwritten = uuid.uuid4().hex, 0, list[Tensor]()
         """The name of the shard that is being filled, its number of rows, and their bytes."""
 
-    @property
-    def timing(self) -> results.Timing:
-        return self._index.timing
+    def timing(self, keys: Iterable[bytes]) -> results.Timing:
+        seconds = [entry.seconds for entry in map(self._index.photos.get, keys) if entry and entry.seconds]
+        return results.Timing(self._index.device, sum(seconds), len(seconds))
 
-    def add_time(self, device: str, seconds: float, photos: int) -> None:
+    def make_room(self, wanted: Container[bytes]) -> None:
+        """Once it is half full, forget the photos of other datasets."""
         with self._lock:
-            before = self.timing if self.timing.device == device else results.Timing()
-            self._index.timing = results.Timing(device, before.seconds + seconds, before.photos + photos)
-            self._changed = True
+            if self._rows > MAX_ROWS // 2:
+                self._index.photos = {key: one for key, one in self._index.photos.items() if key in wanted}
+                self._rows = sum(entry.count for entry in self._index.photos.values())
 
     def put(self, key: bytes, stamp: str, found: PhotoCandidates, selection: Selection) -> None:
         count = len(found.rows)
@@ -79,8 +82,11 @@ class CandidateCache:
             if self._filled >= SHARD_ROWS:
                 self._write_shard()
 
-    def save(self) -> None:
+    def save(self, fresh: Iterable[bytes], timing: results.Timing) -> None:
+        """`fresh` are the photos that `timing` is of."""
         with self._lock:
+            for entry in filter(None, map(self._index.photos.get, list(fresh))):
+                entry.seconds, self._index.device, self._changed = timing.per_photo or 0, timing.device, True
             if self._changed:
                 self._write_shard()
                 cache.store(self._path, self._index)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reviewer.core.class_mapping import Regrouping, first_names
+from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.progress import Progress, silent
@@ -23,6 +25,7 @@ from reviewer.inference.jobs.model import Model
 from reviewer.inference.jobs.trials import Trials
 from reviewer.inference.jobs.work_queue import WorkQueue, first_photo, no_photos
 from reviewer.inference.model_classes import ClassJoin, join_classes
+from reviewer.inference.modelfile import identify
 from reviewer.inference.profile import Profile, as_options, remarks
 from reviewer.inference.settings import ModelSettings
 
@@ -39,10 +42,10 @@ _FIRST_CHECKPOINT_SECONDS = 30.0
 class Job:
     """Cheap to construct. While `run` works on one thread, all else may be called from any other.
 
-    `labels` give the images, the dataset's classes and how dense they are, and decide what the settings
-    leave open, unless an earlier run's `decision` is given. `classes` is the list that the predictions'
-    classes extend; by default the labels'. `regrouping` is for a dataset that was opened with classes merged
-    or hidden. Without `may_tile`, automatic tiles are only suggested.
+    `labels` give the images, the dataset's classes and how dense they are. `classes` is the list that
+    the predictions' classes extend; by default the labels'. `regrouping` is for a dataset that was opened
+    with classes merged or hidden. What the settings leave open is decided by the `evidence`, by default the
+    labels, unless there is an earlier `decision`. Without `may_tile`, automatic tiles are only suggested.
     """
 
     def __init__(
@@ -54,11 +57,13 @@ class Job:
         regrouping: Regrouping | None = None,
         *,
         decision: Decision | None = None,
+        evidence: Labels | None = None,
         may_tile: bool = True,
     ) -> None:
         self.model, self.labels, self.settings = Path(model), labels, settings
         self.classes = tuple(labels.classes if classes is None else classes)
         self.decision, self._regrouping, self._may_tile = decision, regrouping, may_tile
+        self._evidence = labels if evidence is None else evidence
         self._name = self.model.name if self.model.is_dir() else self.model.stem
         self.total = len(labels.images)
         self.rate = 0.0
@@ -68,6 +73,7 @@ class Job:
         self.profile: Profile | None = None
         self._queue = WorkQueue(labels.images)
         self._notes: tuple[Note, ...] = ()
+        self._suggestions: list[Note] = []
         self._running = threading.Lock()
 
     @property
@@ -78,7 +84,10 @@ class Job:
     @property
     def settled(self) -> ModelSettings:
         """The settings, with what the labels have decided."""
-        return replace(self.settings, **self.decision.settings) if self.decision else self.settings
+        decided = dict(self.decision.settings if self.decision else {})
+        if "class_names" in decided:  # They are a list once they have been stored.
+            decided["class_names"] = tuple(decided["class_names"])
+        return replace(self.settings, **decided)
 
     @property
     def done(self) -> int:
@@ -91,6 +100,12 @@ class Job:
 
     def is_done(self, image: int) -> bool:
         return self._queue.is_done(image)
+
+    def is_current(self) -> bool:
+        """Whether the model's file is still the one that `decision` was made for."""
+        with suppress(InputError):
+            return self.decision is not None and self.decision.model == identify(self.model).digest
+        return False
 
     def prefer(self, image: int) -> None:
         """Run this image next."""
@@ -112,12 +127,14 @@ class Job:
             report()
             model = opened or Model(self.model)
             profile_of = partial(model.profile, photo=lambda: first_photo(self.labels.images)[1])
-            if self.decision is None:
-                declared = self._regrouping.declared if self._regrouping else self.labels.classes
-                run = partial(self._try, model, report)
-                self.decision = Trials(self.settings, self.labels, declared, profile_of, run).decide(
-                    self._may_tile
-                )
+            trials = partial(
+                Trials, self.settings, self._evidence, profile_of, partial(self._try, model, report)
+            )
+            if self.decision is None or self.decision.model != model.file.digest:
+                self.decision = None
+                self.decision = Decision(model.file.digest, *trials().decide(self._may_tile))
+            elif self.settings.tiles == "auto":
+                self._suggestions = trials().suggestions(self.decision)
             settings = self.settled
             self.profile = profile = profile_of(settings)
             selection = selection_for(settings, profile, self.labels, self.join())
@@ -128,6 +145,7 @@ class Job:
                 profile.class_count,
                 settings.tile,
                 settings.half,
+                settings.batch,
             )
             self._queue.restart((model.file.digest, settings.device, how), selection, only, report)
             if photos := self._queue.sample_photos(1):
@@ -164,7 +182,7 @@ class Job:
 
     def _try(self, model: Model, progress: Progress, settings: ModelSettings, images: Sequence[int]) -> Run:
         self.trying = True
-        trial = Job(self.model, self.labels, settings, self.classes, self._regrouping, decision=Decision())
+        trial = Job(self.model, self._evidence, settings, decision=Decision(model.file.digest))
         try:
             return trial.run(progress, images, model)
         finally:
@@ -221,7 +239,11 @@ class Job:
             self._notes += (Note("batch-lowered", text),)
 
     def _remarks(self, profile: Profile, skipped: list[int]) -> list[Note]:
-        notes = [*remarks(profile, self.settled), *(self.decision.notes if self.decision else ())]
+        notes = [
+            *remarks(profile, self.settled),
+            *self._suggestions,
+            *(self.decision.notes if self.decision else ()),
+        ]
         if changed := self.settings.overrides().keys() - {"device", "batch"}:
             text = tr("These model settings are not the defaults: {names}", names=", ".join(sorted(changed)))
             notes.append(Note("model-settings", text))

@@ -8,11 +8,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import partial
 
 from reviewer.core import tuning
 from reviewer.core.arrays import Pixels
-from reviewer.inference.detect import candidates, tiles
+from reviewer.inference.detect import candidates
 from reviewer.inference.detect.candidates import PhotoCandidates
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.detect.letterbox import Placement
@@ -72,9 +71,7 @@ class Pipeline:
         self._running = 0
         self._gate = threading.Condition()
         self._stop = threading.Event()
-        self._tiles = TileQueue(
-            queue, partial(tiles.cut, shape=detector.profile.feed.size, side=tile), self._stop
-        )
+        self._tiles = TileQueue(queue, detector.profile.feed.size, tile, self._stop)
 
     def run(self, tick: Callable[[], None]) -> None:
         """Work until the queue is empty, calling `tick` on this thread. What `tick` raises ends it."""

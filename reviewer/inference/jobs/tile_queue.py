@@ -11,7 +11,7 @@ from reviewer.core.arrays import Pixels
 from reviewer.inference.detect import candidates
 from reviewer.inference.detect.candidates import PhotoCandidates
 from reviewer.inference.detect.selection import Selection
-from reviewer.inference.detect.tiles import Tile
+from reviewer.inference.detect.tiles import Tile, cut
 from reviewer.inference.jobs.work_queue import WorkQueue, photo_size
 from reviewer.inference.runtime.network import Tensor
 
@@ -30,6 +30,8 @@ class _Photo:
     """Its share of `MAX_HELD_PIXELS`."""
     unread: int
     found: dict[int, Tensor] = field(default_factory=dict)
+    rows: int = 0
+    """In all that is `found`."""
 
 
 class Piece(NamedTuple):
@@ -43,9 +45,10 @@ class TileQueue:
     """All workers take the tiles of the photos that are in memory, before any decodes another."""
 
     def __init__(
-        self, queue: WorkQueue, cut: Callable[[tuple[int, int]], list[Tile]], stop: threading.Event
+        self, queue: WorkQueue, shape: tuple[int, int], side: int | None, stop: threading.Event
     ) -> None:
-        self._queue, self._cut, self._stop = queue, cut, stop
+        """`shape` and `side` are as for `tiles.cut`."""
+        self._queue, self._shape, self._side, self._stop = queue, shape, side, stop
         self._waiting: deque[tuple[Piece, Pixels]] = deque()
         self._held = 0
         self._changed = threading.Condition(threading.Lock())
@@ -54,7 +57,7 @@ class TileQueue:
         """One worker's share. Each piece is yielded once `write` has copied its pixels."""
         while not self._stop.is_set() and (taken := self._queue.take()):
             image, urgent = taken
-            pixels = max(1, math.prod(photo_size(self._queue.images, image) or ()))
+            pixels = self._pixels(image)
             yield from self._share(write, room=pixels)
             if not self._stop.is_set():
                 self._decode(image, urgent, pixels)
@@ -69,6 +72,10 @@ class TileQueue:
         rows = candidates.from_tile(found, photo.tiles[number], photo.size, selection.floor)
         with self._changed:
             photo.found[number] = rows
+            photo.rows += len(rows)
+            if photo.rows > 4 * selection.depth:
+                photo.found = candidates.thinned(photo.found, selection.depth)
+                photo.rows = sum(map(len, photo.found.values()))
             if len(photo.found) < len(photo.tiles):
                 return None
         return candidates.joined([photo.found[at] for at in sorted(photo.found)], photo.size, selection.depth)
@@ -95,10 +102,18 @@ class TileQueue:
                     self._changed.notify_all()
             yield piece
 
+    def _pixels(self, image: int) -> int:
+        """At least 1. The dataset's size spares opening the file, but may be that of a smaller copy."""
+        images = self._queue.images
+        stated = math.prod(images.size[image].tolist())
+        return max(
+            1, int(stated) if stated > 0 and not self._side else math.prod(photo_size(images, image) or ())
+        )
+
     def _decode(self, image: int, urgent: bool, held: int) -> None:
         pixels, pieces = self._queue.read(image), []
         if pixels is not None:
-            tiles = self._cut(size := (pixels.shape[1], pixels.shape[0]))
+            tiles = cut(size := (pixels.shape[1], pixels.shape[0]), self._shape, self._side)
             photo = _Photo(image, size, tiles, urgent, held, len(tiles))
             pieces = [
                 (Piece(photo, n), pixels[t.top : t.bottom, t.left : t.right]) for n, t in enumerate(tiles)

@@ -30,7 +30,8 @@ PHOTOS, FEW_PHOTOS = 16, 4
 """A wrong scaling shows in a few photos. The colour order and the padding need more."""
 WORKING = 0.15
 """The AP, with classes ignored, from which a model is taken to be read rightly."""
-CLEAR_GAIN = 0.03
+CLEAR_GAIN, ENOUGH_LABELS = 0.03, 200
+"""With fewer labels, a gain has to be larger, as chance is."""
 
 TILED_PHOTOS, TRIAL_TILES = 8, 160
 SMALL_SIDE, SMALL_SHARE = 16, 1 / 3
@@ -51,28 +52,36 @@ class Trials:
         self,
         settings: ModelSettings,
         labels: Labels,
-        declared: Sequence[str],
         profile: Callable[[ModelSettings], Profile],
         run: Callable[[ModelSettings, Sequence[int]], Run],
     ) -> None:
-        """`declared` are the classes as the label files list them. `run` takes some images."""
+        """`run` takes some images."""
         # What is decided must not change with the user's NMS settings.
         nms = {name: getattr(ModelSettings(best_class_only=True), name) for name in NMS_SETTINGS}
         self._given = settings
         self._base = replace(settings, tiles=settings.tile or "off", half=False, **nms)
-        self._labels, self._declared, self._profile, self._run = labels, declared, profile, run
+        self._labels, self._profile, self._run = labels, profile, run
         self._counted = ~(labels.crowd | labels.difficult)
         self._photos = self._spread(np.unique(labels.image[self._counted]), PHOTOS)
+        seen = np.isin(labels.image[self._counted], self._photos).sum()
+        self._gain = CLEAR_GAIN * max(1, ENOUGH_LABELS / max(seen, 1)) ** 0.5
         self._runs: dict[tuple[ModelSettings, tuple[int, ...]], Run] = {}
 
-    def decide(self, may_tile: bool) -> Decision:
-        changes = self._reading()
-        changes |= self._class_names(changes)
-        notes = [self._decided_note(changes)] if changes else []
+    def decide(self, may_tile: bool) -> tuple[dict[str, Any], tuple[Note, ...]]:
+        """The settings and the notes of a `Decision`."""
+        reading, tiling, notes = self._reading(), {}, list[Note]()
         if self._given.tiles == "auto":
-            side, remarks = self._tiles(changes, may_tile)
-            changes, notes = changes | {"tiles": side}, notes + remarks
-        return Decision(changes, tuple(notes))
+            side, notes = self._tiles(reading, may_tile)
+            tiling = {"tiles": side}
+            self._base = replace(self._base, tiles=side)
+        reading |= self._class_names(reading)
+        return reading | tiling, (*([self._decided_note(reading)] if reading else []), *notes)
+
+    def suggestions(self, decision: Decision) -> list[Note]:
+        """For a run that found no call for tiles on other images, and goes on to these."""
+        if decision.settings.get("tiles") != "off" or any("tiles" in note.code for note in decision.notes):
+            return []
+        return self._tiles({k: v for k, v in decision.settings.items() if k != "class_names"}, False)[1]
 
     def _reading(self) -> dict[str, Any]:
         """The layout, and then each part of the input that the user has not given."""
@@ -89,7 +98,7 @@ class Trials:
     def _layout(self, doubt: AmbiguousInput) -> dict[str, Any]:
         aps = {layout: self._ap({"layout": layout}) for layout in doubt.choices}
         best, *others = sorted(aps, key=aps.__getitem__, reverse=True)
-        if aps[best] < WORKING or (others and aps[best] < aps[others[0]] + CLEAR_GAIN):
+        if aps[best] < WORKING or (others and aps[best] < aps[others[0]] + self._gain):
             raise doubt
         return {"layout": best}
 
@@ -101,14 +110,14 @@ class Trials:
                 now = getattr(self._profile(replace(self._base, **chosen)).feed, name)
                 others = [chosen | {name: value} for value in values if value != now]
                 chosen = self._best(chosen, others, partial(self._ap, photos=self._photos[:count]))
-        return chosen if self._ap(chosen) >= max(WORKING, self._ap(usual) + CLEAR_GAIN) else usual
+        return chosen if self._ap(chosen) >= max(WORKING, self._ap(usual) + self._gain) else usual
 
     def _class_names(self, reading: dict[str, Any]) -> dict[str, Any]:
         """For a model without names whose boxes are right and whose classes, joined as usual, are not."""
         profile = self._profile(replace(self._base, **reading))
         if profile.names or self._given.class_names or self._given.class_joins or not self._photos:
             return {}
-        lists = [("background", *self._declared), *STANDARD.values()]
+        lists = [("background", *self._labels.classes), *STANDARD.values()]
         others = [{"class_names": names} for names in lists if profile.class_count in (None, len(names))]
 
         def ap(names: Changes) -> float:
@@ -123,11 +132,12 @@ class Trials:
         self, usual: dict[str, Any], others: Sequence[dict[str, Any]], ap: Callable[[Changes], float]
     ) -> dict[str, Any]:
         best = max(others, key=ap)
-        return best if ap(best) >= ap(usual) + CLEAR_GAIN else usual
+        return best if ap(best) >= ap(usual) + self._gain else usual
 
     def _ap(self, changes: Changes, photos: Sequence[int] = (), *, class_blind: bool = True) -> float:
         try:
-            return self._scores(changes, photos or self._photos, class_blind).map50_95 or 0.0
+            scores = partial(self._scores, changes, photos or self._photos, class_blind)
+            return max(scores(own=own).map50_95 or 0.0 for own in (False, True))
         except InputError:  # It cannot be run in that way. If that is the usual one, the run will say why.
             return 0.0
 
@@ -149,10 +159,10 @@ class Trials:
         if names := changes.get("class_names"):
             given.append(tr("the classes {names}, …", names=", ".join(names[:3])))
         text = later(
-            "The model does not say how to read it. On {count} labelled photos, its boxes fitted the labels "
+            "The model does not say how to read it. On a few labelled photos, its boxes fitted the labels "
             "best with: {options}"
         )
-        return Note("model-reading", tr(text, count=len(self._photos), options=" ".join(given)))
+        return Note("model-reading", tr(text, options=" ".join(given)))
 
     def _tiles(self, reading: dict[str, Any], may_tile: bool) -> tuple[int | str, list[Note]]:
         shape = self._profile(replace(self._base, **reading)).feed.size
@@ -188,7 +198,10 @@ class Trials:
             "classes ignored, AP50 was {tiled:.0%} in tiles and {whole:.0%} without."
         )
         note = Note("tiles-tried", tr(text, count=len(photos), tiled=tiled, whole=whole))
-        return side if tiled >= whole + TILE_GAIN else "off", [note]
+        if tiled < whole + TILE_GAIN:
+            return "off", [note]
+        self._photos = photos
+        return side, [note]
 
     def _small(self, shrunk: Mapping[int, float], sizes: Mapping[int, tuple[int, int]]) -> Bools:
         """The labels of these photos that are small in the input, because the photo is large."""

@@ -41,10 +41,7 @@ def first_photo(images: Images, start: int = 0) -> tuple[int, Pixels]:
 
 
 def photo_size(images: Images, image: int) -> tuple[int, int] | None:
-    """The width and height as the dataset has them, else as the photo's header does, if it can be read."""
-    width, height = images.size[image].tolist()
-    if width * height > 0:
-        return int(width), int(height)
+    """The width and height that `WorkQueue.read` will give, if the photo can be read."""
     try:
         header = photos.header(images.paths[image])
     except InputError:
@@ -57,6 +54,9 @@ class WorkQueue:
 
     def __init__(self, images: Images) -> None:
         self.images = images
+        self.timing = Timing()
+        """Of the photos that are done, whenever the network ran on them."""
+        self._fresh, self._fresh_keys = Timing(), list[bytes]()
         self._cached = CachedRun()
         self._candidates: candidate_cache.CandidateCache | None = None
         self._cache_file: Path | None = None
@@ -71,11 +71,6 @@ class WorkQueue:
     @property
     def done(self) -> int:
         return len(self._found) + len(self._failed)
-
-    @property
-    def timing(self) -> Timing:
-        timing = self._candidates and self._candidates.timing
-        return timing if timing and timing.device else self._cached.timing
 
     def is_done(self, image: int) -> bool:
         return image in self._found or image in self._failed
@@ -105,21 +100,25 @@ class WorkQueue:
             self._stamps = {image: stamp for image, (_, stamp) in known.items()}
             self._order = deque(image for image in images if image not in found)
             self._waiting = set(self._order)
+        self.timing = self._cached.timing.of(len(found))
         if lacking := {image: known[image] for image in known if image not in found}:
-            self._candidates = candidate_cache.opened(results.entry("candidates", model, folder))
+            self._candidates = candidate_cache.opened(results.entry("candidates", model))
+            if only is None:
+                self._candidates.make_room({key for key, _ in known.values()})
             blocks = (
                 block for shard in self._candidates.find(lacking, selection) for block in _blocks(shard)
             )
             while some := list(islice(blocks, 2 * MAX_THREADS)):
                 report()
                 in_parallel(partial(self._choose, selection), some)
-            if len(self._found) > len(known) - len(lacking):
+            if derived := [key for image, (key, _) in lacking.items() if image in self._found]:
+                self.timing += self._candidates.timing(derived)
                 self.save()
 
     def save(self) -> None:
         """Write what is done to the caches."""
         if self._candidates:
-            self._candidates.save()
+            self._candidates.save(self._fresh_keys, self._fresh)
         if self._cache_file:
             found, _ = self.state()
             self._cached.photos |= {self._key(image): (self._stamps[image], found[image]) for image in found}
@@ -169,12 +168,13 @@ class WorkQueue:
         """Take what the network found in some images."""
         assert self._candidates
         for image, one in found.items():
-            self._candidates.put(self._key(image), self._stamps[image], one, selection)
+            self._fresh_keys.append(key := self._key(image))
+            self._candidates.put(key, self._stamps[image], one, selection)
         self._choose(selection, found)
 
     def add_time(self, device: str, seconds: float, photo_count: int) -> None:
-        assert self._candidates
-        self._candidates.add_time(device, seconds, photo_count)
+        self.timing += (spent := Timing(device, seconds, photo_count))
+        self._fresh += spent
 
     def state(self) -> tuple[dict[int, PhotoBoxes], list[int]]:
         """A copy of the boxes of each image that has been run, and the images that could not be read."""

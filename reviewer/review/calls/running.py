@@ -31,8 +31,14 @@ class Running:
         return self._state.sources.read(Path(path), progress)
 
     def job(self, model: Path, settings: "ModelSettings | None" = None) -> "Job":
-        """The job that runs a model on the shown images, for `add_run`."""
-        return self._state.sources.job(model, settings)
+        """The job that runs a model on the shown images, for `add_run`.
+
+        If the review has that run already, the job keeps what the labels decided for it.
+        """
+        job = self._state.sources.job(model, settings)
+        if (known := self.find_run(job.snapshot())) is not None:
+            job.decision = self._state.runs.get(known).run.decision
+        return job
 
     def unfinished_job(self, index: int) -> "Job | None":
         """The job that extends a live run to the shown images that it lacks, for `set_run`."""
@@ -46,7 +52,7 @@ class Running:
         """Work, for any thread, that gives a live run's boxes as an application would have them.
 
         That is with each box's best class alone going into NMS. It takes an optional `Progress`, and
-        gives None for saved predictions.
+        gives None for saved predictions, or if the model's file has changed.
         """
         return self._state.sources.deployment(self._state.runs.get(run).run)
 

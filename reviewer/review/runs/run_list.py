@@ -34,13 +34,17 @@ class RunList:
         runs, first = self._runs, not self._runs.kept
         for record in list(self._absent):
             run = replace(runs.empty.run, source=Path(record.source), settings=record.settings)
-            runs.assemble(self.admit(replace(run, input_options=record.input_options)))
+            runs.assemble(
+                self.admit(replace(run, input_options=record.input_options, decision=record.decision))
+            )
             if first and record.id == self._stored.active:
                 runs.active = len(runs.kept) - 1
 
     def keep(self) -> None:
         runs = (kept.run for kept in self._runs.kept if kept.run.source)
-        records = [RunRecord(r.id, r.name, *source_of(r), r.splits, dict(r.input_options)) for r in runs]
+        records = [
+            RunRecord(r.id, r.name, *source_of(r), r.splits, dict(r.input_options), r.decision) for r in runs
+        ]
         state = [*records, *self._absent], self._runs.get(None).run.id
         if self._origin and state != (self._stored.runs, self._stored.active):
             self._stored.runs, self._stored.active = state

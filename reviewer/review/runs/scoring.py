@@ -70,7 +70,7 @@ class Runs:
             rows = np.array([dataset.images.index.get(name, -1) for name in images.names], np.int32)
             run = moved(run, dataset.images, rows)
         splits = run.splits or dataset.splits_with(run.covered)
-        if source_of(run) != source_of(kept.run):
+        if source_of(run) != source_of(kept.run) or _decided(run) != _decided(kept.run):
             kept.parts = []
         elif kept.parts or set(splits) & set(kept.run.splits):  # Else the file has been replaced since.
             splits = tuple(dict.fromkeys((*kept.run.splits, *splits)))
@@ -166,6 +166,10 @@ def source_of(run: Run) -> tuple[str, dict[str, object] | None]:
     """Its file and its settings, as JSON gives them back."""
     settings = from_json(to_json(run.settings).decode(), dict[str, object] | None)
     return str(run.source.absolute()) if run.source else "", settings
+
+
+def _decided(run: Run) -> bytes:
+    return to_json(run.decision and (run.decision.model, run.decision.settings))
 
 
 def _gaps(run: Run, dataset: Dataset, *, started: bool) -> list[Note]:

@@ -58,7 +58,15 @@ class RunSources:
         from reviewer.inference.settings import ModelSettings
 
         shown, settings = self._shown, settings or ModelSettings()
-        return Job(model, shown.labels, settings, shown.classes, self.regrouping, decision=decision)
+        return Job(
+            model,
+            shown.labels,
+            settings,
+            shown.classes,
+            self.regrouping,
+            decision=decision,
+            evidence=shown.unaltered,
+        )
 
     def job_like(self, run: Run, **changes: Any) -> "Job | None":
         """The job that gives a live run again, or with some of its `NMS_SETTINGS` changed."""
@@ -80,6 +88,8 @@ class RunSources:
             if job is None or (run.settings or {}).get("best_class_only"):
                 return run.predictions if job else None
             if run.predictions not in self._deployed:
+                if not job.is_current():
+                    return None
                 only = None if run.covered is None else np.flatnonzero(run.covered).tolist()
                 self._deployed[run.predictions] = job.run(progress, only).predictions
             return self._deployed[run.predictions]

@@ -8,6 +8,7 @@ import msgspec
 
 from reviewer.core.errors import InputError
 from reviewer.core.files import write_whole
+from reviewer.core.runs import Decision
 from reviewer.formats.origin import Origin
 from reviewer.review.store.paths import personal_folder, short_hash
 from reviewer.review.store.records import from_json, to_json
@@ -22,6 +23,7 @@ class RunRecord(msgspec.Struct):
     """A model's; None for saved predictions."""
     splits: tuple[str, ...]
     input_options: dict[str, Any] = {}
+    decision: Decision | None = None
 
 
 class StoredRuns(msgspec.Struct):

@@ -9,7 +9,7 @@ import reviewer
 from reviewer.gui.commands import loading, runs
 from reviewer.gui.widgets import prompts
 from reviewer.inference.runtime.network import Network
-from reviewer.inference.settings import ModelSettings
+from reviewer.inference.settings import ModelSettings, remembered
 from reviewer.review.demo import demo_copy
 from tests.gui.driver import wait_until
 
@@ -120,3 +120,22 @@ def test_a_dropped_training_folder_opens_and_offers_to_export(app, user, trained
     assert len(app.session.review.images) == 60
     assert [run.name for run in app.session.review.runs] == ["train2"] * (answer is not None)
     assert yolo.log.exists() == (answer is not None)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_tuning_neither_drops_another_job_nor_resumes_a_paused_one(app, monkeypatch, paused):
+    dataset, model = demo_copy()
+    session, context = app.open(dataset, model=model), app.window.context
+    review, tickets, run = session.review, threading.Semaphore(12), Network.run
+    monkeypatch.setattr(Network, "run", lambda *given: tickets.acquire(timeout=60) and run(*given))
+    runs.run_model(context, model, ModelSettings(colour="bgr"))
+    try:
+        wait_until(lambda: len(review.runs) == 2)
+        context.live.pause() if paused else session.select_run(0)
+        runs.tune(context, {"nms_iou": 0.3})
+    finally:
+        tickets.release(1000)
+    app.settle()
+    assert review.run.settings["nms_iou"] == 0.3
+    assert (review.scores(run=1).images < 60, context.live.paused) == (paused, paused)
+    assert remembered(model) == ModelSettings()

@@ -7,10 +7,13 @@ import pytest
 
 import reviewer
 from reviewer.analysis.advisor import advise
+from reviewer.core.notes import Note
 from reviewer.core.paths import cache_dir
+from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect import selection
 from reviewer.inference.jobs import candidate_cache
 from reviewer.inference.jobs.job import Job
+from reviewer.inference.jobs.trials import Trials
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
 from reviewer.review.demo import demo_copy
@@ -53,7 +56,7 @@ def test_other_settings_give_a_fresh_runs_boxes_without_the_network(
     network_runs.clear()
     derived = Job(model, labels, wanted).run()
     assert not network_runs
-    assert (derived.seconds, derived.device) == (first.seconds, "CPU")
+    assert (derived.seconds, derived.device) == (pytest.approx(first.seconds), "CPU")
     shutil.rmtree(cache_dir())
     assert boxes(derived) == boxes(Job(model, labels, wanted).run()) != []
 
@@ -97,3 +100,40 @@ def test_threshold_advice_is_about_the_boxes_of_the_deployment_preset(network_ru
     assert len(deployed) == len(preset.predictions) < len(review.predictions)
     assert advise(review.scores(), deployed=deployed).overall == advise(preset.scores()).overall
     assert preset.deployment()(lambda done, total: None) is preset.predictions
+
+
+def test_candidates_serve_any_choice_of_folders(tmp_path, network_runs):
+    model, parts = colour_meter(tmp_path / "m.onnx"), []
+    for name in ("train", "val"):
+        (tmp_path / name).mkdir()
+        parts.append(dataset(tmp_path / name, 2))
+        Job(model, parts[-1]).run()
+    both = Labels.build(
+        Images.build("abcd", [path for part in parts for path in part.images.paths]), [], [], [], []
+    )
+    network_runs.clear()
+    assert len(Job(model, both, ModelSettings(best_class_only=True)).run().predictions) == 4
+    assert not network_runs
+
+
+def test_a_model_that_was_replaced_gives_no_deployment_boxes(tmp_path):
+    data, model = demo_copy()
+    review = reviewer.load(data, model=shutil.copy(model, tmp_path / "m.onnx"))
+    colour_meter(tmp_path / "m.onnx")
+    assert review.deployment()() is None
+
+
+def test_a_decision_ignores_hidden_classes_and_comes_back_with_its_run(monkeypatch):
+    data, model = demo_copy()
+    seen = []
+
+    def decide(trials, may_tile):
+        seen.append(len(trials._labels))
+        return {"tiles": 200, "class_names": tuple("abcdef")}, (Note("tiles-tried", "text"),)
+
+    monkeypatch.setattr(Trials, "decide", decide)
+    with reviewer.load(data, model=model, hide="chip", resume=True) as review:
+        first = review.run
+    with reviewer.load(data, resume=True) as review:
+        assert (seen, review.run.options) == ([len(review.labels)], first.options)
+        assert review.run.decision.notes == first.decision.notes

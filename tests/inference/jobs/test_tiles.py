@@ -1,5 +1,6 @@
 """Tiles, with a model that finds white squares only if they are over eight pixels wide in its input."""
 
+import shutil
 import threading
 import weakref
 
@@ -10,12 +11,14 @@ import pytest
 import reviewer
 from reviewer.cli import main
 from reviewer.core import photos
+from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
-from reviewer.inference.detect import tiles
+from reviewer.inference.detect import candidates, selection, tiles
 from reviewer.inference.jobs import pipeline, tile_queue
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.runtime.network import Network
 from reviewer.inference.settings import ModelSettings
+from tests.inference.detect.test_rewrites import noise, sampler
 from tests.inference.graphs import replaying
 
 SIDE = 128
@@ -113,7 +116,27 @@ def test_without_labels_and_in_predict_tiles_are_only_suggested(tmp_path, model,
 
 def test_a_run_keeps_its_tiles_on_other_images(tmp_path, model):
     decision = Job(model, scenes(tmp_path)).run().decision
-    assert "tiled" in codes(Job(model, scenes(tmp_path, side=100), decision=decision).run())
+    large = scenes(tmp_path, side=100)
+    assert "tiled" in codes(Job(model, large, decision=decision).run())
+    decision = Job(model, large).run().decision
+    assert codes(Job(model, scenes(tmp_path), decision=decision).run()) == {"tiles-suggested"}
+
+
+def test_thinning_the_tiles_as_they_come_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "MAX_CANDIDATES", 200)
+    model, labels, thinned, calls = (
+        sampler(tmp_path / "m.onnx", rarity=2),
+        noise(tmp_path, 3),
+        candidates.thinned,
+        [],
+    )
+    settings, found = ModelSettings(layout="yolov8", tiles=128, max_boxes=20, best_class_only=True), []
+    for thin in (lambda *given: calls.append(1) or thinned(*given), lambda tiles, depth: tiles):
+        monkeypatch.setattr(candidates, "thinned", thin)
+        found.append(Job(model, labels, settings).run().predictions.xywh.tolist())
+        shutil.rmtree(cache_dir())
+    assert calls
+    assert found[0] == found[1] != []
 
 
 def test_workers_share_the_tiles_of_the_one_huge_photo_in_memory(tmp_path, model, monkeypatch):
