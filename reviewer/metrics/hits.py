@@ -1,6 +1,7 @@
 """What the matcher found: the pairs that are a match in at least one lane."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,5 +60,5 @@ class Hits(NamedTuple):
             pieces += [(0, slice(start, place)), (1, slice(row, row + 1 - skip))]
             start = place + skip
         pieces.append((0, slice(start, None)))
-        columns = zip(self, new, strict=True)
+        columns: Iterable[tuple[Any, Any]] = zip(self, new, strict=True)
         return Hits._make(np.concatenate([both[side][rows] for side, rows in pieces]) for both in columns)

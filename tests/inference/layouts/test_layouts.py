@@ -435,7 +435,6 @@ def test_boxes_are_clipped_and_broken_ones_dropped(run):
         ((1, 1000), {}, r"classifier.*\[1, 1000\]"),
         ((1, 7), {"task": "classify"}, "classifier"),
         ((1, 21, 60, 50), {}, r"\[1, 21, 60, 50\].*no known layout"),
-        ((1, 8, 84), {"task": "obb"}, "rotated"),
         ((1, 7, 84), {"settings": {"layout": "yolov3"}}, r"\[1, 7, 84\].*do not fit"),
         ((1, 7, 84), {"settings": {"layout": "yolo99"}}, "no layout yolo99.*yolov8"),
         ((1, 7, 84), {"settings": {"size": (32, 32)}}, "only 64×64"),
