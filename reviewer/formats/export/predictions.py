@@ -90,13 +90,15 @@ def _write_results(predictions: Predictions, target: Path, dataset: Dataset | No
             items = [
                 {"image_id": image_ids[image], "category_id": class_ids[cls], **geometry}
                 | ({"score": score} if predictions.scored else {})
-                for geometry, image, cls, score in zip(_geometry(block), *columns, strict=True)
+                for geometry, image, cls, score in zip(
+                    _geometry(block, "poly" if plain else "obb"), *columns, strict=True
+                )
             ]
             stream.write(b"," * (start > 0) + msgspec.json.encode(items)[1:-1])
         stream.write(b"]" if plain else b"]}")
 
 
-def _geometry(block: Predictions) -> list[dict[str, Any]]:
+def _geometry(block: Predictions, corners_key: str) -> list[dict[str, Any]]:
     """Each result's box and shape. A box that only bounds the shape is left out, as it would set the size."""
     results: list[dict[str, Any]] = [{"bbox": box} for box in block.xywh.tolist()]
     if (shapes := block.shapes) is None:
@@ -106,7 +108,7 @@ def _geometry(block: Predictions) -> list[dict[str, Any]]:
         shape = shapes.record(row)
         result |= coco_fields(shape)
         if shape and shape.corners and rectangles is not None:
-            result |= {"rbox": rectangles[row].tolist(), "poly": shape.corners}
+            result |= {"rbox": rectangles[row].tolist(), corners_key: shape.corners}
         if shape and shapes.derived:
             del result["bbox"]
     return results

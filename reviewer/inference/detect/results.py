@@ -9,7 +9,7 @@ import numpy as np
 
 from reviewer.core import cache
 from reviewer.core.arrays import Ints
-from reviewer.core.shapes import Keypoints, Masks, Rotated, Shapes
+from reviewer.core.shapes import Keypoints, Masks, Rotated, Shapes, Skeleton
 from reviewer.core.shapes.masks import RASTER
 from reviewer.core.tables import Labels, Predictions
 from reviewer.inference.model_classes import ClassJoin
@@ -95,9 +95,9 @@ def _shapes(photos: Sequence[PhotoBoxes], counts: Ints, extras: Extras, labels: 
         return Shapes(Rotated(np.frombuffer(content, "<f4").reshape(-1, 4, 2).astype(float)), derived=True)
     if extras.shape == "keypoints":
         count, known = extras.channels // extras.step, labels.shapes.skeletons if labels.shapes else ()
-        skeleton = next((one for one in known if len(one.names) == count), None)
+        skeleton = next((one for one in known if len(one.names) == count), Skeleton.of(count))
         points = np.frombuffer(content, "<f4").reshape(-1, count, 3).astype(float)
-        return Shapes(keypoints=Keypoints.alike(points, skeleton))
+        return Shapes(keypoints=Keypoints(points, np.zeros(len(points), np.int64), (skeleton,)))
     if extras.shape == "mask":
         masks, texts = np.frombuffer(content, MASK), [photo.runs for photo in photos]
         base = np.cumsum([0, *map(len, texts)])[:-1].repeat(counts)

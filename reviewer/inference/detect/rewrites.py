@@ -3,6 +3,7 @@
 None of them is trusted: `verify_rewrites` compares the result with the untouched graph before it is used.
 """
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -81,11 +82,11 @@ def cut_to_best_cells(model: onnx.ModelProto, cells: Cells, others: bool) -> Non
     values = nodes.add("GatherND", table, nodes.add("Transpose", places))
     graph.node.extend(nodes.added)
     graph.input.append(helper.make_tensor_value_info(FLOOR_INPUT, TensorProto.FLOAT, [1]))
-    kept = [entry.name for at, entry in enumerate(graph.output) if others and at != cells.output]
+    kept = [copy(entry) for at, entry in enumerate(graph.output) if others and at != cells.output]
     del graph.output[:]
     graph.output.append(helper.make_tensor_value_info(values, kind, None))
     graph.output.append(helper.make_tensor_value_info(places, TensorProto.INT64, None))
-    graph.output.extend(onnx.ValueInfoProto(name=name) for name in kept)
+    graph.output.extend(kept)
 
 
 class _Nodes:

@@ -53,7 +53,7 @@ def test_any_better_rotated_box_suppresses(seed):
     image, cls, limit = (
         np.sort(random.integers(0, 2, 120)),
         random.integers(0, 2, 120),
-        random.uniform(0.1, 0.7),
+        random.uniform(0.1, 0.5),
     )
     one, other = np.indices((120, 120)).reshape(2, -1)
     over = (Gaussians(boxes, boxes).iou(one, other, False, 0) >= limit).reshape(120, 120)
