@@ -38,6 +38,13 @@ PEER_ON_A_CARD = [
     {"pytorch": True, "batch": 32, "quantize": 16},
     {"pytorch": True, "batch": 128, "quantize": 16, "workers": 16},
 ]
+ROWS = {
+    "detect": "0 0.5 0.5 0.2 0.2",
+    "segment": "0 0.4 0.4 0.6 0.4 0.6 0.6 0.4 0.6",
+    "obb": "0 0.4 0.4 0.6 0.4 0.6 0.6 0.4 0.6",
+    "pose": "0 0.5 0.5 0.2 0.2" + " 0.5 0.5 2" * 17,
+}
+"""A label for each task, since `val` wants some."""
 
 
 class TimedJob(Job):
@@ -50,9 +57,10 @@ class TimedJob(Job):
 class Bench:
     def __init__(self, args, scratch):
         self.args, self.scratch = args, scratch
-        originals = sorted(path for path in args.photos.iterdir() if path.suffix.lower() in SUFFIXES)[:50]
+        originals = sorted(path for path in args.photos.rglob("*") if path.suffix.lower() in SUFFIXES)[:50]
         self.photos = [Path(shutil.copyfile(path, scratch / path.name)) for path in originals]
         self.detector = Model(args.model).detector(ModelSettings("cpu"), lambda: decode(self.photos[0]))
+        self.task = self.detector.network.metadata["task"]
 
     def dataset(self, count):
         """A YOLO dataset of `count` links to the photos."""
@@ -65,12 +73,13 @@ class Bench:
                 (folder / part).mkdir(parents=True)
             for i, path in enumerate(paths):
                 os.link(self.photos[i % len(self.photos)], path)
-                (folder / "labels" / f"{path.stem}.txt").write_text("0 0.5 0.5 0.2 0.2\n")
+                (folder / "labels" / f"{path.stem}.txt").write_text(ROWS[self.task])
             details = {
                 "path": str(folder),
                 "train": "images",
                 "val": "images",
                 "names": self.detector.profile.names,
+                **({"kpt_shape": [17, 3]} if self.task == "pose" else {}),
             }
             (folder / "data.yaml").write_text(json.dumps(details))
         return folder / "data.yaml", Labels.build(
@@ -84,7 +93,7 @@ class Bench:
         return job
 
     def peer(self, model, count, device="cpu"):
-        task = {"model": str(model), "data": str(self.dataset(count)[0]), "device": device}
+        task = {"model": str(model), "data": str(self.dataset(count)[0]), "device": device, "task": self.task}
         if device != "cpu":
             task["settings"] = PEER_ON_A_CARD if model.stem == "yolov8n" else [{}]
         printed = subprocess.check_output([self.args.peer, PEER, "val", json.dumps(task)], cwd=self.scratch)
@@ -162,7 +171,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--peer", help="a Python that has Ultralytics")
     parser.add_argument(
-        "--model", type=Path, default=DATA / "models" / "yolov8n.onnx", help="a YOLOv8 export"
+        "--model", type=Path, default=DATA / "models" / "yolov8n.onnx", help="an Ultralytics export"
     )
     parser.add_argument("--photos", type=Path, default=DATA / "coco-val50" / "images")
     parser.add_argument(
@@ -180,6 +189,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args, Path(scratch))
         bench.throughput("cpu", args.images, 1.3)
+        if bench.task != "detect":
+            return
         bench.own_cost(args.replays, min(args.replays, 500))
         if reason := devices.obstacle("cuda"):
             print(f"GPU skipped: {reason}")

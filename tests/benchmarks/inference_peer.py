@@ -25,21 +25,22 @@ import ultralytics  # noqa: E402
 ultralytics.settings.update(sync=False)
 
 
-def val(model, data, device, settings=({},)):
+def val(model, data, device, task, settings=({},)):
     """For each of `settings`, print the seconds from `val`'s first batch to the end of its last NMS.
 
     `pytorch` among them runs the ONNX file's weights in PyTorch.
     """
     import onnxruntime
     from ultralytics.data import utils
-    from ultralytics.models.yolo.detect import DetectionValidator
 
     if device != "cpu" and "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
         sys.exit("The peer would run on the CPU. Install onnxruntime-gpu beside Ultralytics.")
     utils.check_font = lambda font: None  # it would download one
     marks = {}
 
-    class Unscored(DetectionValidator):
+    loaded = ultralytics.YOLO(model, task=task)
+
+    class Unscored(loaded.task_map[task]["validator"]):
         """Files to boxes and no more, as our side is timed."""
 
         def init_metrics(self, model):
@@ -59,7 +60,7 @@ def val(model, data, device, settings=({},)):
 
     for options in settings:
         marks.clear()
-        detector = in_pytorch(model) if options.get("pytorch") else ultralytics.YOLO(model, task="detect")
+        detector = in_pytorch(model) if options.get("pytorch") else ultralytics.YOLO(model, task=task)
         given = {name: value for name, value in options.items() if name != "pytorch"}
         detector.val(
             Unscored, data=data, device=device, plots=False, project=str(Path("runs").resolve()), **given

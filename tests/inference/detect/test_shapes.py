@@ -49,7 +49,7 @@ def test_masks_are_the_enlarged_logits_inside_their_boxes(monkeypatch, seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_any_better_rotated_box_suppresses(seed):
     random = np.random.default_rng(seed)
-    boxes = Rotated.from_rectangles(random.uniform((0, 0, 2, 2, -pi), (60, 60, 40, 12, pi), (120, 5)))
+    boxes = Rotated.from_rectangles(random.uniform((0, 0, 2, 2, -pi), (30, 30, 40, 12, pi), (120, 5)))
     image, cls, limit = (
         np.sort(random.integers(0, 2, 120)),
         random.integers(0, 2, 120),
