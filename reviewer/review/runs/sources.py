@@ -67,6 +67,7 @@ class RunSources:
             self.regrouping,
             decision=decision,
             boxes_only=boxes_only,
+            evidence=shown.unaltered,
         )
 
     def job_like(self, run: Run, **changes: Any) -> "Job | None":
@@ -89,6 +90,8 @@ class RunSources:
             if job is None or (run.settings or {}).get("best_class_only"):
                 return run.predictions if job else None
             if run.predictions not in self._deployed:
+                if not job.is_current():
+                    return None
                 only = None if run.covered is None else np.flatnonzero(run.covered).tolist()
                 self._deployed[run.predictions] = job.run(progress, only).predictions
             return self._deployed[run.predictions]
