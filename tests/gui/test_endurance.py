@@ -204,7 +204,7 @@ def test_random_use_of_shapes_ends_with_right_figures(app, tiny, user):
         monkey.act()
         if step % 100 == 0:
             monkey.check_figures()
-    print(set(user.told))
+    assert user.told == []
 
 
 def resident_megabytes():

@@ -226,7 +226,7 @@ def test_the_fix_key_redraws_a_pose_that_was_found(app, open_set):
     open_set(shaped.keypoints)
     app.click(60, 30)
     app.press("M")
-    assert label(app).shape.keypoints == (60, 30, 2, 40, 170, 2, 80, 90, 2)
+    assert label(app).shape.keypoints == (60, 30, 2, 40, 170, 2, 80, 90, 1)
     assert label(app).box == (30, 20, 60, 80)
 
 
