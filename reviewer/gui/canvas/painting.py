@@ -98,7 +98,7 @@ def paint_scene(
     for entry in explained:
         captions += _paint_partner(painter, viewport, scene, entry)
     _outline(painter, viewport, scene, chosen, 3 if scene.scored and scene.shape == "box" else 2)
-    shapes.paint_offsets(painter, viewport, difference)
+    shapes.paint_offsets(painter, viewport, difference, 2)
     if display.captions:
         others = np.flatnonzero(shown if shown.sum() <= MOST_CAPTIONS else shown & scene.errors).tolist()
         if len(others) <= MOST_CAPTIONS:
@@ -125,10 +125,12 @@ def _outline(painter: QPainter, viewport: Viewport, scene: Scene, entries: Bools
 def _fill(painter: QPainter, viewport: Viewport, scene: Scene, entry: int) -> None:
     tint = QColor(_color(scene, entry))
     tint.setAlpha(34)
-    if scene.outlines and (outline := scene.outlines[entry]) and outline.rings:
+    if not (outline := scene.outlines[entry] if scene.outlines else None):
+        painter.fillRect(QRectF(*viewport.to_widget(scene.boxes[entry]).tolist()), tint)
+    elif outline.rings:
         painter.fillPath(shapes.path_of(viewport, [outline]), tint)
-    else:
-        painter.fillRect(QRectF(*viewport.to_widget(scene.bounds[entry]).tolist()), tint)
+    else:  # A skeleton has no inside, so it is drawn bolder.
+        shapes.paint_outlines(painter, viewport, [outline], scene.status[entry] if scene.scored else None, 2)
 
 
 def _paint_rows(

@@ -98,8 +98,8 @@ def paint_tint(painter: QPainter, viewport: Viewport, difference: Difference) ->
         painter.drawImage(QRectF(*viewport.to_widget(np.array([*difference.corner, width, height]))), tint)
 
 
-def paint_offsets(painter: QPainter, viewport: Viewport, difference: Difference) -> None:
+def paint_offsets(painter: QPainter, viewport: Viewport, difference: Difference, width: int) -> None:
     if difference.offsets is not None:
         lines.draw_path(
-            painter, lines.path_of((), list(difference.offsets), viewport.place), palette.Style(OFFSET)
+            painter, lines.path_of((), list(difference.offsets), viewport.place), palette.Style(OFFSET), width
         )

@@ -116,7 +116,7 @@ class Tile:
             outlines = outlines_of(table, np.array([row]), scores.shape)
             width = 1 if status is None or (outlines[0] and self.side < _ROOMY) else 2
             shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
-        shapes.paint_offsets(painter, viewport, difference)
+        shapes.paint_offsets(painter, viewport, difference, 1)
 
     def _paint_caption(self, painter: QPainter) -> None:
         colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why
