@@ -10,7 +10,7 @@ corners, and `values`, which do not:
 | mask | The top left and bottom right of the prototypes | The tile's number, then the coefficients |
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -93,6 +93,16 @@ def from_tile(
     if selection.extras.shape == "mask":
         rows["values"][:, 0] = number
     return rows[rows["score"] > selection.floor]
+
+
+def thinned(tiles: Mapping[int, Tensor], depth: int) -> dict[int, Tensor]:
+    """Tiles' records, without those that `joined` would cut whatever the other tiles hold."""
+    rows = _concatenated(list(tiles.values()))
+    least, least_best = (
+        np.sort(score)[-depth] if len(score) >= depth else 0
+        for score in (rows["score"], rows["score"][rows["best"]])
+    )
+    return {at: own[own["score"] >= np.where(own["best"], least_best, least)] for at, own in tiles.items()}
 
 
 def joined(

@@ -80,6 +80,9 @@ def proved(monkeypatch):
         )
         for column in ("image", "cls", "score", "xywh"):
             np.testing.assert_array_equal(getattr(fast, column), getattr(plain, column))
+        assert [fast.shapes.record(row) for row in range(len(fast)) if fast.shapes] == [
+            plain.shapes.record(row) for row in range(len(plain)) if plain.shapes
+        ]
         (network,) = networks
         kept = {"bytes": network.dtype == np.uint8, "cut": network.is_cut, "batches": not network.fixed_batch}
         return {name for name in kept if kept[name]}, plain
@@ -165,7 +168,9 @@ def test_a_wrong_input_is_dropped_alone(tmp_path, proved, monkeypatch):
 def test_a_cut_that_loses_boxes_is_dropped_alone(tmp_path, proved, monkeypatch):
     cut = rewrites.cut_to_best_cells
     monkeypatch.setattr(
-        rewrites, "cut_to_best_cells", lambda model, cells: cut(model, replace(cells, gate=slice(4, 5)))
+        rewrites,
+        "cut_to_best_cells",
+        lambda model, cells, others: cut(model, replace(cells, gate=slice(4, 5)), others),
     )
     assert proved(sampler(tmp_path / "m.onnx"), noise(tmp_path, 5))[0] == ALL - {"cut"}
 
@@ -180,7 +185,16 @@ def test_weights_in_a_file_of_their_own_are_rewritten_too(tmp_path, proved):
     assert proved(model, noise(tmp_path, 3))[0] == ALL
 
 
-@pytest.mark.parametrize("name", ["yolov8n", "yolox-nano", "yolov5n-fp16"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "yolov8n",
+        "yolox-nano",
+        "yolov5n-fp16",
+        "../shapes/models/yolo11n-seg",
+        "../shapes/models/yolov8n-pose",
+    ],
+)
 def test_real_static_exports_take_every_rewrite(data, proved, name):
     paths = sorted((data / "coco-val50" / "images").iterdir())[:3]
     labels = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])

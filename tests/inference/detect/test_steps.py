@@ -4,13 +4,17 @@ import cv2
 import numpy as np
 import pytest
 
-from reviewer.inference.detect.candidates import PhotoCandidates, chosen, ranked
+from reviewer.inference.detect.candidates import PhotoCandidates, as_records, chosen, ranked
 from reviewer.inference.detect.letterbox import Placement, Preparer
 from reviewer.inference.detect.results import ROW
 from reviewer.inference.detect.selection import Selection
 from reviewer.inference.layouts.base import Candidates, Floor
-from reviewer.inference.profile import Feed
+from reviewer.inference.profile import NO_EXTRAS, Feed
 from reviewer.metrics.overlap import box_iou
+
+
+def records(corners, *columns):
+    return as_records(Candidates(corners, *columns, corners[:, :0]), NO_EXTRAS, (99, 99))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -27,7 +31,7 @@ def test_nms_is_greedy_within_images_and_classes(seed):
             before.append(row)
     rows = [row for each in kept.values() for row in each[:limit]]
     corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
-    each = ranked(Candidates(corners, score, cls, cls == 1), image, 4, 1000)
+    each = ranked(records(corners, score, cls, cls == 1), image, 4, 1000)
     photos = [PhotoCandidates(Placement((99, 99), (99, 99), (0, 0)), part) for part in each]
     found = [np.frombuffer(one.rows, ROW) for one in chosen(photos, Selection(0, threshold, limit, False))]
     assert np.concatenate(found)["xywh"] == pytest.approx(boxes[rows], abs=1e-4)
@@ -36,9 +40,7 @@ def test_nms_is_greedy_within_images_and_classes(seed):
 
 def test_a_cut_to_the_best_candidates_keeps_as_many_best_classes():
     score, corners = np.linspace(1, 0.1, 10), np.tile([0, 0, 5, 5], (10, 1))
-    (rows,) = ranked(
-        Candidates(corners, score, np.arange(10), np.arange(10) % 2 == 0), np.zeros(10, int), 1, 3
-    )
+    (rows,) = ranked(records(corners, score, np.arange(10), np.arange(10) % 2 == 0), np.zeros(10, int), 1, 3)
     assert rows["cls"].tolist() == [0, 1, 2, 4]
 
 
