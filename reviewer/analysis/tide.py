@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reviewer.analysis.nearest import blocks, nearest_labels, remembered_nearest
 from reviewer.analysis.terms import terms
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated, run_heads
 from reviewer.core.i18n import later, tr
 from reviewer.core.parallel import in_parallel
-from reviewer.metrics.ranking import BLOCK
 from reviewer.metrics.scorer import Scorer
 
 BACKGROUND_IOU = 0.1
@@ -35,7 +35,8 @@ class Cause(IntEnum):
         return self.title_for("box")
 
     def title_for(self, shape: str) -> str:
-        return tr(_WORDS[self][0], **terms(shape))
+        plain = _WORDS[self][0]
+        return tr(plain if shape == "box" else _SHAPED_TITLES.get(self, plain), **terms(shape))
 
     def meaning_for(self, shape: str) -> str:
         return tr(_WORDS[self][1], **terms(shape))
@@ -44,10 +45,10 @@ class Cause(IntEnum):
 _WORDS = {
     Cause.WRONG_CLASS: (later("Wrong class"), later("The {shape} is right, but its class is not.")),
     Cause.LOCALISATION: (
-        later("Poor {shape}"),
+        later("Poor box"),
         later("The class is right, but the {shape} overlaps too little."),
     ),
-    Cause.BOTH: (later("Class and {shape}"), later("The {shape} partly overlaps a label of another class.")),
+    Cause.BOTH: (later("Class and box"), later("The {shape} partly overlaps a label of another class.")),
     Cause.DUPLICATE: (later("Duplicate"), later("A more confident prediction already found the label.")),
     Cause.BACKGROUND: (later("Background"), later("A prediction where nothing is labelled.")),
     Cause.MISSED: (later("Missed"), later("A label that no prediction finds, at any confidence.")),
@@ -56,6 +57,7 @@ _WORDS = {
         later("A label that is found, but under the confidence threshold. This does not lower AP."),
     ),
 }
+_SHAPED_TITLES = {Cause.LOCALISATION: later("Poor {shape}"), Cause.BOTH: later("Class and {shape}")}
 
 # By how well the best label overlaps (not at all, partly, enough): of the same class down, of another across.
 _CAUSE = np.array(
@@ -94,23 +96,12 @@ def classify(best: Floats, nearest: Ints, iou: float) -> Diagnosis:
 
 def diagnose(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
     """The cause of each of these false positives, given as rising prediction rows."""
-    blocks = np.array_split(rows, len(rows) // BLOCK + 1)
-    return concatenated(in_parallel(lambda block: _diagnose_block(scorer, iou, block), blocks))
-
-
-def _diagnose_block(scorer: Scorer, iou: float, rows: Ints) -> Diagnosis:
-    labels, image = scorer.labels, scorer.predictions.image
-    span = labels.in_images(int(image[rows[0]]), int(image[rows[-1]]) + 1) if len(rows) else slice(0, 0)
-    counted = np.flatnonzero(scorer.counted[span]) + span.start
-    pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, iou_limits(iou)[0])
-    label = counted.take(pairs.label)
-    other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)
-    slot = pairs.prediction + other * len(rows)
-    best, nearest = np.zeros(2 * len(rows)), np.full(2 * len(rows), len(labels))
-    np.maximum.at(best, slot, pairs.iou)
-    leading = np.flatnonzero(pairs.iou == best.take(slot))
-    np.minimum.at(nearest, slot.take(leading), label.take(leading))
-    return classify(best.reshape(2, -1), nearest.reshape(2, -1), iou)
+    floor = iou_limits(iou)[0]
+    if scorer.protocol.shape == "mask":
+        return classify(*remembered_nearest(scorer, floor, rows), iou)
+    return concatenated(
+        in_parallel(lambda part: classify(*nearest_labels(scorer, floor, part), iou), blocks(rows))
+    )
 
 
 def would_match(scorer: Scorer, rows: Ints, diagnosis: Diagnosis, unfound: Bools) -> Ints:
