@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.analysis.misfit import SAME_OBJECT
 from reviewer.core.arrays import Bools, Ints
-from reviewer.core.geometry import Box, as_box, clip_boxes
+from reviewer.core.geometry import Box
 from reviewer.core.lazy import lazy
 from reviewer.core.shapes import Shape, Shapes
 from reviewer.core.shapes.editing import VISIBLE, flat, joined, parts, taken_from
@@ -26,9 +26,9 @@ class Acceptor:
     predictions: Predictions
     shape: str
 
-    def added(self, row: int, cls: int) -> Label:
-        """A prediction as a new label, with the id -1."""
-        box, shape = self._box(row), taken_from(self.predictions, row, self._copied)
+    def added(self, row: int, cls: int, box: Box) -> Label:
+        """A prediction as a new label, with the id -1. `box` is its own, clipped to the image."""
+        shape = None if self._copied == "box" else taken_from(self.predictions, row, self._copied)
         return Label(-1, int(self.predictions.image[row]), cls, box, box[2] * box[3], shape=shape)
 
     def has_extent(self, rows: Ints) -> Bools:
@@ -48,12 +48,12 @@ class Acceptor:
             return ~shapes.take(labels).present
         return np.ones(len(labels), bool)
 
-    def redrawn(self, label: int, row: int) -> Label:
+    def redrawn(self, label: int, row: int, box: Box) -> Label:
         """A label row with the prediction's shape of the kind that is scored. Its other shapes stay.
 
         So does a box that is stored beside them, unless it is not on the prediction's object either.
         """
-        before, box = self.labels.record(label), self._box(row)
+        before = self.labels.record(label)
         moved = replace(before, box=box, area=box[2] * box[3])
         derived, kind = bool(self.labels.shapes and self.labels.shapes.derived), self._copied
         taken = taken_from(self.predictions, row, kind) if self.shape != "box" or derived else None
@@ -73,11 +73,6 @@ class Acceptor:
     def _copied(self) -> str:
         """Even where boxes are scored, a new label gets the shape that the others have."""
         return choose_shape(self.labels, [self.predictions]) if self.shape == "box" else self.shape
-
-    def _box(self, row: int) -> Box:
-        rows = slice(row, row + 1)
-        frames = self.labels.images.frames[self.predictions.image[rows]]
-        return as_box(clip_boxes(self.predictions.xywh[rows], frames)[0])
 
 
 def _reposed(drawn: Shape | None, taken: Shape) -> Shape:

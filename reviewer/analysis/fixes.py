@@ -10,7 +10,7 @@ from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.tide import iou_limits
 from reviewer.core.arrays import Bools, Ints, bounds, ranges
-from reviewer.core.geometry import clip_boxes
+from reviewer.core.geometry import as_box, clip_boxes
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Label, Labels
@@ -68,11 +68,11 @@ def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silen
         progress(row, len(proposed))
         before = labels.record(edited[row]) if edited[row] >= 0 else None
         if before is None:
-            changes.append((None, acceptor.added(rows[row], int(cls[row]))))
+            changes.append((None, acceptor.added(rows[row], int(cls[row]), as_box(boxes[row]))))
         elif reclassifies[row]:
             changes.append((before, replace(before, cls=int(cls[row]))))
         else:
-            changes.append((before, acceptor.redrawn(edited[row], rows[row])))
+            changes.append((before, acceptor.redrawn(edited[row], rows[row], as_box(boxes[row]))))
     added = sum(before is None for before, _ in changes)
     moved = sum(bool(before and after and before.cls == after.cls) for before, after in changes)
     return Fixes(changes, added, moved, len(changes) - added - moved, scores.shape)

@@ -134,17 +134,18 @@ class Suspects:
         kind, image = Kind(self.kind[row]), int(self.image[row])
         before = None if kind == Kind.MISSING else self.labels.record(self.label[row])
         cls, label, seen = int(self.seen_cls[row]), int(self.label[row]), int(self.seen_row[row])
-        name, after = self.classes[self.cls[row]], None
+        name, box, after = self.classes[self.cls[row]], as_box(self.seen_xywh[row]), None
         words = {"name": name, "other": self.classes[cls], "iou": self.iou[row], **terms(self.shape)}
         reason = [tr(_REASONS[kind], **words)]
         if before is None:
-            after = self.runs[self.seen_run[row]].added(seen, cls)
+            after = self.runs[self.seen_run[row]].added(seen, cls, box)
         elif kind == Kind.WRONG_CLASS:
             after = replace(before, cls=cls)
         elif kind == Kind.BADLY_PLACED:
-            run, overlap = self.runs[self.seen_run[row]], overlap_of(self.labels, self.shape)
-            after = run.redrawn(label, seen)
+            run = self.runs[self.seen_run[row]]
+            after = run.redrawn(label, seen, box)
             if self.shape != "box":
+                overlap = overlap_of(self.labels, self.shape)
                 reason.append(misfit(self.shape, overlap, run.predictions, seen, self.labels, label))
         if not math.isnan(self.confidence[row]):
             reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
