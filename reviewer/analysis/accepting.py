@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewer.analysis.misfit import SAME_OBJECT
 from reviewer.core.arrays import Bools, Ints
-from reviewer.core.geometry import Box
+from reviewer.core.geometry import Box, as_box, clip_boxes
 from reviewer.core.lazy import lazy
 from reviewer.core.shapes import Shape, Shapes
 from reviewer.core.shapes.editing import VISIBLE, flat, joined, parts, taken_from
@@ -26,8 +26,9 @@ class Acceptor:
     predictions: Predictions
     shape: str
 
-    def added(self, row: int, cls: int, box: Box) -> Label:
-        """A prediction as a new label, with the id -1. `box` is its own, clipped to the image."""
+    def added(self, row: int, cls: int, box: Box | None = None) -> Label:
+        """A prediction as a new label, with the id -1. `box` spares clipping its own again."""
+        box = box or self._clipped(row)
         shape = None if self._copied == "box" else taken_from(self.predictions, row, self._copied)
         return Label(-1, int(self.predictions.image[row]), cls, box, box[2] * box[3], shape=shape)
 
@@ -48,12 +49,12 @@ class Acceptor:
             return ~shapes.take(labels).present
         return np.ones(len(labels), bool)
 
-    def redrawn(self, label: int, row: int, box: Box) -> Label:
+    def redrawn(self, label: int, row: int, box: Box | None = None) -> Label:
         """A label row with the prediction's shape of the kind that is scored. Its other shapes stay.
 
         So does a box that is stored beside them, unless it is not on the prediction's object either.
         """
-        before = self.labels.record(label)
+        before, box = self.labels.record(label), box or self._clipped(row)
         moved = replace(before, box=box, area=box[2] * box[3])
         derived, kind = bool(self.labels.shapes and self.labels.shapes.derived), self._copied
         taken = taken_from(self.predictions, row, kind) if self.shape != "box" or derived else None
@@ -73,6 +74,10 @@ class Acceptor:
     def _copied(self) -> str:
         """Even where boxes are scored, a new label gets the shape that the others have."""
         return choose_shape(self.labels, [self.predictions]) if self.shape == "box" else self.shape
+
+    def _clipped(self, row: int) -> Box:
+        frames = self.labels.images.frames[self.predictions.image[[row]]]
+        return as_box(clip_boxes(self.predictions.xywh[[row]], frames)[0])
 
 
 def _reposed(drawn: Shape | None, taken: Shape) -> Shape:

@@ -97,7 +97,8 @@ def runs(content: Content) -> Table:
 def keypoints(content: Content) -> Table:
     """It has no rows unless keypoints are scored."""
     rows = content.scores.keypoints(content.cls)
-    return keypoint_table([r._replace(skeleton=encodable(r.skeleton), name=encodable(r.name)) for r in rows])
+    named = [row._replace(skeleton=encodable(row.skeleton), name=encodable(row.name)) for row in rows]
+    return Table(tr("Keypoints"), *keypoint_table(named).columns)
 
 
 def coco_figures(content: Content) -> Table:

@@ -70,7 +70,7 @@ def _blocks(content: Content) -> Iterator[str]:
                 tr("These are the {shown} weakest of {total} classes.", shown=len(weakest), total=total)
             )
     if points_table := sheets.keypoints(content):
-        yield _text(points_table.title)
+        yield _text(tr("Keypoints of the TPs, worst first"))
         yield _table(points_table.take(range(min(len(points_table), MAX_KEYPOINTS))))
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
