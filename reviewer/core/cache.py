@@ -7,6 +7,7 @@ import hashlib
 import math
 import mmap
 import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,6 +28,15 @@ def entry(kind: str, *key: object) -> Path:
     """The file for a key, whose parts' `repr` must cover all but the release that the content depends on."""
     digest = hashlib.sha256(repr((VERSION, key)).encode(errors="backslashreplace")).hexdigest()[:32]
     return cache_dir() / f"{kind}-{digest}"
+
+
+def digest(arrays: Iterable[Any]) -> str:
+    """A part of a key that stands for the arrays' content."""
+    hashed = hashlib.sha256()
+    for array in arrays:
+        hashed.update(repr((array.dtype.str, array.shape)).encode())
+        hashed.update(array.ravel().data)
+    return hashed.hexdigest()
 
 
 def stamp(path: str | Path) -> Stamp:
@@ -76,6 +86,13 @@ def store(path: Path, value: object) -> None:
             rest = msgspec.msgpack.encode(value, enc_hook=written)
             stream.writelines([rest, stream.tell().to_bytes(8, "little")])
         _trim()
+
+
+def kept(path: Path, kind: type[T], make: Callable[[], T]) -> T:
+    """What was stored, or else what `make` gives, which is stored."""
+    if (value := load(path, kind)) is None:
+        store(path, value := make())
+    return value
 
 
 def _trim() -> None:

@@ -57,13 +57,12 @@ def split_entry(inputs: Inputs, overlay: Mapping[Path, bytes | None] | None = No
 def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
     """Keyed on the labels' content, which is the evidence for how the predictions are read."""
     images, labels = dataset.images, dataset.labels
-    digest = hashlib.sha256("\0".join(images.names).encode(errors="backslashreplace"))
-    for column in (images.size, images.nominal, labels.image, labels.cls, labels.xywh):
-        digest.update(np.ascontiguousarray(column).data)
+    names = np.frombuffer("\0".join(images.names).encode(errors="backslashreplace"), np.uint8)
+    digest = cache.digest((names, images.size, images.nominal, labels.image, labels.cls, labels.xywh))
     context = [getattr(dataset.origin, name) for name in _RUN_CONTEXT]
     context += [list(labels.shapes.columns), labels.shapes.skeletons] if labels.shapes else []
     options = replace(inputs, predictions=(), split=(), recall=False)
-    return cache.entry("run", _readers_version(), language(), path, options, digest.hexdigest(), context)
+    return cache.entry("run", _readers_version(), language(), path, options, digest, context)
 
 
 def store_split(entry: Path, split: Split, disk: Disk) -> None:

@@ -17,7 +17,7 @@ from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics.accumulator import accumulate, top_k_tps
 from reviewer.metrics.hits import Hits
 from reviewer.metrics.matcher import SIZE_LANES, assign, by_preference, size_bits, threshold_lanes
-from reviewer.metrics.overlap import Pairs, overlap_for
+from reviewer.metrics.overlap import Overlap, Pairs, overlap_for
 from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.ranking import Ranking
 
@@ -50,10 +50,16 @@ class Scorer:
     """An immutable snapshot that computes on demand; any thread may use it.
 
     `covered` limits scoring to some images: the others' labels are ignored, and they have no predictions.
+    An `overlap` stands in for the protocol's own, and must give the same results.
     """
 
     def __init__(
-        self, labels: Labels, predictions: Predictions, protocol: Protocol, covered: Bools | None = None
+        self,
+        labels: Labels,
+        predictions: Predictions,
+        protocol: Protocol,
+        covered: Bools | None = None,
+        overlap: Overlap | None = None,
     ) -> None:
         shorter, longer = sorted((labels.classes, predictions.classes), key=len)
         if len(labels.images) != len(predictions.images) or longer[: len(shorter)] != shorter:
@@ -61,7 +67,7 @@ class Scorer:
         self.labels, self.predictions, self.protocol, self.covered = labels, predictions, protocol, covered
         self.classes = (tr("any class"),) if protocol.class_blind else longer
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
-        self.overlap = overlap_for(labels, protocol)
+        self.overlap = overlap or overlap_for(labels, protocol)
         self._rankings: list[Ranking] = []
         """The ranking, once made. Scorers that rank alike share the list."""
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
@@ -164,9 +170,7 @@ class Scorer:
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
         other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
-        ranks_by = attrgetter(
-            "protocol.max_dets", "protocol.class_blind", "protocol.ties", "overlap.__class__"
-        )
+        ranks_by = attrgetter("protocol.max_dets", "protocol.class_blind", "protocol.ties", "protocol.shape")
         if ranks_by(self) == ranks_by(other):
             other._rankings = self._rankings
         return other

@@ -81,7 +81,7 @@ def _unmasked(table: Boxes) -> Ints:
     """The rows with neither a mask nor a rotated box."""
     has, shapes = np.zeros(len(table), bool), table.shapes
     if shapes and shapes.mask is not None:
-        has |= shapes.mask.parsed().present
+        has |= shapes.mask.readable()
     if shapes and shapes.rotated is not None:
         has |= shapes.rotated.present
     return np.flatnonzero(~has)

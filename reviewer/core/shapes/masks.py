@@ -1,6 +1,7 @@
 """Masks: polygons stay polygons, and rasters stay runs."""
 
 import math
+import os
 import struct
 from collections.abc import Sequence, Sized
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Annotated, Any, Self, cast
 import msgspec
 import numpy as np
 
+from reviewer.core import cache
 from reviewer.core.arrays import Bools, Floats, Ints, Rows, picked
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.lazy import lazy
@@ -54,6 +56,8 @@ class Masks(ShapeColumn):
     known_area: Floats
     """NaN until `measured`."""
     buffers: tuple[Bytes, ...]
+    names: tuple[str, ...]
+    """A unique one for each buffer. It stays with the buffer in the cache, and so stands for its content."""
 
     def __post_init__(self) -> None:
         for column in self._columns:
@@ -68,6 +72,7 @@ class Masks(ShapeColumn):
             np.full((count, 2), size, np.int32),
             np.full(count, np.nan),
             (np.frombuffer(content, np.uint8),),
+            (os.urandom(16).hex(),),
         )
 
     @classmethod
@@ -92,6 +97,12 @@ class Masks(ShapeColumn):
         return cls._packed(form, b"".join(pieces), _lengths(pieces), size)
 
     @classmethod
+    def from_strings(cls, content: bytes, spans: Ints, size: Ints, area: Floats) -> Self:
+        """Rasters whose run-length strings lie in `content`, between (rows, 2) starts and stops."""
+        masks = cls._packed(RASTER, content, spans[:, 1] - spans[:, 0], size)
+        return replace(masks, place=np.column_stack([masks.place[:, 0], spans]), known_area=area)
+
+    @classmethod
     def from_json(cls, texts: Sequence[msgspec.Raw]) -> Self:
         lengths = _lengths(texts)
         return cls._packed(np.where(lengths < _SHORTEST_JSON, NONE, UNPARSED), b"".join(texts), lengths)
@@ -110,12 +121,12 @@ class Masks(ShapeColumn):
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
-        buffers = {id(buffer): buffer for part in parts for buffer in part.buffers}
+        buffers = {name: buffer for p in parts for name, buffer in zip(p.names, p.buffers, strict=True)}
         number = {key: at for at, key in enumerate(buffers)}
         form, place, size, area = map(np.concatenate, zip(*(part._columns for part in parts), strict=True))
-        moved = [np.array([number[id(buffer)] for buffer in p.buffers])[p.place[:, 0]] for p in parts]
+        moved = [np.array([number[name] for name in p.names])[p.place[:, 0]] for p in parts]
         place[:, 0] = np.concatenate(moved)
-        return cls(form, place, size, area, tuple(buffers.values()))
+        return cls(form, place, size, area, tuple(buffers.values()), tuple(buffers))
 
     @property
     def present(self) -> Bools:
@@ -137,7 +148,7 @@ class Masks(ShapeColumn):
     def take(self, rows: Rows) -> Self:
         source = vars(self).get("_parsed", self)
         form, place, size, area = (picked(column, rows) for column in source._columns)
-        return type(self)(form, place, size, area, source.buffers)
+        return type(self)(form, place, size, area, source.buffers, source.names)
 
     def put(self, rows: Ints, masks: Self) -> Self:
         """With `masks` in place of some rising rows."""
@@ -146,6 +157,18 @@ class Masks(ShapeColumn):
         order = np.arange(len(self))
         order[rows] = len(self) + np.arange(len(rows))
         return self.concat([self, masks]).take(order)
+
+    def key(self, rows: Rows) -> tuple[object, ...]:
+        """The part of a cache key that stands for some rows. It reads none of their bytes."""
+        return self.names, cache.digest(picked(column, rows) for column in (self.form, self.place, self.size))
+
+    def readable(self) -> Bools:
+        """`present`, once `parsed`. For a large column that is cached, and need not be parsed again."""
+        if (self.form == UNPARSED).sum() < _AT_ONCE:
+            return self.parsed().present
+        return cache.kept(
+            cache.entry("readable", self.key(slice(None))), np.ndarray, lambda: self.parsed().present
+        )
 
     def parsed(self) -> "Masks":
         """With every row as polygons, a raster or none."""

@@ -10,7 +10,6 @@ import numpy as np
 from reviewer.core import cache
 from reviewer.core.arrays import Ints
 from reviewer.core.shapes import Keypoints, Masks, Rotated, Shapes, Skeleton
-from reviewer.core.shapes.masks import RASTER
 from reviewer.core.tables import Labels, Predictions
 from reviewer.inference.model_classes import ClassJoin
 from reviewer.inference.profile import Extras
@@ -101,10 +100,9 @@ def _shapes(photos: Sequence[PhotoBoxes], counts: Ints, extras: Extras, labels: 
     if extras.shape == "mask":
         masks, texts = np.frombuffer(content, MASK), [photo.runs for photo in photos]
         base = np.cumsum([0, *map(len, texts)])[:-1].repeat(counts)
-        place = np.column_stack([0 * base, base + masks["start"], base + masks["stop"]])
+        spans = np.column_stack([base + masks["start"], base + masks["stop"]])
         size = np.array([photo.size for photo in photos], np.int32).reshape(-1, 2).repeat(counts, axis=0)
-        form, buffer = np.full(len(masks), RASTER, np.int8), np.frombuffer(b"".join(texts), np.uint8)
-        return Shapes(mask=Masks(form, place, size, masks["area"].astype(float), (buffer,)))
+        return Shapes(mask=Masks.from_strings(b"".join(texts), spans, size, masks["area"].astype(float)))
     return None
 
 

@@ -29,9 +29,7 @@ class Model:
     def profile(self, settings: ModelSettings, photo: Callable[[], Pixels]) -> Profile:
         """What the model is: from the cache, or else by trying it on a photo."""
         path = results.entry("model", self.file.digest, self.file.trained_size, settings.how_to_read())
-        if not (profile := cache.load(path, Profile)):
-            cache.store(path, profile := self.detector(settings, photo).profile)
-        return profile
+        return cache.kept(path, Profile, lambda: self.detector(settings, photo).profile)
 
     def detector(self, settings: ModelSettings, photo: Callable[[], Pixels]) -> "Detector":
         """On the wanted device. Only "auto" may end up on the CPU instead, with a note."""

@@ -148,7 +148,14 @@ class Runs:
     def scorer(self, index: int | None, original: bool) -> Scorer:
         kept, shown = self.get(index), self._shown
         if kept.original is None:
-            kept.original = Scorer(shown.original, kept.run.predictions, self.protocol, kept.run.covered)
+            overlap = None
+            if self.protocol.shape == "mask":
+                from reviewer.review.runs.mask_cache import CachedMaskOverlap
+
+                overlap = CachedMaskOverlap()
+            kept.original = Scorer(
+                shown.original, kept.run.predictions, self.protocol, kept.run.covered, overlap
+            )
         if original:
             return kept.original
         if kept.current is None:
