@@ -15,10 +15,10 @@ from PIL import Image
 import reviewer
 from reviewer.cli import main
 from reviewer.core.errors import InputError
+from reviewer.core.shapes import Shape
 from reviewer.core.shapes.run_lengths import Bitmap
 from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions
-from reviewer.core.shapes import Shape
 from tests.formats import samples as s
 from tests.metrics.shaped_scenes import coco_scene, opened, pycocotools_figures
 
