@@ -12,8 +12,9 @@ from reviewer.gui.canvas import gestures, painting, shapes, tools
 from reviewer.gui.canvas.picking import under
 from reviewer.gui.canvas.stage import Stage
 from reviewer.gui.state import editing, selection
-from reviewer.gui.state.handles import REACH, Handles, KeypointHandles, PointHandles, VertexHandles
+from reviewer.gui.state.handles import REACH, Handles
 from reviewer.gui.state.outlines import bounds_of, skeletons_of
+from reviewer.gui.state.point_handles import KeypointHandles, PointHandles, VertexHandles
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets.basic import tip

@@ -11,8 +11,9 @@ from reviewer.core.arrays import Floats
 from reviewer.core.crops import ShapeLines
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.state.difference import Difference
-from reviewer.gui.state.handles import REACH, TURN, Handles, KeypointHandles, PointHandles, RotatedHandles
+from reviewer.gui.state.handles import REACH, TURN, Handles, RotatedHandles
 from reviewer.gui.state.outlines import Outline
+from reviewer.gui.state.point_handles import KeypointHandles, PointHandles
 from reviewer.gui.widgets import lines, overlay
 
 OFFSET = "#FF6FD8"

@@ -19,7 +19,8 @@ from reviewer.core.shapes import editing as shape_editing
 from reviewer.core.tables import Label
 from reviewer.gui.platform.tasks import wait_for
 from reviewer.gui.state import browsing
-from reviewer.gui.state.handles import Frame, PointHandles
+from reviewer.gui.state.handles import Frame
+from reviewer.gui.state.point_handles import PointHandles
 from reviewer.gui.state.scene import Pick, target_of
 from reviewer.gui.state.selection import handles_of, selected_labels
 from reviewer.gui.state.session import Session

@@ -3,9 +3,11 @@
 import numpy as np
 
 from reviewer.core.arrays import Ints
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
-from reviewer.gui.state.handles import Frame, Handles, RasterHandles, handles_type
+from reviewer.gui.state.handles import Frame, Handles, RasterHandles, RotatedHandles, corners_of
 from reviewer.gui.state.outlines import Outline, outlines_of
+from reviewer.gui.state.point_handles import KeypointHandles, VertexHandles
 from reviewer.gui.state.session import Session
 
 
@@ -27,7 +29,7 @@ def handles_of(session: Session, label: Label, frame: Frame, scale: float = 1.0)
     review = session.review
     derived = label.shape is not None and review.shape_is_derived(label.id)
     can_turn = review.shape == "rotated" and "rotated" in review.drawable_shapes(label.image)
-    return handles_type(label, review.shape, derived=derived, can_turn=can_turn)(label, frame, scale)
+    return _handles_type(label, review.shape, derived=derived, can_turn=can_turn)(label, frame, scale)
 
 
 def selected_handles(session: Session, frame: Frame, scale: float) -> Handles | None:
@@ -55,6 +57,20 @@ def own_shape(session: Session) -> str:
     """The richest shape that the labels have, whatever they are compared by."""
     shapes = session.review.labels.shapes
     return list(shapes.columns)[-1] if shapes else "box"
+
+
+def _handles_type(label: Label, shape: str, *, derived: bool, can_turn: bool) -> type[Handles]:
+    """How a label is edited while `shape` is in force. A box that is `derived` leaves that to its shape."""
+    own = label.shape or Shape()
+    if shape == "keypoints" and any(own.keypoints[2::3]):
+        return KeypointHandles
+    if shape == "rotated" and (corners_of(own) is not None or (can_turn and label.shape is None)):
+        return RotatedHandles
+    if derived or shape in ("mask", "rotated"):
+        kinds = (own.corners, RotatedHandles), (own.polygons, VertexHandles), (own.runs, RasterHandles)
+        posed = derived and any(own.keypoints[2::3])
+        return next((kind for held, kind in kinds if held), KeypointHandles if posed else Handles)
+    return Handles
 
 
 def _only_label(session: Session) -> Label | None:

@@ -9,7 +9,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.commands import loading
 from reviewer.gui.state.opening import OpenRequest
 from tests.gui import shaped
-from tests.gui.driver import click_cell, in_dialog
+from tests.gui.driver import click_cell, in_dialog, wait_until
 
 
 def color_at(app, x, y):
@@ -76,6 +76,19 @@ def test_a_selected_pair_s_missed_and_extra_pixels_are_tinted(app, tmp_path):
     missed, shared, extra = (color_at(app, 230, y) for y in (60, 88, 105))
     assert shared == QColor(70, 70, 70)
     assert (missed.hue(), extra.hue()) == (pytest.approx(50, abs=6), pytest.approx(22, abs=6))
+
+
+def test_the_open_dialog_previews_the_shapes(app, tmp_path):
+    app.open(*shaped.keypoints(tmp_path / "set"))
+
+    def look(dialog):
+        wait_until(lambda: dialog.photo.outlines)
+        assert [[len(shape.points) for shape in side.shapes] for side in dialog.photo.outlines] == [
+            [3, 1],
+            [3, 3],
+        ]
+
+    in_dialog(app, app.window.commands.by_name["assumptions"], look)
 
 
 def test_the_worst_keypoint_leads_to_its_examples(app, tmp_path):

@@ -8,8 +8,9 @@ from reviewer.core.shapes import Shape
 from reviewer.core.shapes.editing import bounds
 from reviewer.core.shapes.rectangles import is_rectangle
 from reviewer.core.tables import Label
-from reviewer.gui.state.handles import TURN, RotatedHandles, VertexHandles
+from reviewer.gui.state.handles import TURN, RotatedHandles
 from reviewer.gui.state.outlines import encloses
+from reviewer.gui.state.point_handles import VertexHandles
 from reviewer.gui.state.sketches import RotatedSketch, brushed
 from tests.gui import shaped
 
@@ -31,8 +32,8 @@ def test_a_rectangle_stays_one_under_any_drag(handle):
 
 
 def test_turning_keeps_a_quadrilateral_s_form_and_its_kind():
-    after = handles(VertexHandles, Shape(polygons=(tuple(shaped.QUADRILATERAL),))).label
-    after = handles(RotatedHandles, after.shape).dragged(TURN, np.array([30.0, 40.0]))
+    polygon = Shape(polygons=(tuple(shaped.QUADRILATERAL),))
+    after = handles(RotatedHandles, polygon).dragged(TURN, np.array([30.0, 40.0]))
     old, new = (np.reshape(ring, (4, 2)) for ring in (shaped.QUADRILATERAL, after.shape.polygons[0]))
     assert np.abs(old - new).max() > 5
     assert np.linalg.norm(new[:, None] - new, axis=2) == pytest.approx(
