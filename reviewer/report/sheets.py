@@ -110,7 +110,7 @@ def causes(content: Content) -> Table:
 
 
 def slices(content: Content) -> Table:
-    table = slice_table(content.slices, [content.slice_name(one) for one in content.slices])
+    table = slice_table(content.slices, [content.slice_name(one) for one in content.slices], content.shape)
     return table.pick("by", "name", "labels", *COUNTS, "recall", "ap", "mean_ap")
 
 

@@ -7,6 +7,7 @@ from reviewer.analysis.costs import costs, recoverable
 from reviewer.analysis.slices import Slice
 from reviewer.analysis.tables import Column, Table, Values, attribute
 from reviewer.analysis.tables.figures import COUNTS, figure_column
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.metrics.scores import Scores
 
@@ -36,7 +37,7 @@ def error_type_table(scores: Scores, cls: int | None) -> Table:
     )
 
 
-def slice_table(slices: Sequence[Slice], names: Sequence[str] = ()) -> Table:
+def slice_table(slices: Sequence[Slice], names: Sequence[str] = (), shape: str = "box") -> Table:
     """`names` stand in for the slices' own."""
     titles = {one.dimension.key: one.dimension.title for one in slices}
     recall_tip = tr("The share of the slice's labels that are found at this confidence.")
@@ -49,6 +50,6 @@ def slice_table(slices: Sequence[Slice], names: Sequence[str] = ()) -> Table:
         attribute(slices, "labels", tr("Labels"), "count"),
         *(figure_column(name, [getattr(one, name) for one in slices]) for name in COUNTS),
         attribute(slices, "recall", tr("Recall"), "share", recall_tip),
-        attribute(slices, "ap", tr("AP"), "share", ap_tip),
+        attribute(slices, "ap", tr("AP"), "share", with_overlap(ap_tip, shape)),
         attribute(slices, "mean_ap", tr("AP, classes weighing alike"), "share"),
     )

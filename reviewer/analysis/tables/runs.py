@@ -29,7 +29,9 @@ def run_table(
         Column("run", tr("Run"), names),
         Column("images", tr("Images"), [each.images for each in scores], "count"),
         *(
-            figure_column(name, [each.value(name, cls) for each in scores])
+            figure_column(
+                name, [each.value(name, cls) for each in scores], scores[0].shape if scores else "box"
+            )
             for name in ("map50", "map50_95", "f1")
         ),
         Column("milliseconds", tr("ms per image"), times, "milliseconds", timed),
