@@ -47,7 +47,9 @@ class OutsideDataset(InputError):
 class BoxAsMask(InputError):
     """A new label has only a box, and its file would hold that as a mask. `box_as_mask` lets it."""
 
-    def __init__(self) -> None:
+    def __init__(self, optional: bool) -> None:
+        self.optional = optional
+        """The file could also hold the box with no mask."""
         super().__init__(
             tr(
                 "The other labels in this file are masks, so this box would be saved as a rectangular mask. "

@@ -55,8 +55,9 @@ def apply(
 
     def store() -> list[int]:
         review, window = session.review, session.parent()
-        options = {"from_model": from_model, "merge": merge, "box_as_mask": session.box_as_mask}
-        work = partial(review.apply, changes, title, **options)
+        work = partial(
+            review.apply, changes, title, from_model=from_model, merge=merge, box_as_mask=session.box_as_mask
+        )
         stores_a_big_original = not review.edit_count and len(review.labels) > INSTANT_ORIGINAL
         if (stores_a_big_original or len(changes) > INSTANT_FIXES) and isinstance(window, QWidget):
             return wait_for(window, tr("Storing the edit…"), lambda _: work(), can_cancel=False)
@@ -66,8 +67,8 @@ def apply(
         nonlocal declined
         try:
             ids = store()
-        except BoxAsMask:
-            if declined := not _agrees_to_box_as_mask(session):
+        except BoxAsMask as doubt:
+            if declined := not _settles_box_as_mask(session, doubt.optional):
                 return
             ids = store()
         here = [after is not None and after.image == session.image for _, after in changes]
@@ -76,7 +77,8 @@ def apply(
     return bool(changes) and session.attempt(change) and not declined
 
 
-def _agrees_to_box_as_mask(session: Session) -> bool:
+def _settles_box_as_mask(session: Session, optional: bool) -> bool:
+    """False if the user cancels. With `optional`, the box can also be saved with no mask."""
     window = session.parent()
     question = tr(
         "The other labels here are masks, so this box would be saved as a rectangular mask, which a model "
@@ -84,8 +86,10 @@ def _agrees_to_box_as_mask(session: Session) -> bool:
         "Save boxes as masks until this review is closed?"
     )
     parent = window if isinstance(window, QWidget) else None
-    session.box_as_mask = prompts.ask(parent, question, [tr("Save boxes as masks")], cautious=True) == 0
-    return session.box_as_mask
+    answers = [tr("Save boxes as masks"), *[tr("Save them with no mask")] * optional]
+    answer = prompts.ask(parent, question, answers, cautious=True)
+    session.box_as_mask = None if answer is None else answer == 0
+    return answer is not None
 
 
 def change_selected(

@@ -82,8 +82,8 @@ class Session(QObject):
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
-        self.box_as_mask = False
-        """The user has agreed that a box may be saved as a rectangular mask."""
+        self.box_as_mask: bool | None = None
+        """Whether a new box among masks is saved as a rectangular one. None until the user has said."""
         self.goal = "f_beta", 1.0
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}

@@ -26,13 +26,14 @@ class Editing:
         *,
         from_model: bool = False,
         merge: bool = False,
-        box_as_mask: bool = False,
+        box_as_mask: bool | None = False,
     ) -> list[int]:
         """Make (before, after) changes as one undo step, and return each one's label id.
 
         `before` only says which label is meant, and an `after` with the id -1 is a new label. A kind of shape
         that `after` lacks stays as it was. With `merge`, the step folds into the last one if that had the
-        same title and labels. Without `box_as_mask`, a box that would be saved as a mask raises `BoxAsMask`.
+        same title and labels. A new box among masks becomes a rectangular one with `box_as_mask`. Otherwise
+        it has none where the file allows that. Where it does not, or with None, it raises `BoxAsMask`.
         """
         asked = [self._state.shown.stored_change(*change) for change in changes]
         ids = [label_id for label_id, _ in asked]

@@ -77,12 +77,10 @@ class Files:
         write_handoff(absolute(path), self._state.recorder)
 
     @changing
-    def merge_review(
-        self, path: PathLike, *, run_models: bool = True, box_as_mask: bool = False
-    ) -> "MergeResult":
+    def merge_review(self, path: PathLike, *, run_models: bool = True) -> "MergeResult":
         """Apply a colleague's edits as one step, and their verdicts. What conflicts is left as mine.
 
-        The splits that they worked on are shown too, as by `show_splits`. `box_as_mask` is as for `apply`.
+        The splits that they worked on are shown too, as by `show_splits`.
         """
         from reviewer.review.handoff.file import read_handoff
         from reviewer.review.handoff.merge import merge
@@ -101,7 +99,6 @@ class Files:
             self._state.rulings,
             parts,
             tr("Merge {name}", name=Path(path).name),
-            box_as_mask,
         )
 
     @changing

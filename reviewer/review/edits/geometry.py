@@ -35,7 +35,7 @@ _ROUNDING = 0.002
 _TIGHT = 1.001
 """A box this near to a shape's bounds, in pixels, was made from them."""
 _SAMPLED = 20
-"""Releases up to 0.4 gave a new label a mask if one of a file's first so many had one."""
+"""Releases up to 0.3 gave a new label a mask if one of a file's first so many had one."""
 
 
 def is_derived(dataset: Dataset, label: Label) -> bool:
@@ -45,7 +45,13 @@ def is_derived(dataset: Dataset, label: Label) -> bool:
 
 
 def placed(
-    dataset: Dataset, base: Label | None, asked: Label, name: str, *, from_model: bool, box_as_mask: bool
+    dataset: Dataset,
+    base: Label | None,
+    asked: Label,
+    name: str,
+    *,
+    from_model: bool,
+    box_as_mask: bool | None,
 ) -> tuple[Box, Shape | None]:
     """The box and the shape to store for a label of the class `name` that was `base`, or is new."""
     if (
@@ -89,14 +95,17 @@ def placed(
     if base:
         return box, label.shape
     if "mask" in capacity.needs and not (box_as_mask or changed.keys() & {"mask", "rotated"}):
-        raise BoxAsMask
+        optional = "mask" in dataset.rules.beside
+        if box_as_mask is None or not optional:
+            raise BoxAsMask(optional)
+        capacity = replace(capacity, needs=capacity.needs - {"mask"})
     return box, joined(capacity.completed(changed, box, name))
 
 
 def implied(dataset: Dataset, first: Label | None, image: int, box: Box, name: str) -> Shape | None:
     """The shape of a label whose stored record has only a box.
 
-    Releases up to 0.4 stored no shapes, and saved a label's outline and keypoints stretched with its box.
+    Releases up to 0.3 stored no shapes, and saved a label's outline and keypoints stretched with its box.
     """
     if first and (first.box == box or first.shape is None):
         return first.shape

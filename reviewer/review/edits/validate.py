@@ -57,7 +57,7 @@ def real_changes(
     asked: Sequence[tuple[int, Label | None]],
     *,
     from_model: bool = False,
-    box_as_mask: bool = False,
+    box_as_mask: bool | None = False,
 ) -> list[Change]:
     """What giving each id its label would change. Of several labels for one id, the last holds."""
     now, check = recorder.history.now, partial(checked, from_model=from_model, box_as_mask=box_as_mask)
@@ -66,7 +66,12 @@ def real_changes(
 
 
 def checked(
-    recorder: Recorder, label_id: int, asked: Label, *, from_model: bool = False, box_as_mask: bool = False
+    recorder: Recorder,
+    label_id: int,
+    asked: Label,
+    *,
+    from_model: bool = False,
+    box_as_mask: bool | None = False,
 ) -> Label:
     """A label that can be saved, with the area that follows from its box or its mask."""
     dataset, first, image = recorder.dataset, recorder.history.first(label_id), int(asked.image)

@@ -56,9 +56,9 @@ class Merge:
         shown: Projection,
         verdicts: Verdicts,
         parts: Sequence[Part],
-        box_as_mask: bool,
     ) -> None:
-        self._box_as_mask = box_as_mask
+        self._box_as_mask = "mask" not in recorder.dataset.rules.beside
+        """A colleague's new box is not left out for want of a mask."""
         self._recorder, self._shown, self._verdicts = recorder, shown, verdicts
         self._claimed: set[int] = set()
         self._classes: dict[str, int] = {}
@@ -280,10 +280,9 @@ def merge(
     rulings: Rulings,
     parts: Sequence[Part],
     title: str,
-    box_as_mask: bool,
 ) -> MergeResult:
     """Apply all that does not conflict. The edits are one step."""
-    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts, box_as_mask), [], []
+    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts), [], []
     for part in parts:
         for mark in part.dismissals:
             with suppress(InputError):

@@ -86,8 +86,12 @@ def test_a_box_becomes_a_mask_only_by_consent(root, build):
     for image in 0, 5:
         assert "box" not in review.drawable_shapes(image)
         with pytest.raises(BoxAsMask):
-            review.add_label(image, 0, BOX)
+            review.add_label(image, 0, BOX, box_as_mask=None if build is datasets.coco else False)
     assert not review.can_undo
+    if build is datasets.coco:
+        bare = review.add_label(5, 0, BOX)
+        review.save()
+        assert record(review, bare).shape is record(reviewer.load(review.inputs.dataset), bare).shape is None
     added = record(review, review.add_label(0, 0, BOX, box_as_mask=True))
     assert added.shape == Shape(polygons=((10, 10, 40, 10, 40, 30, 10, 30),))
 

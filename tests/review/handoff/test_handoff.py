@@ -35,7 +35,7 @@ def test_a_merge_brings_every_edit_as_one_step_and_only_once(build, root, theirs
     assert str(sent.parent) not in sent.read_text(encoding="utf-8")
 
     dataset = build(root)
-    result = reviewer.load(dataset, resume=True).merge_review(sent, box_as_mask=True)
+    result = reviewer.load(dataset, resume=True).merge_review(sent)
     assert (result.edits, result.verdicts, result.conflicts, result.skipped) == (theirs.edit_count, 1, [], [])
     mine = reviewer.load(dataset, resume=True)
     rounding = 1 if build is datasets.voc else 0

@@ -63,8 +63,8 @@ def test_a_copy_with_only_boxes_neither_bends_my_masks_nor_makes_any(tmp_path, c
     mine, theirs = reviewer.load(coco), reviewer.load(datasets.voc(tmp_path / "b"))
     theirs.change_label(1, box=(1, 1, 9, 9))
     theirs.add_label(0, 0, (50, 50, 9, 9))
-    (reason,) = merged(mine, theirs, tmp_path).skipped
-    assert "rectangular mask" in reason
+    assert not merged(mine, theirs, tmp_path).skipped
+    assert [change.after.shape for change in mine.changes() if change.before is None] == [None]
     assert (mine.labels.record(1).box, mine.labels.record(1).shape) == (
         (1, 1, 9, 9),
         mine.original_labels.record(1).shape,

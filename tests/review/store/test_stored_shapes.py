@@ -1,4 +1,4 @@
-"""Releases up to 0.4 stored only boxes, and stretched a label's shape with its box on Save."""
+"""Releases up to 0.3 stored only boxes, and stretched a label's shape with its box on Save."""
 
 import json
 import sqlite3
