@@ -193,12 +193,12 @@
       <translation>已检出，但置信度 {score} 低于阈值 {conf}。</translation>
     </message>
     <message>
-      <source>Never found: the nearest prediction has IoU {iou}, needs {needed}.</source>
-      <translation>始终未检出：最接近的预测 IoU 为 {iou}，需达到 {needed}。</translation>
+      <source>Never found: the nearest prediction has {overlap} {iou}, needs {needed}.</source>
+      <translation>始终未检出：最接近的预测 {overlap} 为 {iou}，需达到 {needed}。</translation>
     </message>
     <message>
-      <source>IoU {iou} with the nearest {name}, needs {needed}. The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
-      <translation>与最近的 {name} IoU 为 {iou}，需 {needed}。中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
+      <source>{overlap} {iou} with the nearest {actual}, needs {needed}. {how}</source>
+      <translation>与最近的 {actual} {overlap} 为 {iou}，需 {needed}。{how}</translation>
     </message>
     <message>
       <source>Confidence {score}, under the threshold of {conf}.</source>
@@ -213,36 +213,36 @@
       <translation>始终未检出。</translation>
     </message>
     <message>
-      <source>Found with IoU {iou}, at confidence {score}.</source>
-      <translation>已检出，IoU 为 {iou}，置信度为 {score}。</translation>
+      <source>The label here has no labelled keypoint, so nothing can match it.</source>
+      <translation>此处的标注没有已标注的关键点，因此无法被匹配。</translation>
     </message>
     <message>
-      <source>Found with IoU {iou}.</source>
-      <translation>已检出，IoU 为 {iou}。</translation>
+      <source>Found with {overlap} {iou}, at confidence {score}.</source>
+      <translation>已检出，{overlap} 为 {iou}，置信度为 {score}。</translation>
     </message>
     <message>
-      <source>Never found: the nearest prediction (IoU {iou}) went to another label.</source>
-      <translation>始终未检出：最接近的预测（IoU {iou}）已匹配给另一个标注。</translation>
+      <source>Found with {overlap} {iou}.</source>
+      <translation>已检出，{overlap} 为 {iou}。</translation>
     </message>
     <message>
-      <source>Predicted as {predicted}, labelled {actual} (IoU {iou}).</source>
-      <translation>预测为 {predicted}，标注为 {actual}（IoU {iou}）。</translation>
+      <source>Never found: the nearest prediction ({overlap} {iou}) went to another label.</source>
+      <translation>始终未检出：最接近的预测（{overlap} {iou}）已匹配给另一个标注。</translation>
     </message>
     <message>
-      <source>Another prediction already found this {name} (IoU {iou}).</source>
-      <translation>另一个预测已检出这个 {name}（IoU {iou}）。</translation>
+      <source>Predicted as {predicted}, labelled {actual} ({overlap} {iou}).</source>
+      <translation>预测为 {predicted}，标注为 {actual}（{overlap} {iou}）。</translation>
     </message>
     <message>
-      <source>No {predicted} is labelled here. It partly overlaps a label of {actual} (IoU {iou}).</source>
-      <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（IoU {iou}）。</translation>
+      <source>Another prediction already found this {actual} ({overlap} {iou}).</source>
+      <translation>另一个预测已检出这个 {actual}（{overlap} {iou}）。</translation>
+    </message>
+    <message>
+      <source>No {predicted} is labelled here. It partly overlaps a label of {actual} ({overlap} {iou}).</source>
+      <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（{overlap} {iou}）。</translation>
     </message>
     <message>
       <source>Inside a crowd label, so it is neither right nor wrong.</source>
       <translation>位于群体标注内，不计对错。</translation>
-    </message>
-    <message>
-      <source>On a label marked difficult, so it is neither right nor wrong.</source>
-      <translation>落在困难标注上，不计对错。</translation>
     </message>
     <message>
       <source>Nothing is labelled here.</source>
@@ -253,8 +253,20 @@
       <translation>群体标注，不参与评估。</translation>
     </message>
     <message>
+      <source>On a label marked difficult, so it is neither right nor wrong.</source>
+      <translation>落在困难标注上，不计对错。</translation>
+    </message>
+    <message>
+      <source>Near a label with no labelled keypoint, so it is neither right nor wrong.</source>
+      <translation>靠近一个没有已标注关键点的标注，因此不计对错。</translation>
+    </message>
+    <message>
       <source>Marked difficult, so it is not scored.</source>
       <translation>已标为困难，不参与评估。</translation>
+    </message>
+    <message>
+      <source>It has no labelled keypoint, so it is not scored.</source>
+      <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
       <source>This run does not cover this image, so it is not scored.</source>
@@ -292,6 +304,10 @@
       <translation>无标注图像中的误检</translation>
     </message>
     <message>
+      <source>{count} of the {total} FPs are on a labelled object, but their {shapes} fit so badly that they count as background, and the label as missed.</source>
+      <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
+    </message>
+    <message>
       <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
       <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
     </message>
@@ -311,6 +327,10 @@
       <source>{actual} taken for {predicted}</source>
       <translation>{actual} 被误认为 {predicted}</translation>
     </message>
+    <message>
+      <source>False positives on labelled objects</source>
+      <translation>位于已标注目标上的误检</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/findings/finding.py</name>
@@ -326,12 +346,12 @@
       <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
     </message>
     <message>
-      <source>Poorly placed boxes cost the most: fixing them would add {gain} points of AP.</source>
-      <translation>定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
+      <source>Poorly placed {shapes} cost the most: fixing them would add {gain} points of AP.</source>
+      <translation>{shapes}定位不准损失最大：修正后 AP 可提高 {gain} 个点。</translation>
     </message>
     <message>
-      <source>Boxes wrong in class and place cost the most: without them AP would gain {gain} points.</source>
-      <translation>类别和定位都错的框损失最大：去除后 AP 可提高 {gain} 个点。</translation>
+      <source>Predictions wrong in class and place cost the most: without them AP would gain {gain} points.</source>
+      <translation>类别和定位都错的预测损失最大：去除后 AP 可提高 {gain} 个点。</translation>
     </message>
     <message>
       <source>Duplicates cost the most: without them AP would gain {gain} points.</source>
@@ -362,8 +382,8 @@
       <translation>标注少于 {fewest} 个的类别使平均 AP 从 {without} 降到 {ap}，但其样本很少。这样的类别有 {classes} 个，共 {labels} 个标注，最弱的是 {name}。</translation>
     </message>
     <message>
-      <source>The boxes are loose: {count} of the {total} TPs have an IoU under {iou:g}, which lowers mAP50-95.</source>
-      <translation>框不够贴合：{total} 个 TP 中有 {count} 个的 IoU 低于 {iou:g}，拉低了 mAP50-95。</translation>
+      <source>The {shapes} are loose: {count} of the {total} TPs have an {overlap} under {iou:g}, which lowers mAP50-95.</source>
+      <translation>{shapes}不够贴合：{total} 个 TP 中有 {count} 个的 {overlap} 低于 {iou:g}，拉低了 mAP50-95。</translation>
     </message>
     <message>
       <source>The run has no predictions, so all {labels} labels are missed.</source>
@@ -396,44 +416,115 @@
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
+    <message>
+      <source>Labels to add: {added}. To redraw: {moved}. To reclassify: {reclassified}.</source>
+      <translation>将添加标注：{added}。将重画：{moved}。将更改类别：{reclassified}。</translation>
+    </message>
+    <message>
+      <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
+      <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/misfit.py</name>
+    <message>
+      <source>The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
+      <translation>中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
+    </message>
+    <message>
+      <source>The box is right, but {outside} of the mask lies outside the label.</source>
+      <translation>框是对的，但掩码有 {outside} 落在标注之外。</translation>
+    </message>
+    <message>
+      <source>Keypoints that are off: {count} of {total}, such as {names}.</source>
+      <translation>{total} 个关键点中有 {count} 个偏离，如 {names}。</translation>
+    </message>
+    <message>
+      <source>The mask covers {covered} of the label, and {outside} of the mask lies outside it.</source>
+      <translation>掩码覆盖了标注的 {covered}，且自身有 {outside} 落在标注之外。</translation>
+    </message>
+    <message>
+      <source>The box is right, but the mask covers {covered} of the label.</source>
+      <translation>框是对的，但掩码只覆盖了标注的 {covered}。</translation>
+    </message>
+    <message>
+      <source>The label has no labelled keypoint.</source>
+      <translation>该标注没有已标注的关键点。</translation>
+    </message>
+    <message>
+      <source>The prediction has {count} keypoints, and the label {needed}.</source>
+      <translation>预测有 {count} 个关键点，标注有 {needed} 个。</translation>
+    </message>
+    <message>
+      <source>No keypoint is far off, but together they are too loose.</source>
+      <translation>没有关键点偏离很远，但整体不够贴合。</translation>
+    </message>
+    <message>
+      <source>Left and right are swapped.</source>
+      <translation>左右颠倒了。</translation>
+    </message>
+    <message>
+      <source>{name} by {distance:.0f} px</source>
+      <translation>{name} 偏 {distance:.0f} 像素</translation>
+    </message>
+    <message>
+      <source>Keypoints that are off: {names}.</source>
+      <translation>偏离的关键点：{names}。</translation>
+    </message>
+    <message>
+      <source>It is turned by {turn:.0f}°.</source>
+      <translation>角度相差 {turn:.0f}°。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/slices/dimensions.py</name>
     <message>
-      <source>{found} of boxes under {value} are found, against {others} of larger ones.</source>
-      <translation>小于 {value}的框检出了 {found}，更大的框为 {others}。</translation>
+      <source>{found} of {shapes} under {value} are found, against {others} of larger ones.</source>
+      <translation>小于 {value}的{shapes}检出了 {found}，更大的为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes of {value} or more are found, against {others} of smaller ones.</source>
-      <translation>不小于 {value}的框检出了 {found}，更小的框为 {others}。</translation>
+      <source>{found} of {shapes} of {value} or more are found, against {others} of smaller ones.</source>
+      <translation>不小于 {value}的{shapes}检出了 {found}，更小的为 {others}。</translation>
     </message>
     <message>
-      <source>In images with {value} labels or more, {found} of boxes are found, against {others} elsewhere.</source>
-      <translation>在标注数不少于 {value} 的图像中，{found} 的框被检出，其余图像为 {others}。</translation>
+      <source>{found} of {shapes} with sides of {value} or more are found, against {others} of the others.</source>
+      <translation>长宽比不小于 {value} 的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes that touch the image's edge are found, against {others} of the others.</source>
-      <translation>紧贴图像边缘的框检出了 {found}，其余框为 {others}。</translation>
+      <source>{found} of {shapes} turned by {value}° or more are found, against {others} of the others.</source>
+      <translation>倾斜 {value}° 及以上的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of boxes off centre or at the edge are found, against {others} in the centre.</source>
-      <translation>偏离中心或紧贴边缘的框检出了 {found}，位于中心的框为 {others}。</translation>
+      <source>{found} of poses with under {value} of their keypoints are found, against {others} of the others.</source>
+      <translation>已标注关键点不足 {value} 的姿态检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
-      <source>In the darkest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
-      <translation>在最暗的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
+      <source>In images with {value} labels or more, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在标注数不少于 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
-      <source>In the brightest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
-      <translation>在最亮的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
+      <source>{found} of {shapes} that touch the image's edge are found, against {others} of the others.</source>
+      <translation>紧贴图像边缘的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
-      <source>In the blurriest quarter of images, {found} of boxes are found, against {others} elsewhere.</source>
-      <translation>在最模糊的四分之一图像中，{found} 的框被检出，其余图像为 {others}。</translation>
+      <source>{found} of {shapes} off centre or at the edge are found, against {others} in the centre.</source>
+      <translation>偏离中心或紧贴边缘的{shapes}检出了 {found}，位于中心的为 {others}。</translation>
     </message>
     <message>
-      <source>In the folder {value}, {found} of boxes are found, against {others} elsewhere.</source>
-      <translation>在文件夹 {value} 中，{found} 的框被检出，其余图像为 {others}。</translation>
+      <source>In the darkest quarter of images, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在最暗的四分之一图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>In the brightest quarter of images, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在最亮的四分之一图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>In the blurriest quarter of images, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在最模糊的四分之一图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>In the folder {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在文件夹 {value} 中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{size} of the image's side</source>
@@ -470,6 +561,42 @@
     <message>
       <source>Aspect ratio</source>
       <translation>宽高比</translation>
+    </message>
+    <message>
+      <source>Long (2:1 to 4:1)</source>
+      <translation>细长（2:1 至 4:1）</translation>
+    </message>
+    <message>
+      <source>Very long (4:1 or more)</source>
+      <translation>很细长（4:1 及以上）</translation>
+    </message>
+    <message>
+      <source>Within {angle}° of an axis</source>
+      <translation>与坐标轴夹角小于 {angle}°</translation>
+    </message>
+    <message>
+      <source>Turned {low}–{high}°</source>
+      <translation>倾斜 {low}–{high}°</translation>
+    </message>
+    <message>
+      <source>Angle</source>
+      <translation>角度</translation>
+    </message>
+    <message>
+      <source>Under a third</source>
+      <translation>不足三分之一</translation>
+    </message>
+    <message>
+      <source>One to two thirds</source>
+      <translation>三分之一至三分之二</translation>
+    </message>
+    <message>
+      <source>Two thirds or more</source>
+      <translation>三分之二及以上</translation>
+    </message>
+    <message>
+      <source>Labelled keypoints</source>
+      <translation>已标注的关键点</translation>
     </message>
     <message>
       <source>At most one label in the image</source>
@@ -532,12 +659,12 @@
       <translation>文件夹</translation>
     </message>
     <message>
-      <source>{found} of tall boxes are found, against {others} of the others.</source>
-      <translation>瘦高的框检出了 {found}，其余框为 {others}。</translation>
+      <source>{found} of tall {shapes} are found, against {others} of the others.</source>
+      <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
-      <source>{found} of wide boxes are found, against {others} of the others.</source>
-      <translation>扁宽的框检出了 {found}，其余框为 {others}。</translation>
+      <source>{found} of wide {shapes} are found, against {others} of the others.</source>
+      <translation>扁宽的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
       <source>(top folder)</source>
@@ -554,6 +681,13 @@
   </context>
   <context>
     <name>reviewer/analysis/suspects/__init__.py</name>
+    <message>
+      <source>The labels and the predictions belong to different datasets.</source>
+      <translation>标注和预测属于不同的数据集。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
@@ -583,8 +717,8 @@
       <translation>将类别改为 {other}</translation>
     </message>
     <message>
-      <source>Move the label to the predicted box</source>
-      <translation>将标注移到预测框处</translation>
+      <source>Move the label to the predicted {shape}</source>
+      <translation>将标注移到预测{shape}处</translation>
     </message>
     <message>
       <source>Remove the label</source>
@@ -603,16 +737,16 @@
       <translation>标注为 {name}，但模型认为是 {other}。</translation>
     </message>
     <message>
-      <source>The model draws this {name} differently: the two boxes have an IoU of {iou:.2f}.</source>
-      <translation>模型给这个 {name} 画的框不同：两框的 IoU 为 {iou:.2f}。</translation>
+      <source>The model draws this {name} differently: the two {shapes} have an {overlap} of {iou:.2f}.</source>
+      <translation>模型给这个 {name} 画的{shapes}不同：两者的 {overlap} 为 {iou:.2f}。</translation>
     </message>
     <message>
       <source>The model sees nothing here, though it seldom overlooks {name} at this size.</source>
       <translation>模型在此处未检出任何目标，而它很少漏检这种大小的 {name}。</translation>
     </message>
     <message>
-      <source>This {name} lies on another label of {other}, with an IoU of {iou:.2f}.</source>
-      <translation>这个 {name} 与另一个 {other} 标注重合，IoU 为 {iou:.2f}。</translation>
+      <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
+      <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
     <message>
       <source>Its confidence is {value:.2f}.</source>
@@ -621,10 +755,6 @@
     <message>
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
-    </message>
-    <message>
-      <source>The labels and the predictions belong to different datasets.</source>
-      <translation>标注和预测属于不同的数据集。</translation>
     </message>
   </context>
   <context>
@@ -777,6 +907,41 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/tables/keypoints.py</name>
+    <message>
+      <source>Keypoints of the TPs, worst first</source>
+      <translation>TP 的关键点，最差的在前</translation>
+    </message>
+    <message>
+      <source>Keypoint</source>
+      <translation>关键点</translation>
+    </message>
+    <message>
+      <source>Similarity</source>
+      <translation>相似度</translation>
+    </message>
+    <message>
+      <source>The mean of this point's term in OKS.</source>
+      <translation>该点在 OKS 中对应项的平均值。</translation>
+    </message>
+    <message>
+      <source>Misplaced</source>
+      <translation>错位</translation>
+    </message>
+    <message>
+      <source>The share with a similarity under 0.5.</source>
+      <translation>相似度低于 0.5 的比例。</translation>
+    </message>
+    <message>
+      <source>Median distance</source>
+      <translation>距离中位数</translation>
+    </message>
+    <message>
+      <source>From the label's point, in pixels.</source>
+      <translation>到标注点的距离，单位为像素。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/tables/protocols.py</name>
     <message>
       <source>The same boxes under each protocol</source>
@@ -843,6 +1008,45 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/tables/shapes.py</name>
+    <message>
+      <source>angle</source>
+      <translation>角度</translation>
+    </message>
+    <message>
+      <source>{box}: {side}</source>
+      <translation>{box}：{side}</translation>
+    </message>
+    <message>
+      <source>Keypoints that are off</source>
+      <translation>偏离的关键点</translation>
+    </message>
+    <message>
+      <source>long side</source>
+      <translation>长边</translation>
+    </message>
+    <message>
+      <source>short side</source>
+      <translation>短边</translation>
+    </message>
+    <message>
+      <source>area</source>
+      <translation>面积</translation>
+    </message>
+    <message>
+      <source>Turned by</source>
+      <translation>角度差</translation>
+    </message>
+    <message>
+      <source>Share of the label covered</source>
+      <translation>标注被覆盖的比例</translation>
+    </message>
+    <message>
+      <source>keypoints</source>
+      <translation>关键点</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/tables/thresholds.py</name>
     <message>
       <source>Thresholds</source>
@@ -854,26 +1058,69 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/terms.py</name>
+    <message>
+      <source>box</source>
+      <translation>框</translation>
+    </message>
+    <message>
+      <source>boxes</source>
+      <translation>框</translation>
+    </message>
+    <message>
+      <source>rotated box</source>
+      <translation>旋转框</translation>
+    </message>
+    <message>
+      <source>rotated boxes</source>
+      <translation>旋转框</translation>
+    </message>
+    <message>
+      <source>mask</source>
+      <translation>掩码</translation>
+    </message>
+    <message>
+      <source>masks</source>
+      <translation>掩码</translation>
+    </message>
+    <message>
+      <source>pose</source>
+      <translation>姿态</translation>
+    </message>
+    <message>
+      <source>poses</source>
+      <translation>姿态</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/tide.py</name>
     <message>
-      <source>The box is right, but its class is not.</source>
-      <translation>框是对的，但类别不对。</translation>
+      <source>Poor {shape}</source>
+      <translation>{shape}不准</translation>
+    </message>
+    <message>
+      <source>Class and {shape}</source>
+      <translation>类别{shape}均错</translation>
+    </message>
+    <message>
+      <source>The {shape} is right, but its class is not.</source>
+      <translation>{shape}是对的，但类别不对。</translation>
     </message>
     <message>
       <source>Poor box</source>
       <translation>定位不准</translation>
     </message>
     <message>
-      <source>The class is right, but the box overlaps too little.</source>
-      <translation>类别是对的，但框的重叠太少。</translation>
+      <source>The class is right, but the {shape} overlaps too little.</source>
+      <translation>类别是对的，但{shape}的重叠太少。</translation>
     </message>
     <message>
       <source>Class and box</source>
       <translation>类别定位均错</translation>
     </message>
     <message>
-      <source>The box partly overlaps a label of another class.</source>
-      <translation>该框与另一类别的标注部分重叠。</translation>
+      <source>The {shape} partly overlaps a label of another class.</source>
+      <translation>该{shape}与另一类别的标注部分重叠。</translation>
     </message>
     <message>
       <source>Duplicate</source>
@@ -991,6 +1238,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/core/shapes/editing.py</name>
+    <message>
+      <source>A shape needs finite numbers: four corners, polygons of x and y, runs with their size, or keypoints of x, y and visibility.</source>
+      <translation>形状必须由有限数值构成：四个角点、由 x 和 y 组成的多边形、带尺寸的游程，或由 x、y 和可见性组成的关键点。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/core/training.py</name>
     <message>
       <source>{folder} was trained on {data}, which is not there. Open the dataset itself, and give this folder as its model.</source>
@@ -1003,6 +1257,25 @@
     <message>
       <source>{folder} has no best.onnx or best.pt in its weights folder.</source>
       <translation>{folder} 的 weights 文件夹中没有 best.onnx 或 best.pt。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/capacity.py</name>
+    <message>
+      <source>This label file cannot store this kind of shape: {shape}.</source>
+      <translation>此标注文件无法保存这种形状：{shape}。</translation>
+    </message>
+    <message>
+      <source>The class “{name}” has no skeleton of {n} keypoints.</source>
+      <translation>类别“{name}”没有含 {n} 个关键点的骨架。</translation>
+    </message>
+    <message>
+      <source>A rotated box must fit its image, and have its centre inside it.</source>
+      <translation>旋转框不能大于图像，且中心必须位于图像内。</translation>
+    </message>
+    <message>
+      <source>A mask must lie at least partly inside its image.</source>
+      <translation>掩码必须至少有一部分位于图像内。</translation>
     </message>
   </context>
   <context>
@@ -1056,10 +1329,24 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/coco_results.py</name>
+    <message>
+      <source>Only the predictions' boxes are read, and not their shapes. {error}</source>
+      <translation>只读取了预测的框，没有读取其形状。{error}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/cvat.py</name>
     <message>
       <source>{path} holds video tracks. Export it as “CVAT for images” instead.</source>
       <translation>{path} 包含视频轨迹。请改用“CVAT for images”格式导出。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/dota.py</name>
+    <message>
+      <source>A DOTA class is one word that starts with a letter, not “{name}”.</source>
+      <translation>DOTA 类别名必须是以文字开头的单个词，不能是“{name}”。</translation>
     </message>
   </context>
   <context>
@@ -1070,7 +1357,7 @@
     </message>
   </context>
   <context>
-    <name>reviewer/formats/codecs/labelme.py</name>
+    <name>reviewer/formats/codecs/labelme_writing.py</name>
     <message>
       <source>{path} has a damaged mask, which cannot be resized. Undo the change to it.</source>
       <translation>{path} 中的掩码已损坏，无法调整大小。请撤销对它的修改。</translation>
@@ -1105,6 +1392,10 @@
   <context>
     <name>reviewer/formats/codecs/yolo_shapes.py</name>
     <message>
+      <source>Labels are read as {layout}.</source>
+      <translation>标注按“{layout}”读取。</translation>
+    </message>
+    <message>
       <source>FairMOT rows, with a track id after the class</source>
       <translation>类别后带有轨迹编号的 FairMOT 数据</translation>
     </message>
@@ -1113,12 +1404,15 @@
       <translation>{path} 第 {line} 行：这一行的 {n} 个数既不是框，也不是多边形或姿态，其他大多数行也是如此。如果是姿态，请指定含有 kpt_shape 的 YAML。</translation>
     </message>
     <message>
-      <source>rotated boxes with an angle</source>
-      <translation>带角度的旋转框</translation>
-    </message>
-    <message>
       <source>rows with the class after the box</source>
       <translation>类别写在框后面的数据</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/configs.py</name>
+    <message>
+      <source>{path}: kpt_oks_sigmas must be {n} numbers above zero, one for each keypoint.</source>
+      <translation>{path}：kpt_oks_sigmas 必须是 {n} 个大于零的数，每个关键点一个。</translation>
     </message>
   </context>
   <context>
@@ -1255,6 +1549,14 @@
       <translation>中心 x、中心 y、宽、高</translation>
     </message>
     <message>
+      <source>centre x, centre y, width, height, radians clockwise</source>
+      <translation>中心 x、中心 y、宽、高、顺时针弧度</translation>
+    </message>
+    <message>
+      <source>centre x, centre y, width, height, degrees clockwise</source>
+      <translation>中心 x、中心 y、宽、高、顺时针角度</translation>
+    </message>
+    <message>
       <source>top, left, height, width</source>
       <translation>上、左、高、宽</translation>
     </message>
@@ -1336,12 +1638,27 @@
       <source>Photos that were not found are not copied: {n}.</source>
       <translation>未找到的图片没有复制：{n} 张。</translation>
     </message>
+    <message>
+      <source>Boxes and shapes are exported, but no attributes.</source>
+      <translation>导出框和形状，不含属性。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/formats/export/predictions.py</name>
     <message>
       <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
       <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/shapes.py</name>
+    <message>
+      <source>YOLO holds no painted masks, so they are traced as polygons: {n}.</source>
+      <translation>YOLO 无法保存涂抹的掩码，已将其描为多边形：{n}。</translation>
+    </message>
+    <message>
+      <source>Labels with no mask are written as the corners of their box: {n}.</source>
+      <translation>没有掩码的标注按其框的四个角写出：{n}。</translation>
     </message>
   </context>
   <context>
@@ -1384,10 +1701,6 @@
   </context>
   <context>
     <name>reviewer/formats/labels/assemble.py</name>
-    <message>
-      <source>Polygons, oriented boxes and poses are scored by their box: {n}.</source>
-      <translation>多边形、旋转框和姿态按其外接框评估：{n} 个。</translation>
-    </message>
     <message>
       <source>{fault} Fix the file, then open the dataset again to edit it.</source>
       <translation>{fault}请修复该文件，再重新打开数据集进行编辑。</translation>
@@ -1724,6 +2037,10 @@
   <context>
     <name>reviewer/formats/predictions/layouts.py</name>
     <message>
+      <source>Masks that are not of their image's size are stretched to it: {n}.</source>
+      <translation>尺寸与图像不同的掩码已拉伸到图像尺寸：{n}。</translation>
+    </message>
+    <message>
       <source>Predictions end at {side} pixels, though the photos do not. They may be in a network's input frame.</source>
       <translation>预测止于 {side} 像素处，而图片并非这个尺寸。它们可能仍在网络输入的坐标系中。</translation>
     </message>
@@ -1889,14 +2206,6 @@
       <translation> MOT 格式的轨迹</translation>
     </message>
     <message>
-      <source>DOTA's rotated boxes</source>
-      <translation> DOTA 格式的旋转框</translation>
-    </message>
-    <message>
-      <source>DOTA's Task1 results</source>
-      <translation> DOTA 的 Task1 结果</translation>
-    </message>
-    <message>
       <source>ICDAR's text regions</source>
       <translation> ICDAR 格式的文本区域</translation>
     </message>
@@ -1945,24 +2254,12 @@
       <translation> Ultralytics 单张图像的 JSON 列表</translation>
     </message>
     <message>
-      <source>rotated-box results</source>
-      <translation>旋转框结果</translation>
-    </message>
-    <message>
-      <source>mask results with no boxes</source>
-      <translation>不带框的掩码结果</translation>
-    </message>
-    <message>
-      <source>keypoint results with no boxes</source>
-      <translation>不带框的关键点结果</translation>
-    </message>
-    <message>
       <source>a CVAT project of several subsets</source>
       <translation>含多个子集的 CVAT 项目</translation>
     </message>
     <message>
-      <source>roLabelImg's rotated boxes</source>
-      <translation> roLabelImg 的旋转框</translation>
+      <source>DIOR-R's rotated boxes</source>
+      <translation> DIOR-R 格式的旋转框</translation>
     </message>
     <message>
       <source>HRSC's rotated boxes</source>
@@ -1983,6 +2280,10 @@
     <message>
       <source>JSON Lines</source>
       <translation> JSON Lines 文件</translation>
+    </message>
+    <message>
+      <source>rotated-box results</source>
+      <translation>旋转框结果</translation>
     </message>
     <message>
       <source>TFRecord examples</source>
@@ -2011,8 +2312,8 @@
       <translation>图片及其框</translation>
     </message>
     <message>
-      <source>No image passes the filter.</source>
-      <translation>没有符合筛选条件的图像。</translation>
+      <source>Change a keypoint's visibility</source>
+      <translation>更改关键点的可见性</translation>
     </message>
   </context>
   <context>
@@ -2020,6 +2321,10 @@
     <message>
       <source>Move or resize</source>
       <translation>移动或调整大小</translation>
+    </message>
+    <message>
+      <source>Change the shape</source>
+      <translation>修改形状</translation>
     </message>
   </context>
   <context>
@@ -2047,6 +2352,44 @@
     <message>
       <source>label: {name}</source>
       <translation>标注：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/stage.py</name>
+    <message>
+      <source>No image passes the filter.</source>
+      <translation>没有符合筛选条件的图像。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/tools.py</name>
+    <message>
+      <source>Drag a box around the object. Esc cancels.</source>
+      <translation>拖动鼠标框住目标。按 Esc 取消。</translation>
+    </message>
+    <message>
+      <source>Drag to add to the mask. {keys} change the size; Esc finishes.</source>
+      <translation>拖动以扩大掩码。按 {keys} 调整大小，按 Esc 结束。</translation>
+    </message>
+    <message>
+      <source>Drag to erase from the mask. {keys} change the size; Esc finishes.</source>
+      <translation>拖动以擦除掩码。按 {keys} 调整大小，按 Esc 结束。</translation>
+    </message>
+    <message>
+      <source>That shape has no area yet.</source>
+      <translation>这个形状还没有面积。</translation>
+    </message>
+    <message>
+      <source>Erase</source>
+      <translation>橡皮擦</translation>
+    </message>
+    <message>
+      <source>Brush</source>
+      <translation>画笔</translation>
+    </message>
+    <message>
+      <source>Nothing would be left of the mask. Press Del to delete the label.</source>
+      <translation>这样会擦掉整个掩码。要删除该标注，请按 Del。</translation>
     </message>
   </context>
   <context>
@@ -2228,6 +2571,22 @@
       <translation>绘制标注</translation>
     </message>
     <message>
+      <source>Draw a label with its shape</source>
+      <translation>绘制带形状的标注</translation>
+    </message>
+    <message>
+      <source>Add a polygon or the missing keypoints</source>
+      <translation>添加多边形或缺少的关键点</translation>
+    </message>
+    <message>
+      <source>Larger brush</source>
+      <translation>增大画笔</translation>
+    </message>
+    <message>
+      <source>Smaller brush</source>
+      <translation>减小画笔</translation>
+    </message>
+    <message>
       <source>Fix the label from the model</source>
       <translation>按模型修正标注</translation>
     </message>
@@ -2322,6 +2681,10 @@
     <message>
       <source>Focus on a class…</source>
       <translation>聚焦类别…</translation>
+    </message>
+    <message>
+      <source>Compare by the next shape</source>
+      <translation>按下一种形状比较</translation>
     </message>
     <message>
       <source>Next split</source>
@@ -2478,6 +2841,10 @@
     <message>
       <source>About reviewer</source>
       <translation>关于 reviewer</translation>
+    </message>
+    <message>
+      <source>Shapes</source>
+      <translation>形状</translation>
     </message>
   </context>
   <context>
@@ -2750,6 +3117,18 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Height</source>
       <translation>高</translation>
+    </message>
+    <message>
+      <source>Centre x</source>
+      <translation>中心 x</translation>
+    </message>
+    <message>
+      <source>Centre y</source>
+      <translation>中心 y</translation>
+    </message>
+    <message>
+      <source>Angle, clockwise</source>
+      <translation>角度（顺时针）</translation>
     </message>
   </context>
   <context>
@@ -3467,6 +3846,10 @@ The Chinese translation is model-made.</source>
       <translation>F-beta 的 β</translation>
     </message>
     <message>
+      <source>Each protocol, by {shape}</source>
+      <translation>各协议下的结果，按{shape}比较</translation>
+    </message>
+    <message>
       <source>Scoring under each protocol…</source>
       <translation>正在按各协议评估…</translation>
     </message>
@@ -3520,6 +3903,30 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Zoom and pan; dragging a selected label moves it</source>
       <translation>缩放和平移；拖动已选标注可移动它</translation>
+    </message>
+    <message>
+      <source>Drag an edge</source>
+      <translation>拖动边</translation>
+    </message>
+    <message>
+      <source>Add a vertex</source>
+      <translation>添加顶点</translation>
+    </message>
+    <message>
+      <source>Ctrl+click</source>
+      <translation>Ctrl+单击</translation>
+    </message>
+    <message>
+      <source>Remove a vertex or keypoint</source>
+      <translation>移除顶点或关键点</translation>
+    </message>
+    <message>
+      <source>Double-click</source>
+      <translation>双击</translation>
+    </message>
+    <message>
+      <source>Keypoint occluded or visible</source>
+      <translation>切换关键点的遮挡与可见</translation>
     </message>
     <message>
       <source>Other keys, and the mouse</source>
@@ -3656,10 +4063,6 @@ The Chinese translation is model-made.</source>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
     </message>
-    <message>
-      <source>IoU {iou}</source>
-      <translation>IoU {iou}</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/boxes.py</name>
@@ -3674,10 +4077,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Why</source>
       <translation>原因</translation>
-    </message>
-    <message>
-      <source>IoU</source>
-      <translation>IoU</translation>
     </message>
     <message>
       <source>Status</source>
@@ -3695,6 +4094,10 @@ The Chinese translation is model-made.</source>
       <translation>还原此更改</translation>
     </message>
     <message>
+      <source>Before: dashed. After: solid.</source>
+      <translation>虚线为修改前，实线为修改后。</translation>
+    </message>
+    <message>
       <source>No label has been edited. Select an error and press M to fix it.</source>
       <translation>尚未修改任何标注。选择一个错误，按 M 即可修正。</translation>
     </message>
@@ -3705,6 +4108,18 @@ The Chinese translation is model-made.</source>
     <message>
       <source>After: {label}</source>
       <translation>修改后：{label}</translation>
+    </message>
+    <message>
+      <source>{count} vertices</source>
+      <translation>{count} 个顶点</translation>
+    </message>
+    <message>
+      <source>{count} pixels</source>
+      <translation>{count} 个像素</translation>
+    </message>
+    <message>
+      <source>{count} keypoints</source>
+      <translation>{count} 个关键点</translation>
     </message>
     <message>
       <source>Changes</source>
@@ -3734,8 +4149,8 @@ The Chinese translation is model-made.</source>
       <translation>还没有类别。按 W 绘制第一个标注。</translation>
     </message>
     <message>
-      <source>{figure} ({protocol}, IoU {iou:.2f})</source>
-      <translation>{figure}（{protocol}，IoU {iou:.2f}）</translation>
+      <source>{figure} ({protocol}, {overlap} {iou:.2f})</source>
+      <translation>{figure}（{protocol}，{overlap} {iou:.2f}）</translation>
     </message>
   </context>
   <context>
@@ -3749,8 +4164,8 @@ The Chinese translation is model-made.</source>
       <translation>对比需要至少两组预测结果：请从“模型”菜单添加预测或运行模型。</translation>
     </message>
     <message>
-      <source>{images} images in both runs. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
-      <translation>两组结果共有的图像 {images} 张。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
+      <source>{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
+      <translation>两组结果共有的图像 {images} 张。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -3888,8 +4303,8 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/panels/curves.py</name>
     <message>
-      <source>{subject} · {protocol}, IoU {iou:.2f}</source>
-      <translation>{subject} · {protocol}，IoU {iou:.2f}</translation>
+      <source>{subject} · {protocol}, {overlap} {iou:.2f}</source>
+      <translation>{subject} · {protocol}，{overlap} {iou:.2f}</translation>
     </message>
     <message>
       <source>◆ break-even {value} · {subject}</source>
@@ -3932,6 +4347,10 @@ The Chinese translation is model-made.</source>
       <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
     </message>
     <message>
+      <source>IoU</source>
+      <translation>IoU</translation>
+    </message>
+    <message>
       <source>These predictions have no scores, so there are no curves.</source>
       <translation>这些预测没有分数，因此没有曲线。</translation>
     </message>
@@ -3969,8 +4388,8 @@ The Chinese translation is model-made.</source>
 当前置信度下有 {fp} 个 FP 和 {fn} 个 FN。单击查看。</translation>
     </message>
     <message>
-      <source>{name} · AP at IoU {iou}, {protocol}</source>
-      <translation>{name} · IoU {iou} 下的 AP，{protocol}</translation>
+      <source>{name} · AP at {overlap} {iou}, {protocol}</source>
+      <translation>{name} · {overlap} {iou} 下的 AP，{protocol}</translation>
     </message>
     <message>
       <source>These predictions have no scores, so AP is undefined.</source>
@@ -4064,6 +4483,13 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>Reviewed</source>
       <translation>已审查</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/keypoints.py</name>
+    <message>
+      <source>Misplaced: {name}</source>
+      <translation>错位：{name}</translation>
     </message>
   </context>
   <context>
@@ -4297,8 +4723,8 @@ Click to list these images.</source>
       <translation>{name}：没有阈值能达到“{goal}”。最接近的是 {conf}。</translation>
     </message>
     <message>
-      <source>Protocol {protocol}, IoU {iou:g}.</source>
-      <translation>协议 {protocol}，IoU {iou:g}。</translation>
+      <source>Protocol {protocol}, {overlap} {iou:g}.</source>
+      <translation>协议 {protocol}，{overlap} {iou:g}。</translation>
     </message>
     <message>
       <source>Goal</source>
@@ -4442,6 +4868,14 @@ Add some, or run a model, from the Model menu.</source>
       <translation>按 W 绘制标注，按 D 看下一张图像，按 F1 查看全部快捷键。</translation>
     </message>
     <message>
+      <source>Brush size</source>
+      <translation>画笔大小</translation>
+    </message>
+    <message>
+      <source>Select a label to edit it, or press W to draw one.</source>
+      <translation>选中一个标注即可编辑，或按 W 绘制标注。</translation>
+    </message>
+    <message>
       <source>Reset</source>
       <translation>重置</translation>
     </message>
@@ -4460,6 +4894,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Contrast</source>
       <translation>对比度</translation>
+    </message>
+    <message>
+      <source>Missed pixels are yellow, and extra ones orange.</source>
+      <translation>黄色为漏掉的像素，橙色为多出的像素。</translation>
     </message>
   </context>
   <context>
@@ -4511,6 +4949,22 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/shell/toolbar.py</name>
     <message>
+      <source>Box</source>
+      <translation>框</translation>
+    </message>
+    <message>
+      <source>Rotated</source>
+      <translation>旋转框</translation>
+    </message>
+    <message>
+      <source>Mask</source>
+      <translation>掩码</translation>
+    </message>
+    <message>
+      <source>Keypoints</source>
+      <translation>关键点</translation>
+    </message>
+    <message>
       <source>Toolbar</source>
       <translation>工具栏</translation>
     </message>
@@ -4527,8 +4981,16 @@ Add some, or run a model, from the Model menu.</source>
       <translation>当前聚焦的类别</translation>
     </message>
     <message>
+      <source>Compare by</source>
+      <translation>比较依据</translation>
+    </message>
+    <message>
       <source>Split: {name}</source>
       <translation>划分：{name}</translation>
+    </message>
+    <message>
+      <source>Labels and predictions are compared by: {shape}</source>
+      <translation>标注与预测的比较依据：{shape}</translation>
     </message>
   </context>
   <context>
@@ -4576,6 +5038,26 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/state/editing.py</name>
     <message>
+      <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
+
+Save boxes as masks until this review is closed?</source>
+      <translation>这里的其他标注都是掩码，因此这个框会保存为矩形掩码，模型会把它当作目标的轮廓来学习。如需绘制轮廓，请取消并按 Shift+W。
+
+在关闭本次审查之前，都把框保存为掩码吗？</translation>
+    </message>
+    <message>
+      <source>Save boxes as masks</source>
+      <translation>把框保存为掩码</translation>
+    </message>
+    <message>
+      <source>Remove a point</source>
+      <translation>移除点</translation>
+    </message>
+    <message>
+      <source>A polygon needs three vertices. Press Del to delete the label.</source>
+      <translation>多边形至少需要三个顶点。要删除该标注，请按 Del。</translation>
+    </message>
+    <message>
       <source>Only labels can be deleted; this box is the model's.</source>
       <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
@@ -4615,6 +5097,25 @@ Add some, or run a model, from the Model menu.</source>
       <source>Redone: {title}</source>
       <translation>已重做：{title}</translation>
     </message>
+    <message>
+      <source>Save them with no mask</source>
+      <translation>不带掩码保存</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/handles.py</name>
+    <message>
+      <source>A handle changes only the box. Dragging the inside moves the whole label.</source>
+      <translation>控制点只改变框。拖动内部可移动整个标注。</translation>
+    </message>
+    <message>
+      <source>Drag a square handle to resize, the round one to turn, or the inside to move.</source>
+      <translation>拖动方形控制点调整大小，拖动圆形控制点旋转，拖动内部移动。</translation>
+    </message>
+    <message>
+      <source>Press R for the brush, or Shift+R for the eraser. Drag the mask to move it.</source>
+      <translation>按 R 使用画笔，按 Shift+R 使用橡皮擦。拖动掩码可移动。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/state/live_model.py</name>
@@ -4636,6 +5137,17 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/point_handles.py</name>
+    <message>
+      <source>Drag a vertex to move it, or an edge to add one. Ctrl+click deletes a vertex.</source>
+      <translation>拖动顶点可移动，拖动边可添加顶点。Ctrl+单击删除顶点。</translation>
+    </message>
+    <message>
+      <source>Drag a keypoint. Double-click makes it occluded or visible; Ctrl+click removes it.</source>
+      <translation>拖动关键点可移动。双击切换遮挡与可见，Ctrl+单击移除。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/session.py</name>
     <message>
       <source>True positives</source>
@@ -4648,6 +5160,25 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>False negatives</source>
       <translation>漏检</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/sketches.py</name>
+    <message>
+      <source>Click on the opposite side. Backspace goes back; Esc cancels.</source>
+      <translation>单击对边。按 Backspace 退回，按 Esc 取消。</translation>
+    </message>
+    <message>
+      <source>Click each vertex, then the first again or Enter. Backspace goes back; Esc cancels.</source>
+      <translation>依次单击各顶点，再单击起点或按 Enter。按 Backspace 退回，按 Esc 取消。</translation>
+    </message>
+    <message>
+      <source>Click “{name}”, with Shift if occluded. Tab skips it; Enter finishes.</source>
+      <translation>单击“{name}”，被遮挡时按住 Shift。按 Tab 跳过，按 Enter 结束。</translation>
+    </message>
+    <message>
+      <source>Drag along one side of the object. Esc cancels.</source>
+      <translation>沿目标的一条边拖动。按 Esc 取消。</translation>
     </message>
   </context>
   <context>
@@ -4754,10 +5285,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>A model's input can have sides of up to {limit} pixels.</source>
       <translation>模型输入的边长最多为 {limit} 像素。</translation>
-    </message>
-    <message>
-      <source>{path} finds rotated boxes, which cannot be reviewed.</source>
-      <translation>{path} 检测的是旋转框，无法审查。</translation>
     </message>
     <message>
       <source>{path} looks like a classifier: its outputs, {shapes}, hold no boxes. Open a detector.</source>
@@ -5128,6 +5655,10 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/metrics/disagreement.py</name>
     <message>
+      <source>Overlap</source>
+      <translation>重叠度</translation>
+    </message>
+    <message>
       <source>Matching</source>
       <translation>匹配</translation>
     </message>
@@ -5144,6 +5675,26 @@ Add some, or run a model, from the Model menu.</source>
       <translation>像素约定</translation>
     </message>
     <message>
+      <source>Equal scores</source>
+      <translation>同分排序</translation>
+    </message>
+    <message>
+      <source>exact IoU of the corners</source>
+      <translation>四边形的精确 IoU</translation>
+    </message>
+    <message>
+      <source>ProbIoU of two Gaussians</source>
+      <translation>两个高斯分布的 ProbIoU</translation>
+    </message>
+    <message>
+      <source>OKS, by the label's area</source>
+      <translation>OKS，按标注的面积</translation>
+    </message>
+    <message>
+      <source>OKS, by 0.53 of the label's box</source>
+      <translation>OKS，按标注框面积的 0.53 倍</translation>
+    </message>
+    <message>
       <source>best free label, last of equals</source>
       <translation>空闲最佳，并列取后</translation>
     </message>
@@ -5154,6 +5705,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>best label only, even if taken</source>
       <translation>仅最佳，不论占用</translation>
+    </message>
+    <message>
+      <source>best label only, strictly above the IoU</source>
+      <translation>仅最佳，须严格高于 IoU</translation>
     </message>
     <message>
       <source>steps, at 101 recalls</source>
@@ -5194,6 +5749,14 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>sides + 1 pixel</source>
       <translation>边长 + 1 像素</translation>
+    </message>
+    <message>
+      <source>in the images' order</source>
+      <translation>按图像顺序</translation>
+    </message>
+    <message>
+      <source>in the file's order</source>
+      <translation>按文件中的顺序</translation>
     </message>
     <message>
       <source>{count} per image and class</source>
@@ -5345,6 +5908,22 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Recall with all predictions within the cap, averaged over IoU 0.50 to 0.95.</source>
       <translation>取上限内全部预测时的召回率，对 IoU 0.50 到 0.95 取平均。</translation>
+    </message>
+    <message>
+      <source>AR50</source>
+      <translation>AR50</translation>
+    </message>
+    <message>
+      <source>Recall at IoU 0.50, with all predictions within the cap.</source>
+      <translation>取上限内全部预测时，IoU 0.50 下的召回率。</translation>
+    </message>
+    <message>
+      <source>AR75</source>
+      <translation>AR75</translation>
+    </message>
+    <message>
+      <source>Recall at IoU 0.75, with all predictions within the cap.</source>
+      <translation>取上限内全部预测时，IoU 0.75 下的召回率。</translation>
     </message>
     <message>
       <source>AR small</source>
@@ -5573,6 +6152,29 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/metrics/shape_choice.py</name>
+    <message>
+      <source>Labels with no readable mask are scored as their filled box: {n}.</source>
+      <translation>没有可读掩码的标注按填满的框评分：{n}。</translation>
+    </message>
+    <message>
+      <source>Predictions with no readable mask are scored as their filled box: {n}.</source>
+      <translation>没有可读掩码的预测按填满的框评分：{n}。</translation>
+    </message>
+    <message>
+      <source>The labels and the predictions cannot be compared by {shape}, since they do not all have it. Set --shape to one of: {choices}.</source>
+      <translation>标注和预测并非都有{shape}，无法按它比较。请将 --shape 设为以下之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>Labels with no labelled keypoint are ignored: {n}.</source>
+      <translation>没有任何已标关键点的标注被忽略：{n}。</translation>
+    </message>
+    <message>
+      <source>Predictions that lack the labels' number of keypoints match no label: {n}.</source>
+      <translation>关键点数量与标注不同的预测不会匹配任何标注：{n}。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/advice.py</name>
     <message>
       <source>Add training examples of this kind.</source>
@@ -5607,6 +6209,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>先为这些类别标注更多样本，再采信它们的 AP 或平均值。</translation>
     </message>
     <message>
+      <source>Check that the labels and the model agree on angles, coordinates and keypoint order.</source>
+      <translation>检查标注与模型对角度、坐标和关键点顺序的约定是否一致。</translation>
+    </message>
+    <message>
       <source>Check this class's labels first, then give it more training images.</source>
       <translation>先检查该类别的标注，再为它补充训练图像。</translation>
     </message>
@@ -5631,6 +6237,14 @@ Add some, or run a model, from the Model menu.</source>
       <translation>补充这种形状的训练样本；若模型使用锚框，请一并检查。</translation>
     </message>
     <message>
+      <source>Rotate the training images through all angles in augmentation.</source>
+      <translation>在数据增强中对训练图像做全角度旋转。</translation>
+    </message>
+    <message>
+      <source>Add training examples that are partly hidden or cut off, or crop more in augmentation.</source>
+      <translation>增加部分遮挡或被截断的训练样本，或在数据增强中加大裁剪。</translation>
+    </message>
+    <message>
       <source>Add training examples with objects there, or shift and crop more in augmentation.</source>
       <translation>补充目标位于该位置的训练样本，或在数据增强中加大平移和裁剪。</translation>
     </message>
@@ -5649,6 +6263,18 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Find out how that folder's images or labels differ, and cover it in the training set.</source>
       <translation>查明该文件夹的图像或标注有何不同，并在训练集中加以覆盖。</translation>
+    </message>
+    <message>
+      <source>Check that the labels are drawn by one rule, then rotate the images more in augmentation.</source>
+      <translation>检查标注是否遵循同一规则，再在数据增强中加大旋转。</translation>
+    </message>
+    <message>
+      <source>Check that the labels treat holes and hidden parts by one rule, then try a larger input size.</source>
+      <translation>检查标注对孔洞和遮挡部分的处理是否一致，再尝试更大的输入尺寸。</translation>
+    </message>
+    <message>
+      <source>See which keypoints fail most, and check that flips in augmentation swap left and right.</source>
+      <translation>查看哪些关键点出错最多，并检查数据增强中的翻转是否交换了左右。</translation>
     </message>
     <message>
       <source>Some errors may be in the labels: {total} are suspect, {count} of them strongly.</source>
@@ -5741,8 +6367,8 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/report/kinds/md.py</name>
     <message>
-      <source>Run {run} on {images} images. Protocol {protocol}, IoU {iou:g}, confidence {conf:g}.</source>
-      <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，IoU {iou:g}，置信度 {conf:g}。</translation>
+      <source>Run {run} on {images} images. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
+      <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
       <source>Changed labels</source>
@@ -5908,10 +6534,6 @@ Add some, or run a model, from the Model menu.</source>
       <translation>第二组结果</translation>
     </message>
     <message>
-      <source>{box}: {side}</source>
-      <translation>{box}：{side}</translation>
-    </message>
-    <message>
       <source>Label</source>
       <translation>标注</translation>
     </message>
@@ -5920,8 +6542,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>预测</translation>
     </message>
     <message>
-      <source>Box</source>
-      <translation>框</translation>
+      <source>Suggested shape</source>
+      <translation>建议的形状</translation>
     </message>
     <message>
       <source>Class before</source>
@@ -5938,6 +6560,14 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>After</source>
       <translation>修改后</translation>
+    </message>
+    <message>
+      <source>Shape before</source>
+      <translation>原形状</translation>
+    </message>
+    <message>
+      <source>Shape after</source>
+      <translation>新形状</translation>
     </message>
   </context>
   <context>
@@ -5980,6 +6610,14 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Box changed</source>
       <translation>框已更改</translation>
+    </message>
+    <message>
+      <source>Class and shape changed</source>
+      <translation>类别和形状已更改</translation>
+    </message>
+    <message>
+      <source>Shape changed</source>
+      <translation>形状已更改</translation>
     </message>
     <message>
       <source>Flag changed</source>
@@ -6042,6 +6680,25 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/edits/geometry.py</name>
+    <message>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>A box needs a width and a height above zero.</source>
+      <translation>框的宽和高必须大于零。</translation>
+    </message>
+    <message>
+      <source>A shape needs an area above zero.</source>
+      <translation>形状的面积必须大于零。</translation>
+    </message>
+    <message>
+      <source>This label's box follows its keypoints, so one must stay labelled.</source>
+      <translation>此标注的框由其关键点决定，因此至少要保留一个已标注的关键点。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/edits/label_files.py</name>
     <message>
       <source>Another program has changed {path}. Reload, then try again.</source>
@@ -6089,10 +6746,6 @@ Add some, or run a model, from the Model menu.</source>
       <source>This format cannot store whether a label is difficult.</source>
       <translation>此格式无法存储标注的困难标记。</translation>
     </message>
-    <message>
-      <source>A box needs a width and a height above zero.</source>
-      <translation>框的宽和高必须大于零。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/review/errors.py</name>
@@ -6113,6 +6766,17 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>未保存任何内容，因为这会更改您打开的数据集或划分之外的文件：
 {places}
 传入 allow_outside=True 可写入该位置，或者保存副本。</translation>
+    </message>
+    <message>
+      <source>The other labels in this file are masks, so this box would be saved as a rectangular mask. Give the label a shape, or pass box_as_mask=True.</source>
+      <translation>此文件中的其他标注都是掩码，因此这个框会被保存为矩形掩码。请为该标注提供形状，或传入 box_as_mask=True。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/conflicts.py</name>
+    <message>
+      <source>Take a colleague's edits</source>
+      <translation>采用同事的修改</translation>
     </message>
   </context>
   <context>
@@ -6151,10 +6815,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>Take a colleague's edits</source>
-      <translation>采用同事的修改</translation>
     </message>
     <message>
       <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
@@ -6328,13 +6988,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/review/store/records.py</name>
-    <message>
-      <source>a newer version of reviewer has edited shapes in it</source>
-      <translation>其中含有较新版本的 reviewer 修改过的形状</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/review/store/stores.py</name>
     <message>
       <source>Another window or script has changed this review. Reload, then try again.</source>
@@ -6344,16 +6997,20 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>resources/report/header.html</name>
     <message>
-      <source>Overall quality, where a box need only overlap its label by half.</source>
-      <translation>总体质量，框与标注重叠一半即算对。</translation>
+      <source>Overall quality, where a {shape} need only overlap its label by half.</source>
+      <translation>总体质量，{shape}与标注重叠一半即算对。</translation>
     </message>
     <message>
-      <source>The same, with more and more exact boxes required.</source>
-      <translation>同上，但对框的精度要求逐级提高。</translation>
+      <source>Overall quality, where a pose need only reach an OKS of 0.5 with its label.</source>
+      <translation>总体质量，姿态与标注的 OKS 达到 0.5 即算对。</translation>
     </message>
     <message>
-      <source>Of the model's boxes, the share that are right.</source>
-      <translation>模型输出的框中，正确的占比。</translation>
+      <source>The same, with more and more exact {shapes} required.</source>
+      <translation>同上，但对{shapes}的精度要求逐级提高。</translation>
+    </message>
+    <message>
+      <source>Of the model's {shapes}, the share that are right.</source>
+      <translation>模型输出的{shapes}中，正确的占比。</translation>
     </message>
     <message>
       <source>Of the labelled objects, the share that it finds.</source>
@@ -6429,8 +7086,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>同一目标上的 FP 和 FN 算作一个错误。</translation>
     </message>
     <message>
-      <source>The gain is the AP at IoU {iou:g}, in points, that fixing that type alone would add. It covers predictions of any confidence, and gains do not add up.</source>
-      <translation>提升是指只修正该类错误时，IoU {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项提升不能相加。</translation>
+      <source>The gain is the AP at {overlap} {iou:g}, in points, that fixing that type alone would add. It covers predictions of any confidence, and gains do not add up.</source>
+      <translation>提升是指只修正该类错误时，{overlap} {iou:g} 下的 AP 可提高的点数。它涵盖所有置信度的预测，各项提升不能相加。</translation>
     </message>
     <message>
       <source>Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, deletes them instead, which gains {points} points.</source>
@@ -6551,6 +7208,13 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>resources/report/sections/keypoints.html</name>
+    <message>
+      <source>How well each keypoint is placed on the objects that are found, worst first. A point is misplaced where its own similarity is under 0.5.</source>
+      <translation>在已检出的目标上，各关键点的定位情况，最差的在前。单点相似度低于 0.5 即为错位。</translation>
+    </message>
+  </context>
+  <context>
     <name>resources/report/sections/record.html</name>
     <message>
       <source>The same inputs and settings give the same figures.</source>
@@ -6565,16 +7229,24 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>评估</translation>
     </message>
     <message>
-      <source>Protocol {protocol}, IoU {iou:g}, confidence {conf:g}, beta {beta:g}</source>
-      <translation>协议 {protocol}，IoU {iou:g}，置信度 {conf:g}，β {beta:g}</translation>
+      <source>Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}, beta {beta:g}</source>
+      <translation>协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}，β {beta:g}</translation>
     </message>
     <message>
       <source>What the figures mean</source>
       <translation>指标含义</translation>
     </message>
     <message>
-      <source>The area that two boxes share, over the area that they cover. It is 1 where they are the same box.</source>
-      <translation>两个框的交集面积除以并集面积。两框完全重合时为 1。</translation>
+      <source>Object keypoint similarity: how near the predicted keypoints lie to the labelled ones, for an object of that size. It is 1 where they coincide.</source>
+      <translation>目标关键点相似度：相对于目标的大小，预测的关键点离标注的关键点有多近。完全重合时为 1。</translation>
+    </message>
+    <message>
+      <source>This protocol uses ProbIoU, which compares two rotated boxes as Gaussian blobs. It is usually higher than the IoU of their areas.</source>
+      <translation>此协议使用 ProbIoU，把两个旋转框当作高斯分布来比较。它通常高于按面积计算的 IoU。</translation>
+    </message>
+    <message>
+      <source>The area that two {shapes} share, over the area that they cover. It is 1 where they are the same {shape}.</source>
+      <translation>两个{shapes}的交集面积除以并集面积。两个{shape}完全重合时为 1。</translation>
     </message>
   </context>
   <context>
@@ -6603,8 +7275,8 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>标注</translation>
     </message>
     <message>
-      <source>The suggested box</source>
-      <translation>建议的框</translation>
+      <source>The suggested {shape}</source>
+      <translation>建议的{shape}</translation>
     </message>
   </context>
   <context>
