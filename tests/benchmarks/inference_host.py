@@ -2,12 +2,15 @@
 
     python -m tests.benchmarks.inference_host
 
-It needs no card. Recorded outputs stand in for the network, and one copy each way for the transfers. With
-many workers only the GIL keeps the time from falling, so that figure is an upper bound on the time under it.
+It needs no card. Recorded outputs stand in for the network, and one copy each way for the transfers. The
+share of that time under the GIL is sampled by py-spy, from the `bench` extra.
 """
 
 import argparse
 import os
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -27,6 +30,7 @@ from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA
 
 PHOTOS = 48
+SPY = shutil.which("py-spy", path=os.path.dirname(sys.executable))
 
 
 def replay(detector, batch, decoded):
@@ -89,15 +93,42 @@ def milliseconds(model, decoded, count, workers):
     return [seconds / count * 1000 for seconds in times]
 
 
-def report(model, folder, count):
+def report(model, folder, count, sampled=False):
     decoded = {str(path): photos.decode(path) for path in sorted(folder.iterdir())[:PHOTOS]}
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)  # idle threads that spin would count as work
-    for workers in (1, devices.cores()):
+    for workers in (1,) if sampled else (1, devices.cores()):
         print(f"The host's share of a card's path, workers: {workers}")
         wall, cpu = milliseconds(model, decoded, count, workers)
         print(f"  {wall:.3f} ms an image ({cpu:.3f} ms of processor time)")
+        if workers == 1 and SPY and not sampled:
+            share = share_under_the_gil(model, folder, count)
+            print(f"  {share:.0%} of that under the GIL: {share * wall:.3f} ms")
     cv2.setNumThreads(threads)
+
+
+def share_under_the_gil(model, folder, count):
+    """Of one worker's samples, from two runs of this module: one counts all, and one those with the GIL."""
+    samples = []
+    for only in ("--idle", "--gil"):
+        with tempfile.TemporaryDirectory() as scratch:
+            out = Path(scratch) / "stacks"
+            spy = [SPY, "record", only, "--rate", "500", "--format", "raw", "--output", out, "--"]
+            own = [
+                "-m",
+                __spec__.name,
+                "--model",
+                model,
+                "--photos",
+                folder,
+                "--images",
+                str(count),
+                "--sampled",
+            ]
+            subprocess.run([*spy, sys.executable, *own], capture_output=True)
+            stacks = out.read_text().splitlines()
+            samples.append(sum(int(line.split()[-1]) for line in stacks if "Pipeline._work " in line))
+    return samples[1] / samples[0]
 
 
 def main():
@@ -105,11 +136,12 @@ def main():
     parser.add_argument("--model", type=Path, default=DATA / "models" / "yolov8n.onnx")
     parser.add_argument("--photos", type=Path, default=DATA / "coco-val50" / "images")
     parser.add_argument("--images", type=int, default=4800)
+    parser.add_argument("--sampled", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not (args.model.is_file() and args.photos.is_dir()):
         print("Skipped: give --model and --photos.")
         return
-    report(args.model, args.photos, args.images)
+    report(args.model, args.photos, args.images, args.sampled)
 
 
 if __name__ == "__main__":

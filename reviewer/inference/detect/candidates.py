@@ -30,7 +30,7 @@ from reviewer.inference.layouts.base import Candidates
 from reviewer.inference.profile import Extras
 from reviewer.inference.runtime.network import Tensor
 
-NO_PROTOTYPES = np.zeros((0, 0, 0, 0), np.float16)
+NO_PROTOTYPES = np.zeros((0, 0, 0, 0), np.int16)
 
 
 class PhotoCandidates(NamedTuple):
@@ -39,7 +39,7 @@ class PhotoCandidates(NamedTuple):
     rows: Tensor
     """Records by falling score."""
     prototypes: Tensor = NO_PROTOTYPES
-    """(tiles, channels, rows, columns), in float16 as they are cached."""
+    """For each tile, as `masks.packed` gives them."""
 
 
 @cache

@@ -17,20 +17,37 @@ _AT_ONCE = 1 << 19
 """About how many logits are searched together, so that they stay in the processor's cache."""
 
 
+def packed(prototypes: Tensor) -> Tensor:
+    """(channels, rows, columns) floats as (columns, rows, channels) int16, which is how they are cached.
+
+    Only the logits' signs and ratios matter, so the scale need not be kept.
+    """
+    import cv2
+
+    channels, rows, columns = prototypes.shape
+    peak = max(prototypes.max(), -prototypes.min())
+    if not 0 < peak < np.inf:
+        return np.zeros((columns, rows, channels), np.int16)
+    whole = cv2.multiply(prototypes.reshape(channels, -1), float(32767 / peak), dtype=cv2.CV_16S)
+    return np.ascontiguousarray(cv2.transpose(whole).reshape(rows, columns, channels).swapaxes(0, 1))
+
+
 def assembled(prototypes: Tensor, extent: Floats, coefficients: Tensor, corners: Floats, height: int) -> Runs:
     """The masks of (boxes, channels) `coefficients`, in a photo of this `height`.
 
-    `prototypes` are (channels, rows, columns). `extent` is where their left, top, right and bottom lie in the
+    `prototypes` are `packed`. `extent` is where their left, top, right and bottom lie in the
     photo, whose pixels the (boxes, 4) `corners` are in too.
     """
-    grid = prototypes.shape[1:]
-    origin, cell = extent[:2], (extent[2:] - extent[:2]) / grid[::-1]
+    grid = prototypes.shape[:2]
+    origin, cell = extent[:2], (extent[2:] - extent[:2]) / grid
     low, high = np.ceil(corners[:, :2]).astype(int), np.ceil(corners[:, 2:]).astype(int)
-    first = np.floor((low - origin) / cell - 0.5).astype(int).clip(0, np.subtract(grid[::-1], 1))
-    last = (np.ceil((high - origin) / cell - 0.5).astype(int) + 1).clip(first + 1, grid[::-1])
+    first = np.floor((low - origin) / cell - 0.5).astype(int).clip(0, np.subtract(grid, 1))
+    last = (np.ceil((high - origin) / cell - 0.5).astype(int) + 1).clip(first + 1, grid)
     left = int(low[:, 0].min())
-    enlarge = _enlarging((np.arange(left, high[:, 0].max()) + 0.5 - origin[0]) / cell[0] - 0.5, grid[1])
-    by_column = np.ascontiguousarray(prototypes.astype(np.float32).T)
+    # Each of the photo's columns lies a `share` of the way from the prototypes' column `before` to the next.
+    places = ((np.arange(left, high[:, 0].max()) + 0.5 - origin[0]) / cell[0] - 0.5).clip(0, grid[0] - 1)
+    before, share = places.astype(np.intp), (places % 1).astype(np.float32)[:, None]
+    by_column = prototypes.astype(np.float32)
     # Each column of logits has a 0 above and below it, which ends its runs.
     across, down = high[:, 0] - low[:, 0], last[:, 1] - first[:, 1] + 2
     starts = np.append(0, np.cumsum(across * down))
@@ -39,11 +56,17 @@ def assembled(prototypes: Tensor, extent: Floats, coefficients: Tensor, corners:
     edges, owners = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
     for begin, end in pairwise([*cuts, len(spans)]):
         base = starts[begin]
-        logits = np.zeros(starts[end] - base, np.float32)
+        logits = np.empty(starts[end] - base, np.float32)
         for box, (x0, x1, column0, row0, column1, row1, start, depth) in enumerate(spans[begin:end], begin):
-            coarse = by_column[column0:column1, row0:row1] @ coefficients[box]
-            columns = logits[start - base :][: (x1 - x0) * depth].reshape(-1, depth)
-            np.matmul(enlarge[x0:x1, column0:column1], coarse, out=columns[:, 1:-1])
+            coarse = np.zeros((column1 - column0 + 1, depth), np.float32)
+            np.matmul(by_column[column0:column1, row0:row1], coefficients[box], out=coarse[:-1, 1:-1])
+            # A product of matrices would be shorter, but BLAS would start threads for it on busy cores.
+            columns, own = (
+                logits[start - base :][: (x1 - x0) * depth].reshape(-1, depth),
+                before[x0:x1] - column0,
+            )
+            np.multiply((coarse[1:] - coarse[:-1]).take(own, axis=0), share[x0:x1], out=columns)
+            columns += coarse.take(own, axis=0)
         inside = logits > 0
         at = np.flatnonzero(inside[:-1] != inside[1:])
         owner = np.searchsorted(starts, at + base, "right") - 1
@@ -58,9 +81,3 @@ def assembled(prototypes: Tensor, extent: Floats, coefficients: Tensor, corners:
         owners.append(owner)
     ends: Ints = np.concatenate(edges)
     return Runs.of(ends[::2], ends[1::2], np.concatenate(owners)[::2], len(corners))
-
-
-def _enlarging(places: Floats, count: int) -> Tensor:
-    """(places, count) weights that interpolate `count` values at each place, holding those at the ends."""
-    weights: Tensor = (1 - np.abs(places.clip(0, count - 1)[:, None] - np.arange(count))).clip(0)
-    return weights.astype(np.float32)

@@ -1,4 +1,4 @@
-"""Changes to a model's graph, in memory, that move the host's work onto the card.
+"""Changes to a model's graph, in memory, that make it quicker: most move the host's work onto the card.
 
 None of them is trusted: `verify_rewrites` compares the result with the untouched graph before it is used.
 """
@@ -19,6 +19,35 @@ def halve_precision(model: onnx.ModelProto) -> None:
     from onnxruntime.transformers.float16 import convert_float_to_float16
 
     model.CopyFrom(convert_float_to_float16(model, keep_io_types=True))
+
+
+def spell_out_softmax(model: onnx.ModelProto) -> None:
+    """Write each softmax over the channels as steps on whole tensors.
+
+    On a CPU, ONNX Runtime's own cuts YOLOv8's distances into rows of 16: a tenth of a nano model's time.
+    """
+    graph, opset = (
+        model.graph,
+        next(one.version for one in model.opset_import if one.domain in ("", "ai.onnx")),
+    )
+    nodes = _Nodes(graph, "softmax")
+    for node in graph.node:
+        axis = next((one.i for one in node.attribute if one.name == "axis"), -1)
+        if node.op_type != "Softmax" or axis != 1 or opset < 13:  # Before 13, it flattened the later axes.
+            nodes.added.append(node)
+            continue
+        axes = np.array([axis], np.int64)
+        peak = (
+            nodes.add("ReduceMax", node.input[0], axes=[axis])
+            if opset < 18
+            else nodes.add("ReduceMax", node.input[0], axes)
+        )
+        powers = nodes.add("Exp", nodes.add("Sub", node.input[0], peak))
+        nodes.add("Div", powers, nodes.add("ReduceSum", powers, axes))
+        nodes.added[-1].output[0] = node.output[0]
+    rewritten = list(map(copy, nodes.added))
+    del graph.node[:]
+    graph.node.extend(rewritten)
 
 
 def take_bytes(model: onnx.ModelProto, network: Network, tables: Tensor) -> None:

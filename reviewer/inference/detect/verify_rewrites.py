@@ -1,4 +1,4 @@
-"""Rewriting a detector's graph for a card, and keeping only what gives the same boxes on real photos."""
+"""Rewriting a detector's graph, and keeping only what gives the same boxes on real photos."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -30,9 +30,9 @@ _Rewrite = Callable[[onnx.ModelProto], None]
 
 
 def rewritten(
-    detector: Detector, photos: Sequence[Pixels], batch: int, *, for_card: bool, half: bool
+    detector: Detector, photos: Sequence[Pixels], batch: int, *, for_device: str | None, half: bool
 ) -> Detector:
-    """The detector with as many of a card's rewrites as can be proved on `photos`, in batches of this size.
+    """The detector with as many of a device's rewrites as can be proved on `photos`, in batches of this size.
 
     `half` was asked for, so failing to prove it is an `InputError`.
     """
@@ -41,7 +41,7 @@ def rewritten(
         expected = [_candidates(detector, [photo], 1)[0] for photo in photos]
     if not half and not any((found.score > 2 * _FLOOR.confidence).any() for found in expected):
         return detector  # finding nothing twice proves nothing
-    network, wanted = detector.network, _wanted(detector, batch) if for_card else []
+    network, wanted = detector.network, _wanted(detector, batch, for_device)
     side, asked = max(detector.profile.feed.size), [rewrites.halve_precision] if half else []
     choices = (
         [*asked, *some] for count in range(len(wanted), -1, -1) for some in combinations(wanted, count)
@@ -61,9 +61,13 @@ def rewritten(
     return detector
 
 
-def _wanted(detector: Detector, batch: int) -> list[_Rewrite]:
+def _wanted(detector: Detector, batch: int, device: str | None) -> list[_Rewrite]:
     """The rewrites that apply. The last is the likeliest to fail, and so the first to be left out."""
     network = detector.network
+    if device != "cuda":  # The CPU has no transfers to save, and OpenCV and NumPy beat the added nodes.
+        return (
+            [rewrites.spell_out_softmax] if device == "cpu" and "Softmax" in network.file.operators() else []
+        )
     wanted: list[_Rewrite] = []
     if network.dtype.kind == "f":
         wanted.append(partial(rewrites.take_bytes, network=network, tables=detector.preparer.tables))

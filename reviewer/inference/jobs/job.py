@@ -1,5 +1,6 @@
 """One model's run over a dataset: resumable, cached, and readable while it works."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -32,8 +33,8 @@ from reviewer.inference.settings import ModelSettings
 if TYPE_CHECKING:
     from reviewer.inference.detect.detector import Detector
 
-REWRITTEN_ON = ("cuda",)
-"""On the CPU there are no transfers to save, and the added nodes cost more than OpenCV and NumPy do."""
+REWRITTEN_FROM = {"cuda": 1, "cpu": 1000}
+"""On each device, the number of photos that repays rewriting the graph."""
 _DEFAULTS = ModelSettings()
 _RATE_TICKS = 100
 _FIRST_CHECKPOINT_SECONDS = 30.0
@@ -211,14 +212,15 @@ class Job:
         """`whole` is false for a few photos, which are done sooner than a graph is rewritten."""
         from reviewer.inference.jobs.pipeline import Pipeline, plan, usual_batch
 
-        settings, for_card = self.settled, whole and detector.network.device.kind in REWRITTEN_ON
-        if for_card or settings.half:
+        settings, kind = self.settled, detector.network.device.kind
+        repays = whole and self.total - self.done >= REWRITTEN_FROM.get(kind, math.inf)
+        if repays or settings.half:
             from reviewer.inference.detect import verify_rewrites
 
             photos = self._queue.sample_photos(verify_rewrites.PHOTOS)
             batch = settings.batch or usual_batch(detector)
             detector = verify_rewrites.rewritten(
-                detector, photos, batch, for_card=for_card, half=settings.half
+                detector, photos, batch, for_device=kind if repays else None, half=settings.half
             )
         device, planned = detector.network.device, plan(detector, settings.batch)
         self._notes = device.notes

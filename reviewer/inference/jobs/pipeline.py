@@ -9,11 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
-import numpy as np
-
 from reviewer.core import tuning
 from reviewer.core.arrays import Pixels
-from reviewer.inference.detect import candidates
+from reviewer.inference.detect import candidates, masks
 from reviewer.inference.detect.candidates import PhotoCandidates
 from reviewer.inference.detect.detector import Detector
 from reviewer.inference.detect.letterbox import Placement
@@ -123,9 +121,7 @@ class Pipeline:
         for slot, own in enumerate(candidates.ranked(rows, image, len(part), selection.depth)):
             piece, one = part[slot][0], PhotoCandidates(part[slot][1], own)
             if selection.extras.shape == "mask":
-                one = one._replace(
-                    prototypes=detector.prototypes(outputs)[slot : slot + 1].astype(np.float16)
-                )
+                one = one._replace(prototypes=masks.packed(detector.prototypes(outputs)[slot])[None])
             if whole := self._tiles.gather(piece, one, selection):
                 finished[piece.photo.image] = whole
         if finished:

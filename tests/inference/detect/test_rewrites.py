@@ -1,5 +1,6 @@
 """The rewritten graph against the untouched one, both on the CPU provider."""
 
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,9 +13,10 @@ import pytest
 from onnx import helper
 
 from reviewer.core.errors import InputError
+from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect import rewrites, verify_rewrites
-from reviewer.inference.jobs.job import Job
+from reviewer.inference.jobs.job import REWRITTEN_FROM, Job
 from reviewer.inference.runtime import providers
 from reviewer.inference.settings import ModelSettings
 from tests.inference.graphs import pretend_card, save
@@ -199,6 +201,17 @@ def test_real_static_exports_take_every_rewrite(data, proved, name):
     paths = sorted((data / "coco-val50" / "images").iterdir())[:3]
     labels = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], [])
     assert proved(data / "models" / f"{name}.onnx", labels, batch=2)[0] == ALL
+
+
+def test_a_long_job_on_the_cpu_spells_out_its_softmax(data, monkeypatch):
+    paths = sorted((data / "coco-val50" / "images").iterdir())[:2]
+    labels, found = Labels.build(Images.build([path.name for path in paths], paths), [], [], [], []), []
+    for least in (3, 2):
+        monkeypatch.setitem(REWRITTEN_FROM, "cpu", least)
+        found.append(Job(data / "models" / "yolov8n.onnx", labels, ModelSettings("cpu")).run().predictions)
+        shutil.rmtree(cache_dir())
+    assert found[1].score.tolist() == found[0].score.tolist()
+    assert 0 < np.abs(found[1].xywh - found[0].xywh).max() < 1e-3
 
 
 def test_half_precision_moves_boxes_only_slightly(data):

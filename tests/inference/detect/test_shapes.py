@@ -33,10 +33,10 @@ def test_masks_are_the_enlarged_logits_inside_their_boxes(monkeypatch, seed):
     monkeypatch.setattr(masks, "_AT_ONCE", 300)
     random = np.random.default_rng(seed)
     (width, height), (left, top) = random.integers(5, 90, 2), random.integers(0, 9, 2)
-    prototypes, coefficients = random.normal(size=(3, 11, 14)).astype(np.float16), random.normal(size=(9, 3))
+    prototypes, coefficients = random.normal(size=(3, 11, 14)).astype(np.float32), random.normal(size=(9, 3))
     corners = np.sort(random.uniform(-9, 99, (9, 2, 2)).clip(0, (width, height)), axis=1).reshape(9, 4)
     extent = np.array([-left, -top, width + left, height + top], float)
-    runs = masks.assembled(prototypes, extent, coefficients.astype(np.float32), corners, height)
+    runs = masks.assembled(prototypes.T, extent, coefficients.astype(np.float32), corners, height)
     text, first = strings(runs, width * height)
     y, x = np.indices((height, width))
     for box, (x1, y1, x2, y2) in enumerate(corners):
