@@ -2,12 +2,11 @@
 
 python -m tests.benchmarks.inference_tiles SCENES.json... [--peer PYTHON_WITH_SAHI_AND_ULTRALYTICS]
 
-Each file has COCO labels, with the photos in `images` beside it. Our time is the whole `reviewer score`
-process with an empty cache. SAHI's leaves out its imports, loading the model, and scoring.
+Each file has COCO labels, with the photos in `images` beside it. Each side is timed from the photos' files to
+their boxes, and as a whole process: ours with an empty cache and with scoring, SAHI's without scoring.
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -15,8 +14,16 @@ import tempfile
 import time
 from pathlib import Path
 
+import reviewer
 from tests.benchmarks.harness import DATA
 
+OURS = """
+import sys, reviewer
+from reviewer.inference.settings import ModelSettings
+
+review = reviewer.load(sys.argv[1], model=sys.argv[2], model_settings=ModelSettings(tiles=sys.argv[3]))
+print(review.scores().map50_95, review.run.seconds * len(review.images))
+"""
 SAHI = """
 import json, sys, time
 from pathlib import Path
@@ -39,17 +46,18 @@ for image in content["images"]:
 print(time.perf_counter() - start)
 Path(out).write_text(json.dumps(rows))
 """
-SAHI_SETTINGS = [(640, 0.001), (640, 0.05), (960, 0.001), (1280, 0.001)]
+SAHI_SETTINGS = [(640, 0.001), (960, 0.001), (1280, 0.001)]
 """The side of a tile, and the confidence floor."""
 
 
-def score(labels, *arguments):
-    with tempfile.TemporaryDirectory() as home:
-        command, start = [sys.executable, "-m", "reviewer", "score", labels, "--json"], time.perf_counter()
-        done = subprocess.run(
-            [*command, *arguments], env=os.environ | {"REVIEWER_HOME": home}, capture_output=True
-        )
-        return json.loads(done.stdout)["map50_95"], time.perf_counter() - start
+def timed(command, **environment):
+    start = time.perf_counter()
+    printed = subprocess.run(command, env=os.environ | environment, capture_output=True, check=True).stdout
+    return printed.splitlines()[-1], time.perf_counter() - start
+
+
+def show(title, figure, inner, whole):
+    print(f"  {title:26}mAP50-95 {figure:.3f}; files to boxes {inner:.1f} s; whole process {whole:.1f} s")
 
 
 def main():
@@ -60,20 +68,22 @@ def main():
     args = parser.parse_args()
     for labels in args.scenes:
         print(labels)
-        for title, options in (("reviewer", ()), ("reviewer, no tiles", ("--tiles", "off"))):
-            print(
-                "  {:26}mAP50-95 {:.3f} in {:.1f} s".format(
-                    title, *score(labels, "--model", args.model, *options)
+        for tiles in ("auto", "off"):
+            with tempfile.TemporaryDirectory() as home:
+                line, seconds = timed(
+                    [sys.executable, "-c", OURS, labels, args.model, tiles], REVIEWER_HOME=home
                 )
-            )
+                show(f"reviewer, tiles {tiles}", *map(float, line.split()), seconds)
         for side, floor in SAHI_SETTINGS if args.peer else ():
             with tempfile.TemporaryDirectory() as scratch:
                 out = str(Path(scratch) / "sahi.json")
-                printed = subprocess.check_output(
-                    [args.peer, "-c", SAHI, labels, args.model, out, str(side), str(floor)]
+                line, seconds = timed([args.peer, "-c", SAHI, labels, args.model, out, str(side), str(floor)])
+                show(
+                    f"SAHI, {side} px from {floor}",
+                    reviewer.load(labels, out).scores().map50_95,
+                    float(line),
+                    seconds,
                 )
-                title, seconds = f"SAHI, {side} px from {floor}", float(printed.splitlines()[-1])
-                print(f"  {title:26}mAP50-95 {score(labels, '-p', out)[0]:.3f} in {seconds:.1f} s")
 
 
 if __name__ == "__main__":
