@@ -19,7 +19,7 @@ GoalKind = Literal["f_beta", "recall", "precision", "fp_per_image"]
 
 FORMAT_VERSION = 1
 SIGNATURE = rb'\{\s*"version":\s*\d+,\s*"goal":\s*\{\s*"kind":'
-"""How `Advice.as_dict` starts, as JSON."""
+"""How `Advice.as_dict` and a thresholds file start."""
 FEW_LABELS = 30
 """A threshold chosen on fewer labels than this will not carry over to new images."""
 
@@ -103,7 +103,7 @@ class Advice:
         return replace(advise(self.scores, goal), best_class_only=self.best_class_only)
 
     def as_dict(self) -> dict[str, Any]:
-        """What `reviewer thresholds --json` prints, and the window exports."""
+        """What `reviewer thresholds --json` prints, but for `deploy`."""
         scores, named = self.scores, zip(self.scores.scorer.classes, self.classes, strict=True)
         return {
             "version": FORMAT_VERSION,
@@ -144,22 +144,23 @@ def advise(scores: Scores, goal: Goal | None = None, *, deployed: Predictions | 
     fallback = scores.column("fp") * 0 if overall.conf is None else scores.at(overall.conf).column("fp")
     tp = sum(point.tp for point in classes)
     fp = sum(int(fallback[cls]) if point.conf is None else point.fp for cls, point in enumerate(classes))
-    met = bool(_meets(goal, np.array([tp]), np.array([fp]), overall.labels, scores.images)[0])
-    combined = _point(None, met and tp > 0, overall.labels, tp, fp, goal, scores.images)
+    combined = point_of(None, overall.labels, tp, fp, goal, scores.images)
     return Advice(goal, scores, deployed is not None, overall, classes, combined)
 
 
 def _best(scores: Scores, goal: Goal, cls: int | None) -> Point:
-    sweep = scores.sweep(cls)
+    return best_point(scores.sweep(cls), scores.scorer.ranking.rising_scores(cls), goal, scores.images)
+
+
+def best_point(sweep: Sweep, rising: Floats, goal: Goal, images: int) -> Point:
+    """`rising` holds the scores that the sweep was made from."""
     if not sweep.tp.any():
-        return _point(None, False, sweep.positives, 0, 0, goal, scores.images)
-    meets = _meets(goal, sweep.tp, sweep.fp, sweep.positives, scores.images) & (sweep.tp > 0)
+        return point_of(None, sweep.positives, 0, 0, goal, images)
+    meets = _meets(goal, sweep.tp, sweep.fp, sweep.positives, images) & (sweep.tp > 0)
     row = _choose(sweep, goal, np.flatnonzero(meets))
-    rising = scores.scorer.ranking.rising_scores(cls)
     below = int(rising.searchsorted(sweep.confidence[row]))
     conf = _shortest(float(rising[below - 1]) if below else None, float(sweep.confidence[row]))
-    tp, fp = int(sweep.tp[row]), int(sweep.fp[row])
-    return _point(conf, bool(meets[row]), sweep.positives, tp, fp, goal, scores.images)
+    return point_of(conf, sweep.positives, int(sweep.tp[row]), int(sweep.fp[row]), goal, images)
 
 
 def _meets(goal: Goal, tp: Ints, fp: Ints, labels: int, images: int) -> Bools:
@@ -194,7 +195,8 @@ def _shortest(dropped: float | None, kept: float) -> float:
     return kept
 
 
-def _point(conf: float | None, met: bool, labels: int, tp: int, fp: int, goal: Goal, images: int) -> Point:
+def point_of(conf: float | None, labels: int, tp: int, fp: int, goal: Goal, images: int) -> Point:
+    met = tp > 0 and bool(_meets(goal, np.array([tp]), np.array([fp]), labels, images)[0])
     figures = rates(np.array(tp), np.array(fp), np.array(labels - tp), goal.beta)
     values = figures["precision"], figures["recall"], figures["f_beta"], ratio(fp, images)
     return Point(conf, met, labels, tp, fp, labels - tp, *(none_if_nan(value.item()) for value in values))

@@ -103,7 +103,7 @@ def roc_curve(scores: Scores, cls: int | None, kind: str) -> Curve:
 
 
 def f1_curve(scores: Scores, cls: int | None) -> Curve:
-    sweep, point = scores.sweep(cls), (scores.conf, figure_or_nan(scores, "f1", cls))
+    sweep, point = scores.sweep(cls), (scores.threshold(cls), figure_or_nan(scores, "f1", cls))
     meaning = tr("The peak is the threshold that best balances misses against false alarms.")
     axes = tr("Confidence"), tr("F1")
     return Curve(tr("F1 by confidence"), meaning, axes, sweep.confidence, sweep.f_score(), point)

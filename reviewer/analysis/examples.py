@@ -69,7 +69,7 @@ def status_examples(scores: Scores, status: Status, cls: int | None = None) -> E
     if status == Status.FP:
         examples = Examples.of_predictions(scores.false_positives)
     elif status == Status.BELOW:
-        examples = Examples.of_predictions(np.flatnonzero(scorer.predictions.score < scores.conf))
+        examples = Examples.of_predictions(np.flatnonzero(~scores.reaches()))
     else:
         rows = np.flatnonzero(scores.label_status == status)
         if scorer.covered is not None:

@@ -38,7 +38,7 @@ def explain(scores: Scores, *, label: int = -1, prediction: int = -1) -> Explana
 
     Given both, as in `Examples`, it explains the prediction, unless that is under the confidence threshold.
     """
-    if prediction >= 0 and (label < 0 or scores.scorer.predictions.score[prediction] >= scores.conf):
+    if prediction >= 0 and (label < 0 or scores.reaches(prediction)):
         return replace(_of_prediction(scores, int(prediction)), shape=scores.shape)
     if label < 0:
         raise ValueError("explain needs the row of a label or of a prediction")
@@ -48,11 +48,11 @@ def explain(scores: Scores, *, label: int = -1, prediction: int = -1) -> Explana
 def _of_prediction(scores: Scores, row: int) -> Explanation:
     label = int(scores.match.prediction_label[row])
     status = Status(int(scores.match.prediction_status[row]))
-    if scores.scorer.predictions.score[row] < scores.conf:
+    if not scores.reaches(row):
         if status == Status.TP:
             text = _low_confidence(scores, row)
             return Explanation(Status.BELOW, None, text, _iou(scores, label, row), label, row)
-        score, conf = _distinct_texts(scores.scorer.predictions.score[row], scores.conf)
+        score, conf = _score_and_threshold(scores, row)
         text = tr("Confidence {score}, under the threshold of {conf}.", score=score, conf=conf)
         return Explanation(Status.BELOW, None, text, None, -1, row)
     if status == Status.TP:
@@ -89,7 +89,7 @@ def _of_label(scores: Scores, row: int) -> Explanation:
             text = tr("This run does not cover this image, so it is not scored.")
         return Explanation(Status.IGNORED, None, text, None, row, -1)
     finder = int(scores.match.label_prediction[row])
-    if scores.match.label_score[row] >= scores.conf:
+    if scores.label_status[row] == Status.TP:
         return _found(scores, row, finder)
 
     span = predictions.in_image(int(labels.image[row]))
@@ -158,8 +158,14 @@ def _found(scores: Scores, label: int, prediction: int) -> Explanation:
     return Explanation(Status.TP, None, text, iou, label, prediction)
 
 
+def _score_and_threshold(scores: Scores, prediction: int) -> tuple[str, str]:
+    scorer = scores.scorer
+    threshold = scores.threshold(int(scorer.prediction_cls[prediction]))
+    return _distinct_texts(scorer.predictions.score[prediction], threshold)
+
+
 def _low_confidence(scores: Scores, prediction: int) -> str:
-    score, conf = _distinct_texts(scores.scorer.predictions.score[prediction], scores.conf)
+    score, conf = _score_and_threshold(scores, prediction)
     return tr("Found at confidence {score}, under the threshold of {conf}.", score=score, conf=conf)
 
 

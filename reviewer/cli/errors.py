@@ -76,7 +76,7 @@ def _types(scores: Scores, cls: int | None) -> list[dict[str, Any]]:
 def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[Finding]) -> dict[str, Any]:
     names = scores.scorer.classes
     return {
-        **{name: getattr(scores, name) for name in ("images", "protocol", "shape", "iou", "conf")},
+        **scores.setting,
         "class": None if cls is None else names[cls],
         "ap": scores.value("ap", cls),
         "types": _types(scores, cls),

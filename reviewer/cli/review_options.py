@@ -24,11 +24,14 @@ def add_review_options(
     parser: argparse.ArgumentParser, *, optional_dataset: bool = False, several: bool = False
 ) -> None:
     add_input_options(parser, optional_dataset=optional_dataset)
-    add = parser.add_argument_group("scoring").add_argument
+    scoring = parser.add_argument_group("scoring")
+    add = scoring.add_argument
     add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
     add("--shape", choices=SHAPES, help="what is compared (default: the richest that both sides have)")
     add("--iou", type=float, default=0.5, help="the IoU that a match needs (default: 0.5)")
-    add("--conf", type=float, default=0.25, help="the confidence threshold (default: 0.25)")
+    either = scoring.add_mutually_exclusive_group().add_argument
+    either("--conf", type=float, default=0.25, help="the confidence threshold (default: 0.25)")
+    either("--conf-file", type=Path, metavar="FILE", help="a threshold for each class, from `thresholds -o`")
     add(
         "--max-dets",
         type=int,
@@ -65,7 +68,10 @@ def class_named(name: str | None, classes: Sequence[str], option: str) -> int | 
 
 
 def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
-    """Open the review that the options describe. It must have one run, or with `several` at least one."""
+    """Open the review that the options describe. It must have one run, or with `several` at least one.
+
+    The thresholds of a `--conf-file` are put in `args.conf`.
+    """
     from reviewer.review.opening import open_review
 
     if run_count(args) > 1 and not several:
@@ -92,6 +98,8 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
     if not review.runs:
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
+    if args.conf_file:
+        args.conf = review.read_thresholds(args.conf_file)
     notes = attributed(review.notes, review.runs, [run.name for run in review.runs])
     print_cautions(notes, aside=getattr(args, "json", True))  # `report`, which has no --json, prints paths
     return review

@@ -1,20 +1,25 @@
 """`reviewer thresholds`."""
 
 import argparse
+from pathlib import Path
 from typing import get_args
 
-from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, GoalKind, advise, reliability
+from reviewer.analysis.advisor import FEW_LABELS, SIGNATURE, Advice, Goal, GoalKind, advise, reliability
+from reviewer.analysis.deployment import FOLDS, Expected, expected, own_thresholds
 from reviewer.analysis.tables import Column, Table, format_value
 from reviewer.analysis.tables.thresholds import threshold_table
 from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import print_described, print_json, print_notes, print_table, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.core.files import explained, refuse_other_data, write_whole
+from reviewer.report import thresholds
 
 COLUMNS = ("name", "labels", "conf", "precision", "recall", "f_beta", "fp_per_image")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the thresholds as JSON")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the thresholds to deploy")
     goals = parser.add_argument_group("goal", "By default, the best F1.")
     add = goals.add_mutually_exclusive_group().add_argument
     add("--beta", dest="f_beta", type=float, metavar="BETA", help="the best F-beta; above 1 favours recall")
@@ -38,16 +43,24 @@ def run(args: argparse.Namespace) -> int:
     with progress_bar("Running the model") as progress:
         deployed = review.deployment()(progress)
     advice = advise(review.scores(args.iou, args.conf), goal, deployed=deployed)
+    held_out, deploy = expected(advice), None
+    assert review.run
+    if args.output or (args.json and advice.overall.conf is not None):
+        deploy = thresholds.as_dict(advice, held_out, review.run, review.dataset)
+    if args.output and deploy:
+        with explained(args.output):
+            refuse_other_data(args.output, SIGNATURE)
+            write_whole(args.output, thresholds.as_bytes(deploy))
     if args.json:
-        print_json(advice.as_dict())
+        print_json({**advice.as_dict(), "deploy": deploy})
         return 0
-    _print_advice(advice)
+    _print_advice(advice, held_out)
     _print_reliability(advice)
     print_notes(review.notes)
     return 0
 
 
-def _print_advice(advice: Advice) -> None:
+def _print_advice(advice: Advice, held_out: Expected | None) -> None:
     scores = advice.scores
     named = [pair for pair in zip(scores.scorer.classes, advice.classes, strict=True) if pair[1].labels]
     named += [("All, each at its own", advice.combined), ("All, at one threshold", advice.overall)]
@@ -58,6 +71,10 @@ def _print_advice(advice: Advice) -> None:
     remarks = ["out of reach" if not p.met else "few labels" if p.labels < FEW_LABELS else "" for p in points]
     columns = threshold_table(names, points, advice.goal.beta).pick(*COLUMNS).columns
     print_described(Table("", *columns, Column("remark", "Remark", remarks)), title)
+    if held_out:
+        names = "At one threshold", f"By class, for the {len(own_thresholds(advice))} with enough labels"
+        table = threshold_table(names, held_out, advice.goal.beta).pick("name", *COLUMNS[3:])
+        print_described(table, f"To expect on new images, by {FOLDS}-fold cross-validation")
 
 
 def _print_reliability(advice: Advice) -> None:

@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> int:
         )
     inputs = None if args.dataset is None else inputs_from(args)
     for path in (
-        (inputs.dataset, *inputs.predictions, inputs.images, inputs.classes, args.model) if inputs else ()
+        (inputs.dataset, *inputs.predictions, inputs.images, inputs.classes, args.model, args.conf_file)
+        if inputs
+        else ()
     ):
         if path and not os.path.exists(path):
             raise InputError(f"{path} does not exist.")
@@ -65,4 +67,4 @@ def run(args: argparse.Namespace) -> int:
     with suppress(Checkpoint):  # The window offers to export it.
         base = remembered(model) if model and not args.model_defaults else None
     settings = settings_from(args, base) if model and has_options(args) else None
-    return app.run(OpenRequest(inputs, model, settings, given) if inputs else None)
+    return app.run(OpenRequest(inputs, model, settings, given, args.conf_file) if inputs else None)

@@ -49,6 +49,8 @@ class Run:
     """A live run keeps it on other splits, under other NMS settings, and on reopening."""
     seconds: float | None = None
     """A live model's time for each image, from its file to its boxes."""
+    model_classes: tuple[tuple[str, str], ...] = ()
+    """A live model's class names, by id, each with the class that it is scored as, or ""."""
 
     @property
     def covers_any(self) -> bool:

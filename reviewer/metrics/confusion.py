@@ -6,6 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import Ints
 from reviewer.core.lazy import lazy
+from reviewer.metrics.confidence import Limits
 from reviewer.metrics.match import Match
 from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.ordering import order_by_score
@@ -37,7 +38,7 @@ class Confusion:
         return self.label[inside], self.prediction[inside]
 
 
-def confusion(match: Match, conf: float, fps: Ints, fns: Ints) -> Confusion:
+def confusion(match: Match, conf: Limits, fps: Ints, fns: Ints) -> Confusion:
     """From a match, and its FP prediction rows and FN label rows at this confidence."""
     scorer = match.scorer
     labels, predictions = scorer.labels, scorer.predictions
@@ -47,7 +48,7 @@ def confusion(match: Match, conf: float, fps: Ints, fns: Ints) -> Confusion:
     partner = one_to_one(pairs.take(np.flatnonzero(other_class)), order, len(fns))
     mistaken_for, missed = np.append(fns, -1)[partner], np.delete(fns, partner[partner >= 0])
 
-    found = match.true & (match.score >= conf)
+    found = match.true & match.reaching(conf)
     label = np.concatenate([match.label[found], mistaken_for, missed])
     prediction = np.concatenate([match.prediction[found], fps, np.full(len(missed), -1)])
     background = len(scorer.classes)

@@ -6,6 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.metrics import curves
+from reviewer.metrics.confidence import Limits
 from reviewer.metrics.glossary import COCO_TWELVE
 from reviewer.metrics.match import Match
 from reviewer.metrics.presence import Presence
@@ -50,8 +51,8 @@ def coco(scorer: Scorer) -> Columns:
     return dict(zip(COCO_FIGURES, with_mean(rows, scorer.predictions.scored), strict=True))
 
 
-def counts(match: Match, conf: float, beta: float) -> Columns:
-    scorer, confident = match.scorer, match.score >= conf
+def counts(match: Match, conf: Limits, beta: float) -> Columns:
+    scorer, confident = match.scorer, match.reaching(conf)
     tp = with_total(match.count(confident & match.true))
     fp = with_total(scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident))
     fn = with_total(scorer.wanted[0]) - tp
@@ -59,13 +60,13 @@ def counts(match: Match, conf: float, beta: float) -> Columns:
     return {"ap": ap, "tp": tp, "fp": fp, "fn": fn, **curves.rates(tp, fp, fn, beta)}
 
 
-def mean_iou(match: Match, conf: float) -> Columns:
-    found = match.true & (match.score >= conf)
+def mean_iou(match: Match, conf: Limits) -> Columns:
+    found = match.true & match.reaching(conf)
     sums = np.bincount(match.cls, match.pair_iou * found, len(match.scorer.classes))
     return {"mean_iou": ratio(np.append(sums, sums.sum()), with_total(match.count(found)))}
 
 
-def image_level(presence: Presence, conf: float) -> Columns:
+def image_level(presence: Presence, conf: Limits) -> Columns:
     found, false_alarms = map(with_total, presence.counts(conf))
     positives, negatives = with_total(presence.positives), with_total(presence.negatives)
     tn = negatives - false_alarms

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reviewer.metrics.confidence import Limits
 from reviewer.metrics.match import Match
 from reviewer.metrics.overlap.keypoints import KeypointOverlap, keypoints_of
 
@@ -25,9 +26,9 @@ class KeypointFigures(NamedTuple):
     """The median, in pixels."""
 
 
-def keypoint_figures(match: Match, conf: float, cls: int | None = None) -> list[KeypointFigures]:
+def keypoint_figures(match: Match, conf: Limits, cls: int | None = None) -> list[KeypointFigures]:
     """The worst first. There are none unless the match is by keypoints."""
-    scorer, found = match.scorer, match.true & (match.score >= conf)
+    scorer, found = match.scorer, match.true & match.reaching(conf)
     if not isinstance(scorer.overlap, KeypointOverlap):
         return []
     pairs = np.flatnonzero(found if cls is None else found & (match.cls == cls))

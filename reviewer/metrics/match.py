@@ -6,6 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.lazy import lazy
+from reviewer.metrics.confidence import Limits, spread
 from reviewer.metrics.scorer import Scorer
 
 
@@ -70,6 +71,10 @@ class Match:
         status = np.full(len(self.scorer.predictions), Status.FP, np.int8)
         status[self.prediction] = np.where(self.true, Status.TP, Status.IGNORED)
         return status
+
+    def reaching(self, limits: Limits) -> Bools:
+        """The matched pairs whose prediction is confident."""
+        return self.score >= spread(limits, self.class_starts)
 
     def of_class(self, cls: int | None) -> slice:
         """The matched pairs of one class, or of all."""

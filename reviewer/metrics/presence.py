@@ -3,6 +3,7 @@
 import numpy as np
 
 from reviewer.core.arrays import Floats, Ints, bounds, run_heads
+from reviewer.metrics.confidence import Limits, spread
 from reviewer.metrics.curves import Curve, Sweep
 from reviewer.metrics.match import Match
 
@@ -38,12 +39,10 @@ class Presence:
         self.positives: Ints = np.diff(self._positive_starts)
         self.negatives: Ints = scorer.image_count - np.bincount(occupied // max(images, 1), minlength=classes)
 
-    def counts(self, conf: float) -> tuple[Ints, Ints]:
+    def counts(self, conf: Limits) -> list[Ints]:
         """Per class, how many positive images are found, and how many negative ones reach the threshold."""
-        return (
-            np.diff(np.flatnonzero(self._positive_scores >= conf).searchsorted(self._positive_starts)),
-            np.diff(np.flatnonzero(self._negative_scores >= conf).searchsorted(self._negative_starts)),
-        )
+        sides = (self._positive_scores, self._positive_starts), (self._negative_scores, self._negative_starts)
+        return [np.diff(np.flatnonzero(scores >= spread(conf, at)).searchsorted(at)) for scores, at in sides]
 
     def roc(self, cls: int | None = None) -> Curve:
         """The image ROC of one class, or of every pair of an image and a class."""

@@ -10,6 +10,7 @@ from reviewer.core.arrays import Floats, Ints, run_heads
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Predictions
+from reviewer.metrics.confidence import Limits, picked_for
 from reviewer.metrics.matcher import size_bits
 from reviewer.metrics.ordering import order_by_score
 from reviewer.metrics.overlap import Overlap
@@ -48,7 +49,7 @@ class Ranking:
         )
         per_word = np.bitwise_count(self._members)
         self._before = np.cumsum(per_word, axis=1, dtype=np.int32) - per_word
-        self._confident_counts: tuple[float, Ints] | None = None
+        self._confident_counts: tuple[Limits, Ints] | None = None
 
     def _rank(self) -> None:
         if self._place is None:
@@ -84,11 +85,11 @@ class Ranking:
         count: Ints = self._before[size].take(word) + np.bitwise_count(self._members[size].take(word) & below)
         return count
 
-    def confident_counts(self, conf: float, class_count: int) -> Ints:
+    def confident_counts(self, conf: Limits, class_count: int) -> Ints:
         """How many predictions of each class have a score ≥ `conf`."""
         known = self._confident_counts
-        if known is None or known[0] != conf:
-            above = self.cls.compress(self.predictions.score >= conf)
+        if known is None or not np.array_equal(known[0], conf):
+            above = self.cls.compress(self.predictions.score >= picked_for(conf, self.cls))
             known = self._confident_counts = conf, np.bincount(above, minlength=self.class_count)
         return np.append(known[1], np.zeros(class_count, np.int64))[:class_count]
 

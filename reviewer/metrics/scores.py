@@ -16,6 +16,7 @@ from reviewer.core.parallel import in_parallel
 from reviewer.core.shapes import SHAPES
 from reviewer.core.tables import Labels, Predictions
 from reviewer.metrics import figures
+from reviewer.metrics.confidence import ClassThresholds, Confidence, limits_of, picked_for
 from reviewer.metrics.confusion import Confusion, confusion
 from reviewer.metrics.curves import Sweep, box_sweep
 from reviewer.metrics.glossary import COCO_TEN, COCO_TWELVE, FIGURES
@@ -51,14 +52,17 @@ class Scores:
         self,
         scorer: Scorer,
         iou: float = 0.5,
-        conf: float = 0.25,
+        conf: Confidence = 0.25,
         beta: float = 1.0,
         notes: Sequence[Note] = (),
     ) -> None:
         if not 0 < iou <= 1:
             raise InputError(tr("The IoU threshold must be above 0 and at most 1, not {value}.", value=iou))
-        if not 0 <= conf <= 1:
-            raise InputError(tr("The confidence threshold must be from 0 to 1, not {value}.", value=conf))
+        if isinstance(conf, ClassThresholds) and scorer.protocol.class_blind:
+            raise InputError(
+                tr("Class-blind scoring takes one confidence threshold, not one for each class.")
+            )
+        self.limits = limits_of(conf, scorer.classes)
         if not 0 < beta <= 1000:
             raise InputError(tr("Beta must be above 0 and at most 1000, not {value}.", value=beta))
         self.scorer, self.iou, self.conf, self.beta = scorer, iou, conf, beta
@@ -81,7 +85,7 @@ class Scores:
         shown = ("protocol", "iou", "conf", "map50", "map50_95", "tp", "fp", "fn")
         return f"Scores({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
-    def at(self, conf: float, beta: float | None = None) -> "Scores":
+    def at(self, conf: Confidence, beta: float | None = None) -> "Scores":
         """The scores at another confidence, which only recounts."""
         other = Scores(self.scorer, self.iou, conf, self.beta if beta is None else beta)
         other.notes, other.cautions, other.left_out = self.notes, self.cautions, self.left_out
@@ -134,7 +138,7 @@ class Scores:
         """How well the TPs place each keypoint, worst first. It is empty for other shapes."""
         from reviewer.metrics.keypoint_errors import keypoint_figures
 
-        return keypoint_figures(self.match, self.conf, cls)
+        return keypoint_figures(self.match, self.limits, cls)
 
     @lazy
     def classes(self) -> list[Figures]:
@@ -146,15 +150,34 @@ class Scores:
             for name, row in zip(self.scorer.classes, rows, strict=True)
         ]
 
+    @property
+    def setting(self) -> dict[str, Any]:
+        """What was scored and how, as each command's JSON starts."""
+        own = {"class_conf": dict(self.conf.classes)} if isinstance(self.conf, ClassThresholds) else {}
+        fixed = {name: getattr(self, name) for name in ("images", "protocol", "shape", "iou")}
+        return {**fixed, "conf": float(self.conf), **own}
+
+    def threshold(self, cls: int | None) -> float:
+        """The confidence that a class needs; with None, that of the classes with none of their own."""
+        by_class = isinstance(self.limits, np.ndarray) and cls is not None
+        return float(np.asarray(self.limits)[cls] if by_class else self.conf)
+
+    def reaches(self, rows: slice | Ints | int = slice(None)) -> Bools:
+        """Whether some prediction rows reach the confidence threshold."""
+        scorer, by_class = self.scorer, isinstance(self.limits, np.ndarray)
+        limits = picked_for(self.limits, scorer.prediction_cls[rows]) if by_class else self.limits
+        return scorer.predictions.score[rows] >= limits
+
     def as_dict(self) -> dict[str, Any]:
         """What `reviewer score --json` prints."""
         _ = self.coco, self.match  # in this order, the match is picked out of the standard one
         steps: list[Callable[[], object]] = [partial(self.column, "image_auc"), partial(self.sweep, None)]
         in_parallel(lambda step: step(), steps, worthwhile=len(self.scorer.ranking.blocks) > 1)
-        setting = {
-            name: getattr(self, name) for name in ("images", "protocol", "shape", "iou", "conf", "beta")
+        setting = self.setting | {
+            "beta": self.beta,
+            "cautions": self.cautions,
+            "left_out": self.left_out._asdict(),
         }
-        setting |= {"cautions": self.cautions, "left_out": self.left_out._asdict()}
         splits = {name: scores._figures() for name, scores in self.splits.items()}
         return {**setting, **self._figures(), "notes": self.notes, **({"splits": splits} if splits else {})}
 
@@ -179,7 +202,7 @@ class Scores:
 
     @lazy
     def confusion(self) -> Confusion:
-        return confusion(self.match, self.conf, self.false_positives, self.false_negatives)
+        return confusion(self.match, self.limits, self.false_positives, self.false_negatives)
 
     def sweep(self, cls: int | None = None) -> Sweep:
         """Precision, recall and F-scores against confidence, for one class or all pooled."""
@@ -195,19 +218,19 @@ class Scores:
     @lazy
     def label_status(self) -> Ints:
         """Per label row: TP, FN or IGNORED."""
-        status = np.where(self.match.label_score >= self.conf, np.int8(Status.TP), np.int8(Status.FN))
+        found = self.match.label_score >= picked_for(self.limits, self.scorer.label_cls)
+        status = np.where(found, np.int8(Status.TP), np.int8(Status.FN))
         status[~self.scorer.counted] = Status.IGNORED
         return status
 
     @lazy
     def confident(self) -> Ints:
         """The prediction rows that reach the confidence threshold."""
-        return np.flatnonzero(self.scorer.predictions.score >= self.conf)
+        return np.flatnonzero(self.reaches())
 
     def prediction_status(self, rows: slice | Ints = slice(None)) -> Ints:
         """For some prediction rows: TP, FP, IGNORED or BELOW."""
-        confident: Bools = self.scorer.predictions.score[rows] >= self.conf
-        return np.where(confident, self.match.prediction_status[rows], np.int8(Status.BELOW))
+        return np.where(self.reaches(rows), self.match.prediction_status[rows], np.int8(Status.BELOW))
 
     @lazy
     def false_positives(self) -> Ints:
@@ -236,15 +259,15 @@ class Scores:
         if name in figures.COCO_FIGURES:
             return figures.coco(self.scorer)
         if name in _COUNTS:
-            return figures.counts(self.match, self.conf, self.beta)
+            return figures.counts(self.match, self.limits, self.beta)
         if name in ("scored_labels", "labels", "predictions"):
             return figures.totals(self.scorer)
         if name == "mean_iou":
-            return figures.mean_iou(self.match, self.conf)
+            return figures.mean_iou(self.match, self.limits)
         if name == "image_auc" or name in figures.CURVE_FIGURES:
             classes = (*range(len(self.scorer.classes)), None)
             return {name: np.array([self._curve_figure(name, cls) for cls in classes])}
-        return figures.image_level(self.presence, self.conf)
+        return figures.image_level(self.presence, self.limits)
 
     def _curve_figure(self, name: str, cls: int | None) -> float:
         if not self.scorer.predictions.scored:
@@ -260,7 +283,7 @@ def evaluate(
     *,
     protocol: str = "coco",
     iou: float = 0.5,
-    conf: float = 0.25,
+    conf: Confidence = 0.25,
     beta: float = 1.0,
     max_dets: int | None = None,
     class_blind: bool = False,

@@ -26,6 +26,7 @@ from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
+from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
@@ -57,7 +58,7 @@ class Content:
         self,
         review: Review,
         iou: float = 0.5,
-        conf: float = 0.25,
+        conf: Confidence = 0.25,
         beta: float = 1.0,
         cls: int | None = None,
         images: Bools | None = None,

@@ -22,6 +22,7 @@ from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions, refuse_other_results
 from reviewer.formats.options.remembered import recalled
 from reviewer.formats.other_splits import with_all_classes
+from reviewer.metrics.confidence import Confidence
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content
@@ -38,7 +39,7 @@ class Request:
 
     review: Review
     iou: float = 0.5
-    conf: float = 0.25
+    conf: Confidence = 0.25
     beta: float = 1.0
     cls: int | None = None
     images: Bools | None = None

@@ -15,6 +15,7 @@ from reviewer.formats.options.arguments import DEFAULTS, arguments
 from reviewer.formats.options.inputs import PATHS, Inputs, absolute
 from reviewer.formats.options.remembered import OF_PREDICTIONS, recalled, with_prediction_options
 from reviewer.formats.registry import SUFFIXES
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.review.review import Review
 
 
@@ -35,16 +36,15 @@ def inputs(dataset: Dataset, given: Inputs, runs: Sequence[Run], *, edited: bool
     found = [Input(role, name, len(hashes), _combined(hashes.values()))]
     lists = (Path(dataset.origin.class_file), given.classes, given.prediction_classes)
     found += [_read(tr("Class list"), path) for path in dict.fromkeys(lists) if path and path.is_file()]
-    for run in runs:
-        if run.source:
-            role = tr("Model, run on {device}", device=run.device) if run.device else tr("Predictions")
-            training = run.device and read_training(run.source)
-            found.append(
-                _read(role, training.weights() if training else run.source)._replace(
-                    options=shlex.join(run.options)
-                )
-            )
-    return found
+    return found + [run_input(run) for run in runs if run.source]
+
+
+def run_input(run: Run) -> Input:
+    assert run.source
+    role = tr("Model, run on {device}", device=run.device) if run.device else tr("Predictions")
+    training = run.device and read_training(run.source)
+    read = _read(role, training.weights() if training else run.source)
+    return read._replace(options=shlex.join(run.options))
 
 
 def options(given: Inputs) -> list[str]:
@@ -52,7 +52,7 @@ def options(given: Inputs) -> list[str]:
     return [shlex.join(words) for words in arguments(given, [name for name in DEFAULTS if name not in PATHS])]
 
 
-def score_command(review: Review, run: Run, iou: float, conf: float, beta: float) -> list[str]:
+def score_command(review: Review, run: Run, iou: float, conf: Confidence, beta: float) -> list[str]:
     """The arguments that score one run as the review does its saved labels, whatever is remembered."""
     assert run.source
     source, (protocol, max_dets, class_blind) = absolute(run.source), review.asked_protocol
@@ -64,7 +64,8 @@ def score_command(review: Review, run: Run, iou: float, conf: float, beta: float
         *("reviewer", "score", str(given.dataset)),
         *("--model" if run.device else "-p", str(source), *run.options),
         *(word for words in arguments(given, names) for word in words),
-        *("--no-recall", "--protocol", protocol, "--iou", str(iou), "--conf", str(conf)),
+        *("--no-recall", "--protocol", protocol, "--iou", str(iou)),
+        *(("--conf-file", conf.source) if isinstance(conf, ClassThresholds) else ("--conf", str(conf))),
         *(() if beta == 1 else ("--beta", str(beta))),
         *(() if max_dets is None else ("--max-dets", str(max_dets))),
         *(("--class-blind",) if class_blind else ()),

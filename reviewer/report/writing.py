@@ -8,6 +8,7 @@ from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
+from reviewer.metrics.confidence import Confidence
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.signatures import refuse_filled_in, refuse_other_file
@@ -22,7 +23,7 @@ def write_report(
     path: str | os.PathLike[str],
     *,
     iou: float = 0.5,
-    conf: float = 0.25,
+    conf: Confidence = 0.25,
     beta: float = 1.0,
     cls: int | str | None = None,
     images: Bools | None = None,

@@ -42,7 +42,7 @@ class Review:
 
         runs = Running(state)
         self.scores, self.scorer, self.set_protocol = runs.scores, runs.scorer, runs.set_protocol
-        self.set_shape = runs.set_shape
+        self.set_shape, self.read_thresholds = runs.set_shape, runs.read_thresholds
         self.read_run, self.job, self.unfinished_job = runs.read_run, runs.job, runs.unfinished_job
         self.add_run, self.set_run, self.remove_run = runs.add_run, runs.set_run, runs.remove_run
         self.select_run, self.rename_run = runs.select_run, runs.rename_run

@@ -22,6 +22,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
+from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.curves import rates
 from reviewer.metrics.figures import with_mean
 from reviewer.metrics.scores import Scores
@@ -86,7 +87,7 @@ class Comparison:
         self.images, self.classes = a.images, a.scorer.classes
         self.resamples, self.seed = shared.draws.shape[1], shared.seed
 
-    def at(self, conf: float) -> "Comparison":
+    def at(self, conf: Confidence) -> "Comparison":
         """The comparison at another confidence, which keeps the costly intervals of AP."""
         return Comparison(self._shared, self.a.at(conf), self.b.at(conf))
 
@@ -146,10 +147,9 @@ class Comparison:
                 **{kind: self.count(kind, cls) for kind in (*FIXED, *BROKE)},
             }
 
-        setting = {name: getattr(self.a, name) for name in ("images", "protocol", "shape", "iou", "conf")}
         classes = [{"name": name, **figures(cls)} for cls, name in enumerate(self.classes)]
         method = {"level": LEVEL, "resamples": self.resamples, "seed": self.seed}
-        return {**setting, **method, **figures(None), "classes": classes}
+        return {**self.a.setting, **method, **figures(None), "classes": classes}
 
     @lazy
     def _intervals(self) -> dict[str, Floats]:

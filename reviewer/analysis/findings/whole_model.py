@@ -144,7 +144,7 @@ def _loose(scores: Scores, cls: int | None) -> Iterator[Weighted]:
 
     def find(scores: Scores) -> Examples:
         match = scores.match
-        loose = match.true & (match.score >= scores.conf) & (match.pair_iou < TIGHT_IOU)
+        loose = match.true & match.reaching(scores.limits) & (match.pair_iou < TIGHT_IOU)
         loose &= cls is None or match.cls == cls
         return Examples(match.label[loose], match.prediction[loose])
 

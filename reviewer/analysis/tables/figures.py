@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from reviewer.analysis.tables import Column, Kind, Table, Values
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
+from reviewer.metrics.confidence import ClassThresholds
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
 
@@ -51,7 +52,10 @@ def class_table(
 ) -> Table:
     """A row for each of `classes`. `names` stand in for those of the scores' class list."""
     rows = [-1 if cls is None else cls for cls in classes]
-    columns = (figure_column(name, scores.column(name)[rows], scores.shape) for name in figures)
+    columns = [figure_column(name, scores.column(name)[rows], scores.shape) for name in figures]
+    if isinstance(scores.conf, ClassThresholds):
+        limits = [None if cls is None else scores.threshold(cls) for cls in classes]
+        columns.append(Column("conf", tr("Confidence"), limits, "threshold", short=tr("Conf.")))
     return Table(tr("Classes"), class_column(names or scores.scorer.classes, classes), *columns)
 
 

@@ -9,6 +9,7 @@ from reviewer.core.shell import command_line
 from reviewer.gui.commands.context import Context
 from reviewer.gui.state.view import named
 from reviewer.gui.widgets import prompts
+from reviewer.metrics.confidence import ClassThresholds
 
 
 def copy_command(context: Context) -> None:
@@ -20,6 +21,9 @@ def copy_command(context: Context) -> None:
     review, now = session.review, session.setting
     if run.settings is None and set(run.splits).isdisjoint(review.splits):
         session.said.emit(tr("This run has no predictions for these images."))
+        return
+    if isinstance(now.conf, ClassThresholds) and not now.conf.source:
+        session.said.emit(tr("A command takes thresholds by class from a file. Export them first."))
         return
     if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
         return

@@ -78,7 +78,9 @@ def _is_reviewed(c: Context) -> bool:
 
 def _slide(field: str, step: float, lowest: float) -> Run:
     def slide(c: Context) -> None:
-        c.session.set(**{field: round(min(max(getattr(c.session.setting, field) + step, lowest), 1), 3)})
+        c.session.set(
+            **{field: round(min(max(float(getattr(c.session.setting, field)) + step, lowest), 1), 3)}
+        )
 
     return slide
 
@@ -179,6 +181,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("iou_down", later("Lower the IoU"), ("[",), "", "run", _slide("iou", -0.05, 0.05)),
         C("conf_up", later("Raise the confidence"), (".",), "", "run", _slide("conf", 0.05, 0)),
         C("conf_down", later("Lower the confidence"), (",",), "", "run", _slide("conf", -0.05, 0)),
+        C("conf_file", later("Apply a thresholds file…"), (), "", "run", runs.apply_thresholds),
         C("focus", later("Focus on a class…"), ("Ctrl+L",), "", "review", labelling.focus_class),
         C("next_shape", later("Compare by the next shape"), ("Shift+S",), "", "shapes", drawing.next_shape),
         C("next_split", later("Next split"), ("Ctrl+T",), "", "splits", loading.next_split),

@@ -166,3 +166,10 @@ def remove_run(context: Context, index: int | None = None) -> None:
     session.selection = ()
     session.refresh()
     live.extend()
+
+
+def apply_thresholds(context: Context) -> None:
+    session = context.session
+    if path := prompts.pick_file(context.window, tr("Apply a thresholds file"), "JSON (*.json)"):
+        with prompts.telling_errors(context.window):
+            session.set(conf=session.scores.at(session.review.read_thresholds(path)).conf)

@@ -76,7 +76,8 @@ class Listing:
 
 
 def _subjects(scores: Scores, examples: Examples) -> Examples:
-    confident = take_or(scores.scorer.predictions.score, examples.prediction, -np.inf) >= scores.conf
+    confident = examples.prediction >= 0
+    confident[confident] = scores.reaches(examples.prediction[confident])
     status = take_or(scores.match.prediction_status, examples.prediction, -1)
     found = confident & (status == Status.TP.value)
     label = np.where(found, take_or(scores.match.prediction_label, examples.prediction, -1), examples.label)

@@ -138,7 +138,9 @@ def _confidence_chart(view: View) -> Chart:
             value=format_value(f_score.y[best]),
             conf=np.floor(f_score.x[best] * 1000 + 1e-6) / 1000,  # rounded up, it would leave that box out
         )
-    markers = [Marker(scores.conf, figure_or_nan(scores, "f_beta", view.cls), theme.colors().text)]
+    markers = [
+        Marker(scores.threshold(view.cls), figure_or_nan(scores, "f_beta", view.cls), theme.colors().text)
+    ]
     return Chart(traces, tr("Confidence"), f_score.name, markers, caption, explanation=_subject(view))
 
 

@@ -25,6 +25,7 @@ from reviewer.gui.widgets import overlay, theme
 from reviewer.gui.widgets.basic import choice, menu_text, single_shot, tip, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from reviewer.gui.widgets.threshold import Threshold
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
 from reviewer.review.review import Review
@@ -44,6 +45,8 @@ _SHAPE_ICONS = {
 _STYLES = {False: Qt.ToolButtonStyle.ToolButtonIconOnly, True: Qt.ToolButtonStyle.ToolButtonTextBesideIcon}
 """By whether a button has its title."""
 _TITLE_GAP = 8
+_CONFIDENCE_TIP = later("Predictions below this score are left out. It never changes AP.")
+_BY_CLASS_TIP = later("Classes have their own confidence thresholds. Move this to return to one for all.")
 
 
 class Toolbar(QToolBar):
@@ -61,9 +64,7 @@ class Toolbar(QToolBar):
         self.iou = Threshold(
             tr("IoU"), LOWEST_SLIDER_IOU, 2, tr("How well a prediction must overlap a label to match it.")
         )
-        self.conf = Threshold(
-            tr("Confidence"), 0, 3, tr("Predictions below this score are left out. It never changes AP.")
-        )
+        self.conf = Threshold(tr("Confidence"), 0, 3, tr(_CONFIDENCE_TIP))
         self.classes = choice(tr("The class in focus"))
         self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.classes.setMinimumContentsLength(10)
@@ -155,8 +156,15 @@ class Toolbar(QToolBar):
             self.classes.addItems([tr("All classes"), *classes])
         setting = session.setting if session else Setting()
         self.iou.show_value(setting.iou)
-        self.conf.show_value(setting.conf)
+        self._show_confidence(setting.conf, None if setting.cls is None else classes[setting.cls])
         self.classes.setCurrentIndex(0 if setting.cls is None else setting.cls + 1)
+
+    def _show_confidence(self, conf: Confidence, cls: str | None) -> None:
+        """With thresholds by class, it shows that of the class in focus, else the overall one."""
+        own = conf.classes if isinstance(conf, ClassThresholds) else {}
+        self.conf.show_value(own.get(cls or "", float(conf)))
+        self.conf.rename(tr("By class") if own else tr("Confidence"))
+        self.conf.setToolTip(tr(_BY_CLASS_TIP if own else _CONFIDENCE_TIP))
 
     def _show_shape(self, review: Review | None) -> None:
         shape = review.shape if review else "box"

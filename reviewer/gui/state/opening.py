@@ -14,6 +14,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.opening import open_review
 from reviewer.review.review import Review
@@ -29,6 +30,7 @@ class OpenRequest:
     model_settings: "ModelSettings | None" = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `Position` that the command line gave."""
+    conf_file: Path | None = None
 
 
 class Position(msgspec.Struct):
@@ -49,6 +51,7 @@ class Position(msgspec.Struct):
     shape: str | None = None
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
+    class_conf: dict[str, float] = {}
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
@@ -67,7 +70,12 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
     show = at.show if review.runs or "reviewed" in at.show else "all"
-    setting = Setting(at.iou, at.conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
+    conf: Confidence = at.conf
+    if request.conf_file:
+        conf = review.read_thresholds(request.conf_file)
+    elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
+        conf = ClassThresholds(at.conf, at.class_conf)
+    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
     return review, Viewer(review).work(setting, None, False)(progress), at
 
 
@@ -97,7 +105,9 @@ def remember(session: Session) -> None:
         shape=review.asked_shape,
         goal=session.goal,
         splits=review.splits,
-        **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
+        conf=float(now.conf),
+        class_conf=dict(now.conf.classes) if isinstance(now.conf, ClassThresholds) else {},
+        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse")},
     )
     with suppress(InputError, OSError):
         review.remember_view(msgspec.structs.asdict(position))

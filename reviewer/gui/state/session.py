@@ -123,6 +123,8 @@ class Session(QObject):
     def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
         if (name, max_dets, class_blind) != self.review.asked_protocol:
             self.review.set_protocol(name, max_dets, class_blind)
+            if class_blind:
+                self.setting = replace(self.setting, conf=float(self.setting.conf))
             self.examples = ExampleQuery(tr("All errors"), _all_errors)
             self.refresh()
 

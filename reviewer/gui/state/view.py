@@ -9,6 +9,7 @@ from reviewer.core.i18n import later
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.gui.platform.tasks import Work
+from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
@@ -29,7 +30,7 @@ ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed", "split")
 @dataclass(frozen=True)
 class Setting:
     iou: float = 0.5
-    conf: float = 0.25
+    conf: Confidence = 0.25
     beta: float = 1.0
     cls: int | None = None
     name: str = ""

@@ -179,6 +179,8 @@ class Job:
             as_options(profile, self.settled, selection.max_boxes, selection.iou),
             self._queue.timing.per_photo,
         )
+        scored_as = (join.classes[at] if at >= 0 else "" for at in join.index.tolist())
+        run = replace(run, model_classes=tuple(zip(join.names, scored_as, strict=True)))
         return replace(run, predictions=predictions, notes=notes, options=options, seconds=seconds)
 
     @property

@@ -17,6 +17,7 @@ from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.analysis.terms import overlap_name, with_overlap
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
+from reviewer.metrics.confidence import ClassThresholds
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report import sheets
 from reviewer.report.content import Content
@@ -96,7 +97,8 @@ class _Book:
         yield from ([(sentence, self._bold)] for sentence in (*content.cautions, *content.scope))
         facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
         facts |= {tr("Protocol"): scores.scored_by, overlap_name(scores.shape): scores.iou}
-        facts |= {tr("Confidence"): scores.conf, tr("Beta"): scores.beta}
+        conf = f"{scores.conf}" if isinstance(scores.conf, ClassThresholds) else scores.conf
+        facts |= {tr("Confidence"): conf, tr("Beta"): scores.beta}
         facts |= {tr("Date"): content.date, tr("Version"): __version__}
         yield from ([(title, None), (value, self._left)] for title, value in facts.items())
         if content.findings:

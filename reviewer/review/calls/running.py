@@ -10,6 +10,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 from reviewer.review.edits import validate
@@ -122,13 +123,19 @@ class Running:
         """Score by one of `Review.shapes`; or with None, by the richest."""
         self._state.runs.set_shape(shape)
 
+    def read_thresholds(self, path: PathLike) -> ClassThresholds:
+        """The thresholds by class in a file, to give as a `conf`."""
+        from reviewer.formats.thresholds import read_thresholds
+
+        return read_thresholds(Path(path), self._state.shown.classes, self._state.shown.dataset.grouping)
+
     def scorer(self, run: int | None = None, original: bool = False) -> Scorer:
         return self._state.runs.scorer(run, original)
 
     def scores(
         self,
         iou: float = 0.5,
-        conf: float = 0.25,
+        conf: Confidence = 0.25,
         *,
         beta: float = 1.0,
         run: int | None = None,

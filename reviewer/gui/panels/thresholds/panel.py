@@ -1,15 +1,16 @@
 """The threshold advisor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from reviewer.analysis import advisor, tables
 from reviewer.analysis.advisor import BINS, FEW_LABELS, Advice, Goal, GoalKind, Point, Reliability
 from reviewer.analysis.comparison.changes import carried
+from reviewer.analysis.deployment import Expected, expected, own_thresholds, to_deploy
 from reviewer.analysis.examples import Examples, status_examples
 from reviewer.analysis.tables import format_value
 from reviewer.analysis.tables.figures import class_title
@@ -65,6 +66,7 @@ class _Shown(NamedTuple):
     cls: int | None
     reliability: Reliability
     curves: Chart
+    expected: Expected | None
 
 
 class AdvisorPanel(OverviewPanel):
@@ -78,16 +80,18 @@ class AdvisorPanel(OverviewPanel):
         self.goal = choice(tr("Goal"), {kind: wanted.title for kind, wanted in _GOALS.items()})
         self.value = accessible(QDoubleSpinBox(), tr("Target"))
         self.value.setKeyboardTracking(False)
-        self.apply_button = push_button(tr("Apply to all classes"), self.apply, "primary")
-        only_one = tr("The window has one threshold. Export them to deploy one for each class.")
-        self.apply_button.setToolTip(only_one)
-        self.export_button = tool_button(
-            tr("Export as JSON…"), "export-variant", self.export, show_title=True
+        self.apply_button = push_button(tr("Apply to all"), self.apply, "primary")
+        self.apply_button.setToolTip(tr("Every class gets the threshold of the selected row."))
+        self.each_button = push_button(tr("Apply by class"), self.apply_each)
+        each = later(
+            "Each class with {count} labels or more gets its own threshold, and the rest the overall one."
         )
+        self.each_button.setToolTip(tr(each, count=FEW_LABELS))
+        self.export_button = tool_button(tr("Export to deploy…"), "export-variant", self.export)
         self.curves, self.diagram = self.plots
         self.diagram.value_name = tr("from")
         goal = label(tr("Goal"), "muted"), self.goal, self.value
-        self.lay_out(*goal, None, self.export_button, self.apply_button, content=self.split)
+        self.lay_out(*goal, None, self.export_button, self.each_button, self.apply_button, content=self.split)
         kind, target = session.goal
         self.goal.select(kind)
         self._follow_goal()
@@ -111,14 +115,16 @@ class AdvisorPanel(OverviewPanel):
         basis = view.scores.scorer, view.scores.iou
 
         def work(progress: Progress) -> _Shown:
+            in_force = view.scores.threshold(cls)
             if known is None or known.basis != basis:
                 advice = advisor.advise(view.scores, goal, deployed=deployment(progress))
             elif (known.advice.goal, known.cls) == (goal, cls):
-                return known._replace(curves=curves_chart(known.advice, cls, view.setting.conf))
+                return known._replace(curves=curves_chart(known.advice, cls, in_force))
             else:
                 advice = known.advice.for_goal(goal)
-            curves = curves_chart(advice, cls, view.setting.conf)
-            return _Shown(basis, advice, cls, advisor.reliability(advice.scores, cls), curves)
+            held_out = known.expected if known and advice is known.advice else expected(advice)
+            curves = curves_chart(advice, cls, in_force)
+            return _Shown(basis, advice, cls, advisor.reliability(advice.scores, cls), curves, held_out)
 
         return work
 
@@ -131,11 +137,14 @@ class AdvisorPanel(OverviewPanel):
         self.select_class(cls)
         point = advice.point(cls)
         self.summary.setText(_summary(advice, cls))
-        self.remark.setText(" ".join(_remarks(advice, cls)))
-        applies = point.conf is not None and point.conf != self.session.setting.conf
-        if self.apply_button.hasFocus() and not applies:
-            self.table.setFocus()
-        self.apply_button.setEnabled(applies)
+        self.remark.setText(" ".join(_remarks(advice, cls, result.expected)))
+        by_class = to_deploy(advice) if own_thresholds(advice) else None
+        for button, conf in ((self.apply_button, point.conf), (self.each_button, by_class)):
+            applies = conf is not None and conf != self.session.setting.conf
+            if button.hasFocus() and not applies:
+                self.table.setFocus()
+            button.setEnabled(applies)
+        self.export_button.setEnabled(advice.overall.conf is not None)
         self.curves.show_chart(result.curves)
         self.diagram.show_chart(reliability_chart(result.reliability))
 
@@ -147,13 +156,26 @@ class AdvisorPanel(OverviewPanel):
             self.set_confidence(conf)
             self.session.said.emit(tr("The confidence is now {conf:g}, for every class.", conf=conf))
 
-    def export(self) -> None:
+    def apply_each(self) -> None:
         if self.advice:
-            text = msgspec.json.format(msgspec.json.encode(self.advice.as_dict()), indent=2) + b"\n"
-            if path := prompts.save_as(
-                self, tr("Export the thresholds"), "thresholds.json", text, advisor.SIGNATURE
-            ):
-                self.session.said.emit(tr("Wrote {path}", path=path))
+            thresholds = to_deploy(self.advice)
+            self.session.set(conf=thresholds)
+            text = later("Classes with a threshold of their own: {count}. The rest have {conf:g}.")
+            self.session.said.emit(tr(text, count=len(thresholds.classes), conf=thresholds.overall))
+
+    def export(self) -> None:
+        from reviewer.report import thresholds
+
+        review, shown, title = self.session.review, self._shown, tr("Export the thresholds")
+        if not (shown and review.run):
+            return
+        text = thresholds.as_bytes(
+            thresholds.as_dict(shown.advice, shown.expected, review.run, review.dataset)
+        )
+        if path := prompts.save_as(self, title, "thresholds.json", text, advisor.SIGNATURE):
+            self.session.said.emit(tr("Wrote {path}", path=path))
+            if (written := to_deploy(shown.advice)) == self.session.setting.conf:
+                self.session.setting = replace(self.session.setting, conf=replace(written, source=str(path)))
 
     def _follow_goal(self) -> None:
         wanted = _GOALS[self.goal.currentData()]
@@ -231,8 +253,8 @@ def _summary(advice: Advice, cls: int | None) -> str:
     return tr("{name}: a confidence of {conf} gives {goal}.", **fields)
 
 
-def _remarks(advice: Advice, cls: int | None) -> list[str]:
-    scores, combined = advice.scores, advice.combined
+def _remarks(advice: Advice, cls: int | None, held_out: Expected | None) -> list[str]:
+    scores = advice.scores
     remarks = [
         tr(
             "Protocol {protocol}, {overlap} {iou:g}.",
@@ -245,9 +267,11 @@ def _remarks(advice: Advice, cls: int | None) -> list[str]:
         remarks.append(tr("Each box counts with its best class only, as in deployment."))
     if advice.point(cls).labels < FEW_LABELS:
         remarks.append(tr("With so few labels, it may not hold on new images."))
-    elif cls is None and len(advice.classes) > 1:
-        p, r = format_value(combined.precision), format_value(combined.recall)
-        remarks.append(tr("With a threshold for each class: P {p}, R {r}.", p=p, r=r))
+    elif cls is None and held_out:
+        one, each = ({"p": format_value(way.precision), "r": format_value(way.recall)} for way in held_out)
+        remarks.insert(0, tr("Expect on new images, by cross-validation: P {p}, R {r}.", **one))
+        if own_thresholds(advice) and len(advice.classes) > 1:
+            remarks.insert(1, tr("By class: P {p}, R {r}.", **each))
     if any(point.labels and not point.met for point in advice.classes):
         remarks.append(tr("Amber: out of reach, so the closest is shown."))
     return remarks
