@@ -86,5 +86,4 @@ def test_what_decides_or_explains_a_status_never_compares_bare_boxes():
         for path in (root / folder).rglob("*.py")
         if re.search(r"\bbox_(iou|pairs)\(", path.read_text("utf-8"))
     }
-    # A suspect's proposed box is in no table.
-    assert users == {"metrics/overlap/join.py", "metrics/overlap/boxes.py", "analysis/suspects/__init__.py"}
+    assert users == {"metrics/overlap/join.py", "metrics/overlap/boxes.py"}
