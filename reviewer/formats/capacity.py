@@ -49,6 +49,8 @@ class Capacity:
             rows = labels.in_image(image)
             own = frozenset(name for name, column in columns.items() if column.take(rows).present.any())
             used = needs = own if rows.stop > rows.start else needs
+            if "mask" in own and not columns["mask"].take(rows).present.all():  # It has boxes already.
+                needs -= {"mask"}
         elif split.has_rasters:
             used |= {"raster"}
         return cls(split, image, rules.shapes | used, needs if "box" in rules.shapes else rules.shapes)
@@ -145,7 +147,7 @@ class Capacity:
 
     def _keypoints(self, part: Shape) -> Shape:
         points, style = np.reshape(part.keypoints, (-1, 3)), self.split.origin.style
-        if style.keypoints and style.keypoints[1] == 2:  # Only a negative place says that one is unlabelled.
+        if style.keypoints and style.keypoints[1] == 2:  # Only its place says that one is unlabelled.
             points[:, 2] = 2.0 * (points[:, 2] > 0)
             points[points[:, 2] > 0] = points[points[:, 2] > 0].clip(0)
         if limit := self.limit:

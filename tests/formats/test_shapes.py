@@ -327,7 +327,7 @@ def test_a_raster_is_traced_over_its_whole_image(tmp_path):
     review = reviewer.load(s.write(tmp_path / "set", coco(segmentation=half) | {"a.jpg": s.photo()}))
     notes = export_labels(review.labels, "yolo", tmp_path / "out", copy_photos=True)
     assert notes[0].code == "masks-traced"
-    assert reviewer.load(tmp_path / "out").labels.xywh[0] == pytest.approx([21, 11, 38, 18])
+    assert reviewer.load(tmp_path / "out").labels.xywh[0] == pytest.approx([20, 10, 40, 20])
 
 
 def test_a_mask_in_parts_is_one_yolo_ring_that_turns_with_its_photo(tmp_path):

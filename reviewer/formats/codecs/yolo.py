@@ -93,7 +93,9 @@ def _pose(points: Floats, step: int, had: list[float]) -> list[float]:
     numbers: list[float] = []
     for at, point in enumerate(points.tolist()):
         was = had[at * step : (at + 1) * step]
-        unlabelled = was if was and (was[2] <= 0 if step == 3 else min(was) < 0) else _UNLABELLED[step]
+        unlabelled = (
+            was if was and (was[2] <= 0 if step == 3 else min(was) < 0 or not any(was)) else _UNLABELLED[step]
+        )
         numbers += point[:step] if point[2] > 0 else unlabelled
     return numbers
 

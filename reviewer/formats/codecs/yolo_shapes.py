@@ -35,7 +35,9 @@ def label_rows(table: TextRows, keypoints: Keypoints | None) -> Rows:
     keypoints = keypoints or _keypoint_shape(table)
     pose_width = 4 + keypoints[0] * keypoints[1] if keypoints else -1
     _drop_false_polygons(table, (table.count > 5) & (table.count != pose_width), scored=False)
-    rows = _as_rows(table, (table.count > 5) & (table.count != pose_width), named)
+    polygon = (table.count > 5) & (table.count != pose_width)
+    # A few rows of four points among boxes are outlines, as Roboflow writes them.
+    rows = _as_rows(table, polygon, named, four_are_rotated=2 * int(polygon.sum()) > len(polygon))
     if keypoints and (posed := table.count == pose_width).any():
         rows.shapes = Shapes(keypoints=_poses(table, posed, keypoints, scored=False))
     rows.flags = np.where(table.count > 5, SHAPE, 0) | table.flags
@@ -110,7 +112,7 @@ def drop_track_ids(table: TextRows) -> None:
         table.count = table.count - tracked
 
 
-def _as_rows(table: TextRows, polygon: Bools, named: bool, *, four_are_rotated: bool = True) -> Rows:
+def _as_rows(table: TextRows, polygon: Bools, named: bool, *, four_are_rotated: bool) -> Rows:
     """Each `polygon` row's box is its bounds, as a centre and a size. An odd last number is a score."""
     values, rows, outlines = table.columns(0, 4), np.flatnonzero(polygon), None
     if len(rows):
@@ -128,12 +130,12 @@ def _as_rows(table: TextRows, polygon: Bools, named: bool, *, four_are_rotated: 
 
 
 def _poses(table: TextRows, rows: Bools, keypoints: Keypoints, *, scored: bool) -> shapes.Keypoints:
-    """Where points have no visibility, a label's negative one is unlabelled."""
+    """Where points have no visibility, a label's is unlabelled if it is negative or at 0, 0."""
     (count, step), points = keypoints, np.zeros((len(rows), keypoints[0], 3))
     given = table.numbers[table.start[rows, None] + 4 + np.arange(count * step)].reshape(-1, count, step)
     points[rows, :, :step] = given
     if step == 2:
-        points[rows, :, 2] = 1.0 if scored else 2.0 * (given >= 0).all(axis=2)
+        points[rows, :, 2] = 1.0 if scored else 2.0 * ((given >= 0).all(axis=2) & given.any(axis=2))
     return shapes.Keypoints(points, np.where(rows, 0, -1), (Skeleton.of(count),))
 
 

@@ -35,9 +35,17 @@ def cut_to_photos(labels: Labels) -> tuple[Labels, list[Note]]:
     corners = to_corners(labels.xywh)
     inside = corners.clip(0, np.tile(labels.images.frames[labels.image], 2))
     xywh, moved = from_corners(inside), (np.abs(inside - corners) > _NOISE).any(axis=1) & ~labels.crowd
+    if labels.shapes and labels.shapes.rotated is not None:
+        moved &= ~(labels.shapes.rotated.present & fits_whole(corners, labels.images.frames[labels.image]))
     outside = moved & (xywh[:, 2:] == 0).any(axis=1)
     notes = _notes(labels, {"boxes-cut": moved & ~outside, "boxes-outside": outside})
     return replace(labels, xywh=xywh).take(~outside), notes
+
+
+def fits_whole(corners: Floats, frames: Floats) -> Bools:
+    """Whether bounds, (..., 4), have their centre inside their image and are no larger, as YOLO asks."""
+    low, high = corners[..., :2], corners[..., 2:]
+    return np.asarray(((low + high > 0) & (low + high < 2 * frames) & (high - low <= frames)).all(axis=-1))
 
 
 def _upright(labels: Labels) -> Labels:

@@ -41,8 +41,8 @@ def export_labels(
     """
     rows: list[int] = list(range(len(labels.images))) if images is None else np.unique(images).tolist()
     writer, labels = WRITERS[kind], labels.take(np.isin(labels.image, rows))
-    shape = choose_shape(labels, [], shape) if writer.holds_shapes else "box"
-    if shape == "box":
+    asked, shape = shape, choose_shape(labels, [], shape) if writer.holds_shapes != "none" else "box"
+    if (asked if writer.holds_shapes == "all" else shape) == "box":
         labels = replace(labels, shapes=None)
     single = target.suffix.lower() == writer.one_file != ""
     if single and copy_photos:

@@ -8,15 +8,16 @@ from reviewer.core.arrays import Floats
 from reviewer.core.i18n import later
 from reviewer.core.notes import Note, count_note
 from reviewer.core.shapes import Rotated, Shape, Skeleton
-from reviewer.core.shapes.rings import one_ring
+from reviewer.core.shapes.rings import clipped, one_ring, traced
 from reviewer.core.tables import Boxes, Labels
 from reviewer.formats.codecs.class_lists import yaml_scalar
-from reviewer.formats.export.constraints import upright_points
+from reviewer.formats.export.constraints import fits_whole, upright_points
 from reviewer.formats.parsing.edits import tidy
 
 
 def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
-    """What follows the class in a row, given its `box` as YOLO has it. A label keeps inside its image.
+    """What follows the class in a row, given its `box` as YOLO has it. A label is cut at its image's
+    edges, unless it is a rotated box that Ultralytics takes whole.
 
     Ultralytics refuses a file of mixed rows, so an object with no outline is written as its box's corners.
     """
@@ -38,7 +39,7 @@ def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
     outlines = own.outline(0)
     if own.mask is not None and (size := own.mask.parsed().size[0]).all():  # A raster covers its image.
         drawn_on = frame[::-1] if is_label and table.images.unrotated[image] else frame
-        outlines["mask"] = [ring * drawn_on / size for ring in outlines.get("mask", [])]
+        outlines["mask"] = [ring * drawn_on / size for ring in traced(own.mask.bitmap(0))]
     rings = [
         ring
         for ring in outlines.get(shape) or outlines.get("rotated") or outlines.get("mask", [])
@@ -46,7 +47,12 @@ def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
     ]
     if not rings or (shape == "rotated" and list(map(len, rings)) != [4]):
         return fractions(Rotated.upright(table.xywh[row : row + 1]).corners[0]).ravel()
-    return fractions(upright(one_ring(rings))).ravel()
+    ring = upright(one_ring(rings))
+    if "rotated" in outlines and fits_whole(np.append(ring.min(axis=0), ring.max(axis=0)), frame):
+        return np.ravel(ring / frame)
+    if is_label and shape == "mask" and len(cut := clipped(ring, tuple(frame))) > 2:
+        ring = cut
+    return fractions(ring).ravel()
 
 
 def yolo_pose_settings(labels: Labels) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Writer(NamedTuple):
     difficult: tuple[str, str] | None = None
     """The code and the text of the note on labels that lose this flag."""
     notes: Callable[[Labels, Names, str], list[Note]] = lambda labels, names, shape: []
-    holds_shapes: bool = True
+    holds_shapes: Literal["all", "one", "none"] = "one"
 
 
 def lines(texts: Sequence[str]) -> bytes:
@@ -178,6 +178,7 @@ WRITERS = {
         _coco,
         "images/{split}",
         one_file=".json",
+        holds_shapes="all",
         difficult=(
             "difficult-as-ignore",
             later("Difficult labels get an ignore flag, which pycocotools does not heed: {n}."),
@@ -187,7 +188,7 @@ WRITERS = {
         _voc,
         "JPEGImages",
         rounded,
-        holds_shapes=False,
+        holds_shapes="none",
         crowds=("crowd-as-difficult", later("VOC cannot mark crowds, so they become difficult: {n}.")),
     ),
 }

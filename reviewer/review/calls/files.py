@@ -41,7 +41,9 @@ class Files:
         from reviewer.review.saving.copy import save_copy
 
         with self._state.lock:
-            return save_copy(self._state.recorder, self._state.shown, absolute(target), kind)
+            state = self._state
+            shape = state.runs.asked_shape if state.runs.asked_shape in state.runs.shapes else None
+            return save_copy(state.recorder, state.shown, absolute(target), kind, shape)
 
     def changed_on_disk(self) -> list[Path]:
         """The label files, and the stores, that others have changed. `reload` takes their changes in."""

@@ -96,9 +96,11 @@ def placed(
         return box, label.shape
     if "mask" in capacity.needs and not (box_as_mask or changed.keys() & {"mask", "rotated"}):
         optional = "mask" in dataset.rules.beside
-        if box_as_mask is None or not optional:
+        # In a dataset of boxes, a rectangle is only how a file of polygons spells one.
+        if box_as_mask is None or (not optional and "mask" in capacity.split.usual_shapes):
             raise BoxAsMask(optional)
-        capacity = replace(capacity, needs=capacity.needs - {"mask"})
+        if optional:
+            capacity = replace(capacity, needs=capacity.needs - {"mask"})
     return box, joined(capacity.completed(changed, box, name))
 
 
@@ -114,8 +116,12 @@ def implied(dataset: Dataset, first: Label | None, image: int, box: Box, name: s
         return None
     capacity = Capacity.of(split, row)
     if first is None or first.shape is None:
-        if shapes.mask is not None and not split.rules.per_image and split.rules.alike:
-            outlined = shapes.mask.present[split.places < _SAMPLED].any()
+        if shapes.mask is not None and split.rules.alike:
+            outlined = (
+                "mask" in capacity.holds
+                if split.rules.per_image
+                else shapes.mask.present[split.places < _SAMPLED].any()
+            )
             capacity = replace(
                 capacity, needs=capacity.needs | {"mask"} if outlined else capacity.needs - {"mask"}
             )

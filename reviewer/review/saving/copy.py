@@ -20,8 +20,13 @@ from reviewer.review.saving.save import grown_class_lists, new_classes, render
 _NOT_CONVERTED = ("hidden-classes", "merged-classes")
 
 
-def save_copy(recorder: Recorder, shown: Projection, target: Path, kind: str | None) -> list[Note]:
-    """Returns what the copy could not hold, which is nothing in the dataset's own format."""
+def save_copy(
+    recorder: Recorder, shown: Projection, target: Path, kind: str | None, shape: str | None
+) -> list[Note]:
+    """Returns what the copy could not hold, which is nothing in the dataset's own format.
+
+    A conversion to a `kind` is in the `shape`, if one was asked for.
+    """
     edited = {file.key for file in recorder.files.tracked.values() if file.ids & recorder.history.net.keys()}
     edited -= set(shown.dataset.origin.files)
     if more := [split for split in recorder.dataset.splits if not edited.isdisjoint(split.origin.files)]:
@@ -37,7 +42,7 @@ def save_copy(recorder: Recorder, shown: Projection, target: Path, kind: str | N
     if (kind or "coco") not in KINDS:
         raise InputError(tr("A copy can be saved as: {names}.", names=", ".join(KINDS)))
     labels = with_all_classes(shown.labels, dataset, recorder.inputs)
-    return export_labels(labels, kind or "coco", target, images=images) + lost
+    return export_labels(labels, kind or "coco", target, images=images, shape=shape if kind else None) + lost
 
 
 def _own_files(recorder: Recorder, dataset: Dataset) -> dict[Path, bytes]:
