@@ -1,5 +1,7 @@
 """Files as people have them: a few outlines among boxes, corners past the edge, poses with no visibility."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -76,3 +78,17 @@ def test_an_export_bends_no_side_that_crosses_the_edge(root, row, written, codes
     numbers = next(root.glob("out/**/a.txt")).read_text().split()[1:]
     assert np.array(numbers, float) == pytest.approx(np.array(written.split(), float))
     assert [note.code for note in notes if note.level == "warning"] == codes
+
+
+@pytest.mark.parametrize("filler", [[[0] * 6], [[10, 10, 30, 20]]])
+def test_a_polygon_of_no_area_is_exported_as_its_box(root, filler):
+    file = {
+        "images": [{"id": 1, "file_name": "a.jpg", "width": 100, "height": 100}],
+        "categories": [{"id": 1, "name": "cat"}],
+        "annotations": [
+            {"id": 1, "image_id": 1, "category_id": 1, "bbox": [10, 10, 30, 20], "segmentation": filler}
+        ],
+    }
+    review = reviewer.load(s.write(root / "set", {"a.json": json.dumps(file)}))
+    review.save_copy(root / "out", kind="yolo")
+    assert next(root.glob("out/**/a.txt")).read_text() == "0 0.1 0.1 0.4 0.1 0.4 0.3 0.1 0.3\n"

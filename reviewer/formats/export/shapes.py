@@ -43,7 +43,7 @@ def yolo_numbers(table: Boxes, row: int, shape: str, box: Floats) -> Floats:
     rings = [
         ring
         for ring in outlines.get(shape) or outlines.get("rotated") or outlines.get("mask", [])
-        if len(ring) > 2
+        if len(ring) > 2 and (np.ptp(ring, axis=0) > 0).all()
     ]
     if not rings or (shape == "rotated" and list(map(len, rings)) != [4]):
         return fractions(Rotated.upright(table.xywh[row : row + 1]).corners[0]).ravel()
