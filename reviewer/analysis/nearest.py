@@ -39,7 +39,10 @@ def remembered_nearest(scorer: Scorer, floor: float, rows: Ints) -> tuple[Floats
     def fill(part: Ints) -> None:
         best[:, part], nearest[:, part] = nearest_labels(scorer, floor, part)
 
-    in_parallel(fill, blocks(rows[np.isnan(best[0, rows])]))
+    missing = rows[np.isnan(best[0, rows])]
+    if 2 * len(missing) > size[1]:  # Do them all, so that the cache on disk serves at any threshold.
+        missing = np.arange(size[1])
+    in_parallel(fill, blocks(missing))
     _known[scorer.predictions] = _Known(setting, scorer.labels, scorer.counted, best, nearest)
     return best[:, rows], nearest[:, rows].astype(np.int64)
 

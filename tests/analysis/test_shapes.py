@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from reviewer.analysis import nearest
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.comparison import compare
 from reviewer.analysis.costs import costs
@@ -244,3 +245,13 @@ def test_a_comparison_goes_by_the_shape(shape):
     edited = reshaped(labels, 0, moved(labels.record(0).shape, 1, 0))
     with pytest.raises(InputError, match="same labels"):
         compare(found.a, evaluate(edited, predictions))
+
+
+def test_most_masks_are_compared_in_the_same_rows_whatever_the_threshold(monkeypatch):
+    """Those rows are part of the key of the cache on disk."""
+    labels, predictions, _ = planted("mask", 0, ["right", *["background"] * 3])
+    asked, find = [], nearest.nearest_labels
+    monkeypatch.setattr(nearest, "nearest_labels", lambda *args: asked.append(len(args[2])) or find(*args))
+    scores = evaluate(labels, predictions)
+    assert causes(scores).count(Cause.BACKGROUND) == len(predictions) - len(labels)
+    assert asked == [len(predictions)]
