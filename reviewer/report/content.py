@@ -247,9 +247,10 @@ class Content:
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
         scorer = self.whole.scorer
-        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind, shape=self.shape)
+        blind = scorer.protocol.class_blind
+        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
         kept = self.listed[found.image]
-        if self.cls is not None and not scorer.protocol.class_blind:
+        if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
         return found.take(kept).without(self.review.is_dismissed)
 

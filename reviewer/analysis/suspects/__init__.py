@@ -18,6 +18,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Boxes, Images, Labels, Predictions
+from reviewer.metrics.overlap import Overlap
 from reviewer.metrics.shape_choice import choose_shape
 
 __all__ = ["TITLES", "Kind", "Suspect", "Suspects", "shape_entry", "suspects"]
@@ -36,6 +37,7 @@ def suspects(
     *,
     class_blind: bool = False,
     shape: str | None = None,
+    quoted: Overlap | None = None,
     least: float = LEAST_SCORE,
     progress: Progress = silent,
 ) -> Suspects:
@@ -43,6 +45,7 @@ def suspects(
 
     Each run is calibrated on these labels. A `Run` counts only on the images that it covers, and with
     no run, only repeated labels are found. The `shape` is by default the richest that all have.
+    The reasons give the `quoted` overlap, such as a scorer's. It changes no suspect.
     """
     shape = shape or choose_shape(labels, [run.predictions if isinstance(run, Run) else run for run in runs])
     overlap, confirmed = overlap_of(labels, shape), np.full(len(labels), -np.inf)
@@ -91,8 +94,8 @@ def suspects(
     kind, odds, image, label, seen_cls, seen_xywh, confidence, source, row = found = found.take(rows)
     cls, xywh, drawn = seen_cls.copy(), seen_xywh.copy(), label >= 0
     cls[drawn], xywh[drawn] = labels.cls[label[drawn]], labels.xywh[label[drawn]]
-    iou = np.ones(len(rows))
-    iou[drawn] = overlap.between(table(found), np.flatnonzero(drawn), labels, label[drawn])
+    iou, quoted = np.ones(len(rows)), quoted or overlap
+    iou[drawn] = quoted.between(table(found), np.flatnonzero(drawn), labels, label[drawn])
     seen_columns = seen_cls, seen_xywh, source, row, iou
     columns = (
         kind,
@@ -106,7 +109,7 @@ def suspects(
         votes[rows],
         voters[image],
     )
-    return Suspects(labels, classes, shape, tuple(sources), *columns)
+    return Suspects(labels, classes, shape, quoted, tuple(sources), *columns)
 
 
 def _raised(found: Candidates, run: Acceptor, number: int) -> tuple[Candidates, Acceptor]:

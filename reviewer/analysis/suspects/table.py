@@ -19,7 +19,7 @@ from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import later, tr
 from reviewer.core.shapes import Shape
 from reviewer.core.tables import Boxes, Label, Labels, Predictions
-from reviewer.metrics.overlap import Pairs
+from reviewer.metrics.overlap import Overlap, Pairs
 
 TITLES = {
     Kind.MISSING: later("Missing"),
@@ -64,6 +64,8 @@ class Suspect:
     after: Label | None
     """What the label should be. An added one has the id -1."""
     after_class_name: str | None
+    by_hand: bool = False
+    """The label's box follows its shape, and the model gives only a box. So there are no `changes`."""
 
     @property
     def title(self) -> str:
@@ -72,7 +74,7 @@ class Suspect:
     @property
     def changes(self) -> list[tuple[Label | None, Label | None]]:
         """The fix, for `Review.apply`."""
-        return [(self.before, self.after)]
+        return [] if self.by_hand else [(self.before, self.after)]
 
     def as_dict(self) -> dict[str, Any]:
         """One entry of `reviewer suspects --json`."""
@@ -100,6 +102,8 @@ class Suspects:
     classes: tuple[str, ...]
     shape: str
     """What labels and predictions were compared by."""
+    quoted: Overlap
+    """The measure of `iou` and of the reasons."""
     runs: tuple[Acceptor, ...]
     kind: Ints
     score: Floats
@@ -136,17 +140,16 @@ class Suspects:
         cls, label, seen = int(self.seen_cls[row]), int(self.label[row]), int(self.seen_row[row])
         name, box, after = self.classes[self.cls[row]], as_box(self.seen_xywh[row]), None
         words = {"name": name, "other": self.classes[cls], "iou": self.iou[row], **terms(self.shape)}
-        reason = [tr(_REASONS[kind], **words)]
+        reason, by_hand = [tr(_REASONS[kind], **words)], False
         if before is None:
             after = self.runs[self.seen_run[row]].added(seen, cls, box)
         elif kind == Kind.WRONG_CLASS:
             after = replace(before, cls=cls)
         elif kind == Kind.BADLY_PLACED:
             run = self.runs[self.seen_run[row]]
-            after = run.redrawn(label, seen, box)
+            after, by_hand = run.redrawn(label, seen, box), not run.can_redraw(np.array([label]))[0]
             if self.shape != "box":
-                overlap = overlap_of(self.labels, self.shape)
-                reason.append(misfit(self.shape, overlap, run.predictions, seen, self.labels, label))
+                reason.append(misfit(self.shape, self.quoted, run.predictions, seen, self.labels, label))
         if not math.isnan(self.confidence[row]):
             reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
         if (runs := self.voters[row]) > 1 and kind != Kind.REPEATED:
@@ -158,15 +161,16 @@ class Suspects:
             self.labels.images.public_names[image],
             as_box(self.xywh[row]),
             name,
-            tr(_SUGGESTIONS[kind], **words),
+            tr("Edit the shape by hand") if by_hand else tr(_SUGGESTIONS[kind], **words),
             " ".join(reason),
             before,
             after,
             self.classes[after.cls] if after else None,
+            by_hand,
         )
 
     def take(self, rows: slice | Ints | Bools) -> "Suspects":
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[4:]})
+        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[5:]})
 
     def of_kinds(self, kinds: Sequence[Kind]) -> Bools:
         return np.isin(self.kind, kinds)

@@ -41,10 +41,16 @@ def edit_labels(parent: QWidget, session: Session, listing: Listing, chosen: Boo
 
 def fix_suspects(parent: QWidget, session: Session, suspects: Suspects) -> bool:
     """As one undo step. Repeated labels are found without a model, so theirs is no fix from it."""
-    if len(suspects) > 1 and not _agreed(parent, tr("Apply {count} suggested fixes?", count=len(suspects))):
+    changes = [change for suspect in suspects for change in suspect.changes]
+    if not changes:
+        session.said.emit(tr("This label's box follows its shape, so a box cannot fix it. Edit the shape."))
+        return False
+    question = tr("Apply {count} suggested fixes?", count=len(changes))
+    if left := len(suspects) - len(changes):
+        question += "\n\n" + tr("Left out, since their shapes must be edited by hand: {count}.", count=left)
+    if len(suspects) > 1 and not _agreed(parent, question):
         return False
     title = suspects[0].suggestion if len(suspects) == 1 else tr("Fix suspect labels")
-    changes = [change for suspect in suspects for change in suspect.changes]
     if done := editing.apply(
         session, changes, title, from_model=bool((suspects.kind != Kind.REPEATED).any())
     ):

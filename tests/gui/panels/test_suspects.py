@@ -1,11 +1,18 @@
 import json
 
+import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from reviewer.analysis.explain import explain
 from reviewer.analysis.suspects import Kind
+from reviewer.formats.export.labels import export_labels
+from reviewer.formats.export.predictions import export_predictions
+from reviewer.gui.gallery.decisions import fix_suspects
 from reviewer.gui.panels.suspects.panel import DISMISS_KEY, FIX_KEY
+from reviewer.report.exports import Request
+from tests.analysis.planted_shapes import planted
 from tests.analysis.suspects.test_suspects import shelves, with_mistakes
 from tests.gui.driver import click_cell
 
@@ -198,3 +205,39 @@ def test_on_the_photo_the_key_follows_the_selection(app, spoiled):
     assert session.review.edit_count == 0
     app.press(FIX_KEY)
     assert [(change.before, change.after) for change in session.review.changes()] == suspect.changes
+
+
+def test_a_polygon_that_a_box_cannot_fix_is_left_out_of_a_bulk_fix(app, spoiled, user, tmp_path):
+    labels, root = with_mistakes(shelves()[0]), tmp_path / "outlined"
+    for folder in ("images", "labels"):
+        (root / folder).mkdir(parents=True)
+    (root / "data.yaml").write_text(f"val: images\nnames: {list(labels.classes)}\n")
+    for image in range(80):
+        cv2.imwrite(str(root / "images" / f"{image}.png"), np.zeros((600, 600), np.uint8))
+        span = labels.in_image(image)
+        rows = zip(labels.cls[span], labels.xywh[span] / 600, strict=True)
+        triangles = (f"{cls} {x} {y} {x + w} {y} {x} {y + h}\n" for cls, (x, y, w, h) in rows)
+        (root / "labels" / f"{image}.txt").write_text("".join(triangles))
+    session, panel = app.open(root, spoiled[1]), app.panel("suspects")
+    session.box_as_mask, found = True, panel.found.take(panel.found.score > 0.2)
+    placed = found.take(found.kind == Kind.BADLY_PLACED)
+    assert [one.suggestion for one in placed] == ["Edit the shape by hand"]
+    assert not fix_suspects(panel, session, placed)
+    assert fix_suspects(panel, session, found)
+    assert user.asked[-1].endswith("by hand: 1.")
+    assert (session.review.edit_count, user.told) == (4, [])
+
+
+def test_a_reason_quotes_the_overlap_of_the_protocol(app, tmp_path):
+    labels, predictions, _ = planted("rotated", 0, [*["right"] * 20, "bad_label"])
+    export_labels(labels, "coco", tmp_path / "labels.json")
+    export_predictions(predictions, tmp_path / "run.json")
+    session, quoted = app.open(tmp_path / "labels.json", tmp_path / "run.json"), set()
+    for protocol in ("coco", "ultralytics"):
+        session.set_protocol(protocol, None, False)
+        found = app.panel("suspects").found
+        shown = f"{explain(session.scores, label=found.label[0]).iou:.2f}"
+        assert f"IoU of {shown}." in found[0].reason
+        assert Request(session.review).content.suspects[0].reason == found[0].reason
+        quoted.add(shown)
+    assert len(quoted) == 2

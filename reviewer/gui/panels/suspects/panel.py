@@ -73,15 +73,17 @@ class SuspectsPanel(Panel):
     def job(self, view: View) -> Work[tuple[tuple[object, ...], Suspects]] | None:
         review = self.session.review
         labels, runs, blind = review.labels, review.runs, review.protocol.class_blind
-        shape = review.shape
-        basis = labels, blind, shape, *runs
+        shape, quoted = review.shape, review.scorer().overlap
+        basis = labels, blind, shape, review.protocol.name, *runs
         if basis == self._basis:
             return None
         if self.found is None:
             self.count.set_text(tr("Weighing the labels…"))
 
         def work(progress: Progress) -> tuple[tuple[object, ...], Suspects]:
-            return basis, suspects(labels, runs, class_blind=blind, shape=shape, progress=progress)
+            return basis, suspects(
+                labels, runs, class_blind=blind, shape=shape, quoted=quoted, progress=progress
+            )
 
         return work
 
