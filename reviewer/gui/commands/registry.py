@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from reviewer.core.i18n import later
+from reviewer.analysis.terms import with_overlap
+from reviewer.core.i18n import later, tr
 from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
@@ -92,7 +93,8 @@ def _show_shortcuts(c: Context) -> None:
     listed = [(menu, one) for menu, commands in menus.items() for one in commands if one and one.keys]
     keys = defaultdict[str, list[tuple[str, str]]](list)
     for menu, one in listed:
-        keys[later("Shapes") if one.need in get_args(OfShapes) else menu].append((one.keys[0], one.title))
+        title = with_overlap(tr(one.title), c.session.review.shape if c.is_open else "box")
+        keys[later("Shapes") if one.need in get_args(OfShapes) else menu].append((one.keys[0], title))
     show_dialog.shortcuts(c, keys)
 
 

@@ -31,18 +31,18 @@ SHAPE_INPUTS = (
 
 class ShortcutSheet(QDialog):
     def __init__(self, parent: QWidget, keys_by_menu: dict[str, list[tuple[str, str]]]) -> None:
-        """Each menu has (key, untranslated title) pairs."""
+        """Each menu has (key, title) pairs."""
         super().__init__(parent)
         self.setWindowTitle(tr("Keyboard shortcuts"))
         forms = [QFormLayout(horizontalSpacing=10, verticalSpacing=4) for _ in COLUMNS]
         for form, menus in zip(forms, COLUMNS, strict=True):
             form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
             for menu in menus:
-                rows = [(_native(key), tr(title).rstrip("…")) for key, title in keys_by_menu[menu]]
+                rows = [(_native(key), title.rstrip("…")) for key, title in keys_by_menu[menu]]
                 _add_section(form, tr(menu), rows)
         others = [(tr(keys), tr(effect)) for keys, effect in OTHER_INPUTS]
         _add_section(forms[-1], tr("Other keys, and the mouse"), others)
-        shaped = [(_native(key), tr(title)) for key, title in keys_by_menu["Shapes"]]
+        shaped = [(_native(key), title) for key, title in keys_by_menu["Shapes"]]
         _add_section(
             forms[-1], tr("Shapes"), shaped + [(tr(keys), tr(effect)) for keys, effect in SHAPE_INPUTS]
         )

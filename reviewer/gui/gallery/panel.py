@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QToolButton
 
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.gui.gallery import decisions
 from reviewer.gui.gallery.decisions import DISMISS_KEY, DISMISS_TIP, FIX_KEY
@@ -74,8 +75,8 @@ class GalleryPanel(Panel):
         self.detail.setMinimumWidth(1)
         everything = tool_button(tr("Show all errors"), "filter-remove-outline", self._show_everything)
         top = self.title, self.count, everything, self.sort, self.zoom
-        empty = label(tr("There is nothing here at this IoU and confidence."), "muted", centred=True)
-        self._stack = pages(self.grid, empty)
+        self._empty = label(role="muted", centred=True)
+        self._stack = pages(self.grid, self._empty)
         buttons = *self.verdict_buttons.values(), None, self.dismiss_button, self.fix_button
         below = row(self.detail, margins=(10, 6, 10, 2)), row(*buttons, margins=(6, 0, 6, 4))
         self.set_body(
@@ -90,6 +91,10 @@ class GalleryPanel(Panel):
 
     def present(self, result: Listing) -> None:
         self.title.set_text(result.title)
+        shape = result.view.scores.shape
+        self._empty.setText(with_overlap(tr("There is nothing here at this IoU and confidence."), shape))
+        for index, title in enumerate(SORTS.values()):
+            self.sort.setItemText(index, with_overlap(tr(title), shape))
         self._stack.setCurrentIndex(0 if len(result) else 1)
         self._show_buttons(result)
         self.grid.show_listing(result)

@@ -61,6 +61,7 @@ class PrPanel(CurvePanel):
     title = later("Precision against recall")
 
     def job(self, view: View) -> Work[Chart]:
+        self.plot.readout.set_lines(1 if view.scores.shape == "box" else 2)  # A shape's name needs room.
         return lambda progress: _pr_chart(view)
 
 
@@ -145,9 +146,9 @@ def _confidence_chart(view: View) -> Chart:
 class IouPanel(CurvePanel):
     title = later("AP against IoU")
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.plot.value_name = tr("IoU")
+    def present(self, chart: Chart) -> None:
+        self.plot.value_name = chart.x_title
+        super().present(chart)
 
     def job(self, view: View) -> Work[Chart]:
         return lambda progress: _iou_chart(view)

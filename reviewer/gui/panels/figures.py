@@ -2,6 +2,7 @@
 
 from reviewer.analysis import tables
 from reviewer.analysis.tables.figures import class_title, figure_table, split_table
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
@@ -40,12 +41,12 @@ class FiguresPanel(Panel):
 
 
 def _columns(scores: Scores, cls: int | None) -> list[Column]:
-    titles = [tr(figure.title) for figure in FIGURES.values()]
+    titles = [with_overlap(tr(figure.title), scores.shape) for figure in FIGURES.values()]
     titles[NAMES.index("f_beta")] += f" (β = {scores.beta:g})"
     titles[NAMES.index("ap")] = tr("AP at {iou:.2f}", iou=scores.iou)
 
     def explanation(item: int) -> str:
-        return FIGURES[NAMES[item]].explanation()
+        return with_overlap(FIGURES[NAMES[item]].explanation(), scores.shape)
 
     def values(title: str, of: Scores, cls: int | None) -> Column:
         texts = [column.text(0) for column in figure_table([of], cls, NAMES).columns]

@@ -93,7 +93,7 @@ class SlicesPanel(Panel):
     def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
         self._found, self._slices, otherwise = result
         self.findings.show_findings(self._found, otherwise)
-        self.table.show_items(len(self._slices), _columns(self._slices))
+        self.table.show_items(len(self._slices), _columns(self._slices, self.session.scores.shape))
 
     def _measure(self) -> None:
         self._bar.advance()
@@ -129,8 +129,8 @@ class SlicesPanel(Panel):
         )
 
 
-def _columns(pieces: Sequence[Slice]) -> list[Column]:
-    table = slice_table(pieces)
+def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
+    table = slice_table(pieces, shape=shape)
 
     def heading(n: int) -> str:
         return "" if n and pieces[n - 1].dimension is pieces[n].dimension else pieces[n].dimension.title
@@ -152,7 +152,9 @@ def _columns(pieces: Sequence[Slice]) -> list[Column]:
         return column(key, width=7, bar=bars.__getitem__)
 
     return [
-        Column(table["by"].title, heading, 11, left=True, color=lambda n: theme.colors().muted),
+        Column(
+            table["by"].title, heading, 11, left=True, tooltip=heading, color=lambda n: theme.colors().muted
+        ),
         *(column(key, tooltip=sample) for key in ("name", "labels")),
         *map(share, ("recall", "ap")),
         *(column(key, width=5, tooltip=sample) for key in ("fp", "fn")),

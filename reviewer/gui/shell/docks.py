@@ -5,6 +5,7 @@ import zlib
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.registry import PANELS, PanelHost
@@ -56,6 +57,9 @@ class Workspace(QObject):
     def attach(self, session: Session | None) -> None:
         for host in self.hosts.values():
             host.attach(session)
+
+    def name_overlap(self, shape: str) -> None:
+        self.docks["iou"].setWindowTitle(with_overlap(tr(self.hosts["iou"].info.title), shape))
 
     def show(self, name: str) -> Panel | None:
         """Bring a panel to the front."""

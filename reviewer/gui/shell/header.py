@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
 
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.core.notes import cautions
 from reviewer.gui.state.session import Session
@@ -26,7 +27,6 @@ class Stat(QAbstractButton):
         self._large = QFont(self.font())
         self._large.setPointSizeF(self._large.pointSizeF() * 1.55)
         self._large.setWeight(QFont.Weight.DemiBold)
-        self.setToolTip(tip(FIGURES[name].explanation()))
         self.setAccessibleName(self.title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -110,6 +110,9 @@ class Header(QToolBar):
             before = view.original.value(name, view.cls) if view and view.original and "map" in name else None
             change = "" if value is None or before is None else f"{(value - before) * 100:+z.2f}"
             stat.show_value(formatted(name, value), change)
+            stat.setToolTip(
+                tip(with_overlap(FIGURES[name].explanation(), view.scores.shape if view else "box"))
+            )
         if view:
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
         self.caution.show_texts(cautions(session.review.notes_of()) if session else [])

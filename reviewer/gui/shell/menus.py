@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.gui.commands import loading
@@ -39,6 +40,7 @@ class Actions(QObject):
         self.by_name: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
+        self._shape = "box"
         for title, commands in MENUS.items():
             menu = self.menus[title] = menu_bar.addMenu(_with_mnemonic(title))
             for command in commands:
@@ -46,7 +48,6 @@ class Actions(QObject):
         panels = self.menus["View"].addMenu(tr("Panels"))
         for command in PANEL_COMMANDS:
             self._add(panels, command)
-            self.by_name[command.name].setIconText(tr("Panel: {name}", name=tr(command.title)))
         self._recent = QMenu(tr("Open recent"), window)
         self.menus["File"].insertMenu(self.by_name["demo"], self._recent)
         self._recent.aboutToShow.connect(self._list_recent)
@@ -73,6 +74,12 @@ class Actions(QObject):
     def follow(self) -> None:
         """Enable and tick each action as the state now calls for."""
         met = self._context.needs_met()
+        shape = self._context.session.review.shape if self._context.is_open else "box"
+        if shape != self._shape:
+            self._shape = shape
+            for name, command in self._commands.items():
+                if "IoU" in command.title:
+                    self._entitle(self.by_name[name], command)
         for name, command in self._commands.items():
             self.by_name[name].setEnabled(met.get(command.need, False))
             if command.need in get_args(OfShapes):
@@ -83,11 +90,9 @@ class Actions(QObject):
             shortcut.setEnabled(met.get("image", False))
 
     def _add(self, menu: QMenu, command: Command) -> None:
-        action = QAction(tr(command.title), self._context.window, checkable=command.checked is not None)
+        action = QAction(self._context.window, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
-        action.setIconText(action.text().rstrip("…"))
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{action.iconText()} ({key})" if key else action.iconText())
+        self._entitle(action, command)
         action.setIconVisibleInMenu(False)
         if command.icon:
             theme.decorate(action, command.icon)
@@ -96,6 +101,13 @@ class Actions(QObject):
         menu.addAction(action)
         self._context.window.addAction(action)
         self.by_name[command.name], self._commands[command.name] = action, command
+
+    def _entitle(self, action: QAction, command: Command) -> None:
+        title = with_overlap(tr(command.title), self._shape)
+        action.setText(title)
+        brief, key = title.rstrip("…"), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setIconText(tr("Panel: {name}", name=title) if command in PANEL_COMMANDS else brief)
+        action.setToolTip(f"{brief} ({key})" if key else brief)
 
     def _run(self) -> None:
         if isinstance(action := self.sender(), QAction):

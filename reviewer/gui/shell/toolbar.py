@@ -58,9 +58,7 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self._session: Session | None = None
         self._classes: tuple[str, ...] | None = None
-        self.iou = Threshold(
-            tr("IoU"), LOWEST_SLIDER_IOU, 2, tr("How well a prediction must overlap a label to match it.")
-        )
+        self.iou = Threshold(tr("IoU"), LOWEST_SLIDER_IOU, 2, "")
         self.conf = Threshold(
             tr("Confidence"), 0, 3, tr("Predictions below this score are left out. It never changes AP.")
         )
@@ -166,6 +164,11 @@ class Toolbar(QToolBar):
             self.shapes.setToolTip(tr("Labels and predictions are compared by: {shape}", shape=title))
             theme.decorate(self.shapes, _SHAPE_ICONS[shape])
             self.iou.rename(overlap_name(shape))
+            self.iou.setToolTip(
+                tr("How near a prediction's keypoints must lie to a label's to match it.")
+                if shape == "keypoints"
+                else tr("How well a prediction must overlap a label to match it.")
+            )
 
     def _list_shapes(self) -> None:
         self._shape_menu.clear()

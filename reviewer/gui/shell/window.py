@@ -164,6 +164,7 @@ class Window(QMainWindow):
             title = f"{'• ' * bool(session.review.unsaved)}{session.review.dataset.name} – reviewer"
             front = self.workspace.tabs.currentWidget()
             session.set_front(front.info.name if isinstance(front, PanelHost) else "image")
+            self.workspace.name_overlap(session.review.shape)
         self.setWindowTitle(title)
         self.commands.follow()
         self._position_timer.start()

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.terms import terms
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
@@ -247,6 +248,8 @@ class Session(QObject):
         return (len(review.predictions) + 5 * len(review.labels)) * weight > INSTANT_BOXES
 
     def _show(self, view: View) -> None:
+        if view.scores.shape != self.scores.shape:
+            self._follow_shape(self.scores.shape)
         before, self.view = self.view.setting, view
         if not self._task.busy:
             self._order_is_stale = False
@@ -260,6 +263,13 @@ class Session(QObject):
         self.changed.emit()
         if not self._prepare_timer.isActive():
             self._prepare_timer.start()
+
+    def _follow_shape(self, old: str) -> None:
+        """A run that comes or goes can change the shape too."""
+        self.examples = ExampleQuery(tr("All errors"), _all_errors)
+        if old not in self.review.shapes:
+            text = later("A run has no {old}, so all runs are now scored by their {new}.")
+            self.said.emit(tr(text, old=terms(old)["shapes"], new=terms(self.review.shape)["shapes"]))
 
     def _prepare_slider(self) -> None:
         """Not while a model is running, whose next results would undo the work."""

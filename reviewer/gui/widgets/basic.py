@@ -225,6 +225,11 @@ class Line(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    def set_lines(self, lines: int) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
     def sizeHint(self) -> QSize:
         tall = self.fontMetrics().lineSpacing() * self._lines if self._lines > 1 else text_height(self)
         return QSize(40, tall + 4)

@@ -193,7 +193,8 @@ class Plot(QWidget):
         x, y, value, name = float(trace.x[index]), trace.y[index], float(trace.values[index]), trace.name
         self._pointed = x, value
         self._hover.setData([x], [y], pen=pg.mkPen(theme.colors().text, width=1.5))
-        parts = {self.value_name: value, self._axes[0].lower(): x, name: y}
+        across = {} if self._axes[0] == self.value_name else {self._axes[0].lower(): x}
+        parts = {self.value_name: value, **across, name: y}
         self.readout.set_text("  ·  ".join(f"{title} {number:.3f}" for title, number in parts.items()))
         self.widget.setAccessibleDescription(self.readout.text)
 

@@ -187,3 +187,8 @@ def test_the_window_exports_a_page_with_its_unsaved_edits(opened, out, shown):
 def test_a_message_stands_in_the_report_as_text(export, session, out, title, kept):
     export(session, title, out / "report", message="<b>Use *0.3*\n10. 猫 91%/72% a/b")
     assert kept in next(out.iterdir()).read_text("utf-8")
+
+
+def test_only_voc_is_said_to_drop_shapes():
+    labels = next(choice for choice in GROUPS["Data"] if choice.title == "Labels")
+    assert [one.title for one in labels.formats if "Only boxes" in " ".join(one.caveats)] == ["Pascal VOC"]

@@ -1,6 +1,7 @@
 """Showing shapes, and choosing the one that is compared."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QToolButton
 
@@ -115,3 +116,45 @@ def test_every_protocol_can_be_compared_for_each_shape(app, tmp_path, kind):
 
     in_dialog(app, app.window.commands.by_name["scoring"], choose_dota)
     assert session.scores.scored_by.startswith("dota, ")
+
+
+def test_under_keypoints_the_window_says_oks(app, tmp_path):
+    app.open(*shaped.keypoints(tmp_path / "set"))
+    window = app.window
+
+    def texts():
+        figures, slices = app.panel("figures").table.model(), app.panel("slices").table.model()
+        return [
+            window.workspace.docks["iou"].windowTitle(),
+            *(window.commands.by_name[name].text() for name in ("iou_up", "iou_down", "panel_iou")),
+            window.header.stats["map50"].toolTip(),
+            app.panel("gallery").sort.itemText(4),
+            app.panel("iou").plot.value_name,
+            " ".join(figures.index(row, 0).data() for row in range(figures.rowCount())),
+            slices.headerData(4, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole),
+        ]
+
+    assert [text for text in texts() if "IoU" in text or "OKS" not in text] == []
+    assert "keypoints" in window.toolbar.iou.toolTip()
+    app.session.set_shape("box")
+    assert [text for text in texts() if "OKS" in text or "IoU" not in text] == []
+    assert "overlap" in window.toolbar.iou.toolTip()
+
+
+@pytest.mark.parametrize("kind", [shaped.keypoints, shaped.rotated])
+def test_the_pr_caption_shows_whole(app, tmp_path, kind):
+    app.open(*kind(tmp_path / "set"))
+    caption = app.panel("pr").plot.readout
+    assert caption.shown() == caption.text
+    assert caption.height() >= caption.sizeHint().height()
+
+
+def test_a_run_that_takes_the_shape_away_says_so(app, tmp_path):
+    session = app.open(*shaped.keypoints(tmp_path / "set"))
+    click_cell(app.panel("classes").keypoints, 0, 0)
+    boxes = tmp_path / "boxes.json"
+    boxes.write_text('[{"image_id": 1, "category_id": 1, "bbox": [30, 20, 60, 80], "score": 0.9}]')
+    loading.add_predictions(app.window.context, boxes)
+    app.settle()
+    assert app.window.status.remark.text == "A run has no poses, so all runs are now scored by their boxes."
+    assert session.examples.title == "All errors"

@@ -1,5 +1,6 @@
 """What the Export dialog offers."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ class Format(NamedTuple):
     prepare: exports.Prepare
     suffix: str = ""
     """Of the file; "" for a folder."""
-    caveats: tuple[str, ...] = ()
+    caveats: Sequence[str] = ()
     """What it cannot hold."""
 
 
@@ -36,15 +37,18 @@ def _report(title: str, icon: str, description: str, suffix: str) -> Choice:
 _LABEL_FORMATS = {
     "yolo": ("YOLO", later("YOLO leaves out crowds, and difficult labels become ordinary ones.")),
     "coco": ("COCO", later("COCO marks difficult labels with a flag that pycocotools does not heed.")),
-    "voc": ("Pascal VOC", later("Pascal VOC cannot mark crowds, so they become difficult labels.")),
+    "voc": (
+        "Pascal VOC",
+        later("Pascal VOC cannot mark crowds, so they become difficult labels."),
+        later("Only boxes are exported: no polygons, masks or keypoints."),
+    ),
 }
 
 
 def _label_formats(*, photos: bool) -> tuple[Format, ...]:
-    only_boxes = later("Only boxes are exported: no polygons, masks or keypoints.")
     return tuple(
-        Format(title, partial(exports.labels, kind=kind, photos=photos), caveats=(caveat, only_boxes))
-        for kind, (title, caveat) in _LABEL_FORMATS.items()
+        Format(title, partial(exports.labels, kind=kind, photos=photos), caveats=caveats)
+        for kind, (title, *caveats) in _LABEL_FORMATS.items()
     )
 
 
