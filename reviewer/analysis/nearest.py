@@ -47,6 +47,12 @@ def remembered_nearest(scorer: Scorer, floor: float, rows: Ints) -> tuple[Floats
     return best[:, rows], nearest[:, rows].astype(np.int64)
 
 
+def start_from(original: Scorer, floor: float) -> None:
+    """Remember the results for the unedited labels, which are cached on disk, if there are none yet."""
+    if original.predictions not in _known:
+        remembered_nearest(original, floor, np.arange(len(original.predictions)))
+
+
 def _still_true(known: _Known, scorer: Scorer) -> tuple[Floats, Ints]:
     """Copies of `best` and `nearest` for the scorer's labels, without the images whose labels differ."""
     old, new = known.labels, scorer.labels

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QHeaderView
 
 from reviewer.analysis import tables
 from reviewer.analysis.causes import Cause, causes
+from reviewer.analysis.nearest import start_from
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import class_title
 from reviewer.analysis.terms import overlap_name
+from reviewer.analysis.tide import iou_limits
 from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
@@ -37,7 +39,7 @@ class ErrorsPanel(Panel):
         PictureMenu(self)
 
     def job(self, view: View) -> Work[tuple[View, tables.Table]]:
-        return lambda progress: (view, error_type_table(view.scores, view.cls))
+        return lambda progress: (view, _error_types(view))
 
     def present(self, result: tuple[View, tables.Table]) -> None:
         view, table = result
@@ -67,6 +69,14 @@ class ErrorsPanel(Panel):
             cause.title_for(self.session.scores.shape),
             lambda view: causes(view.scores).examples(cause, view.cls),
         )
+
+
+def _error_types(view: View) -> tables.Table:
+    """A review of masks that is reopened with edits compares only the edited images again."""
+    scores, original = view.scores, view.original
+    if scores.shape == "mask" and original and original.scorer.predictions is scores.scorer.predictions:
+        start_from(original.scorer, iou_limits(scores.iou)[0])
+    return error_type_table(scores, view.cls)
 
 
 def _paint_bar(gains: tables.Column, painter: QPainter, cell: QRect, item: int) -> None:

@@ -85,6 +85,12 @@ def _settles_box_as_mask(session: Session, optional: bool) -> bool:
         "would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.\n\n"
         "Save boxes as masks until this review is closed?"
     )
+    if session.review.shape == "keypoints":  # There, Shift+W draws a pose too.
+        question = tr(
+            "The other labels here also have masks, so this pose's box would be saved as a rectangular mask, "
+            "which a model would learn as the object's outline.\n\n"
+            "Save boxes as masks until this review is closed?"
+        )
     parent = window if isinstance(window, QWidget) else None
     answers = [tr("Save boxes as masks"), *[tr("Save them with no mask")] * optional]
     answer = prompts.ask(parent, question, answers, cautious=True)

@@ -1,13 +1,18 @@
 """Showing shapes, and choosing the one that is compared."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QToolButton
 
+from reviewer.analysis import nearest
+from reviewer.analysis.causes import Cause, causes
 from reviewer.core.i18n import set_language
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.commands import loading
+from reviewer.gui.state import editing
 from reviewer.gui.state.opening import OpenRequest
 from tests.gui import shaped
 from tests.gui.driver import click_cell, in_dialog, wait_until
@@ -158,3 +163,24 @@ def test_a_run_that_takes_the_shape_away_says_so(app, tmp_path):
     app.settle()
     assert app.window.status.remark.text == "A run has no poses, so all runs are now scored by their boxes."
     assert session.examples.title == "All errors"
+
+
+def test_a_new_pose_among_masks_is_not_sent_to_a_tool_that_draws_poses(app, tmp_path, user):
+    labels, results = shaped.keypoints(tmp_path / "set")
+    labels.write_text(labels.read_text().replace('"area"', f'"segmentation": [{shaped.TRIANGLE}], "area"'))
+    session = app.open(labels, results)
+    pose = session.review.labels.record(0)
+    assert editing.add(session, replace(pose, id=-1, shape=replace(pose.shape, polygons=())))
+    assert "this pose's box" in user.asked[0]
+    assert "Shift+W" not in user.asked[0]
+
+
+def test_masks_reopened_with_edits_start_from_the_original_labels(app, tmp_path, user, monkeypatch):
+    files, seen, find = shaped.masks(tmp_path / "set"), [], nearest.nearest_labels
+    review, user.answer = app.open(*files).review, 1  # keep the edit for later
+    review.remove_label(int(review.labels.ids[1]))
+    loading.close_review(app.window.context)
+    monkeypatch.setattr(nearest, "nearest_labels", lambda *args: seen.append(args[0]) or find(*args))
+    session = app.open(*files)
+    assert seen[0] is session.view.original.scorer
+    assert causes(session.scores).count(Cause.BACKGROUND) == 2
