@@ -756,6 +756,10 @@
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
     </message>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/comparison.py</name>
@@ -3134,10 +3138,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/export/choices.py</name>
     <message>
-      <source>Only boxes are exported: no polygons, masks or keypoints.</source>
-      <translation>只导出框，不含多边形、掩码或关键点。</translation>
-    </message>
-    <message>
       <source>Reports</source>
       <translation>报告</translation>
     </message>
@@ -3160,6 +3160,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Pascal VOC cannot mark crowds, so they become difficult labels.</source>
       <translation>Pascal VOC 无法标记群体，群体标注会转为困难标注。</translation>
+    </message>
+    <message>
+      <source>Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>只导出框，不含多边形、掩码或关键点。</translation>
     </message>
     <message>
       <source>Web page</source>
@@ -3940,6 +3944,10 @@ The Chinese translation is model-made.</source>
       <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
     </message>
@@ -3972,8 +3980,12 @@ The Chinese translation is model-made.</source>
       <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
     <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
     </message>
   </context>
   <context>
@@ -4037,16 +4049,16 @@ The Chinese translation is model-made.</source>
       <translation>显示全部错误</translation>
     </message>
     <message>
-      <source>There is nothing here at this IoU and confidence.</source>
-      <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
-    </message>
-    <message>
       <source>Fix ({key})</source>
       <translation>修正（{key}）</translation>
     </message>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
+    <message>
+      <source>There is nothing here at this IoU and confidence.</source>
+      <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
       <source>{chosen} of {total} selected</source>
@@ -4345,10 +4357,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Best {name} {value} at {conf:.3f} · precision thin, recall dashed</source>
       <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
-    </message>
-    <message>
-      <source>IoU</source>
-      <translation>IoU</translation>
     </message>
     <message>
       <source>These predictions have no scores, so there are no curves.</source>
@@ -4969,8 +4977,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>工具栏</translation>
     </message>
     <message>
-      <source>How well a prediction must overlap a label to match it.</source>
-      <translation>预测与标注的重叠须达到多少才算匹配。</translation>
+      <source>IoU</source>
+      <translation>IoU</translation>
     </message>
     <message>
       <source>Predictions below this score are left out. It never changes AP.</source>
@@ -4991,6 +4999,14 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Labels and predictions are compared by: {shape}</source>
       <translation>标注与预测的比较依据：{shape}</translation>
+    </message>
+    <message>
+      <source>How near a prediction's keypoints must lie to a label's to match it.</source>
+      <translation>预测的关键点与标注的关键点要多接近才算匹配。</translation>
+    </message>
+    <message>
+      <source>How well a prediction must overlap a label to match it.</source>
+      <translation>预测与标注的重叠须达到多少才算匹配。</translation>
     </message>
   </context>
   <context>
@@ -5042,6 +5058,14 @@ Add some, or run a model, from the Model menu.</source>
 
 Save boxes as masks until this review is closed?</source>
       <translation>这里的其他标注都是掩码，因此这个框会保存为矩形掩码，模型会把它当作目标的轮廓来学习。如需绘制轮廓，请取消并按 Shift+W。
+
+在关闭本次审查之前，都把框保存为掩码吗？</translation>
+    </message>
+    <message>
+      <source>The other labels here also have masks, so this pose's box would be saved as a rectangular mask, which a model would learn as the object's outline.
+
+Save boxes as masks until this review is closed?</source>
+      <translation>这里的其他标注还带有掩码，因此这个姿态的框会保存为矩形掩码，模型会把它当作目标的轮廓来学习。
 
 在关闭本次审查之前，都把框保存为掩码吗？</translation>
     </message>
@@ -5149,6 +5173,10 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/gui/state/session.py</name>
+    <message>
+      <source>A run has no {old}, so all runs are now scored by their {new}.</source>
+      <translation>有一组预测结果没有{old}，因此所有预测结果现在都按{new}评分。</translation>
+    </message>
     <message>
       <source>True positives</source>
       <translation>正确检出</translation>
@@ -6681,10 +6709,6 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/review/edits/geometry.py</name>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
     <message>
       <source>A box needs a width and a height above zero.</source>
       <translation>框的宽和高必须大于零。</translation>

@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
             review.runs,
             class_blind=args.class_blind,
             shape=review.shape,
+            quoted=review.scorer().overlap,
             least=args.min_score,
             progress=progress,
         )

@@ -105,7 +105,8 @@ def labels(request: Request, folder: Path, *, kind: str, photos: bool) -> Job:
         text = tr("The hidden classes are left out: {names}.", names=", ".join(hidden))
         notes.append(Note("classes-hidden", text, "warning"))
     relabel = partial(with_all_classes, table, request.review.dataset, request.review.inputs)
-    write = partial(export_labels, kind=kind, target=folder, images=rows, copy_photos=photos)
+    shape = request.review.asked_shape if request.review.asked_shape in request.review.shapes else None
+    write = partial(export_labels, kind=kind, target=folder, images=rows, shape=shape, copy_photos=photos)
     return lambda progress: [*notes, *write(relabel(progress), progress=progress)]
 
 
