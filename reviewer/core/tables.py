@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from reviewer.core.arrays import Bools, Floats, Ints, bounds, picked
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
+from reviewer.core.names import natural_ranks, without_hashes
 from reviewer.core.shapes import Shape, Shapes
 
 NOMINAL_SIDE = 1000.0
@@ -86,6 +87,25 @@ class Images:
     def split_of(self, image: int) -> str:
         """The first of `splits` that has an image."""
         return next(name for name, members in self.splits.items() if members[image])
+
+    @lazy
+    def titles(self) -> Sequence[str]:
+        """The names to show. What a program may read, such as a table's cell, holds `names`."""
+        return without_hashes(self.names)
+
+    @lazy
+    def ranks(self) -> Ints:
+        """Each image's place when sorted by title."""
+        return natural_ranks(self.titles)
+
+    def named(self, text: str) -> Bools:
+        """The images whose name or title holds this text, in any case."""
+        wanted, pairs = text.strip().casefold(), zip(self.names, self.titles, strict=True)
+        if not wanted:
+            return np.ones(len(self), bool)
+        return np.array(
+            [wanted in name.casefold() or wanted in title.casefold() for name, title in pairs], bool
+        )
 
     @lazy
     def index(self) -> dict[str, int]:

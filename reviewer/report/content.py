@@ -1,6 +1,6 @@
 """All that a report says, gathered once for every format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
+from reviewer.core.names import without_hashes
 from reviewer.core.notes import cautions
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
@@ -143,6 +144,10 @@ class Content:
         return [encodable(name) for name in self.images.public_names]
 
     @lazy
+    def image_titles(self) -> Sequence[str]:
+        return without_hashes(self.image_names)
+
+    @lazy
     def image_rows(self) -> Ints:
         """The images that are scored and listed."""
         return np.flatnonzero(self._scored & self.listed)
@@ -248,9 +253,10 @@ class Content:
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
         scorer = self.whole.scorer
-        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind, shape=self.shape)
+        blind = scorer.protocol.class_blind
+        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
         kept = self.listed[found.image]
-        if self.cls is not None and not scorer.protocol.class_blind:
+        if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
         return found.take(kept).without(self.review.is_dismissed)
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from reviewer.core.i18n import tr
 from reviewer.core.shell import command_line
 from reviewer.gui.commands.context import Context
-from reviewer.gui.state.view import named
 from reviewer.gui.widgets import prompts
 from reviewer.metrics.confidence import ClassThresholds
 
@@ -30,7 +29,7 @@ def copy_command(context: Context) -> None:
     QApplication.clipboard().setText(line)
     differences = {
         tr("It leaves out the unsaved edits."): review.unsaved,
-        tr("It ignores the name filter."): not named(review.images, now.name).all(),
+        tr("It ignores the name filter."): not review.images.named(now.name).all(),
         tr("It scores every class."): session.view.cls is not None,
         tr("It runs the model on every image."): run.id == live.run_id and (live.running or live.paused),
     }

@@ -101,7 +101,7 @@ def _choose_sides(
     parent: QWidget | None, review: Review, conflicts: Sequence[MergeConflict], text: str
 ) -> None:
     rows = [
-        (review.images.names[c.image], _described(review, c.mine), _described(review, c.theirs))
+        (review.images.titles[c.image], _described(review, c.mine), _described(review, c.theirs))
         for c in conflicts
     ]
     preview = Preview(review.labels, conflicts)

@@ -98,4 +98,4 @@ class PreviewDialog(QDialog):
         ]
         self.photo.show_boxes(labels.images, image, outlines)
         self._pages.setCurrentWidget(self.photo)
-        self._name.set_text(labels.images.names[image])
+        self._name.set_text(labels.images.titles[image])

@@ -100,7 +100,7 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
     """Rising; NaN, which sorts last, where a tile has no such figure."""
     labels, predictions = scores.scorer.labels, scores.scorer.predictions
     if sort == "image":
-        return np.zeros(len(pairs))
+        return labels.images.ranks[subjects.either(labels.image, predictions.image)].astype(np.float64)
     if sort in ("confident", "doubtful"):
         key = take_or(predictions.score, pairs.prediction, np.nan)
     elif sort in ("large", "small"):

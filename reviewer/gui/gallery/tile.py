@@ -40,7 +40,7 @@ class Tile:
         self.why = why = listing.explain(index)
         subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
         image, cls, box, shape = target_of(view, subjects.label[index], subjects.prediction[index])
-        self.image_name, self.name = view.images.names[image], names[cls]
+        self.image_name, self.name = view.images.titles[image], names[cls]
         self.remark = why.cause
         if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
             self.remark = tr("Label: {name}", name=names[view.labels.cls[why.label]])

@@ -47,7 +47,7 @@ class ImagesPanel(Panel):
         return ""
 
     def present(self, view: View) -> None:
-        names, reviewed, setting = view.images.names, self.session.review.reviewed, view.setting
+        names, reviewed, setting = view.images.titles, self.session.review.reviewed, view.setting
 
         def count(status: Status) -> Column:
             counts, color, faint = view.counts[status], theme.status_color(status), theme.colors().faint

@@ -60,10 +60,8 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.toggleViewAction().setVisible(False)
         self._session: Session | None = None
-        self._classes: tuple[str, ...] | None = None
-        self.iou = Threshold(
-            tr("IoU"), LOWEST_SLIDER_IOU, 2, tr("How well a prediction must overlap a label to match it.")
-        )
+        self._classes: dict[int, str] | None = None
+        self.iou = Threshold(tr("IoU"), LOWEST_SLIDER_IOU, 2, "")
         self.conf = Threshold(tr("Confidence"), 0, 3, tr(_CONFIDENCE_TIP))
         self.classes = choice(tr("The class in focus"))
         self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -149,15 +147,18 @@ class Toolbar(QToolBar):
         self.splits.setToolTip(tip(tr("Split: {name}", name=" + ".join(shown))))
         self._split_action.setVisible(len(every) > 1)
         self._show_shape(session.review if session else None)
-        classes = session.review.classes if session else ()
+        blind = session and session.scores.scorer.protocol.class_blind
+        names = session.review.classes if session else ()
+        classes = {cls: names[cls] for cls in session.view.used_classes} if session and not blind else {}
         if classes != self._classes:
             self._classes = classes
             self.classes.clear()
-            self.classes.addItems([tr("All classes"), *classes])
+            for cls, name in {None: tr("All classes"), **classes}.items():
+                self.classes.addItem(name, cls)
         setting = session.setting if session else Setting()
         self.iou.show_value(setting.iou)
-        self._show_confidence(setting.conf, None if setting.cls is None else classes[setting.cls])
-        self.classes.setCurrentIndex(0 if setting.cls is None else setting.cls + 1)
+        self._show_confidence(setting.conf, None if setting.cls is None else classes.get(setting.cls))
+        self.classes.setCurrentIndex(max(self.classes.findData(setting.cls), 0))
 
     def _show_confidence(self, conf: Confidence, cls: str | None) -> None:
         """With thresholds by class, it shows that of the class in focus, else the overall one."""
@@ -174,6 +175,11 @@ class Toolbar(QToolBar):
             self.shapes.setToolTip(tr("Labels and predictions are compared by: {shape}", shape=title))
             theme.decorate(self.shapes, _SHAPE_ICONS[shape])
             self.iou.rename(overlap_name(shape))
+            self.iou.setToolTip(
+                tr("How near a prediction's keypoints must lie to a label's to match it.")
+                if shape == "keypoints"
+                else tr("How well a prediction must overlap a label to match it.")
+            )
 
     def _list_shapes(self) -> None:
         self._shape_menu.clear()
@@ -196,7 +202,7 @@ class Toolbar(QToolBar):
 
     def _set_class(self, index: int) -> None:
         if self._session:
-            self._session.set(cls=index - 1 if index else None)
+            self._session.set(cls=self.classes.itemData(index))
             if not reached_by_keys(self.classes):
                 self.typed.emit()
 

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from reviewer.core.errors import InputError
+from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
+from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
@@ -18,6 +20,7 @@ from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.opening import open_review
 from reviewer.review.review import Review
+from reviewer.review.store.position import recall_runs
 
 if TYPE_CHECKING:
     from reviewer.inference.settings import ModelSettings
@@ -64,6 +67,8 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
     if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
         last = Position()
     _return_to_splits(review, request.inputs, last.splits, progress)
+    if not (review.runs or request.model or recall_runs(review.dataset.origin).last_id):
+        _add_fitting_predictions(review, progress)
     at = msgspec.structs.replace(last, **request.overrides)
     if at.shape in review.shapes or "shape" in request.overrides:
         review.set_shape(at.shape)
@@ -77,6 +82,19 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         conf = ClassThresholds(at.conf, at.class_conf)
     setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
     return review, Viewer(review).work(setting, None, False)(progress), at
+
+
+def _add_fitting_predictions(review: Review, progress: Progress) -> None:
+    """If just one of the predictions files beside the dataset lands on these labels with no caution."""
+    fitting = []
+    for path in likely_predictions(review.dataset):
+        with suppress(InputError):
+            cache_big_files(replace(review.inputs, predictions=(path,)), progress)
+            run = review.read_run(path, progress)
+            shown = not set(run.splits or review.splits).isdisjoint(review.splits)
+            fitting += [run] * (shown and len(run.predictions) > 0 and not cautions(run.notes))
+    if len(fitting) == 1 and len(review.labels):
+        review.add_run(fitting[0])
 
 
 def _return_to_splits(review: Review, given: Inputs, last: tuple[str, ...], progress: Progress) -> None:

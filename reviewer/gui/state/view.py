@@ -75,6 +75,12 @@ class View:
         return self.labels.images
 
     @lazy
+    def used_classes(self) -> list[int]:
+        """Those with labels or predictions, and the one in focus."""
+        used = (self.scores.column("labels") + self.scores.column("predictions"))[:-1] > 0
+        return [cls for cls, is_used in enumerate(used.tolist()) if is_used or cls == self.cls]
+
+    @lazy
     def place(self) -> Ints:
         """Each image's place in `listed`, or -1."""
         place = np.full(len(self.images), -1)
@@ -85,14 +91,6 @@ class View:
     def browsed(self) -> Bools:
         """The images that pass the filter."""
         return self.place >= 0
-
-
-def named(images: Images, text: str) -> Bools:
-    """The images whose name holds this text, in any case."""
-    wanted = text.strip().casefold()
-    if not wanted:
-        return np.ones(len(images), bool)
-    return np.array([wanted in name.casefold() for name in images.names], bool)
 
 
 def _listed(
@@ -122,16 +120,12 @@ class Viewer:
     def __init__(self, review: Review) -> None:
         self.review = review
         self._named: tuple[object, str, Bools] | None = None
-        self._ranked: tuple[object, Ints] | None = None
 
     def work(self, setting: Setting, previous: View | None, keep_order: bool) -> Work[View]:
         review, images = self.review, self.review.images
         if not self._named or self._named[:2] != (images, setting.name):
-            self._named = images, setting.name, named(images, setting.name)
-        if not self._ranked or self._ranked[0] is not images:
-            by_name = sorted(range(len(images)), key=images.names.__getitem__)
-            self._ranked = images, np.argsort(np.array(by_name, np.int64))
-        allowed, name_rank = self._named[2], self._ranked[1]
+            self._named = images, setting.name, images.named(setting.name)
+        allowed = self._named[2]
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
 
@@ -150,7 +144,7 @@ class Viewer:
             if previous and keep_order:
                 listed = previous.listed
             else:
-                listed = _listed(setting, scorer, counts, allowed, reviewed, name_rank)
+                listed = _listed(setting, scorer, counts, allowed, reviewed, images.ranks)
             view = View(setting, scores, original, has_run, counts, listed)
             _ = view.browsed
             return view

@@ -10,6 +10,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter
 
 from reviewer.analysis import tables
+from reviewer.core.names import natural
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.text_layout import text_cache
 
@@ -47,7 +48,7 @@ class Column:
         """A described column, whose items are its rows. It is sortable and as wide as its kind needs."""
         keys: ArrayLike
         if data.kind in ("text", "long_text"):
-            keys, width, text = [value.casefold() for value in data.values], 0.0, longest(data.values)
+            keys, width, text = list(map(natural, data.values)), 0.0, longest(data.values)
         else:
             keys, width, text = np.array(data.values, float), _WIDTHS.get(data.kind, 3.8), ""
             if data.kind == "count":

@@ -52,7 +52,7 @@ class Sides(QWidget):
         view, image, found = self._session.view, self._session.image, self._found
         if found is None or not self.isVisible() or found.a.scorer.labels.images is not view.images:
             return
-        self.name.set_text(view.images.names[image] if image >= 0 else tr("No image passes the filter."))
+        self.name.set_text(view.images.titles[image] if image >= 0 else tr("No image passes the filter."))
         sides = zip("AB", (found.a, found.b), self._names, self.titles, self.photos, strict=True)
         for letter, scores, name, title, photo in sides:
             scene = Scene.of(replace(view, scores=scores), image)
