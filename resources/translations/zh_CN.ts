@@ -189,6 +189,10 @@
   <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
+      <source>One threshold does better than one for each class.</source>
+      <translation>统一阈值的效果优于按类别设阈值。</translation>
+    </message>
+    <message>
       <source>No threshold finds anything, so there is none to deploy.</source>
       <translation>任何阈值都找不到目标，因此没有可部署的阈值。</translation>
     </message>
@@ -4838,7 +4842,7 @@ Click to list these images.</source>
     </message>
     <message>
       <source>Expect on new images, by cross-validation: P {p}, R {r}.</source>
-      <translation>交叉验证估计的新图片表现：P {p}，R {r}。</translation>
+      <translation>交叉验证估计的新图像表现：P {p}，R {r}。</translation>
     </message>
     <message>
       <source>Amber where the goal is out of reach.</source>

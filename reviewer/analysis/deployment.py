@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.advisor import FEW_LABELS, Advice, Point, best_point, point_of
+from reviewer.analysis.advisor import FEW_LABELS, Advice, Goal, Point, best_point, point_of
 from reviewer.core.arrays import Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
@@ -21,6 +21,11 @@ class Expected(NamedTuple):
     one_threshold: Point
     by_class: Point
 
+    def remark(self, goal: Goal) -> str:
+        """Only an F-score puts the two in order: under another goal, one may be the nearer to its bound."""
+        worse = goal.kind == "f_beta" and (self.by_class.f_beta or 0) < (self.one_threshold.f_beta or 0)
+        return tr("One threshold does better than one for each class.") if worse else ""
+
 
 def own_thresholds(advice: Advice) -> dict[int, float]:
     """Of the classes with enough labels to choose one."""
@@ -31,8 +36,9 @@ def own_thresholds(advice: Advice) -> dict[int, float]:
 def to_deploy(advice: Advice) -> ClassThresholds:
     if advice.overall.conf is None:
         raise InputError(tr("No threshold finds anything, so there is none to deploy."))
-    names = advice.scores.scorer.classes
-    return ClassThresholds(advice.overall.conf, {names[cls]: c for cls, c in own_thresholds(advice).items()})
+    names, overall = advice.scores.scorer.classes, advice.overall.conf
+    own = {names[cls]: conf for cls, conf in own_thresholds(advice).items() if conf != overall}
+    return ClassThresholds(overall, own)
 
 
 def folds_of(advice: Advice) -> Ints:

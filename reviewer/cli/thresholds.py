@@ -75,6 +75,8 @@ def _print_advice(advice: Advice, held_out: Expected | None) -> None:
         names = "At one threshold", f"By class, for the {len(own_thresholds(advice))} with enough labels"
         table = threshold_table(names, held_out, advice.goal.beta).pick("name", *COLUMNS[3:])
         print_described(table, f"To expect on new images, by {FOLDS}-fold cross-validation")
+        if remark := held_out.remark(advice.goal):
+            print(f"{remark}\n")
 
 
 def _print_reliability(advice: Advice) -> None:

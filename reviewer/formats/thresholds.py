@@ -45,7 +45,8 @@ def read_thresholds(path: Path, classes: Sequence[str], grouping: Grouping) -> C
         if own.setdefault(name, conf) != conf:
             raise InputError(tr("{path} gives the class {name} two thresholds.", path=path, name=name))
     own = {name: conf for name, conf in own.items() if conf != file.overall.conf}
-    if unknown := [name for name in own if name not in classes and all(grouping.targets([name]))]:
+    known = {*classes, *(name for name in grouping.renames if grouping.targets([name]) == [""])}
+    if unknown := [name for name in own if name not in known]:
         names = first_names(unknown)
         raise InputError(
             tr("{path} names classes that are not scored here: {names}.", path=path, names=names)

@@ -1,5 +1,6 @@
 """`reviewer suspects`, `thresholds` and `compare`."""
 
+import hashlib
 import json
 
 import pytest
@@ -142,3 +143,50 @@ def test_a_variant_needs_a_name_and_options(capsys, variant):
     dataset, model = map(str, demo_copy())
     assert main(["compare", dataset, "--model", model, f"--variant={variant}"]) == 2
     assert "takes a name and model options" in capsys.readouterr().err
+
+
+def test_exported_thresholds_are_scored_and_a_rare_class_gets_the_overall_one(command, tmp_path):
+    path = tmp_path / "thresholds.json"
+    printed = command("thresholds", "good", "--json", "-o", str(path))[1]
+    written = json.loads(path.read_bytes())
+    assert written == printed["deploy"]
+    assert written["classes"][1] == {"id": 2, "name": "安全帽", "conf": written["overall"]["conf"]}
+    assert written["expected"]["precision"] > 0.9
+    written["classes"][1]["conf"] = 1
+    path.write_text(json.dumps(written), "utf-8-sig")
+    scores = command("score", "good", "--json", "--conf-file", str(path))[1]
+    assert (scores["class_conf"]["安全帽"], [row["tp"] for row in scores["classes"]]) == (1, [112, 0])
+    for name in ("errors", "protocols", "thresholds"):
+        assert command(name, "good", "--conf-file", str(path))[0] == 0
+    assert command("compare", "good weak", "--conf-file", str(path), "--json")[1]["runs"]
+    assert command("score", "good", "--conf-file", str(path), "--hide", "安全帽")[0] == 0
+    for kind in ("html", "xlsx", "md", "json", "csv"):
+        assert command("report", "good", "--conf-file", str(path), "-o", str(tmp_path / f"r.{kind}"))[0] == 0
+    assert "confidence by class" in (tmp_path / "r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("classes", "cause"),
+    [
+        ('{"name": "cta", "conf": 0.5}', "not scored here: cta"),
+        ('{"name": "cat", "conf": 50}', "from 0 to 1"),
+        ('{"name": "cat", "conf": 0.5}, {"name": "cat", "conf": 0.6}', "two thresholds"),
+        ('{"name": "cat"}', "conf"),
+    ],
+)
+def test_a_doubtful_thresholds_file_is_refused(command, tmp_path, classes, cause):
+    (path := tmp_path / "t.json").write_text(f'{{"overall": {{"conf": 0.3}}, "classes": [{classes}]}}')
+    status, _, error = command("score", "good", "--conf-file", str(path))
+    assert (status, cause in error) == (2, True)
+
+
+def test_a_live_models_thresholds_have_its_own_ids_and_hash(tmp_path, capsys):
+    dataset, model = demo_copy()
+    names = reviewer.load(dataset).classes
+    options = ["--model", str(model), "--merge", f"{names[0]}={names[1]}", "--json"]
+    assert main(["thresholds", str(dataset), *options]) == 0
+    written = json.loads(capsys.readouterr().out)["deploy"]
+    first, second, *_ = written["classes"]
+    assert first == {"id": 0, "name": names[0], "conf": second["conf"], "scored_as": names[1]}
+    assert written["model"]["sha256"] == hashlib.sha256(model.read_bytes()).hexdigest()
+    assert " --best-class-only" in written["model"]["options"]

@@ -34,9 +34,10 @@ def reclassify(context: Context) -> None:
 def focus_class(context: Context) -> None:
     from reviewer.gui.dialogs.picker import Picker
 
-    names = [tr("All classes"), *context.session.review.classes]
+    used = context.session.view.used_classes
+    names = [tr("All classes"), *(context.session.scores.scorer.classes[cls] for cls in used)]
     if prompts.run(picker := Picker(context.window, tr("Focus on a class"), names)):
-        context.session.set(cls=picker.picked - 1 if picker.picked else None)
+        context.session.set(cls=used[picker.picked - 1] if picker.picked else None)
 
 
 def type_coordinates(context: Context) -> None:

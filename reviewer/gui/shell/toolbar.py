@@ -153,7 +153,8 @@ class Toolbar(QToolBar):
         if classes != self._classes:
             self._classes = classes
             self.classes.clear()
-            for cls, name in {None: tr("All classes"), **classes}.items():
+            self.classes.addItem(tr("All classes"))
+            for cls, name in classes.items():
                 self.classes.addItem(name, cls)
         setting = session.setting if session else Setting()
         self.iou.show_value(setting.iou)

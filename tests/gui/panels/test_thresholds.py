@@ -1,5 +1,8 @@
 import json
 
+from PySide6.QtWidgets import QApplication
+
+from reviewer.gui.panels.registry import PANELS
 from tests.gui.driver import click_cell
 
 
@@ -45,7 +48,11 @@ def test_export_writes_the_advice_and_follows_edits(opened, user, tmp_path):
     user.path = tmp_path / "thresholds.json"
     panel.export_button.click()
     written = json.loads(user.path.read_text("utf-8"))
-    assert (written["overall"]["labels"], written["classes"][1]["name"]) == (5, "安全帽")
+    conf = panel.advice.overall.conf
+    assert (panel.advice.overall.labels, written["classes"][1]) == (
+        5,
+        {"id": 1, "name": "安全帽", "conf": conf},
+    )
     panel.export_button.click()
     assert not user.told
     user.path.write_text('{"images": []}')
@@ -64,3 +71,29 @@ def test_the_goal_is_typed_as_a_percentage_and_remembered(opened, tiny):
     opened.open(tiny.root, tiny.predictions)
     panel = opened.panel("advisor")
     assert (panel.advice.goal.kind, panel.advice.goal.value, panel.value.text()) == ("recall", 0.95, "95.0%")
+
+
+def test_thresholds_by_class_apply_everywhere_and_are_remembered(opened, tiny, user, tmp_path, monkeypatch):
+    monkeypatch.setattr("reviewer.analysis.deployment.FEW_LABELS", 1)
+    panel, toolbar = opened.panel("advisor"), opened.window.toolbar
+    promised = panel.advice.combined
+    panel.each_button.click()
+    opened.settle()
+    scores = opened.session.scores
+    assert (scores.tp, scores.fp) == (promised.tp, promised.fp)
+    assert (toolbar.conf.name.text(), panel.each_button.isEnabled()) == ("By class", False)
+    for info in PANELS:
+        opened.panel(info.name)
+    user.path = tmp_path / "thresholds.json"
+    panel.export_button.click()
+    opened.window.commands.by_name["copy_command"].trigger()
+    assert f"--conf-file {user.path}" in QApplication.clipboard().text()
+
+    opened.open(tiny.root, tiny.predictions)
+    assert opened.session.setting.conf == scores.conf
+    toolbar.conf.slider.setValue(30)
+    assert (opened.session.setting.conf, toolbar.conf.name.text()) == (0.3, "Confidence")
+    opened.window.commands.by_name["conf_file"].trigger()
+    assert opened.session.setting.conf == scores.conf
+    opened.session.set_protocol("coco", None, True)
+    assert opened.session.scores.conf == scores.conf.overall

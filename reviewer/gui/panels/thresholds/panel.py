@@ -138,7 +138,7 @@ class AdvisorPanel(OverviewPanel):
         point = advice.point(cls)
         self.summary.setText(_summary(advice, cls))
         self.remark.setText(" ".join(_remarks(advice, cls, result.expected)))
-        by_class = to_deploy(advice) if own_thresholds(advice) else None
+        by_class = to_deploy(advice) if _differ(advice) else None
         for button, conf in ((self.apply_button, point.conf), (self.each_button, by_class)):
             applies = conf is not None and conf != self.session.setting.conf
             if button.hasFocus() and not applies:
@@ -243,6 +243,11 @@ def _columns(advice: Advice, points: list[Point]) -> list[Column]:
     return [Column.of(name), *map(figure, figures)]
 
 
+def _differ(advice: Advice) -> bool:
+    """Whether any class would be deployed with another threshold than the overall one."""
+    return bool(set(own_thresholds(advice).values()) - {advice.overall.conf})
+
+
 def _summary(advice: Advice, cls: int | None) -> str:
     point, name = advice.point(cls), class_title(advice.scores.scorer.classes, cls)
     fields = {"name": name, "goal": advice.goal, "conf": point.conf_text}
@@ -270,8 +275,8 @@ def _remarks(advice: Advice, cls: int | None, held_out: Expected | None) -> list
     elif cls is None and held_out:
         one, each = ({"p": format_value(way.precision), "r": format_value(way.recall)} for way in held_out)
         remarks.insert(0, tr("Expect on new images, by cross-validation: P {p}, R {r}.", **one))
-        if own_thresholds(advice) and len(advice.classes) > 1:
-            remarks.insert(1, tr("By class: P {p}, R {r}.", **each))
+        if _differ(advice):
+            remarks[1:1] = filter(None, [tr("By class: P {p}, R {r}.", **each), held_out.remark(advice.goal)])
     if any(point.labels and not point.met for point in advice.classes):
         remarks.append(tr("Amber: out of reach, so the closest is shown."))
     return remarks
