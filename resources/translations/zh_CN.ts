@@ -4797,8 +4797,8 @@ Click to list these images.</source>
       <translation>按类别应用</translation>
     </message>
     <message>
-      <source>Export to deploy…</source>
-      <translation>导出以供部署…</translation>
+      <source>Write the thresholds to deploy, as JSON.</source>
+      <translation>将要部署的阈值写入 JSON 文件。</translation>
     </message>
     <message>
       <source>Classes with a threshold of their own: {count}. The rest have {conf:g}.</source>

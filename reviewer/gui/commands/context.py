@@ -13,10 +13,10 @@ from reviewer.gui.state import selection
 from reviewer.gui.state.live_model import LiveModel
 from reviewer.gui.state.session import Session
 
-_OfReview = Literal["review", "run", "model", "splits", "paused", "undo", "redo", "edits"]
+_OfReview = Literal["review", "run", "model", "splits", "paused", "undo", "redo", "edits", "unsaved", "busy"]
 OfShapes = Literal["shapes", "own shape", "unfinished", "raster"]
 """Commands that need one of these are out of sight without it."""
-Need = Literal["", _OfReview, OfShapes, "image", "box", "label", "crowd", "difficult"]
+Need = Literal["", _OfReview, OfShapes, "image", "errors", "box", "label", "crowd", "difficult"]
 """What there must be for a command to be enabled."""
 
 
@@ -78,7 +78,7 @@ class Context(QObject):
 
     def needs_met(self) -> dict[str, bool]:
         if not self.is_open:
-            return {"": True}
+            return {"": True, "busy": self.loading.busy}
         session, review = self.session, self.session.review
         image = session.image >= 0 and session.front == "image"
         box = image and bool(session.selected)
@@ -89,6 +89,9 @@ class Context(QObject):
             "run": session.view.has_run,
             "model": self.live.path is not None or bool(review.run and review.run.settings is not None),
             "splits": len(review.all_splits) > 1,
+            "busy": self.loading.busy or self.live.running,
+            "unsaved": review.unsaved > 0,
+            "errors": image and session.view.has_run,
             "paused": self.live.paused,
             "undo": review.can_undo,
             "redo": review.can_redo,

@@ -112,6 +112,7 @@ class Header(QToolBar):
             before = view.original.value(name, view.cls) if view and view.original and "map" in name else None
             change = "" if value is None or before is None else f"{(value - before) * 100:+z.2f}"
             stat.show_value(formatted(name, value), change)
+            stat.setEnabled(view is not None)
             stat.setToolTip(
                 tip(with_overlap(FIGURES[name].explanation(), view.scores.shape if view else "box"))
             )

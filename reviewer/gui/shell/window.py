@@ -69,7 +69,7 @@ class Window(QMainWindow):
         context.opening.connect(self._show_workspace)
         context.attached.connect(self._attach)
         context.reloading.connect(self._suspend_panels)
-        context.progressed.connect(self.status.show_activity)
+        context.progressed.connect(self._show_activity)
         self.workspace.tabs.currentChanged.connect(self._follow)
         self.image_tab.brush_size.valueChanged.connect(partial(drawing.resize_brush, context))
         self.toolbar.typed.connect(canvas.setFocus)
@@ -123,7 +123,7 @@ class Window(QMainWindow):
             session.failed.connect(partial(saving.explain_refusal, context))
             session.tuning_requested.connect(partial(runs.tune, context))
             session.keep_requested.connect(partial(runs.keep_tuned, context))
-            context.live.reported.connect(self.status.show_activity)
+            context.live.reported.connect(self._show_activity)
             context.live.failed.connect(partial(runs.model_failed, context))
             self.show_image()
         else:
@@ -142,6 +142,10 @@ class Window(QMainWindow):
             self.workspace.hide_docks()
             self._pages.setCurrentWidget(self.welcome)
         self.header.hide()
+
+    def _show_activity(self, text: str, done: int = 0, total: int = 0, paused: bool = False) -> None:
+        self.status.show_activity(text, done, total, paused)
+        self.commands.by_name["stop"].setEnabled(bool(text) and not paused)
 
     def _photo_shown(self) -> None:
         if self.panels_pending:

@@ -87,7 +87,8 @@ class AdvisorPanel(OverviewPanel):
             "Each class with {count} labels or more gets its own threshold, and the rest the overall one."
         )
         self.each_button.setToolTip(tr(each, count=FEW_LABELS))
-        self.export_button = tool_button(tr("Export to deploy…"), "export-variant", self.export)
+        self.export_button = tool_button(tr("Export…"), "export-variant", self.export, show_title=True)
+        self.export_button.setToolTip(tr("Write the thresholds to deploy, as JSON."))
         self.curves, self.diagram = self.plots
         self.diagram.value_name = tr("from")
         goal = label(tr("Goal"), "muted"), self.goal, self.value
