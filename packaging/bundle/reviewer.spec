@@ -33,7 +33,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     binaries=cuda,
     datas=data,
-    hiddenimports=modules,
+    hiddenimports=[*modules, "_cffi_backend"],
     # Optional imports of our dependencies, which a development environment happens to satisfy.
     excludes=["matplotlib", "mypy", "pytest", "scipy", "setuptools", "sklearn", "tkinter"],
 )

@@ -1227,26 +1227,29 @@
     </message>
   </context>
   <context>
-    <name>reviewer/core/photos.py</name>
-    <message>
-      <source>{path} is over the limit of {limit} megapixels.</source>
-      <translation>{path} 超过 {limit} 百万像素的上限。</translation>
-    </message>
+    <name>reviewer/core/photo_strips.py</name>
     <message>
       <source>{path} is truncated or damaged.</source>
       <translation>{path} 不完整或已损坏。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/photos.py</name>
     <message>
       <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
       <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
-      <source>{path} is over the limit of 2 GB for a photo.</source>
-      <translation>{path} 超过单张图片 2 GB 的上限。</translation>
+      <source>{path} is over the limit of {limit} megapixels.</source>
+      <translation>{path} 超过 {limit} 百万像素的上限。</translation>
     </message>
     <message>
       <source>{path} is damaged, or is not an image.</source>
       <translation>{path} 已损坏，或不是图像。</translation>
+    </message>
+    <message>
+      <source>{path} is over the limit of 2 GB for a photo.</source>
+      <translation>{path} 超过单张图片 2 GB 的上限。</translation>
     </message>
   </context>
   <context>

@@ -3,7 +3,6 @@
 The gallery, the suspect card and the reports share both.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
@@ -13,6 +12,7 @@ import numpy as np
 from reviewer.core.arrays import Floats, Pixels
 from reviewer.core.geometry import to_corners
 from reviewer.core.lazy import lazy
+from reviewer.core.photo_strips import WHOLE, Area, Part, shrink_for
 from reviewer.core.shapes import Keypoints, Shapes
 
 CONTEXT = 1.6
@@ -107,16 +107,20 @@ class CropWindow(NamedTuple):
         placed: Floats = (boxes - (self.x, self.y, 0, 0)) * (side / self.side)
         return placed
 
-    def shrink(self, side: int) -> int:
-        """The most that decoding may divide the photo's sides by, and still fill `side` pixels."""
-        return 1 << int(math.log2(min(max(self.side / side, 1), 8)))
+    def wanted(self, frame: Size | None, side: int) -> tuple[Area, int]:
+        """The area to decode, and the most that its sides may be divided by to still fill `side` pixels."""
+        if not frame:
+            return WHOLE, 1
+        (width, height), (x, y, span) = frame, self
+        return (x / width, y / height, (x + span) / width, (y + span) / height), shrink_for(span / side)
 
-    def cut(self, photo: Pixels, frame: Size | None, side: int) -> tuple[Pixels, tuple[int, int]]:
+    def cut(self, part: Part, frame: Size | None, side: int) -> tuple[Pixels, tuple[int, int]]:
         """The photo's part of the window scaled to `side`, and its corner there. Black if it has no part."""
         import cv2
 
-        size, origin = np.array(photo.shape[1::-1]), np.array([self.x, self.y])
-        scale = size / (frame or size)
+        photo, (low, high) = part.pixels, np.reshape(part.area, (2, 2))
+        size, whole = np.array(photo.shape[1::-1]), np.array(frame or part.whole_size)
+        origin, scale = np.array([self.x, self.y]) - low * whole, size / ((high - low) * whole)
         source = np.array([np.floor(origin * scale), np.ceil((origin + self.side) * scale)]).clip(0, size)
         (left, top), (right, bottom) = source.astype(int).tolist()
         (x, y), (far_x, far_y) = ((source / scale - origin) * side / self.side).round().astype(int).tolist()

@@ -1,8 +1,10 @@
 """Image decoding, with one orientation for display, labels and inference."""
 
 import io
+import os
 import struct
 import warnings
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +16,8 @@ from numpy.typing import NDArray
 from reviewer.core.arrays import Pixels
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
+from reviewer.core.photo_strips import WHOLE, Area, Part, read_in_strips
 
 _UNDECODED = (".heic", ".heif", ".dng")
 """Ultralytics trains on these too, so they are images, though they cannot be shown."""
@@ -22,6 +25,7 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".bmp", ".webp", ".tif", ".tiff", ".avif", ".jp2", *_UNDECODED}
 )
 MAX_PIXELS = 500_000_000
+HUGE = 64_000_000
 MAX_BYTES = (2 << 30) - 1
 
 _ORIENTATION = 0x0112
@@ -58,18 +62,37 @@ def decode(path: str | Path, *, unrotated: bool = False, shrink: int = 1) -> Pix
     `shrink` (1, 2, 4 or 8) divides each side, which makes a JPEG much quicker to decode.
     Safe on any thread. Raises `InputError` with the reason if the photo cannot be read.
     """
-    import cv2
+    return decode_parts(path, [(WHOLE, shrink)], unrotated=unrotated)[0].pixels
 
+
+def decode_parts(path: str | Path, wanted: Sequence[tuple[Area, int]], *, unrotated: bool) -> list[Part]:
+    """For each area and its `shrink`, pixels that cover it at least that finely.
+
+    Of a photo over `HUGE` pixels, only those areas are held. Any other is given whole for each.
+    """
     try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise InputError(tr("{path} is over the limit of 2 GB for a photo.", path=path))
-        content = Path(path).read_bytes()
+        with open(path, "rb") as stream:
+            if os.fstat(stream.fileno()).st_size > MAX_BYTES:
+                raise InputError(tr("{path} is over the limit of 2 GB for a photo.", path=path))
+            found = _header(stream, path)
+            if (count := found.width * found.height) > MAX_PIXELS:
+                text = later("{path} is over the limit of {limit} megapixels.")
+                raise InputError(tr(text, path=path, limit=MAX_PIXELS // 10**6))
+            as_stored = unrotated or found.orientation == 1
+            if count > HUGE and as_stored and (parts := read_in_strips(path, stream, wanted)):
+                return parts
+            stream.seek(0)
+            content = stream.read()
     except OSError as error:
         raise unreadable(path, error) from error
-    width, height, orientation = _header(io.BytesIO(content), path)
-    if width * height > MAX_PIXELS:
-        text = tr("{path} is over the limit of {limit} megapixels.", path=path, limit=MAX_PIXELS // 10**6)
-        raise InputError(text)
+    shrink = min(8, *(shrink for _, shrink in wanted))
+    return [Part(_decoded(content, found, path, unrotated, shrink))] * len(wanted)
+
+
+def _decoded(content: bytes, found: Header, path: str | Path, unrotated: bool, shrink: int) -> Pixels:
+    import cv2
+
+    width, height, orientation = found
     shrink = shrink if min(width, height) >= shrink else 1
     # OpenCV always turns a TIFF, shrinks a turned one out of shape, and cannot colour one of grey floats.
     tiff = content.startswith((b"II", b"MM"))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from reviewer.core.crops import CONTEXT, CropWindow
+from reviewer.core.photo_strips import Part
 
 
 @pytest.mark.parametrize("frame", [(1600, 800), None])
@@ -18,9 +19,11 @@ def test_a_window_slides_onto_the_photo():
 
 
 def test_decoding_shrinks_only_as_far_as_still_fills_the_crop():
-    assert [CropWindow(0, 0, side).shrink(100) for side in (50, 199, 200, 799, 5000)] == [1, 1, 2, 4, 8]
+    wanted = [CropWindow(0, 0, side).wanted((800, 400), 100) for side in (50, 199, 200, 799, 5000)]
+    assert [shrink for _, shrink in wanted] == [1, 1, 2, 4, 32]
+    assert wanted[2][0] == (0, 0, 0.25, 0.5)
 
 
 def test_a_window_off_the_photo_is_black():
-    pixels, corner = CropWindow(500, 500, 64).cut(np.full((50, 50, 3), 255, np.uint8), None, 32)
+    pixels, corner = CropWindow(500, 500, 64).cut(Part(np.full((50, 50, 3), 255, np.uint8)), None, 32)
     assert (pixels.shape, pixels.any(), corner) == ((32, 32, 3), False, (0, 0))

@@ -59,6 +59,8 @@ def paint_photo(painter: QPainter, viewport: Viewport, photo: Photo | None) -> N
             flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(target.adjusted(16, 16, -16, -16), flags, photo.problem)
         return
+    left, top, right, bottom = np.multiply(photo.area, (target.width(), target.height()) * 2).tolist()
+    target = QRectF(target.x() + left, target.y() + top, right - left, bottom - top)
     picture, ratio = photo.picture, painter.device().devicePixelRatioF()
     zoom = target.width() * ratio / picture.width()
     if abs(zoom - 1) * picture.width() <= 1:  # decoded for this very size, so it is only copied

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.core import geometry
 from reviewer.core.i18n import tr
+from reviewer.core.photo_strips import WHOLE
 from reviewer.gui.canvas import painting
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
@@ -31,6 +32,8 @@ class Stage(QWidget):
         self.photos = PhotoCache(self)
         self.photos.arrived.connect(self._take_photo)
         self.photo: Photo | None = None
+        self.detail: Photo | None = None
+        """The part of a huge photo that was last zoomed to."""
         self._preview: Request | None = None
         self._soon, self._tracing = single_shot(self, self._look_ahead), Task(self)
 
@@ -89,6 +92,8 @@ class Stage(QWidget):
             painter.fillRect(self.rect(), QColor(theme.colors().stage))
             if session and session.image >= 0:
                 painting.paint_photo(painter, self.viewport, self.photo)
+                if self.detail and not self.viewport.fitted:
+                    painting.paint_photo(painter, self.viewport, self.detail)
                 self.paint_objects(painter, session)
             elif self.photo:
                 painting.paint_photo(painter, self.viewport, self.photo)
@@ -97,6 +102,9 @@ class Stage(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("No image passes the filter."))
         if self.photo:
             self.painted.emit()
+        lacking = any(zoomed.is_huge and not self.photos.get(zoomed) for zoomed in self._requests()[1:])
+        if lacking and not self._soon.isActive():
+            self._soon.start(80)  # A drag has moved the view.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.viewport.widget = self.width(), self.height()
@@ -116,10 +124,17 @@ class Stage(QWidget):
         if not self.session or self.session.image < 0:
             return [self._preview] if self._preview else []
         fitted = self._fitted(self.session, self.session.image)
-        return [fitted] if self.viewport.fitted else [fitted, fitted._replace(room=None)]
+        if self.viewport.fitted or not fitted.is_huge:
+            return [fitted] if self.viewport.fitted else [fitted, fitted._replace(room=None)]
+        area, side = self.viewport.surroundings(self.devicePixelRatioF())
+        return [fitted, fitted._replace(room=side, area=area)]
 
     def _take_photo(self) -> None:
-        photo = next((p for request in self._requests()[::-1] if (p := self.photos.get(request))), self.photo)
+        ready = [photo for request in self._requests() if (photo := self.photos.get(request))]
+        if ready and ready[-1].area != WHOLE:
+            self.detail = ready.pop()
+            self.update()
+        photo = ready[-1] if ready else self.photo
         if photo is not self.photo:
             self.photo = photo
             self._frame()
@@ -137,7 +152,7 @@ class Stage(QWidget):
         self.update()
 
     def _new_image(self) -> None:
-        self.photo = None
+        self.photo = self.detail = None
         self.viewport.fit()
         self._take_photo()
         self._soon.start(20)  # preparing the next ones now would compete with painting this one

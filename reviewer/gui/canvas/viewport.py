@@ -7,9 +7,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from reviewer.core.arrays import Floats
 from reviewer.core.geometry import to_corners
+from reviewer.core.photo_strips import Area, shrink_for
 
 MARGIN = 8
 MAX_SCALE = 64.0
+_CELL = 384
 
 
 @dataclass
@@ -33,6 +35,19 @@ class Viewport:
     @property
     def image_rect(self) -> QRectF:
         return QRectF(self.x, self.y, self.frame[0] * self.scale, self.frame[1] * self.scale)
+
+    def surroundings(self, pixel_ratio: float) -> tuple[Area, tuple[int, int]]:
+        """What is in view and some way around, and its size in pixels fine enough for this zoom.
+
+        It lies on a grid, so that a small move asks for the same again.
+        """
+        shrink, frame = shrink_for(1 / (self.scale * pixel_ratio)), np.array(self.frame)
+        corners = (np.array([(0, 0), self.widget]) - (self.x, self.y)) / self.scale
+        cells = np.floor(corners / (_CELL * shrink)) + np.array([[-1], [2]])
+        low, high = (cells * _CELL * shrink).clip(0, frame)
+        left, top, right, bottom = np.concatenate([low / frame, high / frame]).tolist()
+        width, height = np.ceil((high - low) / shrink).astype(int).tolist()
+        return (left, top, right, bottom), (width, height)
 
     def fit(self) -> None:
         self.scale, self.fitted = self.fit_scale, True

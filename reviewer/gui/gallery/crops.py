@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from reviewer.core.arrays import Floats
 from reviewer.core.crops import CropWindow, Size
-from reviewer.core.photos import decode
+from reviewer.core.photos import decode_parts
 from reviewer.core.tables import Images
 from reviewer.gui.platform.photo_loader import DecodeCache, to_qimage
 
@@ -41,9 +41,9 @@ def crop_all(cuts: Sequence[Cut]) -> list[Crop]:
     """Crops of one photo, which is decoded once and no finer than they need. Any thread may call it."""
     if not (first := cuts[0]).path:
         return [Crop()] * len(cuts)
-    shrink = min(cut.window.shrink(cut.pixels) for cut in cuts) if first.frame else 1
-    photo = decode(first.path, unrotated=first.unrotated, shrink=shrink)
-    parts = (cut.window.cut(photo, cut.frame, cut.pixels) for cut in cuts)
+    wanted = [cut.window.wanted(cut.frame, cut.pixels) for cut in cuts]
+    decoded = decode_parts(first.path, wanted, unrotated=first.unrotated)
+    parts = (cut.window.cut(part, cut.frame, cut.pixels) for cut, part in zip(cuts, decoded, strict=True))
     return [Crop(to_qimage(pixels), corner) for pixels, corner in parts]
 
 

@@ -1,6 +1,5 @@
 """Photos for display: decoded off the GUI thread, at the size shown, before they are asked for."""
 
-import math
 from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,12 +13,13 @@ from PySide6.QtGui import QImage
 
 from reviewer.core.arrays import Pixels
 from reviewer.core.i18n import tr
-from reviewer.core.photos import decode
+from reviewer.core.photo_strips import WHOLE, Area, shrink_for
+from reviewer.core.photos import HUGE, decode_parts
 from reviewer.core.tables import Images
 from reviewer.gui.platform.tasks import mailbox
 
 LONGEST_SIDE = 16384
-"""A zoomed photo is held with sides of at most this."""
+"""Qt does not paint pictures much larger than this."""
 
 
 def to_qimage(pixels: Pixels) -> QImage:
@@ -42,6 +42,13 @@ class Request(NamedTuple):
     """The device pixels to fit it into; None for its full size."""
     tone: tuple[int, int] = (0, 0)
     """Brightness and contrast, each from -100 to 100."""
+    area: Area = WHOLE
+    """The part to fit into `room`."""
+
+    @property
+    def is_huge(self) -> bool:
+        """Too large to hold at its full size."""
+        return bool(self.size and (self.size[0] * self.size[1] > HUGE or max(self.size) > LONGEST_SIDE))
 
     @classmethod
     def of(
@@ -58,6 +65,8 @@ class Photo:
     size: tuple[float, float] | None
     """In the pixels that boxes are measured in."""
     problem: str = ""
+    area: Area = WHOLE
+    """What the picture covers."""
 
 
 def load(request: Request) -> Photo:
@@ -67,12 +76,16 @@ def load(request: Request) -> Photo:
     if not request.path:
         return Photo(None, request.size, tr("There is no photo for this image."))
     room = request.room or (LONGEST_SIDE, LONGEST_SIDE)
-    spare = max(request.size[0] / room[0], request.size[1] / room[1]) if request.size else 1
-    shrink = 1 << int(math.log2(min(max(spare, 1), 8)))
-    pixels = decode(request.path, unrotated=request.unrotated, shrink=shrink)
-    width, height = size = request.size or (pixels.shape[1], pixels.shape[0])
+    left, top, right, bottom = area = request.area
+    across, down = np.multiply(request.size or (1, 1), (right - left, bottom - top)) / room
+    [part] = decode_parts(request.path, [(area, shrink_for(max(across, down)))], unrotated=request.unrotated)
+    width, height = size = request.size or part.whole_size
+    pixels = part.pixels
+    if area != WHOLE:
+        pixels, area = part.within(area)
+        height, width = pixels.shape[:2]
     scale = min(room[0] / width, room[1] / height)
-    if request.room or scale < 1:
+    if (request.room and request.area == WHOLE) or scale < 1:
         shape = max(round(width * scale), 1), max(round(height * scale), 1)
         method = cv2.INTER_AREA if shape[0] * 2 <= pixels.shape[1] else cv2.INTER_LINEAR
         pixels = np.asarray(cv2.resize(pixels, shape, interpolation=method), np.uint8)
@@ -80,7 +93,7 @@ def load(request: Request) -> Photo:
         brightness, contrast = request.tone
         levels = (np.linspace(0, 1, 256) ** 2 ** (-brightness / 50) - 0.5) * 2 ** (contrast / 60) + 0.5
         pixels = np.asarray(cv2.LUT(pixels, (levels.clip(0, 1) * 255).round().astype(np.uint8)), np.uint8)
-    return Photo(to_qimage(pixels), size)
+    return Photo(to_qimage(pixels), size, area=area)
 
 
 class _Decoded(Protocol):

@@ -15,6 +15,7 @@ from reviewer.core.crops import CropWindow, ShapeLines
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.parallel import in_parallel
+from reviewer.core.photo_strips import Part
 from reviewer.core.progress import Progress
 from reviewer.core.shapes import Shapes
 from reviewer.core.tables import Boxes, Images, Label, Labels, Predictions
@@ -78,14 +79,12 @@ class Crop:
 
 
 class Photo:
-    """A decoded photo."""
+    """A decoded photo, or a part of one."""
 
-    def __init__(self, images: Images, image: int, shrink: int = 1) -> None:
-        """Raises `InputError` if it cannot be read."""
-        self.pixels = photos.decode(
-            images.paths[image], unrotated=bool(images.unrotated[image]), shrink=shrink
-        )
-        self.size = self.pixels.shape[1], self.pixels.shape[0]
+    def __init__(self, images: Images, image: int, part: Part | None = None) -> None:
+        """Without a `part` it is decoded whole, and raises `InputError` if it cannot be read."""
+        self._part = part or Part(photos.decode(images.paths[image], unrotated=bool(images.unrotated[image])))
+        self.pixels, self.size = self._part.pixels, self._part.whole_size
         self.scale: Floats = np.divide(self.size, images.frame(image) or self.size)
         """Multiplies a point of the tables into this photo's pixels."""
 
@@ -93,7 +92,7 @@ class Photo:
         """The spot's pixels, from a square scaled to a side of `least` to `most`, and its outlines."""
         window = CropWindow.around(spot.boxes * np.tile(self.scale, 2), self.size)
         side = min(max(round(window.side), least), most)
-        pixels, corner = window.cut(self.pixels, None, side)
+        pixels, corner = window.cut(self._part, None, side)
         return pixels, _placed(spot, window, side, self.scale, corner)
 
 
@@ -124,16 +123,17 @@ def thumbnails(
     def of_image(image: int) -> dict[Spot, Crop]:
         progress(next(done), len(by_image))
         windows = {spot: CropWindow.around(spot.boxes, images.frame(image)) for spot in by_image[image]}
-        sized = images.frame(image) and not images.nominal[image]
+        frame = None if images.nominal[image] else images.frame(image)
+        wanted = [window.wanted(frame, side) for window in windows.values()]
         try:
-            photo = Photo(images, image, min(one.shrink(side) for one in windows.values()) if sized else 1)
+            parts = photos.decode_parts(images.paths[image], wanted, unrotated=bool(images.unrotated[image]))
         except InputError:
             return {
                 s: Crop(None, side, side, _placed(s, one, side, np.ones(2))) for s, one in windows.items()
             }
         crops = {}
-        for spot in by_image[image]:
-            pixels, outlines = photo.cut(spot, 1, side)
+        for spot, part in zip(windows, parts, strict=True):
+            pixels, outlines = Photo(images, image, part).cut(spot, 1, side)
             tries = (jpeg(pixels, quality) for quality in (80, 65, 50, 35))
             content = next((one for one in tries if len(one) <= most_bytes), None) or jpeg(pixels, 20)
             crops[spot] = Crop(content, pixels.shape[1], pixels.shape[0], outlines)

@@ -129,15 +129,17 @@ def test_of_100000_crops_only_those_in_sight_are_decoded_and_off_the_gui_thread(
         errors = error_examples(view.scores)
         return errors.take(np.append(np.zeros(100_000, int), len(errors) - 1))
 
-    decoded, decode = [], crops.decode
+    decoded, decode = [], crops.decode_parts
     wait_until(lambda: not gallery.grid.crops.busy)
     opened.session.show_examples("Many", many)
     opened.settle()
     gallery.grid.crops.clear()
     monkeypatch.setattr(
         crops,
-        "decode",
-        lambda path, **how: decoded.append((path[-5:], threading.current_thread())) or decode(path, **how),
+        "decode_parts",
+        lambda path, *a, **k: (
+            decoded.append((path[-5:], threading.current_thread())) or decode(path, *a, **k)
+        ),
     )
     for key in ("Home", "End"):
         opened.press(key)
