@@ -1494,12 +1494,16 @@
       <translation>{path} 看起来是预测。请先指定标注，再用 -p 给出此文件。</translation>
     </message>
     <message>
+      <source>{path} is not a folder, a YAML or a label file of a known format.</source>
+      <translation>{path} 不是文件夹、YAML 或已知格式的标注文件。</translation>
+    </message>
+    <message>
       <source>The data that {path} names was not found. Check its “path”, “train” and “val”.</source>
       <translation>未找到 {path} 所指的数据。请检查其中的“path”“train”和“val”。</translation>
     </message>
     <message>
-      <source>{path} is not a folder, a YAML or a label file of a known format.</source>
-      <translation>{path} 不是文件夹、YAML 或已知格式的标注文件。</translation>
+      <source>{path} is a zip or a video. Drop it on the window to make a folder of it.</source>
+      <translation>{path} 是 zip 压缩包或视频。请把它拖到窗口中，以生成文件夹。</translation>
     </message>
     <message>
       <source>There is no file or folder at {path}.</source>
@@ -1512,6 +1516,29 @@
     <message>
       <source>{path} has several configurations. Open one: {names}.</source>
       <translation>{path} 有多个配置文件。请打开其中一个：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/unpacking.py</name>
+    <message>
+      <source>{path} is over the limit for a zip: {files} files, or {growth} times its own size.</source>
+      <translation>{path} 超出了 zip 压缩包的限制：{files} 个文件，或自身大小的 {growth} 倍。</translation>
+    </message>
+    <message>
+      <source>{path} unpacks to {size} GB, and that drive has {free} GB free.</source>
+      <translation>{path} 解压后为 {size} GB，而该磁盘只剩 {free} GB。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is a kind of video that cannot be read.</source>
+      <translation>{path} 已损坏，或是无法读取的视频类型。</translation>
+    </message>
+    <message>
+      <source>The file names in {path} are not {encoding} text.</source>
+      <translation>{path} 中的文件名不是 {encoding} 文本。</translation>
+    </message>
+    <message>
+      <source>{path} has a password or a rare compression. Unpack it with another program.</source>
+      <translation>{path} 设有密码，或使用了少见的压缩方式。请用其他程序解压。</translation>
     </message>
   </context>
   <context>
@@ -3017,6 +3044,69 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Search the commands</source>
       <translation>搜索命令</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/unpacking.py</name>
+    <message>
+      <source>Simplified Chinese</source>
+      <translation>简体中文</translation>
+    </message>
+    <message>
+      <source>Traditional Chinese</source>
+      <translation>繁体中文</translation>
+    </message>
+    <message>
+      <source>Japanese</source>
+      <translation>日语</translation>
+    </message>
+    <message>
+      <source>Korean</source>
+      <translation>韩语</translation>
+    </message>
+    <message>
+      <source>Russian</source>
+      <translation>俄语</translation>
+    </message>
+    <message>
+      <source>Western</source>
+      <translation>西欧语言</translation>
+    </message>
+    <message>
+      <source>{name} is a video. Extract its frames as photos, and open those?</source>
+      <translation>{name} 是视频。要把它的帧提取为图片并打开吗？</translation>
+    </message>
+    <message>
+      <source>Where to make the folder “{name}”</source>
+      <translation>在何处创建文件夹“{name}”</translation>
+    </message>
+    <message>
+      <source>One a second ({count})</source>
+      <translation>每秒 1 帧（{count}）</translation>
+    </message>
+    <message>
+      <source>Five a second ({count})</source>
+      <translation>每秒 5 帧（{count}）</translation>
+    </message>
+    <message>
+      <source>Every frame ({count})</source>
+      <translation>每一帧（{count}）</translation>
+    </message>
+    <message>
+      <source>Extracting frames…</source>
+      <translation>正在提取帧…</translation>
+    </message>
+    <message>
+      <source>Unpacking…</source>
+      <translation>正在解压…</translation>
+    </message>
+    <message>
+      <source>{reason}
+
+In which language was the Windows that made it?</source>
+      <translation>{reason}
+
+制作它的 Windows 使用哪种语言？</translation>
     </message>
   </context>
   <context>
@@ -5081,8 +5171,8 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/shell/welcome.py</name>
     <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
+      <source>Or drop a folder or a zip here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
+      <translation>或将文件夹或 zip 压缩包拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
     </message>
     <message>
       <source>Recent</source>

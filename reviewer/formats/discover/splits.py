@@ -136,7 +136,12 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     usual = next(iter(formats_of(suffix)), None)
     name = inputs.format or recognise(path, disk) or usual
     if name is None:
-        raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
+        from reviewer.formats.discover.unpacking import is_packed
+
+        text = later("{path} is not a folder, a YAML or a label file of a known format.")
+        if is_packed(path):
+            text = later("{path} is a zip or a video. Drop it on the window to make a folder of it.")
+        raise InputError(tr(text, path=path))
     if FORMATS[name].per_image:
         return scan(path.parent, replace(inputs, format=name), disk)
     return [Source(name, path.parent, split_of(path), file=path)]

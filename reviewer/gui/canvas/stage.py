@@ -18,6 +18,9 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import single_shot
 
+_PREVIEW_ROOM = 1920, 1080
+"""The stage has no size of its own until the window is laid out."""
+
 
 class Stage(QWidget):
     painted = Signal()
@@ -50,7 +53,7 @@ class Stage(QWidget):
 
     def preview(self, path: str) -> None:
         """Show a photo while its dataset is still loading."""
-        self._preview = Request(path, False, None, None)
+        self._preview = Request(path, False, None, _PREVIEW_ROOM)
         self.want_photos()
 
     def want_photos(self) -> None:

@@ -16,6 +16,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import pinned
 from reviewer.gui.commands import runs, saving
 from reviewer.gui.commands.context import Context
+from reviewer.gui.commands.unpacking import unpacked
 from reviewer.gui.platform import preferences
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.platform.tasks import Task
@@ -134,6 +135,8 @@ def next_split(context: Context) -> None:
 
 def take_dropped(context: Context, paths: Sequence[Path]) -> None:
     """A model runs, and a folder opens. Other things may be either a dataset or predictions, so ask."""
+    if not (paths := unpacked(context, paths)):
+        return
     paths = [training_folder(path) or path for path in paths]
     models = [path for path in paths if path.suffix.lower() in MODEL_SUFFIXES or training_folder(path)]
     others = sorted((path for path in paths if path not in models), key=lambda path: not path.is_dir())

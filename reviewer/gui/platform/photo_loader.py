@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from reviewer.core.arrays import Pixels
 from reviewer.core.i18n import tr
 from reviewer.core.photo_strips import WHOLE, Area, shrink_for
-from reviewer.core.photos import HUGE, decode_parts
+from reviewer.core.photos import HUGE, decode_parts, header
 from reviewer.core.tables import Images
 from reviewer.gui.platform.tasks import mailbox
 
@@ -77,9 +77,9 @@ def load(request: Request) -> Photo:
         return Photo(None, request.size, tr("There is no photo for this image."))
     room = request.room or (LONGEST_SIDE, LONGEST_SIDE)
     left, top, right, bottom = area = request.area
-    across, down = np.multiply(request.size or (1, 1), (right - left, bottom - top)) / room
-    [part] = decode_parts(request.path, [(area, shrink_for(max(across, down)))], unrotated=request.unrotated)
-    width, height = size = request.size or part.whole_size
+    width, height = size = request.size or _stored_size(request.path, request.unrotated)
+    shrink = shrink_for(max(width * (right - left) / room[0], height * (bottom - top) / room[1]))
+    [part] = decode_parts(request.path, [(area, shrink)], unrotated=request.unrotated)
     pixels = part.pixels
     if area != WHOLE:
         pixels, area = part.within(area)
@@ -94,6 +94,11 @@ def load(request: Request) -> Photo:
         levels = (np.linspace(0, 1, 256) ** 2 ** (-brightness / 50) - 0.5) * 2 ** (contrast / 60) + 0.5
         pixels = np.asarray(cv2.LUT(pixels, (levels.clip(0, 1) * 255).round().astype(np.uint8)), np.uint8)
     return Photo(to_qimage(pixels), size, area=area)
+
+
+def _stored_size(path: str, unrotated: bool) -> tuple[int, int]:
+    width, height, _ = found = header(path)
+    return (height, width) if unrotated and found.turned else (width, height)
 
 
 class _Decoded(Protocol):

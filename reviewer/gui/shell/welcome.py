@@ -34,7 +34,7 @@ class Welcome(QWidget):
             button.setAccessibleName(tr("Recent"))
             button.clicked.connect(self._reopen)
         name, motto = label("reviewer", "title"), label(tr("Find out why your detector is wrong."), "muted")
-        drop = tr("Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.")
+        drop = tr("Or drop a folder or a zip here: photos with YOLO, COCO, Pascal VOC or other labels.")
         buttons = widget_of(row(opener, demo, margins=(0, 18, 0, 6)))
         self._heading.setContentsMargins(0, 22, 0, 0)
         parts = logo, name, motto, buttons, label(drop, "muted"), self._heading, *self._recent
