@@ -19,7 +19,7 @@ def test_a_dropped_zip_opens_from_the_chosen_folder(app, user, tiny, tmp_path):
     app.settle()
     review = app.session.review
     assert review.dataset.root.is_relative_to(user.path / "set")
-    assert (len(review.labels), review.classes.names) == (6, ("cat", "安全帽"))
+    assert (len(review.labels), review.classes) == (6, ("cat", "安全帽"))
 
 
 def test_a_dropped_video_offers_its_frames(app, user, tmp_path):
