@@ -252,16 +252,32 @@
       <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（{overlap} {iou}）。</translation>
     </message>
     <message>
-      <source>Inside a crowd label, so it is neither right nor wrong.</source>
-      <translation>位于群体标注内，不计对错。</translation>
+      <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Nothing is labelled here.</source>
       <translation>此处没有标注。</translation>
     </message>
     <message>
+      <source>An ignore region. Predictions of any class inside it are not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Inside an ignore region, so it is neither right nor wrong.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A crowd label, which is not scored.</source>
       <translation>群体标注，不参与评估。</translation>
+    </message>
+    <message>
+      <source>Inside a crowd label, so it is neither right nor wrong.</source>
+      <translation>位于群体标注内，不计对错。</translation>
+    </message>
+    <message>
+      <source>Marked difficult, so it is not scored.</source>
+      <translation>已标为困难，不参与评估。</translation>
     </message>
     <message>
       <source>On a label marked difficult, so it is neither right nor wrong.</source>
@@ -270,10 +286,6 @@
     <message>
       <source>Near a label with no labelled keypoint, so it is neither right nor wrong.</source>
       <translation>靠近一个没有已标注关键点的标注，因此不计对错。</translation>
-    </message>
-    <message>
-      <source>Marked difficult, so it is not scored.</source>
-      <translation>已标为困难，不参与评估。</translation>
     </message>
     <message>
       <source>It has no labelled keypoint, so it is not scored.</source>
@@ -2257,10 +2269,6 @@
     <message>
       <source>a CSV table with no header</source>
       <translation>没有表头的 CSV 表格</translation>
-    </message>
-    <message>
-      <source>LVIS labels, which have their own scoring rules</source>
-      <translation>有专门评估规则的 LVIS 标注</translation>
     </message>
     <message>
       <source>CreateML labels</source>
@@ -4460,6 +4468,10 @@ The Chinese translation is model-made.</source>
       <translation>全部指标</translation>
     </message>
     <message>
+      <source>mAP50-95 by how common a class is</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Protocol: {name}</source>
       <translation>协议：{name}</translation>
     </message>
@@ -5779,6 +5791,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>忽略的标注</translation>
     </message>
     <message>
+      <source>Unverified classes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Pixel convention</source>
       <translation>像素约定</translation>
     </message>
@@ -5851,6 +5867,14 @@ Save boxes as masks until this review is closed?</source>
       <translation>不限</translation>
     </message>
     <message>
+      <source>count as FP</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>are ignored</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>as written</source>
       <translation>按原值</translation>
     </message>
@@ -5870,6 +5894,10 @@ Save boxes as masks until this review is closed?</source>
       <source>{count} per image and class</source>
       <translation>每图每类 {count} 个</translation>
     </message>
+    <message>
+      <source>{count} per image</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/metrics/glossary.py</name>
@@ -5888,6 +5916,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Overall, each pair of an image and a class counts once.</source>
       <translation>计算总体值时，每个“图像-类别”组合计一次。</translation>
+    </message>
+    <message>
+      <source>AP rare</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP common</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP frequent</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The labels that are scored: TP + FN.</source>

@@ -58,7 +58,11 @@ def _of_prediction(scores: Scores, row: int) -> Explanation:
     if status == Status.TP:
         return _found(scores, label, row)
     if status == Status.IGNORED:
-        if scores.scorer.labels.crowd[label]:
+        if label < 0:
+            text = tr("LVIS ignores it, since this image is not known to have all of its class labelled.")
+        elif scores.scorer.labels.regions[label]:
+            text = tr("Inside an ignore region, so it is neither right nor wrong.")
+        elif scores.scorer.labels.crowd[label]:
             text = tr("Inside a crowd label, so it is neither right nor wrong.")
         elif scores.scorer.labels.difficult[label]:
             text = tr("On a label marked difficult, so it is neither right nor wrong.")
@@ -79,7 +83,9 @@ def _of_label(scores: Scores, row: int) -> Explanation:
     scorer = scores.scorer
     labels, predictions = scorer.labels, scorer.predictions
     if not scorer.counted[row]:
-        if labels.crowd[row]:
+        if labels.regions[row]:
+            text = tr("An ignore region. Predictions of any class inside it are not scored.")
+        elif labels.crowd[row]:
             text = tr("A crowd label, which is not scored.")
         elif labels.difficult[row]:
             text = tr("Marked difficult, so it is not scored.")

@@ -20,7 +20,7 @@ class Counted(NamedTuple):
 def counted(match: Match) -> Counted:
     within_cap = match.scorer.ranking.sizes != 0
     hits = match.true & within_cap.take(match.prediction)
-    within_cap[match.prediction] = False
+    within_cap[match.prediction] = within_cap[match.excused] = False
     return Counted(match.prediction[hits], match.label[hits], np.flatnonzero(within_cap))
 
 

@@ -25,13 +25,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
-    tools = Disagreement(review.scores(args.iou, args.conf))
-    steps = tools.steps(args.source, args.protocol)
+    tools = Disagreement(review.scores(args.iou, args.conf), args.source)
+    target = review.protocol.name
+    steps = tools.steps(args.source, target)
     if args.json:
         rows = [
             {"protocol": str(protocol), **tools.figures(protocol)} for protocol in tools.protocols.values()
         ]
-        way = {"from": args.source, "to": args.protocol, "steps": [asdict(step) for step in steps]}
+        way = {"from": args.source, "to": target, "steps": [asdict(step) for step in steps]}
         print_json(
             {
                 "shape": review.shape,
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     print_described(
         table, table.title if review.shape == "box" else f"Each protocol, by {SHAPES[review.shape]}"
     )
-    title = f"From {args.source} to {args.protocol}, one rule at a time, in points"
+    title = f"From {args.source} to {target}, one rule at a time, in points"
     print_described(step_table(steps, args.iou), title)
     print_notes(review.notes)
     return 0

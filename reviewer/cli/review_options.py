@@ -26,7 +26,7 @@ def add_review_options(
     add_input_options(parser, optional_dataset=optional_dataset)
     scoring = parser.add_argument_group("scoring")
     add = scoring.add_argument
-    add("--protocol", choices=PROTOCOLS, default="coco", help="the scoring rules (default: coco)")
+    add("--protocol", choices=PROTOCOLS, help="the scoring rules (default: coco, or lvis for LVIS labels)")
     add("--shape", choices=SHAPES, help="what is compared (default: the richest that both sides have)")
     add("--iou", type=float, default=0.5, help="the IoU that a match needs (default: 0.5)")
     either = scoring.add_mutually_exclusive_group().add_argument

@@ -9,6 +9,7 @@ from reviewer.analysis.tables.figures import (
     classes_in_use,
     distinct_figures,
     figure_table,
+    frequency_table,
     split_table,
 )
 from reviewer.cli.console import print_described, print_json, print_notes
@@ -73,6 +74,8 @@ def _print_scores(scores: Scores, device: str, split: str) -> None:
         from reviewer.analysis.tables.keypoints import keypoint_table
 
         print_described(keypoint_table(scores.keypoints()))
+    if scores.by_frequency:
+        print_described(frequency_table(scores))
     if scores.splits:
         print_described(split_table(scores, None))
 

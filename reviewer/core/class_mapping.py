@@ -27,6 +27,12 @@ def spelling(name: str) -> str:
     return "".join(char for char in folded if char not in " _-")
 
 
+@lru_cache(1 << 12)
+def is_region(name: str) -> bool:
+    """Whether crowds of this class are ignore regions, as KITTI's and VisDrone's are."""
+    return spelling(name) in ("dontcare", "ignoredregion")
+
+
 def meaning(name: str) -> str:
     """What two synonyms share, such as "Sofa" and "couch"."""
     return _VOC_TO_COCO.get(spelling(name), spelling(name))

@@ -8,12 +8,13 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reviewer.core.arrays import Bools, Floats, Ints, bounds, picked
+from reviewer.core.class_mapping import is_region
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
 from reviewer.core.names import natural_ranks, without_hashes
@@ -23,6 +24,14 @@ NOMINAL_SIDE = 1000.0
 """Fractional boxes of an image of unknown size are scaled to a square of this side."""
 _BLOCK = 1 << 13
 """About how many rows are searched for repeats at a time, so that they stay in the processor's cache."""
+
+
+class Verified(NamedTuple):
+    """What a federated dataset, such as LVIS, says of one image's classes, by name."""
+
+    absent: tuple[str, ...] = ()
+    partial: tuple[str, ...] = ()
+    """Not all their objects are labelled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +52,10 @@ class Images:
     """What to export in place of each name that was made from an absolute path or a URL."""
     splits: Mapping[str, Bools] = field(default_factory=dict)
     """Which images each split has, where there are several. An image can be in more than one."""
+    verified: Sequence[Verified] = ()
+    """For each image, if the dataset is federated."""
+    frequencies: Mapping[str, str] = field(default_factory=dict)
+    """Whether each class of a federated dataset is "rare", "common" or "frequent"."""
 
     @classmethod
     def build(
@@ -69,7 +82,19 @@ class Images:
         names, paths = ([column[row] for row in rows] for column in (self.names, self.paths))
         columns = (column[rows] for column in (self.size, self.nominal, self.unrotated))
         splits = {name: members[rows] for name, members in self.splits.items()}
-        return replace(Images.build(names, paths, *columns), aliases=self.aliases, splits=splits)
+        images = replace(Images.build(names, paths, *columns), aliases=self.aliases, splits=splits)
+        verified = [self.verified[row] for row in rows] if self.verified else ()
+        return replace(images, verified=verified, frequencies=self.frequencies)
+
+    @lazy
+    def verified_rows(self) -> list[dict[str, Ints]]:
+        """For each field of `Verified`: the images that list each class."""
+        fields: list[dict[str, list[int]]] = [{}, {}]
+        for row, lists in enumerate(self.verified):
+            for rows, names in zip(fields, lists, strict=True):
+                for name in names:
+                    rows.setdefault(name, []).append(row)
+        return [{name: np.array(own, np.int64) for name, own in rows.items()} for rows in fields]
 
     def path(self, image: int) -> Path | None:
         return Path(self.paths[image]) if self.paths[image] else None
@@ -281,6 +306,13 @@ class Labels(Boxes):
             "difficult": np.full(len(boxes), difficult, bool),
         }
         return cls._unsorted(images, classes, columns, shapes).renumbered()
+
+    @lazy
+    def regions(self) -> Bools:
+        """The ignore regions: crowds that absorb predictions of every class."""
+        return self.crowd & np.isin(
+            self.cls, [cls for cls, name in enumerate(self.classes) if is_region(name)]
+        )
 
     def record(self, row: int) -> Label:
         return Label(

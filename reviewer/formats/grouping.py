@@ -9,7 +9,7 @@ import numpy as np
 from reviewer.core.class_mapping import counted_as, spelling
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
-from reviewer.core.tables import Labels
+from reviewer.core.tables import Labels, Verified
 
 
 class Grouping(NamedTuple):
@@ -42,7 +42,12 @@ class Grouping(NamedTuple):
             return labels
         index = {name: at for at, name in enumerate(self.shown(labels.classes))}
         cls = np.array([index[target] if target else -1 for target in targets], np.int32)[labels.cls]
-        return replace(labels, classes=tuple(index), cls=cls).take(cls >= 0)
+        images = labels.images
+        if images.verified and self.merge:
+            renamed = dict(zip(labels.classes, targets, strict=True))
+            lists = ((tuple(renamed.get(n, n) for n in names) for names in own) for own in images.verified)
+            images = replace(images, verified=[Verified(*own) for own in lists])
+        return replace(labels, images=images, classes=tuple(index), cls=cls).take(cls >= 0)
 
     def notes(self, names: Sequence[str]) -> list[Note]:
         notes = []

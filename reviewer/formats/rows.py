@@ -18,6 +18,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Rotated, Shape, Shapes, Skeleton
 from reviewer.core.shapes.run_lengths import MAX_SIDE, Bitmap
+from reviewer.core.tables import Verified
 
 CROWD, DIFFICULT, SHAPE, BOXED = 1, 2, 8, 32
 """Bits of `Rows.flags`. SHAPE is more than a box, and BOXED has a box of its own, whatever its shape."""
@@ -68,6 +69,11 @@ class Rows:
     """In the same `units`, but for rasters."""
     angle: Floats | None = None
     """In place of `shapes`: the radians that each box is turned by, clockwise, once it is in pixels."""
+    verified: Sequence[Verified] = ()
+    frequencies: dict[str, str] = field(default_factory=dict)
+    """As in `Images`, by key and by class."""
+    photo_names: Sequence[str] = ()
+    """Where each key's photo is within its folder, if the key does not say."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 

@@ -10,7 +10,7 @@ import numpy as np
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
-from reviewer.core.tables import Images, Labels
+from reviewer.core.tables import Images, Labels, Verified
 from reviewer.formats.origin import Origin
 from reviewer.formats.split import ImageKey, Split
 
@@ -98,6 +98,11 @@ def _images(splits: Sequence[Split], home: Ints, rows: list[Ints]) -> Images:
     )
     images = Images.build(names, [path for part in parts for path in part.paths], *columns)
     members = {s.name: np.isin(np.arange(len(names)), at) for s, at in zip(splits, rows, strict=True)}
+    if any(part.verified for part in parts):  # An image with no lists was searched for every class.
+        plain = Verified(absent=class_list(splits)[0])
+        verified = [own for part in parts for own in part.verified or [plain] * len(part)]
+        frequencies = {name: group for part in parts for name, group in part.frequencies.items()}
+        images = replace(images, verified=verified, frequencies=frequencies)
     return replace(images, aliases=aliases, splits=members)
 
 

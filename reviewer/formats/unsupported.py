@@ -44,12 +44,6 @@ FOREIGN = (
     Foreign(later("WIDER FACE boxes"), ".txt", (rf"\A(# )?\S+{_PHOTO}\r?\n(\d+\r?\n)?({_N} ){{4}}",)),
     Foreign(later("Keras YOLO text"), ".txt", (rf"^[^\n]+{_PHOTO} ({_N},){{4}}\d+( |{_END})",)),
     Foreign(later("a CSV table with no header"), ".csv .txt", (rf"\A[^\n,]+{_PHOTO}(,[^\n,]*){{5,}}{_END}",)),
-    Foreign(
-        later("LVIS labels, which have their own scoring rules"),
-        ".json",
-        ('"(neg_category_ids|not_exhaustive_category_ids|frequency":\\s*"[rcf])"',),
-        resembles="coco",
-    ),
     Foreign(later("CreateML labels"), ".json", (_LIST, '"annotations?"', r'"coordinates":\s*\{')),
     Foreign(later("Label Studio's JSON-MIN"), ".json", (_LIST, '"annotation_id"', r'\A(?!(?s:.*)"result")')),
     Foreign(later("BDD100K labels"), ".json", ('"box2d"',)),

@@ -132,6 +132,9 @@ def box_sweep(match: Match, cls: int | None = None) -> Sweep:
     found, absorbed = score[true][::-1], score[~true][::-1]
     if cls is None:  # one class's are in order already
         found, absorbed = np.sort(found), np.sort(absorbed)
+    if len(rows := match.excused):
+        rows = rows if cls is None else rows[scorer.prediction_cls[rows] == cls]
+        absorbed = np.sort(np.append(absorbed, scorer.predictions.score[rows]))
     return Sweep.of(found, scores, labels, absorbed)
 
 

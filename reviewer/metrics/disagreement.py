@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reviewer.core.i18n import later, tr
-from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle
+from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle, usual_protocol
 from reviewer.metrics.scores import Scores
 
 SHOWN = ("ap", "map50", "map50_95")
@@ -15,6 +15,7 @@ RULES = {
     "interpolation": later("Interpolation"),
     "drops_ignored": later("Ignored labels"),
     "max_dets": later("Cap"),
+    "federated": later("Unverified classes"),
     "pixel": later("Pixel convention"),
     "ties": later("Equal scores"),
 }
@@ -35,6 +36,8 @@ _SETTINGS: dict[tuple[str, Any], str] = {
     ("drops_ignored", False): later("absorb predictions"),
     ("drops_ignored", True): later("dropped, as are repeats"),
     ("max_dets", None): later("no cap"),
+    ("federated", False): later("count as FP"),
+    ("federated", True): later("are ignored"),
     ("pixel", 0.0): later("as written"),
     ("pixel", 1.0): later("sides + 1 pixel"),
     ("ties", "image"): later("in the images' order"),
@@ -56,22 +59,30 @@ def describe(protocol: Protocol, rule: str) -> str:
     value = getattr(protocol, rule)
     if (rule, value) in _SETTINGS:
         return tr(_SETTINGS[rule, value])
+    if protocol.cap_per_image:
+        return tr("{count} per image", count=value)
     return tr("{count} per image and class", count=value)
 
 
 class Disagreement:
-    """The same objects under every protocol. The one in force keeps its cap."""
+    """The same objects under every protocol. The one in force keeps its cap.
 
-    def __init__(self, scores: Scores) -> None:
+    `lvis` is among them only for federated labels, or if it is in force or is `also` wanted.
+    """
+
+    def __init__(self, scores: Scores, also: str = "") -> None:
         self._scores, own = scores, scores.scorer.protocol
+        wanted = own.name, also, usual_protocol(scores.scorer.labels)
         self.protocols = {
             name: own
             if name == own.name
             else settle(scores.scorer.labels, name, None, own.class_blind, own.shape)
-            for name in PROTOCOLS
+            for name, protocol in PROTOCOLS.items()
+            if name in wanted or not protocol.federated
         }
         idle = {
             "overlap": not own.overlap,
+            "federated": not any(protocol.federated for protocol in self.protocols.values()),
             "pixel": own.shape != "box",
             "ties": scores.scorer.predictions.place is None,
         }
@@ -99,6 +110,8 @@ class Disagreement:
         current, goal, steps = self.protocols[source], self.protocols[target], []
         for rule, title in self.rules.items():
             following = replace(current, **{rule: getattr(goal, rule)})
+            if rule == "max_dets":
+                following = replace(following, cap_per_image=goal.cap_per_image)
             before, after = self.figures(current), self.figures(following)
             change = {name: _minus(after[name], before[name]) for name in SHOWN}
             steps.append(Step(tr(title), describe(current, rule), describe(following, rule), after, change))

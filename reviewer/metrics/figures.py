@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.metrics import curves
-from reviewer.metrics.confidence import Limits
+from reviewer.metrics.confidence import Limits, picked_for
 from reviewer.metrics.glossary import COCO_TWELVE
 from reviewer.metrics.match import Match
 from reviewer.metrics.presence import Presence
@@ -54,7 +54,10 @@ def coco(scorer: Scorer) -> Columns:
 def counts(match: Match, conf: Limits, beta: float) -> Columns:
     scorer, confident = match.scorer, match.reaching(conf)
     tp = with_total(match.count(confident & match.true))
-    fp = with_total(scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident))
+    unmatched = scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident)
+    cls = scorer.prediction_cls[match.excused]
+    excused = cls[scorer.predictions.score[match.excused] >= picked_for(conf, cls)]
+    fp = with_total(unmatched - np.bincount(excused, minlength=len(scorer.classes)))
     fn = with_total(scorer.wanted[0]) - tp
     ap = with_mean(match.ap, scorer.predictions.scored)
     return {"ap": ap, "tp": tp, "fp": fp, "fn": fn, **curves.rates(tp, fp, fn, beta)}

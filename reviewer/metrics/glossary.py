@@ -189,6 +189,8 @@ COCO_TEN = (
     *("ar", "ar50", "ar75", "ar_medium", "ar_large"),
 )
 """What pycocotools gives for keypoints."""
+FREQUENCIES = {"rare": later("AP rare"), "common": later("AP common"), "frequent": later("AP frequent")}
+"""LVIS's groups of classes."""
 
 
 def formatted(name: str, value: float | None) -> str:

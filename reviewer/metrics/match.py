@@ -66,9 +66,20 @@ class Match:
         return found
 
     @lazy
+    def excused(self) -> Ints:
+        """The unmatched prediction rows that a federated protocol ignores."""
+        excused = self.scorer.ranking.excused
+        return (
+            np.zeros(0, np.int64)
+            if excused is None
+            else np.flatnonzero(excused & (self.prediction_label < 0))
+        )
+
+    @lazy
     def prediction_status(self) -> Ints:
         """Per prediction row: TP, FP or IGNORED, whatever its score."""
         status = np.full(len(self.scorer.predictions), Status.FP, np.int8)
+        status[self.excused] = Status.IGNORED
         status[self.prediction] = np.where(self.true, Status.TP, Status.IGNORED)
         return status
 

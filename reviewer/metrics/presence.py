@@ -5,13 +5,15 @@ import numpy as np
 from reviewer.core.arrays import Floats, Ints, bounds, run_heads
 from reviewer.metrics.confidence import Limits, spread
 from reviewer.metrics.curves import Curve, Sweep
+from reviewer.metrics.federated import exhaustive_cells
 from reviewer.metrics.match import Match
 
 
 class Presence:
     """An image that holds a class scores its best TP; any other image scores its best prediction, or 0.
 
-    An image whose only labels of the class are ignored is neither, and is left out for that class.
+    An image whose only labels of the class are ignored is neither, and is left out for that class. So is
+    one that a federated dataset does not vouch for.
     """
 
     def __init__(self, match: Match) -> None:
@@ -30,6 +32,8 @@ class Presence:
         occupied = np.sort(cell[present])
         occupied = occupied[run_heads(occupied)]
         best = scorer.ranking.best_rows
+        if scorer.ranking.excused is not None:
+            best = best.compress(~scorer.ranking.excused.take(best))
         cls = scorer.prediction_cls.take(best)
         cells = cls.astype(np.int64) * images + scorer.predictions.image.take(best)
         alone = ~np.isin(cells, occupied, kind="table" if classes * images < 1 << 27 else "sort")
@@ -38,6 +42,11 @@ class Presence:
 
         self.positives: Ints = np.diff(self._positive_starts)
         self.negatives: Ints = scorer.image_count - np.bincount(occupied // max(images, 1), minlength=classes)
+        if scorer.protocol.federated:
+            empty = np.setdiff1d(exhaustive_cells(scorer.labels), occupied)
+            self.negatives = np.bincount(
+                empty[scorer.covered_images[empty % images]] // images, minlength=classes
+            )
 
     def counts(self, conf: Limits) -> list[Ints]:
         """Per class, how many positive images are found, and how many negative ones reach the threshold."""

@@ -30,6 +30,10 @@ class Protocol:
     """Crowd, difficult and exactly repeated labels absorb nothing, as if they were not there."""
     max_dets: int | None = None
     """How many predictions of one image and class count towards AP and AR."""
+    cap_per_image: bool = False
+    """`max_dets` is for all the classes of an image together."""
+    federated: bool = False
+    """An unmatched prediction is ignored where `Images.verified` does not vouch for its class."""
     pixel: float = 0.0
     """Added to every width and height."""
     ties: Literal["image", "file"] = "image"
@@ -62,8 +66,13 @@ PROTOCOLS = {
         Protocol("ultralytics", "best free, first", "trapezoids", drops_ignored=True),
         Protocol("ultralytics-legacy", "best only", "trapezoids to (1, 0)", drops_ignored=True),
         Protocol("dota", "best only, above", "11 points", pixel=1.0, ties="file"),
+        Protocol("lvis", "best free, last", "101 points", max_dets=300, cap_per_image=True, federated=True),
     )
 }
+
+
+def usual_protocol(labels: Labels) -> str:
+    return "lvis" if labels.images.verified else "coco"
 
 
 def _usual_cap(name: str, shape: str) -> int | None:
@@ -73,12 +82,13 @@ def _usual_cap(name: str, shape: str) -> int | None:
 
 def settle(
     labels: Labels,
-    name: str = "coco",
+    name: str | None = None,
     max_dets: int | None = None,
     class_blind: bool = False,
     shape: str = "box",
 ) -> Protocol:
     """The named protocol for one of `SHAPES`, with its cap decided. A `max_dets` of 0 means no cap."""
+    name = name or usual_protocol(labels)
     if name not in PROTOCOLS:
         raise InputError(
             tr(
@@ -90,12 +100,18 @@ def settle(
     if max_dets is not None and max_dets < 0:
         raise InputError(tr("The cap on predictions cannot be negative; 0 means no cap."))
     protocol = replace(PROTOCOLS[name], class_blind=class_blind, max_dets=_usual_cap(name, shape))
+    if class_blind or not labels.images.verified:
+        protocol = replace(protocol, federated=False)
     if shape != "box":
         overlaps = _ULTRALYTICS_OVERLAPS if name.startswith("ultralytics") else _OVERLAPS
         protocol = replace(protocol, shape=shape, pixel=0.0, overlap=overlaps.get(shape, ""))
     if max_dets is not None:
         return replace(protocol, max_dets=max_dets or None)
-    if protocol.max_dets is not None and _holds_more(labels, protocol.max_dets, class_blind):
+    if (
+        protocol.max_dets
+        and not protocol.cap_per_image
+        and _holds_more(labels, protocol.max_dets, class_blind)
+    ):
         return replace(protocol, max_dets=None)
     return protocol
 

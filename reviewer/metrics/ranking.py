@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints, run_heads
+from reviewer.core.arrays import Bools, Floats, Ints, run_heads
 from reviewer.core.lazy import lazy
 from reviewer.core.parallel import in_parallel
 from reviewer.core.tables import Predictions
@@ -28,7 +28,11 @@ class Ranking:
     position: Ints
     """The position of each prediction row."""
 
-    def __init__(self, predictions: Predictions, cls: Ints, protocol: Protocol, overlap: Overlap) -> None:
+    def __init__(
+        self, predictions: Predictions, cls: Ints, protocol: Protocol, overlap: Overlap, excused: Bools | None
+    ) -> None:
+        """The `excused` rows are never FP."""
+        self.excused, self._cap_per_image = excused, protocol.cap_per_image
         self.predictions, self.cls, self.max_dets, self.overlap = predictions, cls, protocol.max_dets, overlap
         self._place = predictions.place if protocol.ties == "file" else None
         self.class_count = int(cls.max(initial=0)) + 1
@@ -43,7 +47,9 @@ class Ranking:
         in_parallel(lambda step: step(), steps, worthwhile=len(self.blocks) > 1)
 
         sizes = np.zeros((len(cls) // 64 + 1) * 64, np.uint8)
-        self.sizes.take(self.order, out=sizes[: len(cls)], mode="clip")
+        self.fp_sizes = self.sizes if excused is None else self.sizes * ~excused
+        """The size ranges in which each row is an FP if it is unmatched."""
+        self.fp_sizes.take(self.order, out=sizes[: len(cls)], mode="clip")
         self._members = np.stack(
             [np.packbits(sizes & (1 << s), bitorder="little").view("<u8") for s in range(4)]
         )
@@ -71,7 +77,11 @@ class Ranking:
         depth = self.depth[rows]
         depth[order] = np.arange(len(order), dtype=np.int32) - heads.repeat(np.diff(heads, append=len(order)))
         self.sizes[rows] = size_bits(self.overlap.area(self.predictions, rows))
-        if self.max_dets is not None:
+        if self.max_dets is not None and self._cap_per_image:
+            image = self.predictions.image[rows] - np.int64(first)
+            order = order_by_score(image, last - first, self.predictions.score[rows])
+            self.sizes[rows][order[self.max_dets :][image[self.max_dets :] == image[: -self.max_dets]]] = 0
+        elif self.max_dets is not None:
             self.sizes[rows] *= depth < self.max_dets
 
     def starts(self, class_count: int) -> Ints:
@@ -79,7 +89,7 @@ class Ranking:
         return self._starts.take(np.arange(class_count + 1), mode="clip")
 
     def count_before(self, size: int, positions: Ints) -> Ints:
-        """How many predictions within the cap and the size range lie before each position."""
+        """How many predictions with this bit of `fp_sizes` lie before each position."""
         word = (positions >> 6).astype(np.intp)
         below = (np.uint64(1) << (positions & 63).astype(np.uint64)) - np.uint64(1)
         count: Ints = self._before[size].take(word) + np.bitwise_count(self._members[size].take(word) & below)

@@ -90,9 +90,18 @@ class Scorer:
     @lazy
     def ranking(self) -> Ranking:
         if not self._rankings:
-            ranking = Ranking(self.predictions, self.prediction_cls, self.protocol, self.overlap)
+            ranking = Ranking(
+                self.predictions, self.prediction_cls, self.protocol, self.overlap, self._excused()
+            )
             self._rankings.append(ranking)
         return self._rankings[0]
+
+    def _excused(self) -> Bools | None:
+        if not self.protocol.federated:
+            return None
+        from reviewer.metrics.federated import excused
+
+        return excused(self.labels, self.predictions)
 
     @property
     def ranked(self) -> bool:
@@ -170,14 +179,18 @@ class Scorer:
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
         other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
-        ranks_by = attrgetter("protocol.max_dets", "protocol.class_blind", "protocol.ties", "protocol.shape")
-        if ranks_by(self) == ranks_by(other):
+        ranks_by = attrgetter("max_dets", "cap_per_image", "federated", "class_blind", "ties", "shape")
+        if ranks_by(self.protocol) == ranks_by(other.protocol) and not self.protocol.federated:
             other._rankings = self._rankings
         return other
 
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
         """The scorer for edited labels, which differ from these only in `images`."""
         edited, (earlier, touched) = self.for_labels(labels), self._earlier or (self, frozenset())
+        if self.protocol.federated:  # An image's first or last label of a class changes who is excused.
+            if any(_classes_in(labels, image) != _classes_in(self.labels, image) for image in images):
+                return edited
+            edited._rankings = self._rankings
         edited._earlier = earlier, touched | set(images)
         edited._subsets = {
             key: subset.with_labels(labels, images)
@@ -246,9 +259,22 @@ class Scorer:
             same_class=not self.protocol.class_blind,
             crowd=crowd if crowd.any() else None,
         )
+        if crowd.any() and not self.protocol.class_blind:
+            pairs = self._with_regions(pairs, rows, label_rows, floor)
         if self.protocol.drops_ignored:
             pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))
         return by_preference(pairs, rows.stop - rows.start, self.protocol.matching, crowd)
+
+    def _with_regions(self, pairs: Pairs, rows: slice, label_rows: slice, floor: float) -> Pairs:
+        """`pairs`, and those of ignore regions with predictions of other classes."""
+        if not len(regions := np.flatnonzero(self.labels.regions[label_rows])):
+            return pairs
+        crowd, offset = np.ones(len(regions), bool), label_rows.start
+        inside = self.overlap.pairs(self.predictions, rows, self.labels, regions + offset, floor, crowd=crowd)
+        inside = inside._replace(label=regions[inside.label])
+        other = self.predictions.cls[rows][inside.prediction] != self.labels.cls[label_rows][inside.label]
+        pairs = concatenated([pairs, inside.take(np.flatnonzero(other))])
+        return pairs.take(np.argsort(pairs.label, kind="stable"))
 
     def _match(self, first: int, last: int, pairs: Pairs, thresholds: tuple[float, ...], sizes: int) -> Hits:
         offset, label_rows = self.predictions.in_images(first, last).start, self.labels.in_images(first, last)
@@ -268,13 +294,13 @@ class Scorer:
         winners = np.flatnonzero(won != 0)
         won, prediction, label = won.take(winners), pairs.prediction.take(winners), pairs.label.take(winners)
         prediction += offset
-        in_range = self.ranking.sizes.take(prediction)
+        within_cap = self.ranking.sizes.take(prediction) != 0
         return Hits(
             self.ranking.position.take(prediction),
             prediction.astype(np.int32),
             self.labels.ids[label_rows].take(label),
             won,
-            label_sizes.take(label) * (in_range != 0) | in_range << 4,
+            label_sizes.take(label) * within_cap | self.ranking.fp_sizes.take(prediction) << 4,
             pairs.iou.take(winners),
         )
 
@@ -319,3 +345,7 @@ class Scorer:
             for cls in stale:
                 self._accumulate(outcome, size, cls, cls + 1)
         return outcome
+
+
+def _classes_in(labels: Labels, image: int) -> set[int]:
+    return set(labels.cls[labels.in_image(image)].tolist())

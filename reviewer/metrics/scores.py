@@ -19,7 +19,7 @@ from reviewer.metrics import figures
 from reviewer.metrics.confidence import ClassThresholds, Confidence, limits_of, picked_for
 from reviewer.metrics.confusion import Confusion, confusion
 from reviewer.metrics.curves import Sweep, box_sweep
-from reviewer.metrics.glossary import COCO_TEN, COCO_TWELVE, FIGURES
+from reviewer.metrics.glossary import COCO_TEN, COCO_TWELVE, FIGURES, FREQUENCIES
 from reviewer.metrics.match import Match, Status
 from reviewer.metrics.presence import Presence
 from reviewer.metrics.protocols import settle
@@ -134,6 +134,19 @@ class Scores:
     def coco(self) -> list[float | None]:
         return [self.value(name) for name in self.coco_names]
 
+    @lazy
+    def by_frequency(self) -> dict[str, float | None]:
+        """Under `lvis`, the mAP50-95 of the "rare", "common" and "frequent" classes. Otherwise empty."""
+        frequencies = self.scorer.labels.images.frequencies
+        if not (self.scorer.protocol.federated and frequencies):
+            return {}
+        of_class, ap = (
+            np.array([frequencies.get(n, "") for n in self.scorer.classes]),
+            self.column("map50_95"),
+        )
+        means = {name: figures.with_mean(ap[:-1][of_class == name])[-1] for name in FREQUENCIES}
+        return {name: none_if_nan(float(mean)) for name, mean in means.items()}
+
     def keypoints(self, cls: int | None = None) -> "list[KeypointFigures]":
         """How well the TPs place each keypoint, worst first. It is empty for other shapes."""
         from reviewer.metrics.keypoint_errors import keypoint_figures
@@ -185,6 +198,8 @@ class Scores:
         overall: dict[str, Any] = {name: none_if_nan(self.column(name)[-1].item()) for name in FIGURES}
         if self.shape == "keypoints":
             overall["keypoints"] = [point._asdict() for point in self.keypoints()]
+        if self.by_frequency:
+            overall["by_frequency"] = self.by_frequency
         return {
             "images": self.images,
             **overall,
@@ -281,7 +296,7 @@ def evaluate(
     labels: Labels,
     predictions: Predictions,
     *,
-    protocol: str = "coco",
+    protocol: str | None = None,
     iou: float = 0.5,
     conf: Confidence = 0.25,
     beta: float = 1.0,

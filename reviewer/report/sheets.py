@@ -15,6 +15,7 @@ from reviewer.analysis.tables.figures import (
     distinct_figures,
     figure_column,
     figure_table,
+    frequency_table,
     split_table,
 )
 from reviewer.analysis.tables.keypoints import keypoint_table
@@ -102,7 +103,10 @@ def keypoints(content: Content) -> Table:
 
 
 def coco_figures(content: Content) -> Table:
-    return figure_table([content.scores], content.cls, content.scores.coco_names)
+    table = figure_table([content.scores], content.cls, content.scores.coco_names)
+    return Table(
+        "", *table.columns, *(frequency_table(content.scores).columns if content.cls is None else ())
+    )
 
 
 def causes(content: Content) -> Table:

@@ -6,7 +6,7 @@ from reviewer.analysis.tables import Column, Kind, Table, Values
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.confidence import ClassThresholds
-from reviewer.metrics.glossary import FIGURES
+from reviewer.metrics.glossary import FIGURES, FREQUENCIES
 from reviewer.metrics.scores import Scores
 
 HEADLINE = ("map50", "map50_95", "precision", "recall", "f1")
@@ -63,6 +63,12 @@ def figure_table(sets: Sequence[Scores], cls: int | None, figures: Iterable[str]
     """A row for each set of scores."""
     shape = sets[0].shape if sets else "box"
     return Table("", *(figure_column(name, [s.value(name, cls) for s in sets], shape) for name in figures))
+
+
+def frequency_table(scores: Scores) -> Table:
+    """One row, of LVIS's mAP50-95 by how common a class is. Under other protocols it has no columns."""
+    groups = scores.by_frequency.items()
+    return Table("", *(Column(name, tr(FREQUENCIES[name]), [value], "share") for name, value in groups))
 
 
 def split_table(scores: Scores, cls: int | None) -> Table:

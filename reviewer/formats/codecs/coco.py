@@ -16,7 +16,7 @@ from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Masks, Shapes
 from reviewer.core.shapes.editing import parts
 from reviewer.core.tables import Label
-from reviewer.formats.codecs import coco_shapes
+from reviewer.formats.codecs import coco_shapes, lvis
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import spliced, tidy
@@ -26,15 +26,14 @@ from reviewer.formats.rows import CROWD, DIFFICULT, Fault, Rows, bad_object, who
 _NOTHING = msgspec.Raw(b"null")
 
 
-class _Image(msgspec.Struct, gc=False):
+class _Image(lvis.Image, gc=False):
     id: int | float | str
     file_name: str | None = None
-    coco_url: str | None = None
     width: float | None = None
     height: float | None = None
 
 
-class _Category(msgspec.Struct, gc=False):
+class _Category(lvis.Category, gc=False):
     id: int
     name: str | int | None = None
     supercategory: Any = None
@@ -95,7 +94,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
     if shapes and shapes.keypoints is not None and (area > 0).any():
         shapes = replace(shapes, keypoints=replace(shapes.keypoints, area_share=1.0))
-    return Rows(
+    rows = Rows(
         [item.file_name or (item.coco_url or "").rpartition("/")[2] or str(item.id) for item in images],
         list(names.values()),
         image[place],
@@ -113,6 +112,12 @@ def read(paths: list[str], disk: Disk) -> Rows:
         faults=faults,
         notes=notes,
     )
+    if lvis.is_federated(images):
+        rows.dialect, rows.verified = lvis.DIALECT, [lvis.verified(item, names) for item in images]
+        rows.photo_names = [item.file_name or lvis.photo_name(item) for item in images]
+        groups = ((names.get(c.id), lvis.FREQUENCIES.get(str(c.frequency))) for c in file.categories)
+        rows.frequencies = {name: group for name, group in groups if name and group}
+    return rows
 
 
 def _unique_images(images: list[_Image], path: str) -> list[_Image]:
@@ -200,6 +205,8 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
     declared = set(target.origin.declared_ids or ())
     new = {edit.class_id: edit.name for edit in edits if edit.after and edit.class_id not in declared}
     categories = [{"id": class_id, "name": new[class_id], "supercategory": ""} for class_id in sorted(new)]
+    if target.origin.style.dialect == lvis.DIALECT:  # Its API needs a frequency, and a new class is rare.
+        categories = [category | {"frequency": "r"} for category in categories]
     if categories and (array := document.root.get("categories")) is not None:
         document.resize(array, document.elements(array), (), categories)
     elif categories:
@@ -282,5 +289,6 @@ FORMAT = Format(
     alike=True,
     several_rings=True,
     areas=True,
+    style_title=lambda style: style.dialect,
     has_scores=lambda sample: '"score"' in sample,
 )

@@ -56,7 +56,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
 
         rows.notes += unread_file_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
     images, photo_notes = checks.measured(read.names, read.photos, rows.size, rows.units == "fractions", disk)
-    images = replace(images, aliases=read.aliases)
+    images = replace(images, aliases=read.aliases, verified=rows.verified, frequencies=rows.frequencies)
     scale = images.frames[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         from reviewer.formats.labels.layout import infer_layout
@@ -187,7 +187,9 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
     keys = [rows.keys[position] for position in order]
     rows.renumber(np.argsort(order).astype(np.int32), count)
-    photos, notes = locate(keys, source, inputs.images, disk)
+    rows.verified = rows.verified and [rows.verified[position] for position in order]
+    photo_names = [rows.photo_names[position] for position in order] if rows.photo_names else keys
+    photos, notes = locate(photo_names, source, inputs.images, disk)
     text = later("Images that are listed more than once are scored once for each: {n}.")
     rows.notes += notes + count_note(count - len(set(keys)), "repeated-images", text, "warning")
     names = _unique_names(keys)

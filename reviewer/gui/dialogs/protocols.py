@@ -15,7 +15,6 @@ from reviewer.gui.widgets.basic import DIALOG_MARGINS, ButtonBox, accessible, ch
 from reviewer.gui.widgets.columns import Column, longest
 from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.disagreement import SHOWN, Disagreement
-from reviewer.metrics.protocols import PROTOCOLS
 
 AUTOMATIC = -1
 
@@ -30,8 +29,8 @@ class ProtocolDialog(QDialog):
         self._session, self._task = session, Task(self)
         self._tools = Disagreement(session.scores)
         name, max_dets, class_blind = session.review.asked_protocol
-        self.protocol = choice(tr("Protocol"), list(PROTOCOLS))
-        self.source = choice(tr("Start from"), list(PROTOCOLS))
+        self.protocol = choice(tr("Protocol"), list(self._tools.protocols))
+        self.source = choice(tr("Start from"), list(self._tools.protocols))
         self.protocol.setCurrentText(name)
         self.source.setCurrentText("coco" if name == "ultralytics-legacy" else "ultralytics-legacy")
         cap_tip = tr("Predictions per image and class that count towards AP. 0 means no cap.")
@@ -74,7 +73,8 @@ class ProtocolDialog(QDialog):
         self._session.set(beta=self.beta.value())
 
     def _restart(self) -> None:
-        self._tools = Disagreement(self._session.scores)
+        *_, last = self._tools.protocols  # If that is `lvis`, it stays on offer.
+        self._tools = Disagreement(self._session.scores, last)
         self._compare()
 
     def _compare(self) -> None:

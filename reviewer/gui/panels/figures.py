@@ -1,7 +1,7 @@
 """Every figure, overall and for the class in focus, under the main ones of each split."""
 
 from reviewer.analysis import tables
-from reviewer.analysis.tables.figures import class_title, figure_table, split_table
+from reviewer.analysis.tables.figures import class_title, figure_table, frequency_table, split_table
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
@@ -22,14 +22,20 @@ class FiguresPanel(Panel):
         super().__init__(session)
         self.table = Table(tr("All figures"))
         self.splits = Table(tr("Splits"))
-        self.set_body(self.splits, self.table, grow=self.table)
+        self.frequencies = Table(tr("mAP50-95 by how common a class is"))
+        self.set_body(self.splits, self.frequencies, self.table, grow=self.table)
         self.table.pressed_cell.connect(self._show_examples)
 
-    def job(self, view: View) -> Work[tuple[list[Column], tables.Table]]:
-        return lambda progress: (_columns(view.scores, view.cls), split_table(view.scores, view.cls))
+    def job(self, view: View) -> Work[tuple[list[Column], tables.Table, tables.Table]]:
+        scores, cls = view.scores, view.cls
+        return lambda progress: (_columns(scores, cls), split_table(scores, cls), frequency_table(scores))
 
-    def present(self, result: tuple[list[Column], tables.Table]) -> None:
-        columns, splits = result
+    def present(self, result: tuple[list[Column], tables.Table, tables.Table]) -> None:
+        columns, splits, frequencies = result
+        self.frequencies.setVisible(bool(frequencies.columns))
+        if frequencies.columns:
+            self.frequencies.show_items(1, list(map(Column.of, frequencies.columns)))
+            self.frequencies.setFixedHeight(self.frequencies.height_for(1))
         self.splits.setVisible(bool(splits))
         self.splits.show_items(len(splits), [Column.of(splits[key]) for key in _BY_SPLIT])
         self.splits.setFixedHeight(self.splits.height_for(min(len(splits), 4)))

@@ -48,7 +48,7 @@ class Position(msgspec.Struct):
     show: str = "all"
     order: str = "worst"
     reverse: bool = False
-    protocol: str = "coco"
+    protocol: str | None = None
     max_dets: int | None = None
     class_blind: bool = False
     shape: str | None = None
@@ -64,7 +64,7 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         last = msgspec.convert(review.view_state, Position)
     except msgspec.ValidationError:
         last = Position()
-    if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
+    if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in (None, *PROTOCOLS):
         last = Position()
     _return_to_splits(review, request.inputs, last.splits, progress)
     if not (review.runs or request.model or recall_runs(review.dataset.origin).last_id):

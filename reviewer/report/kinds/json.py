@@ -42,7 +42,8 @@ def _head(content: Content) -> dict[str, Any]:
 
     def figures(of: Scores) -> dict[str, Any]:
         values = {name: of.value(name, content.cls) for name in FIGURES}
-        return {**values, "coco": [values[name] for name in of.coco_names]}
+        groups = {"by_frequency": of.by_frequency} if of.by_frequency and content.cls is None else {}
+        return {**values, "coco": [values[name] for name in of.coco_names], **groups}
 
     return {
         "format": FORMAT,

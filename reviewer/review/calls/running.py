@@ -116,7 +116,8 @@ class Running:
         state.run_notes = state.sources.extend(state.runs, progress, models)
         state.runs.prefer_covering()
 
-    def set_protocol(self, name: str, max_dets: int | None = None, class_blind: bool = False) -> None:
+    def set_protocol(self, name: str | None, max_dets: int | None = None, class_blind: bool = False) -> None:
+        """With None, `coco`, or `lvis` for LVIS labels."""
         self._state.runs.set_protocol(name, max_dets, class_blind)
 
     def set_shape(self, shape: str | None) -> None:

@@ -40,7 +40,7 @@ class Runs:
     def __init__(self) -> None:
         self.kept: list[KeptRun] = []
         self.active = 0
-        self.asked_protocol: tuple[str, int | None, bool] = "coco", None, False
+        self.asked_protocol: tuple[str, int | None, bool] = "", None, False
         """The name, cap and class-blindness as given, before the cap was settled."""
         self.asked_shape: str | None = None
         """None stands for the richest that the labels and all the runs have, as does one that some lack."""
@@ -53,9 +53,9 @@ class Runs:
             self.assemble(kept)
         self.set_protocol(*self.asked_protocol)
 
-    def set_protocol(self, name: str, max_dets: int | None, class_blind: bool) -> None:
+    def set_protocol(self, name: str | None, max_dets: int | None, class_blind: bool) -> None:
         self.protocol: Protocol = settle(self._shown.original, name, max_dets, class_blind, self._shape())
-        self.asked_protocol = name, max_dets, class_blind
+        self.asked_protocol = self.protocol.name, max_dets, class_blind
         self._restart()
 
     def set_shape(self, shape: str | None) -> None:
