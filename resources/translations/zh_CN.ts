@@ -283,6 +283,18 @@
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
+    <message>
+      <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>An ignore region. Predictions of any class inside it are not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Inside an ignore region, so it is neither right nor wrong.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/findings/__init__.py</name>
@@ -4553,6 +4565,10 @@ In which language was the Windows that made it?</source>
       <source>Protocol: {name}</source>
       <translation>协议：{name}</translation>
     </message>
+    <message>
+      <source>mAP50-95 by how common a class is</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/findings.py</name>
@@ -5189,6 +5205,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
+    </message>
+    <message>
+      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
+      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
     </message>
   </context>
   <context>
@@ -5960,6 +5980,22 @@ Save boxes as masks until this review is closed?</source>
       <source>{count} per image and class</source>
       <translation>每图每类 {count} 个</translation>
     </message>
+    <message>
+      <source>Unverified classes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>count as FP</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>are ignored</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{count} per image</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/metrics/glossary.py</name>
@@ -6318,6 +6354,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>It ignores misses, and junk boxes raise it. Never rank models by it.</source>
       <translation>它不考虑漏检，垃圾框还会抬高它。切勿用它给模型排名。</translation>
+    </message>
+    <message>
+      <source>AP rare</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP common</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP frequent</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
