@@ -252,16 +252,32 @@
       <translation>此处没有 {predicted} 的标注。它与一个 {actual} 标注部分重叠（{overlap} {iou}）。</translation>
     </message>
     <message>
-      <source>Inside a crowd label, so it is neither right nor wrong.</source>
-      <translation>位于群体标注内，不计对错。</translation>
+      <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Nothing is labelled here.</source>
       <translation>此处没有标注。</translation>
     </message>
     <message>
+      <source>An ignore region. Predictions of any class inside it are not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Inside an ignore region, so it is neither right nor wrong.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A crowd label, which is not scored.</source>
       <translation>群体标注，不参与评估。</translation>
+    </message>
+    <message>
+      <source>Inside a crowd label, so it is neither right nor wrong.</source>
+      <translation>位于群体标注内，不计对错。</translation>
+    </message>
+    <message>
+      <source>Marked difficult, so it is not scored.</source>
+      <translation>已标为困难，不参与评估。</translation>
     </message>
     <message>
       <source>On a label marked difficult, so it is neither right nor wrong.</source>
@@ -272,28 +288,12 @@
       <translation>靠近一个没有已标注关键点的标注，因此不计对错。</translation>
     </message>
     <message>
-      <source>Marked difficult, so it is not scored.</source>
-      <translation>已标为困难，不参与评估。</translation>
-    </message>
-    <message>
       <source>It has no labelled keypoint, so it is not scored.</source>
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
-    </message>
-    <message>
-      <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>An ignore region. Predictions of any class inside it are not scored.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Inside an ignore region, so it is neither right nor wrong.</source>
-      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -2296,10 +2296,6 @@
     <message>
       <source>a CSV table with no header</source>
       <translation>没有表头的 CSV 表格</translation>
-    </message>
-    <message>
-      <source>LVIS labels, which have their own scoring rules</source>
-      <translation>有专门评估规则的 LVIS 标注</translation>
     </message>
     <message>
       <source>CreateML labels</source>
@@ -4562,12 +4558,12 @@ In which language was the Windows that made it?</source>
       <translation>全部指标</translation>
     </message>
     <message>
-      <source>Protocol: {name}</source>
-      <translation>协议：{name}</translation>
-    </message>
-    <message>
       <source>mAP50-95 by how common a class is</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Protocol: {name}</source>
+      <translation>协议：{name}</translation>
     </message>
   </context>
   <context>
@@ -5205,10 +5201,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
-    </message>
-    <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
     </message>
   </context>
   <context>
@@ -5889,6 +5881,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>忽略的标注</translation>
     </message>
     <message>
+      <source>Unverified classes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Pixel convention</source>
       <translation>像素约定</translation>
     </message>
@@ -5961,6 +5957,14 @@ Save boxes as masks until this review is closed?</source>
       <translation>不限</translation>
     </message>
     <message>
+      <source>count as FP</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>are ignored</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>as written</source>
       <translation>按原值</translation>
     </message>
@@ -5979,18 +5983,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{count} per image and class</source>
       <translation>每图每类 {count} 个</translation>
-    </message>
-    <message>
-      <source>Unverified classes</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>count as FP</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>are ignored</source>
-      <translation type="unfinished" />
     </message>
     <message>
       <source>{count} per image</source>
@@ -6014,6 +6006,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Overall, each pair of an image and a class counts once.</source>
       <translation>计算总体值时，每个“图像-类别”组合计一次。</translation>
+    </message>
+    <message>
+      <source>AP rare</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP common</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>AP frequent</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The labels that are scored: TP + FN.</source>
@@ -6354,18 +6358,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>It ignores misses, and junk boxes raise it. Never rank models by it.</source>
       <translation>它不考虑漏检，垃圾框还会抬高它。切勿用它给模型排名。</translation>
-    </message>
-    <message>
-      <source>AP rare</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>AP common</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>AP frequent</source>
-      <translation type="unfinished" />
     </message>
   </context>
   <context>

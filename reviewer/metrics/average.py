@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints, ranges
+from reviewer.core.arrays import Floats, Ints, ranges, run_heads
 from reviewer.metrics.protocols import Interpolation
 
 # Built exactly as the reference scorers build them: the last bit decides which side a recall falls on.
@@ -25,25 +25,33 @@ def average_precision(ranks: Ints, found: Ints, wanted: Ints, totals: Ints, rule
         for curve, start, count, labels in zip(filled, starts, counts, wanted[cls], strict=True):
             ap[curve] = _trapezoids(ranks[start : start + count], labels, int(totals.flat[curve]), rule)
     elif len(filled):
-        weights, offsets = _weights(np.atleast_2d(found).max(axis=0), wanted, rule)
-        nth = ranges(np.zeros_like(counts), counts)
-        precision = (nth + 1) / ranks
-        nth += offsets[cls].repeat(counts)
-        ap[filled] = np.add.reduceat(_envelope(precision, counts) * weights.take(nth), starts)
-        ap[filled] /= wanted[cls] if rule == "all points" else len(GRIDS[rule])
+        precision = ranges(np.ones_like(counts), counts) / ranks
+        if rule == "all points":
+            ap[filled] = np.add.reduceat(_envelope(precision, counts), starts) / wanted[cls]
+        else:
+            nth, weights, counts = _sampled(counts, cls, wanted, GRIDS[rule])
+            best = np.maximum.reduceat(precision, nth + (starts - 1).repeat(counts))
+            ap[filled] = np.add.reduceat(_envelope(best, counts) * weights, np.cumsum(counts) - counts)
+            ap[filled] /= len(GRIDS[rule])
     return np.where(wanted > 0, ap.reshape(found.shape), np.nan)
 
 
-def _weights(most: Ints, wanted: Ints, rule: Interpolation) -> tuple[Floats, Ints]:
-    """How many sampled recalls the n-th TP of each class is the first to reach, and where a class starts."""
-    offsets = np.cumsum(most) - most
-    if rule == "all points":
-        return np.ones(most.sum()), offsets
-    reached = np.searchsorted(GRIDS[rule], ranges(np.ones_like(most), most) / wanted.repeat(most), "right")
-    weights = np.diff(reached, prepend=0).astype(np.float64)
-    firsts = offsets[most > 0]
-    weights[firsts] = reached[firsts]
-    return weights, offsets
+def _sampled(counts: Ints, cls: Ints, wanted: Ints, recalls: Floats) -> tuple[Ints, Ints, Ints]:
+    """Curve after curve, the TPs that are the first to reach one of `recalls`.
+
+    Returns each one's number from 1 in its curve, how many recalls it reaches, and how many a curve has.
+    """
+    labels = np.maximum(wanted, 1)[:, None]
+    fewest = np.rint(recalls * labels).astype(np.int64)
+    fewest += fewest / labels < recalls
+    span = int(labels.max()) + 2
+    keys = (np.maximum(fewest, 1) + np.arange(len(labels))[:, None] * span).ravel()
+    heads = np.flatnonzero(run_heads(keys))
+    keys, weights = keys[heads], np.diff(heads, append=len(keys))
+    first = np.searchsorted(keys, cls * span)
+    reached = np.searchsorted(keys, cls * span + counts, "right") - first
+    chosen = ranges(first, reached)
+    return (keys % span).take(chosen), weights.take(chosen), reached
 
 
 def _envelope(precision: Floats, counts: Ints) -> Floats:

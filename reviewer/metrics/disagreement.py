@@ -3,8 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from reviewer.core.arrays import none_if_nan
 from reviewer.core.i18n import later, tr
+from reviewer.metrics.figures import with_mean
 from reviewer.metrics.protocols import PROTOCOLS, Protocol, settle, usual_protocol
+from reviewer.metrics.scorer import Overlaps
 from reviewer.metrics.scores import Scores
 
 SHOWN = ("ap", "map50", "map50_95")
@@ -89,20 +94,20 @@ class Disagreement:
         self.rules = {rule: title for rule, title in RULES.items() if not idle.get(rule)}
         """Those of `RULES` that bear on this shape and this file."""
         self._latest = scores.scorer
-        """The last scorer with another cap, whose ranking the next may share."""
+        """The last scorer, whose ranking the next may share."""
+        self._overlaps: Overlaps = {}
         self._known: dict[Protocol, dict[str, float | None]] = {}
 
     def figures(self, protocol: Protocol) -> dict[str, float | None]:
         rules = replace(protocol, name="coco")
         if rules not in self._known:
             scorer = own = self._scores.scorer
-            if rules != replace(own.protocol, name="coco"):
-                like = own if rules.max_dets == own.protocol.max_dets else self._latest
-                scorer = like.for_labels(own.labels, rules)
-                self._latest = self._latest if like is own else scorer
-            scores = Scores(scorer, self._scores.iou)
-            _ = scorer.standard  # first, so that the match is picked out of it
-            self._known[rules] = {name: scores.value(name) for name in SHOWN}
+            if rules != replace(own.protocol, name="coco") or not own.ranked:
+                scorer = self._latest = self._latest.for_labels(own.labels, rules, self._overlaps)
+            ap = scorer.standard_ap()
+            rows = np.stack([Scores(scorer, self._scores.iou).match.ap, ap[0], ap.mean(axis=0)])
+            means = with_mean(rows, scorer.predictions.scored)[:, -1].tolist()
+            self._known[rules] = dict(zip(SHOWN, map(none_if_nan, means), strict=True))
         return self._known[rules]
 
     def steps(self, source: str, target: str) -> list[Step]:

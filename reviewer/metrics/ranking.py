@@ -1,6 +1,5 @@
 """All that scoring needs from the predictions alone, and so keeps through label edits."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -27,11 +26,18 @@ class Ranking:
     """The prediction row at each position."""
     position: Ints
     """The position of each prediction row."""
+    _starts: Ints
 
     def __init__(
-        self, predictions: Predictions, cls: Ints, protocol: Protocol, overlap: Overlap, excused: Bools | None
+        self,
+        predictions: Predictions,
+        cls: Ints,
+        protocol: Protocol,
+        overlap: Overlap,
+        excused: Bools | None,
+        like: "Ranking | None" = None,
     ) -> None:
-        """The `excused` rows are never FP."""
+        """The `excused` rows are never FP. `like` ranks the same rows and classes, and lends its sorting."""
         self.excused, self._cap_per_image = excused, protocol.cap_per_image
         self.predictions, self.cls, self.max_dets, self.overlap = predictions, cls, protocol.max_dets, overlap
         self._place = predictions.place if protocol.ties == "file" else None
@@ -39,11 +45,11 @@ class Ranking:
         edges = sorted({0, *predictions.image[BLOCK::BLOCK].tolist(), len(predictions.images)})
         self.blocks = list(pairwise(edges)) or [(0, 0)]
         """Ranges of images that together cover the dataset."""
-        self.depth = np.empty(len(cls), np.int32)
+        self.depth: Ints = like.depth if like else np.empty(len(cls), np.int32)
         """How many predictions of the same image and class come before each row."""
         self.sizes = np.empty(len(cls), np.uint8)
         """The `size_bits` of each row; 0 past the cap."""
-        steps: list[Callable[[], None]] = [self._rank, *(partial(self._measure, *b) for b in self.blocks)]
+        steps = [partial(self._rank, like), *(partial(self._measure, *b, not like) for b in self.blocks)]
         in_parallel(lambda step: step(), steps, worthwhile=len(self.blocks) > 1)
 
         sizes = np.zeros((len(cls) // 64 + 1) * 64, np.uint8)
@@ -57,11 +63,15 @@ class Ranking:
         self._before = np.cumsum(per_word, axis=1, dtype=np.int32) - per_word
         self._confident_counts: tuple[Limits, Ints] | None = None
 
-    def _rank(self) -> None:
+    def _rank(self, like: "Ranking | None") -> None:
+        if like and like._place is self._place:
+            self.order, self.position, self._starts = like.order, like.position, like._starts
+            return
         if self._place is None:
             order = order_by_score(self.cls, self.class_count, self.predictions.score)
         else:
-            order = np.lexsort((self._place, -self.predictions.score, self.cls))
+            rows = np.argsort(self._place, kind="stable")
+            order = rows[order_by_score(self.cls[rows], self.class_count, self.predictions.score[rows])]
         self.position = np.empty(len(order), np.int32)
         self.position[order] = np.arange(len(order), dtype=np.int32)
         self.order = order
@@ -69,13 +79,15 @@ class Ranking:
             self.cls, np.arange(self.class_count + 1, dtype=self.cls.dtype), sorter=order
         )
 
-    def _measure(self, first: int, last: int) -> None:
+    def _measure(self, first: int, last: int, needs_depth: bool) -> None:
         rows = self.predictions.in_images(first, last)
-        group = (self.predictions.image[rows] - np.int64(first)) * self.class_count + self.cls[rows]
-        order = order_by_score(group, (last - first) * self.class_count, self.predictions.score[rows])
-        heads = np.flatnonzero(run_heads(group.take(order))).astype(np.int32)
         depth = self.depth[rows]
-        depth[order] = np.arange(len(order), dtype=np.int32) - heads.repeat(np.diff(heads, append=len(order)))
+        if needs_depth:
+            group = (self.predictions.image[rows] - np.int64(first)) * self.class_count + self.cls[rows]
+            order = order_by_score(group, (last - first) * self.class_count, self.predictions.score[rows])
+            heads = np.flatnonzero(run_heads(group.take(order))).astype(np.int32)
+            lengths = np.diff(heads, append=len(order))
+            depth[order] = np.arange(len(order), dtype=np.int32) - heads.repeat(lengths)
         self.sizes[rows] = size_bits(self.overlap.area(self.predictions, rows))
         if self.max_dets is not None and self._cap_per_image:
             image = self.predictions.image[rows] - np.int64(first)

@@ -33,6 +33,9 @@ MOST_SUBSETS = 16
 SUBSET_COPIES = 2
 """A scorer's subsets together hold at most this many times its predictions: all the splits, and a filter."""
 
+Overlaps = dict[tuple[Overlap, int, int, float], Pairs]
+"""What each overlap found in a range of images, from an IoU up, for scorers that differ only in rules."""
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -70,6 +73,9 @@ class Scorer:
         self.overlap = overlap or overlap_for(labels, protocol)
         self._rankings: list[Ranking] = []
         """The ranking, once made. Scorers that rank alike share the list."""
+        self._like: Ranking | None = None
+        """Until then: one under other rules, which saves most of the sorting."""
+        self._overlaps: Overlaps | None = None
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
         """Until first use after edits: the scorer before them, and the images that they touched."""
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
@@ -90,10 +96,9 @@ class Scorer:
     @lazy
     def ranking(self) -> Ranking:
         if not self._rankings:
-            ranking = Ranking(
-                self.predictions, self.prediction_cls, self.protocol, self.overlap, self._excused()
-            )
-            self._rankings.append(ranking)
+            rules = self.protocol, self.overlap, self._excused()
+            self._rankings.append(Ranking(self.predictions, self.prediction_cls, *rules, self._like))
+            self._like = None
         return self._rankings[0]
 
     def _excused(self) -> Bools | None:
@@ -136,6 +141,12 @@ class Scorer:
             outcome = self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
         return outcome
 
+    def standard_ap(self) -> Floats:
+        """(thresholds, classes): the AP of `standard` over all sizes, with no work for the size ranges."""
+        self._apply_edits()
+        outcome = self._standard or self._outcome(self._hits(STANDARD_IOUS, 1), STANDARD_IOUS, 1)
+        return outcome.ap.take(0, axis=0)
+
     def at(self, iou: float) -> Outcome:
         """The matching at one threshold. Its hits include those past the cap."""
         self._apply_edits()
@@ -176,12 +187,22 @@ class Scorer:
         self._subsets = dict(compress(recent, rows <= SUBSET_COPIES * len(self.predictions)))
         return subset
 
-    def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
-        """The scorer of the same predictions against any labels, and under any protocol."""
+    def for_labels(
+        self, labels: Labels, protocol: Protocol | None = None, overlaps: Overlaps | None = None
+    ) -> "Scorer":
+        """The scorer of the same predictions against any labels, and under any protocol.
+
+        Scorers of the same labels and classes may share their `overlaps`.
+        """
         other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
+        other._overlaps = overlaps
+        if other.overlap == overlap_for(self.labels, self.protocol):
+            other.overlap = self.overlap
         ranks_by = attrgetter("max_dets", "cap_per_image", "federated", "class_blind", "ties", "shape")
         if ranks_by(self.protocol) == ranks_by(other.protocol) and not self.protocol.federated:
             other._rankings = self._rankings
+        elif self.ranked and self.protocol.class_blind == other.protocol.class_blind:
+            other._like = self.ranking
         return other
 
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
@@ -250,17 +271,20 @@ class Scorer:
         """The pairs of a range of images, with rows counted from its start."""
         rows, label_rows = self.predictions.in_images(first, last), self.labels.in_images(first, last)
         crowd = self.labels.crowd[label_rows]
-        pairs = self.overlap.pairs(
-            self.predictions,
-            rows,
-            self.labels,
-            label_rows,
-            floor,
-            same_class=not self.protocol.class_blind,
-            crowd=crowd if crowd.any() else None,
-        )
-        if crowd.any() and not self.protocol.class_blind:
-            pairs = self._with_regions(pairs, rows, label_rows, floor)
+        known, key = {} if self._overlaps is None else self._overlaps, (self.overlap, first, last, floor)
+        if (pairs := known.get(key)) is None:
+            pairs = self.overlap.pairs(
+                self.predictions,
+                rows,
+                self.labels,
+                label_rows,
+                floor,
+                same_class=not self.protocol.class_blind,
+                crowd=crowd if crowd.any() else None,
+            )
+            if crowd.any() and not self.protocol.class_blind:
+                pairs = self._with_regions(pairs, rows, label_rows, floor)
+            known[key] = pairs
         if self.protocol.drops_ignored:
             pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))
         return by_preference(pairs, rows.stop - rows.start, self.protocol.matching, crowd)
