@@ -16,8 +16,10 @@ Draws = NDArray[np.uint8]
 
 CELLS = 1 << 16
 """About how many TPs go through `average_precision` together: few enough to stay in the cache."""
-ROWS = 1 << 8
-"""How many rows of bytes are added at once: their sum fits in 16 bits, which is quicker than 32."""
+BYTES = 1 << 20
+"""About how many bytes of draws are summed together, likewise."""
+RUN = 16
+"""How many draws are summed within one byte, so each may be at most 15."""
 
 
 def draw(covered: Bools, resamples: int, seed: int) -> Draws:
@@ -26,7 +28,7 @@ def draw(covered: Bools, resamples: int, seed: int) -> Draws:
     draws = np.zeros((resamples, len(covered)), np.uint8)
     for counts in draws if len(rows) else ():
         counts[rows] = np.bincount(rng.integers(0, len(rows), len(rows)), minlength=len(rows))
-    return np.ascontiguousarray(draws.T)
+    return np.ascontiguousarray(draws.T).clip(0, 255 // RUN)  # One draw in 10¹³ is higher.
 
 
 def resampled_counts(scores: Scores, draws: Draws) -> tuple[Ints, Ints, Ints]:
@@ -74,11 +76,21 @@ def _per_class(image: Ints, cls: Ints, count: int, draws: Draws) -> Ints:
 
 
 def _sums_before(image: Ints, places: Ints, draws: Draws) -> Ints:
-    """(places, resamples): the copies of the boxes before each rising place, given each box's image."""
-    sums = np.zeros((len(places), draws.shape[1]), np.int32)
-    running, start = np.zeros(draws.shape[1], np.int32), 0
-    for index, place in enumerate(places.tolist()):
-        for first in range(start, place, ROWS):
-            running += np.add.reduce(draws.take(image[first : min(first + ROWS, place)], 0), 0, np.uint16)
-        sums[index], start = running, place
+    """(places, resamples): the copies of the boxes before each rising place, given each box's image.
+
+    Sums run within short runs of boxes in bytes, which is quick, and only the runs' totals in wider numbers.
+    """
+    resamples = draws.shape[1]
+    sums, running = np.zeros((len(places), resamples), np.int32), np.zeros(resamples, np.int32)
+    step = max(BYTES // resamples // RUN, 1) * RUN
+    for first in range(0, len(image), step):
+        part = image[first : first + step]
+        within = draws.take(np.resize(part, (-(-len(part) // RUN), RUN)).T, axis=0)  # (RUN, runs, resamples)
+        for row in range(1, RUN):
+            within[row] += within[row - 1]
+        before = np.cumsum(np.concatenate([running[None], within[-1]]), axis=0, dtype=np.int32)
+        low, high = np.searchsorted(places, (first, first + len(part)), "right")
+        run, row = np.divmod(places[low:high] - first - 1, RUN)
+        np.add(before[run], within[row, run], out=sums[low:high])
+        running = before[-1]
     return sums
