@@ -12,7 +12,6 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Predictions
 from reviewer.metrics.curves import Sweep, rates
 from reviewer.metrics.match import Status
-from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
 GoalKind = Literal["f_beta", "recall", "precision", "fp_per_image"]
@@ -127,9 +126,7 @@ def as_deployed(scores: Scores, deployed: Predictions | None) -> Scores:
     if deployed is None or deployed is scorer.predictions:
         return scores
     kept = deployed.take(scorer.covered_images[deployed.image])
-    result = Scores(
-        Scorer(scorer.labels, kept, scorer.protocol, scorer.covered), scores.iou, scores.conf, scores.beta
-    )
+    result = Scores(scorer.for_predictions(kept), scores.iou, scores.conf, scores.beta)
     result.notes = scores.notes
     return result
 

@@ -85,6 +85,8 @@ def _of_label(scores: Scores, row: int) -> Explanation:
             text = tr("Marked difficult, so it is not scored.")
         elif np.any(scorer.overlap.ignores(labels.take(slice(row, row + 1)))):
             text = tr("It has no labelled keypoint, so it is not scored.")
+        elif scorer.countable[row]:
+            text = tr("It does not pass the filter, so it is not scored.")
         else:
             text = tr("This run does not cover this image, so it is not scored.")
         return Explanation(Status.IGNORED, None, text, None, row, -1)
@@ -121,7 +123,7 @@ def _of_label(scores: Scores, row: int) -> Explanation:
 
 def _far_off(scores: Scores, status: Status, cause: Cause, label: int, prediction: int) -> Explanation:
     """Of a label and a prediction on one object, which overlap too little for TIDE to join them."""
-    if not scores.scorer.counted[label]:
+    if not scores.scorer.countable[label]:
         text = tr("The label here has no labelled keypoint, so nothing can match it.")
         return Explanation(status, cause, text, None, label, prediction)
     iou = _iou(scores, label, prediction)
@@ -136,7 +138,7 @@ def _diagnose(scores: Scores, rows: Ints) -> Diagnosis:
     if span.start == span.stop:
         return Diagnosis(np.full(len(rows), Cause.BACKGROUND), np.full(len(rows), -1))
     overlap = scorer.overlap.between(scorer.predictions, rows[:, None], scorer.labels, span)
-    overlap *= scorer.counted[span]
+    overlap *= scorer.countable[span]
     same = scorer.prediction_cls[rows, None] == scorer.label_cls[span]
     sides = np.array([same, ~same]) * overlap
     return classify(sides.max(axis=2), sides.argmax(axis=2) + span.start, scores.iou)

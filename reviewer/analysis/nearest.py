@@ -43,7 +43,7 @@ def remembered_nearest(scorer: Scorer, floor: float, rows: Ints) -> tuple[Floats
     if 2 * len(missing) > size[1]:  # Do them all, so that the cache on disk serves at any threshold.
         missing = np.arange(size[1])
     in_parallel(fill, blocks(missing))
-    _known[scorer.predictions] = _Known(setting, scorer.labels, scorer.counted, best, nearest)
+    _known[scorer.predictions] = _Known(setting, scorer.labels, scorer.countable, best, nearest)
     return best[:, rows], nearest[:, rows].astype(np.int64)
 
 
@@ -57,7 +57,7 @@ def _still_true(known: _Known, scorer: Scorer) -> tuple[Floats, Ints]:
     """Copies of `best` and `nearest` for the scorer's labels, without the images whose labels differ."""
     old, new = known.labels, scorer.labels
     was, kept = unedited(old, new)
-    kept[kept] = known.counted[was[kept]] == scorer.counted[kept]
+    kept[kept] = known.counted[was[kept]] == scorer.countable[kept]
     row = np.full(len(old) + 1, -1, np.int32)
     row[was[kept]] = np.flatnonzero(kept)
     stale = np.isin(scorer.predictions.image, np.append(old.image[row[:-1] < 0], new.image[~kept]))
@@ -72,7 +72,7 @@ def nearest_labels(scorer: Scorer, floor: float, rows: Ints) -> tuple[Floats, In
     """(2, rising prediction rows), same class and other: the best IoU from `floor` up, and its label."""
     labels, image = scorer.labels, scorer.predictions.image
     span = labels.in_images(int(image[rows[0]]), int(image[rows[-1]]) + 1) if len(rows) else slice(0, 0)
-    counted = np.flatnonzero(scorer.counted[span]) + span.start
+    counted = np.flatnonzero(scorer.countable[span]) + span.start
     pairs = scorer.overlap.pairs(scorer.predictions, rows, labels, counted, floor)
     label = counted.take(pairs.label)
     other = scorer.prediction_cls.take(rows).take(pairs.prediction) != scorer.label_cls.take(label)

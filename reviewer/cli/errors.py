@@ -31,15 +31,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--only", metavar="CLASS", help="look at one class")
     add("--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur")
     add("--all-photos", action="store_true", help=f"measure all, not a sample of {MEASURED_UNASKED:,}")
-    add_review_options(parser)
+    add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
-    scores = review.scores(args.iou, args.conf)
+    scores = review.scores(args.iou, args.conf, where=args.where)
     names = scores.scorer.classes
     cls = class_named(args.only, names, "--only")
-    photographed = [row for row, path in enumerate(review.images.paths) if path and not args.no_photos]
+    scored = scores.scorer.covered_images & (not args.no_photos)
+    photographed = [row for row, path in enumerate(review.images.paths) if path and scored[row]]
     measured = even_sample(photographed, len(photographed) if args.all_photos else MEASURED_UNASKED)
     with progress_bar("Measuring the photos") as progress:
         traits = None if args.no_photos else sample_traits(review.images, measured, progress)
@@ -48,11 +49,12 @@ def run(args: argparse.Namespace) -> int:
         text = f"Brightness and blur are of {len(measured):,} of the photos. --all-photos measures them all."
         notes.append(Note("sampled", text))
         scores.notes.append(text)
-    sliced, found = slices(scores, cls, traits), findings(scores, cls, traits)
+    facets = review.facets()
+    sliced, found = slices(scores, cls, traits, facets), findings(scores, cls, traits, facets)
     if args.json:
-        print_json(_as_dict(scores, cls, sliced, found))
+        print_json(_as_dict(scores, cls, sliced, found) | ({"where": args.where} if args.where else {}))
         return 0
-    _print_types(scores, cls)
+    _print_types(scores, cls, args.where)
     if cls is None and len(names) > 1:
         _print_classes(scores)
     if points := keypoint_table(scores.keypoints(cls)):
@@ -99,10 +101,11 @@ def _as_dict(scores: Scores, cls: int | None, sliced: list[Slice], found: list[F
     }
 
 
-def _print_types(scores: Scores, cls: int | None) -> None:
+def _print_types(scores: Scores, cls: int | None, where: list[str]) -> None:
     subject = "mean AP" if cls is None else f"AP of {scores.scorer.classes[cls]}"
     heading = f"{scores.images} images; protocol {scores.scored_by}; "
     heading += f"{overlap_name(scores.shape)} {scores.iou:g}; confidence {scores.conf:g}; "
+    heading += f"where {', '.join(where)}; " if where else ""
     heading += f"{subject} {format_value(scores.value('ap', cls))}"
     table = error_type_table(scores, cls).pick("cause", "recoverable", "errors", "fp", "fn", "meaning")
     print_described(table, heading)

@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
-    add_review_options(parser, several=True)
+    add_review_options(parser, several=True, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -62,11 +62,12 @@ def run(args: argparse.Namespace) -> int:
     if not asked:
         raise InputError("Name something to write, as in -o report.html.")
     review = review_from(args, several=True)
-    scores = review.scores(args.iou, args.conf)
+    scores = review.scores(args.iou, args.conf, where=args.where)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
     images = review.images.named(args.name)
     listed = _having(scores, cls, args.having) if args.having else None
-    request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message, listed)
+    point = args.iou, args.conf, args.beta
+    request = exports.Request(review, *point, cls, images, args.message, listed, tuple(args.where))
     jobs = [(prepare(request, path), path) for prepare, path in asked]
     print_notes(review.notes)
     for job, path in jobs:

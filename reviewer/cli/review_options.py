@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 
 def add_review_options(
-    parser: argparse.ArgumentParser, *, optional_dataset: bool = False, several: bool = False
+    parser: argparse.ArgumentParser,
+    *,
+    optional_dataset: bool = False,
+    several: bool = False,
+    filters: bool = False,
 ) -> None:
     add_input_options(parser, optional_dataset=optional_dataset)
     scoring = parser.add_argument_group("scoring")
@@ -39,6 +43,14 @@ def add_review_options(
         help="predictions per image and class that count for AP; 0 for all",
     )
     add("--class-blind", action="store_true", help="match boxes whatever their classes")
+    if filters:
+        add(
+            "--where",
+            metavar="KEY=VALUE",
+            action="append",
+            default=[],
+            help="score only a group, as in tag=night, or all but it, as in 'family!=Video*'; repeatable",
+        )
     add_model_options(parser)
     if several:
         parser.add_argument(

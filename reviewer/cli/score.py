@@ -42,27 +42,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="exit with 1 below this, as in map50=0.8, Vest:recall=0.9 or '*:ap=0.5' for every class",
     )
     add_gate_options(parser)
-    add_review_options(parser)
+    add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
-    scores = review.scores(args.iou, args.conf, beta=args.beta)
+    scores = review.scores(args.iou, args.conf, beta=args.beta, where=args.where)
     failures = [failure for gate in args.fail_under for failure in _failures(gate, scores)]
     if args.json:
-        print_json(scores.as_dict())
+        print_json(scores.as_dict() | ({"where": args.where} if args.where else {}))
     else:
-        _print_scores(scores, review.run.device if review.run else "", review.dataset.origin.split)
+        _print_scores(
+            scores, review.run.device if review.run else "", review.dataset.origin.split, args.where
+        )
         print_notes(review.notes)
     return gate_status(failures, review.notes, args) if args.fail_under else 0
 
 
-def _print_scores(scores: Scores, device: str, split: str) -> None:
+def _print_scores(scores: Scores, device: str, split: str, where: list[str]) -> None:
     total = len(scores.scorer.labels.images)
     heading = (
         f"{scores.images}{f' of {total}' * (scores.images < total)} images; protocol {scores.scored_by}; "
     )
     heading += f"IoU {scores.iou:g}; confidence {scores.conf:g}" + (f"; split {split}" if split else "")
+    heading += f"; where {', '.join(where)}" if where else ""
     heading += f"; model run on {device}" if device else ""
     table = class_table(scores, [*classes_in_use(scores), None], distinct_figures(scores, COLUMNS))
     print_described(table, heading)

@@ -20,7 +20,7 @@ _WITHOUT_QT = ("gui.platform.parse_process", "review.opening", "analysis.explain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_review_options(parser, optional_dataset=True)
+    add_review_options(parser, optional_dataset=True, filters=True)
     parser.set_defaults(**dict.fromkeys(REMEMBERED))
 
 
@@ -62,6 +62,7 @@ def run(args: argparse.Namespace) -> int:
     from reviewer.gui.state.opening import OpenRequest
 
     given = {name: getattr(args, name) for name in REMEMBERED if getattr(args, name) is not None}
+    given |= {"where": tuple(args.where)} if args.where else {}
     model, base = model_from(args), None
     model = ready(model, args.export_with) if model and args.export_with else model
     with suppress(Checkpoint):  # The window offers to export it.

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reviewer.core.arrays import Bools, Floats, Ints, bounds, picked
+from reviewer.core.attributes import Attributes
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
 from reviewer.core.names import natural_ranks, without_hashes
@@ -43,6 +44,7 @@ class Images:
     """What to export in place of each name that was made from an absolute path or a URL."""
     splits: Mapping[str, Bools] = field(default_factory=dict)
     """Which images each split has, where there are several. An image can be in more than one."""
+    attributes: Attributes = field(default_factory=dict)
 
     @classmethod
     def build(
@@ -69,7 +71,9 @@ class Images:
         names, paths = ([column[row] for row in rows] for column in (self.names, self.paths))
         columns = (column[rows] for column in (self.size, self.nominal, self.unrotated))
         splits = {name: members[rows] for name, members in self.splits.items()}
-        return replace(Images.build(names, paths, *columns), aliases=self.aliases, splits=splits)
+        attributes = {name: attribute.take(rows) for name, attribute in self.attributes.items()}
+        built = Images.build(names, paths, *columns)
+        return replace(built, aliases=self.aliases, splits=splits, attributes=attributes)
 
     def path(self, image: int) -> Path | None:
         return Path(self.paths[image]) if self.paths[image] else None
@@ -255,6 +259,8 @@ class Labels(Boxes):
     crowd: Bools
     difficult: Bools
     """VOC's `difficult`, or COCO's `ignore`."""
+    attributes: Attributes = field(default_factory=dict, kw_only=True)
+    """By id, so they follow edits and selections at no cost. `renumbered` does not move them."""
 
     @classmethod
     def build(

@@ -24,7 +24,7 @@ class Presence:
         self._positive_scores: Floats = np.maximum.reduceat(match.label_score[rows], heads)
         self._positive_starts = bounds(scorer.label_cls[rows[heads]], classes)
 
-        present = scorer.counted if scorer.protocol.drops_ignored else np.ones(len(cell), bool)
+        present = scorer.countable if scorer.protocol.drops_ignored else np.ones(len(cell), bool)
         if scorer.covered is not None:
             present = present & scorer.covered[scorer.labels.image]
         occupied = np.sort(cell[present])

@@ -50,6 +50,7 @@ class Scorer:
     """An immutable snapshot that computes on demand; any thread may use it.
 
     `covered` limits scoring to some images: the others' labels are ignored, and they have no predictions.
+    `chosen` ignores more labels. It is a mask by id, whose last entry stands for all higher ids.
     An `overlap` stands in for the protocol's own, and must give the same results.
     """
 
@@ -60,11 +61,13 @@ class Scorer:
         protocol: Protocol,
         covered: Bools | None = None,
         overlap: Overlap | None = None,
+        chosen: Bools | None = None,
     ) -> None:
         shorter, longer = sorted((labels.classes, predictions.classes), key=len)
         if len(labels.images) != len(predictions.images) or longer[: len(shorter)] != shorter:
             raise InputError(tr("The labels and the predictions belong to different datasets."))
         self.labels, self.predictions, self.protocol, self.covered = labels, predictions, protocol, covered
+        self.chosen = chosen
         self.classes = (tr("any class"),) if protocol.class_blind else longer
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.overlap = overlap or overlap_for(labels, protocol)
@@ -106,6 +109,13 @@ class Scorer:
     @lazy
     def counted(self) -> Bools:
         """The labels that are not ignored."""
+        if self.chosen is None:
+            return self.countable
+        return self.countable & self.chosen.take(self.labels.ids, mode="clip")
+
+    @lazy
+    def countable(self) -> Bools:
+        """Those that would count, were all `chosen`."""
         counted = ~(self.labels.crowd | self.labels.difficult | self.overlap.ignores(self.labels))
         if self.protocol.drops_ignored:
             counted[self.labels.repeats(counted)] = False
@@ -150,18 +160,20 @@ class Scorer:
     def slides_quickly(self) -> bool:
         return len(self._slider_hits) == len(SLIDER_STEPS)
 
-    def within(self, images: Bools) -> "Scorer":
+    def within(self, images: Bools, labels: Bools | None = None) -> "Scorer":
         """The scorer of only some of these images. Label rows stay as they are; prediction rows do not.
 
+        `labels` takes the place of `chosen`.
         The last few subsets are kept, and follow `with_labels`, so that an edit rescores one image of each.
         """
         covered = images & self.covered_images
-        if np.count_nonzero(covered) == self.image_count:
+        if labels is None and np.count_nonzero(covered) == self.image_count:
             return self
-        key = covered.tobytes()
+        key = covered.tobytes() + (b"" if labels is None else labels.tobytes())
         if (subset := self._subsets.get(key)) is None:
             predictions = self.predictions.take(covered[self.predictions.image])
-            subset = Scorer(self.labels, predictions, self.protocol, covered)
+            chosen = self.chosen if labels is None else labels
+            subset = Scorer(self.labels, predictions, self.protocol, covered, chosen=chosen)
         recent = [(key, subset), *(item for item in self._subsets.items() if item[0] != key)][:MOST_SUBSETS]
         rows = np.cumsum([len(scorer.predictions) for _, scorer in recent])
         self._subsets = dict(compress(recent, rows <= SUBSET_COPIES * len(self.predictions)))
@@ -169,11 +181,15 @@ class Scorer:
 
     def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
         """The scorer of the same predictions against any labels, and under any protocol."""
-        other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
+        other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered, chosen=self.chosen)
         ranks_by = attrgetter("protocol.max_dets", "protocol.class_blind", "protocol.ties", "protocol.shape")
         if ranks_by(self) == ranks_by(other):
             other._rankings = self._rankings
         return other
+
+    def for_predictions(self, predictions: Predictions) -> "Scorer":
+        """The scorer of other predictions, against the same labels of the same images."""
+        return Scorer(self.labels, predictions, self.protocol, self.covered, chosen=self.chosen)
 
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
         """The scorer for edited labels, which differ from these only in `images`."""
@@ -247,7 +263,7 @@ class Scorer:
             crowd=crowd if crowd.any() else None,
         )
         if self.protocol.drops_ignored:
-            pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))
+            pairs = pairs.take(np.flatnonzero(self.countable[label_rows][pairs.label]))
         return by_preference(pairs, rows.stop - rows.start, self.protocol.matching, crowd)
 
     def _match(self, first: int, last: int, pairs: Pairs, thresholds: tuple[float, ...], sizes: int) -> Hits:

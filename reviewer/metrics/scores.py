@@ -93,9 +93,9 @@ class Scores:
         vars(other).update({name: vars(self)[name] for name in ("match", "presence") if name in vars(self)})
         return other
 
-    def within(self, images: Bools) -> "Scores":
-        """The scores on only some of these images."""
-        scorer = self.scorer.within(images)
+    def within(self, images: Bools, labels: Bools | None = None) -> "Scores":
+        """The scores on only some of these images, and perhaps labels, as for `Scorer.within`."""
+        scorer = self.scorer.within(images, labels)
         return self if scorer is self.scorer else Scores(scorer, self.iou, self.conf, self.beta)
 
     @lazy

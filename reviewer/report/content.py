@@ -34,6 +34,7 @@ from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
+from reviewer.review.calls.slicing import Where, conditions
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
 
@@ -65,8 +66,9 @@ class Content:
         images: Bools | None = None,
         message: str = "",
         listed: Bools | None = None,
+        where: Where = (),
     ) -> None:
-        """`images` are scored. Of those, only the `listed` have their errors and marks shown."""
+        """The `images` that pass `where` are scored. Only the `listed` have their errors and marks shown."""
         if review.run is None:
             raise InputError(tr("A report needs predictions. Open some, or run a model."))
         self.review, self.dataset, self.images = review, review.dataset, review.images
@@ -86,6 +88,9 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
+        self.where, self.facets = conditions(where), review.facets()
+        passing, self._labels = review.subset(where)
+        self.chosen &= passing
         self.listed = self.chosen if listed is None else self.chosen & listed
         if not self.listed.any():
             raise InputError(tr("No image passes the filter."))
@@ -132,12 +137,12 @@ class Content:
 
     @lazy
     def scores(self) -> Scores:
-        return self.whole.within(self.chosen)
+        return self.whole.within(self.chosen, self._labels)
 
     @lazy
     def original(self) -> Scores | None:
         """The scores on the labels before any edit, if there is one."""
-        return self._original and self._original.within(self.chosen)
+        return self._original and self._original.within(self.chosen, self._labels)
 
     @lazy
     def image_names(self) -> list[str]:
@@ -178,7 +183,11 @@ class Content:
             sentences.append(tr("This report covers only the class {name}.", name=self.classes[self.cls]))
         if (covered := self.whole.images) < total:
             sentences.append(tr("The run covers {some} of the {total} images.", some=covered, total=total))
-        if self.scores is not self.whole:
+        if self.where:
+            sentences.append(self.scrub(tr("The filter is {filter}.", filter=", ".join(self.where))))
+        if self._labels is not None:
+            sentences.append(tr("Labels that do not pass it are ignored."))
+        if scored < covered:
             sentence = later("A filter limits this report to {some} of {total} images.")
             sentences.append(tr(sentence, some=scored, total=total))
         if (listed := len(self.image_rows)) < scored:
@@ -244,10 +253,10 @@ class Content:
 
     @lazy
     def slices(self) -> list[Slice]:
-        return slices(self.scores, self.cls, self.traits)
+        return slices(self.scores, self.cls, self.traits, self.facets)
 
     def slice_name(self, piece: Slice) -> str:
-        return self.scrub.folders(piece.name) if piece.dimension.key == "folder" else piece.name
+        return self.scrub.folders(piece.name) if piece.dimension.key == "folder" else self.scrub(piece.name)
 
     @lazy
     def suspects(self) -> Suspects:
@@ -263,7 +272,7 @@ class Content:
     @lazy
     def findings(self) -> list[Recommendation]:
         points = [
-            *advised(findings(self.scores, self.cls, self.traits), self.shape),
+            *advised(findings(self.scores, self.cls, self.traits, self.facets), self.shape),
             *doubtful_labels(self.suspects),
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
@@ -274,7 +283,10 @@ class Content:
 
     @lazy
     def _run_scores(self) -> list[Scores]:
-        return [self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered]
+        return [
+            self.scores if each is self.whole else each.within(self.chosen, self._labels)
+            for each in self._unfiltered
+        ]
 
     @lazy
     def run_table(self) -> Table:

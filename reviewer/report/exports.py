@@ -46,18 +46,18 @@ class Request:
     message: str = ""
     listed: Bools | None = None
     """A filter by outcome, such as having errors. It would bias a score, so the figures ignore it."""
+    where: tuple[str, ...] = ()
 
     @lazy
     def chosen(self) -> Bools:
-        """The images that pass both filters."""
-        passing = np.ones(len(self.review.images), bool) if self.images is None else self.images
+        """The images that pass all the filters."""
+        passing = self.review.subset(self.where).images & (True if self.images is None else self.images)
         return passing if self.listed is None else passing & self.listed
 
     @lazy
     def content(self) -> Content:
-        return Content(
-            self.review, self.iou, self.conf, self.beta, self.cls, self.images, self.message, self.listed
-        )
+        point = self.iou, self.conf, self.beta
+        return Content(self.review, *point, self.cls, self.images, self.message, self.listed, self.where)
 
     @lazy
     def image_rows(self) -> Ints:

@@ -12,6 +12,7 @@ from reviewer.metrics.confidence import Confidence
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.signatures import refuse_filled_in, refuse_other_file
+from reviewer.review.calls.slicing import Where
 from reviewer.review.review import Review
 
 KINDS = (".html", ".xlsx", ".csv", ".json", ".md")
@@ -27,12 +28,15 @@ def write_report(
     beta: float = 1.0,
     cls: int | str | None = None,
     images: Bools | None = None,
+    where: Where = (),
     message: str = "",
     progress: Progress = silent,
 ) -> None:
-    """Report on the active run: on everything, or on the class `cls` and the `images` marked True."""
+    """Report on the active run: on all, or on the class `cls` and the `images` that pass `where`."""
     index = review.class_index(cls) if isinstance(cls, str) else cls
-    content = Content(review, iou=iou, conf=conf, beta=beta, cls=index, images=images, message=message)
+    content = Content(
+        review, iou=iou, conf=conf, beta=beta, cls=index, images=images, message=message, where=where
+    )
     write_content(content, Path(path), progress)
 
 

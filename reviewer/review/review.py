@@ -24,6 +24,7 @@ from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files
 from reviewer.review.calls.marking import Marking
 from reviewer.review.calls.running import Running
+from reviewer.review.calls.slicing import Slicing
 from reviewer.review.state import State
 
 
@@ -40,7 +41,10 @@ class Review:
         self.view_state: dict[str, Any] = state.replayed.view
         self.show_splits, self.reload, self.notes_of = state.show_splits, state.reload, state.notes_of
 
-        runs = Running(state)
+        groups = Slicing(state)
+        self.facets, self.set_groups, self.subset = groups.facets, groups.set_groups, groups.subset
+
+        runs = Running(state, groups)
         self.scores, self.scorer, self.set_protocol = runs.scores, runs.scorer, runs.set_protocol
         self.set_shape, self.read_thresholds = runs.set_shape, runs.read_thresholds
         self.read_run, self.job, self.unfinished_job = runs.read_run, runs.job, runs.unfinished_job

@@ -13,7 +13,6 @@ from reviewer.core.lazy import lazy
 from reviewer.core.tables import Predictions
 from reviewer.metrics.match import Status
 from reviewer.metrics.overlap import Overlap
-from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
 SAME_BOX = 0.5
@@ -46,7 +45,7 @@ def on_common_ground(a: Scores, b: Scores) -> tuple[Scores, Scores]:
     def limited(scores: Scores) -> Scores:
         scorer = scores.scorer
         if scorer.predictions.classes != classes:
-            scorer = Scorer(first, scorer.predictions.with_classes(classes), scorer.protocol, scorer.covered)
+            scorer = scorer.for_predictions(scorer.predictions.with_classes(classes))
             scores = Scores(scorer, scores.iou, scores.conf, scores.beta)
         return scores.within(covered)
 

@@ -1,6 +1,6 @@
 """The few sentences that say where a run goes wrong, each with its examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_find
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
 from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.terms import terms
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.match import Status
@@ -29,7 +30,12 @@ FAR_OFF_SHARE = 0.1
 __all__ = ["Finding", "findings", "no_findings"]
 
 
-def findings(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Finding]:
+def findings(
+    scores: Scores,
+    cls: int | None = None,
+    traits: Traits | None = None,
+    facets: Sequence[Facet] | None = None,
+) -> list[Finding]:
     """About one class or all: the whole model, then classes, then slices. Chance results are left out."""
     found = main_problems(scores, cls)
     if not len(scores.scorer.predictions) or scores.count("scored_labels", cls) < FEWEST_LABELS:
@@ -40,7 +46,7 @@ def findings(scores: Scores, cls: int | None = None, traits: Traits | None = Non
         *(_weakest_class(scores) if cls is None else ()),
         *_unlabelled(scores, cls),
         *_confusion(scores, cls),
-        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits)[:MOST_SPOTS]),
+        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits, facets)[:MOST_SPOTS]),
         *(() if any(finding.kind == "threshold" for finding in found) else _low_confidence(scores, cls)),
     ]
 

@@ -1,5 +1,6 @@
 """The slices in which recall is lower than chance can explain."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.dimensions import Dimension, Group, dimensions
+from reviewer.analysis.slices.facets import Facet
 from reviewer.core.arrays import Bools, Ints, ratio
 from reviewer.metrics.figures import with_total
 from reviewer.metrics.match import Status
@@ -40,7 +42,12 @@ class WeakSpot(NamedTuple):
         return (self.bucket >= self.group.buckets.start) & (self.bucket < self.group.buckets.stop)
 
 
-def weak_spots(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[WeakSpot]:
+def weak_spots(
+    scores: Scores,
+    cls: int | None = None,
+    traits: Traits | None = None,
+    facets: Sequence[Facet] | None = None,
+) -> list[WeakSpot]:
     """Those that lose most labels first. One that only repeats an earlier one is left out.
 
     Crowded images often just hold small boxes, so a spot must still show among the labels outside the
@@ -48,7 +55,7 @@ def weak_spots(scores: Scores, cls: int | None = None, traits: Traits | None = N
     """
     scorer = scores.scorer
     found = scores.label_status == Status.TP.value
-    candidates, tests = _candidates(scores, found, cls, traits)
+    candidates, tests = _candidates(scores, found, cls, traits, facets)
     needed = -NormalDist().inv_cdf(FALSE_ALARM_RATE / max(tests, 1))
     spots: list[WeakSpot] = []
     for spot in sorted(candidates, key=lambda spot: -spot.excess)[:MOST_CANDIDATES]:
@@ -67,14 +74,14 @@ def weak_spots(scores: Scores, cls: int | None = None, traits: Traits | None = N
 
 
 def _candidates(
-    scores: Scores, found: Bools, cls: int | None, traits: Traits | None
+    scores: Scores, found: Bools, cls: int | None, traits: Traits | None, facets: Sequence[Facet] | None
 ) -> tuple[list[WeakSpot], int]:
     """The groups with enough labels and a wide gap, and how many comparisons were made."""
     scorer, classes = scores.scorer, len(scores.scorer.classes)
     subjects: list[int | None] = [cls] if cls is not None or classes == 1 else [*range(classes), None]
     columns = [-1 if subject is None else subject for subject in subjects]
     candidates, tests = [], 0
-    for dimension in dimensions(scorer.labels, traits, scores.shape):
+    for dimension in dimensions(scorer.labels, traits, scores.shape, facets):
         bucket, count = dimension.bucket(scorer.labels), len(dimension.names)
         cell = bucket.astype(np.int64) * classes + scorer.label_cls
         sums = [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in (found, scorer.counted)]

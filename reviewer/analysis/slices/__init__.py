@@ -1,5 +1,6 @@
-"""AP and recall by box size, shape, crowding, position, brightness, blur and folder."""
+"""AP and recall by box size, shape, crowding, position, brightness, blur, folder and named group."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.dimensions import Dimension, dimensions
+from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.subset_ap import Counted, counted, ranks
 from reviewer.core.arrays import Floats, Ints, none_if_nan, ratio
 from reviewer.core.parallel import in_parallel
@@ -59,13 +61,21 @@ class Slice:
         return {"by": self.dimension.key, "name": self.name, **values}
 
 
-def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None) -> list[Slice]:
-    """The slices that hold something, by dimension. A dimension that divides nothing is left out."""
+def slices(
+    scores: Scores,
+    cls: int | None = None,
+    traits: Traits | None = None,
+    facets: Sequence[Facet] | None = None,
+) -> list[Slice]:
+    """The slices that hold something, by dimension. A dimension that divides nothing is left out.
+
+    `facets` are a review's. Without them, the named groups are those that the files give.
+    """
     scorer, ranked = scores.scorer, counted(scores.match)
     tps, fps, fns = (status_examples(scores, status, cls) for status in (Status.TP, Status.FP, Status.FN))
     labelled = np.append(tps.label, fns.label)
     found: list[Slice] = []
-    for dimension in dimensions(scorer.labels, traits, scores.shape):
+    for dimension in dimensions(scorer.labels, traits, scores.shape, facets):
         count = len(dimension.names)
         of_label, of_prediction = dimension.bucket(scorer.labels), _of_predictions(dimension, scorer)
         buckets = of_label[tps.label], of_prediction[fps.prediction], of_label[fns.label]
@@ -75,7 +85,10 @@ def slices(scores: Scores, cls: int | None = None, traits: Traits | None = None)
             continue
         present = np.zeros((count + 1, len(scorer.labels.images)), bool)
         present[of_label[labelled], scorer.labels.image[labelled]] = True
-        ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, :, -1 if cls is None else cls]
+        if dimension.of_objects:
+            ap = np.full((2, count), np.nan)
+        else:
+            ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, :, -1 if cls is None else cls]
         for bucket in filled:
             tp, fp, fn = counts[:, bucket].tolist()
             images, figures = int(present[bucket].sum()), map(none_if_nan, ap[:, bucket].tolist())

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.slices.facets import Facet, file_facets
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.i18n import later, tr
 from reviewer.core.shapes.editing import VISIBLE
@@ -23,6 +24,8 @@ ANGLES = (15, 30)
 BORDER = 0.01
 """A box that comes within this fraction of an image's edge touches it."""
 MOST_FOLDERS = 30
+MOST_FACETS = 60
+"""Each ranks the predictions anew. Those past this many are still filters."""
 
 
 class Group(NamedTuple):
@@ -43,17 +46,30 @@ class Dimension:
     bucket: Callable[[Boxes], Ints]
     """Each box's bucket, or `len(names)` where it is unknown."""
     groups: Sequence[Group]
+    facet: Facet | None = None
+    """Where its buckets, but for the last, are named groups."""
+
+    @property
+    def of_objects(self) -> bool:
+        """It divides labels by what no FP has, and so gives no AP."""
+        return bool(self.facet and self.facet.objects)
 
 
-def dimensions(labels: Labels, traits: Traits | None = None, shape: str = "box") -> list[Dimension]:
-    """Rotated boxes are measured along their own sides, and other shapes by their upright box."""
+def dimensions(
+    labels: Labels, traits: Traits | None = None, shape: str = "box", facets: Sequence[Facet] | None = None
+) -> list[Dimension]:
+    """Rotated boxes are measured along their own sides, and other shapes by their upright box.
+
+    Without `facets`, it takes those that the files give.
+    """
     found = [_size(labels.images, rotated=shape == "rotated")]
     found += [_elongation(), _angle()] if shape == "rotated" else [_aspect()]
     found += [_labelled_keypoints()] if shape == "keypoints" else []
     found += [_crowding(labels), _position(labels.images)]
     if traits is not None:
         found += [_brightness(traits.brightness), _blur(traits.sharpness)]
-    return [*found, _folder(labels.images)]
+    named = islice(file_facets(labels) if facets is None else facets, MOST_FACETS)
+    return [*found, _folder(labels.images), *map(_named, named)]
 
 
 def _binned(values: Floats, edges: Sequence[float]) -> Ints:
@@ -227,6 +243,38 @@ def _folder(images: Images) -> Dimension:
     inside = later("In the folder {value}, {found} of {shapes} are found, against {others} elsewhere.")
     groups = [Group(range(n, n + 1), inside, name) for n, name in enumerate(names)]
     return Dimension("folder", tr("Folder"), [*names, tr("Other folders")], _by_image(of_image), groups)
+
+
+def _named(facet: Facet) -> Dimension:
+    """The last bucket holds the rest. Errors that somebody picked out are weak for that reason alone."""
+    values, objects, rest = facet.values, facet.objects, len(facet.values)
+    codes = np.append(np.where(facet.codes < 0, rest, facet.codes), rest).astype(np.int8)
+
+    def bucket(boxes: Boxes) -> Ints:
+        if objects is None:
+            return codes.take(boxes.image)
+        if isinstance(boxes, Labels):
+            return codes.take(boxes.ids, mode="clip")
+        if objects.predictions is None:
+            return np.full(len(boxes), rest + 1, np.int8)
+        return (~np.isin(boxes.ids, objects.predictions)).view(np.int8)
+
+    if objects is None:
+        sentence = later(
+            "In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere."
+        )
+    else:
+        sentence = later("{found} of {shapes} with “{value}” are found, against {others} of the others.")
+    spelt = [f"{facet.key.partition('.')[2] or facet.title}: {value}" for value in values]
+    if facet.key == "family":
+        sentence = later(
+            "In images named {value}, {found} of {shapes} are found, against {others} elsewhere."
+        )
+        spelt = list(values)
+    groups = [Group(range(n, n + 1), sentence, value) for n, value in enumerate(spelt)]
+    others = tr("All others") if rest > 1 else tr("All but {name}", name=values[0])
+    picked = objects is not None and objects.predictions is not None
+    return Dimension(facet.key, facet.title, [*values, others], bucket, () if picked else groups, facet)
 
 
 def _by_image(of_image: Ints) -> Callable[[Boxes], Ints]:

@@ -24,7 +24,9 @@ def copy_command(context: Context) -> None:
     if isinstance(now.conf, ClassThresholds) and not now.conf.source:
         session.said.emit(tr("A command takes thresholds by class from a file. Export them first."))
         return
-    if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
+    arguments = score_command(review, run, now.iou, now.conf, now.beta)
+    arguments += (word for condition in now.where for word in ("--where", condition))
+    if (line := _line(context.window, arguments)) is None:
         return
     QApplication.clipboard().setText(line)
     differences = {

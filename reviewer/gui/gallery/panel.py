@@ -195,4 +195,4 @@ class GalleryPanel(Panel):
 
 def _listing_basis(view: View) -> tuple[object, ...]:
     """Where any of this changes, a listing's rows mean other boxes."""
-    return view.images, view.setting.name, view.scores.scorer.protocol, len(view.predictions)
+    return view.images, view.subset.key, view.scores.scorer.protocol, len(view.predictions)

@@ -78,6 +78,7 @@ class SlicesPanel(Panel):
         self.set_body(above, self.findings, between, self.table, grow=self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open_slice)
+        session.marks_changed.connect(self.refresh)
         self.measuring.progressed.connect(self._bar.advance)
         self._show_measuring(False)
 
@@ -87,7 +88,7 @@ class SlicesPanel(Panel):
             self._stop()
             if len(view.images) <= MEASURED_UNASKED and any(view.images.paths):
                 self._measure()
-        arguments = view.scores, view.cls, self._traits
+        arguments = view.scores, view.cls, self._traits, self.session.review.facets()
         return lambda progress: (findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls))
 
     def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
@@ -175,7 +176,9 @@ class _FindingList(SentenceList):
         self.clear()
         for finding in found:
             item = QListWidgetItem(
-                theme.icon(_ICONS[finding.kind], theme.colors().accent), finding.text, self
+                theme.icon(_ICONS.get(finding.kind, "tag-multiple-outline"), theme.colors().accent),
+                finding.text,
+                self,
             )
             item.setToolTip(tr("Show the examples ({count})", count=f"{len(finding.examples):,}"))
         if not found:

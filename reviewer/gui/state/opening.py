@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from reviewer.analysis.slices.filters import known, refuse_unknown
 from reviewer.core.errors import InputError
 from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
@@ -55,6 +56,7 @@ class Position(msgspec.Struct):
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
     class_conf: dict[str, float] = {}
+    where: tuple[str, ...] = ()
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
@@ -80,7 +82,10 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         conf = review.read_thresholds(request.conf_file)
     elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
         conf = ClassThresholds(at.conf, at.class_conf)
-    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
+    if "where" in request.overrides:
+        refuse_unknown(review.facets(), at.where)
+    where = at.where and known(review.facets(), at.where)
+    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse, where)
     return review, Viewer(review).work(setting, None, False)(progress), at
 
 
@@ -125,7 +130,7 @@ def remember(session: Session) -> None:
         splits=review.splits,
         conf=float(now.conf),
         class_conf=dict(now.conf.classes) if isinstance(now.conf, ClassThresholds) else {},
-        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse")},
+        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse", "where")},
     )
     with suppress(InputError, OSError):
         review.remember_view(msgspec.structs.asdict(position))

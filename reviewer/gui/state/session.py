@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.slices.filters import known
 from reviewer.analysis.terms import terms
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
@@ -167,7 +168,8 @@ class Session(QObject):
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
         self._dataset, self.selection = review.dataset, ()
-        setting, window = replace(self.setting, cls=cls, only=None), self.parent()
+        where = self.setting.where and known(review.facets(), self.setting.where)
+        setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
             view = wait_for(window, tr("Loading…"), work, can_cancel=False)
@@ -188,7 +190,7 @@ class Session(QObject):
             self.failed.emit(error)
             return False
         finally:
-            if labels:
+            if labels or self.setting.where:
                 self.refresh(keep_order=True)
             self.marks_changed.emit()
         return True

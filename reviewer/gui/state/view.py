@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reviewer.analysis.slices.filters import Subset, select
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.i18n import later
 from reviewer.core.lazy import lazy
@@ -40,6 +41,8 @@ class Setting:
     only: tuple[int, ...] | None = None
     order: str = "worst"
     reverse: bool = False
+    where: tuple[str, ...] = ()
+    """Conditions such as "tag=night". Like `name`, they narrow the scores."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ class View:
 
     setting: Setting
     scores: Scores
-    """Rows are those of `labels` and `predictions` here, which the name filter may have narrowed."""
+    """Rows are those of `labels` and `predictions` here, which `subset` may have narrowed."""
     original: Scores | None
     """On the labels before any edit; None if there is none."""
     has_run: bool
@@ -56,6 +59,8 @@ class View:
     """(3, images): TP, FP and FN of the class in focus."""
     listed: Ints
     """The images that pass the filter, in browsing order."""
+    subset: Subset
+    """What passes the setting's `name` and `where`."""
 
     @property
     def cls(self) -> int | None:
@@ -125,27 +130,27 @@ class Viewer:
         review, images = self.review, self.review.images
         if not self._named or self._named[:2] != (images, setting.name):
             self._named = images, setting.name, images.named(setting.name)
-        allowed = self._named[2]
+        subset = select(review.facets() if setting.where else [], setting.where, self._named[2])
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
 
         def compute(progress: object) -> View:
-            scorer = whole.within(allowed)
+            scorer = whole.within(*subset)
             if previous and previous.scores.scorer is scorer and previous.scores.iou == setting.iou:
                 scores = previous.scores.at(setting.conf, setting.beta)
             else:
                 scores = Scores(scorer, setting.iou, setting.conf, setting.beta)
-            original = Scores(unedited.within(allowed), setting.iou, setting.conf) if unedited else None
+            original = Scores(unedited.within(*subset), setting.iou, setting.conf) if unedited else None
             # What the header, the list and the photo read is computed here, off the GUI thread.
             _ = scores.coco, scores.ap, scores.tp, scores.labels, original and original.coco
             _ = scores.match.label_prediction, scores.match.prediction_label
             _ = [split.column("map50") for split in scores.splits.values()]
             counts = scores.per_image(None if scorer.protocol.class_blind else setting.cls) * has_run
-            if previous and keep_order:
+            if previous and keep_order and not (subset.images & ~previous.subset.images).any():
                 listed = previous.listed
             else:
-                listed = _listed(setting, scorer, counts, allowed, reviewed, images.ranks)
-            view = View(setting, scores, original, has_run, counts, listed)
+                listed = _listed(setting, scorer, counts, subset.images, reviewed, images.ranks)
+            view = View(setting, scores, original, has_run, counts, listed, subset)
             _ = view.browsed
             return view
 

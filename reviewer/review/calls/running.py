@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.slicing import Slicing, Where, conditions
 from reviewer.review.edits import validate
 from reviewer.review.runs.scoring import source_of
 
@@ -24,8 +26,8 @@ from reviewer.review.state import PathLike, State, changing
 
 
 class Running:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, groups: Slicing) -> None:
+        self._state, self._groups = state, groups
 
     def read_run(self, path: PathLike, progress: Progress = silent) -> Run:
         """Read saved predictions, for `add_run`. It changes nothing, so any thread may call it."""
@@ -141,11 +143,16 @@ class Running:
         run: int | None = None,
         original: bool = False,
         split: str | None = None,
+        where: Where = (),
     ) -> Scores:
-        """With `split`, the figures of only one of the shown splits."""
-        scorer = self.scorer(run, original)
+        """With `split`, the figures of only one of the shown splits; with `where`, of what passes it."""
+        scorer, notes = self.scorer(run, original), self._state.notes_of(run)
+        if where:
+            scorer = scorer.within(*self._groups.subset(where))
+            text = tr("Only what passes this filter is scored: {filter}", filter=", ".join(conditions(where)))
+            notes += (Note("filter", text),)
         if split is not None and split not in self._state.shown.dataset.split_names:
             raise InputError(tr("The split “{split}” is not shown.", split=split))
         if split and (members := self._state.shown.images.splits):
             scorer = scorer.within(members[split])
-        return Scores(scorer, iou, conf, beta, notes=self._state.notes_of(run))
+        return Scores(scorer, iou, conf, beta, notes=notes)

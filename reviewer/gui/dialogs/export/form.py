@@ -74,7 +74,7 @@ class ExportForm(QWidget):
         by_hand = "reviewed" in setting.show or (setting.only is not None and setting.show == "all")
         images = view.browsed if by_hand else view.images.named(setting.name)
         listed = None if setting.show == "all" else view.browsed
-        return replace(whole, cls=view.cls, images=np.array(images), listed=listed)
+        return replace(whole, cls=view.cls, images=np.array(images), listed=listed, where=setting.where)
 
     def remember(self, path: Path) -> None:
         self._folder = path.parent
@@ -88,6 +88,7 @@ class ExportForm(QWidget):
             "" if view.cls is None else view.scores.scorer.classes[view.cls],
             "" if setting.show == "all" else tr(SHOWS[setting.show]),
             setting.name.strip() and tr("Name holds “{text}”", text=setting.name.strip()),
+            *setting.where,
             "" if setting.only is None else tr("Chosen images"),
         ]
         return [part for part in parts if part]

@@ -88,7 +88,7 @@ class ComparePanel(OverviewPanel):
         review, all_names = self.session.review, self._names
         all_runs, all_scorers = review.runs, [review.scorer(run) for run in range(len(review.runs))]
         scorers = [all_scorers[run] for run in runs]
-        basis = *scorers, setting.iou, setting.name
+        basis = *scorers, setting.iou, view.subset.key
 
         def work(progress: Progress) -> _Shown:
             if known is None or known.basis != basis:
@@ -177,9 +177,7 @@ class ComparePanel(OverviewPanel):
 def _scores(scorer: Scorer, view: View) -> Scores:
     """A run's scores at the view's operating point, under its filter."""
     setting = view.setting
-    if setting.name:
-        scorer = scorer.within(scorer.labels.images.named(setting.name))
-    return Scores(scorer, setting.iou, setting.conf)
+    return Scores(scorer.within(*view.subset), setting.iou, setting.conf)
 
 
 class _ChangeFinder:
@@ -191,7 +189,7 @@ class _ChangeFinder:
 
     def __call__(self, view: View) -> Examples:
         protocol = view.scores.scorer.protocol
-        basis = view.labels, protocol, view.setting.iou, view.setting.name
+        basis = view.labels, protocol, view.setting.iou, view.subset.key
         if self._known is None or self._known[0] != basis:
             scorers = (
                 old

@@ -147,7 +147,7 @@ class SuspectsPanel(Panel):
     def _list_basis(self) -> tuple[object, ...]:
         """Where any of this changes, the list is out of date."""
         session = self.session
-        return self.found, session.review.labels, session.view.cls, session.setting.name, theme.colors()
+        return self.found, session.review.labels, session.view.cls, session.view.subset.key, theme.colors()
 
     def _relist(self) -> None:
         self._listed_for = ()
@@ -174,14 +174,12 @@ class SuspectsPanel(Panel):
 
     def _queue(self, found: Suspects) -> Ints:
         session, choice = self.session, self.kind.currentIndex()
-        review, cls, name = session.review, session.view.cls, session.setting.name
-        keep = found.standing(review.labels)
+        review, cls = session.review, session.view.cls
+        keep = found.standing(review.labels) & session.view.subset.images[found.image]
         if 0 < choice < _DISMISSED:
             keep &= found.kind == choice - 1
         if cls is not None:
             keep &= (found.cls == cls) | (found.seen_cls == cls)
-        if name:
-            keep &= found.labels.images.named(name)[found.image]
 
         has_dismissals = np.isin(found.image, review.images_with_dismissals)
         keep &= has_dismissals | (choice != _DISMISSED)
