@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, from_corners
 from reviewer.core.i18n import later, tr
@@ -68,6 +69,10 @@ class Rows:
     """In the same `units`, but for rasters."""
     angle: Floats | None = None
     """In place of `shapes`: the radians that each box is turned by, clockwise, once it is in pixels."""
+    attributes: Attributes = field(default_factory=dict)
+    """By row."""
+    image_attributes: Attributes = field(default_factory=dict)
+    """By key."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 

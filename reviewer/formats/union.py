@@ -11,6 +11,7 @@ from reviewer.core.arrays import Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Labels
+from reviewer.formats.attributes import joined
 from reviewer.formats.origin import Origin
 from reviewer.formats.split import ImageKey, Split
 
@@ -33,6 +34,7 @@ def union(splits: Sequence[Split]) -> tuple[Labels, tuple[Note, ...], Origin, In
         image = row_of[own.image].astype(np.int32)
         tables.append(replace(own, images=images, classes=classes, image=image, cls=cls))
     labels = tables[0].followed_by(*tables[1:]).renumbered()
+    labels = replace(labels, attributes=joined([(table.attributes, table.ids) for table in tables]))
 
     first, origins, name = splits[0].origin, [split.origin for split in splits], " + ".join(images.splits)
     image_ids = tuple(
@@ -98,7 +100,8 @@ def _images(splits: Sequence[Split], home: Ints, rows: list[Ints]) -> Images:
     )
     images = Images.build(names, [path for part in parts for path in part.paths], *columns)
     members = {s.name: np.isin(np.arange(len(names)), at) for s, at in zip(splits, rows, strict=True)}
-    return replace(images, aliases=aliases, splits=members)
+    attributes = joined([(part.attributes, np.arange(len(part))) for part in parts])
+    return replace(images, aliases=aliases, splits=members, attributes=attributes)
 
 
 def _locked(splits: Sequence[Split], rows: list[Ints], keys: list[ImageKey]) -> dict[int, str]:

@@ -29,7 +29,7 @@ from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
-from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
+from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels, next_steps
 from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
@@ -277,9 +277,16 @@ class Content:
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
         return [
-            point._replace(text=(self.scrub.folders if point.kind == "folder" else self.scrub)(point.text))
+            point._replace(
+                text=(self.scrub.folders if point.kind in ("folder", "fp:folder") else self.scrub)(point.text)
+            )
             for point in points
         ]
+
+    @lazy
+    def next_steps(self) -> dict[int, Recommendation]:
+        """What the report opens with, by place in `findings`."""
+        return next_steps(self.findings)
 
     @lazy
     def _run_scores(self) -> list[Scores]:

@@ -1,5 +1,6 @@
 """The words for verdicts and for changes to labels, in the window and in reports."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from reviewer.core.i18n import later, tr
@@ -31,6 +32,22 @@ def change_kind(change: NetChange) -> str:
     redrawn = ["shape"] if before.shape != after.shape else ["box"] * (before.box != after.box)
     parts = ["class"] * (before.cls != after.cls) + redrawn
     return "_and_".join(parts) or "flag"
+
+
+def change_counts(changes: Sequence[NetChange]) -> dict[str, int]:
+    kinds = Counter(map(change_kind, changes))
+    added, removed = kinds["added"], kinds["removed"]
+    return {
+        "count": len(changes),
+        "added": added,
+        "removed": removed,
+        "edited": len(changes) - added - removed,
+    }
+
+
+def change_summary(changes: Sequence[NetChange]) -> str:
+    counts = {name: f"{count:,}" for name, count in change_counts(changes).items()}
+    return tr("Labels changed: {count} ({added} added, {removed} removed, {edited} edited).", **counts)
 
 
 def change_title(change: NetChange, classes: Sequence[str]) -> str:

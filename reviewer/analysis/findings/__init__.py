@@ -8,17 +8,19 @@ import numpy as np
 
 from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.findings.by_slice import slice_findings
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
-from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
+from reviewer.analysis.findings.low_confidence import under_threshold
+from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
+from reviewer.analysis.slices.dimensions import dimensions
 from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.terms import terms
 from reviewer.core.i18n import later, tr
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
-MOST_SPOTS = 4
 FEWEST_CONFUSED_IMAGES = 3
 """A confusion must occur in this many images, since the boxes of one image fail together."""
 CLASS_GAP = 0.1
@@ -46,8 +48,8 @@ def findings(
         *(_weakest_class(scores) if cls is None else ()),
         *_unlabelled(scores, cls),
         *_confusion(scores, cls),
-        *(_weak_spot(scores, spot) for spot in weak_spots(scores, cls, traits, facets)[:MOST_SPOTS]),
-        *(() if any(finding.kind == "threshold" for finding in found) else _low_confidence(scores, cls)),
+        *slice_findings(scores, cls, dimensions(scores.scorer.labels, traits, scores.shape, facets)),
+        *(() if any(one.cause == Cause.LOW_CONFIDENCE for one in found) else _low_confidence(scores, cls)),
     ]
 
 
@@ -58,19 +60,6 @@ def no_findings(scores: Scores, cls: int | None = None) -> str:
     if scores.value("fp", cls) or scores.value("fn", cls):
         return tr("Nothing stands out in a sample of this size.")
     return tr("There are no errors at these thresholds.")
-
-
-def _weak_spot(scores: Scores, spot: WeakSpot) -> Finding:
-    dimension, group, cls = spot.dimension, spot.group, spot.cls
-
-    def find(scores: Scores) -> Examples:
-        missed = status_examples(scores, Status.FN, cls)
-        return missed.take(np.isin(dimension.bucket(scores.scorer.labels)[missed.label], group.buckets))
-
-    recalls = {"found": f"{spot.recall:.0%}", "others": f"{spot.other_recall:.0%}"}
-    text = tr(group.sentence, value=group.value, **recalls, **terms(scores.shape))
-    title = tr("False negatives ({slice})", slice=", ".join(dimension.names[n] for n in group.buckets))
-    return make_finding(scores, dimension.key, text, cls, title, find)
 
 
 def _weakest_class(scores: Scores) -> Iterator[Finding]:
@@ -162,10 +151,4 @@ def _confused(actual: int, predicted: int, scores: Scores) -> Examples:
 def _low_confidence(scores: Scores, cls: int | None) -> Iterator[Finding]:
     count, total = causes(scores).count(Cause.LOW_CONFIDENCE, cls), scores.count("fn", cls)
     if count >= max(FEWEST_ERRORS, LOW_CONFIDENCE_SHARE * total):
-        text = tr(
-            "{count} of the {total} FNs are found, but under the confidence threshold of {conf}.",
-            count=f"{count:,}",
-            total=f"{total:,}",
-            conf=f"{scores.conf:g}",
-        )
-        yield of_cause(scores, "threshold", text, Cause.LOW_CONFIDENCE, cls)
+        yield of_cause(scores, *under_threshold(scores, cls), Cause.LOW_CONFIDENCE, cls)

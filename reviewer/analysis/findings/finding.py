@@ -15,7 +15,7 @@ Find = Callable[[Scores], Examples]
 @dataclass(frozen=True, eq=False)
 class Finding:
     kind: str
-    """What it is about, or a slice dimension's key. `docs/errors.md` lists them."""
+    """What it is about, a dimension's key, or for its FPs "fp:" and that key. `docs/errors.md` lists them."""
     text: str
     cls: int | None
     examples: Examples

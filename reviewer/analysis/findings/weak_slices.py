@@ -1,4 +1,4 @@
-"""The slices in which recall is lower than chance can explain."""
+"""The slices in which recall, or precision, is lower than chance can explain."""
 
 from collections.abc import Sequence
 from statistics import NormalDist
@@ -6,101 +6,122 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.photo_traits import Traits
-from reviewer.analysis.slices.dimensions import Dimension, Group, dimensions
-from reviewer.analysis.slices.facets import Facet
+from reviewer.analysis.slices.dimensions import Dimension, Group
 from reviewer.core.arrays import Bools, Ints, ratio
+from reviewer.core.tables import Boxes
 from reviewer.metrics.figures import with_total
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 
 FEWEST_LABELS = 20
 FEWEST_IMAGES = 5
-"""Each side of a comparison needs this many labels, from this many images."""
+"""Each side of a comparison needs this many labels or predictions, from this many images."""
 SMALLEST_GAP = 0.1
 FALSE_ALARM_RATE = 0.05
-"""The chance of any finding at all where recall is the same everywhere."""
+"""The chance of any finding at all where recall and precision are the same everywhere."""
 MOST_CANDIDATES = 60
+
+
+class _Sample(NamedTuple):
+    """The labels, or the predictions that reach the confidence threshold."""
+
+    boxes: Boxes
+    cls: Ints
+    true: Bools
+    counted: Bools
 
 
 class WeakSpot(NamedTuple):
     dimension: Dimension
     group: Group
     cls: int | None
-    recall: float
-    other_recall: float
+    rate: float
+    """The share of TPs: recall among labels, and precision among predictions."""
+    other_rate: float
     excess: float
-    """How many more labels would be found at the others' recall."""
+    """How many more would be TPs at the others' rate."""
     bucket: Ints
-    """Of every label."""
+    """Of every box of the sample."""
 
     @property
     def gap(self) -> float:
-        return self.other_recall - self.recall
+        return self.other_rate - self.rate
 
     def in_group(self) -> Bools:
         return (self.bucket >= self.group.buckets.start) & (self.bucket < self.group.buckets.stop)
 
 
 def weak_spots(
-    scores: Scores,
-    cls: int | None = None,
-    traits: Traits | None = None,
-    facets: Sequence[Facet] | None = None,
-) -> list[WeakSpot]:
-    """Those that lose most labels first. One that only repeats an earlier one is left out.
+    scores: Scores, cls: int | None, ways: Sequence[Dimension]
+) -> tuple[list[WeakSpot], list[WeakSpot]]:
+    """Where FNs gather, and where FPs do. In each list, those with most errors to spare come first."""
+    scorer, classes, rows = scores.scorer, len(scores.scorer.classes), scores.confident
+    status = scores.match.prediction_status.take(rows)
+    labels = _Sample(scorer.labels, scorer.label_cls, scores.label_status == Status.TP.value, scorer.counted)
+    predictions = _Sample(
+        scorer.predictions.take(rows),
+        scorer.prediction_cls.take(rows),
+        status == Status.TP.value,
+        status != Status.IGNORED.value,
+    )
+    missed, tests = _candidates(labels, classes, cls, ways)
+    wrong, more = _candidates(predictions, classes, cls, [way for way in ways if not way.of_objects])
+    needed = -NormalDist().inv_cdf(FALSE_ALARM_RATE / max(tests + more, 1))
+    return _proven(labels, missed, needed), _proven(predictions, wrong, needed)
 
-    Crowded images often just hold small boxes, so a spot must still show among the labels outside the
-    earlier ones. A single class is named only where it fares clearly worse than all classes do.
+
+def _proven(sample: _Sample, candidates: list[WeakSpot], needed: float) -> list[WeakSpot]:
+    """Those whose z-score is as `needed`. One that only repeats an earlier one is left out.
+
+    Crowded images often just hold small boxes, so a spot must still show among the boxes outside the
+    earlier ones. A named group need not, since it says where the data came from, which is worth knowing
+    whatever else is true of it. A single class is named only where it fares clearly worse than all do.
     """
-    scorer = scores.scorer
-    found = scores.label_status == Status.TP.value
-    candidates, tests = _candidates(scores, found, cls, traits, facets)
-    needed = -NormalDist().inv_cdf(FALSE_ALARM_RATE / max(tests, 1))
     spots: list[WeakSpot] = []
     for spot in sorted(candidates, key=lambda spot: -spot.excess)[:MOST_CANDIDATES]:
         alike = [earlier for earlier in spots if earlier.dimension is spot.dimension]
         if any(earlier.cls == spot.cls or spot.gap < earlier.gap + SMALLEST_GAP for earlier in alike):
             continue
-        among = scorer.counted & (spot.bucket < len(spot.dimension.names))
+        among = sample.counted & (spot.bucket < len(spot.dimension.names))
         if spot.cls is not None:
-            among &= scorer.label_cls == spot.cls
+            among &= sample.cls == spot.cls
         for earlier in spots:
-            if earlier.cls in (None, spot.cls) and earlier.dimension is not spot.dimension:
+            explains = earlier.dimension.facet or not spot.dimension.facet or spot.cls is not None
+            if explains and earlier.cls in (None, spot.cls) and earlier.dimension is not spot.dimension:
                 among &= ~earlier.in_group()
-        if _z_score(found[among], spot.in_group()[among], scorer.labels.image[among]) >= needed:
+        if _z_score(sample.true[among], spot.in_group()[among], sample.boxes.image[among]) >= needed:
             spots.append(spot)
     return spots
 
 
 def _candidates(
-    scores: Scores, found: Bools, cls: int | None, traits: Traits | None, facets: Sequence[Facet] | None
+    sample: _Sample, classes: int, cls: int | None, ways: Sequence[Dimension]
 ) -> tuple[list[WeakSpot], int]:
-    """The groups with enough labels and a wide gap, and how many comparisons were made."""
-    scorer, classes = scores.scorer, len(scores.scorer.classes)
+    """The groups with enough boxes and a wide gap, and how many comparisons were made."""
     subjects: list[int | None] = [cls] if cls is not None or classes == 1 else [*range(classes), None]
     columns = [-1 if subject is None else subject for subject in subjects]
     candidates, tests = [], 0
-    for dimension in dimensions(scorer.labels, traits, scores.shape, facets):
-        bucket, count = dimension.bucket(scorer.labels), len(dimension.names)
-        cell = bucket.astype(np.int64) * classes + scorer.label_cls
-        sums = [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in (found, scorer.counted)]
-        # TPs and labels, by bucket and subject
+    for dimension in (way for way in ways if way.groups):
+        bucket, count = dimension.bucket(sample.boxes), len(dimension.names)
+        cell = bucket.astype(np.int64) * classes + sample.cls
+        masks = sample.true, sample.counted
+        sums = [np.bincount(cell[mask], minlength=(count + 1) * classes) for mask in masks]
+        # TPs and boxes, by bucket and subject
         table = with_total(np.reshape(sums, (2, count + 1, classes))[:, :count])[:, :, columns]
         for group in dimension.groups:
             inside = table[:, group.buckets].sum(axis=1)
             outside = table.sum(axis=1) - inside
-            recall, other = ratio(*inside), ratio(*outside)
+            rate, other = ratio(*inside), ratio(*outside)
             enough = np.minimum(inside[1], outside[1]) >= FEWEST_LABELS
             tests += int(enough.sum())
-            for n in np.flatnonzero(enough & (other - recall >= SMALLEST_GAP)).tolist():
-                figures = recall[n], other[n], (other[n] - recall[n]) * inside[1, n]
+            for n in np.flatnonzero(enough & (other - rate >= SMALLEST_GAP)).tolist():
+                figures = rate[n], other[n], (other[n] - rate[n]) * inside[1, n]
                 candidates.append(WeakSpot(dimension, group, subjects[n], *figures, bucket))
     return candidates, tests
 
 
 def _z_score(found: Bools, inside: Bools, image: Ints) -> float:
-    """The gap in recall, in standard errors; 0 if it is narrow or the sample is small.
+    """The gap in the share of TPs, in standard errors; 0 if it is narrow or the sample is small.
 
     Boxes of one image tend to fail together, so the variance is taken over images, where that is larger.
     """

@@ -9,6 +9,7 @@ from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import recoverable
 from reviewer.analysis.examples import Examples, error_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
+from reviewer.analysis.findings.low_confidence import under_threshold
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.terms import terms
 from reviewer.core.i18n import later, tr
@@ -84,8 +85,7 @@ def _few_found(scores: Scores, cls: int | None) -> Iterator[_Failure]:
     if not len(scores.scorer.predictions):
         text, why = tr("The run has no predictions, so all {labels} labels are missed.", labels=f"{fn:,}"), ""
     elif cause == Cause.LOW_CONFIDENCE:
-        sentence = later("A confidence threshold under {conf:g} would find {count} of them.")
-        kind, why = "threshold", tr(sentence, conf=scores.conf, count=f"{by_cause[cause]:,}")
+        kind, why = under_threshold(scores, cls)
     yield _Failure(1 + fn / labels, kind, cause, text, why)
 
 

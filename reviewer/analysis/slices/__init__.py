@@ -9,6 +9,7 @@ from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.dimensions import Dimension, dimensions
 from reviewer.analysis.slices.facets import Facet
+from reviewer.analysis.slices.filters import Condition
 from reviewer.analysis.subset_ap import Counted, counted, ranks
 from reviewer.core.arrays import Floats, Ints, none_if_nan, ratio
 from reviewer.core.parallel import in_parallel
@@ -29,7 +30,8 @@ class Slice:
     images: int
     """How many images hold its labels."""
     tp: int
-    fp: int
+    fp: int | None
+    """None in a slice by what only labels have."""
     fn: int
     ap: float | None
     """Of its class, or the mean of the classes, each weighted by its labels in the slice."""
@@ -48,6 +50,15 @@ class Slice:
     def recall(self) -> float | None:
         return self.tp / self.labels if self.labels else None
 
+    @property
+    def condition(self) -> Condition | None:
+        """The filter that leaves this slice, if there is one."""
+        facet = self.dimension.facet
+        if facet is None or self.bucket == len(facet.values) > 1:
+            return None
+        rest = self.bucket == len(facet.values)
+        return Condition(facet.key, facet.values[self.bucket - rest], rest)
+
     def examples(self, scores: Scores, *statuses: Status) -> Examples:
         """Its boxes with these statuses; by default, its errors."""
         parts = [status_examples(scores, status, self.cls) for status in statuses]
@@ -58,7 +69,12 @@ class Slice:
     def as_dict(self) -> dict[str, object]:
         figures = ("images", "labels", "tp", "fp", "fn", "recall", "ap", "mean_ap")
         values = {name: getattr(self, name) for name in figures}
-        return {"by": self.dimension.key, "name": self.name, **values}
+        return {
+            "by": self.dimension.key,
+            "name": self.name,
+            "where": self.condition and str(self.condition),
+            **values,
+        }
 
 
 def slices(
@@ -71,11 +87,15 @@ def slices(
 
     `facets` are a review's. Without them, the named groups are those that the files give.
     """
+    return slices_by(scores, dimensions(scores.scorer.labels, traits, scores.shape, facets), cls)
+
+
+def slices_by(scores: Scores, ways: Sequence[Dimension], cls: int | None) -> list[Slice]:
     scorer, ranked = scores.scorer, counted(scores.match)
     tps, fps, fns = (status_examples(scores, status, cls) for status in (Status.TP, Status.FP, Status.FN))
     labelled = np.append(tps.label, fns.label)
     found: list[Slice] = []
-    for dimension in dimensions(scorer.labels, traits, scores.shape, facets):
+    for dimension in ways:
         count = len(dimension.names)
         of_label, of_prediction = dimension.bucket(scorer.labels), _of_predictions(dimension, scorer)
         buckets = of_label[tps.label], of_prediction[fps.prediction], of_label[fns.label]
@@ -91,6 +111,7 @@ def slices(
             ap = _ap(scorer, ranked, of_label, of_prediction, count + 1)[:, :, -1 if cls is None else cls]
         for bucket in filled:
             tp, fp, fn = counts[:, bucket].tolist()
+            fp = None if dimension.of_labels else fp
             images, figures = int(present[bucket].sum()), map(none_if_nan, ap[:, bucket].tolist())
             found.append(Slice(dimension, bucket, cls, images, tp, fp, fn, *figures))
     return found

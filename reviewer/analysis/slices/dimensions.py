@@ -51,8 +51,13 @@ class Dimension:
 
     @property
     def of_objects(self) -> bool:
-        """It divides labels by what no FP has, and so gives no AP."""
+        """Its groups are of chosen objects, which leaves no fair share of the FPs, and so no AP."""
         return bool(self.facet and self.facet.objects)
+
+    @property
+    def of_labels(self) -> bool:
+        """No FP is in any of its buckets."""
+        return bool(self.facet and self.facet.objects and self.facet.objects.predictions is None)
 
 
 def dimensions(

@@ -16,7 +16,7 @@ from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Masks, Shapes
 from reviewer.core.shapes.editing import parts
 from reviewer.core.tables import Label
-from reviewer.formats.codecs import coco_shapes
+from reviewer.formats.codecs import coco_attributes, coco_shapes
 from reviewer.formats.disk import Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import spliced, tidy
@@ -54,10 +54,15 @@ class _Annotation(msgspec.Struct, gc=False):
     segmentation: msgspec.Raw = _NOTHING
     keypoints: msgspec.Raw = _NOTHING
     obb: msgspec.Raw = _NOTHING
+    attributes: msgspec.Raw = _NOTHING
+
+
+class _Images(msgspec.Struct, gc=False):
+    images: list[_Image]
 
 
 class _File(msgspec.Struct, gc=False):
-    images: list[_Image]
+    images: msgspec.Raw
     annotations: list[_Annotation] = []
     categories: list[_Category] = []
 
@@ -70,7 +75,9 @@ def recognises(sample: str) -> bool:
 def read(paths: list[str], disk: Disk) -> Rows:
     path = paths[0]
     file = decode(disk.utf8(path), _File, path)
-    images = _unique_images(file.images, path)
+    listed = decode(b'{"images":%s}' % file.images, _Images, path).images
+    order = _unique_images(listed, path)
+    images = [listed[at] for at in order]
     values, shapes = _boxes(file.annotations), _shapes(file)
     shapes = shapes and coco_shapes.bounded(shapes, values, scored=False)
     image = _image_rows(images, [item.image_id for item in file.annotations])
@@ -95,6 +102,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     size = np.array([(item.width, item.height) for item in images], np.float64).reshape(-1, 2)
     if shapes and shapes.keypoints is not None and (area > 0).any():
         shapes = replace(shapes, keypoints=replace(shapes.keypoints, area_share=1.0))
+    described = any(item.attributes is not _NOTHING for item in items)
     return Rows(
         [item.file_name or (item.coco_url or "").rpartition("/")[2] or str(item.id) for item in images],
         list(names.values()),
@@ -110,20 +118,22 @@ def read(paths: list[str], disk: Disk) -> Rows:
         image_ids=[item.id for item in images],
         class_ids=list(names),
         shapes=shapes,
+        attributes=coco_attributes.of_labels([item.attributes for item in items]) if described else {},
+        image_attributes=coco_attributes.of_images(file.images, order),
         faults=faults,
         notes=notes,
     )
 
 
-def _unique_images(images: list[_Image], path: str) -> list[_Image]:
-    """By ascending id, which is how pycocotools breaks ties."""
-    by_id: dict[Any, _Image] = {}
-    for image in images:
+def _unique_images(images: list[_Image], path: str) -> list[int]:
+    """Their places, by ascending id, which is how pycocotools breaks ties."""
+    by_id: dict[Any, int] = {}
+    for at, image in enumerate(images):
         if isinstance(image.id, float):
             image.id = int(image.id) if image.id.is_integer() else str(image.id)
-        if by_id.setdefault(image.id, image).file_name != image.file_name:
+        if images[by_id.setdefault(image.id, at)].file_name != image.file_name:
             raise InputError(tr("{path} gives the id {id} to two different images.", path=path, id=image.id))
-    return sorted(by_id.values(), key=lambda image: (isinstance(image.id, str), image.id))
+    return [by_id[key] for key in sorted(by_id, key=lambda key: (isinstance(key, str), key))]
 
 
 def _image_rows(images: list[_Image], ids: list[Any]) -> Ints:

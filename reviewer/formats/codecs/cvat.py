@@ -1,13 +1,17 @@
 """CVAT for images 1.1: one XML file."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from html import escape
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
+from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
+from reviewer.formats.attributes import tabulated
 from reviewer.formats.codecs import cvat_shapes
 from reviewer.formats.codecs.cvat_shapes import text_of
 from reviewer.formats.codecs.cvat_writing import change, new_element
@@ -15,7 +19,7 @@ from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import spliced
 from reviewer.formats.parsing.xml_text import Document, parse
-from reviewer.formats.rows import SHAPE, Collector, Rows, not_format
+from reviewer.formats.rows import SHAPE, Collector, Rows, not_format, numbering
 
 
 def recognises(sample: str) -> bool:
@@ -36,7 +40,8 @@ def read(paths: list[str], disk: Disk) -> Rows:
             collector.classes[name]
     collector.skeletons = cvat_shapes.skeletons_of(labels)
     place = -1  # Counts the children of all images.
-    for element in root.findall("image"):
+    images, kept = root.findall("image"), []
+    for element in images:
         image = collector.start(element.get("name", ""), element.get("width"), element.get("height"))
         readers: dict[str, Callable[[Element], cvat_shapes.Found]] = {
             "box": cvat_shapes.box,
@@ -54,9 +59,39 @@ def read(paths: list[str], disk: Disk) -> Rows:
                 box, shape = readers[child.tag](child)
                 name = child.get("label", "").strip()
                 collector.add(image, name, box, place, SHAPE * bool(shape), shape=shape)
+                kept.append(child)
             except ValueError:
                 collector.reject(path, place)
-    return collector.rows()
+    rows = collector.rows()
+    if any(len(shape) or shape.get("occluded") == "1" for shape in kept):
+        rows.attributes = _attributes(map(_of_shape, kept))
+    if root.find("image/tag") is not None:
+        rows.image_attributes = _attributes(map(_of_image, images))
+    return rows
+
+
+def _attributes(pairs: Iterable[Iterator[tuple[str, str]]]) -> Attributes:
+    """From the names and values of each row."""
+    index = numbering()
+    of_row = np.array([index[tuple(own)] for own in pairs], np.int32)
+    return tabulated(list(map(dict, index)), of_row)
+
+
+def _of_shape(shape: Element) -> Iterator[tuple[str, str]]:
+    yield "occluded", "true" if shape.get("occluded") == "1" else "false"
+    yield from _listed(shape)
+
+
+def _of_image(image: Element) -> Iterator[tuple[str, str]]:
+    """A tag is true of the images that have it. Its own attributes go under its name."""
+    for tag in image.findall("tag"):
+        name = tag.get("label", "").strip()
+        yield name, "true"
+        yield from ((f"{name}.{attribute}", value) for attribute, value in _listed(tag))
+
+
+def _listed(element: Element) -> Iterator[tuple[str, str]]:
+    return ((child.get("name", ""), child.text or "") for child in element.findall("attribute"))
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:

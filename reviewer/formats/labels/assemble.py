@@ -56,7 +56,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
 
         rows.notes += unread_file_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
     images, photo_notes = checks.measured(read.names, read.photos, rows.size, rows.units == "fractions", disk)
-    images = replace(images, aliases=read.aliases)
+    images = replace(images, aliases=read.aliases, attributes=rows.image_attributes)
     scale = images.frames[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         from reviewer.formats.labels.layout import infer_layout
@@ -82,6 +82,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & DIFFICULT > 0,
         shapes and shapes.take(kept),
     )
+    labels = replace(labels, attributes={name: one.take(kept) for name, one in rows.attributes.items()})
     origin = _origin(read, source, sources, classes, disk)
     notes = [
         *_source_notes(source, list(origin.splits), not inputs.split),
@@ -187,6 +188,7 @@ def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
     keys = [rows.keys[position] for position in order]
     rows.renumber(np.argsort(order).astype(np.int32), count)
+    rows.image_attributes = {name: one.take(np.array(order)) for name, one in rows.image_attributes.items()}
     photos, notes = locate(keys, source, inputs.images, disk)
     text = later("Images that are listed more than once are scored once for each: {n}.")
     rows.notes += notes + count_note(count - len(set(keys)), "repeated-images", text, "warning")

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem, QMenu
 
 from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
@@ -17,6 +17,7 @@ from reviewer.analysis.tables.diagnosis import slice_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Images
 from reviewer.gui.panel import Panel
+from reviewer.gui.panels.group_filter import toggle
 from reviewer.gui.platform.tasks import Task, Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
@@ -36,6 +37,10 @@ _ICONS = {
     "unlabelled": "image-off-outline",
     "confusion": "swap-horizontal",
     "threshold": "tune-variant",
+    "low_confidence": "help-circle-outline",
+    "family": "file-multiple-outline",
+    "angle": "angle-acute",
+    "keypoints": "run",
     "size": "resize",
     "aspect": "aspect-ratio",
     "crowding": "select-group",
@@ -78,6 +83,8 @@ class SlicesPanel(Panel):
         self.set_body(above, self.findings, between, self.table, grow=self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open_slice)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._offer_filter)
         session.marks_changed.connect(self.refresh)
         self.measuring.progressed.connect(self._bar.advance)
         self._show_measuring(False)
@@ -122,6 +129,16 @@ class SlicesPanel(Panel):
             finding = self._found[self.findings.row(item)]
             self.session.show_examples(finding.title, lambda view: finding.find(view.scores))
 
+    def _offer_filter(self, at: QPoint) -> None:
+        line = self.table.rowAt(at.y())
+        if line >= 0 and (condition := self._slices[self.table.items[line]].condition):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            opposite = condition._replace(excludes=not condition.excludes)
+            menu.addAction(tr("Score only this slice"), partial(toggle, self.session, condition))
+            menu.addAction(tr("Score without this slice"), partial(toggle, self.session, opposite))
+            menu.popup(self.table.viewport().mapToGlobal(at))
+
     def _open_slice(self, item: int, column: int) -> None:
         piece, (title, statuses) = self._slices[item], _OPENS.get(self.table.key(column), _ERRORS)
         name = tr("{dimension}: {name}", dimension=piece.dimension.title, name=piece.name)
@@ -134,7 +151,9 @@ def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
     table = slice_table(pieces, shape=shape)
 
     def heading(n: int) -> str:
-        return "" if n and pieces[n - 1].dimension is pieces[n].dimension else pieces[n].dimension.title
+        return (
+            "" if n and pieces[n - 1].dimension.key == pieces[n].dimension.key else pieces[n].dimension.title
+        )
 
     def muted(n: int) -> str | None:
         return theme.colors().faint if pieces[n].labels < FEWEST_LABELS else None
@@ -176,7 +195,10 @@ class _FindingList(SentenceList):
         self.clear()
         for finding in found:
             item = QListWidgetItem(
-                theme.icon(_ICONS.get(finding.kind, "tag-multiple-outline"), theme.colors().accent),
+                theme.icon(
+                    _ICONS.get(finding.kind.removeprefix("fp:"), "tag-multiple-outline"),
+                    theme.colors().accent,
+                ),
                 finding.text,
                 self,
             )

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QLineEdit
 
 from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
+from reviewer.gui.panels.group_filter import GroupMenu
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import Line, accessible, choice, row, single_shot, tool_button
+from reviewer.gui.widgets.basic import Line, accessible, choice, row, single_shot, tool_button, widget_of
 from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
 from reviewer.gui.widgets.tables import Table
@@ -32,7 +33,14 @@ class ImagesPanel(Panel):
         self.table.setProperty(PASSES_KEYS, True)
         self._reset = tool_button(tr("List all images, worst first"), "filter-remove-outline", self._clear)
         footer = row(self.summary, self._reset, margins=(8, 0, 4, 0), grow=self.summary)
-        self.set_body(row(self.search, self.shows), self.table, footer)
+        self.groups, self.where = GroupMenu(session, self), Line(muted=False)
+        pick = tool_button(
+            tr("Filter by tag, attribute or family of file names"), "filter-variant", self.groups
+        )
+        self.lift = tool_button(tr("Remove this filter"), "close", self._lift)
+        self._where_row = widget_of(row(self.where, self.lift, margins=(8, 0, 6, 2), grow=self.where))
+        self.set_body(row(self.search, self.shows, pick), self._where_row, self.table, footer)
+        self._where_row.hide()
         self._listing: tuple[object, ...] = ()
         self._typing = single_shot(self, self._filter, 200)
         self.search.textChanged.connect(self._restart_delay)
@@ -63,13 +71,17 @@ class ImagesPanel(Panel):
         split = [Column(tr("Split"), view.images.split_of, 5)] if view.images.splits else []
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
         self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark, *split])
-        listing = setting.cls, setting.name, setting.show, setting.order, setting.reverse
+        listing = setting.cls, setting.name, setting.where, setting.show, setting.order, setting.reverse
         moved, self._listing = listing != self._listing, listing
         self.table.select_items(
             [self.session.image], scroll=moved or in_view or not self.table.selected_items()
         )
         self.shows.select(setting.show)
-        self._reset.setEnabled(len(view.listed) < len(names) or setting.order != "worst")
+        self.where.set_text(", ".join(setting.where))
+        self._where_row.setVisible(bool(setting.where))
+        self._reset.setEnabled(
+            len(view.listed) < len(names) or setting.order != "worst" or bool(setting.where)
+        )
         tally = {"listed": len(view.listed), "total": len(names), "reviewed": int(reviewed.sum())}
         self.summary.set_text(tr("{listed} of {total} listed · {reviewed} reviewed", **tally))
 
@@ -99,7 +111,10 @@ class ImagesPanel(Panel):
             order="worst" if again and setting.reverse else order, reverse=again and not setting.reverse
         )
 
+    def _lift(self) -> None:
+        self.session.set(where=())
+
     def _clear(self) -> None:
         with QSignalBlocker(self.search):
             self.search.clear()
-        self.session.set(name="", show="all", cls=None, only=None, order="worst", reverse=False)
+        self.session.set(name="", where=(), show="all", cls=None, only=None, order="worst", reverse=False)

@@ -10,7 +10,8 @@ from reviewer.core.notes import left_out
 from reviewer.core.progress import Progress
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
-from reviewer.report import sheets
+from reviewer.report import sheets, wording
+from reviewer.report.advice import Recommendation
 from reviewer.report.content import Content
 
 FORMAT = "reviewer report"
@@ -44,6 +45,9 @@ def _head(content: Content) -> dict[str, Any]:
         values = {name: of.value(name, content.cls) for name in FIGURES}
         return {**values, "coco": [values[name] for name in of.coco_names]}
 
+    def entry(point: Recommendation) -> dict[str, str]:
+        return {"kind": point.kind, "text": point.text, "action": point.action}
+
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -55,11 +59,14 @@ def _head(content: Content) -> dict[str, Any]:
         "cautions": content.cautions,
         "left_out": left_out(content.notes)._asdict(),
         "scope": content.scope,
+        "where": list(map(content.scrub, content.where)),
+        "next_steps": [entry(point) for point in content.next_steps.values()],
+        "labels_changed": wording.change_counts(content.changes),
         **scores.setting,
         "beta": scores.beta,
         **figures(scores),
         "original": content.original and figures(content.original),
-        "findings": [{"kind": one.kind, "text": one.text, "action": one.action} for one in content.findings],
+        "findings": [entry(point) for point in content.findings],
         "inputs": [entry._asdict() for entry in content.inputs],
         "options": content.options,
         "notes": [note.text for note in content.notes],

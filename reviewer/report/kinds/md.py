@@ -8,13 +8,14 @@ from reviewer import __version__
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.analysis.terms import overlap_name
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
-from reviewer.report import sheets
+from reviewer.report import sheets, wording
 from reviewer.report.content import Content
 
 MAX_CLASSES = 12
 MAX_KEYPOINTS = 17
+MAX_CHANGES = 10
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)] )")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -42,6 +43,13 @@ def _blocks(content: Content) -> Iterator[str]:
     )
     yield _text(" ".join([setting, *content.scope]))
     yield from ("> " + _text(text) for text in content.warnings)
+    if content.next_steps:
+        yield f"**{_text(tr('What to do next'))}**"
+        steps = enumerate(content.next_steps.values(), 1)
+        yield "\n".join(f"{n}. {_text(point.text)} **{_text(point.action)}**" for n, point in steps)
+    if content.changes:
+        summary = _text(wording.change_summary(content.changes))
+        yield f"{summary} [{_text(tr('See the changes.'))}](#label-changes)"
 
     sets = [scores, content.original] if content.original else [scores]
     titles = [tr("Changed labels"), tr("Original labels")] if content.original else [content.run_name]
@@ -59,7 +67,8 @@ def _blocks(content: Content) -> Iterator[str]:
         yield _table(content.run_table)
 
     points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
-    points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
+    others = (point for at, point in enumerate(content.findings) if at not in content.next_steps)
+    points += [f"**{_text(point.text)}** {_text(point.action)}" for point in others]
     if points:
         yield "\n".join(f"- {point}" for point in points)
     if content.cls is None:
@@ -74,6 +83,13 @@ def _blocks(content: Content) -> Iterator[str]:
         yield _table(points_table.take(range(min(len(points_table), MAX_KEYPOINTS))))
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
+    if total := len(content.changes):
+        yield f'<a id="label-changes"></a>**{_text(tr("Label changes"))}**'
+        table = sheets.changes(content).pick("image", "change", "before_class", "after_class")
+        yield _table(table.take(range(min(total, MAX_CHANGES))))
+        if total > MAX_CHANGES:
+            sentence = later("Showing {shown} of {total}. The XLSX and JSON reports list them all.")
+            yield _text(tr(sentence, shown=MAX_CHANGES, total=f"{total:,}"))
     yield _text(tr("Made with reviewer {version} on {date}.", version=__version__, date=content.date))
 
 

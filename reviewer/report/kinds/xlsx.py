@@ -1,4 +1,4 @@
-"""The XLSX report. Text is only ever written as text, so nothing becomes a formula or a link."""
+"""The XLSX report. Text is only ever written as text, so none becomes a formula or a link."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
@@ -19,7 +19,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.metrics.confidence import ClassThresholds
 from reviewer.metrics.glossary import FIGURES
-from reviewer.report import sheets
+from reviewer.report import sheets, wording
 from reviewer.report.content import Content
 
 MAX_ROWS = 1_048_575
@@ -44,7 +44,15 @@ NUMBER_FORMATS = {
 }
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1B293D", "valign": "vcenter", "text_wrap": True}
 
-Value = str | int | float | bool | dict[str, Any] | None
+
+class _Link(NamedTuple):
+    """To another sheet of the same workbook."""
+
+    text: str
+    sheet: str
+
+
+Value = str | int | float | bool | dict[str, Any] | _Link | None
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
@@ -95,6 +103,13 @@ class _Book:
 
         yield [(tr("Detection report: {name}", name=content.title), self._title)]
         yield from ([(sentence, self._bold)] for sentence in (*content.cautions, *content.scope))
+        if content.next_steps:
+            yield from heading(tr("What to do next"))
+        for number, point in enumerate(content.next_steps.values(), 1):
+            yield from ([(f"{number}. {point.text}", None)], [(point.action, self._bold)])
+        if content.changes:
+            yield from ([], [(_Link(wording.change_summary(content.changes), tr("Changes")), None)])
+        yield []
         facts: dict[str, Value] = {tr("Run"): content.run_name, tr("Images"): scores.images}
         facts |= {tr("Protocol"): scores.scored_by, overlap_name(scores.shape): scores.iou}
         conf = f"{scores.conf}" if isinstance(scores.conf, ClassThresholds) else scores.conf
@@ -156,6 +171,8 @@ def _put(sheet: Any, row: int, column: int, value: Value, style: Any) -> None:
         if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own XML
             value += " "
         sheet.write_string(row, column, value, style)
+    elif isinstance(value, _Link):
+        sheet.write_url(row, column, f"internal:'{value.sheet}'!A1", string=value.text)
     elif isinstance(value, bool):
         sheet.write_boolean(row, column, value, style)
     elif value is not None:

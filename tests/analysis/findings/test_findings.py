@@ -40,7 +40,7 @@ MODELS = {
         Cause.MISSED,
         "Most labels are not found: 394 of 400.",
     ),
-    "timid": ([boxes(score=0.1)], Cause.LOW_CONFIDENCE, "under 0.25 would find 400"),
+    "timid": ([boxes(score=0.1)], Cause.LOW_CONFIDENCE, "400 of the 400 FNs are found, but under"),
     "nearly all FP": (
         [boxes(score=0.5), *(boxes(dy=dy) for dy in (200, 400, 600))],
         Cause.BACKGROUND,
