@@ -19,6 +19,7 @@ from reviewer.formats.split import Split
 from reviewer.review.edits import validate
 from reviewer.review.edits.history import Change, NetChange, Step, spliced
 from reviewer.review.edits.recorder import Recorder
+from reviewer.review.store.records import StoredMark
 
 
 class Projection:
@@ -88,9 +89,16 @@ class Projection:
         return replace(label, image=image, cls=cls) if min(image, cls) >= 0 else None
 
     def shown_step(self, step: Step | None) -> Step | None:
-        """It has no changes if all of them are out of sight."""
+        """It has no changes or marks if all of them are out of sight."""
         changes = (Change(*map(self.shown, change)) for change in (step.changes if step else ()))
-        return step and replace(step, changes=tuple(change for change in changes if any(change)))
+        return step and replace(
+            step,
+            changes=tuple(change for change in changes if any(change)),
+            marks={mark: added for mark, added in step.marks.items() if self.image_of(mark) is not None},
+        )
+
+    def image_of(self, mark: StoredMark) -> int | None:
+        return self.dataset.image_rows.get((mark.file, mark.record.image))
 
     def in_shown_splits(self, ids: Collection[int]) -> Collection[int]:
         """Those of these edited labels that are in the shown splits, whatever their class."""

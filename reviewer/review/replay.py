@@ -24,7 +24,7 @@ from reviewer.review.edits.recorder import Recorder
 from reviewer.review.saving.journal import finish_interrupted
 from reviewer.review.store.other_reviews import other_reviews, vanished
 from reviewer.review.store.position import recall_view
-from reviewer.review.store.records import EditRecord, StepRecord
+from reviewer.review.store.records import EditRecord, StepRecord, StoredMark, step_records
 from reviewer.review.store.schema import Contents
 from reviewer.review.store.stores import Stores
 
@@ -117,16 +117,18 @@ def replay(
     recorder = Recorder(
         inputs, dataset, stored.stores, ids, History(dataset.labels), LabelFiles(dataset, started), resumed
     )
-    recorder.marks = dict.fromkeys(stored.contents.marks)
+    recorder.history.set_marks(dict.fromkeys(stored.contents.marks, True))
+    if earlier:
+        recorder.set_marks(earlier.waiting)
+        steps += step_records(0, tr("Unsaved edits"), {}, earlier.waiting)
     recorder.files.tracked = files
     recorder.files.conflicts = {f.path for f in files.values() if _differs(as_saved, f, f.record.saved_hash)}
     recorder.added_classes = stored.added_classes if resumed else []
-    skipped = _replay(recorder, as_saved, [step for step in steps if step.file in files])
+    skipped = _replay(recorder, as_saved, [step for step in steps if step.file in files or not step.edits])
     recorder.history.mark_saved(
         (label.id, replace(label, cls=-1)) for part in stale.values() for label in part
     )
     if earlier:
-        recorder.set_marks(earlier.waiting)
         for name in () if resumed else earlier.added_classes:
             recorder.add_class(name)
         recorder.asked_classes |= earlier.asked_classes
@@ -228,23 +230,41 @@ def _replay(recorder: Recorder, as_saved: Dataset, records: list[StepRecord]) ->
         history.assume(*state)
     skipped = to_redo = 0
     records = sorted(records, key=lambda record: (record.undone, record.number))
+    marks = dict(history.marks)
+    _drop_outdated_marks(records, marks)
     for (undone, number, title), group in groupby(records, lambda r: (r.undone, r.number, r.title)):
         parts = list(group)
         edits = [(part.file, edit) for part in parts for edit in part.edits]
         states = _decode(recorder, edits)
         skipped += 0 if undone else len(edits) - len(states)
+        marked = {mark: added for part in parts for mark, added in part.marks.items()}
         # A step that removes what was already gone changes nothing, yet must be undone in its turn.
-        if states:
+        if states or marked:
             changes = filter(any, (Change(history.now(label_id), label) for label_id, label, _ in states))
             from_model = frozenset(label_id for label_id, _, taken in states if taken)
-            history.play(Step(title, tuple(changes), from_model, number, tuple(part.file for part in parts)))
+            files = tuple(part.file for part in parts)
+            history.play(Step(title, tuple(changes), from_model, number, files, marked))
             to_redo += undone
     recorder.added_classes = recorder.unused_classes(history.done)
     for _ in range(to_redo):
         history.undo()
+    history.marks = marks
     if saved and not history.unsaved:
         history.labels = _as_written(history.labels, as_saved.labels)
     return skipped
+
+
+def _drop_outdated_marks(records: Sequence[StepRecord], marks: Iterable[StoredMark]) -> None:
+    """Keep a step's marks only where undoing or redoing leads to it from the marks as they are.
+
+    Release 0.3 changes marks without a step, and a replaced label file takes its steps with it.
+    """
+    for undone, in_turn in ((False, reversed(records)), (True, iter(records))):
+        present = set(marks)
+        for record in (record for record in in_turn if record.undone == undone):
+            if any((mark in present) != (added != undone) for mark, added in record.marks.items()):
+                record.marks = {}
+            present.symmetric_difference_update(record.marks)
 
 
 def _decode(recorder: Recorder, edits: Collection[tuple[str, EditRecord]]) -> list[State]:

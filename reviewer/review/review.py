@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.arrays import Bools
 from reviewer.core.class_mapping import Regrouping
+from reviewer.core.names import natural
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
@@ -52,7 +53,7 @@ class Review:
         edits = Editing(state)
         self.add_label, self.change_label = edits.add_label, edits.change_label
         self.remove_label, self.apply, self.add_class = edits.remove_label, edits.apply, edits.add_class
-        self.undo, self.redo = edits.undo, edits.redo
+        self.undo, self.redo, self.step = edits.undo, edits.redo, state.step
         self.revert, self.restore_originals = edits.revert, edits.restore_originals
         self.shape_is_derived, self.drawable_shapes = edits.shape_is_derived, edits.drawable_shapes
 
@@ -60,6 +61,8 @@ class Review:
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
         self.dismiss, self.is_dismissed = marks.dismiss, marks.is_dismissed
         self.set_reviewed = marks.set_reviewed
+        self.tag_images, self.image_tags, self.tags_of = marks.tag_images, marks.image_tags, marks.tags_of
+        self.tag_errors, self.error_tags, self.tags_for = marks.tag_errors, marks.error_tags, marks.tags_for
 
         files = Files(state)
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve
@@ -203,11 +206,16 @@ class Review:
 
     @property
     def images_with_dismissals(self) -> list[int]:
-        return [image for (image, _), marks in self._state.rulings.dismissals.groups.items() if marks]
+        return [image for image, _ in self._state.rulings.dismissals.groups]
 
     @property
     def reviewed(self) -> Bools:
-        return self._state.rulings.reviewed.column
+        return self._state.rulings.reviewed
+
+    @property
+    def tags(self) -> list[str]:
+        """Those in use on the shown images or their boxes, in natural order."""
+        return sorted({*self._state.rulings.image_tags, *self._state.rulings.error_tags}, key=natural)
 
     @property
     def read_only(self) -> bool:

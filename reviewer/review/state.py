@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import wraps
 from itertools import chain
@@ -17,7 +18,8 @@ from reviewer.formats.loading import load_split, load_splits
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import recalled
 from reviewer.formats.split import Split
-from reviewer.review.marks.verdicts import Marks, Reviewed, Rulings, Verdicts
+from reviewer.review.edits import validate
+from reviewer.review.marks.rulings import Rulings
 from reviewer.review.projection import Projection
 from reviewer.review.replay import Replayed, replay
 from reviewer.review.runs.run_list import RunList
@@ -47,13 +49,8 @@ def changing(
 
     @wraps(method)
     def in_turn(self: _Self, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        with self._state.lock:
-            if self._state.closed:
-                raise InputError(tr("This review is closed."))
-            try:
-                return method(self, *args, **kwargs)
-            finally:
-                self._state.runs.refresh()
+        with self._state.turn():
+            return method(self, *args, **kwargs)
 
     return in_turn
 
@@ -80,11 +77,30 @@ class State:
         self.runs.show(shown)
         self.replayed, self.recorder, self.shown = replayed, recorder, shown
         self.sources = RunSources(self.inputs, replayed, shown)
-        verdicts = Verdicts(recorder, shown, self.runs)
-        conflicts = [mark for mark in recorder.marks if mark.kind == "conflict"]
-        self.rulings = Rulings(
-            verdicts, Marks("dismissal", recorder, shown, self.runs), Reviewed(recorder, shown), conflicts
-        )
+        self.rulings = Rulings(recorder, shown, self.runs)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """One change, after which the tables follow the history."""
+        with self.lock:
+            if self.closed:
+                raise InputError(tr("This review is closed."))
+            try:
+                yield
+            finally:
+                self.runs.refresh()
+                self.rulings.refresh()
+
+    def step(self, title: str) -> AbstractContextManager[None]:
+        """In `with review.step(title):`, all edits and marks are one undo step, stored when it ends.
+
+        An exception takes them all back.
+        """
+        return self.recorder.step(validate.text(title), self.turn)
+
+    def outside_step(self) -> None:
+        if self.recorder.in_step:
+            raise InputError(tr("A step can hold only edits and marks. Do this before or after it."))
 
     @changing
     def show_splits(
@@ -95,6 +111,7 @@ class State:
         Live runs are extended to them, unless the caller is to run each `unfinished_job` itself. The splits
         in `also` are loaded without being shown.
         """
+        self.outside_step()
         names = tuple(chain.from_iterable([name] if isinstance(name, str) else name for name in names))
         inputs, replayed, loaded = (
             replace(self.inputs, split=names),
@@ -119,6 +136,7 @@ class State:
     @changing
     def reload(self, progress: Progress = silent) -> None:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
+        self.outside_step()
         self._show(self._replay(self.shown.dataset.splits, progress), self.shown.dataset.split_names)
 
     def _replay(self, wanted: Sequence[Split], progress: Progress) -> Replayed:

@@ -118,9 +118,11 @@ class Editing:
 
     @changing
     def undo(self) -> Step | None:
-        """There is one history for all classes and loaded splits. The step lists the changes in sight."""
+        """One history covers edits and marks in every class and split. The step lists what is in sight."""
+        self._state.outside_step()
         return self._state.shown.shown_step(self._state.recorder.undo())
 
     @changing
     def redo(self) -> Step | None:
+        self._state.outside_step()
         return self._state.shown.shown_step(self._state.recorder.redo())

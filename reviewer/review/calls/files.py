@@ -31,6 +31,7 @@ class Files:
         It writes none, and raises `SaveConflict`, if another program changed one; or `OutsideDataset`, if
         one lies outside the dataset that was opened and `allow_outside` is false.
         """
+        self._state.outside_step()
         return save.save(self._state.recorder, progress, allow_outside)
 
     def save_copy(self, target: PathLike, kind: str | None = None) -> list[Note]:
@@ -64,6 +65,7 @@ class Files:
 
         "mine" saves the file now, as `save` would. "theirs" drops my edits to it and reloads.
         """
+        self._state.outside_step()
         paths = save.in_conflict(
             self._state.recorder, [Path(path)] if isinstance(path, str | os.PathLike) else list(path)
         )
@@ -80,7 +82,7 @@ class Files:
 
     @changing
     def merge_review(self, path: PathLike, *, run_models: bool = True) -> "MergeResult":
-        """Apply a colleague's edits as one step, and their verdicts. What conflicts is left as mine.
+        """Apply a colleague's edits and marks as one step. What conflicts is left as mine.
 
         The splits that they worked on are shown too, as by `show_splits`.
         """
@@ -105,7 +107,7 @@ class Files:
 
     @changing
     def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:
-        """Settle one or several of a merge's conflicts. Their labels are taken as one step."""
+        """Settle one or several of a merge's conflicts. What is taken is one step."""
         from reviewer.review.handoff.conflicts import settle
 
         conflicts = conflict if isinstance(conflict, Sequence) else [conflict]

@@ -1,10 +1,11 @@
-"""The labels as they are now, and the steps that led there from the originals."""
+"""The labels and marks as they are now, and the steps that led there from the originals."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reviewer.core.tables import Label, Labels
+from reviewer.review.store.records import StoredMark
 
 
 class Change(NamedTuple):
@@ -32,6 +33,20 @@ class Step:
     number: int = 0
     files: tuple[str, ...] = ()
     """Its place in the store: its number, and the label files that have a row for it."""
+    marks: Mapping[StoredMark, bool] = field(default_factory=dict, hash=False)
+    """Those that it adds are true, and those that it removes false."""
+
+    @staticmethod
+    def joined(title: str, steps: Sequence["Step"]) -> "Step":
+        """What these steps come to, taken in turn."""
+        changes: dict[int, Change] = {}
+        marks: dict[StoredMark, bool] = {}
+        for step in steps:
+            for label_id, change in zip(step.ids, step.changes, strict=True):
+                changes[label_id] = Change(changes.get(label_id, change).before, change.after)
+            fold_marks(marks, step.marks)
+        real = tuple(change for change in changes.values() if change.before != change.after)
+        return Step(title, real, frozenset().union(*(step.from_model for step in steps)), marks=marks)
 
     @property
     def ids(self) -> list[int]:
@@ -69,6 +84,10 @@ class History:
         self.from_model: set[int] = set()
         self.touched: dict[int, int] = {}
         """The image of each label that has changed, since whoever shows the labels last cleared this."""
+        self.marks: dict[StoredMark, None] = {}
+        """Every verdict, dismissal, tag, reviewed mark and conflict, oldest first."""
+        self.touched_marks: list[tuple[StoredMark, bool]] = []
+        """Those that have come and gone, since whoever shows the marks last cleared this."""
         self._firsts: dict[int, Label] = {}
         self._saved: dict[int, Label | None] = {}
         self._origins: dict[int, list[bool]] = {}
@@ -102,7 +121,7 @@ class History:
     def folded(self, step: Step) -> Step | None:
         """The last step and `step` as one, if they do the same thing to the same labels."""
         last = self.done[-1] if self.done and not self.undone else None
-        if last is None or last.title != step.title or set(last.ids) != set(step.ids):
+        if last is None or last.marks or last.title != step.title or set(last.ids) != set(step.ids):
             return None
         before = {change.label.id: change.before for change in last.changes}
         changes = tuple(Change(before[change.label.id], change.after) for change in step.changes)
@@ -120,6 +139,7 @@ class History:
         for change in step.changes:
             label_id = change.label.id
             self.assume(label_id, change.after, label_id in step.from_model)
+        self.set_marks(step.marks)
 
     def undo(self) -> None:
         step = self.done.pop()
@@ -127,9 +147,25 @@ class History:
         for change in step.changes:
             self._origins[change.label.id].pop()
             self._put(change.label.id, change.before)
+        self.set_marks(reversed_marks(step.marks))
 
     def redo(self) -> None:
         self.play(self.undone.pop())
+
+    def take_back(self, keep: int) -> list[Step]:
+        """Undo all but the first `keep` steps, with nothing new to redo. Returns them, oldest first."""
+        taken = self.done[keep:]
+        for _ in taken:
+            self.undo()
+            self.undone.pop()
+        return taken
+
+    def set_marks(self, marks: Mapping[StoredMark, bool]) -> None:
+        for mark, present in marks.items():
+            self.marks.pop(mark, None)
+            if present:
+                self.marks[mark] = None
+        self.touched_marks += marks.items()
 
     def assume(self, label_id: int, label: Label | None, from_model: bool) -> None:
         """Change a label without a step to undo. A model's box stays the model's until it is deleted."""
@@ -163,6 +199,17 @@ def spliced(labels: Labels, states: Mapping[int, Label | None], images: Collecti
     rows = labels.in_images(min(images), max(images) + 1)
     part = labels.take(rows).changed(states, [label for label in states.values() if label])
     return labels.take(slice(rows.start)).followed_by(part, labels.take(slice(rows.stop, None)))
+
+
+def fold_marks(earlier: dict[StoredMark, bool], later: Mapping[StoredMark, bool]) -> None:
+    """Add changes to `earlier`. A mark that came and went is no change."""
+    for mark, present in later.items():
+        if earlier.pop(mark, present) == present:
+            earlier[mark] = present
+
+
+def reversed_marks(marks: Mapping[StoredMark, bool]) -> dict[StoredMark, bool]:
+    return {mark: not added for mark, added in marks.items()}
 
 
 def _include(members: set[int], member: int, included: bool) -> None:

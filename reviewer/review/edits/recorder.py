@@ -1,18 +1,18 @@
 """Keeps the review in memory and the store in step: a change counts only once the store has it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.formats.dataset import Dataset
 from reviewer.formats.options.inputs import Inputs
-from reviewer.review.edits.history import Change, History, Step
+from reviewer.review.edits.history import Change, History, Step, fold_marks, reversed_marks
 from reviewer.review.edits.label_files import LabelFile, LabelFiles
 from reviewer.review.edits.label_ids import LabelIds
 from reviewer.review.store.paths import back_up
-from reviewer.review.store.records import EditRecord, StepRecord, StoredMark, unsaved_edits
+from reviewer.review.store.records import EditRecord, StoredMark, step_records, unsaved_edits
 from reviewer.review.store.stores import Stores, Transaction
 
 
@@ -27,8 +27,6 @@ class Recorder:
     files: LabelFiles
     resumed: bool
     """Everything is stored at once. Otherwise nothing is, until a save."""
-    marks: dict[StoredMark, None] = field(default_factory=dict)
-    """Every verdict, dismissal, reviewed mark and conflict, oldest first."""
     waiting: dict[StoredMark, bool] = field(default_factory=dict)
     """The marks that a script has added or removed, and has yet to save."""
     added_classes: list[str] = field(default_factory=list)
@@ -37,27 +35,61 @@ class Recorder:
     """Those added since opening. Only these are saved unused, since a stored one may be an undone label's."""
     appended: list[str] = field(default_factory=list)
     """The new classes that saves have given ids since the dataset was read, in that order."""
+    in_step: bool = False
+    """Changes are being gathered into one step, and only the history has them."""
 
     def commit(
         self, changes: Sequence[Change], title: str, from_model: Collection[int] = (), merge: bool = False
     ) -> None:
-        history = self.history
         step = Step(title, tuple(changes), frozenset(from_model))
-        folded = history.folded(step) if merge else None
-        step = folded or step
-        edits = self._by_file(step)
-        unused = self.unused_classes([step])
+        folded = self.history.folded(step) if merge and not self.in_step else None
+        self._commit(folded or step, replaces_last=bool(folded))
+
+    def commit_marks(self, marks: Mapping[StoredMark, bool], title: str) -> None:
+        """A step that adds those that are true and removes the others, unless all is so already."""
+        if real := {mark: on for mark, on in marks.items() if on != (mark in self.history.marks)}:
+            self._commit(Step(title, (), marks=real))
+
+    @contextmanager
+    def step(
+        self, title: str, turn: Callable[[], AbstractContextManager[object]] = nullcontext
+    ) -> Iterator[None]:
+        """Gather the commits made inside into one, which is stored at the end. An exception drops them.
+
+        The start and the end each happen within a `turn`.
+        """
+        with turn():
+            start, inner, self.in_step = len(self.history.done), self.in_step, True
+        finished = False
+        try:
+            yield
+            finished = True
+        finally:
+            with turn():
+                self.in_step = inner
+                step = Step.joined(title, self.history.take_back(start))
+                if finished and (step.changes or step.marks):
+                    self._commit(step)
+
+    def _commit(self, step: Step, *, replaces_last: bool = False) -> None:
+        edits, unused = self._by_file(step), self.unused_classes([step])
+        if self.in_step:
+            self.history.play(step)
+            return
         if self.resumed:
-            with self.changing(self.files.tracked[key] for key in edits) as transaction:
-                step = replace(
-                    step, number=transaction.put_step(step.number, title, edits), files=tuple(edits)
-                )
+            marked = [mark.file for mark in step.marks]
+            with self.changing((self.files.tracked[key] for key in edits), more=marked) as transaction:
+                number = transaction.put_step(step.number, step.title, edits, step.marks)
+                step = replace(step, number=number, files=tuple(dict.fromkeys([*edits, *marked])))
+                _set_marks(transaction, step.marks)
                 if unused != self.added_classes:
                     _set_added(transaction, unused)
+        else:
+            fold_marks(self.waiting, step.marks)
         self.added_classes = unused
-        if folded:
-            history.undo()
-        history.push(step)
+        if replaces_last:
+            self.history.undo()
+        self.history.push(step)
 
     def undo(self) -> Step | None:
         return self._turn(self.history.done, self.history.undo, undone=True)
@@ -83,16 +115,13 @@ class Recorder:
         return [name for name in self.added_classes if self.ids.find_class(name) not in used]
 
     def set_marks(self, marks: Mapping[StoredMark, bool]) -> None:
-        """Add those that are true, and remove the others."""
+        """Like `commit_marks`, with no step to undo."""
         if self.resumed and marks:
             with self.changing(more=(mark.file for mark in marks)) as transaction:
                 _set_marks(transaction, marks)
         else:
             self.waiting |= marks
-        for mark, present in marks.items():
-            self.marks.pop(mark, None)
-            if present:
-                self.marks[mark] = None
+        self.history.set_marks(marks)
 
     @contextmanager
     def changing(
@@ -155,10 +184,14 @@ class Recorder:
         if not steps:
             return None
         step = steps[-1]
+        marks = reversed_marks(step.marks) if undone else step.marks
         if self.resumed:
             with self.changing() as transaction:
                 for key in step.files:
                     transaction[key].set_undone(key, step.number, undone)
+                _set_marks(transaction, marks)
+        else:
+            fold_marks(self.waiting, marks)
         turn()
         return step
 
@@ -179,7 +212,7 @@ class Recorder:
         tables.put_file(file.key, mine)
         tables.put_original(file.key, file.original)
         if mine.saved:
-            transaction.put_step(0, tr("Saved edits"), {file.key: mine.saved})
+            transaction.put_step(0, tr("Saved edits"), {file.key: mine.saved}, {})
 
     def _refill(self, transaction: Transaction) -> None:
         """Put the review back into a store that was deleted while the window was open."""
@@ -188,11 +221,12 @@ class Recorder:
                 transaction[key].put_file(key, file.record)
                 transaction[key].put_original(key, file.original)
         _set_added(transaction, self.added_classes)
-        _set_marks(transaction, dict.fromkeys(self.marks, True))
+        _set_marks(transaction, dict.fromkeys(self.history.marks, True))
         for steps, undone in ((self.history.done, False), (self.history.undone, True)):
             for step in steps:
-                for key, edits in self._by_file(step).items():
-                    transaction[key].put_step(StepRecord(step.number, key, step.title, undone, edits))
+                edits = self._by_file(step)
+                for record in step_records(step.number, step.title, edits, step.marks, undone=undone):
+                    transaction[record.file].put_step(record)
 
 
 def _set_added(transaction: Transaction, names: list[str]) -> None:

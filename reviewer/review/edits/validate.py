@@ -1,6 +1,7 @@
 """Checking what a caller asks for, before it becomes a step. Labels here are as stored."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from reviewer.review.edits.recorder import Recorder
 
 NEW = -1
 """The id of a label that has yet to get one."""
+MAX_TAG = 80
 
 
 def text(value: object) -> str:
@@ -30,6 +32,13 @@ def class_name(name: str) -> str:
     name = text(name).strip()
     if not name or not name.replace("\u3000", " ").isprintable():
         raise InputError(tr("A class needs a name, on one line."))
+    return name
+
+
+def tag(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text(name)).split())
+    if not 0 < len(name) <= MAX_TAG or any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        raise InputError(tr("A tag needs 1 to {most} characters of text.", most=MAX_TAG))
     return name
 
 

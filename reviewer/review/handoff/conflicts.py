@@ -42,7 +42,7 @@ def stored_conflicts(
     """Those that a migration left, among the labels that are shown."""
     conflicts = []
     for mark in marks:
-        if mark in recorder.marks and (found := recorder.ids.locate(mark.file, mark.record)):
+        if mark in recorder.history.marks and (found := recorder.ids.locate(mark.file, mark.record)):
             change = Change(recorder.history.now(found[0]), recorder.ids.decode(mark.record, *found))
             if change.before != change.after and (
                 conflict := label_conflict(shown, change, mark.record.from_model)
@@ -63,9 +63,9 @@ def settle(recorder: Recorder, verdicts: Verdicts, conflicts: Sequence[MergeConf
             changes[label_id] = Change(now, theirs)
         if conflict.from_model:
             from_model.add(label_id)
-    if changes:
-        recorder.commit(list(changes.values()), tr("Take a colleague's edits"), from_model)
-    verdicts.put(marks)
+    with recorder.step(title := tr("Take a colleague's edits")):
+        recorder.commit(list(changes.values()), title, from_model)
+        recorder.commit_marks(verdicts.put(marks), title)
     recorder.set_marks({c.stored: False for c in conflicts if isinstance(c, LabelConflict) and c.stored})
 
 

@@ -1,4 +1,4 @@
-"""One small file of edits and verdicts, to send to a colleague. `docs/editing.md` describes it."""
+"""One small file of edits and marks, to send to a colleague. `docs/editing.md` describes it."""
 
 from pathlib import Path
 
@@ -9,11 +9,11 @@ from reviewer.core.errors import InputError
 from reviewer.core.files import explained, refuse_other_data, unreadable, write_whole
 from reviewer.core.i18n import tr
 from reviewer.review.edits.recorder import Recorder
-from reviewer.review.store.records import EditRecord, Mark, from_json, to_json
+from reviewer.review.store.records import EditRecord, ImageMark, Mark, from_json, to_json
 
 FORMAT = "reviewer hand-off"
 SIGNATURE = rb'\{\s*"format":\s*"reviewer hand-off"'
-VERSION = 3
+VERSION = 4
 MAX_BYTES = 256 << 20
 
 
@@ -32,6 +32,8 @@ class Part(msgspec.Struct, omit_defaults=True):
     split: str = ""
     knows_shapes: bool = False
     """Without it, a label with only a box means what it does in the store."""
+    image_tags: list[ImageMark] = []
+    error_tags: list[Mark] = []
 
 
 class Handoff(Part):
@@ -51,19 +53,24 @@ def write_handoff(path: Path, recorder: Recorder) -> None:
         for edit in recorder.edits(file.ids & recorder.history.net.keys(), current=True):
             part, name = place(file.key, edit.image)
             part.edits.append(replace(edit, image=name))
-    for key, kind, mark in recorder.marks:
+    for key, kind, mark in recorder.history.marks:
         if kind != "conflict" and (key, mark.image) in dataset.image_rows:
             part, name = place(key, mark.image)
             if kind == "reviewed":
                 part.reviewed.append(name)
+            elif kind == "image tag":
+                part.image_tags.append(replace(mark, image=name))
             else:
-                (part.verdicts if kind == "verdict" else part.dismissals).append(replace(mark, image=name))
+                lists = {"verdict": part.verdicts, "dismissal": part.dismissals, "tag": part.error_tags}
+                lists[kind].append(replace(mark, image=name))
     first, *more = [p for p in parts.values() if p != Part([], [], [], [], p.split, True)] or [
         parts[dataset.splits[0]]
     ]
     labels = (label for part in parts.values() for edit in part.edits for label in (edit.original, edit.now))
-    header = Header(FORMAT, VERSION if any(label and label.shape for label in labels) else 2 if more else 1)
-    handoff = {**asdict(header), **asdict(first), **({"more": more} if more else {})}
+    tagged = any(part.image_tags or part.error_tags for part in parts.values())
+    shaped = any(label and label.shape for label in labels)
+    header = Header(FORMAT, 4 if tagged else 3 if shaped else 2 if more else 1)
+    handoff = {**asdict(header), **msgspec.to_builtins(first), **({"more": more} if more else {})}
     if dataset.read_hash(path.absolute()) is not None:
         raise InputError(tr("{path} is one of the dataset's own files. Choose another name.", path=path))
     refuse_other_data(path, SIGNATURE)

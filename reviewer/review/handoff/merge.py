@@ -4,7 +4,6 @@ Their labels are found by box and class, not by row, so their copy of the datase
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +16,6 @@ from reviewer.core.shapes.editing import distance, joined
 from reviewer.core.shapes.editing import parts as parts_of
 from reviewer.core.tables import Label, Labels
 from reviewer.formats.capacity import Capacity
-from reviewer.formats.discover.sources import split_in
 from reviewer.metrics.overlap import box_iou
 from reviewer.review.edits import validate
 from reviewer.review.edits.geometry import implied, placed
@@ -25,7 +23,10 @@ from reviewer.review.edits.history import Change
 from reviewer.review.edits.recorder import Recorder
 from reviewer.review.handoff.conflicts import MergeConflict, VerdictConflict, label_conflict
 from reviewer.review.handoff.file import Part
-from reviewer.review.marks.verdicts import REPLACE_IOU, Rulings, Verdict, Verdicts
+from reviewer.review.handoff.marks import AddedMarks
+from reviewer.review.handoff.names import class_of, image_of
+from reviewer.review.marks.rulings import Rulings
+from reviewer.review.marks.verdicts import REPLACE_IOU, Verdict, Verdicts
 from reviewer.review.projection import Projection
 from reviewer.review.store.records import EditRecord, LabelRecord, Mark, near, rescaled
 
@@ -41,10 +42,11 @@ class MergeResult:
     """How many of their edits were applied."""
     verdicts: int = 0
     already: int = 0
-    """How many of their edits and verdicts I had too."""
+    """How many of their edits, verdicts and tags I had too."""
     conflicts: list[MergeConflict] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    """Why each edit or verdict that cannot be used here was left out."""
+    """Why each edit, verdict or tag that cannot be used here was left out."""
+    tags: int = 0
 
 
 class Merge:
@@ -156,8 +158,7 @@ class Merge:
         if mark.verdict is None:
             return
         shown, box, shape = self._shown, mark.box, mark.shape.shape if mark.shape else None
-        known = join_by_name([mark.subject], (*self._recorder.ids.classes, *shown.classes))
-        name = validate.class_name(known[1][known[0][0]])
+        name = class_of(self._recorder, shown, mark.subject)
         target = shown.grouping.targets([name])[0]
         shown.add_classes([target] if target else [])
         theirs = self._verdicts.mark(image, name, box, mark.verdict, mark.comment, shape)
@@ -252,28 +253,6 @@ def _same(mine: Label | None, theirs: Label | None) -> bool:
     )
 
 
-def image_of(shown: Projection, part: Part, name: str) -> int:
-    """The shown image that a name in a part means: that of its own split, else the only one of that name."""
-    dataset = shown.dataset
-    holders = {
-        s: row for s in dataset.splits if (row := s.images.index.get(s.images.own_name(name))) is not None
-    }
-    holders = {split: row for split, row in holders.items() if not _differ(split.name, part.split)}
-    own = {split: row for split, row in holders.items() if split.name == part.split}
-    rows = {dataset.image_rows[split.image_key(row)] for split, row in (own or holders).items()}
-    if len(rows) > 1:
-        raise InputError(tr("Several splits have an image of this name. Show only its own, and merge again."))
-    if not rows:
-        raise InputError(tr("The dataset has no image {image}.", image=name))
-    return rows.pop()
-
-
-def _differ(one: str, other: str) -> bool:
-    """Whether two splits' names say that they hold different images, as "train" and "valid" do."""
-    kinds = {split_in(name).lower()[:3] for name in (one, other) if "trainval" not in name.lower()}
-    return len(kinds - {""}) == 2
-
-
 def merge(
     recorder: Recorder,
     shown: Projection,
@@ -281,22 +260,13 @@ def merge(
     parts: Sequence[Part],
     title: str,
 ) -> MergeResult:
-    """Apply all that does not conflict. The edits are one step."""
-    plan, dismissals, reviewed = Merge(recorder, shown, rulings.verdicts, parts), [], []
-    for part in parts:
-        for mark in part.dismissals:
-            with suppress(InputError):
-                image = image_of(shown, part, mark.image)
-                shape = mark.shape.shape if mark.shape else None
-                dismissals.append(
-                    (image, rulings.dismissals.mark(image, mark.subject, mark.box, shape=shape))
-                )
-        for name in part.reviewed:
-            with suppress(InputError):
-                reviewed.append(image_of(shown, part, name))
-    if plan.changes:
+    """Apply all that does not conflict, as one step."""
+    plan = Merge(recorder, shown, rulings.verdicts, parts)
+    added = AddedMarks(recorder, shown, rulings, parts)
+    plan.result.tags = added.tags
+    plan.result.already += added.known_tags
+    plan.result.skipped += added.skipped
+    with recorder.step(title):
         recorder.commit(plan.changes, title, plan.from_model)
-    rulings.verdicts.put(plan.verdicts)
-    rulings.dismissals.put(dismissals)
-    rulings.reviewed.set(reviewed, True)
+        recorder.commit_marks(rulings.verdicts.put(plan.verdicts) | added.changes, title)
     return plan.result

@@ -1,1 +1,1 @@
-"""Verdicts, dismissed suspects and reviewed images."""
+"""Verdicts, tags, dismissed suspects and reviewed images."""

@@ -1,10 +1,11 @@
 """Which of an image's boxes each mark belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.geometry import Box
 from reviewer.core.shapes import Shape, Shapes
@@ -104,11 +105,17 @@ class Objects(NamedTuple):
         if not (twins := self.shapes_at(box)):
             return None
         asked = next((row for row, own in twins.items() if own == shape), min(twins))
+        homes = self.homes(marks, asked)
+        own = [marks[mark] for mark, home in homes.items() if home == self.owner[asked]]
+        return sorted(own, key=lambda mark: mark.box != box)
+
+    def homes(self, marks: Sequence[Mark], asked: int | None = None) -> dict[int, int]:
+        """By a mark's place, the box that stands for its object. Among equal boxes, `asked` comes first."""
         marked = np.array([mark.box for mark in marks])[:, None]
         same, overlap = (marked == self.boxes).all(axis=2), box_iou(marked, self.boxes)
         close = (same | (overlap > 0)).any(axis=0)
-        if not close[self.owner == self.owner[asked]].any():
-            return []
+        if not (close if asked is None else close[self.owner == self.owner[asked]]).any():
+            return {}
         shapes = [self._shape(row) if near else None for row, near in enumerate(close.tolist())]
         overlap = self.judge.overlap(marks, self.boxes, shapes) if any(shapes) else overlap
         best = np.where(same, overlap, 0).max(axis=1, keepdims=True)
@@ -118,11 +125,10 @@ class Objects(NamedTuple):
         taken: set[int] = set()
         for mark, row in np.argwhere(claim)[np.argsort(-claim[claim > 0], kind="stable")].tolist():
             if mark not in homes and (same[mark, row] or self.owner[row] not in taken):
-                homes[mark] = self.owner[asked if same[mark, asked] else row]
+                homes[mark] = int(self.owner[asked if asked is not None and same[mark, asked] else row])
                 equal = np.flatnonzero((self.boxes == self.boxes[row]).all(axis=1)).tolist()
                 taken.update(self.owner[twin] for twin in equal if shapes[twin] == shapes[row])
-        own = [marks[mark] for mark, home in homes.items() if home == self.owner[asked]]
-        return sorted(own, key=lambda mark: mark.box != box)
+        return homes
 
     def _shape(self, row: int) -> Shape | None:
         for table, rows in self.tables if self.judge.protocol.shape != "box" else ():
@@ -130,3 +136,22 @@ class Objects(NamedTuple):
                 return self.judge.scored(table.shapes.record(int(rows[row])) if table.shapes else None)
             row -= len(rows)
         return None
+
+
+def marked_objects(scores: Scores, groups: Mapping[tuple[int, str], Sequence[Mark]]) -> Examples:
+    """The label or the prediction that each mark shows on, in turn; neither where there is no such object.
+
+    `groups` are by image and class name. A TP goes by its label.
+    """
+    scorer, start = scores.scorer, 0
+    label, prediction = np.full((2, sum(map(len, groups.values()))), -1)
+    for (image, name), marks in groups.items():
+        objects = Objects.of_class(Judge(scorer.labels, image, scorer.protocol), scores, name)
+        (_, drawn), (_, guessed) = objects.tables
+        for mark, home in objects.homes(marks).items():
+            if home < len(drawn):
+                label[start + mark] = drawn[home]
+            else:
+                prediction[start + mark] = guessed[home - len(drawn)]
+        start += len(marks)
+    return Examples(label, prediction)

@@ -1,13 +1,11 @@
-"""What a person has ruled: verdicts, dismissed suspects and reviewed images, on the images that are shown."""
+"""Marks on boxes: verdicts, tags and dismissed suspects, on the images that are shown."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from reviewer.core.arrays import Bools
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -17,7 +15,7 @@ from reviewer.review.edits.recorder import Recorder
 from reviewer.review.marks.objects import FOLLOW_IOU, Judge, Objects
 from reviewer.review.projection import Projection
 from reviewer.review.runs.scoring import Runs
-from reviewer.review.store.records import ImageMark, Mark, MarkKind, Ruling, ShapeRecord, StoredMark
+from reviewer.review.store.records import Mark, MarkKind, Ruling, ShapeRecord, StoredMark
 
 REPLACE_IOU = 0.7
 """On a box that the review does not hold, a new mark replaces one that it overlaps this much."""
@@ -44,15 +42,20 @@ class Verdict:
 class Marks:
     """Marks of one kind on boxes, found again by overlap. Each is given with the row of its image.
 
-    `scores` is the run and the operating point that the user is looking at.
+    `scores` is the run and the operating point that the user is looking at. `put` and `clear` return the
+    changes to commit.
     """
 
     def __init__(self, kind: MarkKind, recorder: Recorder, shown: Projection, runs: Runs) -> None:
         self._kind, self._recorder, self._shown, self._runs = kind, recorder, shown, runs
-        self.groups: dict[tuple[int, str], list[Mark]] = {}
+        self.groups: dict[tuple[int, str], tuple[Mark, ...]] = {}
         """By image, and by their subject as it is shown."""
-        for image, mark in _on_shown_images(kind, recorder, shown):
-            self.groups.setdefault((image, self._subject(mark)), []).append(mark)
+
+    def follow(self, image: int, mark: Mark, present: bool) -> None:
+        key = image, self._subject(mark)
+        self.groups[key] = (*(old for old in self.groups.get(key, ()) if old != mark), *[mark] * present)
+        if not self.groups[key]:
+            del self.groups[key]
 
     def find(
         self,
@@ -66,12 +69,14 @@ class Marks:
         """`subject` is as shown."""
         return next(iter(self._on(image, subject, box, shape, least, scores)), None)
 
-    def put(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
+    def put(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> dict[StoredMark, bool]:
         shaped = [(image, self._with_shape(image, mark, scores)) for image, mark in marks]
-        self._change(self._all_on(marks, REPLACE_IOU, scores), dict.fromkeys(shaped))
+        return self._changes(self._all_on(marks, REPLACE_IOU, scores), shaped)
 
-    def clear(self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None) -> None:
-        self._change(self._all_on(marks, FOLLOW_IOU, scores), ())
+    def clear(
+        self, marks: Sequence[tuple[int, Mark]], scores: Scores | None = None
+    ) -> dict[StoredMark, bool]:
+        return self._changes(self._all_on(marks, FOLLOW_IOU, scores), ())
 
     def mark(
         self,
@@ -130,23 +135,21 @@ class Marks:
         best = int(overlap.argmax())
         return [group[best]] if overlap[best] >= least else []
 
-    def _change(self, remove: Collection[tuple[int, Mark]], add: Collection[tuple[int, Mark]]) -> None:
+    def _changes(
+        self, remove: Collection[tuple[int, Mark]], add: Collection[tuple[int, Mark]]
+    ) -> dict[StoredMark, bool]:
         changes = dict.fromkeys(remove, False) | dict.fromkeys(add, True)
-        stored = {
+        return {
             StoredMark(self._shown.dataset.image_key(image)[0], self._kind, mark): on
             for (image, mark), on in changes.items()
         }
-        self._recorder.set_marks(stored)
-        for (image, mark), present in changes.items():
-            group = self.groups.setdefault((image, self._subject(mark)), [])
-            group[:] = [old for old in group if old != mark] + [mark] * present
 
 
-class Verdicts(Marks):
+class ClassMarks(Marks):
     """Their subject is a class. One given to a merged class's label names the label's own class."""
 
-    def __init__(self, recorder: Recorder, shown: Projection, runs: Runs) -> None:
-        super().__init__("verdict", recorder, shown, runs)
+    def __init__(self, kind: MarkKind, recorder: Recorder, shown: Projection, runs: Runs) -> None:
+        super().__init__(kind, recorder, shown, runs)
         self._usual: dict[int | None, Scores] = {}
 
     def given(
@@ -166,6 +169,24 @@ class Verdicts(Marks):
                 name = self._recorder.ids.classes[label.cls]
         return self.mark(image, name, box, verdict, comment, shape)
 
+    def _subject(self, mark: Mark) -> str:
+        return self._shown.grouping.targets([mark.subject])[0] or mark.subject
+
+    def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
+        judge = self._judge(image)
+        return (Objects.of_class(judge, each, subject) for each in ([scores] if scores else self._each_run()))
+
+    def _each_run(self) -> Iterator[Scores]:
+        """At the default operating point, the active run first."""
+        runs = self._runs
+        for run in (None, *(run for run in range(len(runs.kept)) if run != runs.active)):
+            scorer = runs.scorer(run, original=False)
+            if run not in self._usual or self._usual[run].scorer is not scorer:
+                self._usual[run] = Scores(scorer, 0.5, 0.25)
+            yield self._usual[run]
+
+
+class Verdicts(ClassMarks):
     def listed(self) -> list[Verdict]:
         """Those on the shown classes, in image order."""
         index = {name: cls for cls, name in enumerate(self._shown.classes)}
@@ -188,55 +209,3 @@ class Verdicts(Marks):
             names=", ".join(sorted(set(names))),
         )
         return [Note("work-elsewhere", text)] if names else []
-
-    def _subject(self, mark: Mark) -> str:
-        return self._shown.grouping.targets([mark.subject])[0] or mark.subject
-
-    def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
-        judge = self._judge(image)
-        return (Objects.of_class(judge, each, subject) for each in ([scores] if scores else self._each_run()))
-
-    def _each_run(self) -> Iterator[Scores]:
-        """At the default operating point, the active run first."""
-        runs = self._runs
-        for run in (None, *(run for run in range(len(runs.kept)) if run != runs.active)):
-            scorer = runs.scorer(run, original=False)
-            if run not in self._usual or self._usual[run].scorer is not scorer:
-                self._usual[run] = Scores(scorer, 0.5, 0.25)
-            yield self._usual[run]
-
-
-class Reviewed:
-    def __init__(self, recorder: Recorder, shown: Projection) -> None:
-        self._recorder, self._shown = recorder, shown
-        self.column: Bools = np.zeros(len(shown.images), bool)
-        """It is replaced at each change, and never written to."""
-        self._show([image for image, _ in _on_shown_images("reviewed", recorder, shown)], True)
-
-    def set(self, images: Iterable[int], value: bool) -> None:
-        changed = [image for image in images if self.column[image] != value]
-        keys = map(self._shown.dataset.image_key, changed)
-        self._recorder.set_marks(
-            {StoredMark(file, "reviewed", ImageMark(name)): value for file, name in keys}
-        )
-        self._show(changed, value)
-
-    def _show(self, images: list[int], value: bool) -> None:
-        column = self.column.copy()
-        column[images] = value
-        column.flags.writeable = False
-        self.column = column
-
-
-class Rulings(NamedTuple):
-    verdicts: Verdicts
-    dismissals: Marks
-    reviewed: Reviewed
-    conflicts: list[StoredMark]
-    """Those that a migration had left when the review was loaded."""
-
-
-def _on_shown_images(kind: MarkKind, recorder: Recorder, shown: Projection) -> Iterator[tuple[int, Mark]]:
-    for file, own_kind, mark in recorder.marks:
-        if own_kind == kind and (image := shown.dataset.image_rows.get((file, mark.image))) is not None:
-            yield image, mark

@@ -193,10 +193,10 @@ def _write(recorder: Recorder, plan: _Plan, expected: Hashes, progress: Progress
         entries.append(JournalEntry(file.key, record, expected[file.path], content))
     step = 0
     with recorder.changing(files, partial(_refuse_overtaken, recorder, files, expected)) as transaction:
-        if files and not recorder.resumed:
+        if (files or recorder.waiting) and not recorder.resumed:
             unsaved = recorder.history.unsaved
             parts = {file.key: recorder.edits(file.ids & unsaved) for file in files}
-            step = transaction.put_step(0, tr("Edits saved by a script"), parts)
+            step = transaction.put_step(0, tr("Edits saved by a script"), parts, recorder.waiting)
         for entry in entries:
             transaction[entry.file].promise(entry)
         for link in plan.links:

@@ -5,7 +5,7 @@ belongs to a label file, and names its image as that file's `ImageKey` does.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -87,6 +87,8 @@ class StepRecord(Struct):
     title: str
     undone: bool
     edits: list[EditRecord]
+    marks: "dict[StoredMark, bool]" = {}
+    """Those that it adds are true, and those that it removes false."""
 
 
 class FileRecord(Struct):
@@ -112,7 +114,7 @@ class JournalEntry(Struct):
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
-    """A verdict on a box of the class `subject`, or the dismissal of a suspect of the kind `subject`."""
+    """A verdict or tag on a box of the class `subject`, or the dismissal of a suspect of that kind."""
 
     image: str
     subject: str
@@ -121,16 +123,22 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     comment: str = ""
     shape: ShapeRecord | None = None
     """What its object was compared by, if that was more than the box."""
+    tag: str = ""
 
 
-class ImageMark(Struct, frozen=True):
+class ImageMark(Struct, frozen=True, omit_defaults=True):
     """A mark on a whole image."""
 
     image: str
+    tag: str = ""
 
 
-MarkKind = Literal["verdict", "dismissal", "reviewed", "conflict"]
-MARK_RECORDS = {"verdict": Mark, "dismissal": Mark, "reviewed": ImageMark, "conflict": EditRecord}
+MarkKind = Literal["verdict", "dismissal", "tag", "reviewed", "image tag", "conflict"]
+MARK_RECORDS = {
+    **dict.fromkeys(("verdict", "dismissal", "tag"), Mark),
+    **dict.fromkeys(("reviewed", "image tag"), ImageMark),
+    "conflict": EditRecord,
+}
 """A conflict is the edit that gave way when a migration joined two histories of one label."""
 
 
@@ -139,6 +147,22 @@ class StoredMark(NamedTuple):
     kind: MarkKind
     record: Any
     """Of the type that `MARK_RECORDS` gives."""
+
+
+def step_records(
+    number: int,
+    title: str,
+    edits: Mapping[str, list[EditRecord]],
+    marks: Mapping[StoredMark, bool],
+    *,
+    undone: bool = False,
+) -> list[StepRecord]:
+    """One for each label file that a step concerns. `edits` are by file."""
+    files = dict.fromkeys([*edits, *(mark.file for mark in marks)])
+    records = {file: StepRecord(number, file, title, undone, edits.get(file, [])) for file in files}
+    for mark, added in marks.items():
+        records[mark.file].marks[mark] = added
+    return list(records.values())
 
 
 def unsaved_edits(file: FileRecord, steps: Iterable[StepRecord]) -> list[EditRecord]:

@@ -10,6 +10,8 @@ from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from msgspec import convert
+
 from reviewer.formats.origin import Origin
 from reviewer.review.store.records import (
     MARK_RECORDS,
@@ -42,7 +44,7 @@ SCHEMA = (
     "INDEX to_redo ON steps (undone) WHERE undone = 1",
 )
 
-_STEP = "number, title, undone, edits"
+_STEP = "number, title, undone, edits, marks"
 
 ListKind = Literal["first", "added"]
 
@@ -78,9 +80,8 @@ class Tables:
         """The files and class lists whose rows have changed since they were last stamped."""
 
     def known_files(self) -> set[str]:
-        return {
-            self._path(key) for (key,) in self._run("SELECT file FROM files UNION SELECT file FROM marks")
-        }
+        rows = self._run("SELECT file FROM files UNION SELECT file FROM marks UNION SELECT file FROM steps")
+        return {self._path(key) for (key,) in rows}
 
     def first_edited_in(self, split_key: str) -> list[str]:
         rows = self._run("SELECT file FROM files WHERE instr(record, ?)", (f'"source":{_json(split_key)}',))
@@ -153,20 +154,23 @@ class Tables:
         self._write("REPLACE INTO originals VALUES (?, ?)", file, content)
 
     def forget_file(self, file: str) -> None:
-        """Its marks stay."""
-        for table in ("files", "originals", "steps", "journal"):
+        """Its marks stay, and so do the steps that changed only marks."""
+        for table in ("files", "originals", "journal"):
             self._write(f"DELETE FROM {table} WHERE file = ?", file)
+        self._write("DELETE FROM steps WHERE file = ? AND edits != '[]'", file)
 
     def steps(self, file: str) -> list[StepRecord]:
-        rows = self._read(f"SELECT {_STEP} FROM steps WHERE file = ? ORDER BY number", file)
+        """Those that edit labels."""
+        rows = self._read(f"SELECT {_STEP} FROM steps WHERE file = ? AND edits != '[]' ORDER BY number", file)
         return [_step(file, *row) for row in rows]
 
     def last_step(self) -> int:
         return int(self._run("SELECT max(number) FROM steps").fetchone()[0] or 0)
 
     def put_step(self, step: StepRecord) -> None:
-        statement = "REPLACE INTO steps (file, number, title, undone, edits) VALUES (?, ?, ?, ?, ?)"
-        self._write(statement, step.file, step.number, _json(step.title), step.undone, _json(step.edits))
+        marks = [(mark.kind, mark.record, added) for mark, added in step.marks.items()]
+        values = step.number, _json(step.title), step.undone, _json(step.edits), _json(marks)
+        self._write(f"REPLACE INTO steps (file, {_STEP}) VALUES (?, ?, ?, ?, ?, ?)", step.file, *values)
 
     def forget_step(self, file: str, number: int) -> None:
         self._write("DELETE FROM steps WHERE file = ? AND number = ?", file, number)
@@ -213,8 +217,13 @@ class Tables:
         return self._paths[key]
 
 
-def _step(file: str, number: int, title: str, undone: int, edits: str) -> StepRecord:
-    return StepRecord(int(number), file, parsed(title), bool(undone), parsed(edits, list[EditRecord]))
+def _step(file: str, number: int, title: str, undone: int, edits: str, marks: str) -> StepRecord:
+    known = {
+        StoredMark(file, kind, convert(record, MARK_RECORDS[kind])): added
+        for kind, record, added in parsed(marks, list[tuple[str, object, bool]])
+        if kind in MARK_RECORDS
+    }
+    return StepRecord(int(number), file, parsed(title), bool(undone), parsed(edits, list[EditRecord]), known)
 
 
 def class_list(origin: Origin, kind: ListKind) -> str:

@@ -1,7 +1,7 @@
 """The stores of a dataset's splits, used as one. Splits whose labels lie in one folder share a store."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from reviewer.formats.split import Split
 from reviewer.review.errors import Outdated
 from reviewer.review.store.database import Store, explaining, now
 from reviewer.review.store.paths import retire_version_1, version_1_store, writable_store
-from reviewer.review.store.records import EditRecord, StepRecord
+from reviewer.review.store.records import EditRecord, StoredMark, step_records
 from reviewer.review.store.schema import Contents, Tables, class_list
 
 
@@ -37,13 +37,15 @@ class Transaction:
             (s, self.tables[s.origin.store_folder]) for s in splits if s.origin.store_folder in self.tables
         ]
 
-    def put_step(self, number: int, title: str, edits: dict[str, list[EditRecord]]) -> int:
+    def put_step(
+        self, number: int, title: str, edits: dict[str, list[EditRecord]], marks: Mapping[StoredMark, bool]
+    ) -> int:
         """Replace step `number`, or add a step if that is 0, and drop the steps to redo."""
         for tables in self.tables.values():
             tables.forget_undone(self.stores.folder_of)
         number = number or max(now(), *(tables.last_step() + 1 for tables in self.tables.values()))
-        for file, part in edits.items():
-            self[file].put_step(StepRecord(number, file, title, False, part))
+        for record in step_records(number, title, edits, marks):
+            self[record.file].put_step(record)
         return number
 
 

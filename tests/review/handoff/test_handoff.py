@@ -98,7 +98,7 @@ def test_what_cannot_be_used_is_listed_and_the_rest_applied(yolo, theirs, sent):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"format": "reviewer hand-off", "version": 4, "edits": 7}', "newer version"),
+        (b'{"format": "reviewer hand-off", "version": 5, "edits": 7}', "newer version"),
         (b'{"format": "reviewer hand-off", "version": 1, "edits": [', "damaged"),
         (b'{"format": "other", "version": 1}', "not an exported review"),
         (b"[]", "not an exported review"),
