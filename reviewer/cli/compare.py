@@ -14,6 +14,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
 from reviewer.metrics.glossary import FIGURES
+from reviewer.review.calls.slicing import filter_notes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
     add_gate_options(parser)
-    add_review_options(parser, several=True)
+    add_review_options(parser, several=True, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,11 +46,13 @@ def run(args: argparse.Namespace) -> int:
         )
     review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
-    first = review.scores(args.iou, args.conf, run=0)
+    scores = [review.scores(args.iou, args.conf, run=at, where=args.where) for at in range(len(review.runs))]
+    first = scores[0]
     notes = attributed(review.notes, review.runs, [baseline, *names])
+    notes += filter_notes(args.where)
     results, failures = [], []
     for index, name in enumerate(names, 1):
-        other = review.scores(args.iou, args.conf, run=index)
+        other = scores[index]
         with progress_bar("Resampling") as progress:
             found = compare(first, other, resamples=args.resamples, seed=args.seed, progress=progress)
         if found.images < max(first.images, other.images):
@@ -64,7 +67,6 @@ def run(args: argparse.Namespace) -> int:
             )
         else:
             _print(found, baseline, name)
-    scores = [review.scores(args.iou, args.conf, run=index) for index in range(len(review.runs))]
     every = run_table(review.runs, [baseline, *names], scores)
     if args.json:
         keys = [column.key for column in every.columns]

@@ -11,6 +11,7 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
+from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
@@ -88,7 +89,7 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
-        self.where, self.facets = conditions(where), review.facets()
+        self.where, self._gather_facets = conditions(where), review.gather_facets()
         passing, self._labels = review.subset(where)
         self.chosen &= passing
         self.listed = self.chosen if listed is None else self.chosen & listed
@@ -250,6 +251,10 @@ class Content:
         """Take these steps while the photos are measured, which leaves the interpreter mostly idle."""
         _ = self.measured
         in_parallel(lambda group: [step() for step in group], [steps, (lambda: self.traits,)])
+
+    @lazy
+    def facets(self) -> list[Facet]:
+        return self._gather_facets()
 
     @lazy
     def slices(self) -> list[Slice]:

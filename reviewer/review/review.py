@@ -43,7 +43,8 @@ class Review:
         self.show_splits, self.reload, self.notes_of = state.show_splits, state.reload, state.notes_of
 
         groups = Slicing(state)
-        self.facets, self.set_groups, self.subset = groups.facets, groups.set_groups, groups.subset
+        self.facets, self.gather_facets = groups.facets, groups.gather_facets
+        self.set_groups, self.subset = groups.set_groups, groups.subset
 
         runs = Running(state, groups)
         self.scores, self.scorer, self.set_protocol = runs.scores, runs.scorer, runs.set_protocol

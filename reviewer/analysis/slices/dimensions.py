@@ -260,9 +260,12 @@ def _named(facet: Facet) -> Dimension:
             return codes.take(boxes.image)
         if isinstance(boxes, Labels):
             return codes.take(boxes.ids, mode="clip")
-        if objects.predictions is None:
+        if (picked := objects.predictions) is None:
             return np.full(len(boxes), rest + 1, np.int8)
-        return (~np.isin(boxes.ids, objects.predictions)).view(np.int8)
+        found, rows = np.ones(len(boxes), np.int8), np.flatnonzero(np.isin(boxes.ids, picked.ids))
+        # Another run has the same ids for other boxes.
+        found[rows] = (boxes.xywh[rows] != picked.xywh[picked.rows(boxes.ids[rows])]).any(axis=1)
+        return found
 
     if objects is None:
         sentence = later(
@@ -270,7 +273,8 @@ def _named(facet: Facet) -> Dimension:
         )
     else:
         sentence = later("{found} of {shapes} with “{value}” are found, against {others} of the others.")
-    spelt = [f"{facet.key.partition('.')[2] or facet.title}: {value}" for value in values]
+    subject = facet.key.partition(".")[2] or facet.title
+    spelt = [tr("{dimension}: {name}", dimension=subject, name=value) for value in values]
     if facet.key == "family":
         sentence = later(
             "In images named {value}, {found} of {shapes} are found, against {others} elsewhere."
@@ -278,8 +282,8 @@ def _named(facet: Facet) -> Dimension:
         spelt = list(values)
     groups = [Group(range(n, n + 1), sentence, value) for n, value in enumerate(spelt)]
     others = tr("All others") if rest > 1 else tr("All but {name}", name=values[0])
-    picked = objects is not None and objects.predictions is not None
-    return Dimension(facet.key, facet.title, [*values, others], bucket, () if picked else groups, facet)
+    biased = objects is not None and objects.predictions is not None
+    return Dimension(facet.key, facet.title, [*values, others], bucket, () if biased else groups, facet)
 
 
 def _by_image(of_image: Ints) -> Callable[[Boxes], Ints]:

@@ -7,12 +7,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from reviewer.analysis.examples import Examples
 from reviewer.analysis.slices.families import name_families
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.attributes import MOST_VALUES, Attribute
 from reviewer.core.i18n import tr
-from reviewer.core.tables import Images, Labels
+from reviewer.core.tables import Images, Labels, Predictions
+from reviewer.metrics.scorer import Scorer
 
+ERROR_KEY = "error"
 _families: WeakKeyDictionary[Images, Attribute] = WeakKeyDictionary()
 
 
@@ -21,9 +24,10 @@ class Objects(NamedTuple):
 
     images: Ints
     """By label id, its image."""
-    predictions: Ints | None = None
-    """Where errors were picked out, and all have the first value: the ids of those that are predictions."""
-    prediction_images: Ints | None = None
+    predictions: Predictions | None = None
+    """Where the facet is one group of errors that somebody picked out: those that are FPs."""
+    picked_in: Ints | None = None
+    """The images that they were picked out in, even where this run has no such error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +52,14 @@ def image_facets(key: str, title: str, groups: Mapping[str, Bools]) -> list[Face
     return [Facet(key, title, [name], members.astype(np.int8) - 1) for name, members in groups.items()]
 
 
-def error_facet(
-    key: str, title: str, name: str, labels: Labels, rows: Ints, others: tuple[Ints, Ints]
-) -> Facet:
-    """The facet of some errors: `rows` of the labels, and the ids and images of some predictions."""
-    codes = np.full(int(labels.ids.max(initial=-1)) + 1, -1, np.int8)
-    codes[labels.ids[rows]] = 0
-    return Facet(key, title, [name], codes, Objects(_images_by_id(labels, len(codes)), *others))
+def error_facet(name: str, scorer: Scorer, errors: Examples, images: Ints) -> Facet:
+    """The facet of the errors that have a tag, which was given in these `images`."""
+    ids = scorer.labels.ids[errors.label[errors.label >= 0]]
+    codes = np.full(int(ids.max(initial=-1)) + 1, -1, np.int8)
+    codes[ids] = 0
+    predictions = scorer.predictions.take(np.unique(errors.prediction[errors.prediction >= 0]))
+    objects = Objects(_images_by_id(scorer.labels, len(codes)), predictions, images)
+    return Facet(ERROR_KEY, tr("Error tag"), [name], codes, objects)
 
 
 def file_facets(labels: Labels) -> Iterator[Facet]:

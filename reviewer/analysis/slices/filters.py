@@ -68,8 +68,8 @@ def select(facets: Sequence[Facet], where: Iterable[str], images: Bools) -> Subs
             rows = np.flatnonzero(facet.codes == code)
             if facet.objects:
                 chosen[rows], rows = True, facet.objects.images[rows]
-                if facet.objects.prediction_images is not None:
-                    held[facet.objects.prediction_images] = True
+                if facet.objects.picked_in is not None:
+                    held[facet.objects.picked_in] = True
             held[rows[rows >= 0]] = True
         of_objects = any(facet.objects for facet, _ in groups)
         if of_objects:

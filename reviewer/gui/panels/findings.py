@@ -95,8 +95,13 @@ class SlicesPanel(Panel):
             self._stop()
             if len(view.images) <= MEASURED_UNASKED and any(view.images.paths):
                 self._measure()
-        arguments = view.scores, view.cls, self._traits, self.session.review.facets()
-        return lambda progress: (findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls))
+        traits, gather = self._traits, self.session.review.gather_facets()
+
+        def work(progress: object) -> tuple[list[Finding], list[Slice], str]:
+            arguments = view.scores, view.cls, traits, gather()
+            return findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls)
+
+        return work
 
     def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
         self._found, self._slices, otherwise = result

@@ -133,6 +133,8 @@ class Header(QToolBar):
             parts.append(tr("Run: {name}.", name=name))
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
+        if view.setting.where:
+            parts.append(tr("The filter is {filter}.", filter=", ".join(view.setting.where)))
         if splits := view.scores.splits:
             each = (
                 f"{name} {formatted('map50', scores.value('map50', view.cls))}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from reviewer.analysis.slices.filters import known, refuse_unknown
+from reviewer.analysis.slices.filters import known
 from reviewer.core.errors import InputError
 from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
@@ -83,7 +83,7 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
     elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
         conf = ClassThresholds(at.conf, at.class_conf)
     if "where" in request.overrides:
-        refuse_unknown(review.facets(), at.where)
+        review.subset(at.where)
     where = at.where and known(review.facets(), at.where)
     setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse, where)
     return review, Viewer(review).work(setting, None, False)(progress), at

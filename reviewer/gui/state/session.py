@@ -168,7 +168,7 @@ class Session(QObject):
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
         self._dataset, self.selection = review.dataset, ()
-        where = self.setting.where and known(review.facets(), self.setting.where)
+        where = known(review.facets(self.setting.where), self.setting.where)
         setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():

@@ -130,11 +130,12 @@ class Viewer:
         review, images = self.review, self.review.images
         if not self._named or self._named[:2] != (images, setting.name):
             self._named = images, setting.name, images.named(setting.name)
-        subset = select(review.facets() if setting.where else [], setting.where, self._named[2])
+        named, facets = self._named[2], review.gather_facets(setting.where)
         whole, unedited = review.scorer(), review.scorer(original=True) if review.edit_count else None
         has_run, reviewed = bool(review.runs), review.reviewed.copy()
 
         def compute(progress: object) -> View:
+            subset = select(facets(), setting.where, named)
             scorer = whole.within(*subset)
             if previous and previous.scores.scorer is scorer and previous.scores.iou == setting.iou:
                 scores = previous.scores.at(setting.conf, setting.beta)
@@ -147,7 +148,7 @@ class Viewer:
             _ = [split.column("map50") for split in scores.splits.values()]
             counts = scores.per_image(None if scorer.protocol.class_blind else setting.cls) * has_run
             if previous and keep_order and not (subset.images & ~previous.subset.images).any():
-                listed = previous.listed
+                listed = previous.listed[subset.images[previous.listed]]
             else:
                 listed = _listed(setting, scorer, counts, subset.images, reviewed, images.ranks)
             view = View(setting, scores, original, has_run, counts, listed, subset)

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
-from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
-from reviewer.review.calls.slicing import Slicing, Where, conditions
+from reviewer.review.calls.slicing import Slicing, Where, filter_notes
 from reviewer.review.edits import validate
 from reviewer.review.runs.scoring import source_of
 
@@ -149,8 +148,7 @@ class Running:
         scorer, notes = self.scorer(run, original), self._state.notes_of(run)
         if where:
             scorer = scorer.within(*self._groups.subset(where))
-            text = tr("Only what passes this filter is scored: {filter}", filter=", ".join(conditions(where)))
-            notes += (Note("filter", text),)
+            notes += filter_notes(where)
         if split is not None and split not in self._state.shown.dataset.split_names:
             raise InputError(tr("The split “{split}” is not shown.", split=split))
         if split and (members := self._state.shown.images.splits):
