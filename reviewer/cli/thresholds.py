@@ -13,6 +13,7 @@ from reviewer.cli.console import print_described, print_json, print_notes, print
 from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.files import explained, refuse_other_data, write_whole
 from reviewer.report import thresholds
+from reviewer.review.calls.slicing import filter_notes
 
 COLUMNS = ("name", "labels", "conf", "precision", "recall", "f_beta", "fp_per_image")
 
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--fp-per-image", type=float, metavar="N", help="the best recall with at most this many FPs per image"
     )
-    add_review_options(parser)
+    add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     review = review_from(args)
     with progress_bar("Running the model") as progress:
         deployed = review.deployment()(progress)
-    advice = advise(review.scores(args.iou, args.conf), goal, deployed=deployed)
+    advice = advise(review.scores(args.iou, args.conf, where=args.where), goal, deployed=deployed)
     held_out, deploy = expected(advice), None
     assert review.run
     if args.output or (args.json and advice.overall.conf is not None):
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     _print_advice(advice, held_out)
     _print_reliability(advice)
-    print_notes(review.notes)
+    print_notes([*review.notes, *filter_notes(args.where)])
     return 0
 
 

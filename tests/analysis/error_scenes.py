@@ -49,3 +49,18 @@ def one_image(labels, predictions, size=(200, 100), **options):
 
     guesses = Predictions.build(*columns(predictions), [row[2] for row in predictions])
     return evaluate(Labels.build(*columns(labels)), guesses, **options)
+
+
+def grouped_scene(seed, names, found=0.8, wrong=0.2):
+    """Six labels in each image. `found` and `wrong` are each image's chance of a TP and of an FP for each."""
+    rng, count = np.random.default_rng(seed), len(names)
+    images, image = Images.build(names, size=(1000, 1000)), np.arange(count).repeat(6)
+    cls, place = rng.integers(0, 3, len(image)), np.tile(np.arange(6), count)
+    boxes = np.c_[50 + 150 * place, np.full((len(image), 3), (300, 80, 80))]
+    hit, stray = (rng.random(len(image)) < np.broadcast_to(p, count)[image] for p in (found, wrong))
+    columns = ((image, image), (cls, cls), (boxes, boxes + np.array([0, 300, 0, 0])))
+    predicted = [np.concatenate([true[hit], false[stray]]) for true, false in columns]
+    score = rng.uniform(0.3, 1, len(predicted[0]))
+    return Labels.build(images, CLASSES, image, cls, boxes), Predictions.build(
+        images, CLASSES, *predicted, score
+    )

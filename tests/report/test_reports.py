@@ -122,7 +122,8 @@ def test_names_stay_text_in_the_page(worked, out):
 def test_names_stay_text_in_the_workbook(worked, out):
     book = openpyxl.load_workbook(written(worked, out, ".xlsx"))
     cells = [cell for each in book for row in each for cell in row]
-    assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
+    assert not [cell for cell in cells if cell.data_type == "f"]
+    assert [cell.hyperlink.location for cell in cells if cell.hyperlink] == ["'Changes'!A1"]
     assert [row["Class"] for row in sheet(book, "Classes")] == CLASSES
     assert sorted(row["Comment"].strip() for row in sheet(book, "Verdicts")) == sorted(COMMENTS)
     assert set(IMAGES) < {row["Image"] for row in sheet(book, "Images")}
@@ -142,7 +143,7 @@ def test_names_stay_text_in_markdown(worked, out):
     page = rendered(written(worked, out, ".md"))
     names = [cell.text_content() for cell in page.xpath("(//table)[2]/tbody/tr/td[1]")]
     assert sorted(name.replace("\u2060", "") for name in names) == sorted(CLASSES)
-    assert not page.xpath("//script | //em | //b | //a")
+    assert not page.xpath("//script | //em | //b | //a[@href != '#label-changes']")
     assert "@team" not in page.text_content()
 
 

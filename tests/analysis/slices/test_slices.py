@@ -5,16 +5,20 @@ import numpy as np
 import pytest
 
 from reviewer.analysis import photo_traits as measuring
-from reviewer.analysis.findings import findings
-from reviewer.analysis.findings.weak_slices import weak_spots
+from reviewer.analysis.findings import findings, weak_slices
 from reviewer.analysis.photo_traits import Traits, photo_traits
 from reviewer.analysis.slices import slices
+from reviewer.analysis.slices.dimensions import dimensions
 from reviewer.core.errors import Cancelled
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.metrics.match import Status
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.metrics.scores import evaluate
 from tests.analysis.error_scenes import CLASSES, one_image, street
+
+
+def weak_spots(scores):
+    return weak_slices.weak_spots(scores, None, dimensions(scores.scorer.labels))[0]
 
 
 def planted(seed, chance, image_count=300, per_image=6):
