@@ -280,6 +280,10 @@
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
+      <source>It does not pass the filter, so it is not scored.</source>
+      <translation>不符合筛选条件，不参与评估。</translation>
+    </message>
+    <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
@@ -289,10 +293,6 @@
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
     </message>
     <message>
       <source>There are no labels to judge the predictions by.</source>
@@ -319,10 +319,6 @@
       <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
       <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
       <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
@@ -344,10 +340,56 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
+      <translation>这些图像的 {figure} 为 {ap:.1f}，而“{name}”为 {other:.1f}。</translation>
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
+      <translation>FP 集中在“{slice}”：{total} 个中有 {count} 个。该切片中 {share} 的预测是 FP，其余为 {others}。</translation>
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于所属类别的阈值。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one.</source>
+      <translation>F1 在更低的阈值处达到最高。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one for: {names}.</source>
+      <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
+    </message>
+    <message>
+      <source>Lowering it would not raise F{beta:g}.</source>
+      <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
   </context>
   <context>
@@ -399,10 +441,6 @@
     <message>
       <source>The run has no predictions, so all {labels} labels are missed.</source>
       <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
-    </message>
-    <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
     </message>
     <message>
       <source>Errors of the rare classes</source>
@@ -670,6 +708,26 @@
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在“{value}”的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
+      <translation>属性为“{value}”的{shapes}检出了 {found}，其余为 {others}。</translation>
+    </message>
+    <message>
+      <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在名为 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>All others</source>
+      <translation>其余全部</translation>
+    </message>
+    <message>
+      <source>All but {name}</source>
+      <translation>除 {name} 以外</translation>
+    </message>
+    <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
       <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
@@ -688,6 +746,44 @@
     <message>
       <source>{low}–{high} labels</source>
       <translation>{low}–{high} 个标注</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/facets.py</name>
+    <message>
+      <source>Error tag</source>
+      <translation>错误标签</translation>
+    </message>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation>文件名</translation>
+    </message>
+    <message>
+      <source>Image: {name}</source>
+      <translation>图像：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
+    <message>
+      <source>There is no group {group}. There are: {groups}</source>
+      <translation>没有分组 {group}。现有分组：{groups}</translation>
+    </message>
+    <message>
+      <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
+      <translation>“{text}”不是有效的筛选条件。请写成 KEY=VALUE，或用 KEY!=VALUE 排除。</translation>
+    </message>
+    <message>
+      <source>There is no group {group}, nor any other to filter by.</source>
+      <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
     </message>
   </context>
   <context>
@@ -914,10 +1010,6 @@
     </message>
     <message>
       <source>Splits</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>Split</source>
       <translation>划分</translation>
     </message>
     <message>
@@ -4110,10 +4202,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
-      <source>Label: {name}</source>
-      <translation>标注：{name}</translation>
-    </message>
-    <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
     </message>
@@ -4472,14 +4560,6 @@ The Chinese translation is model-made.</source>
       <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
       <source>{name}
 Labels: {labels}. Images: {images}.</source>
       <translation>{name}
@@ -4500,8 +4580,27 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
 标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
+      <source>Score only this slice</source>
+      <translation>只评估此切片</translation>
+    </message>
+    <message>
+      <source>Score without this slice</source>
+      <translation>排除此切片后评估</translation>
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>No tags, attributes or families of file names</source>
+      <translation>没有标签、属性或文件名前缀</translation>
     </message>
   </context>
   <context>
@@ -4521,6 +4620,14 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>List all images, worst first</source>
       <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Filter by tag, attribute or family of file names</source>
+      <translation>按标签、属性或文件名前缀筛选</translation>
+    </message>
+    <message>
+      <source>Remove this filter</source>
+      <translation>清除此筛选</translation>
     </message>
     <message>
       <source>Worst first</source>
@@ -4913,6 +5020,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>{name} only.</source>
       <translation>仅 {name}。</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -6282,6 +6393,14 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/advice.py</name>
     <message>
+      <source>Find out how those images or their labels differ, and add training images like them.</source>
+      <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
+    </message>
+    <message>
+      <source>See whether the FPs there are real objects, and train on the others as background.</source>
+      <translation>查看这些 FP 是否为真实目标，其余的作为背景加入训练。</translation>
+    </message>
+    <message>
       <source>Add training examples of this kind.</source>
       <translation>补充此类训练样本。</translation>
     </message>
@@ -6332,6 +6451,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
       <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Add training examples like those that the model is unsure of, or train longer.</source>
+      <translation>补充与模型把握不大的目标相似的训练样本，或延长训练。</translation>
+    </message>
+    <message>
+      <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
+      <translation>检查被图像边缘截断的目标是否按同一规则标注，再补充此类训练样本。</translation>
+    </message>
+    <message>
+      <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
+      <translation>检查这种大小的目标是否都已标注，或在部署时滤掉此类预测。</translation>
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6428,6 +6559,10 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation>不符合条件的标注已忽略。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6484,6 +6619,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>原始标注</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Made with reviewer {version} on {date}.</source>
       <translation>由 reviewer {version} 生成于 {date}。</translation>
     </message>
@@ -6494,6 +6633,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>What to do next</source>
+      <translation>下一步做什么</translation>
+    </message>
+    <message>
+      <source>See the changes.</source>
+      <translation>查看更改。</translation>
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
     </message>
   </context>
   <context>
@@ -6728,6 +6879,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Flag changed</source>
       <translation>标记已更改</translation>
     </message>
+    <message>
+      <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
+      <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/writing.py</name>
@@ -6769,6 +6924,30 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Add the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Give a verdict</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Mark the image unreviewed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6782,6 +6961,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
+    <message>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6826,6 +7012,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -6908,7 +7098,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -6916,14 +7120,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -6963,12 +7159,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7044,6 +7240,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7148,10 +7348,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/report.html</name>
@@ -7162,10 +7358,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Examples</source>
       <translation>样例</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
     <message>
       <source>Method</source>

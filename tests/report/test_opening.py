@@ -50,4 +50,5 @@ def test_a_tag_stays_text_and_no_change_gets_no_line(review, out):
     for suffix in set(KINDS) - {".csv", ".json"}:
         text = all_text(written(review, out, suffix, where="tag=<i>=x</i>"))
         assert "The filter is tag=" in text
-        assert "<i>=x" not in text and "Labels changed" not in text
+        assert "<i>=x" not in text
+        assert "Labels changed" not in text

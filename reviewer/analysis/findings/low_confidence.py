@@ -32,5 +32,5 @@ def under_threshold(scores: Scores, cls: int | None) -> tuple[str, str]:
     text = tr(sentence, conf=f"{scores.threshold(cls):g}", **counts)
     for beta in betas:
         if not best_lies_lower(scores, cls, beta):
-            return "low_confidence", f"{text} {tr('The best F{beta:g} needs no lower one.', beta=beta)}"
+            return "low_confidence", f"{text} {tr('Lowering it would not raise F{beta:g}.', beta=beta)}"
     return "threshold", f"{text} {tr('F1 is best at a lower one.')}"

@@ -8,7 +8,7 @@ from reviewer.core.i18n import tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.group_filter import GroupMenu
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import SHOWS, View
+from reviewer.gui.state.view import SHOWS, SHOWS_WITHOUT_RUN, View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, accessible, choice, row, single_shot, tool_button, widget_of
 from reviewer.gui.widgets.columns import Column
@@ -76,6 +76,9 @@ class ImagesPanel(Panel):
         self.table.select_items(
             [self.session.image], scroll=moved or in_view or not self.table.selected_items()
         )
+        shows = SHOWS if view.has_run else SHOWS_WITHOUT_RUN
+        if len(shows) != self.shows.count():
+            self.shows.offer({key: tr(text) for key, text in shows.items()})
         self.shows.select(setting.show)
         self.where.set_text(", ".join(setting.where))
         self._where_row.setVisible(bool(setting.where))

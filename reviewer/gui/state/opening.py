@@ -16,7 +16,7 @@ from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
+from reviewer.gui.state.view import ORDERS, SHOWS, SHOWS_WITHOUT_RUN, Setting, View, Viewer
 from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.opening import open_review
@@ -76,7 +76,7 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         review.set_shape(at.shape)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
-    show = at.show if review.runs or "reviewed" in at.show else "all"
+    show = at.show if review.runs or at.show in SHOWS_WITHOUT_RUN else "all"
     conf: Confidence = at.conf
     if request.conf_file:
         conf = review.read_thresholds(request.conf_file)

@@ -16,7 +16,7 @@ from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.scene import Pick, Scene, pick_of
-from reviewer.gui.state.view import Setting, View, Viewer
+from reviewer.gui.state.view import SHOWS_WITHOUT_RUN, Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
@@ -145,6 +145,8 @@ class Session(QObject):
     def refresh(self, *, keep_order: bool = False, background: bool = False) -> None:
         """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
         self._order_is_stale |= not keep_order
+        if not self.review.runs and self.setting.show not in SHOWS_WITHOUT_RUN:
+            self.setting, self._order_is_stale = replace(self.setting, show="all"), True
         work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
         if background or self._is_slow():
             self._task.start(work, self._show, replace=False)

@@ -25,6 +25,7 @@ SHOWS = {
     "unreviewed": later("Not reviewed"),
     "reviewed": later("Reviewed"),
 }
+SHOWS_WITHOUT_RUN = {key: SHOWS[key] for key in ("all", "unreviewed", "reviewed")}
 ORDERS = ("worst", "name", "fp", "fn", "labels", "reviewed", "split")
 
 

@@ -72,7 +72,7 @@ def test_cvat_gives_attributes_occlusion_and_tags(tmp_path):
 @pytest.mark.parametrize("files", [samples.coco, samples.cvat])
 def test_plain_files_have_none(tmp_path, files):
     dataset = samples.load(tmp_path, files())
-    assert not dataset.images.attributes and not dataset.labels.attributes
+    assert (dataset.images.attributes, dataset.labels.attributes) == ({}, {})
 
 
 def test_splits_join_their_attributes_and_keep_them_apart_again(tmp_path):

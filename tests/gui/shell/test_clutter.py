@@ -25,3 +25,13 @@ def test_an_unused_class_and_an_ap_that_repeats_map50_are_not_shown(app, tiny):
     assert not ap.isVisible()
     session.set(iou=0.75)
     assert ap.isVisible()
+
+
+def test_without_a_run_images_are_listed_only_by_being_reviewed(opened):
+    shows = opened.panel("images").shows
+    assert shows.count() == 8
+    opened.session.set(show="fp")
+    opened.window.commands.by_name["remove_run"].trigger()
+    opened.settle()
+    assert [shows.itemData(at) for at in range(shows.count())] == ["all", "unreviewed", "reviewed"]
+    assert (shows.currentData(), len(opened.session.view.listed)) == ("all", 4)
