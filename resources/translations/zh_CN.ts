@@ -934,6 +934,10 @@
       <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -980,10 +984,6 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
-    </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>

@@ -9,7 +9,7 @@ from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.tables import format_value
-from reviewer.analysis.tables.diagnosis import error_type_table, slice_table
+from reviewer.analysis.tables.diagnosis import ap_columns, error_type_table, slice_table
 from reviewer.analysis.tables.keypoints import keypoint_table
 from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import (
@@ -60,8 +60,10 @@ def run(args: argparse.Namespace) -> int:
     if points := keypoint_table(scores.keypoints(cls)):
         print_described(points, points.title)
     if sliced:
-        table = slice_table(sliced).pick("by", "name", "images", "labels", "recall", "ap", "fp", "fn")
-        print_described(table, "Slices; each class weighs in AP by its labels")
+        table = slice_table(sliced).pick(
+            "by", "name", "images", "labels", "recall", *ap_columns(sliced), "fp", "fn"
+        )
+        print_described(table, "Slices; each class weighs in AP by its labels, and alike in mAP")
     print("Findings", end="\n\n")
     for text in [finding.text for finding in found] or [no_findings(scores, cls)]:
         print(f"- {printable(text)}")

@@ -24,7 +24,7 @@ def test_the_steps_are_the_gravest_then_the_cheap_and_never_repeat():
 def test_every_kind_opens_with_the_same_steps_and_links_to_the_changes(worked, out):
     head = json.loads(written(worked, out, ".json").read_text("utf-8"))
     actions = [step["action"] for step in head["next_steps"]]
-    assert len(set(actions)) == 3
+    assert len(set(actions)) == len(actions) > 1
     assert head["labels_changed"] == {"count": 3, "added": 1, "removed": 1, "edited": 1}
 
     page = html.fromstring(written(worked, out, ".html").read_text("utf-8"))

@@ -54,7 +54,7 @@ class WeakSpot(NamedTuple):
 def weak_spots(
     scores: Scores, cls: int | None, ways: Sequence[Dimension]
 ) -> tuple[list[WeakSpot], list[WeakSpot]]:
-    """Where FNs gather, and where FPs do. In each list, those with most errors to spare come first."""
+    """Where FNs gather, and where FPs do. In each list, the gravest come first."""
     scorer, classes, rows = scores.scorer, len(scores.scorer.classes), scores.confident
     status = scores.match.prediction_status.take(rows)
     labels = _Sample(scorer.labels, scorer.label_cls, scores.label_status == Status.TP.value, scorer.counted)
@@ -67,6 +67,9 @@ def weak_spots(
     missed, tests = _candidates(labels, classes, cls, ways)
     wrong, more = _candidates(predictions, classes, cls, [way for way in ways if not way.of_objects])
     needed = -NormalDist().inv_cdf(FALSE_ALARM_RATE / max(tests + more, 1))
+    missed.sort(key=lambda spot: -spot.excess)
+    # A band of nothing but FPs must go before a wider one that holds it and a few more.
+    wrong.sort(key=lambda spot: -spot.excess * spot.gap)
     return _proven(labels, missed, needed), _proven(predictions, wrong, needed)
 
 
@@ -78,7 +81,7 @@ def _proven(sample: _Sample, candidates: list[WeakSpot], needed: float) -> list[
     whatever else is true of it. A single class is named only where it fares clearly worse than all do.
     """
     spots: list[WeakSpot] = []
-    for spot in sorted(candidates, key=lambda spot: -spot.excess)[:MOST_CANDIDATES]:
+    for spot in candidates[:MOST_CANDIDATES]:
         alike = [earlier for earlier in spots if earlier.dimension is spot.dimension]
         if any(earlier.cls == spot.cls or spot.gap < earlier.gap + SMALLEST_GAP for earlier in alike):
             continue

@@ -1,6 +1,7 @@
 """The tables that say where the AP is lost: by type of error, and by slice."""
 
 from collections.abc import Sequence
+from math import isclose
 
 from reviewer.analysis.causes import Cause, causes
 from reviewer.analysis.costs import costs, recoverable
@@ -42,6 +43,7 @@ def slice_table(slices: Sequence[Slice], names: Sequence[str] = (), shape: str =
     titles = {one.dimension.key: one.dimension.title for one in slices}
     recall_tip = tr("The share of the slice's labels that are found at this confidence.")
     ap_tip = tr("AP at this IoU. Each class weighs as much as it has labels in the slice.")
+    mean_tip = tr("AP at this IoU, with every class that has labels in the slice weighing alike.")
     return Table(
         tr("Slices"),
         Column("by", tr("Sliced by"), [one.dimension.key for one in slices], words=titles),
@@ -51,5 +53,11 @@ def slice_table(slices: Sequence[Slice], names: Sequence[str] = (), shape: str =
         *(figure_column(name, [getattr(one, name) for one in slices]) for name in COUNTS),
         attribute(slices, "recall", tr("Recall"), "share", recall_tip),
         attribute(slices, "ap", tr("AP"), "share", with_overlap(ap_tip, shape)),
-        attribute(slices, "mean_ap", tr("AP, classes weighing alike"), "share"),
+        attribute(slices, "mean_ap", "mAP", "share", with_overlap(mean_tip, shape)),
     )
+
+
+def ap_columns(slices: Sequence[Slice]) -> tuple[str, ...]:
+    """Of `slice_table`, without an mAP that repeats the AP, as it does for one class."""
+    alike = all(one.ap is None or isclose(one.ap, one.mean_ap or 0) for one in slices)
+    return ("ap",) if alike else ("ap", "mean_ap")

@@ -13,7 +13,7 @@ from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
-from reviewer.analysis.tables.diagnosis import slice_table
+from reviewer.analysis.tables.diagnosis import ap_columns, slice_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Images
 from reviewer.gui.panel import Panel
@@ -178,10 +178,10 @@ def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
 
     return [
         Column(
-            table["by"].title, heading, 11, left=True, tooltip=heading, color=lambda n: theme.colors().muted
+            table["by"].title, heading, 15, left=True, tooltip=heading, color=lambda n: theme.colors().muted
         ),
         *(column(key, tooltip=sample) for key in ("name", "labels")),
-        *map(share, ("recall", "ap")),
+        *map(share, ("recall", *ap_columns(pieces))),
         *(column(key, width=5, tooltip=sample) for key in ("fp", "fn")),
     ]
 

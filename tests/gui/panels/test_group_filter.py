@@ -40,14 +40,14 @@ def test_a_remembered_filter_whose_group_is_gone_is_lifted(opened, tiny):
     tag(opened.session, [1])
     opened.session.set(where=("tag=night",))
     tag(opened.session, [1], False)
-    opened.panel("findings")
+    opened.panel("slices")
     assert opened.session.scores.images == 0
     loading.close_review(opened.window.context)
     assert opened.open(tiny.root, tiny.predictions).scores.images == 4
 
 
 def test_a_slice_becomes_the_filter(opened):
-    table = opened.panel("findings").table
+    table = opened.panel("slices").table
     tag(opened.session, [0])
     opened.settle()
     table.scrollToBottom()

@@ -11,7 +11,7 @@ from reviewer import __version__
 from reviewer.analysis.charts import accuracy_by_time
 from reviewer.analysis.findings import no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
-from reviewer.analysis.tables import figures, format_value
+from reviewer.analysis.tables import diagnosis, figures, format_value
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.terms import terms
 from reviewer.core import palette
@@ -89,6 +89,7 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         sheets=sheets,
         figures=figures,
+        diagnosis=diagnosis,
         comparison_table=comparison_table,
         accuracy_by_time=accuracy_by_time,
         CHANGES=CHANGES,
