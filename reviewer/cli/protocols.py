@@ -9,6 +9,7 @@ from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.shapes import SHAPES
 from reviewer.metrics.disagreement import Disagreement
 from reviewer.metrics.protocols import PROTOCOLS
+from reviewer.review.calls.slicing import filter_notes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,12 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="explain the way from this protocol to --protocol (default: ultralytics-legacy)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
-    add_review_options(parser)
+    add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
-    tools = Disagreement(review.scores(args.iou, args.conf))
+    tools = Disagreement(review.scores(args.iou, args.conf, where=args.where))
+    notes = [*review.notes, *filter_notes(args.where)]
     steps = tools.steps(args.source, args.protocol)
     if args.json:
         rows = [
@@ -38,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
                 "iou": args.iou,
                 "protocols": rows,
                 **way,
-                "notes": [note.text for note in review.notes],
+                "notes": [note.text for note in notes],
             }
         )
         return 0
@@ -48,5 +50,5 @@ def run(args: argparse.Namespace) -> int:
     )
     title = f"From {args.source} to {args.protocol}, one rule at a time, in points"
     print_described(step_table(steps, args.iou), title)
-    print_notes(review.notes)
+    print_notes(notes)
     return 0

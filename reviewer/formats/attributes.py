@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain, islice
+from unicodedata import normalize
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def joined(parts: Sequence[tuple[Attributes, Ints]]) -> Attributes:
 def _text(value: object) -> str:
     """As JSON spells it, without the quotes; "" for what is no short scalar."""
     if isinstance(value, str):
-        return " ".join(value.split()) if len(value) <= LONGEST else ""
+        return normalize("NFC", " ".join(value.split())) if len(value) <= LONGEST else ""
     return str(value).lower().removesuffix(".0") if isinstance(value, int | float) else ""
 
 

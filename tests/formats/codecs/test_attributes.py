@@ -38,6 +38,12 @@ def test_coco_gives_the_scalar_fields_that_repeat(tmp_path):
         assert spelt(dataset.labels.attributes) == {"a_b": ["true", "false"] * 2 + [None] * 2}
 
 
+def test_an_accent_is_one_value_however_it_is_encoded(tmp_path):
+    images = [{"site": "caf\u00e9"}, {"site": "cafe\u0301"}]
+    found = samples.load(tmp_path, {"labels.json": coco(images)}).images.attributes
+    assert spelt(found) == {"site": ["caf\u00e9"] * 2}
+
+
 def test_a_field_keeps_its_commonest_values_unless_they_are_a_minority(tmp_path):
     images = [{"camera": min(n % 80, 40), "day": n // 3} for n in range(400)]
     found = samples.load(tmp_path, {"labels.json": coco(images)}).images.attributes
