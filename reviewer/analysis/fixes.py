@@ -1,6 +1,6 @@
 """The edits that make labels agree with the model, for errors where the label is what is wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +8,12 @@ import numpy as np
 from reviewer.analysis.accepting import Acceptor, joined_shapes
 from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples
+from reviewer.analysis.explain import Explanation
+from reviewer.analysis.misfit import SAME_OBJECT
+from reviewer.analysis.terms import terms
 from reviewer.analysis.tide import iou_limits
 from reviewer.core.arrays import Bools, Ints, bounds, ranges
+from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box, clip_boxes
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress, silent
@@ -78,6 +82,65 @@ def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silen
     return Fixes(changes, added, moved, len(changes) - added - moved, scores.shape)
 
 
+def as_labels(scores: Scores, rows: Sequence[int] | Ints, cls: int | None = None) -> Fixes:
+    """Predictions as new labels, whatever their status, with their own classes unless `cls` is given.
+
+    Of several, one is left out if its object has a label of that class, or gets one from a more confident one.
+    A prediction with an empty mask, or a pose of mere guesses, gives only its box.
+    """
+    scorer, rows = scores.scorer, np.unique(np.asarray(rows, np.int64))
+    labels, predictions, every = scorer.labels, scorer.predictions, slice(None)
+    if len(rows) and not 0 <= rows[0] <= rows[-1] < len(predictions):
+        raise InputError(tr("There is no such prediction."))
+    boxes = clip_boxes(predictions.xywh[rows], labels.images.frames[predictions.image[rows]])
+    classes = predictions.cls[rows] if cls is None else np.full(len(rows), cls)
+    keep = (boxes[:, 2:] > 0).all(axis=1)
+    if len(rows) > 1:
+        entry, label, _ = scorer.overlap.pairs(predictions, rows, labels, every, SAME_OBJECT)
+        keep[entry[labels.cls[label] == classes[entry]]] = False
+        rank = np.argsort(np.argsort(-predictions.score[rows], kind="stable"))
+        one, other, _ = scorer.overlap.pairs(predictions, rows, predictions, rows, SAME_OBJECT)
+        rivals = np.flatnonzero((classes[one] == classes[other]) & (rank[one] < rank[other]))
+        for pair in rivals[np.argsort(rank[one[rivals]])].tolist():
+            keep[other[pair]] &= not keep[one[pair]]
+    acceptor = Acceptor(labels, predictions, scores.shape)
+    shaped, changes = acceptor.has_extent(rows), list[Change]()
+    for at in np.flatnonzero(keep).tolist():
+        label_after = acceptor.added(rows[at], int(classes[at]), as_box(boxes[at]))
+        changes.append((None, label_after if shaped[at] else replace(label_after, shape=None)))
+    return Fixes(changes, added=len(changes), shape=scores.shape)
+
+
+def redrawn_tp(scores: Scores, label: int) -> Fixes:
+    """A TP that is picked out alone takes its prediction's shape, since that is slow to do by hand."""
+    if scores.shape == "box" or label < 0 or scores.label_status[label] != Status.TP:
+        return Fixes([])
+    labels, row = scores.scorer.labels, int(scores.match.label_prediction[label])
+    after = Acceptor(labels, scores.scorer.predictions, scores.shape).redrawn(label, row)
+    return Fixes([(labels.record(label), after)], moved=1, shape=scores.shape)
+
+
+def fix_title(scores: Scores, why: Explanation) -> str:
+    """What the natural fix of one box does, or "" if it has none. It looks only at the box's own image."""
+    if why.prediction < 0 or why.kind in (Cause.DUPLICATE, Cause.LOW_CONFIDENCE):
+        return ""
+    scorer, words = scores.scorer, terms(scores.shape)
+    acceptor = Acceptor(scorer.labels, scorer.predictions, scores.shape)
+    name = scorer.predictions.classes[scorer.predictions.cls[why.prediction]]
+    unfound = why.label >= 0 and scores.label_status[why.label] == Status.FN
+    if why.kind == Cause.WRONG_CLASS:
+        return tr("Change the class to {other}", other=name) if unfound else ""
+    if not acceptor.has_extent(np.array([why.prediction]))[0]:
+        return ""
+    if why.kind is None:
+        moves = why.status == Status.TP and scores.shape != "box"
+    elif unfound and scorer.label_cls[why.label] == scorer.prediction_cls[why.prediction]:
+        moves = acceptor.can_redraw(np.array([why.label]))[0]
+    else:
+        return tr("Add a label: {name}", name=name)
+    return tr("Move the label to the predicted {shape}", **words) if moves else ""
+
+
 def _fixable(scores: Scores, examples: Examples, acceptor: Acceptor) -> tuple[Ints, Ints, Bools]:
     """The errors that the examples name and that have a fix, by image and falling score.
 
@@ -97,6 +160,7 @@ def _fixable(scores: Scores, examples: Examples, acceptor: Acceptor) -> tuple[In
     stray, twin = np.flatnonzero(np.isin(cause, (Cause.BACKGROUND, Cause.BOTH))), np.full(len(rows), -1)
     twin[stray] = unfound_twins(scores, rows[stray])
     adds = (twin < 0) & ((cause == Cause.BACKGROUND) | ((cause == Cause.BOTH) & (~unfound | picked_alone)))
+    adds |= (cause == Cause.LOCALISATION) & ~unfound & picked_alone  # The label may be its neighbour's.
     reclassifies = (cause == Cause.WRONG_CLASS) & unfound
     redraws = ((cause == Cause.LOCALISATION) & unfound) | ((twin >= 0) & picked_alone)
     label = np.where(adds, -1, np.where(twin >= 0, twin, label))

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QWidget
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.platform.tasks import Task
-from reviewer.gui.state import selection
+from reviewer.gui.state import editing, selection
 from reviewer.gui.state.live_model import LiveModel
 from reviewer.gui.state.session import Session
 
 _OfReview = Literal["review", "run", "model", "splits", "paused", "undo", "redo", "edits", "unsaved", "busy"]
 OfShapes = Literal["shapes", "own shape", "unfinished", "raster"]
 """Commands that need one of these are out of sight without it."""
-Need = Literal["", _OfReview, OfShapes, "image", "errors", "box", "label", "crowd", "difficult"]
+_OfSelection = Literal["box", "labels", "prediction", "fix", "class", "verdict", "crowd", "difficult"]
+"""On the photo or in the gallery, whichever is in front. "label" is one on the photo."""
+Need = Literal["", _OfReview, OfShapes, _OfSelection, "image", "errors", "label"]
 """What there must be for a command to be enabled."""
 
 
@@ -81,11 +83,12 @@ class Context(QObject):
             return {"": True, "busy": self.loading.busy}
         session, review = self.session, self.session.review
         image = session.image >= 0 and session.front == "image"
-        box = image and bool(session.selected)
-        label = box and any(pick.is_label for pick in session.selection)
+        chosen = session.chosen
+        box, labels = len(chosen) > 0, len(chosen.label_ids) > 0
+        label = image and labels
         return {
             **dict.fromkeys(("", "review"), True),
-            **dict.fromkeys(("label", *review.dataset.flags), label),
+            **dict.fromkeys(("labels", *review.dataset.flags), labels),
             "run": session.view.has_run,
             "model": self.live.path is not None or bool(review.run and review.run.settings is not None),
             "splits": len(review.all_splits) > 1,
@@ -98,6 +101,11 @@ class Context(QObject):
             "edits": review.edit_count > 0,
             "image": image,
             "box": box,
+            "label": label,
+            "prediction": len(chosen.predictions) > 0,
+            "fix": chosen.fixable,
+            "class": image or box,
+            "verdict": any(editing.selected_verdicts(session)),
             "shapes": len(review.shapes) > 1,
             "own shape": image and review.shape == "box" and review.labels.shapes is not None,
             "unfinished": label and selection.can_extend(session),

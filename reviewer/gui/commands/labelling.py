@@ -8,7 +8,8 @@ from reviewer.analysis.examples import Examples
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Label
 from reviewer.gui.commands.context import Context
-from reviewer.gui.state import editing, selection
+from reviewer.gui.state import deciding, editing, selection
+from reviewer.gui.state.chosen import Chosen
 from reviewer.gui.state.handles import Handles, RotatedHandles
 from reviewer.gui.widgets import prompts
 
@@ -28,7 +29,17 @@ def take_drawn(context: Context, label: Label) -> None:
 
 def reclassify(context: Context) -> None:
     if (cls := _pick_class(context)) is not None:
-        editing.set_class(context.session, cls)
+        deciding.set_class(context.window, context.session, cls)
+
+
+def accept_as(context: Context) -> None:
+    if (cls := _pick_class(context)) is not None:
+        deciding.accept(context.window, context.session, cls)
+
+
+def zoom_to(context: Context) -> None:
+    """From the gallery, that opens the photo."""
+    context.session.revealed.emit(True)
 
 
 def focus_class(context: Context) -> None:
@@ -63,7 +74,7 @@ def type_coordinates(context: Context) -> None:
 def comment(context: Context) -> None:
     session = context.session
     given = editing.selected_verdict(session)
-    examples, view = session.scene.examples(session.selected), session.view  # a live model may change both
+    examples, view = session.chosen.judged, session.chosen.view  # a live model may change both
     text = prompts.ask_text(context.window, tr("Comment"), tr("Comment"), given.comment if given else "")
     if text is not None:
         editing.give_verdict(session, examples, given.verdict if given else "unsure", text, view)
@@ -78,7 +89,7 @@ def start_labels(context: Context) -> None:
     if view.cls is not None:
         rows = rows[view.predictions.cls[rows] == view.cls]
     if len(rows):
-        editing.fix(context.window, context.session, Examples.of_predictions(rows), view)
+        deciding.fix(context.window, context.session, Chosen(view, Examples.of_predictions(rows)))
     else:
         text = tr("No listed image without labels has a confident prediction.")
         prompts.tell(context.window, text, problem=False)

@@ -12,7 +12,7 @@ from reviewer.gui.commands import drawing, labelling, loading, runs, saving, sho
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
-from reviewer.gui.state import browsing, editing
+from reviewer.gui.state import browsing, deciding, editing
 from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
 from reviewer.report.wording import VERDICTS
@@ -49,16 +49,21 @@ def _status(status: Status, title: str) -> Command:
     return Command(name, title, (), "", "run", toggle, lambda c: status not in c.canvas.display.hidden)
 
 
-def _verdict(verdict: Ruling) -> Command:
+def _rule(verdict: Ruling | None, c: Context) -> None:
+    chosen = c.session.chosen
+    editing.give_verdict(c.session, chosen.judged, verdict, view=chosen.view)
+
+
+def _verdict(verdict: Ruling, key: str, icon: str) -> Command:
     def is_given(c: Context) -> bool:
-        given = c.is_open and editing.selected_verdict(c.session)
-        return bool(given and given.verdict == verdict)
+        if not (c.is_open and len(c.session.chosen)):
+            return False
+        return all(given and given.verdict == verdict for given in editing.selected_verdicts(c.session))
 
     def toggle(c: Context) -> None:
-        examples = c.session.scene.examples(c.session.selected)
-        editing.give_verdict(c.session, examples, None if is_given(c) else verdict)
+        _rule(None if is_given(c) else verdict, c)
 
-    return Command(verdict, VERDICTS[verdict], *editing.KEYS_AND_ICONS[verdict], "box", toggle, is_given)
+    return Command(verdict, VERDICTS[verdict], (key,), icon, "box", toggle, is_given)
 
 
 def _tool(name: str, title: str, key: str, icon: str, need: Need) -> Command:
@@ -138,9 +143,13 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         _tool("erase", later("Erase"), "Shift+R", "eraser", "raster"),
         C("brush_up", later("Larger brush"), ("}",), "", "raster", partial(drawing.step_brush, 1)),
         C("brush_down", later("Smaller brush"), ("{",), "", "raster", partial(drawing.step_brush, -1)),
-        C("fix", later("Fix the label from the model"), *editing.KEYS_AND_ICONS["fix"], "box",
-          lambda c: editing.fix(c.window, c.session, c.session.scene.examples(c.session.selected))),
-        C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "image", labelling.reclassify),
+        C("fix", later("Fix the label from the model"), ("M",), "auto-fix", "fix",
+          lambda c: deciding.fix(c.window, c.session, c.session.chosen)),
+        C("accept", later("Add the prediction as a label"), ("Shift+M",), "plus-box-outline", "prediction",
+          lambda c: deciding.accept(c.window, c.session)),
+        C("accept_as", later("Add the prediction with another class…"), ("Ctrl+Shift+M",), "", "prediction",
+          labelling.accept_as),
+        C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "class", labelling.reclassify),
         C("coordinates", later("Type the coordinates…"), ("E",), "", "image", labelling.type_coordinates),
         C("duplicate", later("Duplicate the label"), ("Ctrl+D",), "", "label",
           lambda c: editing.duplicate(c.session, c.canvas.viewport.frame)),
@@ -150,8 +159,8 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: editing.toggle_flag(c.session, "crowd")),
         C("difficult", later("Mark as difficult"), (), "", "difficult",
           lambda c: editing.toggle_flag(c.session, "difficult")),
-        C("delete", later("Delete"), *editing.KEYS_AND_ICONS["delete"], "box",
-          lambda c: editing.delete(c.session)),
+        C("delete", later("Delete"), ("Del", "Backspace"), "trash-can-outline", "labels",
+          lambda c: deciding.delete(c.window, c.session)),
         None,
         C("select_all", later("Select all boxes"), ("Ctrl+A",), "", "image",
           lambda c: c.session.select(c.session.scene.picks)),
@@ -176,7 +185,10 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("unreviewed", later("Next unreviewed image"), ("N",), "", "review",
           lambda c: browsing.next_unreviewed(c.session)),
         None,
-        *map(_verdict, VERDICTS),
+        _verdict("model wrong", "Z", "robot-confused-outline"),
+        _verdict("label wrong", "X", "tag-remove-outline"),
+        _verdict("unsure", "C", "help-circle-outline"),
+        C("no_verdict", later("Take the verdict back"), (), "eraser", "verdict", partial(_rule, None)),
         C("comment", later("Comment…"), ("V",), "comment-text-outline", "box", labelling.comment),
         None,
         C("iou_up", later("Raise the IoU"), ("]",), "", "run", _slide("iou", 0.05, 0.05)),
@@ -210,8 +222,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     later("View"): (
         C("fit", later("Fit the image"), ("Ctrl+F",), "fit-to-screen-outline", "image",
           lambda c: c.canvas.fit()),
-        C("zoom_to", later("Zoom to the selection"), ("F",), "magnify-scan", "box",
-          lambda c: c.canvas.reveal(True)),
+        C("zoom_to", later("Zoom to the selection"), ("F",), "magnify-scan", "box", labelling.zoom_to),
         C("zoom_in", later("Zoom in"), ("+", "="), "", "image", lambda c: c.canvas.zoom(1.4)),
         C("zoom_out", later("Zoom out"), ("-",), "", "image", lambda c: c.canvas.zoom(1 / 1.4)),
         _display("follow", later("Zoom to each error"), ("Shift+F",), "", "follow"),

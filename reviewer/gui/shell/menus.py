@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar
 
@@ -15,22 +15,23 @@ from reviewer.gui.commands import loading
 from reviewer.gui.commands.context import Context, OfShapes
 from reviewer.gui.commands.registry import MENUS, PANEL_COMMANDS, Command
 from reviewer.gui.platform import preferences
-from reviewer.gui.state import editing, selection
+from reviewer.gui.state import deciding, editing, selection
+from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import menu_text
 
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
-_FOR_A_BOX = (
-    *("fix", "class", "coordinates", "duplicate", "delete", None),
-    *("model wrong", "label wrong", "unsure", "comment", None),
+_RIGHT_CLICK = (
+    *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "delete", None),
+    *("model wrong", "label wrong", "unsure", "no_verdict", "comment", None),
     *("draw", "draw_shape", "extend", "brush", "erase", "zoom_to", "fit", "copy_view"),
 )
-"""The photo's right-click menu."""
+"""The right-click menu of the photo and of the gallery. It lists those that can be used."""
 _ON_THE_SELECTION = (
-    *("fix", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult", "delete"),
-    *("extend", "brush", "erase"),
+    *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult"),
+    *("delete", "extend", "brush", "erase"),
 )
-"""The commands that edit the selected labels."""
+"""The commands that edit the selected labels. The next may be selected at once, so their keys do not repeat."""
 
 
 class Actions(QObject):
@@ -57,7 +58,7 @@ class Actions(QObject):
         self._runs: list[QAction] = []
         self.menus["Model"].aboutToShow.connect(self._list_runs)
 
-        self._digits = [QShortcut(QKeySequence(digit), window) for digit in "1234567890"]
+        self._digits = [QShortcut(QKeySequence(digit), window, autoRepeat=False) for digit in "1234567890"]
         for cls, shortcut in enumerate(self._digits):
             shortcut.activated.connect(partial(self._set_class, cls))
         for key, (dx, dy) in _ARROWS.items():
@@ -65,10 +66,9 @@ class Actions(QObject):
             for prefix in ("", "Shift+", "Alt+", "Alt+Shift+"):
                 step = 10 if "Shift" in prefix else 1
                 self._on_photo(prefix + key, partial(self._nudge, dx * step, dy * step, "Alt" in prefix))
-        box_menu = QMenu(window)
-        for name in _FOR_A_BOX:
-            box_menu.addAction(self.by_name[name]) if name else box_menu.addSeparator()
-        context.canvas.menu_requested.connect(box_menu.popup)
+        self.right_click = QMenu(window)
+        context.canvas.menu_requested.connect(self._pop_up)
+        context.attached.connect(self._attach)
         context.canvas.mode_changed.connect(self.follow)
 
     def follow(self) -> None:
@@ -87,7 +87,21 @@ class Actions(QObject):
             if command.checked:
                 self.by_name[name].setChecked(command.checked(self._context))
         for shortcut in self._digits:
-            shortcut.setEnabled(met.get("image", False))
+            shortcut.setEnabled(met.get("class", False))
+
+    def _attach(self, session: Session | None) -> None:
+        if session:
+            session.tiles_changed.connect(self.follow)
+            session.menu_requested.connect(self._pop_up)
+
+    def _pop_up(self, place: QPoint) -> None:
+        self.right_click.clear()
+        for name in _RIGHT_CLICK:
+            if name is None:
+                self.right_click.addSeparator()
+            elif self.by_name[name].isEnabled():
+                self.right_click.addAction(self.by_name[name])
+        self.right_click.popup(place)
 
     def _add(self, menu: QMenu, command: Command) -> None:
         action = QAction(self._context.window, checkable=command.checked is not None)
@@ -97,6 +111,8 @@ class Actions(QObject):
         if command.icon:
             theme.decorate(action, command.icon)
         action.setData(command.name)
+        action.setObjectName(command.name)
+        action.setAutoRepeat(command.name not in _ON_THE_SELECTION and command.need != "box")
         action.triggered.connect(self._run)
         menu.addAction(action)
         self._context.window.addAction(action)
@@ -117,14 +133,15 @@ class Actions(QObject):
 
     def _selection_is_seen(self) -> bool:
         """Nothing is changed unseen: where the boxes are hidden, an editing key only shows them again."""
-        if self._context.canvas.display.boxes or not self._context.session.selection:
+        session = self._context.session
+        if self._context.canvas.display.boxes or session.front != "image" or not session.selection:
             return True
         self.by_name["hide"].trigger()
         return False
 
     def _set_class(self, cls: int) -> None:
         if self._selection_is_seen():
-            editing.set_class(self._context.session, cls)
+            deciding.set_class(self._context.window, self._context.session, cls)
 
     def _nudge(self, dx: int, dy: int, resize: bool) -> None:
         context = self._context

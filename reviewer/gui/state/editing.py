@@ -1,7 +1,7 @@
 """What the editing keys and the mouse do to the review."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
@@ -9,9 +9,7 @@ from itertools import compress
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from reviewer.analysis.accepting import Acceptor
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.fixes import Fixes, natural_fixes
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Shape
@@ -35,15 +33,7 @@ from reviewer.review.store.records import Ruling
 Change = tuple[Label | None, Label | None]
 INSTANT_FIXES, INSTANT_ORIGINAL = 1000, 60_000
 """Past this many changes, or labels before the first edit, the work leaves the GUI thread."""
-
-KEYS_AND_ICONS = {
-    "fix": (("M",), "auto-fix"),
-    "delete": (("Del", "Backspace"), "trash-can-outline"),
-    "model wrong": (("Z",), "robot-confused-outline"),
-    "label wrong": (("X",), "tag-remove-outline"),
-    "unsure": (("C",), "help-circle-outline"),
-}
-"""Of the commands that act on the photo's selection, and on the gallery's."""
+_MOST_ASKED = 50
 
 
 def apply(
@@ -117,22 +107,6 @@ def remove_point(session: Session, handles: PointHandles, handle: int) -> None:
         session.said.emit(tr("A polygon needs three vertices. Press Del to delete the label."))
 
 
-def delete(session: Session) -> None:
-    deleted = apply(session, [(label, None) for label in selected_labels(session)], tr("Delete"))
-    if session.selection and not deleted:
-        session.said.emit(tr("Only labels can be deleted; this box is the model's."))
-
-
-def set_class(session: Session, cls: int) -> None:
-    """Reclassify the selected labels. New boxes get this class too."""
-    if cls < len(session.review.classes):
-        session.drawing_class, name = cls, session.review.classes[cls]
-        if change_selected(session, tr("Change the class"), lambda label: replace(label, cls=cls)):
-            session.said.emit(tr("Now labelled {name}, as new boxes will be.", name=name))
-        else:
-            session.said.emit(tr("New boxes will be {name}.", name=name))
-
-
 def toggle_flag(session: Session, flag: str) -> None:
     value = not all(getattr(label, flag) for label in selected_labels(session))
     if flag == "crowd":
@@ -197,32 +171,6 @@ def copy_to_next(session: Session) -> None:
     apply(session, [(None, copy(label)) for label in labels], tr("Copy to the next image"))
 
 
-def fix(parent: QWidget, session: Session, examples: Examples, view: View | None = None) -> bool:
-    """Apply the natural fixes as one step, with a preview if there are several. Rows are `view`'s."""
-    scores = (view or session.view).scores
-    work, slow = partial(natural_fixes, scores, examples), len(examples) > INSTANT_FIXES
-    fixes = wait_for(parent, tr("Working out the fixes…"), work, can_cancel=False) if slow else work()
-    fixes = fixes if fixes.changes else _redrawn_tp(scores, examples)
-    if not fixes.changes:
-        session.said.emit(fixes.summary)
-        return False
-    if len(examples) > 1 and prompts.ask(parent, fixes.summary, [tr("Apply")]) is None:
-        return False
-    if done := apply(session, fixes.changes, tr("Fix from the model"), from_model=True):
-        session.said.emit(fixes.outcome)
-    return done
-
-
-def _redrawn_tp(scores: Scores, examples: Examples) -> Fixes:
-    """A TP that is picked out alone takes its prediction's shape, since that is slow to do by hand."""
-    label = int(examples.label[0]) if len(examples) == 1 and scores.shape != "box" else -1
-    if label < 0 or scores.label_status[label] != Status.TP:
-        return Fixes([])
-    labels, row = scores.scorer.labels, int(scores.match.label_prediction[label])
-    after = Acceptor(labels, scores.scorer.predictions, scores.shape).redrawn(label, row)
-    return Fixes([(labels.record(label), after)], moved=1, shape=scores.shape)
-
-
 def give_verdict(
     session: Session,
     examples: Examples,
@@ -270,7 +218,14 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
     session.attempt(step)
 
 
+def selected_verdicts(session: Session) -> Iterator[Verdict | None]:
+    """Those of the first selected boxes, which stand for all. Finding each takes a moment."""
+    view, judged = session.chosen.view, session.chosen.judged.take(slice(_MOST_ASKED))
+    for label, prediction in zip(judged.label.tolist(), judged.prediction.tolist(), strict=True):
+        target = target_of(view, label, prediction)
+        yield session.review.verdict_for(*target[:3], view.scores, shape=target[3])
+
+
 def selected_verdict(session: Session) -> Verdict | None:
     """The verdict on the first selected box."""
-    selected = session.selected
-    return session.scene.verdict(selected[0], session.review) if selected else None
+    return next(selected_verdicts(session), None)

@@ -13,7 +13,8 @@ from reviewer.gui.state.session import Session
 
 def selected_rows(session: Session) -> Ints:
     """Of the review's labels, which the view may be a moment behind."""
-    rows = session.review.labels.rows(np.array([p.key for p in session.selection if p.is_label], np.int64))
+    ids = np.array([pick.key for pick in session.selection if pick.is_label], np.int64)
+    rows = session.review.labels.rows(session.chosen.label_ids if session.front == "gallery" else ids)
     return rows[rows >= 0]
 
 

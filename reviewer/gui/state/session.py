@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
@@ -14,6 +14,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
+from reviewer.gui.state.chosen import Chosen
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
@@ -56,6 +57,10 @@ class Session(QObject):
     """Verdicts, dismissals, reviewed marks or what is saved changed."""
     examples_changed = Signal()
     front_changed = Signal()
+    tiles_changed = Signal()
+    """Other tiles are selected in the gallery."""
+    menu_requested = Signal(QPoint)
+    """The commands for the selection should be listed at this place on the screen."""
     revealed = Signal(bool)
     """The selection should be brought on screen; and, if true, zoomed to."""
     said = Signal(str)
@@ -80,6 +85,8 @@ class Session(QObject):
         self.examples = ExampleQuery(tr("All errors"), _all_errors)
         self.front = "image"
         """The name of the central tab in front. Keys act on what it shows as selected."""
+        self._tiles: Chosen | None = None
+        self._on_photo: Chosen | None = None
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
@@ -166,7 +173,7 @@ class Session(QObject):
         name = None if cls is None else self.view.labels.classes[cls]
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
-        self._dataset, self.selection = review.dataset, ()
+        self._dataset, self.selection, self._tiles = review.dataset, (), None
         setting, window = replace(self.setting, cls=cls, only=None), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
@@ -201,8 +208,23 @@ class Session(QObject):
 
     def select(self, picks: Iterable[Pick]) -> None:
         self.selection, self._untouched = tuple(picks), False
-        self.scene = Scene.of(self.view, self.image, self.selection)
+        self.scene, self._on_photo = Scene.of(self.view, self.image, self.selection), None
         self.scene_changed.emit()
+
+    def select_tiles(self, chosen: Chosen | None) -> None:
+        self._tiles = chosen
+        self.tiles_changed.emit()
+
+    @property
+    def chosen(self) -> Chosen:
+        """What the view in front shows as selected. Commands act on this."""
+        if self.front == "image":
+            if self._on_photo is None:
+                self._on_photo = Chosen(self.scene.view, self.scene.examples(self.selected))
+            return self._on_photo
+        if self.front == "gallery" and self._tiles is not None:
+            return self._tiles
+        return Chosen.nothing(self.view)
 
     @property
     def selected(self) -> list[int]:

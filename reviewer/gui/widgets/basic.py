@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -96,6 +96,16 @@ def tool_button(
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     else:
         button.clicked.connect(slot)
+    return button
+
+
+def action_button(action: QAction) -> QToolButton:
+    """A button that shows an action, and is hidden with it."""
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.text())
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    action.visibleChanged.connect(lambda: button.setHidden(not action.isVisible()))
     return button
 
 

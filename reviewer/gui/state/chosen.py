@@ -1,0 +1,90 @@
+"""The selection as the commands see it, whether it was made on the photo or in the gallery."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reviewer.analysis.examples import Examples
+from reviewer.analysis.explain import Explanation, explain
+from reviewer.analysis.fixes import fix_title
+from reviewer.core.arrays import Ints, ranges, take_or
+from reviewer.core.lazy import lazy
+from reviewer.core.tables import Labels
+from reviewer.gui.state.view import View
+from reviewer.metrics.match import Status
+
+if TYPE_CHECKING:
+    from reviewer.analysis.suspects import Suspects
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """The selected objects. Rows are those of `view`, which may be a moment behind the review."""
+
+    view: View
+    examples: Examples
+    """An entry for each object. A TP has both rows, as has a tile of an FP and an FN."""
+    suspects: "Suspects | None" = None
+    """The same objects, where they are shown as suspects."""
+    dismissed: bool = False
+    """Those suspects are dismissed ones."""
+
+    @staticmethod
+    def nothing(view: View) -> "Chosen":
+        return Chosen(view, Examples.of_labels(np.zeros(0, np.int64)))
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    @lazy
+    def images(self) -> Ints:
+        """Those that the objects are in, each once."""
+        return np.unique(self.examples.images(self.view.scores))
+
+    @lazy
+    def label_ids(self) -> Ints:
+        rows = self.examples.label
+        return np.unique(self.view.labels.ids[rows[rows >= 0]])
+
+    @lazy
+    def why(self) -> Explanation | None:
+        """Of a single object."""
+        if len(self) != 1 or not self.view.has_run:
+            return None
+        return explain(self.view.scores, label=self.examples.label[0], prediction=self.examples.prediction[0])
+
+    @lazy
+    def predictions(self) -> Ints:
+        """Their rows. A single label brings the prediction that explains its status."""
+        rows = np.array([self.why.prediction]) if self.why else self.examples.prediction
+        return rows[rows >= 0]
+
+    @lazy
+    def judged(self) -> Examples:
+        """The boxes that a verdict or a tag goes to: the label of a TP, and both an FP and its FN."""
+        label, prediction = self.examples.label, self.examples.prediction
+        alone = (prediction >= 0) & (self._label_status != Status.TP.value)
+        return Examples.joined(
+            Examples.of_labels(label[label >= 0]), Examples.of_predictions(prediction[alone])
+        )
+
+    @lazy
+    def fixable(self) -> bool:
+        """Whether the model has a fix for a single object; of several, whether any is an error."""
+        if self.why:
+            return bool(fix_title(self.view.scores, self.why))
+        return self.view.has_run and bool(np.isin(self._label_status, (-1, Status.FN.value)).any())
+
+    def outdated(self, labels: Labels) -> bool:
+        """Whether their images have been edited since `view`. A fix made twice would add its label twice."""
+        old = self.view.labels
+        if labels is old:
+            return False
+        starts = ((table.starts[self.images], table.starts[self.images + 1]) for table in (old, labels))
+        was, now = (ranges(start, stop - start) for start, stop in starts)
+        return not all(np.array_equal(a[was], b[now]) for a, b in ((old.cls, labels.cls), (old.xywh, labels.xywh)))
+
+    @lazy
+    def _label_status(self) -> Ints:
+        return take_or(self.view.scores.label_status, self.examples.label, -1)
