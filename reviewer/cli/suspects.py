@@ -3,11 +3,13 @@
 import argparse
 import sys
 
-from reviewer.analysis.suspects import LEAST_SCORE, Kind, suspects
-from reviewer.cli.console import print_json, print_notes, print_table, progress_bar
+from reviewer.analysis.suspects import LEAST_SCORE, Kind, unlabelled_text
+from reviewer.cli.console import print_cautions, print_json, print_notes, print_table, progress_bar
 from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
 from reviewer.core.shapes import SHAPES
+from reviewer.review.suspects import Search, dismissed, undecided
 
 SHOWN = 30
 
@@ -40,20 +42,15 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
     review = review_from(args, several=True)
     with progress_bar("Weighing the labels") as progress:
-        found = suspects(
-            review.labels,
-            review.runs,
-            class_blind=args.class_blind,
-            shape=review.shape,
-            quoted=review.scorer().overlap,
-            least=args.min_score,
-            progress=progress,
-        )
+        found = Search.of(review).run(progress, least=args.min_score)
+    left, kept = undecided(found, review, args.min_score), dismissed(found, review)
     if args.kind:
-        found = found.take(found.of_kinds([Kind[key.upper()] for key in args.kind]))
-    left = found.without(review.is_dismissed)
+        kinds = [Kind[key.upper()] for key in args.kind]
+        left, kept = left.take(left.of_kinds(kinds)), kept & found.of_kinds(kinds)
     most = (0 if args.json else SHOWN) if args.top is None else args.top
     shown = left.take(slice(most or None))
+    if text := unlabelled_text(left.unlabelled):
+        print_cautions([Note("widely-unlabelled", text, "warning", leads=True)], aside=args.json)
     if args.json:
         print_json([suspect.as_dict() for suspect in shown])
     elif len(shown):
@@ -67,6 +64,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("No label looks wrong.")
     print_notes(review.notes)
-    if len(left) < len(found):
-        print(f"note: Dismissed suspects are left out: {len(found) - len(left)}.", file=sys.stderr)
+    if kept.any():
+        print(f"note: Dismissed suspects are left out: {kept.sum()}.", file=sys.stderr)
     return 0

@@ -11,7 +11,7 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
-from reviewer.analysis.suspects import Suspects, suspects
+from reviewer.analysis.suspects import Suspects, unlabelled_text
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import classes_in_use
@@ -36,6 +36,7 @@ from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
+from reviewer.review.suspects import suspect_queue
 
 MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""
@@ -252,13 +253,17 @@ class Content:
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
-        scorer = self.whole.scorer
-        blind = scorer.protocol.class_blind
-        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
+        found, blind = suspect_queue(self.review), self.whole.scorer.protocol.class_blind
         kept = self.listed[found.image]
         if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
-        return found.take(kept).without(self.review.is_dismissed)
+        return found.take(kept)
+
+    @property
+    def unlabelled(self) -> str:
+        """The sentence on the shown classes that are widely unlabelled, or ""."""
+        classes = self.suspects.unlabelled
+        return encodable(unlabelled_text([each for each in classes if self.cls in (None, each.cls)]))
 
     @lazy
     def findings(self) -> list[Recommendation]:

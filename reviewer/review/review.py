@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.arrays import Bools
 from reviewer.core.class_mapping import Regrouping
+from reviewer.core.geometry import Box
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
@@ -200,6 +201,12 @@ class Review:
     @property
     def verdicts(self) -> list[Verdict]:
         return self._state.rulings.verdicts.listed()
+
+    @property
+    def dismissals(self) -> list[tuple[int, str, Box]]:
+        """The image, kind and box of each dismissed suspect."""
+        groups = self._state.rulings.dismissals.groups
+        return [(image, kind, mark.box) for (image, kind), marks in groups.items() for mark in marks]
 
     @property
     def images_with_dismissals(self) -> list[int]:

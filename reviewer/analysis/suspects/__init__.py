@@ -7,10 +7,14 @@ import numpy as np
 
 from reviewer.analysis.accepting import Acceptor
 from reviewer.analysis.misfit import SAME_OBJECT
-from reviewer.analysis.suspects.features import PairedRun, overlap_of
-from reviewer.analysis.suspects.log_odds import Candidates, Kind, candidates, repeated
+from reviewer.analysis.suspects.candidates import Candidates, ClassDoubts, Kind, from_doubts
+from reviewer.analysis.suspects.features import SAME_BOX, PairedRun, overlap_of
+from reviewer.analysis.suspects.log_odds import candidates
+from reviewer.analysis.suspects.omissions import Unlabelled, unlabelled_text, widely_unlabelled
 from reviewer.analysis.suspects.regression import sigmoid
-from reviewer.analysis.suspects.table import TITLES, Suspect, Suspects, seen_table, shape_entry
+from reviewer.analysis.suspects.repeats import repeated
+from reviewer.analysis.suspects.suspect import TITLES, Suspect, shape_entry
+from reviewer.analysis.suspects.table import LEAST_SCORE, LIKELY, Suspects, seen_table
 from reviewer.core.arrays import Bools, Ints, concatenated, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import clip_boxes
@@ -21,9 +25,19 @@ from reviewer.core.tables import Boxes, Images, Labels, Predictions
 from reviewer.metrics.overlap import Overlap
 from reviewer.metrics.shape_choice import choose_shape
 
-__all__ = ["TITLES", "Kind", "Suspect", "Suspects", "shape_entry", "suspects"]
+__all__ = [
+    "LEAST_SCORE",
+    "TITLES",
+    "ClassDoubts",
+    "Kind",
+    "Suspect",
+    "Suspects",
+    "Unlabelled",
+    "shape_entry",
+    "suspects",
+    "unlabelled_text",
+]
 
-LEAST_SCORE = 0.05
 NOT_RAISED = -5.0
 """The log odds that a run contributes to a candidate that it does not raise, on an image it covers."""
 
@@ -38,6 +52,7 @@ def suspects(
     class_blind: bool = False,
     shape: str | None = None,
     quoted: Overlap | None = None,
+    doubts: ClassDoubts | None = None,
     least: float = LEAST_SCORE,
     progress: Progress = silent,
 ) -> Suspects:
@@ -45,7 +60,8 @@ def suspects(
 
     Each run is calibrated on these labels. A `Run` counts only on the images that it covers, and with
     no run, only repeated labels are found. The `shape` is by default the richest that all have.
-    The reasons give the `quoted` overlap, such as a scorer's. It changes no suspect.
+    The reasons give the `quoted` overlap, such as a scorer's. It changes no suspect. `doubts` from another
+    source join the wrong classes.
     """
     shape = shape or choose_shape(labels, [run.predictions if isinstance(run, Run) else run for run in runs])
     overlap, confirmed = overlap_of(labels, shape), np.full(len(labels), -np.inf)
@@ -77,9 +93,9 @@ def suspects(
     def first_on_object(found: Candidates, group: Ints) -> Ints:
         order, first = np.argsort(found.image, kind="stable"), np.arange(len(group))
         objects = table(found.take(order))
-        one, other = order[
-            np.array(overlap.pairs(objects, slice(None), objects, slice(None), SAME_OBJECT)[:2])
-        ]
+        one, other, iou = overlap.pairs(objects, slice(None), objects, slice(None), SAME_OBJECT)
+        one_object = (objects.cls[one] == objects.cls[other]) | (iou >= SAME_BOX)
+        one, other = order[one[one_object]], order[other[one_object]]
         np.minimum.at(first, other, np.where(group[one] == group[other], one, other))
         return first
 
@@ -88,36 +104,31 @@ def suspects(
     if parts:
         pooled, raised = _pooled(parts, voters, len(classes), first_on_object)
         found, votes = concatenated([found, pooled]), np.append(votes, raised)
-    rows = np.flatnonzero(sigmoid(found.log_odds) >= least)
+    if doubts is not None:
+        found = _with_doubts(found, from_doubts(labels, doubts), len(labels))
+        votes = np.append(votes, np.zeros(len(found.kind) - len(votes), np.int64))
+    rows = np.flatnonzero(sigmoid(found.log_odds) >= min(least, LIKELY))
     rows = rows[np.argsort(-found.log_odds[rows], kind="stable")]
     rows = rows[_first_of_each(found.take(rows), first_on_object)]
-    kind, odds, image, label, seen_cls, seen_xywh, confidence, source, row = found = found.take(rows)
+    kind, odds, image, label, rival, seen_cls, seen_xywh, confidence, source, row = found = found.take(rows)
     cls, xywh, drawn = seen_cls.copy(), seen_xywh.copy(), label >= 0
     cls[drawn], xywh[drawn] = labels.cls[label[drawn]], labels.xywh[label[drawn]]
     iou, quoted = np.ones(len(rows)), quoted or overlap
     iou[drawn] = quoted.between(table(found), np.flatnonzero(drawn), labels, label[drawn])
-    seen_columns = seen_cls, seen_xywh, source, row, iou
-    columns = (
-        kind,
-        sigmoid(odds),
-        image,
-        label,
-        cls,
-        xywh,
-        *seen_columns,
-        confidence,
-        votes[rows],
-        voters[image],
-    )
-    return Suspects(labels, classes, shape, quoted, tuple(sources), *columns)
+    score = sigmoid(odds)
+    unlabelled = widely_unlabelled(classes, labels.cls, cls[~drawn & (score >= LIKELY)])
+    own, seen = (kind, score, image, label, rival, cls, xywh), (seen_cls, seen_xywh, source, row, iou)
+    columns = *own, *seen, confidence, votes[rows], voters[image]
+    return Suspects(labels, classes, shape, quoted, tuple(sources), unlabelled, *columns).take(score >= least)
 
 
 def _raised(found: Candidates, run: Acceptor, number: int) -> tuple[Candidates, Acceptor]:
     """The candidates of run `number` that count and have a fix; and the run, with only their predictions."""
     found = found.take(found.log_odds > NOT_RAISED)
-    fixable = ~np.isin(found.kind, (Kind.MISSING, Kind.BADLY_PLACED))
-    fixable[~fixable] = run.has_extent(found.row[~fixable])
-    found = found.take(fixable)
+    copyable = found.run < 0
+    copyable[~copyable] = run.has_extent(found.row[~copyable])
+    found.rival[~copyable] = -1
+    found = found.take(copyable | (found.kind == Kind.WRONG_CLASS))
     seen = found.run >= 0
     used, found.row[seen] = np.unique(found.row[seen], return_inverse=True)
     found.run[seen] = number
@@ -152,11 +163,21 @@ def _pooled(
     return found._replace(log_odds=NOT_RAISED + above / voters[found.image] + np.log(votes)), votes
 
 
+def _with_doubts(found: Candidates, doubts: Candidates, label_count: int) -> Candidates:
+    """Both. Where the two name one class, the weaker adds to the stronger as far as it is likely itself."""
+    cls, other = np.full(label_count + 1, -1), np.zeros(label_count + 1)
+    cls[doubts.label], other[doubts.label] = doubts.cls, doubts.log_odds
+    rows = np.flatnonzero((found.kind == Kind.WRONG_CLASS) & (cls[found.label] == found.cls))
+    weaker, stronger = np.sort([found.log_odds[rows], other[found.label[rows]]], axis=0)
+    found.log_odds[rows] = stronger + np.logaddexp(0, weaker)
+    return concatenated([found, doubts])
+
+
 def _first_of_each(ranked: Candidates, first_on_object: _FirstOnObject) -> Bools:
-    """Marks the first candidate of each label, and of each unlabelled object."""
+    """Marks the first candidate of each label, and of each object that may be unlabelled."""
     order = np.argsort(ranked.label, kind="stable")
     first = np.zeros(len(order), bool)
     first[order[run_heads(ranked.label[order])]] = True
-    rows = np.flatnonzero(ranked.label < 0)
+    rows = np.flatnonzero((ranked.label < 0) | (first & (ranked.rival >= 0)))
     first[rows] = first_on_object(ranked.take(rows), ranked.image[rows]) == np.arange(len(rows))
     return first

@@ -4,29 +4,30 @@ Unlike in scoring, a prediction is paired with the label of the same object even
 differ or they barely overlap: those disagreements are what marks a label as suspect.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from reviewer.analysis.misfit import SAME_OBJECT, same_objects
 from reviewer.analysis.suspects.regression import Feature, logit
-from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges
-from reviewer.core.tables import Labels, Predictions
+from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.tables import Boxes, Labels, Predictions
 from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.overlap import Overlap, Pairs, overlap_for
 from reviewer.metrics.protocols import PROTOCOLS
 
 PER_LABEL = 4
 """Only the best predictions are used, this many for each label. The rest are noise, and slow the work."""
+ALWAYS_USED = 0.5
+"""So is each one with this share of the best score, since most objects may have no label."""
 PLENTY = 400_000
 """Past this many predictions, half as many are used for each label, to save memory."""
 NEAR = 0.15
 """The least IoU at which a prediction is paired with a label of its own class."""
 NEIGHBOUR = 0.3
 """The IoU at which two boxes count as touching the same object."""
-SLIVER = 0.05
-"""A smaller share of a region inside another counts as none."""
+SAME_BOX = 0.7
+"""At this IoU, two boxes are as close as two people would draw one object."""
 PRIOR_LABELS = 4
 """An image's recall is smoothed towards the dataset's, with the weight of this many labels."""
 OTHER_CLASS = 0.25
@@ -46,7 +47,7 @@ def unjudged(labels: Labels, overlap: Overlap) -> Bools:
 class PairedRun:
     """A run's best predictions, each paired with at most one label. Neither table may be empty.
 
-    Columns have a row for each of `predictions`, except `label_cls` and those of `pairs`.
+    Columns have a row for each of `predictions`, except `label_cls`, `support` and those of `pairs`.
     """
 
     def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool, shape: str) -> None:
@@ -74,18 +75,50 @@ class PairedRun:
         self.same_class: Bools = self.paired & (self.cls == self.label_cls[self.label])
         self.agrees: Bools = self.same_class & (self.iou >= SAME_OBJECT)
 
-        groups = self._group(labels.image, self.label_cls)
-        self._label_order = np.argsort(groups, kind="stable")
-        self._label_groups = groups[self._label_order]
-        self.inside, self.in_crowd = self._containment()
-        self.features = self._own_features() + self._prediction_features() + self._label_features()
-        """They leave out a prediction's own label, so they are alike whether that is right or wrong."""
+        fitting = self.pair_same_class & (self.pairs.iou >= SAME_OBJECT)
+        self.support = largest(self.pairs.label, self.weight[self.pairs.prediction] * fitting, len(labels))
+        """Per label row: the weight of the best prediction that fits it."""
+        self.rival: Ints = self._rivals()
+        """The row of a label that it may correct, or else stand beside as another object; or -1."""
 
-    def labels_of(self, image: Ints, cls: Ints) -> tuple[Ints, Ints]:
-        """For each image and class: where its labels start in `_label_order`, and how many they are."""
-        groups = self._group(image, cls)
-        first = self._label_groups.searchsorted(groups)
-        return first, self._label_groups.searchsorted(groups, "right") - first
+        self._inside, self._holds = (
+            self._mostly_inside(predictions, labels),
+            self._mostly_inside(labels, predictions),
+        )
+        self.in_crowd = (
+            np.bincount(self._inside.prediction, self.unjudged[self._inside.label], len(predictions)) > 0
+        )
+        self.outranked, others = self._among_predictions()
+        """Its largest IoU with a stronger prediction of its class."""
+        self._prediction_features = [*self._own_features(), (self.outranked, -4.0), *others]
+
+    def features(self, own: Ints) -> list[Feature]:
+        """They leave out each prediction's `own` label, so they are alike whether that is right or wrong."""
+        prediction, label, iou = self.pairs
+        iou, count = iou * (label != own[prediction]), len(own)
+        others = np.diff(self.labels.starts)[self.predictions.image] - (own >= 0)
+        return [
+            *self._prediction_features,
+            *((share, -1.0) for share in self.nesting(own)),
+            (largest(prediction, iou, count), -2.0),
+            (largest(prediction, iou * self.pair_same_class, count), -2.0),
+            (largest(prediction, iou * self.pair_same_class * (self.support[label] == 0), count), -3.0),
+            ((others == 0).astype(np.float64), 0.0),
+            (np.log1p(others), 0.0),
+            (self.relative_recall(self.predictions.image, own), 1.0),
+        ]
+
+    def nesting(self, own: Ints) -> tuple[Floats, Floats]:
+        """The largest share of it inside a label of its class, and of such a label in it; `own` aside."""
+        (prediction, label, inside), (held, holder, holds) = self._inside, self._holds
+        return (
+            largest(prediction, inside * (label != own[prediction]), len(own)),
+            largest(holder, holds * (held != own[holder]), len(own)),
+        )
+
+    def group(self, image: Ints, cls: Ints) -> Ints:
+        """One number for each image and class."""
+        return image.astype(np.int64) * self.class_count + cls
 
     def relative_recall(self, image: Ints, without: Ints) -> Floats:
         """The logit of each image's recall less the dataset's, leaving out the label row `without` (or -1).
@@ -102,9 +135,6 @@ class PairedRun:
         )
         usual = np.array((found @ plain + 1) / (plain.sum() + 2))
         return logit((right + PRIOR_LABELS * usual) / (total + PRIOR_LABELS)) - logit(usual)
-
-    def _group(self, image: Ints, cls: Ints) -> Ints:
-        return image.astype(np.int64) * self.class_count + cls
 
     def _pair_up(self) -> Ints:
         """Each prediction's label, matched greedily by affinity: score × IoU²."""
@@ -127,31 +157,18 @@ class PairedRun:
         partner[rows] = np.append(label_rows, -1)[twin]
         return partner
 
-    def _containment(self) -> tuple[Floats, Bools]:
-        """The largest share of it inside another label of its class, and whether an `unjudged` one holds it.
+    def _rivals(self) -> Ints:
+        """Its own label where the two disagree, or else the label of another class that it fits best."""
+        other = self.pairs.take(np.flatnonzero(~self.pair_same_class & (self.pairs.iou >= SAME_OBJECT)))
+        other, rival = other.take(np.argsort(other.iou, kind="stable")), np.full(len(self.label), -1)
+        rival[other.prediction] = other.label
+        return np.where(self.agrees, -1, np.where(self.paired, self.label, rival))
 
-        A pose has no inside, so its box stands for it.
-        """
-        share, in_crowd = np.zeros(len(self.predictions)), np.zeros(len(self.predictions), bool)
-        for rows, label, inside in self._shares_inside():
-            np.maximum.at(share, rows, inside * (label != self.label[rows]))
-            in_crowd[rows[self.unjudged[label] & (inside >= SAME_OBJECT)]] = True
-        return share, in_crowd
-
-    def _shares_inside(self) -> Iterator[Pairs]:
-        """Of each prediction in each label of its class. Regions are joined, since most lie far apart."""
-        labels, predictions, every = self.labels, self.predictions, slice(None)
-        if self.shape in ("mask", "rotated"):
-            crowd, classed = np.ones(len(labels), bool), self.class_count > 1
-            yield self.overlap.pairs(
-                predictions, every, labels, every, SLIVER, same_class=classed, crowd=crowd
-            )
-            return
-        for places, rows in chunked_ranges(*self.labels_of(predictions.image, self.cls)):
-            label = self._label_order[places]
-            yield Pairs(
-                rows, label, Overlap().between(predictions, rows, labels, label, crowd=np.array(True))
-            )
+    def _mostly_inside(self, table: Boxes, other: Boxes) -> Pairs:
+        """Within a class, with the share that is inside. A pose has no inside, so its box stands for it."""
+        overlap, every = Overlap() if self.shape == "keypoints" else self.overlap, slice(None)
+        crowd, classed = np.ones(len(other), bool), self.class_count > 1
+        return overlap.pairs(table, every, other, every, SAME_OBJECT, same_class=classed, crowd=crowd)
 
     def _own_features(self) -> list[Feature]:
         """The score, the size, and the aspect ratio against that of the class."""
@@ -163,8 +180,8 @@ class PairedRun:
         plain = (np.maximum(score, 0), size, size**2, size * score, aspect, np.abs(aspect))
         return [(score, 1.0), *((column, 0.0) for column in plain)]
 
-    def _prediction_features(self) -> list[Feature]:
-        """Overlap with stronger, other-class and weaker predictions; the class's total score in the image."""
+    def _among_predictions(self) -> tuple[Floats, list[Feature]]:
+        """Overlap with stronger ones; then with other-class and weaker ones, and the class's total score."""
         predictions, count, weight = self.predictions, len(self.predictions), self.weight
         overlap = Overlap() if self.shape == "mask" else self.overlap  # As NMS does, and far quicker.
         one, other, iou = overlap.pairs(predictions, slice(None), predictions, slice(None), NEIGHBOUR)
@@ -173,23 +190,9 @@ class PairedRun:
         stronger = largest(one, iou * (same & outranked), count)
         other_class = largest(one, weight[other] * (~same & (iou >= SAME_OBJECT)), count)
         weaker = largest(one, weight[other] * (same & ~outranked & (one != other)), count)
-        _, group = np.unique(self._group(predictions.image, self.cls), return_inverse=True)
+        _, group = np.unique(self.group(predictions.image, self.cls), return_inverse=True)
         class_total = np.log1p(np.maximum(np.bincount(group, weight)[group] - weight, 0))
-        return [(stronger, -4.0), (other_class, -1.0), (weaker, 0.0), (class_total, 0.0)]
-
-    def _label_features(self) -> list[Feature]:
-        """Overlap with the image's other labels, their number, and the run's recall on them."""
-        prediction, label, iou = self.pairs
-        iou, count = iou * (label != self.label[prediction]), len(self.predictions)
-        others = np.diff(self.labels.starts)[self.predictions.image] - self.paired
-        return [
-            (self.inside, -1.0),
-            (largest(prediction, iou, count), -2.0),
-            (largest(prediction, iou * self.pair_same_class, count), -2.0),
-            ((others == 0).astype(np.float64), 0.0),
-            (np.log1p(others), 0.0),
-            (self.relative_recall(self.predictions.image, self.label), 1.0),
-        ]
+        return stronger, [(other_class, -1.0), (weaker, 0.0), (class_total, 0.0)]
 
 
 def largest(rows: Ints, values: Floats, count: int) -> Floats:
@@ -211,4 +214,5 @@ def _strongest(predictions: Predictions, labels: Labels) -> Predictions:
     most = min(most, max(PLENTY, most // 2))
     if len(predictions) <= most:
         return predictions
-    return predictions.take(predictions.score >= np.partition(predictions.score, -most)[-most])
+    least = min(np.partition(predictions.score, -most)[-most], ALWAYS_USED * predictions.score.max())
+    return predictions.take(predictions.score >= least)

@@ -1,4 +1,4 @@
-"""The log odds that a label is wrong or missing, given the predictions around it.
+"""The log odds that a label is wrong, given the predictions around it.
 
 For each kind of mistake, they are a prior plus a log likelihood ratio: how often such a prediction is
 right, against how often the run errs in this way. Both are fitted to the run and labels at hand, so a
@@ -6,45 +6,22 @@ disagreement that is common for this run counts for little.
 """
 
 import math
-from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.analysis.misfit import SAME_OBJECT
-from reviewer.analysis.suspects.features import (
-    NEIGHBOUR,
-    PairedRun,
-    centred_size,
-    largest,
-    overlap_of,
-    unjudged,
-)
+from reviewer.analysis.suspects.candidates import Candidates, Kind, from_labels, from_predictions
+from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_BOX, PairedRun, centred_size, largest
+from reviewer.analysis.suspects.missing import missing
 from reviewer.analysis.suspects.regression import Feature, log_odds, regressed
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
-from reviewer.core.tables import Labels
 
-
-class Kind(IntEnum):
-    MISSING = 0
-    WRONG_CLASS = 1
-    BADLY_PLACED = 2
-    SPURIOUS = 3
-    REPEATED = 4
-
-    @property
-    def key(self) -> str:
-        """Its name in the JSON and in stored dismissals."""
-        return self.name.lower()
-
-
-PRIOR = {Kind.MISSING: -3.6, Kind.WRONG_CLASS: -2.3, Kind.BADLY_PLACED: -2.9, Kind.SPURIOUS: -6.1}
+PRIOR = {Kind.WRONG_CLASS: -1.8, Kind.BADLY_PLACED: -3.1, Kind.SPURIOUS: -6.7}
 """The log odds of each mistake before any evidence. Labels are seldom drawn around nothing."""
-WELL_PLACED = 0.7
-"""At this IoU with its prediction, a label is as close as two people would draw it."""
 MISPLACED_SPREAD = 0.3
 """The standard deviation of a badly placed label's edges, as a share of the box's side."""
+FAINT = 0.02
+"""A prediction with this share of the best score, or less, hardly speaks against a label."""
 ODD_SHAPE = 3
 """A size and aspect count against a new class only where their log density is this much lower there."""
 FEW_SHAPES = 10
@@ -53,120 +30,48 @@ SPREADS = ((0.7, 0.5), (1.6, 0.5))
 """The run's edge errors are a mixture: each part's multiple of the fitted spread, and its share."""
 
 
-class Candidates(NamedTuple):
-    """Possible mistakes, as aligned columns. `cls` and `xywh` are what the object seems to be."""
-
-    kind: Ints
-    log_odds: Floats
-    image: Ints
-    label: Ints
-    """The row of the doubted label, or -1."""
-    cls: Ints
-    xywh: Floats
-    confidence: Floats
-    """The prediction's score; NaN where there is none."""
-    run: Ints
-    """The number of the run that saw the object, or -1 where it is a label."""
-    row: Ints
-    """In that run's predictions, or in the labels."""
-
-    def take(self, rows: Ints | Bools) -> "Candidates":
-        return Candidates._make(column[rows] for column in self)
-
-
 def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
     """One run's candidates; and per label row, the log odds of the prediction that agrees, or −∞."""
-    real = log_odds(run.features, run.cls, run.agrees, ~run.paired & ~run.in_crowd)
+    unlabelled, real = missing(run)
     confirmed = np.full(len(run.labels), -np.inf)
     confirmed[run.label[run.agrees]] = real[run.agrees]
-    parts = [_missing(run, real), _wrong_class(run), _badly_placed(run, real), _spurious(run, covered)]
+    features = run.features(run.label)
+    parts = [unlabelled, _wrong_class(run, features), _badly_placed(run, features), _spurious(run, covered)]
     return concatenated(parts), confirmed
 
 
-def repeated(labels: Labels, confirmed: Floats, class_blind: bool, shape: str) -> Candidates:
-    """Labels that lie on another. The odds fall where predictions have `confirmed` both."""
-    overlap = overlap_of(labels, shape)
-    judged = np.flatnonzero(~unjudged(labels, overlap))
-    one, other, iou = overlap.pairs(labels, judged, labels, judged, WELL_PLACED)
-    one, other = judged[one], judged[other]
-    same = labels.cls[one] == labels.cls[other]
-    weaker = np.where(
-        same | (confirmed[one] == confirmed[other]), one > other, confirmed[one] < confirmed[other]
-    )
-    rows = np.flatnonzero(weaker)
-    one, other, iou, same = one[rows], other[rows], iou[rows], same[rows]
-    low, high = np.sort([labels.cls[one], labels.cls[other]], axis=0).astype(np.int64)
-    _, pairing, times = np.unique(low * len(labels.classes) + high, return_inverse=True, return_counts=True)
-    odds = 25 * (iou - 0.84)
-    odds -= np.where(same, 0, 3 + 2 * np.log(times[pairing]))  # classes that often coincide are deliberate
-    odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (iou < 0.97) & (not class_blind))
-    return _from_labels(labels, Kind.REPEATED, one, odds, other)
-
-
-def _from_labels(labels: Labels, kind: Kind, rows: Ints, odds: Floats, seen: Ints) -> Candidates:
-    count, where = len(rows), (labels.image[rows], rows, labels.cls[seen], labels.xywh[seen])
-    return Candidates(np.full(count, kind), odds, *where, np.full(count, np.nan), np.full(count, -1), seen)
-
-
-def _from_predictions(run: PairedRun, kind: Kind, rows: Ints, evidence: Floats, cls: Ints) -> Candidates:
-    predictions = run.predictions
-    confidence = predictions.score[rows] if predictions.scored else np.full(len(rows), np.nan)
-    where = predictions.image[rows], run.label[rows], cls, predictions.xywh[rows]
-    return Candidates(np.full(len(rows), kind), PRIOR[kind] + evidence, *where, confidence, 0 * rows, rows)
-
-
-def _missing(run: PairedRun, real: Floats) -> Candidates:
-    """Predictions paired with no label. `real` is the log odds that each shows an object.
-
-    Classes without any label are left out: the dataset does not label them.
-    """
-    labels, predictions = run.labels, run.predictions
-    labelled = np.bincount(run.label_cls, minlength=run.class_count) > 0
-    rows = np.flatnonzero(~run.paired & ~run.in_crowd & labelled[run.cls])
-    label_count = np.diff(labels.starts)
-    rarity = math.log((np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1))  # of empty images
-    evidence = real[rows] + min(max(rarity, 0), 2) * (label_count[predictions.image[rows]] == 0)
-    cls = predictions.cls[rows] if run.class_count > 1 else _usual_class(run)[predictions.cls[rows]]
-    return _from_predictions(run, Kind.MISSING, rows, evidence, cls)
-
-
-def _usual_class(run: PairedRun) -> Ints:
-    """For a class-blind search: per predicted class, the label class that it is most often paired with."""
-    count, predicted = len(run.labels.classes), run.predictions.cls[run.agrees].astype(np.int64)
-    cells, times = np.unique(predicted * count + run.labels.cls[run.label[run.agrees]], return_counts=True)
-    usual = np.full(len(run.predictions.classes), np.bincount(run.labels.cls).argmax())
-    cells = cells[np.argsort(times, kind="stable")]
-    usual[cells // count] = cells % count
-    return usual
-
-
-def _wrong_class(run: PairedRun) -> Candidates:
+def _wrong_class(run: PairedRun, features: list[Feature]) -> Candidates:
     """Labels paired with a prediction of another class."""
     differs = run.paired & ~run.same_class
     rows = np.flatnonzero(differs)
     label, predicted = run.label[rows], run.cls[rows].astype(np.int64)
     labelled, count = run.label_cls[label], run.class_count
-    evidence = log_odds(run.features, run.cls, run.agrees, differs)[rows] if len(rows) else np.zeros(0)
+    evidence = log_odds(features, run.cls, run.agrees, run.agrees | differs)[rows]
 
     # Less where the run makes this confusion more often than an even spread over the classes would.
     _, confusion, times = np.unique(predicted * count + labelled, return_inverse=True, return_counts=True)
     evidence -= np.log(times[confusion] * (count - 1) / (np.bincount(predicted)[predicted] + count - 2))
 
-    # Less where another prediction agrees with the label, and where the two boxes differ.
-    prediction, near, iou = run.pairs
-    agreeing = run.weight[prediction] * (run.pair_same_class & (iou >= SAME_OBJECT))
-    evidence -= np.log1p(100 * largest(near, agreeing, len(run.labels))[label] / run.weight[rows])
-    evidence += 4 * (run.iou[rows] - 0.8)
+    # Less where another prediction fits the label, or this one is faint, fits badly or spans labels.
+    weight = run.weight[rows]
+    evidence -= np.log1p(100 * run.support[label] / weight) + np.log1p(FAINT / weight)
+    evidence += 4 * (run.iou[rows] - 0.8) - 1.5 * run.nesting(run.label)[1][rows]
 
-    # Less where the image has a second label of the class, by how unlikely that is by chance.
-    labels = run.labels
-    cells = len(np.unique(labels.image.astype(np.int64) * count + run.label_cls))
-    by_chance = cells / (count * np.count_nonzero(np.diff(labels.starts)))
-    evidence += math.log(by_chance) * (run.labels_of(labels.image[label], labelled)[1] > 1)
+    # Less where the run sees the label's class in the image, and where the image has a second such label.
+    labels, seen_in = run.labels, run.group(run.predictions.image, run.cls)
+    cells, cell, members = np.unique(
+        run.group(labels.image, run.label_cls), return_inverse=True, return_counts=True
+    )
+    at = cells.searchsorted(seen_in).clip(max=len(cells) - 1)
+    best = largest(at, run.weight * (cells[at] == seen_in), len(cells))[cell[label]]
+    by_chance = len(cells) / (count * np.count_nonzero(np.diff(labels.starts)))
+    evidence += math.log(by_chance) * (members[cell[label]] > 1) - 0.4 * np.log((best + 0.01) / 0.05)
+
     misfit = _shape_fit(run, label, labelled) - _shape_fit(run, label, predicted)
     evidence -= np.maximum(misfit - ODD_SHAPE, 0)
     present = np.bincount(run.label_cls, minlength=count)[predicted] > 0
-    return _from_predictions(run, Kind.WRONG_CLASS, rows, evidence, predicted).take(present)
+    odds = PRIOR[Kind.WRONG_CLASS] + evidence
+    return from_predictions(run, Kind.WRONG_CLASS, rows, odds, predicted).take(present)
 
 
 def _shape_fit(run: PairedRun, label: Ints, cls: Ints) -> Floats:
@@ -182,17 +87,20 @@ def _shape_fit(run: PairedRun, label: Ints, cls: Ints) -> Floats:
     return fit
 
 
-def _badly_placed(run: PairedRun, real: Floats) -> Candidates:
+def _badly_placed(run: PairedRun, features: list[Feature]) -> Candidates:
     """Labels that are further from their prediction than the run's own error explains."""
-    paired = np.flatnonzero(run.same_class)
-    features = [(column[paired], 0.0) for column, _ in run.features]
-    loose = np.flatnonzero(run.iou[paired] < WELL_PLACED)
+    labels, paired = run.labels, np.flatnonzero(run.same_class)
+    features = [(column[paired], 0.0) for column, _ in features]
+    loose = np.flatnonzero(run.iou[paired] < SAME_BOX)
     rows, label = paired[loose], run.label[paired[loose]]
     evidence = (_edge_evidence if run.shape == "box" else _overlap_evidence)(run, paired, features, loose)
-    evidence -= 0.5 * np.logaddexp(0, -real[rows])
-    closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(run.labels))
+    evidence -= np.log1p(FAINT / run.weight[rows])
+    closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(labels))
     evidence -= 5 * np.maximum(closest[label] - run.iou[rows], 0)  # a weaker prediction fits the label
-    return _from_predictions(run, Kind.BADLY_PLACED, rows, evidence, run.labels.cls[label])
+    sticks_out = _margins(labels.xywh, labels.images.frames[labels.image]).min(axis=1) < -0.01
+    evidence -= sticks_out[label] * math.log(sticks_out.mean() + 0.02)  # as far as that is unusual here
+    odds = PRIOR[Kind.BADLY_PLACED] + evidence
+    return from_predictions(run, Kind.BADLY_PLACED, rows, odds, labels.cls[label])
 
 
 def _edge_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose: Ints) -> Floats:
@@ -207,8 +115,25 @@ def _edge_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose:
 
     offset, spread = offset[loose], np.exp(spread[loose] + typical)
     by_model = [_student_t(offset, spread * times, 1.5) + math.log(share) for times, share in SPREADS]
-    evidence: Floats = _student_t(offset, MISPLACED_SPREAD, 30) - np.logaddexp.reduce(by_model)
-    return evidence
+
+    # A label may be shifted whole, resized about its centre, or off at each edge. (loose, 2) for x and y:
+    shift, growth = ((offset[:, 2:] + sign * offset[:, :2]) / math.sqrt(2) for sign in (1, -1))
+    steady = 1.1 * np.hypot(spread[:, :2], spread[:, 2:]) + 0.01
+    margins = _margins(drawn[loose], run.labels.images.frames[run.predictions.image[paired[loose]]])
+    clipped = np.minimum(margins[:, :2], margins[:, 2:]) <= 0.003
+    by_labeller = [
+        _student_t(shift, MISPLACED_SPREAD, 30) + _student_t(growth, np.hypot(steady, 0.1 * clipped), 4),
+        _student_t(growth, MISPLACED_SPREAD, 30) + _student_t(shift, steady, 4) - 1,
+        _student_t(offset, MISPLACED_SPREAD, 30) - 1,
+    ]
+    ratio: Floats = np.logaddexp.reduce(by_labeller) - np.logaddexp.reduce(by_model)
+    return 1.3 * ratio - 0.7  # The run's errors have lighter tails than were allowed for.
+
+
+def _margins(boxes: Floats, frames: Floats) -> Floats:
+    """(boxes, 4) from each edge to the photo's, as a share of the photo; NaN where its size is unknown."""
+    corners = to_corners(boxes) / np.tile(np.where(frames > 0, frames, np.nan), 2)
+    return np.hstack([corners[:, :2], 1 - corners[:, 2:]])
 
 
 def _overlap_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose: Ints) -> Floats:
@@ -243,5 +168,9 @@ def _spurious(run: PairedRun, covered: Bools) -> Candidates:
         (centred_size(labels.xywh), 0.5),
         (run.relative_recall(labels.image, np.arange(len(labels))), 1.0),
     ]
-    odds = log_odds(features, run.label_cls, plain & noticed, plain & ~noticed)
-    return _from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + odds[rows], rows)
+    odds = log_odds(features, run.label_cls, noticed, plain)[rows]
+    # A model overlooks easy objects too, so no label counts as surer to be seen than the average one.
+    average = math.log((np.sum(plain & noticed) + 1) / (len(rows) + 1))
+    return from_labels(
+        labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average + 0.5), rows
+    )

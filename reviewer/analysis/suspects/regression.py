@@ -28,17 +28,25 @@ def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
 
 
-def log_odds(features: Sequence[Feature], cls: Ints, yes: Bools, no: Bools) -> Floats:
-    """Per row: the log odds from a logistic regression of the rows `yes` against the rows `no`."""
-    return _fit(features, cls, yes[:, None].astype(np.float64), yes | no, logistic=True)[:, 0]
+def log_odds(
+    features: Sequence[Feature],
+    cls: Ints,
+    yes: Bools | Floats,
+    known: Bools,
+    class_penalty: float = CLASS_PENALTY,
+) -> Floats:
+    """Per row: the log odds of `yes`, a truth or a probability, from a regression on the `known` rows."""
+    return _fit(features, cls, yes[:, None].astype(np.float64), known, True, class_penalty)[:, 0]
 
 
 def regressed(features: Sequence[Feature], cls: Ints, values: Floats, known: Bools) -> Floats:
     """(rows, columns): `values` as predicted by a linear regression on the `known` rows."""
-    return _fit(features, cls, values, known, logistic=False)
+    return _fit(features, cls, values, known, False, CLASS_PENALTY)
 
 
-def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, logistic: bool) -> Floats:
+def _fit(
+    features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, logistic: bool, class_penalty: float
+) -> Floats:
     """Ridge regression with an offset per class, for each column of `targets`."""
     rows = np.flatnonzero(used)
     rows = rows[:: len(rows) // SAMPLE + 1]
@@ -46,7 +54,7 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
     prior, classes = np.array([0.0, *(weight for _, weight in features)]), int(cls.max(initial=0)) + 1
     fitted = np.empty(targets.shape[::-1])
     for result, target in zip(fitted, targets[rows].T, strict=True):
-        weights, offsets = _solve(design, cls[rows], classes, target, prior, logistic)
+        weights, offsets = _solve(design, cls[rows], classes, target, prior, logistic, class_penalty)
         result[:] = weights[0] + offsets[cls]
         for (column, _), weight in zip(features, weights[1:], strict=True):
             result += weight * column
@@ -54,7 +62,13 @@ def _fit(features: Sequence[Feature], cls: Ints, targets: Floats, used: Bools, l
 
 
 def _solve(
-    design: Floats, cls: Ints, classes: int, target: Floats, prior: Floats, logistic: bool
+    design: Floats,
+    cls: Ints,
+    classes: int,
+    target: Floats,
+    prior: Floats,
+    logistic: bool,
+    class_penalty: float,
 ) -> tuple[Floats, Floats]:
     """The weights and the class offsets, by Newton's method.
 
@@ -67,7 +81,7 @@ def _solve(
         fitted = np.einsum("rw,w->r", design, weights) + offsets[cls]
         misfit = np.logaddexp(0, fitted) - target * fitted if logistic else (fitted - target) ** 2 / 2
         return float(
-            misfit.sum() + (penalty @ (weights - prior) ** 2 + CLASS_PENALTY * offsets @ offsets) / 2
+            misfit.sum() + (penalty @ (weights - prior) ** 2 + class_penalty * offsets @ offsets) / 2
         )
 
     weights, offsets = np.zeros(len(prior)), np.zeros(classes)
@@ -79,8 +93,8 @@ def _solve(
         curvature = fitted * (1 - fitted) if logistic else np.ones(len(target))
         weighted = design * curvature[:, None]
         cross = np.stack([np.bincount(cls, column, classes) for column in weighted.T])  # (weights, classes)
-        diagonal = cross[0] + CLASS_PENALTY
-        class_step = (np.bincount(cls, target - fitted, classes) - CLASS_PENALTY * offsets) / diagonal
+        diagonal = cross[0] + class_penalty
+        class_step = (np.bincount(cls, target - fitted, classes) - class_penalty * offsets) / diagonal
         hessian = np.einsum("rv,rw->vw", design, weighted) + np.diag(penalty) - (cross / diagonal) @ cross.T
         gradient = np.einsum("rw,r->w", design, target - fitted)
         step = np.linalg.solve(hessian, gradient - penalty * (weights - prior) - cross @ class_step)

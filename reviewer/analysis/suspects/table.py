@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
 
 import numpy as np
 
@@ -11,87 +10,22 @@ from reviewer.analysis.accepting import Acceptor, joined_shapes
 from reviewer.analysis.edited import unedited
 from reviewer.analysis.examples import Examples
 from reviewer.analysis.misfit import SAME_OBJECT, misfit
-from reviewer.analysis.suspects.features import overlap_of
-from reviewer.analysis.suspects.log_odds import Kind
+from reviewer.analysis.suspects.candidates import Kind
+from reviewer.analysis.suspects.features import SAME_BOX, overlap_of
+from reviewer.analysis.suspects.learning import corrected
+from reviewer.analysis.suspects.omissions import Unlabelled, widely_unlabelled
+from reviewer.analysis.suspects.regression import logit, sigmoid
+from reviewer.analysis.suspects.suspect import LOOKS_ALIKE, REASONS, SUGGESTIONS, Suspect
 from reviewer.analysis.terms import terms
 from reviewer.core.arrays import Bools, Floats, Ints, ranges
 from reviewer.core.geometry import Box, as_box
-from reviewer.core.i18n import later, tr
+from reviewer.core.i18n import tr
 from reviewer.core.shapes import Shape
-from reviewer.core.tables import Boxes, Label, Labels, Predictions
+from reviewer.core.tables import Boxes, Labels, Predictions
 from reviewer.metrics.overlap import Overlap, Pairs
 
-TITLES = {
-    Kind.MISSING: later("Missing"),
-    Kind.WRONG_CLASS: later("Wrong class"),
-    Kind.BADLY_PLACED: later("Badly placed"),
-    Kind.SPURIOUS: later("Spurious"),
-    Kind.REPEATED: later("Repeated"),
-}
-_ACTIONS = dict(zip(Kind, ("add", "change_class", "move", "remove", "remove"), strict=True))
-_SUGGESTIONS = {
-    Kind.MISSING: later("Add a label: {name}"),
-    Kind.WRONG_CLASS: later("Change the class to {other}"),
-    Kind.BADLY_PLACED: later("Move the label to the predicted {shape}"),
-    Kind.SPURIOUS: later("Remove the label"),
-    Kind.REPEATED: later("Remove the repeated label"),
-}
-_REASONS = {
-    Kind.MISSING: later("The model sees {name} here, and there is no label."),
-    Kind.WRONG_CLASS: later("Labelled {name}, but the model sees {other} here."),
-    Kind.BADLY_PLACED: later(
-        "The model draws this {name} differently: the two {shapes} have an {overlap} of {iou:.2f}."
-    ),
-    Kind.SPURIOUS: later("The model sees nothing here, though it seldom overlooks {name} at this size."),
-    Kind.REPEATED: later("This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}."),
-}
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """One row of `Suspects`."""
-
-    kind: Kind
-    score: float
-    image: int
-    image_name: str
-    box: Box
-    """The suspect label's, or where the missing one would be."""
-    class_name: str
-    suggestion: str
-    reason: str
-    before: Label | None
-    after: Label | None
-    """What the label should be. An added one has the id -1."""
-    after_class_name: str | None
-    by_hand: bool = False
-    """The label's box follows its shape, and the model gives only a box. So there are no `changes`."""
-
-    @property
-    def title(self) -> str:
-        return tr(TITLES[self.kind])
-
-    @property
-    def changes(self) -> list[tuple[Label | None, Label | None]]:
-        """The fix, for `Review.apply`."""
-        return [] if self.by_hand else [(self.before, self.after)]
-
-    def as_dict(self) -> dict[str, Any]:
-        """One entry of `reviewer suspects --json`."""
-        return {
-            "image": self.image_name,
-            "kind": self.kind.key,
-            "score": self.score,
-            "box": list(self.box),
-            "class": self.class_name,
-            "suggestion": {
-                "action": _ACTIONS[self.kind],
-                "class": self.after_class_name,
-                "box": list(self.after.box) if self.after else None,
-                **({"shape": shape_entry(self.after.shape)} if self.after and self.after.shape else {}),
-                "reason": self.reason,
-            },
-        }
+LEAST_SCORE = 0.05
+LIKELY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,12 +39,16 @@ class Suspects:
     quoted: Overlap
     """The measure of `iou` and of the reasons."""
     runs: tuple[Acceptor, ...]
+    unlabelled: tuple[Unlabelled, ...]
+    """The classes that are widely unlabelled. Taking rows leaves them as they are."""
     kind: Ints
     score: Floats
     """From 0 to 1. It ranks the suspects, and is only roughly a probability."""
     image: Ints
     label: Ints
     """The row in `labels`, or -1 for a missing label."""
+    rival: Ints
+    """The row of a label that may or may not show the object that was seen, which gives two fixes; or -1."""
     cls: Ints
     xywh: Floats
     seen_cls: Ints
@@ -135,12 +73,23 @@ class Suspects:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, row: int) -> Suspect:
-        kind, image = Kind(self.kind[row]), int(self.image[row])
-        before = None if kind == Kind.MISSING else self.labels.record(self.label[row])
-        cls, label, seen = int(self.seen_cls[row]), int(self.label[row]), int(self.seen_row[row])
-        name, box, after = self.classes[self.cls[row]], as_box(self.seen_xywh[row]), None
-        words = {"name": name, "other": self.classes[cls], "iou": self.iou[row], **terms(self.shape)}
-        reason, by_hand = [tr(_REASONS[kind], **words)], False
+        kind, rival, reason = Kind(self.kind[row]), int(self.rival[row]), self._reason(row)
+        suspect = self._fixed(row, kind, int(self.label[row]), reason)
+        if kind != Kind.MISSING:
+            second = None if rival < 0 else self._fixed(row, Kind.MISSING, -1, reason)
+        else:
+            share = next((each.share for each in self.unlabelled if each.cls == self.cls[row]), None)
+            suspect, same = replace(suspect, unlabelled_share=share), self.labels.cls[rival] == self.cls[row]
+            instead = Kind.BADLY_PLACED if same else Kind.WRONG_CLASS
+            second = None if rival < 0 else self._fixed(row, instead, rival, reason)
+        return replace(suspect, alternatives=(second,)) if second and second.changes else suspect
+
+    def _fixed(self, row: int, kind: Kind, label: int, reason: str) -> Suspect:
+        """A row's object, taken as a mistake of this kind in this label row."""
+        before = None if kind == Kind.MISSING else self.labels.record(label)
+        cls, seen, image = int(self.seen_cls[row]), int(self.seen_row[row]), int(self.image[row])
+        name, box = self.classes[before.cls if before else cls], as_box(self.seen_xywh[row])
+        after, by_hand = None, False
         if before is None:
             after = self.runs[self.seen_run[row]].added(seen, cls, box)
         elif kind == Kind.WRONG_CLASS:
@@ -148,29 +97,85 @@ class Suspects:
         elif kind == Kind.BADLY_PLACED:
             run = self.runs[self.seen_run[row]]
             after, by_hand = run.redrawn(label, seen, box), not run.can_redraw(np.array([label]))[0]
-            if self.shape != "box":
-                reason.append(misfit(self.shape, self.quoted, run.predictions, seen, self.labels, label))
-        if not math.isnan(self.confidence[row]):
-            reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
-        if (runs := self.voters[row]) > 1 and kind != Kind.REPEATED:
-            reason.append(tr("Raised by {votes} of {runs} runs.", votes=self.votes[row], runs=runs))
+        suggestion = tr(SUGGESTIONS[kind], name=name, other=self.classes[cls], **terms(self.shape))
         return Suspect(
             kind,
             float(self.score[row]),
             image,
             self.labels.images.public_names[image],
-            as_box(self.xywh[row]),
+            before.box if before else box,
             name,
-            tr("Edit the shape by hand") if by_hand else tr(_SUGGESTIONS[kind], **words),
-            " ".join(reason),
+            tr("Edit the shape by hand") if by_hand else suggestion,
+            reason,
             before,
             after,
             self.classes[after.cls] if after else None,
             by_hand,
         )
 
+    def _reason(self, row: int) -> str:
+        kind, run, runs = Kind(self.kind[row]), int(self.seen_run[row]), self.voters[row]
+        names = {"name": self.classes[self.cls[row]], "other": self.classes[self.seen_cls[row]]}
+        if kind == Kind.WRONG_CLASS and run < 0:
+            return tr(LOOKS_ALIKE, **names)
+        reason = [tr(REASONS[kind], **names, iou=self.iou[row], **terms(self.shape))]
+        if kind == Kind.BADLY_PLACED and self.shape != "box":
+            seen, label = int(self.seen_row[row]), int(self.label[row])
+            reason.append(
+                misfit(self.shape, self.quoted, self.runs[run].predictions, seen, self.labels, label)
+            )
+        if not math.isnan(self.confidence[row]):
+            reason.append(tr("Its confidence is {value:.2f}.", value=self.confidence[row]))
+        if runs > 1 and kind != Kind.REPEATED:
+            reason.append(tr("Raised by {votes} of {runs} runs.", votes=self.votes[row], runs=runs))
+        return " ".join(reason)
+
+    def reranked(self, accepted: Bools, kept: Bools, least: float = LEAST_SCORE) -> "Suspects":
+        """The undecided suspects that score `least` or more, given which were accepted and which kept.
+
+        Give all the decisions so far, to the table that the search returned. It is quick.
+        """
+        score, decided = self.score.copy(), accepted | kept
+        for kind in np.unique(self.kind[decided]):
+            rows = np.flatnonzero(self.kind == kind)
+            _, group = np.unique(
+                self.cls[rows].astype(np.int64) * len(self.classes) + self.seen_cls[rows], return_inverse=True
+            )
+            columns = self._traits(rows), group, self.image[rows], accepted[rows], kept[rows]
+            score[rows] = sigmoid(corrected(logit(score[rows]), *columns))
+        rows = np.flatnonzero(~decided)
+        lacking = self.kind == Kind.MISSING
+        labelled = np.append(self.labels.cls, self.cls[accepted & lacking])
+        unlabelled = widely_unlabelled(
+            self.classes, labelled, self.cls[~decided & lacking & (score >= LIKELY)]
+        )
+        rows = rows[score[rows] >= least]
+        return replace(self, score=score, unlabelled=unlabelled).take(
+            rows[np.argsort(-score[rows], kind="stable")]
+        )
+
+    def _traits(self, rows: Ints) -> Floats:
+        """(traits, rows) what a person's decisions may turn on, besides the class and the image."""
+        boxes, frames = self.xywh[rows], self.labels.images.frames[self.image[rows]]
+        at_edge = (boxes[:, :2] <= 0.01 * frames) | (boxes[:, :2] + boxes[:, 2:] >= 0.99 * frames)
+        width, height = np.log1p(np.abs(boxes[:, 2:])).T
+        confidence, labels = (
+            np.nan_to_num(self.confidence[rows]),
+            np.diff(self.labels.starts)[self.image[rows]],
+        )
+        return np.stack(
+            [
+                confidence,
+                width + height,
+                width - height,
+                at_edge.any(axis=1),
+                np.log1p(labels),
+                self.iou[rows],
+            ]
+        )
+
     def take(self, rows: slice | Ints | Bools) -> "Suspects":
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[5:]})
+        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[6:]})
 
     def of_kinds(self, kinds: Sequence[Kind]) -> Bools:
         return np.isin(self.kind, kinds)
@@ -226,6 +231,8 @@ class Suspects:
         columns = near.image, near.seen_cls, near.seen_xywh, near.seen_run, near.seen_row
         seen = seen_table(self.labels, self.runs, self.shape, *columns)
         pairs = overlap_of(self.labels, self.shape).pairs(seen, slice(None), table, rows, SAME_OBJECT)
+        alike = near.seen_cls[pairs.prediction] == table.cls[rows[pairs.label]]
+        pairs = pairs.take(np.flatnonzero(alike | (pairs.iou >= SAME_BOX)))
         return pairs._replace(prediction=order[pairs.prediction])
 
 
@@ -242,10 +249,3 @@ def seen_table(
     """Seen objects as a table that an `Overlap` can read, from the columns that `Suspects` describes."""
     shapes = joined_shapes(shape, [labels, *(each.predictions for each in runs)], run + 1, row)
     return Boxes(labels.images, labels.classes, np.arange(len(image)), image, cls, xywh, shapes=shapes)
-
-
-def shape_entry(shape: Shape | None) -> dict[str, Any] | None:
-    """For JSON: those of a shape's fields that it has."""
-    if shape is None:
-        return None
-    return {key: value for key, value in vars(shape).items() if value != getattr(Shape, key)}

@@ -159,7 +159,9 @@ def test_the_regression_agrees_with_scikit_learn():
     yes = rng.logistic(size=len(x)) < x @ [2, -1] + cls - 2
     design = np.c_[x, np.eye(3)[cls]]
     expected = LogisticRegression().fit(design, yes).decision_function(design)
-    np.testing.assert_allclose(log_odds([(x[:, 0], 0), (x[:, 1], 0)], cls, yes, ~yes), expected, atol=0.05)
+    np.testing.assert_allclose(
+        log_odds([(x[:, 0], 0), (x[:, 1], 0)], cls, yes, yes | ~yes), expected, atol=0.05
+    )
 
 
 def test_the_demos_planted_mistakes_are_found():

@@ -1,0 +1,109 @@
+"""A review's queue of suspects, which learns from the fixes and dismissals in it.
+
+The search sees the labels as they were before any fix from a model. Otherwise, once the surest omissions were
+mended, the rest would pass for the model's mistakes. It also lets the queue compare what was accepted with
+what was kept, and spares a new search after each fix.
+
+A script calls `suspect_queue`. A window runs `Search.of(review)` on a worker whenever that differs from the
+last one, and calls `undecided` on its result after every edit, dismissal and undo.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.analysis.suspects import LEAST_SCORE, ClassDoubts, Kind, Suspects, suspects
+from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_BOX
+from reviewer.core.arrays import Bools
+from reviewer.core.progress import Progress, silent
+from reviewer.core.runs import Run
+from reviewer.core.tables import Label, Labels
+from reviewer.metrics.overlap import Overlap, box_iou, box_pairs
+from reviewer.review.edits.history import NetChange
+from reviewer.review.review import Review
+
+RESERVE = 0.02
+"""Suspects down to this score are held back, in case the decisions speak for them."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """All that the suspects depend on. Equal searches find the same, and any thread may run one."""
+
+    original: Labels
+    edits: tuple[tuple[int, Label | None], ...]
+    """Each id whose edit the search sees, and its label now."""
+    runs: tuple[Run, ...]
+    class_blind: bool
+    shape: str
+    quoted: Overlap
+
+    @staticmethod
+    def of(review: Review) -> "Search":
+        edits = tuple((change.label.id, change.after) for change in _not_fixes(review))
+        settings = review.protocol.class_blind, review.shape, review.scorer().overlap
+        return Search(review.original_labels, edits, review.runs, *settings)
+
+    def run(
+        self, progress: Progress = silent, *, doubts: ClassDoubts | None = None, least: float = RESERVE
+    ) -> Suspects:
+        """The decided suspects too. Pass them to `undecided`."""
+        labels, edits = self.original, dict(self.edits)
+        return suspects(
+            labels.changed(edits, [label for label in edits.values() if label]) if edits else labels,
+            self.runs,
+            class_blind=self.class_blind,
+            shape=self.shape,
+            quoted=self.quoted,
+            doubts=doubts,
+            least=min(least, RESERVE),
+            progress=progress,
+        )
+
+
+def suspect_queue(review: Review, least: float = LEAST_SCORE) -> Suspects:
+    """The suspects that are left to decide, best first."""
+    return undecided(Search.of(review).run(least=least), review, least)
+
+
+def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE) -> Suspects:
+    """What is left of a search, ranked by what the review's decisions teach. It suits every key press."""
+    return found.reranked(~found.standing(review.labels), dismissed(found, review), least)
+
+
+def dismissed(found: Suspects, review: Review) -> Bools:
+    """Per suspect. The review is asked only about those near a dismissal that is not plainly theirs."""
+    result, kinds = np.zeros(len(found), bool), {kind.key: kind for kind in Kind}
+    marks = [(image * len(Kind) + kinds[key], box) for image, key, box in review.dismissals if key in kinds]
+    if not marks:
+        return result
+    group, boxes = (np.array(column) for column in zip(*marks, strict=True))
+    rows = np.flatnonzero(np.isin(found.image, group // len(Kind)))
+    own = found.image[rows].astype(np.int64) * len(Kind) + found.kind[rows]
+    near, mark, _ = box_pairs(own, found.xywh[rows], group, boxes, NEIGHBOUR, pixel=1)
+    near = rows[near]
+    same = (found.xywh[near] == boxes[mark]).all(axis=1)
+    plain = same & (np.bincount(mark, same)[mark] == 1)
+    result[near[plain]] = True
+    for row in np.setdiff1d(near[~np.isin(mark, mark[plain])], near[plain]).tolist():
+        result[row] = review.is_dismissed(*found.target(row))
+    return result
+
+
+def _not_fixes(review: Review) -> list[NetChange]:
+    """The changes other than fixes from a model and removals of repeated labels.
+
+    Where most labels were started from a model, those are labels to be judged like any other.
+    """
+    changes, labels, unlabelled = review.changes(), review.labels, np.diff(review.original_labels.starts) == 0
+    started = unlabelled & (2 * np.diff(labels.starts)[unlabelled].sum() > len(labels))
+
+    def is_fix(change: NetChange) -> bool:
+        label = change.label
+        if change.from_model or change.after:
+            return change.from_model and not started[label.image]
+        return bool(
+            (box_iou(labels.xywh[labels.in_image(label.image)], np.array(label.box)) >= SAME_BOX).any()
+        )
+
+    return [change for change in changes if not is_fix(change)]
