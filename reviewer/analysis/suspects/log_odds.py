@@ -16,12 +16,12 @@ from reviewer.analysis.suspects.regression import Feature, log_odds, regressed
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
 
-PRIOR = {Kind.WRONG_CLASS: -1.8, Kind.BADLY_PLACED: -3.1, Kind.SPURIOUS: -6.7}
+PRIOR = {Kind.WRONG_CLASS: -1.8, Kind.BADLY_PLACED: -2.9, Kind.SPURIOUS: -6.1}
 """The log odds of each mistake before any evidence. Labels are seldom drawn around nothing."""
 MISPLACED_SPREAD = 0.3
 """The standard deviation of a badly placed label's edges, as a share of the box's side."""
-FAINT = 0.02
-"""A prediction with this share of the best score, or less, hardly speaks against a label."""
+FAINT = {Kind.WRONG_CLASS: 0.02, Kind.BADLY_PLACED: 0.15}
+"""A prediction with this share of the best score halves the odds, and a fainter one cuts them further."""
 ODD_SHAPE = 3
 """A size and aspect count against a new class only where their log density is this much lower there."""
 FEW_SHAPES = 10
@@ -54,7 +54,7 @@ def _wrong_class(run: PairedRun, features: list[Feature]) -> Candidates:
 
     # Less where another prediction fits the label, or this one is faint, fits badly or spans labels.
     weight = run.weight[rows]
-    evidence -= np.log1p(100 * run.support[label] / weight) + np.log1p(FAINT / weight)
+    evidence -= np.log1p(100 * run.support[label] / weight) + np.log1p(FAINT[Kind.WRONG_CLASS] / weight)
     evidence += 4 * (run.iou[rows] - 0.8) - 1.5 * run.nesting(run.label)[1][rows]
 
     # Less where the run sees the label's class in the image, and where the image has a second such label.
@@ -94,7 +94,7 @@ def _badly_placed(run: PairedRun, features: list[Feature]) -> Candidates:
     loose = np.flatnonzero(run.iou[paired] < SAME_BOX)
     rows, label = paired[loose], run.label[paired[loose]]
     evidence = (_edge_evidence if run.shape == "box" else _overlap_evidence)(run, paired, features, loose)
-    evidence -= np.log1p(FAINT / run.weight[rows])
+    evidence -= np.log1p(FAINT[Kind.BADLY_PLACED] / run.weight[rows])
     closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(labels))
     evidence -= 5 * np.maximum(closest[label] - run.iou[rows], 0)  # a weaker prediction fits the label
     sticks_out = _margins(labels.xywh, labels.images.frames[labels.image]).min(axis=1) < -0.01
@@ -171,6 +171,4 @@ def _spurious(run: PairedRun, covered: Bools) -> Candidates:
     odds = log_odds(features, run.label_cls, noticed, plain)[rows]
     # A model overlooks easy objects too, so no label counts as surer to be seen than the average one.
     average = math.log((np.sum(plain & noticed) + 1) / (len(rows) + 1))
-    return from_labels(
-        labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average + 0.5), rows
-    )
+    return from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average), rows)

@@ -49,6 +49,7 @@ def missing(run: PairedRun) -> tuple[Candidates, Floats]:
     rarity = math.log((np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1))
     odds = prior[rows] + 0.8 * real[rows] + 0.9  # The regression is a little too sure at both ends.
     odds += min(max(rarity, 0), MOST_RARITY) * (label_count[predictions.image[rows]] == 0)
+    odds += math.log(min(2 * run.agrees.sum() / len(labels), 1) + 1e-3)  # A run that finds few knows little.
     cls = predictions.cls[rows] if run.class_count > 1 else _usual_class(run)[predictions.cls[rows]]
     return from_predictions(run, Kind.MISSING, rows, odds, cls), real
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges, concatenated
+from reviewer.core.arrays import Bools, Floats, Ints, chunked_ranges, concatenated, ranges
 
 _SLOTS = 4099
 """Groups share this many bounds on their boxes' width. It is prime, so that one class does not fill few."""
+_DENSE = 100
+"""Past this many candidates for each box, images are also cut into bands, of which there are at most:"""
+_BANDS = 1024
 
 
 class Pairs(NamedTuple):
@@ -96,7 +99,7 @@ def box_pairs(
     x, y = (label_boxes[:, axis] + 0.5 * label_boxes[:, axis + 2] for axis in (0, 1))
     reach_x, reach_y = ((label_boxes[:, side] + pixel) * factor + 1e-6 for side in (2, 3))
 
-    order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach_x, x + reach_x, x)
+    order, candidates = _candidates(group, boxes, label_group, (x, y), (reach_x, reach_y))
     if floor < 0.5:  # that bound is then wide, and one on both boxes' sides is sharper
         share = (1 - floor) / (2 + 2 * floor) if crowd is None else 0.5
         ordered = boxes.take(order, axis=0)
@@ -104,7 +107,7 @@ def box_pairs(
     else:
         tests = [_AxisTest((boxes[:, 1] + 0.5 * boxes[:, 3]).take(order), None, y, reach_y)]
     found = []
-    for places, label in chunked_ranges(first, counts):
+    for places, label in candidates:
         for test in tests:
             places, label = test.passed(places, label)
         prediction = order.take(places)
@@ -121,17 +124,48 @@ def touching(
 
     Bounds can prune shapes only so: a thin whisker changes a mask's box, and hardly its IoU.
     """
-    widest = np.zeros(_SLOTS)
+    widest, tallest = np.zeros((2, _SLOTS))
     np.maximum.at(widest, group % _SLOTS, boxes[:, 2])
-    x = label_boxes[:, 0] + 0.5 * label_boxes[:, 2]
-    reach = 0.5 * (label_boxes[:, 2] + widest[label_group % _SLOTS]) + 1e-6
-    order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach, x + reach, x)
+    np.maximum.at(tallest, group % _SLOTS, boxes[:, 3])
+    x, y = (label_boxes[:, axis] + 0.5 * label_boxes[:, axis + 2] for axis in (0, 1))
+    reach_x = 0.5 * (label_boxes[:, 2] + widest[label_group % _SLOTS]) + 1e-6
+    reach_y = 0.5 * (label_boxes[:, 3] + tallest[label_group % _SLOTS]) + 1e-6
+    order, candidates = _candidates(group, boxes, label_group, (x, y), (reach_x, reach_y))
     ordered = boxes.take(order, axis=0)
     tests = [_AxisTest.by_sides(ordered, label_boxes, axis, 0.5, 0.0) for axis in (1, 0)]
-    for places, label in chunked_ranges(first, counts):
+    for places, label in candidates:
         for test in tests:
             places, label = test.passed(places, label)
         yield order.take(places), label
+
+
+def _candidates(
+    group: Ints, boxes: Floats, label_group: Ints, centre: tuple[Floats, Floats], reach: tuple[Floats, Floats]
+) -> tuple[Ints, Iterator[tuple[Ints, Ints]]]:
+    """An order of the boxes; and in chunks, places in it that may be in reach of a label, with that label.
+
+    A range on x alone spans an image's height, which in a dense one holds ever more boxes. There each
+    horizontal band is a group of its own, and a label looks in every band that it reaches.
+    """
+    (x, y), (reach_x, reach_y) = centre, reach
+    order, first, counts = _ranges_on_x(group, boxes, label_group, x - reach_x, x + reach_x, x)
+    if counts.sum() <= _DENSE * (len(boxes) + len(x)):
+        return order, chunked_ranges(first, counts)
+    top, span = y.min(), float(np.ptp(y))
+    height = max(2 * float(np.minimum(reach_y, span).mean()), span / (_BANDS - 1), 1e-6)
+
+    def band(at: Floats) -> Ints:
+        return np.clip((at - top) / height, 0, span // height).astype(np.int64)
+
+    upper = band(y - reach_y)
+    reached = band(y + reach_y) - upper + 1
+    label = np.arange(len(x)).repeat(reached)
+    group = group.astype(np.int64) * _BANDS + band(boxes[:, 1] + 0.5 * boxes[:, 3])
+    label_group = ranges(label_group.astype(np.int64) * _BANDS + upper, reached)
+    order, first, counts = _ranges_on_x(
+        group, boxes, label_group, (x - reach_x)[label], (x + reach_x)[label], x
+    )
+    return order, ((places, label.take(at)) for places, at in chunked_ranges(first, counts))
 
 
 def _ranges_on_x(
