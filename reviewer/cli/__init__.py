@@ -24,6 +24,7 @@ COMMANDS = {
     "suspects": "list likely label mistakes, best first",
     "thresholds": "advise on the confidence threshold",
     "compare": "compare runs on one dataset",
+    "verdicts": "list the verdicts, and which marked errors a run has fixed",
     "protocols": "why tools disagree: the same boxes under every protocol",
     "check": "show what was found, assumed and doubted",
     "convert": "write the labels in another format",

@@ -3,6 +3,7 @@
 import argparse
 
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, compare, distinct_names
+from reviewer.analysis.comparison.marked import Outcome
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table, difference_columns
 from reviewer.analysis.tables.runs import run_table
@@ -14,6 +15,10 @@ from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
 from reviewer.metrics.glossary import FIGURES
+from reviewer.report.verdicts import MarkedErrors, outcome_column
+
+MOST_MARKED = 30
+"""How many marked errors are printed as text."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--any-class", action="store_true", help="count it as a regression if a single class is clearly worse"
     )
     parser.add_argument(
+        "--min-fixed",
+        type=float,
+        metavar="SHARE",
+        help='exit with 1 if a later run fixes less than this share, up to 1, of the errors marked "model wrong"',
+    )
+    parser.add_argument(
         "--resamples", type=int, metavar="N", help=f"default: {RESAMPLES}, or fewer on very large datasets"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
@@ -43,28 +54,32 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             "`reviewer compare` needs two runs: give -p twice, -p and --model, or --model and --variant."
         )
+    if args.min_fixed is not None and not 0 < args.min_fixed <= 1:
+        raise InputError(f"--min-fixed must be a share above 0 and up to 1, not {args.min_fixed:g}.")
     review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
-    first = review.scores(args.iou, args.conf, run=0)
+    scores = [review.scores(args.iou, args.conf, run=index) for index in range(len(review.runs))]
+    first, marked = scores[0], MarkedErrors(review.verdict_list(), scores, [baseline, *names])
     notes = attributed(review.notes, review.runs, [baseline, *names])
     results, failures = [], []
     for index, name in enumerate(names, 1):
-        other = review.scores(args.iou, args.conf, run=index)
+        other = scores[index]
         with progress_bar("Resampling") as progress:
             found = compare(first, other, resamples=args.resamples, seed=args.seed, progress=progress)
         if found.images < max(first.images, other.images):
             text = f"{name} and {baseline} are compared on the {found.images} images that both cover."
             notes.append(Note("shared-images", text))
         regressions = _regressions(found, baseline, name, args.any_class)
-        failures += regressions
+        failures += regressions * args.fail_on_regression
         if args.json:
             verdict = found.verdict(baseline, name)
             results.append(
                 {"name": name, "verdict": verdict, "regression": bool(regressions), **found.as_dict()}
+                | {"marked_errors": _marked_entry(marked, index)}
             )
         else:
             _print(found, baseline, name)
-    scores = [review.scores(args.iou, args.conf, run=index) for index in range(len(review.runs))]
+            _print_marked(marked, index)
     every = run_table(review.runs, [baseline, *names], scores)
     if args.json:
         keys = [column.key for column in every.columns]
@@ -81,7 +96,47 @@ def run(args: argparse.Namespace) -> int:
         if any(run.device for run in review.runs):
             print_described(every, every.title)
         print_notes(notes)
-    return gate_status(failures, notes, args) if args.fail_on_regression else 0
+    if args.min_fixed is not None:
+        failures += _too_few_fixed(marked, args.min_fixed)
+    return gate_status(failures, notes, args) if args.fail_on_regression or args.min_fixed else 0
+
+
+def _too_few_fixed(marked: MarkedErrors, least: float) -> list[str]:
+    """An error on an image that a run does not cover fails it, whatever share the others come to."""
+    if not marked:
+        raise InputError(
+            'The gate cannot pass: --min-fixed needs errors marked "model wrong", and there are none.'
+        )
+    return [
+        f"{found.sentence(name)} --min-fixed asks for {least * 100:g}%, with every one of their images covered."
+        if found.count(Outcome.NOT_COVERED)
+        else f"{found.sentence(name)} --min-fixed asks for {least * 100:g}%."
+        for name, found in zip(marked.names[1:], marked.outcomes[1:], strict=True)
+        if found.count(Outcome.NOT_COVERED) or found.fixed / found.marked < least
+    ]
+
+
+def _marked_entry(marked: MarkedErrors, run: int) -> dict[str, object]:
+    names, table = marked.verdicts.images.public_names, marked.table.pick("error", "comment")
+    rows = zip(marked.entries, table.rows(), marked.outcome(0), marked.outcome(run), strict=True)
+    errors = [
+        {"image": names[entry.image], "class": entry.class_name, "box": entry.box}
+        | {"error": error, "comment": comment, "a": a, "b": b}
+        for entry, (error, comment), a, b in rows
+    ]
+    return {**marked.outcomes[run].as_dict(), "fixed_in_baseline": marked.outcomes[0].fixed, "errors": errors}
+
+
+def _print_marked(marked: MarkedErrors, run: int) -> None:
+    """Those that are not fixed come first."""
+    if marked:
+        *subject, comment = marked.table.columns
+        comment = comment._replace(values=[" ".join(text.split()) for text in comment.values])
+        outcomes = (outcome_column(key, key, marked.outcome(at)) for key, at in (("A", 0), ("B", run)))
+        rows = marked.unfixed_first(run)
+        table = Table("", *subject, *outcomes, *[comment] * any(comment.values)).take(rows[:MOST_MARKED])
+        print_described(table, f'Errors marked "model wrong": {len(table)} of {len(rows)}')
+        print(printable(marked.sentence(run, 0)), end="\n\n")
 
 
 def _regressions(found: Comparison, baseline: str, name: str, any_class: bool) -> list[str]:

@@ -79,7 +79,7 @@ def class_named(name: str | None, classes: Sequence[str], option: str) -> int | 
     return None if name is None else classes.index(name)
 
 
-def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
+def review_from(args: argparse.Namespace, *, several: bool = False, optional_run: bool = False) -> "Review":
     """Open the review that the options describe. It must have one run, or with `several` at least one.
 
     The thresholds of a `--conf-file` are put in `args.conf`.
@@ -108,7 +108,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
         )
         for name, path, changed in others:
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
-    if not review.runs:
+    if not (review.runs or optional_run):
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
     if args.conf_file:
         args.conf = review.read_thresholds(args.conf_file)

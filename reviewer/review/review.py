@@ -64,6 +64,7 @@ class Review:
 
         marks = Marking(state)
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
+        self.verdict_list, self.outcomes = marks.verdict_list, marks.outcomes
         self.dismiss, self.is_dismissed = marks.dismiss, marks.is_dismissed
         self.set_reviewed = marks.set_reviewed
         self.tag_images, self.image_tags, self.tags_of = marks.tag_images, marks.image_tags, marks.tags_of

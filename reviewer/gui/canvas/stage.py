@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QWidget
 
 from reviewer.core import geometry
+from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
 from reviewer.gui.canvas import painting
 from reviewer.gui.canvas.viewport import Viewport
@@ -40,6 +41,7 @@ class Stage(QWidget):
         if session:
             session.image_changed.connect(self._new_image)
             session.revealed.connect(self.reveal)
+            session.pointed_at.connect(self._point_at)
         self._new_image()
 
     def paint_objects(self, painter: QPainter, session: Session) -> None:
@@ -82,6 +84,11 @@ class Stage(QWidget):
             self.viewport.zoom_to(boxes, keep_scale=not (zoom or self.display.follow))
             self.want_photos()
             self.update()
+
+    def _point_at(self, box: Box) -> None:
+        self.viewport.zoom_to(np.array([box]))
+        self.want_photos()
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session = self.session

@@ -100,7 +100,11 @@ def _pick_class(context: Context) -> int | None:
     from reviewer.gui.dialogs.picker import Picker
 
     review = context.session.review
-    picker = Picker(context.window, tr("Choose the class"), review.classes, "1234567890", can_add=True)
+    naming = (
+        tr("Type to search, or to name a new class"),
+        lambda name: tr("Add the class “{name}”", name=name),
+    )
+    picker = Picker(context.window, tr("Choose the class"), review.classes, "1234567890", naming=naming)
     if not prompts.run(picker):
         return None
     if picker.picked >= 0:

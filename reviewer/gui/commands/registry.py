@@ -8,11 +8,11 @@ from typing import get_args
 
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
+from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog, tagging
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
-from reviewer.gui.state import browsing, deciding, editing
+from reviewer.gui.state import browsing, deciding, editing, undoing
 from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
 from reviewer.report.wording import VERDICTS
@@ -131,9 +131,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     ),
     later("Edit"): (
         C("undo", later("Undo"), ("Ctrl+Z",), "undo", "undo",
-          lambda c: editing.undo_or_redo(c.session, back=True)),
+          lambda c: undoing.undo_or_redo(c.session, back=True)),
         C("redo", later("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", "redo",
-          lambda c: editing.undo_or_redo(c.session, back=False)),
+          lambda c: undoing.undo_or_redo(c.session, back=False)),
         None,
         _tool("draw", later("Draw a label"), "W", "vector-square-plus", "image"),
         _tool("draw_shape", later("Draw a label with its shape"), "Shift+W", "vector-polygon", "own shape"),
@@ -190,6 +190,10 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         _verdict("unsure", "C", "help-circle-outline"),
         C("no_verdict", later("Take the verdict back"), (), "eraser", "verdict", partial(_rule, None)),
         C("comment", later("Comment…"), ("V",), "comment-text-outline", "box", labelling.comment),
+        C("tag", later("Tag the selection…"), ("G",), "tag-plus-outline", "review", tagging.tag_boxes),
+        C("tag_image", later("Tag the image…"), ("Shift+G",), "", "review", tagging.tag_selected_images),
+        C("tag_listed", later("Tag all listed images…"), ("Ctrl+G",), "", "review",
+          tagging.tag_listed_images),
         None,
         C("iou_up", later("Raise the IoU"), ("]",), "", "run", _slide("iou", 0.05, 0.05)),
         C("iou_down", later("Lower the IoU"), ("[",), "", "run", _slide("iou", -0.05, 0.05)),

@@ -1,6 +1,6 @@
 """Choosing one of many names by typing part of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -26,14 +26,15 @@ class Picker(QDialog):
         names: Sequence[str],
         keys: Sequence[str] = (),
         *,
-        can_add: bool = False,
+        naming: tuple[str, Callable[[str], str]] | None = None,
     ) -> None:
+        """With `naming`, a new name can be typed. It is the field's hint, and the wording of that choice."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.resize(400, 380)
-        self._names, self._keys, self._can_add = names, keys, can_add
+        self._names, self._keys, self._naming = names, keys, naming
         self.picked, self.typed = NEW, ""
-        hint = tr("Type to search, or to name a new class") if can_add else tr("Type to search")
+        hint = naming[0] if naming else tr("Type to search")
         self.field = accessible(QLineEdit(placeholderText=hint), title)
         self.table = Table(title)
         self.table.horizontalHeader().hide()
@@ -55,9 +56,9 @@ class Picker(QDialog):
         wanted, folded = self.typed.casefold(), [name.casefold() for name in names]
         found = [index for index, name in enumerate(folded) if all(word in name for word in wanted.split())]
         found.sort(key=lambda index: (folded[index] != wanted, not folded[index].startswith(wanted)))
-        if self._can_add and wanted and wanted not in folded:
+        if self._naming and wanted and wanted not in folded:
             found.append(NEW)
-        adding = tr("Add the class “{name}”", name=self.typed)
+        adding = self._naming[1](self.typed) if self._naming else ""
         name = Column(" ", lambda item: adding if item == NEW else names[item])
         muted = theme.colors().muted
         key = Column("", lambda item: keys[item] if 0 <= item < len(keys) else "", 12, color=lambda _: muted)

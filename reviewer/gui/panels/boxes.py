@@ -1,6 +1,6 @@
 """The boxes of the current image, each with its status and the reason for it."""
 
-from functools import cache
+from functools import cache, partial
 
 from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import tr
@@ -9,7 +9,7 @@ from reviewer.gui.panel import Panel
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.columns import Column, longest
+from reviewer.gui.widgets.columns import Column, longest, tag_column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
 from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
@@ -65,6 +65,11 @@ class BoxesPanel(Panel):
                     overlap_name(scene.shape), lambda e: _decimal(explain(e).iou), 3, tooltip=reason, spare=2
                 ),
             ]
+        tags = cache(partial(scene.tags, review=review))
+        if found := [
+            tag for tag, rows in review.error_tags(scene.view.scores, [scene.image]).items() if rows
+        ]:
+            columns.append(tag_column(tags, longest=longest(found, 10)))
         self.table.show_items(len(scene), columns)
         self.table.select_items(self.session.selected)
 

@@ -11,7 +11,7 @@ from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import SHOWS, View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, accessible, choice, row, single_shot, tool_button, widget_of
-from reviewer.gui.widgets.columns import Column
+from reviewer.gui.widgets.columns import Column, tag_column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
 from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
@@ -29,7 +29,7 @@ class ImagesPanel(Panel):
         search = QLineEdit(session.setting.name, placeholderText=title, clearButtonEnabled=True)
         self.search = accessible(search, title, help_text)
         self.shows = choice(tr("Which images to list"), SHOWS)
-        self.table, self.summary = Table(tr("Images"), sorted_outside=True), Line()
+        self.table, self.summary = Table(tr("Images"), several=True, sorted_outside=True), Line()
         self.table.setProperty(PASSES_KEYS, True)
         self._reset = tool_button(tr("List all images, worst first"), "filter-remove-outline", self._clear)
         footer = row(self.summary, self._reset, margins=(8, 0, 4, 0), grow=self.summary)
@@ -69,12 +69,13 @@ class ImagesPanel(Panel):
         label_count = Column(tr("Labels"), lambda i: str(labels[i]), 3)
         counts = [count(Status.FP), count(Status.FN)] if view.has_run else [label_count]
         split = [Column(tr("Split"), view.images.split_of, 5)] if view.images.splits else []
+        tags = [tag_column(self.session.review.tags_of)] if self.session.review.image_tags() else []
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
-        self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark, *split])
+        self.table.show_items(view.listed, [Column(title, names.__getitem__), *counts, mark, *split, *tags])
         listing = setting.cls, setting.name, setting.where, setting.show, setting.order, setting.reverse
         moved, self._listing = listing != self._listing, listing
         self.table.select_items(
-            [self.session.image], scroll=moved or in_view or not self.table.selected_items()
+            self.session.selected_images, scroll=moved or in_view or not self.table.selected_items()
         )
         self.shows.select(setting.show)
         self.where.set_text(", ".join(setting.where))
@@ -87,13 +88,16 @@ class ImagesPanel(Panel):
 
     def _follow(self) -> None:
         if self.isVisible():
-            self.table.select_items([self.session.image])
+            images = self.session.selected_images
+            self.table.select_items(images, scroll=len(images) == 1)
         else:
             self.refresh()
 
     def _go(self, images: list[int]) -> None:
         if images:
-            self.session.go_to(images[0])
+            self.session.listed_selection = images
+            current = int(self.table.items[self.table.currentIndex().row()])
+            self.session.go_to(current if current in images else images[0])
             self.session.revealed.emit(False)
 
     def _restart_delay(self) -> None:
@@ -105,6 +109,8 @@ class ImagesPanel(Panel):
     def _sort(self, column: int) -> None:
         """Each click on a column goes on: sorted by it, reversed, back to worst first."""
         orders = _ORDER_OF_COLUMN if self.session.view.has_run else ("name", "labels", "reviewed")
+        if self.table.key(column) == "tags":
+            return
         setting, order = self.session.setting, (*orders, "split")[column]
         again = setting.order == order
         self.session.set(

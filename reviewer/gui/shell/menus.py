@@ -23,7 +23,7 @@ from reviewer.gui.widgets.basic import menu_text
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _RIGHT_CLICK = (
     *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "delete", None),
-    *("model wrong", "label wrong", "unsure", "no_verdict", "comment", None),
+    *("model wrong", "label wrong", "unsure", "no_verdict", "comment", "tag", "tag_image", None),
     *("draw", "draw_shape", "extend", "brush", "erase", "zoom_to", "fit", "copy_view"),
 )
 """The right-click menu of the photo and of the gallery. It lists those that can be used."""

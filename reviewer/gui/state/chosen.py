@@ -83,7 +83,9 @@ class Chosen:
             return False
         starts = ((table.starts[self.images], table.starts[self.images + 1]) for table in (old, labels))
         was, now = (ranges(start, stop - start) for start, stop in starts)
-        return not all(np.array_equal(a[was], b[now]) for a, b in ((old.cls, labels.cls), (old.xywh, labels.xywh)))
+        return not all(
+            np.array_equal(a[was], b[now]) for a, b in ((old.cls, labels.cls), (old.xywh, labels.xywh))
+        )
 
     @lazy
     def _label_status(self) -> Ints:

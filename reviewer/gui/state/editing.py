@@ -24,8 +24,6 @@ from reviewer.gui.state.selection import handles_of, selected_labels
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
-from reviewer.metrics.match import Status
-from reviewer.metrics.scores import Scores
 from reviewer.review.errors import BoxAsMask
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.store.records import Ruling
@@ -187,8 +185,10 @@ def give_verdict(
         by_comment[earlier.comment if comment is None and earlier else comment or ""].append(target)
 
     def store() -> None:
-        for text, targets in by_comment.items():
-            review.set_verdict(targets, verdict, text, scores=view.scores)
+        title = tr("Give a verdict") if verdict else tr("Take the verdict back")
+        with review.step(title if comment is None else tr("Comment")):
+            for text, targets in by_comment.items():
+                review.set_verdict(targets, verdict, text, scores=view.scores)
 
     session.attempt(store, labels=False)
 
@@ -198,24 +198,6 @@ def toggle_reviewed(session: Session) -> None:
     value = not session.review.reviewed[session.image]
     if session.attempt(lambda: session.review.set_reviewed(session.image, value), labels=False) and value:
         browsing.step_image(session, 1)
-
-
-def undo_or_redo(session: Session, *, back: bool) -> None:
-    """Take one step through the history, and select the labels that it changed."""
-
-    def step() -> None:
-        if (taken := session.review.undo() if back else session.review.redo()) is None:
-            return
-        title = taken.title
-        touched = [label for before, after in taken.changes if (label := before or after)]
-        if touched:
-            image = session.image if any(t.image == session.image for t in touched) else touched[0].image
-            session.go_to(image, [Pick(True, label.id) for label in touched if label.image == image])
-        else:
-            title = tr("{title}, in a split or class that is not shown", title=title)
-        session.said.emit(tr("Undone: {title}", title=title) if back else tr("Redone: {title}", title=title))
-
-    session.attempt(step)
 
 
 def selected_verdicts(session: Session) -> Iterator[Verdict | None]:

@@ -167,6 +167,10 @@ class Scene:
         target = target_of(self.view, self.label[entry], self.prediction[entry])
         return review.verdict_for(*target[:3], self.view.scores, shape=target[3])
 
+    def tags(self, entry: int, review: Review) -> list[str]:
+        target = target_of(self.view, self.label[entry], self.prediction[entry])
+        return review.tags_for(*target[:3], self.view.scores, shape=target[3])
+
     def explain(self, entry: int) -> Explanation:
         if entry not in self._explanations:
             label, prediction = int(self.label[entry]), int(self.prediction[entry])

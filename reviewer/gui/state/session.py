@@ -55,7 +55,7 @@ class Session(QObject):
     """There is a new `scene`: another image, view or selection."""
     image_changed = Signal()
     marks_changed = Signal()
-    """Verdicts, dismissals, reviewed marks or what is saved changed."""
+    """Verdicts, tags, dismissals, reviewed marks or what is saved changed."""
     examples_changed = Signal()
     front_changed = Signal()
     tiles_changed = Signal()
@@ -64,6 +64,8 @@ class Session(QObject):
     """The commands for the selection should be listed at this place on the screen."""
     revealed = Signal(bool)
     """The selection should be brought on screen; and, if true, zoomed to."""
+    pointed_at = Signal(object)
+    """This box of the current image should be zoomed to, though no object is there."""
     said = Signal(str)
     """A passing remark for the status bar."""
     failed = Signal(object)
@@ -88,6 +90,9 @@ class Session(QObject):
         """The name of the central tab in front. Keys act on what it shows as selected."""
         self._tiles: Chosen | None = None
         self._on_photo: Chosen | None = None
+        self.listed_selection: list[int] = []
+        """The rows selected in the image list. They count until the current image is none of them."""
+        self.last_tag = ""
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
@@ -174,6 +179,7 @@ class Session(QObject):
         name = None if cls is None else self.view.labels.classes[cls]
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
+        self.listed_selection = []
         self._dataset, self.selection, self._tiles = review.dataset, (), None
         where = self.setting.where and known(review.facets(), self.setting.where)
         setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
@@ -204,6 +210,8 @@ class Session(QObject):
 
     def go_to(self, image: int, selection: Iterable[Pick] = ()) -> None:
         moved, self.image = image != self.image, image
+        if image not in self.listed_selection:
+            self.listed_selection = []
         self.select(selection)
         if moved:
             self.image_changed.emit()
@@ -212,6 +220,12 @@ class Session(QObject):
         self.selection, self._untouched = tuple(picks), False
         self.scene, self._on_photo = Scene.of(self.view, self.image, self.selection), None
         self.scene_changed.emit()
+
+    @property
+    def selected_images(self) -> list[int]:
+        """The current image, or all those that are selected with it in the image list."""
+        listed = [image for image in self.listed_selection if self.view.browsed[image]]
+        return listed if self.image in listed else [self.image] * (self.image >= 0)
 
     def select_tiles(self, chosen: Chosen | None) -> None:
         self._tiles = chosen

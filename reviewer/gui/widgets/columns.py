@@ -1,6 +1,6 @@
 """How a column of a `Table` looks, and painting its cells."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter
 
 from reviewer.analysis import tables
+from reviewer.core.i18n import tr
 from reviewer.core.names import natural
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.text_layout import text_cache
@@ -59,6 +60,11 @@ class Column:
             data.short or data.title, data.text, width, keys=keys, help=tip, longest=text, key=data.key
         )
         return replace(plain, **looks)
+
+
+def tag_column(tags: Callable[[int], Sequence[str]], **looks: Any) -> Column:
+    accent = theme.colors().accent
+    return Column(tr("Tags"), lambda item: ", ".join(tags(item)), color=lambda _: accent, key="tags", **looks)
 
 
 def longest(texts: Iterable[str], most: int = 16) -> str:

@@ -1,13 +1,13 @@
 """Giving and finding verdicts, tags, dismissals and reviewed marks."""
 
-from collections.abc import Iterable, Iterator
-from typing import get_args
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 from msgspec.structs import replace
 
 from reviewer.analysis.examples import Examples
-from reviewer.core.arrays import Bools
+from reviewer.core.arrays import Bools, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.i18n import tr
@@ -19,6 +19,10 @@ from reviewer.review.marks.objects import marked_objects
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.state import State, changing
 from reviewer.review.store.records import Mark, Ruling
+
+if TYPE_CHECKING:
+    from reviewer.analysis.comparison.marked import Outcomes
+    from reviewer.review.marks.listing import VerdictList
 
 Target = tuple[int | str, int | str, Box] | tuple[int | str, int | str, Box, Shape | None]
 
@@ -79,6 +83,15 @@ class Marking:
         )
         return Verdict.of(image, cls, mark) if mark and mark.verdict else None
 
+    def verdict_list(self) -> "VerdictList":
+        from reviewer.review.marks.listing import VerdictList
+
+        return VerdictList.of(self._state.rulings, self._state.shown)
+
+    def outcomes(self, scores: Scores) -> "Outcomes":
+        """Which of the errors marked "model wrong", in whichever run, the run of `scores` has fixed."""
+        return self.verdict_list().outcomes(scores)
+
     @changing
     def dismiss(
         self, image: int | str, kind: str, box: Box, value: bool = True, *, shape: Shape | None = None
@@ -125,16 +138,19 @@ class Marking:
         """For each tag in use, in natural order: which images have it."""
         return dict(self._state.rulings.image_tags)
 
-    def error_tags(self, scores: Scores) -> dict[str, Examples]:
+    def error_tags(self, scores: Scores, images: Collection[int] | Ints | None = None) -> dict[str, Examples]:
         """For each tag in use: the labels and predictions of `scores` that have it. Any thread may call it.
 
-        Each entry is one or the other, and a TP goes by its label.
+        Each entry is one or the other, and a TP goes by its label. `images` limits the search to some rows.
         """
-        found = {
-            tag: marked_objects(scores, marks.groups.copy())
-            for tag, marks in self._state.rulings.error_tags.items()
-        }
-        return {tag: rows.take((rows.label >= 0) | (rows.prediction >= 0)) for tag, rows in found.items()}
+        found, wanted = {}, None if images is None else set(images)
+        for tag, marks in self._state.rulings.error_tags.items():
+            groups = {
+                k: group for k, group in marks.groups.copy().items() if wanted is None or k[0] in wanted
+            }
+            rows = marked_objects(scores, groups)
+            found[tag] = rows.take((rows.label >= 0) | (rows.prediction >= 0))
+        return found
 
     def tags_of(self, image: int | str) -> list[str]:
         row = self._state.shown.image_row(image)

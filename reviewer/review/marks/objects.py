@@ -17,6 +17,8 @@ from reviewer.metrics.protocols import Protocol
 from reviewer.metrics.scores import Scores
 from reviewer.review.store.records import Mark
 
+Groups = Mapping[tuple[int, str], Sequence[Mark]]
+"""Marks, by image and class name."""
 FOLLOW_IOU = 0.5
 """A mark can go to an object that overlaps its own this much."""
 
@@ -138,10 +140,10 @@ class Objects(NamedTuple):
         return None
 
 
-def marked_objects(scores: Scores, groups: Mapping[tuple[int, str], Sequence[Mark]]) -> Examples:
+def marked_objects(scores: Scores, groups: Groups) -> Examples:
     """The label or the prediction that each mark shows on, in turn; neither where there is no such object.
 
-    `groups` are by image and class name. A TP goes by its label.
+    A TP goes by its label.
     """
     scorer, start = scores.scorer, 0
     label, prediction = np.full((2, sum(map(len, groups.values()))), -1)
