@@ -181,7 +181,7 @@ class Session(QObject):
         self._task.cancel()
         self.listed_selection = []
         self._dataset, self.selection, self._tiles = review.dataset, (), None
-        where = self.setting.where and known(review.facets(), self.setting.where)
+        where = known(review.facets(self.setting.where), self.setting.where)
         setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
