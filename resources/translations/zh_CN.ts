@@ -187,6 +187,37 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of the {marked} errors marked “model wrong”.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
@@ -280,6 +311,10 @@
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
+      <source>It does not pass the filter, so it is not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
@@ -289,10 +324,6 @@
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
     </message>
     <message>
       <source>There are no labels to judge the predictions by.</source>
@@ -319,10 +350,6 @@
       <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
       <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
       <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
@@ -344,10 +371,56 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>F1 is best at a lower one.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>F1 is best at a lower one for: {names}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The best F{beta:g} needs no lower one.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -401,10 +474,6 @@
       <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
     </message>
     <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
-    </message>
-    <message>
       <source>Errors of the rare classes</source>
       <translation>稀有类别的错误</translation>
     </message>
@@ -424,6 +493,10 @@
       <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
+      <source>Move the label to the predicted {shape}</source>
+      <translation>将标注移到预测{shape}处</translation>
+    </message>
+    <message>
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
@@ -434,6 +507,18 @@
     <message>
       <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
       <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
+    </message>
+    <message>
+      <source>There is no such prediction.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Change the class to {other}</source>
+      <translation>将类别改为 {other}</translation>
+    </message>
+    <message>
+      <source>Add a label: {name}</source>
+      <translation>添加标注：{name}</translation>
     </message>
   </context>
   <context>
@@ -670,6 +755,26 @@
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All others</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All but {name}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
       <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
@@ -691,6 +796,44 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/slices/facets.py</name>
+    <message>
+      <source>Error tag</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Image: {name}</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
+    <message>
+      <source>There is no group {group}. There are: {groups}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>There is no group {group}, nor any other to filter by.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
@@ -698,7 +841,26 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/suspects/table.py</name>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
@@ -718,18 +880,6 @@
     <message>
       <source>Repeated</source>
       <translation>重复标注</translation>
-    </message>
-    <message>
-      <source>Add a label: {name}</source>
-      <translation>添加标注：{name}</translation>
-    </message>
-    <message>
-      <source>Change the class to {other}</source>
-      <translation>将类别改为 {other}</translation>
-    </message>
-    <message>
-      <source>Move the label to the predicted {shape}</source>
-      <translation>将标注移到预测{shape}处</translation>
     </message>
     <message>
       <source>Remove the label</source>
@@ -759,6 +909,13 @@
       <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
       <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
     <message>
       <source>Its confidence is {value:.2f}.</source>
       <translation>其置信度为 {value:.2f}。</translation>
@@ -766,10 +923,6 @@
     <message>
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
-    </message>
-    <message>
-      <source>Edit the shape by hand</source>
-      <translation>请手动编辑形状</translation>
     </message>
   </context>
   <context>
@@ -914,10 +1067,6 @@
     </message>
     <message>
       <source>Splits</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>Split</source>
       <translation>划分</translation>
     </message>
     <message>
@@ -2487,12 +2636,20 @@
       <translation>列表中的无标注图像都没有高置信度的预测。</translation>
     </message>
     <message>
+      <source>Type to search, or to name a new class</source>
+      <translation>输入以搜索，或为新类别命名</translation>
+    </message>
+    <message>
       <source>Choose the class</source>
       <translation>选择类别</translation>
     </message>
     <message>
       <source>Press a digit or Ctrl+E to change the class.</source>
       <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>Add the class “{name}”</source>
+      <translation>添加类别“{name}”</translation>
     </message>
     <message>
       <source>Focus on a class</source>
@@ -2629,6 +2786,14 @@
       <translation>按模型修正标注</translation>
     </message>
     <message>
+      <source>Add the prediction as a label</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Choose the class…</source>
       <translation>选择类别…</translation>
     </message>
@@ -2697,8 +2862,24 @@
       <translation>下一张未审查图像</translation>
     </message>
     <message>
+      <source>Take the verdict back</source>
+      <translation>撤回判定</translation>
+    </message>
+    <message>
       <source>Comment…</source>
       <translation>备注…</translation>
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Raise the IoU</source>
@@ -3014,6 +3195,49 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Search the commands</source>
       <translation>搜索命令</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
   </context>
   <context>
@@ -3830,14 +4054,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/picker.py</name>
     <message>
-      <source>Add the class “{name}”</source>
-      <translation>添加类别“{name}”</translation>
-    </message>
-    <message>
-      <source>Type to search, or to name a new class</source>
-      <translation>输入以搜索，或为新类别命名</translation>
-    </message>
-    <message>
       <source>Type to search</source>
       <translation>输入以搜索</translation>
     </message>
@@ -4018,10 +4234,6 @@ The Chinese translation is model-made.</source>
       <translation>更改类别</translation>
     </message>
     <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
-    </message>
-    <message>
       <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
       <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
     </message>
@@ -4083,10 +4295,6 @@ The Chinese translation is model-made.</source>
       <translation>修正标注</translation>
     </message>
     <message>
-      <source>Take the verdict back</source>
-      <translation>撤回判定</translation>
-    </message>
-    <message>
       <source>Show all errors</source>
       <translation>显示全部错误</translation>
     </message>
@@ -4109,10 +4317,6 @@ The Chinese translation is model-made.</source>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
-    <message>
-      <source>Label: {name}</source>
-      <translation>标注：{name}</translation>
-    </message>
     <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
@@ -4208,6 +4412,25 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/compare/panel.py</name>
     <message>
       <source>Image ROC. Area: A {a}, B {b}.</source>
@@ -4220,6 +4443,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
       <translation>两组结果共有的图像 {images} 张。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -4269,10 +4496,6 @@ The Chinese translation is model-made.</source>
       <source>Run A, the baseline</source>
       <translation>结果 A（基线）</translation>
     </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/compare/runs.py</name>
@@ -4294,14 +4517,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
       <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
-    </message>
-    <message>
-      <source>Run A</source>
-      <translation>结果 A</translation>
-    </message>
-    <message>
-      <source>Click to open the image with this run.</source>
-      <translation>单击以用此预测结果打开图像。</translation>
     </message>
     <message>
       <source>{side}: not covered by both runs</source>
@@ -4472,14 +4687,6 @@ The Chinese translation is model-made.</source>
       <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
       <source>{name}
 Labels: {labels}. Images: {images}.</source>
       <translation>{name}
@@ -4500,8 +4707,27 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
 标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
+      <source>Score only this slice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Score without this slice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
+    <message>
+      <source>Leave out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>No tags, attributes or families of file names</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4521,6 +4747,14 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>List all images, worst first</source>
       <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Filter by tag, attribute or family of file names</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove this filter</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Worst first</source>
@@ -4603,6 +4837,10 @@ Click to list these images.</source>
     <message>
       <source>Suspects</source>
       <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>Verdicts</source>
+      <translation>判定</translation>
     </message>
     <message>
       <source>NMS</source>
@@ -4854,6 +5092,41 @@ Click to list these images.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Search</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
@@ -4913,6 +5186,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>{name} only.</source>
       <translation>仅 {name}。</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -5118,6 +5395,29 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/editing.py</name>
     <message>
       <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
@@ -5148,44 +5448,16 @@ Save boxes as masks until this review is closed?</source>
       <translation>多边形至少需要三个顶点。要删除该标注，请按 Del。</translation>
     </message>
     <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
-    </message>
-    <message>
       <source>Nudge</source>
       <translation>微移</translation>
     </message>
     <message>
-      <source>Working out the fixes…</source>
-      <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>Fix from the model</source>
-      <translation>按模型修正</translation>
-    </message>
-    <message>
-      <source>{title}, in a split or class that is not shown</source>
-      <translation>{title}（在未显示的划分或类别中）</translation>
+      <source>Give a verdict</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Now labelled {name}, as new boxes will be.</source>
-      <translation>已标注为 {name}，新框也将使用此类别。</translation>
-    </message>
-    <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
-    </message>
-    <message>
-      <source>Undone: {title}</source>
-      <translation>已撤销：{title}</translation>
-    </message>
-    <message>
-      <source>Redone: {title}</source>
-      <translation>已重做：{title}</translation>
     </message>
     <message>
       <source>Save them with no mask</source>
@@ -5276,6 +5548,21 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/undoing.py</name>
+    <message>
+      <source>{title}, in a split or class that is not shown</source>
+      <translation>{title}（在未显示的划分或类别中）</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
@@ -5311,6 +5598,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Progress</source>
       <translation>进度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6282,6 +6576,14 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/advice.py</name>
     <message>
+      <source>Find out how those images or their labels differ, and add training images like them.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>See whether the FPs there are real objects, and train on the others as background.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Add training examples of this kind.</source>
       <translation>补充此类训练样本。</translation>
     </message>
@@ -6332,6 +6634,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
       <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Add training examples like those that the model is unsure of, or train longer.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6428,6 +6742,10 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6476,6 +6794,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Changed labels</source>
       <translation>修改后的标注</translation>
     </message>
@@ -6494,6 +6816,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
+    </message>
+    <message>
+      <source>What to do next</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>See the changes.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6540,6 +6874,17 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Error</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
@@ -6583,12 +6928,8 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/sheets.py</name>
     <message>
-      <source>Verdicts</source>
-      <translation>判定</translation>
-    </message>
-    <message>
-      <source>Verdict</source>
-      <translation>判定</translation>
+      <source>Image's tags</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>width</source>
@@ -6623,20 +6964,20 @@ Save boxes as masks until this review is closed?</source>
       <translation>取自模型</translation>
     </message>
     <message>
-      <source>First</source>
-      <translation>第一组</translation>
-    </message>
-    <message>
-      <source>Second</source>
-      <translation>第二组</translation>
-    </message>
-    <message>
       <source>First run</source>
       <translation>第一组结果</translation>
     </message>
     <message>
       <source>Second run</source>
       <translation>第二组结果</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
     </message>
     <message>
       <source>Label</source>
@@ -6680,6 +7021,17 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
       <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6728,6 +7080,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Flag changed</source>
       <translation>标记已更改</translation>
     </message>
+    <message>
+      <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/report/writing.py</name>
@@ -6769,6 +7125,18 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Dismiss a suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Mark the image unreviewed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6782,6 +7150,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
+    <message>
+      <source>Tag</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6826,6 +7201,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -6908,7 +7287,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -6916,14 +7309,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -6963,12 +7348,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7044,6 +7429,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7148,10 +7537,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/report.html</name>
@@ -7162,10 +7547,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Examples</source>
       <translation>样例</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
     <message>
       <source>Method</source>
@@ -7306,6 +7687,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
+    </message>
+    <message>
+      <source>See them under both runs.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>

@@ -3,19 +3,19 @@
 import argparse
 
 from reviewer.analysis.comparison import COMPARED, RESAMPLES, Comparison, compare, distinct_names
-from reviewer.analysis.comparison.marked import Outcome
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table, difference_columns
 from reviewer.analysis.tables.runs import run_table
 from reviewer.analysis.terms import overlap_name
 from reviewer.cli.console import print_described, print_json, print_notes, printable, progress_bar
+from reviewer.cli.fixed_gate import add_fixed_gate, check_fixed_gate, marked_errors, too_few_fixed
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, review_from, run_count
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
 from reviewer.metrics.glossary import FIGURES
-from reviewer.report.verdicts import MarkedErrors, outcome_column
+from reviewer.report.marked_errors import MarkedErrors
 from reviewer.review.calls.slicing import filter_notes
 
 MOST_MARKED = 30
@@ -36,12 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--any-class", action="store_true", help="count it as a regression if a single class is clearly worse"
     )
-    parser.add_argument(
-        "--min-fixed",
-        type=float,
-        metavar="SHARE",
-        help='exit with 1 if a later run fixes less than this share, up to 1, of the errors marked "model wrong"',
-    )
+    add_fixed_gate(parser)
     parser.add_argument(
         "--resamples", type=int, metavar="N", help=f"default: {RESAMPLES}, or fewer on very large datasets"
     )
@@ -55,13 +50,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             "`reviewer compare` needs two runs: give -p twice, -p and --model, or --model and --variant."
         )
-    if args.min_fixed is not None and not 0 < args.min_fixed <= 1:
-        raise InputError(f"--min-fixed must be a share above 0 and up to 1, not {args.min_fixed:g}.")
+    check_fixed_gate(args)
     review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
     scores = [review.scores(args.iou, args.conf, run=at, where=args.where) for at in range(len(review.runs))]
-    first = scores[0]
-    marked = MarkedErrors(review.verdict_list(), scores, [baseline, *names])
+    first, marked = scores[0], marked_errors(review, args)
     notes = attributed(review.notes, review.runs, [baseline, *names])
     notes += filter_notes(args.where)
     results, failures = [], []
@@ -99,24 +92,8 @@ def run(args: argparse.Namespace) -> int:
         if any(run.device for run in review.runs):
             print_described(every, every.title)
         print_notes(notes)
-    if args.min_fixed is not None:
-        failures += _too_few_fixed(marked, args.min_fixed)
+    failures += too_few_fixed(marked, args.min_fixed)
     return gate_status(failures, notes, args) if args.fail_on_regression or args.min_fixed else 0
-
-
-def _too_few_fixed(marked: MarkedErrors, least: float) -> list[str]:
-    """An error on an image that a run does not cover fails it, whatever share the others come to."""
-    if not marked:
-        raise InputError(
-            'The gate cannot pass: --min-fixed needs errors marked "model wrong", and there are none.'
-        )
-    return [
-        f"{found.sentence(name)} --min-fixed asks for {least * 100:g}%, with every one of their images covered."
-        if found.count(Outcome.NOT_COVERED)
-        else f"{found.sentence(name)} --min-fixed asks for {least * 100:g}%."
-        for name, found in zip(marked.names[1:], marked.outcomes[1:], strict=True)
-        if found.count(Outcome.NOT_COVERED) or found.fixed / found.marked < least
-    ]
 
 
 def _marked_entry(marked: MarkedErrors, run: int) -> dict[str, object]:
@@ -133,11 +110,10 @@ def _marked_entry(marked: MarkedErrors, run: int) -> dict[str, object]:
 def _print_marked(marked: MarkedErrors, run: int) -> None:
     """Those that are not fixed come first."""
     if marked:
-        *subject, comment = marked.table.columns
+        *columns, comment = marked.beside(0, run).columns
         comment = comment._replace(values=[" ".join(text.split()) for text in comment.values])
-        outcomes = (outcome_column(key, key, marked.outcome(at)) for key, at in (("A", 0), ("B", run)))
         rows = marked.unfixed_first(run)
-        table = Table("", *subject, *outcomes, *[comment] * any(comment.values)).take(rows[:MOST_MARKED])
+        table = Table("", *columns, *[comment] * any(comment.values)).take(rows[:MOST_MARKED])
         print_described(table, f'Errors marked "model wrong": {len(table)} of {len(rows)}')
         print(printable(marked.sentence(run, 0)), end="\n\n")
 

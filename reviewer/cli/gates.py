@@ -1,4 +1,4 @@
-"""What the quality gates of `score` and `compare` share."""
+"""What the quality gates of `score`, `compare` and `report` share."""
 
 import argparse
 import sys

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from reviewer.cli.console import print_notes, printable, progress_bar
+from reviewer.cli.fixed_gate import add_fixed_gate, check_fixed_gate, marked_errors, too_few_fixed
+from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
@@ -44,6 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
+    add_fixed_gate(parser)
+    add_gate_options(parser)
     add_review_options(parser, several=True, filters=True)
 
 
@@ -61,6 +65,7 @@ def run(args: argparse.Namespace) -> int:
     asked = [(prepare, path) for prepare, path in outputs if path]
     if not asked:
         raise InputError("Name something to write, as in -o report.html.")
+    check_fixed_gate(args)
     review = review_from(args, several=True)
     scores = review.scores(args.iou, args.conf, where=args.where)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
@@ -75,7 +80,10 @@ def run(args: argparse.Namespace) -> int:
             notes = job(progress) or ()
         print(printable(path))
         print_notes(notes)
-    return 0
+    if not args.min_fixed:
+        return 0
+    marked = marked_errors(review, args, args.name, None if scores.scorer.protocol.class_blind else args.cls)
+    return gate_status(too_few_fixed(marked, args.min_fixed), review.notes, args)
 
 
 def _having(scores: Scores, cls: int | None, kind: str) -> Bools:

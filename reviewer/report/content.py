@@ -12,6 +12,7 @@ from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.slices.facets import Facet
+from reviewer.analysis.slices.filters import Subset
 from reviewer.analysis.suspects import Suspects, unlabelled_text
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
@@ -32,6 +33,7 @@ from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels, next_steps
 from reviewer.report.destination import input_paths
+from reviewer.report.marked_errors import MarkedErrors
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
@@ -50,6 +52,8 @@ class Compared(NamedTuple):
     first: str
     second: str
     result: Comparison
+    runs: tuple[int, int]
+    """Their places in `Content.runs`."""
 
 
 class Content:
@@ -116,6 +120,7 @@ class Content:
             for verdict in review.verdicts
             if self.covers(verdict.image, verdict.cls)
         ]
+        self._verdict_list, self.image_tags = review.verdict_list(), review.image_tags()
         self.reviewed = review.reviewed & self.listed
         self.progress: Progress = silent
         """Told of the slow parts of gathering."""
@@ -317,8 +322,26 @@ class Content:
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         names, progress = self.run_names, self.progress
         return [
-            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress)) for a, b in pairs
+            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress), (a, b))
+            for a, b in pairs
         ]
+
+    @property
+    def run_verdicts(self) -> list[str]:
+        """For each pair of runs: which is better, and how many of the marked errors the later has fixed."""
+        sentences = []
+        for first, second, result, (a, b) in self.comparisons:
+            sentences += [result.verdict(first, second)] if self.cls is None else []
+            sentences += [self.marked.sentence(b, a)] if self.marked else []
+        return sentences
+
+    @lazy
+    def marked(self) -> MarkedErrors:
+        """It is empty unless there is another run."""
+        subset = Subset(self.listed & (len(self.runs) > 1), self._labels)
+        scorer = self.whole.scorer
+        name = None if self.cls is None or scorer.protocol.class_blind else scorer.classes[self.cls]
+        return MarkedErrors(self._verdict_list, self._unfiltered, self.run_names, subset, name)
 
     @lazy
     def inputs(self) -> list[Input]:

@@ -1,6 +1,6 @@
 """A report's tables, as the XLSX, JSON and CSV reports hold them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from reviewer.analysis.tables.figures import (
 from reviewer.analysis.tables.keypoints import keypoint_table
 from reviewer.analysis.tables.shapes import misfit_columns, shape_columns
 from reviewer.analysis.terms import overlap_name
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Bools, Ints
 from reviewer.core.i18n import tr
 from reviewer.core.shapes.editing import joined, parts
 from reviewer.core.tables import Label
@@ -28,6 +28,7 @@ from reviewer.metrics.glossary import FIGURES
 from reviewer.report import wording
 from reviewer.report.content import Content
 from reviewer.report.privacy import encodable
+from reviewer.report.verdicts import outcome_column, verdict_column
 
 _AP_FIGURES = ("map50", "map50_95", "ap")
 _COUNTED_FIGURES = ("f1", "f_beta", "precision", "recall", *COUNTS, "scored_labels")
@@ -56,6 +57,7 @@ def images(content: Content) -> Table:
         *map(figure_column, COUNTS, counts[:, order]),
         reviewed,
         *_split(content, order),
+        _image_tags(content, order)._replace(key="tags", title=tr("Tags")),
     )
 
 
@@ -64,6 +66,11 @@ def errors(content: Content) -> Table:
     scorer, (rulings, comments) = content.scores.scorer, np.full((2, len(found)), None)
     for row, verdict in content.error_verdicts.items():
         rulings[row], comments[row] = verdict.verdict, verdict.comment
+    tagged = {
+        tag: (found.fn_class >= 0) & np.isin(found.label, rows.label)
+        | (found.fp_class >= 0) & np.isin(found.prediction, rows.prediction)
+        for tag, rows in content.review.error_tags(content.scores).items()
+    }
     return Table(
         tr("Errors"),
         _image(content, found.image),
@@ -81,8 +88,10 @@ def errors(content: Content) -> Table:
         *misfit_columns(content.scores, found.examples),
         _units(content, found.image),
         *_split(content, found.image),
-        _verdict(rulings),
+        verdict_column(rulings),
         Column("comment", tr("Comment"), comments, "long_text"),
+        Column("tags", tr("Tags"), _joined(content, tagged, len(found))),
+        _image_tags(content, found.image),
     )
 
 
@@ -157,14 +166,38 @@ def changes(content: Content) -> Table:
 
 def verdicts(content: Content) -> Table:
     found, rows = content.verdicts, [one.image for one in content.verdicts]
+    tags = (content.review.tags_for(v.image, v.cls, v.box, content.whole, shape=v.shape) for v in found)
     return Table(
         tr("Verdicts"),
         _image(content, rows),
         Column("class", tr("Class"), [content.box_classes[one.cls] for one in found]),
-        _verdict([one.verdict for one in found]),
+        verdict_column([one.verdict for one in found]),
         attribute(found, "comment", tr("Comment"), "long_text"),
         *_box("", tr("Box"), [one.box for one in found]),
         _units(content, rows),
+        Column("tags", tr("Tags"), [", ".join(map(content.scrub, own)) or None for own in tags]),
+        _image_tags(content, rows),
+    )
+
+
+def marked_errors(content: Content) -> Table:
+    """For each pair of runs, a row for each error marked "model wrong". Those not fixed come first."""
+    marked, pairs = content.marked, [pair.runs for pair in content.comparisons]
+    rows = [(a, b, place) for a, b in pairs for place in marked.unfixed_first(b)]
+    places, outcomes = [place for *_, place in rows], list(map(marked.outcome, range(len(content.runs))))
+    table, images = marked.table.take(places), [marked.entries[place].image for place in places]
+    return Table(
+        table.title,
+        Column("run_a", tr("First run"), [content.run_names[a] for a, _, _ in rows]),
+        Column("run_b", tr("Second run"), [content.run_names[b] for _, b, _ in rows]),
+        _image(content, images),
+        table["class"]._replace(values=list(map(encodable, table["class"].values))),
+        table["error"],
+        outcome_column("a", tr("First"), [outcomes[a][place] for a, _, place in rows]),
+        outcome_column("b", tr("Second"), [outcomes[b][place] for _, b, place in rows]),
+        table["comment"]._replace(values=list(map(content.scrub, table["comment"].values))),
+        *_box("", tr("Box"), [marked.entries[place].box for place in places]),
+        _units(content, images),
     )
 
 
@@ -203,8 +236,17 @@ def _units(content: Content, rows: Values) -> Column:
     return Column("units", tr("Units"), units[content.images.nominal[rows].astype(int)])
 
 
-def _verdict(rulings: Values) -> Column:
-    return Column("verdict", tr("Verdict"), rulings, words={k: tr(v) for k, v in wording.VERDICTS.items()})
+def _image_tags(content: Content, rows: Values) -> Column:
+    tagged = {tag: has[rows] for tag, has in content.image_tags.items()}
+    return Column("image_tags", tr("Image's tags"), _joined(content, tagged, len(rows)))
+
+
+def _joined(content: Content, tagged: Mapping[str, Bools], count: int) -> Values:
+    """Each row's tags as one text, or None."""
+    texts = np.full(count, None)
+    for tag, has in zip(map(content.scrub, tagged), tagged.values(), strict=True):
+        texts[has] = [f"{text}, {tag}" if text else tag for text in texts[has]]
+    return texts
 
 
 def _box(prefix: str, subject: str, boxes: Values) -> list[Column]:
@@ -238,6 +280,7 @@ ALL = {
     "suspects": suspects,
     "runs": runs,
     "comparison": comparison,
+    "marked_errors": marked_errors,
     "verdicts": verdicts,
     "changes": changes,
     "per_image": images,

@@ -1,11 +1,11 @@
-"""The tables of verdicts and of marked errors, for the window, the commands and the reports."""
+"""Listing, filtering and searching verdicts, for the window and the commands."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from reviewer.analysis.comparison.marked import Outcome, Outcomes
+from reviewer.analysis.comparison.marked import Outcome
 from reviewer.analysis.tables import Column, Table, Values
 from reviewer.core.arrays import Ints
 from reviewer.core.i18n import tr
@@ -74,70 +74,6 @@ class VerdictRows:
             " ".join([e.mark.comment, images.titles[e.image], e.class_name, *own, *of_image]).casefold()
             for e, own, of_image in zip(self.entries, self.tags, self.image_tags, strict=True)
         ]
-
-
-class MarkedErrors:
-    """The errors marked "model wrong", and what each of some runs makes of them. Any thread may read it."""
-
-    def __init__(self, verdicts: VerdictList, scores: Sequence[Scores], names: Sequence[str]) -> None:
-        """The runs have the same labels and IoU, so they agree on which verdicts are one error."""
-        self.verdicts, self.scores, self.names = verdicts.model_wrong, scores, names
-        self.outcomes: list[Outcomes] = [self.verdicts.outcomes(each) for each in scores]
-        self.errors = self.outcomes[0].errors
-        """Rows of `verdicts` and of each of `outcomes`."""
-        self.entries = [self.verdicts.entries[row] for row in self.errors]
-
-    def __len__(self) -> int:
-        return len(self.errors)
-
-    def sentence(self, run: int, beside: int) -> str:
-        """On one run, with the count of another for scale."""
-        other = tr(
-            "{run} gets {fixed} right.", run=self.names[beside], fixed=f"{self.outcomes[beside].fixed:,}"
-        )
-        return f"{self.outcomes[run].sentence(self.names[run])} {other}"
-
-    def outcome(self, run: int) -> list[str]:
-        return [Outcome(value).key for value in self.outcomes[run].outcome[self.errors]]
-
-    def unfixed_first(self, run: int) -> list[int]:
-        """Places in `errors`."""
-        ranks = self.verdicts.images.ranks[[entry.image for entry in self.entries]]
-        order: list[int] = np.lexsort((ranks, -self.outcomes[run].outcome[self.errors])).tolist()
-        return order
-
-    @lazy
-    def members(self) -> list[list[int]]:
-        """For each error, the rows of its verdicts, that of the label first."""
-        members = {error: [error] for error in self.errors.tolist()}
-        for row, error in enumerate(self.outcomes[0].error.tolist()):
-            members[error] += [row] * (row != error)
-        return list(members.values())
-
-    @lazy
-    def table(self) -> Table:
-        """Without the outcomes."""
-        entries, on_label = self.verdicts.entries, self.outcomes[0].on_label
-        kinds = {"fn": "FN", "fp": "FP", "fn_and_fp": "FN + FP"}
-        kind = [
-            "fp" if not on_label[r].any() else "fn" if on_label[r].all() else "fn_and_fp"
-            for r in self.members
-        ]
-        classes = [
-            " → ".join(dict.fromkeys(entries[row].class_name for row in rows)) for rows in self.members
-        ]
-        comments = [
-            " ".join(dict.fromkeys(entries[row].mark.comment for row in rows)).strip()
-            for rows in self.members
-        ]
-        titles = self.verdicts.images.titles
-        return Table(
-            tr("Marked errors"),
-            Column("image", tr("Image"), [titles[entry.image] for entry in self.entries], "long_text"),
-            Column("class", tr("Class"), classes),
-            Column("error", tr("Error"), kind, words=kinds),
-            Column("comment", tr("Comment"), comments, "long_text"),
-        )
 
 
 def verdict_column(rulings: Values) -> Column:

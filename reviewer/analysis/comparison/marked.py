@@ -79,7 +79,7 @@ class Outcomes:
 
     def sentence(self, run: str) -> str:
         fields = {"run": run, "fixed": f"{self.fixed:,}", "marked": f"{self.marked:,}"}
-        sentences = [tr("{run} fixes {fixed} of the {marked} errors marked “model wrong”.", **fields)]
+        sentences = [tr("{run} fixes {fixed} of {marked} errors marked “model wrong”.", **fields)]
         if count := self.count(Outcome.NOT_COVERED):
             sentences.append(tr("On images that it does not cover: {count}.", count=count))
         if count := self.count(Outcome.LABEL_GONE):
@@ -150,7 +150,7 @@ def _fps_on(scores: Scores, marked: Scorer, rows: Ints) -> Ints:
 
 
 def _errors(label: Ints, on_label: Bools, takes_its_place: Bools) -> Ints:
-    """The verdicts on a label are one error, with the first FP that has only the wrong class or a poor box."""
+    """The verdicts on a label are one error, with the first FP on it of the wrong class or a poor box."""
     error, leaders = np.arange(len(label)), dict[int, int]()
     for row in np.flatnonzero(on_label & (label >= 0)).tolist():
         error[row] = leaders.setdefault(int(label[row]), row)

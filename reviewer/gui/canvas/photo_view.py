@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.core.arrays import Floats
 from reviewer.core.crops import CropWindow
-from reviewer.core.geometry import to_corners
+from reviewer.core.geometry import Box, to_corners
 from reviewer.core.tables import Images, Label, Labels
 from reviewer.gui.canvas.painting import paint_photo
 from reviewer.gui.canvas.shapes import paint_objects
@@ -48,15 +48,23 @@ class BoxedPhoto(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.outlines: Sequence[Outlines] = ()
         self._photos, self._close_up = photos, False
+        self._around = np.zeros((0, 4))
         self._frame: tuple[float, float] | None = None
         self._request: Request | None = None
         photos.arrived.connect(self.update)
 
     def show_boxes(
-        self, images: Images, image: int, outlines: Sequence[Outlines], *, close_up: bool = False
+        self,
+        images: Images,
+        image: int,
+        outlines: Sequence[Outlines],
+        *,
+        close_up: bool = False,
+        around: Sequence[Box] = (),
     ) -> None:
-        """An `image` of -1 shows nothing."""
+        """An `image` of -1 shows nothing. A close-up holds the outlines, and the boxes `around` too."""
         self.outlines, self._close_up, self._request = outlines, close_up, None
+        self._around = np.reshape(around, (-1, 4))
         if image >= 0:
             large = not images.size[image].max() <= ROOM[0]
             self._request = Request.of(images, image, ROOM if large else None)
@@ -75,7 +83,7 @@ class BoxedPhoto(QWidget):
             if not photo:
                 return
             boxes = np.vstack(
-                [np.zeros((0, 4)), *(bounds_of(group.boxes, group.shapes) for group in self.outlines)]
+                [self._around, *(bounds_of(group.boxes, group.shapes) for group in self.outlines)]
             )
             width, height = self._frame or photo.size or to_corners(boxes)[:, 2:].max(axis=0, initial=1.0)
             size, room = np.array([width, height]), np.array([self.width(), self.height()])

@@ -41,7 +41,7 @@ class Stage(QWidget):
         if session:
             session.image_changed.connect(self._new_image)
             session.revealed.connect(self.reveal)
-            session.pointed_at.connect(self._point_at)
+            session.pointed_at.connect(self._zoom_to_box)
         self._new_image()
 
     def paint_objects(self, painter: QPainter, session: Session) -> None:
@@ -85,7 +85,7 @@ class Stage(QWidget):
             self.want_photos()
             self.update()
 
-    def _point_at(self, box: Box) -> None:
+    def _zoom_to_box(self, box: Box) -> None:
         self.viewport.zoom_to(np.array([box]))
         self.want_photos()
         self.update()

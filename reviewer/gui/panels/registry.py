@@ -29,6 +29,7 @@ PANELS = (
     PanelInfo("slices", later("Findings"), "centre", "panels.findings:SlicesPanel", "Ctrl+3"),
     PanelInfo("images", later("Image list"), "left top", "panels.images:ImagesPanel"),
     PanelInfo("suspects", later("Suspects"), "left top", "panels.suspects.panel:SuspectsPanel"),
+    PanelInfo("verdicts", later("Verdicts"), "left top", "panels.verdicts:VerdictsPanel"),
     PanelInfo("notes", later("Notes"), "left top", "panels.notes:NotesPanel"),
     PanelInfo("boxes", later("Boxes"), "left bottom", "panels.boxes:BoxesPanel"),
     PanelInfo("changes", later("Changes"), "left bottom", "panels.changes:ChangesPanel"),

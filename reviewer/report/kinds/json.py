@@ -62,6 +62,11 @@ def _head(content: Content) -> dict[str, Any]:
         "where": list(map(content.scrub, content.where)),
         "next_steps": [entry(point) for point in content.next_steps.values()],
         "labels_changed": wording.change_counts(content.changes),
+        "fixed_errors": [
+            {"run": name, **found.as_dict()}
+            for name, found in zip(content.run_names, content.marked.outcomes, strict=True)
+            if found.marked
+        ],
         **scores.setting,
         "beta": scores.beta,
         **figures(scores),

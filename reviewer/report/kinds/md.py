@@ -16,6 +16,7 @@ from reviewer.report.content import Content
 MAX_CLASSES = 12
 MAX_KEYPOINTS = 17
 MAX_CHANGES = 10
+MAX_MARKED = 20
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)] )")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -66,7 +67,7 @@ def _blocks(content: Content) -> Iterator[str]:
     if content.run_table:
         yield _table(content.run_table)
 
-    points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
+    points = [_text(text) for text in content.run_verdicts]
     others = (point for at, point in enumerate(content.findings) if at not in content.next_steps)
     points += [f"**{_text(point.text)}** {_text(point.action)}" for point in others]
     if points:
@@ -83,14 +84,22 @@ def _blocks(content: Content) -> Iterator[str]:
         yield _table(points_table.take(range(min(len(points_table), MAX_KEYPOINTS))))
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
-    if total := len(content.changes):
-        yield f'<a id="label-changes"></a>**{_text(tr("Label changes"))}**'
+    if content.marked:
+        table = sheets.marked_errors(content).pick("image", "class", "error", "run_b", "b", "comment")
+        yield from _listed(table, MAX_MARKED, f"**{_text(table.title)}**")
+    if content.changes:
+        title = f'<a id="label-changes"></a>**{_text(tr("Label changes"))}**'
         table = sheets.changes(content).pick("image", "change", "before_class", "after_class")
-        yield _table(table.take(range(min(total, MAX_CHANGES))))
-        if total > MAX_CHANGES:
-            sentence = later("Showing {shown} of {total}. The XLSX and JSON reports list them all.")
-            yield _text(tr(sentence, shown=MAX_CHANGES, total=f"{total:,}"))
+        yield from _listed(table, MAX_CHANGES, title)
     yield _text(tr("Made with reviewer {version} on {date}.", version=__version__, date=content.date))
+
+
+def _listed(table: Table, most: int, title: str) -> Iterator[str]:
+    yield title
+    yield _table(table.take(range(min(len(table), most))))
+    if len(table) > most:
+        sentence = later("Showing {shown} of {total}. The XLSX and JSON reports list them all.")
+        yield _text(tr(sentence, shown=most, total=f"{len(table):,}"))
 
 
 def _table(table: Table) -> str:

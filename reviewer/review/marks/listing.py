@@ -31,6 +31,11 @@ class Entry(NamedTuple):
         return self.mark.box
 
     @property
+    def place(self) -> tuple[int, str, Box]:
+        """What stays when its box is given another verdict."""
+        return self.image, self.class_name, self.box
+
+    @property
     def shape(self) -> Shape | None:
         return self.mark.shape.shape if self.mark.shape else None
 
@@ -50,7 +55,7 @@ class VerdictList:
         groups = rulings.verdicts.groups.copy()
         names = list({name for _, name in groups})
         seen = set(compress(names, shown.grouping.targets(names))) | set(shown.classes)
-        entries = [Entry(*key, mark) for key, marks in groups.items() if key[1] in seen for mark in marks]
+        entries = [entry for entry in _entries(groups) if entry.class_name in seen]
         entries.sort(key=lambda entry: (entry.image, entry.box, entry.class_name))
         tags = {tag: marks.groups.copy() for tag, marks in rulings.error_tags.items()}
         return VerdictList(entries, shown.original, groups, tags, rulings.image_tags)
@@ -66,8 +71,8 @@ class VerdictList:
         """Those for which `chosen` is true."""
         return replace(self, entries=list(compress(self.entries, chosen)))
 
-    def within(self, images: Bools) -> "VerdictList":
-        return self.take(images[entry.image] for entry in self.entries)
+    def within(self, images: Bools, class_name: str | None = None) -> "VerdictList":
+        return self.take(images[e.image] and class_name in (None, e.class_name) for e in self.entries)
 
     @property
     def model_wrong(self) -> "VerdictList":
@@ -78,10 +83,8 @@ class VerdictList:
         entries, scorer = self.model_wrong.entries, scores.scorer
         known = max(scorer.labels.classes, scorer.predictions.classes, self._original.classes, key=len)
         classes = [*known, *sorted({entry.class_name for entry in entries}.difference(known))]
-        index, judge = (
-            {name: cls for cls, name in enumerate(classes)},
-            Judge(scorer.labels, 0, scorer.protocol),
-        )
+        index = {name: cls for cls, name in enumerate(classes)}
+        judge = Judge(scorer.labels, 0, scorer.protocol)
         shapes = [judge.scored(entry.shape) for entry in entries]
         marks = Predictions.build(
             self.images,
@@ -96,11 +99,12 @@ class VerdictList:
             scores, marks, np.array([shape is not None for shape in shapes], bool), self._original
         )
 
-    def object_of(self, row: int, scores: Scores) -> Examples:
-        """The one label or prediction of a run that a verdict shows on; both are -1 if there is none."""
-        image, name, mark = self.entries[row]
-        group = self._verdicts[image, name]
-        return marked_objects(scores, {(image, name): group}).take(np.array([group.index(mark)]))
+    def objects(self, rows: Sequence[int], scores: Scores) -> Examples:
+        """The one label or prediction of a run that each of some verdicts shows on, or neither."""
+        entries = [self.entries[row] for row in rows]
+        groups = {entry[:2]: self._verdicts[entry[:2]] for entry in entries}
+        places = {entry: place for place, entry in enumerate(_entries(groups))}
+        return marked_objects(scores, groups).take(np.array([places[entry] for entry in entries], np.int64))
 
     def tags(self, scores: Scores) -> list[list[str]]:
         """For each, the tags of its box, or of the object in this run that it shows on."""
@@ -119,12 +123,15 @@ class VerdictList:
         return [tag for tag, column in self._image_tags.items() if column[self.entries[row].image]]
 
 
+def _entries(groups: Groups) -> list[Entry]:
+    return [Entry(*key, mark) for key, marks in groups.items() for mark in marks]
+
+
 def _objects(scores: Scores, groups: Groups) -> dict[Entry, list[object]]:
     """For each mark, values that another shares if it has the same box, or shows on the same object."""
-    entries = [Entry(*key, mark) for key, marks in groups.items() for mark in marks]
     found = marked_objects(scores, groups)
     rows = zip(found.label.tolist(), found.prediction.tolist(), strict=True)
     return {
         entry: [(*entry[:2], entry.box, entry.mark.shape), *[pair] * (max(pair) >= 0)]
-        for entry, pair in zip(entries, rows, strict=True)
+        for entry, pair in zip(_entries(groups), rows, strict=True)
     }

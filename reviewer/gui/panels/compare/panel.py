@@ -15,6 +15,7 @@ from reviewer.analysis.tables.runs import run_table
 from reviewer.analysis.terms import overlap_name
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
+from reviewer.gui.panels.compare.marked import MarkedPage
 from reviewer.gui.panels.compare.runs import AllRuns
 from reviewer.gui.panels.compare.sides import Sides
 from reviewer.gui.panels.compare.table import columns
@@ -23,10 +24,11 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import choice, label, pages, tool_button
+from reviewer.gui.widgets.basic import choice, column, label, pages, row, tool_button, widget_of
 from reviewer.gui.widgets.plots import Chart, Marker, Trace
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
+from reviewer.report.marked_errors import MarkedErrors
 
 
 class _Shown(NamedTuple):
@@ -40,6 +42,7 @@ class _Shown(NamedTuple):
     cls: int | None
     charts: tuple[Chart, Chart]
     all_runs: tables.Table
+    marked: MarkedErrors
 
 
 class ComparePanel(OverviewPanel):
@@ -59,10 +62,22 @@ class ComparePanel(OverviewPanel):
         self.beside.setCheckable(True)
         self.listing = tool_button(tr("All runs"), "chart-scatter-plot", self._turn_page, show_title=True)
         self.listing.setCheckable(True)
-        self.sides, self.all_runs = Sides(session), AllRuns()
-        self.pages = pages(self.split, self.sides, self.all_runs)
+        self.fixed = tool_button(tr("Marked errors"), "flag-checkered", self._turn_page, show_title=True)
+        self.fixed.setCheckable(True)
+        self.fixes = label(wrap=True)
+        self._fixes_row = widget_of(row(self.fixes, self.fixed, margins=(10, 0, 8, 4), grow=self.fixes))
+        self.sides, self.all_runs, self.marked = Sides(session), AllRuns(), MarkedPage(session)
+        self.pages = pages(self.split, self.sides, self.all_runs, self.marked)
         runs = label("A", "muted"), self.first, self.swap, label("B", "muted"), self.second
-        self.lay_out(*runs, None, self.beside, self.listing, content=self.pages)
+        self.lay_out(
+            *runs,
+            None,
+            self.beside,
+            self.listing,
+            content=widget_of(column(self._fixes_row, self.pages, spacing=0, grow=self.pages)),
+        )
+        self.marked.run_wanted.connect(self._select_run)
+        session.marks_changed.connect(self.refresh)
         self.table.pressed_cell.connect(self._show_cell)
         self.all_runs.table.pressed_cell.connect(self._open_run)
         self.sides.opened.connect(self._open_side)
@@ -89,6 +104,10 @@ class ComparePanel(OverviewPanel):
         all_runs, all_scorers = review.runs, [review.scorer(run) for run in range(len(review.runs))]
         scorers = [all_scorers[run] for run in runs]
         basis = *scorers, setting.iou, view.subset.key
+        verdicts, name = (
+            review.verdict_list(),
+            None if view.cls is None else view.scores.scorer.classes[view.cls],
+        )
 
         def work(progress: Progress) -> _Shown:
             if known is None or known.basis != basis:
@@ -99,7 +118,9 @@ class ComparePanel(OverviewPanel):
             table = comparison_table(found, [None, *range(len(found.classes))])
             cls = focus if (focus or 0) < len(found.classes) else None
             listed = run_table(all_runs, all_names, [_scores(scorer, view) for scorer in all_scorers], cls)
-            return _Shown(basis, runs, names, found, table, cls, _charts(found, cls), listed)
+            whole = [Scores(scorer, setting.iou, setting.conf) for scorer in all_scorers]
+            marked = MarkedErrors(verdicts, whole, all_names, view.subset, name)
+            return _Shown(basis, runs, names, found, table, cls, _charts(found, cls), listed, marked)
 
         return work
 
@@ -127,6 +148,15 @@ class ComparePanel(OverviewPanel):
         self.all_runs.show_runs(result.all_runs)
         for plot, chart in zip(self.plots, result.charts, strict=True):
             plot.show_chart(chart)
+        self._show_marked(result.marked, result.runs)
+
+    def _show_marked(self, marked: MarkedErrors, runs: tuple[int, int]) -> None:
+        advice = tr("Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.")
+        self.fixes.setText(marked.sentence(runs[1], runs[0]) if marked else advice)
+        if self.fixed.isChecked() and not marked:
+            self.fixed.click()
+        self.fixed.setVisible(bool(marked))
+        self.marked.show_errors(marked, runs)
 
     def _show_cell(self, item: int, column: int) -> None:
         """Open the gallery on what was fixed or broke, under the run that shows it."""
@@ -155,21 +185,22 @@ class ComparePanel(OverviewPanel):
         self.second.setCurrentIndex(first)
 
     def _turn_page(self) -> None:
-        (self.listing if self.sender() is self.beside else self.beside).setChecked(False)
-        self.pages.setCurrentIndex(self.beside.isChecked() + 2 * self.listing.isChecked())
+        buttons = self.beside, self.listing, self.fixed
+        for button in buttons:
+            button.setChecked(button.isChecked() and button is self.sender())
+        self.pages.setCurrentIndex(sum(page for page, one in enumerate(buttons, 1) if one.isChecked()))
 
     def _open_side(self, side: int) -> None:
-        if self._shown and self._shown.runs[side] < len(self.session.review.runs):
+        if self._shown:
             self._select_run(self._shown.runs[side])
             self.session.revealed.emit(False)
 
     def _open_run(self, item: int, column: int) -> None:
-        if item < len(self.session.review.runs):
-            self._select_run(item)
+        self._select_run(item)
 
     def _select_run(self, index: int) -> None:
         session = self.session
-        if index != session.review.active:
+        if index != session.review.active and index < len(session.review.runs):
             session.select_run(index)
             session.said.emit(tr("Now showing {name}.", name=session.review.runs[index].name))
 

@@ -44,7 +44,8 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         "changes": galleries.change_tiles(content),
     }
     evidence = galleries.finding_tiles(content)
-    groups = (*evidence, *(gallery.tiles for gallery in errors), *others.values())
+    marked = [galleries.marked_tiles(content, pair.runs) for pair in content.comparisons]
+    groups = (*evidence, *marked, *(gallery.tiles for gallery in errors), *others.values())
     spots = [spot for tiles in groups for tile in tiles for spot in tile.spots]
     crops = thumbnails(content.images, spots, CROP_SIDE, 3 * CROP_BYTES // (2 * len(spots) + 1), progress)
     charted = charts.charted_classes(content.scores, content.cls)
@@ -59,6 +60,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         galleries=errors,
         evidence=evidence,
         tiles=others,
+        marked_tiles=marked,
         crops=dict(zip(spots, crops, strict=True)),
         language=language().replace("_", "-"),
         style=Markup(resource("report", "report.css").read_text("utf-8")),

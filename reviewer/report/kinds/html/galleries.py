@@ -12,6 +12,7 @@ from reviewer.core.arrays import Floats, Ints, run_heads
 from reviewer.core.i18n import tr
 from reviewer.core.shapes.editing import parts
 from reviewer.report.content import Content
+from reviewer.report.marked_errors import Drawn
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.pictures.crops import Outline, Spot, error_spot
 from reviewer.report.wording import VERDICTS, change_title
@@ -23,7 +24,7 @@ ERROR_LIMITS = 360, 600
 PER_FINDING = 3
 MAX_SUSPECTS = 18
 MAX_OTHERS = 24
-"""How many verdicts and changes get pictures."""
+"""How many verdicts, changes and marked errors get pictures."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,26 @@ def _judged(content: Content, verdict: Verdict) -> Outline:
         ):
             return Outline.of_row(table, row, "label", content.shape)
     return Outline(verdict.box, "label")
+
+
+def marked_tiles(content: Content, runs: tuple[int, int]) -> list[Tile]:
+    """Each marked error under two runs. Those that the second has not fixed come first."""
+    marked, tiles = content.marked, []
+    table = marked.beside(*runs)
+    for place in marked.unfixed_first(runs[1])[:MAX_OTHERS]:
+        image, around = marked.entries[place].image, tuple(marked.around(place, runs))
+        spots = (
+            Spot(image, tuple(_outline(content, one) for one in marked.drawn(place, run)), around)
+            for run in runs
+        )
+        title = tr("{change}: {name}", change=table["b"].text(place), name=table["class"].text(place))
+        comment = content.scrub(table["comment"].text(place))
+        tiles.append(Tile(tuple(spots), title, table["error"].text(place), comment=comment))
+    return tiles
+
+
+def _outline(content: Content, drawn: Drawn) -> Outline:
+    return Outline.of_row(drawn.table, drawn.row, drawn.status.name.lower(), content.shape)
 
 
 def change_tiles(content: Content) -> list[Tile]:
