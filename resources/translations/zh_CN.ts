@@ -312,7 +312,7 @@
     </message>
     <message>
       <source>It does not pass the filter, so it is not scored.</source>
-      <translation type="unfinished" />
+      <translation>不符合筛选条件，不参与评估。</translation>
     </message>
     <message>
       <source>This run does not cover this image, so it is not scored.</source>
@@ -378,7 +378,7 @@
     </message>
     <message>
       <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
-      <translation type="unfinished" />
+      <translation>这些图像的 {figure} 为 {ap:.1f}，而“{name}”为 {other:.1f}。</translation>
     </message>
     <message>
       <source>{dimension}: {name}</source>
@@ -386,7 +386,7 @@
     </message>
     <message>
       <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>FP 集中在“{slice}”：{total} 个中有 {count} 个。该切片中 {share} 的预测是 FP，其余为 {others}。</translation>
     </message>
     <message>
       <source>False positives ({slice})</source>
@@ -408,19 +408,23 @@
     </message>
     <message>
       <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
-      <translation type="unfinished" />
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于所属类别的阈值。</translation>
     </message>
     <message>
       <source>F1 is best at a lower one.</source>
-      <translation type="unfinished" />
+      <translation>F1 在更低的阈值处达到最高。</translation>
     </message>
     <message>
       <source>F1 is best at a lower one for: {names}.</source>
-      <translation type="unfinished" />
+      <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
     </message>
     <message>
       <source>The best F{beta:g} needs no lower one.</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Lowering it would not raise F{beta:g}.</source>
+      <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
   </context>
   <context>
@@ -756,23 +760,23 @@
     </message>
     <message>
       <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在“{value}”的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
-      <translation type="unfinished" />
+      <translation>属性为“{value}”的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
       <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在名为 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>All others</source>
-      <translation type="unfinished" />
+      <translation>其余全部</translation>
     </message>
     <message>
       <source>All but {name}</source>
-      <translation type="unfinished" />
+      <translation>除 {name} 以外</translation>
     </message>
     <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
@@ -799,7 +803,7 @@
     <name>reviewer/analysis/slices/facets.py</name>
     <message>
       <source>Error tag</source>
-      <translation type="unfinished" />
+      <translation>错误标签</translation>
     </message>
     <message>
       <source>Label: {name}</source>
@@ -811,26 +815,26 @@
     </message>
     <message>
       <source>File name</source>
-      <translation type="unfinished" />
+      <translation>文件名</translation>
     </message>
     <message>
       <source>Image: {name}</source>
-      <translation type="unfinished" />
+      <translation>图像：{name}</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/slices/filters.py</name>
     <message>
       <source>There is no group {group}. There are: {groups}</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}。现有分组：{groups}</translation>
     </message>
     <message>
       <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
-      <translation type="unfinished" />
+      <translation>“{text}”不是有效的筛选条件。请写成 KEY=VALUE，或用 KEY!=VALUE 排除。</translation>
     </message>
     <message>
       <source>There is no group {group}, nor any other to filter by.</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
     </message>
   </context>
   <context>
@@ -4708,11 +4712,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     </message>
     <message>
       <source>Score only this slice</source>
-      <translation type="unfinished" />
+      <translation>只评估此切片</translation>
     </message>
     <message>
       <source>Score without this slice</source>
-      <translation type="unfinished" />
+      <translation>排除此切片后评估</translation>
     </message>
     <message>
       <source>Show the examples ({count})</source>
@@ -4723,11 +4727,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <name>reviewer/gui/panels/group_filter.py</name>
     <message>
       <source>Leave out</source>
-      <translation type="unfinished" />
+      <translation>排除</translation>
     </message>
     <message>
       <source>No tags, attributes or families of file names</source>
-      <translation type="unfinished" />
+      <translation>没有标签、属性或文件名前缀</translation>
     </message>
   </context>
   <context>
@@ -4750,11 +4754,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     </message>
     <message>
       <source>Filter by tag, attribute or family of file names</source>
-      <translation type="unfinished" />
+      <translation>按标签、属性或文件名前缀筛选</translation>
     </message>
     <message>
       <source>Remove this filter</source>
-      <translation type="unfinished" />
+      <translation>清除此筛选</translation>
     </message>
     <message>
       <source>Worst first</source>
@@ -5189,7 +5193,7 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>The filter is {filter}.</source>
-      <translation type="unfinished" />
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -5462,6 +5466,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
+    </message>
+    <message>
+      <source>Only labels can be deleted; this box is the model's.</source>
+      <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
   </context>
   <context>
@@ -6577,11 +6585,11 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/report/advice.py</name>
     <message>
       <source>Find out how those images or their labels differ, and add training images like them.</source>
-      <translation type="unfinished" />
+      <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
     </message>
     <message>
       <source>See whether the FPs there are real objects, and train on the others as background.</source>
-      <translation type="unfinished" />
+      <translation>查看这些 FP 是否为真实目标，其余的作为背景加入训练。</translation>
     </message>
     <message>
       <source>Add training examples of this kind.</source>
@@ -6637,15 +6645,15 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Add training examples like those that the model is unsure of, or train longer.</source>
-      <translation type="unfinished" />
+      <translation>补充与模型把握不大的目标相似的训练样本，或延长训练。</translation>
     </message>
     <message>
       <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
-      <translation type="unfinished" />
+      <translation>检查被图像边缘截断的目标是否按同一规则标注，再补充此类训练样本。</translation>
     </message>
     <message>
       <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
-      <translation type="unfinished" />
+      <translation>检查这种大小的目标是否都已标注，或在部署时滤掉此类预测。</translation>
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6744,7 +6752,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Labels that do not pass it are ignored.</source>
-      <translation type="unfinished" />
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
@@ -6823,11 +6831,11 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>What to do next</source>
-      <translation type="unfinished" />
+      <translation>下一步做什么</translation>
     </message>
     <message>
       <source>See the changes.</source>
-      <translation type="unfinished" />
+      <translation>查看更改。</translation>
     </message>
   </context>
   <context>
@@ -7082,7 +7090,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
-      <translation type="unfinished" />
+      <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
     </message>
   </context>
   <context>
@@ -7156,7 +7164,7 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/review/calls/slicing.py</name>
     <message>
       <source>Tag</source>
-      <translation type="unfinished" />
+      <translation>标签</translation>
     </message>
   </context>
   <context>
