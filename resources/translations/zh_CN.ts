@@ -280,6 +280,10 @@
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
+      <source>It does not pass the filter, so it is not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
@@ -424,6 +428,10 @@
       <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
+      <source>Move the label to the predicted {shape}</source>
+      <translation>将标注移到预测{shape}处</translation>
+    </message>
+    <message>
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
@@ -434,6 +442,18 @@
     <message>
       <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
       <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
+    </message>
+    <message>
+      <source>There is no such prediction.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Change the class to {other}</source>
+      <translation>将类别改为 {other}</translation>
+    </message>
+    <message>
+      <source>Add a label: {name}</source>
+      <translation>添加标注：{name}</translation>
     </message>
   </context>
   <context>
@@ -670,6 +690,26 @@
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All others</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All but {name}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
       <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
@@ -691,6 +731,40 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/slices/facets.py</name>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Image: {name}</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
+    <message>
+      <source>There is no group {group}. There are: {groups}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>There is no group {group}, nor any other to filter by.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
@@ -698,7 +772,26 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/suspects/table.py</name>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
@@ -718,18 +811,6 @@
     <message>
       <source>Repeated</source>
       <translation>重复标注</translation>
-    </message>
-    <message>
-      <source>Add a label: {name}</source>
-      <translation>添加标注：{name}</translation>
-    </message>
-    <message>
-      <source>Change the class to {other}</source>
-      <translation>将类别改为 {other}</translation>
-    </message>
-    <message>
-      <source>Move the label to the predicted {shape}</source>
-      <translation>将标注移到预测{shape}处</translation>
     </message>
     <message>
       <source>Remove the label</source>
@@ -759,6 +840,13 @@
       <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
       <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
     <message>
       <source>Its confidence is {value:.2f}.</source>
       <translation>其置信度为 {value:.2f}。</translation>
@@ -766,10 +854,6 @@
     <message>
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
-    </message>
-    <message>
-      <source>Edit the shape by hand</source>
-      <translation>请手动编辑形状</translation>
     </message>
   </context>
   <context>
@@ -914,10 +998,6 @@
     </message>
     <message>
       <source>Splits</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>Split</source>
       <translation>划分</translation>
     </message>
     <message>
@@ -2629,6 +2709,14 @@
       <translation>按模型修正标注</translation>
     </message>
     <message>
+      <source>Add the prediction as a label</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Choose the class…</source>
       <translation>选择类别…</translation>
     </message>
@@ -2695,6 +2783,26 @@
     <message>
       <source>Next unreviewed image</source>
       <translation>下一张未审查图像</translation>
+    </message>
+    <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Take the verdict back</source>
+      <translation>撤回判定</translation>
     </message>
     <message>
       <source>Comment…</source>
@@ -2861,6 +2969,10 @@
       <translation>回到图片</translation>
     </message>
     <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Reset the layout</source>
       <translation>重置布局</translation>
     </message>
@@ -2883,6 +2995,26 @@
     <message>
       <source>About reviewer</source>
       <translation>关于 reviewer</translation>
+    </message>
+    <message>
+      <source>Fix labels</source>
+      <translation>修正标注</translation>
+    </message>
+    <message>
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
+    </message>
+    <message>
+      <source>Other fix ({key})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+    <message>
+      <source>Clean labels</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Shapes</source>
@@ -3923,10 +4055,6 @@ The Chinese translation is model-made.</source>
       <translation>平移</translation>
     </message>
     <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
-    <message>
       <source>Click again</source>
       <translation>再次单击</translation>
     </message>
@@ -3980,57 +4108,6 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
-    </message>
-    <message>
-      <source>Bring back ({key})</source>
-      <translation>恢复（{key}）</translation>
-    </message>
-    <message>
-      <source>Dismiss ({key})</source>
-      <translation>排除（{key}）</translation>
-    </message>
-    <message>
-      <source>Delete {count} labels?</source>
-      <translation>删除 {count} 个标注？</translation>
-    </message>
-    <message>
-      <source>Change {count} labels to {name}?</source>
-      <translation>将 {count} 个标注改为 {name}？</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
-    </message>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
-    </message>
-    <message>
-      <source>Change the class</source>
-      <translation>更改类别</translation>
-    </message>
-    <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
-    </message>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
-    <message>
-      <source>Left out, since their shapes must be edited by hand: {count}.</source>
-      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
@@ -4079,43 +4156,55 @@ The Chinese translation is model-made.</source>
       <translation>缩略图大小</translation>
     </message>
     <message>
-      <source>Fix labels</source>
-      <translation>修正标注</translation>
-    </message>
-    <message>
-      <source>Take the verdict back</source>
-      <translation>撤回判定</translation>
-    </message>
-    <message>
       <source>Show all errors</source>
       <translation>显示全部错误</translation>
-    </message>
-    <message>
-      <source>Fix ({key})</source>
-      <translation>修正（{key}）</translation>
-    </message>
-    <message>
-      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
-      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
     <message>
       <source>There is nothing here at this IoU and confidence.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
+    </message>
+    <message>
       <source>{chosen} of {total} selected</source>
       <translation>已选 {chosen}/{total}</translation>
+    </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
+      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
-      <source>Label: {name}</source>
-      <translation>标注：{name}</translation>
+      <source>2 fixes</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
+      <source>Edit by hand</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Move</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4628,12 +4717,12 @@ Click to list these images.</source>
   <context>
     <name>reviewer/gui/panels/suspects/card.py</name>
     <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
     </message>
   </context>
   <context>
@@ -4641,10 +4730,6 @@ Click to list these images.</source>
     <message>
       <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
       <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
-    </message>
-    <message>
-      <source>No suspects are left here.</source>
-      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>All kinds</source>
@@ -4655,8 +4740,8 @@ Click to list these images.</source>
       <translation>已排除</translation>
     </message>
     <message>
-      <source>Show these in the gallery</source>
-      <translation>在图库中显示</translation>
+      <source>Grid</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The first {count}</source>
@@ -4675,6 +4760,14 @@ Click to list these images.</source>
       <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Suspicion</source>
+      <translation>可疑度</translation>
+    </message>
+    <message>
       <source>Kind of suspect</source>
       <translation>可疑标注类型</translation>
     </message>
@@ -4683,16 +4776,8 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
-      <source>Weighing the labels…</source>
-      <translation>正在检查标注…</translation>
-    </message>
-    <message>
-      <source>Kind</source>
-      <translation>类型</translation>
-    </message>
-    <message>
-      <source>Suspicion</source>
-      <translation>可疑度</translation>
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
     </message>
   </context>
   <context>
@@ -5118,6 +5203,73 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Change {count} labels to {name}?</source>
+      <translation>将 {count} 个标注改为 {name}？</translation>
+    </message>
+    <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
+      <source>Delete {count} labels?</source>
+      <translation>删除 {count} 个标注？</translation>
+    </message>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/editing.py</name>
     <message>
       <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
@@ -5148,20 +5300,8 @@ Save boxes as masks until this review is closed?</source>
       <translation>多边形至少需要三个顶点。要删除该标注，请按 Del。</translation>
     </message>
     <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
-    </message>
-    <message>
       <source>Nudge</source>
       <translation>微移</translation>
-    </message>
-    <message>
-      <source>Working out the fixes…</source>
-      <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>Fix from the model</source>
-      <translation>按模型修正</translation>
     </message>
     <message>
       <source>{title}, in a split or class that is not shown</source>
@@ -5170,14 +5310,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Now labelled {name}, as new boxes will be.</source>
-      <translation>已标注为 {name}，新框也将使用此类别。</translation>
-    </message>
-    <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
     </message>
     <message>
       <source>Undone: {title}</source>
@@ -6428,6 +6560,14 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The filter is {filter}.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6775,6 +6915,10 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/review/calls/running.py</name>
+    <message>
+      <source>Only what passes this filter is scored: {filter}</source>
+      <translation type="unfinished" />
+    </message>
     <message>
       <source>A run needs a name.</source>
       <translation>预测结果需要一个名称。</translation>

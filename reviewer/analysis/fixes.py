@@ -99,7 +99,10 @@ def as_labels(scores: Scores, rows: Sequence[int] | Ints, cls: int | None = None
         entry, label, _ = scorer.overlap.pairs(predictions, rows, labels, every, SAME_OBJECT)
         keep[entry[labels.cls[label] == classes[entry]]] = False
         rank = np.argsort(np.argsort(-predictions.score[rows], kind="stable"))
-        one, other, _ = scorer.overlap.pairs(predictions, rows, predictions, rows, SAME_OBJECT)
+        shapes = joined_shapes(scores.shape, [predictions], np.zeros(len(rows), np.int64), rows)
+        image, names = predictions.image[rows], predictions.classes
+        new = Labels.build(labels.images, names, image, predictions.cls[rows], boxes, shapes=shapes)
+        one, other, _ = scorer.overlap.pairs(new, every, new, every, SAME_OBJECT)
         rivals = np.flatnonzero((classes[one] == classes[other]) & (rank[one] < rank[other]))
         for pair in rivals[np.argsort(rank[one[rivals]])].tolist():
             keep[other[pair]] &= not keep[one[pair]]

@@ -12,6 +12,8 @@ FN = "#FFE14A"
 IGNORED = "#A9B0BA"
 LABEL = "#FFFFFF"
 """A label shown beside a prediction, or where there is no run to give it a status."""
+FIX = "#2EE6A6"
+"""What a suspect label would become."""
 
 ON_WHITE = {TP: "#0072B2", FP: "#C84A00", FN: "#8F7400", IGNORED: "#6B7280", LABEL: "#1F2937"}
 """The same hues, dark enough for text on a light page."""

@@ -73,6 +73,7 @@ class Canvas(Stage):
     def escape(self) -> None:
         if self.session and not self.tool and not self._gesture:
             self.session.select(())
+            self.session.withdraw_proposal()
         self.use(None)
 
     def paint_objects(self, painter: QPainter, session: Session) -> None:

@@ -11,6 +11,7 @@ from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Boxes
 from reviewer.gui.canvas import shapes
+from reviewer.gui.canvas.proposals import paint_proposal
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo
 from reviewer.gui.state.difference import Difference
@@ -72,6 +73,9 @@ def paint_scene(
 ) -> None:
     scene, selected = session.scene, session.selected
     if not display.boxes:
+        return
+    if proposal := session.proposal:
+        paint_proposal(painter, viewport, proposal.suspect, proposal.labels, scene.shape)
         return
     shown, boxes, labels = display.shows(scene), viewport.to_widget(scene.bounds), scene.view.labels
     if scene.shape != "box":

@@ -27,7 +27,7 @@ def paint_objects(
     viewport: Viewport,
     boxes: Floats,
     outlines: Sequence[Outline],
-    status: int | None,
+    status: overlay.Look,
     width: int = 2,
 ) -> None:
     """Each of (n, 4) `boxes` in the image, or its outline where it has one. `outlines` may be empty."""
@@ -37,7 +37,7 @@ def paint_objects(
 
 
 def paint_outlines(
-    painter: QPainter, viewport: Viewport, outlines: Sequence[Outline], status: int | None, width: int
+    painter: QPainter, viewport: Viewport, outlines: Sequence[Outline], status: overlay.Look, width: int
 ) -> None:
     if shaped := [outline for outline in outlines if outline]:
         style = overlay.style_of(status)

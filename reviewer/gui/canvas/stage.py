@@ -12,6 +12,7 @@ from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.platform.photo_loader import Photo, PhotoCache, Request
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state import browsing
+from reviewer.gui.state.proposal import extent
 from reviewer.gui.state.scene import Scene
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
@@ -52,7 +53,10 @@ class Stage(QWidget):
 
     def want_photos(self) -> None:
         wanted = self._requests()
-        if self.session and self.session.image >= 0:
+        if self.session and (proposal := self.session.proposal):
+            fitted = [self._fitted(self.session, image) for image in proposal.upcoming]
+            wanted += [version for request in fitted for version in (request, request._replace(room=None))]
+        elif self.session and self.session.image >= 0:
             wanted += [self._fitted(self.session, image) for image in browsing.upcoming(self.session)]
         self.photos.want(wanted)
         self._take_photo()
@@ -77,11 +81,13 @@ class Stage(QWidget):
         self.update()
 
     def reveal(self, zoom: bool) -> None:
-        if self.session and (selected := self.session.selected):
-            boxes = self.session.scene.bounds[selected]
-            self.viewport.zoom_to(boxes, keep_scale=not (zoom or self.display.follow))
-            self.want_photos()
-            self.update()
+        if not (session := self.session) or not (session.proposal or session.selected):
+            return
+        proposal = session.proposal
+        boxes = extent(proposal.suspect, session.view) if proposal else session.scene.bounds[session.selected]
+        self.viewport.zoom_to(boxes, keep_scale=not (zoom or self.display.follow))
+        self.want_photos()
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session = self.session
@@ -102,6 +108,7 @@ class Stage(QWidget):
         self.viewport.widget = self.width(), self.height()
         if self.viewport.fitted:
             self.viewport.fit()
+        self._keep_proposal_in_sight()
         self._soon.start(60)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -134,7 +141,13 @@ class Stage(QWidget):
         if frame and frame != self.viewport.frame:
             self.viewport.frame = frame
             self.viewport.fit()
+            self._keep_proposal_in_sight()
         self.update()
+
+    def _keep_proposal_in_sight(self) -> None:
+        if self.session and self.session.proposal:
+            self.viewport.zoom_to(extent(self.session.proposal.suspect, self.session.view))
+            self._soon.start(20)
 
     def _new_image(self) -> None:
         self.photo = None

@@ -18,7 +18,8 @@ OfShapes = Literal["shapes", "own shape", "unfinished", "raster"]
 """Commands that need one of these are out of sight without it."""
 _OfSelection = Literal["box", "labels", "prediction", "fix", "class", "verdict", "crowd", "difficult"]
 """On the photo or in the gallery, whichever is in front. "label" is one on the photo."""
-Need = Literal["", _OfReview, OfShapes, _OfSelection, "image", "errors", "label"]
+_OfSuspects = Literal["suspect", "suspect fix", "second fix"]
+Need = Literal["", _OfReview, OfShapes, _OfSelection, _OfSuspects, "image", "errors", "label"]
 """What there must be for a command to be enabled."""
 
 
@@ -29,6 +30,8 @@ class Navigation(Protocol):
     def step_part(self, step: int) -> None: ...
     def step_tab(self, step: int) -> None: ...
     def reset_layout(self) -> None: ...
+    def toggle_cleaning(self) -> None: ...
+    def is_cleaning(self) -> bool: ...
 
 
 class Context(QObject):
@@ -84,7 +87,7 @@ class Context(QObject):
         session, review = self.session, self.session.review
         image = session.image >= 0 and session.front == "image"
         chosen = session.chosen
-        box, labels = len(chosen) > 0, len(chosen.label_ids) > 0
+        box, labels = len(chosen.examples) > 0, len(chosen.label_ids) > 0
         label = image and labels
         return {
             **dict.fromkeys(("", "review"), True),
@@ -104,7 +107,9 @@ class Context(QObject):
             "label": label,
             "prediction": len(chosen.predictions) > 0,
             "fix": chosen.fixable,
-            "class": image or box,
+            "class": image or len(chosen) > 0,
+            "suspect": chosen.suspects is not None,
+            **dict(zip(("suspect fix", "second fix"), chosen.fixes, strict=True)),
             "verdict": any(editing.selected_verdicts(session)),
             "shapes": len(review.shapes) > 1,
             "own shape": image and review.shape == "box" and review.labels.shapes is not None,

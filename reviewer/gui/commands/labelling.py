@@ -42,6 +42,12 @@ def zoom_to(context: Context) -> None:
     context.session.revealed.emit(True)
 
 
+def show_suspect_grid(context: Context) -> None:
+    from reviewer.gui.state.suspect_queue import SuspectQueue
+
+    SuspectQueue.of(context.session).show_grid()
+
+
 def focus_class(context: Context) -> None:
     from reviewer.gui.dialogs.picker import Picker
 

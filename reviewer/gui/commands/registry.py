@@ -30,6 +30,8 @@ class Command:
     need: Need
     run: Run
     checked: Callable[[Context], bool] | None = None
+    brief: str = ""
+    """For a button, where the title is too long. It may name the `{key}`."""
 
 
 def _display(name: str, title: str, keys: tuple[str, ...], icon: str, field: str, on: bool = True) -> Command:
@@ -144,7 +146,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("brush_up", later("Larger brush"), ("}",), "", "raster", partial(drawing.step_brush, 1)),
         C("brush_down", later("Smaller brush"), ("{",), "", "raster", partial(drawing.step_brush, -1)),
         C("fix", later("Fix the label from the model"), ("M",), "auto-fix", "fix",
-          lambda c: deciding.fix(c.window, c.session, c.session.chosen)),
+          lambda c: deciding.fix(c.window, c.session, c.session.chosen), brief=later("Fix labels")),
         C("accept", later("Add the prediction as a label"), ("Shift+M",), "plus-box-outline", "prediction",
           lambda c: deciding.accept(c.window, c.session)),
         C("accept_as", later("Add the prediction with another class…"), ("Ctrl+Shift+M",), "", "prediction",
@@ -184,6 +186,15 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: editing.toggle_reviewed(c.session), _is_reviewed),
         C("unreviewed", later("Next unreviewed image"), ("N",), "", "review",
           lambda c: browsing.next_unreviewed(c.session)),
+        None,
+        C("apply_fix", later("Apply the suspect's fix"), ("Y",), "check", "suspect fix",
+          lambda c: deciding.fix_suspects(c.window, c.session), brief=later("Fix ({key})")),
+        C("other_fix", later("Apply the suspect's other fix"), ("Shift+Y",), "swap-horizontal", "second fix",
+          lambda c: deciding.fix_suspects(c.window, c.session, second=True), brief=later("Other fix ({key})")),
+        C("dismiss", later("Dismiss the suspect"), ("K",), "close", "suspect",
+          lambda c: deciding.dismiss_suspects(c.session), lambda c: c.is_open and c.session.chosen.dismissed,
+          brief=later("Dismiss ({key})")),
+        C("suspect_grid", later("Show the suspects as a grid"), ("G",), "", "review", labelling.show_suspect_grid),
         None,
         _verdict("model wrong", "Z", "robot-confused-outline"),
         _verdict("label wrong", "X", "tag-remove-outline"),
@@ -249,6 +260,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: keyboard.open_menu()),
         C("image_tab", later("Back to the photo"), ("Ctrl+1",), "", "review",
           lambda c: c.navigation.show_image()),
+        C("cleaning", later("Layout for cleaning labels"), ("F9",), "broom", "review",
+          lambda c: c.navigation.toggle_cleaning(), lambda c: c.navigation.is_cleaning(),
+          brief=later("Clean labels")),
         C("reset_layout", later("Reset the layout"), (), "", "review", lambda c: c.navigation.reset_layout()),
         C("preferences", later("Theme and language…"), (), "", "", show_dialog.appearance),
     ),

@@ -16,7 +16,6 @@ OTHER_INPUTS = (
     ("1 … 9, 0", later("Give the selection one of the first ten classes")),
     ("← → ↑ ↓", later("Nudge by a pixel; Shift by ten; Alt resizes")),
     ("Ctrl+← → ↑ ↓", later("Pan")),
-    ("Y, K", later("In Suspects: apply the fix, or keep the label")),
     (later("Click again"), later("Select the next box under the mouse")),
     (later("Ctrl+click, Shift+drag"), later("Select several boxes")),
     (later("Wheel, drag"), later("Zoom and pan; dragging a selected label moves it")),

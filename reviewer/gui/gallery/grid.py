@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
@@ -15,11 +16,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from reviewer.core.arrays import Bools
+from reviewer.core.arrays import Bools, Ints
 from reviewer.core.i18n import tr
 from reviewer.gui.gallery.crops import CropCache
 from reviewer.gui.gallery.listing import Listing
-from reviewer.gui.gallery.tile import Tile, caption_height
+from reviewer.gui.gallery.tile import Tile, caption_height, tile_of
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import tip
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
@@ -33,6 +34,8 @@ Modifier = Qt.KeyboardModifier
 class Grid(QAbstractScrollArea):
     selection_changed = Signal()
     opened = Signal(int)
+    menu_requested = Signal(QPoint)
+    """At this place on the screen."""
 
     def __init__(self, review: Review, wanted_side: int) -> None:
         super().__init__()
@@ -51,23 +54,30 @@ class Grid(QAbstractScrollArea):
         self._columns, self._side, self._row_height = 1, wanted_side, wanted_side
 
     def show_listing(self, listing: Listing) -> None:
-        """A newer listing of the same thing keeps the selection, and the scroll unless the order changed."""
-        before, self.listing = self.listing, listing
+        """A newer listing of the same thing keeps the selection, and the scroll unless the order changed.
+
+        If the selected tiles have gone, the one that followed the first of them is selected.
+        """
+        before, self.listing, heir = self.listing, listing, -1
         if before is not None and before.view.images is not listing.view.images:
             self.crops.clear()
         if before is not None and before.query is listing.query:
-            self.selected = np.isin(listing.keys, before.keys[self.selected])
-            if self.current >= 0:
-                same = np.flatnonzero(listing.keys == before.keys[self.current])
-                self.current = int(same[0]) if len(same) else min(self.current, len(listing) - 1)
+            was, self.selected = self.selected, np.isin(listing.keys, before.keys[self.selected])
+            if was.any() and not self.selected.any():
+                heir = _successor(before.keys, int(was.argmax()), listing.keys)
+            elif self.selected.any() and self.current >= 0 and before.keys[self.current] not in listing.keys:
+                self.current = int(self.selected.argmax())
+            elif self.current >= 0:
+                self.current = _successor(before.keys, self.current, listing.keys)
         else:
             self.selected, self.current = np.zeros(len(listing), bool), -1
         if before is None or before.query is not listing.query or before.sort != listing.sort:
             self.verticalScrollBar().setValue(0)
+        self.current = min(self.current, len(listing) - 1)
         self._anchor = max(self.current, 0)
         self._arrange()
         self.redraw()
-        self.selection_changed.emit()
+        self.pick(heir) if heir >= 0 else self.selection_changed.emit()
 
     def clear(self) -> None:
         self.listing, self.selected, self.current = None, np.zeros(0, bool), -1
@@ -86,7 +96,7 @@ class Grid(QAbstractScrollArea):
         assert self.listing is not None
         tile, ratio = self._tiles.get(index), self.devicePixelRatioF()
         if tile is None or (tile.side, tile.ratio) != (self._side, ratio):
-            tile = self._tiles[index] = Tile(self.listing, index, self._review, self._side, ratio)
+            tile = self._tiles[index] = tile_of(self.listing, index, self._review, self._side, ratio)
         return tile
 
     def cell(self, index: int) -> QRect:
@@ -112,9 +122,16 @@ class Grid(QAbstractScrollArea):
                 self.selected[min(index, self._anchor) : max(index, self._anchor) + 1] = True
             else:
                 self.selected[index], self._anchor = not self.selected[index], index
-            cell, bar = self.cell(index), self.verticalScrollBar()
-            bar.setValue(bar.value() + min(cell.top(), max(cell.bottom() + 1 - self.viewport().height(), 0)))
+            self._scroll_to(index)
         self.current = index
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def select(self, tiles: Bools) -> None:
+        """With the cursor on the first of them."""
+        self.selected, self.current = tiles.copy(), int(tiles.argmax())
+        self._anchor = self.current
+        self._scroll_to(self.current)
         self.viewport().update()
         self.selection_changed.emit()
 
@@ -147,8 +164,20 @@ class Grid(QAbstractScrollArea):
         if event.button() == Qt.MouseButton.LeftButton or (index >= 0 and not self.selected[index]):
             self.pick(index, event.modifiers())
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.selected.any():
+            by_keys = event.reason() != QContextMenuEvent.Reason.Mouse and self.current >= 0
+            place = (
+                self.viewport().mapToGlobal(self.cell(self.current).center())
+                if by_keys
+                else event.globalPos()
+            )
+            self.menu_requested.emit(place)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (index := self.index_at(event.position().toPoint())) >= 0:
+        if event.modifiers():
+            self.mousePressEvent(event)
+        elif (index := self.index_at(event.position().toPoint())) >= 0:
             self.opened.emit(index)
 
     def event(self, event: QEvent) -> bool:
@@ -183,6 +212,10 @@ class Grid(QAbstractScrollArea):
             return True
         return super().viewportEvent(event)
 
+    def _scroll_to(self, index: int) -> None:
+        cell, bar = self.cell(index), self.verticalScrollBar()
+        bar.setValue(bar.value() + min(cell.top(), max(cell.bottom() + 1 - self.viewport().height(), 0)))
+
     def _steps(self) -> dict[int, int]:
         page = self._columns * max(self.viewport().height() // self._row_height, 1)
         pairs = (
@@ -206,3 +239,9 @@ class Grid(QAbstractScrollArea):
         bar.setSingleStep(self._row_height // 5)
         bar.setValue(round(tiles_above / self._columns * self._row_height))
         self.viewport().update()
+
+
+def _successor(old: Ints, place: int, new: Ints) -> int:
+    """Among new keys: the one that had this place, else the next that is left, else the last. -1 if none."""
+    left = np.flatnonzero(np.isin(old[place:], new))
+    return int((new == old[place + left[0]]).argmax()) if len(left) else len(new) - 1

@@ -1,196 +1,228 @@
-"""The gallery tab: what it shows, its order, and what can be done to the selected tiles."""
+"""The gallery tab: what it shows and its order. The window's commands act on the selected tiles."""
 
-from collections.abc import Callable
-from functools import partial
-
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSlider, QToolButton
+from PySide6.QtWidgets import QSlider, QWidget
 
+from reviewer.analysis.suspects import Suspects
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
-from reviewer.gui.gallery import decisions
-from reviewer.gui.gallery.decisions import DISMISS_KEY, DISMISS_TIP, FIX_KEY
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
-from reviewer.gui.state import editing
+from reviewer.gui.state import deciding
+from reviewer.gui.state.proposal import Proposal
+from reviewer.gui.state.scene import Pick, pick_of
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import Line, accessible, choice, label, pages, row, tool_button
-from reviewer.gui.widgets.keyboard import shortcut
+from reviewer.gui.widgets.basic import (
+    Line,
+    accessible,
+    action_button,
+    choice,
+    label,
+    pages,
+    row,
+    tool_button,
+    widget_of,
+)
 from reviewer.report.wording import VERDICTS
-from reviewer.review.store.records import Ruling
 
 TILE_SIDES = (96, 128, 320)
 """The least, the default and the most."""
+_TITLED = (*VERDICTS, "fix", "dismiss", "other_fix", "apply_fix")
 
 
 class GalleryPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid = Grid(session.review, TILE_SIDES[1])
-        self.title, self.count, self.detail = Line(), label(role="muted"), label(role="muted", wrap=True)
+        self.title, self.count, self.detail = Line(), label(role="muted"), Line(lines=2)
         self.title.setStyleSheet("font-weight: 600")
         self.sort = choice(tr("Sort"), SORTS)
         self.zoom = accessible(QSlider(Qt.Orientation.Horizontal), tr("Tile size"), tr("Tile size"))
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
-        self._select_next = False
-        self.fix_button = self._button("fix", tr("Fix labels"), self.fix)
-        self.dismiss_button = tool_button(tr(DISMISS_TIP), "close", self.dismiss, show_title=True)
-        self.verdict_buttons: dict[Ruling | None, QToolButton] = {
-            verdict: self._button(verdict, tr(title), self._verdict_clicked)
-            for verdict, title in VERDICTS.items()
-        }
-        self.verdict_buttons[None] = tool_button(tr("Take the verdict back"), "eraser", self._verdict_clicked)
-        self._lay_out()
-        shortcut(self, FIX_KEY, self.fix_suspects)
-        shortcut(self, DISMISS_KEY, self.dismiss)
-        for key in editing.KEYS_AND_ICONS["delete"][0]:
-            shortcut(self, key, partial(self.edit_labels, None))
-        for cls, digit in enumerate("1234567890"):
-            shortcut(self, digit, partial(self.edit_labels, cls))
-        self.sort.currentIndexChanged.connect(self.refresh)
-        self.zoom.valueChanged.connect(self.grid.set_tile_side)
-        self.grid.selection_changed.connect(self._describe)
-        self.grid.opened.connect(self.open)
-        session.examples_changed.connect(self.refresh)
-        session.marks_changed.connect(self._follow_marks)
-
-    def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
-        (key,), icon = editing.KEYS_AND_ICONS[name]
-        button = tool_button(title, icon, slot, show_title=True)
-        shortcut(self, key, button.click)
-        button.setToolTip(f"{title} ({key})")
-        return button
-
-    def _lay_out(self) -> None:
         self.zoom.setFixedWidth(80)
-        self.dismiss_button.hide()
-        for button in (self.fix_button, self.dismiss_button, *self.verdict_buttons.values()):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.detail.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        self.detail.setMinimumWidth(1)
-        everything = tool_button(tr("Show all errors"), "filter-remove-outline", self._show_everything)
-        top = self.title, self.count, everything, self.sort, self.zoom
+        self.everything = tool_button(tr("Show all errors"), "filter-remove-outline", self._show_everything)
+        self._undone: tuple[int, tuple[Pick, ...]] | None = None
+        """What an undo selected on the photo, until the tiles have caught up."""
         self._empty = label(role="muted", centred=True)
         self._stack = pages(self.grid, self._empty)
-        buttons = *self.verdict_buttons.values(), None, self.dismiss_button, self.fix_button
-        below = row(self.detail, margins=(10, 6, 10, 2)), row(*buttons, margins=(6, 0, 6, 4))
+        self._buttons = pages(
+            self._button_row(*VERDICTS, "no_verdict", None, "delete", "class", "accept", "fix"),
+            self._button_row("delete", "class", None, "dismiss", "other_fix", "apply_fix"),
+        )
+        top = row(
+            self.title,
+            self.count,
+            self.everything,
+            self.sort,
+            self.zoom,
+            margins=(10, 4, 10, 2),
+            grow=self.title,
+        )
         self.set_body(
-            row(*top, margins=(10, 4, 10, 2), grow=self.title), self._stack, *below, grow=self._stack
+            top, self._stack, row(self.detail, margins=(10, 4, 10, 0)), self._buttons, grow=self._stack
         )
         self.setFocusProxy(self.grid)
 
-    def job(self, view: View) -> Work[Listing]:
-        query, sort = self.session.examples, self.sort.currentData()
-        suspects = query.suspects() if query.suspects else None
-        return lambda progress: Listing(view, query, sort, suspects)
+        self.sort.currentIndexChanged.connect(self.refresh)
+        self.zoom.valueChanged.connect(self.grid.set_tile_side)
+        self.grid.selection_changed.connect(self._share_selection)
+        self.grid.opened.connect(self.open)
+        self.grid.menu_requested.connect(session.menu_requested)
+        session.examples_changed.connect(self._new_query)
+        session.marks_changed.connect(self.grid.redraw)
+        session.suspects_changed.connect(self._follow_suspects)
+        session.decided.connect(self._drop)
+        session.undone.connect(self._await_return)
 
-    def present(self, result: Listing) -> None:
+    def _button_row(self, *commands: str | None) -> QWidget:
+        """None is the gap. The main decisions have their titles."""
+        buttons = [
+            action_button(self.session.command(name), titled=name in _TITLED) if name else None
+            for name in commands
+        ]
+        return widget_of(row(*buttons, margins=(6, 0, 6, 4), spacing=2))
+
+    def hint(self, view: View) -> str:
+        queue = self.session.examples.suspects
+        return queue.problem if queue else super().hint(view)
+
+    def job(self, view: View) -> Work[Listing] | None:
+        query, sort, before = self.session.examples, self.sort.currentData(), self.grid.listing
+        if query.suspects is None:
+            return lambda progress: Listing(view, query, sort)
+        lineup = before.lineup if before is not None and before.query is query else None
+        work = query.suspects.work(lineup, self.grid.in_sight().stop, by_image=False)
+        return work and (lambda progress: Listing(view, query, sort, work()))
+
+    def present(self, result: Listing | View) -> None:
+        if isinstance(result, View):
+            self._clear()
+            self._explain(tr("Weighing the labels…"))
+            return
+        queue = result.query.suspects
+        if result.query is not self.session.examples or (
+            queue and result.lineup and result.lineup.version != queue.version
+        ):
+            return
         self.title.set_text(result.title)
         shape = result.view.scores.shape
-        self._empty.setText(with_overlap(tr("There is nothing here at this IoU and confidence."), shape))
+        nothing = with_overlap(tr("There is nothing here at this IoU and confidence."), shape)
+        self._empty.setText(tr("No suspects are left here.") if queue else nothing)
         for index, title in enumerate(SORTS.values()):
             self.sort.setItemText(index, with_overlap(tr(title), shape))
-        self._stack.setCurrentIndex(0 if len(result) else 1)
-        self._show_buttons(result)
-        self.grid.show_listing(result)
-        if self._select_next and not self.grid.selected.any():
-            self._select_next = False
-            self.grid.pick(self.grid.current)
+        self.sort.setHidden(queue is not None)
+        self.everything.setEnabled(result.query.title != tr("All errors"))
+        self._buttons.setCurrentIndex(queue is not None)
+        before = self.grid.listing
+        self._show(result)
+        if self._undone and result.view.labels is self.session.review.labels:
+            self._return_to(before, *self._undone)
 
     def release(self) -> None:
         """After an edit or a new threshold the listing stays, so that the selection does."""
         listing = self.grid.listing
         if listing is not None and _listing_basis(listing.view) != _listing_basis(self.session.view):
-            self.grid.clear()
+            self._clear()
 
     def showEvent(self, event: QShowEvent) -> None:
+        """The tile of what was selected on the photo takes the cursor."""
         super().showEvent(event)
         self.grid.setFocus()
+        if self.grid.listing is not None:
+            tiles = self.grid.listing.showing(self.session.image, self.session.selection)
+            if tiles.any() and not (tiles & self.grid.selected).any():
+                self.grid.pick(int(tiles.argmax()))
 
     def open(self, index: int) -> None:
-        """Show a tile's box on its photo."""
-        if listing := self._fresh():
-            subjects = listing.subjects
-            self.session.reveal(
-                int(subjects.label[index]), int(subjects.prediction[index]), view=listing.view, zoom=True
-            )
+        """Show a tile's object on its photo."""
+        self._put_on_photo(index)
+        self.session.revealed.emit(True)
 
-    def fix(self) -> None:
-        if (listing := self._with_selection()) and listing.suspects is None:
-            editing.fix(self, self.session, listing.subjects.take(self.grid.selected), listing.view)
-        else:
-            self.fix_suspects()
+    def _show(self, listing: Listing) -> None:
+        self._stack.setCurrentIndex(0 if len(listing) else 1)
+        self.sort.setEnabled(len(listing) > 1)
+        self.zoom.setEnabled(len(listing) > 0)
+        self.grid.show_listing(listing)
 
-    def fix_suspects(self) -> None:
-        if (listing := self._with_selection()) and listing.suspects is not None:
-            chosen = listing.suspects.take(self.grid.selected)
-            self._select_next = decisions.fix_suspects(self, self.session, chosen)
+    def _clear(self) -> None:
+        self.grid.clear()
+        self.session.select_tiles(None)
 
-    def dismiss(self) -> None:
-        if (listing := self._with_selection()) and listing.suspects is not None:
-            chosen = listing.suspects.take(self.grid.selected)
-            self._select_next = decisions.dismiss_suspects(self.session, chosen, not listing.query.dismissed)
+    def _new_query(self) -> None:
+        """Until its tiles are there, no key may act on the old ones."""
+        self._undone = None
+        self._clear()
+        self.refresh()
 
-    def edit_labels(self, cls: int | None) -> None:
-        """Give the selected labels a class or, with None, delete them."""
-        if (listing := self._with_selection()) and (cls is None or cls < len(self.session.review.classes)):
-            decisions.edit_labels(self, self.session, listing, self.grid.selected, cls)
-
-    def give_verdict(self, verdict: Ruling | None) -> None:
-        if listing := self._with_selection():
-            editing.give_verdict(self.session, listing.judged(self.grid.selected), verdict, view=listing.view)
-
-    def _fresh(self) -> Listing | None:
-        """The listing, unless an edit has overtaken it: a fix made twice would add its label twice."""
-        listing = self.grid.listing
-        return listing if listing and listing.view.labels is self.session.review.labels else None
-
-    def _with_selection(self) -> Listing | None:
-        return self._fresh() if self.grid.selected.any() else None
-
-    def _follow_marks(self) -> None:
-        self.grid.redraw()
+    def _follow_suspects(self) -> None:
         if self.session.examples.suspects:
             self.refresh()
 
-    def _show_buttons(self, listing: Listing) -> None:
-        """Suspects have their own two decisions. Verdicts are for errors, though their keys still work."""
-        of_suspects = listing.suspects is not None
-        self._select_next &= of_suspects
-        for button in self.verdict_buttons.values():
-            button.setHidden(of_suspects)
-        self.dismiss_button.setHidden(not of_suspects)
-        text = decisions.dismiss_title(listing.query.dismissed)
-        fix = tr("Fix ({key})", key=FIX_KEY) if of_suspects else tr("Fix labels")
-        for button, title in ((self.dismiss_button, text), (self.fix_button, fix)):
-            button.setText(title)
-            button.setAccessibleName(title)
+    def _drop(self, decided: Suspects) -> None:
+        """At once, so that the next key finds the next tile."""
+        if (listing := self.grid.listing) and (lineup := listing.lineup):
+            self._show(listing.narrowed(lineup.rows(decided), self.grid.in_sight().stop))
 
-    def _verdict_clicked(self) -> None:
-        self.give_verdict(next(key for key, one in self.verdict_buttons.items() if one is self.sender()))
+    def _await_return(self) -> None:
+        if self.session.front == "gallery":
+            self._undone = self.session.image, self.session.selection
+            self.refresh()
+
+    def _return_to(self, before: Listing | None, image: int, picks: tuple[Pick, ...]) -> None:
+        """Select the tiles that an undo has brought back, or else changed. With none, the photo shows it."""
+        listing, self._undone = self.grid.listing, None
+        assert listing is not None
+        back = listing.returned(before) if before is not None else np.zeros(len(listing), bool)
+        if (tiles := back if back.any() else listing.showing(image, picks)).any():
+            self.grid.select(tiles)
+        elif picks and before is not None and np.array_equal(np.sort(before.keys), np.sort(listing.keys)):
+            self.session.go_to(image, picks)
+            self.session.revealed.emit(False)
 
     def _show_everything(self) -> None:
         self.session.show_figure("ap")
 
-    def _describe(self) -> None:
-        total, chosen = len(self.grid.selected), int(self.grid.selected.sum())
-        for button in (self.fix_button, self.dismiss_button, *self.verdict_buttons.values()):
-            button.setEnabled(chosen > 0)
-        if chosen:
-            self.count.setText(tr("{chosen} of {total} selected", chosen=f"{chosen:,}", total=f"{total:,}"))
+    def _put_on_photo(self, index: int) -> None:
+        session, listing = self.session, self.grid.listing
+        assert listing is not None
+        if lineup := listing.lineup:
+            session.propose(
+                Proposal.of(lineup.suspects, index, session.view, session.review.labels, lineup.dismissed)
+            )
+        else:
+            one = listing.subjects.take(slice(index, index + 1))
+            pick = pick_of(listing.view, int(one.label[0]), int(one.prediction[0]))
+            session.go_to(int(one.images(listing.view.scores)[0]), [pick])
+
+    def _share_selection(self) -> None:
+        """The commands get the selected tiles, and the other views follow the one under the cursor."""
+        grid, listing = self.grid, self.grid.listing
+        if listing is None:
+            return
+        total, count = len(listing), int(grid.selected.sum())
+        self.session.select_tiles(listing.chosen(grid.selected) if count else None)
+        if count:
+            self.count.setText(tr("{chosen} of {total} selected", chosen=f"{count:,}", total=f"{total:,}"))
         else:
             self.count.setText(f"{total:,}")
-        if chosen and self.grid.current >= 0:
-            self.detail.setText(self.grid.tile(self.grid.current).reason)
-            self.grid.setAccessibleDescription(f"{self.grid.current + 1}/{total}. {self.detail.text()}")
+        if count and grid.current >= 0:
+            offer = deciding.offered_fixes(self.session.chosen)
+            self.detail.set_text(f"{grid.tile(grid.current).reason} {offer}".strip())
+            grid.setAccessibleDescription(f"{grid.current + 1}/{total}. {self.detail.text}")
+            if self.session.front == "gallery" and not self._undone:
+                self._put_on_photo(grid.current)
+        elif listing.lineup is not None:
+            hint = tr("Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.")
+            self.detail.set_text(hint if total else "")
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")
-            self.detail.setText(hint if total else "")
+            self.detail.set_text(hint if total else "")
 
 
 def _listing_basis(view: View) -> tuple[object, ...]:

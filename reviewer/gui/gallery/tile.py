@@ -1,5 +1,7 @@
 """One tile: a crop with its boxes, over two lines of text."""
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
@@ -7,16 +9,22 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.explain import Explanation
 from reviewer.analysis.terms import overlap_name
+from reviewer.core.arrays import Floats
+from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
+from reviewer.core.shapes import Shape
 from reviewer.core.tables import Boxes
 from reviewer.gui.canvas import shapes
 from reviewer.gui.canvas.painting import STATUS_NAMES
+from reviewer.gui.canvas.proposals import paint_suspect
 from reviewer.gui.canvas.viewport import Viewport
 from reviewer.gui.gallery.crops import Crop, Cut
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.state.difference import Difference
 from reviewer.gui.state.outlines import outlines_of
+from reviewer.gui.state.proposal import extent
 from reviewer.gui.state.scene import target_of
+from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import LEFT, RIGHT
 from reviewer.metrics.match import Status
@@ -26,48 +34,46 @@ from reviewer.review.review import Review
 
 _ROOMY = 180
 """In a smaller tile, a thick outline would bury its object."""
+_Target = tuple[int, int, Box, Shape | None]
 
 
 def caption_height(font: QFont) -> int:
     return 2 * QFontMetrics(font).height() + 5
 
 
-class Tile:
+def tile_of(listing: Listing, index: int, review: Review, side: int, ratio: float) -> "Tile":
+    return (BoxTile if listing.lineup is None else SuspectTile)(listing, index, review, side, ratio)
+
+
+class Tile(ABC):
     """Made when it comes into sight, and painted once more when its crop arrives."""
 
-    def __init__(self, listing: Listing, index: int, review: Review, side: int, ratio: float) -> None:
-        view, self.side, self.ratio = listing.view, side, ratio
-        self.why = why = listing.explain(index)
-        subjects, names = listing.subjects, max(view.labels.classes, view.predictions.classes, key=len)
-        image, cls, box, shape = target_of(view, subjects.label[index], subjects.prediction[index])
-        self.image_name, self.name = view.images.titles[image], names[cls]
-        self.remark = why.cause
-        if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
-            self.remark = tr("Label: {name}", name=names[view.labels.cls[why.label]])
-        elif why.kind == Cause.WRONG_CLASS:
-            self.remark = tr("Model: {name}", name=names[view.predictions.cls[why.prediction]])
-        self.reason = why.text
-        if listing.suspects is not None:
-            suspect = listing.suspects[index]
-            self.remark = suspect.title
-            self.reason = tr("{reason} Fix: {fix}.", reason=suspect.reason, fix=suspect.suggestion)
-        ruling = review.verdict_for(image, cls, box, view.scores, shape=shape)
+    name: str
+    figure = ""
+    """After the name: the confidence, or whatever else the tiles are sorted by."""
+    lead: list[tuple[str, str]]
+    """What the second line starts with, and in which colours."""
+    remark: str
+    overlap = ""
+    reason: str
+
+    def __init__(
+        self, view: View, review: Review, target: _Target, framed: Floats, side: int, ratio: float
+    ) -> None:
+        """`framed` is the (n, 4) boxes that the crop is around."""
+        (image, cls, box, shape), self._view, self.side, self.ratio = target, view, side, ratio
+        self.image_name = view.images.titles[image]
+        ruling = (
+            review.verdict_for(image, cls, box, view.scores, shape=shape)
+            if cls < len(review.classes)
+            else None
+        )
         self.verdict = tr(VERDICTS[ruling.verdict]) if ruling else ""
-        self.overlap = "" if why.iou is None else f"{overlap_name(view.scores.shape)} {why.iou:.2f}"
-        self.figure = ""
-        """The confidence, or whatever else the tiles are sorted by."""
-        if listing.sort in ("tight", "loose"):
-            self.figure, self.overlap = self.overlap, ""
-        elif listing.sort in ("large", "small") and not view.images.nominal[image]:
-            self.figure = f"{box[2]:.0f}×{box[3]:.0f}"
-        elif why.prediction >= 0 and view.predictions.scored:
-            score = view.predictions.score[why.prediction]
-            self.figure = f"{score:.2f}" if score >= 0.01 else f"{score:.3f}"
-        self._view, self._objects = view, _objects(view.scores, why)
-        one_object = why.kind != Cause.BOTH and why.status != Status.IGNORED
-        framed = [table.xywh[row] for _, table, row in self._objects] if one_object else [np.array(box)]
-        self.cut = Cut.around(view.images, image, np.array(framed), round(side * ratio))
+        self.cut = Cut.around(view.images, image, framed, round(side * ratio))
         self._painted: tuple[Crop | None, QPixmap] | None = None
+
+    @abstractmethod
+    def paint_objects(self, painter: QPainter, viewport: Viewport) -> None: ...
 
     def pixmap(self, crop: Crop | None, font: QFont) -> QPixmap:
         if self._painted is None or self._painted[0] is not crop:
@@ -93,7 +99,9 @@ class Tile:
         if crop.picture:
             place = QRectF(QPointF(*crop.corner) / self.ratio, QSizeF(crop.picture.size()) / self.ratio)
             painter.drawImage(place, crop.picture)
-        self._paint_objects(painter)
+        x, y, side = self.cut.window
+        scale = self.side / side
+        self.paint_objects(painter, Viewport(scale=scale, x=-x * scale, y=-y * scale))
         if self.verdict:
             metrics = painter.fontMetrics()
             plate = QRect(
@@ -106,20 +114,8 @@ class Tile:
             painter.setPen(QColor("white"))
             painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.verdict)
 
-    def _paint_objects(self, painter: QPainter) -> None:
-        scores, (x, y, side) = self._view.scores, self.cut.window
-        scale = self.side / side
-        viewport = Viewport(scale=scale, x=-x * scale, y=-y * scale)
-        difference = Difference.of(scores.scorer, self.why.label, self.why.prediction)
-        shapes.paint_tint(painter, viewport, difference)
-        for status, table, row in self._objects:
-            outlines = outlines_of(table, np.array([row]), scores.shape)
-            width = 1 if status is None or (outlines[0] and self.side < _ROOMY) else 2
-            shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
-        shapes.paint_offsets(painter, viewport, difference, 1)
-
     def _paint_caption(self, painter: QPainter) -> None:
-        colors, metrics, why = theme.colors(), painter.fontMetrics(), self.why
+        colors, metrics = theme.colors(), painter.fontMetrics()
 
         def write(line: QRect, text: str, color: str, align: Qt.AlignmentFlag = LEFT) -> int:
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width())
@@ -130,10 +126,77 @@ class Tile:
         line = QRect(1, self.side + 4, self.side - 2, metrics.height())
         write(line.adjusted(0, 0, -write(line, self.figure, colors.muted, RIGHT), 0), self.name, colors.text)
         line.translate(0, metrics.height())
-        line.adjust(write(line, tr(STATUS_NAMES[why.status]), theme.status_color(why.status)), 0, 0, 0)
-        line.adjust(write(line, self.remark, colors.muted), 0, 0, 0)
+        for text, color in (*self.lead, (self.remark, colors.muted)):
+            line.adjust(write(line, text, color), 0, 0, 0)
         if metrics.horizontalAdvance(self.overlap) <= line.width():
             write(line, self.overlap, colors.muted, RIGHT)
+
+
+class BoxTile(Tile):
+    """A label or a prediction in its status colour, with the other box on the same object."""
+
+    def __init__(self, listing: Listing, index: int, review: Review, side: int, ratio: float) -> None:
+        view, subjects = listing.view, listing.subjects
+        self.why = why = listing.explain(index)
+        self._objects = _objects(view.scores, why)
+        target = _, cls, box, _ = target_of(view, subjects.label[index], subjects.prediction[index])
+        one_object = why.kind != Cause.BOTH and why.status != Status.IGNORED
+        framed = [table.xywh[row] for _, table, row in self._objects] if one_object else [np.array(box)]
+        super().__init__(view, review, target, np.array(framed), side, ratio)
+
+        names = max(view.labels.classes, view.predictions.classes, key=len)
+        self.name, self.remark, self.reason = names[cls], why.cause, why.text
+        if why.kind == Cause.WRONG_CLASS and why.status == Status.FP:
+            self.remark = tr("Label: {name}", name=names[view.labels.cls[why.label]])
+        elif why.kind == Cause.WRONG_CLASS:
+            self.remark = tr("Model: {name}", name=names[view.predictions.cls[why.prediction]])
+        both = why.status == Status.FP and listing.objects.label[index] >= 0
+        statuses = (Status.FP, Status.FN) if both else (why.status,)
+        self.lead = [(tr(STATUS_NAMES[status]), theme.status_color(status)) for status in statuses]
+        self.overlap = "" if why.iou is None else f"{overlap_name(view.scores.shape)} {why.iou:.2f}"
+        if listing.sort in ("tight", "loose"):
+            self.figure, self.overlap = self.overlap, ""
+        elif listing.sort in ("large", "small") and not view.images.nominal[target[0]]:
+            self.figure = f"{box[2]:.0f}×{box[3]:.0f}"
+        elif why.prediction >= 0 and view.predictions.scored:
+            score = view.predictions.score[why.prediction]
+            self.figure = f"{score:.2f}" if score >= 0.01 else f"{score:.3f}"
+
+    def paint_objects(self, painter: QPainter, viewport: Viewport) -> None:
+        scores = self._view.scores
+        difference = Difference.of(scores.scorer, self.why.label, self.why.prediction)
+        shapes.paint_tint(painter, viewport, difference)
+        for status, table, row in self._objects:
+            outlines = outlines_of(table, np.array([row]), scores.shape)
+            width = 1 if status is None or (outlines[0] and self.side < _ROOMY) else 2
+            shapes.paint_objects(painter, viewport, table.xywh[[row]], outlines, status, width)
+        shapes.paint_offsets(painter, viewport, difference, 1)
+
+
+class SuspectTile(Tile):
+    """A suspect with its fix, as on the photo."""
+
+    def __init__(self, listing: Listing, index: int, review: Review, side: int, ratio: float) -> None:
+        assert listing.lineup is not None
+        view, found = listing.view, listing.lineup.suspects
+        self.suspect = suspect = found[index]
+        target = suspect.image, int(found.cls[index]), suspect.box, found.target(index)[3]
+        super().__init__(view, review, target, extent(suspect, view), side, ratio)
+        self._labels, before, after = review.labels, suspect.before, suspect.after
+        self.name, self.figure, self.reason = suspect.class_name, f"{suspect.score:.2f}", suspect.reason
+        self.remark, self.overlap = suspect.title, tr("2 fixes") if suspect.alternatives else ""
+        if before and after and before.cls != after.cls:
+            fix, self.remark = f"→ {suspect.after_class_name}", ""
+        elif before and after:
+            fix, self.remark = tr("Edit by hand") if suspect.by_hand else tr("Move"), ""
+        else:
+            fix, self.remark = (tr("Remove"), self.remark) if before else (tr("Add"), "")
+        self.lead = [(fix, theme.colors().good)]
+
+    def paint_objects(self, painter: QPainter, viewport: Viewport) -> None:
+        shape = self._view.scores.shape
+        width = 2 if shape == "box" or self.side >= _ROOMY else 1
+        paint_suspect(painter, viewport, self.suspect, self._labels, shape, width)
 
 
 def _objects(scores: Scores, why: Explanation) -> list[tuple[int | None, Boxes, int]]:

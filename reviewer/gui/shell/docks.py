@@ -36,6 +36,8 @@ class Workspace(QObject):
         self.docks: dict[str, QDockWidget] = {}
         self._arranged = False
         self._put_away: list[QDockWidget] = []
+        self.before_cleaning: tuple[list[QDockWidget], list[QDockWidget]] | None = None
+        """In the layout for cleaning: the docks that showed before it, and those of them in front."""
         self._sizes: dict[str, QSize] = {}
         """What the user has dragged the docks to. They return to it when there is room."""
         self._size_timer = single_shot(self, self._size_docks)
@@ -71,8 +73,26 @@ class Workspace(QObject):
             self.tabs.setCurrentWidget(self.hosts[name])
         return self.hosts[name].build()
 
+    def set_cleaning(self, cleaning: bool) -> None:
+        """For cleaning, only the suspects stay beside the photo or the grid. Leaving puts the docks back."""
+        if cleaning and self.before_cleaning is None:
+            shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+            self.before_cleaning = shown, [dock for dock in shown if self.hosts[dock.objectName()].active]
+            self.show("suspects")
+            beside = self.docks["suspects"], *self._window.tabifiedDockWidgets(self.docks["suspects"])
+            for dock in shown:
+                dock.setVisible(dock in beside)
+        elif not cleaning and self.before_cleaning is not None:
+            (shown, fronts), self.before_cleaning = self.before_cleaning, None
+            for dock in shown:
+                dock.show()
+            for dock in fronts:
+                dock.raise_()
+        self._size_timer.start()
+
     def hide_docks(self) -> None:
         """Put the docks away, and remember them for this window and the next."""
+        self.set_cleaning(False)
         self._put_away = [dock for dock in self.docks.values() if not dock.isHidden()]
         stored = preferences.stored()
         stored.setValue("docks", self._window.saveState(_STATE_VERSION))
@@ -98,7 +118,7 @@ class Workspace(QObject):
         self._size_soon({name: size for name, size in sizes.items() if isinstance(size, QSize)})
 
     def reset(self) -> None:
-        window, heads = self._window, dict[str, QDockWidget]()
+        window, heads, self.before_cleaning = self._window, dict[str, QDockWidget](), None
         for dock in self.docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
@@ -127,6 +147,8 @@ class Workspace(QObject):
             dock = self.docks[name]
             size = dock.size() + tab_bar if dock.titleBarWidget() else dock.size()
             group = (dock, *self._window.tabifiedDockWidgets(dock))
+            if self.before_cleaning is not None:  # The column's whole height is not the dock's own.
+                size.setHeight(self._sizes.get(name, self.hosts[name].sizeHint()).height())
             self._sizes |= {member.objectName(): size for member in group}
 
     def _in_front(self) -> list[str]:

@@ -11,16 +11,16 @@ from reviewer.core.i18n import tr
 from reviewer.gui.canvas.canvas import Canvas
 from reviewer.gui.canvas.tools import Brush
 from reviewer.gui.commands.drawing import BRUSH_SIZES
-from reviewer.gui.state import editing
+from reviewer.gui.state import deciding, editing
 from reviewer.gui.state.session import Session
-from reviewer.gui.widgets.basic import Line, accessible, column, row, tool_button, widget_of
+from reviewer.gui.widgets.basic import Line, accessible, action_button, column, row, tool_button, widget_of
 from reviewer.report.wording import VERDICTS
 
 TOOLS = (
     *("previous_image", "next_image", "brush", "erase", "extend", "draw_shape", "draw"),
     *("fit", "zoom_to", "hide", "reviewed"),
 )
-VERDICT_TOOLS = ("fix", "model wrong", "label wrong", "unsure", "comment")
+VERDICT_TOOLS = ("fix", "accept", "model wrong", "label wrong", "unsure", "comment")
 
 
 class ImageTab(QWidget):
@@ -36,9 +36,12 @@ class ImageTab(QWidget):
 
     def add_tools(self, actions: Mapping[str, QAction]) -> None:
         """Lay the tab out. The actions need the canvas, so they do not exist any sooner."""
-        previous, following, *tools = (_button(actions[name]) for name in TOOLS)
-        above = previous, following, self.title, self.brush_size, *tools, self._tone_button()
-        below = self.why, *(_button(actions[name]) for name in VERDICT_TOOLS)
+        previous, following, *tools = (action_button(actions[name]) for name in TOOLS)
+        tone = self._tone_button()
+        tone.setEnabled(False)
+        actions["brighter"].enabledChanged.connect(tone.setEnabled)
+        above = previous, following, self.title, self.brush_size, *tools, tone
+        below = self.why, *(action_button(actions[name]) for name in VERDICT_TOOLS)
         top = row(*above, margins=(4, 1, 4, 1), spacing=2, grow=self.title)
         bottom = row(*below, margins=(8, 2, 4, 2), spacing=2, grow=self.why)
         hint = row(self.hint, margins=(8, 0, 4, 0))
@@ -99,17 +102,10 @@ class ImageTab(QWidget):
         self.canvas.set_tone(self._tone[0].value(), self._tone[1].value())
 
 
-def _button(action: QAction) -> QToolButton:
-    button = QToolButton()
-    button.setDefaultAction(action)
-    button.setAccessibleName(action.text())
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    action.visibleChanged.connect(lambda: button.setHidden(not action.isVisible()))
-    return button
-
-
 def _reason(session: Session) -> str:
     scene, selected = session.scene, session.selected
+    if proposal := session.proposal:
+        return f"{proposal.suspect.reason}\n{deciding.offered_fixes(session.chosen)}"
     if len(selected) > 1:
         return tr("{count} boxes selected.", count=len(selected))
     if not selected:
@@ -127,4 +123,4 @@ def _reason(session: Session) -> str:
             text += " " + tr("Missed pixels are yellow, and extra ones orange.")
     if verdict := editing.selected_verdict(session):
         text += f"  [{tr(VERDICTS[verdict.verdict])}] {verdict.comment}"
-    return text
+    return f"{text}\n{deciding.offered_fixes(session.chosen)}".strip()

@@ -22,6 +22,7 @@ from reviewer.gui.widgets.basic import menu_text
 
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _RIGHT_CLICK = (
+    *("apply_fix", "other_fix", "dismiss", None),
     *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "delete", None),
     *("model wrong", "label wrong", "unsure", "no_verdict", "comment", None),
     *("draw", "draw_shape", "extend", "brush", "erase", "zoom_to", "fit", "copy_view"),
@@ -29,7 +30,7 @@ _RIGHT_CLICK = (
 """The right-click menu of the photo and of the gallery. It lists those that can be used."""
 _ON_THE_SELECTION = (
     *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult"),
-    *("delete", "extend", "brush", "erase"),
+    *("delete", "extend", "brush", "erase", "apply_fix", "other_fix", "dismiss"),
 )
 """The commands that edit the selected labels. The next may be selected at once, so their keys do not repeat."""
 
@@ -122,7 +123,8 @@ class Actions(QObject):
         title = with_overlap(tr(command.title), self._shape)
         action.setText(title)
         brief, key = title.rstrip("…"), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setIconText(tr("Panel: {name}", name=title) if command in PANEL_COMMANDS else brief)
+        on_button = tr(command.brief, key=key) if command.brief else brief
+        action.setIconText(tr("Panel: {name}", name=title) if command in PANEL_COMMANDS else on_button)
         action.setToolTip(f"{brief} ({key})" if key else brief)
 
     def _run(self) -> None:
@@ -134,7 +136,7 @@ class Actions(QObject):
     def _selection_is_seen(self) -> bool:
         """Nothing is changed unseen: where the boxes are hidden, an editing key only shows them again."""
         session = self._context.session
-        if self._context.canvas.display.boxes or session.front != "image" or not session.selection:
+        if self._context.canvas.display.boxes or session.front != "image" or not len(session.chosen):
             return True
         self.by_name["hide"].trigger()
         return False

@@ -67,6 +67,17 @@ class Navigator(QObject):
     def reset_layout(self) -> None:
         self._workspace.reset()
 
+    def toggle_cleaning(self) -> None:
+        self._workspace.set_cleaning(not self.is_cleaning())
+        if (
+            self.is_cleaning()
+            and self._workspace.tabs.currentWidget() is not self._workspace.hosts["gallery"]
+        ):
+            self.show_image()
+
+    def is_cleaning(self) -> bool:
+        return self._workspace.before_cleaning is not None
+
     def _shrink_panels(self) -> None:
         for host in self._workspace.hosts.values():
             host.shrink_back()

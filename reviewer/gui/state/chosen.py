@@ -26,7 +26,7 @@ class Chosen:
     examples: Examples
     """An entry for each object. A TP has both rows, as has a tile of an FP and an FN."""
     suspects: "Suspects | None" = None
-    """The same objects, where they are shown as suspects."""
+    """The same objects, where they are shown as suspects. Another run's may have no entry in `examples`."""
     dismissed: bool = False
     """Those suspects are dismissed ones."""
 
@@ -35,7 +35,7 @@ class Chosen:
         return Chosen(view, Examples.of_labels(np.zeros(0, np.int64)))
 
     def __len__(self) -> int:
-        return len(self.examples)
+        return len(self.examples if self.suspects is None else self.suspects)
 
     @lazy
     def images(self) -> Ints:
@@ -50,7 +50,7 @@ class Chosen:
     @lazy
     def why(self) -> Explanation | None:
         """Of a single object."""
-        if len(self) != 1 or not self.view.has_run:
+        if not len(self) == len(self.examples) == 1 or not self.view.has_run:
             return None
         return explain(self.view.scores, label=self.examples.label[0], prediction=self.examples.prediction[0])
 
@@ -76,6 +76,16 @@ class Chosen:
             return bool(fix_title(self.view.scores, self.why))
         return self.view.has_run and bool(np.isin(self._label_status, (-1, Status.FN.value)).any())
 
+    @lazy
+    def fixes(self) -> tuple[bool, bool]:
+        """Whether any of the suspects has a first fix, and a second."""
+        found = self.suspects
+        if found is None:
+            return False, False
+        if len(found) == 1:
+            return bool((one := found[0]).changes), bool(one.alternatives)
+        return True, bool((found.rival >= 0).any())
+
     def outdated(self, labels: Labels) -> bool:
         """Whether their images have been edited since `view`. A fix made twice would add its label twice."""
         old = self.view.labels
@@ -83,7 +93,9 @@ class Chosen:
             return False
         starts = ((table.starts[self.images], table.starts[self.images + 1]) for table in (old, labels))
         was, now = (ranges(start, stop - start) for start, stop in starts)
-        return not all(np.array_equal(a[was], b[now]) for a, b in ((old.cls, labels.cls), (old.xywh, labels.xywh)))
+        return not all(
+            np.array_equal(a[was], b[now]) for a, b in ((old.cls, labels.cls), (old.xywh, labels.xywh))
+        )
 
     @lazy
     def _label_status(self) -> Ints:

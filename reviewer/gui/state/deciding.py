@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.causes import Cause
 from reviewer.analysis.examples import Examples
-from reviewer.analysis.fixes import Change, Fixes, as_labels, natural_fixes, redrawn_tp
+from reviewer.analysis.fixes import Change, Fixes, as_labels, fix_title, natural_fixes, redrawn_tp
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Label
 from reviewer.gui.platform.tasks import wait_for
@@ -18,6 +19,9 @@ from reviewer.gui.state.selection import selected_labels
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import prompts
 from reviewer.metrics.match import Status
+
+if TYPE_CHECKING:
+    from reviewer.analysis.suspects import Suspects
 
 
 def delete(parent: QWidget, session: Session) -> None:
@@ -72,6 +76,72 @@ def fix(parent: QWidget, session: Session, chosen: Chosen) -> None:
     _apply_fixes(parent, session, fixes, len(examples) > 1, tr("Fix from the model"))
 
 
+def fix_suspects(parent: QWidget, session: Session, *, second: bool = False) -> None:
+    """Apply each selected suspect's fix, or its `second` one. Repeats are found without a model."""
+    from reviewer.analysis.suspects import Kind
+
+    if not (standing := _standing(session)):
+        return
+    changes, fixed, edited = list[Change](), list[int](), set[int]()
+    for row, suspect in enumerate(standing):
+        for fix in suspect.alternatives[:1] if second else [suspect]:
+            if fix.changes and not (fix.before and fix.before.id in edited):
+                changes += fix.changes
+                title = fix.suggestion
+                fixed.append(row)
+                edited.add(fix.before.id if fix.before else -1)
+    if not changes:
+        session.said.emit(tr("This label's box follows its shape, so a box cannot fix it. Edit the shape."))
+        return
+    question = tr("Apply {count} suggested fixes?", count=len(changes))
+    if left := len(standing) - len(changes):
+        why = later("Left out, since their shapes must be edited by hand: {count}.")
+        question += "\n\n" + tr(
+            later("Left out, since they have no other fix: {count}.") if second else why, count=left
+        )
+    if _agreed(parent, session, question):
+        title, done = title if len(changes) == 1 else tr("Fix suspect labels"), standing.take(np.array(fixed))
+        _apply(session, changes, title, from_model=bool((done.kind != Kind.REPEATED).any()), decided=done)
+
+
+def dismiss_suspects(session: Session) -> None:
+    """Keep the labels of the selected suspects as they are, or bring dismissed ones back."""
+    review, found, value = session.review, session.chosen.suspects, not session.chosen.dismissed
+    if found is None:
+        return
+    title = tr("Dismiss") if value else tr("Bring back")
+
+    def store() -> None:
+        for target in map(found.target, range(len(found))):
+            review.dismiss(*target[:3], value, shape=target[3])
+
+    if session.attempt(store, labels=False):
+        session.withdraw_proposal()
+        session.said.emit(tr("Done: {fix}. Ctrl+Z takes it back.", fix=title))
+        session.decided.emit(found)
+
+
+def offered_fixes(chosen: Chosen) -> str:
+    """What each key would do to the labels, for a single object."""
+    offers = {}
+    if chosen.suspects is not None and len(chosen) == 1:
+        one = chosen.suspects[0]
+        offers = dict(
+            zip(("Y", "Shift+Y"), (fix.suggestion for fix in (one, *one.alternatives)), strict=False)
+        )
+    elif (why := chosen.why) and why.kind is not None and (first := fix_title(chosen.view.scores, why)):
+        predictions, offers = chosen.view.predictions, {"M": first}
+        second = tr("Add a label: {name}", name=predictions.classes[predictions.cls[why.prediction]])
+        offers |= {} if second == first else {"Shift+M": second}
+    return "  ".join(f"[{key}] {title}" for key, title in offers.items())
+
+
+def _standing(session: Session) -> "Suspects | None":
+    """The selected suspects whose fixes still apply."""
+    found = session.chosen.suspects
+    return found and found.take(found.standing(session.review.labels))
+
+
 def _apply_fixes(parent: QWidget, session: Session, fixes: Fixes, ask: bool, title: str) -> None:
     if not fixes.changes:
         session.said.emit(fixes.summary)
@@ -82,14 +152,16 @@ def _apply_fixes(parent: QWidget, session: Session, fixes: Fixes, ask: bool, tit
 def _mistaken(chosen: Chosen) -> list[Label]:
     """The unfound label under a single prediction of another class. A second label would repeat it."""
     why, view = chosen.why, chosen.view
-    if why and why.kind == Cause.WRONG_CLASS and view.scores.label_status[why.label] == Status.FN:
-        return [view.labels.record(why.label)]
-    return []
+    if why is None or why.kind != Cause.WRONG_CLASS or chosen.suspects is not None:
+        return []
+    return [view.labels.record(why.label)] if view.scores.label_status[why.label] == Status.FN else []
 
 
 def _unlabelled(session: Session, cls: int) -> list[Change]:
     """New labels of a class for the selected objects that have none."""
     chosen = session.chosen
+    if (standing := _standing(session)) is not None:
+        return [(None, replace(one.after, cls=cls)) for one in standing.take(standing.label < 0) if one.after]
     if chosen.outdated(session.review.labels):
         return []
     rows = chosen.examples.prediction[chosen.examples.label < 0]
@@ -103,7 +175,17 @@ def _agreed(parent: QWidget, session: Session, question: str) -> bool:
 
 
 def _apply(
-    session: Session, changes: list[Change], title: str, said: str = "", *, from_model: bool = False
+    session: Session,
+    changes: list[Change],
+    title: str,
+    said: str = "",
+    *,
+    from_model: bool = False,
+    decided: "Suspects | None" = None,
 ) -> None:
-    if editing.apply(session, changes, title, from_model=from_model):
+    """An edit of selected suspects decides them, or those of them that are named."""
+    before, decided = session.review.labels, decided or session.chosen.suspects
+    if editing.apply(session, changes, title, from_model=from_model) and session.review.labels is not before:
         session.said.emit(said or tr("Done: {fix}. Ctrl+Z takes it back.", fix=title))
+        if decided:
+            session.decided.emit(decided)

@@ -24,8 +24,6 @@ from reviewer.gui.state.selection import handles_of, selected_labels
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
-from reviewer.metrics.match import Status
-from reviewer.metrics.scores import Scores
 from reviewer.review.errors import BoxAsMask
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.store.records import Ruling
@@ -215,7 +213,8 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
             title = tr("{title}, in a split or class that is not shown", title=title)
         session.said.emit(tr("Undone: {title}", title=title) if back else tr("Redone: {title}", title=title))
 
-    session.attempt(step)
+    if session.attempt(step):
+        session.undone.emit()
 
 
 def selected_verdicts(session: Session) -> Iterator[Verdict | None]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
@@ -16,6 +17,7 @@ from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.chosen import Chosen
+from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
@@ -24,7 +26,7 @@ from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
 
 if TYPE_CHECKING:
-    from reviewer.analysis.suspects import Suspects
+    from reviewer.gui.state.suspect_queue import SuspectQueue
 
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
@@ -33,15 +35,17 @@ _SHAPE_COST = 10
 """How many boxes it takes as long to match as one of any other shape."""
 
 
+def _all_errors(view: View) -> Examples:
+    return error_examples(view.scores, view.cls)
+
+
 class ExampleQuery(NamedTuple):
     """What the gallery shows. `find` runs on a worker, and again whenever the view changes."""
 
     title: str
-    find: Callable[[View], Examples]
-    suspects: "Callable[[], Suspects] | None" = None
-    """Where the tiles are suspects: those still to be decided. Call it on the GUI thread."""
-    dismissed: bool = False
-    """They are dismissed ones, which can be brought back."""
+    find: Callable[[View], Examples] = _all_errors
+    suspects: "SuspectQueue | None" = None
+    """Where the tiles are suspects, this gives them instead."""
 
 
 class Session(QObject):
@@ -60,6 +64,11 @@ class Session(QObject):
     front_changed = Signal()
     tiles_changed = Signal()
     """Other tiles are selected in the gallery."""
+    suspects_changed = Signal()
+    decided = Signal(object)
+    """These `Suspects` have just been fixed, dismissed or brought back."""
+    undone = Signal()
+    """A step has been undone or redone, and what it touched is selected on the photo."""
     menu_requested = Signal(QPoint)
     """The commands for the selection should be listed at this place on the screen."""
     revealed = Signal(bool)
@@ -88,6 +97,7 @@ class Session(QObject):
         """The name of the central tab in front. Keys act on what it shows as selected."""
         self._tiles: Chosen | None = None
         self._on_photo: Chosen | None = None
+        self._proposal: Proposal | None = None
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
@@ -210,8 +220,30 @@ class Session(QObject):
 
     def select(self, picks: Iterable[Pick]) -> None:
         self.selection, self._untouched = tuple(picks), False
+        self._proposal = self.proposal
         self.scene, self._on_photo = Scene.of(self.view, self.image, self.selection), None
         self.scene_changed.emit()
+
+    def propose(self, proposal: Proposal) -> None:
+        """Go to a suspect, and show its fix."""
+        self._proposal = proposal
+        self.go_to(proposal.suspect.image, proposal.picks)
+
+    def withdraw_proposal(self) -> None:
+        if self._proposal:
+            self._proposal = None
+            self.select(self.selection)
+
+    @property
+    def proposal(self) -> Proposal | None:
+        shown, now = self._proposal, (self.image, self.selection, self.review.labels)
+        return shown if shown and (shown.suspect.image, shown.picks, shown.labels) == now else None
+
+    def command(self, name: str) -> QAction:
+        """One of the window's, for a panel's button."""
+        window = self.parent()
+        assert window is not None
+        return window.findChildren(QAction, name)[0]
 
     def select_tiles(self, chosen: Chosen | None) -> None:
         self._tiles = chosen
@@ -222,7 +254,8 @@ class Session(QObject):
         """What the view in front shows as selected. Commands act on this."""
         if self.front == "image":
             if self._on_photo is None:
-                self._on_photo = Chosen(self.scene.view, self.scene.examples(self.selected))
+                suspect = (shown.row, shown.dismissed) if (shown := self.proposal) else ()
+                self._on_photo = Chosen(self.scene.view, self.scene.examples(self.selected), *suspect)
             return self._on_photo
         if self.front == "gallery" and self._tiles is not None:
             return self._tiles
@@ -302,7 +335,3 @@ class Session(QObject):
         scorer, run = self.scores.scorer, self.review.run
         if run and not (run.device and run.covered is not None) and not scorer.slides_quickly:
             self._slider_task.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
-
-
-def _all_errors(view: View) -> Examples:
-    return error_examples(view.scores, view.cls)

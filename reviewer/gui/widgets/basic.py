@@ -99,11 +99,13 @@ def tool_button(
     return button
 
 
-def action_button(action: QAction) -> QToolButton:
+def action_button(action: QAction, *, titled: bool = False) -> QToolButton:
     """A button that shows an action, and is hidden with it."""
     button = QToolButton()
     button.setDefaultAction(action)
     button.setAccessibleName(action.text())
+    if titled:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     action.visibleChanged.connect(lambda: button.setHidden(not action.isVisible()))
     return button

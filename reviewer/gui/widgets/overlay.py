@@ -17,14 +17,18 @@ SHADOW = "#101216"
 
 Caption = tuple[Floats, str, str]
 """A box, its text, and the text's colour."""
+Look = int | palette.Style | None
+"""A status, or a style that no status has."""
 
 
-def style_of(status: int | None) -> palette.Style:
+def style_of(status: Look) -> palette.Style:
     """None is for a label that has no status, or is only there to compare with."""
+    if isinstance(status, palette.Style):
+        return status
     return palette.STYLES["label" if status is None else Status(status).name.lower()]
 
 
-def draw_status(painter: QPainter, boxes: Floats, status: int | None, width: int = 2) -> None:
+def draw_status(painter: QPainter, boxes: Floats, status: Look, width: int = 2) -> None:
     """Outline (n, 4) boxes in a status's colour and line style."""
     color, dashes = style_of(status)
     draw_boxes(painter, boxes, color, width, dashes)
@@ -66,7 +70,7 @@ def _stripes(color: str, dashes: tuple[int, int] | None, upright: bool) -> QBrus
     return QBrush(tile)
 
 
-def draw_captions(painter: QPainter, captions: Iterable[Caption], area: QRectF) -> None:
+def draw_captions(painter: QPainter, captions: Iterable[Caption], area: QRectF, widest: int = 260) -> None:
     """Put each caption beside its box; leave it out if earlier ones are in the way."""
     painter.save()
     font = painter.font()
@@ -78,7 +82,7 @@ def draw_captions(painter: QPainter, captions: Iterable[Caption], area: QRectF) 
     for outline, text, color in outlined:
         if not area.intersects(outline.adjusted(0, 0, 1, 1)):
             continue
-        shaped, width, height = letters.shaped(text, 260, Qt.TextElideMode.ElideMiddle)
+        shaped, width, height = letters.shaped(text, widest, Qt.TextElideMode.ElideMiddle)
         if plate := place_caption(outline, QSizeF(width + 8, letters.height + 1), area, taken, small):
             taken.append(plate)
             painter.fillRect(plate, QColor(16, 18, 22, 205))

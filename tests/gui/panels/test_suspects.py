@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from reviewer.gui.gallery.decisions import fix_suspects
 
 from reviewer.analysis.explain import explain
 from reviewer.analysis.suspects import Kind
 from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions
-from reviewer.gui.gallery.decisions import fix_suspects
 from reviewer.gui.panels.suspects.panel import DISMISS_KEY, FIX_KEY
 from reviewer.report.exports import Request
 from tests.analysis.planted_shapes import planted
