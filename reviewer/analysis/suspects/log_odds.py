@@ -16,8 +16,10 @@ from reviewer.analysis.suspects.regression import Feature, log_odds, regressed
 from reviewer.core.arrays import Bools, Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
 
-PRIOR = {Kind.WRONG_CLASS: -1.8, Kind.BADLY_PLACED: -2.9, Kind.SPURIOUS: -6.1}
+PRIOR = {Kind.WRONG_CLASS: -1.7, Kind.BADLY_PLACED: -2.9, Kind.SPURIOUS: -6.1}
 """The log odds of each mistake before any evidence. Labels are seldom drawn around nothing."""
+MISPLACED_SHARE = 0.02
+"""Where this share of a class's labels touch an unlabelled neighbour, that is as likely as a poor label."""
 MISPLACED_SPREAD = 0.3
 """The standard deviation of a badly placed label's edges, as a share of the box's side."""
 FAINT = {Kind.WRONG_CLASS: 0.02, Kind.BADLY_PLACED: 0.15}
@@ -32,11 +34,11 @@ SPREADS = ((0.7, 0.5), (1.6, 0.5))
 
 def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
     """One run's candidates; and per label row, the log odds of the prediction that agrees, or −∞."""
-    unlabelled, real = missing(run)
+    unlabelled, real, share = missing(run)
     confirmed = np.full(len(run.labels), -np.inf)
     confirmed[run.label[run.agrees]] = real[run.agrees]
     features = run.features(run.label)
-    parts = [unlabelled, _wrong_class(run, features), _badly_placed(run, features), _spurious(run, covered)]
+    parts = [unlabelled, _wrong_class(run, features), _badly_placed(run, features, share), _spurious(run, covered)]
     return concatenated(parts), confirmed
 
 
@@ -55,23 +57,30 @@ def _wrong_class(run: PairedRun, features: list[Feature]) -> Candidates:
     # Less where another prediction fits the label, or this one is faint, fits badly or spans labels.
     weight = run.weight[rows]
     evidence -= np.log1p(100 * run.support[label] / weight) + np.log1p(FAINT[Kind.WRONG_CLASS] / weight)
-    evidence += 4 * (run.iou[rows] - 0.8) - 1.5 * run.nesting(run.label)[1][rows]
+    evidence += 2.5 * (run.iou[rows] - 0.8) - 1.5 * run.nesting(run.label)[1][rows]
 
-    # Less where the run sees the label's class in the image, and where the image has a second such label.
-    labels, seen_in = run.labels, run.group(run.predictions.image, run.cls)
-    cells, cell, members = np.unique(
-        run.group(labels.image, run.label_cls), return_inverse=True, return_counts=True
-    )
-    at = cells.searchsorted(seen_in).clip(max=len(cells) - 1)
-    best = largest(at, run.weight * (cells[at] == seen_in), len(cells))[cell[label]]
-    by_chance = len(cells) / (count * np.count_nonzero(np.diff(labels.starts)))
-    evidence += math.log(by_chance) * (members[cell[label]] > 1) - 0.4 * np.log((best + 0.01) / 0.05)
-
+    evidence -= _class_in_image(run, label)
     misfit = _shape_fit(run, label, labelled) - _shape_fit(run, label, predicted)
     evidence -= np.maximum(misfit - ODD_SHAPE, 0)
     present = np.bincount(run.label_cls, minlength=count)[predicted] > 0
     odds = PRIOR[Kind.WRONG_CLASS] + evidence
     return from_predictions(run, Kind.WRONG_CLASS, rows, odds, predicted).take(present)
+
+
+def _class_in_image(run: PairedRun, label: Ints) -> Floats:
+    """The evidence for these labels' classes from the rest of their images, against a class picked by chance.
+
+    That is a second label of the class, and the best prediction of it.
+    """
+    labels, seen_in = run.labels, run.group(run.predictions.image, run.cls)
+    groups = np.append(run.group(labels.image, run.label_cls), seen_in)
+    cells, cell = np.unique(groups, return_inverse=True)
+    members = np.bincount(cell[: len(labels)], minlength=len(cells))
+    best = np.log1p(100 * largest(cell[len(labels) :], run.weight, len(cells)))
+    possible = run.class_count * np.count_nonzero(np.diff(labels.starts))
+    second = math.log(possible / np.count_nonzero(members)) * (members[cell[label]] > 1)
+    evidence: Floats = second + 0.4 * (best[cell[label]] - best.sum() / max(possible, len(cells)))
+    return evidence
 
 
 def _shape_fit(run: PairedRun, label: Ints, cls: Ints) -> Floats:
@@ -87,7 +96,7 @@ def _shape_fit(run: PairedRun, label: Ints, cls: Ints) -> Floats:
     return fit
 
 
-def _badly_placed(run: PairedRun, features: list[Feature]) -> Candidates:
+def _badly_placed(run: PairedRun, features: list[Feature], unlabelled: Floats) -> Candidates:
     """Labels that are further from their prediction than the run's own error explains."""
     labels, paired = run.labels, np.flatnonzero(run.same_class)
     features = [(column[paired], 0.0) for column, _ in features]
@@ -98,8 +107,15 @@ def _badly_placed(run: PairedRun, features: list[Feature]) -> Candidates:
     closest = largest(run.pairs.label, run.pairs.iou * run.pair_same_class, len(labels))
     evidence -= 5 * np.maximum(closest[label] - run.iou[rows], 0)  # a weaker prediction fits the label
     sticks_out = _margins(labels.xywh, labels.images.frames[labels.image]).min(axis=1) < -0.01
-    evidence -= sticks_out[label] * math.log(sticks_out.mean() + 0.02)  # as far as that is unusual here
-    odds = PRIOR[Kind.BADLY_PLACED] + evidence
+    evidence -= sticks_out[label] * math.log(sticks_out.mean() + 0.01)  # as far as that is unusual here
+
+    # However ill the two fit, the prediction may be of an unlabelled neighbour that hides the label's object.
+    prediction, near, iou = run.pairs
+    touching = largest(prediction, iou * run.pair_same_class * (near != run.label[prediction]), len(run.label))
+    cls, count = run.cls[paired], run.class_count
+    crowding = np.bincount(cls, touching[paired] >= NEIGHBOUR, count) / (np.bincount(cls, None, count) + FEW_SHAPES)
+    neighbour = np.log(crowding * unlabelled / MISPLACED_SHARE + 1e-9)[run.cls[rows]]
+    odds = -np.logaddexp(-PRIOR[Kind.BADLY_PLACED] - evidence, neighbour)
     return from_predictions(run, Kind.BADLY_PLACED, rows, odds, labels.cls[label])
 
 
@@ -114,11 +130,11 @@ def _edge_evidence(run: PairedRun, paired: Ints, features: list[Feature], loose:
     spread = regressed(features, cls, np.log(np.abs(offset) + 0.005) - typical, np.ones(len(paired), bool))
 
     offset, spread = offset[loose], np.exp(spread[loose] + typical)
-    by_model = [_student_t(offset, spread * times, 1.5) + math.log(share) for times, share in SPREADS]
+    by_model = [_student_t(offset, spread * times, 2) + math.log(share) for times, share in SPREADS]
 
     # A label may be shifted whole, resized about its centre, or off at each edge. (loose, 2) for x and y:
     shift, growth = ((offset[:, 2:] + sign * offset[:, :2]) / math.sqrt(2) for sign in (1, -1))
-    steady = 1.1 * np.hypot(spread[:, :2], spread[:, 2:]) + 0.01
+    steady = 1.4 * np.hypot(spread[:, :2], spread[:, 2:]) + 0.01
     margins = _margins(drawn[loose], run.labels.images.frames[run.predictions.image[paired[loose]]])
     clipped = np.minimum(margins[:, :2], margins[:, 2:]) <= 0.003
     by_labeller = [
@@ -169,6 +185,6 @@ def _spurious(run: PairedRun, covered: Bools) -> Candidates:
         (run.relative_recall(labels.image, np.arange(len(labels))), 1.0),
     ]
     odds = log_odds(features, run.label_cls, noticed, plain)[rows]
-    # A model overlooks easy objects too, so no label counts as surer to be seen than the average one.
+    # A model overlooks easy objects too, so no label counts as much surer to be seen than the average one.
     average = math.log((np.sum(plain & noticed) + 1) / (len(rows) + 1))
-    return from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average), rows)
+    return from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average + 1), rows)

@@ -6,6 +6,7 @@ cannot tell the two apart, so that share comes from the predictions that the mod
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,11 +25,16 @@ MOST_RARITY = 3.5
 """The most that it adds to the log odds, to lie in an image with no labels where such images are rare."""
 
 
-def missing(run: PairedRun) -> tuple[Candidates, Floats]:
-    """The predictions that agree with no label; and for all, the log odds that each shows a real object.
+class Omissions(NamedTuple):
+    candidates: Candidates
+    real: Floats
+    """Per prediction: the log odds that it shows a real object."""
+    share: Floats
+    """Per class: how many of its objects have no label."""
 
-    Classes without any label are left out: the dataset does not label them.
-    """
+
+def missing(run: PairedRun) -> Omissions:
+    """Classes without any label are left out: the dataset does not label them."""
     labels, predictions = run.labels, run.predictions
     labelled = np.bincount(run.label_cls, minlength=run.class_count) > 0
     disputed, own = ~run.agrees & ~run.in_crowd & labelled[run.cls], np.where(run.agrees, run.label, -1)
@@ -39,7 +45,8 @@ def missing(run: PairedRun) -> tuple[Candidates, Floats]:
     claimed = 2 * logit(confidence) + 0.5 - 3 * explained
     free = disputed & ~run.paired
     sure = (run.agrees | free) & (confidence >= SURE) & (explained < 0.5)
-    prior = np.log(_unlabelled_share(run, sure, sigmoid(claimed)))[run.cls]
+    share = _unlabelled_share(run, sure, sigmoid(claimed))
+    prior = np.log(share)[run.cls]
 
     # An unlabelled prediction counts as partly real, or the regression would learn the omissions.
     truth = np.where(free, sigmoid(prior + claimed), run.agrees)
@@ -47,11 +54,11 @@ def missing(run: PairedRun) -> tuple[Candidates, Floats]:
 
     rows, label_count = np.flatnonzero(disputed), np.diff(labels.starts)
     rarity = math.log((np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1))
-    odds = prior[rows] + 0.8 * real[rows] + 0.9  # The regression is a little too sure at both ends.
+    odds = prior[rows] + 0.8 * real[rows] + 1  # The regression is a little too sure at both ends.
     odds += min(max(rarity, 0), MOST_RARITY) * (label_count[predictions.image[rows]] == 0)
     odds += math.log(min(2 * run.agrees.sum() / len(labels), 1) + 1e-3)  # A run that finds few knows little.
     cls = predictions.cls[rows] if run.class_count > 1 else _usual_class(run)[predictions.cls[rows]]
-    return from_predictions(run, Kind.MISSING, rows, odds, cls), real
+    return Omissions(from_predictions(run, Kind.MISSING, rows, odds, cls), real, share)
 
 
 def _unlabelled_share(run: PairedRun, sure: Bools, real: Floats) -> Floats:

@@ -16,6 +16,8 @@ REPEAT_GAP = 0.06
 """The mean by which the IoU of a repeated label and its twin falls short of 1."""
 REPEAT_SHARE, CROWDED_SHARE = 0.002, 0.005
 """The pairs of either sort that each label is expected to add, besides those that are counted."""
+LEAST_ODDS = -0.5
+"""Below these log odds none is raised, since the fix would more likely delete a real object."""
 
 
 def repeated(labels: Labels, confirmed: Floats, class_blind: bool, shape: str) -> Candidates:
@@ -36,18 +38,18 @@ def repeated(labels: Labels, confirmed: Floats, class_blind: bool, shape: str) -
     def pairs_in_class(counted: Floats | Ints, share: float) -> Floats:
         return np.bincount(labels.cls, counted + share)[labels.cls[one]].astype(np.float64)
 
-    # Densities of the gap to an IoU of 1. Separate objects must meet at four edges, so theirs is a cube.
+    # Densities of the gap to an IoU of 1. That of separate objects falls about as its square.
     gap = np.maximum(1 - np.minimum(iou, _outline_iou(labels, one, other, shape)), 0.02)
     repeats = pairs_in_class(copies, REPEAT_SHARE) * np.exp(-gap / REPEAT_GAP) / REPEAT_GAP
-    cubed = 4 * gap**3 / ((1 - CROWDED) ** 4 - (1 - SAME_BOX) ** 4)
-    odds = np.log(repeats / (pairs_in_class(crowding / 2, CROWDED_SHARE) * cubed))
+    separate = 3 * gap**2 / ((1 - CROWDED) ** 3 - (1 - SAME_BOX) ** 3)
+    odds = np.log(repeats / (pairs_in_class(crowding / 2, CROWDED_SHARE) * separate))
     odds -= np.log1p(crowding[one] + crowding[other])
 
     low, high = np.sort([labels.cls[one], labels.cls[other]], axis=0).astype(np.int64)
     _, pairing, times = np.unique(low * len(labels.classes) + high, return_inverse=True, return_counts=True)
     odds -= np.where(same, 0, 4 + 2 * np.log(times[pairing]))  # classes that often coincide are deliberate
     odds -= 3 * ((np.minimum(confirmed[one], confirmed[other]) > 0) & (iou < 0.97) & (not class_blind))
-    return from_labels(labels, Kind.REPEATED, one, odds, other)
+    return from_labels(labels, Kind.REPEATED, one, odds, other).take(odds > LEAST_ODDS)
 
 
 def _outline_iou(labels: Labels, one: Ints, other: Ints, scored: str) -> Floats:
