@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
     review = review_from(args, several=True)
     with progress_bar("Weighing the labels") as progress:
         found = Search.of(review).run(progress, least=args.min_score)
-    left, kept = undecided(found, review, args.min_score), dismissed(found, review)
+    left, kept = undecided(found, review, args.min_score, learn=False), dismissed(found, review)
+    kept &= found.score >= args.min_score
     if args.kind:
         kinds = [Kind[key.upper()] for key in args.kind]
         left, kept = left.take(left.of_kinds(kinds)), kept & found.of_kinds(kinds)

@@ -40,9 +40,13 @@ class Search:
 
     @staticmethod
     def of(review: Review) -> "Search":
-        edits = tuple((change.label.id, change.after) for change in _not_fixes(review))
-        settings = review.protocol.class_blind, review.shape, review.scorer().overlap
-        return Search(review.original_labels, edits, review.runs, *settings)
+        labels, original = review.labels, review.original_labels
+        started = np.diff(labels.starts)[np.diff(original.starts) == 0].sum()
+        settings = review.runs, review.protocol.class_blind, review.shape, review.scorer().overlap
+        if 2 * started > len(labels):  # Labels that were started from a model are judged like any other.
+            return Search(labels, (), *settings)
+        edits = ((each.label.id, each.after) for each in review.changes() if not _is_fix(each, labels))
+        return Search(original, tuple(edits), *settings)
 
     def run(
         self, progress: Progress = silent, *, doubts: ClassDoubts | None = None, least: float = RESERVE
@@ -61,14 +65,18 @@ class Search:
         )
 
 
-def suspect_queue(review: Review, least: float = LEAST_SCORE) -> Suspects:
+def suspect_queue(review: Review, *, learn: bool = True) -> Suspects:
     """The suspects that are left to decide, best first."""
-    return undecided(Search.of(review).run(least=least), review, least)
+    return undecided(Search.of(review).run(), review, learn=learn)
 
 
-def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE) -> Suspects:
-    """What is left of a search, ranked by what the review's decisions teach. It suits every key press."""
-    return found.reranked(~found.standing(review.labels), dismissed(found, review), least)
+def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE, *, learn: bool = True) -> Suspects:
+    """What is left of a search, ranked by what the review's decisions teach. It suits every key press.
+
+    Commands do not `learn`: they see every dismissal but only the saved fixes, which would mislead them.
+    """
+    rank = found.reranked if learn else found.left
+    return rank(~found.standing(review.labels), dismissed(found, review), least)
 
 
 def dismissed(found: Suspects, review: Review) -> Bools:
@@ -90,20 +98,9 @@ def dismissed(found: Suspects, review: Review) -> Bools:
     return result
 
 
-def _not_fixes(review: Review) -> list[NetChange]:
-    """The changes other than fixes from a model and removals of repeated labels.
-
-    Where most labels were started from a model, those are labels to be judged like any other.
-    """
-    changes, labels, unlabelled = review.changes(), review.labels, np.diff(review.original_labels.starts) == 0
-    started = unlabelled & (2 * np.diff(labels.starts)[unlabelled].sum() > len(labels))
-
-    def is_fix(change: NetChange) -> bool:
-        label = change.label
-        if change.from_model or change.after:
-            return change.from_model and not started[label.image]
-        return bool(
-            (box_iou(labels.xywh[labels.in_image(label.image)], np.array(label.box)) >= SAME_BOX).any()
-        )
-
-    return [change for change in changes if not is_fix(change)]
+def _is_fix(change: NetChange, labels: Labels) -> bool:
+    """Whether it came from a model, or removed a repeated label."""
+    if change.from_model or change.after:
+        return change.from_model
+    others = labels.xywh[labels.in_image(change.label.image)]
+    return bool((box_iou(others, np.array(change.label.box)) >= SAME_BOX).any())

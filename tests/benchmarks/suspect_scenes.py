@@ -66,7 +66,7 @@ def with_repeats(labels, share, seed):
 
 
 def street(seed, count=200, groups=8):
-    """People in close groups, and a model that is less sure of hidden ones and suppresses at an IoU of 0.7."""
+    """People in close groups, and a model that is less sure of hidden ones with NMS at an IoU of 0.7."""
     rng, drawn, found = np.random.default_rng(seed), [], []
     for image in range(count):
         group = np.arange(groups).repeat(rng.integers(1, 7, groups))

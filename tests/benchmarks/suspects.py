@@ -156,9 +156,10 @@ def times():
     print(f"M, one run: {median_ms(lambda: suspects(review.labels, review.runs), 3):.0f} ms")
     found = Search.of(review).run()
     for row in range(1000):
-        review.apply(found[row].changes, "Fix", from_model=True) if row % 2 else review.dismiss(
-            *found.target(row)[:3]
-        )
+        if row % 2:
+            review.apply(found[row].changes, "Fix", from_model=True)
+        else:
+            review.dismiss(*found.target(row)[:3])
     took = median_ms(lambda: (Search.of(review), undecided(found, review)), 9)
     print(f"M, ranking {len(found):,} suspects again after 1,000 decisions: {took:.0f} ms")
 

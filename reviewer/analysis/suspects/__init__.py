@@ -10,7 +10,7 @@ from reviewer.analysis.misfit import SAME_OBJECT
 from reviewer.analysis.suspects.candidates import Candidates, ClassDoubts, Kind, from_doubts
 from reviewer.analysis.suspects.features import SAME_BOX, PairedRun, overlap_of
 from reviewer.analysis.suspects.log_odds import candidates
-from reviewer.analysis.suspects.omissions import Unlabelled, unlabelled_text, widely_unlabelled
+from reviewer.analysis.suspects.omissions import Unlabelled, unlabelled_text
 from reviewer.analysis.suspects.regression import sigmoid
 from reviewer.analysis.suspects.repeats import repeated
 from reviewer.analysis.suspects.suspect import TITLES, Suspect, shape_entry
@@ -115,11 +115,9 @@ def suspects(
     cls[drawn], xywh[drawn] = labels.cls[label[drawn]], labels.xywh[label[drawn]]
     iou, quoted = np.ones(len(rows)), quoted or overlap
     iou[drawn] = quoted.between(table(found), np.flatnonzero(drawn), labels, label[drawn])
-    score = sigmoid(odds)
-    unlabelled = widely_unlabelled(classes, labels.cls, cls[~drawn & (score >= LIKELY)])
-    own, seen = (kind, score, image, label, rival, cls, xywh), (seen_cls, seen_xywh, source, row, iou)
-    columns = *own, *seen, confidence, votes[rows], voters[image]
-    return Suspects(labels, classes, shape, quoted, tuple(sources), unlabelled, *columns).take(score >= least)
+    own, seen = (kind, sigmoid(odds), image, label, rival, cls, xywh), (seen_cls, seen_xywh, source, row, iou)
+    columns, none = (*own, *seen, confidence, votes[rows], voters[image]), np.zeros(len(rows), bool)
+    return Suspects(labels, classes, shape, quoted, tuple(sources), (), *columns).left(none, none, least)
 
 
 def _raised(found: Candidates, run: Acceptor, number: int) -> tuple[Candidates, Acceptor]:

@@ -38,7 +38,12 @@ def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
     confirmed = np.full(len(run.labels), -np.inf)
     confirmed[run.label[run.agrees]] = real[run.agrees]
     features = run.features(run.label)
-    parts = [unlabelled, _wrong_class(run, features), _badly_placed(run, features, share), _spurious(run, covered)]
+    parts = [
+        unlabelled,
+        _wrong_class(run, features),
+        _badly_placed(run, features, share),
+        _spurious(run, covered),
+    ]
     return concatenated(parts), confirmed
 
 
@@ -111,9 +116,13 @@ def _badly_placed(run: PairedRun, features: list[Feature], unlabelled: Floats) -
 
     # However ill the two fit, the prediction may be of an unlabelled neighbour that hides the label's object.
     prediction, near, iou = run.pairs
-    touching = largest(prediction, iou * run.pair_same_class * (near != run.label[prediction]), len(run.label))
+    touching = largest(
+        prediction, iou * run.pair_same_class * (near != run.label[prediction]), len(run.label)
+    )
     cls, count = run.cls[paired], run.class_count
-    crowding = np.bincount(cls, touching[paired] >= NEIGHBOUR, count) / (np.bincount(cls, None, count) + FEW_SHAPES)
+    crowding = np.bincount(cls, touching[paired] >= NEIGHBOUR, count) / (
+        np.bincount(cls, None, count) + FEW_SHAPES
+    )
     neighbour = np.log(crowding * unlabelled / MISPLACED_SHARE + 1e-9)[run.cls[rows]]
     odds = -np.logaddexp(-PRIOR[Kind.BADLY_PLACED] - evidence, neighbour)
     return from_predictions(run, Kind.BADLY_PLACED, rows, odds, labels.cls[label])
@@ -187,4 +196,6 @@ def _spurious(run: PairedRun, covered: Bools) -> Candidates:
     odds = log_odds(features, run.label_cls, noticed, plain)[rows]
     # A model overlooks easy objects too, so no label counts as much surer to be seen than the average one.
     average = math.log((np.sum(plain & noticed) + 1) / (len(rows) + 1))
-    return from_labels(labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average + 1), rows)
+    return from_labels(
+        labels, Kind.SPURIOUS, rows, PRIOR[Kind.SPURIOUS] + np.minimum(odds, average + 1), rows
+    )

@@ -131,28 +131,29 @@ class Suspects:
         return " ".join(reason)
 
     def reranked(self, accepted: Bools, kept: Bools, least: float = LEAST_SCORE) -> "Suspects":
-        """The undecided suspects that score `least` or more, given which were accepted and which kept.
+        """The undecided suspects, ranked by what is learnt from those that were accepted and kept.
 
-        Give all the decisions so far, to the table that the search returned. It is quick.
+        Give all the decisions so far, to the table that the search returned. A suspect stays if it scores
+        `least` or more, before or after.
         """
-        score, decided = self.score.copy(), accepted | kept
-        for kind in np.unique(self.kind[decided]):
+        score = self.score.copy()
+        for kind in np.unique(self.kind[accepted | kept]):
             rows = np.flatnonzero(self.kind == kind)
-            _, group = np.unique(
-                self.cls[rows].astype(np.int64) * len(self.classes) + self.seen_cls[rows], return_inverse=True
-            )
+            classes = self.cls[rows].astype(np.int64) * len(self.classes) + self.seen_cls[rows]
+            group = np.unique(classes, return_inverse=True)[1]
             columns = self._traits(rows), group, self.image[rows], accepted[rows], kept[rows]
             score[rows] = sigmoid(corrected(logit(score[rows]), *columns))
-        rows = np.flatnonzero(~decided)
-        lacking = self.kind == Kind.MISSING
+        listed = np.maximum(score, self.score) >= least
+        return replace(self, score=score).left(accepted, kept | ~listed, 0)
+
+    def left(self, accepted: Bools, kept: Bools, least: float = LEAST_SCORE) -> "Suspects":
+        """The undecided suspects that score `least` or more, with the classes that are still unlabelled."""
+        undecided, lacking = ~accepted & ~kept, self.kind == Kind.MISSING
         labelled = np.append(self.labels.cls, self.cls[accepted & lacking])
-        unlabelled = widely_unlabelled(
-            self.classes, labelled, self.cls[~decided & lacking & (score >= LIKELY)]
-        )
-        rows = rows[score[rows] >= least]
-        return replace(self, score=score, unlabelled=unlabelled).take(
-            rows[np.argsort(-score[rows], kind="stable")]
-        )
+        likely = self.cls[undecided & lacking & (self.score >= LIKELY)]
+        rows = np.flatnonzero(undecided & (self.score >= least))
+        rows = rows[np.argsort(-self.score[rows], kind="stable")]
+        return replace(self, unlabelled=widely_unlabelled(self.classes, labelled, likely)).take(rows)
 
     def _traits(self, rows: Ints) -> Floats:
         """(traits, rows) what a person's decisions may turn on, besides the class and the image."""

@@ -155,7 +155,8 @@ def _candidates(
     height = max(2 * float(np.minimum(reach_y, span).mean()), span / (_BANDS - 1), 1e-6)
 
     def band(at: Floats) -> Ints:
-        return np.clip((at - top) / height, 0, span // height).astype(np.int64)
+        number: Floats = np.clip((at - top) / height, 0, span // height)
+        return number.astype(np.int64)
 
     upper = band(y - reach_y)
     reached = band(y + reach_y) - upper + 1

@@ -11,6 +11,7 @@ from reviewer.analysis.explain import explain
 from reviewer.metrics import scorer
 from reviewer.metrics.overlap import Overlap, box_iou, box_pairs
 from reviewer.metrics.scores import evaluate
+from reviewer.metrics.overlap.join import touching
 from tests.metrics.scenes import plain_iou, scene
 
 
@@ -27,6 +28,20 @@ def test_the_shortcuts_lose_no_pair(floor, pixel, crowds):
     pairs = box_pairs(group, boxes, label_group, labels, floor, crowd, pixel)
     assert wanted.any()
     assert sorted(np.c_[pairs.prediction, pairs.label].tolist()) == np.argwhere(wanted).tolist()
+
+
+@pytest.mark.parametrize("floor", [0.05, 0.5])
+def test_a_tall_dense_image_is_cut_into_bands_and_loses_no_pair(floor):
+    rng = np.random.default_rng(0)
+    boxes, labels = (rng.integers(1, (9, 600, 13, 13), (count, 4)).astype(float) for count in (1500, 700))
+    boxes[0, 3] = labels[0, 3] = 90
+    group, label_group, crowd = np.zeros(1500, int), np.zeros(700, int), np.arange(700) < 3
+    iou = box_iou(boxes[:, None], labels, crowd)
+    pairs = box_pairs(group, boxes, label_group, labels, floor, crowd)
+    assert sorted(np.c_[pairs.prediction, pairs.label].tolist()) == np.argwhere(iou >= floor).tolist()
+    assert (np.diff(pairs.label) >= 0).all()
+    touch = np.hstack(list(map(np.array, touching(group, boxes, label_group, labels))))
+    assert np.count_nonzero(iou[*touch]) == np.count_nonzero(iou)
 
 
 @pytest.mark.parametrize("same_class", [False, True])

@@ -1,0 +1,118 @@
+"""The queue of suspects follows a review's decisions."""
+
+import json
+
+import numpy as np
+import pytest
+
+import reviewer
+from reviewer.analysis.suspects import Kind
+from reviewer.cli import main
+from reviewer.review.suspects import Search, dismissed, suspect_queue, undecided
+from tests.analysis.suspects.test_suspects import shelves
+from tests.benchmarks.suspect_scenes import thinned
+
+
+def written(folder, labels, predictions):
+    def rows(table, **columns):
+        columns |= {"image_id": table.image, "category_id": table.cls, "bbox": table.xywh}
+        return [{key: column[row].tolist() for key, column in columns.items()} for row in range(len(table))]
+
+    dataset = {
+        "images": [{"id": i, "file_name": f"{i}.jpg", "width": 600, "height": 600} for i in range(80)],
+        "categories": [{"id": i, "name": name} for i, name in enumerate(labels.classes)],
+        "annotations": rows(labels, id=labels.ids + 1),
+    }
+    (folder / "set").mkdir()
+    (folder / "set" / "labels.json").write_text(json.dumps(dataset))
+    (folder / "run.json").write_text(json.dumps(rows(predictions, score=predictions.score)))
+    return folder / "set" / "labels.json", folder / "run.json"
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Two in five cats and dogs have no label."""
+    labels, predictions = shelves()
+    return written(tmp_path, thinned(labels, predictions, 0.4 * (labels.cls < 2), 0)[0], predictions)
+
+
+def accept(review, found):
+    review.apply([change for one in found for change in one.changes], "Fix", from_model=True)
+
+
+def keep(review, found):
+    for row in range(len(found)):
+        review.dismiss(*found.target(row)[:3])
+
+
+def test_decisions_reorder_the_queue_with_no_new_search_and_count_after_reopening(files):
+    with reviewer.load(*files, resume=True) as review:
+        search = Search.of(review)
+        found = search.run()
+        first = undecided(found, review)
+        assert set(first.cls[:20]) == {0, 1}
+        keep(review, first.take(first.cls == 0).take(slice(8)))
+        accept(review, first.take(first.cls == 1).take(slice(8)))
+        left = undecided(found, review)
+        assert Search.of(review) == search
+        assert set(left.cls[:20]) == {1}
+        assert len(left) >= len(first) - 16
+        assert (np.diff(left.score) <= 0).all()
+        assert [each.name for each in left.unlabelled] == ["dog"]
+    with reviewer.load(*files, resume=True) as review:
+        assert [one.as_dict() for one in suspect_queue(review)] == [one.as_dict() for one in left]
+
+
+def test_mending_the_surest_omissions_hides_none_of_the_rest(files):
+    review = reviewer.load(*files)
+    first = suspect_queue(review)
+    likely = int(np.sum(first.score > 0.5))
+    accept(review, first.take(slice(likely - 5)))
+    left = suspect_queue(review, learn=False)
+    assert left.score.tolist() == first.score[likely - 5 :].tolist()
+    assert not left.unlabelled
+    review.undo()
+    assert len(suspect_queue(review)) == len(first)
+
+
+def test_edits_by_hand_are_judged_but_removing_a_repeat_is_a_fix(files):
+    review = reviewer.load(*files)
+    label = review.labels.record(np.flatnonzero(review.labels.cls == 2)[0])
+    search = Search.of(review)
+    twin = review.add_label(label.image, label.cls, label.box)
+    assert Search.of(review) != search
+    assert Kind.REPEATED in suspect_queue(review).kind
+    review.remove_label(label.id)
+    assert Kind.REPEATED in Search.of(review).run().kind
+    assert Kind.REPEATED not in suspect_queue(review).kind
+    review.remove_label(twin)
+    assert any(one.cls == 2 and one.image == label.image for one in (s.after for s in suspect_queue(review)))
+
+
+def test_labels_that_were_started_from_a_model_are_judged(tmp_path):
+    labels, predictions = shelves()
+    review = reviewer.load(*written(tmp_path, labels.take(slice(40)), predictions))
+    accept(review, suspect_queue(review).take(slice(200)))
+    assert len(Search.of(review).run().labels) == 240
+
+
+def test_a_dismissal_from_another_run_s_box_counts(files):
+    review = reviewer.load(*files)
+    found = Search.of(review).run()
+    keep(review, found.take(slice(1)))
+    review.dismiss(found[1].image, "missing", np.add(found[1].box, 4))
+    review.dismiss(found[2].image, "missing", np.add(found[2].box, (45, 0, 0, 0)))
+    review.dismiss(found[3].image, "spurious", found[3].box)
+    assert np.flatnonzero(dismissed(found, review)).tolist() == [0, 1]
+
+
+def test_the_command_and_the_report_name_the_unlabelled_classes(files, capsys, tmp_path):
+    given = [str(files[0]), "-p", str(files[1])]
+    main(["suspects", *given])
+    assert capsys.readouterr().out.startswith("WARNING: Many objects seem to have no label: ")
+    main(["suspects", *given, "--json"])
+    out, err = capsys.readouterr()
+    assert 0.3 < json.loads(out)[0]["unlabelled_share"] < 0.5
+    assert "dog (about " in err
+    main(["report", *given, "-o", str(tmp_path / "r.html")])
+    assert "dog (about " in (tmp_path / "r.html").read_text("utf-8")
