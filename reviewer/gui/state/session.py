@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
+from reviewer.analysis.slices.filters import known
 from reviewer.analysis.terms import terms
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
+from reviewer.gui.state.chosen import Chosen
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
@@ -53,11 +55,17 @@ class Session(QObject):
     """There is a new `scene`: another image, view or selection."""
     image_changed = Signal()
     marks_changed = Signal()
-    """Verdicts, dismissals, reviewed marks or what is saved changed."""
+    """Verdicts, tags, dismissals, reviewed marks or what is saved changed."""
     examples_changed = Signal()
     front_changed = Signal()
+    tiles_changed = Signal()
+    """Other tiles are selected in the gallery."""
+    menu_requested = Signal(QPoint)
+    """The commands for the selection should be listed at this place on the screen."""
     revealed = Signal(bool)
     """The selection should be brought on screen; and, if true, zoomed to."""
+    pointed_at = Signal(object)
+    """This box of the current image should be zoomed to, though no object is there."""
     said = Signal(str)
     """A passing remark for the status bar."""
     failed = Signal(object)
@@ -80,6 +88,11 @@ class Session(QObject):
         self.examples = ExampleQuery(tr("All errors"), _all_errors)
         self.front = "image"
         """The name of the central tab in front. Keys act on what it shows as selected."""
+        self._tiles: Chosen | None = None
+        self._on_photo: Chosen | None = None
+        self.listed_selection: list[int] = []
+        """The rows selected in the image list. They count until the current image is none of them."""
+        self.last_tag = ""
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
@@ -166,8 +179,10 @@ class Session(QObject):
         name = None if cls is None else self.view.labels.classes[cls]
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
-        self._dataset, self.selection = review.dataset, ()
-        setting, window = replace(self.setting, cls=cls, only=None), self.parent()
+        self.listed_selection = []
+        self._dataset, self.selection, self._tiles = review.dataset, (), None
+        where = self.setting.where and known(review.facets(), self.setting.where)
+        setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
             view = wait_for(window, tr("Loading…"), work, can_cancel=False)
@@ -188,21 +203,44 @@ class Session(QObject):
             self.failed.emit(error)
             return False
         finally:
-            if labels:
+            if labels or self.setting.where:
                 self.refresh(keep_order=True)
             self.marks_changed.emit()
         return True
 
     def go_to(self, image: int, selection: Iterable[Pick] = ()) -> None:
         moved, self.image = image != self.image, image
+        if image not in self.listed_selection:
+            self.listed_selection = []
         self.select(selection)
         if moved:
             self.image_changed.emit()
 
     def select(self, picks: Iterable[Pick]) -> None:
         self.selection, self._untouched = tuple(picks), False
-        self.scene = Scene.of(self.view, self.image, self.selection)
+        self.scene, self._on_photo = Scene.of(self.view, self.image, self.selection), None
         self.scene_changed.emit()
+
+    @property
+    def selected_images(self) -> list[int]:
+        """The current image, or all those that are selected with it in the image list."""
+        listed = [image for image in self.listed_selection if self.view.browsed[image]]
+        return listed if self.image in listed else [self.image] * (self.image >= 0)
+
+    def select_tiles(self, chosen: Chosen | None) -> None:
+        self._tiles = chosen
+        self.tiles_changed.emit()
+
+    @property
+    def chosen(self) -> Chosen:
+        """What the view in front shows as selected. Commands act on this."""
+        if self.front == "image":
+            if self._on_photo is None:
+                self._on_photo = Chosen(self.scene.view, self.scene.examples(self.selected))
+            return self._on_photo
+        if self.front == "gallery" and self._tiles is not None:
+            return self._tiles
+        return Chosen.nothing(self.view)
 
     @property
     def selected(self) -> list[int]:
