@@ -16,6 +16,7 @@ from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report.verdicts import MarkedErrors, outcome_column
+from reviewer.review.calls.slicing import filter_notes
 
 MOST_MARKED = 30
 """How many marked errors are printed as text."""
@@ -46,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="of the resampling (default: 0)")
     add_gate_options(parser)
-    add_review_options(parser, several=True)
+    add_review_options(parser, several=True, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -58,9 +59,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"--min-fixed must be a share above 0 and up to 1, not {args.min_fixed:g}.")
     review = review_from(args, several=True)
     baseline, *names = distinct_names(review.runs)
-    scores = [review.scores(args.iou, args.conf, run=index) for index in range(len(review.runs))]
-    first, marked = scores[0], MarkedErrors(review.verdict_list(), scores, [baseline, *names])
+    scores = [review.scores(args.iou, args.conf, run=at, where=args.where) for at in range(len(review.runs))]
+    first = scores[0]
+    marked = MarkedErrors(review.verdict_list(), scores, [baseline, *names])
     notes = attributed(review.notes, review.runs, [baseline, *names])
+    notes += filter_notes(args.where)
     results, failures = [], []
     for index, name in enumerate(names, 1):
         other = scores[index]
