@@ -94,7 +94,7 @@ def as_labels(scores: Scores, rows: Sequence[int] | Ints, cls: int | None = None
         raise InputError(tr("There is no such prediction."))
     boxes = clip_boxes(predictions.xywh[rows], labels.images.frames[predictions.image[rows]])
     classes = predictions.cls[rows] if cls is None else np.full(len(rows), cls)
-    keep = (boxes[:, 2:] > 0).all(axis=1)
+    keep: Bools = boxes[:, 2:].min(axis=1) > 0
     if len(rows) > 1:
         entry, label, _ = scorer.overlap.pairs(predictions, rows, labels, every, SAME_OBJECT)
         keep[entry[labels.cls[label] == classes[entry]]] = False

@@ -35,7 +35,7 @@ class Listing:
     """Any thread may make and read one. Where the query is for suspects, they are `lineup`, in its order."""
 
     subjects: Examples
-    """The one box that each tile is about. For a TP, that is its label. Another run's suspect may have none."""
+    """The one box that each tile is about: for a TP, its label. Another run's suspect may have none."""
     objects: Examples
     """The same, with the other box on its object: a TP's prediction, and an FP's FN or the reverse."""
     pairs: Examples

@@ -16,6 +16,7 @@ from reviewer.gui.state import deciding
 from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, pick_of
 from reviewer.gui.state.session import Session
+from reviewer.gui.state.suspect_queue import SuspectQueue
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets.basic import (
     Line,
@@ -38,7 +39,7 @@ _TITLED = (*VERDICTS, "fix", "dismiss", "other_fix", "apply_fix")
 class GalleryPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.grid = Grid(session.review, TILE_SIDES[1])
+        self.grid, self._queue = Grid(session.review, TILE_SIDES[1]), SuspectQueue.of(session)
         self.title, self.count, self.detail = Line(), label(role="muted"), Line(lines=2)
         self.title.setStyleSheet("font-weight: 600")
         self.sort = choice(tr("Sort"), SORTS)
@@ -89,15 +90,14 @@ class GalleryPanel(Panel):
         return widget_of(row(*buttons, margins=(6, 0, 6, 4), spacing=2))
 
     def hint(self, view: View) -> str:
-        queue = self.session.examples.suspects
-        return queue.problem if queue else super().hint(view)
+        return self._queue.problem if self.session.examples.suspects else super().hint(view)
 
     def job(self, view: View) -> Work[Listing] | None:
         query, sort, before = self.session.examples, self.sort.currentData(), self.grid.listing
-        if query.suspects is None:
+        if not query.suspects:
             return lambda progress: Listing(view, query, sort)
         lineup = before.lineup if before is not None and before.query is query else None
-        work = query.suspects.work(lineup, self.grid.in_sight().stop, by_image=False)
+        work = self._queue.work(lineup, self.grid.in_sight().stop, by_image=False)
         return work and (lambda progress: Listing(view, query, sort, work()))
 
     def present(self, result: Listing | View) -> None:
@@ -105,20 +105,20 @@ class GalleryPanel(Panel):
             self._clear()
             self._explain(tr("Weighing the labels…"))
             return
-        queue = result.query.suspects
+        of_suspects, lineup = result.query.suspects, result.lineup
         if result.query is not self.session.examples or (
-            queue and result.lineup and result.lineup.version != queue.version
+            lineup is not None and lineup.version != self._queue.version
         ):
             return
         self.title.set_text(result.title)
         shape = result.view.scores.shape
         nothing = with_overlap(tr("There is nothing here at this IoU and confidence."), shape)
-        self._empty.setText(tr("No suspects are left here.") if queue else nothing)
+        self._empty.setText(tr("No suspects are left here.") if of_suspects else nothing)
         for index, title in enumerate(SORTS.values()):
             self.sort.setItemText(index, with_overlap(tr(title), shape))
-        self.sort.setHidden(queue is not None)
+        self.sort.setHidden(of_suspects)
         self.everything.setEnabled(result.query.title != tr("All errors"))
-        self._buttons.setCurrentIndex(queue is not None)
+        self._buttons.setCurrentIndex(of_suspects)
         before = self.grid.listing
         self._show(result)
         if self._undone and result.view.labels is self.session.review.labels:

@@ -32,7 +32,7 @@ _ON_THE_SELECTION = (
     *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "copy_on", "crowd", "difficult"),
     *("delete", "extend", "brush", "erase", "apply_fix", "other_fix", "dismiss"),
 )
-"""The commands that edit the selected labels. The next may be selected at once, so their keys do not repeat."""
+"""The commands that edit the selected labels. Their keys do not repeat, or they would edit the next too."""
 
 
 class Actions(QObject):

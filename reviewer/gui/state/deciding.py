@@ -109,11 +109,15 @@ def dismiss_suspects(session: Session) -> None:
     review, found, value = session.review, session.chosen.suspects, not session.chosen.dismissed
     if found is None:
         return
-    title = tr("Dismiss") if value else tr("Bring back")
+    title = tr("Dismiss a suspect") if value else tr("Bring a suspect back")
+    if len(found) > 1:
+        title = later("Dismiss {count} suspects") if value else later("Bring {count} suspects back")
+        title = tr(title, count=len(found))
 
     def store() -> None:
-        for target in map(found.target, range(len(found))):
-            review.dismiss(*target[:3], value, shape=target[3])
+        with review.step(title):
+            for target in map(found.target, range(len(found))):
+                review.dismiss(*target[:3], value, shape=target[3])
 
     if session.attempt(store, labels=False):
         session.withdraw_proposal()

@@ -34,7 +34,7 @@ class Proposal(NamedTuple):
 
 
 def picks_of(one: "Suspects", view: View) -> tuple[Pick, ...]:
-    """What is selected on the photo for a table of one suspect. Another run's may have no box in this view."""
+    """What the photo selects for a table of one suspect. Another run's may have no box in this view."""
     if one.label[0] >= 0:
         return (Pick(True, int(one.labels.ids[one.label[0]])),)
     row = int(one.examples(view.labels, view.predictions).prediction[0])

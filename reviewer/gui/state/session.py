@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtGui import QAction
@@ -25,9 +25,6 @@ from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
 
-if TYPE_CHECKING:
-    from reviewer.gui.state.suspect_queue import SuspectQueue
-
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
 Matching them all again counts four times, and starting afresh ten."""
@@ -44,8 +41,8 @@ class ExampleQuery(NamedTuple):
 
     title: str
     find: Callable[[View], Examples] = _all_errors
-    suspects: "SuspectQueue | None" = None
-    """Where the tiles are suspects, this gives them instead."""
+    suspects: bool = False
+    """The tiles are the queue of suspects instead."""
 
 
 class Session(QObject):

@@ -78,7 +78,7 @@ class SuspectQueue(QObject):
         self._outdate()
 
     def show_grid(self) -> None:
-        self.session.show_query(ExampleQuery(tr("Suspect labels"), suspects=self))
+        self.session.show_query(ExampleQuery(tr("Suspect labels"), suspects=True))
 
     def work(self, before: Lineup | None, seen: int, *, by_image: bool) -> Callable[[], Lineup] | None:
         """For a worker: a view's next lineup, given its last and how many rows of that it has shown.
@@ -150,7 +150,7 @@ class SuspectQueue(QObject):
 
 
 def keys_of(suspects: Suspects) -> Ints:
-    """They outlast a new ranking or search: a label's id, or a hash of what the model sees where there is none."""
+    """They outlast a new search: a label's id or, for a missing one, a hash of what the model sees."""
     columns = suspects.image, suspects.cls, *suspects.xywh.T, suspects.confidence
     mixed = np.zeros(len(suspects), np.uint64)
     for column in columns:

@@ -23,6 +23,7 @@ def undo_or_redo(session: Session, *, back: bool) -> None:
         else:
             title = tr("{title}, in a split or class that is not shown", title=title)
         session.said.emit(tr("Undone: {title}", title=title) if back else tr("Redone: {title}", title=title))
+        session.undone.emit()
 
 
 def _show(session: Session, step: Step) -> None:

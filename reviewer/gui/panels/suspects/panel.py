@@ -23,7 +23,7 @@ _DISMISSED = len(Kind) + 1
 
 
 class SuspectsPanel(Panel):
-    """The list's items are rows of `lineup`. A decision takes its row out at once, and the new ranking follows."""
+    """Its items are rows of `lineup`. A decision takes its row out at once, and the new ranking follows."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -34,7 +34,7 @@ class SuspectsPanel(Panel):
         kinds = [tr("All kinds"), *(tr(TITLES[kind]) for kind in Kind), tr("Dismissed")]
         self.kind, self.count = choice(tr("Kind of suspect"), kinds), Line()
         self.gallery = tool_button(tr("Grid"), "view-grid-outline", self.queue.show_grid, show_title=True)
-        self.gallery.setToolTip(f"{tr('Show these in the gallery')} (G)")
+        self.gallery.setToolTip(f"{tr('Show these in the gallery')} (Q)")
         self.warning = label(role="warning", wrap=True)
         self.warning.setContentsMargins(8, 0, 8, 6)
         self.table, self.card = Table(tr("Suspect labels")), SuspectCard(self._decide)
