@@ -485,6 +485,10 @@
       <source>Loose true positives</source>
       <translation>不够贴合的正确检出</translation>
     </message>
+    <message>
+      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
+      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/fixes.py</name>
@@ -3073,6 +3077,34 @@
       <source>Shapes</source>
       <translation>形状</translation>
     </message>
+    <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Other fix ({key})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Clean labels</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/commands/runs.py</name>
@@ -4318,12 +4350,36 @@ The Chinese translation is model-made.</source>
       <source>{chosen} of {total} selected</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
+    </message>
+    <message>
+      <source>2 fixes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Move</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4936,6 +4992,10 @@ Click to list these images.</source>
       <source>Suspicion</source>
       <translation>可疑度</translation>
     </message>
+    <message>
+      <source>Grid</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/thresholds/charts.py</name>
@@ -5419,6 +5479,18 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Now labelled {name}, as new boxes will be.</source>
       <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -7158,6 +7230,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+    <message>
+      <source>Only what passes this filter is scored: {filter}</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
