@@ -190,31 +190,31 @@
     <name>reviewer/analysis/comparison/marked.py</name>
     <message>
       <source>Fixed</source>
-      <translation type="unfinished" />
+      <translation>已修复</translation>
     </message>
     <message>
       <source>Still wrong</source>
-      <translation type="unfinished" />
+      <translation>仍然错误</translation>
     </message>
     <message>
       <source>Label gone</source>
-      <translation type="unfinished" />
+      <translation>标注已不在</translation>
     </message>
     <message>
       <source>Not covered</source>
-      <translation type="unfinished" />
+      <translation>未覆盖</translation>
     </message>
     <message>
-      <source>{run} fixes {fixed} of the {marked} errors marked “model wrong”.</source>
-      <translation type="unfinished" />
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
     </message>
     <message>
       <source>On images that it does not cover: {count}.</source>
-      <translation type="unfinished" />
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
     </message>
     <message>
       <source>On labels that are now removed or ignored: {count}.</source>
-      <translation type="unfinished" />
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
     </message>
   </context>
   <context>
@@ -419,10 +419,6 @@
       <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
     </message>
     <message>
-      <source>The best F{beta:g} needs no lower one.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>Lowering it would not raise F{beta:g}.</source>
       <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
@@ -484,10 +480,6 @@
     <message>
       <source>Loose true positives</source>
       <translation>不够贴合的正确检出</translation>
-    </message>
-    <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
     </message>
   </context>
   <context>
@@ -2870,6 +2862,22 @@
       <translation>下一张未审查图像</translation>
     </message>
     <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
     </message>
@@ -2879,15 +2887,15 @@
     </message>
     <message>
       <source>Tag the selection…</source>
-      <translation type="unfinished" />
+      <translation>给所选内容加标签…</translation>
     </message>
     <message>
       <source>Tag the image…</source>
-      <translation type="unfinished" />
+      <translation>给图像加标签…</translation>
     </message>
     <message>
       <source>Tag all listed images…</source>
-      <translation type="unfinished" />
+      <translation>给列出的所有图像加标签…</translation>
     </message>
     <message>
       <source>Raise the IoU</source>
@@ -3050,6 +3058,10 @@
       <translation>回到图片</translation>
     </message>
     <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Reset the layout</source>
       <translation>重置布局</translation>
     </message>
@@ -3074,36 +3086,28 @@
       <translation>关于 reviewer</translation>
     </message>
     <message>
-      <source>Shapes</source>
-      <translation>形状</translation>
+      <source>Fix labels</source>
+      <translation>修正标注</translation>
     </message>
     <message>
-      <source>Apply the suspect's fix</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Apply the suspect's other fix</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Dismiss the suspect</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Show the suspects as a grid</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Layout for cleaning labels</source>
-      <translation type="unfinished" />
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
     </message>
     <message>
       <source>Other fix ({key})</source>
       <translation type="unfinished" />
     </message>
     <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+    <message>
       <source>Clean labels</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Shapes</source>
+      <translation>形状</translation>
     </message>
   </context>
   <context>
@@ -3237,39 +3241,39 @@ The Chinese translation is model-made.</source>
     <name>reviewer/gui/commands/tagging.py</name>
     <message>
       <source>Tag {count} images</source>
-      <translation type="unfinished" />
+      <translation>给 {count} 张图像加标签</translation>
     </message>
     <message>
       <source>Tag the selected boxes: {count}</source>
-      <translation type="unfinished" />
+      <translation>给所选的 {count} 个框加标签</translation>
     </message>
     <message>
       <source>Remove it</source>
-      <translation type="unfinished" />
+      <translation>移除</translation>
     </message>
     <message>
       <source>Type to search, or to name a new tag</source>
-      <translation type="unfinished" />
+      <translation>输入以搜索，或命名新标签</translation>
     </message>
     <message>
       <source>Tag {name}</source>
-      <translation type="unfinished" />
+      <translation>给 {name} 加标签</translation>
     </message>
     <message>
       <source>Some have it</source>
-      <translation type="unfinished" />
+      <translation>部分已有</translation>
     </message>
     <message>
       <source>New tag “{name}”</source>
-      <translation type="unfinished" />
+      <translation>新标签“{name}”</translation>
     </message>
     <message>
       <source>Add the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>添加标签“{tag}”</translation>
     </message>
     <message>
       <source>Remove the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>移除标签“{tag}”</translation>
     </message>
     <message>
       <source>Done: {fix}. Ctrl+Z takes it back.</source>
@@ -4175,10 +4179,6 @@ The Chinese translation is model-made.</source>
       <translation>平移</translation>
     </message>
     <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
-    <message>
       <source>Click again</source>
       <translation>再次单击</translation>
     </message>
@@ -4232,53 +4232,6 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
-    </message>
-    <message>
-      <source>Bring back ({key})</source>
-      <translation>恢复（{key}）</translation>
-    </message>
-    <message>
-      <source>Dismiss ({key})</source>
-      <translation>排除（{key}）</translation>
-    </message>
-    <message>
-      <source>Delete {count} labels?</source>
-      <translation>删除 {count} 个标注？</translation>
-    </message>
-    <message>
-      <source>Change {count} labels to {name}?</source>
-      <translation>将 {count} 个标注改为 {name}？</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
-    </message>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
-    </message>
-    <message>
-      <source>Change the class</source>
-      <translation>更改类别</translation>
-    </message>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
-    <message>
-      <source>Left out, since their shapes must be edited by hand: {count}.</source>
-      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
@@ -4327,24 +4280,20 @@ The Chinese translation is model-made.</source>
       <translation>缩略图大小</translation>
     </message>
     <message>
-      <source>Fix labels</source>
-      <translation>修正标注</translation>
-    </message>
-    <message>
       <source>Show all errors</source>
       <translation>显示全部错误</translation>
     </message>
     <message>
-      <source>Fix ({key})</source>
-      <translation>修正（{key}）</translation>
-    </message>
-    <message>
-      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
-      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
-    </message>
-    <message>
       <source>There is nothing here at this IoU and confidence.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
+    </message>
+    <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>{chosen} of {total} selected</source>
@@ -4354,13 +4303,13 @@ The Chinese translation is model-made.</source>
       <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
       <translation type="unfinished" />
     </message>
+    <message>
+      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
+      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
-    <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
-    </message>
     <message>
       <source>2 fixes</source>
       <translation type="unfinished" />
@@ -4475,7 +4424,7 @@ The Chinese translation is model-made.</source>
     <name>reviewer/gui/panels/compare/marked.py</name>
     <message>
       <source>Marked errors</source>
-      <translation type="unfinished" />
+      <translation>已标记的错误</translation>
     </message>
     <message>
       <source>Run A</source>
@@ -4506,7 +4455,7 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
-      <translation type="unfinished" />
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -4926,12 +4875,12 @@ Click to list these images.</source>
   <context>
     <name>reviewer/gui/panels/suspects/card.py</name>
     <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
     </message>
   </context>
   <context>
@@ -4939,10 +4888,6 @@ Click to list these images.</source>
     <message>
       <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
       <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
-    </message>
-    <message>
-      <source>No suspects are left here.</source>
-      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>All kinds</source>
@@ -4953,8 +4898,8 @@ Click to list these images.</source>
       <translation>已排除</translation>
     </message>
     <message>
-      <source>Show these in the gallery</source>
-      <translation>在图库中显示</translation>
+      <source>Grid</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The first {count}</source>
@@ -4973,18 +4918,6 @@ Click to list these images.</source>
       <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
-      <source>Kind of suspect</source>
-      <translation>可疑标注类型</translation>
-    </message>
-    <message>
-      <source>Suspect labels</source>
-      <translation>可疑标注</translation>
-    </message>
-    <message>
-      <source>Weighing the labels…</source>
-      <translation>正在检查标注…</translation>
-    </message>
-    <message>
       <source>Kind</source>
       <translation>类型</translation>
     </message>
@@ -4993,8 +4926,16 @@ Click to list these images.</source>
       <translation>可疑度</translation>
     </message>
     <message>
-      <source>Grid</source>
-      <translation type="unfinished" />
+      <source>Kind of suspect</source>
+      <translation>可疑标注类型</translation>
+    </message>
+    <message>
+      <source>Suspect labels</source>
+      <translation>可疑标注</translation>
+    </message>
+    <message>
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
     </message>
   </context>
   <context>
@@ -5159,35 +5100,35 @@ Click to list these images.</source>
     <name>reviewer/gui/panels/verdicts.py</name>
     <message>
       <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
-      <translation type="unfinished" />
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
     </message>
     <message>
       <source>Search the verdicts</source>
-      <translation type="unfinished" />
+      <translation>搜索判定</translation>
     </message>
     <message>
       <source>In comments, images, classes and tags.</source>
-      <translation type="unfinished" />
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
     </message>
     <message>
       <source>Which verdicts to list</source>
-      <translation type="unfinished" />
+      <translation>列出哪些判定</translation>
     </message>
     <message>
       <source>All verdicts</source>
-      <translation type="unfinished" />
+      <translation>全部判定</translation>
     </message>
     <message>
       <source>{listed} of {total} listed</source>
-      <translation type="unfinished" />
+      <translation>列出 {listed}/{total}</translation>
     </message>
     <message>
       <source>Search</source>
-      <translation type="unfinished" />
+      <translation>搜索</translation>
     </message>
     <message>
       <source>Whether the run in front has fixed it</source>
-      <translation type="unfinished" />
+      <translation>当前结果是否已修复它</translation>
     </message>
   </context>
   <context>
@@ -5461,6 +5402,18 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/state/deciding.py</name>
     <message>
+      <source>Change {count} labels to {name}?</source>
+      <translation>将 {count} 个标注改为 {name}？</translation>
+    </message>
+    <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
+      <source>Delete {count} labels?</source>
+      <translation>删除 {count} 个标注？</translation>
+    </message>
+    <message>
       <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
       <translation type="unfinished" />
     </message>
@@ -5469,24 +5422,48 @@ Add some, or run a model, from the Model menu.</source>
       <translation>按模型修正</translation>
     </message>
     <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation>排除可疑标注</translation>
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation>恢复可疑标注</translation>
+    </message>
+    <message>
       <source>Working out the fixes…</source>
       <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Dismiss {count} suspects</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>New boxes will be {name}.</source>
       <translation>新框的类别将为 {name}。</translation>
     </message>
     <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
       <source>Now labelled {name}, as new boxes will be.</source>
       <translation>已标注为 {name}，新框也将使用此类别。</translation>
     </message>
     <message>
-      <source>Dismiss</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Bring back</source>
-      <translation type="unfinished" />
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
@@ -5529,7 +5506,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Give a verdict</source>
-      <translation type="unfinished" />
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Storing the edit…</source>
@@ -5538,10 +5515,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
-    </message>
-    <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
   </context>
   <context>
@@ -5684,7 +5657,7 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/gui/widgets/columns.py</name>
     <message>
       <source>Tags</source>
-      <translation type="unfinished" />
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6957,11 +6930,11 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/report/marked_errors.py</name>
     <message>
       <source>{run} gets {fixed} of them right.</source>
-      <translation type="unfinished" />
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
     </message>
     <message>
       <source>Error</source>
-      <translation type="unfinished" />
+      <translation>错误</translation>
     </message>
   </context>
   <context>
@@ -7009,7 +6982,7 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/report/sheets.py</name>
     <message>
       <source>Image's tags</source>
-      <translation type="unfinished" />
+      <translation>图像的标签</translation>
     </message>
     <message>
       <source>width</source>
@@ -7111,7 +7084,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>In this run</source>
-      <translation type="unfinished" />
+      <translation>在此结果中</translation>
     </message>
   </context>
   <context>
@@ -7205,16 +7178,8 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
-      <source>Dismiss a suspect</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Bring a suspect back</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>Mark the image unreviewed</source>
-      <translation type="unfinished" />
+      <translation>将图像标为未审查</translation>
     </message>
     <message>
       <source>A verdict is one of: {names}.</source>
@@ -7230,10 +7195,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
-    </message>
-    <message>
-      <source>Only what passes this filter is scored: {filter}</source>
-      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -7288,7 +7249,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>A tag needs 1 to {most} characters of text.</source>
-      <translation type="unfinished" />
+      <translation>标签须为 1 到 {most} 个字符的文本。</translation>
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -7516,7 +7477,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
     <message>
       <source>A step can hold only edits and marks. Do this before or after it.</source>
-      <translation type="unfinished" />
+      <translation>一个步骤只能包含编辑和标记。请在该步骤之前或之后执行此操作。</translation>
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7774,7 +7735,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
     <message>
       <source>See them under both runs.</source>
-      <translation type="unfinished" />
+      <translation>查看它们在两个结果中的表现。</translation>
     </message>
   </context>
   <context>
