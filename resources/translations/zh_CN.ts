@@ -473,6 +473,10 @@
       <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
       <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
     </message>
+    <message>
+      <source>There is no such prediction.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/misfit.py</name>
@@ -984,6 +988,10 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
+    </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -2980,6 +2988,54 @@
       <source>Shapes</source>
       <translation>形状</translation>
     </message>
+    <message>
+      <source>Add the prediction as a label</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation>给所选内容加标签…</translation>
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation>给图像加标签…</translation>
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation>给列出的所有图像加标签…</translation>
+    </message>
+    <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Other fix ({key})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Clean labels</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/commands/runs.py</name>
@@ -4198,12 +4254,36 @@ The Chinese translation is model-made.</source>
       <source>{chosen} of {total} selected</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
+    </message>
+    <message>
+      <source>2 fixes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Move</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4360,6 +4440,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Run B</source>
       <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
   </context>
   <context>
@@ -4800,6 +4884,10 @@ Click to list these images.</source>
     <message>
       <source>Suspicion</source>
       <translation>可疑度</translation>
+    </message>
+    <message>
+      <source>Grid</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6825,6 +6913,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Shape after</source>
       <translation>新形状</translation>
     </message>
+    <message>
+      <source>Image's tags</source>
+      <translation>图像的标签</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/signatures.py</name>
@@ -6925,27 +7017,27 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/review/calls/marking.py</name>
     <message>
       <source>Add the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>添加标签“{tag}”</translation>
     </message>
     <message>
       <source>Remove the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>移除标签“{tag}”</translation>
     </message>
     <message>
       <source>Give a verdict</source>
-      <translation type="unfinished" />
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Dismiss a suspect</source>
-      <translation type="unfinished" />
+      <translation>排除可疑标注</translation>
     </message>
     <message>
       <source>Bring a suspect back</source>
-      <translation type="unfinished" />
+      <translation>恢复可疑标注</translation>
     </message>
     <message>
       <source>Mark the image unreviewed</source>
-      <translation type="unfinished" />
+      <translation>将图像标为未审查</translation>
     </message>
     <message>
       <source>A verdict is one of: {names}.</source>
@@ -7015,7 +7107,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>A tag needs 1 to {most} characters of text.</source>
-      <translation type="unfinished" />
+      <translation>标签须为 1 到 {most} 个字符的文本。</translation>
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -7243,7 +7335,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
     <message>
       <source>A step can hold only edits and marks. Do this before or after it.</source>
-      <translation type="unfinished" />
+      <translation>一个步骤只能包含编辑和标记。请在该步骤之前或之后执行此操作。</translation>
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7499,6 +7591,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
     </message>
+    <message>
+      <source>See them under both runs.</source>
+      <translation>查看它们在两个结果中的表现。</translation>
+    </message>
   </context>
   <context>
     <name>resources/report/sections/keypoints.html</name>
@@ -7577,6 +7673,176 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation>已修复</translation>
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation>仍然错误</translation>
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation>标注已不在</translation>
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation>未覆盖</translation>
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation>给 {count} 张图像加标签</translation>
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation>给所选的 {count} 个框加标签</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation>输入以搜索，或命名新标签</translation>
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation>给 {name} 加标签</translation>
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation>部分已有</translation>
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation>新标签“{name}”</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation>已标记的错误</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation>搜索判定</translation>
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation>列出哪些判定</translation>
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation>全部判定</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation>列出 {listed}/{total}</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation>当前结果是否已修复它</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss {count} suspects</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation>标签</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
   </context>
 </TS>

@@ -12,7 +12,8 @@ from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.slices.facets import Facet
-from reviewer.analysis.suspects import Suspects, suspects
+from reviewer.analysis.slices.filters import Subset
+from reviewer.analysis.suspects import Suspects, unlabelled_text
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import classes_in_use
@@ -32,12 +33,14 @@ from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels, next_steps
 from reviewer.report.destination import input_paths
+from reviewer.report.marked_errors import MarkedErrors
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
 from reviewer.review.calls.slicing import Where, conditions
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
+from reviewer.review.suspects import suspect_queue
 
 MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""
@@ -49,6 +52,8 @@ class Compared(NamedTuple):
     first: str
     second: str
     result: Comparison
+    runs: tuple[int, int]
+    """Their places in `Content.runs`."""
 
 
 class Content:
@@ -115,6 +120,7 @@ class Content:
             for verdict in review.verdicts
             if self.covers(verdict.image, verdict.cls)
         ]
+        self._verdict_list, self.image_tags = review.verdict_list(), review.image_tags()
         self.reviewed = review.reviewed & self.listed
         self.progress: Progress = silent
         """Told of the slow parts of gathering."""
@@ -266,13 +272,17 @@ class Content:
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
-        scorer = self.whole.scorer
-        blind = scorer.protocol.class_blind
-        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
+        found, blind = suspect_queue(self.review, learn=False), self.whole.scorer.protocol.class_blind
         kept = self.listed[found.image]
         if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
-        return found.take(kept).without(self.review.is_dismissed)
+        return found.take(kept)
+
+    @property
+    def unlabelled(self) -> str:
+        """The sentence on the shown classes that are widely unlabelled, or ""."""
+        classes = self.suspects.unlabelled
+        return encodable(unlabelled_text([each for each in classes if self.cls in (None, each.cls)]))
 
     @lazy
     def findings(self) -> list[Recommendation]:
@@ -312,8 +322,26 @@ class Content:
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         names, progress = self.run_names, self.progress
         return [
-            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress)) for a, b in pairs
+            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress), (a, b))
+            for a, b in pairs
         ]
+
+    @property
+    def run_verdicts(self) -> list[str]:
+        """For each pair of runs: which is better, and how many of the marked errors the later has fixed."""
+        sentences = []
+        for first, second, result, (a, b) in self.comparisons:
+            sentences += [result.verdict(first, second)] if self.cls is None else []
+            sentences += [self.marked.sentence(b, a)] if self.marked else []
+        return sentences
+
+    @lazy
+    def marked(self) -> MarkedErrors:
+        """It is empty unless there is another run."""
+        subset = Subset(self.listed & (len(self.runs) > 1), self._labels)
+        scorer = self.whole.scorer
+        name = None if self.cls is None or scorer.protocol.class_blind else scorer.classes[self.cls]
+        return MarkedErrors(self._verdict_list, self._unfiltered, self.run_names, subset, name)
 
     @lazy
     def inputs(self) -> list[Input]:
