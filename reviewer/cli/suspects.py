@@ -9,6 +9,7 @@ from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.shapes import SHAPES
+from reviewer.review.calls.slicing import filter_notes
 from reviewer.review.suspects import Search, dismissed, undecided
 
 SHOWN = 30
@@ -32,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SCORE",
         help=f"leave out weaker suspects (default: {LEAST_SCORE})",
     )
-    add_review_options(parser, several=True)
+    add_review_options(parser, several=True, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,10 +42,11 @@ def run(args: argparse.Namespace) -> int:
     if not 0 <= args.min_score <= 1:
         raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
     review = review_from(args, several=True)
+    passing = review.subset(args.where).images
     with progress_bar("Weighing the labels") as progress:
         found = Search.of(review).run(progress, least=args.min_score)
     left, kept = undecided(found, review, args.min_score, learn=False), dismissed(found, review)
-    kept &= found.score >= args.min_score
+    left, kept = left.take(passing[left.image]), kept & passing[found.image] & (found.score >= args.min_score)
     if args.kind:
         kinds = [Kind[key.upper()] for key in args.kind]
         left, kept = left.take(left.of_kinds(kinds)), kept & found.of_kinds(kinds)
@@ -64,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         print_table(["Score", "Image", "Kind", "Box (x y w h)", "Reason"], rows, title)
     else:
         print("No label looks wrong.")
-    print_notes(review.notes)
+    print_notes([*review.notes, *filter_notes(args.where)])
     if kept.any():
         print(f"note: Dismissed suspects are left out: {kept.sum()}.", file=sys.stderr)
     return 0

@@ -170,3 +170,6 @@ def test_the_commands_filter_and_gate(review, files, tmp_path, capsys):
     assert "tag=b=c" in [piece["where"] for piece in json.loads(results[1])["slices"]]
     assert "\n5 images" in run("compare", "-p", files[1], *where)[1]
     assert json.loads(run("thresholds", "--json", *where)[1])["images"] == 5
+    assert json.loads(run("protocols", "--json", *where)[1])["protocols"][0]["ap"] == wanted.ap
+    every, some = (json.loads(run("suspects", "--json", *more)[1]) for more in ((), where))
+    assert [] != some == [one for one in every if one["image"] in review.images.names[:5]] != every
