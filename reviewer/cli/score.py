@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         _print_scores(
             scores, review.run.device if review.run else "", review.dataset.origin.split, args.where
         )
-        print_notes(review.notes)
+        print_notes([*review.notes, *filter_notes(args.where)])
     return gate_status(failures, review.notes, args) if args.fail_under else 0
 
 

@@ -55,6 +55,8 @@ class Panel(QWidget):
 
     def hint(self, view: View) -> str:
         """What to do next, if there is nothing to show."""
+        if view.has_run and not view.subset.images.any():
+            return tr("No image passes the filter.")
         if view.has_run and not view.scores.images:
             return tr("This run has no predictions for these images.")
         return "" if view.has_run else tr("Add predictions or run a model, from the Model menu.")

@@ -37,7 +37,7 @@ from reviewer.report.marked_errors import MarkedErrors
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
-from reviewer.review.calls.slicing import Where, conditions
+from reviewer.review.calls.slicing import Where, conditions, filter_text
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
 from reviewer.review.suspects import suspect_queue
@@ -191,9 +191,7 @@ class Content:
         if (covered := self.whole.images) < total:
             sentences.append(tr("The run covers {some} of the {total} images.", some=covered, total=total))
         if self.where:
-            sentences.append(self.scrub(tr("The filter is {filter}.", filter=", ".join(self.where))))
-        if self._labels is not None:
-            sentences.append(tr("Labels that do not pass it are ignored."))
+            sentences.append(self.scrub(filter_text(self.where)))
         if scored < covered:
             sentence = later("A filter limits this report to {some} of {total} images.")
             sentences.append(tr(sentence, some=scored, total=total))

@@ -43,6 +43,10 @@ class Facet:
     objects: Objects | None = None
 
 
+def is_of_objects(key: str) -> bool:
+    return key == ERROR_KEY or key.startswith("label.")
+
+
 def image_facets(key: str, title: str, groups: Mapping[str, Bools]) -> list[Facet]:
     """The facets for any named groups of images, each given as a mask."""
     groups = {name: members for name, members in groups.items() if members.any()}

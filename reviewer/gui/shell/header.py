@@ -14,6 +14,7 @@ from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import FLUSH, Line, column, menu_text, row, tip, tool_button, widget_of
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
+from reviewer.review.calls.slicing import filter_text
 
 SHOWN = ("map50", "map50_95", "precision", "recall", "f1", "tp", "fp", "fn", "ap")
 """AP is last, since it comes and goes with the IoU."""
@@ -134,7 +135,7 @@ class Header(QToolBar):
         if view.cls is not None:
             parts.append(tr("{name} only.", name=view.scores.scorer.classes[view.cls]))
         if view.setting.where:
-            parts.append(tr("The filter is {filter}.", filter=", ".join(view.setting.where)))
+            parts.append(filter_text(view.setting.where))
         if splits := view.scores.splits:
             each = (
                 f"{name} {formatted('map50', scores.value('map50', view.cls))}"

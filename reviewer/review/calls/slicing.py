@@ -26,9 +26,18 @@ def conditions(where: Where) -> tuple[str, ...]:
     return (where,) if isinstance(where, str) else tuple(where)
 
 
+def filter_text(where: Where) -> str:
+    from reviewer.analysis.slices.facets import is_of_objects
+    from reviewer.analysis.slices.filters import Condition
+
+    spelt = ", ".join(conditions(where))
+    if any(is_of_objects(Condition.parse(text).key) for text in conditions(where)):
+        return tr("The filter is {filter}: it ignores other labels, but no FP.", filter=spelt)
+    return tr("The filter is {filter}.", filter=spelt)
+
+
 def filter_notes(where: Where) -> tuple[Note, ...]:
-    text = tr("The filter is {filter}.", filter=", ".join(conditions(where)))
-    return (Note("filter", text),) if where else ()
+    return (Note("filter", filter_text(where)),) if where else ()
 
 
 class Slicing:
