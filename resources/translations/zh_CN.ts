@@ -3338,6 +3338,10 @@ The Chinese translation is model-made.</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
     </message>
     <message>
+      <source>Tags merged: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Left out: {count}.</source>
       <translation>已略去：{count}。</translation>
     </message>
@@ -6871,6 +6875,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
     <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
+    </message>
+    <message>
       <source>Label changes</source>
       <translation>标注更改</translation>
     </message>
@@ -7081,10 +7089,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Verdict</source>
       <translation>判定</translation>
-    </message>
-    <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
     </message>
   </context>
   <context>

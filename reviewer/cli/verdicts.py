@@ -64,7 +64,7 @@ def _entry(listed: VerdictRows, row: int) -> dict[str, object]:
 def _table(listed: VerdictRows, rows: list[int]) -> Table:
     """Without the columns that are empty."""
     image, name, *rest = listed.table.take(rows).columns
-    boxes = [" ".join(f"{value:.0f}" for value in listed.entries[row].box) for row in rows]
+    boxes = [" ".join(f"{value:z.0f}" for value in listed.entries[row].box) for row in rows]
     filled = (column._replace(values=[v and " ".join(v.split()) for v in column.values]) for column in rest)
     return Table(
         "", image, name, Column("box", "Box (x y w h)", boxes), *(c for c in filled if any(c.values))

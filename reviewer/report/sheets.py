@@ -88,10 +88,10 @@ def errors(content: Content) -> Table:
         *misfit_columns(content.scores, found.examples),
         _units(content, found.image),
         *_split(content, found.image),
-        verdict_column(rulings),
-        Column("comment", tr("Comment"), comments, "long_text"),
         Column("tags", tr("Tags"), _joined(content, tagged, len(found))),
         _image_tags(content, found.image),
+        verdict_column(rulings),
+        Column("comment", tr("Comment"), comments, "long_text"),
     )
 
 

@@ -21,7 +21,8 @@ from reviewer.inference.settings import ModelSettings
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.demo import demo_copy
 from tests.gui import shaped
-from tests.gui.driver import CTRL, PLAIN
+from tests.gui.driver import CTRL, PLAIN, in_dialog
+from tests.review.editor import marks_of
 
 ACTIONS = int(os.environ.get("REVIEWER_ACTIONS", 400))
 BROWSING = [
@@ -51,6 +52,9 @@ EDITING = [
     "Ctrl+D",
     "Shift+D",
     "X",
+    "Z",
+    "Z",
+    "K",
     "Ctrl+Z",
     "Ctrl+Z",
     "Ctrl+Shift+Z",
@@ -60,7 +64,7 @@ EDITING = [
 class Monkey:
     def __init__(self, app, tiny, user, seed):
         self.app, self.window, self.user, self.rng = app, app.window, user, random.Random(seed)
-        dataset, self.model = demo_copy()
+        (dataset, self.model), self.marks_checked = demo_copy(), 0
         self.openings = [
             OpenRequest(Inputs.of(dataset), self.model),
             OpenRequest(Inputs.of(tiny.root, predictions=tiny.predictions)),
@@ -69,7 +73,7 @@ class Monkey:
     def act(self):
         weights = {
             self.browse: 30, self.edit: 22, self.mouse: 10, self.slide: 12, self.filter: 7, self.dock: 9,
-            self.roam: 6, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
+            self.roam: 6, self.tag: 4, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
         }  # fmt: skip
         if self.app.session:
             self.rng.choices(list(weights), list(weights.values()))[0]()
@@ -87,6 +91,15 @@ class Monkey:
     def edit(self):
         self.window.show_image()
         self.app.press(self.rng.choice(EDITING), on=self.app.canvas)
+
+    def tag(self):
+        def name_it(picker):
+            picker.field.setText(self.rng.choice(["night", "遮挡"]))
+            self.app.press("Return", on=picker.field)
+
+        if self.app.session.image >= 0 and len(self.app.session.view.listed):
+            command = self.rng.choice(["tag", "tag", "tag_image", "tag_listed"])
+            in_dialog(self.app, self.window.commands.by_name[command], name_it)
 
     def roam(self):
         for key in self.rng.choices(["F6", "F6", "Shift+F6", "Ctrl+Tab", "Ctrl+2", "Down", "Right"], k=3):
@@ -148,9 +161,24 @@ class Monkey:
         loading.open_review(self.window.context, self.rng.choice(self.openings))
         self.user.answer = 0
 
+    def check_marks(self):
+        """The store has what the window has, and the history leads to no marks and back."""
+        review = self.app.session.review
+        marks, steps = marks_of(review), 0
+        assert marks_of(reviewer.load(review.dataset.root)) == marks
+        while review.undo():
+            steps += 1
+        assert not any([marks_of(review), review.tags, review.verdicts, review.reviewed.any()])
+        for _ in range(steps):
+            review.redo()
+        assert marks_of(review) == marks
+        self.app.session.refresh()
+        self.marks_checked += len(marks)
+
     def check_figures(self):
         self.app.settle()
         if session := self.app.session:
+            self.check_marks()
             session.set(name="")
             self.window.context.live.resume()
             self.app.settle()
@@ -227,6 +255,7 @@ def test_random_use_ends_with_right_figures_and_no_complaint(app, tiny, user):
                 memory.append(resident_megabytes())
     assert user.told == []
     assert checks >= ACTIONS // 200
+    assert monkey.marks_checked
     if memory:
         fifth = len(memory) // 5
         peaks = [round(max(memory[start : start + fifth])) for start in range(0, 5 * fifth, fifth)]

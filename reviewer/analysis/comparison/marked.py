@@ -20,7 +20,7 @@ from reviewer.metrics.overlap import Overlap
 from reviewer.metrics.scorer import Scorer
 from reviewer.metrics.scores import Scores
 
-SAME_LABEL = 0.98
+SAME_LABEL = 0.995
 """A verdict whose box overlaps a label's this much is on that label, whose file may have rounded it."""
 _BOXES = Overlap(pixel=1e-3)
 """With it, a box without area overlaps its copy."""
@@ -112,6 +112,8 @@ def outcomes(scores: Scores, marks: Predictions, shaped: Bools, original: Labels
             label[rows] = np.where(cause == Cause.BOTH.value, -1, near)
             takes_its_place[rows] = cause <= Cause.LOCALISATION.value
 
+    fp[unedited] = _copies(scores, marks, np.flatnonzero(unedited & ~shaped))[unedited]
+
     found = take_or(status, label, Status.IGNORED.value)
     outcome = np.where((found == Status.FN.value) | (fp >= 0), Outcome.STILL_WRONG, Outcome.FIXED)
     outcome[on_label & (found == Status.IGNORED.value)] = Outcome.LABEL_GONE
@@ -146,6 +148,14 @@ def _fps_on(scores: Scores, marked: Scorer, rows: Ints) -> Ints:
         fp, mark, iou = overlap.pairs(predictions, fps, marks, rows, least)
         order = np.argsort(iou, kind="stable")
         found[mark[order]] = fps[fp[order]]
+    return found
+
+
+def _copies(scores: Scores, marks: Predictions, rows: Ints) -> Ints:
+    """For some marks on labels: the FP that repeats each exactly, and so may be what was marked. Else -1."""
+    found, fps = np.full(len(marks), -1), scores.false_positives
+    fp, mark, _ = _BOXES.pairs(scores.scorer.predictions, fps, marks, rows, SAME_LABEL, same_class=True)
+    found[rows[mark]] = fps[fp]
     return found
 
 

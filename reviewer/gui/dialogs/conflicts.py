@@ -80,6 +80,8 @@ def resolve_merge_conflicts(parent: QWidget | None, review: Review, result: Merg
         already=result.already,
     )
     lines, conflicts = [merged], result.conflicts
+    if result.tags:
+        lines.append(tr("Tags merged: {count}.", count=result.tags))
     if result.skipped:
         lines += [tr("Left out: {count}.", count=len(result.skipped)), *result.skipped[:SKIPPED_SHOWN]]
     if not conflicts:

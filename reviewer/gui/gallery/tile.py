@@ -63,11 +63,9 @@ class Tile(ABC):
         """`framed` is the (n, 4) boxes that the crop is around."""
         (image, cls, box, shape), self._view, self.side, self.ratio = target, view, side, ratio
         self.image_name = view.images.titles[image]
-        ruling = (
-            review.verdict_for(image, cls, box, view.scores, shape=shape)
-            if cls < len(review.classes)
-            else None
-        )
+        known = cls < len(review.classes)
+        ruling = review.verdict_for(image, cls, box, view.scores, shape=shape) if known else None
+        self.tags = review.tags_for(image, cls, box, view.scores, shape=shape) if known else []
         self.verdict = tr(VERDICTS[ruling.verdict]) if ruling else ""
         self.cut = Cut.around(view.images, image, framed, round(side * ratio))
         self._painted: tuple[Crop | None, QPixmap] | None = None
@@ -102,17 +100,18 @@ class Tile(ABC):
         x, y, side = self.cut.window
         scale = self.side / side
         self.paint_objects(painter, Viewport(scale=scale, x=-x * scale, y=-y * scale))
-        if self.verdict:
+        if marks := " ".join([self.verdict, *(f"#{tag}" for tag in self.tags)]).strip():
             metrics = painter.fontMetrics()
+            marks = metrics.elidedText(marks, Qt.TextElideMode.ElideRight, self.side - 14)
             plate = QRect(
-                4, 4, min(metrics.horizontalAdvance(self.verdict) + 12, self.side - 8), metrics.height() + 4
+                4, 4, min(metrics.horizontalAdvance(marks) + 12, self.side - 8), metrics.height() + 4
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colors().button))
             painter.drawRoundedRect(plate, 3, 3)
             painter.setPen(QColor("white"))
-            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.verdict)
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, marks)
 
     def _paint_caption(self, painter: QPainter) -> None:
         colors, metrics = theme.colors(), painter.fontMetrics()

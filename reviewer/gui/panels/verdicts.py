@@ -15,13 +15,12 @@ from reviewer.gui.panel import Panel
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.scene import pick_of
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import View
+from reviewer.gui.state.view import View, unfiltered
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, accessible, choice, row, tool_button
 from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS
 from reviewer.gui.widgets.tables import Table
-from reviewer.metrics.scores import Scores
 from reviewer.report.verdicts import Query, VerdictRows
 from reviewer.report.wording import VERDICTS
 from reviewer.review.marks.listing import VerdictList
@@ -70,16 +69,16 @@ class VerdictsPanel(Panel):
         return tr("No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.")
 
     def job(self, view: View) -> Work[_Shown]:
-        review, setting, kind = self.session.review, view.setting, self.kind.currentData()
-        scorer, name = review.scorer(), None if view.cls is None else view.scores.scorer.classes[view.cls]
-        basis = view, self._marks_version
+        review, kind = self.session.review, self.kind.currentData()
+        scorer, basis = review.scorer(), (view, self._marks_version)
         known = self._shown.listed if self._shown and self._shown.basis == basis else None
-        verdicts = known.verdicts if known else review.verdict_list().within(view.subset.images, name)
+        verdicts = (
+            known.verdicts if known else review.verdict_list().within(view.subset.images, view.class_name)
+        )
         query = Query(**{"outcome" if kind in _OUTCOMES else "verdict": kind}, text=self.search.text())
 
         def work(progress: Progress) -> _Shown:
-            whole = view.scores if view.scores.scorer is scorer else Scores(scorer, setting.iou, setting.conf)
-            listed = known or VerdictRows(verdicts, whole, has_run=view.has_run)
+            listed = known or VerdictRows(verdicts, unfiltered(view.scores, scorer), has_run=view.has_run)
             _ = listed.table
             return _Shown(basis, listed, listed.matching(query))
 

@@ -123,4 +123,5 @@ def _reason(session: Session) -> str:
             text += " " + tr("Missed pixels are yellow, and extra ones orange.")
     if verdict := editing.selected_verdict(session):
         text += f"  [{tr(VERDICTS[verdict.verdict])}] {verdict.comment}"
+    text += "".join(f"  #{tag}" for tag in scene.tags(entry, session.review))
     return f"{text}\n{deciding.offered_fixes(session.chosen)}".strip()

@@ -69,6 +69,10 @@ class View:
         return None if self.scores.scorer.protocol.class_blind else self.setting.cls
 
     @property
+    def class_name(self) -> str | None:
+        return None if self.cls is None else self.scores.scorer.classes[self.cls]
+
+    @property
     def labels(self) -> Labels:
         return self.scores.scorer.labels
 
@@ -97,6 +101,11 @@ class View:
     def browsed(self) -> Bools:
         """The images that pass the filter."""
         return self.place >= 0
+
+
+def unfiltered(scores: Scores, whole: Scorer) -> Scores:
+    """At the same operating point, the scores of the scorer that these may be a subset of."""
+    return scores if scores.scorer is whole else Scores(whole, scores.iou, scores.conf)
 
 
 def _listed(

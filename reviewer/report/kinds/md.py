@@ -85,7 +85,9 @@ def _blocks(content: Content) -> Iterator[str]:
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
     if content.marked:
-        table = sheets.marked_errors(content).pick("image", "class", "error", "run_b", "b", "comment")
+        table = sheets.marked_errors(content)
+        outcome = table["run_b"]._replace(title=tr("Run")), table["b"]._replace(title=tr("In this run"))
+        table = Table(table.title, *table.pick("image", "class", "error").columns, *outcome, table["comment"])
         yield from _listed(table, MAX_MARKED, f"**{_text(table.title)}**")
     if content.changes:
         title = f'<a id="label-changes"></a>**{_text(tr("Label changes"))}**'

@@ -1,4 +1,4 @@
-"""Kill a process that edits and saves. `REVIEWER_KILL_POINTS=100` gives the long run, for each format."""
+"""Kill a process that edits, marks, undoes and saves. `REVIEWER_KILL_POINTS=100` gives the long run."""
 
 import os
 import random
@@ -24,6 +24,10 @@ def without_class_list(files):
     return {name: content for name, content in files.items() if not name.startswith(listed)}
 
 
+def state(review):
+    return described(review.labels), editor.marks_of(review)
+
+
 def kill_during(dataset, action, seconds):
     """Returns how many actions were acknowledged."""
     command = [sys.executable, "-m", "tests.review.editor", str(dataset)]
@@ -40,11 +44,11 @@ def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(
     name = build(tmp_path / "clean").name
     twin = shutil.copytree(tmp_path / "clean", tmp_path / "twin")
     review = reviewer.load(twin / name, resume=True)
-    labels, files, durations = [described(review.labels)], [snapshot(twin)], []
+    labels, files, durations = [state(review)], [snapshot(twin)], []
     started = time.perf_counter()
     for _ in editor.act(review):
         durations.append(time.perf_counter() - started)
-        labels.append(described(review.labels))
+        labels.append(state(review))
         files.append(snapshot(twin))
         started = time.perf_counter()
 
@@ -58,10 +62,15 @@ def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(
             assert file.endswith(".tmp") or content in [version.get(file) for version in either]
 
         later = reviewer.load(root / name, resume=True)
-        assert described(later.labels) in labels[done : done + 2]
+        assert state(later) in labels[done : done + 2]
         assert without_class_list(snapshot(root)) in map(without_class_list, either)
         assert later.conflicts == []
         finished += any(note.code == "save-finished" for note in later.notes)
+        while later.undo():
+            pass
+        assert state(later) == labels[0]
+        while later.redo():
+            pass
         later.restore_originals()
         later.save()
         assert without_class_list(snapshot(root)) == without_class_list(files[0])

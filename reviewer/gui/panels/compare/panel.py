@@ -22,7 +22,7 @@ from reviewer.gui.panels.compare.table import columns
 from reviewer.gui.panels.overview import OverviewPanel, class_of
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import View
+from reviewer.gui.state.view import View, unfiltered
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import choice, column, label, pages, row, tool_button, widget_of
 from reviewer.gui.widgets.plots import Chart, Marker, Trace
@@ -104,10 +104,7 @@ class ComparePanel(OverviewPanel):
         all_runs, all_scorers = review.runs, [review.scorer(run) for run in range(len(review.runs))]
         scorers = [all_scorers[run] for run in runs]
         basis = *scorers, setting.iou, view.subset.key
-        verdicts, name = (
-            review.verdict_list(),
-            None if view.cls is None else view.scores.scorer.classes[view.cls],
-        )
+        verdicts = review.verdict_list().within(view.subset.images, view.class_name)
 
         def work(progress: Progress) -> _Shown:
             if known is None or known.basis != basis:
@@ -117,9 +114,11 @@ class ComparePanel(OverviewPanel):
                 found = known.found if known.found.a.conf == setting.conf else known.found.at(setting.conf)
             table = comparison_table(found, [None, *range(len(found.classes))])
             cls = focus if (focus or 0) < len(found.classes) else None
-            listed = run_table(all_runs, all_names, [_scores(scorer, view) for scorer in all_scorers], cls)
-            whole = [Scores(scorer, setting.iou, setting.conf) for scorer in all_scorers]
-            marked = MarkedErrors(verdicts, whole, all_names, view.subset, name)
+            every = [_scores(scorer, view) for scorer in all_scorers]
+            listed = run_table(all_runs, all_names, every, cls)
+            if verdicts:
+                every = list(map(unfiltered, every, all_scorers))
+            marked = MarkedErrors(verdicts, every, all_names, view.subset)
             return _Shown(basis, runs, names, found, table, cls, _charts(found, cls), listed, marked)
 
         return work
