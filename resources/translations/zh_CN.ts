@@ -1042,6 +1042,10 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -3408,6 +3412,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
+    </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6790,6 +6798,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
