@@ -9,12 +9,10 @@ import cv2
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-import reviewer
-from reviewer.gui.gallery.panel import GalleryPanel
-from reviewer.gui.state.session import Session
+from reviewer.gui.shell.window import Window
 from reviewer.gui.widgets import theme
 from tests.benchmarks.harness import WORKLOADS, workload_folder
-from tests.gui.driver import wait_until
+from tests.gui.driver import Driver, wait_until
 
 FRAMES = 200
 
@@ -46,21 +44,20 @@ def main():
     folder = workload_folder("M")
     with tempfile.TemporaryDirectory() as photos:
         link_photos(Path(photos))
-        session = Session(
-            reviewer.load(folder / "labels.json", predictions=folder / "predictions.json", images=photos)
-        )
-        session.set(conf=0.05)
-        panel, start = GalleryPanel(session), time.perf_counter()
-        panel.resize(1100, 850)
-        panel.show()
+        driver = Driver(window := Window())
+        window.resize(1920, 1080)
+        window.show()
+        driver.open(folder / "labels.json", folder / "predictions.json", images=photos).set(conf=0.05)
+        driver.settle()
+        start, panel = time.perf_counter(), window.workspace.show("gallery")
         wait_until(lambda: panel.grid.listing is not None)
         took, grid = (time.perf_counter() - start) * 1000, panel.grid
         print(f"\nGallery ({app.platformName()}): {len(grid.listing)} crops listed in {took:.0f} ms")
         for title, step in (("wheel", 40), ("scroll bar", grid.verticalScrollBar().maximum() // FRAMES)):
             median, slow = frame_times(grid, step)
             print(f"  {title:<12}{median:6.1f} ms a frame; {slow:.1f} ms at the 95th percentile")
-        panel.close()
-        wait_until(lambda: not grid.crops.busy)
+        window.close()
+        wait_until(driver.idle)
 
 
 if __name__ == "__main__":

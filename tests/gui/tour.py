@@ -63,6 +63,13 @@ def tour(app, dataset, predictions, scratch, look):
             app.settle()
         look(info.name, window)
         window.show_image()
+    actions["cleaning"].trigger()
+    actions["suspect_grid"].trigger()
+    app.settle()
+    app.press("Home")
+    look("cleaning", window)
+    actions["cleaning"].trigger()
+    window.show_image()
     session.go_to(label.image, [Pick(True, label.id)])
     for name in DIALOGS:
         visit(name, actions[name], _tabs if name == "assumptions" else lambda dialog: [""])

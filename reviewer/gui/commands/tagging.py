@@ -13,7 +13,7 @@ from reviewer.gui.widgets import prompts
 def tag_boxes(context: Context) -> None:
     """With no box selected, it tags the selected images."""
     review, chosen = context.session.review, context.session.chosen
-    if not len(chosen):
+    if not len(chosen.examples):
         tag_selected_images(context)
         return
     view, boxes = chosen.view, chosen.judged

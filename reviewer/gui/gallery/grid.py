@@ -110,6 +110,11 @@ class Grid(QAbstractScrollArea):
         first, last = top // self._row_height, (top + self.viewport().height()) // self._row_height + 1
         return range(first * self._columns, min(last * self._columns, len(self.selected)))
 
+    def selection_in_sight(self) -> bool:
+        """Whether every selected tile shows whole, but for its padding."""
+        ends, area = np.flatnonzero(self.selected)[[0, -1]].tolist(), self.viewport().rect()
+        return all(area.adjusted(0, -PADDING, 0, PADDING).contains(self.cell(end)) for end in ends)
+
     def index_at(self, point: QPoint) -> int:
         return next((index for index in self.in_sight() if self.cell(index).contains(point)), -1)
 
@@ -191,8 +196,12 @@ class Grid(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (step := self._steps().get(event.key())) is not None and len(self.selected):
-            target = self.current + step if self.current >= 0 or event.key() == Key.Key_End else 0
-            self.pick(min(max(target, 0), len(self.selected) - 1), event.modifiers() & Modifier.ShiftModifier)
+            extends, target = event.modifiers() & Modifier.ShiftModifier, self.current + step
+            if extends and event.key() == Key.Key_PageDown and self.selected.sum() <= 1:
+                target = max(self.current, 0) + max(step - 1, 1)  # A page of tiles, and not one more.
+            elif self.current < 0 and event.key() != Key.Key_End:
+                target = 0
+            self.pick(min(max(target, 0), len(self.selected) - 1), extends)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
         elif event.key() in (Key.Key_Return, Key.Key_Enter) and self.current >= 0:
@@ -216,24 +225,32 @@ class Grid(QAbstractScrollArea):
         cell, bar = self.cell(index), self.verticalScrollBar()
         bar.setValue(bar.value() + min(cell.top(), max(cell.bottom() + 1 - self.viewport().height(), 0)))
 
+    def _page(self) -> int:
+        return self._columns * max(self.viewport().height() // self._row_height, 1)
+
     def _steps(self) -> dict[int, int]:
-        page = self._columns * max(self.viewport().height() // self._row_height, 1)
         pairs = (
             (Key.Key_Left, Key.Key_Right, 1),
             (Key.Key_Up, Key.Key_Down, self._columns),
-            (Key.Key_PageUp, Key.Key_PageDown, page),
+            (Key.Key_PageUp, Key.Key_PageDown, self._page()),
             (Key.Key_Home, Key.Key_End, len(self.selected)),
         )
         return {key: sign * step for back, forth, step in pairs for key, sign in ((back, -1), (forth, 1))}
 
     def _arrange(self) -> None:
-        """Fill the width with whole columns, keeping the first tile in sight where it is."""
+        """Fill the width with whole columns, keeping the first tile in sight where it is.
+
+        Where the last row would show its crops but not their captions, one more column makes room for those.
+        """
         bar, area = self.verticalScrollBar(), self.viewport()
         width, height = area.width() - PADDING, area.height()
         tiles_above = bar.value() / self._row_height * self._columns
-        self._columns = max(round(width / (self._wanted_side + 2 * PADDING)), 1)
-        self._side = max(width // self._columns - 2 * PADDING, 24)
-        self._row_height = self._side + caption_height(self.font()) + 2 * PADDING
+        wanted = max(round(width / (self._wanted_side + 2 * PADDING)), 1)
+        for columns in (wanted, wanted + 1):
+            self._columns, self._side = columns, max(width // columns - 2 * PADDING, 24)
+            self._row_height = self._side + caption_height(self.font()) + 2 * PADDING
+            if height % self._row_height < 0.7 * self._side:
+                break
         bar.setRange(0, max(-(-len(self.selected) // self._columns) * self._row_height - height, 0))
         bar.setPageStep(height)
         bar.setSingleStep(self._row_height // 5)

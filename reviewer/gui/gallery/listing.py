@@ -80,12 +80,12 @@ class Listing:
         subjects = self.subjects
         return explain(self.view.scores, label=subjects.label[index], prediction=subjects.prediction[index])
 
-    def chosen(self, tiles: Bools) -> Chosen:
+    def chosen(self, tiles: Bools, in_sight: bool) -> Chosen:
         objects = self.objects.take(tiles)
         if self.lineup is None:
-            return Chosen(self.view, objects)
+            return Chosen(self.view, objects, in_sight=in_sight)
         boxed = objects.take((objects.label >= 0) | (objects.prediction >= 0))
-        return Chosen(self.view, boxed, self.lineup.suspects.take(tiles), self.lineup.dismissed)
+        return Chosen(self.view, boxed, self.lineup.suspects.take(tiles), self.lineup.dismissed, in_sight)
 
     def showing(self, image: int, picks: tuple[Pick, ...]) -> Bools:
         """The tiles of some boxes of one image."""

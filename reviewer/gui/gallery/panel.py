@@ -53,7 +53,7 @@ class GalleryPanel(Panel):
         self._empty = label(role="muted", centred=True)
         self._stack = pages(self.grid, self._empty)
         self._buttons = pages(
-            self._button_row(*VERDICTS, "no_verdict", None, "delete", "class", "accept", "fix"),
+            self._button_row(*VERDICTS, "no_verdict", "tag", None, "delete", "class", "accept", "fix"),
             self._button_row("delete", "class", None, "dismiss", "other_fix", "apply_fix"),
         )
         top = row(
@@ -156,8 +156,9 @@ class GalleryPanel(Panel):
 
     def _new_query(self) -> None:
         """Until its tiles are there, no key may act on the old ones."""
-        self._undone = None
-        self._clear()
+        if (listing := self.grid.listing) is None or listing.query is not self.session.examples:
+            self._undone = None
+            self._clear()
         self.refresh()
 
     def _follow_suspects(self) -> None:
@@ -206,7 +207,7 @@ class GalleryPanel(Panel):
         if listing is None:
             return
         total, count = len(listing), int(grid.selected.sum())
-        self.session.select_tiles(listing.chosen(grid.selected) if count else None)
+        self.session.select_tiles(listing.chosen(grid.selected, grid.selection_in_sight()) if count else None)
         if count:
             self.count.setText(tr("{chosen} of {total} selected", chosen=f"{count:,}", total=f"{total:,}"))
         else:

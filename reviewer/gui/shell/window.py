@@ -24,7 +24,7 @@ from reviewer.gui.shell.welcome import Welcome
 from reviewer.gui.state import opening
 from reviewer.gui.state.session import Session
 from reviewer.gui.widgets import theme
-from reviewer.gui.widgets.basic import action_button, single_shot
+from reviewer.gui.widgets.basic import action_button, row, single_shot, widget_of
 from reviewer.gui.widgets.keyboard import FocusTracker
 
 
@@ -43,7 +43,9 @@ class Window(QMainWindow):
         self._focus = FocusTracker(self, canvas)
         actions = self.commands.by_name
         self.image_tab.add_tools(actions)
-        self.workspace.tabs.setCornerWidget(action_button(actions["cleaning"], titled=True))
+        self.workspace.tabs.setCornerWidget(
+            widget_of(row(action_button(actions["cleaning"], titled=True), margins=(0, 0, 6, 0)))
+        )
         self.toolbar = Toolbar(actions, self.commands.menus["Model"], self.commands.splits)
         self.header = Header(actions["scoring"], actions["panel_notes"])
         self.status, self.welcome = StatusBar(actions), Welcome(actions)

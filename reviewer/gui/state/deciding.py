@@ -77,7 +77,10 @@ def fix(parent: QWidget, session: Session, chosen: Chosen) -> None:
 
 
 def fix_suspects(parent: QWidget, session: Session, *, second: bool = False) -> None:
-    """Apply each selected suspect's fix, or its `second` one. Repeats are found without a model."""
+    """Apply each selected suspect's fix, or its `second` one. Repeats are found without a model.
+
+    The tiles are their own preview, so it asks only if some are out of sight or left out.
+    """
     from reviewer.analysis.suspects import Kind
 
     if not (standing := _standing(session)):
@@ -99,8 +102,11 @@ def fix_suspects(parent: QWidget, session: Session, *, second: bool = False) -> 
         question += "\n\n" + tr(
             later("Left out, since they have no other fix: {count}.") if second else why, count=left
         )
-    if _agreed(parent, session, question):
-        title, done = title if len(changes) == 1 else tr("Fix suspect labels"), standing.take(np.array(fixed))
+    if (session.chosen.in_sight and not left) or _agreed(parent, session, question):
+        title, done = (
+            title if len(changes) == 1 else tr("Fix {count} suspects", count=len(changes)),
+            standing.take(np.array(fixed)),
+        )
         _apply(session, changes, title, from_model=bool((done.kind != Kind.REPEATED).any()), decided=done)
 
 

@@ -78,7 +78,11 @@ class SuspectQueue(QObject):
         self._outdate()
 
     def show_grid(self) -> None:
-        self.session.show_query(ExampleQuery(tr("Suspect labels"), suspects=True))
+        """If the gallery has it already, it keeps its place."""
+        shown = self.session.examples
+        self.session.show_query(
+            shown if shown.suspects else ExampleQuery(tr("Suspect labels"), suspects=True)
+        )
 
     def work(self, before: Lineup | None, seen: int, *, by_image: bool) -> Callable[[], Lineup] | None:
         """For a worker: a view's next lineup, given its last and how many rows of that it has shown.

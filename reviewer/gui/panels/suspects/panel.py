@@ -9,7 +9,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.gui.panel import Panel
 from reviewer.gui.panels.suspects.card import SuspectCard
 from reviewer.gui.platform.tasks import Work
-from reviewer.gui.state.proposal import Proposal, picks_of
+from reviewer.gui.state.proposal import Proposal, selected_rows
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.suspect_queue import MOST_LISTED, Lineup, SuspectQueue
 from reviewer.gui.state.view import View
@@ -137,15 +137,7 @@ class SuspectsPanel(Panel):
             if not meant and session.front == "image":
                 session.withdraw_proposal()
         else:
-            here = (
-                np.flatnonzero(lineup.suspects.image == session.image).tolist() if session.selection else []
-            )
-            one_each = (lineup.suspects.take(slice(item, item + 1)) for item in here)
-            meant = [
-                item
-                for item, one in zip(here, one_each, strict=True)
-                if picks_of(one, session.view) == session.selection
-            ]
+            meant = selected_rows(lineup.suspects, session.view, session.image, session.selection).tolist()
         if meant and not set(meant) & set(items):
             self.table.select_items(meant[:1])
             self._describe()
