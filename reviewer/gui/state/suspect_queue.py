@@ -100,7 +100,8 @@ class SuspectQueue(QObject):
         key, version, back = (found, review.labels, self.version, basis), self.version, self.lists_dismissed
         if self._ranking is None or self._ranking[0] != key:
             self._ranking = key, self._ranker(found)
-        rank, pins = self._ranking[1], before.pinned(seen) if before and before.basis == basis else _NO_KEYS
+        rank = self._ranking[1]
+        pins = before.pinned(seen) if before is not None and before.basis == basis else _NO_KEYS
 
         def line_up() -> Lineup:
             ranked, keys = rank()

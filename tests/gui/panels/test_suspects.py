@@ -49,7 +49,7 @@ def test_one_key_fixes_each_suspect_and_moves_on(app, spoiled):
         assert (box[:2] > 0).all()
         assert (box[:2] + box[2:] < app.canvas.viewport.widget).all()
         assert box[2:].max() > app.canvas.height() / 5
-        assert panel.card.reason.text() == panel.current.reason
+        assert panel.card.reason.text == panel.current.reason
         seen.add(panel.current.kind)
         app.press("Y")  # without waiting for the new ranking
     app.settle()
@@ -119,7 +119,7 @@ def test_repeats_are_listed_without_a_run(app, spoiled):
     assert [panel.table.text(row, 0) for row in range(len(panel.table.items))] == ["Repeated"]
     app.press("Y", "Y")
     app.settle()
-    assert "add predictions" in panel.card.reason.text()
+    assert "add predictions" in panel.card.reason.text
 
 
 def test_the_fix_button_keeps_the_keyboard_while_suspects_remain(app, spoiled):

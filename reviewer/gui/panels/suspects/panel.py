@@ -68,7 +68,7 @@ class SuspectsPanel(Panel):
         elif result.version == self.queue.version:
             before, undoing, self._undoing = self.lineup, self._undoing, False
             self._show(result)
-            if undoing and before and self.session.front == "image":
+            if undoing and before is not None and self.session.front == "image":
                 back = np.isin(result.keys, before.pins) & ~np.isin(result.keys, before.keys)
                 if back.any():
                     self._go_to(int(back.argmax()))
