@@ -4,16 +4,19 @@ The search sees the labels as they were before any fix from a model. Otherwise, 
 mended, the rest would pass for the model's mistakes. It also lets the queue compare what was accepted with
 what was kept, and spares a new search after each fix.
 
-A script calls `suspect_queue`. A window runs `Search.of(review)` on a worker whenever that differs from the
-last one, and calls `undecided` on its result after every edit, dismissal and undo.
+A script calls `suspect_queue`. A window gives `Search.of(review)` to a `Searcher` on a worker whenever that
+differs from the last one, and ranks the result again after every edit, dismissal and undo.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from reviewer.analysis.suspects import LEAST_SCORE, ClassDoubts, Kind, Suspects, suspects
 from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_BOX
+from reviewer.analysis.suspects.refresh import refreshed
 from reviewer.core.arrays import Bools
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
@@ -52,10 +55,25 @@ class Search:
         self, progress: Progress = silent, *, doubts: ClassDoubts | None = None, least: float = RESERVE
     ) -> Suspects:
         """The decided suspects too. Pass them to `undecided`."""
+        return self.among(self.labels, self.runs, progress, doubts, least)
+
+    @property
+    def labels(self) -> Labels:
         labels, edits = self.original, dict(self.edits)
+        return labels.changed(edits, [label for label in edits.values() if label]) if edits else labels
+
+    def among(
+        self,
+        labels: Labels,
+        runs: Sequence[Run],
+        progress: Progress,
+        doubts: ClassDoubts | None,
+        least: float = RESERVE,
+    ) -> Suspects:
+        """The same search of other tables."""
         return suspects(
-            labels.changed(edits, [label for label in edits.values() if label]) if edits else labels,
-            self.runs,
+            labels,
+            runs,
             class_blind=self.class_blind,
             shape=self.shape,
             quoted=self.quoted,
@@ -63,6 +81,24 @@ class Search:
             least=min(least, RESERVE),
             progress=progress,
         )
+
+
+class Searcher:
+    """Runs searches in turn. On a large dataset, one that differs only by a few edits takes a moment."""
+
+    def __init__(self) -> None:
+        self._whole: tuple[Search, ClassDoubts | None, Suspects] | None = None
+
+    def run(self, search: Search, progress: Progress = silent, *, doubts: ClassDoubts | None = None) -> Suspects:
+        labels, find = search.labels, partial(search.among, progress=progress, doubts=doubts)
+        if self._whole:
+            last, last_doubts, found = self._whole
+            alike = replace(last, original=search.original, edits=search.edits) == search
+            if alike and last_doubts is doubts:
+                if (fresh := refreshed(found, labels, search.runs, find)) is not None:
+                    return fresh
+        self._whole = search, doubts, find(labels, search.runs)
+        return self._whole[2]
 
 
 def suspect_queue(review: Review, *, learn: bool = True) -> Suspects:

@@ -18,7 +18,7 @@ from tests.benchmarks.harness import DATA, run_process, workload_folder
 from tests.benchmarks.shapes import workload_files
 
 PROBE = "tests.benchmarks.window_probe"
-EVERYTHING = "tabs spread next drag actions"
+EVERYTHING = "tabs suspects spread next drag actions"
 
 
 def photos(scratch, size):

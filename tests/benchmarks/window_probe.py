@@ -200,6 +200,28 @@ def commands(driver):
     return measured
 
 
+def suspects(driver):
+    """The medians from a deletion by hand, and from a fix, until the suspects and all else are shown."""
+    session, measured = driver.session, {}
+    panel = driver.panel("suspects")
+    driver.window.show_image()
+    for name, key in {"deletion": "Del", "fix": "Y"}.items():
+        times = []
+        for turn in range(7):
+            if key == "Y":
+                panel.table.chosen.emit(panel.table.select_items([0]) or [0])
+            else:
+                session.reveal(label=(turn * 997) % len(session.view.labels))
+            spin(2, driver.idle)
+            edits, start = session.review.edit_count, (time.perf_counter(), time.process_time())
+            driver.press(key)
+            spin(0.01, driver.idle)
+            times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+            assert session.review.edit_count == edits + 1
+        measured[name] = "/".join(f"{sorted(each)[3] * 1000:.0f}" for each in zip(*times, strict=True))
+    return measured
+
+
 def filters(driver):
     session, measured = driver.session, {}
     for field, value in (("cls", 1), ("name", "01"), ("show", "fp"), ("order", "name")):
@@ -230,6 +252,8 @@ def probed(request):
     if "tabs" in sys.argv[1]:
         measured["panels, ms to fill/stall"] = tabs(driver)
         window.show_image()
+    if "suspects" in sys.argv[1]:
+        measured["suspects, ms to catch up/of processor"] = suspects(driver)
     if "spread" in sys.argv[1]:
         spread_out(driver)
     if "next" in sys.argv[1]:

@@ -79,8 +79,8 @@ def suspects(
         else:
             predictions = predictions.take(covered[predictions.image])
         if len(predictions) and len(labels):
-            paired = PairedRun(labels, predictions, class_blind, shape)
-            found, agreeing = candidates(paired, covered)
+            paired = PairedRun(labels, predictions, covered, class_blind, shape)
+            found, agreeing = candidates(paired)
             found, acceptor = _raised(found, Acceptor(labels, paired.predictions, shape), len(sources))
             parts.append(_clipped(found, labels.images))
             sources.append(acceptor)

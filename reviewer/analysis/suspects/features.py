@@ -47,12 +47,16 @@ def unjudged(labels: Labels, overlap: Overlap) -> Bools:
 class PairedRun:
     """A run's best predictions, each paired with at most one label. Neither table may be empty.
 
-    Columns have a row for each of `predictions`, except `label_cls`, `support` and those of `pairs`.
+    Columns have a row for each of `predictions`, unless they say otherwise or are of labels or `pairs`.
     """
 
-    def __init__(self, labels: Labels, predictions: Predictions, class_blind: bool, shape: str) -> None:
+    def __init__(self, labels: Labels, predictions: Predictions, covered: Bools, class_blind: bool, shape: str) -> None:
         self.labels, self.shape, self.overlap = labels, shape, overlap_of(labels, shape)
         self.unjudged = unjudged(labels, self.overlap)
+        self.covered = covered
+        """Per image: whether the run has seen it."""
+        self.shown: Bools = ~self.unjudged & covered[labels.image]
+        """Per label row: whether the run could have found it."""
         self.predictions = predictions = _strongest(predictions, labels)
         self.cls = np.zeros_like(predictions.cls) if class_blind else predictions.cls
         self.label_cls = np.zeros_like(labels.cls) if class_blind else labels.cls
@@ -128,7 +132,7 @@ class PairedRun:
         labels = self.labels
         found = np.zeros(len(labels))
         found[self.label[self.agrees]] = 1
-        plain = (~self.unjudged & ~labels.difficult).astype(np.float64)
+        plain = (self.shown & ~labels.difficult).astype(np.float64)
         right, total = (
             np.bincount(labels.image, column, len(labels.images))[image] - column[without] * (without >= 0)
             for column in (found * plain, plain)

@@ -32,7 +32,7 @@ SPREADS = ((0.7, 0.5), (1.6, 0.5))
 """The run's edge errors are a mixture: each part's multiple of the fitted spread, and its share."""
 
 
-def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
+def candidates(run: PairedRun) -> tuple[Candidates, Floats]:
     """One run's candidates; and per label row, the log odds of the prediction that agrees, or −∞."""
     unlabelled, real, share = missing(run)
     confirmed = np.full(len(run.labels), -np.inf)
@@ -42,7 +42,7 @@ def candidates(run: PairedRun, covered: Bools) -> tuple[Candidates, Floats]:
         unlabelled,
         _wrong_class(run, features),
         _badly_placed(run, features, share),
-        _spurious(run, covered),
+        _spurious(run)
     ]
     return concatenated(parts), confirmed
 
@@ -182,12 +182,12 @@ def _student_t(offset: Floats, scale: Floats | float, degrees: float) -> Floats:
     return total
 
 
-def _spurious(run: PairedRun, covered: Bools) -> Candidates:
+def _spurious(run: PairedRun) -> Candidates:
     """Labels that no prediction comes near, by how seldom that happens. Ignored ones aside."""
     labels = run.labels
     noticed = largest(run.pairs.label, run.pairs.iou, len(labels)) >= NEIGHBOUR
     noticed[run.label[run.paired]] = True
-    plain = ~run.unjudged & ~labels.difficult & covered[labels.image]
+    plain = run.shown & ~labels.difficult
     rows = np.flatnonzero(plain & ~noticed)
     features = [
         (centred_size(labels.xywh), 0.5),

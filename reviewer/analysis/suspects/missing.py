@@ -53,10 +53,12 @@ def missing(run: PairedRun) -> Omissions:
     real = log_odds(run.features(own), run.cls, truth, run.agrees | disputed)
 
     rows, label_count = np.flatnonzero(disputed), np.diff(labels.starts)
-    rarity = math.log((np.sum(label_count == 1) + 1) / (np.sum(label_count == 0) + 1))
+    empty, single = (np.sum(label_count[run.covered] == count) + 1 for count in (0, 1))
+    rarity = math.log(single / empty)
     odds = prior[rows] + 0.8 * real[rows] + 1  # The regression is a little too sure at both ends.
     odds += min(max(rarity, 0), MOST_RARITY) * (label_count[predictions.image[rows]] == 0)
-    odds += math.log(min(2 * run.agrees.sum() / len(labels), 1) + 1e-3)  # A run that finds few knows little.
+    found = run.agrees.sum() / max(run.shown.sum(), 1)
+    odds += math.log(min(2 * found, 1) + 1e-3)  # A run that finds few knows little.
     cls, rival = predictions.cls[rows], run.rival[rows]
     if run.class_count == 1:  # Class-blind, so a rival's class is not in doubt.
         cls = np.where(rival < 0, _usual_class(run)[cls], labels.cls[rival])
@@ -77,7 +79,7 @@ def _unlabelled_share(run: PairedRun, sure: Bools, real: Floats) -> Floats:
         share: Floats = (part + FEW_OBJECTS * usual) / (whole + FEW_OBJECTS)
         return share
 
-    drawn = np.bincount(run.label_cls, ~run.unjudged, run.class_count).astype(np.float64)
+    drawn = np.bincount(run.label_cls, run.shown, run.class_count).astype(np.float64)
     overlooked = 1 - smoothed(per_class(run.agrees), drawn)
     objects = per_class(real * sure) * (1 - overlooked**1.6)
     return np.maximum(smoothed(objects - per_class(sure & run.agrees), objects), LEAST_SHARE)

@@ -176,7 +176,7 @@ class Suspects:
         )
 
     def take(self, rows: slice | Ints | Bools) -> "Suspects":
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[6:]})
+        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
 
     def of_kinds(self, kinds: Sequence[Kind]) -> Bools:
         return np.isin(self.kind, kinds)
@@ -226,8 +226,8 @@ class Suspects:
 
     def _lying_on(self, table: Boxes, rows: Ints) -> Pairs:
         """The pairs of a suspect and one of some rising rows, where that is the object which was seen."""
-        order = np.argsort(self.image, kind="stable")
-        order = order[np.isin(self.image[order], table.image[rows])]
+        order = np.flatnonzero(np.isin(self.image, table.image[rows]))
+        order = order[np.argsort(self.image[order], kind="stable")]
         near = self.take(order)
         columns = near.image, near.seen_cls, near.seen_xywh, near.seen_run, near.seen_row
         seen = seen_table(self.labels, self.runs, self.shape, *columns)
@@ -235,6 +235,9 @@ class Suspects:
         alike = near.seen_cls[pairs.prediction] == table.cls[rows[pairs.label]]
         pairs = pairs.take(np.flatnonzero(alike | (pairs.iou >= SAME_BOX)))
         return pairs._replace(prediction=order[pairs.prediction])
+
+
+COLUMNS = tuple(field.name for field in fields(Suspects)[6:])
 
 
 def seen_table(

@@ -12,7 +12,7 @@ from reviewer.core.arrays import Bools, Ints, take_or
 from reviewer.core.i18n import tr
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import ExampleQuery, Session
-from reviewer.review.suspects import Search, dismissed
+from reviewer.review.suspects import Search, Searcher, dismissed
 
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
@@ -64,6 +64,7 @@ class SuspectQueue(QObject):
         self.problem = ""
         """Why the last search failed."""
         self._task = Task(self, "analysis")
+        self._searcher = Searcher()
         self._asked: tuple[tuple[object, ...], Search] | None = None
         self._found: tuple[Search, Suspects] | None = None
         self._ranking: tuple[tuple[object, ...], Callable[[], tuple[Suspects, Ints]]] | None = None
@@ -113,8 +114,9 @@ class SuspectQueue(QObject):
         last, search = self._asked, Search.of(review)
         self._asked = basis, search
         if last is None or last[1] != search:
+            run = self._searcher.run
             self._task.start(
-                lambda progress: (search, search.run(progress)), self._take, self._fail, replace=False
+                lambda progress: (search, run(search, progress)), self._take, self._fail, replace=False
             )
 
     def _ranker(self, found: Suspects) -> Callable[[], tuple[Suspects, Ints]]:
