@@ -219,7 +219,10 @@ class GalleryPanel(Panel):
             if self.session.front == "gallery" and not self._undone:
                 self._put_on_photo(grid.current)
         elif listing.lineup is not None:
-            hint = tr("Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.")
+            hint = tr(
+                "Shift+PgDown selects a page, and Ctrl+click leaves a tile out. "
+                "Y applies the green fixes, and K keeps the labels."
+            )
             self.detail.set_text(hint if total else "")
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")
