@@ -23,6 +23,7 @@ from reviewer.cli.console import (
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.notes import Note
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.slicing import filter_notes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     print("Findings", end="\n\n")
     for text in [finding.text for finding in found] or [no_findings(scores, cls)]:
         print(f"- {printable(text)}")
-    print_notes([*review.notes, *notes])
+    print_notes([*review.notes, *filter_notes(args.where), *notes])
     return 0
 
 

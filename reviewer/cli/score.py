@@ -16,6 +16,7 @@ from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.slicing import filter_notes
 
 COLUMNS = ("scored_labels", *COUNTS, "precision", "recall", "f1", "f_beta", "ap", "map50", "map50_95")
 GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]

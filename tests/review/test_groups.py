@@ -95,6 +95,7 @@ def test_labels_outside_a_filter_are_ignored_and_make_no_fp(review, protocol):
     review.set_protocol(protocol)
     whole, part = review.scores(), review.scores(where="label.hid!=true")
     assert (part.scored_labels, part.fp, part.images) == (135, whole.fp, 30)
+    assert part.notes[-1].endswith("it ignores other labels, but no FP.")
     assert part.false_negatives.tolist() == [row for row in whole.false_negatives.tolist() if row % 4]
 
 

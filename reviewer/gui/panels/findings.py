@@ -174,11 +174,17 @@ def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
 
     def share(key: str) -> Column:
         bars = [-1 if value is None or muted(n) else value for n, value in enumerate(table[key].values)]
-        return column(key, width=7, bar=bars.__getitem__)
+        return column(key, width=6, bar=bars.__getitem__)
 
+    widest = min(max([10, *(len(piece.dimension.title) for piece in pieces)]), 15)
     return [
         Column(
-            table["by"].title, heading, 15, left=True, tooltip=heading, color=lambda n: theme.colors().muted
+            table["by"].title,
+            heading,
+            widest,
+            left=True,
+            tooltip=heading,
+            color=lambda n: theme.colors().muted,
         ),
         *(column(key, tooltip=sample) for key in ("name", "labels")),
         *map(share, ("recall", *ap_columns(pieces))),

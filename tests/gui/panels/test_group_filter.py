@@ -40,8 +40,7 @@ def test_a_remembered_filter_whose_group_is_gone_is_lifted(opened, tiny):
     tag(opened.session, [1])
     opened.session.set(where=("tag=night",))
     tag(opened.session, [1], False)
-    opened.panel("slices")
-    assert opened.session.scores.images == 0
+    assert opened.panel("slices").hint(opened.session.view) == "No image passes the filter."
     loading.close_review(opened.window.context)
     assert opened.open(tiny.root, tiny.predictions).scores.images == 4
 
