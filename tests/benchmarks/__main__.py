@@ -14,6 +14,7 @@ NAMES = (
     "analysis",
     "suspects",
     "comparison",
+    "groups",
     "gallery",
     "reports",
     "calls",
