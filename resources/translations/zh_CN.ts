@@ -187,6 +187,37 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation>已修复</translation>
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation>仍然错误</translation>
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation>标注已不在</translation>
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation>未覆盖</translation>
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
@@ -292,6 +323,10 @@
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
+      <source>It does not pass the filter, so it is not scored.</source>
+      <translation>不符合筛选条件，不参与评估。</translation>
+    </message>
+    <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
@@ -301,10 +336,6 @@
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
     </message>
     <message>
       <source>There are no labels to judge the predictions by.</source>
@@ -331,10 +362,6 @@
       <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
       <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
       <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
@@ -356,10 +383,56 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
+      <translation>这些图像的 {figure} 为 {ap:.1f}，而“{name}”为 {other:.1f}。</translation>
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
+      <translation>FP 集中在“{slice}”：{total} 个中有 {count} 个。该切片中 {share} 的预测是 FP，其余为 {others}。</translation>
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于所属类别的阈值。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one.</source>
+      <translation>F1 在更低的阈值处达到最高。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one for: {names}.</source>
+      <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
+    </message>
+    <message>
+      <source>Lowering it would not raise F{beta:g}.</source>
+      <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
   </context>
   <context>
@@ -413,10 +486,6 @@
       <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
     </message>
     <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
-    </message>
-    <message>
       <source>Errors of the rare classes</source>
       <translation>稀有类别的错误</translation>
     </message>
@@ -436,6 +505,10 @@
       <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
+      <source>Move the label to the predicted {shape}</source>
+      <translation>将标注移到预测{shape}处</translation>
+    </message>
+    <message>
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
@@ -446,6 +519,18 @@
     <message>
       <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
       <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
+    </message>
+    <message>
+      <source>There is no such prediction.</source>
+      <translation>没有这个预测。</translation>
+    </message>
+    <message>
+      <source>Change the class to {other}</source>
+      <translation>将类别改为 {other}</translation>
+    </message>
+    <message>
+      <source>Add a label: {name}</source>
+      <translation>添加标注：{name}</translation>
     </message>
   </context>
   <context>
@@ -682,6 +767,26 @@
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在“{value}”的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
+      <translation>属性为“{value}”的{shapes}检出了 {found}，其余为 {others}。</translation>
+    </message>
+    <message>
+      <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation>在名为 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
+    </message>
+    <message>
+      <source>All others</source>
+      <translation>其余全部</translation>
+    </message>
+    <message>
+      <source>All but {name}</source>
+      <translation>除 {name} 以外</translation>
+    </message>
+    <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
       <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
@@ -703,6 +808,44 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/slices/facets.py</name>
+    <message>
+      <source>Error tag</source>
+      <translation>错误标签</translation>
+    </message>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation>文件名</translation>
+    </message>
+    <message>
+      <source>Image: {name}</source>
+      <translation>图像：{name}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
+    <message>
+      <source>There is no group {group}. There are: {groups}</source>
+      <translation>没有分组 {group}。现有分组：{groups}</translation>
+    </message>
+    <message>
+      <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
+      <translation>“{text}”不是有效的筛选条件。请写成 KEY=VALUE，或用 KEY!=VALUE 排除。</translation>
+    </message>
+    <message>
+      <source>There is no group {group}, nor any other to filter by.</source>
+      <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
@@ -710,7 +853,26 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/suspects/table.py</name>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
@@ -730,18 +892,6 @@
     <message>
       <source>Repeated</source>
       <translation>重复标注</translation>
-    </message>
-    <message>
-      <source>Add a label: {name}</source>
-      <translation>添加标注：{name}</translation>
-    </message>
-    <message>
-      <source>Change the class to {other}</source>
-      <translation>将类别改为 {other}</translation>
-    </message>
-    <message>
-      <source>Move the label to the predicted {shape}</source>
-      <translation>将标注移到预测{shape}处</translation>
     </message>
     <message>
       <source>Remove the label</source>
@@ -771,6 +921,13 @@
       <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
       <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
     <message>
       <source>Its confidence is {value:.2f}.</source>
       <translation>其置信度为 {value:.2f}。</translation>
@@ -778,10 +935,6 @@
     <message>
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
-    </message>
-    <message>
-      <source>Edit the shape by hand</source>
-      <translation>请手动编辑形状</translation>
     </message>
   </context>
   <context>
@@ -850,6 +1003,10 @@
       <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -897,10 +1054,6 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -926,10 +1079,6 @@
     </message>
     <message>
       <source>Splits</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>Split</source>
       <translation>划分</translation>
     </message>
     <message>
@@ -2525,12 +2674,20 @@
       <translation>列表中的无标注图像都没有高置信度的预测。</translation>
     </message>
     <message>
+      <source>Type to search, or to name a new class</source>
+      <translation>输入以搜索，或为新类别命名</translation>
+    </message>
+    <message>
       <source>Choose the class</source>
       <translation>选择类别</translation>
     </message>
     <message>
       <source>Press a digit or Ctrl+E to change the class.</source>
       <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>Add the class “{name}”</source>
+      <translation>添加类别“{name}”</translation>
     </message>
     <message>
       <source>Focus on a class</source>
@@ -2667,6 +2824,14 @@
       <translation>按模型修正标注</translation>
     </message>
     <message>
+      <source>Add the prediction as a label</source>
+      <translation>将预测添加为标注</translation>
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation>以其他类别添加预测…</translation>
+    </message>
+    <message>
       <source>Choose the class…</source>
       <translation>选择类别…</translation>
     </message>
@@ -2735,8 +2900,40 @@
       <translation>下一张未审查图像</translation>
     </message>
     <message>
+      <source>Apply the suspect's fix</source>
+      <translation>修正可疑标注</translation>
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation>采用另一种修正</translation>
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation>排除该可疑标注</translation>
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation>以网格显示可疑标注</translation>
+    </message>
+    <message>
+      <source>Take the verdict back</source>
+      <translation>撤回判定</translation>
+    </message>
+    <message>
       <source>Comment…</source>
       <translation>备注…</translation>
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation>给所选内容加标签…</translation>
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation>给图像加标签…</translation>
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation>给列出的所有图像加标签…</translation>
     </message>
     <message>
       <source>Raise the IoU</source>
@@ -2899,6 +3096,10 @@
       <translation>回到图片</translation>
     </message>
     <message>
+      <source>Layout for cleaning labels</source>
+      <translation>清理标注布局</translation>
+    </message>
+    <message>
       <source>Reset the layout</source>
       <translation>重置布局</translation>
     </message>
@@ -2921,6 +3122,26 @@
     <message>
       <source>About reviewer</source>
       <translation>关于 reviewer</translation>
+    </message>
+    <message>
+      <source>Fix labels</source>
+      <translation>修正标注</translation>
+    </message>
+    <message>
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
+    </message>
+    <message>
+      <source>Other fix ({key})</source>
+      <translation>另一种修正（{key}）</translation>
+    </message>
+    <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+    <message>
+      <source>Clean labels</source>
+      <translation>清理标注</translation>
     </message>
     <message>
       <source>Shapes</source>
@@ -3055,6 +3276,49 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation>给 {count} 张图像加标签</translation>
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation>给所选的 {count} 个框加标签</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation>输入以搜索，或命名新标签</translation>
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation>给 {name} 加标签</translation>
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation>部分已有</translation>
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation>新标签“{name}”</translation>
+    </message>
+    <message>
+      <source>Add the tag “{tag}”</source>
+      <translation>添加标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation>移除标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/commands/unpacking.py</name>
     <message>
       <source>Simplified Chinese</source>
@@ -3173,6 +3437,10 @@ In which language was the Windows that made it?</source>
     <message>
       <source>Save mine (unsaved edits: {count})</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
+    </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Left out: {count}.</source>
@@ -3931,14 +4199,6 @@ In which language was the Windows that made it?</source>
   <context>
     <name>reviewer/gui/dialogs/picker.py</name>
     <message>
-      <source>Add the class “{name}”</source>
-      <translation>添加类别“{name}”</translation>
-    </message>
-    <message>
-      <source>Type to search, or to name a new class</source>
-      <translation>输入以搜索，或为新类别命名</translation>
-    </message>
-    <message>
       <source>Type to search</source>
       <translation>输入以搜索</translation>
     </message>
@@ -4024,10 +4284,6 @@ In which language was the Windows that made it?</source>
       <translation>平移</translation>
     </message>
     <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
-    <message>
       <source>Click again</source>
       <translation>再次单击</translation>
     </message>
@@ -4081,57 +4337,6 @@ In which language was the Windows that made it?</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
-    </message>
-    <message>
-      <source>Bring back ({key})</source>
-      <translation>恢复（{key}）</translation>
-    </message>
-    <message>
-      <source>Dismiss ({key})</source>
-      <translation>排除（{key}）</translation>
-    </message>
-    <message>
-      <source>Delete {count} labels?</source>
-      <translation>删除 {count} 个标注？</translation>
-    </message>
-    <message>
-      <source>Change {count} labels to {name}?</source>
-      <translation>将 {count} 个标注改为 {name}？</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
-    </message>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
-    </message>
-    <message>
-      <source>Change the class</source>
-      <translation>更改类别</translation>
-    </message>
-    <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
-    </message>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
-    <message>
-      <source>Left out, since their shapes must be edited by hand: {count}.</source>
-      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
@@ -4180,43 +4385,55 @@ In which language was the Windows that made it?</source>
       <translation>缩略图大小</translation>
     </message>
     <message>
-      <source>Fix labels</source>
-      <translation>修正标注</translation>
-    </message>
-    <message>
-      <source>Take the verdict back</source>
-      <translation>撤回判定</translation>
-    </message>
-    <message>
       <source>Show all errors</source>
       <translation>显示全部错误</translation>
-    </message>
-    <message>
-      <source>Fix ({key})</source>
-      <translation>修正（{key}）</translation>
-    </message>
-    <message>
-      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
-      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
     <message>
       <source>There is nothing here at this IoU and confidence.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
+    </message>
+    <message>
       <source>{chosen} of {total} selected</source>
       <translation>已选 {chosen}/{total}</translation>
+    </message>
+    <message>
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
+    </message>
+    <message>
+      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
+      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
-      <source>Label: {name}</source>
-      <translation>标注：{name}</translation>
+      <source>2 fixes</source>
+      <translation>2 种修正</translation>
     </message>
     <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
+    </message>
+    <message>
+      <source>Move</source>
+      <translation>移动</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
     </message>
   </context>
   <context>
@@ -4309,6 +4526,25 @@ In which language was the Windows that made it?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation>已标记的错误</translation>
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/compare/panel.py</name>
     <message>
       <source>Image ROC. Area: A {a}, B {b}.</source>
@@ -4321,6 +4557,10 @@ In which language was the Windows that made it?</source>
     <message>
       <source>{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
       <translation>两组结果共有的图像 {images} 张。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -4370,10 +4610,6 @@ In which language was the Windows that made it?</source>
       <source>Run A, the baseline</source>
       <translation>结果 A（基线）</translation>
     </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/compare/runs.py</name>
@@ -4395,14 +4631,6 @@ In which language was the Windows that made it?</source>
     <message>
       <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
       <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
-    </message>
-    <message>
-      <source>Run A</source>
-      <translation>结果 A</translation>
-    </message>
-    <message>
-      <source>Click to open the image with this run.</source>
-      <translation>单击以用此预测结果打开图像。</translation>
     </message>
     <message>
       <source>{side}: not covered by both runs</source>
@@ -4577,14 +4805,6 @@ In which language was the Windows that made it?</source>
       <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
       <source>{name}
 Labels: {labels}. Images: {images}.</source>
       <translation>{name}
@@ -4605,8 +4825,27 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
 标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
+      <source>Score only this slice</source>
+      <translation>只评估此切片</translation>
+    </message>
+    <message>
+      <source>Score without this slice</source>
+      <translation>排除此切片后评估</translation>
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>No tags, attributes or families of file names</source>
+      <translation>没有标签、属性或文件名前缀</translation>
     </message>
   </context>
   <context>
@@ -4626,6 +4865,14 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>List all images, worst first</source>
       <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Filter by tag, attribute or family of file names</source>
+      <translation>按标签、属性或文件名前缀筛选</translation>
+    </message>
+    <message>
+      <source>Remove this filter</source>
+      <translation>清除此筛选</translation>
     </message>
     <message>
       <source>Worst first</source>
@@ -4710,6 +4957,10 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
+      <source>Verdicts</source>
+      <translation>判定</translation>
+    </message>
+    <message>
       <source>NMS</source>
       <translation>NMS</translation>
     </message>
@@ -4733,12 +4984,12 @@ Click to list these images.</source>
   <context>
     <name>reviewer/gui/panels/suspects/card.py</name>
     <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
     </message>
   </context>
   <context>
@@ -4746,10 +4997,6 @@ Click to list these images.</source>
     <message>
       <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
       <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
-    </message>
-    <message>
-      <source>No suspects are left here.</source>
-      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>All kinds</source>
@@ -4760,8 +5007,8 @@ Click to list these images.</source>
       <translation>已排除</translation>
     </message>
     <message>
-      <source>Show these in the gallery</source>
-      <translation>在图库中显示</translation>
+      <source>Grid</source>
+      <translation>网格</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -4780,6 +5027,14 @@ Click to list these images.</source>
       <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Suspicion</source>
+      <translation>可疑度</translation>
+    </message>
+    <message>
       <source>Kind of suspect</source>
       <translation>可疑标注类型</translation>
     </message>
@@ -4788,16 +5043,8 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
-      <source>Weighing the labels…</source>
-      <translation>正在检查标注…</translation>
-    </message>
-    <message>
-      <source>Kind</source>
-      <translation>类型</translation>
-    </message>
-    <message>
-      <source>Suspicion</source>
-      <translation>可疑度</translation>
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
     </message>
   </context>
   <context>
@@ -4956,6 +5203,41 @@ Click to list these images.</source>
     <message>
       <source>By class: P {p}, R {r}.</source>
       <translation>按类别设阈值：P {p}，R {r}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation>搜索判定</translation>
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation>列出哪些判定</translation>
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation>全部判定</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation>列出 {listed}/{total}</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation>当前结果是否已修复它</translation>
     </message>
   </context>
   <context>
@@ -5223,6 +5505,77 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Change {count} labels to {name}?</source>
+      <translation>将 {count} 个标注改为 {name}？</translation>
+    </message>
+    <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
+      <source>Delete {count} labels?</source>
+      <translation>删除 {count} 个标注？</translation>
+    </message>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation>将这些标为 {name}？将添加 {added} 个标注，修改 {count} 个标注的类别。</translation>
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation>排除可疑标注</translation>
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation>恢复可疑标注</translation>
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Dismiss {count} suspects</source>
+      <translation>排除 {count} 个可疑标注</translation>
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation>恢复 {count} 个可疑标注</translation>
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/editing.py</name>
     <message>
       <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
@@ -5253,44 +5606,16 @@ Save boxes as masks until this review is closed?</source>
       <translation>多边形至少需要三个顶点。要删除该标注，请按 Del。</translation>
     </message>
     <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
-    </message>
-    <message>
       <source>Nudge</source>
       <translation>微移</translation>
     </message>
     <message>
-      <source>Working out the fixes…</source>
-      <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>Fix from the model</source>
-      <translation>按模型修正</translation>
-    </message>
-    <message>
-      <source>{title}, in a split or class that is not shown</source>
-      <translation>{title}（在未显示的划分或类别中）</translation>
+      <source>Give a verdict</source>
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Now labelled {name}, as new boxes will be.</source>
-      <translation>已标注为 {name}，新框也将使用此类别。</translation>
-    </message>
-    <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
-    </message>
-    <message>
-      <source>Undone: {title}</source>
-      <translation>已撤销：{title}</translation>
-    </message>
-    <message>
-      <source>Redone: {title}</source>
-      <translation>已重做：{title}</translation>
     </message>
     <message>
       <source>Save them with no mask</source>
@@ -5381,6 +5706,21 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/undoing.py</name>
+    <message>
+      <source>{title}, in a split or class that is not shown</source>
+      <translation>{title}（在未显示的划分或类别中）</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
@@ -5416,6 +5756,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Progress</source>
       <translation>进度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6415,6 +6762,14 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/advice.py</name>
     <message>
+      <source>Find out how those images or their labels differ, and add training images like them.</source>
+      <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
+    </message>
+    <message>
+      <source>See whether the FPs there are real objects, and train on the others as background.</source>
+      <translation>查看这些 FP 是否为真实目标，其余的作为背景加入训练。</translation>
+    </message>
+    <message>
       <source>Add training examples of this kind.</source>
       <translation>补充此类训练样本。</translation>
     </message>
@@ -6465,6 +6820,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
       <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Add training examples like those that the model is unsure of, or train longer.</source>
+      <translation>补充与模型把握不大的目标相似的训练样本，或延长训练。</translation>
+    </message>
+    <message>
+      <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
+      <translation>检查被图像边缘截断的目标是否按同一规则标注，再补充此类训练样本。</translation>
+    </message>
+    <message>
+      <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
+      <translation>检查这种大小的目标是否都已标注，或在部署时滤掉此类预测。</translation>
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6609,6 +6976,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Changed labels</source>
       <translation>修改后的标注</translation>
     </message>
@@ -6627,6 +6998,22 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
+    </message>
+    <message>
+      <source>What to do next</source>
+      <translation>下一步做什么</translation>
+    </message>
+    <message>
+      <source>See the changes.</source>
+      <translation>查看更改。</translation>
     </message>
   </context>
   <context>
@@ -6673,6 +7060,17 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
@@ -6716,12 +7114,8 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/sheets.py</name>
     <message>
-      <source>Verdicts</source>
-      <translation>判定</translation>
-    </message>
-    <message>
-      <source>Verdict</source>
-      <translation>判定</translation>
+      <source>Image's tags</source>
+      <translation>图像的标签</translation>
     </message>
     <message>
       <source>width</source>
@@ -6756,20 +7150,20 @@ Save boxes as masks until this review is closed?</source>
       <translation>取自模型</translation>
     </message>
     <message>
-      <source>First</source>
-      <translation>第一组</translation>
-    </message>
-    <message>
-      <source>Second</source>
-      <translation>第二组</translation>
-    </message>
-    <message>
       <source>First run</source>
       <translation>第一组结果</translation>
     </message>
     <message>
       <source>Second run</source>
       <translation>第二组结果</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
     </message>
     <message>
       <source>Label</source>
@@ -6813,6 +7207,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
       <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
     </message>
   </context>
   <context>
@@ -6861,6 +7262,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Flag changed</source>
       <translation>标记已更改</translation>
     </message>
+    <message>
+      <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
+      <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/writing.py</name>
@@ -6902,6 +7307,10 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Mark the image unreviewed</source>
+      <translation>将图像标为未审查</translation>
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6915,6 +7324,21 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
+    <message>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}: it ignores other labels, but no FP.</source>
+      <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
+    </message>
+    <message>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6959,6 +7383,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation>标签须为 1 到 {most} 个字符的文本。</translation>
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -7041,7 +7469,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -7049,14 +7491,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -7096,12 +7530,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7177,6 +7611,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation>一个步骤只能包含编辑和标记。请在该步骤之前或之后执行此操作。</translation>
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7281,10 +7719,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/report.html</name>
@@ -7295,10 +7729,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Examples</source>
       <translation>样例</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
     <message>
       <source>Method</source>
@@ -7439,6 +7869,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
+    </message>
+    <message>
+      <source>See them under both runs.</source>
+      <translation>查看它们在两个结果中的表现。</translation>
     </message>
   </context>
   <context>

@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 
 def add_review_options(
-    parser: argparse.ArgumentParser, *, optional_dataset: bool = False, several: bool = False
+    parser: argparse.ArgumentParser,
+    *,
+    optional_dataset: bool = False,
+    several: bool = False,
+    filters: bool = False,
 ) -> None:
     add_input_options(parser, optional_dataset=optional_dataset)
     scoring = parser.add_argument_group("scoring")
@@ -39,6 +43,14 @@ def add_review_options(
         help="predictions per image and class that count for AP; 0 for all",
     )
     add("--class-blind", action="store_true", help="match boxes whatever their classes")
+    if filters:
+        add(
+            "--where",
+            metavar="KEY=VALUE",
+            action="append",
+            default=[],
+            help="score only a group, as in tag=night, or all but it, as in 'family!=Video*'; repeatable",
+        )
     add_model_options(parser)
     if several:
         parser.add_argument(
@@ -67,7 +79,7 @@ def class_named(name: str | None, classes: Sequence[str], option: str) -> int | 
     return None if name is None else classes.index(name)
 
 
-def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
+def review_from(args: argparse.Namespace, *, several: bool = False, optional_run: bool = False) -> "Review":
     """Open the review that the options describe. It must have one run, or with `several` at least one.
 
     The thresholds of a `--conf-file` are put in `args.conf`.
@@ -96,7 +108,7 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
         )
         for name, path, changed in others:
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
-    if not review.runs:
+    if not (review.runs or optional_run):
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
     if args.conf_file:
         args.conf = review.read_thresholds(args.conf_file)

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reviewer.core.arrays import Bools, Floats, Ints, bounds, picked
+from reviewer.core.attributes import Attributes
 from reviewer.core.class_mapping import is_region
 from reviewer.core.geometry import Box, as_box
 from reviewer.core.lazy import lazy
@@ -56,6 +57,7 @@ class Images:
     """For each image, if the dataset is federated."""
     frequencies: Mapping[str, str] = field(default_factory=dict)
     """Whether each class of a federated dataset is "rare", "common" or "frequent"."""
+    attributes: Attributes = field(default_factory=dict)
 
     @classmethod
     def build(
@@ -82,9 +84,10 @@ class Images:
         names, paths = ([column[row] for row in rows] for column in (self.names, self.paths))
         columns = (column[rows] for column in (self.size, self.nominal, self.unrotated))
         splits = {name: members[rows] for name, members in self.splits.items()}
+        attributes = {name: attribute.take(rows) for name, attribute in self.attributes.items()}
         images = replace(Images.build(names, paths, *columns), aliases=self.aliases, splits=splits)
         verified = [self.verified[row] for row in rows] if self.verified else ()
-        return replace(images, verified=verified, frequencies=self.frequencies)
+        return replace(images, verified=verified, frequencies=self.frequencies, attributes=attributes)
 
     @lazy
     def verified_rows(self) -> list[dict[str, Ints]]:
@@ -280,6 +283,8 @@ class Labels(Boxes):
     crowd: Bools
     difficult: Bools
     """VOC's `difficult`, or COCO's `ignore`."""
+    attributes: Attributes = field(default_factory=dict, kw_only=True)
+    """By id, so they follow edits and selections at no cost. `renumbered` does not move them."""
 
     @classmethod
     def build(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, from_corners
 from reviewer.core.i18n import later, tr
@@ -74,6 +75,10 @@ class Rows:
     """As in `Images`, by key and by class."""
     photo_names: Sequence[str] = ()
     """Where each key's photo is within its folder, if the key does not say."""
+    attributes: Attributes = field(default_factory=dict)
+    """By row."""
+    image_attributes: Attributes = field(default_factory=dict)
+    """By key."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 

@@ -8,13 +8,15 @@ from reviewer import __version__
 from reviewer.analysis.tables import Column, Table
 from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.analysis.terms import overlap_name
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.progress import Progress
-from reviewer.report import sheets
+from reviewer.report import sheets, wording
 from reviewer.report.content import Content
 
 MAX_CLASSES = 12
 MAX_KEYPOINTS = 17
+MAX_CHANGES = 10
+MAX_MARKED = 20
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)] )")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -42,6 +44,13 @@ def _blocks(content: Content) -> Iterator[str]:
     )
     yield _text(" ".join([setting, *content.scope]))
     yield from ("> " + _text(text) for text in content.warnings)
+    if content.next_steps:
+        yield f"**{_text(tr('What to do next'))}**"
+        steps = enumerate(content.next_steps.values(), 1)
+        yield "\n".join(f"{n}. {_text(point.text)} **{_text(point.action)}**" for n, point in steps)
+    if content.changes:
+        summary = _text(wording.change_summary(content.changes))
+        yield f"{summary} [{_text(tr('See the changes.'))}](#label-changes)"
 
     sets = [scores, content.original] if content.original else [scores]
     titles = [tr("Changed labels"), tr("Original labels")] if content.original else [content.run_name]
@@ -58,8 +67,9 @@ def _blocks(content: Content) -> Iterator[str]:
     if content.run_table:
         yield _table(content.run_table)
 
-    points = [_text(result.verdict(a, b)) for a, b, result in content.comparisons if content.cls is None]
-    points += [f"**{_text(point.text)}** {_text(point.action)}" for point in content.findings]
+    points = [_text(text) for text in content.run_verdicts]
+    others = (point for at, point in enumerate(content.findings) if at not in content.next_steps)
+    points += [f"**{_text(point.text)}** {_text(point.action)}" for point in others]
     if points:
         yield "\n".join(f"- {point}" for point in points)
     if content.cls is None:
@@ -74,7 +84,24 @@ def _blocks(content: Content) -> Iterator[str]:
         yield _table(points_table.take(range(min(len(points_table), MAX_KEYPOINTS))))
     if occurring := [row for row, count in enumerate(content.causes["errors"].values) if count]:
         yield _table(content.causes.pick("cause", "errors", "recoverable").take(occurring))
+    if content.marked:
+        table = sheets.marked_errors(content)
+        outcome = table["run_b"]._replace(title=tr("Run")), table["b"]._replace(title=tr("In this run"))
+        table = Table(table.title, *table.pick("image", "class", "error").columns, *outcome, table["comment"])
+        yield from _listed(table, MAX_MARKED, f"**{_text(table.title)}**")
+    if content.changes:
+        title = f'<a id="label-changes"></a>**{_text(tr("Label changes"))}**'
+        table = sheets.changes(content).pick("image", "change", "before_class", "after_class")
+        yield from _listed(table, MAX_CHANGES, title)
     yield _text(tr("Made with reviewer {version} on {date}.", version=__version__, date=content.date))
+
+
+def _listed(table: Table, most: int, title: str) -> Iterator[str]:
+    yield title
+    yield _table(table.take(range(min(len(table), most))))
+    if len(table) > most:
+        sentence = later("Showing {shown} of {total}. The XLSX and JSON reports list them all.")
+        yield _text(tr(sentence, shown=most, total=f"{len(table):,}"))
 
 
 def _table(table: Table) -> str:
