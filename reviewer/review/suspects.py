@@ -89,14 +89,16 @@ class Searcher:
     def __init__(self) -> None:
         self._whole: tuple[Search, ClassDoubts | None, Suspects] | None = None
 
-    def run(self, search: Search, progress: Progress = silent, *, doubts: ClassDoubts | None = None) -> Suspects:
+    def run(
+        self, search: Search, progress: Progress = silent, *, doubts: ClassDoubts | None = None
+    ) -> Suspects:
         labels, find = search.labels, partial(search.among, progress=progress, doubts=doubts)
         if self._whole:
             last, last_doubts, found = self._whole
             alike = replace(last, original=search.original, edits=search.edits) == search
-            if alike and last_doubts is doubts:
-                if (fresh := refreshed(found, labels, search.runs, find)) is not None:
-                    return fresh
+            fresh = refreshed(found, labels, search.runs, find) if alike and last_doubts is doubts else None
+            if fresh is not None:
+                return fresh
         self._whole = search, doubts, find(labels, search.runs)
         return self._whole[2]
 

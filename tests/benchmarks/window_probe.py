@@ -217,7 +217,7 @@ def suspects(driver):
             driver.press(key)
             spin(0.01, driver.idle)
             times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-            assert session.review.edit_count == edits + 1
+            assert session.review.edit_count == edits + 1, (name, turn)
         measured[name] = "/".join(f"{sorted(each)[3] * 1000:.0f}" for each in zip(*times, strict=True))
     return measured
 

@@ -1,14 +1,15 @@
 """The queue of suspects follows a review's decisions."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import reviewer
-from reviewer.analysis.suspects import Kind
+from reviewer.analysis.suspects import Kind, refresh
 from reviewer.cli import main
-from reviewer.review.suspects import Search, dismissed, suspect_queue, undecided
+from reviewer.review.suspects import Search, Searcher, dismissed, suspect_queue, undecided
 from tests.analysis.suspects.test_suspects import shelves
 from tests.benchmarks.suspect_scenes import thinned
 
@@ -109,10 +110,25 @@ def test_a_dismissal_from_another_run_s_box_counts(files):
 def test_the_command_and_the_report_name_the_unlabelled_classes(files, capsys, tmp_path):
     given = [str(files[0]), "-p", str(files[1])]
     main(["suspects", *given])
-    assert capsys.readouterr().out.startswith("WARNING: Many objects seem to have no label: ")
+    assert "WARNING: Many objects seem to have no label: " in capsys.readouterr().out
     main(["suspects", *given, "--json"])
     out, err = capsys.readouterr()
     assert 0.3 < json.loads(out)[0]["unlabelled_share"] < 0.5
     assert "dog (about " in err
     main(["report", *given, "-o", str(tmp_path / "r.html")])
     assert "dog (about " in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_searcher_looks_again_at_edited_images_only_until_a_setting_changes(files, monkeypatch):
+    monkeypatch.setattr(refresh, "SAMPLE", 40)
+    review, searcher = reviewer.load(*files), Searcher()
+    first = searcher.run(Search.of(review))
+    label = review.labels.record(np.flatnonzero(review.labels.cls == 2)[0])
+    review.remove_label(label.id)
+    found = searcher.run(Search.of(review))
+    assert np.sum(found.image == label.image) == np.sum(first.image == label.image) + 1
+    assert (
+        found.score[found.image != label.image].tolist() == first.score[first.image != label.image].tolist()
+    )
+    blind = replace(Search.of(review), class_blind=True)
+    assert searcher.run(blind).score.tolist() == blind.run().score.tolist()

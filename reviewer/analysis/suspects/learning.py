@@ -9,7 +9,7 @@ import numpy as np
 from reviewer.analysis.suspects.regression import log_odds, sigmoid
 from reviewer.core.arrays import Bools, Floats, Ints
 
-GROUP_PENALTY = 1.0
+GROUP_PENALTY = 0.25
 """The precision of the prior on a class's offset in log odds."""
 IMAGE_PENALTY = 1.0
 """The same for an image's."""

@@ -58,7 +58,7 @@ def missing(run: PairedRun) -> Omissions:
     odds = prior[rows] + 0.8 * real[rows] + 1  # The regression is a little too sure at both ends.
     odds += min(max(rarity, 0), MOST_RARITY) * (label_count[predictions.image[rows]] == 0)
     found = run.agrees.sum() / max(run.shown.sum(), 1)
-    odds += math.log(min(2 * found, 1) + 1e-3)  # A run that finds few knows little.
+    odds += 3 * math.log(min(2 * found, 1) + 1e-3)  # A run that finds few knows little.
     cls, rival = predictions.cls[rows], run.rival[rows]
     if run.class_count == 1:  # Class-blind, so a rival's class is not in doubt.
         cls = np.where(rival < 0, _usual_class(run)[cls], labels.cls[rival])

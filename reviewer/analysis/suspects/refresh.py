@@ -6,7 +6,7 @@ would. Every other image keeps its suspects.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -28,7 +28,11 @@ def refreshed(
 ) -> Suspects | None:
     """`search(labels, runs)`, given what it `found` in earlier labels; None where that saves little."""
     old, per_image = found.labels, np.diff(labels.starts)
-    if min(len(old), len(labels)) < 3 * SAMPLE or labels.images is not old.images or labels.classes != old.classes:
+    if (
+        min(len(old), len(labels)) < 3 * SAMPLE
+        or labels.images is not old.images
+        or labels.classes != old.classes
+    ):
         return None
     edited = _edited_images(old, labels)
     sample = np.unique(np.concatenate([edited, *_calibrating(labels, runs)]))
@@ -44,7 +48,9 @@ def refreshed(
     number = np.where(part.seen_run < 0, -1, part.seen_run + len(found.runs))
     part = replace(part, image=sample[part.image], seen_run=number)
     parts = _relabelled(found.take(~np.isin(found.image, edited)), labels), _relabelled(part, labels)
-    columns = {name: np.concatenate([getattr(each, name) for each in parts]) for name in COLUMNS}
+    columns: dict[str, Any] = {
+        name: np.concatenate([getattr(each, name) for each in parts]) for name in COLUMNS
+    }
     sources[:0] = (each.predictions for each in found.runs)
     acceptors = tuple(Acceptor(labels, seen, found.shape) for seen in sources)
     none = np.zeros(len(columns["kind"]), bool)
@@ -86,4 +92,6 @@ def _relabelled(found: Suspects, labels: Labels) -> Suspects:
 
     seen_row, own = found.seen_row.copy(), found.seen_run < 0
     seen_row[own] = moved(seen_row[own])
-    return replace(found, labels=labels, label=moved(found.label), rival=moved(found.rival), seen_row=seen_row)
+    return replace(
+        found, labels=labels, label=moved(found.label), rival=moved(found.rival), seen_row=seen_row
+    )

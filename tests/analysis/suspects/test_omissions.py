@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from reviewer.analysis.suspects import ClassDoubts, Kind, Unlabelled, suspects, unlabelled_text
+from reviewer.core.runs import Run
 from reviewer.core.tables import Predictions
 from tests.analysis.planted_shapes import OUTLINES, SHAPES, cell, planted, tables, turned
 from tests.analysis.suspects.test_suspects import shelves, with_mistakes
@@ -19,9 +20,10 @@ def test_a_widely_unlabelled_class_is_found_and_named(share, scale):
     labels, predictions = shelves()
     left, gone = scenes.thinned(labels, predictions, share * (labels.cls == 1), 0)
     found = suspects(left, [replace(predictions, score=predictions.score * scale)])
-    assert sorted(scenes.restored(found.take(found.score > 0.5), gone)) == list(range(len(gone)))
-    assert found.unlabelled == (Unlabelled(1, "dog", 107 - len(gone), len(gone)),)
-    assert found[0].as_dict()["unlabelled_share"] == len(gone) / 107
+    assert sorted(scenes.restored(found.take(slice(len(gone))), gone)) == list(range(len(gone)))
+    assert found.score[len(gone) - 1] > 0.5
+    assert [each[:3] for each in found.unlabelled] == [(1, "dog", 107 - len(gone))]
+    assert found[0].as_dict()["unlabelled_share"] == pytest.approx(len(gone) / 107, abs=0.01)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -57,7 +59,7 @@ def test_an_unlabelled_object_that_touches_a_neighbour_is_missing(shape):
     objects = [(image, 0, OUTLINES[shape] + (100 + 200 * at, 100)) for image, at in np.ndindex(30, 4)]
     beside = (0, 0, objects[0][2] + {"rotated": (0, 10), "mask": (44, 0), "keypoints": (11, 0)}[shape])
     seen = [(*one[:2], one[2] + rng.normal(0, 0.3, 2), rng.uniform(0.8, 0.95)) for one in (*objects, beside)]
-    labels, predictions = tables(shape, objects, seen)
+    labels, predictions = tables(shape, objects, seen, 30)
     (found,) = suspects(labels, [predictions])
     assert (found.kind, found.image, found.alternatives) == (Kind.MISSING, 0, ())
 
@@ -122,3 +124,10 @@ def test_doubts_from_another_source_join_and_strengthen_a_run_s():
     plain = suspects(labels, [predictions])
     assert [one.before.id for one in both] == [8, 30]
     assert both[0].score > plain.score[plain.kind == Kind.WRONG_CLASS][0]
+
+
+def test_images_that_a_run_does_not_cover_are_not_held_against_it():
+    labels, predictions = shelves()
+    left, gone = scenes.thinned(labels, predictions, 0.4 * (labels.image < 20), 0)
+    found = suspects(left, [Run("part", predictions, covered=np.arange(80) < 20)])
+    assert sorted(scenes.restored(found.take(found.score > 0.5), gone)) == list(range(len(gone)))

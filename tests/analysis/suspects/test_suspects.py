@@ -183,5 +183,5 @@ def test_the_demos_planted_mistakes_are_found():
 def test_spoiled_voc_images_rank_first_with_either_run(data):
     voc = data / "voc2007"
     review = reviewer.load(voc, predictions=[voc / "yolov2", voc / "yolov3"])
-    for run in review.runs:
-        assert np.mean([ranking_ap(review.labels, [run], seed) for seed in (200, 201)]) >= TARGET - 0.02
+    for run, least in zip(review.runs, (TARGET, 0.76), strict=True):
+        assert np.mean([ranking_ap(review.labels, [run], seed) for seed in (200, 201)]) >= least

@@ -10,8 +10,8 @@ from reviewer.analysis.causes import causes
 from reviewer.analysis.explain import explain
 from reviewer.metrics import scorer
 from reviewer.metrics.overlap import Overlap, box_iou, box_pairs
-from reviewer.metrics.scores import evaluate
 from reviewer.metrics.overlap.join import touching
+from reviewer.metrics.scores import evaluate
 from tests.metrics.scenes import plain_iou, scene
 
 
