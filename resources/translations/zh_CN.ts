@@ -187,6 +187,37 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation>已修复</translation>
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation>仍然错误</translation>
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation>标注已不在</translation>
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation>未覆盖</translation>
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
@@ -281,7 +312,7 @@
     </message>
     <message>
       <source>It does not pass the filter, so it is not scored.</source>
-      <translation type="unfinished" />
+      <translation>不符合筛选条件，不参与评估。</translation>
     </message>
     <message>
       <source>This run does not cover this image, so it is not scored.</source>
@@ -293,10 +324,6 @@
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
     </message>
     <message>
       <source>There are no labels to judge the predictions by.</source>
@@ -323,10 +350,6 @@
       <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
       <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
       <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
@@ -348,10 +371,56 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
+      <translation>这些图像的 {figure} 为 {ap:.1f}，而“{name}”为 {other:.1f}。</translation>
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
+      <translation>FP 集中在“{slice}”：{total} 个中有 {count} 个。该切片中 {share} 的预测是 FP，其余为 {others}。</translation>
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于所属类别的阈值。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one.</source>
+      <translation>F1 在更低的阈值处达到最高。</translation>
+    </message>
+    <message>
+      <source>F1 is best at a lower one for: {names}.</source>
+      <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
+    </message>
+    <message>
+      <source>Lowering it would not raise F{beta:g}.</source>
+      <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
   </context>
   <context>
@@ -405,10 +474,6 @@
       <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
     </message>
     <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
-    </message>
-    <message>
       <source>Errors of the rare classes</source>
       <translation>稀有类别的错误</translation>
     </message>
@@ -445,7 +510,7 @@
     </message>
     <message>
       <source>There is no such prediction.</source>
-      <translation type="unfinished" />
+      <translation>没有这个预测。</translation>
     </message>
     <message>
       <source>Change the class to {other}</source>
@@ -691,23 +756,23 @@
     </message>
     <message>
       <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在“{value}”的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
-      <translation type="unfinished" />
+      <translation>属性为“{value}”的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
       <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在名为 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>All others</source>
-      <translation type="unfinished" />
+      <translation>其余全部</translation>
     </message>
     <message>
       <source>All but {name}</source>
-      <translation type="unfinished" />
+      <translation>除 {name} 以外</translation>
     </message>
     <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
@@ -733,6 +798,10 @@
   <context>
     <name>reviewer/analysis/slices/facets.py</name>
     <message>
+      <source>Error tag</source>
+      <translation>错误标签</translation>
+    </message>
+    <message>
       <source>Label: {name}</source>
       <translation>标注：{name}</translation>
     </message>
@@ -742,26 +811,26 @@
     </message>
     <message>
       <source>File name</source>
-      <translation type="unfinished" />
+      <translation>文件名</translation>
     </message>
     <message>
       <source>Image: {name}</source>
-      <translation type="unfinished" />
+      <translation>图像：{name}</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/slices/filters.py</name>
     <message>
       <source>There is no group {group}. There are: {groups}</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}。现有分组：{groups}</translation>
     </message>
     <message>
       <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
-      <translation type="unfinished" />
+      <translation>“{text}”不是有效的筛选条件。请写成 KEY=VALUE，或用 KEY!=VALUE 排除。</translation>
     </message>
     <message>
       <source>There is no group {group}, nor any other to filter by.</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
     </message>
   </context>
   <context>
@@ -922,6 +991,10 @@
       <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -968,10 +1041,6 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
-    </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -2567,12 +2636,20 @@
       <translation>列表中的无标注图像都没有高置信度的预测。</translation>
     </message>
     <message>
+      <source>Type to search, or to name a new class</source>
+      <translation>输入以搜索，或为新类别命名</translation>
+    </message>
+    <message>
       <source>Choose the class</source>
       <translation>选择类别</translation>
     </message>
     <message>
       <source>Press a digit or Ctrl+E to change the class.</source>
       <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>Add the class “{name}”</source>
+      <translation>添加类别“{name}”</translation>
     </message>
     <message>
       <source>Focus on a class</source>
@@ -2710,11 +2787,11 @@
     </message>
     <message>
       <source>Add the prediction as a label</source>
-      <translation type="unfinished" />
+      <translation>将预测添加为标注</translation>
     </message>
     <message>
       <source>Add the prediction with another class…</source>
-      <translation type="unfinished" />
+      <translation>以其他类别添加预测…</translation>
     </message>
     <message>
       <source>Choose the class…</source>
@@ -2786,19 +2863,19 @@
     </message>
     <message>
       <source>Apply the suspect's fix</source>
-      <translation type="unfinished" />
+      <translation>修正可疑标注</translation>
     </message>
     <message>
       <source>Apply the suspect's other fix</source>
-      <translation type="unfinished" />
+      <translation>采用另一种修正</translation>
     </message>
     <message>
       <source>Dismiss the suspect</source>
-      <translation type="unfinished" />
+      <translation>排除该可疑标注</translation>
     </message>
     <message>
       <source>Show the suspects as a grid</source>
-      <translation type="unfinished" />
+      <translation>以网格显示可疑标注</translation>
     </message>
     <message>
       <source>Take the verdict back</source>
@@ -2807,6 +2884,18 @@
     <message>
       <source>Comment…</source>
       <translation>备注…</translation>
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation>给所选内容加标签…</translation>
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation>给图像加标签…</translation>
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation>给列出的所有图像加标签…</translation>
     </message>
     <message>
       <source>Raise the IoU</source>
@@ -2970,7 +3059,7 @@
     </message>
     <message>
       <source>Layout for cleaning labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注布局</translation>
     </message>
     <message>
       <source>Reset the layout</source>
@@ -3006,7 +3095,7 @@
     </message>
     <message>
       <source>Other fix ({key})</source>
-      <translation type="unfinished" />
+      <translation>另一种修正（{key}）</translation>
     </message>
     <message>
       <source>Dismiss ({key})</source>
@@ -3014,7 +3103,7 @@
     </message>
     <message>
       <source>Clean labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注</translation>
     </message>
     <message>
       <source>Shapes</source>
@@ -3146,6 +3235,49 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Search the commands</source>
       <translation>搜索命令</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation>给 {count} 张图像加标签</translation>
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation>给所选的 {count} 个框加标签</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation>输入以搜索，或命名新标签</translation>
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation>给 {name} 加标签</translation>
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation>部分已有</translation>
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation>新标签“{name}”</translation>
+    </message>
+    <message>
+      <source>Add the tag “{tag}”</source>
+      <translation>添加标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation>移除标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
   </context>
   <context>
@@ -3962,14 +4094,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/picker.py</name>
     <message>
-      <source>Add the class “{name}”</source>
-      <translation>添加类别“{name}”</translation>
-    </message>
-    <message>
-      <source>Type to search, or to name a new class</source>
-      <translation>输入以搜索，或为新类别命名</translation>
-    </message>
-    <message>
       <source>Type to search</source>
       <translation>输入以搜索</translation>
     </message>
@@ -4176,8 +4300,8 @@ The Chinese translation is model-made.</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
     <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
     </message>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
@@ -4188,23 +4312,23 @@ The Chinese translation is model-made.</source>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>2 fixes</source>
-      <translation type="unfinished" />
+      <translation>2 种修正</translation>
     </message>
     <message>
       <source>Edit by hand</source>
-      <translation type="unfinished" />
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Move</source>
-      <translation type="unfinished" />
+      <translation>移动</translation>
     </message>
     <message>
       <source>Remove</source>
-      <translation type="unfinished" />
+      <translation>删除</translation>
     </message>
     <message>
       <source>Add</source>
-      <translation type="unfinished" />
+      <translation>添加</translation>
     </message>
   </context>
   <context>
@@ -4297,6 +4421,25 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation>已标记的错误</translation>
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/compare/panel.py</name>
     <message>
       <source>Image ROC. Area: A {a}, B {b}.</source>
@@ -4309,6 +4452,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
       <translation>两组结果共有的图像 {images} 张。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -4358,10 +4505,6 @@ The Chinese translation is model-made.</source>
       <source>Run A, the baseline</source>
       <translation>结果 A（基线）</translation>
     </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/compare/runs.py</name>
@@ -4383,14 +4526,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
       <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
-    </message>
-    <message>
-      <source>Run A</source>
-      <translation>结果 A</translation>
-    </message>
-    <message>
-      <source>Click to open the image with this run.</source>
-      <translation>单击以用此预测结果打开图像。</translation>
     </message>
     <message>
       <source>{side}: not covered by both runs</source>
@@ -4561,14 +4696,6 @@ The Chinese translation is model-made.</source>
       <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
       <source>{name}
 Labels: {labels}. Images: {images}.</source>
       <translation>{name}
@@ -4589,8 +4716,27 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
 标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
+      <source>Score only this slice</source>
+      <translation>只评估此切片</translation>
+    </message>
+    <message>
+      <source>Score without this slice</source>
+      <translation>排除此切片后评估</translation>
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
+    <message>
+      <source>Leave out</source>
+      <translation>排除</translation>
+    </message>
+    <message>
+      <source>No tags, attributes or families of file names</source>
+      <translation>没有标签、属性或文件名前缀</translation>
     </message>
   </context>
   <context>
@@ -4610,6 +4756,14 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>List all images, worst first</source>
       <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Filter by tag, attribute or family of file names</source>
+      <translation>按标签、属性或文件名前缀筛选</translation>
+    </message>
+    <message>
+      <source>Remove this filter</source>
+      <translation>清除此筛选</translation>
     </message>
     <message>
       <source>Worst first</source>
@@ -4694,6 +4848,10 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
+      <source>Verdicts</source>
+      <translation>判定</translation>
+    </message>
+    <message>
       <source>NMS</source>
       <translation>NMS</translation>
     </message>
@@ -4741,7 +4899,7 @@ Click to list these images.</source>
     </message>
     <message>
       <source>Grid</source>
-      <translation type="unfinished" />
+      <translation>网格</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -4939,6 +5097,41 @@ Click to list these images.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation>搜索判定</translation>
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation>列出哪些判定</translation>
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation>全部判定</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation>列出 {listed}/{total}</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation>当前结果是否已修复它</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
@@ -4998,6 +5191,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>{name} only.</source>
       <translation>仅 {name}。</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -5218,7 +5415,7 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
-      <translation type="unfinished" />
+      <translation>将这些标为 {name}？将添加 {added} 个标注，修改 {count} 个标注的类别。</translation>
     </message>
     <message>
       <source>Fix from the model</source>
@@ -5229,12 +5426,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
     </message>
     <message>
-      <source>Dismiss</source>
-      <translation type="unfinished" />
+      <source>Dismiss a suspect</source>
+      <translation>排除可疑标注</translation>
     </message>
     <message>
-      <source>Bring back</source>
-      <translation type="unfinished" />
+      <source>Bring a suspect back</source>
+      <translation>恢复可疑标注</translation>
     </message>
     <message>
       <source>Working out the fixes…</source>
@@ -5245,8 +5442,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
     </message>
     <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
+      <source>Dismiss {count} suspects</source>
+      <translation>排除 {count} 个可疑标注</translation>
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation>恢复 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>New boxes will be {name}.</source>
@@ -5261,12 +5462,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已标注为 {name}，新框也将使用此类别。</translation>
     </message>
     <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
-      <translation type="unfinished" />
+      <translation>另有 {count} 项没有另一种修正，已略去。</translation>
     </message>
   </context>
   <context>
@@ -5304,20 +5505,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>微移</translation>
     </message>
     <message>
-      <source>{title}, in a split or class that is not shown</source>
-      <translation>{title}（在未显示的划分或类别中）</translation>
+      <source>Give a verdict</source>
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Undone: {title}</source>
-      <translation>已撤销：{title}</translation>
-    </message>
-    <message>
-      <source>Redone: {title}</source>
-      <translation>已重做：{title}</translation>
     </message>
     <message>
       <source>Save them with no mask</source>
@@ -5408,6 +5601,21 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/undoing.py</name>
+    <message>
+      <source>{title}, in a split or class that is not shown</source>
+      <translation>{title}（在未显示的划分或类别中）</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
@@ -5443,6 +5651,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Progress</source>
       <translation>进度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6414,6 +6629,14 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/advice.py</name>
     <message>
+      <source>Find out how those images or their labels differ, and add training images like them.</source>
+      <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
+    </message>
+    <message>
+      <source>See whether the FPs there are real objects, and train on the others as background.</source>
+      <translation>查看这些 FP 是否为真实目标，其余的作为背景加入训练。</translation>
+    </message>
+    <message>
       <source>Add training examples of this kind.</source>
       <translation>补充此类训练样本。</translation>
     </message>
@@ -6464,6 +6687,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
       <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Add training examples like those that the model is unsure of, or train longer.</source>
+      <translation>补充与模型把握不大的目标相似的训练样本，或延长训练。</translation>
+    </message>
+    <message>
+      <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
+      <translation>检查被图像边缘截断的目标是否按同一规则标注，再补充此类训练样本。</translation>
+    </message>
+    <message>
+      <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
+      <translation>检查这种大小的目标是否都已标注，或在部署时滤掉此类预测。</translation>
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6562,11 +6797,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Labels that do not pass it are ignored.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The filter is {filter}.</source>
-      <translation type="unfinished" />
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
@@ -6616,6 +6847,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Changed labels</source>
       <translation>修改后的标注</translation>
     </message>
@@ -6634,6 +6869,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
+    </message>
+    <message>
+      <source>What to do next</source>
+      <translation>下一步做什么</translation>
+    </message>
+    <message>
+      <source>See the changes.</source>
+      <translation>查看更改。</translation>
     </message>
   </context>
   <context>
@@ -6680,6 +6927,17 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
@@ -6723,12 +6981,8 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/sheets.py</name>
     <message>
-      <source>Verdicts</source>
-      <translation>判定</translation>
-    </message>
-    <message>
-      <source>Verdict</source>
-      <translation>判定</translation>
+      <source>Image's tags</source>
+      <translation>图像的标签</translation>
     </message>
     <message>
       <source>width</source>
@@ -6763,20 +7017,20 @@ Save boxes as masks until this review is closed?</source>
       <translation>取自模型</translation>
     </message>
     <message>
-      <source>First</source>
-      <translation>第一组</translation>
-    </message>
-    <message>
-      <source>Second</source>
-      <translation>第二组</translation>
-    </message>
-    <message>
       <source>First run</source>
       <translation>第一组结果</translation>
     </message>
     <message>
       <source>Second run</source>
       <translation>第二组结果</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
     </message>
     <message>
       <source>Label</source>
@@ -6820,6 +7074,17 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
       <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
   </context>
   <context>
@@ -6868,6 +7133,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Flag changed</source>
       <translation>标记已更改</translation>
     </message>
+    <message>
+      <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
+      <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/writing.py</name>
@@ -6909,6 +7178,10 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Mark the image unreviewed</source>
+      <translation>将图像标为未审查</translation>
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6916,16 +7189,19 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/running.py</name>
     <message>
-      <source>Only what passes this filter is scored: {filter}</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>A run needs a name.</source>
       <translation>预测结果需要一个名称。</translation>
     </message>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
+    <message>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6970,6 +7246,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation>标签须为 1 到 {most} 个字符的文本。</translation>
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -7052,7 +7332,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -7060,14 +7354,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -7107,12 +7393,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7188,6 +7474,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation>一个步骤只能包含编辑和标记。请在该步骤之前或之后执行此操作。</translation>
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7292,10 +7582,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/report.html</name>
@@ -7306,10 +7592,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Examples</source>
       <translation>样例</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
     <message>
       <source>Method</source>
@@ -7450,6 +7732,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
+    </message>
+    <message>
+      <source>See them under both runs.</source>
+      <translation>查看它们在两个结果中的表现。</translation>
     </message>
   </context>
   <context>

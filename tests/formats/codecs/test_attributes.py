@@ -38,6 +38,12 @@ def test_coco_gives_the_scalar_fields_that_repeat(tmp_path):
         assert spelt(dataset.labels.attributes) == {"a_b": ["true", "false"] * 2 + [None] * 2}
 
 
+def test_an_accent_is_one_value_however_it_is_encoded(tmp_path):
+    images = [{"site": "caf\u00e9"}, {"site": "cafe\u0301"}]
+    found = samples.load(tmp_path, {"labels.json": coco(images)}).images.attributes
+    assert spelt(found) == {"site": ["caf\u00e9"] * 2}
+
+
 def test_a_field_keeps_its_commonest_values_unless_they_are_a_minority(tmp_path):
     images = [{"camera": min(n % 80, 40), "day": n // 3} for n in range(400)]
     found = samples.load(tmp_path, {"labels.json": coco(images)}).images.attributes
@@ -72,7 +78,7 @@ def test_cvat_gives_attributes_occlusion_and_tags(tmp_path):
 @pytest.mark.parametrize("files", [samples.coco, samples.cvat])
 def test_plain_files_have_none(tmp_path, files):
     dataset = samples.load(tmp_path, files())
-    assert not dataset.images.attributes and not dataset.labels.attributes
+    assert (dataset.images.attributes, dataset.labels.attributes) == ({}, {})
 
 
 def test_splits_join_their_attributes_and_keep_them_apart_again(tmp_path):
