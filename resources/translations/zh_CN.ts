@@ -844,22 +844,22 @@
     <name>reviewer/analysis/suspects/omissions.py</name>
     <message>
       <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
-      <translation type="unfinished" />
+      <translation>许多目标似乎没有标注：{names}。若确实如此，精确率和 AP 会偏低。</translation>
     </message>
     <message>
       <source>{name} (about {share})</source>
-      <translation type="unfinished" />
+      <translation>{name}（约 {share}）</translation>
     </message>
     <message>
       <source>{names} and {count} more</source>
-      <translation type="unfinished" />
+      <translation>{names}，另有 {count} 个</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/suspects/suspect.py</name>
     <message>
       <source>Labelled {name}, but it looks like the labels of {other}.</source>
-      <translation type="unfinished" />
+      <translation>标注为 {name}，但看起来更像 {other} 的标注。</translation>
     </message>
     <message>
       <source>Missing</source>

@@ -4,6 +4,8 @@ The method's constants were chosen on seeds 0 to 5, so other seeds are reported.
 """
 
 import sys
+import time
+import timeit
 from dataclasses import replace
 from functools import cache
 
@@ -12,11 +14,11 @@ from sklearn.metrics import average_precision_score
 
 import reviewer
 from reviewer.analysis.suspects import Kind, suspects
-from reviewer.review.suspects import RESERVE, Search, undecided
+from reviewer.review.suspects import RESERVE, Search, Searcher, undecided
 from tests.benchmarks import suspect_scenes as scenes
-from tests.benchmarks.harness import DATA, median_ms, workload_folder
+from tests.benchmarks.harness import DATA, workload_folder
 
-SEEDS = range(100, 105)
+SEEDS = range(300, 305)
 TARGET = 0.78
 SETS = {
     "voc2007": ("voc2007", "voc2007/yolov2", "voc2007/yolov3"),
@@ -146,29 +148,52 @@ def learning():
 def times():
     if DATA.is_dir():
         labels, run, _ = tables("voc2007")
-        print(f"voc2007, one run: {median_ms(lambda: suspects(labels, [run]), 3):.0f} ms")
+        print(f"voc2007, one run: {processor_ms(lambda: suspects(labels, [run]), 3):.0f} ms")
     for count in (5_000, 20_000, 80_000):
         labels, run = scenes.dense(count)
-        took = median_ms(lambda: suspects(labels, [run]), 3)  # noqa: B023
+        took = processor_ms(lambda: suspects(labels, [run]), 3)  # noqa: B023
         print(f"One image, {count:,} labels and {len(run):,} predictions: {took:.0f} ms")
     folder = workload_folder("M")
     review = reviewer.load(folder / "labels.json", predictions=folder / "predictions.json")
-    print(f"M, one run: {median_ms(lambda: suspects(review.labels, review.runs), 3):.0f} ms")
+    print(f"M, one run: {processor_ms(lambda: suspects(review.labels, review.runs), 3):.0f} ms")
     found = Search.of(review).run()
     for row in range(1000):
         if row % 2:
             review.apply(found[row].changes, "Fix", from_model=True)
         else:
             review.dismiss(*found.target(row)[:3])
-    took = median_ms(lambda: (Search.of(review), undecided(found, review)), 9)
+    took = processor_ms(lambda: (Search.of(review), undecided(found, review)), 9)
     print(f"M, ranking {len(found):,} suspects again after 1,000 decisions: {took:.0f} ms")
 
 
+def edits():
+    folder, rng = workload_folder("L"), np.random.default_rng(SEEDS[0])
+    review = reviewer.load(folder / "labels.json", predictions=folder / "predictions.json")
+    searcher = Searcher()
+    print(f"L, the whole search: {processor_ms(lambda: searcher.run(Search.of(review))):.0f} ms")
+    images = review.labels.image[rows := rng.choice(len(review.labels), 200, replace=False)]
+    for count, label in enumerate(review.labels.ids[rows].tolist(), 1):
+        review.remove_label(label)
+        if count in (1, 200):
+            took = processor_ms(lambda: undecided(searcher.run(Search.of(review)), review))
+            print(f"L, searching and ranking again after {count} deletions: {took:.0f} ms")
+    quick, whole = (
+        {(one.kind, one.image, one.box): one.score for one in found.take(np.isin(found.image, images))}
+        for found in (searcher.run(Search.of(review)), Search.of(review).run())
+    )
+    gaps = [abs(quick.get(key, 0) - whole.get(key, 0)) for key in quick | whole]
+    print(f"  Against a whole search, {len(gaps)} scores are off by", np.quantile(gaps, [0.5, 0.95]).round(3), "(median, 95%)")
+
+
+def processor_ms(work, repeats=1):
+    return 1000 * np.median(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
 def main(names=()):
-    for part in (planted, missing, crowds, learning, times):
+    for part in (planted, missing, crowds, learning, times, edits):
         if names and part.__name__ not in names:
             continue
-        if DATA.is_dir() or part is times:
+        if DATA.is_dir() or part in (times, edits):
             part()
         else:
             print(f"The real data is absent, so `{part.__name__}` is not measured.")

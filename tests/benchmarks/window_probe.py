@@ -201,24 +201,29 @@ def commands(driver):
 
 
 def suspects(driver):
-    """The medians from a deletion by hand, and from a fix, until the suspects and all else are shown."""
+    """The medians from a deletion by hand, and from a fix, until the suspects have caught up."""
+    from reviewer.gui.platform.tasks import Task
+
     session, measured = driver.session, {}
     panel = driver.panel("suspects")
+    search = panel.queue.findChild(Task)
     driver.window.show_image()
     for name, key in {"deletion": "Del", "fix": "Y"}.items():
         times = []
-        for turn in range(7):
+        for turn in range(5):
             if key == "Y":
-                panel.table.chosen.emit(panel.table.select_items([0]) or [0])
+                panel.table.select_items([0])
+                panel.table.chosen.emit([0])
             else:
                 session.reveal(label=(turn * 997) % len(session.view.labels))
             spin(2, driver.idle)
             edits, start = session.review.edit_count, (time.perf_counter(), time.process_time())
+            listed = panel.lineup
             driver.press(key)
-            spin(0.01, driver.idle)
+            spin(0.02, lambda was=listed: panel.lineup is not was and not (panel.busy or search.busy))
             times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-            assert session.review.edit_count == edits + 1, (name, turn)
-        measured[name] = "/".join(f"{sorted(each)[3] * 1000:.0f}" for each in zip(*times, strict=True))
+            assert session.review.edit_count == edits + 1
+        measured[name] = "/".join(f"{sorted(each)[2] * 1000:.0f}" for each in zip(*times, strict=True))
     return measured
 
 

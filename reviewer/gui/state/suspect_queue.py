@@ -63,7 +63,7 @@ class SuspectQueue(QObject):
         """It rises with each decision, so that a ranking which began before it can be told."""
         self.problem = ""
         """Why the last search failed."""
-        self._task = Task(self, "analysis")
+        self._task = Task(self, "search")
         self._searcher = Searcher()
         self._asked: tuple[tuple[object, ...], Search] | None = None
         self._found: tuple[Search, Suspects] | None = None

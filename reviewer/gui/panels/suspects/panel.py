@@ -25,6 +25,9 @@ _DISMISSED = len(Kind) + 1
 class SuspectsPanel(Panel):
     """Its items are rows of `lineup`. A decision takes its row out at once, and the new ranking follows."""
 
+    lane = "suspects"
+    """Its own, since the user waits for it after each decision."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.queue = SuspectQueue.of(session)
