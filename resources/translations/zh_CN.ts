@@ -1042,6 +1042,10 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -3409,6 +3413,10 @@ The Chinese translation is model-made.</source>
       <source>Theirs</source>
       <translation>对方的</translation>
     </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/coordinates.py</name>
@@ -4306,6 +4314,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -5468,6 +5480,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
     </message>
   </context>
   <context>
@@ -7202,6 +7218,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Tag</source>
       <translation>标签</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}: it ignores other labels, but no FP.</source>
+      <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
     </message>
   </context>
   <context>
