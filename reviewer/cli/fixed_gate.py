@@ -4,7 +4,7 @@ import argparse
 
 from reviewer.analysis.comparison import distinct_names
 from reviewer.analysis.comparison.marked import Outcome
-from reviewer.cli.review_options import run_count
+from reviewer.cli.review_options import add_marks_option, run_count
 from reviewer.core.errors import InputError
 from reviewer.report.marked_errors import MarkedErrors
 from reviewer.review.review import Review
@@ -17,6 +17,7 @@ def add_fixed_gate(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help='exit with 1 if a later run fixes under this share (up to 1) of the errors marked "model wrong"',
     )
+    add_marks_option(parser)
 
 
 def check_fixed_gate(args: argparse.Namespace) -> None:
@@ -41,7 +42,8 @@ def too_few_fixed(marked: MarkedErrors, least: float | None) -> list[str]:
         return []
     if not marked:
         raise InputError(
-            'The gate cannot pass: --min-fixed needs errors marked "model wrong", and there are none.'
+            'The gate cannot pass: --min-fixed needs errors marked "model wrong", and there are none. '
+            "Mark some in the window, or give an exported review with --marks."
         )
     failures = []
     for name, found in zip(marked.names[1:], marked.outcomes[1:], strict=True):

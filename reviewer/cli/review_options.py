@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.cli.console import print_cautions, progress_bar
+from reviewer.cli.console import print_cautions, print_notes, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
 from reviewer.cli.model_options import add_model_options, any_setting, ready, settings_from, variant_of
 from reviewer.core.errors import InputError
+from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
 from reviewer.core.shapes import SHAPES
 from reviewer.core.training import training_folder
@@ -62,6 +63,31 @@ def add_review_options(
         )
 
 
+def add_marks_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--marks",
+        type=Path,
+        metavar="FILE",
+        help="also use the verdicts and tags of an exported review, as on a machine that lacks the store",
+    )
+
+
+def _merge_marks(review: "Review", args: argparse.Namespace) -> None:
+    """In memory only. A gate on verdicts never passes on fewer than it was given."""
+    result, notes = review.merge_marks(args.marks), []
+    if result.skipped:
+        text = (
+            f"{len(result.skipped)} marks of {args.marks.name} cannot be used. The first: {result.skipped[0]}"
+        )
+        if getattr(args, "min_fixed", None) and not args.allow_left_out:
+            raise InputError(f"The gate cannot pass without --allow-left-out: {text}")
+        notes.append(Note("marks-skipped", text, "warning"))
+    if result.conflicts:
+        text = f"{len(result.conflicts)} verdicts of {args.marks.name} give way to others in the dataset's store."
+        notes.append(Note("marks-differ", text, "warning"))
+    print_notes(notes)
+
+
 def model_from(args: argparse.Namespace) -> Path | None:
     """A training folder in place of the dataset is the model too, unless another run is given."""
     model: Path | None = args.model or (None if args.predictions else training_folder(args.dataset))
@@ -110,6 +136,8 @@ def review_from(args: argparse.Namespace, *, several: bool = False, optional_run
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
     if not (review.runs or optional_run):
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
+    if getattr(args, "marks", None):
+        _merge_marks(review, args)
     if args.conf_file:
         args.conf = review.read_thresholds(args.conf_file)
     notes = attributed(review.notes, review.runs, [run.name for run in review.runs])

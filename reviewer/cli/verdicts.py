@@ -6,7 +6,7 @@ from typing import get_args
 from reviewer.analysis.comparison.marked import Outcome
 from reviewer.analysis.tables import Column, Table
 from reviewer.cli.console import print_described, print_json, print_notes, printable
-from reviewer.cli.review_options import add_review_options, class_named, review_from
+from reviewer.cli.review_options import add_marks_option, add_review_options, class_named, review_from
 from reviewer.core.errors import InputError
 from reviewer.report.verdicts import Query, VerdictRows
 from reviewer.review.store.records import Ruling
@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--tag", default="", help="only those whose box or image has this tag")
     add("--outcome", choices=[one.key for one in Outcome], default="", help="only these; it needs a run")
     add("--search", metavar="WORDS", default="", help="in the comment, image, class and tags")
+    add_marks_option(parser)
     add_review_options(parser)
 
 

@@ -75,7 +75,7 @@ class Review:
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve
         self.changed_on_disk, self.unsaved_in = files.changed_on_disk, files.unsaved_in
         self.export_review, self.merge_review = files.export_review, files.merge_review
-        self.resolve_merge = files.resolve_merge
+        self.merge_marks, self.resolve_merge = files.merge_marks, files.resolve_merge
 
     def __enter__(self) -> Self:
         return self

@@ -14,6 +14,7 @@ NAMES = (
     "analysis",
     "suspects",
     "comparison",
+    "marks",
     "gallery",
     "reports",
     "calls",

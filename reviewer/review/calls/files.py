@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from msgspec.structs import replace
+
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -103,6 +105,21 @@ class Files:
             self._state.rulings,
             parts,
             tr("Merge {name}", name=Path(path).name),
+        )
+
+    @changing
+    def merge_marks(self, path: PathLike) -> "MergeResult":
+        """As `merge_review`, without the edits and the splits that are not shown. No score changes."""
+        from reviewer.review.handoff.file import read_handoff
+        from reviewer.review.handoff.merge import merge
+
+        state, dataset = self._state, self._state.shown.dataset
+        unshown = set(dataset.origin.splits) - set(dataset.split_names)
+        parts = [
+            replace(part, edits=[]) for part in read_handoff(absolute(path)) if part.split not in unshown
+        ]
+        return merge(
+            state.recorder, state.shown, state.rulings, parts, tr("Merge {name}", name=Path(path).name)
         )
 
     @changing

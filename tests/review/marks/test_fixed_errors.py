@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import shutil
 
 import pytest
 
@@ -170,6 +171,23 @@ def test_the_gate_refuses_a_bad_share_one_run_and_a_review_without_marks(command
     status, _, err = command("compare", (0, 1), "--min-fixed", 0.1)
     assert status == 2
     assert "there are none" in err
+
+
+def test_a_machine_without_the_store_gates_on_an_exported_review(command, review, files, tmp_path):
+    review.remove_label(0)
+    review.export_review(path := tmp_path / "review.json")
+    review.close()
+    shutil.rmtree(store := files[0].with_name(".reviewer"))
+    gate = "--marks", path, "--min-fixed", FIXED / len(CASES)
+    status, out, _ = command("compare", (0, 1), "--json", *gate)
+    found = out["runs"][0]["marked_errors"]
+    assert (status, found["marked"], found["fixed"], found["label_gone"]) == (0, len(CASES), FIXED, 0)
+    assert not store.exists()
+    path.write_text(path.read_text("utf-8").replace("ghost renamed", "absent"), "utf-8")
+    status, _, err = command("compare", (0, 1), *gate)
+    assert status == 2
+    assert "absent.jpg" in err
+    assert command("compare", (0, 1), *gate, "--allow-left-out")[0] == 0
 
 
 @pytest.mark.parametrize(
