@@ -12,7 +12,7 @@ from reviewer.core.arrays import Bools, Ints, take_or
 from reviewer.core.i18n import tr
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import ExampleQuery, Session
-from reviewer.review.suspects import Search, dismissed
+from reviewer.review.suspects import Search, Searcher, dismissed
 
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
@@ -64,6 +64,7 @@ class SuspectQueue(QObject):
         self.problem = ""
         """Why the last search failed."""
         self._task = Task(self, "analysis")
+        self._searcher = Searcher()
         self._asked: tuple[tuple[object, ...], Search] | None = None
         self._found: tuple[Search, Suspects] | None = None
         self._ranking: tuple[tuple[object, ...], Callable[[], tuple[Suspects, Ints]]] | None = None
@@ -78,7 +79,11 @@ class SuspectQueue(QObject):
         self._outdate()
 
     def show_grid(self) -> None:
-        self.session.show_query(ExampleQuery(tr("Suspect labels"), suspects=True))
+        """If the gallery has it already, it keeps its place."""
+        shown = self.session.examples
+        self.session.show_query(
+            shown if shown.suspects else ExampleQuery(tr("Suspect labels"), suspects=True)
+        )
 
     def work(self, before: Lineup | None, seen: int, *, by_image: bool) -> Callable[[], Lineup] | None:
         """For a worker: a view's next lineup, given its last and how many rows of that it has shown.
@@ -96,7 +101,8 @@ class SuspectQueue(QObject):
         key, version, back = (found, review.labels, self.version, basis), self.version, self.lists_dismissed
         if self._ranking is None or self._ranking[0] != key:
             self._ranking = key, self._ranker(found)
-        rank, pins = self._ranking[1], before.pinned(seen) if before and before.basis == basis else _NO_KEYS
+        rank = self._ranking[1]
+        pins = before.pinned(seen) if before is not None and before.basis == basis else _NO_KEYS
 
         def line_up() -> Lineup:
             ranked, keys = rank()
@@ -113,8 +119,9 @@ class SuspectQueue(QObject):
         last, search = self._asked, Search.of(review)
         self._asked = basis, search
         if last is None or last[1] != search:
+            run = self._searcher.run
             self._task.start(
-                lambda progress: (search, search.run(progress)), self._take, self._fail, replace=False
+                lambda progress: (search, run(search, progress)), self._take, self._fail, replace=False
             )
 
     def _ranker(self, found: Suspects) -> Callable[[], tuple[Suspects, Ints]]:
