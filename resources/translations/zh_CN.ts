@@ -1042,10 +1042,6 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -3342,6 +3338,10 @@ The Chinese translation is model-made.</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
     </message>
     <message>
+      <source>Tags merged: {count}.</source>
+      <translation>已合并标签：{count}。</translation>
+    </message>
+    <message>
       <source>Left out: {count}.</source>
       <translation>已略去：{count}。</translation>
     </message>
@@ -3412,10 +3412,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
-    </message>
-    <message>
-      <source>Tags merged: {count}.</source>
-      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4308,16 +4304,12 @@ The Chinese translation is model-made.</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
     <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
     </message>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
-    </message>
-    <message>
-      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
-      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
     </message>
   </context>
   <context>
@@ -5470,16 +5462,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已标注为 {name}，新框也将使用此类别。</translation>
     </message>
     <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
-    </message>
-    <message>
-      <source>Fix {count} suspects</source>
-      <translation>修正 {count} 个可疑标注</translation>
     </message>
   </context>
   <context>
@@ -6807,10 +6795,6 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
-    <message>
-      <source>Labels that do not pass it are ignored.</source>
-      <translation>不符合条件的标注已忽略。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6881,6 +6865,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
     <message>
       <source>Label changes</source>
@@ -7093,10 +7081,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Verdict</source>
       <translation>判定</translation>
-    </message>
-    <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
     </message>
   </context>
   <context>

@@ -89,7 +89,9 @@ class Searcher:
     def __init__(self) -> None:
         self._whole: tuple[Search, ClassDoubts | None, Suspects] | None = None
 
-    def run(self, search: Search, progress: Progress = silent, *, doubts: ClassDoubts | None = None) -> Suspects:
+    def run(
+        self, search: Search, progress: Progress = silent, *, doubts: ClassDoubts | None = None
+    ) -> Suspects:
         labels, find = search.labels, partial(search.among, progress=progress, doubts=doubts)
         if self._whole:
             last, last_doubts, found = self._whole

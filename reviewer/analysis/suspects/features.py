@@ -50,7 +50,9 @@ class PairedRun:
     Columns have a row for each of `predictions`, unless they say otherwise or are of labels or `pairs`.
     """
 
-    def __init__(self, labels: Labels, predictions: Predictions, covered: Bools, class_blind: bool, shape: str) -> None:
+    def __init__(
+        self, labels: Labels, predictions: Predictions, covered: Bools, class_blind: bool, shape: str
+    ) -> None:
         self.labels, self.shape, self.overlap = labels, shape, overlap_of(labels, shape)
         self.unjudged = unjudged(labels, self.overlap)
         self.covered = covered

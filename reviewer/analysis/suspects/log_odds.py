@@ -13,7 +13,7 @@ from reviewer.analysis.suspects.candidates import Candidates, Kind, from_labels,
 from reviewer.analysis.suspects.features import NEIGHBOUR, SAME_BOX, PairedRun, centred_size, largest
 from reviewer.analysis.suspects.missing import missing
 from reviewer.analysis.suspects.regression import Feature, log_odds, regressed
-from reviewer.core.arrays import Bools, Floats, Ints, concatenated
+from reviewer.core.arrays import Floats, Ints, concatenated
 from reviewer.core.geometry import to_corners
 
 PRIOR = {Kind.WRONG_CLASS: -1.7, Kind.BADLY_PLACED: -2.9, Kind.SPURIOUS: -6.1}
@@ -38,12 +38,7 @@ def candidates(run: PairedRun) -> tuple[Candidates, Floats]:
     confirmed = np.full(len(run.labels), -np.inf)
     confirmed[run.label[run.agrees]] = real[run.agrees]
     features = run.features(run.label)
-    parts = [
-        unlabelled,
-        _wrong_class(run, features),
-        _badly_placed(run, features, share),
-        _spurious(run)
-    ]
+    parts = [unlabelled, _wrong_class(run, features), _badly_placed(run, features, share), _spurious(run)]
     return concatenated(parts), confirmed
 
 

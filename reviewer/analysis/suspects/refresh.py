@@ -28,7 +28,11 @@ def refreshed(
 ) -> Suspects | None:
     """`search(labels, runs)`, given what it `found` in earlier labels; None where that saves little."""
     old, per_image = found.labels, np.diff(labels.starts)
-    if min(len(old), len(labels)) < 3 * SAMPLE or labels.images is not old.images or labels.classes != old.classes:
+    if (
+        min(len(old), len(labels)) < 3 * SAMPLE
+        or labels.images is not old.images
+        or labels.classes != old.classes
+    ):
         return None
     edited = _edited_images(old, labels)
     sample = np.unique(np.concatenate([edited, *_calibrating(labels, runs)]))
@@ -86,4 +90,6 @@ def _relabelled(found: Suspects, labels: Labels) -> Suspects:
 
     seen_row, own = found.seen_row.copy(), found.seen_run < 0
     seen_row[own] = moved(seen_row[own])
-    return replace(found, labels=labels, label=moved(found.label), rival=moved(found.rival), seen_row=seen_row)
+    return replace(
+        found, labels=labels, label=moved(found.label), rival=moved(found.rival), seen_row=seen_row
+    )

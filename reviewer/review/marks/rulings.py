@@ -11,7 +11,7 @@ from reviewer.review.edits.recorder import Recorder
 from reviewer.review.marks.verdicts import ClassMarks, Marks, Verdicts
 from reviewer.review.projection import Projection
 from reviewer.review.runs.scoring import Runs
-from reviewer.review.store.records import ImageMark, StoredMark
+from reviewer.review.store.records import ImageMark, Mark, StoredMark
 
 
 class Rulings:
@@ -45,6 +45,7 @@ class Rulings:
         touched, self._history.touched_marks = self._history.touched_marks, []
         columns = defaultdict[str, dict[int, bool]](dict)
         tags: dict[str, ClassMarks] = {}
+        boxed = defaultdict[Marks, list[tuple[int, Mark, bool]]](list)
         for mark, present in touched:
             if mark.kind == "conflict" or (image := self._shown.image_of(mark)) is None:
                 continue
@@ -52,11 +53,12 @@ class Rulings:
                 columns[mark.record.tag][image] = present
             elif mark.kind == "tag":
                 tags[mark.record.tag] = marks = tags.get(mark.record.tag) or self.tagged(mark.record.tag)
-                marks.follow(image, mark.record, present)
+                boxed[marks].append((image, mark.record, present))
             else:
-                (self.verdicts if mark.kind == "verdict" else self.dismissals).follow(
-                    image, mark.record, present
-                )
+                ruled = self.verdicts if mark.kind == "verdict" else self.dismissals
+                boxed[ruled].append((image, mark.record, present))
+        for holder, changes in boxed.items():
+            holder.follow(changes)
         if tags:
             tags = self.error_tags | tags
             self.error_tags = {tag: tags[tag] for tag in sorted(tags, key=natural) if tags[tag].groups}

@@ -50,12 +50,22 @@ class Marks:
         self._kind, self._recorder, self._shown, self._runs = kind, recorder, shown, runs
         self.groups: dict[tuple[int, str], tuple[Mark, ...]] = {}
         """By image, and by their subject as it is shown."""
+        self._last_rivals: Objects | None = None
 
-    def follow(self, image: int, mark: Mark, present: bool) -> None:
-        key = image, self._subject(mark)
-        self.groups[key] = (*(old for old in self.groups.get(key, ()) if old != mark), *[mark] * present)
-        if not self.groups[key]:
-            del self.groups[key]
+    def follow(self, changes: Iterable[tuple[int, Mark, bool]]) -> None:
+        """Add the marks that are true, and remove the others."""
+        changed: dict[tuple[int, str], dict[Mark, None]] = {}
+        for image, mark, present in changes:
+            if (key := (image, self._subject(mark))) not in changed:
+                changed[key] = dict.fromkeys(self.groups.get(key, ()))
+            changed[key].pop(mark, None)
+            if present:
+                changed[key][mark] = None
+        for key, group in changed.items():
+            if group:
+                self.groups[key] = tuple(group)
+            else:
+                self.groups.pop(key, None)
 
     def find(
         self,
@@ -106,7 +116,10 @@ class Marks:
 
     def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
         """The sets of boxes that an asked box may be one of, likeliest first."""
-        return [Objects.of_labels(self._judge(image))]
+        judge = self._judge(image)
+        if not (last := self._last_rivals) or last.judge != judge:
+            last = self._last_rivals = Objects.of_labels(judge)
+        return [last]
 
     def _all_on(
         self, marks: Sequence[tuple[int, Mark]], least: float, scores: Scores | None
@@ -173,8 +186,7 @@ class ClassMarks(Marks):
         return self._shown.grouping.targets([mark.subject])[0] or mark.subject
 
     def _rivals(self, image: int, subject: str, scores: Scores | None) -> Iterable[Objects]:
-        judge = self._judge(image)
-        return (Objects.of_class(judge, each, subject) for each in ([scores] if scores else self._each_run()))
+        return (Objects.of_class(each, image, subject) for each in ([scores] if scores else self._each_run()))
 
     def _each_run(self) -> Iterator[Scores]:
         """At the default operating point, the active run first."""

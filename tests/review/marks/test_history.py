@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -111,3 +112,13 @@ def test_the_history_reaches_marks_in_a_split_that_is_not_shown(boards):
     assert review.tags == []
     assert review.redo().marks
     assert review.tags_of(0) == ["night"]
+
+
+def test_each_of_a_dense_images_boxes_keeps_its_own_tag(yolo):
+    review = reviewer.load(yolo)
+    boxes = [(x, y, 4.0, 4.0) for x in range(0, 195, 5) for y in range(0, 95, 5)]
+    review.apply([(None, replace(review.labels.record(0), id=-1, image=5, box=box)) for box in boxes], "Many")
+    targets, scores = [(5, 0, box) for box in boxes], review.scores()
+    review.tag_errors(targets, "tiny", scores=scores)
+    review.tag_errors(targets[::2], "tiny", False, scores=scores)
+    assert [len(review.tags_for(*target, scores)) for target in targets] == [i % 2 for i in range(len(boxes))]
