@@ -3415,7 +3415,7 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>Tags merged: {count}.</source>
-      <translation type="unfinished" />
+      <translation>已合并标签：{count}。</translation>
     </message>
   </context>
   <context>

@@ -15,6 +15,7 @@ NAMES = (
     "suspects",
     "comparison",
     "groups",
+    "marks",
     "gallery",
     "reports",
     "calls",
