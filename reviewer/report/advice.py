@@ -99,10 +99,11 @@ def advised(found: Sequence[Finding], shape: str) -> Iterator[Recommendation]:
         yield Recommendation(finding.kind, finding.text, tr(action), finding.examples)
 
 
-def doubtful_labels(found: Suspects) -> Iterator[Recommendation]:
+def doubtful_labels(found: Suspects, unlabelled: str) -> Iterator[Recommendation]:
     if count := int((found.score >= LIKELY).sum()):
         sentence = later("Some errors may be in the labels: {total} are suspect, {count} of them strongly.")
         text = tr(sentence, total=f"{len(found):,}", count=f"{count:,}")
+        text = f"{text} {unlabelled}".rstrip()
         yield Recommendation("suspects", text, tr("Check the suspect labels before you retrain."))
 
 

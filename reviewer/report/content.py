@@ -286,7 +286,7 @@ class Content:
     def findings(self) -> list[Recommendation]:
         points = [
             *advised(findings(self.scores, self.cls, self.traits, self.facets), self.shape),
-            *doubtful_labels(self.suspects),
+            *doubtful_labels(self.suspects, self.unlabelled),
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
         return [

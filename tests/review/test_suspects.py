@@ -115,8 +115,9 @@ def test_the_command_and_the_report_name_the_unlabelled_classes(files, capsys, t
     out, err = capsys.readouterr()
     assert 0.3 < json.loads(out)[0]["unlabelled_share"] < 0.5
     assert "dog (about " in err
-    main(["report", *given, "-o", str(tmp_path / "r.html")])
-    assert "dog (about " in (tmp_path / "r.html").read_text("utf-8")
+    for path in (tmp_path / f"r.{suffix}" for suffix in ("html", "md", "json")):
+        main(["report", *given, "-o", str(path)])
+        assert "Many objects seem to have no label: " in path.read_text("utf-8")
 
 
 def test_a_searcher_looks_again_at_edited_images_only_until_a_setting_changes(files, monkeypatch):
