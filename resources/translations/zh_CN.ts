@@ -4315,12 +4315,16 @@ The Chinese translation is model-made.</source>
       <translation>2 种修正</translation>
     </message>
     <message>
-      <source>Edit by hand</source>
-      <translation>手动编辑</translation>
-    </message>
-    <message>
       <source>Move</source>
       <translation>移动</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Remove</source>

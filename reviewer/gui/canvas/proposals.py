@@ -19,7 +19,7 @@ from reviewer.gui.widgets import lines, overlay
 if TYPE_CHECKING:
     from reviewer.analysis.suspects import Suspect
 
-_MOST_NEIGHBOURS = 60
+_MOST_NEIGHBOURS, _MOST_NAMED = 60, 5
 _LABEL, _FIX = palette.STYLES["label"], palette.Style(palette.FIX, (10, 4))
 
 
@@ -53,14 +53,18 @@ def paint_suspect(
         left, top, right, bottom = geometry.to_corners((box := captions[0][0])[None])[0]
         cross = np.array([[[left, top], [right, bottom]], [[left, bottom], [right, top]]])
         lines.draw_path(painter, lines.path_of((), list(cross), np.asarray), _FIX, max(width - 1, 1))
-    return [(box, suspect.suggestion, palette.FIX), *captions, *others]
+    corners = geometry.to_corners(np.array([box, *(caption[0] for caption in captions)]))
+    start = corners[:, :2].min(axis=0)
+    around = np.append(start, corners[:, 2:].max(axis=0) - start)  # so that no caption lies on the other outline
+    ours = [(box, suspect.suggestion, palette.FIX), *captions]
+    return [*((around, text, color) for _, text, color in ours), *others]
 
 
 def paint_proposal(
     painter: QPainter, viewport: Viewport, suspect: "Suspect", labels: Labels, shape: str
 ) -> None:
     """On the photo, with large captions."""
-    captions = paint_suspect(painter, viewport, suspect, labels, shape, 3 if shape == "box" else 2)
+    captions = paint_suspect(painter, viewport, suspect, labels, shape, 3)
     painter.save()
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 1.2)
@@ -72,7 +76,7 @@ def paint_proposal(
 def _paint_neighbours(
     painter: QPainter, viewport: Viewport, suspect: "Suspect", labels: Labels, shape: str
 ) -> list[overlay.Caption]:
-    """In a crowd, only the nearest."""
+    """In a crowd, only the nearest. A few of those of other classes get captions."""
     span = labels.in_image(suspect.image)
     rows = np.arange(span.start, span.stop)[
         ~np.isin(labels.ids[span], [side.id for side in involved(suspect)])
@@ -84,6 +88,5 @@ def _paint_neighbours(
     shapes.paint_objects(painter, viewport, boxes, outlines, None, 1)
     painter.setOpacity(1)
     placed = viewport.to_widget(bounds_of(boxes, outlines))
-    return [
-        (box, labels.classes[cls], palette.IGNORED) for box, cls in zip(placed, labels.cls[rows], strict=True)
-    ]
+    named = zip(placed, (labels.classes[cls] for cls in labels.cls[rows]), strict=True)
+    return [(box, name, palette.IGNORED) for box, name in named if name != suspect.class_name][:_MOST_NAMED]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from reviewer.core.i18n import later, tr
 from reviewer.gui.widgets.basic import FLUSH, ButtonBox, column, label, row
 
-COLUMNS = (("Review", "Model", "Help"), ("Edit", "File"), ("View",), ())
+COLUMNS = (("Review",), ("Edit", "File"), ("View", "Model"), ("Help",))
 LONG = 30
 """An effect of more letters than this is wrapped."""
 

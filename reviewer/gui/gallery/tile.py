@@ -188,15 +188,14 @@ class SuspectTile(Tile):
         if before and after and before.cls != after.cls:
             fix, self.remark = f"→ {suspect.after_class_name}", ""
         elif before and after:
-            fix, self.remark = tr("Edit by hand") if suspect.by_hand else tr("Move"), ""
+            moved = tr("Move") if found.shape == "box" else tr("Redraw")
+            fix, self.remark = tr("Edit by hand") if suspect.by_hand else moved, ""
         else:
             fix, self.remark = (tr("Remove"), self.remark) if before else (tr("Add"), "")
         self.lead = [(fix, theme.colors().good)]
 
     def paint_objects(self, painter: QPainter, viewport: Viewport) -> None:
-        shape = self._view.scores.shape
-        width = 2 if shape == "box" or self.side >= _ROOMY else 1
-        paint_suspect(painter, viewport, self.suspect, self._labels, shape, width)
+        paint_suspect(painter, viewport, self.suspect, self._labels, self._view.scores.shape, 2)
 
 
 def _objects(scores: Scores, why: Explanation) -> list[tuple[int | None, Boxes, int]]:

@@ -105,7 +105,7 @@ class ImageTab(QWidget):
 def _reason(session: Session) -> str:
     scene, selected = session.scene, session.selected
     if proposal := session.proposal:
-        return f"{proposal.suspect.reason}\n{deciding.offered_fixes(session.chosen)}"
+        return f"{deciding.offered_fixes(session.chosen)}\n{proposal.suspect.reason}"
     if len(selected) > 1:
         return tr("{count} boxes selected.", count=len(selected))
     if not selected:
