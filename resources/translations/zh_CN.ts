@@ -4342,6 +4342,10 @@ The Chinese translation is model-made.</source>
       <source>Add</source>
       <translation>添加</translation>
     </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/boxes.py</name>
