@@ -856,22 +856,22 @@
     <name>reviewer/analysis/suspects/omissions.py</name>
     <message>
       <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
-      <translation type="unfinished" />
+      <translation>许多目标似乎没有标注：{names}。若确实如此，精确率和 AP 会偏低。</translation>
     </message>
     <message>
       <source>{name} (about {share})</source>
-      <translation type="unfinished" />
+      <translation>{name}（约 {share}）</translation>
     </message>
     <message>
       <source>{names} and {count} more</source>
-      <translation type="unfinished" />
+      <translation>{names}，另有 {count} 个</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/suspects/suspect.py</name>
     <message>
       <source>Labelled {name}, but it looks like the labels of {other}.</source>
-      <translation type="unfinished" />
+      <translation>标注为 {name}，但看起来更像 {other} 的标注。</translation>
     </message>
     <message>
       <source>Missing</source>
@@ -1053,6 +1053,10 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
+    </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -2518,6 +2522,10 @@
       <source>{path} seems to hold {format}, and that cannot be read yet.</source>
       <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
+    <message>
+      <source>LVIS labels, which have their own scoring rules</source>
+      <translation>有专门评估规则的 LVIS 标注</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/app.py</name>
@@ -3440,7 +3448,7 @@ In which language was the Windows that made it?</source>
     </message>
     <message>
       <source>Tags merged: {count}.</source>
-      <translation type="unfinished" />
+      <translation>已合并标签：{count}。</translation>
     </message>
     <message>
       <source>Left out: {count}.</source>
@@ -4412,6 +4420,10 @@ In which language was the Windows that made it?</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
@@ -4434,6 +4446,10 @@ In which language was the Windows that made it?</source>
     <message>
       <source>Add</source>
       <translation>添加</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
     </message>
   </context>
   <context>
@@ -5484,6 +5500,10 @@ Add some, or run a model, from the Model menu.</source>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
     </message>
+    <message>
+      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
+      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/state/browsing.py</name>
@@ -5573,6 +5593,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
     </message>
   </context>
   <context>
@@ -6927,6 +6951,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
