@@ -1054,10 +1054,6 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -2521,10 +2517,6 @@
     <message>
       <source>{path} seems to hold {format}, and that cannot be read yet.</source>
       <translation>{path} 看起来是{format}，目前还不能读取。</translation>
-    </message>
-    <message>
-      <source>LVIS labels, which have their own scoring rules</source>
-      <translation>有专门评估规则的 LVIS 标注</translation>
     </message>
   </context>
   <context>
@@ -4420,10 +4412,6 @@ In which language was the Windows that made it?</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
-    <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
-    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
@@ -4432,12 +4420,16 @@ In which language was the Windows that made it?</source>
       <translation>2 种修正</translation>
     </message>
     <message>
-      <source>Edit by hand</source>
-      <translation>手动编辑</translation>
-    </message>
-    <message>
       <source>Move</source>
       <translation>移动</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Remove</source>
@@ -4446,10 +4438,6 @@ In which language was the Windows that made it?</source>
     <message>
       <source>Add</source>
       <translation>添加</translation>
-    </message>
-    <message>
-      <source>Redraw</source>
-      <translation>重绘</translation>
     </message>
   </context>
   <context>
@@ -5500,10 +5488,6 @@ Add some, or run a model, from the Model menu.</source>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
     </message>
-    <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/state/browsing.py</name>
@@ -5593,10 +5577,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
     </message>
   </context>
   <context>
@@ -6951,10 +6931,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
-      <source>Labels that do not pass it are ignored.</source>
-      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>

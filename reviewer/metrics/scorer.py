@@ -155,7 +155,7 @@ class Scorer:
         """(thresholds, classes): the AP of `standard` over all sizes, with no work for the size ranges."""
         self._apply_edits()
         outcome = self._standard or self._outcome(self._hits(STANDARD_IOUS, 1), STANDARD_IOUS, 1)
-        return outcome.ap.take(0, axis=0)
+        return np.asarray(outcome.ap[0])
 
     def at(self, iou: float) -> Outcome:
         """The matching at one threshold. Its hits include those past the cap."""

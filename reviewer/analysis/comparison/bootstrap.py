@@ -90,7 +90,7 @@ def _sums_before(image: Ints, places: Ints, draws: Draws) -> Ints:
             within[row] += within[row - 1]
         before = np.cumsum(np.concatenate([running[None], within[-1]]), axis=0, dtype=np.int32)
         low, high = np.searchsorted(places, (first, first + len(part)), "right")
-        run, row = np.divmod(places[low:high] - first - 1, RUN)
-        np.add(before[run], within[row, run], out=sums[low:high])
+        runs, rows = np.divmod(places[low:high] - first - 1, RUN)
+        np.add(before[runs], within[rows, runs], out=sums[low:high])
         running = before[-1]
     return sums

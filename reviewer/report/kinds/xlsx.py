@@ -1,10 +1,8 @@
 """The XLSX report. Text is only ever written as text, so none becomes a formula or a link."""
 
-import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +10,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from reviewer import __version__
-from reviewer.analysis.tables import Column, Table
+from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.figures import COUNTS, HEADLINE, figure_table
 from reviewer.analysis.terms import overlap_name, with_overlap
 from reviewer.core.i18n import tr
@@ -21,6 +19,7 @@ from reviewer.metrics.confidence import ClassThresholds
 from reviewer.metrics.glossary import FIGURES
 from reviewer.report import sheets, wording
 from reviewer.report.content import Content
+from reviewer.report.xlsx_rows import Body, fill
 
 MAX_ROWS = 1_048_575
 """What a sheet holds under its header. A longer table goes on over more sheets."""
@@ -52,12 +51,12 @@ class _Link(NamedTuple):
     sheet: str
 
 
-Value = str | int | float | bool | dict[str, Any] | _Link | None
+Value = str | int | float | _Link | None
 
 
 def write(content: Content, path: Path, progress: Progress) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = _Book(path, scratch)
+        book = _Book(template := Path(scratch, "template.xlsx"), scratch)
         try:
             book.summary(content)
             always = sheets.classes, sheets.images, sheets.errors, sheets.changes
@@ -66,12 +65,15 @@ def write(content: Content, path: Path, progress: Progress) -> None:
                     book.table(table, progress)
         finally:
             book.close()
+        fill(template, path, book.bodies)
 
 
 class _Book:
+    """The workbook but for its tables' `bodies`."""
+
     def __init__(self, path: Path, scratch: str) -> None:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        self._book = xlsxwriter.Workbook(str(path), options)
+        self._book = xlsxwriter.Workbook(str(path), {"constant_memory": True, "tmpdir": scratch})
+        self.bodies: dict[int, Body] = {}
         style = self._book.add_format
         self._formats = {kind: style({"num_format": code}) for kind, code in NUMBER_FORMATS.items()}
         self._header = style(_HEADER)
@@ -145,35 +147,26 @@ class _Book:
         for part, first in enumerate(range(0, max(len(table), 1), MAX_ROWS), 1):
             sheet = self._sheet(table.title if part == 1 else f"{table.title} {part}")
             sheet.freeze_panes(1, 1)
-            sheet.autofilter(0, 0, min(len(table) - first, MAX_ROWS), len(table.columns) - 1)
+            sheet.autofilter(0, 0, length := min(len(table) - first, MAX_ROWS), len(table.columns) - 1)
             sheet.set_row(0, 32)
             for index, column in enumerate(table.columns):
                 longest = max(map(len, column.title.split()))
                 sheet.set_column(index, index, max(WIDTHS[column.kind], longest + 4))
                 _put(sheet, 0, index, column.title, self._header)
-            self._fill(sheet, table.columns, islice(rows, MAX_ROWS))
-
-    def _fill(self, sheet: Any, columns: Sequence[Column], rows: Iterable[Sequence[Value]]) -> None:
-        styles = [self._formats.get(column.kind) for column in columns]
-        for row, cells in enumerate(rows, 1):
-            for index, value in enumerate(cells):
-                words = columns[index].words
-                _put(sheet, row, index, words.get(value) if words else value, styles[index])
+            for index, column in enumerate(table.columns):
+                sheet.write_blank(1, index, None, self._formats.get(column.kind))
+            self.bodies[len(self._book.worksheets())] = Body(table.columns, rows, length)
 
     def _sheet(self, title: str) -> Any:
         return self._book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[-31:])
 
 
 def _put(sheet: Any, row: int, column: int, value: Value, style: Any) -> None:
-    if isinstance(value, dict):  # A shape. One too long for a cell is cut short.
-        value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, str):
         if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own XML
             value += " "
         sheet.write_string(row, column, value, style)
     elif isinstance(value, _Link):
         sheet.write_url(row, column, f"internal:'{value.sheet}'!A1", string=value.text)
-    elif isinstance(value, bool):
-        sheet.write_boolean(row, column, value, style)
     elif value is not None:
         sheet.write_number(row, column, value, style)
