@@ -1,4 +1,4 @@
-"""Set the project up in .venv, then run it. Needs only Python 3.11 or later.
+"""Set the project up in .venv, then run it. Needs only Python 3.11 to 3.14.
 
     python packaging/run.py demo          open the demo; any other arguments also go to `reviewer`
     python packaging/run.py test [ARGS]   run the tests
@@ -29,6 +29,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from wheels import Unsupported, other_python, system_pins
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -165,7 +167,7 @@ def find_gpu(known: dict[str, Any]) -> dict[str, Any]:
 
 
 def pins_for(cuda: int | None) -> str:
-    pins = PINS.read_text(encoding="utf-8")
+    pins = system_pins(PINS.read_text(encoding="utf-8"))
     return re.sub(r"onnxruntime-gpu==\S+", LAST_RUNTIME_FOR_CUDA_12, pins) if cuda == 12 else pins
 
 
@@ -202,7 +204,7 @@ def set_up(needs: set[str]) -> None:
     gpu = find_gpu(state.get("gpu", {}))
     cuda = gpu.get("cuda")
     base = [str(ROOT), cuda]  # scripts hold their paths, and two CUDA releases overwrite each other's files
-    if state.get("base") != base or not PYTHON.exists():
+    if state.get("base") != base or "recipe" not in state or not PYTHON.exists():
         make_environment()
         state = {"base": base}
         STATE.write_text(json.dumps(state))
@@ -233,8 +235,9 @@ def task_commands(task: str, arguments: Sequence[str]) -> list[list[str]]:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (any Python may start this script)
-        raise SetUpError(f"reviewer needs Python 3.11 or later, and this is {platform.python_version()}.")
+    python = other_python()
+    if python:
+        return subprocess.call([*python, __file__, *arguments])
     task = arguments[0] if arguments else ""
     if sys.platform == "linux":
         install_packages(missing_packages(qt=task not in WITHOUT_QT), root=os.geteuid() == 0)
@@ -265,7 +268,7 @@ def report_crash(error: Exception) -> None:
 if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
-    except SetUpError as problem:
+    except (SetUpError, Unsupported) as problem:
         with suppress(OSError):
             say(str(problem))
         sys.exit(2)

@@ -18,9 +18,10 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="uses shell scripts as p
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """run.py in a checkout of its own, with an empty PATH, recording its commands in `steps`."""
-    for name in ("packaging/run.py", "packaging/constraints.txt", "pyproject.toml"):
+    for name in ("packaging/run.py", "packaging/wheels.py", "packaging/constraints.txt", "pyproject.toml"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
+    monkeypatch.syspath_prepend(ROOT / "packaging")
     spec = importlib.util.spec_from_file_location("run", tmp_path / "packaging/run.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -119,7 +120,7 @@ def test_the_gpu_set_up_follows_the_driver(run, monkeypatch):
     driver(run, "echo 580.178.04, 8.6", installed_at=2)
     run.set_up(set())
     assert run.steps[-1][-1] == ".[cuda]"
-    assert pins.read_text() == run.PINS.read_text()
+    assert pins.read_text() == run.system_pins(run.PINS.read_text())
     assert not leftover.exists()
 
 
