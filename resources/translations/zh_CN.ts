@@ -5613,16 +5613,24 @@ Save boxes as masks until this review is closed?</source>
       <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
     </message>
     <message>
+      <source>{reason} Run:{commands}</source>
+      <translation>{reason}请运行：{commands}</translation>
+    </message>
+    <message>
       <source>The installed ONNX Runtime does not include {device}.</source>
       <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
     </message>
     <message>
-      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
-      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
+      <source>NVIDIA's libraries are missing ({names}).</source>
+      <translation>缺少 NVIDIA 运行库（{names}）。</translation>
     </message>
     <message>
       <source>ONNX Runtime reports: {reason}</source>
       <translation>ONNX Runtime 报告：{reason}</translation>
+    </message>
+    <message>
+      <source>{reason} Nothing can be added to this stand-alone program. To use the card, start reviewer from its source folder instead: python packaging/run.py</source>
+      <translation>{reason}此独立程序无法加装任何组件。要使用显卡，请改为从源代码文件夹启动 reviewer：python packaging/run.py</translation>
     </message>
     <message>
       <source>No NVIDIA card was found.</source>
@@ -5641,12 +5649,8 @@ Save boxes as masks until this review is closed?</source>
       <translation>NVIDIA 驱动过旧。请安装 580 或更高版本。</translation>
     </message>
     <message>
-      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
-      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
-      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
+      <source>This ONNX Runtime needs CUDA 13, but the card or its driver needs CUDA 12.</source>
+      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动只支持 CUDA 12。</translation>
     </message>
     <message>
       <source>It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.</source>
@@ -5655,6 +5659,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Install TensorRT 10 and put its libraries on the search path.</source>
       <translation>请安装 TensorRT 10，并将其库加入搜索路径。</translation>
+    </message>
+    <message>
+      <source>The installed ONNX Runtime has no CUDA support.</source>
+      <translation>已安装的 ONNX Runtime 不支持 CUDA。</translation>
     </message>
     <message>
       <source>{device} cannot be used. {reason}</source>
@@ -6769,6 +6777,30 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Add the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Give a verdict</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Mark the image unreviewed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6826,6 +6858,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -6908,7 +6944,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -6916,14 +6966,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -6963,12 +7005,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7044,6 +7086,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>

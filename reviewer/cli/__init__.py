@@ -1,6 +1,7 @@
 """The `reviewer` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import codecs
 import io
 import os
 import sys
@@ -30,6 +31,11 @@ COMMANDS = {
     "predict": "run a model and save its predictions",
     "doctor": "show what inference will run on, and how to enable the GPU",
 }
+
+_PLAIN_SIGNS = str.maketrans(
+    dict(zip("−–×·“”‘’›\xa0", "--x-\"\"''> ", strict=True))
+    | {"…": "...", "²": "^2", "≥": ">=", "≤": "<=", "→": "->", "±": "+-", "β": "beta", "Δ": "d"}
+)
 
 _reserve: list[bytes] = []
 """Memory that is never touched, and is given up so that running out of it can be logged."""
@@ -91,13 +97,21 @@ def _crashed(error: BaseException) -> int:
     return CRASHED
 
 
+def _plain(error: UnicodeError) -> tuple[str, int]:
+    """For an encoding such as GBK, which lacks some signs. Letters are escaped, so that none is lost."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
 def _explained(arguments: list[str]) -> int:
     """Run a command, and turn the failures that are no fault of the program's into a message or a status."""
+    codecs.register_error("reviewer.plain", _plain)
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # as in a program without a console
             setattr(sys, name, open(os.devnull, "w", errors="replace"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="reviewer.plain")
     try:
         status = _run(arguments)
         sys.stdout.flush()

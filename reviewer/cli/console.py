@@ -1,5 +1,6 @@
 """What commands print: results on standard output, notes and progress on standard error."""
 
+import codecs
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ if TYPE_CHECKING:  # commands that need no NumPy start without it
     from reviewer.analysis.tables import Table
 
 _NUMBER = re.compile(r"[-+−–]?[\d.,]*%?")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -23,7 +25,7 @@ def printable(text: object) -> str:
 
 
 def print_json(value: object) -> None:
-    """Print as UTF-8, whatever the terminal's encoding; NaN becomes null."""
+    """Print as UTF-8; NaN becomes null. A shell with another encoding would garble it, and gets ASCII."""
     import msgspec
 
     sys.stdout.flush()
@@ -31,7 +33,12 @@ def print_json(value: object) -> None:
         encoded = msgspec.json.encode(value)
     except UnicodeEncodeError:
         encoded = msgspec.json.encode(_encodable(value))
-    sys.stdout.buffer.write(msgspec.json.format(encoded, indent=2) + b"\n")
+    encoded = msgspec.json.format(encoded, indent=2)
+    if not (encoded.isascii() or codecs.lookup(sys.stdout.encoding).name == "utf-8"):
+        import json
+
+        encoded = _NOT_ASCII.sub(lambda text: json.dumps(text[0])[1:-1], encoded.decode()).encode()
+    sys.stdout.buffer.write(encoded + b"\n")
 
 
 def _encodable(value: object) -> object:

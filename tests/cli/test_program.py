@@ -1,5 +1,6 @@
 """What every command shares: mistakes on the command line, and streams that fail."""
 
+import io
 import json
 import os
 import subprocess
@@ -77,3 +78,16 @@ def test_ctrl_c_while_starting_ends_quietly(monkeypatch):
 
     monkeypatch.setattr(cli, "import_module", interrupted)
     assert main(["score"]) == 130
+
+
+def test_output_redirected_on_a_gbk_console_has_plain_signs_and_safe_json(inputs, tmp_path, monkeypatch):
+    labels = tmp_path / "labels.json"
+    labels.write_text(labels.read_text().replace(r"a\u001b[31m", "安全帽 −2 m²"), "utf-8")
+
+    def printed(*arguments):
+        monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "gbk"))
+        assert main(["score", *inputs, *arguments]) == 0
+        return sys.stdout.buffer.getvalue().decode("gbk")
+
+    assert "安全帽 -2 m^2" in printed()
+    assert "安全帽 −2 m²" in str(json.loads(printed("--json")))

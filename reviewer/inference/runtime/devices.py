@@ -9,7 +9,7 @@ from importlib import metadata
 import numpy as np
 
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
 from reviewer.core.notes import Note
 from reviewer.inference.runtime import nvidia, providers
 from reviewer.inference.settings import DEVICES
@@ -64,11 +64,8 @@ def obstacle(kind: str, card: int = 0) -> str:
     if failure and kind == "tensorrt":
         return obstacle("cuda", card) or tr("Install TensorRT 10 and put its libraries on the search path.")
     if failure and kind == "cuda" and (missing := providers.load_nvidia_libraries()):
-        return tr(
-            "NVIDIA's libraries are missing ({names}). Run: {commands}",
-            names=", ".join(missing),
-            commands=f'{_pip()} install "onnxruntime-gpu[cuda,cudnn]"',
-        )
+        reason = tr("NVIDIA's libraries are missing ({names}).", names=", ".join(missing))
+        return _with_remedy(reason, 'install "onnxruntime-gpu[cuda,cudnn]"')
     return failure and tr("ONNX Runtime reports: {reason}", reason=failure)
 
 
@@ -81,9 +78,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _pip() -> str:
-    """This program has an environment of its own, which a bare `pip` would not install into."""
-    return f'pip --python "{sys.executable}"'
+def _with_remedy(reason: str, *pip_commands: str) -> str:
+    """Each command has its own line, since no way to join two suits every shell.
+
+    This program has an environment of its own, which a bare `pip` would not install into.
+    """
+    if getattr(sys, "frozen", False):
+        text = later(
+            "{reason} Nothing can be added to this stand-alone program. To use the card, start reviewer "
+            "from its source folder instead: python packaging/run.py"
+        )
+        return tr(text, reason=reason)
+    lines = "".join(f'\n  pip --python "{sys.executable}" {command}' for command in pip_commands)
+    return tr("{reason} Run:{commands}", reason=reason, commands=lines)
 
 
 def _nvidia_obstacle(card: int) -> str:
@@ -99,18 +106,15 @@ def _nvidia_obstacle(card: int) -> str:
         )
     old = machine.cuda < (13, 0) or machine.cards[card].capability < _OLDEST_CARD_FOR_CUDA_13
     package = "onnxruntime-gpu[cuda,cudnn]" + ("==1.26.0" if old else "")
-    commands = f'{_pip()} uninstall -y {" ".join(packages() or _PACKAGES)} && {_pip()} install "{package}"'
-    commands += ' "nvidia-cudnn-cu12<9.11"' * old  # later ones dropped the GTX 10 series
+    cudnn = ' "nvidia-cudnn-cu12<9.11"' * old  # later ones dropped the GTX 10 series
+    commands = f"uninstall -y {' '.join(packages() or _PACKAGES)}", f'install "{package}"{cudnn}'
     if machine.cuda < (12, 0):
         return tr("NVIDIA's driver is too old. Install version 580 or later.")
     if not providers.is_installed("cuda"):
-        return tr("The installed ONNX Runtime has no CUDA support. Run: {commands}", commands=commands)
+        return _with_remedy(tr("The installed ONNX Runtime has no CUDA support."), *commands)
     if old and providers.cuda_version().startswith("13"):
-        return tr(
-            "This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. "
-            "For CUDA 12, run: {commands}",
-            commands=commands,
-        )
+        reason = tr("This ONNX Runtime needs CUDA 13, but the card or its driver needs CUDA 12.")
+        return _with_remedy(reason, *commands)
     return ""
 
 

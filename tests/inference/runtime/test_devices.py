@@ -136,3 +136,12 @@ reviewer.inference.runtime.providers.load()
 print(seen[0])"""
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "1"
+
+
+def test_the_advice_suits_every_shell_and_the_stand_alone_program(machine, monkeypatch):
+    machine(Nvidia(True, (12, 4), (NEW,)))
+    _, *lines = devices.obstacle("cuda").splitlines()
+    assert [line.split('" ')[1].split()[0] for line in lines] == ["uninstall", "install"]
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert "stand-alone" in devices.obstacle("cuda")
+    assert "pip" not in devices.obstacle("cuda")
