@@ -1,15 +1,37 @@
 """Writing a file or a folder so that it is only ever wholly old or wholly new."""
 
+import errno
 import os
 import re
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
+
+T = TypeVar("T")
+
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
+"""Seconds between attempts on a file that another program holds."""
+_HELD = (errno.EBUSY, errno.EACCES) if sys.platform == "win32" else (errno.EBUSY,)
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Try for two seconds. On Windows and its shares, a virus scanner or an editor can hold any file."""
+    for wait in _WAITS:
+        try:
+            return action()
+        except OSError as error:
+            if error.errno not in _HELD:
+                raise
+        time.sleep(wait)
+    return action()
 
 
 @contextmanager
@@ -24,12 +46,14 @@ def replacing(path: Path, *, durable: bool = True, follow: bool = True) -> Itera
     try:
         yield temporary
         if durable:
-            with temporary.open("rb+", buffering=0) as written:
+            with patiently(lambda: temporary.open("rb+", buffering=0)) as written:
                 os.fsync(written.fileno())
         with suppress(FileNotFoundError):
             _copy_ownership(temporary, target.stat())
-        os.replace(temporary, target)
+        patiently(lambda: os.replace(temporary, target))
     except BaseException:
+        with suppress(OSError):
+            temporary.chmod(0o600)  # Windows deletes no read-only file.
         with suppress(OSError):
             temporary.unlink()
         raise
@@ -58,9 +82,9 @@ def creating(path: Path) -> Iterator[Path]:
             yield temporary
             if target.is_dir() and temporary.is_dir():
                 for child in list(temporary.iterdir()):
-                    child.rename(target / child.name)
+                    patiently(partial(child.rename, target / child.name))
             else:
-                temporary.rename(target)
+                patiently(lambda: temporary.rename(target))
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
         with suppress(OSError):

@@ -1,4 +1,7 @@
-"""Where the program's own files are. `REVIEWER_HOME` moves all that it writes into one folder."""
+"""Where the program's own files are, and how paths relate.
+
+`REVIEWER_HOME` moves all that the program writes into one folder.
+"""
 
 import os
 from pathlib import Path
@@ -20,6 +23,14 @@ def cache_dir() -> Path:
 def data_dir() -> Path:
     """For settings, logs and the reviews of read-only datasets. It may not exist yet."""
     return _user_dir("data")
+
+
+def relative(path: str | Path, folder: str | Path) -> str:
+    """The way from a folder to a path, with forward slashes. From another drive, that is the whole path."""
+    try:
+        return os.path.relpath(path, folder).replace(os.sep, "/")
+    except ValueError:
+        return os.fspath(path).replace(os.sep, "/")
 
 
 def _user_dir(kind: str) -> Path:

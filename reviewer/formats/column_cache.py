@@ -1,7 +1,6 @@
 """The column cache: a loaded split or run, kept with the stamp of every path that it came from."""
 
 import hashlib
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache as once
@@ -17,7 +16,7 @@ from reviewer.core.i18n import language
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk, kind, stamp
+from reviewer.formats.disk import Disk, hash_of, kind, stamp
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.split import Split
 
@@ -26,8 +25,6 @@ T = TypeVar("T")
 _LABEL_OPTIONS = ("dataset", "images", "split", "classes", "encoding", "format", "label_layout")
 _RUN_CONTEXT = ("format", "declared", "declared_ids", "named", "image_ids", "unreadable", "style")
 """The fields of `Origin` that reading predictions depends on."""
-_TICK_NS = 20_000_000
-_COARSE_TICK_NS = 2_000_000_000
 
 
 class _Entry(msgspec.Struct, Generic[T]):
@@ -73,6 +70,18 @@ def stored_split(entry: Path) -> Split | None:
     return _unchanged(cache.load(entry, _Entry[Split]))
 
 
+def verify(splits: Iterable[Split]) -> None:
+    """Forget all cached labels if a file has changed although its stamp has not, or a class list has.
+
+    Some network and virtual drives make their times up, and only reading the files shows that.
+    """
+    for origin in (split.origin for split in splits):
+        changed = (path for path, known in origin.hashes.items() if hash_of(path) != known)
+        unnoticed = any(hash(stamp(path)) == origin.stamps.get(path) for path in changed)
+        if unnoticed or (origin.class_hash and hash_of(origin.class_file) != origin.class_hash):
+            cache.forget("labels")
+
+
 def store_run(entry: Path, run: Run, disk: Disk) -> None:
     """Without its path and its images, which `stored_run` is given."""
     predictions = replace(run.predictions, images=Images.build([]))
@@ -89,10 +98,7 @@ def _digest(stamps: Iterable[Stamp]) -> bytes:
 
 
 def _store(entry: Path, value: object, disk: Disk) -> None:
-    """Not if a file changed within a tick of the clock of being read: it could change again, unseen."""
-    now = time.time_ns()
-    newest = max((at for _, *times, _ in disk.stamps.values() for at in times if at <= now), default=0)
-    if disk.started - newest > (_TICK_NS if newest % 10_000_000 else _COARSE_TICK_NS):
+    if all(cache.settled(one, disk.started) for one in disk.stamps.values()):
         cache.store(entry, _Entry(value, list(disk.stamps), _digest(disk.stamps.values()), disk.kinds))
 
 

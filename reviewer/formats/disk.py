@@ -5,7 +5,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -37,6 +37,15 @@ def kind(path: str) -> str:
     except (OSError, ValueError):
         return ""
     return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else ""
+
+
+def hash_of(path: str) -> str | None:
+    """The SHA-256 of a file, or None if it cannot be read."""
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            return hashlib.sha256(stream.read()).hexdigest()
+    except OSError:
+        return None
 
 
 def split_suffix(name: str) -> tuple[str, str]:
@@ -118,6 +127,11 @@ class Disk:
         if path not in self.stamps:
             self.stamps[path] = stamp(path)
         return self.stamps[path][0]
+
+    def stamps_read(self, paths: Iterable[str]) -> dict[str, int]:
+        """For those of the files whose stamp vouches for the content that was read, the `hash` of it."""
+        read = (path for path in paths if path in self.hashes and self.overlay.get(path) is None)
+        return {p: hash(self.stamps[p]) for p in read if cache.settled(self.stamps[p], self.started)}
 
     def reporting(self, paths: list[str]) -> Iterator[tuple[int, str]]:
         """`enumerate`, with progress."""

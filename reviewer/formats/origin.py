@@ -44,6 +44,10 @@ class Origin:
     lists: tuple[str, ...]
     """The files that list the photos, if any do."""
     hashes: dict[str, str]
+    stamps: dict[str, int]
+    """The SHA-256 of each label file as it was read, and their `Disk.stamps_read`."""
+    class_hash: str | None
+    """The SHA-256 of `class_file`, if it was read."""
     locked: dict[int, str]
     """Why an image's labels must not be saved."""
     unreadable: tuple[int, ...]

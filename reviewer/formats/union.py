@@ -44,6 +44,7 @@ def union(splits: Sequence[Split]) -> tuple[Labels, tuple[Note, ...], Origin, In
         split=name,
         files=list(dict.fromkeys(file for file, _ in homes)),
         hashes={path: digest for origin in origins for path, digest in origin.hashes.items()},
+        stamps={path: stamp for origin in origins for path, stamp in origin.stamps.items()},
         unreadable=tuple(
             sorted({int(at[row]) for o, at in zip(origins, rows, strict=True) for row in o.unreadable})
         ),

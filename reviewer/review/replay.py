@@ -1,6 +1,5 @@
 """Rebuilding a review from its label files and its stores."""
 
-import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -71,7 +70,7 @@ def replay(
     `known` are splits to load again, in place of those that `inputs` leads to. What a script has not saved
     is not in the store, so it is carried over from `earlier`.
     """
-    started, notes = time.time_ns(), list[Note]()
+    notes = list[Note]()
 
     def read() -> _Stored:
         again = {split.name: reload_split(inputs, split, progress) for split in dict.fromkeys(known)}
@@ -115,7 +114,7 @@ def replay(
         files = {key: file for key, file in files.items() if key not in lost}
 
     recorder = Recorder(
-        inputs, dataset, stored.stores, ids, History(dataset.labels), LabelFiles(dataset, started), resumed
+        inputs, dataset, stored.stores, ids, History(dataset.labels), LabelFiles(dataset), resumed
     )
     recorder.history.set_marks(dict.fromkeys(stored.contents.marks, True))
     if earlier:

@@ -14,6 +14,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note, leading_first
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run
+from reviewer.formats import column_cache
 from reviewer.formats.loading import load_split, load_splits
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import recalled
@@ -137,6 +138,7 @@ class State:
     def reload(self, progress: Progress = silent) -> None:
         """Read the files and the store again, keeping unsaved edits. Ids, rows and indices may change."""
         self.outside_step()
+        column_cache.verify(self.replayed.as_saved.splits)
         self._show(self._replay(self.shown.dataset.splits, progress), self.shown.dataset.split_names)
 
     def _replay(self, wanted: Sequence[Split], progress: Progress) -> Replayed:

@@ -2,16 +2,15 @@
 
 import json
 import math
-import os
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from reviewer.core.geometry import corners
+from reviewer.core.paths import relative
 from reviewer.core.shapes import Shape
 from reviewer.core.tables import Label
 from reviewer.formats.codecs.labelme_writing import ROTATED, boxed, geometry, opened, pairs, picture_errors
@@ -154,13 +153,12 @@ def _shape(target: Target, name: str, label: Label, four_points: bool) -> dict[s
 def _new_file(target: Target, labels: list[tuple[str, Label]]) -> bytes:
     image = labels[0][1].image
     photo = target.images.paths[image]
-    relative = photo and Path(os.path.relpath(photo, target.path.parent)).as_posix()
     width, height = (None if np.isnan(side) else int(side) for side in target.images.size[image])
     file: dict[str, Any] = {
         "version": "5.0.1",
         "flags": {},
         "shapes": [_shape(target, name, label, False) for name, label in labels],
-        "imagePath": relative or target.images.names[image],
+        "imagePath": relative(photo, target.path.parent) if photo else target.images.names[image],
         "imageData": None,
         "imageHeight": height,
         "imageWidth": width,

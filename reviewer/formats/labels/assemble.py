@@ -9,6 +9,7 @@ import numpy as np
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.notes import LeftOut, Note, count_note
+from reviewer.core.paths import relative
 from reviewer.core.tables import Labels
 from reviewer.formats.discover.copies import Bypassed, bypass_note
 from reviewer.formats.discover.image_names import cleaned, without_suffix
@@ -244,7 +245,7 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
     splits = {other.split: str(_store_folder(other, other.place)) for other in sources}
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
-    subsets += [os.path.relpath(part.labels, store).replace(os.sep, "/") for part in source.parts[1:]]
+    subsets += [relative(part.labels, store) for part in source.parts[1:]]
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
     return Origin(
@@ -262,6 +263,8 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
         files=read.files,
         lists=tuple(map(str, source.lists)),
         hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
+        stamps=disk.stamps_read(read.files),
+        class_hash=disk.hashes.get(str(classes.file)),
         locked=read.locked,
         unreadable=tuple(sorted({fault.image for fault in rows.faults} - labelled - {-1})),
         declared=classes.declared,

@@ -167,9 +167,13 @@ def _amended(layers: Layers, each: Sequence[Inputs]) -> Layers:
 
 
 def _file(dataset: Path, suffix: str) -> Path:
-    """A YAML called data.yaml and its folder are one dataset."""
+    """A YAML called data.yaml and its folder are one dataset. On Windows, case does not count."""
     place = dataset.parent if dataset.name == "data.yaml" else dataset
-    return data_dir() / "choices" / f"{hashlib.sha256(os.fsencode(place)).hexdigest()[:32]}{suffix}"
+    as_spelt, in_any_case = (
+        data_dir() / "choices" / f"{hashlib.sha256(os.fsencode(path)).hexdigest()[:32]}{suffix}"
+        for path in (str(place), os.path.normcase(place))
+    )
+    return as_spelt if os.path.exists(as_spelt) else in_any_case
 
 
 def _read_layers(dataset: Path, *, window: bool = False) -> Layers:

@@ -1,19 +1,18 @@
 """The label files that edits touch: their original bytes, and whether another program has changed them."""
 
 import hashlib
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reviewer.core.cache import stamp
-from reviewer.core.files import unreadable
+from reviewer.core.cache import settled, stamp
+from reviewer.core.files import patiently, unreadable
 from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.disk import hash_of
 from reviewer.review.errors import Outdated
 from reviewer.review.store.records import FileRecord
-
-_CLOCK_SLACK_NS = 60 * 10**9
-"""A file server's clock may lag. Saving never relies on stamps."""
 
 
 @dataclass(eq=False)
@@ -34,18 +33,17 @@ class LabelFile:
 
 
 class LabelFiles:
-    def __init__(self, dataset: Dataset, loaded_ns: int) -> None:
-        """`loaded_ns` is the time just before the dataset was read."""
+    def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._loaded_ns = loaded_ns
         self.tracked: dict[str, LabelFile] = {}
         self.of_label: dict[int, LabelFile] = {}
         self.conflicts: set[Path] = set()
         lists = {split.origin.class_file for split in dataset.splits} - {""}
-        self.class_hashes = {path: _hash_of(path) for path in lists}
+        self.class_hashes = {path: hash_of(path) for path in lists}
         """What each class list held when it was loaded or last saved."""
         self._of_image: dict[int, LabelFile] = {}
-        self._seen: dict[str, tuple[object, str | None]] = {}
+        self._seen: dict[str, tuple[int, str | None]] = {}
+        """As `Origin.stamps` and `Origin.hashes`, for the files that have been read since."""
 
     def touch(self, label_id: int, image: int) -> LabelFile:
         """The file of a label, whose original is kept from now on."""
@@ -65,11 +63,11 @@ class LabelFiles:
     def check_class_list(self) -> None:
         """Rows must not be written with ids from a list that has changed since."""
         for path, known in self.class_hashes.items():
-            if _hash_of(path) != known:
+            if hash_of(path) != known:
                 raise _outdated(path)
 
     def changed_on_disk(self) -> list[Path]:
-        """Only files stamped since about the time of loading are read, and those only once."""
+        """Only files with a new stamp are read, and those only once. Saving never relies on stamps."""
         origin = self._dataset.origin
         expected = {path: origin.hashes.get(path) for path in origin.files if path} | self.class_hashes
         if self._dataset.writable:
@@ -78,15 +76,16 @@ class LabelFiles:
         return sorted(changed | self.conflicts)
 
     def _has_changed(self, path: str, known: str | None) -> bool:
+        origin, now = self._dataset.origin, time.time_ns()
         try:
             status = stamp(path)
         except OSError:
             return known is not None
-        old = max(status[1], status[2]) < self._loaded_ns - _CLOCK_SLACK_NS
-        if known and (old or self._seen.get(path) == (status, known)):
-            return False
-        found = _hash_of(path)
-        self._seen[path] = status, found
+        seen, found = self._seen.get(path) or (origin.stamps.get(path), origin.hashes.get(path))
+        if seen != hash(status):
+            found = hash_of(path)
+            if found and settled(status, now):
+                self._seen[path] = hash(status), found
         return found != known
 
     def _as_loaded(self, path: Path) -> bytes | None:
@@ -98,7 +97,7 @@ class LabelFiles:
 
 def read(path: Path) -> bytes | None:
     try:
-        with open(path, "rb", buffering=0) as stream:
+        with patiently(lambda: open(path, "rb", buffering=0)) as stream:
             return stream.read()
     except FileNotFoundError:
         return None
@@ -108,14 +107,6 @@ def read(path: Path) -> bytes | None:
 
 def digest(content: bytes | None) -> str | None:
     return None if content is None else hashlib.sha256(content).hexdigest()
-
-
-def _hash_of(path: str) -> str | None:
-    try:
-        with open(path, "rb") as stream:
-            return digest(stream.read())
-    except OSError:
-        return None
 
 
 def _outdated(path: str | Path) -> Outdated:

@@ -1,7 +1,8 @@
 """Saving the current labels somewhere else, for data that cannot be changed in place."""
 
-import os
-from pathlib import Path
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path, PurePath
 
 import numpy as np
 
@@ -50,14 +51,28 @@ def _own_files(recorder: Recorder, dataset: Dataset) -> dict[Path, bytes]:
     appended, paths = new_classes(recorder), {Path(path) for path in dataset.origin.files}
     tracked = [file for file in recorder.files.tracked.values() if file.path in paths]
     edited = dict(zip((file.path for file in tracked), render(recorder, tracked, appended), strict=True))
-    top = Path(os.path.commonpath([*(split.origin.store_folder for split in dataset.splits), *paths]))
-    files = {path.relative_to(top): edited[path] if path in edited else read(path) for path in paths}
+    place = layout({path.parent for path in paths} | {Path(s.origin.store_folder) for s in dataset.splits})
+    files = {place(path): edited[path] if path in edited else read(path) for path in paths}
     lists = grown_class_lists(recorder.dataset, appended)
     for path in {Path(split.origin.class_file) for split in dataset.splits if split.origin.class_file}:
-        files[path.relative_to(top) if path.is_relative_to(top) else Path(path.name)] = lists.get(
-            path
-        ) or read(path)
+        files[place(path)] = lists.get(path) or read(path)
     return {name: content for name, content in files.items() if content is not None}
+
+
+def layout(folders: Collection[PurePath]) -> Callable[[PurePath], Path]:
+    """Where a file goes in a copy of these folders. With several drives, each gets a folder of its name."""
+    tops: dict[PurePath, str] = {}
+    drives = {folder.drive.upper() for folder in folders}
+    for drive in drives:
+        first, *rest = (folder for folder in folders if folder.drive.upper() == drive)
+        top = next(top for top in (first, *first.parents) if all(f.is_relative_to(top) for f in rest))
+        tops[top] = re.sub(r"\W+", "-", drive).strip("-") if len(drives) > 1 else ""
+
+    def place(file: PurePath) -> Path:
+        top = next((top for top in tops if file.is_relative_to(top)), file.parent)
+        return Path(tops.get(top, ""), *file.relative_to(top).parts)
+
+    return place
 
 
 def _write(files: dict[Path, bytes], target: Path) -> None:

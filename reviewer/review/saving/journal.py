@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.core.errors import Cancelled, InputError
-from reviewer.core.files import followed, write_whole
+from reviewer.core.files import followed, patiently, write_whole
 from reviewer.core.i18n import tr
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
@@ -94,7 +95,7 @@ def remove_caches(caches: Iterable[Path]) -> list[str]:
     left = []
     for cache in caches:
         try:
-            cache.unlink(missing_ok=True)
+            patiently(partial(cache.unlink, missing_ok=True))
         except OSError as error:
             text = tr(
                 "Labels were saved, but {path} cannot be removed: {reason}. "
@@ -109,7 +110,7 @@ def remove_caches(caches: Iterable[Path]) -> list[str]:
 def put(path: Path, content: bytes | None, *, follow: bool = True) -> None:
     try:
         if content is None:
-            path.unlink(missing_ok=True)
+            patiently(partial(path.unlink, missing_ok=True))
         else:
             if not os.path.isdir(path.parent):
                 path.parent.mkdir(parents=True, exist_ok=True)

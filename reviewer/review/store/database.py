@@ -6,7 +6,7 @@ A connection lasts for one transaction, so any thread may call and no file is he
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.review.store.paths import located
 from reviewer.review.store.schema import SCHEMA, VERSION, Tables
+from reviewer.review.store.spellings import Spellings
 
 if TYPE_CHECKING:
     import sqlite3
@@ -64,8 +65,11 @@ def version_of(connection: "sqlite3.Connection", path: Path, newest: int) -> int
 
 
 class Store:
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, folder: str, own: Callable[[], Iterable[str]] = tuple) -> None:
+        """`own` gives the paths that the open dataset has rows under."""
+        self.folder, self._own = folder, own
+        self._spellings: Spellings | None = None
+        """None until the file system has been seen to ignore case."""
         self.revision = 0
         """The last change that this program has read or made."""
         self.identity: int | None = None
@@ -99,11 +103,15 @@ class Store:
                 connection, original = stack.enter_context(connect(":memory:")), connection
                 original.backup(connection)
             connection.execute("BEGIN IMMEDIATE" if path else "BEGIN")
-            tables = Tables(connection, self.folder)
+            if first := not self._spellings and os.path.exists(place.with_name(place.name.upper())):
+                self._spellings = Spellings(self._own())
+            tables = Tables(connection, self.folder, self._spellings or Spellings())
             if not version_of(connection, place, VERSION):
                 for part in SCHEMA:
                     connection.execute(f"CREATE {part}")
                 connection.execute(f"PRAGMA user_version = {VERSION}")
                 tables.put("begun", now() if path else None)
+            if first:
+                tables.learn_spellings()
             yield tables
             connection.execute("COMMIT")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import convert
 
+from reviewer.core.paths import relative
 from reviewer.formats.origin import Origin
 from reviewer.review.store.records import (
     MARK_RECORDS,
@@ -24,6 +25,7 @@ from reviewer.review.store.records import (
     to_json,
     unsaved_edits,
 )
+from reviewer.review.store.spellings import Spellings
 
 if TYPE_CHECKING:
     import sqlite3
@@ -73,11 +75,15 @@ class Contents:
 class Tables:
     """One store within one transaction. Names and titles are kept as JSON, which can spell any string."""
 
-    def __init__(self, connection: "sqlite3.Connection", folder: str) -> None:
-        self._run, self.folder = connection.execute, folder
+    def __init__(self, connection: "sqlite3.Connection", folder: str, spellings: Spellings) -> None:
+        self._run, self.folder, self._spellings = connection.execute, folder, spellings
         self._paths: dict[str, str] = {}
         self.changed: set[str] = set()
         """The files and class lists whose rows have changed since they were last stamped."""
+
+    def learn_spellings(self) -> None:
+        rows = self._run("SELECT file FROM revisions UNION SELECT list FROM classes")
+        self._spellings.learn(self._as_stored(key) for (key,) in rows)
 
     def known_files(self) -> set[str]:
         rows = self._run("SELECT file FROM files UNION SELECT file FROM marks UNION SELECT file FROM steps")
@@ -205,7 +211,7 @@ class Tables:
 
     def _read(self, statement: str, file: str, *values: object) -> "sqlite3.Cursor":
         """Run a statement whose first parameter is a file."""
-        return self._run(statement, (_json(file_key(self.folder, file)), *values))
+        return self._run(statement, (_json(file_key(self.folder, self._spellings.as_stored(file))), *values))
 
     def _write(self, statement: str, file: str, *values: object) -> None:
         self.changed.add(file)
@@ -213,8 +219,11 @@ class Tables:
 
     def _path(self, key: str) -> str:
         if key not in self._paths:
-            self._paths[key] = os.path.normpath(os.path.join(self.folder, parsed(key)))
+            self._paths[key] = self._spellings.as_opened(self._as_stored(key))
         return self._paths[key]
+
+    def _as_stored(self, key: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, parsed(key)))
 
 
 def _step(file: str, number: int, title: str, undone: int, edits: str, marks: str) -> StepRecord:
@@ -234,11 +243,7 @@ def class_list(origin: Origin, kind: ListKind) -> str:
 
 def file_key(folder: str, file: str) -> str:
     inside = os.path.join(folder, "")
-    try:
-        key = file.removeprefix(inside) if file.startswith(inside) else os.path.relpath(file, inside)
-    except ValueError:  # On another Windows drive.
-        key = file
-    return key.replace(os.sep, "/")
+    return file[len(inside) :].replace(os.sep, "/") if file.startswith(inside) else relative(file, inside)
 
 
 def parsed(text: object, kind: Any = str) -> Any:

@@ -55,7 +55,7 @@ class Stores:
     def __init__(self, dataset: Dataset, inputs: Inputs) -> None:
         """`dataset` is as saved."""
         self.dataset, self._inputs = dataset, inputs
-        self._stores = {folder: Store(folder) for folder in _own_folders(dataset)}
+        self._stores = {folder: _store(folder, dataset) for folder in _own_folders(dataset)}
         self.hidden_histories: list[tuple[Path, Contents]] = []
         """Rows of this dataset's files in a second store, with that store's path. They are not used."""
 
@@ -80,7 +80,7 @@ class Stores:
         origin = self.dataset.origin
         for folder in origin.splits.values() if origin.may_overlap else ():
             if os.path.realpath(folder) not in map(os.path.realpath, self._stores):
-                self._stores[folder] = Store(folder)
+                self._stores[folder] = _store(folder, self.dataset)
         with ExitStack() as stack:
             transaction = Transaction(self, {})
             for store in self._in_use():
@@ -187,6 +187,14 @@ class Stores:
         from reviewer.review.store.migration import migrate
 
         return {migrate(tables, split, path, self._inputs, backups) for split, path in old} - {""}
+
+
+def _store(folder: str, dataset: Dataset) -> Store:
+    def own_paths() -> Iterator[str]:
+        for origin in (split.origin for split in dataset.splits):
+            yield from (*origin.files, class_list(origin, "first"), class_list(origin, "added"))
+
+    return Store(folder, own_paths)
 
 
 def _own_folders(dataset: Dataset) -> list[str]:
