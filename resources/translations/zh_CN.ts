@@ -5668,6 +5668,18 @@ Save boxes as masks until this review is closed?</source>
       <source>{device} cannot be used. {reason}</source>
       <translation>无法使用 {device}。{reason}</translation>
     </message>
+    <message>
+      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
+      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
+      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
+    </message>
+    <message>
+      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
+      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/inference/runtime/network.py</name>
