@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.arrays import Bools
 from reviewer.core.class_mapping import Regrouping
+from reviewer.core.geometry import Box
 from reviewer.core.names import natural
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
@@ -25,6 +26,7 @@ from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files
 from reviewer.review.calls.marking import Marking
 from reviewer.review.calls.running import Running
+from reviewer.review.calls.slicing import Slicing
 from reviewer.review.state import State
 
 
@@ -41,7 +43,11 @@ class Review:
         self.view_state: dict[str, Any] = state.replayed.view
         self.show_splits, self.reload, self.notes_of = state.show_splits, state.reload, state.notes_of
 
-        runs = Running(state)
+        groups = Slicing(state)
+        self.facets, self.gather_facets = groups.facets, groups.gather_facets
+        self.set_groups, self.subset = groups.set_groups, groups.subset
+
+        runs = Running(state, groups)
         self.scores, self.scorer, self.set_protocol = runs.scores, runs.scorer, runs.set_protocol
         self.set_shape, self.read_thresholds = runs.set_shape, runs.read_thresholds
         self.read_run, self.job, self.unfinished_job = runs.read_run, runs.job, runs.unfinished_job
@@ -59,6 +65,7 @@ class Review:
 
         marks = Marking(state)
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
+        self.verdict_list, self.outcomes = marks.verdict_list, marks.outcomes
         self.dismiss, self.is_dismissed = marks.dismiss, marks.is_dismissed
         self.set_reviewed = marks.set_reviewed
         self.tag_images, self.image_tags, self.tags_of = marks.tag_images, marks.image_tags, marks.tags_of
@@ -203,6 +210,12 @@ class Review:
     @property
     def verdicts(self) -> list[Verdict]:
         return self._state.rulings.verdicts.listed()
+
+    @property
+    def dismissals(self) -> list[tuple[int, str, Box]]:
+        """The image, kind and box of each dismissed suspect."""
+        groups = self._state.rulings.dismissals.groups
+        return [(image, kind, mark.box) for (image, kind), marks in groups.items() for mark in marks]
 
     @property
     def images_with_dismissals(self) -> list[int]:

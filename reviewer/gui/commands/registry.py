@@ -8,11 +8,11 @@ from typing import get_args
 
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
+from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog, tagging
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
-from reviewer.gui.state import browsing, editing
+from reviewer.gui.state import browsing, deciding, editing, undoing
 from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
 from reviewer.report.wording import VERDICTS
@@ -30,6 +30,8 @@ class Command:
     need: Need
     run: Run
     checked: Callable[[Context], bool] | None = None
+    brief: str = ""
+    """For a button, where the title is too long. It may name the `{key}`."""
 
 
 def _display(name: str, title: str, keys: tuple[str, ...], icon: str, field: str, on: bool = True) -> Command:
@@ -49,16 +51,21 @@ def _status(status: Status, title: str) -> Command:
     return Command(name, title, (), "", "run", toggle, lambda c: status not in c.canvas.display.hidden)
 
 
-def _verdict(verdict: Ruling) -> Command:
+def _rule(verdict: Ruling | None, c: Context) -> None:
+    chosen = c.session.chosen
+    editing.give_verdict(c.session, chosen.judged, verdict, view=chosen.view)
+
+
+def _verdict(verdict: Ruling, key: str, icon: str) -> Command:
     def is_given(c: Context) -> bool:
-        given = c.is_open and editing.selected_verdict(c.session)
-        return bool(given and given.verdict == verdict)
+        if not (c.is_open and len(c.session.chosen)):
+            return False
+        return all(given and given.verdict == verdict for given in editing.selected_verdicts(c.session))
 
     def toggle(c: Context) -> None:
-        examples = c.session.scene.examples(c.session.selected)
-        editing.give_verdict(c.session, examples, None if is_given(c) else verdict)
+        _rule(None if is_given(c) else verdict, c)
 
-    return Command(verdict, VERDICTS[verdict], *editing.KEYS_AND_ICONS[verdict], "box", toggle, is_given)
+    return Command(verdict, VERDICTS[verdict], (key,), icon, "box", toggle, is_given)
 
 
 def _tool(name: str, title: str, key: str, icon: str, need: Need) -> Command:
@@ -126,9 +133,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     ),
     later("Edit"): (
         C("undo", later("Undo"), ("Ctrl+Z",), "undo", "undo",
-          lambda c: editing.undo_or_redo(c.session, back=True)),
+          lambda c: undoing.undo_or_redo(c.session, back=True)),
         C("redo", later("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", "redo",
-          lambda c: editing.undo_or_redo(c.session, back=False)),
+          lambda c: undoing.undo_or_redo(c.session, back=False)),
         None,
         _tool("draw", later("Draw a label"), "W", "vector-square-plus", "image"),
         _tool("draw_shape", later("Draw a label with its shape"), "Shift+W", "vector-polygon", "own shape"),
@@ -138,9 +145,13 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         _tool("erase", later("Erase"), "Shift+R", "eraser", "raster"),
         C("brush_up", later("Larger brush"), ("}",), "", "raster", partial(drawing.step_brush, 1)),
         C("brush_down", later("Smaller brush"), ("{",), "", "raster", partial(drawing.step_brush, -1)),
-        C("fix", later("Fix the label from the model"), *editing.KEYS_AND_ICONS["fix"], "box",
-          lambda c: editing.fix(c.window, c.session, c.session.scene.examples(c.session.selected))),
-        C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "image", labelling.reclassify),
+        C("fix", later("Fix the label from the model"), ("M",), "auto-fix", "fix",
+          lambda c: deciding.fix(c.window, c.session, c.session.chosen), brief=later("Fix labels")),
+        C("accept", later("Add the prediction as a label"), ("Shift+M",), "plus-box-outline", "prediction",
+          lambda c: deciding.accept(c.window, c.session)),
+        C("accept_as", later("Add the prediction with another class…"), ("Ctrl+Shift+M",), "", "prediction",
+          labelling.accept_as),
+        C("class", later("Choose the class…"), ("Ctrl+E",), "tag-outline", "class", labelling.reclassify),
         C("coordinates", later("Type the coordinates…"), ("E",), "", "image", labelling.type_coordinates),
         C("duplicate", later("Duplicate the label"), ("Ctrl+D",), "", "label",
           lambda c: editing.duplicate(c.session, c.canvas.viewport.frame)),
@@ -150,8 +161,8 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: editing.toggle_flag(c.session, "crowd")),
         C("difficult", later("Mark as difficult"), (), "", "difficult",
           lambda c: editing.toggle_flag(c.session, "difficult")),
-        C("delete", later("Delete"), *editing.KEYS_AND_ICONS["delete"], "box",
-          lambda c: editing.delete(c.session)),
+        C("delete", later("Delete"), ("Del", "Backspace"), "trash-can-outline", "labels",
+          lambda c: deciding.delete(c.window, c.session)),
         None,
         C("select_all", later("Select all boxes"), ("Ctrl+A",), "", "image",
           lambda c: c.session.select(c.session.scene.picks)),
@@ -176,8 +187,25 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("unreviewed", later("Next unreviewed image"), ("N",), "", "review",
           lambda c: browsing.next_unreviewed(c.session)),
         None,
-        *map(_verdict, VERDICTS),
+        C("apply_fix", later("Apply the suspect's fix"), ("Y",), "check", "suspect fix",
+          lambda c: deciding.fix_suspects(c.window, c.session), brief=later("Fix ({key})")),
+        C("other_fix", later("Apply the suspect's other fix"), ("Shift+Y",), "swap-horizontal", "second fix",
+          lambda c: deciding.fix_suspects(c.window, c.session, second=True), brief=later("Other fix ({key})")),
+        C("dismiss", later("Dismiss the suspect"), ("K",), "close", "suspect",
+          lambda c: deciding.dismiss_suspects(c.session), lambda c: c.is_open and c.session.chosen.dismissed,
+          brief=later("Dismiss ({key})")),
+        C("suspect_grid", later("Show the suspects as a grid"), ("Q",), "", "review",
+          labelling.show_suspect_grid),
+        None,
+        _verdict("model wrong", "Z", "robot-confused-outline"),
+        _verdict("label wrong", "X", "tag-remove-outline"),
+        _verdict("unsure", "C", "help-circle-outline"),
+        C("no_verdict", later("Take the verdict back"), (), "eraser", "verdict", partial(_rule, None)),
         C("comment", later("Comment…"), ("V",), "comment-text-outline", "box", labelling.comment),
+        C("tag", later("Tag the selection…"), ("G",), "tag-plus-outline", "review", tagging.tag_boxes),
+        C("tag_image", later("Tag the image…"), ("Shift+G",), "", "review", tagging.tag_selected_images),
+        C("tag_listed", later("Tag all listed images…"), ("Ctrl+G",), "", "review",
+          tagging.tag_listed_images),
         None,
         C("iou_up", later("Raise the IoU"), ("]",), "", "run", _slide("iou", 0.05, 0.05)),
         C("iou_down", later("Lower the IoU"), ("[",), "", "run", _slide("iou", -0.05, 0.05)),
@@ -210,8 +238,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     later("View"): (
         C("fit", later("Fit the image"), ("Ctrl+F",), "fit-to-screen-outline", "image",
           lambda c: c.canvas.fit()),
-        C("zoom_to", later("Zoom to the selection"), ("F",), "magnify-scan", "box",
-          lambda c: c.canvas.reveal(True)),
+        C("zoom_to", later("Zoom to the selection"), ("F",), "magnify-scan", "box", labelling.zoom_to),
         C("zoom_in", later("Zoom in"), ("+", "="), "", "image", lambda c: c.canvas.zoom(1.4)),
         C("zoom_out", later("Zoom out"), ("-",), "", "image", lambda c: c.canvas.zoom(1 / 1.4)),
         _display("follow", later("Zoom to each error"), ("Shift+F",), "", "follow"),
@@ -238,6 +265,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: keyboard.open_menu()),
         C("image_tab", later("Back to the photo"), ("Ctrl+1",), "", "review",
           lambda c: c.navigation.show_image()),
+        C("cleaning", later("Layout for cleaning labels"), ("F9",), "broom", "review",
+          lambda c: c.navigation.toggle_cleaning(), lambda c: c.navigation.is_cleaning(),
+          brief=later("Clean labels")),
         C("reset_layout", later("Reset the layout"), (), "", "review", lambda c: c.navigation.reset_layout()),
         C("preferences", later("Theme and language…"), (), "", "", show_dialog.appearance),
     ),
