@@ -22,7 +22,7 @@ HOME = Path(os.environ.get("REVIEWER_WINE") or ROOT / "build" / "wine").resolve(
 PYTHON, PACKAGES, PREFIX = HOME / "python", HOME / "python" / "Lib" / "site-packages", HOME / "prefix"
 PYTHON_VERSION = "3.12"
 QT_VERSION = "6.8.3"  # later ones need Windows' own ICU library
-SYSTEM_PACKAGES = {"wine": ["wine", "wine64"], "xvfb-run": ["xvfb", "xauth"]}
+SYSTEM_PACKAGES = {"wine": ["wine", "wine64"], "xvfb-run": ["xvfb", "xauth"], "ld": ["binutils"]}
 CHINESE_FONTS = "NotoSansCJK-Regular.ttc"
 
 SITE_CUSTOMIZE = '''"""Python does without these two if they are absent, but Wine 8 has stubs that crash."""
@@ -32,6 +32,8 @@ import sys
 del _winapi.CopyFile2
 sys.modules["_wmi"] = None
 '''
+RANDOM_BYTES = "EXPORTS ProcessPrng = advapi32.SystemFunction036"
+"""libvips needs this function of bcryptprimitives.dll, which Wine 8 has only under an older name."""
 
 
 def on_windows(path: Path) -> str:
@@ -42,6 +44,7 @@ def environment() -> dict[str, str]:
     return {
         **os.environ,
         "LANG": "C.UTF-8",
+        "PKG_CONFIG": "false",  # or pyvips would be built against this system's libvips
         "PYTHONPATH": on_windows(ROOT),
         "WINEARCH": "win64",
         "WINEDEBUG": "-all",
@@ -74,8 +77,9 @@ def install_wheels() -> None:
     shutil.rmtree(PACKAGES, ignore_errors=True)
     (chosen := HOME / PINS.name).write_text(pins, "utf-8")
     target = ["--platform", "win_amd64", "--python-version", PYTHON_VERSION, "--only-binary", ":all:"]
-    options = ["--quiet", "--no-compile", "--target", str(PACKAGES), "--constraint", str(chosen), *target]
-    must(sys.executable, "-m", "pip", "install", *options, *wanted)
+    pip, options = [sys.executable, "-m", "pip"], ["--quiet", "--constraint", str(chosen)]
+    must(*pip, "wheel", *options, "--no-deps", "--wheel-dir", HOME, "pyvips")  # published only as source
+    must(*pip, "install", *options, *target, "--no-compile", "--find-links", HOME, "-t", PACKAGES, *wanted)
     (PACKAGES / "sitecustomize.py").write_text(SITE_CUSTOMIZE)
     (fonts := PACKAGES / "PySide6" / "lib" / "fonts").mkdir(parents=True)  # all that offscreen Qt looks in
     for font in (*FONTS.rglob("DejaVuSans*.ttf"), *FONTS.rglob(CHINESE_FONTS)):
@@ -87,10 +91,13 @@ def set_up() -> None:
     missing = [name for tool, names in SYSTEM_PACKAGES.items() if not shutil.which(tool) for name in names]
     install_packages(missing, root=os.geteuid() == 0)
     if not all(map(shutil.which, SYSTEM_PACKAGES)):
-        raise SetUpError("Install Wine and Xvfb first.")
+        raise SetUpError("Install Wine, Xvfb and binutils first.")
     if not (PYTHON / "python.exe").exists():
         install_python()
     install_wheels()
+    if not (library := PYTHON / "bcryptprimitives.dll").exists():
+        (exports := HOME / "exports.def").write_text(RANDOM_BYTES)
+        must("ld", "-m", "i386pep", "--shared", "--entry", "0", "--output", library, exports)
     if not (ready := PREFIX / "ready").exists():
         must("xvfb-run", "--auto-servernum", "sh", "-c", "wine winecfg -v win10 && wineserver --wait")
         ready.touch()
