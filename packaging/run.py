@@ -9,8 +9,6 @@
 Set-up speaks on standard error, so that standard output holds only the command's results.
 """
 
-from __future__ import annotations
-
 import compileall
 import hashlib
 import importlib.util
@@ -30,7 +28,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wheels import Unsupported, other_python, system_pins
+from wheels import hand_over, system_pins
+
+if __name__ == "__main__":
+    hand_over(__file__)  # here, since an old Python can parse the rest but not run it
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -235,9 +236,6 @@ def task_commands(task: str, arguments: Sequence[str]) -> list[list[str]]:
 
 
 def main(arguments: list[str]) -> int:
-    python = other_python()
-    if python:
-        return subprocess.call([*python, __file__, *arguments])
     task = arguments[0] if arguments else ""
     if sys.platform == "linux":
         install_packages(missing_packages(qt=task not in WITHOUT_QT), root=os.geteuid() == 0)
@@ -255,10 +253,9 @@ def main(arguments: list[str]) -> int:
 def report_crash(error: Exception) -> None:
     """As `reviewer` does, which this script cannot import."""
     where = "No log could be written."
-    with (
-        suppress(Exception),
-        tempfile.NamedTemporaryFile(prefix="reviewer-", suffix=".log", delete=False) as log,
-    ):
+    with suppress(Exception), tempfile.NamedTemporaryFile(
+        prefix="reviewer-", suffix=".log", delete=False
+    ) as log:
         log.write(traceback.format_exc().encode(errors="backslashreplace"))
         where = f"The details are in {log.name}"
     with suppress(Exception):
@@ -268,7 +265,7 @@ def report_crash(error: Exception) -> None:
 if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
-    except (SetUpError, Unsupported) as problem:
+    except SetUpError as problem:
         with suppress(OSError):
             say(str(problem))
         sys.exit(2)

@@ -1,13 +1,13 @@
-"""Which systems and Pythons the pins have wheels for. Any Python from 3.7 can import this."""
+"""Which systems and Pythons the pins have wheels for. Any Python from 3.6 can run this."""
 
-from __future__ import annotations
-
+import os
 import platform
 import re
 import subprocess
 import sys
 import sysconfig
 from contextlib import suppress
+from subprocess import DEVNULL
 
 OLDEST_PYTHON, NEWEST_PYTHON = 11, 14
 """Minor versions of Python 3."""
@@ -32,13 +32,14 @@ class Unsupported(Exception):
     """There are no wheels for this system or Python; the message says what to install."""
 
 
-def release() -> tuple[int, ...]:
+def release() -> "tuple[int, ...]":
     """The version of macOS or glibc. `platform.mac_ver` says 10.16 in a Python built for an old macOS."""
+    version = ""
     if platform.system() == "Darwin":
-        version = subprocess.check_output(["/usr/bin/sw_vers", "-productVersion"], text=True)
+        version = subprocess.check_output(["/usr/bin/sw_vers", "-productVersion"]).decode()
     else:
-        library, version = platform.libc_ver()
-        version = version if library == "glibc" else ""
+        with suppress(OSError, ValueError):  # another C library
+            version = os.confstr("CS_GNU_LIBC_VERSION") or ""
     return tuple(map(int, re.findall(r"\d+", version)))
 
 
@@ -67,7 +68,7 @@ def suits(newest: int) -> bool:
     return usual and sys.maxsize > 2**32 and (3, OLDEST_PYTHON) <= sys.version_info[:2] <= (3, newest)
 
 
-def other_python() -> list[str] | None:
+def other_python() -> "list[str] | None":
     """None if the running Python suits; else the command of an installed one that does."""
     newest = NEWEST_PYTHON_FOR_OLDER_PINS if needs_older_pins() else NEWEST_PYTHON
     if suits(newest):
@@ -75,13 +76,27 @@ def other_python() -> list[str] | None:
     for minor in range(newest, OLDEST_PYTHON - 1, -1):
         for command in ["py", f"-3.{minor}"], [f"python3.{minor}"]:
             with suppress(OSError):
-                if subprocess.run([*command, __file__, str(newest)], capture_output=True).returncode == 0:
+                if subprocess.call([*command, __file__, str(newest)], stdout=DEVNULL, stderr=DEVNULL) == 0:
                     return command
     raise Unsupported(
         f"reviewer needs a standard 64-bit Python 3.{OLDEST_PYTHON} to 3.{newest} on this system. This is "
         f"{platform.python_version()}, and no other was found. Install Python 3.{newest} and run this again. "
         f"With conda: conda create -n reviewer python=3.{newest}, then conda activate reviewer."
     )
+
+
+def hand_over(script: str) -> None:
+    """Returns only if the running Python suits."""
+    try:
+        python = other_python()
+    except Unsupported as problem:
+        print(problem, file=sys.stderr)
+        sys.exit(2)
+    if python:
+        command = [*python, script, *sys.argv[1:]]
+        if os.name != "nt":  # on Windows, exec would return to the shell at once
+            os.execvp(command[0], command)
+        sys.exit(subprocess.call(command))
 
 
 if __name__ == "__main__":

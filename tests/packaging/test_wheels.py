@@ -19,14 +19,14 @@ def on(monkeypatch):
         def start(command, **options):
             if " ".join(command[:-2]) not in installed:
                 raise FileNotFoundError
-            return subprocess.CompletedProcess(command, 0)
+            return 0
 
         monkeypatch.setattr(wheels.platform, "system", lambda: system)
         monkeypatch.setattr(wheels.platform, "machine", lambda: machine)
         monkeypatch.setattr(wheels, "release", lambda: release)
         monkeypatch.setattr(wheels, "sys", type(sys)("sys"))
         vars(wheels.sys).update(implementation=sys.implementation, maxsize=2**63, version_info=(3, minor, 0))
-        monkeypatch.setattr(wheels.subprocess, "run", start)
+        monkeypatch.setattr(wheels.subprocess, "call", start)
         return wheels
 
     return pretend
