@@ -71,14 +71,14 @@ def stored_split(entry: Path) -> Split | None:
 
 
 def verify(splits: Iterable[Split]) -> None:
-    """Forget all cached labels if a file has changed although its stamp has not, or a class list has.
+    """Forget all cached labels if a file has changed although its stamp has not, or a list has.
 
     Some network and virtual drives make their times up, and only reading the files shows that.
     """
     for origin in (split.origin for split in splits):
         changed = (path for path, known in origin.hashes.items() if hash_of(path) != known)
         unnoticed = any(hash(stamp(path)) == origin.stamps.get(path) for path in changed)
-        if unnoticed or (origin.class_hash and hash_of(origin.class_file) != origin.class_hash):
+        if unnoticed or any(hash_of(path) != known for path, known in origin.list_hashes.items()):
             cache.forget("labels")
 
 

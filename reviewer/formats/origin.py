@@ -46,8 +46,8 @@ class Origin:
     hashes: dict[str, str]
     stamps: dict[str, int]
     """The SHA-256 of each label file as it was read, and their `Disk.stamps_read`."""
-    class_hash: str | None
-    """The SHA-256 of `class_file`, if it was read."""
+    list_hashes: dict[str, str]
+    """The SHA-256 of the lists of classes and of photos."""
     locked: dict[int, str]
     """Why an image's labels must not be saved."""
     unreadable: tuple[int, ...]

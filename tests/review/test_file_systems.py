@@ -79,6 +79,16 @@ def test_reload_tells_the_truth_on_a_drive_that_makes_up_its_times(yolo, first_f
     assert review.labels.classes[2] == "coat"
 
 
+def test_reload_reads_the_list_of_photos_again_on_such_a_drive(root, yolo, monkeypatch):
+    frozen(monkeypatch, CHANGE_TIMES["made up"])
+    (photos := root / "val.txt").write_text("./images/val/图 0.png\n./images/val/图 1.png\n", "utf-8")
+    yolo.write_bytes(yolo.read_bytes().replace(b"images/val", b"val.txt"))
+    review = reviewer.load(yolo)
+    replace_keeping_size_and_time(photos, b"1.png", b"2.png")
+    review.reload()
+    assert list(review.images.names) == ["图 0.png", "图 2.png"]
+
+
 def test_a_cache_entry_is_replaced_while_its_arrays_are_in_use():
     cache.store(entry := cache.entry("test"), np.zeros(3))
     old = cache.load(entry, np.ndarray)

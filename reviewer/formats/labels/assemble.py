@@ -248,6 +248,7 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
     key = place.relative_to(store).as_posix()
     subsets = [path.name for path in (*source.lists, source.image_set) if path]
     subsets += [relative(part.labels, store) for part in source.parts[1:]]
+    lists = map(str, (classes.file, *source.lists, source.image_set))
     shaped = 0 if rows.flags is None else np.count_nonzero(rows.flags & SHAPE)
     labelled = set(rows.image.tolist()) if rows.faults else set()
     return Origin(
@@ -266,7 +267,7 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
         lists=tuple(map(str, source.lists)),
         hashes={path: disk.hashes[path] for path in read.files if path in disk.hashes},
         stamps=disk.stamps_read(read.files),
-        class_hash=disk.hashes.get(str(classes.file)),
+        list_hashes={path: disk.hashes[path] for path in lists if path in disk.hashes},
         locked=read.locked,
         unreadable=tuple(sorted({fault.image for fault in rows.faults} - labelled - {-1})),
         declared=classes.declared,
