@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from reviewer.core.files import patiently
 from reviewer.core.paths import data_dir, resource
 
 
@@ -18,5 +19,5 @@ def demo_copy() -> tuple[Path, Path]:
                 target = Path(scratch, "demo", file.relative_to(source))
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, target)
-            Path(scratch, "demo").rename(folder)
+            patiently(lambda: Path(scratch, "demo").rename(folder))
     return folder / "data.yaml", folder / "detector.onnx"
