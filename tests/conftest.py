@@ -29,6 +29,12 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=os.name == "nt")
+def no_symbolic_links(monkeypatch):
+    """A test ends at its first link. Windows asks for privileges, and Wine only pretends to make it."""
+    monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("needs symbolic links"))
+
+
 @pytest.fixture
 def boards():
     """The demo in two splits, and its model."""

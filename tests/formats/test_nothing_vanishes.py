@@ -116,10 +116,7 @@ def test_labels_that_are_all_sorted_into_subfolders_are_paired_unless_they_are_b
 def test_a_broken_link_is_a_file_that_cannot_be_read(tmp_path):
     s.write(tmp_path, s.yolo())
     (tmp_path / "labels/b.txt").unlink()
-    try:
-        (tmp_path / "labels/b.txt").symlink_to("gone.txt")
-    except OSError:
-        pytest.skip("symbolic links are not allowed here")
+    (tmp_path / "labels/b.txt").symlink_to("gone.txt")
     assert left_out(load(tmp_path).notes) == (1, 0, 1)
 
 

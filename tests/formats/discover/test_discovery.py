@@ -124,10 +124,7 @@ def test_photos_elsewhere_are_named_with_an_option(tmp_path):
 
 def test_a_folder_that_links_to_itself_is_walked_once(tmp_path):
     s.write(tmp_path, s.yolo())
-    try:
-        (tmp_path / "images/again").symlink_to(tmp_path / "images")
-    except OSError:
-        pytest.skip("symbolic links are not allowed here")
+    (tmp_path / "images/again").symlink_to(tmp_path / "images")
     assert len(load(tmp_path).images) == 3
 
 

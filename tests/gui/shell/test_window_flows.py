@@ -2,7 +2,6 @@
 
 import sys
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMenu, QSlider, QTabBar
@@ -76,7 +75,6 @@ def linked_out(app, tiny, tmp_path):
     return original
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_save_asks_once_before_it_writes_outside_the_dataset(app, tiny, user, tmp_path):
     original = linked_out(app, tiny, tmp_path)
     user.path = tmp_path / "copy"
@@ -88,7 +86,6 @@ def test_save_asks_once_before_it_writes_outside_the_dataset(app, tiny, user, tm
     assert [str(original) in question for question in user.asked] == [True] * 3
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_keeping_mine_asks_before_it_writes_outside_the_dataset(app, tiny, user, tmp_path, monkeypatch):
     original = linked_out(app, tiny, tmp_path)
     original.write_text("")

@@ -82,7 +82,6 @@ def test_converting_keeps_the_ids_after_a_class_has_lost_its_last_label(root, tm
     assert (converted.classes, described(converted.labels)) == (review.classes, described(review.labels))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_two_photos_whose_label_files_are_linked_cannot_be_edited(yolo, first_file):
     first_file.with_stem("图 5").symlink_to(first_file.name)
     review = reviewer.load(yolo)

@@ -13,7 +13,6 @@ from reviewer.review.saving import save as saving
 from tests.review import datasets
 from tests.review.datasets import CLASSES, IMAGES, described
 
-needs_links = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 NAMES = f"names: {CLASSES}\n"
 BOX = 1, 2, 30, 40
 
@@ -58,7 +57,7 @@ def configurations(root):
     }
 
 
-@pytest.mark.parametrize("photos", ["copied", pytest.param("linked", marks=needs_links), "left out"])
+@pytest.mark.parametrize("photos", ["copied", "linked", "left out"])
 @pytest.mark.parametrize("kind", configurations(Path()))
 def test_a_copy_is_read_and_saved_and_its_original_is_not(yolo, root, tmp_path, kind, photos):
     files = configurations(root)[kind]
@@ -135,7 +134,6 @@ def list_alone(root, copy):
 WAYS_OUT = [tree_of_links, linked_labels, linked_labels_alone, yaml_alone, list_alone]
 
 
-@needs_links
 @pytest.mark.parametrize("resume", [False, True])
 @pytest.mark.parametrize("way", WAYS_OUT)
 def test_nothing_outside_changes_until_it_is_allowed(yolo, root, first_file, tmp_path, way, resume):
@@ -160,7 +158,6 @@ def test_a_store_outside_the_dataset_still_opens_whole(yolo, root, tmp_path):
         assert (review.unsaved, review.reviewed[1]) == (2, True)
 
 
-@needs_links
 @pytest.mark.parametrize("build", [datasets.coco, datasets.voc, datasets.labelme, datasets.cvat])
 def test_links_in_any_format_are_not_followed_unasked(root, tmp_path, build):
     name = build(root).relative_to(root)
@@ -170,7 +167,6 @@ def test_links_in_any_format_are_not_followed_unasked(root, tmp_path, build):
     assert everything(root) == before
 
 
-@needs_links
 def test_a_linked_class_list_is_asked_about_only_when_it_must_grow(yolo, root, tmp_path):
     yolo.symlink_to(shared := yolo.rename(tmp_path / "shared.yaml"))
     review = edited(yolo)
@@ -209,7 +205,6 @@ def test_a_cache_beside_the_opened_folder_is_asked_about(root):
     assert not cache.exists()
 
 
-@needs_links
 @pytest.mark.parametrize("inner", ["", "data.yaml", "labels", "labels/val", "images", "images/val"])
 @pytest.mark.parametrize("name", ["link", "test"])
 def test_a_link_to_the_whole_folder_is_ordinary(yolo, root, tmp_path, inner, name):
@@ -223,7 +218,6 @@ def test_a_link_to_the_whole_folder_is_ordinary(yolo, root, tmp_path, inner, nam
     assert (len(list(root.glob(".reviewer/*.sqlite"))), list(root.rglob("*.cache"))) == (1, [])
 
 
-@needs_links
 def test_keeping_mine_does_not_write_outside_unasked(yolo, root, first_file, tmp_path):
     review = edited(tree_of_links(root, tmp_path / "copy"))
     first_file.write_bytes(b"")
@@ -236,7 +230,6 @@ def test_keeping_mine_does_not_write_outside_unasked(yolo, root, first_file, tmp
     assert (len(first_file.read_text().splitlines()), review.conflicts) == (2, [])
 
 
-@needs_links
 @pytest.mark.parametrize("way", [tree_of_links, linked_labels, yaml_alone])
 def test_an_interrupted_save_is_not_finished_outside(yolo, root, tmp_path, monkeypatch, way):
     with monkeypatch.context() as crash:
@@ -271,7 +264,6 @@ def splits(request, yolo, root):
     return folders
 
 
-@needs_links
 @pytest.mark.parametrize("whole", [True, False], ids=["yaml", "one split"])
 @pytest.mark.parametrize("link", ["to train", "from train", "both to a pool", "hard"])
 def test_a_file_shared_with_another_split_is_edited_for_one(yolo, root, splits, link, whole):
@@ -291,7 +283,6 @@ def test_a_file_shared_with_another_split_is_edited_for_one(yolo, root, splits, 
     assert described(reviewer.load(yolo).labels) == described(review.labels)
 
 
-@needs_links
 def test_splits_that_link_to_one_coco_file_are_parted(coco, root):
     before, train = coco.read_bytes(), coco.rename(root / "train.json")
     for name in ("val.json", "latest.json"):
@@ -302,7 +293,6 @@ def test_splits_that_link_to_one_coco_file_are_parted(coco, root):
     assert ((root / "latest.json").is_symlink(), len(reviewer.load(train).labels)) == (True, 14)
 
 
-@needs_links
 def test_a_label_folder_that_two_splits_link_is_asked_about_for_the_photos_of_both(yolo, root):
     shutil.copytree(root / "images" / "val", root / "images" / "train", ignore=shutil.ignore_patterns("*0*"))
     (root / "labels" / "train").symlink_to("val")

@@ -15,7 +15,6 @@ from tests.review.saving.test_copies_and_links import (
     edited,
     everything,
     listing,
-    needs_links,
     tree_of_links,
     yaml_alone,
 )
@@ -91,7 +90,6 @@ def test_a_store_beside_the_labels_stays_the_only_one(yolo, root, tmp_path):
     assert reviewer.load(root.rename(tmp_path / "moved"), resume=True).unsaved == 2
 
 
-@needs_links
 def test_a_copy_made_of_links_gets_a_store_of_its_own_that_moves_with_it(yolo, root, tmp_path):
     edited(yolo)
     before, copy = everything(root), tree_of_links(root, tmp_path / "copy")
@@ -118,7 +116,6 @@ def assert_only_val_is_edited(opened, files):
     assert (files["train"].read_bytes(), len(files["val"].read_text().splitlines())) == (before, 2)
 
 
-@needs_links
 @pytest.mark.parametrize("link", ["train", "val"])
 @pytest.mark.parametrize("way", ["folders", "lists"])
 @pytest.mark.parametrize(
@@ -140,14 +137,12 @@ def test_splits_that_a_configuration_names_are_parted(root, train, val, way, lin
     assert_only_val_is_edited(config, files)
 
 
-@needs_links
 def test_one_opened_split_learns_of_the_others_from_the_yaml_above(root):
     files = linked(root, {"train": "real/day1/{}", "val": "{}/val"}, "train")
     write(root / "data.yaml", f"train: real/day1/images\nval: images/val\n{NAMES}")
     assert_only_val_is_edited(root / "labels" / "val", files)
 
 
-@needs_links
 @pytest.mark.parametrize("other", ["old/day1/{}", "old"])
 def test_a_link_to_a_label_file_of_no_named_split_is_not_written_through(root, other):
     files = linked(root, {"train": other, "val": "{}/val"}, "val")

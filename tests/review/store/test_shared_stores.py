@@ -53,7 +53,6 @@ def test_splits_in_different_folders_share_the_history_of_a_file_that_they_share
     assert len(reviewer.load(dataset, resume=True, split="*").save()) == 1
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
 def test_a_split_that_is_a_link_to_another_is_not_loaded_beside_it(folders):
     (folders / "test").symlink_to("val")
     dataset = folders / "data.yaml"
