@@ -1,4 +1,4 @@
-"""Set the project up in .venv, then run it. Needs only Python 3.11 or later.
+"""Set the project up in .venv, then run it. Needs only Python 3.11 to 3.14.
 
     python packaging/run.py demo          open the demo; any other arguments also go to `reviewer`
     python packaging/run.py test [ARGS]   run the tests
@@ -8,8 +8,6 @@
 
 Set-up speaks on standard error, so that standard output holds only the command's results.
 """
-
-from __future__ import annotations
 
 import compileall
 import hashlib
@@ -29,6 +27,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from wheels import hand_over, system_pins
+
+if __name__ == "__main__":
+    hand_over(__file__)  # here, since an old Python can parse the rest but not run it
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -165,7 +168,7 @@ def find_gpu(known: dict[str, Any]) -> dict[str, Any]:
 
 
 def pins_for(cuda: int | None) -> str:
-    pins = PINS.read_text(encoding="utf-8")
+    pins = system_pins(PINS.read_text(encoding="utf-8"))
     return re.sub(r"onnxruntime-gpu==\S+", LAST_RUNTIME_FOR_CUDA_12, pins) if cuda == 12 else pins
 
 
@@ -202,7 +205,7 @@ def set_up(needs: set[str]) -> None:
     gpu = find_gpu(state.get("gpu", {}))
     cuda = gpu.get("cuda")
     base = [str(ROOT), cuda]  # scripts hold their paths, and two CUDA releases overwrite each other's files
-    if state.get("base") != base or not PYTHON.exists():
+    if state.get("base") != base or "recipe" not in state or not PYTHON.exists():
         make_environment()
         state = {"base": base}
         STATE.write_text(json.dumps(state))
@@ -233,8 +236,6 @@ def task_commands(task: str, arguments: Sequence[str]) -> list[list[str]]:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (any Python may start this script)
-        raise SetUpError(f"reviewer needs Python 3.11 or later, and this is {platform.python_version()}.")
     task = arguments[0] if arguments else ""
     if sys.platform == "linux":
         install_packages(missing_packages(qt=task not in WITHOUT_QT), root=os.geteuid() == 0)
@@ -252,10 +253,9 @@ def main(arguments: list[str]) -> int:
 def report_crash(error: Exception) -> None:
     """As `reviewer` does, which this script cannot import."""
     where = "No log could be written."
-    with (
-        suppress(Exception),
-        tempfile.NamedTemporaryFile(prefix="reviewer-", suffix=".log", delete=False) as log,
-    ):
+    with suppress(Exception), tempfile.NamedTemporaryFile(
+        prefix="reviewer-", suffix=".log", delete=False
+    ) as log:
         log.write(traceback.format_exc().encode(errors="backslashreplace"))
         where = f"The details are in {log.name}"
     with suppress(Exception):
