@@ -493,10 +493,6 @@
       <source>Loose true positives</source>
       <translation>不够贴合的正确检出</translation>
     </message>
-    <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/analysis/fixes.py</name>
@@ -1057,10 +1053,6 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
-    </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -2525,10 +2517,6 @@
     <message>
       <source>{path} seems to hold {format}, and that cannot be read yet.</source>
       <translation>{path} 看起来是{format}，目前还不能读取。</translation>
-    </message>
-    <message>
-      <source>LVIS labels, which have their own scoring rules</source>
-      <translation>有专门评估规则的 LVIS 标注</translation>
     </message>
   </context>
   <context>
@@ -4347,10 +4335,6 @@ In which language was the Windows that made it?</source>
       <source>Other keys, and the mouse</source>
       <translation>其他按键与鼠标</translation>
     </message>
-    <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/grid.py</name>
@@ -4428,10 +4412,6 @@ In which language was the Windows that made it?</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
-    <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
-    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
@@ -4458,10 +4438,6 @@ In which language was the Windows that made it?</source>
     <message>
       <source>Add</source>
       <translation>添加</translation>
-    </message>
-    <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
     </message>
   </context>
   <context>
@@ -5019,14 +4995,6 @@ Click to list these images.</source>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
     </message>
-    <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
-    </message>
-    <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/suspects/panel.py</name>
@@ -5520,10 +5488,6 @@ Add some, or run a model, from the Model menu.</source>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
     </message>
-    <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/state/browsing.py</name>
@@ -5660,10 +5624,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
-    </message>
-    <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
   </context>
   <context>
@@ -6109,16 +6069,24 @@ Save boxes as masks until this review is closed?</source>
       <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
     </message>
     <message>
+      <source>{reason} Run:{commands}</source>
+      <translation>{reason}请运行：{commands}</translation>
+    </message>
+    <message>
       <source>The installed ONNX Runtime does not include {device}.</source>
       <translation>已安装的 ONNX Runtime 不包含 {device}。</translation>
     </message>
     <message>
-      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
-      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
+      <source>NVIDIA's libraries are missing ({names}).</source>
+      <translation>缺少 NVIDIA 运行库（{names}）。</translation>
     </message>
     <message>
       <source>ONNX Runtime reports: {reason}</source>
       <translation>ONNX Runtime 报告：{reason}</translation>
+    </message>
+    <message>
+      <source>{reason} Nothing can be added to this stand-alone program. To use the card, start reviewer from its source folder instead: python packaging/run.py</source>
+      <translation>{reason}此独立程序无法加装任何组件。要使用显卡，请改为从源代码文件夹启动 reviewer：python packaging/run.py</translation>
     </message>
     <message>
       <source>No NVIDIA card was found.</source>
@@ -6137,12 +6105,8 @@ Save boxes as masks until this review is closed?</source>
       <translation>NVIDIA 驱动过旧。请安装 580 或更高版本。</translation>
     </message>
     <message>
-      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
-      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
-      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
+      <source>This ONNX Runtime needs CUDA 13, but the card or its driver needs CUDA 12.</source>
+      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动只支持 CUDA 12。</translation>
     </message>
     <message>
       <source>It needs Windows, and onnxruntime-directml in place of any other onnxruntime package.</source>
@@ -6153,28 +6117,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>请安装 TensorRT 10，并将其库加入搜索路径。</translation>
     </message>
     <message>
-      <source>{device} cannot be used. {reason}</source>
-      <translation>无法使用 {device}。{reason}</translation>
-    </message>
-    <message>
-      <source>{reason} Run:{commands}</source>
-      <translation>{reason}请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>NVIDIA's libraries are missing ({names}).</source>
-      <translation>缺少 NVIDIA 运行库（{names}）。</translation>
-    </message>
-    <message>
-      <source>{reason} Nothing can be added to this stand-alone program. To use the card, start reviewer from its source folder instead: python packaging/run.py</source>
-      <translation>{reason}此独立程序无法加装任何组件。要使用显卡，请改为从源代码文件夹启动 reviewer：python packaging/run.py</translation>
-    </message>
-    <message>
-      <source>This ONNX Runtime needs CUDA 13, but the card or its driver needs CUDA 12.</source>
-      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动只支持 CUDA 12。</translation>
-    </message>
-    <message>
       <source>The installed ONNX Runtime has no CUDA support.</source>
       <translation>已安装的 ONNX Runtime 不支持 CUDA。</translation>
+    </message>
+    <message>
+      <source>{device} cannot be used. {reason}</source>
+      <translation>无法使用 {device}。{reason}</translation>
     </message>
   </context>
   <context>
@@ -6991,10 +6939,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
-    </message>
-    <message>
-      <source>Labels that do not pass it are ignored.</source>
-      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
@@ -8020,17 +7964,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
-    </message>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
     </message>
   </context>
 </TS>

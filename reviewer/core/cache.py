@@ -54,11 +54,15 @@ def digest(arrays: Iterable[Any]) -> str:
 
 
 def stamp(path: str | Path) -> Stamp:
-    """A part of a key that changes with the file or folder, even if its modification time is kept."""
+    """A part of a key that changes with the file or folder, even if its modification time is kept.
+
+    A folder's depends only on its names that are not hidden.
+    """
     status, changed = stat_with_change_time(path)
     if stat.S_ISDIR(status.st_mode):  # FAT and some servers leave a folder's times as they are.
-        changed = -zlib.crc32(os.fsencode("/".join(sorted(os.listdir(path)))))
-    elif changed % _COARSE_NS == 0 and stat.S_ISREG(status.st_mode):
+        names = sorted(name for name in os.listdir(path) if name[0] != ".")
+        return 0, 0, -zlib.crc32(os.fsencode("/".join(names))), status.st_ino
+    if changed % _COARSE_NS == 0 and stat.S_ISREG(status.st_mode):
         changed = -_checksum(path)
     return status.st_size, status.st_mtime_ns, changed, status.st_ino
 

@@ -11,12 +11,11 @@ import msgspec
 import numpy as np
 
 from reviewer.core import cache
-from reviewer.core.cache import Stamp
 from reviewer.core.i18n import language
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk, hash_of, kind, stamp
+from reviewer.formats.disk import Disk, Seen, hash_of, stamp
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.split import Split
 
@@ -29,10 +28,7 @@ _RUN_CONTEXT = ("format", "declared", "declared_ids", "named", "image_ids", "unr
 
 class _Entry(msgspec.Struct, Generic[T]):
     value: T
-    paths: list[str]
-    stamps: bytes
-    """A digest of the stamps of `paths`."""
-    kinds: dict[str, str]
+    seen: Seen
 
 
 @once
@@ -62,12 +58,18 @@ def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
     return cache.entry("run", _readers_version(), language(), path, options, digest, context)
 
 
-def store_split(entry: Path, split: Split, disk: Disk) -> None:
-    _store(entry, split, disk)
+def store_split(entry: Path, split: Split, disk: Disk) -> Split:
+    """Returns it with its `surroundings`."""
+    files = set(split.origin.files)
+    split = replace(split, surroundings=disk.seen(lambda path: path not in files))
+    if split.surroundings:
+        _store(entry, split, disk.seen(files.__contains__))
+    return split
 
 
 def stored_split(entry: Path) -> Split | None:
-    return _unchanged(cache.load(entry, _Entry[Split]))
+    split = _unchanged(cache.load(entry, _Entry[Split]))
+    return split if split and split.same_surroundings() else None
 
 
 def verify(splits: Iterable[Split]) -> None:
@@ -85,7 +87,7 @@ def verify(splits: Iterable[Split]) -> None:
 def store_run(entry: Path, run: Run, disk: Disk) -> None:
     """Without its path and its images, which `stored_run` is given."""
     predictions = replace(run.predictions, images=Images.build([]))
-    _store(entry, replace(run, predictions=predictions, source=None), disk)
+    _store(entry, replace(run, predictions=predictions, source=None), disk.seen())
 
 
 def stored_run(entry: Path, path: Path, dataset: Dataset) -> Run | None:
@@ -93,17 +95,11 @@ def stored_run(entry: Path, path: Path, dataset: Dataset) -> Run | None:
     return run and replace(run, predictions=replace(run.predictions, images=dataset.images), source=path)
 
 
-def _digest(stamps: Iterable[Stamp]) -> bytes:
-    return hashlib.sha256(msgspec.json.encode(list(stamps))).digest()
-
-
-def _store(entry: Path, value: object, disk: Disk) -> None:
-    if all(cache.settled(one, disk.started) for one in disk.stamps.values()):
-        cache.store(entry, _Entry(value, list(disk.stamps), _digest(disk.stamps.values()), disk.kinds))
+def _store(entry: Path, value: object, seen: Seen | None) -> None:
+    if seen:
+        cache.store(entry, _Entry(value, seen))
 
 
 def _unchanged(entry: _Entry[T] | None) -> T | None:
     """The value, if every path is as it was."""
-    if entry is None or _digest(map(stamp, entry.paths)) != entry.stamps:
-        return None
-    return entry.value if all(kind(path) == was for path, was in entry.kinds.items()) else None
+    return entry.value if entry and entry.seen.holds() else None

@@ -2,13 +2,17 @@
 
 import codecs
 import hashlib
+import io
 import os
 import stat
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+
+import msgspec
 
 from reviewer.core import cache
 from reviewer.core.errors import InputError
@@ -98,6 +102,24 @@ def zeroed(path: str | Path) -> InputError:
     return InputError(tr("{path} is damaged: it holds only zero bytes, as after a crash.", path=path))
 
 
+@dataclass(frozen=True)
+class Seen:
+    """What some paths were like when a load looked at them."""
+
+    paths: list[str]
+    stamps: bytes
+    """A digest of theirs."""
+    kinds: dict[str, str]
+
+    def holds(self) -> bool:
+        same_stamps = _digest(map(stamp, self.paths)) == self.stamps
+        return same_stamps and all(kind(path) == was for path, was in self.kinds.items())
+
+
+def _digest(stamps: Iterable[cache.Stamp]) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(list(stamps))).digest()
+
+
 class Disk:
     """One load's view of the file system. It records the stamp of all that it looks at."""
 
@@ -127,6 +149,14 @@ class Disk:
         if path not in self.stamps:
             self.stamps[path] = stamp(path)
         return self.stamps[path][0]
+
+    def seen(self, only: Callable[[str], bool] = bool) -> Seen | None:
+        """None if a path had changed too lately for its stamp to vouch for it."""
+        stamps = {path: found for path, found in self.stamps.items() if only(path)}
+        if not all(cache.settled(one, self.started) for one in stamps.values()):
+            return None
+        kinds = {path: found for path, found in self.kinds.items() if only(path)}
+        return Seen(list(stamps), _digest(stamps.values()), kinds)
 
     def stamps_read(self, paths: Iterable[str]) -> dict[str, int]:
         """For those of the files whose stamp vouches for the content that was read, the `hash` of it."""
@@ -203,13 +233,12 @@ class Disk:
 
     def sample(self, path: str | Path) -> str:
         """A file's start and end, only good for telling its format: what is not ASCII is dropped."""
-        content = self.overlay.get(os.fspath(path))
-        if content is None:
-            with self.opened(path) as stream:
-                content = stream.read(SAMPLE_BYTES)
-                if len(content) == SAMPLE_BYTES:
-                    stream.seek(max(self.watch(os.fspath(path)) - SAMPLE_BYTES, SAMPLE_BYTES))
-                    content += stream.read(SAMPLE_BYTES)
+        whole = self.overlay.get(os.fspath(path))
+        with self.opened(path) if whole is None else io.BytesIO(whole) as stream:
+            content = stream.read(SAMPLE_BYTES)
+            if len(content) == SAMPLE_BYTES:
+                stream.seek(max(stream.seek(0, os.SEEK_END) - SAMPLE_BYTES, SAMPLE_BYTES))
+                content += stream.read(SAMPLE_BYTES)
         content = content.removeprefix(codecs.BOM_UTF8).lstrip(b"\xff\xfe")
         return content.replace(b"\0", b"").decode("ascii", "replace").strip()
 

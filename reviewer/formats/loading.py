@@ -78,7 +78,7 @@ def load_split(
             raise InputError(tr("There is no folder at {path}.", path=inputs.images))
         sources = discover(inputs, disk)
         split = assemble(choose(sources, inputs), sources, inputs, disk)
-        column_cache.store_split(entry, split, disk)
+        split = column_cache.store_split(entry, split, disk)
     return replace(split, option=name)
 
 

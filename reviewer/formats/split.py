@@ -9,6 +9,7 @@ from reviewer.core.geometry import Box
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images, Labels
+from reviewer.formats.disk import Seen
 from reviewer.formats.format import Format
 from reviewer.formats.origin import Origin
 from reviewer.formats.registry import FORMATS
@@ -29,6 +30,11 @@ class Split:
     """By label id, its bits of `Rows.flags`."""
     option: str = ""
     """The value of `--split` that it was loaded by, if any."""
+    surroundings: Seen | None = None
+    """All that it was read from but its label files: folders, lists and photos."""
+
+    def same_surroundings(self) -> bool:
+        return self.surroundings is not None and self.surroundings.holds()
 
     @property
     def name(self) -> str:

@@ -74,6 +74,7 @@ class Review:
         files = Files(state)
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve
         self.changed_on_disk, self.unsaved_in = files.changed_on_disk, files.unsaved_in
+        self.is_current = files.is_current
         self.export_review, self.merge_review = files.export_review, files.merge_review
         self.merge_marks, self.resolve_merge = files.merge_marks, files.resolve_merge
 

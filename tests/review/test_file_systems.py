@@ -89,6 +89,25 @@ def test_reload_reads_the_list_of_photos_again_on_such_a_drive(root, yolo, monke
     assert list(review.images.names) == ["图 0.png", "图 2.png"]
 
 
+@pytest.mark.parametrize("change", ["label", "class", "photo", "store", "removal"])
+def test_a_saved_review_is_current_until_anything_else_changes(root, yolo, first_file, monkeypatch, change):
+    frozen(monkeypatch, CHANGE_TIMES["made up"])
+    review = reviewer.load(yolo, resume=True)
+    review.change_label(review.labels.ids[-1], cls=1, box=(1, 1, 9, 9))
+    review.save()
+    assert review.is_current()
+    {
+        "label": lambda: replace_keeping_size_and_time(first_file, b"0 ", b"2 "),
+        "class": lambda: replace_keeping_size_and_time(yolo, b"vest", b"coat"),
+        "photo": lambda: shutil.copy(root / "images/val/图 0.png", root / "images/val/new.png"),
+        "store": lambda: reviewer.load(yolo, resume=True).remove_label(review.labels.ids[0]),
+        "removal": first_file.unlink,
+    }[change]()
+    assert not review.is_current()
+    review.reload()
+    assert review.is_current()
+
+
 def test_a_cache_entry_is_replaced_while_its_arrays_are_in_use():
     cache.store(entry := cache.entry("test"), np.zeros(3))
     old = cache.load(entry, np.ndarray)

@@ -106,9 +106,11 @@ def reload(context: Context) -> None:
     review = context.session.review
 
     def read_again(progress: Progress) -> None:
-        cache_big_files(review.inputs, progress, runs=False)
-        review.reload(progress)
+        if not review.is_current():
+            cache_big_files(review.inputs, progress, runs=False)
+            review.reload(progress)
 
+    context.canvas.photos.clear()
     with rebuilding(context):
         attempt(context, tr("Loading…"), read_again)
     if review.conflicts:

@@ -54,6 +54,13 @@ class Files:
             recorder = self._state.recorder
             return recorder.files.changed_on_disk() + (recorder.stores.outdated() if recorder.resumed else [])
 
+    def is_current(self) -> bool:
+        """Whether `reload` would change nothing, which is much quicker to find out. If in doubt, false."""
+        with self._state.lock:
+            state, recorder, stores = self._state, self._state.recorder, self._state.recorder.stores
+            settled = recorder.resumed and state.inputs.recall is not True and not state.replayed.notes
+            return settled and not (stores.deleted or stores.outdated()) and recorder.files.are_current()
+
     def unsaved_in(self, path: Path) -> int:
         """How many labels differ from one of the files."""
         file = self._state.recorder.files.tracked.get(str(path))

@@ -68,12 +68,22 @@ class LabelFiles:
 
     def changed_on_disk(self) -> list[Path]:
         """Only files with a new stamp are read, and those only once. Saving never relies on stamps."""
+        changed = {Path(path) for path, known in self._expected().items() if self._has_changed(path, known)}
+        return sorted(changed | self.conflicts)
+
+    def are_current(self) -> bool:
+        """Whether loading again would find what is here. It reads every file, whatever its stamp."""
+        splits, expected = self._dataset.splits, self._expected()
+        lists = {path: known for split in splits for path, known in split.origin.list_hashes.items()}
+        same = (hash_of(path) == known for path, known in (lists | expected).items())
+        return not self.conflicts and all(split.same_surroundings() for split in splits) and all(same)
+
+    def _expected(self) -> dict[str, str | None]:
         origin = self._dataset.origin
         expected = {path: origin.hashes.get(path) for path in origin.files if path} | self.class_hashes
         if self._dataset.writable:
             expected |= {key: file.record.saved_hash for key, file in self.tracked.items()}
-        changed = {Path(path) for path, known in expected.items() if self._has_changed(path, known)}
-        return sorted(changed | self.conflicts)
+        return expected
 
     def _has_changed(self, path: str, known: str | None) -> bool:
         origin, now = self._dataset.origin, time.time_ns()
