@@ -66,9 +66,9 @@ def _read_one(path: str, disk: Disk, collector: Collector) -> None:
 
 def _geometry(item: Element) -> tuple[Sequence[float], Shape | None]:
     """The corners of the upright box, and the rotated box or the polygon if there is one."""
-    box, turned = item.find("bndbox"), item.find("robndbox[cx]")
+    box, turned = item.find("bndbox"), item.find("robndbox")  # A path with a test would be slow.
     sides = None if box is None else [number(box.findtext(side)) for side in _SIDES]
-    if turned is not None:
+    if turned is not None and turned.find("cx") is not None:
         x, y, width, height, angle = (number(turned.findtext(name)) for name in _TURNED)
         points = rotated(
             (x - width / 2, y - height / 2, x + width / 2, y + height / 2), math.degrees(angle), (x, y)
@@ -77,9 +77,9 @@ def _geometry(item: Element) -> tuple[Sequence[float], Shape | None]:
             return sides or bounds, Shape(flat(points))
     if sides is None:
         raise ValueError(item)
-    ring = tuple(
-        number_or_nan(node.text) for node in item.findall("polygon[1]/*") if _VERTEX.fullmatch(node.tag)
-    )
+    if (polygon := item.find("polygon")) is None:
+        return sides, None
+    ring = tuple(number_or_nan(node.text) for node in polygon if _VERTEX.fullmatch(node.tag))
     sound = len(ring) > 4 and not len(ring) % 2 and sum(map(abs, ring)) < MAX_COORDINATE
     return sides, Shape(polygons=(ring,)) if sound else None
 
