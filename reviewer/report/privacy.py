@@ -37,7 +37,7 @@ class Scrubber:
         home = os.path.expanduser("~")
         paths = {spelt for path in (*known, Path(home)) for spelt in (path, Path(os.path.realpath(path)))}
         folders = {str(above) for path in paths for above in (path, *path.parents) if above.name}
-        folders |= {repr(folder)[1:-1] for folder in folders}
+        folders |= {spelt for f in folders for spelt in (repr(f)[1:-1], f.replace(os.sep, "/"))}
         exact = "|".join(map(re.escape, sorted(folders, key=len, reverse=True))) or "(?!)"
         self._user = Path(home).name or None
         own = re.escape(home) if self._user else "(?!)"
