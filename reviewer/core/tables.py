@@ -212,7 +212,7 @@ class Boxes:
 
     def rows(self, ids: ArrayLike) -> Ints:
         """The row of each id, or -1 where there is none."""
-        rows: Ints = self._row_of_id[np.clip(ids, -1, len(self._row_of_id) - 1)]
+        rows: Ints = self._row_of_id.take(np.clip(ids, -1, len(self._row_of_id) - 1))
         return rows
 
     def repeats(self, apart: Floats | Bools | float = 0.0) -> Ints:

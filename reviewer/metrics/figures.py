@@ -54,7 +54,7 @@ def coco(scorer: Scorer) -> Columns:
 def counts(match: Match, conf: Limits, beta: float) -> Columns:
     scorer, confident = match.scorer, match.reaching(conf)
     tp = with_total(match.count(confident & match.true))
-    unmatched = scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident)
+    unmatched = scorer.ranking.confident(conf, len(scorer.classes))[1] - match.count(confident)
     cls = scorer.prediction_cls[match.excused]
     excused = cls[scorer.predictions.score[match.excused] >= picked_for(conf, cls)]
     fp = with_total(unmatched - np.bincount(excused, minlength=len(scorer.classes)))

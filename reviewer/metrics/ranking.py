@@ -61,7 +61,7 @@ class Ranking:
         )
         per_word = np.bitwise_count(self._members)
         self._before = np.cumsum(per_word, axis=1, dtype=np.int32) - per_word
-        self._confident_counts: tuple[Limits, Ints] | None = None
+        self._confident: tuple[Limits, Ints, Ints] | None = None
 
     def _rank(self, like: "Ranking | None") -> None:
         if like and like._place is self._place:
@@ -107,13 +107,13 @@ class Ranking:
         count: Ints = self._before[size].take(word) + np.bitwise_count(self._members[size].take(word) & below)
         return count
 
-    def confident_counts(self, conf: Limits, class_count: int) -> Ints:
-        """How many predictions of each class have a score ≥ `conf`."""
-        known = self._confident_counts
+    def confident(self, conf: Limits, class_count: int) -> tuple[Ints, Ints]:
+        """The rows that have a score ≥ `conf`, and how many each class has. The last answer is kept."""
+        known = self._confident
         if known is None or not np.array_equal(known[0], conf):
-            above = self.cls.compress(self.predictions.score >= picked_for(conf, self.cls))
-            known = self._confident_counts = conf, np.bincount(above, minlength=self.class_count)
-        return np.append(known[1], np.zeros(class_count, np.int64))[:class_count]
+            rows = np.flatnonzero(self.predictions.score >= picked_for(conf, self.cls))
+            known = self._confident = conf, rows, np.bincount(self.cls.take(rows), minlength=self.class_count)
+        return known[1], np.append(known[2], np.zeros(class_count, np.int64))[:class_count]
 
     def rising_scores(self, cls: int | None) -> Floats:
         """The sorted scores of one class, or of all."""

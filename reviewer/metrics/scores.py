@@ -233,15 +233,14 @@ class Scores:
     @lazy
     def label_status(self) -> Ints:
         """Per label row: TP, FN or IGNORED."""
-        found = self.match.label_score >= picked_for(self.limits, self.scorer.label_cls)
-        status = np.where(found, np.int8(Status.TP), np.int8(Status.FN))
-        status[~self.scorer.counted] = Status.IGNORED
+        status = np.where(self.scorer.counted, np.int8(Status.FN), np.int8(Status.IGNORED))
+        status[self.match.label.compress(self.match.true & self.match.reaching(self.limits))] = Status.TP
         return status
 
     @lazy
     def confident(self) -> Ints:
         """The prediction rows that reach the confidence threshold."""
-        return np.flatnonzero(self.reaches())
+        return self.scorer.ranking.confident(self.limits, len(self.scorer.classes))[0]
 
     def prediction_status(self, rows: slice | Ints = slice(None)) -> Ints:
         """For some prediction rows: TP, FP, IGNORED or BELOW."""
