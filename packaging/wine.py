@@ -83,7 +83,7 @@ def install_wheels() -> None:
     (PACKAGES / "sitecustomize.py").write_text(SITE_CUSTOMIZE)
     (fonts := PACKAGES / "PySide6" / "lib" / "fonts").mkdir(parents=True)  # all that offscreen Qt looks in
     for font in (*FONTS.rglob("DejaVuSans*.ttf"), *FONTS.rglob(CHINESE_FONTS)):
-        shutil.copy(font, fonts)
+        shutil.copy(font, fonts / f"{font.stem}.ttf")  # and it passes over .ttc files
     installed.write_text(recipe, "utf-8")
 
 

@@ -32,7 +32,12 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=os.name == "nt")
 def no_symbolic_links(monkeypatch):
     """A test ends at its first link. Windows asks for privileges, and Wine only pretends to make it."""
-    monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("needs symbolic links"))
+
+    def symlink(target, link, *_, **__):
+        if not str(link).endswith("current"):  # pytest makes one such beside each temporary folder.
+            pytest.skip("needs symbolic links")
+
+    monkeypatch.setattr(os, "symlink", symlink)
 
 
 @pytest.fixture
