@@ -1313,6 +1313,20 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/bdd100k.py</name>
+    <message>
+      <source>Labels of “other person”, “other vehicle” or “trailer” are ignored, as in BDD100K: {n}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/bdd100k_per_image.py</name>
+    <message>
+      <source>{path} holds {n} frames, not the one of a photo.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/class_lists.py</name>
     <message>
       <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
@@ -1370,6 +1384,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/crowdhuman.py</name>
+    <message>
+      <source>The full-body boxes are read, not the visible or head boxes.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/cvat.py</name>
     <message>
       <source>{path} holds video tracks. Export it as “CVAT for images” instead.</source>
@@ -1381,6 +1402,20 @@
     <message>
       <source>A DOTA class is one word that starts with a letter, not “{name}”.</source>
       <translation>DOTA 类别名必须是以文字开头的单个词，不能是“{name}”。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/headerless_csv.py</name>
+    <message>
+      <source>{path} has no header, and its columns do not seem to be the file, x1, y1, x2, y2 and the class. Add a header that names them.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/kitti.py</name>
+    <message>
+      <source>A KITTI class is one word that starts with a letter, not “{name}”.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -1398,6 +1433,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/ndjson.py</name>
+    <message>
+      <source>{path} is for the task “{task}”, which has no boxes.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/spreadsheet.py</name>
     <message>
       <source>{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.</source>
@@ -1406,6 +1448,20 @@
     <message>
       <source>{path}, line {line}: “{value}” may be a decimal or a number in the thousands. Save the file without thousands separators.</source>
       <translation>{path} 第 {line} 行：“{value}”可能是小数，也可能带千位分隔符。请去掉千位分隔符后保存文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/visdrone.py</name>
+    <message>
+      <source>VisDrone has no class “{name}”. It has: {names}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/wider_face.py</name>
+    <message>
+      <source>{path}, line {line}: it counts {count} faces, but {n} rows follow.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -1760,10 +1816,6 @@
       <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
     </message>
     <message>
-      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
-      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
-    </message>
-    <message>
       <source>The split is “{split}”. The others are: {others}.</source>
       <translation>当前划分为“{split}”。其他划分：{others}。</translation>
     </message>
@@ -1772,12 +1824,12 @@
       <translation>找不到配置中指定的数据：{entries}。</translation>
     </message>
     <message>
-      <source>{path} lists images, but no boxes.</source>
-      <translation>{path} 列出了图像，但没有任何框。</translation>
-    </message>
-    <message>
       <source>{path} lists no images.</source>
       <translation>{path} 未列出任何图像。</translation>
+    </message>
+    <message>
+      <source>{path} lists images, but no boxes.</source>
+      <translation>{path} 列出了图像，但没有任何框。</translation>
     </message>
   </context>
   <context>
@@ -1813,6 +1865,10 @@
     <message>
       <source>Images of unknown size: {n}. They are scored, but figures by size are undefined.</source>
       <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
+    </message>
+    <message>
+      <source>Ignore regions, inside which no prediction of any class is an FP: {n}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>No photos were found. Scoring works without them.</source>
@@ -1966,6 +2022,17 @@
     <message>
       <source>{path} is not of a known format: at {place}, the value is of the wrong length or size.</source>
       <translation>{path} 不是已知的格式：{place} 处的值长度或大小不对。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this line is damaged, or of another format.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/text_rows.py</name>
+    <message>
+      <source>{path} seems to hold {format} rows, not YOLO's.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -2243,44 +2310,24 @@
   <context>
     <name>reviewer/formats/unsupported.py</name>
     <message>
-      <source>KITTI rows</source>
-      <translation> KITTI 格式的数据</translation>
+      <source>{path} seems to hold {format}, and that cannot be read yet.</source>
+      <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
     <message>
-      <source>VisDrone rows</source>
-      <translation> VisDrone 格式的数据</translation>
+      <source>KITTI's tracking rows</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>MOT tracks</source>
-      <translation> MOT 格式的轨迹</translation>
+      <source>VisDrone's video rows</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>ICDAR's text regions</source>
       <translation> ICDAR 格式的文本区域</translation>
     </message>
     <message>
-      <source>WIDER FACE boxes</source>
-      <translation> WIDER FACE 格式的框</translation>
-    </message>
-    <message>
-      <source>Keras YOLO text</source>
-      <translation> Keras YOLO 文本</translation>
-    </message>
-    <message>
-      <source>a CSV table with no header</source>
-      <translation>没有表头的 CSV 表格</translation>
-    </message>
-    <message>
-      <source>CreateML labels</source>
-      <translation> CreateML 标注</translation>
-    </message>
-    <message>
-      <source>Label Studio's JSON-MIN</source>
-      <translation> Label Studio 的 JSON-MIN 文件</translation>
-    </message>
-    <message>
-      <source>BDD100K labels</source>
-      <translation> BDD100K 标注</translation>
+      <source>a CSV table with no header, whose box does not follow the file name</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>VIA regions</source>
@@ -2289,18 +2336,6 @@
     <message>
       <source>Supervisely labels</source>
       <translation> Supervisely 标注</translation>
-    </message>
-    <message>
-      <source>darknet's result.json</source>
-      <translation> darknet 的 result.json 文件</translation>
-    </message>
-    <message>
-      <source>Ultralytics' JSON list for one image</source>
-      <translation> Ultralytics 单张图像的 JSON 列表</translation>
-    </message>
-    <message>
-      <source>a CVAT project of several subsets</source>
-      <translation>含多个子集的 CVAT 项目</translation>
     </message>
     <message>
       <source>DIOR-R's rotated boxes</source>
@@ -2315,14 +2350,6 @@
       <translation>精灵标注助手（Colabeler）的标注</translation>
     </message>
     <message>
-      <source>Ultralytics NDJSON</source>
-      <translation> Ultralytics NDJSON 文件</translation>
-    </message>
-    <message>
-      <source>CrowdHuman labels</source>
-      <translation> CrowdHuman 标注</translation>
-    </message>
-    <message>
       <source>JSON Lines</source>
       <translation> JSON Lines 文件</translation>
     </message>
@@ -2333,14 +2360,6 @@
     <message>
       <source>TFRecord examples</source>
       <translation> TFRecord 样本</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}, and that cannot be read rightly yet. To open what can be read of it, give --format {plain}.</source>
-      <translation>{path} 看起来是{format}，目前还不能正确读取。如要打开其中可读的部分，请指定 --format {plain}。</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}, and that cannot be read yet.</source>
-      <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
   </context>
   <context>
@@ -3687,12 +3706,12 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/open/fields.py</name>
     <message>
-      <source>Predictions (*.json *.csv *.tsv *.txt *.xml)</source>
-      <translation>预测 (*.json *.csv *.tsv *.txt *.xml)</translation>
+      <source>Predictions (*.json *.csv *.tsv *.txt *.xml *.odgt)</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</source>
-      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</translation>
+      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Remove the selected predictions</source>
@@ -6883,12 +6902,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>标注不能移到另一张图像。请删除后重新添加。</translation>
     </message>
     <message>
-      <source>This format cannot store whether a label is a crowd.</source>
-      <translation>此格式无法存储标注的群体标记。</translation>
-    </message>
-    <message>
       <source>This format cannot store whether a label is difficult.</source>
       <translation>此格式无法存储标注的困难标记。</translation>
+    </message>
+    <message>
+      <source>This format cannot store whether a label is a crowd.</source>
+      <translation>此格式无法存储标注的群体标记。</translation>
     </message>
   </context>
   <context>

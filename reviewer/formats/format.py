@@ -1,10 +1,11 @@
 """What a label format is: how its files are recognised, read and rewritten, and what they can hold."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from reviewer.core.class_mapping import is_region, spelling
 from reviewer.core.geometry import Box
 from reviewer.core.shapes import Skeleton
 from reviewer.core.tables import Images, Label
@@ -23,6 +24,8 @@ class Edit(NamedTuple):
     name: str = ""
     class_id: int = -1
     """What the file calls the class of `after`."""
+    position: int = -1
+    """Where the image is among those of a file of many."""
 
 
 class Target(NamedTuple):
@@ -47,14 +50,25 @@ class Format:
     """A file's content with the edits spliced in. Both are UTF-8 without a byte-order mark."""
     per_image: bool = False
     """Each image has a label file of its own. Otherwise one file holds a split."""
+    confirms: Callable[[Path, Disk], bool] = lambda path, disk: True
+    """A further test of a file that it `recognises`, where the sample cannot settle that."""
+    predictions_only: bool = False
+    splits: Callable[[Path, Disk], list[str]] = lambda path, disk: [""]
+    """The splits that a file holds, where "" is whichever its path shows. Several need `Rows.splits`."""
+    label_folder: str = ""
+    """What its own datasets call the folder of labels."""
     flags: frozenset[str] = frozenset()
     """Which of "crowd" and "difficult" it can store."""
+    regions: bool = False
+    """A label is an ignore region by its class alone."""
     own_ids: bool = False
     """The file numbers its images and categories, from 1 by custom, and results refer to those numbers."""
     class_list: Literal["never", "if given", "found"] = "never"
     """When classes that are numbers are ids, named by a list in another file."""
     ordered_classes: bool = False
     """The file lists its classes in an order of its own. Otherwise names are sorted."""
+    class_order: Callable[[str], Any] = str
+    """What they are sorted by."""
     usual_classes: tuple[str, ...] = ()
     """The classes of the dataset that it comes from, in the order that models number them."""
     bare_rows: bool = False
@@ -94,3 +108,9 @@ class Format:
     """Raises `InputError` for the name of a new class that its files cannot spell."""
     caches: Callable[[Origin, Iterable[str]], dict[Path, Path]] = lambda origin, folders: {}
     """Other tools' caches of these labels, and of those in `folders`, each with the folder that it is of."""
+
+
+def usual_first(names: Sequence[str]) -> Callable[[str], tuple[bool, int, str]]:
+    """A `class_order`: these classes, then any others, then ignore regions."""
+    places = {spelling(name): place for place, name in enumerate(names)}
+    return lambda name: (is_region(name), places.get(spelling(name), len(places)), name)

@@ -59,6 +59,10 @@ class Origin:
     positions: tuple[int, ...]
     """Where each image is among those of the one label file."""
     style: RowStyle
+    file_names: tuple[str, ...] = ()
+    """Where the one label file holds other splits too: a name for each image that is unique in the file."""
+    sharing: tuple[str, ...] = ()
+    """Those other splits."""
     bypassed: str = ""
     """The like data that is not read, such as the original that a copy's configuration still names."""
     link_places: tuple[str, ...] = ()

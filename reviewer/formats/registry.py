@@ -13,13 +13,29 @@ _CODECS = {
     "coco": ("coco", ".json"),
     "labelme": ("labelme", ".json"),
     "label-studio": ("label_studio", ".json"),
+    "label-studio-min": ("label_studio_min", ".json"),
+    "createml-per-image": ("createml_per_image", ".json"),
+    "createml": ("createml", ".json"),
+    "bdd100k-per-image": ("bdd100k_per_image", ".json"),
+    "bdd100k": ("bdd100k", ".json"),
+    "darknet-results": ("darknet_results", ".json"),
+    "json-lists": ("json_lists", ".json"),
+    "ndjson": ("ndjson", ".ndjson"),
+    "crowdhuman": ("crowdhuman", ".odgt"),
     "voc": ("voc", ".xml"),
     "cvat": ("cvat", ".xml"),
+    "csv": ("spreadsheet", ".csv", ".tsv"),
+    "headerless-csv": ("headerless_csv", ".csv", ".tsv", ".txt"),
+    "kitti": ("kitti", ".txt"),
+    "visdrone": ("visdrone", ".txt"),
+    "mot": ("mot", ".txt"),
+    "wider-face-results": ("wider_face_results", ".txt"),
+    "wider-face": ("wider_face", ".txt"),
+    "keras": ("keras", ".txt"),
     "yolo": ("yolo", ".txt"),
     "dota": ("dota", ".txt"),
-    "csv": ("spreadsheet", ".csv", ".tsv"),
 }
-"""The module in `codecs`, and the suffixes of its files. The first format of a suffix is its usual one."""
+"""The module in `codecs`, and the suffixes of its files. Formats are tried in this order."""
 SUFFIXES = frozenset(suffix for _, *suffixes in _CODECS.values() for suffix in suffixes)
 
 
@@ -46,15 +62,21 @@ def suffixes_of(name: str) -> tuple[str, ...]:
     return _CODECS[name][1:]
 
 
-def formats_of(suffix: str) -> list[str]:
+def _formats_of(suffix: str) -> list[str]:
     return [name for name in _CODECS if suffix in suffixes_of(name)]
+
+
+def usual_format(suffix: str) -> str | None:
+    """What a file that is not recognised is read as, so that the error says what is wrong with it."""
+    return "yolo" if suffix == ".txt" else next(iter(_formats_of(suffix)), None)
 
 
 def recognise(path: str | Path, disk: Disk) -> str | None:
     """The format of a label file, if it is one that can be read."""
     from reviewer.formats.unsupported import foreign_format
 
-    names = formats_of(split_suffix(Path(path).name)[1])
+    names = _formats_of(split_suffix(Path(path).name)[1])
     sample = disk.sample(path) if names else ""
-    name = next((name for name in names if FORMATS[name].recognises(sample)), None)
-    return None if name and (found := foreign_format(path, disk)) and found.resembles != name else name
+    fitting = (name for name in names if FORMATS[name].recognises(sample))
+    name = next((name for name in fitting if FORMATS[name].confirms(Path(path), disk)), None)
+    return None if name and foreign_format(path, disk) else name

@@ -44,9 +44,13 @@ def rewritten(
     split, path, edits = dataset.home(image)[0], dataset.label_file(image), []
     ids = class_ids(_fullest_list(dataset, split), [*appended, *classes], others)
     for before, after in sorted(changes, key=lambda change: change[1].id if change[1] else -1):
-        place = int(split.places[dataset.id_in_split(before.id, before.image)]) if before else -1
+        own, row = dataset.home(
+            next(label.image for label in (before, after) if label)
+        )  # Splits can share a file.
+        place = int(own.places[dataset.id_in_split(before.id, before.image)]) if before else -1
+        position = own.origin.positions[row] if own.origin.positions else -1
         name = classes[after.cls] if after else ""
-        edits.append(Edit(place, in_split(before), in_split(after), name, ids.get(name, -1)))
+        edits.append(Edit(place, in_split(before), in_split(after), name, ids.get(name, -1), position))
     encoding = split.origin.encoding
     content = None if original is None else as_utf8(original, encoding, path)
     skeletons = split.labels.shapes.skeletons if split.labels.shapes else ()

@@ -5,7 +5,7 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -74,6 +74,10 @@ class Rows:
     """As in `Images`, by key and by class."""
     photo_names: Sequence[str] = ()
     """Where each key's photo is within its folder, if the key does not say."""
+    photo_folders: Sequence[str] = ()
+    """Where the format keeps its photos, from the label file's folder. "{split}" stands for the split."""
+    splits: Sequence[str] = ()
+    """Each key's, where a file holds several."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
@@ -83,6 +87,26 @@ class Rows:
         size[row_of_key] = np.nan if self.size is None else self.size
         self.image, self.size = row_of_key[self.image], size
         self.faults = [f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in self.faults]
+
+    def of_keys(self, keys: list[int]) -> "Rows":
+        """Only some of the images of one label file, in this order."""
+        row_of_key = np.full(len(self.keys), -1, np.int32)
+        row_of_key[keys] = np.arange(len(keys))
+        image = row_of_key[self.image]
+        kept = slice(None) if len(keys) == len(self.keys) else np.flatnonzero(image >= 0)
+        columns = {name: getattr(self, name) for name in ("cls", "values", "score", "area", "flags", "place")}
+        lists = {name: getattr(self, name) for name in ("keys", "verified", "photo_names", "splits")}
+        taken: dict[str, Any] = {name: column[kept] for name, column in columns.items() if column is not None}
+        taken |= {name: [values[key] for key in keys] for name, values in lists.items() if values}
+        own = (f for f in self.faults if f.image < 0 or row_of_key[f.image] >= 0)
+        return replace(
+            self,
+            **taken,
+            image=image[kept],
+            size=None if self.size is None else self.size[keys],
+            shapes=self.shapes if isinstance(kept, slice) else self.shapes and self.shapes.take(kept),
+            faults=[f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in own],
+        )
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -104,6 +128,7 @@ class Collector:
         """Shapes with an area, of kinds that the reader does not know."""
         self.dialect = ""
         self.skeletons: dict[str, Skeleton] = {}
+        self._class_ids: dict[str, int] = {}
         self._shapes: dict[int, Shape] = {}
         self._integers = array("q")
         self._floats = array("d")
@@ -131,6 +156,13 @@ class Collector:
         self._floats.extend((*corners, math.nan if score is None else score))
         self._integers.extend((image, self.classes[unicodedata.normalize("NFC", name)], place, flags))
 
+    def numbered(self, name: str, class_id: int | None) -> str:
+        """The name to `add` a prediction by, where a file gives its class as a name, an id or both."""
+        name = unicodedata.normalize("NFC", name.strip()) or ("" if class_id is None else str(class_id))
+        if class_id is not None:
+            self._class_ids[name] = class_id
+        return name
+
     def reject(self, path: str, place: int, image: int = -1) -> None:
         """Record that the object at this place in a file, counted from 0, cannot be read."""
         self.faults.append(Fault(image, bad_object(path, place + 1)))
@@ -141,6 +173,9 @@ class Collector:
         score = None if np.isnan(floats[:, 4]).all() else floats[:, 4]
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
         rows.flags, rows.place, rows.faults, rows.dialect = flags, place, self.faults, self.dialect
+        if self._class_ids and self._class_ids.keys() >= self.classes.keys():
+            rows.class_ids = [self._class_ids[name] for name in self.classes]
+            rows.named = rows.classes != list(map(str, rows.class_ids))
         if self._shapes:
             records = list(map(self._shapes.get, range(len(image))))
             rows.shapes = Shapes.of(records, list(self.skeletons.values()), derived=True)
@@ -183,6 +218,12 @@ def whole(text: str) -> int | None:
 
 def truthy(value: Any) -> bool:
     return str(value).strip().lower() in ("1", "1.0", "true", "yes")
+
+
+def as_corners(box: Sequence[float]) -> tuple[float, float, float, float]:
+    """From x, y, width and height. Raises `ValueError` for any other count."""
+    x, y, width, height = box
+    return x, y, x + width, y + height
 
 
 def extent(points: Sequence[Sequence[float]]) -> tuple[float, float, float, float]:

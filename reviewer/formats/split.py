@@ -43,7 +43,7 @@ class Split:
         return FORMATS[self.origin.format]
 
     def image_key(self, image: int) -> ImageKey:
-        files, name = self.origin.files, self.images.names[image]
+        files, name = self.origin.files, (self.origin.file_names or self.images.names)[image]
         return (files[image], name.rpartition("/")[2]) if self._per_image else (files[0], name)
 
     @lazy

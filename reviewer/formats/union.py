@@ -65,7 +65,11 @@ def class_list(splits: Sequence[Split]) -> tuple[tuple[str, ...], tuple[int, ...
     if any(split.origin.declared_ids is None for split in splits):
         # The lists may start alike, as with the names that --classes gives.
         shared = len([*takewhile(lambda column: len(set(column)) == 1, zip(*lists, strict=False))])
-        rest = names[shared:] if splits[0].rules.ordered_classes else sorted(names[shared:])
+        rest = (
+            names[shared:]
+            if splits[0].rules.ordered_classes
+            else sorted(names[shared:], key=splits[0].rules.class_order)
+        )
         return (*names[:shared], *rest), None
     ids: dict[str, int] = {}
     given = [

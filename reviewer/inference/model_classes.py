@@ -11,6 +11,7 @@ from reviewer.core.class_mapping import (
     COCO_IDS,
     Regrouping,
     first_names,
+    is_region,
     match_names,
     meaning,
     prediction_only_notes,
@@ -90,7 +91,7 @@ def join_classes(
     notes += _by_user(settings.class_joins, names, targets, (*known, *classes))
     index, joined = regrouping.join(targets, classes)
     reached = {joined[at] for at in index[index >= 0].tolist()}
-    if missed := [name for name in labelled if name not in reached]:
+    if missed := [name for name in labelled if name not in reached and not is_region(name)]:
         text = tr(
             "No class of the model is joined to some of the dataset's ({names}), so their labels count "
             "as missed. Join them in the model's settings, or with --join.",

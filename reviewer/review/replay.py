@@ -14,7 +14,7 @@ from reviewer.core.notes import Note
 from reviewer.core.progress import Progress
 from reviewer.core.tables import Label, Labels
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.loading import as_dataset, distinct, load_splits, reload_split
+from reviewer.formats.loading import as_dataset, distinct, load_split, load_splits, reload_split
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.split import Split
 from reviewer.review.edits.history import Change, History, Step
@@ -37,6 +37,8 @@ class Replayed:
     recorder: Recorder
     as_saved: Dataset
     """The loaded splits as they are on disk."""
+    wanted: tuple[str, ...]
+    """Those that were asked for. The others share a label file with them."""
     view: dict[str, Any]
     notes: list[Note]
 
@@ -59,7 +61,7 @@ class _Stored:
 def saved_dataset(inputs: Inputs, progress: Progress) -> Dataset:
     """The files as saved, with notes on the work that they do not hold."""
     replayed = replay(inputs, (), False, progress)
-    dataset = as_dataset(replayed.as_saved.splits, inputs)
+    dataset = as_dataset(replayed.as_saved.splits[: len(replayed.wanted)], inputs)
     return replace(dataset, notes=(*dataset.notes, *replayed.notes))
 
 
@@ -73,10 +75,19 @@ def replay(
     """
     started, notes = time.time_ns(), list[Note]()
 
+    wanted = tuple[str, ...]()
+
     def read() -> _Stored:
+        nonlocal wanted
         again = {split.name: reload_split(inputs, split, progress) for split in dict.fromkeys(known)}
+        splits = distinct([*again.values()][::-1])[::-1] or load_splits(inputs, progress)
+        wanted = tuple(split.name for split in splits)
+        # A file is saved from its original and all its edits, so the splits that share it load together.
+        sharing = dict.fromkeys(
+            name for split in splits for name in split.origin.sharing if name not in wanted
+        )
         stores = Stores(
-            Dataset.of(distinct([*again.values()][::-1])[::-1] or load_splits(inputs, progress)), inputs
+            Dataset.of([*splits, *(load_split(inputs, name, progress) for name in sharing)]), inputs
         )
         try:
             return _read(stores, resumed)
@@ -139,7 +150,7 @@ def replay(
     elif not resumed and (count := sum(map(len, unsaved.values()))):
         text = tr("Unsaved edits in the window are not included: {count}.", count=count)
         notes.append(Note("unsaved-edits", text, "warning"))
-    return Replayed(recorder, as_saved, stored.view, notes)
+    return Replayed(recorder, as_saved, wanted, stored.view, notes)
 
 
 def _read(stores: Stores, resumed: bool) -> _Stored:

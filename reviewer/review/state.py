@@ -63,7 +63,7 @@ class State:
         self.inputs, self.lock, self.closed = inputs, threading.RLock(), False
         replayed = replay(inputs, (), resume, progress)
         self.runs = Runs()
-        self._show(replayed, replayed.as_saved.split_names)
+        self._show(replayed, replayed.wanted)
         self.run_list = RunList(self.runs, replayed.as_saved.splits[0].origin if resume else None)
         self.run_notes: list[Note] = []
         """On the runs that could not be read."""

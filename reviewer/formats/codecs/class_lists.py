@@ -15,7 +15,7 @@ from reviewer.formats.parsing.text_rows import filled_lines, lines_of
 from reviewer.formats.rows import MAX_CLASS_ID, whole
 
 MAX_YAML_BYTES = 1 << 20
-LIST_NAMES = ("classes.txt", "predefined_classes.txt", "labels.txt", "_darknet.labels")
+LIST_NAMES = ("classes.txt", "predefined_classes.txt", "labels.txt", "_darknet.labels", "_classes.txt")
 
 
 def is_yaml(path: Path) -> bool:

@@ -24,6 +24,7 @@ from reviewer.formats.parsing.json_text import Document, decode
 from reviewer.formats.rows import CROWD, DIFFICULT, Fault, Rows, bad_object, whole
 
 _NOTHING = msgspec.Raw(b"null")
+_OF_OTHERS = '"shapes"', '"result"', '"box2d"'
 
 
 class _Image(lvis.Image, gc=False):
@@ -63,7 +64,7 @@ class _File(msgspec.Struct, gc=False):
 
 def recognises(sample: str) -> bool:
     named = ('"annotations"' in sample or '"categories"' in sample) or '"file_name"' in sample
-    return sample.startswith("{") and named and '"shapes"' not in sample and '"result"' not in sample
+    return sample.startswith("{") and named and not any(key in sample for key in _OF_OTHERS)
 
 
 def read(paths: list[str], disk: Disk) -> Rows:

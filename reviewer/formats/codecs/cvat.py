@@ -1,9 +1,11 @@
 """CVAT for images 1.1: one XML file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from html import escape
+from html import escape, unescape
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from reviewer.core.errors import InputError
@@ -17,9 +19,20 @@ from reviewer.formats.parsing.edits import spliced
 from reviewer.formats.parsing.xml_text import Document, parse
 from reviewer.formats.rows import SHAPE, Collector, Rows, not_format
 
+_IMAGE_TAG = re.compile(r"""<image\s(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
+_NO_SUBSET = "default"
+
 
 def recognises(sample: str) -> bool:
     return "<annotations" in sample
+
+
+def _subsets(path: Path, disk: Disk) -> list[str]:
+    """Those of a project. A lone one is the whole file."""
+    text = disk.text(path, MAX_FILE_BYTES // 4) if "subset" in disk.sample(path) else ""
+    found = (re.search(r"""\ssubset\s*=\s*(["'])(.*?)\1""", tag) for tag in _IMAGE_TAG.findall(text))
+    names = list(dict.fromkeys((subset and unescape(subset[2])) or _NO_SUBSET for subset in found))
+    return names if len(names) > 1 else [""]
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
@@ -56,7 +69,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
                 collector.add(image, name, box, place, SHAPE * bool(shape), shape=shape)
             except ValueError:
                 collector.reject(path, place)
-    return collector.rows()
+    rows = collector.rows()
+    rows.splits = [element.get("subset") or _NO_SUBSET for element in root.findall("image")]
+    rows.photo_folders = [f"images/{rows.splits[0]}"] if len(set(rows.splits)) == 1 else []
+    return rows
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
@@ -70,9 +86,7 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
         elif edit.before:
             change(document, shapes[edit.place], edit.before, edit.after, edit.name, target.skeletons)
         else:
-            added[target.origin.positions[edit.after.image]] += new_element(
-                edit.after, edit.name, target.skeletons
-            )
+            added[edit.position] += new_element(edit.after, edit.name, target.skeletons)
     for position, lines in added.items():
         document.append(images[position], lines)
     names = [edit.name for edit in edits if edit.after and edit.name not in target.origin.declared]
@@ -93,6 +107,7 @@ FORMAT = Format(
     recognises,
     read,
     rewrite,
+    splits=_subsets,
     ordered_classes=True,
     shapes=frozenset({"box", "rotated", "mask", "raster"}),
     rectangles=True,

@@ -48,7 +48,7 @@ class _Annotation(msgspec.Struct, gc=False):
     updated_at: str | None = None
 
 
-class _Task(msgspec.Struct, gc=False):
+class Task(msgspec.Struct, gc=False):
     data: dict[str, Any]
     annotations: list[_Annotation] = []
     predictions: list[_Annotation | int] = []
@@ -61,8 +61,10 @@ def recognises(sample: str) -> bool:
 
 def read(paths: list[str], disk: Disk, *, predictions: bool = False) -> Rows:
     """The annotations; or with `predictions`, the model's boxes if the file has any."""
-    path = paths[0]
-    tasks = decode(disk.utf8(path), list[_Task], path)
+    return rows_of(decode(disk.utf8(paths[0]), list[Task], paths[0]), paths[0], predictions=predictions)
+
+
+def rows_of(tasks: list[Task], path: str, *, predictions: bool = False) -> Rows:
     models = [[item for item in task.predictions if isinstance(item, _Annotation)] for task in tasks]
     offered = models if predictions and any(models) else [task.annotations for task in tasks]
     collector, several = Collector(), 0

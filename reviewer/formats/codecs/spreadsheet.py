@@ -41,8 +41,9 @@ _TITLE_LINES = 30
 
 
 @dataclass(frozen=True)
-class _Header:
+class Header:
     line: int
+    """-1 where the file has none."""
     delimiter: str
     columns: dict[str, int]
     layout: str
@@ -55,7 +56,7 @@ def recognises(sample: str) -> bool:
     return header is not None and ("file" in header.columns or "\ufffd" in "".join(header.cells))
 
 
-def _find_header(text: str, needed: tuple[str, ...] = ("file", "class")) -> _Header | None:
+def _find_header(text: str, needed: tuple[str, ...] = ("file", "class")) -> Header | None:
     """The first line that, cut at one of the usual delimiters, names the columns."""
     for index, line in enumerate(islice(io.StringIO(text[: 1 << 16], newline=None), _TITLE_LINES)):
         for delimiter in ",;\t|":
@@ -70,7 +71,7 @@ def _find_header(text: str, needed: tuple[str, ...] = ("file", "class")) -> _Hea
                 if all(role in columns for role in (*needed, *roles.split())):
                     if layout != "xyxy" and columns.get("image_w") == columns["w"]:
                         columns = {role: at for role, at in columns.items() if not role.startswith("image_")}
-                    return _Header(index, delimiter, columns, layout, roles.split(), cells)
+                    return Header(index, delimiter, columns, layout, roles.split(), cells)
     return None
 
 
@@ -82,6 +83,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
         raise InputError(
             tr("{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.", path=path)
         )
+    return read_table(text, header, path)
+
+
+def read_table(text: str, header: Header, path: str) -> Rows:
     reader, collector, images = _reader(text, header), Collector(), dict[str, int]()
     try:
         for cells in reader:
@@ -100,7 +105,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     return rows
 
 
-def _add_row(collector: Collector, images: dict[str, int], header: _Header, cells: list[str]) -> None:
+def _add_row(collector: Collector, images: dict[str, int], header: Header, cells: list[str]) -> None:
     row = {role: cells[at].strip() if at < len(cells) else "" for role, at in header.columns.items()}
     name, sides = row["file"], [row[role] for role in header.box]
     shifted = any(cell.strip() for cell in cells[len(header.cells) :])  # By a comma inside a value.
@@ -117,7 +122,7 @@ def _add_row(collector: Collector, images: dict[str, int], header: _Header, cell
         collector.add(images[name], row["class"], box, 0, flags, score)
 
 
-def _refuse_thousands(text: str, header: _Header, path: str) -> None:
+def _refuse_thousands(text: str, header: Header, path: str) -> None:
     """If every number with a comma is like "1,200", nothing says whether that is 1.2 or 1200."""
     columns = [at for role, at in header.columns.items() if role in (*header.box, "image_w", "image_h")]
     for mark in "," if header.delimiter == "," else ",.":
@@ -138,7 +143,7 @@ def _refuse_thousands(text: str, header: _Header, path: str) -> None:
             raise InputError(message)
 
 
-def _reader(text: str, header: _Header) -> "Reader":
+def _reader(text: str, header: Header) -> "Reader":
     lines = islice(io.StringIO(text, newline=None), header.line + 1, None)
     return csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
 

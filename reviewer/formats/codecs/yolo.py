@@ -32,7 +32,8 @@ _UNLABELLED = {2: [-0.001, -0.001], 3: [0.0, 0.0, 0.0]}
 
 
 def recognises(sample: str) -> bool:
-    return not sample or bool(row_widths(sample))
+    """KITTI's calibration files, which start with P0, also have a word and then numbers."""
+    return not sample or (bool(row_widths(sample)) and not sample.startswith("P0:"))
 
 
 def row_widths(sample: str) -> list[int]:

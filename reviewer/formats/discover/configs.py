@@ -26,7 +26,7 @@ from reviewer.formats.discover.sources import (
 )
 from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.parsing.text_rows import lines_of
-from reviewer.formats.registry import recognise
+from reviewer.formats.registry import FORMATS, recognise
 from reviewer.formats.rows import number_or_nan, whole
 
 _SPLIT_KEYS = ("val", "valid", "validation", "test", "train")
@@ -80,7 +80,7 @@ def _in_own_format(source: Source, disk: Disk) -> Source:
         )
         if first := next((path for path in paths if not disk.is_empty(path)), None):
             with suppress(InputError):
-                if (name := recognise(first, disk)) and name != source.format:
+                if (name := recognise(first, disk)) and name != source.format and FORMATS[name].rewrite:
                     return replace(source, format=name, parts=(replace(part, labels=folder),))
             break
     return source

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -37,7 +38,11 @@ def scan(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     if not sources and not has_photos(folder, disk):
         return _empty_label_folders(folder, disk)
     near = folder.name.lower() in PHOTO_FOLDERS or folder.parent.name.lower() in PHOTO_FOLDERS
-    for other in parallel_folders(folder, PHOTO_FOLDERS, LABEL_FOLDERS, disk) if near and not sources else []:
+    for other in (
+        parallel_folders(folder, PHOTO_FOLDERS, (*LABEL_FOLDERS, "label_2"), disk)
+        if near and not sources
+        else []
+    ):
         sources += [source for source in _labels_under(other, inputs, disk) if source.parts]
     if sources:
         return sources + _unlabelled_splits(folder, sources, disk)
@@ -51,7 +56,7 @@ def _empty_label_folders(folder: Path, disk: Disk) -> list[Source]:
         return []
     groups = defaultdict(list)
     for member in dict.fromkeys(path.parent for path in paths):
-        groups[_label_root(folder, member, [])].append(member)
+        groups[_label_root(folder, member, [], "yolo")].append(member)
     return [_per_image_source("yolo", folder, root, members, disk) for root, members in groups.items()]
 
 
@@ -87,12 +92,12 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
         if "/runs/" in f"/{prefix}" or (prefix and any(map(here.is_relative_to, inputs.predictions))):
             continue  # Predictions, and the settings in YOLO's output folder, may look like labels.
         for name, path, scored in label_files_in(here, files, disk):
-            if inputs.format not in (None, name):
+            if inputs.format not in (None, name) or FORMATS[name].predictions_only:
                 continue
             if FORMATS[name].per_image:
-                groups[name, _label_root(folder, here, files)][here] = scored
+                groups[name, _label_root(folder, here, files, name)][here] = scored
             elif path not in inputs.predictions:
-                sources[scored].append(Source(name, folder, split_of(path), file=path))
+                sources[scored] += sources_in(name, folder, path, disk)
     sources[False] += _other_splits(folder, sources[False], inputs, disk)
     for (name, root), members in groups.items():
         source = _per_image_source(name, folder, root, list(members), disk)
@@ -104,9 +109,21 @@ def _labels_under(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:
     return sources[False] or sources[True]
 
 
+def sources_in(name: str, root: Path, file: Path, disk: Disk) -> list[Source]:
+    """The splits in one label file. If it is damaged, reading it will say how."""
+    subsets = [""]
+    with suppress(InputError):
+        subsets = FORMATS[name].splits(file, disk)
+    return [Source(name, root, subset or split_of(file), file, subset) for subset in subsets]
+
+
 def _other_splits(folder: Path, found: list[Source], inputs: Inputs, disk: Disk) -> list[Source]:
     """Files named like the label files of other splits, so that a damaged one is not passed over."""
-    known = {source.place.relative_to(folder).as_posix(): source for source in found if source.split}
+    known = {
+        source.place.relative_to(folder).as_posix(): source
+        for source in found
+        if source.split and not source.subset
+    }
     alike = {without_split(name): source for name, source in known.items()}
     names = disk.files(folder, {source.place.suffix.lower() for source in known.values()}) if known else []
     paths = {folder / name: alike.get(without_split(name)) for name in names if name not in known}
@@ -152,11 +169,14 @@ def label_files_in(folder: Path, files: list[str], disk: Disk) -> list[tuple[str
     return found
 
 
-def _label_root(opened: Path, folder: Path, files: list[str]) -> Path:
+def _label_root(opened: Path, folder: Path, files: list[str], name: str) -> Path:
     """The top of the tree of label files that `folder` belongs to."""
     upwards = [path for path in (folder, *folder.parents) if path.is_relative_to(opened)]
     for path in upwards:
-        if (path.parent if is_split(path.name) else path).name.lower() in LABEL_FOLDERS:
+        if (path.parent if is_split(path.name) else path).name.lower() in (
+            *LABEL_FOLDERS,
+            FORMATS[name].label_folder or "labels",
+        ):
             return path
     base = next((path for path in upwards if is_split(path.name)), opened)
     return base if folder == base or any(map(is_photo, files)) else upwards[upwards.index(base) - 1]
@@ -167,6 +187,8 @@ def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path 
         return root
     named = root.name.lower() in LABEL_FOLDERS or root.parent.name.lower() in LABEL_FOLDERS
     guesses = parallel_folders(root, LABEL_FOLDERS if named else (root.name.lower(),), PHOTO_FOLDERS, disk)
+    if FORMATS[name].label_folder:  # As in labels/100k/val.
+        guesses += parallel_folders(root, LABEL_FOLDERS, PHOTO_FOLDERS, disk)
     if photo_in := FORMATS[name].photo_in:
         first = next(file for file in disk.listing(members[0])[1] if file.lower().endswith(suffixes_of(name)))
         if stated := re.search(photo_in, disk.sample(members[0] / first)):
@@ -177,9 +199,14 @@ def _photos_for(root: Path, members: list[Path], name: str, disk: Disk) -> Path 
 
 
 def _image_sets(source: Source, disk: Disk) -> list[Source]:
-    """A VOC dataset's splits, without the lists for one class."""
-    sets = source.place.parent / "ImageSets"
+    """A dataset's splits, without VOC's lists for one class.
+
+    KITTI's lists lie above `training/`, and its test list is of other photos with the same names.
+    """
+    above = source.place.parent.name == "training" and FORMATS[source.format].label_folder
+    sets = source.place.parents[bool(above)] / "ImageSets"
     paths = [folder / name for folder in (sets / "Main", sets) for name in disk.listing(folder)[1]]
     paths = [path for path in paths if is_split(path.stem) and disk.sample(path)]
+    paths = [path for path in paths if not (above and path.stem.startswith("test"))]
     listed = [replace(source, split=path.stem, image_set=path) for path in paths]
     return [*listed, replace(source, split="all")] if listed else [source]

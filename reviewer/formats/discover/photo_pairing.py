@@ -4,7 +4,8 @@ import os
 import re
 import sys
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -24,8 +25,10 @@ from reviewer.formats.discover.sources import (
     is_photo,
     labels_for,
     possible_paths,
+    written_path,
 )
 from reviewer.formats.disk import Disk, split_suffix
+from reviewer.formats.options.inputs import absolute
 from reviewer.formats.parsing.text_rows import filled_lines
 from reviewer.formats.registry import suffixes_of
 
@@ -216,10 +219,23 @@ def _lock_shared_files(pairing: Pairing, disk: Disk) -> None:
         pairing.notes.append(Note("shared-label-file", text, "warning", tuple(shared)))
 
 
-def locate(names: list[str], source: Source, images: Path | None, disk: Disk) -> tuple[list[str], list[Note]]:
-    """The path of each photo that one label file names, or "" throughout if their folder is not found."""
+def locate(
+    names: Sequence[str], source: Source, usual: Sequence[str], images: Path | None, disk: Disk
+) -> tuple[list[str], list[Note]]:
+    """The path of each photo that one label file names, or "" throughout if their folder is not found.
+
+    `usual` is as `Rows.photo_folders`.
+    """
+    source = replace(source, split=source.subset or source.split)
+    if images and source.subset and disk.is_folder(images / source.subset):
+        images /= source.subset
+    own = [
+        absolute(source.place.parent / written_path(text.replace("{split}", source.split))) for text in usual
+    ]
     sample = [cleaned(name) for name in names[:: len(names) // 20 + 1]]
-    folder = images or max(_photo_folders(source, disk), key=lambda place: _photos_found(place, sample, disk))
+    folder = images or max(
+        [*own, *_photo_folders(source, disk)], key=lambda place: _photos_found(place, sample, disk)
+    )
     if not images and not _photos_found(folder, sample, disk):
         return [""] * len(names), []
     photos = disk.files(folder, SUFFIXES)

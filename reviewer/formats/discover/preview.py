@@ -10,6 +10,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.photos import SUFFIXES
 from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, stamp
 from reviewer.formats.options.inputs import Inputs
+from reviewer.formats.registry import SUFFIXES as LABEL_SUFFIXES
 
 HEAVY_BYTES = 8 << 20
 """A label file of this size is decoded in one call, which holds the GIL for about 50 ms."""
@@ -41,7 +42,7 @@ def is_heavy(inputs: Inputs) -> bool:
         home = (_configured_photos(inputs) or path.parent) if path.suffix.lower() in CONFIG_SUFFIXES else path
         for files in list(_files_by_folder(home, inputs.split)) or [[str(path)]]:
             count += len(files)
-            texts = (file for file in files[:50] if file.lower().endswith((".json", ".xml", ".csv", ".txt")))
+            texts = (file for file in files[:50] if file.lower().endswith(tuple(LABEL_SUFFIXES)))
             size += sum(stamp(file)[0] for file in texts)
     return size > HEAVY_BYTES or count > HEAVY_FILES
 

@@ -10,7 +10,7 @@ from reviewer.formats.disk import Disk
 from reviewer.formats.options.inputs import absolute
 
 LABEL_FOLDERS = ("labels", "annotations", "labeltxt", "标签", "标注")
-PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos", "图片", "图像")
+PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "image_2", "photos", "图片", "图像")
 
 _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I
@@ -38,6 +38,8 @@ class Source:
     split: str = ""
     file: Path | None = None
     """The one file of all the labels; otherwise there are `parts` or `lists`."""
+    subset: str = ""
+    """What `file` calls this split, if it names its own."""
     parts: tuple[Part, ...] = ()
     lists: tuple[Path, ...] = ()
     """Files that list photos by path."""

@@ -8,20 +8,19 @@ from pathlib import Path
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.training import read_training
-from reviewer.formats.discover.folders import scan
+from reviewer.formats.discover.folders import scan, sources_in
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
     Source,
     is_photo,
     split_in,
-    split_of,
     split_rank,
     without_split,
 )
 from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
-from reviewer.formats.registry import FORMATS, formats_of, recognise
-from reviewer.formats.unsupported import foreign_format, refusal
+from reviewer.formats.registry import FORMATS, recognise, usual_format
+from reviewer.formats.unsupported import refuse_foreign
 
 
 def discover(inputs: Inputs, disk: Disk) -> list[Source]:
@@ -104,7 +103,8 @@ def _preference(source: Source) -> tuple[bool, int, bool, bool]:
 def _named_by_path(source: Source) -> Source:
     place = source.image_set or source.place
     inside = place.is_relative_to(source.root) and place != source.root
-    return replace(source, split=place.relative_to(source.root).as_posix() if inside else place.name)
+    name = place.relative_to(source.root).as_posix() if inside else place.name
+    return replace(source, split=f"{name}/{source.subset}" if source.subset else name)
 
 
 def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
@@ -119,27 +119,30 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
             )
             raise InputError(text)
         return [replace(s, class_file=s.class_file or (path if suffix != ".data" else None)) for s in found]
-    if (found_as := foreign_format(path, disk)) and not found_as.resembles:
-        raise refusal(path, found_as)
-    if suffix == ".json" and re.match(r'\[\s*\{[^\[]*"image_id"', disk.sample(path)):
+    refuse_foreign([path], disk)
+    known = recognise(path, disk)
+    results = suffix == ".json" and not known and re.match(r'\[\s*\{[^\[]*"image_id"', disk.sample(path))
+    if results or (known and FORMATS[known].predictions_only):
         text = tr(
             "{path} seems to hold predictions. Name the labels first, and give this with -p.", path=path
         )
         raise InputError(text)
     if suffix == ".txt" and path.parent.parent.name == "ImageSets":
         return [replace(s, split=path.stem, image_set=path) for s in scan(path.parents[2], inputs, disk)[:1]]
-    if suffix == ".txt" and is_photo(disk.sample(path).partition("\n")[0].strip()):
+    if (
+        suffix == ".txt"
+        and known in (None, "yolo")
+        and is_photo(disk.sample(path).partition("\n")[0].strip())
+    ):
         return [Source("yolo", path.parent, path.stem, lists=(path,), standard=True)]
     if is_photo(path.name):
         return _in_folder(path.parent, inputs, disk)
-    # A file that is not recognised is read as the usual format of its suffix, whose error says what is wrong.
-    usual = next(iter(formats_of(suffix)), None)
-    name = inputs.format or recognise(path, disk) or usual
+    name = inputs.format or known or usual_format(suffix)
     if name is None:
         raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
     if FORMATS[name].per_image:
         return scan(path.parent, replace(inputs, format=name), disk)
-    return [Source(name, path.parent, split_of(path), file=path)]
+    return sources_in(name, path.parent, path, disk)
 
 
 def _in_folder(folder: Path, inputs: Inputs, disk: Disk) -> list[Source]:

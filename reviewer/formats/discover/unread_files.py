@@ -108,7 +108,7 @@ def _candidates(root: Path, inputs: Inputs, disk: Disk) -> Iterator[Path]:
 def _refuse(paths: list[Path], opened: Path, disk: Disk) -> None:
     """Raises for a format with no reader, and for a damaged file, which may well have been labels."""
     for path in (path for path in paths if path.is_relative_to(opened)):
-        if (found := unsupported.foreign_format(path, disk)) and not (found.predictions or found.resembles):
+        if (found := unsupported.foreign_format(path, disk)) and not found.predictions:
             advice = tr("To open the photos without it, give --format yolo.")
             raise AmbiguousInput(f"{unsupported.refusal(path, found)} {advice}", "format", ["yolo"])
         if path.suffix.lower() == ".json":

@@ -25,7 +25,7 @@ from reviewer.formats.origin import Origin, RowStyle
 from reviewer.formats.registry import FORMATS
 from reviewer.formats.rows import CROWD, DIFFICULT, SHAPE, Rows, inverted, to_xywh, turned
 from reviewer.formats.split import Split
-from reviewer.formats.unsupported import foreign_format, refusal
+from reviewer.formats.unsupported import refuse_foreign
 
 
 @dataclass
@@ -44,6 +44,7 @@ class _Read:
     """How many images have no label file."""
     bypassed: Bypassed | None = None
     positions: tuple[int, ...] = ()
+    file_names: tuple[str, ...] = ()
 
 
 def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) -> Split:
@@ -167,34 +168,27 @@ def _read_files(source: Source, paths: list[str], folder: Path, inputs: Inputs, 
 
 def _read_one_file(source: Source, inputs: Inputs, disk: Disk) -> _Read:
     path = str(source.place)
-    if (found := foreign_format(path, disk)) and found.resembles != inputs.format:
-        raise refusal(path, found)
+    refuse_foreign([path], disk)
     rows = FORMATS[source.format].read([path], disk)
-    if found:
-        text = tr(
-            "{path} seems to hold {format}. "
-            "It is read as plain {plain}, so these are not its own tools' figures.",
-            path=path,
-            format=tr(found.title),
-            plain=FORMATS[source.format].title,
-        )
-        rows.notes.append(Note("read-in-part", text, "warning", leads=True))
-    if rows.keys and not len(rows.image):
-        rows.notes.append(Note("no-labels", tr("{path} lists images, but no boxes.", path=path), "warning"))
     if not rows.keys:
         raise InputError(rows.faults[0].text if rows.faults else tr("{path} lists no images.", path=path))
-    count = len(rows.keys)
+    count, file_names = len(rows.keys), tuple[str, ...]()
     order = list(range(count)) if rows.image_ids else sorted(range(count), key=rows.keys.__getitem__)
-    keys = [rows.keys[position] for position in order]
-    rows.renumber(np.argsort(order).astype(np.int32), count)
-    rows.verified = rows.verified and [rows.verified[position] for position in order]
-    photo_names = [rows.photo_names[position] for position in order] if rows.photo_names else keys
-    photos, notes = locate(photo_names, source, inputs.images, disk)
+    if source.subset and len(set(rows.splits)) > 1:
+        unique = dict(zip(order, _unique_names([rows.keys[position] for position in order]), strict=True))
+        if not (order := [position for position in order if rows.splits[position] == source.subset]):
+            raise InputError(rows.faults[0].text if rows.faults else tr("{path} lists no images.", path=path))
+        file_names = tuple(unique[position] for position in order)
+    rows = rows.of_keys(order)
+    if not len(rows.image):
+        rows.notes.append(Note("no-labels", tr("{path} lists images, but no boxes.", path=path), "warning"))
+    keys = rows.keys
+    photos, notes = locate(rows.photo_names or keys, source, rows.photo_folders, inputs.images, disk)
     text = later("Images that are listed more than once are scored once for each: {n}.")
-    rows.notes += notes + count_note(count - len(set(keys)), "repeated-images", text, "warning")
+    rows.notes += notes + count_note(len(keys) - len(set(keys)), "repeated-images", text, "warning")
     names = _unique_names(keys)
-    positions = () if rows.image_ids else tuple(order)
-    return _Read(rows, names, photos, [path], source.place, aliases(names, keys), positions=positions)
+    read = _Read(rows, names, photos, [path], source.place, aliases(names, keys), file_names=file_names)
+    return read if rows.image_ids else replace(read, positions=tuple(order))
 
 
 def _unique_names(keys: list[str]) -> list[str]:
@@ -237,7 +231,8 @@ def _title(source: Source) -> str:
 
 def _store_folder(source: Source, place: Path) -> Path:
     """The folder that holds the label file or the label folder, or else the labels themselves."""
-    holder = next((p for p in (place, place.parent) if p.name.lower() in LABEL_FOLDERS), None)
+    names = (*LABEL_FOLDERS, FORMATS[source.format].label_folder or "labels")
+    holder = next((p for p in (place, place.parent) if p.name.lower() in names), None)
     return place.parent if place in (source.file, *source.lists) else holder.parent if holder else place
 
 
@@ -272,6 +267,8 @@ def _origin(read: _Read, source: Source, sources: list[Source], classes: Classes
         class_file=str(classes.file or ""),
         image_ids=None if rows.image_ids is None else tuple(rows.image_ids),
         positions=read.positions,
+        file_names=read.file_names,
+        sharing=tuple(s.split for s in sources if s.subset and s.file == source.file and s != source),
         style=RowStyle(
             rows.layout,
             rows.units,

@@ -80,6 +80,9 @@ def label_problems(labels: Labels, inverted_images: Ints) -> list[Note]:
         "out-of-image-boxes": labels.image[outside(labels.xywh, labels.images.frames[labels.image])],
     }
     notes = _notes(labels.images.names, found)
+    text = later("Ignore regions, inside which no prediction of any class is an FP: {n}.")
+    regions = labels.image[labels.regions]
+    notes += count_note(len(regions), "ignore-regions", text, images=tuple(np.unique(regions).tolist()))
     if len(found["out-of-image-boxes"]) >= max(len(labels) / 3, 10):
         text = tr(
             "{share}% of labels reach outside their image. They may be corners written as sizes, "

@@ -40,7 +40,7 @@ def label_classes(rows: Rows, source: Source, place: Path, inputs: Inputs, disk:
         ids = list(range(len(declared)))
     else:
         first = [name for name in listed_names(inputs.classes, disk) if name]
-        ordered = rows.classes if rules.ordered_classes else sorted(rows.classes)
+        ordered = rows.classes if rules.ordered_classes else sorted(rows.classes, key=rules.class_order)
         declared = list(dict.fromkeys([*first, *ordered]))
         index = {name: at for at, name in enumerate(declared)}
         position = np.array([index[name] for name in rows.classes], np.int64)
@@ -70,7 +70,7 @@ def _names_of_ids(
 ) -> tuple[Path, list[str], bool]:
     from reviewer.formats.discover.configs import class_file_near, new_class_file
 
-    file = inputs.classes or source.class_file
+    file, place = inputs.classes or source.class_file, place.parent if source.file else place
     file = file or class_file_near(place, disk) or class_file_near(source.root, disk)
     names = listed_names(file, disk)
     count = max(len(names), int(used.max(initial=-1)) + 1)

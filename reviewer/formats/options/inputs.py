@@ -20,7 +20,21 @@ ANGLED = {"cxcywhr": 1.0, "cxcywhd": math.pi / 180}
 """Text rows with an angle after the box, in radians or in degrees, and the radians in one of its units."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
-    "format": ("yolo", "coco", "voc", "labelme", "cvat", "label-studio", "csv", "dota"),
+    "format": (
+        *(
+            "yolo",
+            "coco",
+            "voc",
+            "labelme",
+            "cvat",
+            "label-studio",
+            "label-studio-min",
+            "csv",
+            "headerless-csv",
+        ),
+        *("dota", "kitti", "visdrone", "mot", "wider-face", "crowdhuman", "bdd100k", "bdd100k-per-image"),
+        *("keras", "createml", "createml-per-image", "ndjson"),
+    ),
     "label_layout": (*LAYOUTS, *ANGLED),
     "box_layout": (*LAYOUTS, *Y_FIRST, *ANGLED),
     "box_units": ("pixels", "fractions"),

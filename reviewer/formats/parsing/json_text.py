@@ -13,6 +13,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.formats.disk import wrong_encoding, zeroed
 from reviewer.formats.parsing.edits import Splice, indent_before, newline_of
+from reviewer.formats.rows import Fault
 
 T = TypeVar("T")
 
@@ -52,6 +53,24 @@ def decode(content: bytes, shape: type[T], path: str | Path) -> T:
         raise InputError(text) from None
 
 
+def decode_lines(
+    content: bytes, shape: type[T], path: str | Path, faults: list[Fault]
+) -> list[tuple[int, T]]:
+    """A value to a line, each with its place. A line that is not of this shape is added to `faults`."""
+    if b"\0" in content[:4]:
+        decode(content, shape, path)
+    values = []
+    for place, line in enumerate(content.splitlines()):
+        try:
+            values += [(place, decode(line, shape, path))] if line.strip(b" \t\x1a") else []
+        except InputError:
+            text = tr(
+                "{path}, line {line}: this line is damaged, or of another format.", path=path, line=place + 1
+            )
+            faults.append(Fault(-1, text))
+    return values
+
+
 def _without_nan(content: bytes, spell: Callable[[bytes], bytes]) -> bytes:
     if b"NaN" not in content and b"Infinity" not in content:
         return content
@@ -77,13 +96,15 @@ def _unexpected(path: str | Path, reason: str) -> InputError:
 class Document:
     """Finds where values lie in JSON text: a `Raw` that msgspec decodes is a view into its input."""
 
-    def __init__(self, content: bytes) -> None:
-        self.content = content
+    def __init__(self, content: bytes, *, in_list: bool = False) -> None:
+        """`root` is the object at the top, or with `in_list` the first of the list there."""
+        self.content, top = content, list[dict[str, msgspec.Raw]] if in_list else dict[str, msgspec.Raw]
         try:
-            self.root = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+            found: Any = msgspec.json.decode(content, type=top)
         except msgspec.DecodeError:  # Text of the same length keeps every offset.
             content = _without_nan(content, lambda word: b'"%s"' % word[1:-1])
-            self.root = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+            found = msgspec.json.decode(content, type=top)
+        self.root: dict[str, msgspec.Raw] = found[0] if in_list else found
         self.splices: list[Splice] = []
         self._start = _address(content)
         self._newline = newline_of(content[:4096])

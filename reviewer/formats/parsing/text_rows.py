@@ -2,6 +2,8 @@
 
 import re
 from array import array
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +12,9 @@ import numpy as np
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE
+from reviewer.core.i18n import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
+from reviewer.formats.registry import FORMATS, recognise
 from reviewer.formats.rows import (
     DIFFICULT,
     MAX_CLASS_ID,
@@ -29,6 +33,7 @@ _MINUS = str.maketrans("−", "-")
 _HEADER = re.compile(r"(?=.*\b(x|xmin|x1|cx|xc|x_center|left)\b)([\s,;]*+[a-z]\w*+){5,7}\s*", re.I)
 _DIFFICULT = re.compile(r"(?<=\d)[\s,;]+difficult\s*$", re.I)
 """The word that marks a difficult label, after its numbers."""
+COMMA_FIELD = r"[^\s,]+"
 
 
 @dataclass(eq=False)
@@ -91,6 +96,26 @@ def filled_lines(path: Path, disk: Disk) -> list[str]:
     return list(filter(None, map(str.strip, lines_of(disk.text(path)))))
 
 
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are neither blank nor comments, each with its place."""
+    lines = enumerate(lines_of(text.translate(_MINUS) if "−" in text else text))
+    return [(place, line) for place, line in lines if line.lstrip()[:1] not in "#\x1a"]
+
+
+def most_rows(sample: str, is_row: Callable[[str], bool]) -> bool:
+    """Whether at least half of a file's first lines pass a test, which may raise `ValueError`."""
+    lines, passed = numbered_lines(sample[:4000])[:6], 0
+    for _, line in lines:
+        with suppress(ValueError):
+            passed += is_row(line)
+    return 2 * passed >= len(lines) > 0
+
+
+def comma_numbers(line: str) -> list[float]:
+    """A row of numbers with commas between them, and perhaps one at its end."""
+    return list(map(float, line.strip().removesuffix(",").split(",")))
+
+
 def split_row(line: str) -> tuple[str, list[str]]:
     """A row's first word, which may hold spaces, and its numbers. Raises `ValueError` if there is no box."""
     fields = line.split()
@@ -114,6 +139,16 @@ def _is_number(text: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _refuse_other_formats(paths: list[str], disk: Disk) -> None:
+    refuse_foreign(paths, disk)
+    for path in paths:
+        if (name := recognise(path, disk)) and not FORMATS[name].bare_rows:
+            text = tr(
+                "{path} seems to hold {format} rows, not YOLO's.", path=path, format=FORMATS[name].title
+            )
+            raise InputError(text)
 
 
 def read_rows(paths: list[str], disk: Disk) -> TextRows:
@@ -153,7 +188,7 @@ def read_rows(paths: list[str], disk: Disk) -> TextRows:
     flags[difficult] = DIFFICULT
     if 2 * np.count_nonzero(count > 5) + len(faults) > len(count):
         odd = {*files[count > 5][:1].tolist(), *(fault.image for fault in faults[:1] if not fault.whole_file)}
-        refuse_foreign((paths[file] for file in odd), disk)
+        _refuse_other_formats([paths[file] for file in odd], disk)
     rows = TextRows(
         paths, list(words), first, files, lines, start, count, flags, np.frombuffer(numbers), faults
     )

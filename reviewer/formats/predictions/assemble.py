@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.class_mapping import is_region, spelling
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import later, tr
@@ -119,12 +120,13 @@ def _training_order(dataset: Dataset, disk: Disk) -> list[str | None]:
     """Labels that only name their classes give them no order, but a list of those names beside them does."""
     from reviewer.formats.discover.configs import class_file_near
 
+    declared = {name for name in dataset.origin.declared if not is_region(name)}
     with suppress(InputError):
         names = listed_names(class_file_near(dataset.store_folder, disk), disk)
-        if set(dataset.origin.declared) <= set(names):
+        if declared <= set(names):
             return names
     usual = dataset.rules.usual_classes
-    return list(usual) if set(dataset.origin.declared) <= set(usual) else []
+    return list(usual) if set(map(spelling, declared)) <= set(map(spelling, usual)) else []
 
 
 def _score_notes(predictions: Predictions) -> list[Note]:

@@ -11,7 +11,7 @@ from reviewer.formats.discover.sources import is_label_file
 from reviewer.formats.disk import CONFIG_SUFFIXES, Disk, split_suffix
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.predictions.box_readings import Columns
-from reviewer.formats.registry import FORMATS, recognise, suffixes_of
+from reviewer.formats.registry import FORMATS, recognise, suffixes_of, usual_format
 from reviewer.formats.unsupported import refuse_foreign
 
 _ULTRALYTICS = "predictions.json"
@@ -29,11 +29,15 @@ def read_predictions(path: Path, dataset: Dataset, inputs: Inputs, disk: Disk) -
             refuse_foreign([place], disk)
             raise
     rules = FORMATS[name]
+    read = rules.read_predictions or rules.read
     if not rules.per_image:
-        return [Columns((rules.read_predictions or rules.read)([str(place)], disk))]
+        rows = read([str(place)], disk)
+        if len(set(rows.splits)) > 1:  # Names can repeat between them.
+            rows.keys = [f"{split}/{key}" for split, key in zip(rows.splits, rows.keys, strict=True)]
+        return [Columns(rows)]
     paths, keys = [str(place / file) for file in files], [split_suffix(file)[0] for file in files]
     if not rules.bare_rows:
-        return [Columns(replace(rules.read(paths, disk), keys=keys))]
+        return [Columns(replace(read(paths, disk), keys=keys))]
     from reviewer.formats.predictions.text_files import read_text
 
     return read_text(paths, keys, dataset, inputs, path, disk)
@@ -48,11 +52,12 @@ def find_predictions(path: Path, disk: Disk) -> tuple[str, Path, list[str]]:
     suffix = split_suffix(path.name)[1]
     if suffix in CONFIG_SUFFIXES:
         return _in_folder(path.parent, disk)
-    if suffix == ".json" and coco_results.recognises(disk.sample(path)):
+    sample = disk.sample(path) if suffix == ".json" else ""
+    if '"image_id"' in sample and coco_results.recognises(sample):
         return "results", path, []
     if (name := recognise(path, disk)) is None:
         refuse_foreign([path], disk)
-        name = {".json": "results", ".csv": "csv", ".tsv": "csv", ".xml": "voc", ".txt": "yolo"}.get(suffix)
+        name = "results" if suffix == ".json" else usual_format(suffix)
     if name is None:
         raise InputError(tr("{path} is not a folder or a prediction file of a known format.", path=path))
     per_image = name in FORMATS and FORMATS[name].per_image

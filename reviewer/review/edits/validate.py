@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from reviewer.core.class_mapping import is_region
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, Box
 from reviewer.core.i18n import tr
@@ -91,7 +92,11 @@ def checked(
     if dataset.rules.areas and shape and (shape.polygons or shape.runs):
         area = _mask_area(known[::-1], box, shape)
     label = Label(label_id, image, int(asked.cls), box, area, *flags, shape)
-    if "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd):
+    if dataset.rules.regions and label.crowd in (is_region(name), bool(known and known[0].crowd)):
+        label = replace(label, crowd=is_region(name), difficult=label.difficult and not is_region(name))
+    elif dataset.rules.regions or (
+        "crowd" not in dataset.flags and label.crowd != bool(first and first.crowd)
+    ):
         raise InputError(tr("This format cannot store whether a label is a crowd."))
     if "difficult" not in dataset.flags and label.difficult != bool(first and first.difficult):
         raise InputError(tr("This format cannot store whether a label is difficult."))

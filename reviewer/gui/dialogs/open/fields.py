@@ -104,7 +104,7 @@ class RunList(QWidget):
         self._remove.setEnabled(bool(paths))
 
     def add_file(self) -> None:
-        kinds = tr("Predictions (*.json *.csv *.tsv *.txt *.xml)")
+        kinds = tr("Predictions (*.json *.csv *.tsv *.txt *.xml *.odgt)")
         self.add(prompts.pick_file(self, self.title, kinds, self.start))
 
     def add_folder(self) -> None:
@@ -127,7 +127,7 @@ class RunList(QWidget):
 class Fields(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        labels = tr("Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)")
+        labels = tr("Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)")
         hint, found = tr("A folder, a data.yaml or a label file"), tr("Found automatically")
         self.dataset = PathField(tr("Dataset"), hint, labels, folder=True)
         self.images = PathField(tr("Photos"), found, folder=True)
