@@ -1248,12 +1248,12 @@
   <context>
     <name>reviewer/core/photos.py</name>
     <message>
-      <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
-      <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
-    </message>
-    <message>
       <source>{path} is over the limit of {limit} megapixels.</source>
       <translation>{path} 超过 {limit} 百万像素的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
+      <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
       <source>{path} is damaged, or is not an image.</source>
@@ -1851,8 +1851,12 @@
       <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
     </message>
     <message>
-      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
-      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
+      <source>Photos that are missing or damaged: {n}, first {name}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>HEIC, HEIF or raw DNG photos, which cannot be shown, measured or run: {n}, first {name}. Convert them to JPEG or PNG.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
@@ -2032,6 +2036,10 @@
     <name>reviewer/formats/parsing/text_rows.py</name>
     <message>
       <source>{path} seems to hold {format} rows, not YOLO's.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>To open them as labels, give --format {name}.</source>
       <translation type="unfinished" />
     </message>
   </context>

@@ -20,7 +20,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.photo_strips import WHOLE, Area, Part, read_in_strips
 
 _UNDECODED = (".heic", ".heif", ".dng")
-"""Ultralytics trains on these too, so they are images, though they cannot be shown."""
+"""Ultralytics trains on these too, so they are images. Only those that hold another type can be shown."""
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".bmp", ".webp", ".tif", ".tiff", ".avif", ".jp2", *_UNDECODED}
 )
@@ -28,10 +28,14 @@ MAX_PIXELS = 500_000_000
 HUGE = 64_000_000
 MAX_BYTES = (2 << 30) - 1
 
-_ORIENTATION = 0x0112
+_SUBFILE_TYPE, _ORIENTATION, _DNG_VERSION = 0x00FE, 0x0112, 0xC612
 _PNG_TAIL = 1 << 16
 _APP1, _SCAN = 0xFFE1, 0xFFDA
 _FRAMES = frozenset(range(0xFFC0, 0xFFD0)) - {0xFFC4, 0xFFC8, 0xFFCC}
+
+
+class UnknownType(InputError):
+    """A photo is of a type that has no decoder here."""
 
 
 class Header(NamedTuple):
@@ -133,13 +137,12 @@ def _to_bytes(deep: NDArray[Any]) -> NDArray[Any]:
 
 
 def _header(stream: BinaryIO, path: str | Path) -> Header:
-    if str(path).lower().endswith(_UNDECODED):
-        raise InputError(
-            tr("{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.", path=path)
-        )
     try:
         return _jpeg_header(stream) or _pillow_header(stream)
     except Exception as error:  # Pillow's parsers raise many kinds on damaged bytes.
+        if str(path).lower().endswith(_UNDECODED):
+            text = tr("{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.", path=path)
+            raise UnknownType(text) from error
         raise InputError(tr("{path} is damaged, or is not an image.", path=path)) from error
 
 
@@ -164,6 +167,8 @@ def _jpeg_header(stream: BinaryIO) -> Header | None:
 
 def _pillow_header(stream: BinaryIO) -> Header:
     photo = _pillow().open(stream, formats=("JPEG", "PNG", "BMP", "WEBP", "TIFF", "AVIF", "JPEG2000"))
+    if photo.format == "TIFF" and _DNG_VERSION in photo.getexif() and photo.getexif().get(_SUBFILE_TYPE):
+        raise ValueError("only the preview of a raw photo can be decoded")
     if photo.format == "TIFF":  # Pillow has already turned its size.
         return Header(photo.width, photo.height, _orientation(photo.getexif()))
     exif = photo.info.get("exif")

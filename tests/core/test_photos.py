@@ -103,3 +103,21 @@ def test_200_megapixels_open_and_more_than_the_limit_is_refused_from_the_header(
     path.write_bytes(path.read_bytes().replace(b"\x30\x00\x40\x00", b"\xf0\x00\xf0\x00", 1))
     with pytest.raises(InputError, match="500 megapixels"):
         photos.decode(path)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "kind"),
+    [("avif", "AVIF"), ("jp2", "JPEG2000"), ("mpo", "MPO"), ("dng", "TIFF"), ("heic", "JPEG")],
+)
+def test_ultralytics_rarer_types_are_decoded_by_their_content(tmp_path, suffix, kind):
+    picture = Image.new("RGB", (64, 32), (200, 40, 40))
+    more = {"save_all": True, "append_images": [picture]} if kind == "MPO" else {}
+    picture.save(path := tmp_path / f"a.{suffix}", kind, **more)
+    assert photos.header(path)[:2] == (64, 32)
+    assert photos.decode(path, shrink=2) == pytest.approx(np.full((16, 32, 3), (40, 40, 200)), abs=6)
+
+
+def test_a_raw_photos_preview_is_not_taken_for_the_photo(tmp_path):
+    Image.new("RGB", (64, 32)).save(tmp_path / "a.dng", "TIFF", tiffinfo={254: 1, 50706: b"\1\4\0\0"})
+    with pytest.raises(photos.UnknownType, match="Convert it"):
+        photos.header(tmp_path / "a.dng")

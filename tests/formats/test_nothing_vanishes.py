@@ -194,14 +194,14 @@ def test_labels_that_are_not_read_are_named_before_any_figure(tmp_path, labels):
 @pytest.mark.parametrize(
     ("name", "content", "title"),
     [
-        ("gt.txt", "0--Parade/a.jpg\n1\n449 330 122 149 0 0 0 0 0 0\n", "WIDER FACE"),
+        ("0000.txt", f"0 3 {KITTI}", "KITTI's tracking"),
+        ("uav1.txt", "1,0,593,43,174,190,1,4,0,0", "VisDrone's video"),
         ("gt/gt_a.txt", "377,117,463,117,465,130,378,130,Theatre\n", "ICDAR"),
-        ("boxes.csv", "a.jpg,8,8,40,50,cat\n", "no header"),
-        ("det.json", [{"name": "a.jpg", "labels": [{"category": "car", "box2d": {"x1": 1}}]}], "BDD100K"),
+        ("boxes.csv", "a.jpg,cat,8,8,40,50\n", "no header"),
         ("via.json", {"a.jpg1": {"regions": [{"shape_attributes": {"name": "rect"}}]}}, "VIA"),
         ("ann/a.jpg.json", {"objects": [{"classTitle": "cat", "points": {}}]}, "Supervisely"),
         ("outputs/a.xml", "<doc><outputs/><time_labeled>1</time_labeled></doc>", "Colabeler"),
-        ("annotation_val.odgt", '{"ID": "a", "gtboxes": []}', "CrowdHuman"),
+        ("rows.ndjson", '{"file_name": "a.jpg"}', "JSON Lines"),
         ("metadata.jsonl", '{"file_name": "a.jpg"}', "JSON Lines"),
         ("cats.tfrecord", b"\x10\0\0\0", "TFRecord"),
         ("xml/a.xml", "<HRSC_Image></HRSC_Image>", "HRSC"),
@@ -233,7 +233,7 @@ def test_a_name_that_no_file_could_have_is_a_missing_photo(tmp_path):
 
 def test_a_photo_that_cannot_be_decoded_keeps_its_labels(tmp_path):
     dataset = load(tmp_path, s.yolo() | {"images/d.HEIC": b"....ftypheic", "labels/d.txt": "0 .5 .5 .1 .1"})
-    assert (len(dataset.labels), notes(dataset)["unreadable-photos"].images) == (6, (3,))
+    assert (len(dataset.labels), notes(dataset)["undecodable-photos"].images) == (6, (3,))
 
 
 @pytest.mark.parametrize("value", [float("nan"), float("inf"), -float("inf")])

@@ -55,7 +55,7 @@ def _ends_with_classes(rows: Rows) -> bool:
 
     Otherwise the class may come first, or be missing.
     """
-    if rows.score is not None and np.nanmax(rows.score) > 1:
+    if (rows.faults and not len(rows.image)) or (rows.score is not None and np.nanmax(rows.score) > 1):
         return False
     ids, first = np.array([number_or_nan(name) for name in rows.classes]), rows.values[:, 0]
     if np.isnan(ids).any() or not len(first):

@@ -80,7 +80,7 @@ def _in_own_format(source: Source, disk: Disk) -> Source:
         )
         if first := next((path for path in paths if not disk.is_empty(path)), None):
             with suppress(InputError):
-                if (name := recognise(first, disk)) and name != source.format and FORMATS[name].rewrite:
+                if (name := recognise(first, disk)) and "rotated" in FORMATS[name].shapes:
                     return replace(source, format=name, parts=(replace(part, labels=folder),))
             break
     return source

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.formats.disk import Disk
 from reviewer.formats.options.inputs import absolute
+from reviewer.formats.registry import recognise
 
 LABEL_FOLDERS = ("labels", "annotations", "labeltxt", "标签", "标注")
 PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "image_2", "photos", "图片", "图像")
@@ -121,7 +122,7 @@ def is_other_text(path: Path, disk: Disk) -> bool:
     from reviewer.formats.codecs.yolo import row_widths
 
     sample = disk.sample(path) if path.suffix.lower() == ".txt" and disk.is_file(path) else ""
-    return bool(sample) and not row_widths(sample)
+    return bool(sample) and not row_widths(sample) and not recognise(path, disk)
 
 
 def is_photo(name: str) -> bool:

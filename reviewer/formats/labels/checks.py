@@ -20,8 +20,10 @@ _PROBLEMS = {
     "zero-area-boxes": later("Labels with no area: {n}, first in {name}."),
     "inverted-boxes": later("Labels with their corners the wrong way round: {n}, first in {name}."),
     "out-of-image-boxes": later("Labels that reach outside their image: {n}, first in {name}."),
-    "unreadable-photos": later(
-        "Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}."
+    "unreadable-photos": later("Photos that are missing or damaged: {n}, first {name}."),
+    "undecodable-photos": later(
+        "HEIC, HEIF or raw DNG photos, which cannot be shown, measured or run: {n}, first {name}. "
+        "Convert them to JPEG or PNG."
     ),
     "size-mismatch": later("Photos whose size is not the declared one, which is used: {n}, first {name}."),
     "unrotated": later(
@@ -45,13 +47,15 @@ def measured(
 ) -> tuple[Images, list[Note]]:
     """Images with the size that their labels declare, else that of the photo."""
     actual, turned = np.full((len(names), 2), np.nan), np.zeros(len(names), bool)
-    declared, unreadable = actual.copy() if declared is None else declared, []
+    declared, unreadable, undecodable = actual.copy() if declared is None else declared, [], []
     for row, path in disk.reporting(paths if any(paths) else []):
         if path:
             disk.watch(path)
             try:
                 header = photos.header(path)
                 actual[row], turned[row] = header[:2], header.turned
+            except photos.UnknownType:
+                undecodable.append(row)
             except InputError:
                 unreadable.append(row)
     stated = np.isfinite(declared[:, 0] + declared[:, 1])
@@ -61,6 +65,7 @@ def measured(
     images = Images.build(names, paths, size, np.isnan(size[:, 0]) & fractions, unrotated)
     found = {
         "unreadable-photos": np.array(unreadable, np.int64),
+        "undecodable-photos": np.array(undecodable, np.int64),
         "size-mismatch": np.flatnonzero(differs & ~unrotated),
         "unrotated": np.flatnonzero(unrotated),
     }

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
-from reviewer.core.errors import InputError
+from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import tr
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk, EncodingError
@@ -148,7 +148,10 @@ def _refuse_other_formats(paths: list[str], disk: Disk) -> None:
             text = tr(
                 "{path} seems to hold {format} rows, not YOLO's.", path=path, format=FORMATS[name].title
             )
-            raise InputError(text)
+            if FORMATS[name].predictions_only:
+                raise InputError(text)
+            advice = tr("To open them as labels, give --format {name}.", name=name)
+            raise AmbiguousInput(f"{text} {advice}", "format", [name])
 
 
 def read_rows(paths: list[str], disk: Disk) -> TextRows:

@@ -6,7 +6,7 @@ from reviewer.formats.loading import load_dataset, load_run
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.dialogs.open.dialog import OpenDialog
 from tests.formats import samples as s
-from tests.formats.test_cases import CASES
+from tests.formats.test_cases import CASES, READ
 from tests.gui.driver import click_cell
 
 
@@ -150,11 +150,23 @@ def test_a_frame_that_was_found_can_be_overruled_and_taken_back(opened):
     assert "You chose this" in findings(dialog)
 
 
-def test_a_format_that_is_read_only_in_part_is_named_and_offered(opened):
-    dialog = opened(CASES / "lvis")
-    assert "LVIS" in findings(dialog)
-    pick(dialog, "coco")
-    assert len(dialog.diagnosis.dataset.labels) == 2
+@pytest.mark.parametrize(("case", "title", "labels"), [(case, *rest[:2]) for case, *rest in READ])
+def test_each_format_opens_under_its_own_name(opened, case, title, labels):
+    dataset = opened(CASES / case).diagnosis.dataset
+    assert (dataset.format_title, len(dataset.labels)) == (title, labels)
+
+
+def test_a_project_offers_its_subsets(opened):
+    dialog = opened(CASES / "cvat-project")
+    pick(dialog, "Train")
+    assert len(dialog.diagnosis.dataset.labels) == 4
+
+
+def test_rows_of_another_format_under_a_yaml_are_named_and_offered(opened, tmp_path):
+    dialog = opened(s.write(tmp_path, s.yolo() | {f"labels/{n}.txt": "10,6,20,15,1,4,0,0" for n in "abc"}))
+    assert "VisDrone" in findings(dialog)
+    pick(dialog, "visdrone")
+    assert dialog.diagnosis.dataset.labels.classes == ("car",)
 
 
 def test_the_table_works_by_keys_and_a_merge_can_be_taken_back(opened, qtbot, tmp_path):
