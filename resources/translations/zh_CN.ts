@@ -253,7 +253,7 @@
     </message>
     <message>
       <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
-      <translation type="unfinished" />
+      <translation>无法确定此图像中该类别是否已全部标注，因此 LVIS 将其忽略。</translation>
     </message>
     <message>
       <source>Nothing is labelled here.</source>
@@ -261,11 +261,11 @@
     </message>
     <message>
       <source>An ignore region. Predictions of any class inside it are not scored.</source>
-      <translation type="unfinished" />
+      <translation>忽略区域。其中任何类别的预测都不参与评分。</translation>
     </message>
     <message>
       <source>Inside an ignore region, so it is neither right nor wrong.</source>
-      <translation type="unfinished" />
+      <translation>位于忽略区域内，因此不算对也不算错。</translation>
     </message>
     <message>
       <source>A crowd label, which is not scored.</source>
@@ -1316,14 +1316,14 @@
     <name>reviewer/formats/codecs/bdd100k.py</name>
     <message>
       <source>Labels of “other person”, “other vehicle” or “trailer” are ignored, as in BDD100K: {n}.</source>
-      <translation type="unfinished" />
+      <translation>按 BDD100K 的规则，忽略“other person”“other vehicle”或“trailer”的标注：{n} 个。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/formats/codecs/bdd100k_per_image.py</name>
     <message>
       <source>{path} holds {n} frames, not the one of a photo.</source>
-      <translation type="unfinished" />
+      <translation>{path} 含有 {n} 帧，而一张照片应只有一帧。</translation>
     </message>
   </context>
   <context>
@@ -1387,7 +1387,7 @@
     <name>reviewer/formats/codecs/crowdhuman.py</name>
     <message>
       <source>The full-body boxes are read, not the visible or head boxes.</source>
-      <translation type="unfinished" />
+      <translation>读取的是全身框，而非可见区域框或头部框。</translation>
     </message>
   </context>
   <context>
@@ -1408,14 +1408,14 @@
     <name>reviewer/formats/codecs/headerless_csv.py</name>
     <message>
       <source>{path} has no header, and its columns do not seem to be the file, x1, y1, x2, y2 and the class. Add a header that names them.</source>
-      <translation type="unfinished" />
+      <translation>{path} 没有表头，各列似乎也不是文件名、x1、y1、x2、y2 和类别。请添加表头注明各列。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/formats/codecs/kitti.py</name>
     <message>
       <source>A KITTI class is one word that starts with a letter, not “{name}”.</source>
-      <translation type="unfinished" />
+      <translation>KITTI 的类别须是以字母开头的一个词，不能是“{name}”。</translation>
     </message>
   </context>
   <context>
@@ -1436,7 +1436,7 @@
     <name>reviewer/formats/codecs/ndjson.py</name>
     <message>
       <source>{path} is for the task “{task}”, which has no boxes.</source>
-      <translation type="unfinished" />
+      <translation>{path} 用于“{task}”任务，该任务没有框。</translation>
     </message>
   </context>
   <context>
@@ -1454,14 +1454,14 @@
     <name>reviewer/formats/codecs/visdrone.py</name>
     <message>
       <source>VisDrone has no class “{name}”. It has: {names}.</source>
-      <translation type="unfinished" />
+      <translation>VisDrone 没有类别“{name}”。它的类别有：{names}。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/formats/codecs/wider_face.py</name>
     <message>
       <source>{path}, line {line}: it counts {count} faces, but {n} rows follow.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：标明有 {count} 张人脸，但其后有 {n} 行。</translation>
     </message>
   </context>
   <context>
@@ -1852,11 +1852,11 @@
     </message>
     <message>
       <source>Photos that are missing or damaged: {n}, first {name}.</source>
-      <translation type="unfinished" />
+      <translation>缺失或损坏的照片：{n} 张，第一张是 {name}。</translation>
     </message>
     <message>
       <source>HEIC, HEIF or raw DNG photos, which cannot be shown, measured or run: {n}, first {name}. Convert them to JPEG or PNG.</source>
-      <translation type="unfinished" />
+      <translation>HEIC、HEIF 或原始 DNG 照片无法显示、测量或用于推理：{n} 张，第一张是 {name}。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
       <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
@@ -1872,7 +1872,7 @@
     </message>
     <message>
       <source>Ignore regions, inside which no prediction of any class is an FP: {n}.</source>
-      <translation type="unfinished" />
+      <translation>忽略区域（其中任何类别的预测都不计为 FP）：{n} 个。</translation>
     </message>
     <message>
       <source>No photos were found. Scoring works without them.</source>
@@ -2029,18 +2029,18 @@
     </message>
     <message>
       <source>{path}, line {line}: this line is damaged, or of another format.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：此行已损坏，或属于其他格式。</translation>
     </message>
   </context>
   <context>
     <name>reviewer/formats/parsing/text_rows.py</name>
     <message>
       <source>{path} seems to hold {format} rows, not YOLO's.</source>
-      <translation type="unfinished" />
+      <translation>{path} 似乎是 {format} 格式的行，而非 YOLO 格式。</translation>
     </message>
     <message>
       <source>To open them as labels, give --format {name}.</source>
-      <translation type="unfinished" />
+      <translation>要将其作为标注打开，请指定 --format {name}。</translation>
     </message>
   </context>
   <context>
@@ -2323,11 +2323,11 @@
     </message>
     <message>
       <source>KITTI's tracking rows</source>
-      <translation type="unfinished" />
+      <translation>KITTI 的跟踪标注</translation>
     </message>
     <message>
       <source>VisDrone's video rows</source>
-      <translation type="unfinished" />
+      <translation>VisDrone 的视频标注</translation>
     </message>
     <message>
       <source>ICDAR's text regions</source>
@@ -2335,7 +2335,7 @@
     </message>
     <message>
       <source>a CSV table with no header, whose box does not follow the file name</source>
-      <translation type="unfinished" />
+      <translation>没有表头、且框不紧跟文件名的 CSV 表格</translation>
     </message>
     <message>
       <source>VIA regions</source>
@@ -3715,11 +3715,11 @@ The Chinese translation is model-made.</source>
     <name>reviewer/gui/dialogs/open/fields.py</name>
     <message>
       <source>Predictions (*.json *.csv *.tsv *.txt *.xml *.odgt)</source>
-      <translation type="unfinished" />
+      <translation>预测 (*.json *.csv *.tsv *.txt *.xml *.odgt)</translation>
     </message>
     <message>
       <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)</source>
-      <translation type="unfinished" />
+      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)</translation>
     </message>
     <message>
       <source>Remove the selected predictions</source>
@@ -4496,7 +4496,7 @@ The Chinese translation is model-made.</source>
     </message>
     <message>
       <source>mAP50-95 by how common a class is</source>
-      <translation type="unfinished" />
+      <translation>按类别常见程度统计的 mAP50-95</translation>
     </message>
     <message>
       <source>Protocol: {name}</source>
@@ -5819,7 +5819,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Unverified classes</source>
-      <translation type="unfinished" />
+      <translation>未核实的类别</translation>
     </message>
     <message>
       <source>Pixel convention</source>
@@ -5895,11 +5895,11 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>count as FP</source>
-      <translation type="unfinished" />
+      <translation>计为 FP</translation>
     </message>
     <message>
       <source>are ignored</source>
-      <translation type="unfinished" />
+      <translation>忽略</translation>
     </message>
     <message>
       <source>as written</source>
@@ -5923,7 +5923,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>{count} per image</source>
-      <translation type="unfinished" />
+      <translation>每张图像 {count} 个</translation>
     </message>
   </context>
   <context>
@@ -5946,15 +5946,15 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>AP rare</source>
-      <translation type="unfinished" />
+      <translation>稀有类 AP</translation>
     </message>
     <message>
       <source>AP common</source>
-      <translation type="unfinished" />
+      <translation>常见类 AP</translation>
     </message>
     <message>
       <source>AP frequent</source>
-      <translation type="unfinished" />
+      <translation>高频类 AP</translation>
     </message>
     <message>
       <source>The labels that are scored: TP + FN.</source>

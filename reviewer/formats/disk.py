@@ -48,6 +48,11 @@ def split_suffix(name: str) -> tuple[str, str]:
     return (stem, dot + suffix.lower()) if stem and "/" not in suffix else (name, "")
 
 
+def as_sampled(text: str) -> str:
+    """How UTF-8 text appears in a `Disk.sample`."""
+    return text.encode(errors="replace").decode("ascii", "replace")
+
+
 def decoded(content: bytes, encoding: str, path: str | Path) -> str:
     try:
         return content.decode("utf-8-sig" if encoding == "utf-8" else encoding)

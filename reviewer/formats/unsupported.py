@@ -22,7 +22,7 @@ _N = r"-?[\d.]+(?:e[-+]?\d+)?"
 _END = r"[ \t]*\r?$"
 
 HEADERLESS_ROW = (
-    rf'^[^\n,;\t]+{PHOTO_END}"? *(?P<mark>[,;\t])( *("-?[\d.,]+"|{_N}|(?<=[;\t])-?\d+,\d+)? *(?P=mark)){{4}}'
+    rf'^[^\n,;\t]+{PHOTO_END}"? *(?P<mark>[,;\t])( *+("[-\d.,]*"|{_N}|(?<=[;\t])-?\d+,\d+)? *+(?P=mark)){{4}}'
 )
 """The start of a row of the one kind of CSV that is read without a header: a file, and then a box."""
 
@@ -37,7 +37,11 @@ FOREIGN = (
         ".txt",
         (rf"\A\d+, ?-?\d+(, ?{_N}){{5}}, ?\d\d?, ?[012], ?[012]{_END}",),
     ),
-    Foreign(later("ICDAR's text regions"), ".txt", (rf"\A({_N}, ?){{8}}[^\d\s.-]",)),
+    Foreign(
+        later("ICDAR's text regions"),
+        ".txt",
+        (rf"\A({_N}, ?){{8}}[^\d\s.-]", rf"\A(?!({_N},){{6}}[01],\d\d?,)"),
+    ),
     Foreign(
         later("a CSV table with no header, whose box does not follow the file name"),
         ".csv .txt",

@@ -1,14 +1,13 @@
 """Create ML as labelImg saves it: a JSON file for each image, which is a list of that one image."""
 
 import json
-from contextlib import suppress
+import re
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
-from reviewer.core.errors import InputError
 from reviewer.core.tables import Label
 from reviewer.formats.codecs import createml
-from reviewer.formats.disk import MAX_SMALL_BYTES, Disk
+from reviewer.formats.disk import MAX_SMALL_BYTES, Disk, as_sampled
 from reviewer.formats.format import Edit, Target
 from reviewer.formats.parsing.edits import spliced
 from reviewer.formats.parsing.json_text import Document, decode
@@ -16,21 +15,13 @@ from reviewer.formats.parsing.per_image import read_each, with_objects
 from reviewer.formats.rows import Collector, Rows, not_format
 
 
-def _entry(path: str | Path, disk: Disk) -> createml.Entry:
-    entries = decode(disk.utf8(path, MAX_SMALL_BYTES), list[createml.Entry], path)
-    if len(entries) != 1 or (entries[0].annotations is None and entries[0].annotation is None):
-        raise not_format(path, FORMAT.title)
-    return entries[0]
-
-
 def _is_of_one_photo(path: Path, disk: Disk) -> bool:
-    """Whether the file is named after its one image, or says that it is labelImg's."""
-    if disk.sample(path).count('"image') == 1:
-        with suppress(InputError):
-            entry = _entry(path, disk)
-            if PureWindowsPath(entry.image or entry.imagefilename).stem == path.stem:
-                return True
-    return disk.sample(path).count('"verified"') == 1
+    """Whether the file has one image and is named after it, or has labelImg's own mark."""
+    sample = disk.sample(path)
+    if len(names := re.findall(r'"image(?:filename)?"\s*:\s*"([^"]*)"', sample)) != 1:
+        return False
+    spellings = json.dumps(path.stem)[1:-1], as_sampled(path.stem)
+    return PurePosixPath(names[0].rpartition("\\\\")[2]).stem in spellings or '"verified"' in sample
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
@@ -38,7 +29,10 @@ def read(paths: list[str], disk: Disk) -> Rows:
 
 
 def _read_one(path: str, disk: Disk, collector: Collector) -> None:
-    createml.add_entry(collector, _entry(path, disk), path, 0)
+    entries = decode(disk.utf8(path, MAX_SMALL_BYTES), list[createml.Entry], path)
+    if len(entries) != 1 or (entries[0].annotations is None and entries[0].annotation is None):
+        raise not_format(path, FORMAT.title)
+    createml.add_entry(collector, entries[0], path, 0)
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:

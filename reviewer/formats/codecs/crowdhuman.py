@@ -33,7 +33,7 @@ class _Record(msgspec.Struct, gc=False):
 
 
 def recognises(sample: str) -> bool:
-    return sample.startswith("{") and ('"gtboxes"' in sample or '"dtboxes"' in sample)
+    return '"gtboxes"' in sample or '"dtboxes"' in sample
 
 
 def read(paths: list[str], disk: Disk, *, predictions: bool = False) -> Rows:
@@ -43,7 +43,7 @@ def read(paths: list[str], disk: Disk, *, predictions: bool = False) -> Rows:
         image = collector.start(name, record.width, record.height)
         for item in record.dtboxes if predictions and record.dtboxes is not None else record.gtboxes:
             # A "mask" is a crowd, a reflection or a statue. The benchmark ignores what lies inside one.
-            name = "person" if item.tag in ("mask", 1) else str(item.tag)
+            name = "person" if item.tag in ("mask", 1) else str(item.tag).strip()
             flags = CROWD * bool(item.tag == "mask" or item.extra.ignore)
             try:
                 collector.add(image, name, as_corners(item.fbox or item.box), place, flags, item.score)

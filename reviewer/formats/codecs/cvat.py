@@ -29,7 +29,9 @@ def recognises(sample: str) -> bool:
 
 def _subsets(path: Path, disk: Disk) -> list[str]:
     """Those of a project. A lone one is the whole file."""
-    text = disk.text(path, MAX_FILE_BYTES // 4) if "subset" in disk.sample(path) else ""
+    text = (
+        disk.text(path, MAX_FILE_BYTES // 4) if re.search(r"<subsets|subset\s*=", disk.sample(path)) else ""
+    )
     found = (re.search(r"""\ssubset\s*=\s*(["'])(.*?)\1""", tag) for tag in _IMAGE_TAG.findall(text))
     names = list(dict.fromkeys((subset and unescape(subset[2])) or _NO_SUBSET for subset in found))
     return names if len(names) > 1 else [""]

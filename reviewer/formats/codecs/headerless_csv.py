@@ -20,19 +20,25 @@ from reviewer.formats.unsupported import HEADERLESS_ROW
 _ROLES = ("file", "x1", "y1", "x2", "y2", "class")
 _MORE = {6: (), 7: ("score",), 8: ("image_w", "image_h")}
 """By a row's length."""
+_TABLE_LINE = re.compile(r"[^,;\t]++([,;\t][^,;\t]*+){5}")
 
 
 def recognises(sample: str) -> bool:
-    return bool(re.match(HEADERLESS_ROW, sample.lstrip(",;\t\r\n "), re.M))
+    return _header(sample) is not None
 
 
 def _header(text: str) -> Header | None:
-    if not (found := re.search(HEADERLESS_ROW, text[: 1 << 16].replace("\r", "\n"), re.M)):
+    """The columns, if the first line of a table is a row. Title lines may come before it."""
+    first = lines_of(text[: 1 << 16])[:50]
+    start = next((at for at, line in enumerate(first) if _TABLE_LINE.match(line)), 0)
+    if not (found := re.match(HEADERLESS_ROW, first[start])):
         return None
-    lines = csv.reader(lines_of(text[: 1 << 16])[:50], delimiter=found["mark"], skipinitialspace=True)
+    lines = csv.reader(first[start:], delimiter=found["mark"], skipinitialspace=True)
     width = max((at + 1 for cells in lines for at, cell in enumerate(cells[:8]) if cell.strip()), default=6)
     roles = [*_ROLES, *_MORE.get(width, ())]
-    return Header(-1, found["mark"], {role: at for at, role in enumerate(roles)}, "xyxy", roles[1:5], roles)
+    return Header(
+        start - 1, found["mark"], {role: at for at, role in enumerate(roles)}, "xyxy", roles[1:5], roles
+    )
 
 
 def read(paths: list[str], disk: Disk) -> Rows:

@@ -102,8 +102,8 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
     named = {str(item.id): item.value.labels for item in results if item.value.labels}
     aspect = float(np.nan_to_num(np.divide(*collector.sizes[image]), nan=1.0))
     for item in results:
-        if item.type.removesuffix("labels") in ("rectangle", "polygon"):
-            value = item.value
+        kind, value = item.type.strip().lower().removesuffix("labels"), item.value
+        if kind in ("rectangle", "polygon") or value.rectanglelabels or value.polygonlabels:
             names = value.rectanglelabels or value.polygonlabels or named.get(str(item.id)) or [""]
             flags = SHAPE if value.points or value.rotation else 0
             points = [(x / 100, y / 100) for x, y in _percent(value, aspect)]
@@ -112,7 +112,7 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
             )
             corners = extent(points) if flags else flat(points)
             collector.add(image, names[0], corners, 0, flags, item.score, shape)
-        elif item.type.removesuffix("labels") in ("ellipse", "brush", "bitmask"):
+        elif kind in ("ellipse", "brush", "bitmask"):
             collector.unread += 1
         else:
             collector.skipped += item.type != "labels" and item.original_width is not None

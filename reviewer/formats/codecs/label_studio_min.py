@@ -44,7 +44,6 @@ def _is_region(item: dict[str, Any]) -> bool:
 def _result(region: dict[str, Any]) -> dict[str, Any]:
     """As the full export has it. A region and its separate class have lost their id, but share a place."""
     kind = next((kind for member, kind in _KINDS.items() if member in region), "keypoint")
-    kind = "polyline" if region.get("closed") is False else kind
     sizes = {key: region.get(key) for key in ("original_width", "original_height")}
     return {"type": kind, "id": [region.get(key) for key in _PLACE], "value": region, **sizes}
 

@@ -37,7 +37,7 @@ def _parsed(line: str) -> list[float]:
 def _is_row(line: str) -> bool:
     _, track, _, _, width, height, confidence, *rest = _parsed(line)
     flagged = len(rest) > 1 and (-1 <= confidence <= 1 or rest[0] == -1)
-    return "," in line and track.is_integer() and min(width, height) > 1 and (flagged or track == -1)
+    return track.is_integer() and min(width, height) > 1 and (flagged or track == -1)
 
 
 def _has_scores(sample: str) -> bool:
@@ -56,7 +56,7 @@ def _table(path: Path, disk: Disk, collector: Collector) -> _Table:
 
 def _class_id(numbers: list[float]) -> int:
     """-1 where there is none. Ten numbers end with a position in the world."""
-    return int(numbers[7]) if len(numbers) == 9 and numbers[7].is_integer() else -1
+    return int(numbers[7]) if len(numbers) in (8, 9) and numbers[7].is_integer() else -1
 
 
 def _sequence_folder(path: Path) -> Path:
@@ -73,7 +73,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     path, collector = Path(paths[0]), Collector()
     table, folder = _table(path, disk, collector), _sequence_folder(path)
     text = disk.text(folder / "seqinfo.ini") if disk.is_file(folder / "seqinfo.ini") else ""
-    info = {key.lower(): value.strip() for key, value in re.findall(r"(\w+)[ \t]*=([^\r\n]*)", text)}
+    info = {key.lower(): value.strip(' \t"') for key, value in re.findall(r"(\w+)[ \t]*=([^\r\n]*)", text)}
     photos, used = folder / info.get("imdir", "img1"), {int(numbers[0]) for _, numbers in table}
     frames = _frames(photos, info, used, disk).items()
     images = {

@@ -44,7 +44,7 @@ def recognises(sample: str) -> bool:
 
 def _splits(path: Path, disk: Disk) -> list[str]:
     records = decode_lines(disk.utf8(path), _Head, path, [])
-    return list(dict.fromkeys(_split_of(record) for _, record in records if record.type == "image")) or [""]
+    return list(dict.fromkeys(_split_of(record) for _, record in records if record.type != "dataset")) or [""]
 
 
 def _split_of(record: _Head) -> str:
@@ -59,8 +59,9 @@ def read(paths: list[str], disk: Disk) -> Rows:
         raise InputError(
             tr("{path} is for the task “{task}”, which has no boxes.", path=path, task=dataset.task)
         )
-    images = [(place, record) for place, record in records if record.type == "image"]
-    found = []
+    images = [(place, record) for place, record in records if record.type != "dataset"]
+    collector.faults += [Fault(-1, bad_row(path, place + 1)) for place, record in images if not record.file]
+    images, found = [(place, record) for place, record in images if record.file], []
     for place, record in images:
         image = collector.start(record.file, record.width, record.height)
         # Ultralytics trains on the first kind that an image has.

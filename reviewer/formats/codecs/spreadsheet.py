@@ -43,7 +43,7 @@ _TITLE_LINES = 30
 @dataclass(frozen=True)
 class Header:
     line: int
-    """-1 where the file has none."""
+    """The last line before the rows, counted from 0."""
     delimiter: str
     columns: dict[str, int]
     layout: str

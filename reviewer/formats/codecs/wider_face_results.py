@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from reviewer.formats.codecs.wider_face import add_block, has_scores
-from reviewer.formats.disk import Disk
+from reviewer.formats.disk import Disk, as_sampled
 from reviewer.formats.format import Format
 from reviewer.formats.parsing.per_image import read_each
 from reviewer.formats.parsing.text_rows import numbered_lines
@@ -18,7 +18,7 @@ def recognises(sample: str) -> bool:
 
 
 def _names_its_photo(path: Path, disk: Disk) -> bool:
-    return path.stem.encode().decode("ascii", "replace") in disk.sample(path).split()[0]
+    return as_sampled(path.stem) in disk.sample(path).split()[0]
 
 
 def read(paths: list[str], disk: Disk) -> Rows:

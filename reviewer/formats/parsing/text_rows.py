@@ -33,7 +33,9 @@ _MINUS = str.maketrans("−", "-")
 _HEADER = re.compile(r"(?=.*\b(x|xmin|x1|cx|xc|x_center|left)\b)([\s,;]*+[a-z]\w*+){5,7}\s*", re.I)
 _DIFFICULT = re.compile(r"(?<=\d)[\s,;]+difficult\s*$", re.I)
 """The word that marks a difficult label, after its numbers."""
-COMMA_FIELD = r"[^\s,]+"
+COMMA_FIELD = r'[^\s,;"]+'
+_BLANK = re.compile(r'[\s,;"\x1a]*+(#(\s.*)?)?')
+"""Also a spreadsheet's empty row, and a comment, but not an error such as #N/A."""
 
 
 @dataclass(eq=False)
@@ -99,7 +101,7 @@ def filled_lines(path: Path, disk: Disk) -> list[str]:
 def numbered_lines(text: str) -> list[tuple[int, str]]:
     """The lines that are neither blank nor comments, each with its place."""
     lines = enumerate(lines_of(text.translate(_MINUS) if "−" in text else text))
-    return [(place, line) for place, line in lines if line.lstrip()[:1] not in "#\x1a"]
+    return [(place, line) for place, line in lines if not _BLANK.fullmatch(line)]
 
 
 def most_rows(sample: str, is_row: Callable[[str], bool]) -> bool:
@@ -112,8 +114,9 @@ def most_rows(sample: str, is_row: Callable[[str], bool]) -> bool:
 
 
 def comma_numbers(line: str) -> list[float]:
-    """A row of numbers with commas between them, and perhaps one at its end."""
-    return list(map(float, line.strip().removesuffix(",").split(",")))
+    """A row of numbers between commas, or a spreadsheet's semicolons or tabs. One may also end it."""
+    mark = ";" if ";" in line else "," if "," in line else "\t"
+    return list(map(float, line.replace('"', "").strip().rstrip(mark).split(mark)))
 
 
 def split_row(line: str) -> tuple[str, list[str]]:

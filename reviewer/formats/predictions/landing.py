@@ -11,6 +11,7 @@ from reviewer.core.notes import Note
 from reviewer.core.runs import Run
 from reviewer.core.tables import Labels, Predictions
 from reviewer.formats.evidence import CONFIDENT, Reading, Targets, sample_of
+from reviewer.metrics.federated import excused
 
 _CODE = "few-land"
 FEW = 33
@@ -37,7 +38,11 @@ class Landing:
 
     def __init__(self, labels: Labels, predictions: Predictions) -> None:
         least = 1 if predictions.score.max(initial=0) >= CONFIDENT else min(len(labels), 50)
-        sample = sample_of(len(predictions), predictions.score, least)
+        judged = (
+            ~excused(labels, predictions) if labels.images.verified else None
+        )  # LVIS leaves much unlabelled.
+        among = judged if judged is not None and judged.any() else None
+        sample = sample_of(len(predictions), predictions.score, least, among=among)
         targets, boxes = Targets(labels, predictions.image[sample]), predictions.xywh[sample]
         self.reading, self.chance = Reading(targets.fit(boxes)), targets.by_chance(boxes)
         landed, label = targets.landed(boxes)

@@ -289,3 +289,22 @@ def test_json_lists_in_fractions_as_records_and_with_shapes(tmp_path):
         return {"box": {"x1": x1, "y1": y1, "x2": x2, "y2": y1, "x3": x2, "y3": y2, "x4": x1, "y4": y2}}
 
     assert changed("obb", corners) == ["rotated"]
+
+
+@pytest.mark.parametrize(
+    ("sample", "name", "old", "new", "lost"),
+    [
+        (b.visdrone, "annotations/a.txt", ",", ";", 0),
+        (b.visdrone, "annotations/a.txt", "\n", "\r\n,,,,,,,\r\n", 0),
+        (b.visdrone, "annotations/a.txt", "10,20,40", "#DIV/0!,20,40", 1),
+        (b.mot, "gt/gt.txt", "1,1.0", "1,", 0),
+        (b.mot, "gt/gt.txt", "1,1.0", "1,NaN", 0),
+        (b.headerless_csv, "valid/_annotations.csv", "c.jpg,,,,,", 'sep=,\n"c.jpg","","","","",""', 0),
+        (b.ndjson, "set.ndjson", '"image"', '"Image"', 0),
+    ],
+)
+def test_other_spellings_are_read_alike_or_counted(tmp_path, sample, name, old, new, lost):
+    files = sample()
+    dataset = load(tmp_path / "new", files | {name: files[name].replace(old, new)})
+    assert table(dataset.labels) == table(load(tmp_path / "old", files).labels.take(slice(lost, None)))
+    assert left_out(dataset.notes).rows == lost

@@ -158,7 +158,10 @@ def test_each_format_opens_under_its_own_name(opened, case, title, labels):
 
 def test_a_project_offers_its_subsets(opened):
     dialog = opened(CASES / "cvat-project")
-    pick(dialog, "Train")
+    box = dialog.fields.split
+    box.setCurrentIndex(box.findData("Train"))
+    box.activated.emit(box.currentIndex())
+    dialog.wait()
     assert len(dialog.diagnosis.dataset.labels) == 4
 
 
