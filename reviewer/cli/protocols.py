@@ -9,6 +9,7 @@ from reviewer.cli.review_options import add_review_options, review_from
 from reviewer.core.shapes import SHAPES
 from reviewer.metrics.disagreement import Disagreement
 from reviewer.metrics.protocols import PROTOCOLS
+from reviewer.review.calls.slicing import filter_notes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="explain the way from this protocol to --protocol (default: ultralytics-legacy)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
-    add_review_options(parser)
+    add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
-    tools = Disagreement(review.scores(args.iou, args.conf), args.source)
-    target = review.protocol.name
+    tools = Disagreement(review.scores(args.iou, args.conf, where=args.where), args.source)
+    notes, target = [*review.notes, *filter_notes(args.where)], review.protocol.name
     steps = tools.steps(args.source, target)
     if args.json:
         rows = [
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
                 "iou": args.iou,
                 "protocols": rows,
                 **way,
-                "notes": [note.text for note in review.notes],
+                "notes": [note.text for note in notes],
             }
         )
         return 0
@@ -49,5 +50,5 @@ def run(args: argparse.Namespace) -> int:
     )
     title = f"From {args.source} to {target}, one rule at a time, in points"
     print_described(step_table(steps, args.iou), title)
-    print_notes(review.notes)
+    print_notes(notes)
     return 0

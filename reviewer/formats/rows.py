@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, from_corners
 from reviewer.core.i18n import later, tr
@@ -78,6 +79,10 @@ class Rows:
     """Where the format keeps its photos, from the label file's folder. "{split}" stands for the split."""
     splits: Sequence[str] = ()
     """Each key's, where a file holds several."""
+    attributes: Attributes = field(default_factory=dict)
+    """By row."""
+    image_attributes: Attributes = field(default_factory=dict)
+    """By key."""
     faults: list[Fault] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
@@ -103,6 +108,8 @@ class Rows:
             self,
             **taken,
             image=image[kept],
+            attributes={name: one.take(kept) for name, one in self.attributes.items()},
+            image_attributes={name: one.take(np.array(keys)) for name, one in self.image_attributes.items()},
             size=None if self.size is None else self.size[keys],
             shapes=self.shapes if isinstance(kept, slice) else self.shapes and self.shapes.take(kept),
             faults=[f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in own],

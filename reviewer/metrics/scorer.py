@@ -33,6 +33,9 @@ MOST_SUBSETS = 16
 SUBSET_COPIES = 2
 """A scorer's subsets together hold at most this many times its predictions: all the splits, and a filter."""
 
+Overlaps = dict[tuple[Overlap, int, int, float], Pairs]
+"""What each overlap found in a range of images, from an IoU up, for scorers that differ only in rules."""
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -50,6 +53,7 @@ class Scorer:
     """An immutable snapshot that computes on demand; any thread may use it.
 
     `covered` limits scoring to some images: the others' labels are ignored, and they have no predictions.
+    `chosen` ignores more labels. It is a mask by id, whose last entry stands for all higher ids.
     An `overlap` stands in for the protocol's own, and must give the same results.
     """
 
@@ -60,16 +64,21 @@ class Scorer:
         protocol: Protocol,
         covered: Bools | None = None,
         overlap: Overlap | None = None,
+        chosen: Bools | None = None,
     ) -> None:
         shorter, longer = sorted((labels.classes, predictions.classes), key=len)
         if len(labels.images) != len(predictions.images) or longer[: len(shorter)] != shorter:
             raise InputError(tr("The labels and the predictions belong to different datasets."))
         self.labels, self.predictions, self.protocol, self.covered = labels, predictions, protocol, covered
+        self.chosen = chosen
         self.classes = (tr("any class"),) if protocol.class_blind else longer
         self.image_count = len(labels.images) if covered is None else int(covered.sum())
         self.overlap = overlap or overlap_for(labels, protocol)
         self._rankings: list[Ranking] = []
         """The ranking, once made. Scorers that rank alike share the list."""
+        self._like: Ranking | None = None
+        """Until then: one under other rules, which saves most of the sorting."""
+        self._overlaps: Overlaps | None = None
         self._earlier: tuple[Scorer, frozenset[int]] | None = None
         """Until first use after edits: the scorer before them, and the images that they touched."""
         self._pairs: dict[tuple[int, int], tuple[float, Pairs]] = {}
@@ -90,10 +99,9 @@ class Scorer:
     @lazy
     def ranking(self) -> Ranking:
         if not self._rankings:
-            ranking = Ranking(
-                self.predictions, self.prediction_cls, self.protocol, self.overlap, self._excused()
-            )
-            self._rankings.append(ranking)
+            rules = self.protocol, self.overlap, self._excused()
+            self._rankings.append(Ranking(self.predictions, self.prediction_cls, *rules, self._like))
+            self._like = None
         return self._rankings[0]
 
     def _excused(self) -> Bools | None:
@@ -115,6 +123,13 @@ class Scorer:
     @lazy
     def counted(self) -> Bools:
         """The labels that are not ignored."""
+        if self.chosen is None:
+            return self.countable
+        return self.countable & self.chosen.take(self.labels.ids, mode="clip")
+
+    @lazy
+    def countable(self) -> Bools:
+        """Those that would count, were all `chosen`."""
         counted = ~(self.labels.crowd | self.labels.difficult | self.overlap.ignores(self.labels))
         if self.protocol.drops_ignored:
             counted[self.labels.repeats(counted)] = False
@@ -135,6 +150,12 @@ class Scorer:
         if outcome is None:
             outcome = self._standard = self._outcome(self._hits(STANDARD_IOUS, 4), STANDARD_IOUS, 4)
         return outcome
+
+    def standard_ap(self) -> Floats:
+        """(thresholds, classes): the AP of `standard` over all sizes, with no work for the size ranges."""
+        self._apply_edits()
+        outcome = self._standard or self._outcome(self._hits(STANDARD_IOUS, 1), STANDARD_IOUS, 1)
+        return outcome.ap.take(0, axis=0)
 
     def at(self, iou: float) -> Outcome:
         """The matching at one threshold. Its hits include those past the cap."""
@@ -159,30 +180,46 @@ class Scorer:
     def slides_quickly(self) -> bool:
         return len(self._slider_hits) == len(SLIDER_STEPS)
 
-    def within(self, images: Bools) -> "Scorer":
+    def within(self, images: Bools, labels: Bools | None = None) -> "Scorer":
         """The scorer of only some of these images. Label rows stay as they are; prediction rows do not.
 
+        `labels` takes the place of `chosen`.
         The last few subsets are kept, and follow `with_labels`, so that an edit rescores one image of each.
         """
         covered = images & self.covered_images
-        if np.count_nonzero(covered) == self.image_count:
+        if labels is None and np.count_nonzero(covered) == self.image_count:
             return self
-        key = covered.tobytes()
+        key = covered.tobytes() + (b"" if labels is None else labels.tobytes())
         if (subset := self._subsets.get(key)) is None:
             predictions = self.predictions.take(covered[self.predictions.image])
-            subset = Scorer(self.labels, predictions, self.protocol, covered)
+            chosen = self.chosen if labels is None else labels
+            subset = Scorer(self.labels, predictions, self.protocol, covered, chosen=chosen)
         recent = [(key, subset), *(item for item in self._subsets.items() if item[0] != key)][:MOST_SUBSETS]
         rows = np.cumsum([len(scorer.predictions) for _, scorer in recent])
         self._subsets = dict(compress(recent, rows <= SUBSET_COPIES * len(self.predictions)))
         return subset
 
-    def for_labels(self, labels: Labels, protocol: Protocol | None = None) -> "Scorer":
-        """The scorer of the same predictions against any labels, and under any protocol."""
-        other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered)
+    def for_labels(
+        self, labels: Labels, protocol: Protocol | None = None, overlaps: Overlaps | None = None
+    ) -> "Scorer":
+        """The scorer of the same predictions against any labels, and under any protocol.
+
+        Scorers of the same labels and classes may share their `overlaps`.
+        """
+        other = Scorer(labels, self.predictions, protocol or self.protocol, self.covered, chosen=self.chosen)
+        other._overlaps = overlaps
+        if other.overlap == overlap_for(self.labels, self.protocol):
+            other.overlap = self.overlap
         ranks_by = attrgetter("max_dets", "cap_per_image", "federated", "class_blind", "ties", "shape")
         if ranks_by(self.protocol) == ranks_by(other.protocol) and not self.protocol.federated:
             other._rankings = self._rankings
+        elif self.ranked and self.protocol.class_blind == other.protocol.class_blind:
+            other._like = self.ranking
         return other
+
+    def for_predictions(self, predictions: Predictions) -> "Scorer":
+        """The scorer of other predictions, against the same labels of the same images."""
+        return Scorer(self.labels, predictions, self.protocol, self.covered, chosen=self.chosen)
 
     def with_labels(self, labels: Labels, images: Collection[int]) -> "Scorer":
         """The scorer for edited labels, which differ from these only in `images`."""
@@ -250,19 +287,22 @@ class Scorer:
         """The pairs of a range of images, with rows counted from its start."""
         rows, label_rows = self.predictions.in_images(first, last), self.labels.in_images(first, last)
         crowd = self.labels.crowd[label_rows]
-        pairs = self.overlap.pairs(
-            self.predictions,
-            rows,
-            self.labels,
-            label_rows,
-            floor,
-            same_class=not self.protocol.class_blind,
-            crowd=crowd if crowd.any() else None,
-        )
-        if crowd.any() and not self.protocol.class_blind:
-            pairs = self._with_regions(pairs, rows, label_rows, floor)
+        known, key = {} if self._overlaps is None else self._overlaps, (self.overlap, first, last, floor)
+        if (pairs := known.get(key)) is None:
+            pairs = self.overlap.pairs(
+                self.predictions,
+                rows,
+                self.labels,
+                label_rows,
+                floor,
+                same_class=not self.protocol.class_blind,
+                crowd=crowd if crowd.any() else None,
+            )
+            if crowd.any() and not self.protocol.class_blind:
+                pairs = self._with_regions(pairs, rows, label_rows, floor)
+            known[key] = pairs
         if self.protocol.drops_ignored:
-            pairs = pairs.take(np.flatnonzero(self.counted[label_rows][pairs.label]))
+            pairs = pairs.take(np.flatnonzero(self.countable[label_rows][pairs.label]))
         return by_preference(pairs, rows.stop - rows.start, self.protocol.matching, crowd)
 
     def _with_regions(self, pairs: Pairs, rows: slice, label_rows: slice, floor: float) -> Pairs:

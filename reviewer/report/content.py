@@ -11,7 +11,9 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
-from reviewer.analysis.suspects import Suspects, suspects
+from reviewer.analysis.slices.facets import Facet
+from reviewer.analysis.slices.filters import Subset
+from reviewer.analysis.suspects import Suspects, unlabelled_text
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
 from reviewer.analysis.tables.figures import classes_in_use
@@ -29,13 +31,16 @@ from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
-from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
+from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels, next_steps
 from reviewer.report.destination import input_paths
+from reviewer.report.marked_errors import MarkedErrors
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
 from reviewer.report.provenance import Input, inputs, options
+from reviewer.review.calls.slicing import Where, conditions, filter_text
 from reviewer.review.marks.verdicts import Verdict
 from reviewer.review.review import Review
+from reviewer.review.suspects import suspect_queue
 
 MAX_MEASURED = 500
 """Measuring a photo means decoding it, so past this many a sample is taken."""
@@ -47,6 +52,8 @@ class Compared(NamedTuple):
     first: str
     second: str
     result: Comparison
+    runs: tuple[int, int]
+    """Their places in `Content.runs`."""
 
 
 class Content:
@@ -65,8 +72,9 @@ class Content:
         images: Bools | None = None,
         message: str = "",
         listed: Bools | None = None,
+        where: Where = (),
     ) -> None:
-        """`images` are scored. Of those, only the `listed` have their errors and marks shown."""
+        """The `images` that pass `where` are scored. Only the `listed` have their errors and marks shown."""
         if review.run is None:
             raise InputError(tr("A report needs predictions. Open some, or run a model."))
         self.review, self.dataset, self.images = review, review.dataset, review.images
@@ -86,6 +94,9 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
+        self.where, self._gather_facets = conditions(where), review.gather_facets()
+        passing, self._labels = review.subset(where)
+        self.chosen &= passing
         self.listed = self.chosen if listed is None else self.chosen & listed
         if not self.listed.any():
             raise InputError(tr("No image passes the filter."))
@@ -109,6 +120,7 @@ class Content:
             for verdict in review.verdicts
             if self.covers(verdict.image, verdict.cls)
         ]
+        self._verdict_list, self.image_tags = review.verdict_list(), review.image_tags()
         self.reviewed = review.reviewed & self.listed
         self.progress: Progress = silent
         """Told of the slow parts of gathering."""
@@ -132,12 +144,12 @@ class Content:
 
     @lazy
     def scores(self) -> Scores:
-        return self.whole.within(self.chosen)
+        return self.whole.within(self.chosen, self._labels)
 
     @lazy
     def original(self) -> Scores | None:
         """The scores on the labels before any edit, if there is one."""
-        return self._original and self._original.within(self.chosen)
+        return self._original and self._original.within(self.chosen, self._labels)
 
     @lazy
     def image_names(self) -> list[str]:
@@ -178,7 +190,9 @@ class Content:
             sentences.append(tr("This report covers only the class {name}.", name=self.classes[self.cls]))
         if (covered := self.whole.images) < total:
             sentences.append(tr("The run covers {some} of the {total} images.", some=covered, total=total))
-        if self.scores is not self.whole:
+        if self.where:
+            sentences.append(self.scrub(filter_text(self.where)))
+        if scored < covered:
             sentence = later("A filter limits this report to {some} of {total} images.")
             sentences.append(tr(sentence, some=scored, total=total))
         if (listed := len(self.image_rows)) < scored:
@@ -243,38 +257,56 @@ class Content:
         in_parallel(lambda group: [step() for step in group], [steps, (lambda: self.traits,)])
 
     @lazy
+    def facets(self) -> list[Facet]:
+        return self._gather_facets()
+
+    @lazy
     def slices(self) -> list[Slice]:
-        return slices(self.scores, self.cls, self.traits)
+        return slices(self.scores, self.cls, self.traits, self.facets)
 
     def slice_name(self, piece: Slice) -> str:
-        return self.scrub.folders(piece.name) if piece.dimension.key == "folder" else piece.name
+        return self.scrub.folders(piece.name) if piece.dimension.key == "folder" else self.scrub(piece.name)
 
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
-        scorer = self.whole.scorer
-        blind = scorer.protocol.class_blind
-        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
+        found, blind = suspect_queue(self.review, learn=False), self.whole.scorer.protocol.class_blind
         kept = self.listed[found.image]
         if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
-        return found.take(kept).without(self.review.is_dismissed)
+        return found.take(kept)
+
+    @property
+    def unlabelled(self) -> str:
+        """The sentence on the shown classes that are widely unlabelled, or ""."""
+        classes = self.suspects.unlabelled
+        return encodable(unlabelled_text([each for each in classes if self.cls in (None, each.cls)]))
 
     @lazy
     def findings(self) -> list[Recommendation]:
         points = [
-            *advised(findings(self.scores, self.cls, self.traits), self.shape),
+            *advised(findings(self.scores, self.cls, self.traits, self.facets), self.shape),
             *doubtful_labels(self.suspects),
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
         return [
-            point._replace(text=(self.scrub.folders if point.kind == "folder" else self.scrub)(point.text))
+            point._replace(
+                text=(self.scrub.folders if point.kind in ("folder", "fp:folder") else self.scrub)(point.text)
+            )
             for point in points
         ]
 
     @lazy
+    def next_steps(self) -> dict[int, Recommendation]:
+        """What the report opens with, by place in `findings`."""
+        return next_steps(self.findings)
+
+    @lazy
     def _run_scores(self) -> list[Scores]:
-        return [self.scores if each is self.whole else each.within(self.chosen) for each in self._unfiltered]
+        return [
+            self.scores if each is self.whole else each.within(self.chosen, self._labels)
+            for each in self._unfiltered
+        ]
 
     @lazy
     def run_table(self) -> Table:
@@ -288,8 +320,26 @@ class Content:
         pairs = [sorted((other, self.active)) for other in range(len(scores)) if other != self.active]
         names, progress = self.run_names, self.progress
         return [
-            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress)) for a, b in pairs
+            Compared(names[a], names[b], compare(scores[a], scores[b], progress=progress), (a, b))
+            for a, b in pairs
         ]
+
+    @property
+    def run_verdicts(self) -> list[str]:
+        """For each pair of runs: which is better, and how many of the marked errors the later has fixed."""
+        sentences = []
+        for first, second, result, (a, b) in self.comparisons:
+            sentences += [result.verdict(first, second)] if self.cls is None else []
+            sentences += [self.marked.sentence(b, a)] if self.marked else []
+        return sentences
+
+    @lazy
+    def marked(self) -> MarkedErrors:
+        """It is empty unless there is another run."""
+        subset = Subset(self.listed & (len(self.runs) > 1), self._labels)
+        scorer = self.whole.scorer
+        name = None if self.cls is None or scorer.protocol.class_blind else scorer.classes[self.cls]
+        return MarkedErrors(self._verdict_list, self._unfiltered, self.run_names, subset, name)
 
     @lazy
     def inputs(self) -> list[Input]:

@@ -139,7 +139,12 @@ def _from_file(path: Path, inputs: Inputs, disk: Disk) -> list[Source]:
         return _in_folder(path.parent, inputs, disk)
     name = inputs.format or known or usual_format(suffix)
     if name is None:
-        raise InputError(tr("{path} is not a folder, a YAML or a label file of a known format.", path=path))
+        from reviewer.formats.discover.unpacking import is_packed
+
+        text = later("{path} is not a folder, a YAML or a label file of a known format.")
+        if is_packed(path):
+            text = later("{path} is a zip or a video. Drop it on the window to make a folder of it.")
+        raise InputError(tr(text, path=path))
     if FORMATS[name].per_image:
         return scan(path.parent, replace(inputs, format=name), disk)
     return sources_in(name, path.parent, path, disk)

@@ -58,6 +58,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         rows.notes += unread_file_notes(sources, source, read.names, bool(len(rows.image)), inputs, disk)
     images, photo_notes = checks.measured(read.names, read.photos, rows.size, rows.units == "fractions", disk)
     images = replace(images, aliases=read.aliases, verified=rows.verified, frequencies=rows.frequencies)
+    images = replace(images, attributes=rows.image_attributes)
     scale = images.frames[rows.image] if rows.units == "fractions" else None
     if not rows.certain:
         from reviewer.formats.labels.layout import infer_layout
@@ -83,6 +84,7 @@ def assemble(source: Source, sources: list[Source], inputs: Inputs, disk: Disk) 
         marks & DIFFICULT > 0,
         shapes and shapes.take(kept),
     )
+    labels = replace(labels, attributes={name: one.take(kept) for name, one in rows.attributes.items()})
     origin = _origin(read, source, sources, classes, disk)
     notes = [
         *_source_notes(source, list(origin.splits), not inputs.split),

@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidgetItem
+from PySide6.QtWidgets import QListWidgetItem, QMenu
 
 from reviewer.analysis.findings import Finding, findings, no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
 from reviewer.analysis.photo_traits import MEASURED_UNASKED, Traits, photo_traits
 from reviewer.analysis.slices import Slice, slices
-from reviewer.analysis.tables.diagnosis import slice_table
+from reviewer.analysis.tables.diagnosis import ap_columns, slice_table
 from reviewer.core.i18n import later, tr
 from reviewer.core.tables import Images
 from reviewer.gui.panel import Panel
+from reviewer.gui.panels.group_filter import toggle
 from reviewer.gui.platform.tasks import Task, Work
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import View
@@ -36,6 +37,10 @@ _ICONS = {
     "unlabelled": "image-off-outline",
     "confusion": "swap-horizontal",
     "threshold": "tune-variant",
+    "low_confidence": "help-circle-outline",
+    "family": "file-multiple-outline",
+    "angle": "angle-acute",
+    "keypoints": "run",
     "size": "resize",
     "aspect": "aspect-ratio",
     "crowding": "select-group",
@@ -78,6 +83,9 @@ class SlicesPanel(Panel):
         self.set_body(above, self.findings, between, self.table, grow=self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.pressed_cell.connect(self._open_slice)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._offer_filter)
+        session.marks_changed.connect(self.refresh)
         self.measuring.progressed.connect(self._bar.advance)
         self._show_measuring(False)
 
@@ -87,8 +95,13 @@ class SlicesPanel(Panel):
             self._stop()
             if len(view.images) <= MEASURED_UNASKED and any(view.images.paths):
                 self._measure()
-        arguments = view.scores, view.cls, self._traits
-        return lambda progress: (findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls))
+        traits, gather = self._traits, self.session.review.gather_facets()
+
+        def work(progress: object) -> tuple[list[Finding], list[Slice], str]:
+            arguments = view.scores, view.cls, traits, gather()
+            return findings(*arguments), slices(*arguments), no_findings(view.scores, view.cls)
+
+        return work
 
     def present(self, result: tuple[list[Finding], list[Slice], str]) -> None:
         self._found, self._slices, otherwise = result
@@ -121,6 +134,16 @@ class SlicesPanel(Panel):
             finding = self._found[self.findings.row(item)]
             self.session.show_examples(finding.title, lambda view: finding.find(view.scores))
 
+    def _offer_filter(self, at: QPoint) -> None:
+        line = self.table.rowAt(at.y())
+        if line >= 0 and (condition := self._slices[self.table.items[line]].condition):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            opposite = condition._replace(excludes=not condition.excludes)
+            menu.addAction(tr("Score only this slice"), partial(toggle, self.session, condition))
+            menu.addAction(tr("Score without this slice"), partial(toggle, self.session, opposite))
+            menu.popup(self.table.viewport().mapToGlobal(at))
+
     def _open_slice(self, item: int, column: int) -> None:
         piece, (title, statuses) = self._slices[item], _OPENS.get(self.table.key(column), _ERRORS)
         name = tr("{dimension}: {name}", dimension=piece.dimension.title, name=piece.name)
@@ -133,7 +156,9 @@ def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
     table = slice_table(pieces, shape=shape)
 
     def heading(n: int) -> str:
-        return "" if n and pieces[n - 1].dimension is pieces[n].dimension else pieces[n].dimension.title
+        return (
+            "" if n and pieces[n - 1].dimension.key == pieces[n].dimension.key else pieces[n].dimension.title
+        )
 
     def muted(n: int) -> str | None:
         return theme.colors().faint if pieces[n].labels < FEWEST_LABELS else None
@@ -149,14 +174,20 @@ def _columns(pieces: Sequence[Slice], shape: str) -> list[Column]:
 
     def share(key: str) -> Column:
         bars = [-1 if value is None or muted(n) else value for n, value in enumerate(table[key].values)]
-        return column(key, width=7, bar=bars.__getitem__)
+        return column(key, width=6, bar=bars.__getitem__)
 
+    widest = min(max([10, *(len(piece.dimension.title) for piece in pieces)]), 15)
     return [
         Column(
-            table["by"].title, heading, 11, left=True, tooltip=heading, color=lambda n: theme.colors().muted
+            table["by"].title,
+            heading,
+            widest,
+            left=True,
+            tooltip=heading,
+            color=lambda n: theme.colors().muted,
         ),
         *(column(key, tooltip=sample) for key in ("name", "labels")),
-        *map(share, ("recall", "ap")),
+        *map(share, ("recall", *ap_columns(pieces))),
         *(column(key, width=5, tooltip=sample) for key in ("fp", "fn")),
     ]
 
@@ -175,7 +206,12 @@ class _FindingList(SentenceList):
         self.clear()
         for finding in found:
             item = QListWidgetItem(
-                theme.icon(_ICONS[finding.kind], theme.colors().accent), finding.text, self
+                theme.icon(
+                    _ICONS.get(finding.kind.removeprefix("fp:"), "tag-multiple-outline"),
+                    theme.colors().accent,
+                ),
+                finding.text,
+                self,
             )
             item.setToolTip(tr("Show the examples ({count})", count=f"{len(finding.examples):,}"))
         if not found:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from reviewer.analysis.slices.filters import known
 from reviewer.core.errors import InputError
 from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
@@ -15,7 +16,7 @@ from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
+from reviewer.gui.state.view import ORDERS, SHOWS, SHOWS_WITHOUT_RUN, Setting, View, Viewer
 from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.opening import open_review
@@ -55,6 +56,7 @@ class Position(msgspec.Struct):
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
     class_conf: dict[str, float] = {}
+    where: tuple[str, ...] = ()
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
@@ -74,13 +76,16 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         review.set_shape(at.shape)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
-    show = at.show if review.runs or "reviewed" in at.show else "all"
+    show = at.show if review.runs or at.show in SHOWS_WITHOUT_RUN else "all"
     conf: Confidence = at.conf
     if request.conf_file:
         conf = review.read_thresholds(request.conf_file)
     elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
         conf = ClassThresholds(at.conf, at.class_conf)
-    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
+    if "where" in request.overrides:
+        review.subset(at.where)
+    where = at.where and known(review.facets(), at.where)
+    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse, where)
     return review, Viewer(review).work(setting, None, False)(progress), at
 
 
@@ -125,7 +130,7 @@ def remember(session: Session) -> None:
         splits=review.splits,
         conf=float(now.conf),
         class_conf=dict(now.conf.classes) if isinstance(now.conf, ClassThresholds) else {},
-        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse")},
+        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse", "where")},
     )
     with suppress(InputError, OSError):
         review.remember_view(msgspec.structs.asdict(position))
