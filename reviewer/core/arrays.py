@@ -1,8 +1,9 @@
 """Array types, and the few index manipulations that several packages share."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -75,3 +76,8 @@ def ratio(top: Any, bottom: Any) -> Floats:
 
 def none_if_nan(value: float) -> float | None:
     return None if math.isnan(value) else value
+
+
+def numbering() -> defaultdict[Any, int]:
+    """A table that numbers keys in the order that they are first looked up."""
+    return defaultdict(count().__next__)

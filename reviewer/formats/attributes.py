@@ -8,10 +8,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from reviewer.core.arrays import Ints
+from reviewer.core.arrays import Ints, numbering
 from reviewer.core.attributes import MOST_VALUES, Attribute, Attributes
 from reviewer.core.names import natural
-from reviewer.formats.rows import numbering
 
 MOST_ATTRIBUTES = 20
 """Of the images, and as many of the labels."""

@@ -3,15 +3,14 @@
 import math
 import unicodedata
 from array import array
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, numbering
 from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import MAX_COORDINATE, from_corners
@@ -20,6 +19,7 @@ from reviewer.core.notes import LeftOut, Note, count_note
 from reviewer.core.shapes import Rotated, Shape, Shapes, Skeleton
 from reviewer.core.shapes.run_lengths import MAX_SIDE, Bitmap
 from reviewer.core.tables import Verified
+from reviewer.formats.attributes import tabulated
 
 CROWD, DIFFICULT, SHAPE, BOXED = 1, 2, 8, 32
 """Bits of `Rows.flags`. SHAPE is more than a box, and BOXED has a box of its own, whatever its shape."""
@@ -87,10 +87,14 @@ class Rows:
     notes: list[Note] = field(default_factory=list)
 
     def renumber(self, row_of_key: Ints, count: int) -> None:
-        """Move `image`, `size` and `faults` from the order of `keys` to rows of a table of `count` images."""
+        """Move all that is by image from the order of `keys` to rows of a table of `count` images."""
         size = np.full((count, 2), np.nan)
         size[row_of_key] = np.nan if self.size is None else self.size
         self.image, self.size = row_of_key[self.image], size
+        for name, one in (attributes := dict(self.image_attributes)).items():
+            attributes[name] = replace(one, codes=np.full(count, -1, one.codes.dtype))
+            attributes[name].codes[row_of_key] = one.codes
+        self.image_attributes = attributes
         self.faults = [f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in self.faults]
 
     def of_keys(self, keys: list[int]) -> "Rows":
@@ -108,17 +112,12 @@ class Rows:
             self,
             **taken,
             image=image[kept],
-            attributes={name: one.take(kept) for name, one in self.attributes.items()},
+            attributes={name: one.take(np.flatnonzero(image >= 0)) for name, one in self.attributes.items()},
             image_attributes={name: one.take(np.array(keys)) for name, one in self.image_attributes.items()},
             size=None if self.size is None else self.size[keys],
             shapes=self.shapes if isinstance(kept, slice) else self.shapes and self.shapes.take(kept),
             faults=[f._replace(image=int(row_of_key[f.image])) if f.image >= 0 else f for f in own],
         )
-
-
-def numbering() -> defaultdict[Any, int]:
-    """A table that numbers keys in the order that they are first looked up."""
-    return defaultdict(count().__next__)
 
 
 class Collector:
@@ -137,6 +136,9 @@ class Collector:
         self.skeletons: dict[str, Skeleton] = {}
         self._class_ids: dict[str, int] = {}
         self._shapes: dict[int, Shape] = {}
+        self._records = numbering()
+        self._described: dict[bool, dict[int, int]] = {False: {}, True: {}}
+        """For rows, and for images: which of `_records` holds the attributes of each."""
         self._integers = array("q")
         self._floats = array("d")
 
@@ -163,6 +165,19 @@ class Collector:
         self._floats.extend((*corners, math.nan if score is None else score))
         self._integers.extend((image, self.classes[unicodedata.normalize("NFC", name)], place, flags))
 
+    def describe(self, attributes: Iterable[tuple[str, Any]], *, image: bool = False) -> None:
+        """Give the last row that was added, or the last image, these names and values."""
+        last = len(self.keys) - 1 if image else len(self._floats) // 5 - 1
+        record = tuple(pair for pair in attributes if not isinstance(pair[1], list | dict))
+        self._described[image][last] = self._records[record]
+
+    def _attributes(self, count: int, *, image: bool) -> Attributes:
+        if not (described := self._described[image]):
+            return {}
+        of_row = np.full(count, self._records[()], np.int32)
+        of_row[list(described)] = list(described.values())
+        return tabulated(list(map(dict, self._records)), of_row)
+
     def numbered(self, name: str, class_id: int | None) -> str:
         """The name to `add` a prediction by, where a file gives its class as a name, an id or both."""
         name = unicodedata.normalize("NFC", name.strip()) or ("" if class_id is None else str(class_id))
@@ -180,6 +195,8 @@ class Collector:
         score = None if np.isnan(floats[:, 4]).all() else floats[:, 4]
         rows = Rows(self.keys, list(self.classes), image, cls, floats[:, :4], "xyxy", units, score=score)
         rows.flags, rows.place, rows.faults, rows.dialect = flags, place, self.faults, self.dialect
+        rows.attributes = self._attributes(len(image), image=False)
+        rows.image_attributes = self._attributes(len(self.keys), image=True)
         if self._class_ids and self._class_ids.keys() >= self.classes.keys():
             rows.class_ids = [self._class_ids[name] for name in self.classes]
             rows.named = rows.classes != list(map(str, rows.class_ids))

@@ -12,6 +12,7 @@ from reviewer.analysis.misfit import SAME_OBJECT, same_objects
 from reviewer.analysis.suspects.regression import Feature, logit
 from reviewer.core.arrays import Bools, Floats, Ints
 from reviewer.core.tables import Boxes, Labels, Predictions
+from reviewer.metrics.federated import excused
 from reviewer.metrics.matcher import one_to_one
 from reviewer.metrics.overlap import Overlap, Pairs, overlap_for
 from reviewer.metrics.protocols import PROTOCOLS
@@ -91,9 +92,8 @@ class PairedRun:
             self._mostly_inside(predictions, labels),
             self._mostly_inside(labels, predictions),
         )
-        self.in_crowd = (
-            np.bincount(self._inside.prediction, self.unjudged[self._inside.label], len(predictions)) > 0
-        )
+        self.in_crowd = self._in_crowd()
+        """Whether it lies where no label is due, so that it cannot be a missing one."""
         self.outranked, others = self._among_predictions()
         """Its largest IoU with a stronger prediction of its class."""
         self._prediction_features = [*self._own_features(), (self.outranked, -4.0), *others]
@@ -169,6 +169,15 @@ class PairedRun:
         other, rival = other.take(np.argsort(other.iou, kind="stable")), np.full(len(self.label), -1)
         rival[other.prediction] = other.label
         return np.where(self.agrees, -1, np.where(self.paired, self.label, rival))
+
+    def _in_crowd(self) -> Bools:
+        labels, predictions, regions = self.labels, self.predictions, np.flatnonzero(self.labels.regions)
+        inside = np.bincount(self._inside.prediction, self.unjudged[self._inside.label], len(predictions)) > 0
+        crowd = np.ones(len(regions), bool)
+        inside[
+            Overlap().pairs(predictions, slice(None), labels, regions, SAME_OBJECT, crowd=crowd).prediction
+        ] = True
+        return inside | excused(labels, predictions) if labels.images.verified else inside
 
     def _mostly_inside(self, table: Boxes, other: Boxes) -> Pairs:
         """Within a class, with the share that is inside. A pose has no inside, so its box stands for it."""

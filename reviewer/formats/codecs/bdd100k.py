@@ -43,6 +43,7 @@ class _Frame(msgspec.Struct, gc=False):
     name: str
     labels: list[Item] | None = None
     size: _Size | None = None
+    attributes: dict[str, Any] | None = None
 
 
 class _Wrapped(msgspec.Struct, gc=False):
@@ -65,6 +66,7 @@ def read(paths: list[str], disk: Disk) -> Rows:
     for frame in frames:
         size = frame.size or _Size()
         image = collector.start(frame.name.rpartition("://")[2], size.width, size.height)
+        collector.describe((frame.attributes or {}).items(), image=True)
         add_items(collector, image, frame.labels or (), path, place, ignored)
         place += len(frame.labels or ())
     rows = collector.rows()
@@ -92,6 +94,7 @@ def add_items(
             collector.add(
                 image, ignored.get(name, name), msgspec.structs.astuple(box), place, flags, item.score
             )
+            collector.describe(attributes.items())
         except ValueError:
             collector.reject(path, place, image)
 

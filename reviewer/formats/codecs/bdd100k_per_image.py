@@ -28,6 +28,7 @@ class _Frame(msgspec.Struct, gc=False):
 
 class _File(msgspec.Struct, gc=False):
     frames: list[_Frame]
+    attributes: dict[str, Any] | None = None
 
 
 def recognises(sample: str) -> bool:
@@ -39,10 +40,11 @@ def read(paths: list[str], disk: Disk) -> Rows:
 
 
 def _read_one(path: str, disk: Disk, collector: Collector) -> None:
-    frames = decode(disk.utf8(path, MAX_SMALL_BYTES), _File, path).frames
-    if len(frames) != 1:
+    file = decode(disk.utf8(path, MAX_SMALL_BYTES), _File, path)
+    if len(frames := file.frames) != 1:
         raise InputError(tr("{path} holds {n} frames, not the one of a photo.", path=path, n=len(frames)))
     add_items(collector, collector.start(""), frames[0].objects, path, 0, {})
+    collector.describe((file.attributes or {}).items(), image=True)
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from reviewer.core.arrays import numbering
 from reviewer.core.attributes import Attributes
 from reviewer.formats.attributes import tabulated
-from reviewer.formats.rows import numbering
 
 _STANDARD = ("id", "file_name", "width", "height", "license", "date_captured", "coco_url", "flickr_url")
 _Plain = msgspec.defstruct(

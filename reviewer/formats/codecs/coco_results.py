@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewer.core.arrays import Floats, Ints, run_heads
+from reviewer.core.arrays import Floats, Ints, numbering, run_heads
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -22,7 +22,7 @@ from reviewer.formats.codecs import coco_shapes
 from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.parsing import json_blocks
 from reviewer.formats.parsing.json_text import decode
-from reviewer.formats.rows import Rows, numbering, whole
+from reviewer.formats.rows import Rows, whole
 
 T = TypeVar("T")
 

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from reviewer.core.arrays import numbering
 from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
@@ -21,7 +22,7 @@ from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import spliced
 from reviewer.formats.parsing.xml_text import Document, parse
-from reviewer.formats.rows import SHAPE, Collector, Rows, not_format, numbering
+from reviewer.formats.rows import SHAPE, Collector, Rows, not_format
 
 _IMAGE_TAG = re.compile(r"""<image\s(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
 _NO_SUBSET = "default"

@@ -44,6 +44,7 @@ def _add_row(collector: Collector, image: int, place: int, line: str) -> None:
     name, numbers = _parsed(line)
     score = numbers[-1] if len(numbers) == _WIDTH else None
     collector.add(image, name, numbers[3:7], place, CROWD * is_region(name), score)
+    collector.describe([("occluded", numbers[1])] if numbers[1] >= 0 else [])
 
 
 def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:

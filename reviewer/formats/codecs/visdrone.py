@@ -46,10 +46,11 @@ def read(paths: list[str], disk: Disk, *, scored: bool = False) -> Rows:
 
 
 def _add_row(collector: Collector, image: int, place: int, line: str, *, scored: bool) -> None:
-    *box, score, class_id = _parsed(line)[:6]
+    *box, score, class_id, truncation, occlusion = _parsed(line)
     name = _NAMES[int(class_id)] if class_id < len(_NAMES) else str(int(class_id))
     flags = CROWD if class_id == 0 else DIFFICULT * (score == 0)
     collector.add(image, name, as_corners(box), place, flags, score if scored else None)
+    collector.describe([] if scored else [("truncation", truncation), ("occlusion", occlusion)])
 
 
 def _id_of(name: str) -> int:

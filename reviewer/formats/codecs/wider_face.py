@@ -15,6 +15,7 @@ FACE = "face"
 _PHOTO = re.compile(rf"#?\s*(.+{PHOTO_END})")
 _START = re.compile(rf"[^\n]+{PHOTO_END}\s*\n(\s*\d+\s*\n)?\s*(-?[\d.]+[ \t]+){{3}}-?[\d.]+\s")
 _WIDTH, _INVALID = 10, 7
+_ATTRIBUTES = {"blur": 4, "expression": 5, "illumination": 6, "occlusion": 8, "pose": 9}
 _WIDTHS = (4, 5, _WIDTH, 19, 20)
 """A box alone, with a score, with the attributes, or with five landmarks."""
 
@@ -62,6 +63,9 @@ def add_block(collector: Collector, image: int, lines: list[tuple[int, str]], pa
             flags = DIFFICULT * (len(numbers) == _WIDTH and numbers[_INVALID] == 1)
             score = numbers[4] if len(numbers) == 5 else None
             collector.add(image, FACE, as_corners(numbers[:4]), place, flags, score)
+            collector.describe(
+                (name, numbers[at]) for name, at in _ATTRIBUTES.items() if len(numbers) == _WIDTH
+            )
         except ValueError:
             collector.faults.append(Fault(image, bad_row(path, place + 1)))
 

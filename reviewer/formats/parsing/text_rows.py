@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewer.core.arrays import Bools, Floats, Ints
+from reviewer.core.arrays import Bools, Floats, Ints, numbering
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.geometry import MAX_COORDINATE
 from reviewer.core.i18n import tr
@@ -23,7 +23,6 @@ from reviewer.formats.rows import (
     bad_row,
     number,
     number_or_nan,
-    numbering,
     units_of,
     whole,
 )

@@ -1,6 +1,7 @@
 """The formats of public datasets, and of Roboflow's other exports: reading, predictions and saving."""
 
 import json
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -308,3 +309,32 @@ def test_other_spellings_are_read_alike_or_counted(tmp_path, sample, name, old, 
     dataset = load(tmp_path / "new", files | {name: files[name].replace(old, new)})
     assert table(dataset.labels) == table(load(tmp_path / "old", files).labels.take(slice(lost, None)))
     assert left_out(dataset.notes).rows == lost
+
+
+def test_attributes_follow_their_images_and_labels(tmp_path):
+    frames = b.bdd100k()["labels/det_20/det_val.json"][::-1]
+    for frame in frames[:2]:
+        frame["attributes"] = {"weather": "rainy", "list": []}
+    files = {
+        f"{f['name'][0]}.json": f | {"frames": [{"objects": f.pop("labels")}]} for f in deepcopy(frames[:2])
+    }
+    for dataset in (
+        load(tmp_path / "one", {"det.json": frames}),
+        load(tmp_path / "each", files | s.photos("")),
+    ):
+        weather = dataset.images.attributes["weather"]
+        assert (weather.values, weather.codes.tolist()) == (("rainy",), [-1, 0, 0])
+    levels = load(tmp_path / "drone", b.visdrone()).labels.attributes
+    assert {name: one.values for name, one in levels.items()} == {"truncation": ("1",), "occlusion": ("2",)}
+
+
+def test_nothing_inside_an_ignore_region_is_a_missing_label(tmp_path):
+    def missing(region):
+        car = f"Car 0 0 0 150 10 190 50 {b.KITTI_3D}"
+        found = [f"{car} 0.9", f"Car 0 0 0 20 20 60 60 {b.KITTI_3D} 0.95"]
+        files = {f"label_2/{n}.txt": b.lines([car, region]) for n in range(30)}
+        files |= {f"p/{n}.txt": b.lines(found[: 1 + (n == 0)]) for n in range(30)}
+        root = s.write(tmp_path / str(len(region)), files)
+        return len(reviewer.load(root / "label_2", root / "p").suspects())
+
+    assert (missing(""), missing(REGION)) == (1, 0)
