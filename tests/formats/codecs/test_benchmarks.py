@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import reviewer
+from reviewer.analysis.suspects import suspects
 from reviewer.core.errors import AmbiguousInput, InputError
 from reviewer.core.notes import left_out
 from reviewer.formats.options.inputs import CHOICES
@@ -335,6 +336,7 @@ def test_nothing_inside_an_ignore_region_is_a_missing_label(tmp_path):
         files = {f"label_2/{n}.txt": b.lines([car, region]) for n in range(30)}
         files |= {f"p/{n}.txt": b.lines(found[: 1 + (n == 0)]) for n in range(30)}
         root = s.write(tmp_path / str(len(region)), files)
-        return len(reviewer.load(root / "label_2", root / "p").suspects())
+        review = reviewer.load(root / "label_2", root / "p")
+        return len(suspects(review.labels, review.runs))
 
     assert (missing(""), missing(REGION)) == (1, 0)
