@@ -1,7 +1,6 @@
 """The column cache: a loaded split or run, kept with the stamp of every path that it came from."""
 
 import hashlib
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache as once
@@ -12,12 +11,11 @@ import msgspec
 import numpy as np
 
 from reviewer.core import cache
-from reviewer.core.cache import Stamp
 from reviewer.core.i18n import language
 from reviewer.core.runs import Run
 from reviewer.core.tables import Images
 from reviewer.formats.dataset import Dataset
-from reviewer.formats.disk import Disk, kind, stamp
+from reviewer.formats.disk import Disk, Seen, hash_of, stamp
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.split import Split
 
@@ -26,16 +24,11 @@ T = TypeVar("T")
 _LABEL_OPTIONS = ("dataset", "images", "split", "classes", "encoding", "format", "label_layout")
 _RUN_CONTEXT = ("format", "declared", "declared_ids", "named", "image_ids", "unreadable", "style")
 """The fields of `Origin` that reading predictions depends on."""
-_TICK_NS = 20_000_000
-_COARSE_TICK_NS = 2_000_000_000
 
 
 class _Entry(msgspec.Struct, Generic[T]):
     value: T
-    paths: list[str]
-    stamps: bytes
-    """A digest of the stamps of `paths`."""
-    kinds: dict[str, str]
+    seen: Seen
 
 
 @once
@@ -65,18 +58,36 @@ def run_entry(path: Path, dataset: Dataset, inputs: Inputs) -> Path:
     return cache.entry("run", _readers_version(), language(), path, options, digest, context)
 
 
-def store_split(entry: Path, split: Split, disk: Disk) -> None:
-    _store(entry, split, disk)
+def store_split(entry: Path, split: Split, disk: Disk) -> Split:
+    """Returns it with its `surroundings`."""
+    files = set(split.origin.files)
+    split = replace(split, surroundings=disk.seen(lambda path: path not in files))
+    if split.surroundings:
+        _store(entry, split, disk.seen(files.__contains__))
+    return split
 
 
 def stored_split(entry: Path) -> Split | None:
-    return _unchanged(cache.load(entry, _Entry[Split]))
+    split = _unchanged(cache.load(entry, _Entry[Split]))
+    return split if split and split.same_surroundings() else None
+
+
+def verify(splits: Iterable[Split]) -> None:
+    """Forget all cached labels if a file has changed although its stamp has not, or a list has.
+
+    Some network and virtual drives make their times up, and only reading the files shows that.
+    """
+    for origin in (split.origin for split in splits):
+        changed = (path for path, known in origin.hashes.items() if hash_of(path) != known)
+        unnoticed = any(hash(stamp(path)) == origin.stamps.get(path) for path in changed)
+        if unnoticed or any(hash_of(path) != known for path, known in origin.list_hashes.items()):
+            cache.forget("labels")
 
 
 def store_run(entry: Path, run: Run, disk: Disk) -> None:
     """Without its path and its images, which `stored_run` is given."""
     predictions = replace(run.predictions, images=Images.build([]))
-    _store(entry, replace(run, predictions=predictions, source=None), disk)
+    _store(entry, replace(run, predictions=predictions, source=None), disk.seen())
 
 
 def stored_run(entry: Path, path: Path, dataset: Dataset) -> Run | None:
@@ -84,20 +95,11 @@ def stored_run(entry: Path, path: Path, dataset: Dataset) -> Run | None:
     return run and replace(run, predictions=replace(run.predictions, images=dataset.images), source=path)
 
 
-def _digest(stamps: Iterable[Stamp]) -> bytes:
-    return hashlib.sha256(msgspec.json.encode(list(stamps))).digest()
-
-
-def _store(entry: Path, value: object, disk: Disk) -> None:
-    """Not if a file changed within a tick of the clock of being read: it could change again, unseen."""
-    now = time.time_ns()
-    newest = max((at for _, *times, _ in disk.stamps.values() for at in times if at <= now), default=0)
-    if disk.started - newest > (_TICK_NS if newest % 10_000_000 else _COARSE_TICK_NS):
-        cache.store(entry, _Entry(value, list(disk.stamps), _digest(disk.stamps.values()), disk.kinds))
+def _store(entry: Path, value: object, seen: Seen | None) -> None:
+    if seen:
+        cache.store(entry, _Entry(value, seen))
 
 
 def _unchanged(entry: _Entry[T] | None) -> T | None:
     """The value, if every path is as it was."""
-    if entry is None or _digest(map(stamp, entry.paths)) != entry.stamps:
-        return None
-    return entry.value if all(kind(path) == was for path, was in entry.kinds.items()) else None
+    return entry.value if entry and entry.seen.holds() else None

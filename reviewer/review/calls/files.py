@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from msgspec.structs import replace
+
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -51,6 +53,13 @@ class Files:
         with self._state.lock:
             recorder = self._state.recorder
             return recorder.files.changed_on_disk() + (recorder.stores.outdated() if recorder.resumed else [])
+
+    def is_current(self) -> bool:
+        """Whether `reload` would change nothing, which is much quicker to find out. If in doubt, false."""
+        with self._state.lock:
+            state, recorder, stores = self._state, self._state.recorder, self._state.recorder.stores
+            settled = recorder.resumed and state.inputs.recall is not True and not state.replayed.notes
+            return settled and not (stores.deleted or stores.outdated()) and recorder.files.are_current()
 
     def unsaved_in(self, path: Path) -> int:
         """How many labels differ from one of the files."""
@@ -103,6 +112,21 @@ class Files:
             self._state.rulings,
             parts,
             tr("Merge {name}", name=Path(path).name),
+        )
+
+    @changing
+    def merge_marks(self, path: PathLike) -> "MergeResult":
+        """As `merge_review`, without the edits and the splits that are not shown. No score changes."""
+        from reviewer.review.handoff.file import read_handoff
+        from reviewer.review.handoff.merge import merge
+
+        state, dataset = self._state, self._state.shown.dataset
+        unshown = set(dataset.origin.splits) - set(dataset.split_names)
+        parts = [
+            replace(part, edits=[]) for part in read_handoff(absolute(path)) if part.split not in unshown
+        ]
+        return merge(
+            state.recorder, state.shown, state.rulings, parts, tr("Merge {name}", name=Path(path).name)
         )
 
     @changing
