@@ -122,7 +122,7 @@ def _renamed(edit: EditRecord, split: Split, names: dict[str, str]) -> EditRecor
 def _image_key(split: Split, name: str) -> ImageKey:
     """Also for an image whose photo is away."""
     origin, row = split.origin, split.images.index.get(name)
-    if row is not None:
+    if row is not None and not origin.file_names:  # Those are the names from when a file was one split.
         return split.image_keys[row]
     if not split.rules.per_image:
         return origin.files[0], name
