@@ -35,7 +35,7 @@ def _parsed(line: str) -> list[float]:
 
 def _is_row(line: str) -> bool:
     numbers = _parsed(line)
-    return _LEVELS.issuperset(numbers[6:]) and 0 <= numbers[4] <= 1
+    return _LEVELS.issuperset(numbers[6:]) and 0 <= numbers[4] <= 1 and max(numbers[2:4]) > 1
 
 
 def read(paths: list[str], disk: Disk, *, scored: bool = False) -> Rows:
