@@ -284,7 +284,7 @@
     </message>
     <message>
       <source>LVIS ignores it, since this image is not known to have all of its class labelled.</source>
-      <translation type="unfinished" />
+      <translation>无法确定此图像中该类别是否已全部标注，因此 LVIS 将其忽略。</translation>
     </message>
     <message>
       <source>Nothing is labelled here.</source>
@@ -292,11 +292,11 @@
     </message>
     <message>
       <source>An ignore region. Predictions of any class inside it are not scored.</source>
-      <translation type="unfinished" />
+      <translation>忽略区域。其中任何类别的预测都不参与评估。</translation>
     </message>
     <message>
       <source>Inside an ignore region, so it is neither right nor wrong.</source>
-      <translation type="unfinished" />
+      <translation>位于忽略区域内，因此不算对也不算错。</translation>
     </message>
     <message>
       <source>A crowd label, which is not scored.</source>
@@ -1397,12 +1397,12 @@
   <context>
     <name>reviewer/core/photos.py</name>
     <message>
-      <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
-      <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
-    </message>
-    <message>
       <source>{path} is over the limit of {limit} megapixels.</source>
       <translation>{path} 超过 {limit} 百万像素的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is a type of photo that cannot be read. Convert it to JPEG or PNG.</source>
+      <translation>无法读取 {path} 这种类型的图片。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
       <source>{path} is damaged, or is not an image.</source>
@@ -1459,6 +1459,20 @@
     <message>
       <source>A mask must lie at least partly inside its image.</source>
       <translation>掩码必须至少有一部分位于图像内。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/bdd100k.py</name>
+    <message>
+      <source>Labels of “other person”, “other vehicle” or “trailer” are ignored, as in BDD100K: {n}.</source>
+      <translation>按 BDD100K 的规则，忽略“other person”“other vehicle”或“trailer”的标注：{n} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/bdd100k_per_image.py</name>
+    <message>
+      <source>{path} holds {n} frames, not the one of a photo.</source>
+      <translation>{path} 含有 {n} 帧，而一张图片应只有一帧。</translation>
     </message>
   </context>
   <context>
@@ -1519,6 +1533,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/crowdhuman.py</name>
+    <message>
+      <source>The full-body boxes are read, not the visible or head boxes.</source>
+      <translation>读取的是全身框，而非可见区域框或头部框。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/cvat.py</name>
     <message>
       <source>{path} holds video tracks. Export it as “CVAT for images” instead.</source>
@@ -1530,6 +1551,20 @@
     <message>
       <source>A DOTA class is one word that starts with a letter, not “{name}”.</source>
       <translation>DOTA 类别名必须是以文字开头的单个词，不能是“{name}”。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/headerless_csv.py</name>
+    <message>
+      <source>{path} has no header, and its columns do not seem to be the file, x1, y1, x2, y2 and the class. Add a header that names them.</source>
+      <translation>{path} 没有表头，各列似乎也不是文件名、x1、y1、x2、y2 和类别。请添加表头注明各列。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/kitti.py</name>
+    <message>
+      <source>A KITTI class is one word that starts with a letter, not “{name}”.</source>
+      <translation>KITTI 的类别须是以字母开头的一个词，不能是“{name}”。</translation>
     </message>
   </context>
   <context>
@@ -1547,6 +1582,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/codecs/ndjson.py</name>
+    <message>
+      <source>{path} is for the task “{task}”, which has no boxes.</source>
+      <translation>{path} 用于“{task}”任务，该任务没有框。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/codecs/spreadsheet.py</name>
     <message>
       <source>{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.</source>
@@ -1555,6 +1597,20 @@
     <message>
       <source>{path}, line {line}: “{value}” may be a decimal or a number in the thousands. Save the file without thousands separators.</source>
       <translation>{path} 第 {line} 行：“{value}”可能是小数，也可能带千位分隔符。请去掉千位分隔符后保存文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/visdrone.py</name>
+    <message>
+      <source>VisDrone has no class “{name}”. It has: {names}.</source>
+      <translation>VisDrone 没有类别“{name}”。它的类别有：{names}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/wider_face.py</name>
+    <message>
+      <source>{path}, line {line}: it counts {count} faces, but {n} rows follow.</source>
+      <translation>{path} 第 {line} 行：标明有 {count} 张人脸，但其后有 {n} 行。</translation>
     </message>
   </context>
   <context>
@@ -1936,10 +1992,6 @@
       <translation>部分标注行有第六列（如分数）。该列会保留，但不使用。</translation>
     </message>
     <message>
-      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
-      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
-    </message>
-    <message>
       <source>The split is “{split}”. The others are: {others}.</source>
       <translation>当前划分为“{split}”。其他划分：{others}。</translation>
     </message>
@@ -1948,12 +2000,12 @@
       <translation>找不到配置中指定的数据：{entries}。</translation>
     </message>
     <message>
-      <source>{path} lists images, but no boxes.</source>
-      <translation>{path} 列出了图像，但没有任何框。</translation>
-    </message>
-    <message>
       <source>{path} lists no images.</source>
       <translation>{path} 未列出任何图像。</translation>
+    </message>
+    <message>
+      <source>{path} lists images, but no boxes.</source>
+      <translation>{path} 列出了图像，但没有任何框。</translation>
     </message>
   </context>
   <context>
@@ -1975,8 +2027,12 @@
       <translation>超出图像范围的标注：{n} 个，首见于 {name}。</translation>
     </message>
     <message>
-      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
-      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
+      <source>Photos that are missing or damaged: {n}, first {name}.</source>
+      <translation>缺失或损坏的图片：{n} 张，第一张为 {name}。</translation>
+    </message>
+    <message>
+      <source>HEIC, HEIF or raw DNG photos, which cannot be shown, measured or run: {n}, first {name}. Convert them to JPEG or PNG.</source>
+      <translation>HEIC、HEIF 或原始 DNG 图片无法显示、测量或用于推理：{n} 张，第一张为 {name}。请将其转换为 JPEG 或 PNG。</translation>
     </message>
     <message>
       <source>Photos whose size is not the declared one, which is used: {n}, first {name}.</source>
@@ -1989,6 +2045,10 @@
     <message>
       <source>Images of unknown size: {n}. They are scored, but figures by size are undefined.</source>
       <translation>尺寸未知的图像：{n} 张。它们参与评估，但按大小统计的指标无定义。</translation>
+    </message>
+    <message>
+      <source>Ignore regions, inside which no prediction of any class is an FP: {n}.</source>
+      <translation>忽略区域（其中任何类别的预测都不计为 FP）：{n} 个。</translation>
     </message>
     <message>
       <source>No photos were found. Scoring works without them.</source>
@@ -2142,6 +2202,21 @@
     <message>
       <source>{path} is not of a known format: at {place}, the value is of the wrong length or size.</source>
       <translation>{path} 不是已知的格式：{place} 处的值长度或大小不对。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this line is damaged, or of another format.</source>
+      <translation>{path} 第 {line} 行：此行已损坏，或属于其他格式。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/text_rows.py</name>
+    <message>
+      <source>{path} seems to hold {format} rows, not YOLO's.</source>
+      <translation>{path} 似乎是 {format} 格式的行，而非 YOLO 格式。</translation>
+    </message>
+    <message>
+      <source>To open them as labels, give --format {name}.</source>
+      <translation>要将其作为标注打开，请指定 --format {name}。</translation>
     </message>
   </context>
   <context>
@@ -2419,44 +2494,24 @@
   <context>
     <name>reviewer/formats/unsupported.py</name>
     <message>
-      <source>KITTI rows</source>
-      <translation> KITTI 格式的数据</translation>
+      <source>{path} seems to hold {format}, and that cannot be read yet.</source>
+      <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
     <message>
-      <source>VisDrone rows</source>
-      <translation> VisDrone 格式的数据</translation>
+      <source>KITTI's tracking rows</source>
+      <translation>KITTI 的跟踪标注</translation>
     </message>
     <message>
-      <source>MOT tracks</source>
-      <translation> MOT 格式的轨迹</translation>
+      <source>VisDrone's video rows</source>
+      <translation>VisDrone 的视频标注</translation>
     </message>
     <message>
       <source>ICDAR's text regions</source>
       <translation> ICDAR 格式的文本区域</translation>
     </message>
     <message>
-      <source>WIDER FACE boxes</source>
-      <translation> WIDER FACE 格式的框</translation>
-    </message>
-    <message>
-      <source>Keras YOLO text</source>
-      <translation> Keras YOLO 文本</translation>
-    </message>
-    <message>
-      <source>a CSV table with no header</source>
-      <translation>没有表头的 CSV 表格</translation>
-    </message>
-    <message>
-      <source>CreateML labels</source>
-      <translation> CreateML 标注</translation>
-    </message>
-    <message>
-      <source>Label Studio's JSON-MIN</source>
-      <translation> Label Studio 的 JSON-MIN 文件</translation>
-    </message>
-    <message>
-      <source>BDD100K labels</source>
-      <translation> BDD100K 标注</translation>
+      <source>a CSV table with no header, whose box does not follow the file name</source>
+      <translation>没有表头、且框不紧跟文件名的 CSV 表格</translation>
     </message>
     <message>
       <source>VIA regions</source>
@@ -2465,18 +2520,6 @@
     <message>
       <source>Supervisely labels</source>
       <translation> Supervisely 标注</translation>
-    </message>
-    <message>
-      <source>darknet's result.json</source>
-      <translation> darknet 的 result.json 文件</translation>
-    </message>
-    <message>
-      <source>Ultralytics' JSON list for one image</source>
-      <translation> Ultralytics 单张图像的 JSON 列表</translation>
-    </message>
-    <message>
-      <source>a CVAT project of several subsets</source>
-      <translation>含多个子集的 CVAT 项目</translation>
     </message>
     <message>
       <source>DIOR-R's rotated boxes</source>
@@ -2491,14 +2534,6 @@
       <translation>精灵标注助手（Colabeler）的标注</translation>
     </message>
     <message>
-      <source>Ultralytics NDJSON</source>
-      <translation> Ultralytics NDJSON 文件</translation>
-    </message>
-    <message>
-      <source>CrowdHuman labels</source>
-      <translation> CrowdHuman 标注</translation>
-    </message>
-    <message>
       <source>JSON Lines</source>
       <translation> JSON Lines 文件</translation>
     </message>
@@ -2509,14 +2544,6 @@
     <message>
       <source>TFRecord examples</source>
       <translation> TFRecord 样本</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}, and that cannot be read rightly yet. To open what can be read of it, give --format {plain}.</source>
-      <translation>{path} 看起来是{format}，目前还不能正确读取。如要打开其中可读的部分，请指定 --format {plain}。</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}, and that cannot be read yet.</source>
-      <translation>{path} 看起来是{format}，目前还不能读取。</translation>
     </message>
   </context>
   <context>
@@ -4045,12 +4072,12 @@ In which language was the Windows that made it?</source>
   <context>
     <name>reviewer/gui/dialogs/open/fields.py</name>
     <message>
-      <source>Predictions (*.json *.csv *.tsv *.txt *.xml)</source>
-      <translation>预测 (*.json *.csv *.tsv *.txt *.xml)</translation>
+      <source>Predictions (*.json *.csv *.tsv *.txt *.xml *.odgt)</source>
+      <translation>预测 (*.json *.csv *.tsv *.txt *.xml *.odgt)</translation>
     </message>
     <message>
-      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</source>
-      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</translation>
+      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)</source>
+      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt *.ndjson *.odgt)</translation>
     </message>
     <message>
       <source>Remove the selected predictions</source>
@@ -4791,7 +4818,7 @@ In which language was the Windows that made it?</source>
     </message>
     <message>
       <source>mAP50-95 by how common a class is</source>
-      <translation type="unfinished" />
+      <translation>按类别常见程度统计的 mAP50-95</translation>
     </message>
     <message>
       <source>Protocol: {name}</source>
@@ -6241,7 +6268,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Unverified classes</source>
-      <translation type="unfinished" />
+      <translation>未核实的类别</translation>
     </message>
     <message>
       <source>Pixel convention</source>
@@ -6317,11 +6344,11 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>count as FP</source>
-      <translation type="unfinished" />
+      <translation>计为 FP</translation>
     </message>
     <message>
       <source>are ignored</source>
-      <translation type="unfinished" />
+      <translation>忽略</translation>
     </message>
     <message>
       <source>as written</source>
@@ -6345,7 +6372,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>{count} per image</source>
-      <translation type="unfinished" />
+      <translation>每张图像 {count} 个</translation>
     </message>
   </context>
   <context>
@@ -6368,15 +6395,15 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>AP rare</source>
-      <translation type="unfinished" />
+      <translation>稀有类 AP</translation>
     </message>
     <message>
       <source>AP common</source>
-      <translation type="unfinished" />
+      <translation>常见类 AP</translation>
     </message>
     <message>
       <source>AP frequent</source>
-      <translation type="unfinished" />
+      <translation>高频类 AP</translation>
     </message>
     <message>
       <source>The labels that are scored: TP + FN.</source>
@@ -7413,12 +7440,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>标注不能移到另一张图像。请删除后重新添加。</translation>
     </message>
     <message>
-      <source>This format cannot store whether a label is a crowd.</source>
-      <translation>此格式无法存储标注的群体标记。</translation>
-    </message>
-    <message>
       <source>This format cannot store whether a label is difficult.</source>
       <translation>此格式无法存储标注的困难标记。</translation>
+    </message>
+    <message>
+      <source>This format cannot store whether a label is a crowd.</source>
+      <translation>此格式无法存储标注的群体标记。</translation>
     </message>
   </context>
   <context>

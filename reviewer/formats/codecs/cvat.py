@@ -1,13 +1,16 @@
 """CVAT for images 1.1: one XML file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from html import escape
+from html import escape, unescape
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from reviewer.core.arrays import numbering
 from reviewer.core.attributes import Attributes
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
@@ -19,11 +22,24 @@ from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Edit, Format, Target
 from reviewer.formats.parsing.edits import spliced
 from reviewer.formats.parsing.xml_text import Document, parse
-from reviewer.formats.rows import SHAPE, Collector, Rows, not_format, numbering
+from reviewer.formats.rows import SHAPE, Collector, Rows, not_format
+
+_IMAGE_TAG = re.compile(r"""<image\s(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
+_NO_SUBSET = "default"
 
 
 def recognises(sample: str) -> bool:
     return "<annotations" in sample
+
+
+def _subsets(path: Path, disk: Disk) -> list[str]:
+    """Those of a project. A lone one is the whole file."""
+    text = (
+        disk.text(path, MAX_FILE_BYTES // 4) if re.search(r"<subsets|subset\s*=", disk.sample(path)) else ""
+    )
+    found = (re.search(r"""\ssubset\s*=\s*(["'])(.*?)\1""", tag) for tag in _IMAGE_TAG.findall(text))
+    names = list(dict.fromkeys((subset and unescape(subset[2])) or _NO_SUBSET for subset in found))
+    return names if len(names) > 1 else [""]
 
 
 def read(paths: list[str], disk: Disk) -> Rows:
@@ -63,6 +79,8 @@ def read(paths: list[str], disk: Disk) -> Rows:
             except ValueError:
                 collector.reject(path, place)
     rows = collector.rows()
+    rows.splits = [element.get("subset") or _NO_SUBSET for element in images]
+    rows.photo_folders = [f"images/{rows.splits[0]}"] if len(set(rows.splits)) == 1 else []
     if any(len(shape) or shape.get("occluded") == "1" for shape in kept):
         rows.attributes = _attributes(map(_of_shape, kept))
     if root.find("image/tag") is not None:
@@ -105,9 +123,7 @@ def rewrite(target: Target, content: bytes | None, edits: list[Edit]) -> bytes:
         elif edit.before:
             change(document, shapes[edit.place], edit.before, edit.after, edit.name, target.skeletons)
         else:
-            added[target.origin.positions[edit.after.image]] += new_element(
-                edit.after, edit.name, target.skeletons
-            )
+            added[edit.position] += new_element(edit.after, edit.name, target.skeletons)
     for position, lines in added.items():
         document.append(images[position], lines)
     names = [edit.name for edit in edits if edit.after and edit.name not in target.origin.declared]
@@ -128,6 +144,7 @@ FORMAT = Format(
     recognises,
     read,
     rewrite,
+    splits=_subsets,
     ordered_classes=True,
     shapes=frozenset({"box", "rotated", "mask", "raster"}),
     rectangles=True,

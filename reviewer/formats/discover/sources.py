@@ -8,9 +8,10 @@ from pathlib import Path, PurePosixPath
 from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.formats.disk import Disk
 from reviewer.formats.options.inputs import absolute
+from reviewer.formats.registry import recognise
 
 LABEL_FOLDERS = ("labels", "annotations", "labeltxt", "标签", "标注")
-PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos", "图片", "图像")
+PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "image_2", "photos", "图片", "图像")
 
 _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I
@@ -38,6 +39,8 @@ class Source:
     split: str = ""
     file: Path | None = None
     """The one file of all the labels; otherwise there are `parts` or `lists`."""
+    subset: str = ""
+    """What `file` calls this split, if it names its own."""
     parts: tuple[Part, ...] = ()
     lists: tuple[Path, ...] = ()
     """Files that list photos by path."""
@@ -119,7 +122,7 @@ def is_other_text(path: Path, disk: Disk) -> bool:
     from reviewer.formats.codecs.yolo import row_widths
 
     sample = disk.sample(path) if path.suffix.lower() == ".txt" and disk.is_file(path) else ""
-    return bool(sample) and not row_widths(sample)
+    return bool(sample) and not row_widths(sample) and not recognise(path, disk)
 
 
 def is_photo(name: str) -> bool:
