@@ -73,7 +73,8 @@ class Monkey:
     def act(self):
         weights = {
             self.browse: 30, self.edit: 22, self.mouse: 10, self.slide: 12, self.filter: 7, self.dock: 9,
-            self.roam: 6, self.tag: 4, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
+            self.roam: 6, self.tag: 4, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1,
+            self.app.settle: 4,
         }  # fmt: skip
         if self.app.session:
             self.rng.choices(list(weights), list(weights.values()))[0]()

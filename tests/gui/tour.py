@@ -13,11 +13,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 import reviewer
+from reviewer.analysis.examples import error_examples
 from reviewer.gui import app as application
 from reviewer.gui.commands import loading
 from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
 from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.platform import preferences
+from reviewer.gui.state import editing
 from reviewer.gui.state.scene import Pick
 from reviewer.gui.widgets import prompts
 from reviewer.review.demo import demo_copy
@@ -29,6 +31,7 @@ DIALOGS = (
     "class",
     "coordinates",
     "comment",
+    "tag",
     "focus",
     "scoring",
     "preferences",
@@ -56,12 +59,17 @@ def tour(app, dataset, predictions, scratch, look):
     look("labels only", window)
     session = app.open(dataset, [predictions, _weaker(predictions, scratch / "weaker.json")])
     label = _edit_beside_a_colleague(session, dataset, scratch / "colleague.json")
+    _mark_errors(session)
     for info in PANELS:
         panel = app.panel(info.name)
         if info.name == "suspects":
             panel.table.selectRow(0)
             app.settle()
         look(info.name, window)
+        if info.name == "compare":
+            panel.fixed.click()
+            app.settle()
+            look("marked errors", window)
         window.show_image()
     actions["cleaning"].trigger()
     actions["suspect_grid"].trigger()
@@ -107,6 +115,12 @@ def _edit_beside_a_colleague(session, dataset, hand_off):
     colleague.export_review(hand_off)
     session.attempt(lambda: review.change_label(label.id, cls=1 - min(label.cls, 1)))
     return label
+
+
+def _mark_errors(session):
+    errors = error_examples(session.scores).take(slice(8))
+    editing.give_verdict(session, errors, "model wrong", "Against the light")
+    session.attempt(lambda: session.review.tag_images(errors.images(session.scores).tolist(), "backlit"))
 
 
 def _tabs(dialog):
