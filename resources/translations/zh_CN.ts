@@ -4334,6 +4334,10 @@ The Chinese translation is model-made.</source>
       <source>Add</source>
       <translation>添加</translation>
     </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/boxes.py</name>
@@ -6794,6 +6798,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
+    </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
