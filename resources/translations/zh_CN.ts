@@ -844,22 +844,22 @@
     <name>reviewer/analysis/suspects/omissions.py</name>
     <message>
       <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
-      <translation type="unfinished" />
+      <translation>许多目标似乎没有标注：{names}。若确实如此，精确率和 AP 会偏低。</translation>
     </message>
     <message>
       <source>{name} (about {share})</source>
-      <translation type="unfinished" />
+      <translation>{name}（约 {share}）</translation>
     </message>
     <message>
       <source>{names} and {count} more</source>
-      <translation type="unfinished" />
+      <translation>{names}，另有 {count} 个</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/suspects/suspect.py</name>
     <message>
       <source>Labelled {name}, but it looks like the labels of {other}.</source>
-      <translation type="unfinished" />
+      <translation>标注为 {name}，但看起来更像 {other} 的标注。</translation>
     </message>
     <message>
       <source>Missing</source>
@@ -1041,6 +1041,10 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
+    </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -3338,10 +3342,6 @@ The Chinese translation is model-made.</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
     </message>
     <message>
-      <source>Tags merged: {count}.</source>
-      <translation>已合并标签：{count}。</translation>
-    </message>
-    <message>
       <source>Left out: {count}.</source>
       <translation>已略去：{count}。</translation>
     </message>
@@ -3412,6 +3412,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
+    </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation>已合并标签：{count}。</translation>
     </message>
   </context>
   <context>
@@ -4311,6 +4315,10 @@ The Chinese translation is model-made.</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
@@ -5201,6 +5209,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>仅 {name}。</translation>
     </message>
     <message>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
+    </message>
+    <message>
       <source>mAP50 by split: {figures}.</source>
       <translation>各划分的 mAP50：{figures}。</translation>
     </message>
@@ -5472,6 +5484,10 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
     </message>
   </context>
   <context>
@@ -6875,10 +6891,6 @@ Save boxes as masks until this review is closed?</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
     <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
-    </message>
-    <message>
       <source>Label changes</source>
       <translation>标注更改</translation>
     </message>
@@ -7090,6 +7102,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Verdict</source>
       <translation>判定</translation>
     </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/wording.py</name>
@@ -7204,16 +7220,12 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/slicing.py</name>
     <message>
-      <source>The filter is {filter}.</source>
-      <translation>筛选条件为 {filter}。</translation>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
     <message>
       <source>The filter is {filter}: it ignores other labels, but no FP.</source>
       <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
-    </message>
-    <message>
-      <source>Tag</source>
-      <translation>标签</translation>
     </message>
   </context>
   <context>

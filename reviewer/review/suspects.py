@@ -96,9 +96,9 @@ class Searcher:
         if self._whole:
             last, last_doubts, found = self._whole
             alike = replace(last, original=search.original, edits=search.edits) == search
-            if alike and last_doubts is doubts:
-                if (fresh := refreshed(found, labels, search.runs, find)) is not None:
-                    return fresh
+            fresh = refreshed(found, labels, search.runs, find) if alike and last_doubts is doubts else None
+            if fresh is not None:
+                return fresh
         self._whole = search, doubts, find(labels, search.runs)
         return self._whole[2]
 

@@ -6,7 +6,7 @@ would. Every other image keeps its suspects.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -48,7 +48,9 @@ def refreshed(
     number = np.where(part.seen_run < 0, -1, part.seen_run + len(found.runs))
     part = replace(part, image=sample[part.image], seen_run=number)
     parts = _relabelled(found.take(~np.isin(found.image, edited)), labels), _relabelled(part, labels)
-    columns = {name: np.concatenate([getattr(each, name) for each in parts]) for name in COLUMNS}
+    columns: dict[str, Any] = {
+        name: np.concatenate([getattr(each, name) for each in parts]) for name in COLUMNS
+    }
     sources[:0] = (each.predictions for each in found.runs)
     acceptors = tuple(Acceptor(labels, seen, found.shape) for seen in sources)
     none = np.zeros(len(columns["kind"]), bool)
