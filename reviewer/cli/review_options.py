@@ -83,7 +83,7 @@ def _merge_marks(review: "Review", args: argparse.Namespace) -> None:
             raise InputError(f"The gate cannot pass without --allow-left-out: {text}")
         notes.append(Note("marks-skipped", text, "warning"))
     if result.conflicts:
-        text = f"{len(result.conflicts)} verdicts of {args.marks.name} give way to others in the dataset's store."
+        text = f"{len(result.conflicts)} verdicts of {args.marks.name} give way to stored ones."
         notes.append(Note("marks-differ", text, "warning"))
     print_notes(notes)
 

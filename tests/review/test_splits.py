@@ -56,7 +56,8 @@ def test_an_image_that_splits_share_comes_once_and_has_one_history(root):
     review.set_reviewed(0)
     review.show_splits("trainval")
     assert (len(review.labels), review.reviewed.nonzero()[0].tolist()) == (14, [3])
-    assert reviewer.load(dataset, resume=True, split="trainval").undo().title == "Remove a label"
+    later = reviewer.load(dataset, resume=True, split="trainval")
+    assert [later.undo().title, later.undo().title] == ["Mark the image reviewed", "Remove a label"]
 
 
 @pytest.mark.parametrize("resume", [False, True])

@@ -28,7 +28,7 @@ def test_edits_and_rulings_are_the_same_whatever_is_hidden(yolo):
 
     again = reviewer.load(yolo, resume=True)
     assert (again.unsaved, len(again.verdicts), again.reviewed.sum(), elsewhere(again)) == (2, 2, 2, "")
-    again.undo()
+    assert [again.undo().title, again.undo().title] == ["Mark the image reviewed", "Remove a label"]
     assert described(again.labels) == described(review.labels)
 
 

@@ -109,15 +109,15 @@ def test_photos_of_two_splits_that_share_a_label_file_cannot_both_be_edited(yolo
 
 def test_what_a_later_release_adds_to_a_store_is_kept_or_refused(yolo, root):
     reviewer.load(yolo, resume=True).change_label(0, box=BOX)
-    store, tag = (
+    store, mark = (
         root / ".reviewer" / "review.sqlite",
-        ('"labels/val/图 0.txt"', "tag", '{"image":"图 0.png"}'),
+        ('"labels/val/图 0.txt"', "sketch", '{"image":"图 0.png"}'),
     )
     with closing(sqlite3.connect(store)) as connection, connection:
-        connection.execute("INSERT INTO marks VALUES (?, ?, ?)", tag)
+        connection.execute("INSERT INTO marks VALUES (?, ?, ?)", mark)
     reviewer.load(yolo, resume=True).save()
     with closing(sqlite3.connect(store)) as connection, connection:
-        assert connection.execute("SELECT * FROM marks").fetchall() == [tag]
+        assert connection.execute("SELECT * FROM marks").fetchall() == [mark]
         connection.execute(
             """UPDATE steps SET edits = replace(edits, '"area"', '"shape":{"arc":1},"area"')"""
         )

@@ -241,8 +241,8 @@ def test_a_kill_at_any_point_of_the_migration_loses_nothing(name, tmp_path):
         dataset, result = run(point)
         assert result.returncode
         review = reviewer.load(dataset, resume=True, split="all")
-        review.set_reviewed(0, True)
-        review.set_reviewed(0, False)
+        review.set_reviewed(0)
+        assert review.undo().title == "Mark the image reviewed"
         for split, expected in CASES[name]["shown"].items():
             assert_whole(dataset, split, expected)
         assert len([*(tmp_path / name).rglob("backups/*.version-1")]) == 2
