@@ -182,7 +182,11 @@ def edits():
         for found in (searcher.run(Search.of(review)), Search.of(review).run())
     )
     gaps = [abs(quick.get(key, 0) - whole.get(key, 0)) for key in quick | whole]
-    print(f"  Against a whole search, {len(gaps)} scores are off by", np.quantile(gaps, [0.5, 0.95]).round(3), "(median, 95%)")
+    print(
+        f"  Against a whole search, {len(gaps)} scores are off by",
+        np.quantile(gaps, [0.5, 0.95]).round(3),
+        "(median, 95%)",
+    )
 
 
 def processor_ms(work, repeats=1):

@@ -127,7 +127,8 @@ def test_a_searcher_looks_again_at_edited_images_only_until_a_setting_changes(fi
     label = review.labels.record(np.flatnonzero(review.labels.cls == 2)[0])
     review.remove_label(label.id)
     found = searcher.run(Search.of(review))
-    assert np.sum(found.image == label.image) == np.sum(first.image == label.image) + 1
+    restored = [one for one in found if one.image == label.image and one.class_name == "安全帽"]
+    assert restored[0].box == pytest.approx(label.box, abs=8)
     assert (
         found.score[found.image != label.image].tolist() == first.score[first.image != label.image].tolist()
     )
