@@ -85,6 +85,11 @@ class Panel(QWidget):
             if resting > 0 or not self._timer.isActive():
                 self._timer.start(max(round(resting * 1000), AFTER_THE_PHOTO_MS))
 
+    def hurry(self) -> None:
+        """Refresh without the rest between jobs, for a change that no drag repeats."""
+        self._rested = 0.0
+        self.refresh()
+
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self.refresh()

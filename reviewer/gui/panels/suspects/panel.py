@@ -50,7 +50,7 @@ class SuspectsPanel(Panel):
         self.table.clicked.connect(self._reveal)
         self._keys = [shortcut(self, key, self._start) for key in "YK"]
         """While the photo shows no suspect, these only bring one up."""
-        session.suspects_changed.connect(self.refresh)
+        session.suspects_changed.connect(self.hurry)
         session.decided.connect(self._go_on)
         session.undone.connect(self._await_return)
         session.front_changed.connect(self._follow_selection)
