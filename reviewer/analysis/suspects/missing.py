@@ -57,7 +57,7 @@ def missing(run: PairedRun) -> Omissions:
     rarity = math.log(single / empty)
     odds = prior[rows] + 0.8 * real[rows] + 1  # The regression is a little too sure at both ends.
     odds += min(max(rarity, 0), MOST_RARITY) * (label_count[predictions.image[rows]] == 0)
-    if (trust := 2 * (run.agrees.sum() + 1) / (run.shown.sum() + 1)) < 1:
+    if (trust := 2 * run.agrees.sum() / max(run.shown.sum(), 1) + 1e-3) < 1:
         # A run that finds under half of the labels knows little, so its probabilities are scaled down.
         odds = math.log(trust) - np.logaddexp(-odds, math.log(1 - trust))
     cls, rival = predictions.cls[rows], run.rival[rows]
