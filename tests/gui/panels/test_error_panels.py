@@ -43,7 +43,7 @@ def test_the_chart_follows_the_class_and_edits(opened):
 def test_each_count_of_a_slice_leads_to_its_boxes(opened):
     table = opened.panel("slices").table
     row = column(table, 1).index("32–96 px")
-    for index, title, count in ((2, "Labels", 3), (5, "False positives", 2), (6, "False negatives", 2)):
+    for index, title, count in ((2, "Labels", 3), (6, "False positives", 2), (7, "False negatives", 2)):
         opened.panel("slices")
         assert table.text(row, index) == str(count)
         click_cell(table, row, index)
