@@ -31,6 +31,7 @@ WIDTHS = {
     "share": 10,
     "change": 10,
     "number": 10,
+    "threshold": 10,
     "pixels": 11,
     "milliseconds": 11,
 }
@@ -39,6 +40,7 @@ NUMBER_FORMATS = {
     "share": "0.0%",
     "change": "0.0%",
     "number": "0.000",
+    "threshold": "0.000###",
     "pixels": "0.0",
     "milliseconds": "0.0",
 }
