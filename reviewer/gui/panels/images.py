@@ -71,7 +71,10 @@ class ImagesPanel(Panel):
         split = [Column(tr("Split"), view.images.split_of, 5)] if view.images.splits else []
         tags = [tag_column(self.session.review.tags_of)] if self.session.review.image_tags() else []
         in_view = self.table.viewport().rect().intersects(self.table.visualRect(self.table.currentIndex()))
-        self.table.show_items(view.listed, [Column(title, names.__getitem__, longest="0" * 14 * len(tags)), *counts, mark, *split, *tags])
+        self.table.show_items(
+            view.listed,
+            [Column(title, names.__getitem__, longest="0" * 14 * len(tags)), *counts, mark, *split, *tags],
+        )
         listing = setting.cls, setting.name, setting.where, setting.show, setting.order, setting.reverse
         moved, self._listing = listing != self._listing, listing
         self.table.select_items(

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtCore import QObject
 
-from reviewer.analysis.suspects import LEAST_SCORE, Kind, Suspects
+from reviewer.analysis.suspects import Kind, Suspects
 from reviewer.core.arrays import Bools, Ints, take_or
 from reviewer.core.i18n import tr
 from reviewer.gui.platform.tasks import Task
@@ -106,7 +106,7 @@ class SuspectQueue(QObject):
 
         def line_up() -> Lineup:
             ranked, keys = rank()
-            rows = arranged(keys, pins, (ranked.score >= LEAST_SCORE) | back, ranked.image, by_image)
+            rows = arranged(keys, pins, ranked.image, by_image)
             return Lineup(ranked.take(rows), keys[rows], pins, back, basis, version)
 
         return line_up
@@ -132,7 +132,7 @@ class SuspectQueue(QObject):
         @cache
         def rank() -> tuple[Suspects, Ints]:
             standing = found.standing(labels)
-            ranked = found.take(standing & kept) if back else found.reranked(~standing, kept, 0)
+            ranked = found.take(standing & kept) if back else found.reranked(~standing, kept)
             wanted = images[ranked.image]
             if kind is not None:
                 wanted &= ranked.kind == kind
@@ -167,15 +167,15 @@ def keys_of(suspects: Suspects) -> Ints:
     return np.where(suspects.label >= 0, of_labels, (mixed >> np.uint64(1)).astype(np.int64))
 
 
-def arranged(keys: Ints, pins: Ints, wanted: Bools, image: Ints, by_image: bool) -> Ints:
-    """Of rows by falling score: the pinned ones in the order of `pins`, and then the best that are `wanted`.
+def arranged(keys: Ints, pins: Ints, image: Ints, by_image: bool) -> Ints:
+    """Of rows by falling score: the pinned ones in the order of `pins`, and then the best of the others.
 
     With `by_image`, each image's rows come together, at the place of its first.
     """
     pinned, order = np.isin(keys, pins), np.argsort(pins, kind="stable")
     head = np.flatnonzero(pinned)
     head = head[np.argsort(order[np.searchsorted(pins[order], keys[head])], kind="stable")]
-    rows = np.append(head, np.flatnonzero(wanted & ~pinned))[:MOST_LISTED]
+    rows = np.append(head, np.flatnonzero(~pinned))[:MOST_LISTED]
     if not by_image:
         return rows
     _, first, group = np.unique(image[rows], return_index=True, return_inverse=True)

@@ -1,6 +1,7 @@
 """Deciding suspects and accepting predictions, for every shape."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions
 from reviewer.gui.state.suspect_queue import arranged
 from tests.analysis.planted_shapes import SHAPES, planted
+from tests.benchmarks.harness import DATA
 
 MISTAKES = "background", "wrong_class", "bad_label"
 
@@ -179,7 +181,25 @@ def test_the_layout_for_cleaning_gives_the_photo_the_plots_room_and_gives_it_bac
 
 
 def test_rows_that_were_seen_keep_their_order_and_an_image_comes_together():
-    keys, image, wanted = np.arange(10, 16), np.array([0, 1, 0, 2, 1, 3]), np.arange(6) < 5
+    keys, image = np.arange(10, 16), np.array([0, 1, 0, 2, 1, 3])
     pins = np.array([13, 99, 11])
-    assert keys[arranged(keys, pins, wanted, image, False)].tolist() == [13, 11, 10, 12, 14]
-    assert keys[arranged(keys, pins, wanted, image, True)].tolist() == [13, 11, 14, 10, 12]
+    assert keys[arranged(keys, pins, image, False)].tolist() == [13, 11, 10, 12, 14, 15]
+    assert keys[arranged(keys, pins, image, True)].tolist() == [13, 11, 14, 10, 12, 15]
+
+
+def test_ppe_takes_eight_keys_for_50_suspects_in_the_grid_and_one_each_on_the_photo(app, user, tmp_path):
+    if not (DATA / "ppe").is_dir():
+        pytest.skip("../shared/data is absent")
+    root = shutil.copytree(DATA / "ppe", tmp_path / "ppe", copy_function=shutil.copyfile)
+    session, grid = app.open(root, root / "predictions.json"), grid_of_suspects(app)
+    app.press(*["Shift+PgDown", "Y"] * 3)
+    fixed = session.review.edit_count
+    assert (fixed >= 50, user.asked, user.told) == (True, [], [])
+    app.settle()
+    assert grid.current == 0
+    app.press("Return")
+    for key in "YK" * 5:
+        box = app.canvas.viewport.to_widget(np.array([session.proposal.suspect.box]))[0]
+        assert box[2:].max() > 100
+        app.press(key)
+    assert (session.review.edit_count - fixed, len(session.review.dismissals)) == (5, 5)

@@ -62,7 +62,9 @@ class SuspectsPanel(Panel):
         return self.queue.problem  # repeated labels are found without a run
 
     def job(self, view: View) -> Work[Lineup] | None:
-        work = self.queue.work(self.lineup, self._seen(), by_image=True)
+        """While the grid is where the user decides, the list has no place to keep."""
+        in_grid = self.session.front == "gallery" and self.session.examples.suspects
+        work = self.queue.work(None if in_grid else self.lineup, self._seen(), by_image=True)
         return work and (lambda progress: work())
 
     def present(self, result: View | Lineup) -> None:
