@@ -1042,10 +1042,6 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/figures.py</name>
@@ -3342,6 +3338,10 @@ The Chinese translation is model-made.</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
     </message>
     <message>
+      <source>Tags merged: {count}.</source>
+      <translation>已合并标签：{count}。</translation>
+    </message>
+    <message>
       <source>Left out: {count}.</source>
       <translation>已略去：{count}。</translation>
     </message>
@@ -3412,10 +3412,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
-    </message>
-    <message>
-      <source>Tags merged: {count}.</source>
-      <translation>已合并标签：{count}。</translation>
     </message>
   </context>
   <context>
@@ -4315,10 +4311,6 @@ The Chinese translation is model-made.</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
-    <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
-    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
@@ -4327,12 +4319,16 @@ The Chinese translation is model-made.</source>
       <translation>2 种修正</translation>
     </message>
     <message>
-      <source>Edit by hand</source>
-      <translation>手动编辑</translation>
-    </message>
-    <message>
       <source>Move</source>
       <translation>移动</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Remove</source>
@@ -4341,10 +4337,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Add</source>
       <translation>添加</translation>
-    </message>
-    <message>
-      <source>Redraw</source>
-      <translation>重绘</translation>
     </message>
   </context>
   <context>
@@ -5209,10 +5201,6 @@ Add some, or run a model, from the Model menu.</source>
       <translation>仅 {name}。</translation>
     </message>
     <message>
-      <source>The filter is {filter}.</source>
-      <translation>筛选条件为 {filter}。</translation>
-    </message>
-    <message>
       <source>mAP50 by split: {figures}.</source>
       <translation>各划分的 mAP50：{figures}。</translation>
     </message>
@@ -5484,10 +5472,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
     </message>
   </context>
   <context>
@@ -6815,10 +6799,6 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
-    <message>
-      <source>Labels that do not pass it are ignored.</source>
-      <translation>不符合条件的标注已忽略。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6889,6 +6869,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
     <message>
       <source>Label changes</source>
@@ -7102,10 +7086,6 @@ Save boxes as masks until this review is closed?</source>
       <source>Verdict</source>
       <translation>判定</translation>
     </message>
-    <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/wording.py</name>
@@ -7220,12 +7200,16 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/slicing.py</name>
     <message>
-      <source>Tag</source>
-      <translation>标签</translation>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>The filter is {filter}: it ignores other labels, but no FP.</source>
       <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
+    </message>
+    <message>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>

@@ -85,7 +85,7 @@ def natural_fixes(scores: Scores, examples: Examples, progress: Progress = silen
 def as_labels(scores: Scores, rows: Sequence[int] | Ints, cls: int | None = None) -> Fixes:
     """Predictions as new labels, whatever their status, with their own classes unless `cls` is given.
 
-    Of several, one is left out if its object has a label of that class, or gets one from a more confident one.
+    Of several, one is left out if its object has a label of that class, or gets one from a surer one.
     A prediction with an empty mask, or a pose of mere guesses, gives only its box.
     """
     scorer, rows = scores.scorer, np.unique(np.asarray(rows, np.int64))

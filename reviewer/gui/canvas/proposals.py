@@ -55,9 +55,7 @@ def paint_suspect(
         lines.draw_path(painter, lines.path_of((), list(cross), np.asarray), _FIX, max(width - 1, 1))
     corners = geometry.to_corners(np.array([box, *(caption[0] for caption in captions)]))
     start = corners[:, :2].min(axis=0)
-    around = np.append(
-        start, corners[:, 2:].max(axis=0) - start
-    )  # so that no caption lies on the other outline
+    around = np.append(start, corners[:, 2:].max(axis=0) - start)  # No caption may lie on either outline.
     ours = [(box, suspect.suggestion, palette.FIX), *captions]
     return [*((around, text, color) for _, text, color in ours), *others]
 
