@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from reviewer.core.i18n import later, tr
 from reviewer.gui.widgets.basic import FLUSH, ButtonBox, column, label, row
 
-COLUMNS = (("Review",), ("Edit", "File"), ("View", "Model"), ("Help",))
+COLUMNS = (("Review", "Help"), ("Edit", "File"), ("View", "Model"), ())
 LONG = 30
 """An effect of more letters than this is wrapped."""
 
@@ -33,7 +33,7 @@ class ShortcutSheet(QDialog):
         """Each menu has (key, title) pairs."""
         super().__init__(parent)
         self.setWindowTitle(tr("Keyboard shortcuts"))
-        forms = [QFormLayout(horizontalSpacing=10, verticalSpacing=4) for _ in COLUMNS]
+        forms = [QFormLayout(horizontalSpacing=10, verticalSpacing=2) for _ in COLUMNS]
         for form, menus in zip(forms, COLUMNS, strict=True):
             form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
             for menu in menus:

@@ -1,5 +1,6 @@
 """Which panels there are and where they go. A panel is imported and built when it is first seen."""
 
+from functools import partial
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -123,7 +124,12 @@ class PanelHost(QWidget):
             else:
                 dock.raise_()
             if by_keys:
-                QTimer.singleShot(_MAPPING_MS, self, lambda: keyboard.enter(self))
+                QTimer.singleShot(_MAPPING_MS, self, partial(self._take_keys, self._enlarged))
+
+    def _take_keys(self, enlarged: bool) -> None:
+        """Unless it has meanwhile made way for its examples."""
+        if enlarged == self._enlarged:
+            keyboard.enter(self)
 
     def shrink_back(self) -> None:
         """Put an enlarged panel back, since it covers the central tabs."""
