@@ -220,7 +220,7 @@ def counting(*arguments, **options):
 
 sqlite3.connect, rename = counting, Path.rename
 Path.rename = lambda *arguments: (count(), rename(*arguments))
-review.set_reviewed(0)
+review.remember_view({"iou": 0.7})
 print(-left)
 """
 
@@ -241,8 +241,8 @@ def test_a_kill_at_any_point_of_the_migration_loses_nothing(name, tmp_path):
         dataset, result = run(point)
         assert result.returncode
         review = reviewer.load(dataset, resume=True, split="all")
-        review.set_reviewed(0)
-        assert review.undo().title == "Mark the image reviewed"
+        review.remember_view({"iou": 0.6, "conf": 0.5})
+        review.remember_view({"iou": 0.6})
         for split, expected in CASES[name]["shown"].items():
             assert_whole(dataset, split, expected)
         assert len([*(tmp_path / name).rglob("backups/*.version-1")]) == 2
