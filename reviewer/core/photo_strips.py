@@ -1,6 +1,5 @@
 """Reading parts of a huge photo in one pass from top to bottom, so that it is never whole in memory."""
 
-import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -52,6 +51,8 @@ def read_in_strips(
 
     None unless it is a JPEG, PNG or TIFF of 8-bit colour or grey.
     """
+    import logging
+
     import pyvips
 
     stream.seek(0)
