@@ -24,6 +24,8 @@ _UNDECODED = (".heic", ".heif", ".dng")
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".bmp", ".webp", ".tif", ".tiff", ".avif", ".jp2", *_UNDECODED}
 )
+PHOTO_END = rf"\.(?i:{'|'.join(sorted(suffix[1:] for suffix in SUFFIXES))})"
+"""A pattern for any of those."""
 MAX_PIXELS = 500_000_000
 HUGE = 64_000_000
 MAX_BYTES = (2 << 30) - 1

@@ -18,7 +18,6 @@ from reviewer.core import cache
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
 from reviewer.core.i18n import later, tr
-from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.core.progress import Progress, silent
 
 MAX_FILE_BYTES = 4 << 30
@@ -31,8 +30,6 @@ _IGNORED_NAMES = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
 YAML_SUFFIXES = (".yaml", ".yml")
 CONFIG_SUFFIXES = (*YAML_SUFFIXES, ".data")
 """An Ultralytics or a darknet configuration."""
-PHOTO_END = rf"\.(?i:{'|'.join(sorted(suffix[1:] for suffix in PHOTO_SUFFIXES))})"
-"""A pattern for a photo's suffix."""
 
 stamp = cache.stamp_or_absent
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
-from reviewer.formats.disk import PHOTO_END, Disk, split_suffix
+from reviewer.core.photos import PHOTO_END
+from reviewer.formats.disk import Disk, split_suffix
 
 
 class Foreign(NamedTuple):

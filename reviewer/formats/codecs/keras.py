@@ -2,7 +2,8 @@
 
 import re
 
-from reviewer.formats.disk import MAX_FILE_BYTES, PHOTO_END, Disk
+from reviewer.core.photos import PHOTO_END
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Format
 from reviewer.formats.parsing.text_rows import numbered_lines
 from reviewer.formats.rows import MAX_CLASS_ID, Collector, Fault, Rows, bad_row, whole

@@ -6,7 +6,8 @@ RetinaFace's copy has `#` before each photo, no count, and landmarks in place of
 import re
 
 from reviewer.core.i18n import tr
-from reviewer.formats.disk import MAX_FILE_BYTES, PHOTO_END, Disk
+from reviewer.core.photos import PHOTO_END
+from reviewer.formats.disk import MAX_FILE_BYTES, Disk
 from reviewer.formats.format import Format
 from reviewer.formats.parsing.text_rows import lines_of
 from reviewer.formats.rows import DIFFICULT, Collector, Fault, Rows, as_corners, bad_row, number
