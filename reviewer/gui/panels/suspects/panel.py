@@ -50,7 +50,7 @@ class SuspectsPanel(Panel):
         self.table.clicked.connect(self._reveal)
         self._keys = [shortcut(self, key, self._start) for key in "YK"]
         """While the photo shows no suspect, these only bring one up."""
-        session.suspects_changed.connect(self.refresh)
+        session.suspects_changed.connect(self.hurry)
         session.decided.connect(self._go_on)
         session.undone.connect(self._await_return)
         session.front_changed.connect(self._follow_selection)
@@ -62,7 +62,9 @@ class SuspectsPanel(Panel):
         return self.queue.problem  # repeated labels are found without a run
 
     def job(self, view: View) -> Work[Lineup] | None:
-        work = self.queue.work(self.lineup, self._seen(), by_image=True)
+        """While the grid is where the user decides, the list has no place to keep."""
+        in_grid = self.session.front == "gallery" and self.session.examples.suspects
+        work = self.queue.work(None if in_grid else self.lineup, self._seen(), by_image=True)
         return work and (lambda progress: work())
 
     def present(self, result: View | Lineup) -> None:
