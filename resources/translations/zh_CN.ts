@@ -2007,10 +2007,6 @@
       <source>{path} lists images, but no boxes.</source>
       <translation>{path} 列出了图像，但没有任何框。</translation>
     </message>
-    <message>
-      <source>{path} seems to hold {format}. It is read as plain {plain}, so these are not its own tools' figures.</source>
-      <translation>{path} 看起来是{format}。它被当作普通的 {plain} 读取，因此这些指标与其自带工具的结果不同。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/formats/labels/checks.py</name>
@@ -2065,10 +2061,6 @@
     <message>
       <source>More rows or files that cannot be read: {n}.</source>
       <translation>其他无法读取的行或文件：{n} 个。</translation>
-    </message>
-    <message>
-      <source>Photos that are missing, damaged or of a type that cannot be read: {n}, first {name}.</source>
-      <translation>缺失、损坏或类型无法读取的图片：{n} 张，第一张为 {name}。</translation>
     </message>
   </context>
   <context>
@@ -2552,70 +2544,6 @@
     <message>
       <source>TFRecord examples</source>
       <translation> TFRecord 样本</translation>
-    </message>
-    <message>
-      <source>KITTI rows</source>
-      <translation> KITTI 格式的数据</translation>
-    </message>
-    <message>
-      <source>VisDrone rows</source>
-      <translation> VisDrone 格式的数据</translation>
-    </message>
-    <message>
-      <source>MOT tracks</source>
-      <translation> MOT 格式的轨迹</translation>
-    </message>
-    <message>
-      <source>WIDER FACE boxes</source>
-      <translation> WIDER FACE 格式的框</translation>
-    </message>
-    <message>
-      <source>Keras YOLO text</source>
-      <translation> Keras YOLO 文本</translation>
-    </message>
-    <message>
-      <source>a CSV table with no header</source>
-      <translation>没有表头的 CSV 表格</translation>
-    </message>
-    <message>
-      <source>LVIS labels, which have their own scoring rules</source>
-      <translation>有专门评估规则的 LVIS 标注</translation>
-    </message>
-    <message>
-      <source>CreateML labels</source>
-      <translation> CreateML 标注</translation>
-    </message>
-    <message>
-      <source>Label Studio's JSON-MIN</source>
-      <translation> Label Studio 的 JSON-MIN 文件</translation>
-    </message>
-    <message>
-      <source>BDD100K labels</source>
-      <translation> BDD100K 标注</translation>
-    </message>
-    <message>
-      <source>darknet's result.json</source>
-      <translation> darknet 的 result.json 文件</translation>
-    </message>
-    <message>
-      <source>Ultralytics' JSON list for one image</source>
-      <translation> Ultralytics 单张图像的 JSON 列表</translation>
-    </message>
-    <message>
-      <source>a CVAT project of several subsets</source>
-      <translation>含多个子集的 CVAT 项目</translation>
-    </message>
-    <message>
-      <source>Ultralytics NDJSON</source>
-      <translation> Ultralytics NDJSON 文件</translation>
-    </message>
-    <message>
-      <source>CrowdHuman labels</source>
-      <translation> CrowdHuman 标注</translation>
-    </message>
-    <message>
-      <source>{path} seems to hold {format}, and that cannot be read rightly yet. To open what can be read of it, give --format {plain}.</source>
-      <translation>{path} 看起来是{format}，目前还不能正确读取。如要打开其中可读的部分，请指定 --format {plain}。</translation>
     </message>
   </context>
   <context>
@@ -4207,14 +4135,6 @@ In which language was the Windows that made it?</source>
       <source>Choose a folder…</source>
       <translation>选择文件夹…</translation>
     </message>
-    <message>
-      <source>Predictions (*.json *.csv *.tsv *.txt *.xml)</source>
-      <translation>预测 (*.json *.csv *.tsv *.txt *.xml)</translation>
-    </message>
-    <message>
-      <source>Datasets (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</source>
-      <translation>数据集 (*.yaml *.yml *.data *.json *.xml *.csv *.tsv *.txt)</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/open/findings.py</name>
@@ -5595,10 +5515,6 @@ Add some, or run a model, from the Model menu.</source>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
     </message>
-    <message>
-      <source>Or drop a folder here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
-      <translation>或将文件夹拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/state/browsing.py</name>
@@ -6234,18 +6150,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{device} cannot be used. {reason}</source>
       <translation>无法使用 {device}。{reason}</translation>
-    </message>
-    <message>
-      <source>NVIDIA's libraries are missing ({names}). Run: {commands}</source>
-      <translation>缺少 NVIDIA 运行库（{names}）。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>The installed ONNX Runtime has no CUDA support. Run: {commands}</source>
-      <translation>已安装的 ONNX Runtime 不支持 CUDA。请运行：{commands}</translation>
-    </message>
-    <message>
-      <source>This ONNX Runtime needs CUDA 13, which is too new for the card or its driver. For CUDA 12, run: {commands}</source>
-      <translation>此 ONNX Runtime 需要 CUDA 13，但显卡或其驱动不支持这么新的版本。要使用 CUDA 12，请运行：{commands}</translation>
     </message>
   </context>
   <context>
