@@ -18,6 +18,7 @@ from reviewer.core import cache
 from reviewer.core.errors import InputError
 from reviewer.core.files import unreadable
 from reviewer.core.i18n import later, tr
+from reviewer.core.photos import SUFFIXES as PHOTO_SUFFIXES
 from reviewer.core.progress import Progress, silent
 
 MAX_FILE_BYTES = 4 << 30
@@ -30,6 +31,8 @@ _IGNORED_NAMES = {"__MACOSX", "__pycache__", "@eaDir", "node_modules"}
 YAML_SUFFIXES = (".yaml", ".yml")
 CONFIG_SUFFIXES = (*YAML_SUFFIXES, ".data")
 """An Ultralytics or a darknet configuration."""
+PHOTO_END = rf"\.(?i:{'|'.join(sorted(suffix[1:] for suffix in PHOTO_SUFFIXES))})"
+"""A pattern for a photo's suffix."""
 
 stamp = cache.stamp_or_absent
 
@@ -56,6 +59,11 @@ def split_suffix(name: str) -> tuple[str, str]:
     """A name without its suffix, and the suffix in lower case."""
     stem, dot, suffix = name.rpartition(".")
     return (stem, dot + suffix.lower()) if stem and "/" not in suffix else (name, "")
+
+
+def as_sampled(text: str) -> str:
+    """How UTF-8 text appears in a `Disk.sample`."""
+    return text.encode(errors="replace").decode("ascii", "replace")
 
 
 def decoded(content: bytes, encoding: str, path: str | Path) -> str:

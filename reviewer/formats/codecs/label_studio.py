@@ -48,7 +48,7 @@ class _Annotation(msgspec.Struct, gc=False):
     updated_at: str | None = None
 
 
-class _Task(msgspec.Struct, gc=False):
+class Task(msgspec.Struct, gc=False):
     data: dict[str, Any]
     annotations: list[_Annotation] = []
     predictions: list[_Annotation | int] = []
@@ -61,8 +61,10 @@ def recognises(sample: str) -> bool:
 
 def read(paths: list[str], disk: Disk, *, predictions: bool = False) -> Rows:
     """The annotations; or with `predictions`, the model's boxes if the file has any."""
-    path = paths[0]
-    tasks = decode(disk.utf8(path), list[_Task], path)
+    return rows_of(decode(disk.utf8(paths[0]), list[Task], paths[0]), paths[0], predictions=predictions)
+
+
+def rows_of(tasks: list[Task], path: str, *, predictions: bool = False) -> Rows:
     models = [[item for item in task.predictions if isinstance(item, _Annotation)] for task in tasks]
     offered = models if predictions and any(models) else [task.annotations for task in tasks]
     collector, several = Collector(), 0
@@ -100,8 +102,8 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
     named = {str(item.id): item.value.labels for item in results if item.value.labels}
     aspect = float(np.nan_to_num(np.divide(*collector.sizes[image]), nan=1.0))
     for item in results:
-        if item.type.removesuffix("labels") in ("rectangle", "polygon"):
-            value = item.value
+        kind, value = item.type.strip().lower().removesuffix("labels"), item.value
+        if kind in ("rectangle", "polygon") or value.rectanglelabels or value.polygonlabels:
             names = value.rectanglelabels or value.polygonlabels or named.get(str(item.id)) or [""]
             flags = SHAPE if value.points or value.rotation else 0
             points = [(x / 100, y / 100) for x, y in _percent(value, aspect)]
@@ -110,7 +112,7 @@ def _add_results(collector: Collector, image: int, results: list[_Result]) -> No
             )
             corners = extent(points) if flags else flat(points)
             collector.add(image, names[0], corners, 0, flags, item.score, shape)
-        elif item.type.removesuffix("labels") in ("ellipse", "brush", "bitmask"):
+        elif kind in ("ellipse", "brush", "bitmask"):
             collector.unread += 1
         else:
             collector.skipped += item.type != "labels" and item.original_width is not None
