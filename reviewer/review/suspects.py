@@ -114,7 +114,7 @@ def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE, *, le
     Commands do not `learn`: they see every dismissal but only the saved fixes, which would mislead them.
     """
     rank = found.reranked if learn else found.left
-    return rank(~found.standing(review.labels), dismissed(found, review), least)
+    return rank(~found.standing(review.labels), dismissed(found, review), least).current(review.labels)
 
 
 def dismissed(found: Suspects, review: Review) -> Bools:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import reviewer
 from reviewer.analysis.suspects import Kind, refresh
 from reviewer.cli import main
+from reviewer.core.tables import Predictions
 from reviewer.review.suspects import Search, Searcher, dismissed, suspect_queue, undecided
 from tests.analysis.suspects.test_suspects import shelves
 from tests.benchmarks.suspect_scenes import thinned
@@ -134,3 +136,43 @@ def test_a_searcher_looks_again_at_edited_images_only_until_a_setting_changes(fi
     )
     blind = replace(Search.of(review), class_blind=True)
     assert searcher.run(blind).score.tolist() == blind.run().score.tolist()
+
+
+@pytest.mark.parametrize("last", [0, -1])
+def test_fixing_one_suspect_on_an_object_leaves_its_others_in_the_queue(tmp_path, last):
+    """One object has three labels, and another has two of the wrong class."""
+    labels, predictions = shelves()
+    thrice, twice = labels.record(0), replace(labels.record(4), cls=0)
+    put = [twice, replace(twice, id=1000), replace(thrice, id=1001), replace(thrice, id=1002)]
+    review = reviewer.load(*written(tmp_path, labels.changed(put=put), predictions))
+    for left in range(4, 0, -1):
+        queue = suspect_queue(review, learn=False)
+        assert len(queue) == left
+        accept(review, [queue[last]])
+    assert review.labels.cls.tolist() == labels.cls.tolist()
+
+
+def test_the_last_label_of_an_object_is_no_repeat(tmp_path):
+    labels, predictions = shelves()
+    twins = [replace(labels.record(0), id=1000 + at) for at in range(2)]
+    review = reviewer.load(*written(tmp_path, labels.changed(put=twins), predictions))
+    found = Search.of(review).run()
+    accept(review, [undecided(found, review)[0]])
+    review.remove_label(0)
+    assert not len(undecided(found, review))
+
+
+def test_a_second_fix_is_not_offered_for_a_label_that_was_fixed_since(tmp_path):
+    """An unlabelled cat overlaps a dog, so the second fix would call the dog a cat."""
+    labels, predictions = shelves()
+    dog = replace(labels.record(0), cls=1, box=(45, 50, 100, 100))
+    labels = thinned(labels, predictions, 0.4 * (labels.cls < 2), 0)[0].changed(put=[dog])
+    columns = zip(
+        attrgetter("image", "cls", "xywh", "score")(predictions), (0, 1, dog.box, 0.99), strict=True
+    )
+    predictions = Predictions.build(labels.images, labels.classes, *([*old, new] for old, new in columns))
+    review = reviewer.load(*written(tmp_path, labels, predictions))
+    (one,) = (each for each in suspect_queue(review) if each.alternatives)
+    label = one.alternatives[0].before
+    review.apply([(label, replace(label, box=(46, 50, 100, 100)))], "Fix", from_model=True)
+    assert [each.alternatives for each in suspect_queue(review) if each.changes == one.changes] == [()]

@@ -186,13 +186,23 @@ class Suspects:
         old = self.labels
         if labels is old or labels.images is not old.images:
             return np.full(len(self), labels is old)
-        was, kept = unedited(old, labels, self.label)
-        gone = np.ones(len(old), bool)
+        repeats = self.kind == Kind.REPEATED
+        twin = np.where(repeats, self.seen_row, -1)
+        was, kept = unedited(old, labels, np.append(self.label, twin))
+        gone = np.append(np.ones(len(old), bool), False)
         gone[was[kept]] = False
-        standing = ~np.append(gone, False)[self.label]
-        for table, edited in (old, gone), (labels, ~kept):
-            standing[self._lying_on(table, np.flatnonzero(edited))[0]] = False
+        standing = ~gone[self.label]
+        taken = self._lying_on(labels, np.flatnonzero(~kept))[0]
+        standing[taken[~repeats[taken]]] = False
+        doubtful = np.flatnonzero(standing & gone[twin])
+        standing[doubtful] = self.take(doubtful)._repeat_in(labels)
         return standing
+
+    def current(self, labels: Labels) -> "Suspects":
+        """Without the second fixes that would change a label which has been edited since."""
+        rows = np.unique(self.rival[self.rival >= 0])
+        edited = rows[~unedited(labels, self.labels.take(rows))[1]]
+        return replace(self, rival=np.where(np.isin(self.rival, edited), -1, self.rival))
 
     def examples(self, labels: Labels, predictions: Predictions) -> Examples:
         """Each suspect's row in a later table of labels or, for a missing one, the nearest prediction. Both
@@ -223,6 +233,13 @@ class Suspects:
     def without(self, dismissed: Callable[[int, str, Box, Shape | None], bool]) -> "Suspects":
         """Those whose `target` is not `dismissed`, as by `Review.is_dismissed`."""
         return self.take(np.array([not dismissed(*self.target(row)) for row in range(len(self))], bool))
+
+    def _repeat_in(self, labels: Labels) -> Bools:
+        """Whether each one's label lies on another in a later table."""
+        own, images = labels.rows(self.labels.ids[self.label]), np.unique(self.image)
+        rows, asked = ranges(labels.starts[images], np.diff(labels.starts)[images]), np.sort(own)
+        one, other, _ = overlap_of(labels, self.shape).pairs(labels, asked, labels, rows, SAME_BOX)
+        return np.isin(own, asked[one][asked[one] != rows[other]])
 
     def _lying_on(self, table: Boxes, rows: Ints) -> Pairs:
         """The pairs of a suspect and one of some rising rows, where that is the object which was seen."""

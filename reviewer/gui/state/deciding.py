@@ -148,8 +148,8 @@ def offered_fixes(chosen: Chosen) -> str:
 
 def _standing(session: Session) -> "Suspects | None":
     """The selected suspects whose fixes still apply."""
-    found = session.chosen.suspects
-    return found and found.take(found.standing(session.review.labels))
+    found, labels = session.chosen.suspects, session.review.labels
+    return found and found.take(found.standing(labels)).current(labels)
 
 
 def _apply_fixes(parent: QWidget, session: Session, fixes: Fixes, ask: bool, title: str) -> None:

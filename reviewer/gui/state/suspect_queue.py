@@ -138,7 +138,7 @@ class SuspectQueue(QObject):
                 wanted &= ranked.kind == kind
             if cls is not None:
                 wanted &= (ranked.cls == cls) | (ranked.seen_cls == cls)
-            ranked = ranked.take(wanted)
+            ranked = ranked.take(wanted).current(labels)
             return ranked, keys_of(ranked)
 
         return rank
