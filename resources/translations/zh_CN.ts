@@ -7342,6 +7342,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/handoff/marks.py</name>
     <message>
+      <source>The verdict is on an edited label, and the label files lack that edit.</source>
+      <translation>该判定针对一个已编辑的标注，但标注文件中没有这次编辑。</translation>
+    </message>
+    <message>
       <source>{image}: {reason}</source>
       <translation>{image}：{reason}</translation>
     </message>

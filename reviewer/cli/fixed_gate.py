@@ -31,6 +31,11 @@ def marked_errors(
     review: Review, args: argparse.Namespace, name: str = "", class_name: str | None = None
 ) -> MarkedErrors:
     """Those that pass `--where`, in the images whose name holds `name`."""
+    if args.min_fixed and not args.allow_left_out and any(n.code == "unsaved-edits" for n in review.notes):
+        raise InputError(
+            "The gate cannot pass: the verdicts may be on edits that the window has not saved. "
+            "Save them, or give --allow-left-out."
+        )
     scores = [review.scores(args.iou, args.conf, run=run) for run in range(len(review.runs))]
     verdicts = review.verdict_list().within(review.images.named(name))
     return MarkedErrors(verdicts, scores, distinct_names(review.runs), review.subset(args.where), class_name)

@@ -73,18 +73,19 @@ def add_marks_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _merge_marks(review: "Review", args: argparse.Namespace) -> None:
-    """In memory only. A gate on verdicts never passes on fewer than it was given."""
-    result, notes = review.merge_marks(args.marks), []
+    """In memory only. A gate never passes on fewer marks than it was given."""
+    from reviewer.review.handoff.conflicts import VerdictConflict
+
+    result, name, notes = review.merge_marks(args.marks), args.marks.name, []
     if result.skipped:
-        text = (
-            f"{len(result.skipped)} marks of {args.marks.name} cannot be used. The first: {result.skipped[0]}"
-        )
-        if getattr(args, "min_fixed", None) and not args.allow_left_out:
-            raise InputError(f"The gate cannot pass without --allow-left-out: {text}")
+        text = f"{len(result.skipped)} marks of {name} cannot be used. The first: {result.skipped[0]}"
         notes.append(Note("marks-skipped", text, "warning"))
-    if result.conflicts:
-        text = f"{len(result.conflicts)} verdicts of {args.marks.name} give way to stored ones."
-        notes.append(Note("marks-differ", text, "warning"))
+    conflicts = (one for one in result.conflicts if isinstance(one, VerdictConflict))
+    if count := sum(one.mine.verdict != one.theirs.verdict for one in conflicts):
+        notes.append(Note("marks-differ", f"{count} verdicts of {name} give way to stored ones.", "warning"))
+    gated = getattr(args, "min_fixed", None) or getattr(args, "fail_on_regression", False)
+    if notes and gated and not args.allow_left_out:
+        raise InputError(f"The gate cannot pass without --allow-left-out: {notes[0].text}")
     print_notes(notes)
 
 

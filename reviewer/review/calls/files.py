@@ -5,8 +5,6 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from msgspec.structs import replace
-
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
@@ -109,18 +107,22 @@ class Files:
 
     @changing
     def merge_marks(self, path: PathLike) -> "MergeResult":
-        """As `merge_review`, without the edits and the splits that are not shown. No score changes."""
+        """As `merge_review`, without the edits and the splits that are not shown. No score changes.
+
+        A verdict on a label that only their edits make is skipped, since it would pass for one on an FP.
+        """
         from reviewer.review.handoff.file import read_handoff
+        from reviewer.review.handoff.marks import without_edits
         from reviewer.review.handoff.merge import merge
 
         state, dataset = self._state, self._state.shown.dataset
         unshown = set(dataset.origin.splits) - set(dataset.split_names)
-        parts = [
-            replace(part, edits=[]) for part in read_handoff(absolute(path)) if part.split not in unshown
-        ]
-        return merge(
-            state.recorder, state.shown, state.rulings, parts, tr("Merge {name}", name=Path(path).name)
-        )
+        own = [part for part in read_handoff(absolute(path)) if part.split not in unshown]
+        parts, skipped = without_edits(state.recorder, state.shown, own)
+        title = tr("Merge {name}", name=Path(path).name)
+        result = merge(state.recorder, state.shown, state.rulings, parts, title)
+        result.skipped += skipped
+        return result
 
     @changing
     def resolve_merge(self, conflict: "MergeConflict | Sequence[MergeConflict]", keep: Keep) -> None:

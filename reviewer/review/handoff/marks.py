@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 from msgspec.structs import replace
 
 from reviewer.core.errors import InputError
@@ -60,3 +61,31 @@ class AddedMarks:
         if tagged.find(image, target or name, mark.box, shape, REPLACE_IOU):
             return {}
         return tagged.put([(image, replace(tagged.mark(image, name, mark.box, shape=shape), tag=tag))])
+
+
+def without_edits(
+    recorder: Recorder, shown: Projection, parts: Sequence[Part]
+) -> tuple[list[Part], list[str]]:
+    """The parts without their edits, or the verdicts on edited labels that I lack; and why each of those."""
+    kept, skipped = [], []
+    for part in parts:
+        drawn = {(edit.image, edit.now.cls, edit.now.box) for edit in part.edits if edit.now}
+        verdicts = []
+        for mark in part.verdicts:
+            if (mark.image, mark.subject, mark.box) in drawn and _lacks_label(recorder, shown, part, mark):
+                reason = tr("The verdict is on an edited label, and the label files lack that edit.")
+                skipped.append(tr("{image}: {reason}", image=mark.image, reason=reason))
+            else:
+                verdicts.append(mark)
+        kept.append(replace(part, edits=[], verdicts=verdicts))
+    return kept, skipped
+
+
+def _lacks_label(recorder: Recorder, shown: Projection, part: Part, mark: Mark) -> bool:
+    """False for an unknown image or a bad class name, which the merge reports."""
+    with suppress(InputError):
+        labels, name = recorder.history.labels, class_of(recorder, shown, mark.subject)
+        rows = labels.in_image(shown.stored_image(image_of(shown, part, mark.image)))
+        same = np.abs(labels.xywh[rows] - mark.box).max(axis=1, initial=0) <= 1
+        return all(recorder.ids.classes[cls] != name for cls in labels.cls[rows][same])
+    return False

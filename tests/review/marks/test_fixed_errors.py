@@ -235,3 +235,39 @@ def test_reports_say_what_is_fixed_hold_the_tags_and_gate(command, tmp_path):
     tagged = {row["image"]: (row["tags"], row["image_tags"]) for row in rows if row["image_tags"]}
     assert tagged == {"found.jpg": ("遮挡", "night"), "missed again.jpg": ("", "night")}
     assert command("report", (0, 1), "-o", paths["md"], "--name", "mended", "--min-fixed", 1)[0] == 0
+
+
+def test_a_verdict_on_a_label_that_the_files_lack_is_not_taken_for_fixed(command, files, tmp_path):
+    """Without its label, an FN would pass for an FP that is gone."""
+    window, gate = reviewer.load(files[0], resume=True), ("--min-fixed", 0.01)
+    window.add_label("found.jpg", "cat", AWAY)
+    window.set_verdict([("found.jpg", "cat", AWAY)], "model wrong")
+    window.export_review(path := tmp_path / "review.json")
+    status, _, err = command("compare", (0, 1), *gate)
+    assert (status, "Save them" in err) == (2, True)
+    unsaved = files[0].read_bytes()
+    window.save()
+    window.close()
+    assert command("compare", (0, 1), *gate)[0] == 0
+    shutil.rmtree(files[0].with_name(".reviewer"))
+    assert command("compare", (0, 1), *gate, "--marks", path)[0] == 0
+    files[0].write_bytes(unsaved)
+    assert command("compare", (0, 1), *gate, "--marks", path)[0] == 2
+    out = command("compare", (0, 1), "--json", "--marks", path)[1]
+    assert out["runs"][0]["marked_errors"]["fixed"] == FIXED
+
+
+def test_no_gate_passes_on_fewer_marks_than_the_file_has(command, review, tmp_path):
+    review.export_review(path := tmp_path / "review.json")
+    gate = "--marks", path, "--min-fixed", 0.01
+    review.set_verdict([("missed again.jpg", "cat", LABEL)], "model wrong", "Only the comment differs")
+    review.set_verdict([("found.jpg", "cat", LABEL)], "model wrong", "And here")
+    review.save()
+    assert command("compare", (0, 1), *gate)[0] == 0
+    path.write_text((whole := path.read_text("utf-8")).replace("missed again", "absent"), "utf-8")
+    night = "--marks", path, "--where", "tag=night", "--fail-on-regression"
+    assert [command("compare", (0, 1), *night, *more)[0] for more in ([], ["--allow-left-out"])] == [2, 0]
+    path.write_text(whole, "utf-8")
+    review.set_verdict([("missed again.jpg", "cat", LABEL)], "unsure")
+    review.save()
+    assert [command("compare", (0, 1), *gate, *more)[0] for more in ([], ["--allow-left-out"])] == [2, 0]
