@@ -17,6 +17,8 @@ ODDS_SCALE = 0.15
 """The standard deviation of the prior on the weight of the first log odds, whose mean is 1."""
 TRAIT_SCALE = 0.5
 """The same for the weight of each trait, whose mean is 0."""
+HALF_TRUST = 5
+"""After this many decisions, half of the correction is made. A single one may be a slip or an odd case."""
 
 
 def corrected(odds: Floats, traits: Floats, group: Ints, image: Ints, accepted: Bools, kept: Bools) -> Floats:
@@ -25,11 +27,12 @@ def corrected(odds: Floats, traits: Floats, group: Ints, image: Ints, accepted: 
     spread = traits.std(axis=1, keepdims=True) + 0.1
     scaled = TRAIT_SCALE * (traits - traits.mean(axis=1, keepdims=True)) / spread
     features = [(ODDS_SCALE * odds, 1 / ODDS_SCALE), *((column, 0.0) for column in scaled)]
-    odds = log_odds(features, group, accepted, decided, GROUP_PENALTY)
+    fitted = log_odds(features, group, accepted, decided, GROUP_PENALTY)
 
     # What is still unexplained is put down to the image, by one Newton step.
-    expected, count = sigmoid(odds[decided]), int(image.max()) + 1
+    expected, count = sigmoid(fitted[decided]), int(image.max()) + 1
     surprise = np.bincount(image[decided], accepted[decided] - expected, count)
     curvature = np.bincount(image[decided], np.maximum(expected * (1 - expected), 0.1), count)
-    result: Floats = odds + (surprise / (curvature + IMAGE_PENALTY))[image]
+    fitted += (surprise / (curvature + IMAGE_PENALTY))[image]
+    result: Floats = odds + (fitted - odds) * len(expected) / (len(expected) + HALF_TRUST)
     return result
