@@ -13,6 +13,7 @@ NAMES = (
     "inference",
     "analysis",
     "suspects",
+    "look_alikes",
     "comparison",
     "gallery",
     "reports",

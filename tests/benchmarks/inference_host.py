@@ -60,11 +60,9 @@ def milliseconds(model, decoded, count, workers):
     times, open_session = [], providers.open_session
 
     class Replayed(pipeline.Pipeline):
-        def __init__(self, detector, selection, source, plan, *tile):
-            replay(detector, plan.batch, list(decoded.values()))
-            super().__init__(
-                detector, selection, source, replace(plan, workers=workers, in_flight=workers), *tile
-            )
+        def __init__(self, task, queue, plan):
+            replay(task.detector, plan.batch, list(decoded.values()))
+            super().__init__(task, queue, replace(plan, workers=workers, in_flight=workers))
 
         def run(self, tick):
             wall, cpu = time.perf_counter(), time.process_time()

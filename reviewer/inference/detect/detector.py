@@ -15,7 +15,7 @@ from reviewer.inference.layouts import LAYOUTS
 from reviewer.inference.layouts.base import Candidates, Decoder, Floor, Trial
 from reviewer.inference.layouts.values import are_probabilities
 from reviewer.inference.profile import Feed, Profile
-from reviewer.inference.runtime.network import DeviceFailure, Network, Tensor, describe
+from reviewer.inference.runtime.network import Network, Tensor, describe
 from reviewer.inference.runtime.providers import RuntimeFailure
 from reviewer.inference.settings import MAX_SIDE, ModelSettings
 
@@ -88,15 +88,7 @@ class Detector:
             return InputError(
                 tr("The model needs an input whose sides are multiples of {stride}.", stride=_STRIDE)
             )
-        return DeviceFailure(
-            tr(
-                "{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}",
-                path=self.network.file.path,
-                device=self.network.device.name,
-                shape=list(batch.shape),
-                reason=failure,
-            )
-        )
+        return self.network.failed(failure, batch)
 
     def _run(self, batch: Tensor) -> list[Tensor]:
         try:

@@ -210,6 +210,7 @@ class Job:
         self, detector: "Detector", selection: Selection, report: Callable[[], None], whole: bool
     ) -> None:
         """`whole` is false for a few photos, which are done sooner than a graph is rewritten."""
+        from reviewer.inference.jobs.detection import Detection
         from reviewer.inference.jobs.pipeline import Pipeline, plan, usual_batch
 
         settings, kind = self.settled, detector.network.device.kind
@@ -218,13 +219,14 @@ class Job:
             from reviewer.inference.detect import verify_rewrites
 
             photos = self._queue.sample_photos(verify_rewrites.PHOTOS)
-            batch = settings.batch or usual_batch(detector)
+            batch = settings.batch or usual_batch(detector.network, detector.profile.feed.size)
             detector = verify_rewrites.rewritten(
                 detector, photos, batch, for_device=kind if repays else None, half=settings.half
             )
-        device, planned = detector.network.device, plan(detector, settings.batch)
+        task = Detection(detector, selection, self._queue, settings.tile)
+        device, planned = detector.network.device, plan(task, settings.batch)
         self._notes = device.notes
-        pipeline = Pipeline(detector, selection, self._queue, planned, settings.tile)
+        pipeline = Pipeline(task, self._queue, planned)
         started = time.monotonic()
         marks = deque([(started, self.done)], _RATE_TICKS)
         checkpoint = _FIRST_CHECKPOINT_SECONDS

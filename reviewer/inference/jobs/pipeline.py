@@ -1,4 +1,4 @@
-"""Running a detector over many photos, with decoding, the network and NMS overlapping.
+"""Running a network over many photos, with decoding, the network and the work on its outputs overlapping.
 
 Each worker thread takes a batch through every step with a buffer of its own. OpenCV and ONNX Runtime
 release the GIL, so the steps of different batches overlap, and memory is bounded by the workers.
@@ -8,17 +8,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from typing import Protocol
 
 from reviewer.core import tuning
 from reviewer.core.arrays import Pixels
-from reviewer.inference.detect import candidates, masks
-from reviewer.inference.detect.candidates import PhotoCandidates
-from reviewer.inference.detect.detector import Detector
+from reviewer.core.errors import InputError
 from reviewer.inference.detect.letterbox import Placement
-from reviewer.inference.detect.selection import Selection
+from reviewer.inference.detect.tiles import Tile
 from reviewer.inference.jobs.tile_queue import Piece, TileQueue
 from reviewer.inference.jobs.work_queue import WorkQueue
-from reviewer.inference.layouts.base import Floor
 from reviewer.inference.runtime.devices import cores
 from reviewer.inference.runtime.network import Network, Tensor
 from reviewer.inference.runtime.providers import RuntimeFailure
@@ -27,6 +25,26 @@ MAX_WORKERS = 16
 GPU_BATCH = 16
 _USUAL_PIXELS = 640 * 640
 _TICK_SECONDS = 0.1
+
+Placed = list[tuple[Piece, Placement]]
+"""What lies in each place of a batch."""
+
+
+class Task(Protocol):
+    """What turns a photo into inputs, and their outputs into a result. Any worker may call it."""
+
+    network: Network
+    size: tuple[int, int]
+    """The input's width and height."""
+    floor: float
+    """As for `Network.run`."""
+    tiled: bool
+    """Photos may be huge, so each is measured before it is decoded."""
+
+    def cut(self, image: int, size: tuple[int, int]) -> list[Tile]: ...
+    def write(self, photo: Pixels, batch: Tensor, slot: int) -> Placement: ...
+    def finish(self, outputs: list[Tensor], part: Placed) -> None: ...
+    def failed(self, failure: RuntimeFailure, batch: Tensor) -> InputError: ...
 
 
 @dataclass(frozen=True)
@@ -42,15 +60,15 @@ def network_threads() -> int:
     return 1 + max(0, cores() - MAX_WORKERS)
 
 
-def usual_batch(detector: Detector) -> int:
+def usual_batch(network: Network, size: tuple[int, int]) -> int:
     """The batch for a network that takes any."""
-    kind = detector.network.device.kind
-    return 1 if kind in ("cpu", "tensorrt") else max(1, GPU_BATCH // _relative_area(detector))
+    kind = network.device.kind
+    return 1 if kind in ("cpu", "tensorrt") else max(1, GPU_BATCH // _relative_area(size))
 
 
-def plan(detector: Detector, wanted_batch: int | None) -> Plan:
-    network, area = detector.network, _relative_area(detector)
-    batch = wanted_batch or usual_batch(detector)
+def plan(task: Task, wanted_batch: int | None) -> Plan:
+    network, area = task.network, _relative_area(task.size)
+    batch = wanted_batch or usual_batch(network, task.size)
     batch = network.fixed_batch or min(batch, _largest_batch(network) or batch)
     # Large inputs and batches get fewer workers, which keeps their buffers within bounds.
     most = max(2, min(MAX_WORKERS, MAX_WORKERS * GPU_BATCH // (area * batch)))
@@ -62,16 +80,14 @@ def plan(detector: Detector, wanted_batch: int | None) -> Plan:
 
 
 class Pipeline:
-    def __init__(
-        self, detector: Detector, selection: Selection, queue: WorkQueue, plan: Plan, tile: int | None
-    ) -> None:
-        self._detector, self._selection, self._queue, self._plan = detector, selection, queue, plan
+    def __init__(self, task: Task, queue: WorkQueue, plan: Plan) -> None:
+        self._task, self._plan = task, plan
         self.batch, self._in_flight = plan.batch, plan.in_flight
         """Both fall when a run fails, as it does when the card's memory is full."""
         self._running = 0
         self._gate = threading.Condition()
         self._stop = threading.Event()
-        self._tiles = TileQueue(queue, detector.profile.feed.size, tile, self._stop)
+        self._tiles = TileQueue(queue, task.cut, task.tiled, self._stop)
 
     def run(self, tick: Callable[[], None]) -> None:
         """Work until the queue is empty, calling `tick` on this thread. What `tick` raises ends it."""
@@ -89,11 +105,11 @@ class Pipeline:
     def _work(self, in_background: bool) -> None:
         if in_background:
             tuning.lower_thread_priority()
-        detector, placed = self._detector, list[tuple[Piece, Placement]]()
-        buffer = detector.network.empty_batch(self.batch, detector.profile.feed.size)
+        task, placed = self._task, Placed()
+        buffer = task.network.empty_batch(self.batch, task.size)
 
         def write(piece: Piece, pixels: Pixels) -> None:
-            placed.append((piece, detector.write(pixels, buffer, len(placed))))
+            placed.append((piece, task.write(pixels, buffer, len(placed))))
 
         for photo, number in self._tiles.work(write):
             if len(placed) >= self.batch or (photo.urgent and number == len(photo.tiles) - 1):
@@ -101,8 +117,8 @@ class Pipeline:
                 placed.clear()
         self._run(buffer, placed)
 
-    def _run(self, buffer: Tensor, placed: list[tuple[Piece, Placement]]) -> None:
-        network, start = self._detector.network, 0
+    def _run(self, buffer: Tensor, placed: Placed) -> None:
+        network, start = self._task.network, 0
         while start < len(placed) and not self._stop.is_set():
             size = self.batch
             part = placed[start : start + size]
@@ -111,31 +127,18 @@ class Pipeline:
             outputs = self._attempt(buffer[start : start + (size if padded else len(part))])
             if outputs is None:
                 continue
-            self._finish(outputs, part)
+            self._task.finish(outputs, part)
             start += len(part)
-
-    def _finish(self, outputs: list[Tensor], part: list[tuple[Piece, Placement]]) -> None:
-        detector, selection, finished = self._detector, self._selection, {}
-        found, image = detector.candidates(outputs, len(part), Floor(selection.floor))
-        rows = candidates.as_records(found, selection.extras, detector.profile.feed.size)
-        for slot, own in enumerate(candidates.ranked(rows, image, len(part), selection.depth)):
-            piece, one = part[slot][0], PhotoCandidates(part[slot][1], own)
-            if selection.extras.shape == "mask":
-                one = one._replace(prototypes=masks.packed(detector.prototypes(outputs)[slot])[None])
-            if whole := self._tiles.gather(piece, one, selection):
-                finished[piece.photo.image] = whole
-        if finished:
-            self._queue.put(finished, selection)
 
     def _attempt(self, batch: Tensor) -> list[Tensor] | None:
         """The outputs, or None if the run failed and should be tried again with less at once."""
-        network = self._detector.network
+        network = self._task.network
         with self._gate:
             self._gate.wait_for(lambda: self._running < self._in_flight)
             self._running += 1
             allowed = self._in_flight
         try:
-            return network.run(batch, self._selection.floor)
+            return network.run(batch, self._task.floor)
         except RuntimeFailure as failure:
             with self._gate:
                 if len(batch) > 1 and not network.fixed_batch:
@@ -143,7 +146,7 @@ class Pipeline:
                 elif allowed > 1:
                     self._in_flight = 1
                 else:
-                    raise self._detector.failed(failure, batch) from failure
+                    raise self._task.failed(failure, batch) from failure
             return None
         finally:
             with self._gate:
@@ -151,10 +154,9 @@ class Pipeline:
                 self._gate.notify_all()
 
 
-def _relative_area(detector: Detector) -> int:
-    """How many inputs of the usual size the detector's is worth."""
-    width, height = detector.profile.feed.size
-    return max(1, width * height // _USUAL_PIXELS)
+def _relative_area(size: tuple[int, int]) -> int:
+    """How many inputs of the usual size one of this size is worth."""
+    return max(1, size[0] * size[1] // _USUAL_PIXELS)
 
 
 def _largest_batch(network: Network) -> int | None:

@@ -52,7 +52,8 @@ def photo_size(images: Images, image: int) -> tuple[int, int] | None:
 class WorkQueue:
     """Safe on any thread."""
 
-    def __init__(self, images: Images) -> None:
+    def __init__(self, images: Images, waiting: Sequence[int] = ()) -> None:
+        """`waiting` is for a task with a cache of its own. Detection calls `restart`."""
         self.images = images
         self.timing = Timing()
         """Of the photos that are done, whenever the network ran on them."""
@@ -64,8 +65,7 @@ class WorkQueue:
         self._found: dict[int, PhotoBoxes] = {}
         self._stamps: dict[int, str] = {}
         self._failed: set[int] = set()
-        self._waiting: set[int] = set()
-        self._order: deque[int] = deque()
+        self._waiting, self._order = set(waiting), deque(waiting)
         self._preferred: int | None = None
 
     @property

@@ -115,6 +115,11 @@ class Network:
             raise providers.RuntimeFailure(tr("the output does not have one entry for each image"))
         return [out.astype(np.float32, copy=False) if out.dtype.kind == "f" else out for out in outputs]
 
+    def failed(self, failure: providers.RuntimeFailure, batch: Tensor) -> DeviceFailure:
+        text = later("{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}")
+        where = {"path": self.file.path, "device": self.device.name, "shape": list(batch.shape)}
+        return DeviceFailure(tr(text, **where, reason=failure))
+
 
 def describe(shapes: Iterable[tuple[str, Sequence[object]]]) -> str:
     """Named shapes as text, such as "output0 [1, 84, 8400]"."""

@@ -14,6 +14,7 @@ from reviewer.core import photos
 from reviewer.core.paths import cache_dir
 from reviewer.core.tables import Images, Labels
 from reviewer.inference.detect import candidates, selection, tiles
+from reviewer.inference.detect.detector import Detector
 from reviewer.inference.jobs import pipeline, tile_queue
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.runtime.network import Network
@@ -143,7 +144,7 @@ def test_workers_share_the_tiles_of_the_one_huge_photo_in_memory(tmp_path, model
     monkeypatch.setattr(tile_queue, "MAX_HELD_PIXELS", 1000)
     monkeypatch.setattr(pipeline, "plan", lambda *_: pipeline.Plan(4, 1, 4))
     labels, held, most, writers = scenes(tmp_path, 3), set(), [], set()
-    decode, write, together = photos.decode, pipeline.Detector.write, threading.Barrier(4)
+    decode, write, together = photos.decode, Detector.write, threading.Barrier(4)
 
     def counted(path, **options):
         held.add(id(pixels := decode(path, **options).copy()))
@@ -157,7 +158,7 @@ def test_workers_share_the_tiles_of_the_one_huge_photo_in_memory(tmp_path, model
             together.wait(30)
         return write(*arguments)
 
-    monkeypatch.setattr(pipeline.Detector, "write", in_company)
+    monkeypatch.setattr(Detector, "write", in_company)
     monkeypatch.setattr(photos, "decode", counted)
     run = Job(model, labels, ModelSettings(tiles=SIDE, min_confidence=0.5)).run()
     assert (len(run.predictions), max(most)) == (len(labels), 1)

@@ -1,0 +1,1 @@
+"""Crop features: a short vector for each box, which is alike for boxes that look alike."""
