@@ -187,6 +187,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/deployment.py</name>
+    <message>
+      <source>No threshold finds anything, so there is none to deploy.</source>
+      <translation>任何阈值都找不到目标，因此没有可部署的阈值。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/explain.py</name>
     <message>
       <source>Found at confidence {score}, under the threshold of {conf}.</source>
@@ -756,6 +763,10 @@
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
     </message>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/tables/comparison.py</name>
@@ -904,6 +915,10 @@
     <message>
       <source>Split</source>
       <translation>划分</translation>
+    </message>
+    <message>
+      <source>Conf.</source>
+      <translation>置信度</translation>
     </message>
   </context>
   <context>
@@ -2185,6 +2200,21 @@
     </message>
   </context>
   <context>
+    <name>reviewer/formats/thresholds.py</name>
+    <message>
+      <source>{path} was written by a later release. Update reviewer.</source>
+      <translation>{path} 由更新的版本写入。请升级 reviewer。</translation>
+    </message>
+    <message>
+      <source>{path} names classes that are not scored here: {names}.</source>
+      <translation>{path} 中的这些类别不在本次评分范围内：{names}。</translation>
+    </message>
+    <message>
+      <source>{path} gives the class {name} two thresholds.</source>
+      <translation>{path} 为类别 {name} 给出了两个阈值。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/formats/union.py</name>
     <message>
       <source>{path} labels different photos in two splits. Open only one of them to edit it.</source>
@@ -2428,6 +2458,10 @@
     <message>
       <source>This run has no predictions for these images.</source>
       <translation>此预测结果不含这些图像的预测。</translation>
+    </message>
+    <message>
+      <source>A command takes thresholds by class from a file. Export them first.</source>
+      <translation>命令需要从文件读取各类别的阈值。请先导出阈值。</translation>
     </message>
     <message>
       <source>Command copied.</source>
@@ -2679,6 +2713,10 @@
       <translation>降低置信度</translation>
     </message>
     <message>
+      <source>Apply a thresholds file…</source>
+      <translation>应用阈值文件…</translation>
+    </message>
+    <message>
       <source>Focus on a class…</source>
       <translation>聚焦类别…</translation>
     </message>
@@ -2868,6 +2906,10 @@
     <message>
       <source>best class only</source>
       <translation>仅最高分类别</translation>
+    </message>
+    <message>
+      <source>Apply a thresholds file</source>
+      <translation>应用阈值文件</translation>
     </message>
     <message>
       <source>Exporting the model…</source>
@@ -3134,10 +3176,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/export/choices.py</name>
     <message>
-      <source>Only boxes are exported: no polygons, masks or keypoints.</source>
-      <translation>只导出框，不含多边形、掩码或关键点。</translation>
-    </message>
-    <message>
       <source>Reports</source>
       <translation>报告</translation>
     </message>
@@ -3160,6 +3198,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Pascal VOC cannot mark crowds, so they become difficult labels.</source>
       <translation>Pascal VOC 无法标记群体，群体标注会转为困难标注。</translation>
+    </message>
+    <message>
+      <source>Only boxes are exported: no polygons, masks or keypoints.</source>
+      <translation>只导出框，不含多边形、掩码或关键点。</translation>
     </message>
     <message>
       <source>Web page</source>
@@ -3940,6 +3982,10 @@ The Chinese translation is model-made.</source>
       <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
     </message>
@@ -3972,8 +4018,12 @@ The Chinese translation is model-made.</source>
       <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
     <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
     </message>
   </context>
   <context>
@@ -4037,16 +4087,16 @@ The Chinese translation is model-made.</source>
       <translation>显示全部错误</translation>
     </message>
     <message>
-      <source>There is nothing here at this IoU and confidence.</source>
-      <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
-    </message>
-    <message>
       <source>Fix ({key})</source>
       <translation>修正（{key}）</translation>
     </message>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
+    <message>
+      <source>There is nothing here at this IoU and confidence.</source>
+      <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
       <source>{chosen} of {total} selected</source>
@@ -4345,10 +4395,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Best {name} {value} at {conf:.3f} · precision thin, recall dashed</source>
       <translation>最佳 {name} {value}，位于 {conf:.3f} · 细线精确率，虚线召回率</translation>
-    </message>
-    <message>
-      <source>IoU</source>
-      <translation>IoU</translation>
     </message>
     <message>
       <source>These predictions have no scores, so there are no curves.</source>
@@ -4703,8 +4749,8 @@ Click to list these images.</source>
       <translation>每图 FP 数至多</translation>
     </message>
     <message>
-      <source>The window has one threshold. Export them to deploy one for each class.</source>
-      <translation>窗口只有一个阈值。如需按类别部署阈值，请导出。</translation>
+      <source>Each class with {count} labels or more gets its own threshold, and the rest the overall one.</source>
+      <translation>标注不少于 {count} 个的类别使用各自的阈值，其余类别使用总体阈值。</translation>
     </message>
     <message>
       <source>from</source>
@@ -4735,12 +4781,28 @@ Click to list these images.</source>
       <translation>目标值</translation>
     </message>
     <message>
-      <source>Apply to all classes</source>
-      <translation>应用于全部类别</translation>
+      <source>Apply to all</source>
+      <translation>应用到全部</translation>
     </message>
     <message>
-      <source>Export as JSON…</source>
-      <translation>导出为 JSON…</translation>
+      <source>Every class gets the threshold of the selected row.</source>
+      <translation>所有类别都使用所选行的阈值。</translation>
+    </message>
+    <message>
+      <source>Apply by class</source>
+      <translation>按类别应用</translation>
+    </message>
+    <message>
+      <source>Export to deploy…</source>
+      <translation>导出以供部署…</translation>
+    </message>
+    <message>
+      <source>Classes with a threshold of their own: {count}. The rest have {conf:g}.</source>
+      <translation>{count} 个类别使用各自的阈值，其余类别为 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Export the thresholds</source>
+      <translation>导出阈值</translation>
     </message>
     <message>
       <source>Click to see the boxes.</source>
@@ -4771,20 +4833,20 @@ Click to list these images.</source>
       <translation>所有类别的置信度现为 {conf:g}。</translation>
     </message>
     <message>
-      <source>With a threshold for each class: P {p}, R {r}.</source>
-      <translation>各类别分别取阈值时：P {p}，R {r}。</translation>
-    </message>
-    <message>
-      <source>Export the thresholds</source>
-      <translation>导出阈值</translation>
-    </message>
-    <message>
       <source>Wrote {path}</source>
       <translation>已写入 {path}</translation>
     </message>
     <message>
+      <source>Expect on new images, by cross-validation: P {p}, R {r}.</source>
+      <translation>交叉验证估计的新图片表现：P {p}，R {r}。</translation>
+    </message>
+    <message>
       <source>Amber where the goal is out of reach.</source>
       <translation>橙黄色表示无法达到目标。</translation>
+    </message>
+    <message>
+      <source>By class: P {p}, R {r}.</source>
+      <translation>按类别设阈值：P {p}，R {r}。</translation>
     </message>
   </context>
   <context>
@@ -4949,6 +5011,14 @@ Add some, or run a model, from the Model menu.</source>
   <context>
     <name>reviewer/gui/shell/toolbar.py</name>
     <message>
+      <source>Predictions below this score are left out. It never changes AP.</source>
+      <translation>低于此分数的预测不计入。它不会改变 AP。</translation>
+    </message>
+    <message>
+      <source>Classes have their own confidence thresholds. Move this to return to one for all.</source>
+      <translation>各类别使用各自的置信度阈值。调整此处可恢复为统一阈值。</translation>
+    </message>
+    <message>
       <source>Box</source>
       <translation>框</translation>
     </message>
@@ -4969,12 +5039,8 @@ Add some, or run a model, from the Model menu.</source>
       <translation>工具栏</translation>
     </message>
     <message>
-      <source>How well a prediction must overlap a label to match it.</source>
-      <translation>预测与标注的重叠须达到多少才算匹配。</translation>
-    </message>
-    <message>
-      <source>Predictions below this score are left out. It never changes AP.</source>
-      <translation>低于此分数的预测不计入。它不会改变 AP。</translation>
+      <source>IoU</source>
+      <translation>IoU</translation>
     </message>
     <message>
       <source>The class in focus</source>
@@ -4989,8 +5055,20 @@ Add some, or run a model, from the Model menu.</source>
       <translation>划分：{name}</translation>
     </message>
     <message>
+      <source>By class</source>
+      <translation>按类别</translation>
+    </message>
+    <message>
       <source>Labels and predictions are compared by: {shape}</source>
       <translation>标注与预测的比较依据：{shape}</translation>
+    </message>
+    <message>
+      <source>How near a prediction's keypoints must lie to a label's to match it.</source>
+      <translation>预测的关键点与标注的关键点要多接近才算匹配。</translation>
+    </message>
+    <message>
+      <source>How well a prediction must overlap a label to match it.</source>
+      <translation>预测与标注的重叠须达到多少才算匹配。</translation>
     </message>
   </context>
   <context>
@@ -5042,6 +5120,14 @@ Add some, or run a model, from the Model menu.</source>
 
 Save boxes as masks until this review is closed?</source>
       <translation>这里的其他标注都是掩码，因此这个框会保存为矩形掩码，模型会把它当作目标的轮廓来学习。如需绘制轮廓，请取消并按 Shift+W。
+
+在关闭本次审查之前，都把框保存为掩码吗？</translation>
+    </message>
+    <message>
+      <source>The other labels here also have masks, so this pose's box would be saved as a rectangular mask, which a model would learn as the object's outline.
+
+Save boxes as masks until this review is closed?</source>
+      <translation>这里的其他标注还带有掩码，因此这个姿态的框会保存为矩形掩码，模型会把它当作目标的轮廓来学习。
 
 在关闭本次审查之前，都把框保存为掩码吗？</translation>
     </message>
@@ -5149,6 +5235,10 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/gui/state/session.py</name>
+    <message>
+      <source>A run has no {old}, so all runs are now scored by their {new}.</source>
+      <translation>有一组预测结果没有{old}，因此所有预测结果现在都按{new}评分。</translation>
+    </message>
     <message>
       <source>True positives</source>
       <translation>正确检出</translation>
@@ -5653,6 +5743,17 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/metrics/confidence.py</name>
+    <message>
+      <source>by class</source>
+      <translation>按类别</translation>
+    </message>
+    <message>
+      <source>The confidence threshold must be from 0 to 1, not {value}.</source>
+      <translation>置信度阈值必须在 0 到 1 之间，不能是 {value}。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/metrics/disagreement.py</name>
     <message>
       <source>Overlap</source>
@@ -6147,8 +6248,8 @@ Save boxes as masks until this review is closed?</source>
       <translation>IoU 阈值必须大于 0 且不超过 1，不能是 {value}。</translation>
     </message>
     <message>
-      <source>The confidence threshold must be from 0 to 1, not {value}.</source>
-      <translation>置信度阈值必须在 0 到 1 之间，不能是 {value}。</translation>
+      <source>Class-blind scoring takes one confidence threshold, not one for each class.</source>
+      <translation>不区分类别的评分只能使用一个置信度阈值，不能按类别设置。</translation>
     </message>
   </context>
   <context>
@@ -6467,12 +6568,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>标注（修改前）</translation>
     </message>
     <message>
-      <source>Class list</source>
-      <translation>类别列表</translation>
-    </message>
-    <message>
       <source>Model, run on {device}</source>
       <translation>模型（运行于 {device}）</translation>
+    </message>
+    <message>
+      <source>Class list</source>
+      <translation>类别列表</translation>
     </message>
   </context>
   <context>
@@ -6681,10 +6782,6 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/review/edits/geometry.py</name>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
     <message>
       <source>A box needs a width and a height above zero.</source>
       <translation>框的宽和高必须大于零。</translation>

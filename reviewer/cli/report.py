@@ -4,8 +4,6 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
@@ -66,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     review = review_from(args, several=True)
     scores = review.scores(args.iou, args.conf)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
-    images = np.array([args.name.casefold() in name.casefold() for name in review.images.names], bool)
+    images = review.images.named(args.name)
     listed = _having(scores, cls, args.having) if args.having else None
     request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message, listed)
     jobs = [(prepare(request, path), path) for prepare, path in asked]

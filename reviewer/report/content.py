@@ -1,6 +1,6 @@
 """All that a report says, gathered once for every format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -21,11 +21,13 @@ from reviewer.core.errors import InputError
 from reviewer.core.geometry import as_box
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
+from reviewer.core.names import without_hashes
 from reviewer.core.notes import cautions
 from reviewer.core.parallel import in_parallel
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
+from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
 from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
 from reviewer.report.destination import input_paths
@@ -57,7 +59,7 @@ class Content:
         self,
         review: Review,
         iou: float = 0.5,
-        conf: float = 0.25,
+        conf: Confidence = 0.25,
         beta: float = 1.0,
         cls: int | None = None,
         images: Bools | None = None,
@@ -140,6 +142,10 @@ class Content:
     @lazy
     def image_names(self) -> list[str]:
         return [encodable(name) for name in self.images.public_names]
+
+    @lazy
+    def image_titles(self) -> Sequence[str]:
+        return without_hashes(self.image_names)
 
     @lazy
     def image_rows(self) -> Ints:
@@ -247,9 +253,10 @@ class Content:
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
         scorer = self.whole.scorer
-        found = suspects(scorer.labels, self.runs, class_blind=scorer.protocol.class_blind, shape=self.shape)
+        blind = scorer.protocol.class_blind
+        found = suspects(scorer.labels, self.runs, class_blind=blind, shape=self.shape, quoted=scorer.overlap)
         kept = self.listed[found.image]
-        if self.cls is not None and not scorer.protocol.class_blind:
+        if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)
         return found.take(kept).without(self.review.is_dismissed)
 

@@ -22,6 +22,7 @@ from reviewer.formats.export.labels import export_labels
 from reviewer.formats.export.predictions import export_predictions, refuse_other_results
 from reviewer.formats.options.remembered import recalled
 from reviewer.formats.other_splits import with_all_classes
+from reviewer.metrics.confidence import Confidence
 from reviewer.report.content import Content
 from reviewer.report.destination import new_file, refuse_input
 from reviewer.report.writing import check_destination, write_content
@@ -38,7 +39,7 @@ class Request:
 
     review: Review
     iou: float = 0.5
-    conf: float = 0.25
+    conf: Confidence = 0.25
     beta: float = 1.0
     cls: int | None = None
     images: Bools | None = None
@@ -105,7 +106,8 @@ def labels(request: Request, folder: Path, *, kind: str, photos: bool) -> Job:
         text = tr("The hidden classes are left out: {names}.", names=", ".join(hidden))
         notes.append(Note("classes-hidden", text, "warning"))
     relabel = partial(with_all_classes, table, request.review.dataset, request.review.inputs)
-    write = partial(export_labels, kind=kind, target=folder, images=rows, copy_photos=photos)
+    shape = request.review.asked_shape if request.review.asked_shape in request.review.shapes else None
+    write = partial(export_labels, kind=kind, target=folder, images=rows, shape=shape, copy_photos=photos)
     return lambda progress: [*notes, *write(relabel(progress), progress=progress)]
 
 

@@ -1,4 +1,4 @@
-"""Predictions that seem to lie beside a dataset. They are only offered, never opened unasked."""
+"""Predictions that seem to lie beside a dataset. Only the window looks for them."""
 
 from pathlib import Path
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from reviewer.core.i18n import tr
 from reviewer.core.shell import command_line
 from reviewer.gui.commands.context import Context
-from reviewer.gui.state.view import named
 from reviewer.gui.widgets import prompts
+from reviewer.metrics.confidence import ClassThresholds
 
 
 def copy_command(context: Context) -> None:
@@ -21,12 +21,15 @@ def copy_command(context: Context) -> None:
     if run.settings is None and set(run.splits).isdisjoint(review.splits):
         session.said.emit(tr("This run has no predictions for these images."))
         return
+    if isinstance(now.conf, ClassThresholds) and not now.conf.source:
+        session.said.emit(tr("A command takes thresholds by class from a file. Export them first."))
+        return
     if (line := _line(context.window, score_command(review, run, now.iou, now.conf, now.beta))) is None:
         return
     QApplication.clipboard().setText(line)
     differences = {
         tr("It leaves out the unsaved edits."): review.unsaved,
-        tr("It ignores the name filter."): not named(review.images, now.name).all(),
+        tr("It ignores the name filter."): not review.images.named(now.name).all(),
         tr("It scores every class."): session.view.cls is not None,
         tr("It runs the model on every image."): run.id == live.run_id and (live.running or live.paused),
     }

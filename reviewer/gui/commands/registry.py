@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from reviewer.core.i18n import later
+from reviewer.analysis.terms import with_overlap
+from reviewer.core.i18n import later, tr
 from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
@@ -78,7 +79,9 @@ def _is_reviewed(c: Context) -> bool:
 
 def _slide(field: str, step: float, lowest: float) -> Run:
     def slide(c: Context) -> None:
-        c.session.set(**{field: round(min(max(getattr(c.session.setting, field) + step, lowest), 1), 3)})
+        c.session.set(
+            **{field: round(min(max(float(getattr(c.session.setting, field)) + step, lowest), 1), 3)}
+        )
 
     return slide
 
@@ -92,7 +95,8 @@ def _show_shortcuts(c: Context) -> None:
     listed = [(menu, one) for menu, commands in menus.items() for one in commands if one and one.keys]
     keys = defaultdict[str, list[tuple[str, str]]](list)
     for menu, one in listed:
-        keys[later("Shapes") if one.need in get_args(OfShapes) else menu].append((one.keys[0], one.title))
+        title = with_overlap(tr(one.title), c.session.review.shape if c.is_open else "box")
+        keys[later("Shapes") if one.need in get_args(OfShapes) else menu].append((one.keys[0], title))
     show_dialog.shortcuts(c, keys)
 
 
@@ -179,6 +183,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("iou_down", later("Lower the IoU"), ("[",), "", "run", _slide("iou", -0.05, 0.05)),
         C("conf_up", later("Raise the confidence"), (".",), "", "run", _slide("conf", 0.05, 0)),
         C("conf_down", later("Lower the confidence"), (",",), "", "run", _slide("conf", -0.05, 0)),
+        C("conf_file", later("Apply a thresholds file…"), (), "", "run", runs.apply_thresholds),
         C("focus", later("Focus on a class…"), ("Ctrl+L",), "", "review", labelling.focus_class),
         C("next_shape", later("Compare by the next shape"), ("Shift+S",), "", "shapes", drawing.next_shape),
         C("next_split", later("Next split"), ("Ctrl+T",), "", "splits", loading.next_split),

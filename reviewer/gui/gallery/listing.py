@@ -76,7 +76,8 @@ class Listing:
 
 
 def _subjects(scores: Scores, examples: Examples) -> Examples:
-    confident = take_or(scores.scorer.predictions.score, examples.prediction, -np.inf) >= scores.conf
+    confident = examples.prediction >= 0
+    confident[confident] = scores.reaches(examples.prediction[confident])
     status = take_or(scores.match.prediction_status, examples.prediction, -1)
     found = confident & (status == Status.TP.value)
     label = np.where(found, take_or(scores.match.prediction_label, examples.prediction, -1), examples.label)
@@ -99,7 +100,7 @@ def _sort_key(scores: Scores, subjects: Examples, pairs: Examples, sort: str) ->
     """Rising; NaN, which sorts last, where a tile has no such figure."""
     labels, predictions = scores.scorer.labels, scores.scorer.predictions
     if sort == "image":
-        return np.zeros(len(pairs))
+        return labels.images.ranks[subjects.either(labels.image, predictions.image)].astype(np.float64)
     if sort in ("confident", "doubtful"):
         key = take_or(predictions.score, pairs.prediction, np.nan)
     elif sort in ("large", "small"):

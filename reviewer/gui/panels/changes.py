@@ -49,7 +49,7 @@ class ChangesPanel(Panel):
         review = self.session.review
         chosen = [self._changes[item].label.id for item in self.table.selected_items()]
         changes = self._changes = review.changes()
-        muted, names = theme.colors().muted, review.images.names
+        muted, names = theme.colors().muted, review.images.titles
 
         def title(item: int) -> str:
             return change_title(changes[item], review.classes)

@@ -59,7 +59,7 @@ class ClassesPanel(Panel):
             )
             return Column.of(data, color=lambda _: color, bar=bar, help=tip, spare=_SPARE.get(data.key, 0))
 
-        used = np.flatnonzero((scores.column("labels") + scores.column("predictions"))[:-1])
+        used = np.array(view.used_classes, np.int64)
         self.table.show_items(used, [Column.of(table["name"]), *map(figure, table.columns[1:])])
         self.keypoints.show_points(points)
         self.table.setMaximumHeight(self.table.height_for(min(len(used), 2)) if points else _UNLIMITED)

@@ -61,6 +61,7 @@ class PrPanel(CurvePanel):
     title = later("Precision against recall")
 
     def job(self, view: View) -> Work[Chart]:
+        self.plot.readout.set_lines(1 if view.scores.shape == "box" else 2)  # A shape's name needs room.
         return lambda progress: _pr_chart(view)
 
 
@@ -138,16 +139,18 @@ def _confidence_chart(view: View) -> Chart:
             value=format_value(f_score.y[best]),
             conf=np.floor(f_score.x[best] * 1000 + 1e-6) / 1000,  # rounded up, it would leave that box out
         )
-    markers = [Marker(scores.conf, figure_or_nan(scores, "f_beta", view.cls), theme.colors().text)]
+    markers = [
+        Marker(scores.threshold(view.cls), figure_or_nan(scores, "f_beta", view.cls), theme.colors().text)
+    ]
     return Chart(traces, tr("Confidence"), f_score.name, markers, caption, explanation=_subject(view))
 
 
 class IouPanel(CurvePanel):
     title = later("AP against IoU")
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.plot.value_name = tr("IoU")
+    def present(self, chart: Chart) -> None:
+        self.plot.value_name = chart.x_title
+        super().present(chart)
 
     def job(self, view: View) -> Work[Chart]:
         return lambda progress: _iou_chart(view)

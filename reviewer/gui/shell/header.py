@@ -4,6 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
 
+from reviewer.analysis.tables.figures import distinct_figures
+from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
 from reviewer.core.notes import cautions
 from reviewer.gui.state.session import Session
@@ -13,7 +15,8 @@ from reviewer.gui.widgets.basic import FLUSH, Line, column, menu_text, row, tip,
 from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.match import Status
 
-SHOWN = ("map50", "map50_95", "ap", "precision", "recall", "f1", "tp", "fp", "fn")
+SHOWN = ("map50", "map50_95", "precision", "recall", "f1", "tp", "fp", "fn", "ap")
+"""AP is last, since it comes and goes with the IoU."""
 _STATUSES = {"tp": Status.TP, "fp": Status.FP, "fn": Status.FN}
 
 
@@ -26,7 +29,6 @@ class Stat(QAbstractButton):
         self._large = QFont(self.font())
         self._large.setPointSizeF(self._large.pointSizeF() * 1.55)
         self._large.setWeight(QFont.Weight.DemiBold)
-        self.setToolTip(tip(FIGURES[name].explanation()))
         self.setAccessibleName(self.title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -110,8 +112,12 @@ class Header(QToolBar):
             before = view.original.value(name, view.cls) if view and view.original and "map" in name else None
             change = "" if value is None or before is None else f"{(value - before) * 100:+z.2f}"
             stat.show_value(formatted(name, value), change)
+            stat.setToolTip(
+                tip(with_overlap(FIGURES[name].explanation(), view.scores.shape if view else "box"))
+            )
         if view:
             self.stats["ap"].title = tr("AP at {iou:.2f}", iou=view.scores.iou)
+        self.stats["ap"].setVisible(view is not None and bool(distinct_figures(view.scores, ["ap"])))
         self.caution.show_texts(cautions(session.review.notes_of()) if session else [])
         self.remark.set_text(self._remark(session, session.view) if session else "")
         protocol = tr("Protocol: {name}", name=session.scores.scored_by) if session else ""

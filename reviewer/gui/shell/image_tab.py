@@ -61,7 +61,7 @@ class ImageTab(QWidget):
             return
         view, image = session.view, session.image
         place = f"{view.place[image] + 1} / {len(view.listed)}   " if view.browsed[image] else ""
-        self.title.set_text(place + view.images.names[image])
+        self.title.set_text(place + view.images.titles[image])
         self.why.set_text(_reason(session))
         self.canvas.setAccessibleDescription(f"{self.title.text}. {self.why.text}")
 

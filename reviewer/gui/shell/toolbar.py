@@ -25,6 +25,7 @@ from reviewer.gui.widgets import overlay, theme
 from reviewer.gui.widgets.basic import choice, menu_text, single_shot, tip, tool_button
 from reviewer.gui.widgets.keyboard import reached_by_keys
 from reviewer.gui.widgets.threshold import Threshold
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.match import Status
 from reviewer.metrics.scorer import LOWEST_SLIDER_IOU
 from reviewer.review.review import Review
@@ -44,6 +45,8 @@ _SHAPE_ICONS = {
 _STYLES = {False: Qt.ToolButtonStyle.ToolButtonIconOnly, True: Qt.ToolButtonStyle.ToolButtonTextBesideIcon}
 """By whether a button has its title."""
 _TITLE_GAP = 8
+_CONFIDENCE_TIP = later("Predictions below this score are left out. It never changes AP.")
+_BY_CLASS_TIP = later("Classes have their own confidence thresholds. Move this to return to one for all.")
 
 
 class Toolbar(QToolBar):
@@ -57,13 +60,9 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.toggleViewAction().setVisible(False)
         self._session: Session | None = None
-        self._classes: tuple[str, ...] | None = None
-        self.iou = Threshold(
-            tr("IoU"), LOWEST_SLIDER_IOU, 2, tr("How well a prediction must overlap a label to match it.")
-        )
-        self.conf = Threshold(
-            tr("Confidence"), 0, 3, tr("Predictions below this score are left out. It never changes AP.")
-        )
+        self._classes: dict[int, str] | None = None
+        self.iou = Threshold(tr("IoU"), LOWEST_SLIDER_IOU, 2, "")
+        self.conf = Threshold(tr("Confidence"), 0, 3, tr(_CONFIDENCE_TIP))
         self.classes = choice(tr("The class in focus"))
         self.classes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.classes.setMinimumContentsLength(10)
@@ -148,15 +147,25 @@ class Toolbar(QToolBar):
         self.splits.setToolTip(tip(tr("Split: {name}", name=" + ".join(shown))))
         self._split_action.setVisible(len(every) > 1)
         self._show_shape(session.review if session else None)
-        classes = session.review.classes if session else ()
+        blind = session and session.scores.scorer.protocol.class_blind
+        names = session.review.classes if session else ()
+        classes = {cls: names[cls] for cls in session.view.used_classes} if session and not blind else {}
         if classes != self._classes:
             self._classes = classes
             self.classes.clear()
-            self.classes.addItems([tr("All classes"), *classes])
+            for cls, name in {None: tr("All classes"), **classes}.items():
+                self.classes.addItem(name, cls)
         setting = session.setting if session else Setting()
         self.iou.show_value(setting.iou)
-        self.conf.show_value(setting.conf)
-        self.classes.setCurrentIndex(0 if setting.cls is None else setting.cls + 1)
+        self._show_confidence(setting.conf, None if setting.cls is None else classes.get(setting.cls))
+        self.classes.setCurrentIndex(max(self.classes.findData(setting.cls), 0))
+
+    def _show_confidence(self, conf: Confidence, cls: str | None) -> None:
+        """With thresholds by class, it shows that of the class in focus, else the overall one."""
+        own = conf.classes if isinstance(conf, ClassThresholds) else {}
+        self.conf.show_value(own.get(cls or "", float(conf)))
+        self.conf.rename(tr("By class") if own else tr("Confidence"))
+        self.conf.setToolTip(tr(_BY_CLASS_TIP if own else _CONFIDENCE_TIP))
 
     def _show_shape(self, review: Review | None) -> None:
         shape = review.shape if review else "box"
@@ -166,6 +175,11 @@ class Toolbar(QToolBar):
             self.shapes.setToolTip(tr("Labels and predictions are compared by: {shape}", shape=title))
             theme.decorate(self.shapes, _SHAPE_ICONS[shape])
             self.iou.rename(overlap_name(shape))
+            self.iou.setToolTip(
+                tr("How near a prediction's keypoints must lie to a label's to match it.")
+                if shape == "keypoints"
+                else tr("How well a prediction must overlap a label to match it.")
+            )
 
     def _list_shapes(self) -> None:
         self._shape_menu.clear()
@@ -188,7 +202,7 @@ class Toolbar(QToolBar):
 
     def _set_class(self, index: int) -> None:
         if self._session:
-            self._session.set(cls=index - 1 if index else None)
+            self._session.set(cls=self.classes.itemData(index))
             if not reached_by_keys(self.classes):
                 self.typed.emit()
 

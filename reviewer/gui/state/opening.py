@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from reviewer.core.errors import InputError
+from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
+from reviewer.formats.discover.nearby_predictions import likely_predictions
 from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.platform.parse_process import cache_big_files
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.view import ORDERS, SHOWS, Setting, View, Viewer
+from reviewer.metrics.confidence import ClassThresholds, Confidence
 from reviewer.metrics.protocols import PROTOCOLS
 from reviewer.review.opening import open_review
 from reviewer.review.review import Review
+from reviewer.review.store.position import recall_runs
 
 if TYPE_CHECKING:
     from reviewer.inference.settings import ModelSettings
@@ -29,6 +33,7 @@ class OpenRequest:
     model_settings: "ModelSettings | None" = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `Position` that the command line gave."""
+    conf_file: Path | None = None
 
 
 class Position(msgspec.Struct):
@@ -49,6 +54,7 @@ class Position(msgspec.Struct):
     shape: str | None = None
     goal: tuple[str, float] = ("f_beta", 1.0)
     splits: tuple[str, ...] = ()
+    class_conf: dict[str, float] = {}
 
 
 def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Position]:
@@ -61,14 +67,34 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
     if last.show not in SHOWS or last.order not in ORDERS or last.protocol not in PROTOCOLS:
         last = Position()
     _return_to_splits(review, request.inputs, last.splits, progress)
+    if not (review.runs or request.model or recall_runs(review.dataset.origin).last_id):
+        _add_fitting_predictions(review, progress)
     at = msgspec.structs.replace(last, **request.overrides)
     if at.shape in review.shapes or "shape" in request.overrides:
         review.set_shape(at.shape)
     review.set_protocol(at.protocol, at.max_dets, at.class_blind)
     cls = review.classes.index(at.cls) if at.cls in review.classes else None
     show = at.show if review.runs or "reviewed" in at.show else "all"
-    setting = Setting(at.iou, at.conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
+    conf: Confidence = at.conf
+    if request.conf_file:
+        conf = review.read_thresholds(request.conf_file)
+    elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
+        conf = ClassThresholds(at.conf, at.class_conf)
+    setting = Setting(at.iou, conf, at.beta, cls, at.name, show, None, at.order, at.reverse)
     return review, Viewer(review).work(setting, None, False)(progress), at
+
+
+def _add_fitting_predictions(review: Review, progress: Progress) -> None:
+    """If just one of the predictions files beside the dataset lands on these labels with no caution."""
+    fitting = []
+    for path in likely_predictions(review.dataset):
+        with suppress(InputError):
+            cache_big_files(replace(review.inputs, predictions=(path,)), progress)
+            run = review.read_run(path, progress)
+            shown = not set(run.splits or review.splits).isdisjoint(review.splits)
+            fitting += [run] * (shown and len(run.predictions) > 0 and not cautions(run.notes))
+    if len(fitting) == 1 and len(review.labels):
+        review.add_run(fitting[0])
 
 
 def _return_to_splits(review: Review, given: Inputs, last: tuple[str, ...], progress: Progress) -> None:
@@ -97,7 +123,9 @@ def remember(session: Session) -> None:
         shape=review.asked_shape,
         goal=session.goal,
         splits=review.splits,
-        **{key: getattr(now, key) for key in ("iou", "conf", "beta", "name", "show", "order", "reverse")},
+        conf=float(now.conf),
+        class_conf=dict(now.conf.classes) if isinstance(now.conf, ClassThresholds) else {},
+        **{key: getattr(now, key) for key in ("iou", "beta", "name", "show", "order", "reverse")},
     )
     with suppress(InputError, OSError):
         review.remember_view(msgspec.structs.asdict(position))

@@ -13,7 +13,7 @@ from reviewer.core.i18n import tr
 from reviewer.gui.dialogs.export.choices import Choice, Format
 from reviewer.gui.platform import preferences
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import SHOWS, named
+from reviewer.gui.state.view import SHOWS
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.basic import FLUSH, accessible, choice, column, label, push_button, row
 from reviewer.report.destination import safe_name
@@ -72,7 +72,7 @@ class ExportForm(QWidget):
         if not (self.choice.filtered and self.filtered.isChecked()):
             return whole
         by_hand = "reviewed" in setting.show or (setting.only is not None and setting.show == "all")
-        images = view.browsed if by_hand else named(view.images, setting.name)
+        images = view.browsed if by_hand else view.images.named(setting.name)
         listed = None if setting.show == "all" else view.browsed
         return replace(whole, cls=view.cls, images=np.array(images), listed=listed)
 

@@ -21,7 +21,7 @@ from reviewer.gui.panels.compare.table import columns
 from reviewer.gui.panels.overview import OverviewPanel, class_of
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.session import Session
-from reviewer.gui.state.view import View, named
+from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import choice, label, pages, tool_button
 from reviewer.gui.widgets.plots import Chart, Marker, Trace
@@ -178,7 +178,7 @@ def _scores(scorer: Scorer, view: View) -> Scores:
     """A run's scores at the view's operating point, under its filter."""
     setting = view.setting
     if setting.name:
-        scorer = scorer.within(named(scorer.labels.images, setting.name))
+        scorer = scorer.within(scorer.labels.images.named(setting.name))
     return Scores(scorer, setting.iou, setting.conf)
 
 

@@ -19,7 +19,7 @@ from reviewer.gui.panels.suspects.card import SuspectCard
 from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state.scene import Pick, pick_of
 from reviewer.gui.state.session import ExampleQuery, Session
-from reviewer.gui.state.view import View, named
+from reviewer.gui.state.view import View
 from reviewer.gui.widgets import theme
 from reviewer.gui.widgets.basic import Line, choice, row, single_shot, tool_button
 from reviewer.gui.widgets.columns import Column
@@ -73,15 +73,17 @@ class SuspectsPanel(Panel):
     def job(self, view: View) -> Work[tuple[tuple[object, ...], Suspects]] | None:
         review = self.session.review
         labels, runs, blind = review.labels, review.runs, review.protocol.class_blind
-        shape = review.shape
-        basis = labels, blind, shape, *runs
+        shape, quoted = review.shape, review.scorer().overlap
+        basis = labels, blind, shape, review.protocol.name, *runs
         if basis == self._basis:
             return None
         if self.found is None:
             self.count.set_text(tr("Weighing the labels…"))
 
         def work(progress: Progress) -> tuple[tuple[object, ...], Suspects]:
-            return basis, suspects(labels, runs, class_blind=blind, shape=shape, progress=progress)
+            return basis, suspects(
+                labels, runs, class_blind=blind, shape=shape, quoted=quoted, progress=progress
+            )
 
         return work
 
@@ -179,7 +181,7 @@ class SuspectsPanel(Panel):
         if cls is not None:
             keep &= (found.cls == cls) | (found.seen_cls == cls)
         if name:
-            keep &= named(found.labels.images, name)[found.image]
+            keep &= found.labels.images.named(name)[found.image]
 
         has_dismissals = np.isin(found.image, review.images_with_dismissals)
         keep &= has_dismissals | (choice != _DISMISSED)
