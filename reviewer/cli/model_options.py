@@ -103,6 +103,15 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_embedder_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--embedder",
+        type=Path,
+        metavar="FILE",
+        help="an ONNX model to compare crops by (default: the live detector, else colour and gradients)",
+    )
+
+
 def ready(model: Path, program: str | None) -> Path:
     """The model, or a checkpoint's export if the user agrees, by naming a `program` or when asked."""
     from reviewer.inference import checkpoints

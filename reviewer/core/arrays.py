@@ -54,6 +54,12 @@ def run_heads(values: NDArray[Any]) -> Bools:
     return heads
 
 
+def places_in_runs(values: NDArray[Any]) -> Ints:
+    """How many elements come before each in its run of equal values."""
+    rows = np.arange(len(values))
+    return rows - np.maximum.accumulate(np.where(run_heads(values), rows, 0))
+
+
 def bounds(ascending: Ints, count: int) -> Ints:
     """Value `v` of `0..count-1` occupies `ascending[b[v]:b[v + 1]]`."""
     return np.searchsorted(ascending, np.arange(count + 1, dtype=ascending.dtype))

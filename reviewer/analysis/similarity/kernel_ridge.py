@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reviewer.core.arrays import Floats, Ints, run_heads
+from reviewer.core.arrays import Floats, Ints, places_in_runs, run_heads
 from reviewer.core.progress import Progress
 from reviewer.inference.embed.vectors import Vectors
 
@@ -23,9 +23,7 @@ _JITTER = 1e-3
 
 def groups_of(image: Ints) -> Ints:
     """Rising group numbers for rows in image order: one for each image, or each `MAX_GROUP` of its rows."""
-    heads, rows = run_heads(image), np.arange(len(image))
-    place = rows - np.maximum.accumulate(np.where(heads, rows, 0))
-    groups: Ints = np.cumsum(place % MAX_GROUP == 0) - 1
+    groups: Ints = np.cumsum(places_in_runs(image) % MAX_GROUP == 0) - 1
     return groups
 
 

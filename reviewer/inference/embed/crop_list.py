@@ -36,7 +36,7 @@ class CropList:
 
     def corners(self, rows: Ints) -> Floats:
         """(rows, 4) in fractions of the photo."""
-        return self._corners[rows].astype(float) / _STEPS
+        return np.asarray(self._corners[rows] / _STEPS)
 
     def put(self, rows: Ints, vectors: Vectors) -> None:
         self.codes[rows] = encoded(vectors)

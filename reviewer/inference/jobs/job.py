@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Decision, Run
-from reviewer.core.tables import Labels, Predictions
+from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.inference.detect import results
 from reviewer.inference.detect.selection import Selection, selection_for
 from reviewer.inference.jobs.model import Model
@@ -110,6 +110,21 @@ class Job:
         with suppress(InputError):
             return self.decision is not None and self.decision.model == identify(self.model).digest
         return False
+
+    def on(self, images: Images, **changes: Any) -> "Job":
+        """The same model on other photos, which have no labels, with some of its settings changed."""
+        labels = replace(self.labels.take(slice(0)), images=images)
+        return Job(
+            self.model,
+            labels,
+            replace(self.settings, **changes),
+            self.classes,
+            self._regrouping,
+            decision=self.decision,
+            evidence=self._evidence,
+            may_tile=self._may_tile,
+            boxes_only=self._boxes_only,
+        )
 
     def prefer(self, image: int) -> None:
         """Run this image next."""

@@ -1,0 +1,90 @@
+"""Looking at the pixels: where crop features come from, and finding look-alikes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from reviewer.core.errors import InputError
+from reviewer.core.geometry import Box
+from reviewer.core.i18n import tr
+from reviewer.core.progress import Progress, silent
+from reviewer.core.tables import Label
+from reviewer.formats.options.inputs import absolute
+from reviewer.review.edits import validate
+from reviewer.review.state import PathLike, State
+
+if TYPE_CHECKING:
+    from reviewer.analysis.similarity.look_alikes import Finder
+    from reviewer.inference.embed.source import FeatureSource
+
+
+class LookAlike(NamedTuple):
+    image: int
+    image_name: str
+    split: str
+    label: Label | None
+    """None where photos were compared."""
+    similarity: float
+    """From −1 to 1."""
+
+
+class Looking:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._embedder: Path | None = None
+        self._finder: Finder | None = None
+
+    def set_embedder(self, path: PathLike | None) -> None:
+        """Take crop features from this ONNX model. None goes back to the live detector, or to no model."""
+        if path is not None:
+            from reviewer.inference.embed.source import FeatureSource
+
+            FeatureSource(absolute(path)).recipe(self._state.shown.images)  # It refuses what cannot serve.
+        self._embedder = None if path is None else absolute(path)
+
+    def feature_source(self) -> "FeatureSource":
+        """The embedder, else the active run's model or another live run's, else the built-in descriptor."""
+        from reviewer.inference.embed.source import FeatureSource
+
+        runs = self._state.runs
+        if self._embedder is None:
+            for kept in (*runs.kept[runs.active :], *runs.kept):
+                if job := self._state.sources.job_like(kept.run):
+                    return FeatureSource(job.model, job.settled)
+        return FeatureSource(self._embedder)
+
+    def finder(self) -> "Finder":
+        """What searches the shown images, on any thread."""
+        from reviewer.analysis.similarity.look_alikes import Finder
+
+        images, source = self._state.shown.images, self.feature_source()
+        if not (self._finder and self._finder.images is images and self._finder.source == source):
+            self._finder = Finder(images, source)
+        return self._finder
+
+    def more_like(
+        self, image: int | str, box: Box | None = None, *, top: int = 20, progress: Progress = silent
+    ) -> list[LookAlike]:
+        """The labels of the shown splits that look most like a box; or without one, the photos."""
+        from reviewer.analysis.similarity.look_alikes import Crops
+
+        if top < 1:
+            raise InputError(tr("The number to find must be 1 or more, not {value}.", value=top))
+        shown = self._state.shown
+        images, labels, row = shown.images, shown.labels, np.array([shown.image_row(image)])
+        if box is None:
+            example, among = Crops.of_photos(row), Crops.of_photos(np.arange(len(images)))
+        else:
+            example, among = Crops(row, np.array([validate.finite_box(box)])), Crops.of(labels)
+        rows, similarities = self.finder().find(example, among, top, progress)
+        return [
+            LookAlike(
+                at := int(among.image[row]),
+                images.names[at],
+                shown.dataset.home(at)[0].name,
+                None if box is None else labels.record(row),
+                similarity,
+            )
+            for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True)
+        ]
