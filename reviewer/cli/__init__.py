@@ -22,6 +22,7 @@ COMMANDS = {
     "report": "write an error report; the file's extension chooses its kind",
     "errors": "what each type of error costs, and where the model is weak",
     "suspects": "list likely label mistakes, best first",
+    "duplicates": "find copies and frames of one scene, and photos that leak from training",
     "thresholds": "advise on the confidence threshold",
     "compare": "compare runs on one dataset",
     "protocols": "why tools disagree: the same boxes under every protocol",

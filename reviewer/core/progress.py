@@ -8,3 +8,8 @@ Progress = Callable[[int, int], None]
 
 def silent(done: int, total: int) -> None:
     """The progress callback that shows nothing."""
+
+
+def stage(progress: Progress, start: int, end: int) -> Progress:
+    """For a step that takes the whole work from `start` to `end` hundredths."""
+    return lambda done, total: progress(start + (end - start) * done // max(total, 1), 100)

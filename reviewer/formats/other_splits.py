@@ -1,4 +1,4 @@
-"""Looking at the splits that are not open: for their class lists, and for whose some predictions are."""
+"""The splits that are not open: for their photos and class lists, and whose some predictions are."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +12,7 @@ from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Run, moved
 from reviewer.core.tables import Labels
 from reviewer.formats.dataset import Dataset
+from reviewer.formats.disk import Disk
 from reviewer.formats.loading import as_dataset, load_run, load_split, sources_of, strays_in
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.options.remembered import recalled
@@ -32,6 +33,15 @@ def every_split(inputs: Inputs, origin: Origin, progress: Progress = silent) -> 
         for source in sources_of(inputs):
             with suppress(InputError):
                 yield load_split(inputs, source.split, progress)
+
+
+def with_every_split(inputs: Inputs) -> Inputs:
+    """The inputs for all of a dataset's photos: its main splits, and those that have no labels."""
+    from reviewer.formats.discover.splits import is_unlabelled, main_splits
+
+    sources, disk = sources_of(inputs := replace(inputs, predictions=(), split=())), Disk()
+    main = main_splits(sources, sources[0], disk)
+    return replace(inputs, split=tuple(s.split for s in sources if s.split in main or is_unlabelled(s, disk)))
 
 
 def with_all_classes(labels: Labels, dataset: Dataset, inputs: Inputs, progress: Progress = silent) -> Labels:

@@ -18,6 +18,7 @@ from reviewer.review.saving import save
 from reviewer.review.store.position import keep_view
 
 if TYPE_CHECKING:
+    from reviewer.analysis.copies import Copies
     from reviewer.review.handoff.conflicts import LabelConflict
 
 from reviewer.review.calls.editing import Editing
@@ -229,6 +230,12 @@ class Review:
         return self._state.recorder.stores.backups(
             str(min(self.conflicts, default=self.dataset.origin.files[0]))
         )
+
+    def copies(self, progress: Progress = silent) -> "Copies":
+        """The copies and frames of one scene in all the splits, shown or not. Any thread may ask."""
+        from reviewer.analysis.copies import copies_in
+
+        return copies_in(self.inputs, progress)
 
     def remember_view(self, state: dict[str, Any]) -> None:
         """Keep JSON values for the next start, as `view_state`."""

@@ -11,6 +11,7 @@ from reviewer.formats.options.inputs import absolute
 
 LABEL_FOLDERS = ("labels", "annotations", "labeltxt", "标签", "标注")
 PHOTO_FOLDERS = ("images", "jpegimages", "imgs", "img", "image", "photos", "图片", "图像")
+ROLES = {"train": "^train|训练", "val": "^val|验证", "test": "^test|测试"}
 
 _SPLIT = re.compile(
     r"(?<![a-z])(trainval|train(?:ing)?|val(?:id(?:ation)?)?|test(?:ing|-dev)?)\d*(?![a-z])", re.I
@@ -67,6 +68,13 @@ def split_in(name: str) -> str:
     """The split that a file or folder name mentions, such as "val2017"."""
     found = _SPLIT.search(name)
     return found[0] if found else ""
+
+
+def role_of(split: str) -> str:
+    """The one of `ROLES` that a split's name gives it; else ""."""
+    return next(
+        (role for role, words in ROLES.items() if re.search(words, split_in(split) or split, re.I)), ""
+    )
 
 
 def without_split(name: str) -> str:

@@ -89,10 +89,13 @@ def main_splits(sources: list[Source], own: Source, disk: Disk) -> tuple[str, ..
             name.startswith("trainval") and {"train", "val"} <= parts
         )
         other_task = name in with_own_task and without_split(source.place.name) != task
-        unlabelled = source.unlabelled or (source.parts and not disk.is_folder(source.place))
-        return not (whole or other_task or unlabelled)
+        return not (whole or other_task or is_unlabelled(source, disk))
 
     return tuple(source.split for source in [*filter(is_main, sources)] or sources)
+
+
+def is_unlabelled(source: Source, disk: Disk) -> bool:
+    return source.unlabelled or (bool(source.parts) and not disk.is_folder(source.place))
 
 
 def _preference(source: Source) -> tuple[bool, int, bool, bool]:

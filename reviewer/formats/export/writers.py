@@ -1,7 +1,6 @@
 """The files of a new dataset, in each format that labels can be exported as."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -14,7 +13,7 @@ from reviewer.core.tables import Boxes, Labels
 from reviewer.formats.codecs import voc
 from reviewer.formats.codecs.class_lists import yaml_scalar
 from reviewer.formats.discover.image_names import without_suffix
-from reviewer.formats.discover.sources import split_in
+from reviewer.formats.discover.sources import ROLES, role_of
 from reviewer.formats.export import shapes
 from reviewer.formats.export.constraints import cut_to_photos, rounded
 from reviewer.formats.parsing.edits import tidy
@@ -25,9 +24,6 @@ Names = Mapping[str, dict[int, str]]
 """By split, the file name of each image's row. A dataset of one split calls it ""."""
 Files = Iterator[tuple[str, bytes]]
 """Relative names and their content."""
-
-
-_ROLES = {"train": "^train|训练", "val": "^val|验证", "test": "^test|测试"}
 
 
 class Writer(NamedTuple):
@@ -69,10 +65,7 @@ def yolo_rows(boxes: Boxes, image: int, shape: str, scores: Any = None) -> bytes
 
 def yolo_roles(splits: Sequence[str]) -> tuple[dict[str, list[str]], bool]:
     """The splits under each key of `data.yaml`, which needs `train` and `val`; and whether any is a guess."""
-    roles = {
-        role: [s for s in splits if re.search(words, split_in(s) or s, re.I)]
-        for role, words in _ROLES.items()
-    }
+    roles = {role: [split for split in splits if role_of(split) == role] for role in ROLES}
     unnamed = [split for split in splits if all(split not in named for named in roles.values())]
     guessed = bool(unnamed or not (roles["train"] and roles["val"]))
     roles["val"] = roles["val"] or roles["test"] or unnamed[:1] or roles["train"]
@@ -94,16 +87,24 @@ def _yolo(labels: Labels, names: Names, shape: str) -> Files:
     for split, own in names.items():
         for row, name in own.items():
             yield f"labels/{split}/{without_suffix(name)}.txt", yolo_rows(trainable, row, shape)
-    roles = yolo_roles(list(names))[0].items()
-    folders = {
-        role: [yaml_scalar(f"images/{split}".rstrip("/")) for split in splits] for role, splits in roles
-    }
+    folders = {split: f"images/{split}".rstrip("/") for split in names}
+    settings = shapes.yolo_pose_settings(labels) if shape == "keypoints" else []
+    yield "data.yaml", lines(yolo_config(folders, settings, labels.classes))
+
+
+def yolo_config(places: Mapping[str, str], settings: Sequence[str], classes: Sequence[str]) -> list[str]:
+    """The lines of `data.yaml`, given each split's folder or list of photos."""
+    roles = yolo_roles(list(places))[0].items()
+    each = {role: [yaml_scalar(places[split]) for split in splits] for role, splits in roles}
     listed = [
-        f"{role}: {one[0] if len(one) == 1 else '[' + ', '.join(one) + ']'}" for role, one in folders.items()
+        f"{role}: {one[0] if len(one) == 1 else '[' + ', '.join(one) + ']'}" for role, one in each.items()
     ]
-    classes = [f"  {index}: {yaml_scalar(name)}" for index, name in enumerate(labels.classes)]
-    listed += shapes.yolo_pose_settings(labels) if shape == "keypoints" else []
-    yield "data.yaml", lines([*listed, "names:", *classes])
+    return [
+        *listed,
+        *settings,
+        "names:",
+        *(f"  {at}: {yaml_scalar(name)}" for at, name in enumerate(classes)),
+    ]
 
 
 def _voc(labels: Labels, names: Names, shape: str) -> Files:
