@@ -9,14 +9,20 @@ from typing import TYPE_CHECKING, Any
 from reviewer.core.release import VERSION
 
 __version__ = VERSION
-__all__ = ["InputError", "evaluate", "load"]
+__all__ = ["InputError", "evaluate", "load", "pick"]
 
 if TYPE_CHECKING:
     from reviewer.core.errors import InputError
     from reviewer.metrics.scores import evaluate
     from reviewer.review.opening import load
+    from reviewer.review.picking import pick
 
-_HOMES = {"InputError": "core.errors", "evaluate": "metrics.scores", "load": "review.opening"}
+_HOMES = {
+    "InputError": "core.errors",
+    "evaluate": "metrics.scores",
+    "load": "review.opening",
+    "pick": "review.picking",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -29,6 +29,7 @@ COMMANDS = {
     "check": "show what was found, assumed and doubted",
     "convert": "write the labels in another format",
     "predict": "run a model and save its predictions",
+    "pick": "rank unlabelled photos by what labelling them may teach the model",
     "doctor": "show what inference will run on, and how to enable the GPU",
 }
 

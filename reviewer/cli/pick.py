@@ -77,6 +77,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"note: {text}", file=sys.stderr)
     if args.output:
         with progress_bar("Exporting") as progress:
-            print_notes(export_picks(picks, args.to or ("coco" if one_file else "yolo"), args.output, progress))
+            print_notes(
+                export_picks(picks, args.to or ("coco" if one_file else "yolo"), args.output, progress)
+            )
         print(printable(f"Wrote {len(picks)} model-labelled images to {args.output}"), file=sys.stderr)
     return 0

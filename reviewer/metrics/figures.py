@@ -57,7 +57,9 @@ def counts(match: Match, conf: Limits, beta: float) -> Columns:
     fp = with_total(scorer.ranking.confident_counts(conf, len(scorer.classes)) - match.count(confident))
     fn = with_total(scorer.wanted[0]) - tp
     ap = with_mean(match.ap, scorer.predictions.scored)
-    return {"ap": ap, "tp": tp, "fp": fp, "fn": fn, **curves.rates(tp, fp, fn, beta)}
+    judged = 1 if tp[-1] + fn[-1] else np.nan  # Photos with no label at all may be yet to be labelled.
+    rates = {name: rate * judged for name, rate in curves.rates(tp, fp, fn, beta).items()}
+    return {"ap": ap, "tp": tp, "fp": fp, "fn": fn, **rates}
 
 
 def mean_iou(match: Match, conf: Limits) -> Columns:

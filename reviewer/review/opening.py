@@ -30,6 +30,7 @@ def load(
     max_dets: int | None = None,
     class_blind: bool = False,
     shape: str | None = None,
+    embedder: PathLike | None = None,
     progress: Progress = silent,
     **input_options: Any,
 ) -> Review:
@@ -40,6 +41,7 @@ def load(
     It reads the files as saved, and edits stay in memory until `save()`. With `resume` it behaves as
     the window does: the runs, unsaved edits and undo history come back, and each edit is stored at once.
     Without a `shape`, it is scored by the richest that the labels and all the runs have.
+    An `embedder` is an ONNX model that crops are compared by.
     """
     return open_review(
         Inputs.of(dataset, predictions=predictions, **input_options),
@@ -50,6 +52,7 @@ def load(
         max_dets=max_dets,
         class_blind=class_blind,
         shape=shape,
+        embedder=embedder,
         progress=progress,
     )
 
@@ -64,6 +67,7 @@ def open_review(
     max_dets: int | None = None,
     class_blind: bool = False,
     shape: str | None = None,
+    embedder: PathLike | None = None,
     progress: Progress = silent,
     run_models: bool = True,
 ) -> Review:
@@ -71,6 +75,7 @@ def open_review(
     inputs = pinned(inputs)
     with reading_ahead(inputs):
         review = Review(inputs, resume=resume, progress=progress)
+        review.set_embedder(embedder)
         review.set_protocol(protocol, max_dets, class_blind)
         for path in inputs.predictions:
             review.add_run(review.read_run(path, progress))

@@ -59,7 +59,9 @@ def pick(
     if dataset := dataset or training_folder(model):
         inputs = Inputs.of(dataset, **input_options)
         review = Review(replace(inputs, split=inputs.split or (ALL,)))
-    picker = Picker(review, absolute(model), model_settings, conf, None if embedder is None else absolute(embedder))
+    picker = Picker(
+        review, absolute(model), model_settings, conf, None if embedder is None else absolute(embedder)
+    )
     return picker.rank(absolute(photos), progress).take(slice(top))
 
 
@@ -88,7 +90,7 @@ class Picker:
         self._conf, self._embedder = conf, embedder
         self._opened = review and (review.inputs, review.dataset)
         self._labels = review.labels if review else Labels.build(Images.build([]), [], [], [], [])
-        self._errors = [one for one in review.verdicts if one.verdict == "model_wrong"] if review else []
+        self._errors = [one for one in review.verdicts if one.verdict == "model wrong"] if review else []
         settings = settings or ModelSettings()
         self._job = review.job(model, settings) if review else Job(model, self._labels, settings)
 
@@ -114,7 +116,9 @@ class Picker:
         new = np.arange(len(joined)) < len(images)
         pairs = find_pairs(joined, np.array([new, ~new]), stage(progress, 75, 100)).pairs
         usable = np.ones(len(images), bool) if run.covered is None else run.covered
-        picks = Picks.ranked(priority, job.labels.with_classes(predictions.classes), usable, pairs, len(known))
+        picks = Picks.ranked(
+            priority, job.labels.with_classes(predictions.classes), usable, pairs, len(known)
+        )
         notes = (note for note in run.notes if note.code != "model-settings")
         return replace(picks, notes=(*notes, *picks.notes))
 
@@ -142,7 +146,9 @@ class Picker:
             return None
         table = predictions.take(rows := compared_rows(predictions))
         codes = crop_features(table.images, table.image, table.xywh, source, stage(progress, 52, 75))
-        return Resemblance(rows, CropIndex(codes), marked[seen], [images.shown_names[at] for at in image[seen]])
+        return Resemblance(
+            rows, CropIndex(codes), marked[seen], [images.public_names[at] for at in image[seen]]
+        )
 
 
 def _within(predictions: Predictions, classes: list[str]) -> Predictions:
@@ -155,7 +161,7 @@ def _within(predictions: Predictions, classes: list[str]) -> Predictions:
 
 
 def _labelled_photos(tables: list[Labels], candidates: Images) -> dict[str, bool]:
-    """Each path, and whether it is `unrotated`. A candidate that is listed with no label is yet to be labelled."""
+    """Each path, and whether it is `unrotated`. The candidates that have no label yet are left out."""
     waiting, known = set(map(os.path.realpath, candidates.paths)), {}
     for table in tables:
         images, counts = table.images, np.diff(table.starts).tolist()

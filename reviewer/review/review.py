@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files
+from reviewer.review.calls.looking import Looking
 from reviewer.review.calls.marking import Marking
 from reviewer.review.calls.running import Running
 from reviewer.review.state import State
@@ -61,6 +62,10 @@ class Review:
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
         self.dismiss, self.is_dismissed = marks.dismiss, marks.is_dismissed
         self.set_reviewed = marks.set_reviewed
+
+        looks = Looking(state)
+        self.more_like, self.finder = looks.more_like, looks.finder
+        self.feature_source, self.set_embedder = looks.feature_source, looks.set_embedder
 
         files = Files(state)
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve

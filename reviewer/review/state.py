@@ -144,6 +144,12 @@ class State:
         notes = [*self.sources.dataset.notes, *(note for run in runs for note in run.notes)]
         notes += dict.fromkeys(note for run in runs for note in self.runs.shape_notes(run))
         notes += *self.replayed.notes, *self.run_notes, *self.rulings.verdicts.notes()
+        if runs and not len(self.shown.labels):
+            text = tr(
+                "No photo has a label, so precision and recall are undefined, and every prediction counts as "
+                "an FP. To choose photos to label, use “Pick photos to label next” or reviewer pick."
+            )
+            notes.append(Note("no-labels", text, "warning", leads=True))
         if count := len(self.edit_conflicts()):
             text = tr(
                 "Labels that were edited in two ways, with different classes merged or hidden: {n}. "

@@ -16,7 +16,7 @@ from reviewer.core.tables import Labels
 from reviewer.metrics.shape_choice import choose_shape
 
 SAME_SCENE = 0.5
-"""What is left of a photo's score for each frame of its scene that ranks above it; the dataset's count as one."""
+"""What is left of a photo's score for each frame of its scene above it. The dataset's count as one."""
 
 
 class Pick(NamedTuple):

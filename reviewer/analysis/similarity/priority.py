@@ -36,7 +36,7 @@ class Resemblance(NamedTuple):
     """Some rising rows of the predictions, beside the errors that were marked "model wrong"."""
 
     rows: Ints
-    index: CropIndex
+    crops: CropIndex
     errors: Codes
     error_images: list[str]
 
@@ -58,7 +58,9 @@ class Priority:
     @lazy
     def score(self) -> Floats:
         """Per image, from 0 to 1."""
-        return np.asarray(1 - np.prod([1 - WEIGHTS[kind] * sign for kind, sign in self.signs.items()], axis=0))
+        return np.asarray(
+            1 - np.prod([1 - WEIGHTS[kind] * sign for kind, sign in self.signs.items()], axis=0)
+        )
 
     @lazy
     def signs(self) -> dict[str, Floats]:
@@ -92,7 +94,7 @@ class Priority:
         share = counts / max(counts.sum() / max(np.count_nonzero(counts), 1), 1)
         rarity, likeness = (1 - share) * (share < _RARE), np.zeros(len(score))
         if alike := self.resemblance:
-            likeness[alike.rows] = np.interp(alike.index.likeness(alike.errors), _ALIKE, (0, 1))
+            likeness[alike.rows] = np.interp(alike.crops.likeness(alike.errors), _ALIKE, (0, 1))
         return {
             "uncertain": 4 * score * (1 - score) * ((score >= UNSURE[0]) & (score <= UNSURE[1])),
             "rare_class": rarity[self.predictions.cls] * np.sqrt(score) * (score >= self.conf),
