@@ -86,10 +86,14 @@ def develop(scene: Map, flaw: str | None, rng: Generator) -> NDArray[np.uint8]:
     return np.clip(tones + grain[..., None], 0, 255).astype(np.uint8)
 
 
-def photograph(seed: tuple[int, int], flawed: float) -> Photo:
-    """One new board. `flawed` is the chance that its photo is blurred, dark or glaring."""
+def photograph(seed: tuple[int, int], flawed: float, *, again: bool = False) -> Photo:
+    """One new board. `flawed` is the chance that its photo is blurred, dark or glaring.
+
+    `again` gives a second photo of that board, from another place and under another lamp.
+    """
     rng = np.random.default_rng(seed)
     board = Board(rng).build()
+    rng = np.random.default_rng((*seed, 1)) if again else rng
     view = viewpoint(rng)
     scene = blur(light(board.surface, rng), 0.55)
     scene = cv2.warpPerspective(scene, view @ np.diag([1 / SAMPLES, 1 / SAMPLES, 1]), PHOTO)

@@ -1,4 +1,5 @@
 # Synthetic circuit boards
+train: train/images
 val: images
 names:
   0: chip

@@ -13,6 +13,7 @@ NAMES = (
     "inference",
     "analysis",
     "suspects",
+    "copies",
     "comparison",
     "gallery",
     "reports",
