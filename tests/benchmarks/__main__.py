@@ -14,6 +14,7 @@ NAMES = (
     "analysis",
     "suspects",
     "look_alikes",
+    "copies",
     "comparison",
     "gallery",
     "reports",
