@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from reviewer.cli.console import print_notes, printable, progress_bar
-from reviewer.cli.review_options import add_review_options, class_named, review_from
+from reviewer.cli.review_options import add_pixel_options, add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language
@@ -44,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
+    add_pixel_options(parser)
     add_review_options(parser, several=True)
 
 
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     listed = _having(scores, cls, args.having) if args.having else None
     request = exports.Request(review, args.iou, args.conf, args.beta, cls, images, args.message, listed)
     jobs = [(prepare(request, path), path) for prepare, path in asked]
-    print_notes(review.notes)
+    print_notes([*review.notes, *(review.class_check_notes() if args.output else ())])
     for job, path in jobs:
         with progress_bar(f"Writing {path.name}") as progress:
             notes = job(progress) or ()

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from reviewer.cli.console import print_cautions, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
-from reviewer.cli.model_options import add_model_options, any_setting, ready, settings_from, variant_of
+from reviewer.cli.model_options import (
+    add_embedder_option,
+    add_model_options,
+    any_setting,
+    ready,
+    settings_from,
+    variant_of,
+)
 from reviewer.core.errors import InputError
 from reviewer.core.runs import attributed
 from reviewer.core.shapes import SHAPES
@@ -50,6 +57,16 @@ def add_review_options(
         )
 
 
+def add_pixel_options(parser: argparse.ArgumentParser) -> None:
+    """For the commands that give suspects."""
+    parser.add_argument(
+        "--pixels",
+        action=argparse.BooleanOptionalAction,
+        help="look for labels that look like another class (default: where that is quick)",
+    )
+    add_embedder_option(parser)
+
+
 def model_from(args: argparse.Namespace) -> Path | None:
     """A training folder in place of the dataset is the model too, unless another run is given."""
     model: Path | None = args.model or (None if args.predictions else training_folder(args.dataset))
@@ -67,7 +84,7 @@ def class_named(name: str | None, classes: Sequence[str], option: str) -> int | 
     return None if name is None else classes.index(name)
 
 
-def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
+def review_from(args: argparse.Namespace, *, several: bool = False, needs_run: bool = True) -> "Review":
     """Open the review that the options describe. It must have one run, or with `several` at least one.
 
     The thresholds of a `--conf-file` are put in `args.conf`.
@@ -92,11 +109,13 @@ def review_from(args: argparse.Namespace, *, several: bool = False) -> "Review":
             max_dets=args.max_dets,
             class_blind=args.class_blind,
             shape=args.shape,
+            embedder=getattr(args, "embedder", None),
             progress=progress,
         )
         for name, path, changed in others:
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
-    if not review.runs:
+    review.set_class_check(getattr(args, "pixels", None))
+    if needs_run and not review.runs:
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
     if args.conf_file:
         args.conf = review.read_thresholds(args.conf_file)

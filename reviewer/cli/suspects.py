@@ -5,7 +5,7 @@ import sys
 
 from reviewer.analysis.suspects import LEAST_SCORE, Kind, unlabelled_text
 from reviewer.cli.console import print_cautions, print_json, print_notes, print_table, progress_bar
-from reviewer.cli.review_options import add_review_options, review_from
+from reviewer.cli.review_options import add_pixel_options, add_review_options, review_from
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.shapes import SHAPES
@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SCORE",
         help=f"leave out weaker suspects (default: {LEAST_SCORE})",
     )
+    add_pixel_options(parser)
     add_review_options(parser, several=True)
 
 
@@ -40,9 +41,16 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--top cannot be negative; 0 means all.")
     if not 0 <= args.min_score <= 1:
         raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
-    review = review_from(args, several=True)
+    review = review_from(args, several=True, needs_run=False)
+    if not review.runs and args.pixels is None:
+        review.set_class_check(True)
+    if args.kind and Kind.WRONG_CLASS.key not in args.kind:
+        review.set_class_check(False)
+    check = review.class_check()
+    with progress_bar("Looking at the pixels") as progress:
+        doubts = check.run(progress) if check else None
     with progress_bar("Weighing the labels") as progress:
-        found = Search.of(review).run(progress, least=args.min_score)
+        found = Search.of(review).run(progress, doubts=doubts, least=args.min_score)
     left, kept = undecided(found, review, args.min_score), dismissed(found, review)
     if args.kind:
         kinds = [Kind[key.upper()] for key in args.kind]
@@ -63,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         print_table(["Score", "Image", "Kind", "Box (x y w h)", "Reason"], rows, title)
     else:
         print("No label looks wrong.")
-    print_notes(review.notes)
+    print_notes([*review.notes, *review.class_check_notes()])
     if kept.any():
         print(f"note: Dismissed suspects are left out: {kept.sum()}.", file=sys.stderr)
     return 0

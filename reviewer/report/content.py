@@ -253,7 +253,10 @@ class Content:
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
-        found, blind = suspect_queue(self.review), self.whole.scorer.protocol.class_blind
+        found, blind = (
+            suspect_queue(self.review, progress=self.progress),
+            self.whole.scorer.protocol.class_blind,
+        )
         kept = self.listed[found.image]
         if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)

@@ -67,6 +67,8 @@ class Review:
         looks = Looking(state)
         self.more_like, self.finder = looks.more_like, looks.finder
         self.feature_source, self.set_embedder = looks.feature_source, looks.set_embedder
+        self.class_check, self.set_class_check = looks.class_check, looks.set_class_check
+        self.skips_class_check, self.class_check_notes = looks.skips_class_check, looks.class_check_notes
 
         files = Files(state)
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve

@@ -61,9 +61,12 @@ class Search:
         )
 
 
-def suspect_queue(review: Review, least: float = LEAST_SCORE) -> Suspects:
+def suspect_queue(review: Review, least: float = LEAST_SCORE, progress: Progress = silent) -> Suspects:
     """The suspects that are left to decide, best first."""
-    return undecided(Search.of(review).run(least=least), review, least)
+    check = review.class_check()
+    return undecided(
+        Search.of(review).run(doubts=check.run(progress) if check else None, least=least), review, least
+    )
 
 
 def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE) -> Suspects:

@@ -11,6 +11,8 @@ from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Labels
 from reviewer.inference.embed.vectors import Codes, Vectors, unit
 
+VERSION = 1
+"""Raise it with any change to the results, which are cached."""
 LEAST_EXAMPLES = 3
 """A label is doubted only if its class has this many labels in other photos."""
 _SHAPE_WEIGHT = 0.2
@@ -22,18 +24,18 @@ _ERROR_RATES = np.array([0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2])
 _SAMPLE = 20_000
 
 
-class ClassDoubts(NamedTuple):
-    """Aligned columns, in the order of the labels."""
+class Checked(NamedTuple):
+    """Aligned columns, in the order of the labels. Their types are those that the cache can read."""
 
-    label: Ints
+    label: np.ndarray
     """Rows of the labels that were checked."""
-    cls: Ints
+    cls: np.ndarray
     """The other class that each looks most like."""
-    log_odds: Floats
+    log_odds: np.ndarray
     """That the label is of that class, and not of its own."""
 
 
-def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> ClassDoubts:
+def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> Checked:
     """`codes` has a row for each label. Crowds, and labels whose photo could not be read, play no part."""
     index = CropIndex(codes)
     rows = np.flatnonzero(index.seen & ~labels.crowd)
@@ -42,7 +44,7 @@ def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> 
     _, cell, together = np.unique(group * len(classes) + cls, return_inverse=True, return_counts=True)
     judged = np.bincount(cls)[cls] - together[cell] >= LEAST_EXAMPLES
     if len(classes) < 2 or not judged.any():
-        return ClassDoubts(rows[:0], rows[:0], np.zeros(0))
+        return Checked(rows[:0], rows[:0], np.zeros(0))
     shapes = _shapes(labels, rows)
 
     def features(some: slice | Ints) -> Vectors:
@@ -54,7 +56,11 @@ def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> 
         own = np.arange(len(found)), cls[block]
         scores[block, 0], found[own] = found[own], -np.inf
         scores[block, 1:], rival[block] = -np.sort(-found)[:, : scores.shape[1] - 1], found.argmax(axis=1)
-    return ClassDoubts(rows[judged], classes[rival[judged]], _log_odds(scores[judged], len(classes)))
+    scores, cls = scores[judged], cls[judged]
+    # Where most labels of a class look like something else, the features are at fault.
+    recognised = (np.bincount(cls, scores[:, 0] > scores[:, 1]) + 0.5) / (np.bincount(cls) + 1)
+    log_odds = _log_odds(scores, len(classes)) + np.log(recognised[cls])
+    return Checked(rows[judged], classes[rival[judged]], log_odds)
 
 
 def _shapes(labels: Labels, rows: Ints) -> Vectors:

@@ -1,13 +1,15 @@
-"""Looking at the pixels: where crop features come from, and finding look-alikes."""
+"""Looking at the pixels: where crop features come from, the class check, and finding look-alikes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from reviewer.core.arrays import Ints
 from reviewer.core.errors import InputError
 from reviewer.core.geometry import Box
 from reviewer.core.i18n import tr
+from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Label
 from reviewer.formats.options.inputs import absolute
@@ -15,8 +17,12 @@ from reviewer.review.edits import validate
 from reviewer.review.state import PathLike, State
 
 if TYPE_CHECKING:
+    from reviewer.analysis.similarity.class_doubts import ClassCheck
     from reviewer.analysis.similarity.look_alikes import Finder
     from reviewer.inference.embed.source import FeatureSource
+
+UNASKED_PHOTOS, UNASKED_MEGAPIXELS, UNASKED_LABELS = 1000, 1000, 20_000
+"""Up to all of these, the class check takes seconds, or less than the live model did. So it runs unasked."""
 
 
 class LookAlike(NamedTuple):
@@ -34,6 +40,7 @@ class Looking:
         self._state = state
         self._embedder: Path | None = None
         self._finder: Finder | None = None
+        self._checks: bool | None = None
 
     def set_embedder(self, path: PathLike | None) -> None:
         """Take crop features from this ONNX model. None goes back to the live detector, or to no model."""
@@ -53,6 +60,45 @@ class Looking:
                 if job := self._state.sources.job_like(kept.run):
                     return FeatureSource(job.model, job.settled)
         return FeatureSource(self._embedder)
+
+    def set_class_check(self, wanted: bool | None) -> None:
+        """Whether labels that look like another class join the suspects. None: only where that is quick."""
+        self._checks = wanted
+
+    def class_check(self) -> "ClassCheck | None":
+        """None where it is not wanted, or where there are no photos or no two classes to tell apart."""
+        if self._checks is False or not len(self._checked_photos()) or self.skips_class_check():
+            return None
+        from reviewer.analysis.similarity.class_doubts import ClassCheck
+
+        return ClassCheck(self._state.shown.labels, self.feature_source())
+
+    def skips_class_check(self) -> bool:
+        """Whether it is left out only for the time that it would take."""
+        if self._checks is not None or self._embedder or not len(photos := self._checked_photos()):
+            return False
+        labels = self._state.shown.labels
+        megapixels = np.nansum(labels.images.size[photos].prod(axis=1)) / 1e6
+        return len(photos) > UNASKED_PHOTOS or megapixels > UNASKED_MEGAPIXELS or len(labels) > UNASKED_LABELS
+
+    def class_check_notes(self) -> list[Note]:
+        """What the classes are checked by, or why a check that may be expected is not made."""
+        images = self._state.shown.images
+        if self.skips_class_check():
+            text = tr("The dataset is large, so its classes are checked from the pixels only with --pixels.")
+        elif check := self.class_check():
+            text = tr("Classes are checked from the pixels, by {source}.", source=check.source.title(images))
+        elif self._checks and not any(images.paths):
+            text = tr("There are no photos, so classes cannot be checked from the pixels.")
+        else:
+            return []
+        return [Note("class-check", text)]
+
+    def _checked_photos(self) -> Ints:
+        labels = self._state.shown.labels
+        if self._state.runs.protocol.class_blind or (labels.cls == labels.cls[:1]).all():
+            return labels.image[:0]
+        return np.flatnonzero(np.diff(labels.starts) * np.fromiter(map(bool, labels.images.paths), bool))
 
     def finder(self) -> "Finder":
         """What searches the shown images, on any thread."""

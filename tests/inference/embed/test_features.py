@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from onnx import helper
 
+import reviewer
 from reviewer.core import photos
 from reviewer.core.errors import Cancelled, InputError
 from reviewer.core.tables import Images
@@ -57,22 +58,27 @@ def decoded(monkeypatch):
     return paths
 
 
-@pytest.mark.parametrize("kind", ["built-in", "detector", "as embedder", "embedder", "fixed batch", "map"])
+@pytest.mark.parametrize("kind", ["built-in", "embedder", "fixed batch", "map"])
 def test_every_source_finds_the_two_red_boxes_likest(tmp_path, kind):
     source = {
         "built-in": lambda: BUILT_IN,
-        "detector": lambda: FeatureSource(demo_copy()[1], ModelSettings()),
-        "as embedder": lambda: FeatureSource(demo_copy()[1]),
         "embedder": lambda: FeatureSource(embedder(tmp_path / "e.onnx")),
         "fixed batch": lambda: FeatureSource(embedder(tmp_path / "e.onnx", (2, 3, 16, 16))),
         "map": lambda: FeatureSource(embedder(tmp_path / "e.onnx", flat=False)),
     }[kind]()
-    images = scenes(tmp_path)
-    similarity = alike(features(images, source))
-    assert similarity[0, 1] > 0.85
-    assert similarity[0, 1] > similarity[0, 2] + 0.03
-    recipe = source.recipe(images)
-    assert len(recipe.maps if recipe else ()) == (3 if kind in ("detector", "as embedder") else 0)
+    similarity = alike(features(scenes(tmp_path), source))
+    assert similarity[0, 1] > max(0.9, similarity[0, 2] + 0.03)
+
+
+@pytest.mark.parametrize("settings", [ModelSettings(), None], ids=["live", "as an embedder"])
+def test_a_detectors_maps_put_each_part_beside_one_of_its_class(settings):
+    dataset, model = demo_copy()
+    labels, source = reviewer.load(dataset).labels, FeatureSource(model, settings)
+    labels = labels.take(labels.image < 8)
+    similarity = alike(crop_features(labels.images, labels.image, labels.xywh, source))
+    nearest = np.where(labels.image[:, None] == labels.image, -1, similarity).argmax(axis=1)
+    assert len(source.recipe(labels.images).maps) == 3
+    assert np.mean(labels.cls[nearest] == labels.cls) > 0.8
 
 
 def test_a_tiled_detector_sees_each_box_at_its_tiles_scale(tmp_path):
