@@ -1,6 +1,6 @@
 """How well and how fast copies are found.
 
-The limits were chosen on seeds 0 to 2 and on `leaks-ppe`, so other seeds are reported. `--photos N` times N
+The limits were chosen on seeds 0 to 8 and 100 to 102, and on `leaks-ppe`, so other seeds are reported. `--photos N` times N
 drawn photos instead, which takes about a quarter of an hour for 100,000. `--peer PYTHON` names an
 interpreter that has cleanvision.
 """
@@ -21,7 +21,7 @@ from reviewer.core.paths import resource as bundled
 from tests.analysis.copies import scenes
 from tests.benchmarks.harness import DATA, run_process
 
-SEEDS = range(100, 103)
+SEEDS = range(200, 203)
 COPIED = 20
 """One drawn photo in this many is a copy of the one before it."""
 PEER = """
@@ -101,9 +101,8 @@ def real_leaks():
     rows = list(csv.DictReader((folder / "pairs.csv").read_text().splitlines()))
     listed = {Path(row["image"]).name for row in rows if row["train_image"]}
     leaked = set(duplicates(folder)[0]["leaked"])
-    print(
-        f"leaks-ppe: {len(leaked & listed)} of {len(listed)} found (target 45), and {len(leaked - listed)} others"
-    )
+    found, others = len(leaked & listed), len(leaked - listed)
+    print(f"leaks-ppe: {found} of {len(listed)} found (target 45), and {others} others")
 
 
 def speed(peer):
@@ -132,9 +131,8 @@ def growth(scratch, count):
         f"{count} drawn photos: {count / seconds:.0f} a second, {busy / count * 1000:.1f} ms of processor",
         end="",
     )
-    print(
-        f" time each, {peak:.0f} MB; recall {len(found & truth) / len(truth):.3f}, wrong pairs {len(found - truth)}"
-    )
+    recall = len(found & truth) / len(truth)
+    print(f" time each, {peak:.0f} MB; recall {recall:.3f}, wrong pairs {len(found - truth)}")
 
 
 def main():

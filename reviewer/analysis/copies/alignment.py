@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from reviewer.analysis.copies.candidates import LEAST_LIKENESS, POSES, likeness, thumbnails
-from reviewer.analysis.copies.difference import Overlay, correlation, laid_over
+from reviewer.analysis.copies.difference import Overlay, Plane, correlation, laid_over, to_pixels
 from reviewer.analysis.copies.fingerprints import MIRROR, SIDE, Fingerprint
 from reviewer.core.arrays import Floats
 
@@ -15,6 +15,8 @@ FARTHEST_CODE = 15
 """In bits of 64."""
 _EXACT_FIRST = 0.003
 """A flip or turn is exact, so a fitted map must do better than it by this much."""
+_NEARLY = 0.85, 0.98
+"""Between these correlations, a better fit could show a pair to be copies."""
 _SPOTS = 24
 """Along a side. One corner is found at several scales, and must count once."""
 
@@ -34,13 +36,34 @@ class Alignment(NamedTuple):
 
 def align(a: Fingerprint, b: Fingerprint) -> Alignment | None:
     """The best way to lay `a` over `b`, if there is one."""
-    (fit, spots), best = _by_corners(a, b), None
-    for tried in (_by_thumbnail(a, b), fit):
-        if tried is not None and (overlay := laid_over([a.pixels()], [b.pixels()], tried)):
-            alike = correlation(overlay)
-            if not best or alike > best.correlation + _EXACT_FIRST:
-                best = Alignment(tried, overlay, alike, spots)
+    (fit, spots), one, other = _by_corners(a, b), a.pixels(), b.pixels()
+
+    def better(best: Alignment | None, tried: Floats | None) -> Alignment | None:
+        if tried is None or not (overlay := laid_over([one], [other], tried)):
+            return best
+        alike = correlation(overlay)
+        return (
+            best
+            if best and alike <= best.correlation + _EXACT_FIRST
+            else Alignment(tried, overlay, alike, spots)
+        )
+
+    best = better(better(None, _by_thumbnail(a, b)), fit)
+    if best and best.fit is fit and _NEARLY[0] < best.correlation < _NEARLY[1]:
+        return better(best, _refined(one, other, best.fit))
     return best
+
+
+def _refined(one: Plane, other: Plane, fit: Floats) -> Floats | None:
+    """By the pixels. Corners that lie close together leave a map loose far from them."""
+    scale = to_pixels(len(one))
+    back = np.linalg.inv(scale @ fit @ np.linalg.inv(scale))[:2].astype(np.float32)
+    try:
+        _, found = cv2.findTransformECC(other, one, back, cv2.MOTION_AFFINE, (cv2.TERM_CRITERIA_COUNT, 5, 0))
+    except cv2.error:  # It did not converge.
+        return None
+    refined = np.linalg.inv(scale) @ np.vstack([found, (0, 0, 1)]) @ scale
+    return np.linalg.inv(refined) if _plausible(refined[:2]) else None
 
 
 def _by_thumbnail(a: Fingerprint, b: Fingerprint) -> Floats | None:

@@ -20,8 +20,9 @@ DEPTH = 10
 LEAST_LIKENESS, LEAST_VOTES = 0.5, 3
 LEAF = 1024
 CHANCES, TABLES = 16, 16
-KEY_BITS, STEADY_BITS = 32, 48
-"""A table's key is some of a code's bits, taken from its lowest frequencies, which change least."""
+FEWEST_BITS, MOST_BITS, STEADY_BITS = 28, 32, 48
+"""A table's key is some of a code's bits, taken from its lowest frequencies, which change least.
+It has a bit more for twice the photos, so that strangers share no more buckets."""
 FULLEST_BUCKET = 6
 """A corner that more photos share is a common pattern, or a fixed camera's background."""
 TALLIED = 4_000_000
@@ -129,9 +130,10 @@ def _nearest(photo: Ints, posed: NDArray[np.int8], split: Ints) -> Iterator[Link
 def _by_votes(prints: Sequence[Fingerprint], split: Ints, progress: Progress) -> Links:
     """In each hash table, a corner votes for the other photos in its bucket. The best pairs are kept."""
     rng, pairs, votes = np.random.default_rng(0), np.zeros(0, np.int64), np.zeros(0, np.int32)
+    bits = min(max(20 + len(prints).bit_length(), FEWEST_BITS), MOST_BITS)
     for table in range(TABLES):
         progress(table, TABLES)
-        mask = np.uint64(sum(1 << int(bit) for bit in rng.choice(STEADY_BITS, KEY_BITS, replace=False)))
+        mask = np.uint64(sum(1 << int(bit) for bit in rng.choice(STEADY_BITS, bits, replace=False)))
         pairs, votes = _tallied(pairs, votes, _sharing(_keys(prints, mask)))
     pairs, votes = pairs[votes >= LEAST_VOTES], votes[votes >= LEAST_VOTES]
     first, second = (rows.astype(np.int32) for rows in np.divmod(pairs, 1 << _ROW_BITS))

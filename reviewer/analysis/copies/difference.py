@@ -33,11 +33,15 @@ class Overlay(NamedTuple):
         return np.asarray((plane - cv2.blur(plane * self.shared, _SURROUND) / self.weight) * self.shared)
 
 
+def to_pixels(side: int) -> Floats:
+    """The map from fractions of a square to its pixels, whose centres are whole numbers."""
+    return np.array([[side, 0, -0.5], [0, side, -0.5], [0, 0, 1]])
+
+
 def laid_over(one: Sequence[Plane], other: Sequence[Plane], fit: Floats) -> Overlay | None:
     """`fit` maps the one to the other. None if they share too little."""
-    size = other[0].shape
-    to_pixels = np.array([[size[0], 0, -0.5], [0, size[1], -0.5], [0, 0, 1]])
-    matrix = (to_pixels @ fit @ np.linalg.inv(to_pixels))[:2]
+    size, scale = other[0].shape, to_pixels(len(other[0]))
+    matrix = (scale @ fit @ np.linalg.inv(scale))[:2]
     inside = cv2.warpAffine(np.ones(size, np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
     shared = cv2.erode(inside, np.ones((7, 7), np.uint8), borderValue=(0,)).astype(np.float32)
     if shared.mean() < LEAST_SHARED:

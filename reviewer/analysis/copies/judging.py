@@ -1,6 +1,6 @@
 """Whether two photos are copies, frames of one scene, or neither.
 
-The limits were chosen on planted copies of COCO's photos and the demo's boards (seeds 0 to 2), on drawn
+The limits were chosen on planted copies of COCO's photos and the demo's boards, on drawn
 fixed-camera scenes, and on the frames of building-site videos.
 """
 

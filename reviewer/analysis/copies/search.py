@@ -16,7 +16,8 @@ from reviewer.core.progress import Progress, stage
 
 ALWAYS_JUDGED = 2
 """Of a photo's candidates in each list. The rest are judged only where they would tell something new."""
-_AT_ONCE = 4096
+_TURNS = [round(100 * (turn / DEPTH) ** 0.5) for turn in range(DEPTH + 1)]
+"""About how much of the judging is done when each rank of candidates has its turn."""
 
 
 class _Entry(NamedTuple):
@@ -63,38 +64,36 @@ def _judged(judge: Judge, links: Links, entries: Ints, progress: Progress) -> Pa
     digests = np.unique([one.digest.hex() for one in judge.prints], return_inverse=True)[1]
     a, b, rank = (column[digests[links.photo] != digests[links.other]] for column in links)
     split, paired = entries[:, 1], np.zeros(len(a), bool)
-    found, done = [_as_pairs(entries[:0], [])], 0
-    expected = max(int((rank < ALWAYS_JUDGED).sum()), 1)
+    found = [_as_pairs(entries[:0], [])]
     for turn in range(DEPTH):
         wanted = rank == turn
         if turn >= ALWAYS_JUDGED:
             wanted &= _would_tell(a, b, paired, split)
-        told_apart = judge.told_apart.copy()
-        for rows in np.array_split(np.flatnonzero(wanted), wanted.sum() // _AT_ONCE + 1):
-
-            def one(at: int, rows: Ints = rows, done: int = done) -> Judgement:
-                progress(min(done + at, expected), expected)
-                return judge(int(a[rows[at]]), int(b[rows[at]]))
-
-            judgements, done = in_parallel(one, range(len(rows))), done + len(rows)
-            close = rows[np.array([judgement.told_apart for judgement in judgements], bool)]
-            told_apart[a[close]] = told_apart[b[close]] = True
-            paired[rows] = [bool(judgement.kind) for judgement in judgements]
-            ends = np.hstack([entries[a[rows]], entries[b[rows]]])[paired[rows]]
-            found.append(_as_pairs(ends, [judgement for judgement in judgements if judgement.kind]))
-        judge.told_apart[:] = told_apart
+        rows = np.flatnonzero(wanted)
+        judgements = _each(judge, a[rows], b[rows], stage(progress, *_TURNS[turn : turn + 2]))
+        close = rows[np.array([judgement.told_apart for judgement in judgements], bool)]
+        judge.told_apart[a[close]] = judge.told_apart[b[close]] = True
+        paired[rows] = [bool(judgement.kind) for judgement in judgements]
+        ends = np.hstack([entries[a[rows]], entries[b[rows]]])[paired[rows]]
+        found.append(_as_pairs(ends, [judgement for judgement in judgements if judgement.kind]))
     return concatenated(found)
 
 
+def _each(judge: Judge, a: Ints, b: Ints, progress: Progress) -> list[Judgement]:
+    def one(at: int) -> Judgement:
+        progress(at, len(a))
+        return judge(int(a[at]), int(b[at]))
+
+    return in_parallel(one, range(len(a)))
+
+
 def _would_tell(a: Ints, b: Ints, paired: Bools, split: Ints) -> Bools:
-    """The candidates that would join two groups, or give a photo of a group its first pair in some split."""
+    """The candidates that would join two groups, or give a photo its first pair in another split."""
     group = groups(len(split), a[paired], b[paired])
     reaches = np.zeros((len(split), split.max(initial=0) + 1), bool)
     reaches[a[paired], split[b[paired]]] = reaches[b[paired], split[a[paired]]] = True
-    grouped, new_split = reaches.sum(axis=1) > 0, ~(reaches[a, split[b]] & reaches[b, split[a]])
-    return np.asarray(
-        (grouped[a] | grouped[b]) & ((group[a] != group[b]) | (new_split & (split[a] != split[b])))
-    )
+    new_split = (split[a] != split[b]) & ~(reaches[a, split[b]] & reaches[b, split[a]])
+    return np.asarray((group[a] != group[b]) | new_split)
 
 
 def _as_pairs(ends: Ints, judgements: Sequence[Judgement], *, identical: bool = False) -> Pairs:
