@@ -73,6 +73,7 @@ class Review:
 
         looks = Looking(state)
         self.more_like, self.finder = looks.more_like, looks.finder
+        self.embedder, self.live_job = looks.embedder, looks.live_job
         self.feature_source, self.set_embedder = looks.feature_source, looks.set_embedder
         self.class_check, self.set_class_check = looks.class_check, looks.set_class_check
         self.skips_class_check, self.class_check_notes = looks.skips_class_check, looks.class_check_notes

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reviewer.analysis.similarity.class_doubts import ClassCheck
     from reviewer.analysis.similarity.look_alikes import Finder
     from reviewer.inference.embed.source import FeatureSource
+    from reviewer.inference.jobs.job import Job
 
 UNASKED_PHOTOS, UNASKED_MEGAPIXELS, UNASKED_LABELS = 1000, 1000, 20_000
 """Up to all of these, the class check takes seconds, or less than the live model did. So it runs unasked."""
@@ -50,16 +51,21 @@ class Looking:
             FeatureSource(absolute(path)).recipe(self._state.shown.images)  # It refuses what cannot serve.
         self._embedder = None if path is None else absolute(path)
 
+    def embedder(self) -> Path | None:
+        return self._embedder
+
+    def live_job(self) -> "Job | None":
+        """That of the active run, or else of another, if any is a model's whose file is still there."""
+        runs = self._state.runs
+        jobs = (self._state.sources.job_like(kept.run) for kept in (*runs.kept[runs.active :], *runs.kept))
+        return next(filter(None, jobs), None)
+
     def feature_source(self) -> "FeatureSource":
-        """The embedder, else the active run's model or another live run's, else the built-in descriptor."""
+        """The embedder, else the live model, else the built-in descriptor."""
         from reviewer.inference.embed.source import FeatureSource
 
-        runs = self._state.runs
-        if self._embedder is None:
-            for kept in (*runs.kept[runs.active :], *runs.kept):
-                if job := self._state.sources.job_like(kept.run):
-                    return FeatureSource(job.model, job.settled)
-        return FeatureSource(self._embedder)
+        job = None if self._embedder else self.live_job()
+        return FeatureSource(job.model, job.settled) if job else FeatureSource(self._embedder)
 
     def set_class_check(self, wanted: bool | None) -> None:
         """Whether labels that look like another class join the suspects. None: only where that is quick."""
