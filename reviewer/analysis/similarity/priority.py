@@ -20,7 +20,7 @@ _UNSURE_BOXES = 5
 """A photo's uncertainty is the mean over this many boxes, so that crowded scenes do not take every place."""
 _RARE = 0.5
 """A class is rare under this share of the mean count."""
-_ALIKE = (0.5, 0.9)
+_ALIKE = (0.6, 0.9)
 """The similarities at which likeness to an error begins to count, and counts in full."""
 _FAINT, _COMPARED_BOXES = 0.01, 20
 """A missed object still tends to have a faint box. Each photo's best so many are compared with the errors."""
