@@ -21,7 +21,7 @@ from reviewer.inference.embed.vectors import WIDTH, encoded
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA, median_ms, run_process
 
-SEEDS = range(200, 210)
+SEEDS = range(7300, 7320)
 SOURCES = {
     "built-in": BUILT_IN,
     "yolov8n": FeatureSource(DATA / "models/yolov8n.onnx", ModelSettings()),

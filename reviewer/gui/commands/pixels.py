@@ -63,7 +63,9 @@ def _settle_splits(context: Context) -> bool:
     if set(review.splits) >= set(review.main_splits):
         return True
     if session.searches_all_splits is None:
-        question = tr("Search every split? The window then shows them all, so that what is found can be edited.")
+        question = tr(
+            "Search every split? The window then shows them all, so that what is found can be edited."
+        )
         answers = tr("Every split"), tr("Only {splits}", splits=", ".join(review.splits))
         if (answer := prompts.ask(context.window, question, answers)) is None:
             return False
@@ -94,7 +96,11 @@ def choose_embedder(context: Context) -> None:
             source=now,
         )
         answer = prompts.ask(context.window, question, [tr("Choose an embedder…"), tr("Use no embedder")])
-        path = prompts.pick_file(context.window, tr("Choose an embedder"), tr(MODEL_FILES)) if answer == 0 else None
+        path = (
+            prompts.pick_file(context.window, tr("Choose an embedder"), tr(MODEL_FILES))
+            if answer == 0
+            else None
+        )
         if path or answer == 1:
             wait_for(context.window, tr("Loading…"), lambda _: review.set_embedder(path), can_cancel=False)
             session.class_watch.changed.emit()
