@@ -9,7 +9,7 @@ from reviewer.analysis.tables.copies import pair_table, repair_table
 from reviewer.cli.console import print_described, print_json, print_notes, printable, progress_bar
 from reviewer.cli.gates import add_gate_options, gate_status
 from reviewer.cli.input_options import add_dataset_options
-from reviewer.cli.leakage import add_leak_gate, leak_failures, require_training
+from reviewer.cli.leakage import add_leak_gate, leak_failures
 from reviewer.core.errors import InputError
 from reviewer.core.files import refuse_full
 from reviewer.core.progress import stage
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             copies = copies_in(inputs, progress)
     if args.max_leaked is not None:
-        require_training(copies)
+        copies.require_training()
     repair = copies.repaired() if folder else None
     notes = [*copies.notes, *(repair.write(folder) if repair else ())]
     if args.json:

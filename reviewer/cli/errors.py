@@ -20,6 +20,7 @@ from reviewer.cli.console import (
     printable,
     progress_bar,
 )
+from reviewer.cli.leakage import add_leakage_option, look_for_leaks
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.notes import Note
 from reviewer.metrics.scores import Scores
@@ -31,11 +32,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--only", metavar="CLASS", help="look at one class")
     add("--no-photos", action="store_true", help="read no photos, and so leave out brightness and blur")
     add("--all-photos", action="store_true", help=f"measure all, not a sample of {MEASURED_UNASKED:,}")
+    add_leakage_option(parser, unasked=True)
     add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
+    look_for_leaks(review, bool(args.leakage) if args.no_photos else args.leakage, args.where)
     scores = review.scores(args.iou, args.conf, where=args.where)
     names = scores.scorer.classes
     cls = class_named(args.only, names, "--only")

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from reviewer.cli.console import print_notes, printable, progress_bar
+from reviewer.cli.leakage import add_leakage_option, look_for_leaks
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
@@ -44,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
+    add_leakage_option(parser, unasked=True)
     add_review_options(parser, several=True, filters=True)
 
 
@@ -62,6 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if not asked:
         raise InputError("Name something to write, as in -o report.html.")
     review = review_from(args, several=True)
+    look_for_leaks(review, args.leakage, args.where)
     scores = review.scores(args.iou, args.conf, where=args.where)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
     images = review.images.named(args.name)

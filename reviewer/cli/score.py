@@ -13,6 +13,15 @@ from reviewer.analysis.tables.figures import (
 )
 from reviewer.cli.console import print_described, print_json, print_notes
 from reviewer.cli.gates import add_gate_options, gate_status
+from reviewer.cli.leakage import (
+    add_leak_gate,
+    add_leakage_option,
+    leak_failures,
+    leak_figures,
+    leaks_in,
+    look_for_leaks,
+    print_leaks,
+)
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
@@ -41,22 +50,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="[CLASS:]FIGURE=VALUE",
         help="exit with 1 below this, as in map50=0.8, Vest:recall=0.9 or '*:ap=0.5' for every class",
     )
+    add_leakage_option(parser, unasked=False)
+    add_leak_gate(parser)
     add_gate_options(parser)
     add_review_options(parser, filters=True)
 
 
 def run(args: argparse.Namespace) -> int:
     review = review_from(args)
+    look_for_leaks(review, args.leakage or args.max_leaked is not None, args.where)
     scores = review.scores(args.iou, args.conf, beta=args.beta, where=args.where)
     failures = [failure for gate in args.fail_under for failure in _failures(gate, scores)]
+    leaks = leaks_in(review, scores, required=args.max_leaked is not None)
+    failures += leak_failures(args.max_leaked, leaks.leaked, leaks.held_out) if leaks else []
     if args.json:
-        print_json(scores.as_dict() | ({"where": args.where} if args.where else {}))
+        print_json(scores.as_dict() | ({"where": args.where} if args.where else {}) | leak_figures(leaks))
     else:
         _print_scores(
             scores, review.run.device if review.run else "", review.dataset.origin.split, args.where
         )
+        print_leaks(leaks)
         print_notes(review.notes)
-    return gate_status(failures, review.notes, args) if args.fail_under else 0
+    notes = [*review.notes, *(review.copies.notes if review.copies is not None else ())]
+    return gate_status(failures, notes, args) if args.fail_under or args.max_leaked is not None else 0
 
 
 def _print_scores(scores: Scores, device: str, split: str, where: list[str]) -> None:

@@ -30,6 +30,9 @@ _BY_CAUSE = {
     Cause.MISSED: later("Check that these labels are right, then add training images that look like them."),
 }
 _BY_KIND = {
+    "leakage": later(
+        "Keep each scene in one split, and train again. The Copies view can write such a split."
+    ),
     "rare": later("Label more examples of those classes before you trust their AP, or the mean."),
     "loose": _BY_CAUSE[Cause.LOCALISATION],
     "far_off": later("Check that the labels and the model agree on angles, coordinates and keypoint order."),

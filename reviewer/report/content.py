@@ -11,6 +11,7 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
+from reviewer.analysis.slices.leakage import Leaks, leaks
 from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
@@ -143,6 +144,12 @@ class Content:
     def original(self) -> Scores | None:
         """The scores on the labels before any edit, if there is one."""
         return self._original and self._original.within(self.chosen, self._labels)
+
+    @lazy
+    def leaks(self) -> Leaks | None:
+        """If some of the photos are known to have leaked."""
+        found = leaks(self.scores, self.facets)
+        return found if found and found.leaked else None
 
     @lazy
     def image_names(self) -> list[str]:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files
+from reviewer.review.calls.leakage import Leakage
 from reviewer.review.calls.marking import Marking
 from reviewer.review.calls.running import Running
 from reviewer.review.calls.slicing import Slicing
@@ -42,7 +43,9 @@ class Review:
         self.view_state: dict[str, Any] = state.replayed.view
         self.show_splits, self.reload, self.notes_of = state.show_splits, state.reload, state.notes_of
 
-        groups = Slicing(state)
+        self._leakage = leakage = Leakage(state)
+        self.find_copies, self.set_copies = leakage.find_copies, leakage.set_copies
+        groups = Slicing(state, leakage)
         self.facets, self.set_groups, self.subset = groups.facets, groups.set_groups, groups.subset
 
         runs = Running(state, groups)
@@ -235,11 +238,15 @@ class Review:
             str(min(self.conflicts, default=self.dataset.origin.files[0]))
         )
 
-    def copies(self, progress: Progress = silent) -> "Copies":
-        """The copies and frames of one scene in all the splits, shown or not. Any thread may ask."""
-        from reviewer.analysis.copies import copies_in
+    @property
+    def copies(self) -> "Copies | None":
+        """What `find_copies` found, with the labels as they are now."""
+        return self._leakage.copies()
 
-        return copies_in(self.inputs, progress)
+    @property
+    def copies_known(self) -> bool:
+        """Whether they have been looked for. Unlike `copies`, it costs nothing after an edit."""
+        return self._leakage.found is not None
 
     def remember_view(self, state: dict[str, Any]) -> None:
         """Keep JSON values for the next start, as `view_state`."""

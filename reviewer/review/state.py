@@ -67,6 +67,7 @@ class State:
         self.run_list = RunList(self.runs, replayed.as_saved.splits[0].origin if resume else None)
         self.run_notes: list[Note] = []
         """On the runs that could not be read."""
+        self.copy_notes: list[Note] = []
 
     @property
     def _state(self) -> "State":
@@ -143,7 +144,7 @@ class State:
         runs = list(runs)
         notes = [*self.sources.dataset.notes, *(note for run in runs for note in run.notes)]
         notes += dict.fromkeys(note for run in runs for note in self.runs.shape_notes(run))
-        notes += *self.replayed.notes, *self.run_notes, *self.rulings.verdicts.notes()
+        notes += *self.replayed.notes, *self.run_notes, *self.copy_notes, *self.rulings.verdicts.notes()
         if count := len(self.edit_conflicts()):
             text = tr(
                 "Labels that were edited in two ways, with different classes merged or hidden: {n}. "

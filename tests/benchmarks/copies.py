@@ -1,8 +1,8 @@
 """How well and how fast copies are found.
 
-The limits were chosen on seeds 0 to 8 and 100 to 102, and on `leaks-ppe`, so other seeds are reported. `--photos N` times N
-drawn photos instead, which takes about a quarter of an hour for 100,000. `--peer PYTHON` names an
-interpreter that has cleanvision.
+The limits were chosen on seeds 0 to 8 and 100 to 102, and on `leaks-ppe`, so other seeds are reported.
+`--photos N` times N drawn photos instead, which takes about ten minutes for 100,000. `--peer PYTHON` names
+an interpreter that has cleanvision.
 """
 
 import argparse

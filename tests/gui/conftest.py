@@ -68,8 +68,9 @@ def user(monkeypatch):
 
 
 @pytest.fixture
-def app(qtbot, user):
-    """A `Driver` of an empty window at 1366 × 768."""
+def app(qtbot, user, monkeypatch):
+    """A `Driver` of an empty window at 1366 × 768. It does not look for copies at some moment of its own."""
+    monkeypatch.setattr("reviewer.gui.shell.leakage.DELAY_MS", 3_600_000)
     if not QApplication.instance().styleSheet():
         theme.apply("dark")
     window = Window()

@@ -1,7 +1,7 @@
 """Copies of a photo and frames of one scene, within and across splits; and the leakage that they make."""
 
 from reviewer.analysis.copies.pairs import Found, Photo, stamped
-from reviewer.analysis.copies.splits import memberships
+from reviewer.analysis.copies.splits import can_leak, memberships
 from reviewer.analysis.copies.table import Copies, Pair
 from reviewer.core import cache
 from reviewer.core.arrays import Bools
@@ -14,7 +14,16 @@ from reviewer.formats.loading import load_dataset
 from reviewer.formats.options.inputs import Inputs
 from reviewer.formats.other_splits import with_every_split
 
-__all__ = ["MAX_PHOTOS", "Copies", "Pair", "copies_in", "find_copies", "find_pairs"]
+__all__ = [
+    "MAX_PHOTOS",
+    "Copies",
+    "Pair",
+    "can_leak",
+    "copies_if_few",
+    "copies_in",
+    "find_copies",
+    "find_pairs",
+]
 
 MAX_PHOTOS = 200_000
 """The fingerprints of more would not fit in the cache."""
@@ -23,6 +32,15 @@ MAX_PHOTOS = 200_000
 def copies_in(inputs: Inputs, progress: Progress = silent) -> Copies:
     """Among all of a dataset's splits, whichever of them `inputs` names."""
     return find_copies(load_dataset(with_every_split(inputs), stage(progress, 0, 0)), progress)
+
+
+def copies_if_few(inputs: Inputs, most: int, progress: Progress = silent) -> Copies | None:
+    """For a search that nobody asked for. None past `most` photos, or if a split cannot be read."""
+    try:
+        dataset = load_dataset(with_every_split(inputs), stage(progress, 0, 0))
+        return find_copies(dataset, progress) if len(dataset.images) <= most else None
+    except InputError:
+        return None
 
 
 def find_copies(dataset: Dataset, progress: Progress = silent) -> Copies:

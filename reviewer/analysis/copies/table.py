@@ -1,7 +1,7 @@
 """The pairs that were found in a dataset, and which of its photos have leaked from training."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from reviewer.analysis.copies.pairs import Found, Pairs, groups, touched
 from reviewer.analysis.copies.repair import Repair, repair
 from reviewer.analysis.copies.splits import can_leak, memberships, training_splits
 from reviewer.core.arrays import Bools, Ints, take_or
+from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
 from reviewer.core.notes import LeftOut, Note, count_note
@@ -55,6 +56,8 @@ class Copies:
     pairs: Pairs
     unreadable: Ints
     from_fixed_cameras: int
+    edited: tuple[Labels, Ints] | None = None
+    """Newer labels, and the row there of each image here, or -1."""
 
     @staticmethod
     def of(dataset: Dataset, found: Found) -> "Copies":
@@ -117,10 +120,6 @@ class Copies:
         near[pairs.a[trained[pairs.b]]] = near[pairs.b[trained[pairs.a]]] = True
         return touched(photo, near) & self.held_out
 
-    def leaked_in(self, shown: Dataset) -> Bools:
-        """`leaked`, for the images of other splits of the same dataset, such as `review.dataset`."""
-        return take_or(self.leaked, self.dataset.rows_of(shown), 0) > 0
-
     @lazy
     def group(self) -> Ints:
         """For each image, the first that a chain of pairs leads to."""
@@ -130,20 +129,36 @@ class Copies:
         """New splits that keep each `group` on one side."""
         return repair(self.dataset, self.group, progress)
 
-    def sides(self, row: int) -> tuple[Labels, Labels]:
-        """The labels of a pair's two photos."""
-        labels = self.dataset.labels
-        return labels.take(labels.in_image(self.pairs.a[row])), labels.take(
-            labels.in_image(self.pairs.b[row])
-        )
+    def with_labels(self, labels: Labels, of: Dataset) -> "Copies":
+        """With the edited labels of some of the splits in place of the saved ones."""
+        return replace(self, edited=(labels, of.rows_of(self.dataset)))
 
-    def disagreement(self, row: int, sides: tuple[Labels, Labels] | None = None) -> Disagreement:
-        """Between a pair's labels. `sides` stand in for the saved ones."""
-        if not (self._labelled[self.pairs.a[row]] and self._labelled[self.pairs.b[row]]):
+    def labels(self, image: int) -> Labels:
+        labels = self.dataset.labels
+        if self.edited and self.edited[1][image] >= 0:
+            labels, image = self.edited[0], self.edited[1][image]
+        return labels.take(labels.in_image(image))
+
+    def disagreement(self, row: int) -> Disagreement:
+        """Between a pair's labels. There is none where either photo's are unknown."""
+        a, b = int(self.pairs.a[row]), int(self.pairs.b[row])
+        if not (self._labelled[a] and self._labelled[b]):
             return Disagreement([], [], [], [])
         return disagreement(
-            *(sides or self.sides(row)), self.pairs.fit[row], still=bool(self.pairs.copy[row])
+            self.labels(a), self.labels(b), self.pairs.fit[row], still=bool(self.pairs.copy[row])
         )
+
+    def carried(self, mask: Bools, shown: Dataset) -> Bools:
+        """A mask such as `leaked`, for the images of other splits of the same dataset."""
+        return take_or(mask, self.dataset.rows_of(shown), 0) > 0
+
+    def require_training(self) -> None:
+        if not self.can_leak:
+            text = later(
+                "Leakage needs a training split and another, but the splits found are: {names}. Open the "
+                "whole dataset's folder or YAML."
+            )
+            raise InputError(tr(text, names=", ".join(filter(None, self.dataset.split_names)) or "–"))
 
     @lazy
     def _labelled(self) -> Bools:

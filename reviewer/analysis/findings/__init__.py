@@ -9,6 +9,7 @@ import numpy as np
 from reviewer.analysis.causes import Cause, causes, unfound_twins
 from reviewer.analysis.examples import Examples, error_examples, status_examples
 from reviewer.analysis.findings.finding import FEWEST_ERRORS, Finding, make_finding, of_cause
+from reviewer.analysis.findings.leakage import with_leakage
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS, WeakSpot, weak_spots
 from reviewer.analysis.findings.whole_model import costliest, main_problems
 from reviewer.analysis.photo_traits import Traits
@@ -37,6 +38,12 @@ def findings(
     facets: Sequence[Facet] | None = None,
 ) -> list[Finding]:
     """About one class or all: the whole model, then classes, then slices. Chance results are left out."""
+    return with_leakage(_of_the_model(scores, cls, traits, facets), scores, cls, facets)
+
+
+def _of_the_model(
+    scores: Scores, cls: int | None, traits: Traits | None, facets: Sequence[Facet] | None
+) -> list[Finding]:
     found = main_problems(scores, cls)
     if not len(scores.scorer.predictions) or scores.count("scored_labels", cls) < FEWEST_LABELS:
         return found

@@ -10,6 +10,7 @@ import numpy as np
 
 from reviewer.analysis.photo_traits import Traits
 from reviewer.analysis.slices.facets import Facet, file_facets
+from reviewer.analysis.slices.leakage import LEAKED
 from reviewer.core.arrays import Floats, Ints, ratio
 from reviewer.core.i18n import later, tr
 from reviewer.core.shapes.editing import VISIBLE
@@ -274,6 +275,8 @@ def _named(facet: Facet) -> Dimension:
     groups = [Group(range(n, n + 1), sentence, value) for n, value in enumerate(spelt)]
     others = tr("All others") if rest > 1 else tr("All but {name}", name=values[0])
     picked = objects is not None and objects.predictions is not None
+    if facet.key == LEAKED:  # It has a finding of its own, and values that are words.
+        values, picked = list(map(tr, values)), True
     return Dimension(facet.key, facet.title, [*values, others], bucket, () if picked else groups, facet)
 
 

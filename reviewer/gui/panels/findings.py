@@ -27,6 +27,7 @@ from reviewer.gui.widgets.tables import Table
 from reviewer.metrics.match import Status
 
 _ICONS = {
+    "leakage": "content-duplicate",
     "cost": "chart-bar",
     "recall": "alert-outline",
     "precision": "alert-outline",

@@ -43,6 +43,7 @@ PANELS = (
     PanelInfo("confusion", later("Confusion"), "right bottom", "panels.confusion:ConfusionPanel"),
     PanelInfo("advisor", later("Thresholds"), "centre", "panels.thresholds.panel:AdvisorPanel", "Ctrl+4"),
     PanelInfo("compare", later("Compare"), "centre", "panels.compare.panel:ComparePanel", "Ctrl+5"),
+    PanelInfo("copies", later("Copies"), "centre", "panels.copies.panel:CopiesPanel", "Ctrl+6"),
 )
 
 _MAPPING_MS = 150

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QFrame, QToolBar, QToolButton, QWidget
 
 from reviewer.analysis.tables.figures import distinct_figures
 from reviewer.analysis.terms import with_overlap
@@ -79,7 +79,7 @@ class Caution(QFrame):
 
 
 class Header(QToolBar):
-    def __init__(self, scoring: QAction, notes: QAction) -> None:
+    def __init__(self, scoring: QAction, notes: QAction, beside: QWidget) -> None:
         super().__init__(tr("Headline figures"))
         self.setObjectName("header")
         self.setMovable(False)
@@ -92,7 +92,9 @@ class Header(QToolBar):
         self.protocol.setToolTip(tr("The scoring rules. Click to change them, or to see why tools disagree."))
         self.protocol.clicked.connect(scoring.trigger)
         self.caution = Caution(notes)
-        figures = row(*self.stats.values(), self.remark, self.protocol, margins=FLUSH, grow=self.remark)
+        figures = row(
+            *self.stats.values(), beside, self.remark, self.protocol, margins=FLUSH, grow=self.remark
+        )
         self.addWidget(widget_of(column(self.caution, figures, spacing=2)))
         for stat in self.stats.values():
             stat.clicked.connect(self._show_examples)

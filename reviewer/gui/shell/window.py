@@ -16,6 +16,7 @@ from reviewer.gui.platform.idle_queue import library_loads
 from reviewer.gui.shell.docks import Workspace
 from reviewer.gui.shell.header import Header
 from reviewer.gui.shell.image_tab import ImageTab
+from reviewer.gui.shell.leakage import LeakStat, SearchStatus
 from reviewer.gui.shell.menus import Actions
 from reviewer.gui.shell.navigation import Navigator
 from reviewer.gui.shell.statusbar import StatusBar
@@ -44,8 +45,13 @@ class Window(QMainWindow):
         actions = self.commands.by_name
         self.image_tab.add_tools(actions)
         self.toolbar = Toolbar(actions, self.commands.menus["Model"], self.commands.splits)
-        self.header = Header(actions["scoring"], actions["panel_notes"])
+        self.leak_stat, self.search_status = (
+            LeakStat(actions["panel_copies"]),
+            SearchStatus(context, actions["panel_copies"]),
+        )
+        self.header = Header(actions["scoring"], actions["panel_notes"], self.leak_stat)
         self.status, self.welcome = StatusBar(actions), Welcome(actions)
+        self.status.insertPermanentWidget(1, self.search_status)
         self.navigator.others = [self.welcome, self.toolbar, self.header, self.status]
         self.addToolBar(self.toolbar)
         self.addToolBarBreak()
@@ -109,7 +115,14 @@ class Window(QMainWindow):
     def _attach(self, session: Session | None) -> None:
         """Show a session, or the welcome page."""
         self.session, context = session, self.context
-        for part in (self.image_tab, self.toolbar, self.header, self.status):
+        for part in (
+            self.image_tab,
+            self.toolbar,
+            self.header,
+            self.status,
+            self.leak_stat,
+            self.search_status,
+        ):
             part.attach(session)
         self.workspace.attach(None)
         self.panels_pending = True

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from reviewer.analysis.slices.filters import known, refuse_unknown
+from reviewer.analysis.slices.leakage import names_leakage
 from reviewer.core.errors import InputError
 from reviewer.core.notes import cautions
 from reviewer.core.progress import Progress
@@ -82,6 +83,9 @@ def load(request: OpenRequest, progress: Progress) -> tuple[Review, View, Positi
         conf = review.read_thresholds(request.conf_file)
     elif at.class_conf and "conf" not in request.overrides and not at.class_blind:
         conf = ClassThresholds(at.conf, at.class_conf)
+    if names_leakage(at.where):
+        with suppress(InputError):
+            review.find_copies(progress)
     if "where" in request.overrides:
         refuse_unknown(review.facets(), at.where)
     where = at.where and known(review.facets(), at.where)

@@ -15,6 +15,7 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
+from reviewer.gui.state.copy_search import CopySearch
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
@@ -90,6 +91,8 @@ class Session(QObject):
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}
         """By id: the settings that a live run had before its NMS was changed."""
+        self.copy_search = CopySearch(review, self)
+        self.copy_search.found.connect(self._follow_copies)
         self._dataset = review.dataset
         self._left_at: dict[tuple[str, ...], ImageKey] = {}
         """The last image in each choice of splits."""
@@ -243,6 +246,9 @@ class Session(QObject):
             self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
         else:
             self.show_examples(tr("All errors"), _all_errors)
+
+    def _follow_copies(self) -> None:
+        self.refresh(keep_order=True)
 
     def _is_slow(self) -> bool:
         review, shown = self.review, self.scores

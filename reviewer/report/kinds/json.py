@@ -59,6 +59,8 @@ def _head(content: Content) -> dict[str, Any]:
         "beta": scores.beta,
         **figures(scores),
         "original": content.original and figures(content.original),
+        "without_leaked": content.leaks
+        and {"leaked": content.leaks.leaked, **figures(content.leaks.without)},
         "findings": [{"kind": one.kind, "text": one.text, "action": one.action} for one in content.findings],
         "inputs": [entry._asdict() for entry in content.inputs],
         "options": content.options,

@@ -45,6 +45,8 @@ def _blocks(content: Content) -> Iterator[str]:
 
     sets = [scores, content.original] if content.original else [scores]
     titles = [tr("Changed labels"), tr("Original labels")] if content.original else [content.run_name]
+    if content.leaks:
+        sets, titles = [*sets, content.leaks.without], [*titles, tr("Without the leaked photos")]
     yield _table(
         Table("", Column("", "", titles), *figure_table(sets, content.cls, HEADLINE + COUNTS).columns)
     )

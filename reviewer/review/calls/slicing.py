@@ -9,6 +9,7 @@ from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.tables import Images
+from reviewer.review.calls.leakage import Leakage
 from reviewer.review.state import State
 
 if TYPE_CHECKING:
@@ -24,8 +25,8 @@ def conditions(where: Where) -> tuple[str, ...]:
 
 
 class Slicing:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, leakage: Leakage) -> None:
+        self._state, self._leakage = state, leakage
         self._given: dict[str, tuple[Images, list[Facet]]] = {}
 
     def facets(self) -> "list[Facet]":
@@ -36,7 +37,7 @@ class Slicing:
         given = [
             facet for images, facets in self._given.values() if images is shown.images for facet in facets
         ]
-        return [*file_facets(shown.original), *given]
+        return [*file_facets(shown.original), *self._leakage.facets(), *given]
 
     def set_groups(self, key: str, groups: Mapping[str, Bools], title: str = "") -> None:
         """Add groups of images that were found elsewhere, as masks by name, in place of those of this key.
@@ -58,6 +59,7 @@ class Slicing:
         from reviewer.analysis.slices.filters import refuse_unknown, select
 
         where = conditions(where)
+        self._leakage.require(where)
         facets = self.facets() if where else []
         refuse_unknown(facets, where)
         subset = select(facets, where, np.ones(len(self._state.shown.images), bool))

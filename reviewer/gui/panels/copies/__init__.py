@@ -1,0 +1,1 @@
+"""Copies and frames of one scene, side by side."""
