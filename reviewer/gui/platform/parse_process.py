@@ -1,6 +1,7 @@
 """Parsing big files in a second process, since a thread would hold the GIL. This module never loads Qt."""
 
 import multiprocessing
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
@@ -15,18 +16,25 @@ from reviewer.review.store.stores import Stores
 
 def cache_big_files(inputs: Inputs, progress: Progress, *, runs: bool = True) -> None:
     """If the files are big, have another process parse them into the cache, and wait for it."""
-    if not is_heavy(inputs):
-        return
+    if is_heavy(inputs):
+        in_process(fill_cache, (inputs, language(), runs), lambda: progress(0, 0))
+
+
+def in_process(
+    work: Callable[..., object], arguments: tuple[object, ...], meanwhile: Callable[[], object]
+) -> bool:
+    """Wait for work in a new process, and say whether it ended well. If `meanwhile` raises, it is killed."""
     import_module("cv2")  # while another thread loads it, the `sys.path` that the process copies is wrong
-    parser = multiprocessing.get_context("spawn").Process(target=fill_cache, args=(inputs, language(), runs))
-    parser.start()
+    process = multiprocessing.get_context("spawn").Process(target=work, args=arguments)
+    process.start()
     try:
-        while parser.is_alive():
-            progress(0, 0)
-            parser.join(0.02)
+        while process.is_alive():
+            meanwhile()
+            process.join(0.02)
     finally:
-        parser.kill()
-        parser.join()
+        process.kill()
+        process.join()
+    return process.exitcode == 0
 
 
 def fill_cache(inputs: Inputs, language_code: str, runs: bool) -> None:

@@ -1,16 +1,14 @@
 """Looking for copies behind the window."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from reviewer.core import tuning
 from reviewer.core.i18n import tr
-from reviewer.core.progress import Progress, stage
+from reviewer.core.progress import Progress
 from reviewer.formats.options.inputs import Inputs
-from reviewer.gui.platform.parse_process import cache_big_files
+from reviewer.gui.platform.copies_process import search
 from reviewer.gui.platform.tasks import Task
 from reviewer.review.review import Review
 
@@ -72,13 +70,7 @@ class CopySearch(QObject):
 
 
 def _search(inputs: Inputs, asked: bool, progress: Progress) -> "Copies | None":
-    """On the lane's own thread. The threads that it starts take on its low priority."""
-    from reviewer.analysis.copies import copies_if_few, copies_in
-    from reviewer.formats.other_splits import with_every_split
-
-    tuning.lower_thread_priority()
-    for split in with_every_split(inputs).split:
-        cache_big_files(replace(inputs, split=(split,), predictions=()), stage(progress, 0, 0))
-    found = copies_in(inputs, progress) if asked else copies_if_few(inputs, UNASKED, progress)
-    _ = found is not None and (found.leaked, found.dataset.image_rows, found.dataset.images.titles)
+    found = search(inputs, None if asked else UNASKED, progress)
+    if found is not None:  # What the window reads at once is computed here, off the GUI thread.
+        _ = found.leaked, found.dataset.image_rows, found.dataset.images.ranks
     return found
