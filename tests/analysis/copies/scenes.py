@@ -1,5 +1,7 @@
 """Drawn photos for the tests and benchmarks of finding copies."""
 
+import json
+
 import cv2
 import numpy as np
 
@@ -53,3 +55,35 @@ def fixed_camera(folder, background, count, seed, objects=(1, 4), sides=(16, 48)
         noise = 3 * rng.standard_normal((*photo.shape[:2], 1), np.float32)
         seen = np.clip(photo * np.float32(rng.uniform(0.95, 1.05)) + noise, 0, 255).astype(np.uint8)
         cv2.imwrite(str(folder / f"{number:04}.jpg"), seen, [cv2.IMWRITE_JPEG_QUALITY, 85])
+
+
+def write_split(root, split, photos, rows=None):
+    """YOLO's layout. `photos` are pixels by file name, and `rows` the text of their labels by stem."""
+    for folder in ("images", "labels"):
+        (root / folder / split).mkdir(parents=True, exist_ok=True)
+    for name, pixels in photos.items():
+        path = root / "images" / split / name
+        path.write_bytes(cv2.imencode(path.suffix, pixels)[1])
+        (root / "labels" / split / f"{path.stem}.txt").write_text((rows or {}).get(path.stem, ""))
+    (root / "data.yaml").write_text("train: images/train\nval: images/val\nnames: [cat, 'no']\n")
+
+
+def leaky(root):
+    """Of six validation photos, v0 has an exact copy in training, and v1 a mirrored one with a label more.
+
+    The predictions, which it returns, are right on those two and on v2.
+    """
+    val = {f"v{n}.png": drawn(n) for n in range(6)}
+    train = {f"t{n}.png": drawn(10 + n) for n in range(2, 8)} | {
+        "t0.png": drawn(0),
+        "t1.png": drawn(1)[:, ::-1],
+    }
+    row = "0 0.25 0.5 0.25 0.5\n"
+    write_split(root, "val", val, {f"v{n}": row for n in range(6)})
+    rows = {f"t{n}": row for n in range(8)} | {"t1": "0 0.75 0.5 0.25 0.5\n1 0.2 0.2 0.1 0.1\n"}
+    write_split(root, "train", train, rows)
+    results = [
+        {"image_id": f"v{n}", "category_id": 0, "bbox": [40, 60, 80, 120], "score": 0.9} for n in range(3)
+    ]
+    (path := root.with_name("results.json")).write_text(json.dumps(results))
+    return path
