@@ -59,9 +59,9 @@ def look_for_leaks(review: "Review", asked: bool | None, where: Sequence[str]) -
 def leaks_in(review: "Review", scores: "Scores", *, required: bool) -> "Leaks | None":
     if not review.copies_known:
         return None
-    from reviewer.analysis.slices.leakage import leaks
+    from reviewer.analysis.slices.leakage import LEAKS, leaks
 
-    if (found := leaks(scores, review.facets())) is None and required:
+    if (found := leaks(scores, review.facets(LEAKS))) is None and required:
         raise InputError("Only training photos are scored, so --max-leaked has nothing to judge.")
     return found
 

@@ -11,6 +11,7 @@ from reviewer.analysis.comparison import Comparison, compare, distinct_names
 from reviewer.analysis.findings import findings
 from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
+from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.slices.leakage import Leaks, leaks
 from reviewer.analysis.suspects import Suspects, suspects
 from reviewer.analysis.tables import Table
@@ -30,7 +31,7 @@ from reviewer.core.runs import attributed
 from reviewer.formats.options.remembered import recalled
 from reviewer.metrics.confidence import Confidence
 from reviewer.metrics.scores import Scores
-from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels
+from reviewer.report.advice import Recommendation, advised, better_threshold, doubtful_labels, next_steps
 from reviewer.report.destination import input_paths
 from reviewer.report.mistakes import Mistakes
 from reviewer.report.privacy import Scrubber, encodable
@@ -89,7 +90,7 @@ class Content:
         """The boxes' own classes, which differ from `classes` only where scoring is class-blind."""
         if self.chosen.shape != (len(self.images),) or not (cls is None or 0 <= cls < len(self.classes)):
             raise InputError(tr("The filter does not fit this dataset."))
-        self.where, self.facets = conditions(where), review.facets()
+        self.where, self._gather_facets = conditions(where), review.gather_facets()
         passing, self._labels = review.subset(where)
         self.chosen &= passing
         self.listed = self.chosen if listed is None else self.chosen & listed
@@ -259,6 +260,10 @@ class Content:
         in_parallel(lambda group: [step() for step in group], [steps, (lambda: self.traits,)])
 
     @lazy
+    def facets(self) -> list[Facet]:
+        return self._gather_facets()
+
+    @lazy
     def slices(self) -> list[Slice]:
         return slices(self.scores, self.cls, self.traits, self.facets)
 
@@ -284,9 +289,16 @@ class Content:
             *better_threshold(self.scores, self.cls, self._deployment(self.progress)),
         ]
         return [
-            point._replace(text=(self.scrub.folders if point.kind == "folder" else self.scrub)(point.text))
+            point._replace(
+                text=(self.scrub.folders if point.kind in ("folder", "fp:folder") else self.scrub)(point.text)
+            )
             for point in points
         ]
+
+    @lazy
+    def next_steps(self) -> dict[int, Recommendation]:
+        """What the report opens with, by place in `findings`."""
+        return next_steps(self.findings)
 
     @lazy
     def _run_scores(self) -> list[Scores]:

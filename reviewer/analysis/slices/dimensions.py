@@ -52,8 +52,13 @@ class Dimension:
 
     @property
     def of_objects(self) -> bool:
-        """It divides labels by what no FP has, and so gives no AP."""
+        """Its groups are of chosen objects, which leaves no fair share of the FPs, and so no AP."""
         return bool(self.facet and self.facet.objects)
+
+    @property
+    def of_labels(self) -> bool:
+        """No FP is in any of its buckets."""
+        return bool(self.facet and self.facet.objects and self.facet.objects.predictions is None)
 
 
 def dimensions(
@@ -256,9 +261,12 @@ def _named(facet: Facet) -> Dimension:
             return codes.take(boxes.image)
         if isinstance(boxes, Labels):
             return codes.take(boxes.ids, mode="clip")
-        if objects.predictions is None:
+        if (picked := objects.predictions) is None:
             return np.full(len(boxes), rest + 1, np.int8)
-        return (~np.isin(boxes.ids, objects.predictions)).view(np.int8)
+        found, rows = np.ones(len(boxes), np.int8), np.flatnonzero(np.isin(boxes.ids, picked.ids))
+        # Another run has the same ids for other boxes.
+        found[rows] = (boxes.xywh[rows] != picked.xywh[picked.rows(boxes.ids[rows])]).any(axis=1)
+        return found
 
     if objects is None:
         sentence = later(
@@ -266,7 +274,8 @@ def _named(facet: Facet) -> Dimension:
         )
     else:
         sentence = later("{found} of {shapes} with “{value}” are found, against {others} of the others.")
-    spelt = [f"{facet.key.partition('.')[2] or facet.title}: {value}" for value in values]
+    subject = facet.key.partition(".")[2] or facet.title
+    spelt = [tr("{dimension}: {name}", dimension=subject, name=value) for value in values]
     if facet.key == "family":
         sentence = later(
             "In images named {value}, {found} of {shapes} are found, against {others} elsewhere."
@@ -274,10 +283,10 @@ def _named(facet: Facet) -> Dimension:
         spelt = list(values)
     groups = [Group(range(n, n + 1), sentence, value) for n, value in enumerate(spelt)]
     others = tr("All others") if rest > 1 else tr("All but {name}", name=values[0])
-    picked = objects is not None and objects.predictions is not None
+    biased = objects is not None and objects.predictions is not None
     if facet.key == LEAKED:  # It has a finding of its own, and values that are words.
-        values, picked = list(map(tr, values)), True
-    return Dimension(facet.key, facet.title, [*values, others], bucket, () if picked else groups, facet)
+        values, biased = list(map(tr, values)), True
+    return Dimension(facet.key, facet.title, [*values, others], bucket, () if biased else groups, facet)
 
 
 def _by_image(of_image: Ints) -> Callable[[Boxes], Ints]:

@@ -12,6 +12,8 @@ from reviewer.metrics.glossary import FIGURES, formatted
 from reviewer.metrics.scores import Scores
 
 LEAKED = "leaked"
+LEAKS = f"{LEAKED}=yes"
+"""The condition that they pass."""
 _VALUES = later("yes"), later("no")
 
 

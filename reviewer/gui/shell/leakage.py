@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from reviewer.analysis.slices.facets import Facet
-from reviewer.analysis.slices.leakage import leaks
+from reviewer.analysis.slices.leakage import LEAKS, leaks
 from reviewer.core.i18n import tr
 from reviewer.core.progress import Progress
 from reviewer.formats.split import ImageKey
@@ -86,7 +86,7 @@ class LeakStat(Stat):
         session = self._session
         if session and session.view.has_run and session.review.copies_known:
             self._task.start(
-                partial(_figure, session.view, session.review.facets()), self._show, replace=False
+                partial(_figure, session.view, session.review.facets(LEAKS)), self._show, replace=False
             )
         else:
             self._task.cancel()
