@@ -16,6 +16,7 @@ from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.chosen import Chosen
+from reviewer.gui.state.copy_search import CopySearch
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
@@ -97,6 +98,8 @@ class Session(QObject):
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}
         """By id: the settings that a live run had before its NMS was changed."""
+        self.copy_search = CopySearch(review, self)
+        self.copy_search.found.connect(self._follow_copies)
         self._dataset = review.dataset
         self._left_at: dict[tuple[str, ...], ImageKey] = {}
         """The last image in each choice of splits."""
@@ -175,7 +178,7 @@ class Session(QObject):
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
         self._dataset, self.selection, self._tiles = review.dataset, (), None
-        where = self.setting.where and known(review.facets(), self.setting.where)
+        where = known(review.facets(self.setting.where), self.setting.where)
         setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
         if isinstance(window, QWidget) and self._is_slow():
@@ -265,6 +268,9 @@ class Session(QObject):
             self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
         else:
             self.show_examples(tr("All errors"), _all_errors)
+
+    def _follow_copies(self) -> None:
+        self.refresh(keep_order=True)
 
     def _is_slow(self) -> bool:
         review, shown = self.review, self.scores
