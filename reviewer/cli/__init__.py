@@ -25,6 +25,7 @@ COMMANDS = {
     "duplicates": "find copies and frames of one scene, and photos that leak from training",
     "thresholds": "advise on the confidence threshold",
     "compare": "compare runs on one dataset",
+    "verdicts": "list the verdicts, and which marked errors a run has fixed",
     "protocols": "why tools disagree: the same boxes under every protocol",
     "check": "show what was found, assumed and doubted",
     "convert": "write the labels in another format",

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--top cannot be negative; 0 means all.")
     if not 0 <= args.min_score <= 1:
         raise InputError(f"--min-score must be from 0 to 1, not {args.min_score}.")
-    review = review_from(args, several=True, needs_run=False)
+    review = review_from(args, several=True, optional_run=True)
     if not review.runs and args.pixels is None:
         review.set_class_check(True)
     if args.kind and Kind.WRONG_CLASS.key not in args.kind:
@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
         doubts = check.run(progress) if check else None
     with progress_bar("Weighing the labels") as progress:
         found = Search.of(review).run(progress, doubts=doubts, least=args.min_score)
-    left, kept = undecided(found, review, args.min_score), dismissed(found, review)
+    left, kept = undecided(found, review, args.min_score, learn=False), dismissed(found, review)
+    kept &= found.score >= args.min_score
     if args.kind:
         kinds = [Kind[key.upper()] for key in args.kind]
         left, kept = left.take(left.of_kinds(kinds)), kept & found.of_kinds(kinds)

@@ -8,11 +8,11 @@ from typing import get_args
 
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog
+from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog, tagging
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
-from reviewer.gui.state import browsing, deciding, editing
+from reviewer.gui.state import browsing, deciding, editing, undoing
 from reviewer.gui.widgets import keyboard, screenshots
 from reviewer.metrics.match import Status
 from reviewer.report.wording import VERDICTS
@@ -30,6 +30,8 @@ class Command:
     need: Need
     run: Run
     checked: Callable[[Context], bool] | None = None
+    brief: str = ""
+    """For a button, where the title is too long. It may name the `{key}`."""
 
 
 def _display(name: str, title: str, keys: tuple[str, ...], icon: str, field: str, on: bool = True) -> Command:
@@ -131,9 +133,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     ),
     later("Edit"): (
         C("undo", later("Undo"), ("Ctrl+Z",), "undo", "undo",
-          lambda c: editing.undo_or_redo(c.session, back=True)),
+          lambda c: undoing.undo_or_redo(c.session, back=True)),
         C("redo", later("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", "redo",
-          lambda c: editing.undo_or_redo(c.session, back=False)),
+          lambda c: undoing.undo_or_redo(c.session, back=False)),
         None,
         _tool("draw", later("Draw a label"), "W", "vector-square-plus", "image"),
         _tool("draw_shape", later("Draw a label with its shape"), "Shift+W", "vector-polygon", "own shape"),
@@ -144,7 +146,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("brush_up", later("Larger brush"), ("}",), "", "raster", partial(drawing.step_brush, 1)),
         C("brush_down", later("Smaller brush"), ("{",), "", "raster", partial(drawing.step_brush, -1)),
         C("fix", later("Fix the label from the model"), ("M",), "auto-fix", "fix",
-          lambda c: deciding.fix(c.window, c.session, c.session.chosen)),
+          lambda c: deciding.fix(c.window, c.session, c.session.chosen), brief=later("Fix labels")),
         C("accept", later("Add the prediction as a label"), ("Shift+M",), "plus-box-outline", "prediction",
           lambda c: deciding.accept(c.window, c.session)),
         C("accept_as", later("Add the prediction with another class…"), ("Ctrl+Shift+M",), "", "prediction",
@@ -185,11 +187,25 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         C("unreviewed", later("Next unreviewed image"), ("N",), "", "review",
           lambda c: browsing.next_unreviewed(c.session)),
         None,
+        C("apply_fix", later("Apply the suspect's fix"), ("Y",), "check", "suspect fix",
+          lambda c: deciding.fix_suspects(c.window, c.session), brief=later("Fix ({key})")),
+        C("other_fix", later("Apply the suspect's other fix"), ("Shift+Y",), "swap-horizontal", "second fix",
+          lambda c: deciding.fix_suspects(c.window, c.session, second=True), brief=later("Other fix ({key})")),
+        C("dismiss", later("Dismiss the suspect"), ("K",), "close", "suspect",
+          lambda c: deciding.dismiss_suspects(c.session), lambda c: c.is_open and c.session.chosen.dismissed,
+          brief=later("Dismiss ({key})")),
+        C("suspect_grid", later("Show the suspects as a grid"), ("Q",), "", "review",
+          labelling.show_suspect_grid),
+        None,
         _verdict("model wrong", "Z", "robot-confused-outline"),
         _verdict("label wrong", "X", "tag-remove-outline"),
         _verdict("unsure", "C", "help-circle-outline"),
         C("no_verdict", later("Take the verdict back"), (), "eraser", "verdict", partial(_rule, None)),
         C("comment", later("Comment…"), ("V",), "comment-text-outline", "box", labelling.comment),
+        C("tag", later("Tag the selection…"), ("G",), "tag-plus-outline", "review", tagging.tag_boxes),
+        C("tag_image", later("Tag the image…"), ("Shift+G",), "", "review", tagging.tag_selected_images),
+        C("tag_listed", later("Tag all listed images…"), ("Ctrl+G",), "", "review",
+          tagging.tag_listed_images),
         None,
         C("iou_up", later("Raise the IoU"), ("]",), "", "run", _slide("iou", 0.05, 0.05)),
         C("iou_down", later("Lower the IoU"), ("[",), "", "run", _slide("iou", -0.05, 0.05)),
@@ -249,6 +265,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           lambda c: keyboard.open_menu()),
         C("image_tab", later("Back to the photo"), ("Ctrl+1",), "", "review",
           lambda c: c.navigation.show_image()),
+        C("cleaning", later("Layout for cleaning labels"), ("F9",), "broom", "review",
+          lambda c: c.navigation.toggle_cleaning(), lambda c: c.navigation.is_cleaning(),
+          brief=later("Clean labels")),
         C("reset_layout", later("Reset the layout"), (), "", "review", lambda c: c.navigation.reset_layout()),
         C("preferences", later("Theme and language…"), (), "", "", show_dialog.appearance),
     ),
