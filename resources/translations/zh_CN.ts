@@ -187,6 +187,94 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/copies/__init__.py</name>
+    <message>
+      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
+      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
+    </message>
+    <message>
+      <source>{name} has no photos to compare. Give their folder with --images.</source>
+      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/disagreement.py</name>
+    <message>
+      <source>only in the first: {n}</source>
+      <translation>仅第一张有：{n}</translation>
+    </message>
+    <message>
+      <source>only in the second: {n}</source>
+      <translation>仅第二张有：{n}</translation>
+    </message>
+    <message>
+      <source>another class: {n}</source>
+      <translation>类别不同：{n}</translation>
+    </message>
+    <message>
+      <source>another box: {n}</source>
+      <translation>框不同：{n}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/repair.py</name>
+    <message>
+      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
+      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
+    </message>
+    <message>
+      <source>Images with no photo are in no list: {n}.</source>
+      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
+    </message>
+    <message>
+      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
+      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
+    </message>
+    <message>
+      <source>Repairing a split needs two labelled splits, such as train and val.</source>
+      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
+    </message>
+    <message>
+      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
+      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/table.py</name>
+    <message>
+      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
+      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
+    </message>
+    <message>
+      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
+      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
+    </message>
+    <message>
+      <source>Exact copy</source>
+      <translation>完全相同</translation>
+    </message>
+    <message>
+      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
+      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
+    </message>
+    <message>
+      <source>Photos compared: {n}.</source>
+      <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Altered copy</source>
+      <translation>改动过的副本</translation>
+    </message>
+    <message>
+      <source>Same scene</source>
+      <translation>同一场景</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
@@ -280,6 +368,10 @@
       <translation>它没有已标注的关键点，因此不参与评分。</translation>
     </message>
     <message>
+      <source>It does not pass the filter, so it is not scored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
@@ -289,10 +381,6 @@
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
-    </message>
-    <message>
-      <source>False negatives ({slice})</source>
-      <translation>漏检（{slice}）</translation>
     </message>
     <message>
       <source>There are no labels to judge the predictions by.</source>
@@ -319,10 +407,6 @@
       <translation>{total} 个 FP 中有 {count} 个位于已标注的目标上，但其{shapes}偏差太大，被计为背景误检，对应标注被计为完全漏检。</translation>
     </message>
     <message>
-      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
-      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
-    </message>
-    <message>
       <source>Its costliest error is “{cause}”: {gain:.1f} points.</source>
       <translation>其损失最大的错误是“{cause}”：{gain:.1f} 个点。</translation>
     </message>
@@ -344,10 +428,63 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
+    <message>
+      <source>False negatives ({slice})</source>
+      <translation>漏检（{slice}）</translation>
+    </message>
+    <message>
+      <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{dimension}: {name}</source>
+      <translation>{dimension}：{name}</translation>
+    </message>
+    <message>
+      <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>False positives ({slice})</source>
+      <translation>误检（{slice}）</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/leakage.py</name>
+    <message>
+      <source>True positives in leaked photos</source>
+      <translation>泄漏图片中的正确检测</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
+    <message>
+      <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
+    </message>
+    <message>
+      <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>F1 is best at a lower one.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>F1 is best at a lower one for: {names}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The best F{beta:g} needs no lower one.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -399,10 +536,6 @@
     <message>
       <source>The run has no predictions, so all {labels} labels are missed.</source>
       <translation>没有任何预测，因此 {labels} 个标注全部漏检。</translation>
-    </message>
-    <message>
-      <source>A confidence threshold under {conf:g} would find {count} of them.</source>
-      <translation>把置信度阈值降到 {conf:g} 以下，可检出其中 {count} 个。</translation>
     </message>
     <message>
       <source>Errors of the rare classes</source>
@@ -670,6 +803,26 @@
       <translation>文件夹</translation>
     </message>
     <message>
+      <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All others</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>All but {name}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
       <translation>瘦高的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
@@ -688,6 +841,67 @@
     <message>
       <source>{low}–{high} labels</source>
       <translation>{low}–{high} 个标注</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/facets.py</name>
+    <message>
+      <source>Error tag</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Label: {name}</source>
+      <translation>标注：{name}</translation>
+    </message>
+    <message>
+      <source>Split</source>
+      <translation>划分</translation>
+    </message>
+    <message>
+      <source>File name</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Image: {name}</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
+    <message>
+      <source>There is no group {group}. There are: {groups}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>There is no group {group}, nor any other to filter by.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/leakage.py</name>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>Leaked from training</source>
+      <translation>从训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
+      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
     </message>
   </context>
   <context>
@@ -820,6 +1034,49 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/tables/copies.py</name>
+    <message>
+      <source>Copies</source>
+      <translation>重复图片</translation>
+    </message>
+    <message>
+      <source>Repaired split</source>
+      <translation>修复后的划分</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Photo</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Other photo</source>
+      <translation>另一张图片</translation>
+    </message>
+    <message>
+      <source>Labels that differ</source>
+      <translation>标注差异</translation>
+    </message>
+    <message>
+      <source>Photos</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>{split} before</source>
+      <translation>{split} 修复前</translation>
+    </message>
+    <message>
+      <source>{split} after</source>
+      <translation>{split} 修复后</translation>
+    </message>
+    <message>
+      <source>% in {split}</source>
+      <translation>{split} 占比 %</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/tables/diagnosis.py</name>
     <message>
       <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
@@ -914,10 +1171,6 @@
     </message>
     <message>
       <source>Splits</source>
-      <translation>划分</translation>
-    </message>
-    <message>
-      <source>Split</source>
       <translation>划分</translation>
     </message>
     <message>
@@ -1633,6 +1886,17 @@
     <message>
       <source>VOC holds whole pixels, so boxes are rounded: {n}, first in {name}.</source>
       <translation>VOC 只保存整数像素，框已取整：{n} 个，首见于 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/image_lists.py</name>
+    <message>
+      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
+      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
+    </message>
+    <message>
+      <source>{path} has a line break in its name, so no list can hold it.</source>
+      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
     </message>
   </context>
   <context>
@@ -3708,10 +3972,6 @@ The Chinese translation is model-made.</source>
       <translation>数据集</translation>
     </message>
     <message>
-      <source>Photos</source>
-      <translation>图片</translation>
-    </message>
-    <message>
       <source>Class names</source>
       <translation>类别名称</translation>
     </message>
@@ -4110,10 +4370,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
-      <source>Label: {name}</source>
-      <translation>标注：{name}</translation>
-    </message>
-    <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
     </message>
@@ -4355,6 +4611,99 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/copies/panel.py</name>
+    <message>
+      <source>All pairs</source>
+      <translation>全部图片对</translation>
+    </message>
+    <message>
+      <source>Leaks from training</source>
+      <translation>训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Copies only</source>
+      <translation>仅副本</translation>
+    </message>
+    <message>
+      <source>Copies whose labels differ</source>
+      <translation>标注不一致的副本</translation>
+    </message>
+    <message>
+      <source>Look for copies</source>
+      <translation>查找重复图片</translation>
+    </message>
+    <message>
+      <source>Repair the split…</source>
+      <translation>修复划分…</translation>
+    </message>
+    <message>
+      <source>There are no photos to compare.</source>
+      <translation>没有可比较的图片。</translation>
+    </message>
+    <message>
+      <source>Look again</source>
+      <translation>重新查找</translation>
+    </message>
+    <message>
+      <source>Looking for copies and frames of one scene…</source>
+      <translation>正在查找副本和同一场景的帧…</translation>
+    </message>
+    <message>
+      <source>No pair is of this kind.</source>
+      <translation>没有此类图片对。</translation>
+    </message>
+    <message>
+      <source>No copies or frames of one scene were found.</source>
+      <translation>未发现副本或同一场景的帧。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/repair.py</name>
+    <message>
+      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
+      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
+    </message>
+    <message>
+      <source>Repair the split</source>
+      <translation>修复划分</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Writing…</source>
+      <translation>正在写入…</translation>
+    </message>
+    <message>
+      <source>Balancing the splits…</source>
+      <translation>正在均衡各划分…</translation>
+    </message>
+    <message>
+      <source>Give the folder's whole path.</source>
+      <translation>请填写文件夹的完整路径。</translation>
+    </message>
+    <message>
+      <source>The repaired split is in {path}.</source>
+      <translation>修复后的划分已写入 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/sides.py</name>
+    <message>
+      <source>{kind}. Labels that differ, in orange: {which}.</source>
+      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
+    </message>
+    <message>
+      <source>{kind}. No labels differ.</source>
+      <translation>{kind}。标注没有差异。</translation>
+    </message>
+    <message>
+      <source>Click to open this image and edit its labels.</source>
+      <translation>单击可打开此图像并编辑其标注。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/curves.py</name>
     <message>
       <source>{subject} · {protocol}, {overlap} {iou:.2f}</source>
@@ -4472,14 +4821,6 @@ The Chinese translation is model-made.</source>
       <translation>标注（{slice}）</translation>
     </message>
     <message>
-      <source>False positives ({slice})</source>
-      <translation>误检（{slice}）</translation>
-    </message>
-    <message>
-      <source>{dimension}: {name}</source>
-      <translation>{dimension}：{name}</translation>
-    </message>
-    <message>
       <source>{name}
 Labels: {labels}. Images: {images}.</source>
       <translation>{name}
@@ -4500,8 +4841,27 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
 标注：{labels}。图像：{images}。数量太少，不足以下结论。</translation>
     </message>
     <message>
+      <source>Score only this slice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Score without this slice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
+    <message>
+      <source>Leave out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>No tags, attributes or families of file names</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4521,6 +4881,14 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <message>
       <source>List all images, worst first</source>
       <translation>列出全部图像，最差的在前</translation>
+    </message>
+    <message>
+      <source>Filter by tag, attribute or family of file names</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove this filter</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Worst first</source>
@@ -4687,10 +5055,6 @@ Click to list these images.</source>
       <translation>正在检查标注…</translation>
     </message>
     <message>
-      <source>Kind</source>
-      <translation>类型</translation>
-    </message>
-    <message>
       <source>Suspicion</source>
       <translation>可疑度</translation>
     </message>
@@ -4854,6 +5218,13 @@ Click to list these images.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/platform/copies_process.py</name>
+    <message>
+      <source>The search ended early, perhaps for lack of memory.</source>
+      <translation>查找提前结束，可能是内存不足。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
@@ -4915,6 +5286,10 @@ Add some, or run a model, from the Model menu.</source>
       <translation>仅 {name}。</translation>
     </message>
     <message>
+      <source>The filter is {filter}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>mAP50 by split: {figures}.</source>
       <translation>各划分的 mAP50：{figures}。</translation>
     </message>
@@ -4964,6 +5339,21 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Missed pixels are yellow, and extra ones orange.</source>
       <translation>黄色为漏掉的像素，橙色为多出的像素。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/leakage.py</name>
+    <message>
+      <source>{figure} without {n} leaked</source>
+      <translation>{figure}（去掉 {n} 张泄漏）</translation>
+    </message>
+    <message>
+      <source>Looking for copies</source>
+      <translation>正在查找重复图片</translation>
+    </message>
+    <message>
+      <source>Looking for copies: {done}%</source>
+      <translation>正在查找重复图片：{done}%</translation>
     </message>
   </context>
   <context>
@@ -5115,6 +5505,17 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>There are no more errors this way.</source>
       <translation>此方向没有更多错误。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/copy_search.py</name>
+    <message>
+      <source>The search was stopped. It will go on from there.</source>
+      <translation>查找已停止，下次会从中断处继续。</translation>
+    </message>
+    <message>
+      <source>This dataset is large, so copies are looked for only when you ask.</source>
+      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
     </message>
   </context>
   <context>
@@ -6282,6 +6683,14 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/advice.py</name>
     <message>
+      <source>Find out how those images or their labels differ, and add training images like them.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>See whether the FPs there are real objects, and train on the others as background.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Add training examples of this kind.</source>
       <translation>补充此类训练样本。</translation>
     </message>
@@ -6310,6 +6719,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>检查这些标注是否正确，再补充与之相似的训练图像。</translation>
     </message>
     <message>
+      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
+      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
+    </message>
+    <message>
       <source>Label more examples of those classes before you trust their AP, or the mean.</source>
       <translation>先为这些类别标注更多样本，再采信它们的 AP 或平均值。</translation>
     </message>
@@ -6332,6 +6745,18 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>If a miss costs more than a false alarm, lower the threshold. That needs no retraining.</source>
       <translation>如果漏检的代价高于误检，请降低阈值。这无需重新训练。</translation>
+    </message>
+    <message>
+      <source>Add training examples like those that the model is unsure of, or train longer.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6428,6 +6853,10 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
+    <message>
+      <source>Labels that do not pass it are ignored.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -6484,6 +6913,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>原始标注</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Made with reviewer {version} on {date}.</source>
       <translation>由 reviewer {version} 生成于 {date}。</translation>
     </message>
@@ -6492,8 +6925,24 @@ Save boxes as masks until this review is closed?</source>
       <translation>检测报告：{name}</translation>
     </message>
     <message>
+      <source>Without the leaked photos</source>
+      <translation>去掉泄漏图片后</translation>
+    </message>
+    <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>What to do next</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>See the changes.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
     </message>
   </context>
   <context>
@@ -6728,6 +7177,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Flag changed</source>
       <translation>标记已更改</translation>
     </message>
+    <message>
+      <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/report/writing.py</name>
@@ -6769,6 +7222,30 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
+      <source>Add the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Give a verdict</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Mark the image unreviewed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
@@ -6782,6 +7259,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
+    <message>
+      <source>Tag</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -6826,6 +7310,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>A class needs a name, on one line.</source>
       <translation>类别必须有名称，且不能换行。</translation>
+    </message>
+    <message>
+      <source>A tag needs 1 to {most} characters of text.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -6908,7 +7396,21 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>{image}: {reason}</source>
+      <translation>{image}：{reason}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/handoff/merge.py</name>
+    <message>
+      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
+      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -6916,14 +7418,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
-    </message>
-    <message>
-      <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
-      <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
-    </message>
-    <message>
-      <source>{image}: {reason}</source>
-      <translation>{image}：{reason}</translation>
     </message>
   </context>
   <context>
@@ -6963,12 +7457,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
     </message>
     <message>
-      <source>Unsaved edits in the window are not included: {count}.</source>
-      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
-    </message>
-    <message>
       <source>Unsaved edits</source>
       <translation>未保存的修改</translation>
+    </message>
+    <message>
+      <source>Unsaved edits in the window are not included: {count}.</source>
+      <translation>未包含窗口中未保存的修改：{count} 项。</translation>
     </message>
     <message>
       <source>A save had been interrupted, and is now finished.</source>
@@ -7044,6 +7538,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
+    </message>
+    <message>
+      <source>A step can hold only edits and marks. Do this before or after it.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7126,8 +7624,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>检测报告</translation>
     </message>
     <message>
+      <source>Leaked photos</source>
+      <translation>泄漏图片</translation>
+    </message>
+    <message>
       <source>{value} on the original labels</source>
       <translation>按原始标注为 {value}</translation>
+    </message>
+    <message>
+      <source>{value} without the leaked photos</source>
+      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
     <message>
       <source>Found (TP)</source>
@@ -7148,10 +7654,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
-    </message>
   </context>
   <context>
     <name>resources/report/report.html</name>
@@ -7162,10 +7664,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Examples</source>
       <translation>样例</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
     <message>
       <source>Method</source>
