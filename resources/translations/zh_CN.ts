@@ -422,6 +422,10 @@
       <source>Lowering it would not raise F{beta:g}.</source>
       <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
+    <message>
+      <source>The best F{beta:g} needs no lower one.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/findings/whole_model.py</name>
@@ -4230,6 +4234,10 @@ The Chinese translation is model-made.</source>
       <source>Other keys, and the mouse</source>
       <translation>其他按键与鼠标</translation>
     </message>
+    <message>
+      <source>In Suspects: apply the fix, or keep the label</source>
+      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/grid.py</name>
@@ -4329,6 +4337,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Add</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{reason} Fix: {fix}.</source>
+      <translation>{reason}修正：{fix}。</translation>
     </message>
   </context>
   <context>
@@ -4881,6 +4893,14 @@ Click to list these images.</source>
     <message>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
+    </message>
+    <message>
+      <source>The suspect and its fix</source>
+      <translation>可疑标注及其修正</translation>
+    </message>
+    <message>
+      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
+      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
     </message>
   </context>
   <context>
@@ -5515,6 +5535,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
+    </message>
+    <message>
+      <source>Only labels can be deleted; this box is the model's.</source>
+      <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
   </context>
   <context>
@@ -6764,6 +6788,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Check the suspect labels before you retrain.</source>
       <translation>重新训练前，请先检查可疑标注。</translation>
     </message>
+    <message>
+      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
+      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/content.py</name>
@@ -6881,6 +6909,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>See the changes.</source>
       <translation>查看更改。</translation>
+    </message>
+    <message>
+      <source>Without the leaked photos</source>
+      <translation>去掉泄漏图片后</translation>
     </message>
   </context>
   <context>
@@ -7575,6 +7607,14 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Not found (FN)</source>
       <translation>漏检（FN）</translation>
     </message>
+    <message>
+      <source>Leaked photos</source>
+      <translation>泄漏图片</translation>
+    </message>
+    <message>
+      <source>{value} without the leaked photos</source>
+      <translation>去掉泄漏图片后为 {value}</translation>
+    </message>
   </context>
   <context>
     <name>resources/report/parts.html</name>
@@ -7815,6 +7855,303 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/__init__.py</name>
+    <message>
+      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
+      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
+    </message>
+    <message>
+      <source>{name} has no photos to compare. Give their folder with --images.</source>
+      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/disagreement.py</name>
+    <message>
+      <source>only in the first: {n}</source>
+      <translation>仅第一张有：{n}</translation>
+    </message>
+    <message>
+      <source>only in the second: {n}</source>
+      <translation>仅第二张有：{n}</translation>
+    </message>
+    <message>
+      <source>another class: {n}</source>
+      <translation>类别不同：{n}</translation>
+    </message>
+    <message>
+      <source>another box: {n}</source>
+      <translation>框不同：{n}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/repair.py</name>
+    <message>
+      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
+      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
+    </message>
+    <message>
+      <source>Images with no photo are in no list: {n}.</source>
+      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
+    </message>
+    <message>
+      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
+      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
+    </message>
+    <message>
+      <source>Repairing a split needs two labelled splits, such as train and val.</source>
+      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
+    </message>
+    <message>
+      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
+      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/table.py</name>
+    <message>
+      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
+      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
+    </message>
+    <message>
+      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
+      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
+    </message>
+    <message>
+      <source>Exact copy</source>
+      <translation>完全相同</translation>
+    </message>
+    <message>
+      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
+      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
+    </message>
+    <message>
+      <source>Photos compared: {n}.</source>
+      <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Altered copy</source>
+      <translation>改动过的副本</translation>
+    </message>
+    <message>
+      <source>Same scene</source>
+      <translation>同一场景</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/leakage.py</name>
+    <message>
+      <source>True positives in leaked photos</source>
+      <translation>泄漏图片中的正确检测</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/leakage.py</name>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>Leaked from training</source>
+      <translation>从训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
+      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/copies.py</name>
+    <message>
+      <source>Copies</source>
+      <translation>重复图片</translation>
+    </message>
+    <message>
+      <source>Repaired split</source>
+      <translation>修复后的划分</translation>
+    </message>
+    <message>
+      <source>Photo</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Other photo</source>
+      <translation>另一张图片</translation>
+    </message>
+    <message>
+      <source>Labels that differ</source>
+      <translation>标注差异</translation>
+    </message>
+    <message>
+      <source>{split} before</source>
+      <translation>{split} 修复前</translation>
+    </message>
+    <message>
+      <source>{split} after</source>
+      <translation>{split} 修复后</translation>
+    </message>
+    <message>
+      <source>% in {split}</source>
+      <translation>{split} 占比 %</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/image_lists.py</name>
+    <message>
+      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
+      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
+    </message>
+    <message>
+      <source>{path} has a line break in its name, so no list can hold it.</source>
+      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/decisions.py</name>
+    <message>
+      <source>Only labels can be edited; this box is the model's.</source>
+      <translation>只能编辑标注，此框是模型的预测。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/panel.py</name>
+    <message>
+      <source>All pairs</source>
+      <translation>全部图片对</translation>
+    </message>
+    <message>
+      <source>Leaks from training</source>
+      <translation>训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Copies only</source>
+      <translation>仅副本</translation>
+    </message>
+    <message>
+      <source>Copies whose labels differ</source>
+      <translation>标注不一致的副本</translation>
+    </message>
+    <message>
+      <source>Look for copies</source>
+      <translation>查找重复图片</translation>
+    </message>
+    <message>
+      <source>Repair the split…</source>
+      <translation>修复划分…</translation>
+    </message>
+    <message>
+      <source>There are no photos to compare.</source>
+      <translation>没有可比较的图片。</translation>
+    </message>
+    <message>
+      <source>Look again</source>
+      <translation>重新查找</translation>
+    </message>
+    <message>
+      <source>Looking for copies and frames of one scene…</source>
+      <translation>正在查找副本和同一场景的帧…</translation>
+    </message>
+    <message>
+      <source>No pair is of this kind.</source>
+      <translation>没有此类图片对。</translation>
+    </message>
+    <message>
+      <source>No copies or frames of one scene were found.</source>
+      <translation>未发现副本或同一场景的帧。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/repair.py</name>
+    <message>
+      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
+      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
+    </message>
+    <message>
+      <source>Repair the split</source>
+      <translation>修复划分</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Writing…</source>
+      <translation>正在写入…</translation>
+    </message>
+    <message>
+      <source>Balancing the splits…</source>
+      <translation>正在均衡各划分…</translation>
+    </message>
+    <message>
+      <source>Give the folder's whole path.</source>
+      <translation>请填写文件夹的完整路径。</translation>
+    </message>
+    <message>
+      <source>The repaired split is in {path}.</source>
+      <translation>修复后的划分已写入 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/sides.py</name>
+    <message>
+      <source>{kind}. Labels that differ, in orange: {which}.</source>
+      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
+    </message>
+    <message>
+      <source>{kind}. No labels differ.</source>
+      <translation>{kind}。标注没有差异。</translation>
+    </message>
+    <message>
+      <source>Click to open this image and edit its labels.</source>
+      <translation>单击可打开此图像并编辑其标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/platform/copies_process.py</name>
+    <message>
+      <source>The search ended early, perhaps for lack of memory.</source>
+      <translation>查找提前结束，可能是内存不足。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/leakage.py</name>
+    <message>
+      <source>{figure} without {n} leaked</source>
+      <translation>{figure}（去掉 {n} 张泄漏）</translation>
+    </message>
+    <message>
+      <source>Looking for copies</source>
+      <translation>正在查找重复图片</translation>
+    </message>
+    <message>
+      <source>Looking for copies: {done}%</source>
+      <translation>正在查找重复图片：{done}%</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/copy_search.py</name>
+    <message>
+      <source>The search was stopped. It will go on from there.</source>
+      <translation>查找已停止，下次会从中断处继续。</translation>
+    </message>
+    <message>
+      <source>This dataset is large, so copies are looked for only when you ask.</source>
+      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
     </message>
   </context>
 </TS>
