@@ -218,6 +218,94 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/copies/__init__.py</name>
+    <message>
+      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
+      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
+    </message>
+    <message>
+      <source>{name} has no photos to compare. Give their folder with --images.</source>
+      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/disagreement.py</name>
+    <message>
+      <source>only in the first: {n}</source>
+      <translation>仅第一张有：{n}</translation>
+    </message>
+    <message>
+      <source>only in the second: {n}</source>
+      <translation>仅第二张有：{n}</translation>
+    </message>
+    <message>
+      <source>another class: {n}</source>
+      <translation>类别不同：{n}</translation>
+    </message>
+    <message>
+      <source>another box: {n}</source>
+      <translation>框不同：{n}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/repair.py</name>
+    <message>
+      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
+      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
+    </message>
+    <message>
+      <source>Images with no photo are in no list: {n}.</source>
+      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
+    </message>
+    <message>
+      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
+      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
+    </message>
+    <message>
+      <source>Repairing a split needs two labelled splits, such as train and val.</source>
+      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
+    </message>
+    <message>
+      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
+      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/table.py</name>
+    <message>
+      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
+      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
+    </message>
+    <message>
+      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
+      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
+    </message>
+    <message>
+      <source>Exact copy</source>
+      <translation>完全相同</translation>
+    </message>
+    <message>
+      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
+      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
+    </message>
+    <message>
+      <source>Photos compared: {n}.</source>
+      <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Altered copy</source>
+      <translation>改动过的副本</translation>
+    </message>
+    <message>
+      <source>Same scene</source>
+      <translation>同一场景</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
@@ -401,6 +489,13 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/findings/leakage.py</name>
+    <message>
+      <source>True positives in leaked photos</source>
+      <translation>泄漏图片中的正确检测</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/findings/low_confidence.py</name>
     <message>
       <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
@@ -421,10 +516,6 @@
     <message>
       <source>Lowering it would not raise F{beta:g}.</source>
       <translation>降低阈值不会提高 F{beta:g}。</translation>
-    </message>
-    <message>
-      <source>The best F{beta:g} needs no lower one.</source>
-      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -574,6 +665,55 @@
     <message>
       <source>It is turned by {turn:.0f}°.</source>
       <translation>角度相差 {turn:.0f}°。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/look_alikes.py</name>
+    <message>
+      <source>There is no photo to compare with: it is missing, or cannot be read.</source>
+      <translation>没有可供比较的图片：图片缺失或无法读取。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/picks.py</name>
+    <message>
+      <source>Photos that the dataset has already, or has a copy of, are skipped: {n}.</source>
+      <translation>已跳过数据集中已有或已有副本的图片：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Copies of other photos in the folder are skipped: {n}.</source>
+      <translation>已跳过文件夹中其他图片的副本：{n} 张。</translation>
+    </message>
+    <message>
+      <source>It ranks lower for another frame of its scene, above it or in the dataset.</source>
+      <translation>同一场景的另一帧排在它前面或已在数据集中，因此排名靠后。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/priority.py</name>
+    <message>
+      <source>Looks like an error marked “model wrong” in {image} (similarity {value:.2f}).</source>
+      <translation>与 {image} 中标为“模型错误”的错误相似（相似度 {value:.2f}）。</translation>
+    </message>
+    <message>
+      <source>Uncertain boxes: {n}, such as {name} at {score:.2f}.</source>
+      <translation>不确定的框：{n} 个，如置信度为 {score:.2f} 的 {name}。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (labels: {count}).</source>
+      <translation>含有稀有类别 {name}（现有标注 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (found in these photos: {count}).</source>
+      <translation>含有稀有类别 {name}（这些图片中共检出 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>The model sees nothing.</source>
+      <translation>模型没有检出任何目标。</translation>
+    </message>
+    <message>
+      <source>The model is sure of all that it sees.</source>
+      <translation>模型对检出的所有目标都很确定。</translation>
     </message>
   </context>
   <context>
@@ -838,6 +978,29 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/slices/leakage.py</name>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>Leaked from training</source>
+      <translation>从训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
+      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
@@ -974,6 +1137,49 @@
     <message>
       <source>Difference</source>
       <translation>差值</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/copies.py</name>
+    <message>
+      <source>Copies</source>
+      <translation>重复图片</translation>
+    </message>
+    <message>
+      <source>Repaired split</source>
+      <translation>修复后的划分</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Photo</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Other photo</source>
+      <translation>另一张图片</translation>
+    </message>
+    <message>
+      <source>Labels that differ</source>
+      <translation>标注差异</translation>
+    </message>
+    <message>
+      <source>Photos</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>{split} before</source>
+      <translation>{split} 修复前</translation>
+    </message>
+    <message>
+      <source>{split} after</source>
+      <translation>{split} 修复后</translation>
+    </message>
+    <message>
+      <source>% in {split}</source>
+      <translation>{split} 占比 %</translation>
     </message>
   </context>
   <context>
@@ -1786,6 +1992,17 @@
     <message>
       <source>VOC holds whole pixels, so boxes are rounded: {n}, first in {name}.</source>
       <translation>VOC 只保存整数像素，框已取整：{n} 个，首见于 {name}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/image_lists.py</name>
+    <message>
+      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
+      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
+    </message>
+    <message>
+      <source>{path} has a line break in its name, so no list can hold it.</source>
+      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
     </message>
   </context>
   <context>
@@ -2680,6 +2897,65 @@
     </message>
   </context>
   <context>
+    <name>reviewer/gui/commands/pixels.py</name>
+    <message>
+      <source>Photos like {image}</source>
+      <translation>与 {image} 相似的图片</translation>
+    </message>
+    <message>
+      <source>Like the selection in {image}</source>
+      <translation>与 {image} 中所选目标相似</translation>
+    </message>
+    <message>
+      <source>Search every split? The window then shows them all, so that what is found can be edited.</source>
+      <translation>要在所有划分中查找吗？窗口随后会显示全部划分，以便编辑找到的内容。</translation>
+    </message>
+    <message>
+      <source>This needs photos with labels of two classes or more, and scoring that heeds classes.</source>
+      <translation>此功能需要图片、至少两个类别的标注，且评估时区分类别。</translation>
+    </message>
+    <message>
+      <source>Crops are compared by {source}. An embedder is an ONNX model that gives features for an image. Without one, the live model's features are used, or else colour and gradients.</source>
+      <translation>当前按{source}比较目标外观。嵌入模型是能为图像输出特征的 ONNX 模型。未指定时，使用当前所运行模型的特征；没有模型则使用颜色和梯度。</translation>
+    </message>
+    <message>
+      <source>Looking at the photos…</source>
+      <translation>正在分析图片…</translation>
+    </message>
+    <message>
+      <source>Every split</source>
+      <translation>所有划分</translation>
+    </message>
+    <message>
+      <source>Only {splits}</source>
+      <translation>仅 {splits}</translation>
+    </message>
+    <message>
+      <source>Choose an embedder…</source>
+      <translation>选择嵌入模型…</translation>
+    </message>
+    <message>
+      <source>Use no embedder</source>
+      <translation>不使用嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose an embedder</source>
+      <translation>选择嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose the folder of unlabelled photos</source>
+      <translation>选择未标注图片所在的文件夹</translation>
+    </message>
+    <message>
+      <source>Choose the model</source>
+      <translation>选择模型</translation>
+    </message>
+    <message>
+      <source>Exported {path}</source>
+      <translation>已导出 {path}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/commands/registry.py</name>
     <message>
       <source>File</source>
@@ -2882,6 +3158,14 @@
       <translation type="unfinished" />
     </message>
     <message>
+      <source>Check the classes from the pixels</source>
+      <translation>按外观检查类别</translation>
+    </message>
+    <message>
+      <source>More like this</source>
+      <translation>查找相似</translation>
+    </message>
+    <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
     </message>
@@ -2976,6 +3260,14 @@
     <message>
       <source>Remove this run</source>
       <translation>移除此预测结果</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next…</source>
+      <translation>挑选接下来要标注的图片…</translation>
+    </message>
+    <message>
+      <source>Compare crops with…</source>
+      <translation>比较外观所用的模型…</translation>
     </message>
     <message>
       <source>Fit the image</source>
@@ -3563,10 +3855,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/export/dialog.py</name>
     <message>
-      <source>Exported {path}</source>
-      <translation>已导出 {path}</translation>
-    </message>
-    <message>
       <source>What to export</source>
       <translation>导出内容</translation>
     </message>
@@ -3976,10 +4264,6 @@ The Chinese translation is model-made.</source>
       <translation>数据集</translation>
     </message>
     <message>
-      <source>Photos</source>
-      <translation>图片</translation>
-    </message>
-    <message>
       <source>Class names</source>
       <translation>类别名称</translation>
     </message>
@@ -4093,6 +4377,49 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Show</source>
       <translation>显示</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/pick.py</name>
+    <message>
+      <source>From the model's uncertainty, rare classes and likeness to the errors marked “model wrong”.</source>
+      <translation>依据模型的不确定性、稀有类别，以及与标为“模型错误”的错误的相似程度。</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next</source>
+      <translation>挑选接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>How many</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Leave out (Del)</source>
+      <translation>不选这张 (Del)</translation>
+    </message>
+    <message>
+      <source>Running the model on {folder}, and looking for copies…</source>
+      <translation>正在对 {folder} 运行模型并查找副本…</translation>
+    </message>
+    <message>
+      <source>Copies of the photos are exported, with the model's labels to correct.</source>
+      <translation>将导出图片的副本，并附上待修正的模型预标注。</translation>
+    </message>
+    <message>
+      <source>Photos to label next</source>
+      <translation>接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>Name the new folder</source>
+      <translation>为新文件夹命名</translation>
+    </message>
+    <message>
+      <source>Priority</source>
+      <translation>优先级</translation>
+    </message>
+    <message>
+      <source>No photo is left to pick.</source>
+      <translation>已没有可挑选的图片。</translation>
     </message>
   </context>
   <context>
@@ -4234,9 +4561,27 @@ The Chinese translation is model-made.</source>
       <source>Other keys, and the mouse</source>
       <translation>其他按键与鼠标</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/alike_listing.py</name>
     <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
+      <source>The likest in each split: {figures}.</source>
+      <translation>各划分中的最高相似度：{figures}。</translation>
+    </message>
+    <message>
+      <source>Compared by {source}.</source>
+      <translation>比较依据：{source}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/alike_tiles.py</name>
+    <message>
+      <source>Labels: {count}</source>
+      <translation>标注：{count}</translation>
+    </message>
+    <message>
+      <source>Similarity {value} in {image}.</source>
+      <translation>相似度 {value}，位于 {image}。</translation>
     </message>
   </context>
   <context>
@@ -4296,6 +4641,10 @@ The Chinese translation is model-made.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
     </message>
     <message>
+      <source>There is nothing to compare with here.</source>
+      <translation>这里没有可比较的内容。</translation>
+    </message>
+    <message>
       <source>Weighing the labels…</source>
       <translation>正在检查标注…</translation>
     </message>
@@ -4337,10 +4686,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Add</source>
       <translation type="unfinished" />
-    </message>
-    <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
     </message>
   </context>
   <context>
@@ -4588,6 +4933,99 @@ The Chinese translation is model-made.</source>
     <message>
       <source>background</source>
       <translation>背景</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/panel.py</name>
+    <message>
+      <source>All pairs</source>
+      <translation>全部图片对</translation>
+    </message>
+    <message>
+      <source>Leaks from training</source>
+      <translation>训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Copies only</source>
+      <translation>仅副本</translation>
+    </message>
+    <message>
+      <source>Copies whose labels differ</source>
+      <translation>标注不一致的副本</translation>
+    </message>
+    <message>
+      <source>Look for copies</source>
+      <translation>查找重复图片</translation>
+    </message>
+    <message>
+      <source>Repair the split…</source>
+      <translation>修复划分…</translation>
+    </message>
+    <message>
+      <source>There are no photos to compare.</source>
+      <translation>没有可比较的图片。</translation>
+    </message>
+    <message>
+      <source>Look again</source>
+      <translation>重新查找</translation>
+    </message>
+    <message>
+      <source>Looking for copies and frames of one scene…</source>
+      <translation>正在查找副本和同一场景的帧…</translation>
+    </message>
+    <message>
+      <source>No pair is of this kind.</source>
+      <translation>没有此类图片对。</translation>
+    </message>
+    <message>
+      <source>No copies or frames of one scene were found.</source>
+      <translation>未发现副本或同一场景的帧。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/repair.py</name>
+    <message>
+      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
+      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
+    </message>
+    <message>
+      <source>Repair the split</source>
+      <translation>修复划分</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Writing…</source>
+      <translation>正在写入…</translation>
+    </message>
+    <message>
+      <source>Balancing the splits…</source>
+      <translation>正在均衡各划分…</translation>
+    </message>
+    <message>
+      <source>Give the folder's whole path.</source>
+      <translation>请填写文件夹的完整路径。</translation>
+    </message>
+    <message>
+      <source>The repaired split is in {path}.</source>
+      <translation>修复后的划分已写入 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/sides.py</name>
+    <message>
+      <source>{kind}. Labels that differ, in orange: {which}.</source>
+      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
+    </message>
+    <message>
+      <source>{kind}. No labels differ.</source>
+      <translation>{kind}。标注没有差异。</translation>
+    </message>
+    <message>
+      <source>Click to open this image and edit its labels.</source>
+      <translation>单击可打开此图像并编辑其标注。</translation>
     </message>
   </context>
   <context>
@@ -4894,14 +5332,6 @@ Click to list these images.</source>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
     </message>
-    <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
-    </message>
-    <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/suspects/panel.py</name>
@@ -4934,12 +5364,12 @@ Click to list these images.</source>
       <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
     </message>
     <message>
-      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
-      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
+      <source>Checking the classes from the pixels…</source>
+      <translation>正在按外观检查类别…</translation>
     </message>
     <message>
-      <source>Kind</source>
-      <translation>类型</translation>
+      <source>No suspects are left here. To look for other mistakes, add predictions or run a model.</source>
+      <translation>这里已没有可疑标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
       <source>Suspicion</source>
@@ -5152,6 +5582,13 @@ Click to list these images.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/platform/copies_process.py</name>
+    <message>
+      <source>The search ended early, perhaps for lack of memory.</source>
+      <translation>查找提前结束，可能是内存不足。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
@@ -5266,6 +5703,21 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>Missed pixels are yellow, and extra ones orange.</source>
       <translation>黄色为漏掉的像素，橙色为多出的像素。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/leakage.py</name>
+    <message>
+      <source>{figure} without {n} leaked</source>
+      <translation>{figure}（去掉 {n} 张泄漏）</translation>
+    </message>
+    <message>
+      <source>Looking for copies</source>
+      <translation>正在查找重复图片</translation>
+    </message>
+    <message>
+      <source>Looking for copies: {done}%</source>
+      <translation>正在查找重复图片：{done}%</translation>
     </message>
   </context>
   <context>
@@ -5420,6 +5872,24 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/class_watch.py</name>
+    <message>
+      <source>The classes could not be checked from the pixels. {reason}</source>
+      <translation>无法按外观检查类别。{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/copy_search.py</name>
+    <message>
+      <source>The search was stopped. It will go on from there.</source>
+      <translation>查找已停止，下次会从中断处继续。</translation>
+    </message>
+    <message>
+      <source>This dataset is large, so copies are looked for only when you ask.</source>
+      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/deciding.py</name>
     <message>
       <source>Change {count} labels to {name}?</source>
@@ -5535,10 +6005,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
-    </message>
-    <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
     </message>
   </context>
   <context>
@@ -5732,10 +6198,6 @@ Save boxes as masks until this review is closed?</source>
       <translation>没有名为 {name} 的输出布局。可选：{names}。</translation>
     </message>
     <message>
-      <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
-      <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
-    </message>
-    <message>
       <source>{path} takes only {width}×{height} images. Export it again for another size.</source>
       <translation>{path} 只接受 {width}×{height} 的图像。要用其他尺寸，请重新导出。</translation>
     </message>
@@ -5773,6 +6235,21 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>{path} does not give the same boxes in half precision. Run it without --half.</source>
       <translation>{path} 在半精度下得出的框与原来不同。请去掉 --half 再运行。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/embed/source.py</name>
+    <message>
+      <source>colour and gradients</source>
+      <translation>颜色和梯度</translation>
+    </message>
+    <message>
+      <source>the features of {name}</source>
+      <translation>模型 {name} 的特征</translation>
+    </message>
+    <message>
+      <source>{path} is no embedder: it gives no features for an image.</source>
+      <translation>{path} 不是嵌入模型：它不能为图像输出特征。</translation>
     </message>
   </context>
   <context>
@@ -6034,6 +6511,10 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/inference/runtime/network.py</name>
+    <message>
+      <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
+      <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
+    </message>
     <message>
       <source>{path} does not take one image as its input. It takes {shapes}.</source>
       <translation>{path} 的输入不是单张图像，而是 {shapes}。</translation>
@@ -6689,6 +7170,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>检查这些标注是否正确，再补充与之相似的训练图像。</translation>
     </message>
     <message>
+      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
+      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
+    </message>
+    <message>
       <source>Label more examples of those classes before you trust their AP, or the mean.</source>
       <translation>先为这些类别标注更多样本，再采信它们的 AP 或平均值。</translation>
     </message>
@@ -6787,10 +7272,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Check the suspect labels before you retrain.</source>
       <translation>重新训练前，请先检查可疑标注。</translation>
-    </message>
-    <message>
-      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
-      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
     </message>
   </context>
   <context>
@@ -6895,6 +7376,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>检测报告：{name}</translation>
     </message>
     <message>
+      <source>Without the leaked photos</source>
+      <translation>去掉泄漏图片后</translation>
+    </message>
+    <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
@@ -6909,10 +7394,6 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>See the changes.</source>
       <translation>查看更改。</translation>
-    </message>
-    <message>
-      <source>Without the leaked photos</source>
-      <translation>去掉泄漏图片后</translation>
     </message>
   </context>
   <context>
@@ -7208,6 +7689,25 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/calls/looking.py</name>
+    <message>
+      <source>The dataset is large, so its classes are checked from the pixels only with --pixels.</source>
+      <translation>数据集较大，仅在指定 --pixels 时才按外观检查类别。</translation>
+    </message>
+    <message>
+      <source>Classes are checked from the pixels, by {source}.</source>
+      <translation>已按外观检查类别，依据：{source}。</translation>
+    </message>
+    <message>
+      <source>The number to find must be 1 or more, not {value}.</source>
+      <translation>要查找的数量不能小于 1，当前为 {value}。</translation>
+    </message>
+    <message>
+      <source>There are no photos, so classes cannot be checked from the pixels.</source>
+      <translation>没有图片，无法按外观检查类别。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/calls/marking.py</name>
     <message>
       <source>Mark the image unreviewed</source>
@@ -7396,6 +7896,13 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/review/picking.py</name>
+    <message>
+      <source>No photo is picked, so there is nothing to export.</source>
+      <translation>没有选中任何图片，无可导出的内容。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/review/projection.py</name>
     <message>
       <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
@@ -7504,6 +8011,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/state.py</name>
     <message>
+      <source>No photo has a label, so precision and recall are undefined, and every prediction counts as an FP. To choose photos to label, use “Pick photos to label next” or reviewer pick.</source>
+      <translation>所有图片都没有标注，因此精确率和召回率无定义，每个预测都计为 FP。要选择待标注的图片，请使用“挑选接下来要标注的图片”或 reviewer pick。</translation>
+    </message>
+    <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
     </message>
@@ -7592,8 +8103,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>检测报告</translation>
     </message>
     <message>
+      <source>Leaked photos</source>
+      <translation>泄漏图片</translation>
+    </message>
+    <message>
       <source>{value} on the original labels</source>
       <translation>按原始标注为 {value}</translation>
+    </message>
+    <message>
+      <source>{value} without the leaked photos</source>
+      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
     <message>
       <source>Found (TP)</source>
@@ -7606,14 +8125,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>Not found (FN)</source>
       <translation>漏检（FN）</translation>
-    </message>
-    <message>
-      <source>Leaked photos</source>
-      <translation>泄漏图片</translation>
-    </message>
-    <message>
-      <source>{value} without the leaked photos</source>
-      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
   </context>
   <context>
@@ -7855,303 +8366,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/copies/__init__.py</name>
-    <message>
-      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
-      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
-    </message>
-    <message>
-      <source>{name} has no photos to compare. Give their folder with --images.</source>
-      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/copies/disagreement.py</name>
-    <message>
-      <source>only in the first: {n}</source>
-      <translation>仅第一张有：{n}</translation>
-    </message>
-    <message>
-      <source>only in the second: {n}</source>
-      <translation>仅第二张有：{n}</translation>
-    </message>
-    <message>
-      <source>another class: {n}</source>
-      <translation>类别不同：{n}</translation>
-    </message>
-    <message>
-      <source>another box: {n}</source>
-      <translation>框不同：{n}</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/copies/repair.py</name>
-    <message>
-      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
-      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
-    </message>
-    <message>
-      <source>Images with no photo are in no list: {n}.</source>
-      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
-    </message>
-    <message>
-      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
-      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
-    </message>
-    <message>
-      <source>Repairing a split needs two labelled splits, such as train and val.</source>
-      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
-    </message>
-    <message>
-      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
-      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/copies/table.py</name>
-    <message>
-      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
-      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
-    </message>
-    <message>
-      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
-      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
-    </message>
-    <message>
-      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
-      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
-    </message>
-    <message>
-      <source>Exact copy</source>
-      <translation>完全相同</translation>
-    </message>
-    <message>
-      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
-      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
-    </message>
-    <message>
-      <source>Photos compared: {n}.</source>
-      <translation>已比较 {n} 张图片。</translation>
-    </message>
-    <message>
-      <source>Altered copy</source>
-      <translation>改动过的副本</translation>
-    </message>
-    <message>
-      <source>Same scene</source>
-      <translation>同一场景</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/findings/leakage.py</name>
-    <message>
-      <source>True positives in leaked photos</source>
-      <translation>泄漏图片中的正确检测</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/slices/leakage.py</name>
-    <message>
-      <source>yes</source>
-      <translation>是</translation>
-    </message>
-    <message>
-      <source>no</source>
-      <translation>否</translation>
-    </message>
-    <message>
-      <source>Leaked from training</source>
-      <translation>从训练集泄漏</translation>
-    </message>
-    <message>
-      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
-      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
-    </message>
-    <message>
-      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
-      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/tables/copies.py</name>
-    <message>
-      <source>Copies</source>
-      <translation>重复图片</translation>
-    </message>
-    <message>
-      <source>Repaired split</source>
-      <translation>修复后的划分</translation>
-    </message>
-    <message>
-      <source>Photo</source>
-      <translation>图片</translation>
-    </message>
-    <message>
-      <source>Other photo</source>
-      <translation>另一张图片</translation>
-    </message>
-    <message>
-      <source>Labels that differ</source>
-      <translation>标注差异</translation>
-    </message>
-    <message>
-      <source>{split} before</source>
-      <translation>{split} 修复前</translation>
-    </message>
-    <message>
-      <source>{split} after</source>
-      <translation>{split} 修复后</translation>
-    </message>
-    <message>
-      <source>% in {split}</source>
-      <translation>{split} 占比 %</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/formats/export/image_lists.py</name>
-    <message>
-      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
-      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
-    </message>
-    <message>
-      <source>{path} has a line break in its name, so no list can hold it.</source>
-      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/copies/panel.py</name>
-    <message>
-      <source>All pairs</source>
-      <translation>全部图片对</translation>
-    </message>
-    <message>
-      <source>Leaks from training</source>
-      <translation>训练集泄漏</translation>
-    </message>
-    <message>
-      <source>Copies only</source>
-      <translation>仅副本</translation>
-    </message>
-    <message>
-      <source>Copies whose labels differ</source>
-      <translation>标注不一致的副本</translation>
-    </message>
-    <message>
-      <source>Look for copies</source>
-      <translation>查找重复图片</translation>
-    </message>
-    <message>
-      <source>Repair the split…</source>
-      <translation>修复划分…</translation>
-    </message>
-    <message>
-      <source>There are no photos to compare.</source>
-      <translation>没有可比较的图片。</translation>
-    </message>
-    <message>
-      <source>Look again</source>
-      <translation>重新查找</translation>
-    </message>
-    <message>
-      <source>Looking for copies and frames of one scene…</source>
-      <translation>正在查找副本和同一场景的帧…</translation>
-    </message>
-    <message>
-      <source>No pair is of this kind.</source>
-      <translation>没有此类图片对。</translation>
-    </message>
-    <message>
-      <source>No copies or frames of one scene were found.</source>
-      <translation>未发现副本或同一场景的帧。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/copies/repair.py</name>
-    <message>
-      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
-      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
-    </message>
-    <message>
-      <source>Repair the split</source>
-      <translation>修复划分</translation>
-    </message>
-    <message>
-      <source>Write</source>
-      <translation>写入</translation>
-    </message>
-    <message>
-      <source>Writing…</source>
-      <translation>正在写入…</translation>
-    </message>
-    <message>
-      <source>Balancing the splits…</source>
-      <translation>正在均衡各划分…</translation>
-    </message>
-    <message>
-      <source>Give the folder's whole path.</source>
-      <translation>请填写文件夹的完整路径。</translation>
-    </message>
-    <message>
-      <source>The repaired split is in {path}.</source>
-      <translation>修复后的划分已写入 {path}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/copies/sides.py</name>
-    <message>
-      <source>{kind}. Labels that differ, in orange: {which}.</source>
-      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
-    </message>
-    <message>
-      <source>{kind}. No labels differ.</source>
-      <translation>{kind}。标注没有差异。</translation>
-    </message>
-    <message>
-      <source>Click to open this image and edit its labels.</source>
-      <translation>单击可打开此图像并编辑其标注。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/platform/copies_process.py</name>
-    <message>
-      <source>The search ended early, perhaps for lack of memory.</source>
-      <translation>查找提前结束，可能是内存不足。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/shell/leakage.py</name>
-    <message>
-      <source>{figure} without {n} leaked</source>
-      <translation>{figure}（去掉 {n} 张泄漏）</translation>
-    </message>
-    <message>
-      <source>Looking for copies</source>
-      <translation>正在查找重复图片</translation>
-    </message>
-    <message>
-      <source>Looking for copies: {done}%</source>
-      <translation>正在查找重复图片：{done}%</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/state/copy_search.py</name>
-    <message>
-      <source>The search was stopped. It will go on from there.</source>
-      <translation>查找已停止，下次会从中断处继续。</translation>
-    </message>
-    <message>
-      <source>This dataset is large, so copies are looked for only when you ask.</source>
-      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
     </message>
   </context>
 </TS>

@@ -28,6 +28,7 @@ from reviewer.inference.embed.extract import crop_features
 from reviewer.inference.embed.source import FeatureSource
 from reviewer.inference.jobs.job import Job
 from reviewer.inference.settings import ModelSettings
+from reviewer.metrics.confidence import Confidence, check
 from reviewer.review.review import Review
 from reviewer.review.state import PathLike
 
@@ -42,7 +43,7 @@ def pick(
     dataset: PathLike | None = None,
     *,
     top: int | None = TOP,
-    conf: float = 0.25,
+    conf: Confidence = 0.25,
     model_settings: ModelSettings | None = None,
     embedder: PathLike | None = None,
     progress: Progress = silent,
@@ -82,11 +83,10 @@ class Picker:
         review: Review | None,
         model: Path,
         settings: ModelSettings | None,
-        conf: float,
+        conf: Confidence,
         embedder: Path | None = None,
     ) -> None:
-        if not 0 <= conf <= 1:
-            raise InputError(tr("The confidence threshold must be from 0 to 1, not {value}.", value=conf))
+        check(float(conf))
         self._conf, self._embedder = conf, embedder
         self._opened = review and (review.inputs, review.dataset)
         self._labels = review.labels if review else Labels.build(Images.build([]), [], [], [], [])

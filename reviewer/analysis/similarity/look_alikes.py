@@ -47,14 +47,22 @@ class Finder:
         self._last: tuple[Crops, CropIndex] | None = None
 
     def find(
-        self, examples: Crops, among: Crops, top: int = TOP, progress: Progress = silent
+        self,
+        examples: Crops,
+        among: Crops,
+        top: int = TOP,
+        progress: Progress = silent,
+        groups: Ints | None = None,
     ) -> tuple[Ints, Floats]:
-        """The rows of `among` that are likest to any example, likest first, and their similarities."""
+        """The rows of `among` that are likest to any example, likest first, and their similarities.
+
+        With `groups`, each group of `among` gives its own `top`.
+        """
         wanted = crop_features(self.images, *examples.take(slice(MOST_EXAMPLES)), self.source, progress)
         if not wanted.any():
             raise InputError(tr("There is no photo to compare with: it is missing, or cannot be read."))
         last = self._last
         if last is None or not last[0].equals(among):
             last = self._last = among, CropIndex(crop_features(self.images, *among, self.source, progress))
-        rows, similarity = last[1].nearest(wanted, top)
+        rows, similarity = last[1].nearest(wanted, top, groups)
         return rows, similarity.astype(float)

@@ -99,7 +99,7 @@ class Picks:
         table, images = self.priority.predictions, np.sort(self.image)
         rows = ranges(table.starts[images], np.diff(table.starts)[images])
         acceptor = Acceptor(self.blank, table, choose_shape(self.blank, [table]))
-        rows = rows[table.score[rows] >= self.priority.conf]
+        rows = rows[self.priority.confident[rows]]
         rows = rows[acceptor.has_extent(rows)].tolist()
         added = [replace(acceptor.added(row, int(table.cls[row])), id=at) for at, row in enumerate(rows)]
         return self.blank.changed(put=added)

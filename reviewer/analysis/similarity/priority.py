@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewer.analysis.similarity.search import CropIndex
-from reviewer.core.arrays import Floats, Ints, places_in_runs
+from reviewer.core.arrays import Bools, Floats, Ints, places_in_runs
 from reviewer.core.i18n import tr
 from reviewer.core.lazy import lazy
 from reviewer.core.tables import Predictions
 from reviewer.inference.embed.vectors import Codes
+from reviewer.metrics.confidence import Confidence, limits_of, picked_for
 
 WEIGHTS = {"uncertain": 0.6, "rare_class": 0.5, "like_errors": 0.9}
 """How far each sign alone can raise a photo's score."""
@@ -50,7 +51,7 @@ def compared_rows(predictions: Predictions) -> Ints:
 class Priority:
     predictions: Predictions
     """With one class for each box."""
-    conf: float
+    conf: Confidence
     label_counts: Ints
     """By class. Where all are 0, the confident predictions are counted instead."""
     resemblance: Resemblance | None = None
@@ -72,6 +73,12 @@ class Priority:
             signs[kind] = np.bincount(table.image[rows], values[rows], len(table.images)) / most
         return signs
 
+    @lazy
+    def confident(self) -> Bools:
+        """Per prediction."""
+        table = self.predictions
+        return table.score >= picked_for(limits_of(self.conf, table.classes), table.cls)
+
     def reasons(self, image: int) -> list[Reason]:
         """The weightiest first."""
         span = self.predictions.in_image(image)
@@ -86,7 +93,7 @@ class Priority:
         table = self.predictions
         if self.label_counts.any():
             return self.label_counts
-        return np.bincount(table.cls[table.score >= self.conf], minlength=len(table.classes))
+        return np.bincount(table.cls[self.confident], minlength=len(table.classes))
 
     @lazy
     def _of_boxes(self) -> dict[str, Floats]:
@@ -97,7 +104,7 @@ class Priority:
             likeness[alike.rows] = np.interp(alike.crops.likeness(alike.errors), _ALIKE, (0, 1))
         return {
             "uncertain": 4 * score * (1 - score) * ((score >= UNSURE[0]) & (score <= UNSURE[1])),
-            "rare_class": rarity[self.predictions.cls] * np.sqrt(score) * (score >= self.conf),
+            "rare_class": rarity[self.predictions.cls] * np.sqrt(score) * self.confident,
             "like_errors": likeness,
         }
 

@@ -45,11 +45,16 @@ class CropIndex:
             best[rows] = (wanted @ block.T / self._lengths[rows] - offsets[:, None]).max(axis=0, initial=-2)
         return np.where(self.seen, (best / self._distances).clip(-1, 1), np.float32(-1))
 
-    def nearest(self, queries: Codes, top: int) -> tuple[Ints, Vectors]:
-        """The rows of the `top` likest crops, likest first, and their similarities."""
-        likeness = self.likeness(queries)
-        rows = np.argpartition(-likeness, top)[:top] if top < len(self) else np.arange(len(self))
-        rows = rows[self.seen[rows]]
+    def nearest(self, queries: Codes, top: int, groups: Ints | None = None) -> tuple[Ints, Vectors]:
+        """The rows of the `top` likest crops, likest first, and their similarities.
+
+        `groups` puts each crop in one of a few, numbered from 0. Each then gives its own `top`.
+        """
+        likeness, parts = self.likeness(queries), []
+        for group in range(1 if groups is None else groups.max(initial=0) + 1):
+            rows = np.flatnonzero(self.seen if groups is None else self.seen & (groups == group))
+            parts.append(rows[np.argpartition(-likeness[rows], top)[:top]] if top < len(rows) else rows)
+        rows = np.concatenate(parts)
         rows = rows[np.lexsort((rows, -likeness[rows]))]
         return rows, likeness[rows]
 

@@ -19,7 +19,7 @@ OfShapes = Literal["shapes", "own shape", "unfinished", "raster"]
 _OfSelection = Literal["box", "labels", "prediction", "fix", "class", "verdict", "crowd", "difficult"]
 """On the photo or in the gallery, whichever is in front. "label" is one on the photo."""
 _OfSuspects = Literal["suspect", "suspect fix", "second fix"]
-Need = Literal["", _OfReview, OfShapes, _OfSelection, _OfSuspects, "image", "errors", "label"]
+Need = Literal["", _OfReview, OfShapes, _OfSelection, _OfSuspects, "image", "errors", "label", "photo"]
 """What there must be for a command to be enabled."""
 
 
@@ -95,7 +95,7 @@ class Context(QObject):
             "run": session.view.has_run,
             "model": self.live.path is not None or bool(review.run and review.run.settings is not None),
             "splits": len(review.all_splits) > 1,
-            "busy": self.loading.busy or self.live.running,
+            "busy": self.loading.busy or self.live.running or session.class_watch.running,
             "unsaved": review.unsaved > 0,
             "errors": image and session.view.has_run,
             "paused": self.live.paused,
@@ -103,6 +103,7 @@ class Context(QObject):
             "redo": review.can_redo,
             "edits": review.edit_count > 0,
             "image": image,
+            "photo": (image or len(chosen.images) > 0) and bool(review.images.paths[session.image]),
             "box": box,
             "label": label,
             "prediction": len(chosen.predictions) > 0,

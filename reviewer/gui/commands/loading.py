@@ -66,12 +66,12 @@ def close_review(context: Context) -> bool:
 
 
 def stop(context: Context) -> None:
-    """Cancel the loading, else pause the model."""
+    """Cancel the loading, else pause the model, else stop the class check."""
     if context.loading.busy:
         context.loading.cancel()
         context.end_loading()
     elif context.is_open:
-        context.live.pause()
+        context.live.pause() if context.live.running else context.session.class_watch.stop()
 
 
 def choose(context: Context, inputs: Inputs | None = None, model: Path | None = None) -> None:

@@ -2,59 +2,79 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reviewer.analysis.examples import Examples
 from reviewer.core.arrays import take_or
 from reviewer.core.errors import Cancelled
-from reviewer.core.i18n import tr
+from reviewer.core.i18n import later, tr
+from reviewer.core.progress import Progress
+from reviewer.formats.dataset import Dataset
 from reviewer.gui.commands import loading
 from reviewer.gui.commands.context import Context
 from reviewer.gui.platform.tasks import wait_for
-from reviewer.gui.state.likeness import AlikeBoxes, AlikePhotos
-from reviewer.gui.state.session import ExampleQuery
+from reviewer.gui.state.likeness import Alike, Likeness
+from reviewer.gui.state.session import ExampleQuery, Session
+from reviewer.gui.state.view import View
 from reviewer.gui.widgets import prompts
 from reviewer.gui.widgets.prompts import MODEL_FILES
+
+if TYPE_CHECKING:
+    from reviewer.analysis.similarity.look_alikes import Crops, Finder
 
 
 def more_like(context: Context) -> None:
     """Of the selected objects or, with none, of the photo."""
-    from reviewer.analysis.similarity.look_alikes import Crops
-
-    session, chosen = context.session, context.session.chosen
-    if len(chosen):
-        labels, predictions, rows = chosen.view.labels, chosen.view.predictions, chosen.examples
-        boxes = take_or(labels.xywh, rows.label, np.nan)
-        boxes[rows.label < 0] = predictions.xywh[rows.prediction[rows.label < 0]]
-        wanted = Crops(rows.images(chosen.view.scores), boxes)
-    else:
-        wanted = Crops.of_photos(chosen.images if len(chosen.images) else np.array([session.image]))
-    before, name = session.review.dataset, session.review.images.titles[wanted.image[0]]
+    session, review, of_photos = context.session, context.session.review, not len(context.session.chosen)
+    wanted, before = _selected_crops(session), review.dataset
+    title = later("Photos like {image}") if of_photos else later("Like the selection in {image}")
+    title = tr(title, image=review.images.titles[wanted.image[0]])
     if not _settle_splits(context):
         return
-    wanted = wanted._replace(image=session.review.dataset.rows_of(before)[wanted.image])
-    view, finder = session.view, session.review.finder()
-    candidates = Examples.joined(
-        Examples.of_labels(np.arange(len(view.labels))), Examples.of_predictions(view.scores.false_positives)
-    )
-    photos = np.flatnonzero(view.subset.images)
-    among = (
-        Crops.of(view.labels, view.predictions.take(view.scores.false_positives))
-        if len(chosen)
-        else Crops.of_photos(photos)
-    )
+    wanted = wanted._replace(image=review.dataset.rows_of(before)[wanted.image])
+    search = partial(_search, review.finder(), session.view, review.dataset, wanted, of_photos)
+    running = context.live.running
+    context.live.pause()  # or the two would share the processor
     with prompts.telling_errors(context.window), suppress(Cancelled):
-        work = partial(finder.find, wanted.take(np.flatnonzero(wanted.image >= 0)), among)
-        found, similarity = wait_for(context.window, tr("Looking at the photos…"), lambda p: work(progress=p))
-        if len(chosen):
-            alike = AlikeBoxes(view, candidates.take(found), similarity)
-            title = tr("Like the selection in {image}", image=name)
-            session.show_query(ExampleQuery(title, alike.examples, alike=alike))
-        else:
-            title = tr("Photos like {image}", image=name)
-            session.show_query(ExampleQuery(title, _nothing, alike=AlikePhotos(photos[found], similarity)))
-        session.said.emit(tr("Compared by {source}.", source=finder.source.title(finder.images)))
+        alike = wait_for(context.window, tr("Looking at the photos…"), search)
+        session.show_query(ExampleQuery(title, alike=alike))
+    if running:
+        context.live.resume()
+
+
+def _selected_crops(session: Session) -> "Crops":
+    from reviewer.analysis.similarity.look_alikes import Crops
+
+    chosen = session.chosen
+    if chosen.suspects is not None:
+        return Crops(chosen.suspects.image, chosen.suspects.xywh)
+    if not len(chosen):
+        return Crops.of_photos(chosen.images if len(chosen.images) else np.array([session.image]))
+    view, rows = chosen.view, chosen.examples
+    boxes = take_or(view.labels.xywh, rows.label, np.nan)
+    boxes[rows.label < 0] = view.predictions.xywh[rows.prediction[rows.label < 0]]
+    return Crops(rows.images(view.scores), boxes)
+
+
+def _search(
+    finder: "Finder", view: View, dataset: Dataset, wanted: "Crops", of_photos: bool, progress: Progress
+) -> Alike:
+    """Among the photos that pass the filter, or their labels and FPs. A TP is found by its label."""
+    from reviewer.analysis.similarity.look_alikes import Crops
+
+    labels, table, fps = view.labels, view.predictions, view.scores.false_positives
+    if of_photos:
+        among = Crops.of_photos(np.flatnonzero(view.subset.images))
+        ids = places = np.full(len(among.image), -1)
+    else:
+        among = Crops.of(labels, table.take(fps))
+        ids = np.append(labels.ids, np.full(len(fps), -1))
+        places = np.append(np.full(len(labels), -1), fps - table.starts[table.image[fps]])
+    split = dataset.homes[among.image, 0]
+    rows, similarity = finder.find(wanted, among, progress=progress, groups=split)
+    found = Likeness(*among.take(rows), similarity, split[rows], ids[rows], places[rows])
+    return Alike(found, of_photos, dataset.split_names, finder.source.title(finder.images))
 
 
 def _settle_splits(context: Context) -> bool:
@@ -87,23 +107,19 @@ def check_classes(context: Context) -> None:
 
 
 def choose_embedder(context: Context) -> None:
-    session, review = context.session, context.session.review
-    with prompts.telling_errors(context.window), suppress(Cancelled):
-        now = wait_for(context.window, tr("Loading…"), lambda _: review.feature_source().title(review.images))
+    review, window = context.session.review, context.window
+    source = review.feature_source()
+    with prompts.telling_errors(window), suppress(Cancelled):
         question = tr(
             "Crops are compared by {source}. An embedder is an ONNX model that gives features for an image. "
             "Without one, the live model's features are used, or else colour and gradients.",
-            source=now,
+            source=wait_for(window, tr("Loading…"), lambda _: source.title(review.images)),
         )
-        answer = prompts.ask(context.window, question, [tr("Choose an embedder…"), tr("Use no embedder")])
-        path = (
-            prompts.pick_file(context.window, tr("Choose an embedder"), tr(MODEL_FILES))
-            if answer == 0
-            else None
-        )
+        answer = prompts.ask(window, question, [tr("Choose an embedder…"), tr("Use no embedder")])
+        path = prompts.pick_file(window, tr("Choose an embedder"), tr(MODEL_FILES)) if answer == 0 else None
         if path or answer == 1:
-            wait_for(context.window, tr("Loading…"), lambda _: review.set_embedder(path), can_cancel=False)
-            session.class_watch.changed.emit()
+            wait_for(window, tr("Loading…"), lambda _: review.set_embedder(path), can_cancel=False)
+            context.session.suspects_changed.emit()
 
 
 def pick_photos(context: Context) -> None:

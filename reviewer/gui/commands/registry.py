@@ -8,7 +8,7 @@ from typing import get_args
 
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import later, tr
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving, show_dialog, tagging
+from reviewer.gui.commands import drawing, labelling, loading, pixels, runs, saving, show_dialog, tagging
 from reviewer.gui.commands.context import Context, Need, OfShapes
 from reviewer.gui.commands.copy_command import copy_command
 from reviewer.gui.panels.registry import PANELS, PanelInfo
@@ -196,6 +196,8 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           brief=later("Dismiss ({key})")),
         C("suspect_grid", later("Show the suspects as a grid"), ("Q",), "", "review",
           labelling.show_suspect_grid),
+        C("check_classes", later("Check the classes from the pixels"), (), "", "review", pixels.check_classes),
+        C("more_like", later("More like this"), ("S",), "image-search-outline", "photo", pixels.more_like),
         None,
         _verdict("model wrong", "Z", "robot-confused-outline"),
         _verdict("label wrong", "X", "tag-remove-outline"),
@@ -233,6 +235,9 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
           partial(loading.pick_predictions, folder=True)),
         C("rename_run", later("Rename this run…"), ("F2",), "", "run", runs.rename_run),
         C("remove_run", later("Remove this run"), (), "", "run", runs.remove_run),
+        None,
+        C("pick", later("Pick photos to label next…"), (), "", "review", pixels.pick_photos),
+        C("embedder", later("Compare crops with…"), (), "", "review", pixels.choose_embedder),
         None,
     ),
     later("View"): (

@@ -34,7 +34,7 @@ def tag_boxes(context: Context) -> None:
 def tag_selected_images(context: Context) -> None:
     """Those of the gallery's selected tiles, else those selected in the image list."""
     session = context.session
-    of_tiles = session.front == "gallery" and len(session.chosen)
+    of_tiles = session.front == "gallery" and len(session.chosen.images)
     _tag_images(context, session.chosen.images.tolist() if of_tiles else session.selected_images)
 
 

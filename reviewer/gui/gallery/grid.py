@@ -18,6 +18,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from reviewer.core.arrays import Bools, Ints
 from reviewer.core.i18n import tr
+from reviewer.gui.gallery.alike_listing import AlikeListing
+from reviewer.gui.gallery.alike_tiles import alike_tile
 from reviewer.gui.gallery.crops import CropCache
 from reviewer.gui.gallery.listing import Listing
 from reviewer.gui.gallery.tile import Tile, caption_height, tile_of
@@ -96,7 +98,11 @@ class Grid(QAbstractScrollArea):
         assert self.listing is not None
         tile, ratio = self._tiles.get(index), self.devicePixelRatioF()
         if tile is None or (tile.side, tile.ratio) != (self._side, ratio):
-            tile = self._tiles[index] = tile_of(self.listing, index, self._review, self._side, ratio)
+            listing, place = self.listing, (index, self._review, self._side, ratio)
+            tile = (
+                alike_tile(listing, *place) if isinstance(listing, AlikeListing) else tile_of(listing, *place)
+            )
+            self._tiles[index] = tile
         return tile
 
     def cell(self, index: int) -> QRect:

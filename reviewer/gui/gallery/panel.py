@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from reviewer.analysis.suspects import Suspects
 from reviewer.analysis.terms import with_overlap
 from reviewer.core.i18n import tr
+from reviewer.gui.gallery.alike_listing import AlikeListing
 from reviewer.gui.gallery.grid import Grid
 from reviewer.gui.gallery.listing import SORTS, Listing
 from reviewer.gui.panel import Panel
@@ -15,7 +16,7 @@ from reviewer.gui.platform.tasks import Work
 from reviewer.gui.state import deciding
 from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, pick_of
-from reviewer.gui.state.session import Session
+from reviewer.gui.state.session import ExampleQuery, Session
 from reviewer.gui.state.suspect_queue import SuspectQueue
 from reviewer.gui.state.view import View
 from reviewer.gui.widgets.basic import (
@@ -43,6 +44,8 @@ class GalleryPanel(Panel):
         self.title, self.count, self.detail = Line(), label(role="muted"), Line(lines=2)
         self.title.setStyleSheet("font-weight: 600")
         self.sort = choice(tr("Sort"), SORTS)
+        self.split = choice(tr("Split"))
+        self.split.hide()
         self.zoom = accessible(QSlider(Qt.Orientation.Horizontal), tr("Tile size"), tr("Tile size"))
         self.zoom.setRange(TILE_SIDES[0], TILE_SIDES[2])
         self.zoom.setValue(TILE_SIDES[1])
@@ -50,17 +53,20 @@ class GalleryPanel(Panel):
         self.everything = tool_button(tr("Show all errors"), "filter-remove-outline", self._show_everything)
         self._undone: tuple[int, tuple[Pick, ...]] | None = None
         """What an undo selected on the photo, until the tiles have caught up."""
+        self._offered_for: ExampleQuery | None = None
         self._empty = label(role="muted", centred=True)
         self._stack = pages(self.grid, self._empty)
         self._buttons = pages(
-            self._button_row(*VERDICTS, "no_verdict", None, "delete", "class", "accept", "fix"),
+            self._button_row(*VERDICTS, "no_verdict", None, "delete", "class", "more_like", "accept", "fix"),
             self._button_row("delete", "class", None, "dismiss", "other_fix", "apply_fix"),
+            self._button_row(*VERDICTS, None, "delete", "class", "accept", "tag", "more_like"),
         )
         top = row(
             self.title,
             self.count,
             self.everything,
             self.sort,
+            self.split,
             self.zoom,
             margins=(10, 4, 10, 2),
             grow=self.title,
@@ -71,6 +77,7 @@ class GalleryPanel(Panel):
         self.setFocusProxy(self.grid)
 
         self.sort.currentIndexChanged.connect(self.refresh)
+        self.split.currentIndexChanged.connect(self.refresh)
         self.zoom.valueChanged.connect(self.grid.set_tile_side)
         self.grid.selection_changed.connect(self._share_selection)
         self.grid.opened.connect(self.open)
@@ -90,10 +97,17 @@ class GalleryPanel(Panel):
         return widget_of(row(*buttons, margins=(6, 0, 6, 4), spacing=2))
 
     def hint(self, view: View) -> str:
-        return self._queue.problem if self.session.examples.suspects else super().hint(view)
+        query = self.session.examples
+        return self._queue.problem if query.suspects else "" if query.alike else super().hint(view)
 
     def job(self, view: View) -> Work[Listing] | None:
         query, sort, before = self.session.examples, self.sort.currentData(), self.grid.listing
+        if query.alike:
+            if query is not self._offered_for:
+                self._offered_for = query
+                self.split.offer({-1: tr("All splits"), **dict(enumerate(query.alike.splits))}, -1)
+            split = self.split.currentData()
+            return lambda progress: AlikeListing(view, query, split)
         if not query.suspects:
             return lambda progress: Listing(view, query, sort)
         lineup = before.lineup if before is not None and before.query is query else None
@@ -105,7 +119,7 @@ class GalleryPanel(Panel):
             self._clear()
             self._explain(tr("Weighing the labels…"))
             return
-        of_suspects, lineup = result.query.suspects, result.lineup
+        of_suspects, lineup, alike = result.query.suspects, result.lineup, result.query.alike
         if result.query is not self.session.examples or (
             lineup is not None and lineup.version != self._queue.version
         ):
@@ -113,12 +127,14 @@ class GalleryPanel(Panel):
         self.title.set_text(result.title)
         shape = result.view.scores.shape
         nothing = with_overlap(tr("There is nothing here at this IoU and confidence."), shape)
+        nothing = tr("There is nothing to compare with here.") if alike else nothing
         self._empty.setText(tr("No suspects are left here.") if of_suspects else nothing)
         for index, title in enumerate(SORTS.values()):
             self.sort.setItemText(index, with_overlap(tr(title), shape))
-        self.sort.setHidden(of_suspects)
+        self.sort.setHidden(of_suspects or bool(alike))
+        self.split.setVisible(alike is not None and len(alike.splits) > 1)
         self.everything.setEnabled(result.query.title != tr("All errors"))
-        self._buttons.setCurrentIndex(of_suspects)
+        self._buttons.setCurrentIndex(2 if alike else of_suspects)
         before = self.grid.listing
         self._show(result)
         if self._undone and result.view.labels is self.session.review.labels:
@@ -195,6 +211,8 @@ class GalleryPanel(Panel):
             session.propose(
                 Proposal.of(lineup.suspects, index, session.view, session.review.labels, lineup.dismissed)
             )
+        elif listing.query.alike and listing.query.alike.of_photos:
+            session.go_to(int(listing.keys[index]))
         else:
             one = listing.subjects.take(slice(index, index + 1))
             pick = pick_of(listing.view, int(one.label[0]), int(one.prediction[0]))
@@ -217,6 +235,8 @@ class GalleryPanel(Panel):
             grid.setAccessibleDescription(f"{grid.current + 1}/{total}. {self.detail.text}")
             if self.session.front == "gallery" and not self._undone:
                 self._put_on_photo(grid.current)
+        elif isinstance(listing, AlikeListing):
+            self.detail.set_text(listing.summary)
         elif listing.lineup is not None:
             hint = tr("Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.")
             self.detail.set_text(hint if total else "")

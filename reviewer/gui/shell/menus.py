@@ -25,6 +25,7 @@ _RIGHT_CLICK = (
     *("apply_fix", "other_fix", "dismiss", None),
     *("fix", "accept", "accept_as", "class", "coordinates", "duplicate", "delete", None),
     *("model wrong", "label wrong", "unsure", "no_verdict", "comment", "tag", "tag_image", None),
+    *("more_like", None),
     *("draw", "draw_shape", "extend", "brush", "erase", "zoom_to", "fit", "copy_view"),
 )
 """The right-click menu of the photo and of the gallery. It lists those that can be used."""

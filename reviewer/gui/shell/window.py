@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from reviewer.core.paths import resource
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving
+from reviewer.gui.commands import drawing, labelling, loading, pixels, runs, saving
 from reviewer.gui.commands.context import Context
 from reviewer.gui.panels.registry import PanelHost
 from reviewer.gui.platform import preferences
@@ -137,6 +137,7 @@ class Window(QMainWindow):
             session.failed.connect(partial(saving.explain_refusal, context))
             session.tuning_requested.connect(partial(runs.tune, context))
             session.keep_requested.connect(partial(runs.keep_tuned, context))
+            session.class_watch.reported.connect(partial(pixels.show_class_check, context))
             context.live.reported.connect(self._show_activity)
             context.live.failed.connect(partial(runs.model_failed, context))
             self.show_image()

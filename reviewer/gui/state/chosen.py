@@ -29,6 +29,8 @@ class Chosen:
     """The same objects, where they are shown as suspects. Another run's may have no entry in `examples`."""
     dismissed: bool = False
     """Those suspects are dismissed ones."""
+    photos: Ints | None = None
+    """The selected images, where the tiles are whole photos and no object is selected."""
 
     @staticmethod
     def nothing(view: View) -> "Chosen":
@@ -40,7 +42,7 @@ class Chosen:
     @lazy
     def images(self) -> Ints:
         """Those that the objects are in, each once."""
-        return np.unique(self.examples.images(self.view.scores))
+        return np.unique(self.examples.images(self.view.scores)) if self.photos is None else self.photos
 
     @lazy
     def label_ids(self) -> Ints:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class ClassWatch(QObject):
     changed = Signal()
-    """There are new `doubts`."""
+    """It has started or stopped, perhaps with new `doubts`."""
     reported = Signal(str, int, int)
     """The arguments of `StatusBar.show_activity`."""
     failed = Signal(str)
@@ -25,31 +25,40 @@ class ClassWatch(QObject):
         self._basis: tuple[object, ...] = ()
         self._doubts: ClassDoubts | None = None
         self.running = False
+        self.waits = False
+        """The check could be made, but must be asked for: the dataset is large, or it was stopped."""
         self._task.progressed.connect(self._report)
         self._task.crashed.connect(self.stop)
 
     def doubts(self) -> "ClassDoubts | None":
         """Those that are known. Asking starts the check, once for each choice of splits and of features."""
-        review = self._review
-        # A reload gives new ids, and a new dataset with them.
-        basis = review.dataset, review.protocol.class_blind, review.feature_source()
-        if basis != self._basis:
-            self._doubts = self._doubts if basis[:2] == self._basis[:2] else None
-            self._basis = basis
+        if self._current_basis() != self._basis:
             self.start()
         return self._doubts
 
     def start(self) -> None:
+        self._basis = self._current_basis()
         self.stop()
-        if check := self._review.class_check():
+        check, self.waits = self._review.class_check(), self._review.skips_class_check()
+        if check:
             self.running = True
             self._task.start(check.run, self._finish, self._fail)
+            self._report(0, 0)
+            self.changed.emit()
 
     def stop(self) -> None:
         self._task.cancel()
         if self.running:
-            self.running = False
+            self.running, self.waits = False, self._doubts is None
             self.reported.emit("", 0, 0)
+            self.changed.emit()
+
+    def _current_basis(self) -> tuple[object, ...]:
+        """A reload gives new ids, and a new dataset with them. The old doubts then mean nothing."""
+        review = self._review
+        basis = review.dataset, review.protocol.class_blind, review.feature_source()
+        self._doubts = self._doubts if basis[:2] == self._basis[:2] else None
+        return basis
 
     def _report(self, done: int, total: int) -> None:
         if self.running:
@@ -58,7 +67,6 @@ class ClassWatch(QObject):
     def _finish(self, doubts: "ClassDoubts") -> None:
         self._doubts = doubts
         self.stop()
-        self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
         self.stop()

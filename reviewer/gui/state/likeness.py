@@ -1,6 +1,5 @@
 """What a search for look-alikes found, in a form that outlasts edits and new thresholds."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,43 +9,36 @@ from reviewer.core.arrays import Floats, Ints, take_or
 from reviewer.gui.state.view import View
 
 
-class AlikePhotos(NamedTuple):
-    """Likest first."""
+class Likeness(NamedTuple):
+    """Aligned columns, likest first. An entry is a label, a prediction, or else a whole photo."""
 
     image: Ints
+    xywh: Floats
     similarity: Floats
+    split: Ints
+    """An index into `Alike.splits`."""
+    label_id: Ints
+    """Or -1."""
+    place: Ints
+    """A prediction's among those of its image, or -1."""
+
+    def take(self, rows: Ints) -> "Likeness":
+        return Likeness(*(column[rows] for column in self))
+
+    def rows(self, view: View) -> Examples:
+        """In a view's tables. A deleted label has none, nor has a prediction that has changed or is hidden."""
+        table = view.predictions
+        rows = table.starts[self.image] + self.place
+        rows[(self.place < 0) | (rows >= table.starts[self.image + 1])] = -1
+        same = (take_or(table.xywh, rows, np.nan) == self.xywh).all(axis=1)
+        same[same] = view.scores.reaches(rows[same])
+        return Examples(view.labels.rows(self.label_id), np.where(same, rows, -1))
 
 
-@dataclass(frozen=True, eq=False)
-class AlikeBoxes:
-    """Rows of `view`: those of its labels, and then those of some of its predictions."""
-
-    view: View
-    found: Examples
-    similarity: Floats
-
-    def examples(self, view: View) -> Examples:
-        """Those that a later view still has."""
-        now = self._in(view)
-        return now.take((now.label >= 0) | (now.prediction >= 0))
-
-    def similarities(self, view: View, examples: Examples) -> Floats:
-        """Of each entry's label or prediction, whichever is liker."""
-        now, values = self._in(view), np.full(len(examples), -1.0)
-        for asked, found in ((examples.label, now.label), (examples.prediction, now.prediction)):
-            same = (asked[:, None] == found) & (found >= 0)
-            values = np.maximum(values, np.where(same, self.similarity, -1).max(axis=1, initial=-1))
-        return values
-
-    def _in(self, view: View) -> Examples:
-        """A label is known by its id. A prediction is by its place in its image, if its box is the same."""
-        old, new, found = self.view.predictions, view.predictions, self.found
-        label = view.labels.rows(take_or(self.view.labels.ids, found.label, -1))
-        predicted, prediction = np.flatnonzero(found.prediction >= 0), np.full(len(found), -1)
-        was = found.prediction[predicted]
-        image = old.image[was]
-        rows = was - old.starts[image] + new.starts[image]
-        rows[rows >= new.starts[image + 1]] = -1
-        same = (take_or(new.xywh, rows, np.nan) == old.xywh[was]).all(axis=1)
-        prediction[predicted[same]] = rows[same]
-        return Examples(label, prediction)
+class Alike(NamedTuple):
+    found: Likeness
+    """The likest of each split."""
+    of_photos: bool
+    splits: tuple[str, ...]
+    source: str
+    """What the features came from, in words."""

@@ -17,7 +17,9 @@ from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.chosen import Chosen
+from reviewer.gui.state.class_watch import ClassWatch
 from reviewer.gui.state.copy_search import CopySearch
+from reviewer.gui.state.likeness import Alike
 from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import SHOWS_WITHOUT_RUN, Setting, View, Viewer
@@ -44,6 +46,8 @@ class ExampleQuery(NamedTuple):
     find: Callable[[View], Examples] = _all_errors
     suspects: bool = False
     """The tiles are the queue of suspects instead."""
+    alike: Alike | None = None
+    """Or they are these look-alikes."""
 
 
 class Session(QObject):
@@ -110,6 +114,11 @@ class Session(QObject):
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}
         """By id: the settings that a live run had before its NMS was changed."""
+        self.searches_all_splits: bool | None = None
+        """Whether More like this shows every split first. None until the user has said."""
+        self.class_watch = ClassWatch(review, self)
+        self.class_watch.changed.connect(self.suspects_changed)
+        self.class_watch.failed.connect(self.said)
         self.copy_search = CopySearch(review, self)
         self.copy_search.found.connect(self._follow_copies)
         self._dataset = review.dataset
@@ -254,6 +263,7 @@ class Session(QObject):
         window = self.parent()
         assert window is not None
         return window.findChildren(QAction, name)[0]
+
     @property
     def selected_images(self) -> list[int]:
         """The current image, or all those that are selected with it in the image list."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QObject
 
-from reviewer.analysis.suspects import LEAST_SCORE, Kind, Suspects
+from reviewer.analysis.suspects import LEAST_SCORE, ClassDoubts, Kind, Suspects
 from reviewer.core.arrays import Bools, Ints, take_or
 from reviewer.core.i18n import tr
 from reviewer.gui.platform.tasks import Task
@@ -66,6 +66,7 @@ class SuspectQueue(QObject):
         self._task = Task(self, "analysis")
         self._searcher = Searcher()
         self._asked: tuple[tuple[object, ...], Search] | None = None
+        self._doubts: ClassDoubts | None = None
         self._found: tuple[Search, Suspects] | None = None
         self._ranking: tuple[tuple[object, ...], Callable[[], tuple[Suspects, Ints]]] | None = None
         session.marks_changed.connect(self._outdate)
@@ -107,14 +108,15 @@ class SuspectQueue(QObject):
         return line_up
 
     def _search(self) -> None:
-        review = self.session.review
+        review, doubts = self.session.review, self.session.class_watch.doubts()
         basis = review.labels, review.protocol, *review.runs
-        if self._asked and self._asked[0] == basis:
+        last = self._asked if doubts is self._doubts else None
+        if last and last[0] == basis:
             return
-        last, search = self._asked, Search.of(review)
-        self._asked = basis, search
+        search = Search.of(review)
+        self._asked, self._doubts = (basis, search), doubts
         if last is None or last[1] != search:
-            run = self._searcher.run
+            run = partial(self._searcher.run, doubts=doubts)
             self._task.start(
                 lambda progress: (search, run(search, progress)), self._take, self._fail, replace=False
             )

@@ -13,7 +13,7 @@ from reviewer.gui.state.proposal import Proposal, picks_of
 from reviewer.gui.state.session import Session
 from reviewer.gui.state.suspect_queue import MOST_LISTED, Lineup, SuspectQueue
 from reviewer.gui.state.view import View
-from reviewer.gui.widgets.basic import Line, choice, label, row, tool_button
+from reviewer.gui.widgets.basic import Line, action_button, choice, label, row, tool_button
 from reviewer.gui.widgets.columns import Column
 from reviewer.gui.widgets.keyboard import PASSES_KEYS, shortcut
 from reviewer.gui.widgets.tables import Table
@@ -40,7 +40,8 @@ class SuspectsPanel(Panel):
         self.table, self.card = Table(tr("Suspect labels")), SuspectCard(self._decide)
         self.table.setProperty(PASSES_KEYS, True)
         top = row(self.kind, self.count, self.gallery, grow=self.count)
-        self.set_body(top, self.warning, self.table, self.card, grow=self.table)
+        self.check = action_button(session.command("check_classes"), titled=True)
+        self.set_body(top, self.warning, self.check, self.table, self.card, grow=self.table)
 
         self.kind.currentIndexChanged.connect(self._narrow)
         self.table.chosen.connect(self._reveal)
@@ -104,6 +105,7 @@ class SuspectsPanel(Panel):
         self.count.set_text(tr("Weighing the labels…") if lineup is None else tr(text, count=count))
         self.warning.setText(unlabelled_text(lineup.suspects.unlabelled) if lineup is not None else "")
         self.warning.setVisible(bool(self.warning.text()))
+        self.check.setVisible(self.session.class_watch.waits)
         self.gallery.setEnabled(count > 0)
         self._follow_selection()
         self._describe()
@@ -120,8 +122,12 @@ class SuspectsPanel(Panel):
             return ""
         if len(self.lineup):
             return tr("Choose a suspect to see it on the photo, then fix it or dismiss it.")
+        if self.session.class_watch.running:
+            return tr("Checking the classes from the pixels…")
         if not self.session.review.runs:
-            return tr("No label is repeated. To look for other mistakes, add predictions or run a model.")
+            return tr(
+                "No suspects are left here. To look for other mistakes, add predictions or run a model."
+            )
         return tr("No suspects are left here.")
 
     def _follow_selection(self) -> None:
