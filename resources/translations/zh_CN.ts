@@ -4565,8 +4565,8 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/gallery/alike_listing.py</name>
     <message>
-      <source>The likest in each split: {figures}.</source>
-      <translation>各划分中的最高相似度：{figures}。</translation>
+      <source>The likest in other photos: {figures}.</source>
+      <translation>其他图片中的最高相似度：{figures}。</translation>
     </message>
     <message>
       <source>Compared by {source}.</source>
@@ -4576,12 +4576,12 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/gallery/alike_tiles.py</name>
     <message>
-      <source>Labels: {count}</source>
-      <translation>标注：{count}</translation>
-    </message>
-    <message>
       <source>Similarity {value} in {image}.</source>
       <translation>相似度 {value}，位于 {image}。</translation>
+    </message>
+    <message>
+      <source>Labels: {count}</source>
+      <translation>标注：{count}</translation>
     </message>
   </context>
   <context>

@@ -74,7 +74,7 @@ def _search(
     split = dataset.homes[among.image, 0]
     rows, similarity = finder.find(wanted, among, progress=progress, groups=split)
     found = Likeness(*among.take(rows), similarity, split[rows], ids[rows], places[rows])
-    return Alike(found, of_photos, dataset.split_names, finder.source.title(finder.images))
+    return Alike(found, wanted.image, of_photos, dataset.split_names, finder.source.title(finder.images))
 
 
 def _settle_splits(context: Context) -> bool:

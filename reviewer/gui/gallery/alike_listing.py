@@ -44,14 +44,14 @@ class AlikeListing(Listing):
 
     @property
     def summary(self) -> str:
-        """How near each split comes, whichever is on show."""
+        """How near each split comes, whichever is on show. The examples' own photos do not count."""
         alike, every = self.alike, self.alike.found
+        others = every.take(np.flatnonzero(~np.isin(every.image, alike.example_images)))
+        splits, first = np.unique(others.split, return_index=True)
         best = (
-            f"{name} {every.similarity[every.split == at][0]:.2f}"
-            for at, name in enumerate(alike.splits)
-            if at in every.split
+            f"{alike.splits[at]} {others.similarity[row]:.2f}" for at, row in zip(splits, first, strict=True)
         )
-        text = tr("The likest in each split: {figures}.", figures=", ".join(best)) * (len(alike.splits) > 1)
+        text = tr("The likest in other photos: {figures}.", figures=", ".join(best)) * (len(splits) > 1)
         return f"{tr('Compared by {source}.', source=alike.source)} {text}".strip()
 
     def chosen(self, tiles: Bools) -> Chosen:

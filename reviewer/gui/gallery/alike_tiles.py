@@ -25,7 +25,8 @@ def alike_tile(listing: AlikeListing, index: int, review: Review, side: int, rat
     tile.figure, tile.overlap = f"{found.similarity[index]:.2f}", ""
     if len(splits) > 1:
         tile.lead.insert(0, (splits[found.split[index]], theme.colors().text))
-    tile.reason = f"{tr('Similarity {value} in {image}.', value=tile.figure, image=tile.image_name)} {tile.reason}".strip()
+    likeness = tr("Similarity {value} in {image}.", value=tile.figure, image=tile.image_name)
+    tile.reason = f"{likeness} {tile.reason}".strip()
     return tile
 
 

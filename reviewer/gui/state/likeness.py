@@ -23,10 +23,10 @@ class Likeness(NamedTuple):
     """A prediction's among those of its image, or -1."""
 
     def take(self, rows: Ints) -> "Likeness":
-        return Likeness(*(column[rows] for column in self))
+        return Likeness._make(column[rows] for column in self)
 
     def rows(self, view: View) -> Examples:
-        """In a view's tables. A deleted label has none, nor has a prediction that has changed or is hidden."""
+        """In a view's tables. A deleted label has none, nor has a changed or hidden prediction."""
         table = view.predictions
         rows = table.starts[self.image] + self.place
         rows[(self.place < 0) | (rows >= table.starts[self.image + 1])] = -1
@@ -38,6 +38,7 @@ class Likeness(NamedTuple):
 class Alike(NamedTuple):
     found: Likeness
     """The likest of each split."""
+    example_images: Ints
     of_photos: bool
     splits: tuple[str, ...]
     source: str
