@@ -25,7 +25,7 @@ class ClassThresholds:
             check(value)
 
     def __float__(self) -> float:
-        return self.overall
+        return float(self.overall)
 
     def __format__(self, spec: str) -> str:
         return tr("by class")

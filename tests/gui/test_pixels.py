@@ -21,6 +21,8 @@ def no_search_for_copies(monkeypatch):
 def command(app, name):
     app.window.commands.by_name[name].trigger()
     app.settle()
+    app.window.activateWindow()  # A progress dialog may have come and gone.
+    wait_until(app.window.isActiveWindow)
 
 
 def tag(app, text):
@@ -39,8 +41,7 @@ def test_more_like_a_label_lists_every_split_for_bulk_edits_and_tags(app, boards
     app.press("S")
     assert (review.splits, session.front) == (("val",), "image")
     user.answer = 0
-    app.press("S")
-    app.settle()
+    command(app, "more_like")
     gallery, grid = app.panel("gallery"), app.panel("gallery").grid
     assert review.labels.record(grid.listing.subjects.label[0]).box == label.box
     assert (grid.tile(0).figure, grid.tile(0).lead[0][0]) == ("1.00", "val")
