@@ -21,7 +21,7 @@ from reviewer.inference.embed.vectors import WIDTH, encoded
 from reviewer.inference.settings import ModelSettings
 from tests.benchmarks.harness import DATA, median_ms, run_process
 
-SEEDS = range(7300, 7320)
+SEEDS = range(9400, 9420)
 SOURCES = {
     "built-in": BUILT_IN,
     "yolov8n": FeatureSource(DATA / "models/yolov8n.onnx", ModelSettings()),
@@ -30,36 +30,43 @@ SOURCES = {
 TARGETS = {("ppe", "built-in"): 0.92, ("ppe", "yolov8n"): 0.95, ("coco-val50", "yolov8n"): 0.60}
 
 
-def common_labels(path):
-    """Those of the classes with over ten."""
-    labels = reviewer.load(path).labels
-    labels = labels.take(~labels.crowd)
-    return labels.take(np.bincount(labels.cls)[labels.cls] > 10)
-
-
-def ranking_ap(labels, codes, seed):
+def ranking_ap(labels, codes, seed, judged):
+    """Among the `judged` labels. A flip may be to any class that has a label."""
     from sklearn.metrics import average_precision_score
 
     rng, (classes, cls) = np.random.default_rng(seed), np.unique(labels.cls, return_inverse=True)
-    flipped = rng.permutation(len(labels)) < round(len(labels) / 20)
+    flipped = np.zeros(len(labels), bool)
+    flipped[rng.choice(np.flatnonzero(judged), round(judged.sum() / 20), replace=False)] = True
     cls = (cls + flipped * rng.integers(1, len(classes), len(labels))) % len(classes)
     doubts, scores = check_classes(replace(labels, cls=classes[cls]), codes), np.full(len(labels), -1e9)
     scores[doubts.label] = doubts.log_odds
-    return average_precision_score(flipped, scores)
+    return average_precision_score(flipped[judged], scores[judged])
+
+
+def search_precision(labels, codes):
+    """The share of a label's five likest in other photos that have its class."""
+    vectors = CropIndex(codes).vectors(codes)
+    likeness = np.where(labels.image[:, None] == labels.image, -1, vectors @ vectors.T)
+    return np.mean(labels.cls[np.argsort(-likeness)[:, :5]] == labels.cls[:, None])
 
 
 def quality():
-    print(f"Ranking AP, mean (least) over seeds {SEEDS[0]} to {SEEDS[-1]}")
+    print(f"Ranking AP among classes of over ten labels, mean (least) over seeds {SEEDS[0]} to {SEEDS[-1]}")
     for name, path in {"ppe": DATA / "ppe", "coco-val50": DATA / "coco-val50/instances.json"}.items():
-        labels = common_labels(path)
+        every = reviewer.load(path).labels
+        every = every.take(~every.crowd)
+        common = np.bincount(every.cls)[every.cls] > 10
+        labels = every.take(common)
         for title, source in SOURCES.items():
-            start = time.process_time()
-            codes = crop_features(labels.images, labels.image, labels.xywh, source)
-            took, values = time.process_time() - start, [ranking_ap(labels, codes, seed) for seed in SEEDS]
-            figures = (
-                f"{np.mean(values):.3f} ({min(values):.3f})  target {TARGETS.get((name, title), '-'):<4}"
-            )
-            print(f"  {name:<11} {title:<12} {figures}  features: {took:.1f} s of processor time")
+            codes = crop_features(every.images, every.image, every.xywh, source)
+            values = [ranking_ap(labels, codes[common], seed, common[common]) for seed in SEEDS]
+            line = f"  {name:<11} {title:<12} {np.mean(values):.3f} ({min(values):.3f})"
+            line += f"  target {TARGETS.get((name, title), '-'):<4}"
+            line += f"  same class in a search's top five: {search_precision(labels, codes[common]):.2f}"
+            if not common.all():
+                values = [ranking_ap(every, codes, seed, common) for seed in SEEDS]
+                line += f"  with flips to rare classes too: {np.mean(values):.3f} ({min(values):.3f})"
+            print(line)
 
 
 def synthetic(count, classes=80):
@@ -77,8 +84,9 @@ def synthetic(count, classes=80):
 
 def one_size(count):
     labels, codes = synthetic(count)
+    splits = np.arange(count) * 3 // count
     index, start = CropIndex(codes), time.process_time()
-    search = median_ms(lambda: index.nearest(codes[:1], 200), 9)
+    search = median_ms(lambda: index.nearest(codes[:1], 200, splits), 9)
     searched = time.process_time()
     check_classes(labels, codes)
     busy, check = (searched - start) / 9 * 1000, time.process_time() - searched
@@ -96,9 +104,11 @@ def scale():
 def main():
     if "--crops" in sys.argv:
         return one_size(int(sys.argv[-1]))
+    if "--quality" not in sys.argv:
+        scale()  # First, since a child's peak memory counts its parent's.
     if "--scale" not in sys.argv:
         quality() if (DATA / "ppe").is_dir() else print("ppe is absent, so the ranking is not measured.")
-    return "--quality" in sys.argv or scale()
+    return None
 
 
 if __name__ == "__main__":

@@ -11,10 +11,12 @@ from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Labels
 from reviewer.inference.embed.vectors import Codes, Vectors, unit
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to the results, which are cached."""
 LEAST_EXAMPLES = 3
-"""A label is doubted only if its class has this many labels in other photos."""
+"""With fewer labels than this in other photos, nothing says what a label's class looks like."""
+UNKNOWN_SCORE = 0.25
+"""Such a label's score for its own class is at least this share of the usual one."""
 _SHAPE_WEIGHT = 0.2
 """Of a box's log aspect and log size, beside features of length 1."""
 _RIVALS = 5
@@ -42,8 +44,8 @@ def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> 
     classes, cls = np.unique(labels.cls[rows], return_inverse=True)
     group = kernel_ridge.groups_of(labels.image[rows])
     _, cell, together = np.unique(group * len(classes) + cls, return_inverse=True, return_counts=True)
-    judged = np.bincount(cls)[cls] - together[cell] >= LEAST_EXAMPLES
-    if len(classes) < 2 or not judged.any():
+    known = np.bincount(cls)[cls] - together[cell] >= LEAST_EXAMPLES
+    if len(classes) < 2 or not known.any():
         return Checked(rows[:0], rows[:0], np.zeros(0))
     shapes = _shapes(labels, rows)
 
@@ -56,11 +58,11 @@ def check_classes(labels: Labels, codes: Codes, progress: Progress = silent) -> 
         own = np.arange(len(found)), cls[block]
         scores[block, 0], found[own] = found[own], -np.inf
         scores[block, 1:], rival[block] = -np.sort(-found)[:, : scores.shape[1] - 1], found.argmax(axis=1)
-    scores, cls = scores[judged], cls[judged]
+    scores[~known, 0] = np.maximum(scores[~known, 0], UNKNOWN_SCORE * np.median(scores[known, 0]))
     # Where most labels of a class look like something else, the features are at fault.
     recognised = (np.bincount(cls, scores[:, 0] > scores[:, 1]) + 0.5) / (np.bincount(cls) + 1)
-    log_odds = _log_odds(scores, len(classes)) + np.log(recognised[cls])
-    return Checked(rows[judged], classes[rival[judged]], log_odds)
+    log_odds = _log_odds(scores, scores[known], len(classes)) + np.log(recognised[cls])
+    return Checked(rows, classes[rival], log_odds)
 
 
 def _shapes(labels: Labels, rows: Ints) -> Vectors:
@@ -71,13 +73,13 @@ def _shapes(labels: Labels, rows: Ints) -> Vectors:
     return np.asarray(_SHAPE_WEIGHT * (shapes - shapes.mean(axis=0)).clip(-3, 3), np.float32)
 
 
-def _log_odds(scores: Floats, classes: int) -> Floats:
+def _log_odds(scores: Floats, known: Floats, classes: int) -> Floats:
     """The true class follows a softmax of the scores, and a share of the labels name another at random.
 
-    The softmax's sharpness and that share are those under which the labels are likeliest. So features
-    that tell the classes poorly apart raise little doubt, and so does a dataset with few mistakes.
+    The softmax's sharpness and that share are those under which the `known` rows are likeliest. So
+    features that tell the classes poorly apart raise little doubt, and so does a dataset with few mistakes.
     """
-    sample, fits = scores[:: len(scores) // _SAMPLE + 1].clip(-2, 2), []
+    sample, fits = known[:: len(known) // _SAMPLE + 1].clip(-2, 2), []
     for sharpness in _SHARPNESSES:
         powers = np.exp(sharpness * sample)
         own = powers[:, :1] / (powers.sum(axis=1, keepdims=True) + classes - scores.shape[1])

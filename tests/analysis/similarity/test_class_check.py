@@ -59,11 +59,18 @@ def test_features_that_tell_nothing_raise_no_doubt():
     assert check_classes(*clusters(noise=100)).log_odds.max() < -1
 
 
-def test_crowds_lost_photos_and_classes_with_too_few_labels_are_not_doubted():
+def test_a_slip_into_an_unused_class_is_doubted_but_a_rare_object_is_not():
+    labels, codes = clusters()
+    codes[40] = np.random.default_rng(1).integers(-127, 127, codes.shape[1])
+    odds = check_classes(flipped(labels, [20, 40], [4, 5]), codes).log_odds
+    assert odds[20] > 0 > odds[40]
+
+
+def test_crowds_and_lost_photos_are_not_doubted():
     labels, codes = clusters()
     codes[0] = 0
-    labels = replace(flipped(labels, [20, 40], 5), crowd=np.arange(300) == 1)
-    assert set(range(300)) - set(check_classes(labels, codes).label) == {0, 1, 20, 40}
+    labels = replace(labels, crowd=np.arange(300) == 1)
+    assert set(range(300)) - set(check_classes(labels, codes).label) == {0, 1}
     assert not len(check_classes(flipped(labels, slice(None), 0), codes).label)
     assert not len(check_classes(labels.take(slice(0)), codes[:0]).label)
 
@@ -79,4 +86,6 @@ def test_search_ranks_by_the_cosine_from_the_mean():
     assert set(rows) == set(np.argsort(-expected)[:10])
     assert similarity == pytest.approx(expected[rows], abs=1e-4)
     assert (np.diff(similarity) <= 0).all()
+    by_group = index.nearest(codes[[4, 5]], 3, np.arange(2500) % 2)[0]
+    assert set(by_group) == {2 * row + odd for odd in (0, 1) for row in np.argsort(-expected[odd::2])[:3]}
     assert set(index.nearest(codes[:1], 9999)[0]) == set(range(2500)) - {7}
