@@ -605,7 +605,7 @@
     </message>
     <message>
       <source>There is no such prediction.</source>
-      <translation type="unfinished" />
+      <translation>没有这个预测。</translation>
     </message>
     <message>
       <source>Change the class to {other}</source>
@@ -1251,6 +1251,10 @@
     <message>
       <source>AP, classes weighing alike</source>
       <translation>AP（各类别等权）</translation>
+    </message>
+    <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
     </message>
   </context>
   <context>
@@ -3067,11 +3071,11 @@
     </message>
     <message>
       <source>Add the prediction as a label</source>
-      <translation type="unfinished" />
+      <translation>将预测添加为标注</translation>
     </message>
     <message>
       <source>Add the prediction with another class…</source>
-      <translation type="unfinished" />
+      <translation>以其他类别添加预测…</translation>
     </message>
     <message>
       <source>Choose the class…</source>
@@ -3143,19 +3147,19 @@
     </message>
     <message>
       <source>Apply the suspect's fix</source>
-      <translation type="unfinished" />
+      <translation>修正可疑标注</translation>
     </message>
     <message>
       <source>Apply the suspect's other fix</source>
-      <translation type="unfinished" />
+      <translation>采用另一种修正</translation>
     </message>
     <message>
       <source>Dismiss the suspect</source>
-      <translation type="unfinished" />
+      <translation>排除该可疑标注</translation>
     </message>
     <message>
       <source>Show the suspects as a grid</source>
-      <translation type="unfinished" />
+      <translation>以网格显示可疑标注</translation>
     </message>
     <message>
       <source>Check the classes from the pixels</source>
@@ -3355,7 +3359,7 @@
     </message>
     <message>
       <source>Layout for cleaning labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注布局</translation>
     </message>
     <message>
       <source>Reset the layout</source>
@@ -3391,7 +3395,7 @@
     </message>
     <message>
       <source>Other fix ({key})</source>
-      <translation type="unfinished" />
+      <translation>另一种修正（{key}）</translation>
     </message>
     <message>
       <source>Dismiss ({key})</source>
@@ -3399,7 +3403,7 @@
     </message>
     <message>
       <source>Clean labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注</translation>
     </message>
     <message>
       <source>Shapes</source>
@@ -4664,28 +4668,36 @@ The Chinese translation is model-made.</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
+    <message>
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>2 fixes</source>
-      <translation type="unfinished" />
+      <translation>2 种修正</translation>
     </message>
     <message>
       <source>Edit by hand</source>
-      <translation type="unfinished" />
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Move</source>
-      <translation type="unfinished" />
+      <translation>移动</translation>
     </message>
     <message>
       <source>Remove</source>
-      <translation type="unfinished" />
+      <translation>删除</translation>
     </message>
     <message>
       <source>Add</source>
-      <translation type="unfinished" />
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
     </message>
   </context>
   <context>
@@ -5349,7 +5361,7 @@ Click to list these images.</source>
     </message>
     <message>
       <source>Grid</source>
-      <translation type="unfinished" />
+      <translation>网格</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -5386,6 +5398,10 @@ Click to list these images.</source>
     <message>
       <source>Show these in the gallery</source>
       <translation>在图库中显示</translation>
+    </message>
+    <message>
+      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
+      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
   </context>
   <context>
@@ -5905,7 +5921,7 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
-      <translation type="unfinished" />
+      <translation>将这些标为 {name}？将添加 {added} 个标注，修改 {count} 个标注的类别。</translation>
     </message>
     <message>
       <source>Fix from the model</source>
@@ -5933,11 +5949,11 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Dismiss {count} suspects</source>
-      <translation type="unfinished" />
+      <translation>排除 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>Bring {count} suspects back</source>
-      <translation type="unfinished" />
+      <translation>恢复 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>New boxes will be {name}.</source>
@@ -5957,7 +5973,11 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
-      <translation type="unfinished" />
+      <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+    <message>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
     </message>
   </context>
   <context>

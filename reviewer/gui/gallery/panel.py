@@ -57,7 +57,7 @@ class GalleryPanel(Panel):
         self._empty = label(role="muted", centred=True)
         self._stack = pages(self.grid, self._empty)
         self._buttons = pages(
-            self._button_row(*VERDICTS, "no_verdict", None, "delete", "class", "more_like", "accept", "fix"),
+            self._button_row(*VERDICTS, "no_verdict", "tag", None, "delete", "class", "accept", "fix"),
             self._button_row("delete", "class", None, "dismiss", "other_fix", "apply_fix"),
             self._button_row(*VERDICTS, None, "delete", "class", "accept", "tag", "more_like"),
         )
@@ -172,8 +172,9 @@ class GalleryPanel(Panel):
 
     def _new_query(self) -> None:
         """Until its tiles are there, no key may act on the old ones."""
-        self._undone = None
-        self._clear()
+        if (listing := self.grid.listing) is None or listing.query is not self.session.examples:
+            self._undone = None
+            self._clear()
         self.refresh()
 
     def _follow_suspects(self) -> None:
@@ -224,7 +225,7 @@ class GalleryPanel(Panel):
         if listing is None:
             return
         total, count = len(listing), int(grid.selected.sum())
-        self.session.select_tiles(listing.chosen(grid.selected) if count else None)
+        self.session.select_tiles(listing.chosen(grid.selected, grid.selection_in_sight()) if count else None)
         if count:
             self.count.setText(tr("{chosen} of {total} selected", chosen=f"{count:,}", total=f"{total:,}"))
         else:
@@ -238,7 +239,10 @@ class GalleryPanel(Panel):
         elif isinstance(listing, AlikeListing):
             self.detail.set_text(listing.summary)
         elif listing.lineup is not None:
-            hint = tr("Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.")
+            hint = tr(
+                "Shift+PgDown selects a page, and Ctrl+click leaves a tile out. "
+                "Y applies the green fixes, and K keeps the labels."
+            )
             self.detail.set_text(hint if total else "")
         else:
             hint = tr("Select tiles to give a verdict or fix their labels. Enter opens the image.")

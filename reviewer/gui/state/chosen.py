@@ -29,6 +29,8 @@ class Chosen:
     """The same objects, where they are shown as suspects. Another run's may have no entry in `examples`."""
     dismissed: bool = False
     """Those suspects are dismissed ones."""
+    in_sight: bool = True
+    """Whether they were all on screen as they were selected."""
     photos: Ints | None = None
     """The selected images, where the tiles are whole photos and no object is selected."""
 
@@ -42,7 +44,9 @@ class Chosen:
     @lazy
     def images(self) -> Ints:
         """Those that the objects are in, each once."""
-        return np.unique(self.examples.images(self.view.scores)) if self.photos is None else self.photos
+        if self.photos is not None:
+            return self.photos
+        return np.unique(self.suspects.image if self.suspects else self.examples.images(self.view.scores))
 
     @lazy
     def label_ids(self) -> Ints:

@@ -80,7 +80,11 @@ class SuspectQueue(QObject):
         self._outdate()
 
     def show_grid(self) -> None:
-        self.session.show_query(ExampleQuery(tr("Suspect labels"), suspects=True))
+        """If the gallery has it already, it keeps its place."""
+        shown = self.session.examples
+        self.session.show_query(
+            shown if shown.suspects else ExampleQuery(tr("Suspect labels"), suspects=True)
+        )
 
     def work(self, before: Lineup | None, seen: int, *, by_image: bool) -> Callable[[], Lineup] | None:
         """For a worker: a view's next lineup, given its last and how many rows of that it has shown.
@@ -98,7 +102,8 @@ class SuspectQueue(QObject):
         key, version, back = (found, review.labels, self.version, basis), self.version, self.lists_dismissed
         if self._ranking is None or self._ranking[0] != key:
             self._ranking = key, self._ranker(found)
-        rank, pins = self._ranking[1], before.pinned(seen) if before and before.basis == basis else _NO_KEYS
+        rank = self._ranking[1]
+        pins = before.pinned(seen) if before is not None and before.basis == basis else _NO_KEYS
 
         def line_up() -> Lineup:
             ranked, keys = rank()
