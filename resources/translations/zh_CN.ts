@@ -3709,6 +3709,10 @@ The Chinese translation is model-made.</source>
       <source>Theirs</source>
       <translation>对方的</translation>
     </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation>已合并标签：{count}。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/dialogs/coordinates.py</name>
@@ -7754,6 +7758,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Tag</source>
       <translation>标签</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}: it ignores other labels, but no FP.</source>
+      <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
     </message>
   </context>
   <context>

@@ -25,6 +25,7 @@ from reviewer.cli.leakage import (
 from reviewer.cli.review_options import add_review_options, class_named, review_from
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.slicing import filter_notes
 
 COLUMNS = ("scored_labels", *COUNTS, "precision", "recall", "f1", "f_beta", "ap", "map50", "map50_95")
 GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
             scores, review.run.device if review.run else "", review.dataset.origin.split, args.where
         )
         print_leaks(leaks)
-        print_notes(review.notes)
+        print_notes([*review.notes, *filter_notes(args.where)])
     notes = [*review.notes, *(review.copies.notes if review.copies is not None else ())]
     return gate_status(failures, notes, args) if args.fail_under or args.max_leaked is not None else 0
 

@@ -95,6 +95,7 @@ def test_labels_outside_a_filter_are_ignored_and_make_no_fp(review, protocol):
     review.set_protocol(protocol)
     whole, part = review.scores(), review.scores(where="label.hid!=true")
     assert (part.scored_labels, part.fp, part.images) == (135, whole.fp, 30)
+    assert part.notes[-1].endswith("it ignores other labels, but no FP.")
     assert part.false_negatives.tolist() == [row for row in whole.false_negatives.tolist() if row % 4]
 
 
@@ -170,3 +171,6 @@ def test_the_commands_filter_and_gate(review, files, tmp_path, capsys):
     assert "tag=b=c" in [piece["where"] for piece in json.loads(results[1])["slices"]]
     assert "\n5 images" in run("compare", "-p", files[1], *where)[1]
     assert json.loads(run("thresholds", "--json", *where)[1])["images"] == 5
+    assert json.loads(run("protocols", "--json", *where)[1])["protocols"][0]["ap"] == wanted.ap
+    every, some = (json.loads(run("suspects", "--json", *more)[1]) for more in ((), where))
+    assert [] != some == [one for one in every if one["image"] in review.images.names[:5]] != every
