@@ -54,9 +54,9 @@ class AlikeListing(Listing):
         text = tr("The likest in other photos: {figures}.", figures=", ".join(best)) * (len(splits) > 1)
         return f"{tr('Compared by {source}.', source=alike.source)} {text}".strip()
 
-    def chosen(self, tiles: Bools) -> Chosen:
+    def chosen(self, tiles: Bools, in_sight: bool) -> Chosen:
         if not self.alike.of_photos:
-            return super().chosen(tiles)
+            return super().chosen(tiles, in_sight)
         return Chosen(self.view, Examples.of_labels(self.keys[:0]), photos=self.keys[tiles])
 
     def showing(self, image: int, picks: tuple[Pick, ...]) -> Bools:
