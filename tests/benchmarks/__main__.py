@@ -16,6 +16,7 @@ NAMES = (
     "look_alikes",
     "copies",
     "comparison",
+    "groups",
     "marks",
     "gallery",
     "reports",
