@@ -251,6 +251,7 @@ class Session(QObject):
         window = self.parent()
         assert window is not None
         return window.findChildren(QAction, name)[0]
+
     @property
     def selected_images(self) -> list[int]:
         """The current image, or all those that are selected with it in the image list."""
