@@ -369,7 +369,7 @@
     </message>
     <message>
       <source>It does not pass the filter, so it is not scored.</source>
-      <translation type="unfinished" />
+      <translation>不符合筛选条件，不参与评估。</translation>
     </message>
     <message>
       <source>This run does not cover this image, so it is not scored.</source>
@@ -435,7 +435,7 @@
     </message>
     <message>
       <source>{figure} is {ap:.1f} there, and {other:.1f} in “{name}”.</source>
-      <translation type="unfinished" />
+      <translation>这些图像的 {figure} 为 {ap:.1f}，而“{name}”为 {other:.1f}。</translation>
     </message>
     <message>
       <source>{dimension}: {name}</source>
@@ -443,7 +443,7 @@
     </message>
     <message>
       <source>FPs gather in “{slice}”: {count} of the {total}. There {share} of the predictions are FPs, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>FP 集中在“{slice}”：{total} 个中有 {count} 个。该切片中 {share} 的预测是 FP，其余为 {others}。</translation>
     </message>
     <message>
       <source>False positives ({slice})</source>
@@ -472,19 +472,23 @@
     </message>
     <message>
       <source>{count} of the {total} FNs are found, but under their class's threshold.</source>
-      <translation type="unfinished" />
+      <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于所属类别的阈值。</translation>
     </message>
     <message>
       <source>F1 is best at a lower one.</source>
-      <translation type="unfinished" />
+      <translation>F1 在更低的阈值处达到最高。</translation>
     </message>
     <message>
       <source>F1 is best at a lower one for: {names}.</source>
-      <translation type="unfinished" />
+      <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
     </message>
     <message>
       <source>The best F{beta:g} needs no lower one.</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Lowering it would not raise F{beta:g}.</source>
+      <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
   </context>
   <context>
@@ -567,6 +571,10 @@
     <message>
       <source>Labels added: {added}. Redrawn: {moved}. Reclassified: {reclassified}.</source>
       <translation>已添加标注：{added}。已重画：{moved}。已更改类别：{reclassified}。</translation>
+    </message>
+    <message>
+      <source>There is no such prediction.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -804,23 +812,23 @@
     </message>
     <message>
       <source>In the images of “{value}”, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在“{value}”的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>{found} of {shapes} with “{value}” are found, against {others} of the others.</source>
-      <translation type="unfinished" />
+      <translation>属性为“{value}”的{shapes}检出了 {found}，其余为 {others}。</translation>
     </message>
     <message>
       <source>In images named {value}, {found} of {shapes} are found, against {others} elsewhere.</source>
-      <translation type="unfinished" />
+      <translation>在名为 {value} 的图像中，{found} 的{shapes}被检出，其余图像为 {others}。</translation>
     </message>
     <message>
       <source>All others</source>
-      <translation type="unfinished" />
+      <translation>其余全部</translation>
     </message>
     <message>
       <source>All but {name}</source>
-      <translation type="unfinished" />
+      <translation>除 {name} 以外</translation>
     </message>
     <message>
       <source>{found} of tall {shapes} are found, against {others} of the others.</source>
@@ -847,7 +855,7 @@
     <name>reviewer/analysis/slices/facets.py</name>
     <message>
       <source>Error tag</source>
-      <translation type="unfinished" />
+      <translation>错误标签</translation>
     </message>
     <message>
       <source>Label: {name}</source>
@@ -859,26 +867,26 @@
     </message>
     <message>
       <source>File name</source>
-      <translation type="unfinished" />
+      <translation>文件名</translation>
     </message>
     <message>
       <source>Image: {name}</source>
-      <translation type="unfinished" />
+      <translation>图像：{name}</translation>
     </message>
   </context>
   <context>
     <name>reviewer/analysis/slices/filters.py</name>
     <message>
       <source>There is no group {group}. There are: {groups}</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}。现有分组：{groups}</translation>
     </message>
     <message>
       <source>“{text}” is no filter. Write KEY=VALUE, or KEY!=VALUE to leave out.</source>
-      <translation type="unfinished" />
+      <translation>“{text}”不是有效的筛选条件。请写成 KEY=VALUE，或用 KEY!=VALUE 排除。</translation>
     </message>
     <message>
       <source>There is no group {group}, nor any other to filter by.</source>
-      <translation type="unfinished" />
+      <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
     </message>
   </context>
   <context>
@@ -1145,6 +1153,10 @@
     <message>
       <source>AP, classes weighing alike</source>
       <translation>AP（各类别等权）</translation>
+    </message>
+    <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
     </message>
   </context>
   <context>
@@ -3152,6 +3164,54 @@
       <source>Shapes</source>
       <translation>形状</translation>
     </message>
+    <message>
+      <source>Add the prediction as a label</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation>给所选内容加标签…</translation>
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation>给图像加标签…</translation>
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation>给列出的所有图像加标签…</translation>
+    </message>
+    <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Other fix ({key})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Clean labels</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/commands/runs.py</name>
@@ -4366,12 +4426,36 @@ The Chinese translation is model-made.</source>
       <source>{chosen} of {total} selected</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
+    <message>
+      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
+      <translation type="unfinished" />
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>{reason} Fix: {fix}.</source>
       <translation>{reason}修正：{fix}。</translation>
+    </message>
+    <message>
+      <source>2 fixes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Move</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4528,6 +4612,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Run B</source>
       <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
   </context>
   <context>
@@ -4842,11 +4930,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     </message>
     <message>
       <source>Score only this slice</source>
-      <translation type="unfinished" />
+      <translation>只评估此切片</translation>
     </message>
     <message>
       <source>Score without this slice</source>
-      <translation type="unfinished" />
+      <translation>排除此切片后评估</translation>
     </message>
     <message>
       <source>Show the examples ({count})</source>
@@ -4857,11 +4945,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     <name>reviewer/gui/panels/group_filter.py</name>
     <message>
       <source>Leave out</source>
-      <translation type="unfinished" />
+      <translation>排除</translation>
     </message>
     <message>
       <source>No tags, attributes or families of file names</source>
-      <translation type="unfinished" />
+      <translation>没有标签、属性或文件名前缀</translation>
     </message>
   </context>
   <context>
@@ -4884,11 +4972,11 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
     </message>
     <message>
       <source>Filter by tag, attribute or family of file names</source>
-      <translation type="unfinished" />
+      <translation>按标签、属性或文件名前缀筛选</translation>
     </message>
     <message>
       <source>Remove this filter</source>
-      <translation type="unfinished" />
+      <translation>清除此筛选</translation>
     </message>
     <message>
       <source>Worst first</source>
@@ -5057,6 +5145,10 @@ Click to list these images.</source>
     <message>
       <source>Suspicion</source>
       <translation>可疑度</translation>
+    </message>
+    <message>
+      <source>Grid</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -5287,7 +5379,7 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>The filter is {filter}.</source>
-      <translation type="unfinished" />
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -6684,11 +6776,11 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/report/advice.py</name>
     <message>
       <source>Find out how those images or their labels differ, and add training images like them.</source>
-      <translation type="unfinished" />
+      <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
     </message>
     <message>
       <source>See whether the FPs there are real objects, and train on the others as background.</source>
-      <translation type="unfinished" />
+      <translation>查看这些 FP 是否为真实目标，其余的作为背景加入训练。</translation>
     </message>
     <message>
       <source>Add training examples of this kind.</source>
@@ -6748,15 +6840,15 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Add training examples like those that the model is unsure of, or train longer.</source>
-      <translation type="unfinished" />
+      <translation>补充与模型把握不大的目标相似的训练样本，或延长训练。</translation>
     </message>
     <message>
       <source>Check that objects cut off by the edge are labelled by one rule, then train on such places.</source>
-      <translation type="unfinished" />
+      <translation>检查被图像边缘截断的目标是否按同一规则标注，再补充此类训练样本。</translation>
     </message>
     <message>
       <source>Check that objects of that size are labelled, or drop such predictions in deployment.</source>
-      <translation type="unfinished" />
+      <translation>检查这种大小的目标是否都已标注，或在部署时滤掉此类预测。</translation>
     </message>
     <message>
       <source>Choose an input size that suits these objects, and add training examples of this size.</source>
@@ -6855,7 +6947,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Labels that do not pass it are ignored.</source>
-      <translation type="unfinished" />
+      <translation>不符合条件的标注已忽略。</translation>
     </message>
   </context>
   <context>
@@ -6934,11 +7026,11 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>What to do next</source>
-      <translation type="unfinished" />
+      <translation>下一步做什么</translation>
     </message>
     <message>
       <source>See the changes.</source>
-      <translation type="unfinished" />
+      <translation>查看更改。</translation>
     </message>
     <message>
       <source>Label changes</source>
@@ -7123,6 +7215,10 @@ Save boxes as masks until this review is closed?</source>
       <source>Shape after</source>
       <translation>新形状</translation>
     </message>
+    <message>
+      <source>Image's tags</source>
+      <translation>图像的标签</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/report/signatures.py</name>
@@ -7179,7 +7275,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
-      <translation type="unfinished" />
+      <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
     </message>
   </context>
   <context>
@@ -7223,27 +7319,27 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/review/calls/marking.py</name>
     <message>
       <source>Add the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>添加标签“{tag}”</translation>
     </message>
     <message>
       <source>Remove the tag “{tag}”</source>
-      <translation type="unfinished" />
+      <translation>移除标签“{tag}”</translation>
     </message>
     <message>
       <source>Give a verdict</source>
-      <translation type="unfinished" />
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Dismiss a suspect</source>
-      <translation type="unfinished" />
+      <translation>排除可疑标注</translation>
     </message>
     <message>
       <source>Bring a suspect back</source>
-      <translation type="unfinished" />
+      <translation>恢复可疑标注</translation>
     </message>
     <message>
       <source>Mark the image unreviewed</source>
-      <translation type="unfinished" />
+      <translation>将图像标为未审查</translation>
     </message>
     <message>
       <source>A verdict is one of: {names}.</source>
@@ -7265,7 +7361,7 @@ Save boxes as masks until this review is closed?</source>
     <name>reviewer/review/calls/slicing.py</name>
     <message>
       <source>Tag</source>
-      <translation type="unfinished" />
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -7313,7 +7409,7 @@ Save boxes as masks until this review is closed?</source>
     </message>
     <message>
       <source>A tag needs 1 to {most} characters of text.</source>
-      <translation type="unfinished" />
+      <translation>标签须为 1 到 {most} 个字符的文本。</translation>
     </message>
     <message>
       <source>A box needs four finite numbers: x, y, width and height.</source>
@@ -7541,7 +7637,7 @@ Pass allow_outside=True to write there, or save a copy.</source>
     </message>
     <message>
       <source>A step can hold only edits and marks. Do this before or after it.</source>
-      <translation type="unfinished" />
+      <translation>一个步骤只能包含编辑和标记。请在该步骤之前或之后执行此操作。</translation>
     </message>
     <message>
       <source>Save first: {splits} cannot stay open.</source>
@@ -7805,6 +7901,10 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>See the comparison by class.</source>
       <translation>查看各类别的对比。</translation>
     </message>
+    <message>
+      <source>See them under both runs.</source>
+      <translation>查看它们在两个结果中的表现。</translation>
+    </message>
   </context>
   <context>
     <name>resources/report/sections/keypoints.html</name>
@@ -7883,6 +7983,176 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation>已修复</translation>
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation>仍然错误</translation>
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation>标注已不在</translation>
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation>未覆盖</translation>
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation>给 {count} 张图像加标签</translation>
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation>给所选的 {count} 个框加标签</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation>输入以搜索，或命名新标签</translation>
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation>给 {name} 加标签</translation>
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation>部分已有</translation>
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation>新标签“{name}”</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation>已标记的错误</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation>搜索判定</translation>
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation>列出哪些判定</translation>
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation>全部判定</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation>列出 {listed}/{total}</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation>当前结果是否已修复它</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss {count} suspects</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation>标签</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
   </context>
 </TS>

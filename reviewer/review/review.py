@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reviewer.core.arrays import Bools
 from reviewer.core.class_mapping import Regrouping
+from reviewer.core.geometry import Box
 from reviewer.core.names import natural
 from reviewer.core.notes import Note
 from reviewer.core.progress import Progress, silent
@@ -68,6 +69,7 @@ class Review:
 
         marks = Marking(state)
         self.set_verdict, self.verdict_for = marks.set_verdict, marks.verdict_for
+        self.verdict_list, self.outcomes = marks.verdict_list, marks.outcomes
         self.dismiss, self.is_dismissed = marks.dismiss, marks.is_dismissed
         self.set_reviewed = marks.set_reviewed
         self.tag_images, self.image_tags, self.tags_of = marks.tag_images, marks.image_tags, marks.tags_of
@@ -212,6 +214,12 @@ class Review:
     @property
     def verdicts(self) -> list[Verdict]:
         return self._state.rulings.verdicts.listed()
+
+    @property
+    def dismissals(self) -> list[tuple[int, str, Box]]:
+        """The image, kind and box of each dismissed suspect."""
+        groups = self._state.rulings.dismissals.groups
+        return [(image, kind, mark.box) for (image, kind), marks in groups.items() for mark in marks]
 
     @property
     def images_with_dismissals(self) -> list[int]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from reviewer.analysis.examples import Examples, error_examples, status_examples
@@ -15,16 +16,15 @@ from reviewer.core.i18n import later, tr
 from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
+from reviewer.gui.state.chosen import Chosen
 from reviewer.gui.state.copy_search import CopySearch
+from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, Scene, pick_of
-from reviewer.gui.state.view import Setting, View, Viewer
+from reviewer.gui.state.view import SHOWS_WITHOUT_RUN, Setting, View, Viewer
 from reviewer.gui.widgets.basic import single_shot
 from reviewer.metrics.match import Status
 from reviewer.metrics.scores import Scores
 from reviewer.review.review import Review
-
-if TYPE_CHECKING:
-    from reviewer.analysis.suspects import Suspects
 
 INSTANT_BOXES = 700_000
 """Up to this many boxes, figures are computed on the GUI thread, within the frame that shows them.
@@ -33,15 +33,17 @@ _SHAPE_COST = 10
 """How many boxes it takes as long to match as one of any other shape."""
 
 
+def _all_errors(view: View) -> Examples:
+    return error_examples(view.scores, view.cls)
+
+
 class ExampleQuery(NamedTuple):
     """What the gallery shows. `find` runs on a worker, and again whenever the view changes."""
 
     title: str
-    find: Callable[[View], Examples]
-    suspects: "Callable[[], Suspects] | None" = None
-    """Where the tiles are suspects: those still to be decided. Call it on the GUI thread."""
-    dismissed: bool = False
-    """They are dismissed ones, which can be brought back."""
+    find: Callable[[View], Examples] = _all_errors
+    suspects: bool = False
+    """The tiles are the queue of suspects instead."""
 
 
 class Session(QObject):
@@ -55,11 +57,22 @@ class Session(QObject):
     """There is a new `scene`: another image, view or selection."""
     image_changed = Signal()
     marks_changed = Signal()
-    """Verdicts, dismissals, reviewed marks or what is saved changed."""
+    """Verdicts, tags, dismissals, reviewed marks or what is saved changed."""
     examples_changed = Signal()
     front_changed = Signal()
+    tiles_changed = Signal()
+    """Other tiles are selected in the gallery."""
+    suspects_changed = Signal()
+    decided = Signal(object)
+    """These `Suspects` have just been fixed, dismissed or brought back."""
+    undone = Signal()
+    """A step has been undone or redone, and what it touched is selected on the photo."""
+    menu_requested = Signal(QPoint)
+    """The commands for the selection should be listed at this place on the screen."""
     revealed = Signal(bool)
     """The selection should be brought on screen; and, if true, zoomed to."""
+    pointed_at = Signal(object)
+    """This box of the current image should be zoomed to, though no object is there."""
     said = Signal(str)
     """A passing remark for the status bar."""
     failed = Signal(object)
@@ -82,6 +95,12 @@ class Session(QObject):
         self.examples = ExampleQuery(tr("All errors"), _all_errors)
         self.front = "image"
         """The name of the central tab in front. Keys act on what it shows as selected."""
+        self._tiles: Chosen | None = None
+        self._on_photo: Chosen | None = None
+        self._proposal: Proposal | None = None
+        self.listed_selection: list[int] = []
+        """The rows selected in the image list. They count until the current image is none of them."""
+        self.last_tag = ""
         self.drawing_class = 0
         self.brush_size = 16
         """In image pixels."""
@@ -148,6 +167,8 @@ class Session(QObject):
     def refresh(self, *, keep_order: bool = False, background: bool = False) -> None:
         """Bring the view up to date with the review. Edits keep the order, so "next" never skips an image."""
         self._order_is_stale |= not keep_order
+        if not self.review.runs and self.setting.show not in SHOWS_WITHOUT_RUN:
+            self.setting, self._order_is_stale = replace(self.setting, show="all"), True
         work = self._viewer.work(self.setting, self.view, not self._order_is_stale)
         if background or self._is_slow():
             self._task.start(work, self._show, replace=False)
@@ -170,7 +191,8 @@ class Session(QObject):
         name = None if cls is None else self.view.labels.classes[cls]
         cls = review.classes.index(name) if name in review.classes else None
         self._task.cancel()
-        self._dataset, self.selection = review.dataset, ()
+        self.listed_selection = []
+        self._dataset, self.selection, self._tiles = review.dataset, (), None
         where = known(review.facets(self.setting.where), self.setting.where)
         setting, window = replace(self.setting, cls=cls, only=None, where=where), self.parent()
         work = self._viewer.work(setting, None, False)
@@ -200,14 +222,60 @@ class Session(QObject):
 
     def go_to(self, image: int, selection: Iterable[Pick] = ()) -> None:
         moved, self.image = image != self.image, image
+        if image not in self.listed_selection:
+            self.listed_selection = []
         self.select(selection)
         if moved:
             self.image_changed.emit()
 
     def select(self, picks: Iterable[Pick]) -> None:
         self.selection, self._untouched = tuple(picks), False
-        self.scene = Scene.of(self.view, self.image, self.selection)
+        self._proposal = self.proposal
+        self.scene, self._on_photo = Scene.of(self.view, self.image, self.selection), None
         self.scene_changed.emit()
+
+    def propose(self, proposal: Proposal) -> None:
+        """Go to a suspect, and show its fix."""
+        self._proposal = proposal
+        self.go_to(proposal.suspect.image, proposal.picks)
+
+    def withdraw_proposal(self) -> None:
+        if self._proposal:
+            self._proposal = None
+            self.select(self.selection)
+
+    @property
+    def proposal(self) -> Proposal | None:
+        shown, now = self._proposal, (self.image, self.selection, self.review.labels)
+        return shown if shown and (shown.suspect.image, shown.picks, shown.labels) == now else None
+
+    def command(self, name: str) -> QAction:
+        """One of the window's, for a panel's button."""
+        window = self.parent()
+        assert window is not None
+        return window.findChildren(QAction, name)[0]
+
+    @property
+    def selected_images(self) -> list[int]:
+        """The current image, or all those that are selected with it in the image list."""
+        listed = [image for image in self.listed_selection if self.view.browsed[image]]
+        return listed if self.image in listed else [self.image] * (self.image >= 0)
+
+    def select_tiles(self, chosen: Chosen | None) -> None:
+        self._tiles = chosen
+        self.tiles_changed.emit()
+
+    @property
+    def chosen(self) -> Chosen:
+        """What the view in front shows as selected. Commands act on this."""
+        if self.front == "image":
+            if self._on_photo is None:
+                suspect = (shown.row, shown.dismissed) if (shown := self.proposal) else ()
+                self._on_photo = Chosen(self.scene.view, self.scene.examples(self.selected), *suspect)
+            return self._on_photo
+        if self.front == "gallery" and self._tiles is not None:
+            return self._tiles
+        return Chosen.nothing(self.view)
 
     @property
     def selected(self) -> list[int]:
@@ -286,7 +354,3 @@ class Session(QObject):
         scorer, run = self.scores.scorer, self.review.run
         if run and not (run.device and run.covered is not None) and not scorer.slides_quickly:
             self._slider_task.start(lambda _: scorer.prepare_slider(), lambda _: None, replace=False)
-
-
-def _all_errors(view: View) -> Examples:
-    return error_examples(view.scores, view.cls)

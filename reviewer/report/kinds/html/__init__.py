@@ -11,7 +11,7 @@ from reviewer import __version__
 from reviewer.analysis.charts import accuracy_by_time
 from reviewer.analysis.findings import no_findings
 from reviewer.analysis.findings.weak_slices import FEWEST_LABELS
-from reviewer.analysis.tables import figures, format_value
+from reviewer.analysis.tables import diagnosis, figures, format_value
 from reviewer.analysis.tables.comparison import CHANGES, comparison_table
 from reviewer.analysis.terms import terms
 from reviewer.core import palette
@@ -44,7 +44,8 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         "changes": galleries.change_tiles(content),
     }
     evidence = galleries.finding_tiles(content)
-    groups = (*evidence, *(gallery.tiles for gallery in errors), *others.values())
+    marked = [galleries.marked_tiles(content, pair.runs) for pair in content.comparisons]
+    groups = (*evidence, *marked, *(gallery.tiles for gallery in errors), *others.values())
     spots = [spot for tiles in groups for tile in tiles for spot in tile.spots]
     crops = thumbnails(content.images, spots, CROP_SIDE, 3 * CROP_BYTES // (2 * len(spots) + 1), progress)
     charted = charts.charted_classes(content.scores, content.cls)
@@ -59,6 +60,7 @@ def write(content: Content, path: Path, progress: Progress) -> None:
         galleries=errors,
         evidence=evidence,
         tiles=others,
+        marked_tiles=marked,
         crops=dict(zip(spots, crops, strict=True)),
         language=language().replace("_", "-"),
         style=Markup(resource("report", "report.css").read_text("utf-8")),
@@ -89,6 +91,7 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         sheets=sheets,
         figures=figures,
+        diagnosis=diagnosis,
         comparison_table=comparison_table,
         accuracy_by_time=accuracy_by_time,
         CHANGES=CHANGES,
