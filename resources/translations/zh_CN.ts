@@ -187,6 +187,37 @@
     </message>
   </context>
   <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
+    <message>
+      <source>Fixed</source>
+      <translation>已修复</translation>
+    </message>
+    <message>
+      <source>Still wrong</source>
+      <translation>仍然错误</translation>
+    </message>
+    <message>
+      <source>Label gone</source>
+      <translation>标注已不在</translation>
+    </message>
+    <message>
+      <source>Not covered</source>
+      <translation>未覆盖</translation>
+    </message>
+    <message>
+      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
+      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>On images that it does not cover: {count}.</source>
+      <translation>位于它未覆盖的图像中：{count} 个。</translation>
+    </message>
+    <message>
+      <source>On labels that are now removed or ignored: {count}.</source>
+      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/analysis/copies/__init__.py</name>
     <message>
       <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
@@ -264,6 +295,10 @@
     <message>
       <source>Photos compared: {n}.</source>
       <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Some photos were not found, and so not compared. {cause}</source>
+      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
     </message>
     <message>
       <source>Altered copy</source>
@@ -483,10 +518,6 @@
       <translation>这些类别的 F1 在更低的阈值处达到最高：{names}。</translation>
     </message>
     <message>
-      <source>The best F{beta:g} needs no lower one.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>Lowering it would not raise F{beta:g}.</source>
       <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
@@ -561,6 +592,10 @@
       <translation>已添加标注 {added} 个，移动 {moved} 个，更改类别 {reclassified} 个。</translation>
     </message>
     <message>
+      <source>Move the label to the predicted {shape}</source>
+      <translation>将标注移到预测{shape}处</translation>
+    </message>
+    <message>
       <source>The model suggests no fix for this. If a label is wrong, edit it or draw one (W).</source>
       <translation>模型对此没有修正建议。如果标注有误，请编辑它或绘制新标注（W）。</translation>
     </message>
@@ -575,6 +610,14 @@
     <message>
       <source>There is no such prediction.</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Change the class to {other}</source>
+      <translation>将类别改为 {other}</translation>
+    </message>
+    <message>
+      <source>Add a label: {name}</source>
+      <translation>添加标注：{name}</translation>
     </message>
   </context>
   <context>
@@ -920,7 +963,26 @@
     </message>
   </context>
   <context>
-    <name>reviewer/analysis/suspects/table.py</name>
+    <name>reviewer/analysis/suspects/omissions.py</name>
+    <message>
+      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{name} (about {share})</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{names} and {count} more</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
+    <message>
+      <source>Labelled {name}, but it looks like the labels of {other}.</source>
+      <translation type="unfinished" />
+    </message>
     <message>
       <source>Missing</source>
       <translation>漏标</translation>
@@ -940,18 +1002,6 @@
     <message>
       <source>Repeated</source>
       <translation>重复标注</translation>
-    </message>
-    <message>
-      <source>Add a label: {name}</source>
-      <translation>添加标注：{name}</translation>
-    </message>
-    <message>
-      <source>Change the class to {other}</source>
-      <translation>将类别改为 {other}</translation>
-    </message>
-    <message>
-      <source>Move the label to the predicted {shape}</source>
-      <translation>将标注移到预测{shape}处</translation>
     </message>
     <message>
       <source>Remove the label</source>
@@ -981,6 +1031,13 @@
       <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
       <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
+    <message>
+      <source>Edit the shape by hand</source>
+      <translation>请手动编辑形状</translation>
+    </message>
     <message>
       <source>Its confidence is {value:.2f}.</source>
       <translation>其置信度为 {value:.2f}。</translation>
@@ -988,10 +1045,6 @@
     <message>
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
-    </message>
-    <message>
-      <source>Edit the shape by hand</source>
-      <translation>请手动编辑形状</translation>
     </message>
   </context>
   <context>
@@ -1103,6 +1156,10 @@
       <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -1149,14 +1206,6 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
-    </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
-    <message>
-      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
-      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
     </message>
   </context>
   <context>
@@ -2763,12 +2812,20 @@
       <translation>列表中的无标注图像都没有高置信度的预测。</translation>
     </message>
     <message>
+      <source>Type to search, or to name a new class</source>
+      <translation>输入以搜索，或为新类别命名</translation>
+    </message>
+    <message>
       <source>Choose the class</source>
       <translation>选择类别</translation>
     </message>
     <message>
       <source>Press a digit or Ctrl+E to change the class.</source>
       <translation>按数字键或 Ctrl+E 更改类别。</translation>
+    </message>
+    <message>
+      <source>Add the class “{name}”</source>
+      <translation>添加类别“{name}”</translation>
     </message>
     <message>
       <source>Focus on a class</source>
@@ -2905,6 +2962,14 @@
       <translation>按模型修正标注</translation>
     </message>
     <message>
+      <source>Add the prediction as a label</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Add the prediction with another class…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Choose the class…</source>
       <translation>选择类别…</translation>
     </message>
@@ -2973,8 +3038,40 @@
       <translation>下一张未审查图像</translation>
     </message>
     <message>
+      <source>Apply the suspect's fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Apply the suspect's other fix</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Dismiss the suspect</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the suspects as a grid</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Take the verdict back</source>
+      <translation>撤回判定</translation>
+    </message>
+    <message>
       <source>Comment…</source>
       <translation>备注…</translation>
+    </message>
+    <message>
+      <source>Tag the selection…</source>
+      <translation>给所选内容加标签…</translation>
+    </message>
+    <message>
+      <source>Tag the image…</source>
+      <translation>给图像加标签…</translation>
+    </message>
+    <message>
+      <source>Tag all listed images…</source>
+      <translation>给列出的所有图像加标签…</translation>
     </message>
     <message>
       <source>Raise the IoU</source>
@@ -3137,6 +3234,10 @@
       <translation>回到图片</translation>
     </message>
     <message>
+      <source>Layout for cleaning labels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Reset the layout</source>
       <translation>重置布局</translation>
     </message>
@@ -3161,56 +3262,28 @@
       <translation>关于 reviewer</translation>
     </message>
     <message>
-      <source>Shapes</source>
-      <translation>形状</translation>
+      <source>Fix labels</source>
+      <translation>修正标注</translation>
     </message>
     <message>
-      <source>Add the prediction as a label</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Add the prediction with another class…</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Apply the suspect's fix</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Apply the suspect's other fix</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Dismiss the suspect</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Show the suspects as a grid</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Tag the selection…</source>
-      <translation>给所选内容加标签…</translation>
-    </message>
-    <message>
-      <source>Tag the image…</source>
-      <translation>给图像加标签…</translation>
-    </message>
-    <message>
-      <source>Tag all listed images…</source>
-      <translation>给列出的所有图像加标签…</translation>
-    </message>
-    <message>
-      <source>Layout for cleaning labels</source>
-      <translation type="unfinished" />
+      <source>Fix ({key})</source>
+      <translation>修正（{key}）</translation>
     </message>
     <message>
       <source>Other fix ({key})</source>
       <translation type="unfinished" />
     </message>
     <message>
+      <source>Dismiss ({key})</source>
+      <translation>排除（{key}）</translation>
+    </message>
+    <message>
       <source>Clean labels</source>
       <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Shapes</source>
+      <translation>形状</translation>
     </message>
   </context>
   <context>
@@ -3338,6 +3411,49 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Search the commands</source>
       <translation>搜索命令</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
+    <message>
+      <source>Tag {count} images</source>
+      <translation>给 {count} 张图像加标签</translation>
+    </message>
+    <message>
+      <source>Tag the selected boxes: {count}</source>
+      <translation>给所选的 {count} 个框加标签</translation>
+    </message>
+    <message>
+      <source>Remove it</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Type to search, or to name a new tag</source>
+      <translation>输入以搜索，或命名新标签</translation>
+    </message>
+    <message>
+      <source>Tag {name}</source>
+      <translation>给 {name} 加标签</translation>
+    </message>
+    <message>
+      <source>Some have it</source>
+      <translation>部分已有</translation>
+    </message>
+    <message>
+      <source>New tag “{name}”</source>
+      <translation>新标签“{name}”</translation>
+    </message>
+    <message>
+      <source>Add the tag “{tag}”</source>
+      <translation>添加标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Remove the tag “{tag}”</source>
+      <translation>移除标签“{tag}”</translation>
+    </message>
+    <message>
+      <source>Done: {fix}. Ctrl+Z takes it back.</source>
+      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
   </context>
   <context>
@@ -4150,14 +4266,6 @@ The Chinese translation is model-made.</source>
   <context>
     <name>reviewer/gui/dialogs/picker.py</name>
     <message>
-      <source>Add the class “{name}”</source>
-      <translation>添加类别“{name}”</translation>
-    </message>
-    <message>
-      <source>Type to search, or to name a new class</source>
-      <translation>输入以搜索，或为新类别命名</translation>
-    </message>
-    <message>
       <source>Type to search</source>
       <translation>输入以搜索</translation>
     </message>
@@ -4243,10 +4351,6 @@ The Chinese translation is model-made.</source>
       <translation>平移</translation>
     </message>
     <message>
-      <source>In Suspects: apply the fix, or keep the label</source>
-      <translation>在“可疑标注”中：应用修正，或保留标注</translation>
-    </message>
-    <message>
       <source>Click again</source>
       <translation>再次单击</translation>
     </message>
@@ -4300,57 +4404,6 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
-    <name>reviewer/gui/gallery/decisions.py</name>
-    <message>
-      <source>Keep the labels as they are, and do not raise this again</source>
-      <translation>保持标注不变，且不再提示此项</translation>
-    </message>
-    <message>
-      <source>Apply {count} suggested fixes?</source>
-      <translation>应用 {count} 项建议的修正？</translation>
-    </message>
-    <message>
-      <source>Bring back ({key})</source>
-      <translation>恢复（{key}）</translation>
-    </message>
-    <message>
-      <source>Dismiss ({key})</source>
-      <translation>排除（{key}）</translation>
-    </message>
-    <message>
-      <source>Delete {count} labels?</source>
-      <translation>删除 {count} 个标注？</translation>
-    </message>
-    <message>
-      <source>Change {count} labels to {name}?</source>
-      <translation>将 {count} 个标注改为 {name}？</translation>
-    </message>
-    <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
-    </message>
-    <message>
-      <source>Only labels can be edited; this box is the model's.</source>
-      <translation>只能编辑标注，此框是模型的预测。</translation>
-    </message>
-    <message>
-      <source>Change the class</source>
-      <translation>更改类别</translation>
-    </message>
-    <message>
-      <source>Done: {fix}. Ctrl+Z takes it back.</source>
-      <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
-    </message>
-    <message>
-      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
-      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
-    </message>
-    <message>
-      <source>Left out, since their shapes must be edited by hand: {count}.</source>
-      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
-    </message>
-  </context>
-  <context>
     <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
@@ -4399,28 +4452,20 @@ The Chinese translation is model-made.</source>
       <translation>缩略图大小</translation>
     </message>
     <message>
-      <source>Fix labels</source>
-      <translation>修正标注</translation>
-    </message>
-    <message>
-      <source>Take the verdict back</source>
-      <translation>撤回判定</translation>
-    </message>
-    <message>
       <source>Show all errors</source>
       <translation>显示全部错误</translation>
     </message>
     <message>
-      <source>Fix ({key})</source>
-      <translation>修正（{key}）</translation>
-    </message>
-    <message>
-      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
-      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
-    </message>
-    <message>
       <source>There is nothing here at this IoU and confidence.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
+    </message>
+    <message>
+      <source>Weighing the labels…</source>
+      <translation>正在检查标注…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here.</source>
+      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>{chosen} of {total} selected</source>
@@ -4430,13 +4475,13 @@ The Chinese translation is model-made.</source>
       <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
       <translation type="unfinished" />
     </message>
+    <message>
+      <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
+      <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
-    <message>
-      <source>{reason} Fix: {fix}.</source>
-      <translation>{reason}修正：{fix}。</translation>
-    </message>
     <message>
       <source>2 fixes</source>
       <translation type="unfinished" />
@@ -4548,6 +4593,25 @@ The Chinese translation is model-made.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
+    <message>
+      <source>Marked errors</source>
+      <translation>已标记的错误</translation>
+    </message>
+    <message>
+      <source>Run A</source>
+      <translation>结果 A</translation>
+    </message>
+    <message>
+      <source>Run B</source>
+      <translation>结果 B</translation>
+    </message>
+    <message>
+      <source>Click to open the image with this run.</source>
+      <translation>单击以用此预测结果打开图像。</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/panels/compare/panel.py</name>
     <message>
       <source>Image ROC. Area: A {a}, B {b}.</source>
@@ -4560,6 +4624,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{images} images in both runs. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
       <translation>两组结果共有的图像 {images} 张。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
+    </message>
+    <message>
+      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
+      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
     </message>
     <message>
       <source>{name}. A is dashed, B is solid.</source>
@@ -4609,14 +4677,6 @@ The Chinese translation is model-made.</source>
       <source>Run A, the baseline</source>
       <translation>结果 A（基线）</translation>
     </message>
-    <message>
-      <source>Run B</source>
-      <translation>结果 B</translation>
-    </message>
-    <message>
-      <source>Mark errors as “model wrong” with Z, to learn here how many of them another run fixes.</source>
-      <translation>按 Z 把错误标为“模型错误”，即可在此看到另一个结果修复了其中多少个。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/compare/runs.py</name>
@@ -4638,14 +4698,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>{side}: TP {tp}, FP {fp}, FN {fn} · {name}</source>
       <translation>{side}：TP {tp}，FP {fp}，FN {fn} · {name}</translation>
-    </message>
-    <message>
-      <source>Run A</source>
-      <translation>结果 A</translation>
-    </message>
-    <message>
-      <source>Click to open the image with this run.</source>
-      <translation>单击以用此预测结果打开图像。</translation>
     </message>
     <message>
       <source>{side}: not covered by both runs</source>
@@ -5061,6 +5113,10 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
+      <source>Verdicts</source>
+      <translation>判定</translation>
+    </message>
+    <message>
       <source>NMS</source>
       <translation>NMS</translation>
     </message>
@@ -5084,12 +5140,12 @@ Click to list these images.</source>
   <context>
     <name>reviewer/gui/panels/suspects/card.py</name>
     <message>
-      <source>The suspect and its fix</source>
-      <translation>可疑标注及其修正</translation>
+      <source>Keep the labels as they are, and do not raise this again</source>
+      <translation>保持标注不变，且不再提示此项</translation>
     </message>
     <message>
-      <source>The label is solid, and what the model sees is dashed. Click to zoom to it.</source>
-      <translation>实线是标注，虚线是模型的预测。单击可放大查看。</translation>
+      <source>Bring back ({key})</source>
+      <translation>恢复（{key}）</translation>
     </message>
   </context>
   <context>
@@ -5097,10 +5153,6 @@ Click to list these images.</source>
     <message>
       <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
       <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
-    </message>
-    <message>
-      <source>No suspects are left here.</source>
-      <translation>这里已没有可疑标注。</translation>
     </message>
     <message>
       <source>All kinds</source>
@@ -5111,8 +5163,8 @@ Click to list these images.</source>
       <translation>已排除</translation>
     </message>
     <message>
-      <source>Show these in the gallery</source>
-      <translation>在图库中显示</translation>
+      <source>Grid</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The first {count}</source>
@@ -5131,6 +5183,10 @@ Click to list these images.</source>
       <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
+      <source>Suspicion</source>
+      <translation>可疑度</translation>
+    </message>
+    <message>
       <source>Kind of suspect</source>
       <translation>可疑标注类型</translation>
     </message>
@@ -5139,16 +5195,8 @@ Click to list these images.</source>
       <translation>可疑标注</translation>
     </message>
     <message>
-      <source>Weighing the labels…</source>
-      <translation>正在检查标注…</translation>
-    </message>
-    <message>
-      <source>Suspicion</source>
-      <translation>可疑度</translation>
-    </message>
-    <message>
-      <source>Grid</source>
-      <translation type="unfinished" />
+      <source>Show these in the gallery</source>
+      <translation>在图库中显示</translation>
     </message>
   </context>
   <context>
@@ -5307,6 +5355,41 @@ Click to list these images.</source>
     <message>
       <source>By class: P {p}, R {r}.</source>
       <translation>按类别设阈值：P {p}，R {r}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
+    <message>
+      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
+      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
+    </message>
+    <message>
+      <source>Search the verdicts</source>
+      <translation>搜索判定</translation>
+    </message>
+    <message>
+      <source>In comments, images, classes and tags.</source>
+      <translation>在备注、图像名、类别和标签中搜索。</translation>
+    </message>
+    <message>
+      <source>Which verdicts to list</source>
+      <translation>列出哪些判定</translation>
+    </message>
+    <message>
+      <source>All verdicts</source>
+      <translation>全部判定</translation>
+    </message>
+    <message>
+      <source>{listed} of {total} listed</source>
+      <translation>列出 {listed}/{total}</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Whether the run in front has fixed it</source>
+      <translation>当前结果是否已修复它</translation>
     </message>
   </context>
   <context>
@@ -5611,6 +5694,77 @@ Add some, or run a model, from the Model menu.</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/deciding.py</name>
+    <message>
+      <source>Change {count} labels to {name}?</source>
+      <translation>将 {count} 个标注改为 {name}？</translation>
+    </message>
+    <message>
+      <source>Apply {count} suggested fixes?</source>
+      <translation>应用 {count} 项建议的修正？</translation>
+    </message>
+    <message>
+      <source>Delete {count} labels?</source>
+      <translation>删除 {count} 个标注？</translation>
+    </message>
+    <message>
+      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Fix from the model</source>
+      <translation>按模型修正</translation>
+    </message>
+    <message>
+      <source>Left out, since their shapes must be edited by hand: {count}.</source>
+      <translation>另有 {count} 项须手动编辑形状，已略去。</translation>
+    </message>
+    <message>
+      <source>Dismiss a suspect</source>
+      <translation>排除可疑标注</translation>
+    </message>
+    <message>
+      <source>Bring a suspect back</source>
+      <translation>恢复可疑标注</translation>
+    </message>
+    <message>
+      <source>Working out the fixes…</source>
+      <translation>正在计算修正方案…</translation>
+    </message>
+    <message>
+      <source>This label's box follows its shape, so a box cannot fix it. Edit the shape.</source>
+      <translation>此标注的框由其形状决定，无法用框来修正。请编辑形状。</translation>
+    </message>
+    <message>
+      <source>Dismiss {count} suspects</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Bring {count} suspects back</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>New boxes will be {name}.</source>
+      <translation>新框的类别将为 {name}。</translation>
+    </message>
+    <message>
+      <source>Change the class</source>
+      <translation>更改类别</translation>
+    </message>
+    <message>
+      <source>Now labelled {name}, as new boxes will be.</source>
+      <translation>已标注为 {name}，新框也将使用此类别。</translation>
+    </message>
+    <message>
+      <source>Fix suspect labels</source>
+      <translation>修正可疑标注</translation>
+    </message>
+    <message>
+      <source>Left out, since they have no other fix: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/editing.py</name>
     <message>
       <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
@@ -5641,44 +5795,16 @@ Save boxes as masks until this review is closed?</source>
       <translation>多边形至少需要三个顶点。要删除该标注，请按 Del。</translation>
     </message>
     <message>
-      <source>Only labels can be deleted; this box is the model's.</source>
-      <translation>只能删除标注，此框是模型的预测。</translation>
-    </message>
-    <message>
       <source>Nudge</source>
       <translation>微移</translation>
     </message>
     <message>
-      <source>Working out the fixes…</source>
-      <translation>正在计算修正方案…</translation>
-    </message>
-    <message>
-      <source>Fix from the model</source>
-      <translation>按模型修正</translation>
-    </message>
-    <message>
-      <source>{title}, in a split or class that is not shown</source>
-      <translation>{title}（在未显示的划分或类别中）</translation>
+      <source>Give a verdict</source>
+      <translation>给出判定</translation>
     </message>
     <message>
       <source>Storing the edit…</source>
       <translation>正在记录修改…</translation>
-    </message>
-    <message>
-      <source>Now labelled {name}, as new boxes will be.</source>
-      <translation>已标注为 {name}，新框也将使用此类别。</translation>
-    </message>
-    <message>
-      <source>New boxes will be {name}.</source>
-      <translation>新框的类别将为 {name}。</translation>
-    </message>
-    <message>
-      <source>Undone: {title}</source>
-      <translation>已撤销：{title}</translation>
-    </message>
-    <message>
-      <source>Redone: {title}</source>
-      <translation>已重做：{title}</translation>
     </message>
     <message>
       <source>Save them with no mask</source>
@@ -5769,6 +5895,21 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/gui/state/undoing.py</name>
+    <message>
+      <source>{title}, in a split or class that is not shown</source>
+      <translation>{title}（在未显示的划分或类别中）</translation>
+    </message>
+    <message>
+      <source>Undone: {title}</source>
+      <translation>已撤销：{title}</translation>
+    </message>
+    <message>
+      <source>Redone: {title}</source>
+      <translation>已重做：{title}</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
@@ -5804,6 +5945,13 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Progress</source>
       <translation>进度</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
+    <message>
+      <source>Tags</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -6997,16 +7145,16 @@ Save boxes as masks until this review is closed?</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
     </message>
     <message>
+      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
+      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
+    </message>
+    <message>
       <source>Changed labels</source>
       <translation>修改后的标注</translation>
     </message>
     <message>
       <source>Original labels</source>
       <translation>原始标注</translation>
-    </message>
-    <message>
-      <source>Showing {shown} of {total}. The XLSX and JSON reports list them all.</source>
-      <translation>显示 {shown}/{total}。XLSX 和 JSON 报告中有完整列表。</translation>
     </message>
     <message>
       <source>Made with reviewer {version} on {date}.</source>
@@ -7025,16 +7173,16 @@ Save boxes as masks until this review is closed?</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
     <message>
+      <source>Label changes</source>
+      <translation>标注更改</translation>
+    </message>
+    <message>
       <source>What to do next</source>
       <translation>下一步做什么</translation>
     </message>
     <message>
       <source>See the changes.</source>
       <translation>查看更改。</translation>
-    </message>
-    <message>
-      <source>Label changes</source>
-      <translation>标注更改</translation>
     </message>
   </context>
   <context>
@@ -7081,6 +7229,17 @@ Save boxes as masks until this review is closed?</source>
     </message>
   </context>
   <context>
+    <name>reviewer/report/marked_errors.py</name>
+    <message>
+      <source>{run} gets {fixed} of them right.</source>
+      <translation>{run} 做对了其中 {fixed} 个。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>错误</translation>
+    </message>
+  </context>
+  <context>
     <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
@@ -7124,12 +7283,8 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/report/sheets.py</name>
     <message>
-      <source>Verdicts</source>
-      <translation>判定</translation>
-    </message>
-    <message>
-      <source>Verdict</source>
-      <translation>判定</translation>
+      <source>Image's tags</source>
+      <translation>图像的标签</translation>
     </message>
     <message>
       <source>width</source>
@@ -7164,20 +7319,20 @@ Save boxes as masks until this review is closed?</source>
       <translation>取自模型</translation>
     </message>
     <message>
-      <source>First</source>
-      <translation>第一组</translation>
-    </message>
-    <message>
-      <source>Second</source>
-      <translation>第二组</translation>
-    </message>
-    <message>
       <source>First run</source>
       <translation>第一组结果</translation>
     </message>
     <message>
       <source>Second run</source>
       <translation>第二组结果</translation>
+    </message>
+    <message>
+      <source>First</source>
+      <translation>第一组</translation>
+    </message>
+    <message>
+      <source>Second</source>
+      <translation>第二组</translation>
     </message>
     <message>
       <source>Label</source>
@@ -7215,16 +7370,23 @@ Save boxes as masks until this review is closed?</source>
       <source>Shape after</source>
       <translation>新形状</translation>
     </message>
-    <message>
-      <source>Image's tags</source>
-      <translation>图像的标签</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/signatures.py</name>
     <message>
       <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
       <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
+    <message>
+      <source>Verdict</source>
+      <translation>判定</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
   </context>
   <context>
@@ -7317,26 +7479,6 @@ Save boxes as masks until this review is closed?</source>
   </context>
   <context>
     <name>reviewer/review/calls/marking.py</name>
-    <message>
-      <source>Add the tag “{tag}”</source>
-      <translation>添加标签“{tag}”</translation>
-    </message>
-    <message>
-      <source>Remove the tag “{tag}”</source>
-      <translation>移除标签“{tag}”</translation>
-    </message>
-    <message>
-      <source>Give a verdict</source>
-      <translation>给出判定</translation>
-    </message>
-    <message>
-      <source>Dismiss a suspect</source>
-      <translation>排除可疑标注</translation>
-    </message>
-    <message>
-      <source>Bring a suspect back</source>
-      <translation>恢复可疑标注</translation>
-    </message>
     <message>
       <source>Mark the image unreviewed</source>
       <translation>将图像标为未审查</translation>
@@ -7983,176 +8125,6 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/comparison/marked.py</name>
-    <message>
-      <source>Fixed</source>
-      <translation>已修复</translation>
-    </message>
-    <message>
-      <source>Still wrong</source>
-      <translation>仍然错误</translation>
-    </message>
-    <message>
-      <source>Label gone</source>
-      <translation>标注已不在</translation>
-    </message>
-    <message>
-      <source>Not covered</source>
-      <translation>未覆盖</translation>
-    </message>
-    <message>
-      <source>{run} fixes {fixed} of {marked} errors marked “model wrong”.</source>
-      <translation>在 {marked} 个标为“模型错误”的错误中，{run} 修复了 {fixed} 个。</translation>
-    </message>
-    <message>
-      <source>On images that it does not cover: {count}.</source>
-      <translation>位于它未覆盖的图像中：{count} 个。</translation>
-    </message>
-    <message>
-      <source>On labels that are now removed or ignored: {count}.</source>
-      <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/suspects/omissions.py</name>
-    <message>
-      <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>{name} (about {share})</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>{names} and {count} more</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>reviewer/analysis/suspects/suspect.py</name>
-    <message>
-      <source>Labelled {name}, but it looks like the labels of {other}.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/commands/tagging.py</name>
-    <message>
-      <source>Tag {count} images</source>
-      <translation>给 {count} 张图像加标签</translation>
-    </message>
-    <message>
-      <source>Tag the selected boxes: {count}</source>
-      <translation>给所选的 {count} 个框加标签</translation>
-    </message>
-    <message>
-      <source>Remove it</source>
-      <translation>移除</translation>
-    </message>
-    <message>
-      <source>Type to search, or to name a new tag</source>
-      <translation>输入以搜索，或命名新标签</translation>
-    </message>
-    <message>
-      <source>Tag {name}</source>
-      <translation>给 {name} 加标签</translation>
-    </message>
-    <message>
-      <source>Some have it</source>
-      <translation>部分已有</translation>
-    </message>
-    <message>
-      <source>New tag “{name}”</source>
-      <translation>新标签“{name}”</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/compare/marked.py</name>
-    <message>
-      <source>Marked errors</source>
-      <translation>已标记的错误</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/panels/verdicts.py</name>
-    <message>
-      <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
-      <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
-    </message>
-    <message>
-      <source>Search the verdicts</source>
-      <translation>搜索判定</translation>
-    </message>
-    <message>
-      <source>In comments, images, classes and tags.</source>
-      <translation>在备注、图像名、类别和标签中搜索。</translation>
-    </message>
-    <message>
-      <source>Which verdicts to list</source>
-      <translation>列出哪些判定</translation>
-    </message>
-    <message>
-      <source>All verdicts</source>
-      <translation>全部判定</translation>
-    </message>
-    <message>
-      <source>{listed} of {total} listed</source>
-      <translation>列出 {listed}/{total}</translation>
-    </message>
-    <message>
-      <source>Search</source>
-      <translation>搜索</translation>
-    </message>
-    <message>
-      <source>Whether the run in front has fixed it</source>
-      <translation>当前结果是否已修复它</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/state/deciding.py</name>
-    <message>
-      <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Dismiss {count} suspects</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Bring {count} suspects back</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Left out, since they have no other fix: {count}.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>reviewer/gui/widgets/columns.py</name>
-    <message>
-      <source>Tags</source>
-      <translation>标签</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/report/marked_errors.py</name>
-    <message>
-      <source>{run} gets {fixed} of them right.</source>
-      <translation>{run} 做对了其中 {fixed} 个。</translation>
-    </message>
-    <message>
-      <source>Error</source>
-      <translation>错误</translation>
-    </message>
-  </context>
-  <context>
-    <name>reviewer/report/verdicts.py</name>
-    <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
     </message>
   </context>
 </TS>

@@ -50,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
     if args.max_leaked is not None:
         copies.require_training()
     repair = copies.repaired() if folder else None
-    notes = [*copies.notes, *(repair.write(folder) if repair else ())]
+    absent = (note for note in copies.dataset.notes if note.code == "absent-splits" and note.level == "info")
+    notes = [*absent, *copies.notes, *(repair.write(folder) if repair else ())]
     if args.json:
         print_json(copies.as_dict())
     else:

@@ -46,12 +46,14 @@ def look_for_leaks(review: "Review", asked: bool | None, where: Sequence[str]) -
         heavy = any(
             is_heavy(replace(review.inputs, split=(name,), predictions=())) for name in review.main_splits
         )
-        with progress_bar("Looking for copies") as progress:
-            found = None if heavy else copies_if_few(review.inputs, UNASKED, progress)
+        found, why = None, "Add --leakage."
+        try:
+            with progress_bar("Looking for copies") as progress:
+                found = None if heavy else copies_if_few(review.inputs, UNASKED, progress)
+        except InputError as error:
+            why = str(error)
         if found is None:
-            print_notes(
-                [Note("leakage-unchecked", "Leaks from training were not looked for. Add --leakage.")]
-            )
+            print_notes([Note("leakage-unchecked", f"Leaks from training were not looked for. {why}")])
         else:
             review.set_copies(found)
 

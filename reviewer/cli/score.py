@@ -23,6 +23,7 @@ from reviewer.cli.leakage import (
     print_leaks,
 )
 from reviewer.cli.review_options import add_review_options, class_named, review_from
+from reviewer.core.notes import left_out
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
 
@@ -71,7 +72,9 @@ def run(args: argparse.Namespace) -> int:
         )
         print_leaks(leaks)
         print_notes(review.notes)
-    notes = [*review.notes, *(review.copies.notes if review.copies is not None else ())]
+    notes = list(review.notes)
+    if review.copies is not None and not any(left_out(notes)):  # Else a missing photo would count twice.
+        notes += review.copies.notes
     return gate_status(failures, notes, args) if args.fail_under or args.max_leaked is not None else 0
 
 

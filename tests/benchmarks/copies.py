@@ -21,7 +21,7 @@ from reviewer.core.paths import resource as bundled
 from tests.analysis.copies import scenes
 from tests.benchmarks.harness import DATA, run_process
 
-SEEDS = range(200, 203)
+SEEDS = range(300, 303)
 COPIED = 20
 """One drawn photo in this many is a copy of the one before it."""
 PEER = """

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import openpyxl
 import pytest
 
 import reviewer
@@ -46,6 +47,15 @@ def test_the_gate_counts_leaks_and_never_passes_on_photos_it_could_not_read(run,
     assert run(command, "--max-leaked", "2", "--allow-left-out")[0] == 0
 
 
+@pytest.mark.parametrize("command", ["duplicates", "score"])
+@pytest.mark.parametrize("train", ["[images/train, images/gone]", "list.txt"])
+def test_the_gate_never_passes_on_training_photos_that_were_not_found(run, tmp_path, command, train):
+    (tmp_path / "set" / "list.txt").write_text("./images/train/t5.png\n./images/train/gone.png\n")
+    (tmp_path / "set" / "data.yaml").write_text(f"train: {train}\nval: images/val\nnames: [cat, dog]\n")
+    status, _, errors = run(command, "--max-leaked", "2")
+    assert (status, "gone" in errors.splitlines()[-1]) == (2, True)
+
+
 def test_the_gate_needs_a_training_split(run):
     status, _, errors = run("duplicates", "--split", "val", "--max-leaked", "0")
     assert (status, "needs a training split" in errors) == (2, True)
@@ -63,11 +73,16 @@ def test_score_looks_only_when_asked_whatever_the_cache_holds(run):
 
 
 def test_reports_give_the_score_without_the_leaks(run, tmp_path, monkeypatch):
-    run("report", *(word for kind in ("html", "md", "json") for word in ("-o", tmp_path / f"r.{kind}")))
+    run(
+        "report",
+        *(word for kind in ("html", "md", "json", "xlsx") for word in ("-o", tmp_path / f"r.{kind}")),
+    )
     report = json.loads((tmp_path / "r.json").read_bytes())
     assert (report["without_leaked"]["recall"], report["findings"][0]["kind"]) == (0.25, "leakage")
     assert "25.0 without the leaked photos" in (tmp_path / "r.html").read_text("utf-8")
     assert "| Without the leaked photos |" in (tmp_path / "r.md").read_text("utf-8")
+    rows = [row[:2] for row in openpyxl.load_workbook(tmp_path / "r.xlsx")["Summary"].values]
+    assert dict(rows[[row[0] for row in rows].index("Without the leaked photos") :])["Recall"] == 0.25
     monkeypatch.setattr(leakage, "UNASKED", 13)
     assert "Add --leakage" in run("report", "-o", tmp_path / "r.json")[2]
     assert json.loads((tmp_path / "r.json").read_bytes())["without_leaked"] is None

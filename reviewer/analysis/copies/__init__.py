@@ -35,12 +35,9 @@ def copies_in(inputs: Inputs, progress: Progress = silent) -> Copies:
 
 
 def copies_if_few(inputs: Inputs, most: int, progress: Progress = silent) -> Copies | None:
-    """For a search that nobody asked for. None past `most` photos, or if a split cannot be read."""
-    try:
-        dataset = load_dataset(with_every_split(inputs), stage(progress, 0, 0))
-        return find_copies(dataset, progress) if len(dataset.images) <= most else None
-    except InputError:
-        return None
+    """For a search that nobody asked for. None past `most` photos."""
+    dataset = load_dataset(with_every_split(inputs), stage(progress, 0, 0))
+    return find_copies(dataset, progress) if len(dataset.images) <= most else None
 
 
 def find_copies(dataset: Dataset, progress: Progress = silent) -> Copies:

@@ -14,13 +14,15 @@ from reviewer.core.arrays import Bools, Ints, take_or
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import later, tr
 from reviewer.core.lazy import lazy
-from reviewer.core.notes import LeftOut, Note, count_note
+from reviewer.core.notes import LeftOut, Note, count_note, left_out
 from reviewer.core.progress import Progress, silent
 from reviewer.core.tables import Labels
 from reviewer.formats.dataset import Dataset
 
 NAMED = 5
 """How many unreadable photos a note names."""
+_NOT_FOUND = "absent-splits", "listed-not-found", "labels-without-image"
+"""The notes of loading that tell of photos which are in no table."""
 
 
 class Pair(NamedTuple):
@@ -198,8 +200,15 @@ class Copies:
                 left_out=LeftOut(images=len(names)),
                 names=listed,
             ),
+            *self._not_found(),
             *count_note(self.from_fixed_cameras, "fixed-camera", fixed),
         ]
+
+    def _not_found(self) -> Iterator[Note]:
+        causes = [note for note in self.dataset.notes if note.code in _NOT_FOUND and any(note.left_out)]
+        if causes:
+            text = tr("Some photos were not found, and so not compared. {cause}", cause=causes[0].text)
+            yield Note("not-compared", text, "warning", left_out=left_out(causes))
 
     def as_dict(self) -> dict[str, Any]:
         names = self.dataset.images.public_names

@@ -284,9 +284,8 @@ def _named(facet: Facet) -> Dimension:
     groups = [Group(range(n, n + 1), sentence, value) for n, value in enumerate(spelt)]
     others = tr("All others") if rest > 1 else tr("All but {name}", name=values[0])
     biased = objects is not None and objects.predictions is not None
-    if facet.key == LEAKED:  # It has a finding of its own, and values that are words.
-        values, biased = list(map(tr, values)), True
-    return Dimension(facet.key, facet.title, [*values, others], bucket, () if biased else groups, facet)
+    judged = () if biased or facet.key == LEAKED else groups  # Leakage has a finding of its own.
+    return Dimension(facet.key, facet.title, [*map(facet.name, values), others], bucket, judged, facet)
 
 
 def _by_image(of_image: Ints) -> Callable[[Boxes], Ints]:

@@ -41,6 +41,11 @@ class Facet:
     codes: Ints
     """By image row, or with `objects` by label id: an index into `values`, or -1."""
     objects: Objects | None = None
+    worded: bool = False
+    """The values are our own words, which are translated when shown, and not the user's."""
+
+    def name(self, value: str) -> str:
+        return tr(value) if self.worded else value
 
 
 def image_facets(key: str, title: str, groups: Mapping[str, Bools]) -> list[Facet]:

@@ -20,7 +20,7 @@ _VALUES = later("yes"), later("no")
 def leak_facet(leaked: Bools, held_out: Bools) -> Facet:
     """Training photos are in neither group. Both exist even if empty, so that a filter always works."""
     codes = np.where(leaked, 0, np.where(held_out, 1, -1)).astype(np.int8)
-    return Facet(LEAKED, tr("Leaked from training"), _VALUES, codes)
+    return Facet(LEAKED, tr("Leaked from training"), _VALUES, codes, worded=True)
 
 
 def names_leakage(where: Iterable[str]) -> bool:

@@ -28,24 +28,23 @@ class GroupMenu(QMenu):
         self.clear()
         for submenu in self.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
             submenu.deleteLater()
-        keyed: dict[tuple[str, str], dict[str, int]] = {}
+        keyed: dict[tuple[str, str], dict[str, str]] = {}
         for facet in self._session.review.facets():
             for value, size in _sizes(facet):
-                keyed.setdefault((facet.key, facet.title), {})[value] = size
-        for (key, title), sizes in keyed.items():
+                text = f"{self._text(facet.name(value))}\t{size:,}"
+                keyed.setdefault((facet.key, facet.title), {})[value] = text
+        for (key, title), texts in keyed.items():
             only = self.addMenu(self._text(title))
-            self._offer(only, key, sizes, excludes=False)
+            self._offer(only, key, texts, excludes=False)
             only.addSeparator()
-            self._offer(only.addMenu(tr("Leave out")), key, sizes, excludes=True)
+            self._offer(only.addMenu(tr("Leave out")), key, texts, excludes=True)
         if not keyed:
             self.addAction(tr("No tags, attributes or families of file names")).setEnabled(False)
 
-    def _offer(self, menu: QMenu, key: str, sizes: dict[str, int], *, excludes: bool) -> None:
-        for value, size in sizes.items():
+    def _offer(self, menu: QMenu, key: str, texts: dict[str, str], *, excludes: bool) -> None:
+        for value, text in texts.items():
             condition = Condition(key, value, excludes)
-            action = menu.addAction(
-                f"{self._text(value)}\t{size:,}", partial(toggle, self._session, condition)
-            )
+            action = menu.addAction(text, partial(toggle, self._session, condition))
             action.setCheckable(True)
             action.setChecked(str(condition) in self._session.setting.where)
 

@@ -18,18 +18,22 @@ if TYPE_CHECKING:
 
 def search(inputs: Inputs, most: int | None, progress: Progress) -> "Copies | None":
     """The process fills the cache, which is then read here. `most` is as for `copies_if_few`."""
-    done = multiprocessing.get_context("spawn").RawValue(ctypes.c_int)
-    if not in_process(_fill_cache, (inputs, most, language(), done), lambda: progress(done.value, 100)):
+    done, too_many = (multiprocessing.get_context("spawn").RawValue(ctypes.c_int) for _ in range(2))
+    arguments = inputs, most, language(), done, too_many
+    if not in_process(_fill_cache, arguments, lambda: progress(done.value, 100)):
         raise InputError(tr("The search ended early, perhaps for lack of memory."))
-    return _found(inputs, most, lambda _, total: progress(done.value, 100))
+    return None if too_many.value else _found(inputs, most, lambda _, total: progress(done.value, 100))
 
 
-def _fill_cache(inputs: Inputs, most: int | None, language_code: str, done: ctypes.c_int) -> None:
+def _fill_cache(
+    inputs: Inputs, most: int | None, language_code: str, done: ctypes.c_int, too_many: ctypes.c_int
+) -> None:
     """Bad input is left to the reading that follows."""
     tuning.lower_thread_priority()
     set_language(language_code)
     with suppress(InputError, OSError):
-        _found(inputs, most, lambda hundredths, _: setattr(done, "value", hundredths))
+        found = _found(inputs, most, lambda hundredths, _: setattr(done, "value", hundredths))
+        too_many.value = found is None
 
 
 def _found(inputs: Inputs, most: int | None, progress: Progress) -> "Copies | None":

@@ -131,6 +131,10 @@ class _Book:
                 *values,
                 (with_overlap(tr(FIGURES[figure.key].formula), scores.shape), None),
             ]
+        if content.leaks:
+            yield from heading(tr("Without the leaked photos"))
+            for figure in figure_table([content.leaks.without], content.cls, HEADLINE + COUNTS).columns:
+                yield [(figure.title, None), (figure.values[0], self._formats[figure.kind])]
         yield from heading(tr("Inputs"), tr("Name"), tr("Files"), "SHA-256")
         for entry in content.inputs:
             yield [(value, None) for value in entry[:4]]
