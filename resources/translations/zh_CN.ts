@@ -609,7 +609,7 @@
     </message>
     <message>
       <source>There is no such prediction.</source>
-      <translation type="unfinished" />
+      <translation>没有这个预测。</translation>
     </message>
     <message>
       <source>Change the class to {other}</source>
@@ -1206,6 +1206,10 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
+    </message>
+    <message>
+      <source>AP, classes weighing alike</source>
+      <translation>AP（各类别等权）</translation>
     </message>
   </context>
   <context>
@@ -2963,11 +2967,11 @@
     </message>
     <message>
       <source>Add the prediction as a label</source>
-      <translation type="unfinished" />
+      <translation>将预测添加为标注</translation>
     </message>
     <message>
       <source>Add the prediction with another class…</source>
-      <translation type="unfinished" />
+      <translation>以其他类别添加预测…</translation>
     </message>
     <message>
       <source>Choose the class…</source>
@@ -3039,19 +3043,19 @@
     </message>
     <message>
       <source>Apply the suspect's fix</source>
-      <translation type="unfinished" />
+      <translation>修正可疑标注</translation>
     </message>
     <message>
       <source>Apply the suspect's other fix</source>
-      <translation type="unfinished" />
+      <translation>采用另一种修正</translation>
     </message>
     <message>
       <source>Dismiss the suspect</source>
-      <translation type="unfinished" />
+      <translation>排除该可疑标注</translation>
     </message>
     <message>
       <source>Show the suspects as a grid</source>
-      <translation type="unfinished" />
+      <translation>以网格显示可疑标注</translation>
     </message>
     <message>
       <source>Take the verdict back</source>
@@ -3235,7 +3239,7 @@
     </message>
     <message>
       <source>Layout for cleaning labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注布局</translation>
     </message>
     <message>
       <source>Reset the layout</source>
@@ -3271,7 +3275,7 @@
     </message>
     <message>
       <source>Other fix ({key})</source>
-      <translation type="unfinished" />
+      <translation>另一种修正（{key}）</translation>
     </message>
     <message>
       <source>Dismiss ({key})</source>
@@ -3279,7 +3283,7 @@
     </message>
     <message>
       <source>Clean labels</source>
-      <translation type="unfinished" />
+      <translation>清理标注</translation>
     </message>
     <message>
       <source>Shapes</source>
@@ -3584,6 +3588,10 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
+    </message>
+    <message>
+      <source>Tags merged: {count}.</source>
+      <translation type="unfinished" />
     </message>
   </context>
   <context>
@@ -4479,28 +4487,32 @@ The Chinese translation is model-made.</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
+    <message>
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>2 fixes</source>
-      <translation type="unfinished" />
+      <translation>2 种修正</translation>
     </message>
     <message>
       <source>Edit by hand</source>
-      <translation type="unfinished" />
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Move</source>
-      <translation type="unfinished" />
+      <translation>移动</translation>
     </message>
     <message>
       <source>Remove</source>
-      <translation type="unfinished" />
+      <translation>删除</translation>
     </message>
     <message>
       <source>Add</source>
-      <translation type="unfinished" />
+      <translation>添加</translation>
     </message>
   </context>
   <context>
@@ -5164,7 +5176,7 @@ Click to list these images.</source>
     </message>
     <message>
       <source>Grid</source>
-      <translation type="unfinished" />
+      <translation>网格</translation>
     </message>
     <message>
       <source>The first {count}</source>
@@ -5709,7 +5721,7 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Label these as {name}? Labels to add: {added}. To reclassify: {count}.</source>
-      <translation type="unfinished" />
+      <translation>将这些标为 {name}？将添加 {added} 个标注，修改 {count} 个标注的类别。</translation>
     </message>
     <message>
       <source>Fix from the model</source>
@@ -5737,11 +5749,11 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Dismiss {count} suspects</source>
-      <translation type="unfinished" />
+      <translation>排除 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>Bring {count} suspects back</source>
-      <translation type="unfinished" />
+      <translation>恢复 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>New boxes will be {name}.</source>
@@ -5761,7 +5773,11 @@ Add some, or run a model, from the Model menu.</source>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
-      <translation type="unfinished" />
+      <translation>另有 {count} 项没有另一种修正，已略去。</translation>
+    </message>
+    <message>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
     </message>
   </context>
   <context>
@@ -7504,6 +7520,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Tag</source>
       <translation>标签</translation>
+    </message>
+    <message>
+      <source>The filter is {filter}: it ignores other labels, but no FP.</source>
+      <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
     </message>
   </context>
   <context>

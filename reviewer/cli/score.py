@@ -26,6 +26,7 @@ from reviewer.cli.review_options import add_review_options, class_named, review_
 from reviewer.core.notes import left_out
 from reviewer.metrics.glossary import FIGURES
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.slicing import filter_notes
 
 COLUMNS = ("scored_labels", *COUNTS, "precision", "recall", "f1", "f_beta", "ap", "map50", "map50_95")
 GATED = [name for name in FIGURES if name not in ("fp", "fn", "fpr", "error_rate")]
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
             scores, review.run.device if review.run else "", review.dataset.origin.split, args.where
         )
         print_leaks(leaks)
-        print_notes(review.notes)
+        print_notes([*review.notes, *filter_notes(args.where)])
     notes = list(review.notes)
     if review.copies is not None and not any(left_out(notes)):  # Else a missing photo would count twice.
         notes += review.copies.notes

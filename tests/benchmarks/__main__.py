@@ -15,6 +15,7 @@ NAMES = (
     "suspects",
     "copies",
     "comparison",
+    "groups",
     "gallery",
     "reports",
     "calls",
