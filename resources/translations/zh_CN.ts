@@ -304,6 +304,10 @@
       <source>Same scene</source>
       <translation>同一场景</translation>
     </message>
+    <message>
+      <source>Some photos were not found, and so not compared. {cause}</source>
+      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
+    </message>
   </context>
   <context>
     <name>reviewer/analysis/deployment.py</name>
