@@ -297,16 +297,16 @@
       <translation>已比较 {n} 张图片。</translation>
     </message>
     <message>
+      <source>Some photos were not found, and so not compared. {cause}</source>
+      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
+    </message>
+    <message>
       <source>Altered copy</source>
       <translation>改动过的副本</translation>
     </message>
     <message>
       <source>Same scene</source>
       <translation>同一场景</translation>
-    </message>
-    <message>
-      <source>Some photos were not found, and so not compared. {cause}</source>
-      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
     </message>
   </context>
   <context>
@@ -1205,6 +1205,10 @@
       <translation>当前 IoU 下的 AP，各类别按其在该切片中的标注数加权。</translation>
     </message>
     <message>
+      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
+      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
+    </message>
+    <message>
       <source>Type</source>
       <translation>类型</translation>
     </message>
@@ -1251,14 +1255,6 @@
     <message>
       <source>AP</source>
       <translation>AP</translation>
-    </message>
-    <message>
-      <source>AP, classes weighing alike</source>
-      <translation>AP（各类别等权）</translation>
-    </message>
-    <message>
-      <source>AP at this IoU, with every class that has labels in the slice weighing alike.</source>
-      <translation>当前 IoU 下的 AP，在该切片中有标注的各类别权重相同。</translation>
     </message>
   </context>
   <context>
@@ -3642,6 +3638,10 @@ The Chinese translation is model-made.</source>
       <translation>保存我的（未保存的修改：{count}）</translation>
     </message>
     <message>
+      <source>Tags merged: {count}.</source>
+      <translation>已合并标签：{count}。</translation>
+    </message>
+    <message>
       <source>Left out: {count}.</source>
       <translation>已略去：{count}。</translation>
     </message>
@@ -3712,10 +3712,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Theirs</source>
       <translation>对方的</translation>
-    </message>
-    <message>
-      <source>Tags merged: {count}.</source>
-      <translation>已合并标签：{count}。</translation>
     </message>
   </context>
   <context>
@@ -4669,16 +4665,12 @@ The Chinese translation is model-made.</source>
       <translation>已选 {chosen}/{total}</translation>
     </message>
     <message>
-      <source>Select tiles with Shift or Ctrl. Y applies their green fixes, and K keeps the labels.</source>
-      <translation type="unfinished" />
+      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
+      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
     </message>
     <message>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
-    </message>
-    <message>
-      <source>Shift+PgDown selects a page, and Ctrl+click leaves a tile out. Y applies the green fixes, and K keeps the labels.</source>
-      <translation>Shift+PgDown 选择一页，Ctrl+单击去掉一项。按 Y 应用绿色的修正，按 K 保留原标注。</translation>
     </message>
   </context>
   <context>
@@ -4688,12 +4680,16 @@ The Chinese translation is model-made.</source>
       <translation>2 种修正</translation>
     </message>
     <message>
-      <source>Edit by hand</source>
-      <translation>手动编辑</translation>
-    </message>
-    <message>
       <source>Move</source>
       <translation>移动</translation>
+    </message>
+    <message>
+      <source>Redraw</source>
+      <translation>重绘</translation>
+    </message>
+    <message>
+      <source>Edit by hand</source>
+      <translation>手动编辑</translation>
     </message>
     <message>
       <source>Remove</source>
@@ -4702,10 +4698,6 @@ The Chinese translation is model-made.</source>
     <message>
       <source>Add</source>
       <translation>添加</translation>
-    </message>
-    <message>
-      <source>Redraw</source>
-      <translation>重绘</translation>
     </message>
   </context>
   <context>
@@ -5407,10 +5399,6 @@ Click to list these images.</source>
       <source>Show these in the gallery</source>
       <translation>在图库中显示</translation>
     </message>
-    <message>
-      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
-      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/thresholds/charts.py</name>
@@ -5672,10 +5660,6 @@ Add some, or run a model, from the Model menu.</source>
     <message>
       <source>{name} only.</source>
       <translation>仅 {name}。</translation>
-    </message>
-    <message>
-      <source>The filter is {filter}.</source>
-      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>mAP50 by split: {figures}.</source>
@@ -5976,16 +5960,12 @@ Add some, or run a model, from the Model menu.</source>
       <translation>已标注为 {name}，新框也将使用此类别。</translation>
     </message>
     <message>
-      <source>Fix suspect labels</source>
-      <translation>修正可疑标注</translation>
+      <source>Fix {count} suspects</source>
+      <translation>修正 {count} 个可疑标注</translation>
     </message>
     <message>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
-    </message>
-    <message>
-      <source>Fix {count} suspects</source>
-      <translation>修正 {count} 个可疑标注</translation>
     </message>
   </context>
   <context>
@@ -7332,10 +7312,6 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
-    <message>
-      <source>Labels that do not pass it are ignored.</source>
-      <translation>不符合条件的标注已忽略。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/destination.py</name>
@@ -7410,6 +7386,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
+    </message>
+    <message>
+      <source>In this run</source>
+      <translation>在此结果中</translation>
     </message>
     <message>
       <source>Label changes</source>
@@ -7623,10 +7603,6 @@ Save boxes as masks until this review is closed?</source>
       <source>Verdict</source>
       <translation>判定</translation>
     </message>
-    <message>
-      <source>In this run</source>
-      <translation>在此结果中</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/report/wording.py</name>
@@ -7760,12 +7736,16 @@ Save boxes as masks until this review is closed?</source>
   <context>
     <name>reviewer/review/calls/slicing.py</name>
     <message>
-      <source>Tag</source>
-      <translation>标签</translation>
+      <source>The filter is {filter}.</source>
+      <translation>筛选条件为 {filter}。</translation>
     </message>
     <message>
       <source>The filter is {filter}: it ignores other labels, but no FP.</source>
       <translation>筛选条件为 {filter}：忽略其他标注，但 FP 全部计入。</translation>
+    </message>
+    <message>
+      <source>Tag</source>
+      <translation>标签</translation>
     </message>
   </context>
   <context>
@@ -7930,8 +7910,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
   <context>
     <name>reviewer/review/picking.py</name>
     <message>
+      <source>Boxes of classes that the dataset lacks are ignored: {n}.</source>
+      <translation>已忽略类别不在数据集中的框：{n} 个。</translation>
+    </message>
+    <message>
       <source>No photo is picked, so there is nothing to export.</source>
       <translation>没有选中任何图片，无可导出的内容。</translation>
+    </message>
+    <message>
+      <source>The folder and the dataset may have {limit} photos between them, and these are {n}.</source>
+      <translation>文件夹和数据集合计最多 {limit} 张图片，现有 {n} 张。</translation>
     </message>
   </context>
   <context>

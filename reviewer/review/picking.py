@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from reviewer.analysis.copies import find_pairs
+from reviewer.analysis.copies import MAX_PHOTOS, find_pairs
 from reviewer.analysis.photo_traits import even_sample
 from reviewer.analysis.similarity.picks import Picks
 from reviewer.analysis.similarity.priority import Priority, Resemblance, compared_rows
 from reviewer.analysis.similarity.search import CropIndex
 from reviewer.core.errors import InputError
-from reviewer.core.i18n import tr
-from reviewer.core.notes import Note
+from reviewer.core.i18n import later, tr
+from reviewer.core.notes import Note, count_note
 from reviewer.core.progress import Progress, silent, stage
 from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.core.training import training_folder
@@ -98,9 +98,17 @@ class Picker:
         """Progress is in hundredths."""
         images = list_photos(folder)
         FeatureSource(self._embedder).recipe(images)  # A file that cannot serve is refused before the wait.
+        classes, tables = self._dataset()
+        known = _labelled_photos(tables, images)
+        if len(paths := [*images.paths, *known]) > MAX_PHOTOS:
+            text = tr(
+                "The folder and the dataset may have {limit} photos between them, and these are {n}.",
+                limit=f"{MAX_PHOTOS:,}",
+                n=f"{len(paths):,}",
+            )
+            raise InputError(text)
         job = self._job.on(images, best_class_only=True)
         run = job.run(stage(progress, 0, 50))
-        classes, tables = self._dataset()
         predictions = _within(run.predictions, classes)
         counts = sum((Counter(table.class_counts()) for table in tables), Counter[str]())
         source = FeatureSource(self._embedder) if self._embedder else FeatureSource(job.model, job.settled)
@@ -110,8 +118,6 @@ class Picker:
             np.array([counts[name] for name in predictions.classes], np.int64),
             self._resemblance(predictions, source, progress),
         )
-        known = _labelled_photos(tables, images)
-        paths = [*images.paths, *known]
         joined = Images.build(paths, paths, unrotated=[*images.unrotated, *known.values()])
         new = np.arange(len(joined)) < len(images)
         pairs = find_pairs(joined, np.array([new, ~new]), stage(progress, 75, 100)).pairs
@@ -119,7 +125,9 @@ class Picker:
         picks = Picks.ranked(
             priority, job.labels.with_classes(predictions.classes), usable, pairs, len(known)
         )
-        notes = (note for note in run.notes if note.code != "model-settings")
+        notes = [note for note in run.notes if note.code not in ("model-settings", "prediction-only-classes")]
+        text = later("Boxes of classes that the dataset lacks are ignored: {n}.")
+        notes += count_note(len(run.predictions) - len(predictions), "other-classes", text)
         return replace(picks, notes=(*notes, *picks.notes))
 
     def _dataset(self) -> tuple[list[str], list[Labels]]:

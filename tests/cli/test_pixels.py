@@ -147,6 +147,11 @@ def test_pick_refuses_bad_options(run, unlabelled, options, said, monkeypatch):
     assert said in run("pick", unlabelled, "--model", demo_copy()[1], *options.split(), status=2).err
 
 
+def test_pick_refuses_too_many_photos_at_once(run, unlabelled, monkeypatch):
+    monkeypatch.setattr("reviewer.review.picking.MAX_PHOTOS", 8)
+    assert "these are 9" in run("pick", unlabelled, "--model", demo_copy()[1], status=2).err
+
+
 def test_unlabelled_photos_have_no_precision(run, unlabelled):
     scores = json.loads(run("score", unlabelled, "--model", demo_copy()[1], "--json").out)
     assert scores["fp"]
