@@ -73,6 +73,7 @@ class Monkey:
     def act(self):
         weights = {
             self.browse: 30, self.edit: 22, self.mouse: 10, self.slide: 12, self.filter: 7, self.dock: 9,
+            self.more_like: 3,
             self.roam: 6, self.tag: 4, self.infer: 2, self.rules: 1, self.save: 1, self.reopen: 1, self.app.settle: 4,
         }  # fmt: skip
         if self.app.session:
@@ -100,6 +101,10 @@ class Monkey:
         if self.app.session.image >= 0 and len(self.app.session.view.listed):
             command = self.rng.choice(["tag", "tag", "tag_image", "tag_listed"])
             in_dialog(self.app, self.window.commands.by_name[command], name_it)
+
+    def more_like(self):
+        self.window.commands.by_name["more_like"].trigger()
+        self.window.activateWindow()
 
     def roam(self):
         for key in self.rng.choices(["F6", "F6", "Shift+F6", "Ctrl+Tab", "Ctrl+2", "Down", "Right"], k=3):

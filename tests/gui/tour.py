@@ -16,11 +16,13 @@ import reviewer
 from reviewer.gui import app as application
 from reviewer.gui.commands import loading
 from reviewer.gui.dialogs.conflicts import resolve_merge_conflicts
+from reviewer.gui.dialogs.pick import PickDialog
 from reviewer.gui.panels.registry import PANELS
 from reviewer.gui.platform import preferences
 from reviewer.gui.state.scene import Pick
 from reviewer.gui.widgets import prompts
 from reviewer.review.demo import demo_copy
+from reviewer.review.picking import Picker
 from tests.gui import shaped
 from tests.gui.driver import Driver, in_dialog
 
@@ -71,6 +73,12 @@ def tour(app, dataset, predictions, scratch, look):
     actions["cleaning"].trigger()
     window.show_image()
     session.go_to(label.image, [Pick(True, label.id)])
+    actions["more_like"].trigger()
+    app.panel("gallery").grid.pick(0)
+    app.settle()
+    look("look-alikes", window)
+    window.show_image()
+    session.go_to(label.image, [Pick(True, label.id)])
     for name in DIALOGS:
         visit(name, actions[name], _tabs if name == "assumptions" else lambda dialog: [""])
     visit("export", actions["export"], _exports)
@@ -89,6 +97,11 @@ def tour(app, dataset, predictions, scratch, look):
     visit("rotated coordinates", actions["coordinates"])
     app.open(*demo_copy()[:1], model=demo_copy()[1])
     visit("model", actions["model_settings"])
+    for photo in sorted((demo_copy()[0].parent / "images").iterdir())[:3]:
+        (folder := scratch / "unlabelled").mkdir(exist_ok=True)
+        shutil.copy(photo, folder)
+    picker = Picker(None, demo_copy()[1], None, 0.25)
+    visit("pick", lambda: prompts.run(PickDialog(window, picker, folder)))
     loading.close_review(window.context)
     app.settle()
     look("recent", window)
