@@ -102,6 +102,14 @@ def test_more_like_a_photo_lists_photos_to_tag_and_open(app, boards):
     assert (session.front, session.image) == ("image", other)
 
 
+def test_a_live_model_gives_the_features_and_goes_on_to_the_other_split(app, boards):
+    session = app.open(boards[0], model=boards[1])
+    session.reveal(label=0)
+    command(app, "more_like")
+    assert "detector.onnx" in app.panel("gallery").detail.text
+    assert (len(session.review.images), session.scores.images) == (8, 8)
+
+
 def test_more_like_says_when_the_photo_cannot_be_read(opened, tiny, user):
     (tiny.root / "images" / "a.png").write_bytes(b"")
     opened.session.reveal(label=0)

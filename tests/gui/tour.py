@@ -77,6 +77,7 @@ def tour(app, dataset, predictions, scratch, look):
     actions["suspect_grid"].trigger()
     app.settle()
     app.press("Home")
+    app.settle()
     look("cleaning", window)
     actions["cleaning"].trigger()
     window.show_image()
