@@ -92,6 +92,9 @@ def _settle_splits(context: Context) -> bool:
         session.searches_all_splits = answer == 0
     if session.searches_all_splits:
         loading.show_splits(context, *dict.fromkeys((*review.main_splits, *review.splits)))
+        if not set(review.splits) >= set(review.main_splits):  # It was cancelled, or one would not open.
+            session.searches_all_splits = None
+            return False
     return True
 
 
