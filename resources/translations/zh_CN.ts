@@ -5399,10 +5399,6 @@ Click to list these images.</source>
       <source>Show these in the gallery</source>
       <translation>在图库中显示</translation>
     </message>
-    <message>
-      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
-      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
-    </message>
   </context>
   <context>
     <name>reviewer/gui/panels/thresholds/charts.py</name>
