@@ -38,7 +38,7 @@ def test_f6_visits_each_part_once_and_ctrl_tab_reaches_every_panel(opened):
         opened.press("F6")
         assert reached_by_keys(QApplication.focusWidget())
         parts.append(holder_in_focus(opened))
-        for _ in range(20 if parts[-1] or opened.canvas.hasFocus() else 0):  # whole rounds of 2, 4 or 5 tabs
+        for _ in range(12 if parts[-1] or opened.canvas.hasFocus() else 0):  # whole rounds of up to 4, or 6
             opened.press("Ctrl+Tab")
             opened.settle()
             reached.add(holder_in_focus(opened))
