@@ -4595,10 +4595,6 @@ Click to list these images.</source>
       <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
     </message>
     <message>
-      <source>No label is repeated. To look for other mistakes, add predictions or run a model.</source>
-      <translation>没有重复的标注。要查找其他错误，请添加预测或运行模型。</translation>
-    </message>
-    <message>
       <source>Kind</source>
       <translation>类型</translation>
     </message>
@@ -7191,6 +7187,498 @@ Pass allow_outside=True to write there, or save a copy.</source>
     <message>
       <source>The verdict is on an edited label, and the label files lack that edit.</source>
       <translation>该判定针对一个已编辑的标注，但标注文件中没有这次编辑。</translation>
+    </message>
+    <message>
+      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
+      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
+    </message>
+    <message>
+      <source>{name} has no photos to compare. Give their folder with --images.</source>
+      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
+    </message>
+    <message>
+      <source>only in the first: {n}</source>
+      <translation>仅第一张有：{n}</translation>
+    </message>
+    <message>
+      <source>only in the second: {n}</source>
+      <translation>仅第二张有：{n}</translation>
+    </message>
+    <message>
+      <source>another class: {n}</source>
+      <translation>类别不同：{n}</translation>
+    </message>
+    <message>
+      <source>another box: {n}</source>
+      <translation>框不同：{n}</translation>
+    </message>
+    <message>
+      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
+      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
+    </message>
+    <message>
+      <source>Images with no photo are in no list: {n}.</source>
+      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
+    </message>
+    <message>
+      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
+      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
+    </message>
+    <message>
+      <source>Repairing a split needs two labelled splits, such as train and val.</source>
+      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
+    </message>
+    <message>
+      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
+      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
+    </message>
+    <message>
+      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
+      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
+    </message>
+    <message>
+      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
+      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
+    </message>
+    <message>
+      <source>Exact copy</source>
+      <translation>完全相同</translation>
+    </message>
+    <message>
+      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
+      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
+    </message>
+    <message>
+      <source>Photos compared: {n}.</source>
+      <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Some photos were not found, and so not compared. {cause}</source>
+      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
+    </message>
+    <message>
+      <source>Altered copy</source>
+      <translation>改动过的副本</translation>
+    </message>
+    <message>
+      <source>Same scene</source>
+      <translation>同一场景</translation>
+    </message>
+    <message>
+      <source>True positives in leaked photos</source>
+      <translation>泄漏图片中的正确检测</translation>
+    </message>
+    <message>
+      <source>There is no photo to compare with: it is missing, or cannot be read.</source>
+      <translation>没有可供比较的图片：图片缺失或无法读取。</translation>
+    </message>
+    <message>
+      <source>Photos that the dataset has already, or has a copy of, are skipped: {n}.</source>
+      <translation>已跳过数据集中已有或已有副本的图片：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Copies of other photos in the folder are skipped: {n}.</source>
+      <translation>已跳过文件夹中其他图片的副本：{n} 张。</translation>
+    </message>
+    <message>
+      <source>It ranks lower for another frame of its scene, above it or in the dataset.</source>
+      <translation>同一场景的另一帧排在它前面或已在数据集中，因此排名靠后。</translation>
+    </message>
+    <message>
+      <source>Looks like an error marked “model wrong” in {image} (similarity {value:.2f}).</source>
+      <translation>与 {image} 中标为“模型错误”的错误相似（相似度 {value:.2f}）。</translation>
+    </message>
+    <message>
+      <source>Uncertain boxes: {n}, such as {name} at {score:.2f}.</source>
+      <translation>不确定的框：{n} 个，如置信度为 {score:.2f} 的 {name}。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (labels: {count}).</source>
+      <translation>含有稀有类别 {name}（现有标注 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (found in these photos: {count}).</source>
+      <translation>含有稀有类别 {name}（这些图片中共检出 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>The model sees nothing.</source>
+      <translation>模型没有检出任何目标。</translation>
+    </message>
+    <message>
+      <source>The model is sure of all that it sees.</source>
+      <translation>模型对检出的所有目标都很确定。</translation>
+    </message>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>Leaked from training</source>
+      <translation>从训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
+      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
+    </message>
+    <message>
+      <source>Copies</source>
+      <translation>重复图片</translation>
+    </message>
+    <message>
+      <source>Repaired split</source>
+      <translation>修复后的划分</translation>
+    </message>
+    <message>
+      <source>Photo</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Other photo</source>
+      <translation>另一张图片</translation>
+    </message>
+    <message>
+      <source>Labels that differ</source>
+      <translation>标注差异</translation>
+    </message>
+    <message>
+      <source>{split} before</source>
+      <translation>{split} 修复前</translation>
+    </message>
+    <message>
+      <source>{split} after</source>
+      <translation>{split} 修复后</translation>
+    </message>
+    <message>
+      <source>% in {split}</source>
+      <translation>{split} 占比 %</translation>
+    </message>
+    <message>
+      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
+      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
+    </message>
+    <message>
+      <source>{path} has a line break in its name, so no list can hold it.</source>
+      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
+    </message>
+    <message>
+      <source>Photos like {image}</source>
+      <translation>与 {image} 相似的图片</translation>
+    </message>
+    <message>
+      <source>Like the selection in {image}</source>
+      <translation>与 {image} 中所选目标相似</translation>
+    </message>
+    <message>
+      <source>Search every split? The window then shows them all, so that what is found can be edited.</source>
+      <translation>要在所有划分中查找吗？窗口随后会显示全部划分，以便编辑找到的内容。</translation>
+    </message>
+    <message>
+      <source>This needs photos with labels of two classes or more, and scoring that heeds classes.</source>
+      <translation>此功能需要图片、至少两个类别的标注，且评估时区分类别。</translation>
+    </message>
+    <message>
+      <source>Crops are compared by {source}. An embedder is an ONNX model that gives features for an image. Without one, the live model's features are used, or else colour and gradients.</source>
+      <translation>当前按{source}比较目标外观。嵌入模型是能为图像输出特征的 ONNX 模型。未指定时，使用当前所运行模型的特征；没有模型则使用颜色和梯度。</translation>
+    </message>
+    <message>
+      <source>Looking at the photos…</source>
+      <translation>正在分析图片…</translation>
+    </message>
+    <message>
+      <source>Every split</source>
+      <translation>所有划分</translation>
+    </message>
+    <message>
+      <source>Only {splits}</source>
+      <translation>仅 {splits}</translation>
+    </message>
+    <message>
+      <source>Choose an embedder…</source>
+      <translation>选择嵌入模型…</translation>
+    </message>
+    <message>
+      <source>Use no embedder</source>
+      <translation>不使用嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose an embedder</source>
+      <translation>选择嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose the folder of unlabelled photos</source>
+      <translation>选择未标注图片所在的文件夹</translation>
+    </message>
+    <message>
+      <source>Choose the model</source>
+      <translation>选择模型</translation>
+    </message>
+    <message>
+      <source>Check the classes from the pixels</source>
+      <translation>按外观检查类别</translation>
+    </message>
+    <message>
+      <source>More like this</source>
+      <translation>查找相似</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next…</source>
+      <translation>挑选接下来要标注的图片…</translation>
+    </message>
+    <message>
+      <source>Compare crops with…</source>
+      <translation>比较外观所用的模型…</translation>
+    </message>
+    <message>
+      <source>From the model's uncertainty, rare classes and likeness to the errors marked “model wrong”.</source>
+      <translation>依据模型的不确定性、稀有类别，以及与标为“模型错误”的错误的相似程度。</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next</source>
+      <translation>挑选接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>How many</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Leave out (Del)</source>
+      <translation>不选这张 (Del)</translation>
+    </message>
+    <message>
+      <source>Running the model on {folder}, and looking for copies…</source>
+      <translation>正在对 {folder} 运行模型并查找副本…</translation>
+    </message>
+    <message>
+      <source>Copies of the photos are exported, with the model's labels to correct.</source>
+      <translation>将导出图片的副本，并附上待修正的模型预标注。</translation>
+    </message>
+    <message>
+      <source>Photos to label next</source>
+      <translation>接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>Name the new folder</source>
+      <translation>为新文件夹命名</translation>
+    </message>
+    <message>
+      <source>Priority</source>
+      <translation>优先级</translation>
+    </message>
+    <message>
+      <source>No photo is left to pick.</source>
+      <translation>已没有可挑选的图片。</translation>
+    </message>
+    <message>
+      <source>The likest in other photos: {figures}.</source>
+      <translation>其他图片中的最高相似度：{figures}。</translation>
+    </message>
+    <message>
+      <source>Compared by {source}.</source>
+      <translation>比较依据：{source}。</translation>
+    </message>
+    <message>
+      <source>Similarity {value} in {image}.</source>
+      <translation>相似度 {value}，位于 {image}。</translation>
+    </message>
+    <message>
+      <source>Labels: {count}</source>
+      <translation>标注：{count}</translation>
+    </message>
+    <message>
+      <source>There is nothing to compare with here.</source>
+      <translation>这里没有可比较的内容。</translation>
+    </message>
+    <message>
+      <source>All pairs</source>
+      <translation>全部图片对</translation>
+    </message>
+    <message>
+      <source>Leaks from training</source>
+      <translation>训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Copies only</source>
+      <translation>仅副本</translation>
+    </message>
+    <message>
+      <source>Copies whose labels differ</source>
+      <translation>标注不一致的副本</translation>
+    </message>
+    <message>
+      <source>Look for copies</source>
+      <translation>查找重复图片</translation>
+    </message>
+    <message>
+      <source>Repair the split…</source>
+      <translation>修复划分…</translation>
+    </message>
+    <message>
+      <source>There are no photos to compare.</source>
+      <translation>没有可比较的图片。</translation>
+    </message>
+    <message>
+      <source>Look again</source>
+      <translation>重新查找</translation>
+    </message>
+    <message>
+      <source>Looking for copies and frames of one scene…</source>
+      <translation>正在查找副本和同一场景的帧…</translation>
+    </message>
+    <message>
+      <source>No pair is of this kind.</source>
+      <translation>没有此类图片对。</translation>
+    </message>
+    <message>
+      <source>No copies or frames of one scene were found.</source>
+      <translation>未发现副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
+      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
+    </message>
+    <message>
+      <source>Repair the split</source>
+      <translation>修复划分</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Writing…</source>
+      <translation>正在写入…</translation>
+    </message>
+    <message>
+      <source>Balancing the splits…</source>
+      <translation>正在均衡各划分…</translation>
+    </message>
+    <message>
+      <source>Give the folder's whole path.</source>
+      <translation>请填写文件夹的完整路径。</translation>
+    </message>
+    <message>
+      <source>The repaired split is in {path}.</source>
+      <translation>修复后的划分已写入 {path}。</translation>
+    </message>
+    <message>
+      <source>{kind}. Labels that differ, in orange: {which}.</source>
+      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
+    </message>
+    <message>
+      <source>{kind}. No labels differ.</source>
+      <translation>{kind}。标注没有差异。</translation>
+    </message>
+    <message>
+      <source>Click to open this image and edit its labels.</source>
+      <translation>单击可打开此图像并编辑其标注。</translation>
+    </message>
+    <message>
+      <source>Checking the classes from the pixels…</source>
+      <translation>正在按外观检查类别…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here. To look for other mistakes, add predictions or run a model.</source>
+      <translation>这里已没有可疑标注。要查找其他错误，请添加预测或运行模型。</translation>
+    </message>
+    <message>
+      <source>The search ended early, perhaps for lack of memory.</source>
+      <translation>查找提前结束，可能是内存不足。</translation>
+    </message>
+    <message>
+      <source>{figure} without {n} leaked</source>
+      <translation>{figure}（去掉 {n} 张泄漏）</translation>
+    </message>
+    <message>
+      <source>Looking for copies</source>
+      <translation>正在查找重复图片</translation>
+    </message>
+    <message>
+      <source>Looking for copies: {done}%</source>
+      <translation>正在查找重复图片：{done}%</translation>
+    </message>
+    <message>
+      <source>The classes could not be checked from the pixels. {reason}</source>
+      <translation>无法按外观检查类别。{reason}</translation>
+    </message>
+    <message>
+      <source>The search was stopped. It will go on from there.</source>
+      <translation>查找已停止，下次会从中断处继续。</translation>
+    </message>
+    <message>
+      <source>This dataset is large, so copies are looked for only when you ask.</source>
+      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
+    </message>
+    <message>
+      <source>colour and gradients</source>
+      <translation>颜色和梯度</translation>
+    </message>
+    <message>
+      <source>the features of {name}</source>
+      <translation>模型 {name} 的特征</translation>
+    </message>
+    <message>
+      <source>{path} is no embedder: it gives no features for an image.</source>
+      <translation>{path} 不是嵌入模型：它不能为图像输出特征。</translation>
+    </message>
+    <message>
+      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
+      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
+    </message>
+    <message>
+      <source>Without the leaked photos</source>
+      <translation>去掉泄漏图片后</translation>
+    </message>
+    <message>
+      <source>The dataset is large, so its classes are checked from the pixels only with --pixels.</source>
+      <translation>数据集较大，仅在指定 --pixels 时才按外观检查类别。</translation>
+    </message>
+    <message>
+      <source>Classes are checked from the pixels, by {source}.</source>
+      <translation>已按外观检查类别，依据：{source}。</translation>
+    </message>
+    <message>
+      <source>The number to find must be 1 or more, not {value}.</source>
+      <translation>要查找的数量不能小于 1，当前为 {value}。</translation>
+    </message>
+    <message>
+      <source>There are no photos, so classes cannot be checked from the pixels.</source>
+      <translation>没有图片，无法按外观检查类别。</translation>
+    </message>
+    <message>
+      <source>Boxes of classes that the dataset lacks are ignored: {n}.</source>
+      <translation>已忽略类别不在数据集中的框：{n} 个。</translation>
+    </message>
+    <message>
+      <source>No photo is picked, so there is nothing to export.</source>
+      <translation>没有选中任何图片，无可导出的内容。</translation>
+    </message>
+    <message>
+      <source>The folder and the dataset may have {limit} photos between them, and these are {n}.</source>
+      <translation>文件夹和数据集合计最多 {limit} 张图片，现有 {n} 张。</translation>
+    </message>
+    <message>
+      <source>No photo has a label, so precision and recall are undefined, and every prediction counts as an FP. To choose photos to label, use “Pick photos to label next” or reviewer pick.</source>
+      <translation>所有图片都没有标注，因此精确率和召回率无定义，每个预测都计为 FP。要选择待标注的图片，请使用“挑选接下来要标注的图片”或 reviewer pick。</translation>
+    </message>
+    <message>
+      <source>Leaked photos</source>
+      <translation>泄漏图片</translation>
+    </message>
+    <message>
+      <source>{value} without the leaked photos</source>
+      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
   </context>
 </TS>

@@ -23,6 +23,7 @@ COMMANDS = {
     "report": "write an error report; the file's extension chooses its kind",
     "errors": "what each type of error costs, and where the model is weak",
     "suspects": "list likely label mistakes, best first",
+    "duplicates": "find copies and frames of one scene, and photos that leak from training",
     "thresholds": "advise on the confidence threshold",
     "compare": "compare runs on one dataset",
     "verdicts": "list the verdicts, and which marked errors a run has fixed",
@@ -30,6 +31,7 @@ COMMANDS = {
     "check": "show what was found, assumed and doubted",
     "convert": "write the labels in another format",
     "predict": "run a model and save its predictions",
+    "pick": "rank unlabelled photos by what labelling them may teach the model",
     "doctor": "show what inference will run on, and how to enable the GPU",
 }
 

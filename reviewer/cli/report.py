@@ -7,7 +7,8 @@ from pathlib import Path
 from reviewer.cli.console import print_notes, printable, progress_bar
 from reviewer.cli.fixed_gate import add_fixed_gate, check_fixed_gate, marked_errors, too_few_fixed
 from reviewer.cli.gates import add_gate_options, gate_status
-from reviewer.cli.review_options import add_review_options, class_named, review_from
+from reviewer.cli.leakage import add_leakage_option, look_for_leaks
+from reviewer.cli.review_options import add_pixel_options, add_review_options, class_named, review_from
 from reviewer.core.arrays import Bools
 from reviewer.core.errors import InputError
 from reviewer.core.i18n import LANGUAGES, set_language
@@ -46,6 +47,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", metavar="TEXT", default="", help="only the images whose name holds this")
     add("--with", dest="having", choices=("errors", "fp", "fn"), help="list only the images that have these")
     parser.add_argument("--beta", type=float, default=1.0, help="the beta of F-beta (default: 1)")
+    add_pixel_options(parser)
+    add_leakage_option(parser, unasked=True)
     add_fixed_gate(parser)
     add_gate_options(parser)
     add_review_options(parser, several=True, filters=True)
@@ -67,6 +70,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("Name something to write, as in -o report.html.")
     check_fixed_gate(args)
     review = review_from(args, several=True)
+    look_for_leaks(review, args.leakage, args.where)
     scores = review.scores(args.iou, args.conf, where=args.where)
     cls = class_named(args.cls, scores.scorer.classes, "--class")
     images = review.images.named(args.name)
@@ -74,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
     point = args.iou, args.conf, args.beta
     request = exports.Request(review, *point, cls, images, args.message, listed, tuple(args.where))
     jobs = [(prepare(request, path), path) for prepare, path in asked]
-    print_notes(review.notes)
+    print_notes([*review.notes, *(review.class_check_notes() if args.output else ())])
     for job, path in jobs:
         with progress_bar(f"Writing {path.name}") as progress:
             notes = job(progress) or ()

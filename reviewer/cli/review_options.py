@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from reviewer.cli.console import print_cautions, print_notes, progress_bar
 from reviewer.cli.input_options import add_input_options, inputs_from
-from reviewer.cli.model_options import add_model_options, any_setting, ready, settings_from, variant_of
+from reviewer.cli.model_options import (
+    add_embedder_option,
+    add_model_options,
+    any_setting,
+    ready,
+    settings_from,
+    variant_of,
+)
 from reviewer.core.errors import InputError
 from reviewer.core.notes import Note
 from reviewer.core.runs import attributed
@@ -61,6 +68,16 @@ def add_review_options(
             default=[],
             help='one more run of the model, with some options changed, as in "tight=--nms-iou 0.5"',
         )
+
+
+def add_pixel_options(parser: argparse.ArgumentParser) -> None:
+    """For the commands that give suspects."""
+    parser.add_argument(
+        "--pixels",
+        action=argparse.BooleanOptionalAction,
+        help="look for labels that look like another class (default: where that is quick)",
+    )
+    add_embedder_option(parser)
 
 
 def add_marks_option(parser: argparse.ArgumentParser) -> None:
@@ -131,10 +148,12 @@ def review_from(args: argparse.Namespace, *, several: bool = False, optional_run
             max_dets=args.max_dets,
             class_blind=args.class_blind,
             shape=args.shape,
+            embedder=getattr(args, "embedder", None),
             progress=progress,
         )
         for name, path, changed in others:
             review.rename_run(review.add_run(review.job(absolute(path), changed).run(progress)), name)
+    review.set_class_check(getattr(args, "pixels", None))
     if not (review.runs or optional_run):
         raise InputError("There is nothing to score: give predictions with -p, or a model with --model.")
     if getattr(args, "marks", None):

@@ -13,6 +13,7 @@ from reviewer.analysis.photo_traits import Traits, even_sample, sample_traits
 from reviewer.analysis.slices import Slice, slices
 from reviewer.analysis.slices.facets import Facet
 from reviewer.analysis.slices.filters import Subset
+from reviewer.analysis.slices.leakage import Leaks, leaks
 from reviewer.analysis.suspects import Suspects, unlabelled_text
 from reviewer.analysis.tables import Table
 from reviewer.analysis.tables.diagnosis import error_type_table
@@ -152,6 +153,12 @@ class Content:
         return self._original and self._original.within(self.chosen, self._labels)
 
     @lazy
+    def leaks(self) -> Leaks | None:
+        """If some of the photos are known to have leaked."""
+        found = leaks(self.scores, self.facets)
+        return found if found and found.leaked else None
+
+    @lazy
     def image_names(self) -> list[str]:
         return [encodable(name) for name in self.images.public_names]
 
@@ -270,7 +277,8 @@ class Content:
     @lazy
     def suspects(self) -> Suspects:
         """They are judged on the whole dataset and by every run, and then filtered."""
-        found, blind = suspect_queue(self.review, learn=False), self.whole.scorer.protocol.class_blind
+        found = suspect_queue(self.review, learn=False, progress=self.progress)
+        blind = self.whole.scorer.protocol.class_blind
         kept = self.listed[found.image]
         if self.cls is not None and not blind:
             kept &= (found.cls == self.cls) | (found.seen_cls == self.cls)

@@ -20,10 +20,13 @@ from reviewer.review.saving import save
 from reviewer.review.store.position import keep_view
 
 if TYPE_CHECKING:
+    from reviewer.analysis.copies import Copies
     from reviewer.review.handoff.conflicts import LabelConflict
 
 from reviewer.review.calls.editing import Editing
 from reviewer.review.calls.files import Files
+from reviewer.review.calls.leakage import Leakage
+from reviewer.review.calls.looking import Looking
 from reviewer.review.calls.marking import Marking
 from reviewer.review.calls.running import Running
 from reviewer.review.calls.slicing import Slicing
@@ -43,7 +46,9 @@ class Review:
         self.view_state: dict[str, Any] = state.replayed.view
         self.show_splits, self.reload, self.notes_of = state.show_splits, state.reload, state.notes_of
 
-        groups = Slicing(state)
+        self._leakage = leakage = Leakage(state)
+        self.find_copies, self.set_copies = leakage.find_copies, leakage.set_copies
+        groups = Slicing(state, leakage)
         self.facets, self.gather_facets = groups.facets, groups.gather_facets
         self.set_groups, self.subset = groups.set_groups, groups.subset
 
@@ -70,6 +75,13 @@ class Review:
         self.set_reviewed = marks.set_reviewed
         self.tag_images, self.image_tags, self.tags_of = marks.tag_images, marks.image_tags, marks.tags_of
         self.tag_errors, self.error_tags, self.tags_for = marks.tag_errors, marks.error_tags, marks.tags_for
+
+        looks = Looking(state)
+        self.more_like, self.finder = looks.more_like, looks.finder
+        self.embedder, self.live_job = looks.embedder, looks.live_job
+        self.feature_source, self.set_embedder = looks.feature_source, looks.set_embedder
+        self.class_check, self.set_class_check = looks.class_check, looks.set_class_check
+        self.skips_class_check, self.class_check_notes = looks.skips_class_check, looks.class_check_notes
 
         files = Files(state)
         self.save, self.save_copy, self.resolve = files.save, files.save_copy, files.resolve
@@ -251,6 +263,16 @@ class Review:
         return self._state.recorder.stores.backups(
             str(min(self.conflicts, default=self.dataset.origin.files[0]))
         )
+
+    @property
+    def copies(self) -> "Copies | None":
+        """What `find_copies` found, with the labels as they are now."""
+        return self._leakage.copies()
+
+    @property
+    def copies_known(self) -> bool:
+        """Whether they have been looked for. Unlike `copies`, it costs nothing after an edit."""
+        return self._leakage.found is not None
 
     def remember_view(self, state: dict[str, Any]) -> None:
         """Keep JSON values for the next start, as `view_state`."""

@@ -103,9 +103,11 @@ class Searcher:
         return self._whole[2]
 
 
-def suspect_queue(review: Review, *, learn: bool = True) -> Suspects:
+def suspect_queue(review: Review, *, learn: bool = True, progress: Progress = silent) -> Suspects:
     """The suspects that are left to decide, best first."""
-    return undecided(Search.of(review).run(), review, learn=learn)
+    check = review.class_check()
+    found = Search.of(review).run(doubts=check.run(progress) if check else None)
+    return undecided(found, review, learn=learn)
 
 
 def undecided(found: Suspects, review: Review, least: float = LEAST_SCORE, *, learn: bool = True) -> Suspects:

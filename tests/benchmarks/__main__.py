@@ -13,6 +13,8 @@ NAMES = (
     "inference",
     "analysis",
     "suspects",
+    "look_alikes",
+    "copies",
     "comparison",
     "groups",
     "marks",

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from reviewer.core.paths import resource
-from reviewer.gui.commands import drawing, labelling, loading, runs, saving
+from reviewer.gui.commands import drawing, labelling, loading, pixels, runs, saving
 from reviewer.gui.commands.context import Context
 from reviewer.gui.panels.registry import PanelHost
 from reviewer.gui.platform import preferences
@@ -16,6 +16,7 @@ from reviewer.gui.platform.idle_queue import library_loads
 from reviewer.gui.shell.docks import Workspace
 from reviewer.gui.shell.header import Header
 from reviewer.gui.shell.image_tab import ImageTab
+from reviewer.gui.shell.leakage import LeakStat, SearchStatus
 from reviewer.gui.shell.menus import Actions
 from reviewer.gui.shell.navigation import Navigator
 from reviewer.gui.shell.statusbar import StatusBar
@@ -47,8 +48,13 @@ class Window(QMainWindow):
             widget_of(row(action_button(actions["cleaning"], titled=True), margins=(0, 0, 6, 0)))
         )
         self.toolbar = Toolbar(actions, self.commands.menus["Model"], self.commands.splits)
-        self.header = Header(actions["scoring"], actions["panel_notes"])
+        self.leak_stat, self.search_status = (
+            LeakStat(actions["panel_copies"]),
+            SearchStatus(context, actions["panel_copies"]),
+        )
+        self.header = Header(actions["scoring"], actions["panel_notes"], self.leak_stat)
         self.status, self.welcome = StatusBar(actions), Welcome(actions)
+        self.status.insertPermanentWidget(1, self.search_status)
         self.navigator.others = [self.welcome, self.toolbar, self.header, self.status]
         self.addToolBar(self.toolbar)
         self.addToolBarBreak()
@@ -112,7 +118,14 @@ class Window(QMainWindow):
     def _attach(self, session: Session | None) -> None:
         """Show a session, or the welcome page."""
         self.session, context = session, self.context
-        for part in (self.image_tab, self.toolbar, self.header, self.status):
+        for part in (
+            self.image_tab,
+            self.toolbar,
+            self.header,
+            self.status,
+            self.leak_stat,
+            self.search_status,
+        ):
             part.attach(session)
         self.workspace.attach(None)
         self.panels_pending = True
@@ -126,6 +139,7 @@ class Window(QMainWindow):
             session.failed.connect(partial(saving.explain_refusal, context))
             session.tuning_requested.connect(partial(runs.tune, context))
             session.keep_requested.connect(partial(runs.keep_tuned, context))
+            session.class_watch.reported.connect(partial(pixels.show_class_check, context))
             context.live.reported.connect(self._show_activity)
             context.live.failed.connect(partial(runs.model_failed, context))
             self.show_image()

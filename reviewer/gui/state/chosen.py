@@ -31,6 +31,8 @@ class Chosen:
     """Those suspects are dismissed ones."""
     in_sight: bool = True
     """Whether they were all on screen as they were selected."""
+    photos: Ints | None = None
+    """The selected images, where the tiles are whole photos and no object is selected."""
 
     @staticmethod
     def nothing(view: View) -> "Chosen":
@@ -42,6 +44,8 @@ class Chosen:
     @lazy
     def images(self) -> Ints:
         """Those that the objects are in, each once."""
+        if self.photos is not None:
+            return self.photos
         return np.unique(self.suspects.image if self.suspects else self.examples.images(self.view.scores))
 
     @lazy

@@ -17,6 +17,9 @@ from reviewer.core.progress import silent
 from reviewer.formats.split import ImageKey
 from reviewer.gui.platform.tasks import Task, wait_for
 from reviewer.gui.state.chosen import Chosen
+from reviewer.gui.state.class_watch import ClassWatch
+from reviewer.gui.state.copy_search import CopySearch
+from reviewer.gui.state.likeness import Alike
 from reviewer.gui.state.proposal import Proposal
 from reviewer.gui.state.scene import Pick, Scene, pick_of
 from reviewer.gui.state.view import SHOWS_WITHOUT_RUN, Setting, View, Viewer
@@ -43,6 +46,8 @@ class ExampleQuery(NamedTuple):
     find: Callable[[View], Examples] = _all_errors
     suspects: bool = False
     """The tiles are the queue of suspects instead."""
+    alike: Alike | None = None
+    """Or they are these look-alikes."""
 
 
 class Session(QObject):
@@ -109,6 +114,13 @@ class Session(QObject):
         """The kind and the target that the threshold advisor was last given."""
         self.untuned: dict[int, Mapping[str, Any]] = {}
         """By id: the settings that a live run had before its NMS was changed."""
+        self.searches_all_splits: bool | None = None
+        """Whether More like this shows every split first. None until the user has said."""
+        self.class_watch = ClassWatch(review, self)
+        self.class_watch.changed.connect(self.suspects_changed)
+        self.class_watch.failed.connect(self.said)
+        self.copy_search = CopySearch(review, self)
+        self.copy_search.found.connect(self._follow_copies)
         self._dataset = review.dataset
         self._left_at: dict[tuple[str, ...], ImageKey] = {}
         """The last image in each choice of splits."""
@@ -311,6 +323,9 @@ class Session(QObject):
             self.show_examples(tr("False negatives"), lambda v: status_examples(v.scores, Status.FN, v.cls))
         else:
             self.show_examples(tr("All errors"), _all_errors)
+
+    def _follow_copies(self) -> None:
+        self.refresh(keep_order=True)
 
     def _is_slow(self) -> bool:
         review, shown = self.review, self.scores

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import LeftOut, Note
 from reviewer.core.progress import Progress, silent
 from reviewer.core.runs import Decision, Run
-from reviewer.core.tables import Labels, Predictions
+from reviewer.core.tables import Images, Labels, Predictions
 from reviewer.inference.detect import results
 from reviewer.inference.detect.selection import Selection, selection_for
 from reviewer.inference.jobs.model import Model
@@ -110,6 +110,21 @@ class Job:
         with suppress(InputError):
             return self.decision is not None and self.decision.model == identify(self.model).digest
         return False
+
+    def on(self, images: Images, **changes: Any) -> "Job":
+        """The same model on other photos, which have no labels, with some of its settings changed."""
+        labels = replace(self.labels.take(slice(0)), images=images)
+        return Job(
+            self.model,
+            labels,
+            replace(self.settings, **changes),
+            self.classes,
+            self._regrouping,
+            decision=self.decision,
+            evidence=self._evidence,
+            may_tile=self._may_tile,
+            boxes_only=self._boxes_only,
+        )
 
     def prefer(self, image: int) -> None:
         """Run this image next."""
@@ -212,6 +227,7 @@ class Job:
         self, detector: "Detector", selection: Selection, report: Callable[[], None], whole: bool
     ) -> None:
         """`whole` is false for a few photos, which are done sooner than a graph is rewritten."""
+        from reviewer.inference.jobs.detection import Detection
         from reviewer.inference.jobs.pipeline import Pipeline, plan, usual_batch
 
         settings, kind = self.settled, detector.network.device.kind
@@ -220,13 +236,14 @@ class Job:
             from reviewer.inference.detect import verify_rewrites
 
             photos = self._queue.sample_photos(verify_rewrites.PHOTOS)
-            batch = settings.batch or usual_batch(detector)
+            batch = settings.batch or usual_batch(detector.network, detector.profile.feed.size)
             detector = verify_rewrites.rewritten(
                 detector, photos, batch, for_device=kind if repays else None, half=settings.half
             )
-        device, planned = detector.network.device, plan(detector, settings.batch)
+        task = Detection(detector, selection, self._queue, settings.tile)
+        device, planned = detector.network.device, plan(task, settings.batch)
         self._notes = device.notes
-        pipeline = Pipeline(detector, selection, self._queue, planned, settings.tile)
+        pipeline = Pipeline(task, self._queue, planned)
         started = time.monotonic()
         marks = deque([(started, self.done)], _RATE_TICKS)
         checkpoint = _FIRST_CHECKPOINT_SECONDS

@@ -11,6 +11,7 @@ from reviewer.core.i18n import tr
 from reviewer.core.notes import Note
 from reviewer.core.tables import Images
 from reviewer.metrics.scores import Scores
+from reviewer.review.calls.leakage import Leakage
 from reviewer.review.marks.objects import marked_objects
 from reviewer.review.state import State
 
@@ -41,8 +42,8 @@ def filter_notes(where: Where) -> tuple[Note, ...]:
 
 
 class Slicing:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, leakage: Leakage) -> None:
+        self._state, self._leakage = state, leakage
         self._given: dict[str, tuple[Images, list[Facet]]] = {}
 
     def facets(self, where: Where | None = None) -> "list[Facet]":
@@ -62,6 +63,7 @@ class Slicing:
         given = [
             facet for images, facets in self._given.values() if images is shown.images for facet in facets
         ]
+        given += self._leakage.facets()
         wanted = rulings.error_tags if keys is None or ERROR_KEY in keys else {}
         errors = {tag: marks.groups.copy() for tag, marks in wanted.items()}
 
@@ -97,6 +99,7 @@ class Slicing:
         from reviewer.analysis.slices.filters import refuse_unknown, select
 
         where = conditions(where)
+        self._leakage.require(where)
         facets = self.facets(where)
         refuse_unknown(facets, where)
         subset = select(facets, where, np.ones(len(self._state.shown.images), bool))
