@@ -40,6 +40,9 @@
       <source>The FPs per image must be 0 or more, not {value}.</source>
       <translation>每图 FP 数不能小于 0，当前为 {value}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/charts.py</name>
     <message>
       <source>Image ROC</source>
       <translation>图像级 ROC</translation>
@@ -120,6 +123,9 @@
       <source>Share of TPs kept</source>
       <translation>保留的 TP 占比</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/__init__.py</name>
     <message>
       <source>{b} is better than {a}: {delta:+.1f} {figure} (95% interval {low:+.1f} to {high:+.1f}).</source>
       <translation>{b} 优于 {a}：{figure} {delta:+.1f}（95% 区间 {low:+.1f} 至 {high:+.1f}）。</translation>
@@ -152,6 +158,9 @@
       <source>The seed cannot be negative.</source>
       <translation>随机种子不能为负数。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/changes.py</name>
     <message>
       <source>Newly found</source>
       <translation>新增检出</translation>
@@ -176,6 +185,9 @@
       <source>Two runs can only be compared under the same protocol and thresholds.</source>
       <translation>两组预测结果只能在相同的协议和阈值下对比。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/comparison/marked.py</name>
     <message>
       <source>Fixed</source>
       <translation>已修复</translation>
@@ -204,6 +216,101 @@
       <source>On labels that are now removed or ignored: {count}.</source>
       <translation>位于已删除或被忽略的标注上：{count} 个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/__init__.py</name>
+    <message>
+      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
+      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
+    </message>
+    <message>
+      <source>{name} has no photos to compare. Give their folder with --images.</source>
+      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/disagreement.py</name>
+    <message>
+      <source>only in the first: {n}</source>
+      <translation>仅第一张有：{n}</translation>
+    </message>
+    <message>
+      <source>only in the second: {n}</source>
+      <translation>仅第二张有：{n}</translation>
+    </message>
+    <message>
+      <source>another class: {n}</source>
+      <translation>类别不同：{n}</translation>
+    </message>
+    <message>
+      <source>another box: {n}</source>
+      <translation>框不同：{n}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/repair.py</name>
+    <message>
+      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
+      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
+    </message>
+    <message>
+      <source>Images with no photo are in no list: {n}.</source>
+      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
+    </message>
+    <message>
+      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
+      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
+    </message>
+    <message>
+      <source>Repairing a split needs two labelled splits, such as train and val.</source>
+      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
+    </message>
+    <message>
+      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
+      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/copies/table.py</name>
+    <message>
+      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
+      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
+    </message>
+    <message>
+      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
+      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
+    </message>
+    <message>
+      <source>Exact copy</source>
+      <translation>完全相同</translation>
+    </message>
+    <message>
+      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
+      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
+    </message>
+    <message>
+      <source>Photos compared: {n}.</source>
+      <translation>已比较 {n} 张图片。</translation>
+    </message>
+    <message>
+      <source>Some photos were not found, and so not compared. {cause}</source>
+      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
+    </message>
+    <message>
+      <source>Altered copy</source>
+      <translation>改动过的副本</translation>
+    </message>
+    <message>
+      <source>Same scene</source>
+      <translation>同一场景</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/deployment.py</name>
     <message>
       <source>One threshold does better than one for each class.</source>
       <translation>统一阈值的效果优于按类别设阈值。</translation>
@@ -212,6 +319,9 @@
       <source>No threshold finds anything, so there is none to deploy.</source>
       <translation>任何阈值都找不到目标，因此没有可部署的阈值。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/explain.py</name>
     <message>
       <source>Found at confidence {score}, under the threshold of {conf}.</source>
       <translation>已检出，但置信度 {score} 低于阈值 {conf}。</translation>
@@ -312,6 +422,9 @@
       <source>This run does not cover this image, so it is not scored.</source>
       <translation>当前预测结果未覆盖此图像，因此不参与评估。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/__init__.py</name>
     <message>
       <source>There are no errors at these thresholds.</source>
       <translation>在这些阈值下没有错误。</translation>
@@ -360,6 +473,9 @@
       <source>False positives on labelled objects</source>
       <translation>位于已标注目标上的误检</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/by_slice.py</name>
     <message>
       <source>False negatives ({slice})</source>
       <translation>漏检（{slice}）</translation>
@@ -380,10 +496,23 @@
       <source>False positives ({slice})</source>
       <translation>误检（{slice}）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/finding.py</name>
     <message>
       <source>{name}: {finding}</source>
       <translation>{name}：{finding}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/leakage.py</name>
+    <message>
+      <source>True positives in leaked photos</source>
+      <translation>泄漏图片中的正确检测</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/low_confidence.py</name>
     <message>
       <source>{count} of the {total} FNs are found, but under the confidence threshold of {conf}.</source>
       <translation>{total} 个 FN 中有 {count} 个其实已检出，只是低于置信度阈值 {conf}。</translation>
@@ -404,6 +533,9 @@
       <source>Lowering it would not raise F{beta:g}.</source>
       <translation>降低阈值不会提高 F{beta:g}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/findings/whole_model.py</name>
     <message>
       <source>Wrong classes cost the most: fixing them would add {gain} points of AP.</source>
       <translation>类别错误损失最大：修正后 AP 可提高 {gain} 个点。</translation>
@@ -460,6 +592,9 @@
       <source>Loose true positives</source>
       <translation>不够贴合的正确检出</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/fixes.py</name>
     <message>
       <source>Labels to add: {added}. To move: {moved}. To reclassify: {reclassified}.</source>
       <translation>将添加 {added} 个标注，移动 {moved} 个，更改 {reclassified} 个的类别。</translation>
@@ -496,6 +631,9 @@
       <source>Add a label: {name}</source>
       <translation>添加标注：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/misfit.py</name>
     <message>
       <source>The centre is off by {offset} of the label's size, and the area is {size}× the label's.</source>
       <translation>中心偏移 {offset}，面积为标注的 {size} 倍。</translation>
@@ -544,6 +682,58 @@
       <source>It is turned by {turn:.0f}°.</source>
       <translation>角度相差 {turn:.0f}°。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/look_alikes.py</name>
+    <message>
+      <source>There is no photo to compare with: it is missing, or cannot be read.</source>
+      <translation>没有可供比较的图片：图片缺失或无法读取。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/picks.py</name>
+    <message>
+      <source>Photos that the dataset has already, or has a copy of, are skipped: {n}.</source>
+      <translation>已跳过数据集中已有或已有副本的图片：{n} 张。</translation>
+    </message>
+    <message>
+      <source>Copies of other photos in the folder are skipped: {n}.</source>
+      <translation>已跳过文件夹中其他图片的副本：{n} 张。</translation>
+    </message>
+    <message>
+      <source>It ranks lower for another frame of its scene, above it or in the dataset.</source>
+      <translation>同一场景的另一帧排在它前面或已在数据集中，因此排名靠后。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/similarity/priority.py</name>
+    <message>
+      <source>Looks like an error marked “model wrong” in {image} (similarity {value:.2f}).</source>
+      <translation>与 {image} 中标为“模型错误”的错误相似（相似度 {value:.2f}）。</translation>
+    </message>
+    <message>
+      <source>Uncertain boxes: {n}, such as {name} at {score:.2f}.</source>
+      <translation>不确定的框：{n} 个，如置信度为 {score:.2f} 的 {name}。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (labels: {count}).</source>
+      <translation>含有稀有类别 {name}（现有标注 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>Shows {name}, a rare class (found in these photos: {count}).</source>
+      <translation>含有稀有类别 {name}（这些图片中共检出 {count} 个）。</translation>
+    </message>
+    <message>
+      <source>The model sees nothing.</source>
+      <translation>模型没有检出任何目标。</translation>
+    </message>
+    <message>
+      <source>The model is sure of all that it sees.</source>
+      <translation>模型对检出的所有目标都很确定。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/dimensions.py</name>
     <message>
       <source>{found} of {shapes} under {value} are found, against {others} of larger ones.</source>
       <translation>小于 {value}的{shapes}检出了 {found}，更大的为 {others}。</translation>
@@ -764,6 +954,9 @@
       <source>{low}–{high} labels</source>
       <translation>{low}–{high} 个标注</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/facets.py</name>
     <message>
       <source>Error tag</source>
       <translation>错误标签</translation>
@@ -784,6 +977,9 @@
       <source>Image: {name}</source>
       <translation>图像：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/filters.py</name>
     <message>
       <source>There is no group {group}. There are: {groups}</source>
       <translation>没有分组 {group}。现有分组：{groups}</translation>
@@ -796,10 +992,39 @@
       <source>There is no group {group}, nor any other to filter by.</source>
       <translation>没有分组 {group}，也没有其他可供筛选的分组。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/slices/leakage.py</name>
+    <message>
+      <source>yes</source>
+      <translation>是</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>否</translation>
+    </message>
+    <message>
+      <source>Leaked from training</source>
+      <translation>从训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
+      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
+    </message>
+    <message>
+      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
+      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/__init__.py</name>
     <message>
       <source>The labels and the predictions belong to different datasets.</source>
       <translation>标注和预测属于不同的数据集。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/omissions.py</name>
     <message>
       <source>Many objects seem to have no label: {names}. If so, precision and AP read too low.</source>
       <translation>许多目标似乎没有标注：{names}。若确实如此，精确率和 AP 会偏低。</translation>
@@ -812,6 +1037,9 @@
       <source>{names} and {count} more</source>
       <translation>{names}，另有 {count} 个</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/suspect.py</name>
     <message>
       <source>Labelled {name}, but it looks like the labels of {other}.</source>
       <translation>标注为 {name}，但看起来更像 {other} 的标注。</translation>
@@ -864,6 +1092,9 @@
       <source>This {name} lies on another label of {other}, with an {overlap} of {iou:.2f}.</source>
       <translation>这个 {name} 与另一个 {other} 标注重合，{overlap} 为 {iou:.2f}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/suspects/table.py</name>
     <message>
       <source>Edit the shape by hand</source>
       <translation>请手动编辑形状</translation>
@@ -876,6 +1107,9 @@
       <source>Raised by {votes} of {runs} runs.</source>
       <translation>{runs} 组预测结果中有 {votes} 组指出此问题。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/comparison.py</name>
     <message>
       <source>+TP</source>
       <translation>+TP</translation>
@@ -920,6 +1154,52 @@
       <source>Difference</source>
       <translation>差值</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/copies.py</name>
+    <message>
+      <source>Copies</source>
+      <translation>重复图片</translation>
+    </message>
+    <message>
+      <source>Repaired split</source>
+      <translation>修复后的划分</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Photo</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>Other photo</source>
+      <translation>另一张图片</translation>
+    </message>
+    <message>
+      <source>Labels that differ</source>
+      <translation>标注差异</translation>
+    </message>
+    <message>
+      <source>Photos</source>
+      <translation>图片</translation>
+    </message>
+    <message>
+      <source>{split} before</source>
+      <translation>{split} 修复前</translation>
+    </message>
+    <message>
+      <source>{split} after</source>
+      <translation>{split} 修复后</translation>
+    </message>
+    <message>
+      <source>% in {split}</source>
+      <translation>{split} 占比 %</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/diagnosis.py</name>
     <message>
       <source>The errors at this confidence. An FP and the FN on the same object count once.</source>
       <translation>当前置信度下的错误数。同一目标上的 FP 和 FN 只计一次。</translation>
@@ -988,6 +1268,9 @@
       <source>AP</source>
       <translation>AP</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/figures.py</name>
     <message>
       <source>P</source>
       <translation>P</translation>
@@ -1016,6 +1299,9 @@
       <source>Conf.</source>
       <translation>置信度</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/keypoints.py</name>
     <message>
       <source>Keypoints of the TPs, worst first</source>
       <translation>TP 的关键点，最差的在前</translation>
@@ -1048,6 +1334,9 @@
       <source>From the label's point, in pixels.</source>
       <translation>到标注点的距离，单位为像素。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/protocols.py</name>
     <message>
       <source>The same boxes under each protocol</source>
       <translation>同一批框在各协议下的结果</translation>
@@ -1076,6 +1365,9 @@
       <source>AP at {iou:g}</source>
       <translation>AP@{iou:g}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/runs.py</name>
     <message>
       <source>tiles {value}</source>
       <translation>切片 {value}</translation>
@@ -1108,6 +1400,9 @@
       <source>Settings</source>
       <translation>设置</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/shapes.py</name>
     <message>
       <source>angle</source>
       <translation>角度</translation>
@@ -1144,6 +1439,9 @@
       <source>keypoints</source>
       <translation>关键点</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tables/thresholds.py</name>
     <message>
       <source>Thresholds</source>
       <translation>阈值</translation>
@@ -1152,6 +1450,9 @@
       <source>FP/image</source>
       <translation>FP/图</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/terms.py</name>
     <message>
       <source>box</source>
       <translation>框</translation>
@@ -1184,6 +1485,9 @@
       <source>poses</source>
       <translation>姿态</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/analysis/tide.py</name>
     <message>
       <source>Poor {shape}</source>
       <translation>{shape}不准</translation>
@@ -1244,14 +1548,23 @@
       <source>A label that is found, but under the confidence threshold. This does not lower AP.</source>
       <translation>标注已检出，但低于置信度阈值。这不会降低 AP。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/cli/doctor.py</name>
     <message>
       <source>{names} overwrite each other's files. Uninstall them all, then install just one.</source>
       <translation>{names} 会互相覆盖文件。请全部卸载，再只安装其中一个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/class_mapping.py</name>
     <message>
       <source>Predicted classes that the labels lack: {n} ({names}). Their boxes count as false positives, but do not lower mAP.</source>
       <translation>标注中没有的预测类别：{n} 个（{names}）。这些类别的框计为误检，但不会降低 mAP。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/files.py</name>
     <message>
       <source>Cannot read {path}: {reason}</source>
       <translation>无法读取 {path}：{reason}</translation>
@@ -1268,6 +1581,9 @@
       <source>Cannot write {path}: {reason}</source>
       <translation>无法写入 {path}：{reason}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/notes.py</name>
     <message>
       <source>files: {n}</source>
       <translation>文件 {n} 个</translation>
@@ -1284,10 +1600,16 @@
       <source>Some data is left out of these figures ({counts}).</source>
       <translation>部分数据未计入这些指标（{counts}）。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/photo_strips.py</name>
     <message>
       <source>{path} is truncated or damaged.</source>
       <translation>{path} 不完整或已损坏。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/photos.py</name>
     <message>
       <source>{path} is over the limit of {limit} megapixels.</source>
       <translation>{path} 超过 {limit} 百万像素的上限。</translation>
@@ -1304,14 +1626,23 @@
       <source>{path} is over the limit of 2 GB for a photo.</source>
       <translation>{path} 超过单张图片 2 GB 的上限。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/runs.py</name>
     <message>
       <source>{run}: {note}</source>
       <translation>{run}：{note}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/shapes/editing.py</name>
     <message>
       <source>A shape needs finite numbers: four corners, polygons of x and y, runs with their size, or keypoints of x, y and visibility.</source>
       <translation>形状必须由有限数值构成：四个角点、由 x 和 y 组成的多边形、带尺寸的游程，或由 x、y 和可见性组成的关键点。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/core/training.py</name>
     <message>
       <source>{folder} was trained on {data}, which is not there. Open the dataset itself, and give this folder as its model.</source>
       <translation>{folder} 是用 {data} 训练的，但找不到该文件。请直接打开数据集，并将此文件夹作为模型。</translation>
@@ -1324,6 +1655,9 @@
       <source>{folder} has no best.onnx or best.pt in its weights folder.</source>
       <translation>{folder} 的 weights 文件夹中没有 best.onnx 或 best.pt。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/capacity.py</name>
     <message>
       <source>This label file cannot store this kind of shape: {shape}.</source>
       <translation>此标注文件无法保存这种形状：{shape}。</translation>
@@ -1340,14 +1674,23 @@
       <source>A mask must lie at least partly inside its image.</source>
       <translation>掩码必须至少有一部分位于图像内。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/bdd100k.py</name>
     <message>
       <source>Labels of “other person”, “other vehicle” or “trailer” are ignored, as in BDD100K: {n}.</source>
       <translation>按 BDD100K 的规则，忽略“other person”“other vehicle”或“trailer”的标注：{n} 个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/bdd100k_per_image.py</name>
     <message>
       <source>{path} holds {n} frames, not the one of a photo.</source>
       <translation>{path} 含有 {n} 帧，而一张图片应只有一帧。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/class_lists.py</name>
     <message>
       <source>{path} should be UTF-8 text with one class name on each line, or YAML with names.</source>
       <translation>{path} 应为每行一个类别名称的 UTF-8 文本，或含 names 的 YAML。</translation>
@@ -1372,6 +1715,9 @@
       <source>{path}: “names” must be a list of names, or map ids to names.</source>
       <translation>{path}：“names”必须是名称列表，或从 ID 到名称的映射。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/coco.py</name>
     <message>
       <source>Annotations of images that the file does not list are left out: {n}.</source>
       <translation>所属图像未在文件中列出的标注已略去：{n} 个。</translation>
@@ -1392,42 +1738,72 @@
       <source>{path} gives the id {id} to two different images.</source>
       <translation>{path} 中两张不同的图像使用了同一个 ID {id}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/coco_results.py</name>
     <message>
       <source>Only the predictions' boxes are read, and not their shapes. {error}</source>
       <translation>只读取了预测的框，没有读取其形状。{error}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/crowdhuman.py</name>
     <message>
       <source>The full-body boxes are read, not the visible or head boxes.</source>
       <translation>读取的是全身框，而非可见区域框或头部框。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/cvat.py</name>
     <message>
       <source>{path} holds video tracks. Export it as “CVAT for images” instead.</source>
       <translation>{path} 包含视频轨迹。请改用“CVAT for images”格式导出。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/dota.py</name>
     <message>
       <source>A DOTA class is one word that starts with a letter, not “{name}”.</source>
       <translation>DOTA 类别名必须是以文字开头的单个词，不能是“{name}”。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/headerless_csv.py</name>
     <message>
       <source>{path} has no header, and its columns do not seem to be the file, x1, y1, x2, y2 and the class. Add a header that names them.</source>
       <translation>{path} 没有表头，各列似乎也不是文件名、x1、y1、x2、y2 和类别。请添加表头注明各列。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/kitti.py</name>
     <message>
       <source>A KITTI class is one word that starts with a letter, not “{name}”.</source>
       <translation>KITTI 的类别须是以字母开头的一个词，不能是“{name}”。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/label_studio.py</name>
     <message>
       <source>Tasks with several annotations: {n}. The ground truth counts, else the newest not cancelled.</source>
       <translation>有多份标注的任务：{n} 个。以 ground truth 为准，否则取最新且未取消的一份。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/labelme_writing.py</name>
     <message>
       <source>{path} has a damaged mask, which cannot be resized. Undo the change to it.</source>
       <translation>{path} 中的掩码已损坏，无法调整大小。请撤销对它的修改。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/ndjson.py</name>
     <message>
       <source>{path} is for the task “{task}”, which has no boxes.</source>
       <translation>{path} 用于“{task}”任务，该任务没有框。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/spreadsheet.py</name>
     <message>
       <source>{path} needs a header that names the file, class, xmin, ymin, xmax and ymax.</source>
       <translation>{path} 需要表头，指明文件、类别、xmin、ymin、xmax 和 ymax 各列。</translation>
@@ -1436,14 +1812,23 @@
       <source>{path}, line {line}: “{value}” may be a decimal or a number in the thousands. Save the file without thousands separators.</source>
       <translation>{path} 第 {line} 行：“{value}”可能是小数，也可能带千位分隔符。请去掉千位分隔符后保存文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/visdrone.py</name>
     <message>
       <source>VisDrone has no class “{name}”. It has: {names}.</source>
       <translation>VisDrone 没有类别“{name}”。它的类别有：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/wider_face.py</name>
     <message>
       <source>{path}, line {line}: it counts {count} faces, but {n} rows follow.</source>
       <translation>{path} 第 {line} 行：标明有 {count} 张人脸，但其后有 {n} 行。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/yolo.py</name>
     <message>
       <source>A text row that starts with “{name}” would be misread. Use a class name without numbers of their own, commas, semicolons or a leading #.</source>
       <translation>以“{name}”开头的文本行会被读错。请使用不含独立数字、逗号、分号且不以 # 开头的类别名称。</translation>
@@ -1456,6 +1841,9 @@
       <source>A box must lie at least partly inside its image.</source>
       <translation>框必须至少有一部分在图像内。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/codecs/yolo_shapes.py</name>
     <message>
       <source>Labels are read as {layout}.</source>
       <translation>标注按“{layout}”读取。</translation>
@@ -1472,10 +1860,16 @@
       <source>rows with the class after the box</source>
       <translation>类别写在框后面的数据</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/configs.py</name>
     <message>
       <source>{path}: kpt_oks_sigmas must be {n} numbers above zero, one for each keypoint.</source>
       <translation>{path}：kpt_oks_sigmas 必须是 {n} 个大于零的数，每个关键点一个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/copies.py</name>
     <message>
       <source>The configuration leads to {path}, not to {other} beside it, which holds other photos.</source>
       <translation>配置指向 {path}，而不是它旁边的 {other}，后者包含的是其他图片。</translation>
@@ -1484,6 +1878,9 @@
       <source>This is a copy, so {path} is read and saved. Its configuration or list still names {other}: correct that before you train.</source>
       <translation>这是一个副本，因此读取和保存的是 {path}。其配置或列表仍指向 {other}，请在训练前更正。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/photo_pairing.py</name>
     <message>
       <source>Listed images that were not found or are of no known type: {n}, such as {name}.</source>
       <translation>列表中未找到或类型未知的图像：{n} 张，例如 {name}。</translation>
@@ -1512,6 +1909,9 @@
       <source>No labels or photos were found in {path}.</source>
       <translation>在 {path} 中未找到标注或图片。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/splits.py</name>
     <message>
       <source>Choose one of these in {path} with --split: {choices}.</source>
       <translation>请用 --split 从 {path} 中选择一个划分：{choices}。</translation>
@@ -1548,6 +1948,9 @@
       <source>{path} has several configurations. Open one: {names}.</source>
       <translation>{path} 有多个配置文件。请打开其中一个：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/unpacking.py</name>
     <message>
       <source>{path} is over the limit for a zip: {files} files, or {growth} times its own size.</source>
       <translation>{path} 超出了 zip 压缩包的限制：{files} 个文件，或自身大小的 {growth} 倍。</translation>
@@ -1568,6 +1971,9 @@
       <source>{path} has a password or a rare compression. Unpack it with another program.</source>
       <translation>{path} 设有密码，或使用了少见的压缩方式。请用其他程序解压。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/discover/unread_files.py</name>
     <message>
       <source>These files are not read as labels: {names}. If they are the labels, open one of them.</source>
       <translation>以下文件未作为标注读取：{names}。如果它们就是标注，请打开其中一个。</translation>
@@ -1584,6 +1990,9 @@
       <source>To open the photos without it, give --format yolo.</source>
       <translation>如要不带该文件只打开图片，请指定 --format yolo。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/disk.py</name>
     <message>
       <source>{path} is not {encoding} text. Save it as {encoding} or, if all the files share its encoding, name that with --encoding, such as gbk or utf-16.</source>
       <translation>{path} 不是 {encoding} 文本。请将其另存为 {encoding}；若所有文件的编码都与它相同，可用 --encoding 指定，如 gbk 或 utf-16。</translation>
@@ -1604,6 +2013,9 @@
       <source>{path} is past the limit of {limit} files.</source>
       <translation>{path} 超过 {limit} 个文件的上限。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/evidence.py</name>
     <message>
       <source>left, top, width, height</source>
       <translation>左、上、宽、高</translation>
@@ -1668,6 +2080,9 @@
       <source>{path} can be read in several ways, and the data cannot decide. Set {option} to one of: {choices}.</source>
       <translation>{path} 有多种读法，无法根据数据判断。请将 {option} 设为以下之一：{choices}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/constraints.py</name>
     <message>
       <source>Boxes that reach past their image are cut at its edge: {n}, first in {name}.</source>
       <translation>超出图像范围的框已在边缘处裁剪：{n} 个，首见于 {name}。</translation>
@@ -1680,6 +2095,20 @@
       <source>VOC holds whole pixels, so boxes are rounded: {n}, first in {name}.</source>
       <translation>VOC 只保存整数像素，框已取整：{n} 个，首见于 {name}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/image_lists.py</name>
+    <message>
+      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
+      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
+    </message>
+    <message>
+      <source>{path} has a line break in its name, so no list can hold it.</source>
+      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/labels.py</name>
     <message>
       <source>To copy the photos too, export to a folder, not to a .json file.</source>
       <translation>若要同时复制图片，请导出到文件夹，而不是 .json 文件。</translation>
@@ -1704,10 +2133,16 @@
       <source>Boxes and shapes are exported, but no attributes.</source>
       <translation>导出框和形状，不含属性。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/predictions.py</name>
     <message>
       <source>{path} exists and does not hold predictions that this program wrote. Choose another name.</source>
       <translation>{path} 已存在，且内容不是本程序写出的预测。请换一个名称。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/shapes.py</name>
     <message>
       <source>YOLO holds no painted masks, so they are traced as polygons: {n}.</source>
       <translation>YOLO 无法保存涂抹的掩码，已将其描为多边形：{n}。</translation>
@@ -1716,6 +2151,9 @@
       <source>Labels with no mask are written as the corners of their box: {n}.</source>
       <translation>没有掩码的标注按其框的四个角写出：{n}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/export/writers.py</name>
     <message>
       <source>The splits' names do not say how to train, so check data.yaml. It has {roles}.</source>
       <translation>无法从划分名称判断其用途，请检查 data.yaml。其中为 {roles}。</translation>
@@ -1736,6 +2174,9 @@
       <source>VOC cannot mark crowds, so they become difficult: {n}.</source>
       <translation>VOC 无法标记群体，群体标注已转为困难标注：{n} 个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/grouping.py</name>
     <message>
       <source>Hidden classes: {names}.</source>
       <translation>已隐藏的类别：{names}。</translation>
@@ -1748,6 +2189,9 @@
       <source>Merged classes: {names}.</source>
       <translation>已合并的类别：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/assemble.py</name>
     <message>
       <source>{fault} Fix the file, then open the dataset again to edit it.</source>
       <translation>{fault}请修复该文件，再重新打开数据集进行编辑。</translation>
@@ -1788,6 +2232,9 @@
       <source>{path} lists images, but no boxes.</source>
       <translation>{path} 列出了图像，但没有任何框。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/checks.py</name>
     <message>
       <source>Labels that repeat another exactly: {n}, first in {name}.</source>
       <translation>完全重复的标注：{n} 个，首见于 {name}。</translation>
@@ -1840,6 +2287,9 @@
       <source>More rows or files that cannot be read: {n}.</source>
       <translation>其他无法读取的行或文件：{n} 个。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/classes.py</name>
     <message>
       <source>Labels use class ids up to {last}, but {path} names only {n} classes.</source>
       <translation>标注使用的类别 ID 最大为 {last}，但 {path} 只列出了 {n} 个类别。</translation>
@@ -1848,10 +2298,16 @@
       <source>No class names were found, so classes are shown by id.</source>
       <translation>未找到类别名称，因此以 ID 显示类别。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/labels/layout.py</name>
     <message>
       <source>Labels are read as {layout}, in {units}: that fits the images best.</source>
       <translation>标注按“{layout}”读取，单位为{units}：这样与图像最吻合。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/loading.py</name>
     <message>
       <source>There is no folder at {path}.</source>
       <translation>文件夹 {path} 不存在。</translation>
@@ -1860,6 +2316,9 @@
       <source>No photos were found in {path}.</source>
       <translation>在 {path} 中未找到图片。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/box_frames.py</name>
     <message>
       <source>the photo's own frame</source>
       <translation>图片自身的坐标系</translation>
@@ -1888,6 +2347,9 @@
       <source>--box-frame must be photo, or one of {fits} with a size, as in letterboxed:640.</source>
       <translation>--box-frame 必须是 photo，或 {fits} 之一并带上尺寸，例如 letterboxed:640。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/inputs.py</name>
     <message>
       <source>{option} must be one of: {choices}.</source>
       <translation>{option} 必须是以下之一：{choices}。</translation>
@@ -1900,6 +2362,9 @@
       <source>A merge maps class names to the names that they count as.</source>
       <translation>合并须将类别名称对应到其所计为的名称。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/options/remembered.py</name>
     <message>
       <source>Remembered choices apply: {options}.</source>
       <translation>已应用记住的选项：{options}。</translation>
@@ -1912,6 +2377,9 @@
       <source>The choices in {path} cannot be read, and do not apply.</source>
       <translation>无法读取 {path} 中的选项，因此未应用。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/json_text.py</name>
     <message>
       <source>an object</source>
       <translation>对象</translation>
@@ -1964,6 +2432,9 @@
       <source>{path}, line {line}: this line is damaged, or of another format.</source>
       <translation>{path} 第 {line} 行：此行已损坏，或属于其他格式。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/text_rows.py</name>
     <message>
       <source>{path} seems to hold {format} rows, not YOLO's.</source>
       <translation>{path} 似乎是 {format} 格式的行，而非 YOLO 格式。</translation>
@@ -1972,6 +2443,9 @@
       <source>To open them as labels, give --format {name}.</source>
       <translation>要将其作为标注打开，请指定 --format {name}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/parsing/xml_text.py</name>
     <message>
       <source>{path} declares XML entities, which are never expanded.</source>
       <translation>{path} 声明了 XML 实体，本程序不会展开实体。</translation>
@@ -1980,6 +2454,9 @@
       <source>{path}, line {line}: the XML is damaged or unfinished.</source>
       <translation>{path} 第 {line} 行：XML 损坏或不完整。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/assemble.py</name>
     <message>
       <source>Predictions that repeat another exactly are scored as written, and so as FP: {n}. Ultralytics adds to its text files when it is run twice into one folder.</source>
       <translation>完全重复的预测按原样评估，因此计为 FP：{n} 个。向同一文件夹运行两次时，Ultralytics 会在文本文件后追加内容。</translation>
@@ -2012,6 +2489,9 @@
       <source>No score is below {low}, so AP is understated. Save predictions with a confidence of 0.001.</source>
       <translation>没有低于 {low} 的分数，因此 AP 被低估。请以 0.001 的置信度保存预测。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/files.py</name>
     <message>
       <source>No predictions were found in {path}, which holds files such as {names}.</source>
       <translation>在 {path} 中未找到预测，其中的文件有 {names} 等。</translation>
@@ -2024,6 +2504,9 @@
       <source>{path} is not a folder or a prediction file of a known format.</source>
       <translation>{path} 不是文件夹或已知格式的预测文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/landing.py</name>
     <message>
       <source>the model's layout, colours or scaling are misread, or it detects other objects</source>
       <translation>模型的输出布局、颜色顺序或数值范围读错了，或它检测的是其他目标</translation>
@@ -2060,6 +2543,9 @@
       <source>{finding} The model's classes may be in another order, or have other names. See {option}.</source>
       <translation>{finding}模型的类别可能顺序不同或名称不同。请参见 {option}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/layouts.py</name>
     <message>
       <source>Masks that are not of their image's size are stretched to it: {n}.</source>
       <translation>尺寸与图像不同的掩码已拉伸到图像尺寸：{n}。</translation>
@@ -2092,6 +2578,9 @@
       <source>Predictions would fit better with {option}: {agree}% of the best would land on a label, against {other}% as they are read.</source>
       <translation>使用 {option} 时预测会更吻合：得分最高的预测中有 {agree}% 会落在标注上，按目前的读法为 {other}%。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_classes.py</name>
     <message>
       <source>Prediction classes are joined to label classes by name</source>
       <translation>预测类别按名称对应到标注类别</translation>
@@ -2140,6 +2629,9 @@
       <source>{rule}: {agree}% of confident boxes agree with a label.</source>
       <translation>{rule}：{agree}% 的高置信度框与标注吻合。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_images.py</name>
     <message>
       <source>Each image_id is read as the COCO id.</source>
       <translation>image_id 按 COCO ID 读取。</translation>
@@ -2160,10 +2652,16 @@
       <source>Predictions whose name fits several images are left out: {n}, such as “{key}”.</source>
       <translation>名称对应多张图像的预测已略去：{n} 个，如“{key}”。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/predictions/match_split.py</name>
     <message>
       <source>The predictions are of “{split}”: {agree}% of confident boxes land on its labels, against {other}% in “{usual}”.</source>
       <translation>这些预测属于“{split}”：{agree}% 的高置信度框落在其标注上，而在“{usual}”中为 {other}%。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/rewriting.py</name>
     <message>
       <source>{format} labels cannot be saved in place. Save a copy.</source>
       <translation>{format} 标注无法原位保存。请保存副本。</translation>
@@ -2172,6 +2670,9 @@
       <source>A new class could take an id that another split uses. List the existing classes in {path}, one to a line, then reload and save.</source>
       <translation>新类别可能占用其他划分已使用的编号。请在 {path} 中逐行列出现有类别，然后重新加载并保存。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/rows.py</name>
     <message>
       <source>{path}, line {line}: this row cannot be read as a class and a box.</source>
       <translation>{path} 第 {line} 行：无法读取为类别和框。</translation>
@@ -2192,6 +2693,9 @@
       <source>{path} is not a {format} file.</source>
       <translation>{path} 不是 {format} 文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/thresholds.py</name>
     <message>
       <source>{path} was written by a later release. Update reviewer.</source>
       <translation>{path} 由更新的版本写入。请升级 reviewer。</translation>
@@ -2204,10 +2708,16 @@
       <source>{path} gives the class {name} two thresholds.</source>
       <translation>{path} 为类别 {name} 给出了两个阈值。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/union.py</name>
     <message>
       <source>{path} labels different photos in two splits. Open only one of them to edit it.</source>
       <translation>{path} 同时标注了两个划分中的不同照片。请只打开其中一个划分再编辑。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/formats/unsupported.py</name>
     <message>
       <source>{path} seems to hold {format}, and that cannot be read yet.</source>
       <translation>{path} 看起来是{format}，目前还不能读取。</translation>
@@ -2260,10 +2770,16 @@
       <source>TFRecord examples</source>
       <translation> TFRecord 样本</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/app.py</name>
     <message>
       <source>Something went wrong inside reviewer. Your edits are safe. The details are in {path}.</source>
       <translation>reviewer 内部出错。您的修改没有丢失。详情见 {path}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/canvas.py</name>
     <message>
       <source>The photo and its boxes</source>
       <translation>图片及其框</translation>
@@ -2272,6 +2788,9 @@
       <source>Change a keypoint's visibility</source>
       <translation>更改关键点的可见性</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/gestures.py</name>
     <message>
       <source>Move or resize</source>
       <translation>移动或调整大小</translation>
@@ -2280,6 +2799,9 @@
       <source>Change the shape</source>
       <translation>修改形状</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/painting.py</name>
     <message>
       <source>TP</source>
       <translation>TP</translation>
@@ -2304,10 +2826,16 @@
       <source>label: {name}</source>
       <translation>标注：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/stage.py</name>
     <message>
       <source>No image passes the filter.</source>
       <translation>没有符合筛选条件的图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/canvas/tools.py</name>
     <message>
       <source>Drag a box around the object. Esc cancels.</source>
       <translation>拖动鼠标框住目标。按 Esc 取消。</translation>
@@ -2336,10 +2864,16 @@
       <source>Nothing would be left of the mask. Press Del to delete the label.</source>
       <translation>这样会擦掉整个掩码。要删除该标注，请按 Del。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/context.py</name>
     <message>
       <source>Loading…</source>
       <translation>正在加载…</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/copy_command.py</name>
     <message>
       <source>It leaves out the unsaved edits.</source>
       <translation>它不包含未保存的修改。</translation>
@@ -2376,6 +2910,9 @@
       <source>Command copied.</source>
       <translation>已复制命令。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/labelling.py</name>
     <message>
       <source>Add a label</source>
       <translation>添加标注</translation>
@@ -2408,6 +2945,9 @@
       <source>Focus on a class</source>
       <translation>聚焦类别</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/loading.py</name>
     <message>
       <source>What is {name}?</source>
       <translation>{name} 是什么？</translation>
@@ -2424,6 +2964,68 @@
       <source>Predictions to add</source>
       <translation>要添加的预测</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/pixels.py</name>
+    <message>
+      <source>Photos like {image}</source>
+      <translation>与 {image} 相似的图片</translation>
+    </message>
+    <message>
+      <source>Like the selection in {image}</source>
+      <translation>与 {image} 中所选目标相似</translation>
+    </message>
+    <message>
+      <source>Search every split? The window then shows them all, so that what is found can be edited.</source>
+      <translation>要在所有划分中查找吗？窗口随后会显示全部划分，以便编辑找到的内容。</translation>
+    </message>
+    <message>
+      <source>This needs photos with labels of two classes or more, and scoring that heeds classes.</source>
+      <translation>此功能需要图片、至少两个类别的标注，且评估时区分类别。</translation>
+    </message>
+    <message>
+      <source>Crops are compared by {source}. An embedder is an ONNX model that gives features for an image. Without one, the live model's features are used, or else colour and gradients.</source>
+      <translation>当前按{source}比较目标外观。嵌入模型是能为图像输出特征的 ONNX 模型。未指定时，使用当前所运行模型的特征；没有模型则使用颜色和梯度。</translation>
+    </message>
+    <message>
+      <source>Looking at the photos…</source>
+      <translation>正在分析图片…</translation>
+    </message>
+    <message>
+      <source>Every split</source>
+      <translation>所有划分</translation>
+    </message>
+    <message>
+      <source>Only {splits}</source>
+      <translation>仅 {splits}</translation>
+    </message>
+    <message>
+      <source>Choose an embedder…</source>
+      <translation>选择嵌入模型…</translation>
+    </message>
+    <message>
+      <source>Use no embedder</source>
+      <translation>不使用嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose an embedder</source>
+      <translation>选择嵌入模型</translation>
+    </message>
+    <message>
+      <source>Choose the folder of unlabelled photos</source>
+      <translation>选择未标注图片所在的文件夹</translation>
+    </message>
+    <message>
+      <source>Choose the model</source>
+      <translation>选择模型</translation>
+    </message>
+    <message>
+      <source>Exported {path}</source>
+      <translation>已导出 {path}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/registry.py</name>
     <message>
       <source>File</source>
       <translation>文件</translation>
@@ -2625,6 +3227,14 @@
       <translation>以网格显示可疑标注</translation>
     </message>
     <message>
+      <source>Check the classes from the pixels</source>
+      <translation>按外观检查类别</translation>
+    </message>
+    <message>
+      <source>More like this</source>
+      <translation>查找相似</translation>
+    </message>
+    <message>
       <source>Take the verdict back</source>
       <translation>撤回判定</translation>
     </message>
@@ -2719,6 +3329,14 @@
     <message>
       <source>Remove this run</source>
       <translation>移除此预测结果</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next…</source>
+      <translation>挑选接下来要标注的图片…</translation>
+    </message>
+    <message>
+      <source>Compare crops with…</source>
+      <translation>比较外观所用的模型…</translation>
     </message>
     <message>
       <source>Fit the image</source>
@@ -2856,6 +3474,9 @@
       <source>Shapes</source>
       <translation>形状</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/runs.py</name>
     <message>
       <source>Choose a Python with Ultralytics…</source>
       <translation>选择装有 Ultralytics 的 Python…</translation>
@@ -2896,6 +3517,9 @@
       <source>The settings are the same, so no run is added.</source>
       <translation>设置相同，因此未添加预测结果。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/saving.py</name>
     <message>
       <source>Edited labels that are not in your label files yet: {count}. If you do not save them now, they will be here when you open this dataset again.</source>
       <translation>有 {count} 个已修改的标注尚未写入标注文件。即使现在不保存，下次打开此数据集时它们仍会保留。</translation>
@@ -2960,6 +3584,9 @@ A link, a list or the configuration leads there. Anything else that uses these f
       <source>Save there</source>
       <translation>保存到该位置</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/show_dialog.py</name>
     <message>
       <source>reviewer {version}
 
@@ -2974,6 +3601,9 @@ The Chinese translation is model-made.</source>
       <source>Search the commands</source>
       <translation>搜索命令</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/tagging.py</name>
     <message>
       <source>Tag {count} images</source>
       <translation>给 {count} 张图像加标签</translation>
@@ -3014,6 +3644,9 @@ The Chinese translation is model-made.</source>
       <source>Done: {fix}. Ctrl+Z takes it back.</source>
       <translation>已完成：{fix}。按 Ctrl+Z 可撤销。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/commands/unpacking.py</name>
     <message>
       <source>Simplified Chinese</source>
       <translation>简体中文</translation>
@@ -3074,6 +3707,9 @@ In which language was the Windows that made it?</source>
 
 制作它的 Windows 使用哪种语言？</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/appearance.py</name>
     <message>
       <source>A new language shows after a restart. The Chinese translation is model-made.</source>
       <translation>新语言在重启后生效。中文翻译由模型生成。</translation>
@@ -3102,6 +3738,9 @@ In which language was the Windows that made it?</source>
       <source>Follow the system</source>
       <translation>跟随系统</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/conflicts.py</name>
     <message>
       <source>Another program has changed these label files, and you have unsaved edits to them. Choose the version of each that stays. The other is kept in {folder}.</source>
       <translation>其他程序更改了这些标注文件，而您对它们有未保存的修改。请为每个文件选择要保留的版本。另一版本将存入 {folder}。</translation>
@@ -3202,6 +3841,9 @@ In which language was the Windows that made it?</source>
       <source>Theirs</source>
       <translation>对方的</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/coordinates.py</name>
     <message>
       <source>Left</source>
       <translation>左</translation>
@@ -3230,6 +3872,9 @@ In which language was the Windows that made it?</source>
       <source>Angle, clockwise</source>
       <translation>角度（顺时针）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export/choices.py</name>
     <message>
       <source>Reports</source>
       <translation>报告</translation>
@@ -3342,10 +3987,9 @@ In which language was the Windows that made it?</source>
       <source>Every figure and every error, for scripts.</source>
       <translation>全部指标和全部错误，供脚本使用。</translation>
     </message>
-    <message>
-      <source>Exported {path}</source>
-      <translation>已导出 {path}</translation>
-    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export/dialog.py</name>
     <message>
       <source>What to export</source>
       <translation>导出内容</translation>
@@ -3378,6 +4022,9 @@ In which language was the Windows that made it?</source>
       <source>Replace</source>
       <translation>替换</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/export/form.py</name>
     <message>
       <source>Everything: {count} images</source>
       <translation>全部：{count} 张图像</translation>
@@ -3434,6 +4081,9 @@ In which language was the Windows that made it?</source>
       <source>Choose where the new folder goes</source>
       <translation>选择新文件夹的位置</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model/classes.py</name>
     <message>
       <source>Model class</source>
       <translation>模型类别</translation>
@@ -3454,6 +4104,9 @@ In which language was the Windows that made it?</source>
       <source>Dataset class</source>
       <translation>数据集类别</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model/dialog.py</name>
     <message>
       <source>The model's class names</source>
       <translation>模型的类别名称</translation>
@@ -3494,6 +4147,9 @@ In which language was the Windows that made it?</source>
       <source>Load the model's names…</source>
       <translation>加载模型类别名称…</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/model/form.py</name>
     <message>
       <source>{size}, fixed by the model</source>
       <translation>{size}，由模型固定</translation>
@@ -3638,6 +4294,9 @@ In which language was the Windows that made it?</source>
       <source>Half (float16)</source>
       <translation>半精度 (float16)</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open/classes.py</name>
     <message>
       <source>Counts as</source>
       <translation>计为</translation>
@@ -3654,6 +4313,9 @@ In which language was the Windows that made it?</source>
       <source>Hidden</source>
       <translation>已隐藏</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open/dialog.py</name>
     <message>
       <source>Dotted: labels. Solid: {run}, from confidence {least}.</source>
       <translation>点线：标注。实线：{run}，置信度 ≥ {least}。</translation>
@@ -3702,6 +4364,9 @@ In which language was the Windows that made it?</source>
       <source>The predictions' class names</source>
       <translation>预测的类别名称</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open/fields.py</name>
     <message>
       <source>Predictions (*.json *.csv *.tsv *.txt *.xml *.odgt)</source>
       <translation>预测 (*.json *.csv *.tsv *.txt *.xml *.odgt)</translation>
@@ -3735,10 +4400,6 @@ In which language was the Windows that made it?</source>
       <translation>数据集</translation>
     </message>
     <message>
-      <source>Photos</source>
-      <translation>图片</translation>
-    </message>
-    <message>
       <source>Class names</source>
       <translation>类别名称</translation>
     </message>
@@ -3766,6 +4427,9 @@ In which language was the Windows that made it?</source>
       <source>Choose a folder…</source>
       <translation>选择文件夹…</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/open/findings.py</name>
     <message>
       <source>Label format</source>
       <translation>标注格式</translation>
@@ -3850,10 +4514,59 @@ In which language was the Windows that made it?</source>
       <source>Show</source>
       <translation>显示</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/pick.py</name>
+    <message>
+      <source>From the model's uncertainty, rare classes and likeness to the errors marked “model wrong”.</source>
+      <translation>依据模型的不确定性、稀有类别，以及与标为“模型错误”的错误的相似程度。</translation>
+    </message>
+    <message>
+      <source>Pick photos to label next</source>
+      <translation>挑选接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>How many</source>
+      <translation>数量</translation>
+    </message>
+    <message>
+      <source>Leave out (Del)</source>
+      <translation>不选这张 (Del)</translation>
+    </message>
+    <message>
+      <source>Running the model on {folder}, and looking for copies…</source>
+      <translation>正在对 {folder} 运行模型并查找副本…</translation>
+    </message>
+    <message>
+      <source>Copies of the photos are exported, with the model's labels to correct.</source>
+      <translation>将导出图片的副本，并附上待修正的模型预标注。</translation>
+    </message>
+    <message>
+      <source>Photos to label next</source>
+      <translation>接下来要标注的图片</translation>
+    </message>
+    <message>
+      <source>Name the new folder</source>
+      <translation>为新文件夹命名</translation>
+    </message>
+    <message>
+      <source>Priority</source>
+      <translation>优先级</translation>
+    </message>
+    <message>
+      <source>No photo is left to pick.</source>
+      <translation>已没有可挑选的图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/picker.py</name>
     <message>
       <source>Type to search</source>
       <translation>输入以搜索</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/preview.py</name>
     <message>
       <source>Class names (*.txt *.names *.yaml *.yml)</source>
       <translation>类别名称 (*.txt *.names *.yaml *.yml)</translation>
@@ -3866,6 +4579,9 @@ In which language was the Windows that made it?</source>
       <source>Restore defaults</source>
       <translation>恢复默认</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/protocols.py</name>
     <message>
       <source>Predictions per image and class that count towards AP. 0 means no cap.</source>
       <translation>每张图像每个类别计入 AP 的预测数。0 表示不限。</translation>
@@ -3914,6 +4630,9 @@ In which language was the Windows that made it?</source>
       <source>One rule at a time, starting from</source>
       <translation>逐条规则对比，起始协议</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/dialogs/shortcuts.py</name>
     <message>
       <source>Give the selection one of the first ten classes</source>
       <translation>将所选标注设为前十个类别之一</translation>
@@ -3978,10 +4697,38 @@ In which language was the Windows that made it?</source>
       <source>Other keys, and the mouse</source>
       <translation>其他按键与鼠标</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/alike_listing.py</name>
+    <message>
+      <source>The likest in other photos: {figures}.</source>
+      <translation>其他图片中的最高相似度：{figures}。</translation>
+    </message>
+    <message>
+      <source>Compared by {source}.</source>
+      <translation>比较依据：{source}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/alike_tiles.py</name>
+    <message>
+      <source>Similarity {value} in {image}.</source>
+      <translation>相似度 {value}，位于 {image}。</translation>
+    </message>
+    <message>
+      <source>Labels: {count}</source>
+      <translation>标注：{count}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/grid.py</name>
     <message>
       <source>Gallery</source>
       <translation>图库</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/listing.py</name>
     <message>
       <source>Most confident first</source>
       <translation>置信度从高到低</translation>
@@ -4010,6 +4757,9 @@ In which language was the Windows that made it?</source>
       <source>By image</source>
       <translation>按图像</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/panel.py</name>
     <message>
       <source>Sort</source>
       <translation>排序</translation>
@@ -4025,6 +4775,10 @@ In which language was the Windows that made it?</source>
     <message>
       <source>There is nothing here at this IoU and confidence.</source>
       <translation>在当前 IoU 和置信度下，这里没有内容。</translation>
+    </message>
+    <message>
+      <source>There is nothing to compare with here.</source>
+      <translation>这里没有可比较的内容。</translation>
     </message>
     <message>
       <source>Weighing the labels…</source>
@@ -4046,6 +4800,9 @@ In which language was the Windows that made it?</source>
       <source>Select tiles to give a verdict or fix their labels. Enter opens the image.</source>
       <translation>选择缩略图以作出判定或修正标注。按 Enter 打开图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/gallery/tile.py</name>
     <message>
       <source>2 fixes</source>
       <translation>2 种修正</translation>
@@ -4070,6 +4827,9 @@ In which language was the Windows that made it?</source>
       <source>Add</source>
       <translation>添加</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/boxes.py</name>
     <message>
       <source>Boxes in this image</source>
       <translation>此图像中的框</translation>
@@ -4086,6 +4846,9 @@ In which language was the Windows that made it?</source>
       <source>Status</source>
       <translation>状态</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/changes.py</name>
     <message>
       <source>Select a change to see it before and after.</source>
       <translation>选择一项更改，查看前后对比。</translation>
@@ -4142,6 +4905,9 @@ In which language was the Windows that made it?</source>
       <source>Its run-length mask is left as it was.</source>
       <translation>其 RLE 掩码保持不变。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/classes.py</name>
     <message>
       <source>No classes yet. Press W to draw the first label.</source>
       <translation>还没有类别。按 W 绘制第一个标注。</translation>
@@ -4150,6 +4916,9 @@ In which language was the Windows that made it?</source>
       <source>{figure} ({protocol}, {overlap} {iou:.2f})</source>
       <translation>{figure}（{protocol}，{overlap} {iou:.2f}）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/marked.py</name>
     <message>
       <source>Marked errors</source>
       <translation>已标记的错误</translation>
@@ -4166,6 +4935,9 @@ In which language was the Windows that made it?</source>
       <source>Click to open the image with this run.</source>
       <translation>单击以用此预测结果打开图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/panel.py</name>
     <message>
       <source>Image ROC. Area: A {a}, B {b}.</source>
       <translation>图像级 ROC。面积：A {a}，B {b}。</translation>
@@ -4230,10 +5002,16 @@ In which language was the Windows that made it?</source>
       <source>Run A, the baseline</source>
       <translation>结果 A（基线）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/runs.py</name>
     <message>
       <source>Accuracy against time</source>
       <translation>精度与耗时</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/sides.py</name>
     <message>
       <source>Previous image where the runs differ</source>
       <translation>上一张结果不同的图像</translation>
@@ -4254,10 +5032,16 @@ In which language was the Windows that made it?</source>
       <source>The runs differ on no more images this way.</source>
       <translation>此方向没有更多结果不同的图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/compare/table.py</name>
     <message>
       <source>{change}. Click to see them.</source>
       <translation>{change}。单击查看。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/confusion.py</name>
     <message>
       <source>Labelled {true}, predicted {predicted}</source>
       <translation>标注为 {true}，预测为 {predicted}</translation>
@@ -4290,6 +5074,102 @@ In which language was the Windows that made it?</source>
       <source>background</source>
       <translation>背景</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/panel.py</name>
+    <message>
+      <source>All pairs</source>
+      <translation>全部图片对</translation>
+    </message>
+    <message>
+      <source>Leaks from training</source>
+      <translation>训练集泄漏</translation>
+    </message>
+    <message>
+      <source>Copies only</source>
+      <translation>仅副本</translation>
+    </message>
+    <message>
+      <source>Copies whose labels differ</source>
+      <translation>标注不一致的副本</translation>
+    </message>
+    <message>
+      <source>Look for copies</source>
+      <translation>查找重复图片</translation>
+    </message>
+    <message>
+      <source>Repair the split…</source>
+      <translation>修复划分…</translation>
+    </message>
+    <message>
+      <source>There are no photos to compare.</source>
+      <translation>没有可比较的图片。</translation>
+    </message>
+    <message>
+      <source>Look again</source>
+      <translation>重新查找</translation>
+    </message>
+    <message>
+      <source>Looking for copies and frames of one scene…</source>
+      <translation>正在查找副本和同一场景的帧…</translation>
+    </message>
+    <message>
+      <source>No pair is of this kind.</source>
+      <translation>没有此类图片对。</translation>
+    </message>
+    <message>
+      <source>No copies or frames of one scene were found.</source>
+      <translation>未发现副本或同一场景的帧。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/repair.py</name>
+    <message>
+      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
+      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
+    </message>
+    <message>
+      <source>Repair the split</source>
+      <translation>修复划分</translation>
+    </message>
+    <message>
+      <source>Write</source>
+      <translation>写入</translation>
+    </message>
+    <message>
+      <source>Writing…</source>
+      <translation>正在写入…</translation>
+    </message>
+    <message>
+      <source>Balancing the splits…</source>
+      <translation>正在均衡各划分…</translation>
+    </message>
+    <message>
+      <source>Give the folder's whole path.</source>
+      <translation>请填写文件夹的完整路径。</translation>
+    </message>
+    <message>
+      <source>The repaired split is in {path}.</source>
+      <translation>修复后的划分已写入 {path}。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/copies/sides.py</name>
+    <message>
+      <source>{kind}. Labels that differ, in orange: {which}.</source>
+      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
+    </message>
+    <message>
+      <source>{kind}. No labels differ.</source>
+      <translation>{kind}。标注没有差异。</translation>
+    </message>
+    <message>
+      <source>Click to open this image and edit its labels.</source>
+      <translation>单击可打开此图像并编辑其标注。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/curves.py</name>
     <message>
       <source>{subject} · {protocol}, {overlap} {iou:.2f}</source>
       <translation>{subject} · {protocol}，{overlap} {iou:.2f}</translation>
@@ -4362,6 +5242,9 @@ In which language was the Windows that made it?</source>
       <source>chance</source>
       <translation>随机水平</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/errors.py</name>
     <message>
       <source>{meaning}
 {fp} FP and {fn} FN at this confidence. Click to see them.</source>
@@ -4376,6 +5259,9 @@ In which language was the Windows that made it?</source>
       <source>These predictions have no scores, so AP is undefined.</source>
       <translation>这些预测没有分数，因此 AP 无定义。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/figures.py</name>
     <message>
       <source>AP at {iou:.2f}</source>
       <translation>AP@{iou:.2f}</translation>
@@ -4392,6 +5278,9 @@ In which language was the Windows that made it?</source>
       <source>Protocol: {name}</source>
       <translation>协议：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/findings.py</name>
     <message>
       <source>Errors ({slice})</source>
       <translation>错误（{slice}）</translation>
@@ -4432,6 +5321,9 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <source>Show the examples ({count})</source>
       <translation>查看样例（{count}）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/group_filter.py</name>
     <message>
       <source>Leave out</source>
       <translation>排除</translation>
@@ -4440,6 +5332,9 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <source>No tags, attributes or families of file names</source>
       <translation>没有标签、属性或文件名前缀</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/images.py</name>
     <message>
       <source>Filter by name</source>
       <translation>按名称筛选</translation>
@@ -4476,10 +5371,16 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <source>Reviewed</source>
       <translation>已审查</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/keypoints.py</name>
     <message>
       <source>Misplaced: {name}</source>
       <translation>错位：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/nms.py</name>
     <message>
       <source>Best class only</source>
       <translation>仅最高分类别</translation>
@@ -4504,6 +5405,9 @@ Labels: {labels}. Images: {images}. That is too few to judge by.</source>
       <source>It took {ms:,.1f} ms an image on {device}.</source>
       <translation>在 {device} 上每张图片耗时 {ms:,.1f} 毫秒。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/notes.py</name>
     <message>
       <source>As of loading; F5 reads the files again. To change an assumption, use File › Change inputs and assumptions.</source>
       <translation>以上为加载时的情况；按 F5 可重新读取文件。要更改假设，请使用“文件 › 更改输入和假设”。</translation>
@@ -4526,6 +5430,9 @@ Click to list these images.</source>
       <translation>{note}
 单击列出这些图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/registry.py</name>
     <message>
       <source>Image list</source>
       <translation>图像列表</translation>
@@ -4558,6 +5465,9 @@ Click to list these images.</source>
       <source>Compare</source>
       <translation>对比</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspects/card.py</name>
     <message>
       <source>Keep the labels as they are, and do not raise this again</source>
       <translation>保持标注不变，且不再提示此项</translation>
@@ -4566,6 +5476,9 @@ Click to list these images.</source>
       <source>Bring back ({key})</source>
       <translation>恢复（{key}）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/suspects/panel.py</name>
     <message>
       <source>How strongly the runs speak against the label, from 0 to 1. Thresholds do not change it.</source>
       <translation>预测结果对该标注的质疑程度，范围 0 到 1。不受阈值影响。</translation>
@@ -4595,8 +5508,12 @@ Click to list these images.</source>
       <translation>选择一个可疑标注，在图片上查看，然后修正或排除。</translation>
     </message>
     <message>
-      <source>Kind</source>
-      <translation>类型</translation>
+      <source>Checking the classes from the pixels…</source>
+      <translation>正在按外观检查类别…</translation>
+    </message>
+    <message>
+      <source>No suspects are left here. To look for other mistakes, add predictions or run a model.</source>
+      <translation>这里已没有可疑标注。要查找其他错误，请添加预测或运行模型。</translation>
     </message>
     <message>
       <source>Suspicion</source>
@@ -4614,6 +5531,9 @@ Click to list these images.</source>
       <source>Show these in the gallery</source>
       <translation>在图库中显示</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/thresholds/charts.py</name>
     <message>
       <source>Thin: precision. Dashed: recall. Thick: {name}.</source>
       <translation>细线：精确率。虚线：召回率。粗线：{name}。</translation>
@@ -4634,6 +5554,9 @@ Click to list these images.</source>
       <source>share of TP</source>
       <translation>TP 占比</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/thresholds/panel.py</name>
     <message>
       <source>True positives at confidence {conf:g}</source>
       <translation>置信度 {conf:g} 下的正确检出</translation>
@@ -4766,6 +5689,9 @@ Click to list these images.</source>
       <source>By class: P {p}, R {r}.</source>
       <translation>按类别设阈值：P {p}，R {r}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/panels/verdicts.py</name>
     <message>
       <source>No verdicts yet. Select an error and press Z for model wrong, or X for label wrong.</source>
       <translation>还没有判定。选中一个错误，按 Z 表示模型错误，按 X 表示标注错误。</translation>
@@ -4798,10 +5724,23 @@ Click to list these images.</source>
       <source>Whether the run in front has fixed it</source>
       <translation>当前结果是否已修复它</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/platform/copies_process.py</name>
+    <message>
+      <source>The search ended early, perhaps for lack of memory.</source>
+      <translation>查找提前结束，可能是内存不足。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/platform/photo_loader.py</name>
     <message>
       <source>There is no photo for this image.</source>
       <translation>此图像没有图片文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/platform/tasks.py</name>
     <message>
       <source>Stopping…</source>
       <translation>正在停止…</translation>
@@ -4810,10 +5749,16 @@ Click to list these images.</source>
       <source>Cancel</source>
       <translation>取消</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/docks.py</name>
     <message>
       <source>Views</source>
       <translation>视图</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/header.py</name>
     <message>
       <source>On the original labels: mAP50 {map50}, mAP50-95 {map50_95}.</source>
       <translation>按原始标注：mAP50 {map50}，mAP50-95 {map50_95}。</translation>
@@ -4856,6 +5801,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>Covers {done} of {total} images.</source>
       <translation>覆盖 {done}/{total} 张图像。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/image_tab.py</name>
     <message>
       <source>{count} boxes selected.</source>
       <translation>已选择 {count} 个框。</translation>
@@ -4896,6 +5844,24 @@ Add some, or run a model, from the Model menu.</source>
       <source>Missed pixels are yellow, and extra ones orange.</source>
       <translation>黄色为漏掉的像素，橙色为多出的像素。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/leakage.py</name>
+    <message>
+      <source>{figure} without {n} leaked</source>
+      <translation>{figure}（去掉 {n} 张泄漏）</translation>
+    </message>
+    <message>
+      <source>Looking for copies</source>
+      <translation>正在查找重复图片</translation>
+    </message>
+    <message>
+      <source>Looking for copies: {done}%</source>
+      <translation>正在查找重复图片：{done}%</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/menus.py</name>
     <message>
       <source>Panels</source>
       <translation>面板</translation>
@@ -4916,6 +5882,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>Add {name}</source>
       <translation>添加 {name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/statusbar.py</name>
     <message>
       <source>Warnings: {count}</source>
       <translation>警告：{count}</translation>
@@ -4936,6 +5905,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>No unsaved edits</source>
       <translation>没有未保存的修改</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/toolbar.py</name>
     <message>
       <source>Predictions below this score are left out. It never changes AP.</source>
       <translation>低于此分数的预测不计入。它不会改变 AP。</translation>
@@ -4996,6 +5968,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>How well a prediction must overlap a label to match it.</source>
       <translation>预测与标注的重叠须达到多少才算匹配。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/shell/welcome.py</name>
     <message>
       <source>Or drop a folder or a zip here: photos with YOLO, COCO, Pascal VOC or other labels.</source>
       <translation>或将文件夹或 zip 压缩包拖到此处：图片及 YOLO、COCO、Pascal VOC 等格式的标注。</translation>
@@ -5016,6 +5991,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>Find out why your detector is wrong.</source>
       <translation>找出检测器出错的原因。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/browsing.py</name>
     <message>
       <source>Every listed image is reviewed.</source>
       <translation>列表中的图像均已审查。</translation>
@@ -5032,6 +6010,27 @@ Add some, or run a model, from the Model menu.</source>
       <source>There are no more errors this way.</source>
       <translation>此方向没有更多错误。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/class_watch.py</name>
+    <message>
+      <source>The classes could not be checked from the pixels. {reason}</source>
+      <translation>无法按外观检查类别。{reason}</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/copy_search.py</name>
+    <message>
+      <source>The search was stopped. It will go on from there.</source>
+      <translation>查找已停止，下次会从中断处继续。</translation>
+    </message>
+    <message>
+      <source>This dataset is large, so copies are looked for only when you ask.</source>
+      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/deciding.py</name>
     <message>
       <source>Change {count} labels to {name}?</source>
       <translation>将 {count} 个标注改为 {name}？</translation>
@@ -5100,6 +6099,9 @@ Add some, or run a model, from the Model menu.</source>
       <source>Left out, since they have no other fix: {count}.</source>
       <translation>另有 {count} 项没有另一种修正，已略去。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/editing.py</name>
     <message>
       <source>The other labels here are masks, so this box would be saved as a rectangular mask, which a model would learn as the object's outline. To draw the outline instead, cancel and press Shift+W.
 
@@ -5144,6 +6146,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Save them with no mask</source>
       <translation>不带掩码保存</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/handles.py</name>
     <message>
       <source>A handle changes only the box. Dragging the inside moves the whole label.</source>
       <translation>控制点只改变框。拖动内部可移动整个标注。</translation>
@@ -5156,6 +6161,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Press R for the brush, or Shift+R for the eraser. Drag the mask to move it.</source>
       <translation>按 R 使用画笔，按 Shift+R 使用橡皮擦。拖动掩码可移动。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/live_model.py</name>
     <message>
       <source>Stopped at {done} of {total}</source>
       <translation>已停止于 {done}/{total}</translation>
@@ -5172,6 +6180,9 @@ Save boxes as masks until this review is closed?</source>
       <source>{done} of {total} · {rate:.1f} a second · {clock} left</source>
       <translation>{done}/{total} · {rate:.1f} 张/秒 · 剩余 {clock}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/point_handles.py</name>
     <message>
       <source>Drag a vertex to move it, or an edge to add one. Ctrl+click deletes a vertex.</source>
       <translation>拖动顶点可移动，拖动边可添加顶点。Ctrl+单击删除顶点。</translation>
@@ -5180,6 +6191,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Drag a keypoint. Double-click makes it occluded or visible; Ctrl+click removes it.</source>
       <translation>拖动关键点可移动。双击切换遮挡与可见，Ctrl+单击移除。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/session.py</name>
     <message>
       <source>A run has no {old}, so all runs are now scored by their {new}.</source>
       <translation>有一组预测结果没有{old}，因此所有预测结果现在都按{new}评分。</translation>
@@ -5196,6 +6210,9 @@ Save boxes as masks until this review is closed?</source>
       <source>False negatives</source>
       <translation>漏检</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/sketches.py</name>
     <message>
       <source>Click on the opposite side. Backspace goes back; Esc cancels.</source>
       <translation>单击对边。按 Backspace 退回，按 Esc 取消。</translation>
@@ -5212,6 +6229,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Drag along one side of the object. Esc cancels.</source>
       <translation>沿目标的一条边拖动。按 Esc 取消。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/undoing.py</name>
     <message>
       <source>{title}, in a split or class that is not shown</source>
       <translation>{title}（在未显示的划分或类别中）</translation>
@@ -5224,6 +6244,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Redone: {title}</source>
       <translation>已重做：{title}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/state/view.py</name>
     <message>
       <source>All images</source>
       <translation>全部图像</translation>
@@ -5252,30 +6275,51 @@ Save boxes as masks until this review is closed?</source>
       <source>Not reviewed</source>
       <translation>未审查</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/basic.py</name>
     <message>
       <source>Progress</source>
       <translation>进度</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/columns.py</name>
     <message>
       <source>Tags</source>
       <translation>标签</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/plots.py</name>
     <message>
       <source>confidence</source>
       <translation>置信度</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/prompts.py</name>
     <message>
       <source>Models (*.onnx *.pt args.yaml);;All files (*)</source>
       <translation>模型 (*.onnx *.pt args.yaml);;所有文件 (*)</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/screenshots.py</name>
     <message>
       <source>Save the picture</source>
       <translation>保存图片</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/gui/widgets/tables.py</name>
     <message>
       <source>Sort by {column}</source>
       <translation>按 {column} 排序</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/checkpoints.py</name>
     <message>
       <source>{path} is a PyTorch checkpoint, and has to be exported to ONNX. Your own Ultralytics can do that, and write {name} beside it. Loading a checkpoint can run any code, so agree only if you trust it.</source>
       <translation>{path} 是 PyTorch 检查点，需要先导出为 ONNX。可以用您自己的 Ultralytics 导出，并在其旁边写入 {name}。加载检查点可能执行任意代码，请仅在信任该文件时同意。</translation>
@@ -5286,13 +6330,12 @@ Save boxes as masks until this review is closed?</source>
       <translation>{program} 无法导出 {path}。其最后几行输出为：
 {lines}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/detect/detector.py</name>
     <message>
       <source>There is no layout {name}. Choose from {names}.</source>
       <translation>没有名为 {name} 的输出布局。可选：{names}。</translation>
-    </message>
-    <message>
-      <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
-      <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
     </message>
     <message>
       <source>{path} takes only {width}×{height} images. Export it again for another size.</source>
@@ -5326,10 +6369,31 @@ Save boxes as masks until this review is closed?</source>
       <source>The outputs of {path}, {shapes}, are in no known layout.</source>
       <translation>{path} 的输出 {shapes} 不属于任何已知的输出布局。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/detect/verify_rewrites.py</name>
     <message>
       <source>{path} does not give the same boxes in half precision. Run it without --half.</source>
       <translation>{path} 在半精度下得出的框与原来不同。请去掉 --half 再运行。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/embed/source.py</name>
+    <message>
+      <source>colour and gradients</source>
+      <translation>颜色和梯度</translation>
+    </message>
+    <message>
+      <source>the features of {name}</source>
+      <translation>模型 {name} 的特征</translation>
+    </message>
+    <message>
+      <source>{path} is no embedder: it gives no features for an image.</source>
+      <translation>{path} 不是嵌入模型：它不能为图像输出特征。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/inference/jobs/job.py</name>
     <message>
       <source>A batch of {planned} images failed on {device}, so the batch was lowered to {batch}.</source>
       <translation>{planned} 张图像的批次在 {device} 上运行失败，批大小已降为 {batch}。</translation>
@@ -5342,6 +6406,9 @@ Save boxes as masks until this review is closed?</source>
       <source>{count} images have no readable photo, so they were skipped and are left out of the figures: {names}</source>
       <translation>{count} 张图像没有可读取的图片文件，已跳过且不计入指标：{names}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/jobs/trials.py</name>
     <message>
       <source>The model does not say how to read it. On a few labelled photos, its boxes fitted the labels best with: {options}</source>
       <translation>模型没有说明其读取方式。在几张已标注的图片上，以下设置使其框与标注最吻合：{options}</translation>
@@ -5358,10 +6425,16 @@ Save boxes as masks until this review is closed?</source>
       <source>the classes {names}, …</source>
       <translation>类别 {names}, …</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/jobs/work_queue.py</name>
     <message>
       <source>The model has nothing to run on: none of the dataset's photos can be read.</source>
       <translation>模型没有可处理的内容：数据集中的图片都无法读取。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/anchored.py</name>
     <message>
       <source>Tiny YOLOv2 for VOC</source>
       <translation>Tiny YOLOv2（VOC）</translation>
@@ -5378,6 +6451,9 @@ Save boxes as masks until this review is closed?</source>
       <source>YOLOv7, undecoded</source>
       <translation>YOLOv7，未解码</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/darknet.py</name>
     <message>
       <source>Darknet, decoded</source>
       <translation>Darknet，已解码</translation>
@@ -5386,6 +6462,9 @@ Save boxes as masks until this review is closed?</source>
       <source>YOLOv3 from the ONNX model zoo</source>
       <translation>ONNX Model Zoo 的 YOLOv3</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/detr.py</name>
     <message>
       <source>RT-DETR, D-FINE, DEIM (labels, boxes, scores)</source>
       <translation>RT-DETR、D-FINE、DEIM（labels、boxes、scores）</translation>
@@ -5394,10 +6473,16 @@ Save boxes as masks until this review is closed?</source>
       <source>The first DETR</source>
       <translation>初代 DETR</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/distances.py</name>
     <message>
       <source>YOLOv8 and 11, undecoded (Rockchip)</source>
       <translation>YOLOv8 和 11，未解码（瑞芯微）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/end_to_end.py</name>
     <message>
       <source>End to end (YOLOv10, 26, or NMS inside)</source>
       <translation>端到端（YOLOv10、26 或内置 NMS）</translation>
@@ -5414,6 +6499,9 @@ Save boxes as masks until this review is closed?</source>
       <source>RT-DETR (class scores)</source>
       <translation>RT-DETR（类别分数）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/objectness.py</name>
     <message>
       <source>YOLOv5, v6, v7 (objectness)</source>
       <translation>YOLOv5、v6、v7（含 objectness）</translation>
@@ -5422,6 +6510,9 @@ Save boxes as masks until this review is closed?</source>
       <source>YOLOX, decoded</source>
       <translation>YOLOX，已解码</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/yolov1.py</name>
     <message>
       <source>YOLOv1, darknet's order</source>
       <translation>YOLOv1，darknet 顺序</translation>
@@ -5434,10 +6525,16 @@ Save boxes as masks until this review is closed?</source>
       <source>YOLOv1, cell by cell, square roots of sizes</source>
       <translation>YOLOv1，逐网格，宽高取平方根</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/layouts/yolov8.py</name>
     <message>
       <source>YOLOv8, v9, 11, 12, 26 (class scores)</source>
       <translation>YOLOv8、v9、11、12、26（类别分数）</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/model_classes.py</name>
     <message>
       <source>The model's {count} classes have no names in common with the dataset's {total}, so they are joined in order. Check this in the model's settings.</source>
       <translation>模型的 {count} 个类别与数据集的 {total} 个类别没有同名的，因此按顺序对应。请在模型设置中核对。</translation>
@@ -5466,6 +6563,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The model has no class names, so its classes are joined to the dataset's in order.</source>
       <translation>模型没有类别名称，因此按顺序将其类别与数据集的类别对应。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/modelfile.py</name>
     <message>
       <source>{path} looks like a PyTorch checkpoint. Loading one can run any code, so it is never opened. Export it and open the .onnx file: yolo export model={name} format=onnx (for YOLOv5: python export.py --weights {name} --include onnx)</source>
       <translation>{path} 似乎是 PyTorch 权重文件。加载这类文件可能执行任意代码，因此不会打开。请先导出，再打开 .onnx 文件：yolo export model={name} format=onnx（YOLOv5 请用：python export.py --weights {name} --include onnx）</translation>
@@ -5474,6 +6574,9 @@ Save boxes as masks until this review is closed?</source>
       <source>{path} is not an ONNX file. Export the model to ONNX first.</source>
       <translation>{path} 不是 ONNX 文件。请先将模型导出为 ONNX。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/profile.py</name>
     <message>
       <source>The model ran on tiles of {side} pixels. To get these figures, a deployment must tile too.</source>
       <translation>模型是在 {side} 像素的切片上运行的。要达到这些指标，部署时也必须切片。</translation>
@@ -5490,6 +6593,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The model needs no NMS, so the NMS IoU changes nothing.</source>
       <translation>此模型不需要 NMS，因此 NMS IoU 不起作用。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime/devices.py</name>
     <message>
       <source>The model runs on the CPU although this machine has a graphics card. {reason}</source>
       <translation>本机有显卡，但模型正在 CPU 上运行。{reason}</translation>
@@ -5550,6 +6656,13 @@ Save boxes as masks until this review is closed?</source>
       <source>{device} cannot be used. {reason}</source>
       <translation>无法使用 {device}。{reason}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime/network.py</name>
+    <message>
+      <source>{path} failed on {device} with an input of {shape}. ONNX Runtime reports: {reason}</source>
+      <translation>{path} 在 {device} 上以 {shape} 的输入运行失败。ONNX Runtime 报告：{reason}</translation>
+    </message>
     <message>
       <source>{path} does not take one image as its input. It takes {shapes}.</source>
       <translation>{path} 的输入不是单张图像，而是 {shapes}。</translation>
@@ -5566,6 +6679,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Its NMS is a TensorRT plugin. Export it without --end2end, or add --max-wh 640.</source>
       <translation>其 NMS 是 TensorRT 插件。导出时请去掉 --end2end，或加上 --max-wh 640。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/runtime/providers.py</name>
     <message>
       <source>ONNX Runtime cannot be loaded ({reason}). Uninstall every onnxruntime package, then install one: onnxruntime-gpu for an NVIDIA card, or else onnxruntime.</source>
       <translation>无法加载 ONNX Runtime（{reason}）。请卸载所有 onnxruntime 包，再安装一个：NVIDIA 显卡用 onnxruntime-gpu，否则用 onnxruntime。</translation>
@@ -5574,6 +6690,9 @@ Save boxes as masks until this review is closed?</source>
       <source>the provider's libraries could not be loaded</source>
       <translation>无法加载该执行提供程序的库</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/inference/settings.py</name>
     <message>
       <source>0 to 1</source>
       <translation>0 到 1</translation>
@@ -5626,6 +6745,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The settings remembered for this model cannot be read. Delete {path}.</source>
       <translation>无法读取为此模型记住的设置。请删除 {path}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/confidence.py</name>
     <message>
       <source>by class</source>
       <translation>按类别</translation>
@@ -5634,6 +6756,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The confidence threshold must be from 0 to 1, not {value}.</source>
       <translation>置信度阈值必须在 0 到 1 之间，不能是 {value}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/disagreement.py</name>
     <message>
       <source>Overlap</source>
       <translation>重叠度</translation>
@@ -5758,6 +6883,9 @@ Save boxes as masks until this review is closed?</source>
       <source>{count} per image</source>
       <translation>每张图像 {count} 个</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/glossary.py</name>
     <message>
       <source>Few labels of this size make it noisy. It is undefined without image sizes.</source>
       <translation>这种大小的标注较少时波动较大。没有图像尺寸时无定义。</translation>
@@ -6126,6 +7254,9 @@ Save boxes as masks until this review is closed?</source>
       <source>It ignores misses, and junk boxes raise it. Never rank models by it.</source>
       <translation>它不考虑漏检，垃圾框还会抬高它。切勿用它给模型排名。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/protocols.py</name>
     <message>
       <source>There is no protocol {name!r}. Choose one of: {names}.</source>
       <translation>没有协议 {name!r}。可选：{names}。</translation>
@@ -6134,10 +7265,16 @@ Save boxes as masks until this review is closed?</source>
       <source>The cap on predictions cannot be negative; 0 means no cap.</source>
       <translation>预测数上限不能为负数；0 表示不限。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/scorer.py</name>
     <message>
       <source>any class</source>
       <translation>任意类别</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/scores.py</name>
     <message>
       <source>The IoU threshold must be above 0 and at most 1, not {value}.</source>
       <translation>IoU 阈值必须大于 0 且不超过 1，不能是 {value}。</translation>
@@ -6146,6 +7283,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Class-blind scoring takes one confidence threshold, not one for each class.</source>
       <translation>不区分类别的评分只能使用一个置信度阈值，不能按类别设置。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/metrics/shape_choice.py</name>
     <message>
       <source>Labels with no readable mask are scored as their filled box: {n}.</source>
       <translation>没有可读掩码的标注按填满的框评分：{n}。</translation>
@@ -6166,6 +7306,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Predictions that lack the labels' number of keypoints match no label: {n}.</source>
       <translation>关键点数量与标注不同的预测不会匹配任何标注：{n}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/advice.py</name>
     <message>
       <source>Find out how those images or their labels differ, and add training images like them.</source>
       <translation>查明这些图像或其标注有何不同，并补充类似的训练图像。</translation>
@@ -6201,6 +7344,10 @@ Save boxes as masks until this review is closed?</source>
     <message>
       <source>Check that these labels are right, then add training images that look like them.</source>
       <translation>检查这些标注是否正确，再补充与之相似的训练图像。</translation>
+    </message>
+    <message>
+      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
+      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
     </message>
     <message>
       <source>Label more examples of those classes before you trust their AP, or the mean.</source>
@@ -6302,6 +7449,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Check the suspect labels before you retrain.</source>
       <translation>重新训练前，请先检查可疑标注。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/content.py</name>
     <message>
       <source>A filter limits this report to {some} of {total} images.</source>
       <translation>经筛选，本报告只涵盖 {total} 张图像中的 {some} 张。</translation>
@@ -6330,6 +7480,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The run covers {some} of the {total} images.</source>
       <translation>预测结果覆盖 {total} 张图像中的 {some} 张。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/destination.py</name>
     <message>
       <source>{path} is one of the files under review. Choose another name.</source>
       <translation>{path} 是正在审查的文件之一。请换一个名称。</translation>
@@ -6338,6 +7491,9 @@ Save boxes as masks until this review is closed?</source>
       <source>{path} is not a file. Choose another name.</source>
       <translation>{path} 不是文件。请换一个名称。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/exports.py</name>
     <message>
       <source>Images whose labels could not be read are left out: {n}.</source>
       <translation>标注无法读取的图像已略去：{n} 张。</translation>
@@ -6346,10 +7502,16 @@ Save boxes as masks until this review is closed?</source>
       <source>The hidden classes are left out: {names}.</source>
       <translation>隐藏的类别已略去：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/html/galleries.py</name>
     <message>
       <source>{change}: {name}</source>
       <translation>{change}：{name}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/html/matrix.py</name>
     <message>
       <source>Nothing</source>
       <translation>无</translation>
@@ -6358,6 +7520,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Other classes</source>
       <translation>其他类别</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/md.py</name>
     <message>
       <source>Run {run} on {images} images. Protocol {protocol}, {overlap} {iou:g}, confidence {conf:g}.</source>
       <translation>预测结果 {run}，共 {images} 张图像。协议 {protocol}，{overlap} {iou:g}，置信度 {conf:g}。</translation>
@@ -6383,6 +7548,10 @@ Save boxes as masks until this review is closed?</source>
       <translation>检测报告：{name}</translation>
     </message>
     <message>
+      <source>Without the leaked photos</source>
+      <translation>去掉泄漏图片后</translation>
+    </message>
+    <message>
       <source>These are the {shown} weakest of {total} classes.</source>
       <translation>这是 {total} 个类别中最弱的 {shown} 个。</translation>
     </message>
@@ -6402,6 +7571,9 @@ Save boxes as masks until this review is closed?</source>
       <source>See the changes.</source>
       <translation>查看更改。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/kinds/xlsx.py</name>
     <message>
       <source>Summary</source>
       <translation>摘要</translation>
@@ -6442,6 +7614,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Options</source>
       <translation>选项</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/marked_errors.py</name>
     <message>
       <source>{run} gets {fixed} of them right.</source>
       <translation>{run} 做对了其中 {fixed} 个。</translation>
@@ -6450,6 +7625,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Error</source>
       <translation>错误</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/pictures/folders.py</name>
     <message>
       <source>Photos that could not be read are left out: {n}.</source>
       <translation>无法读取的图片已略去：{n} 张。</translation>
@@ -6466,10 +7644,16 @@ Save boxes as masks until this review is closed?</source>
       <source>There is nothing to picture, so the folder is empty.</source>
       <translation>没有可导出的图片，因此文件夹为空。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/privacy.py</name>
     <message>
       <source>[folder of {image}]</source>
       <translation>[{image} 所在文件夹]</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/provenance.py</name>
     <message>
       <source>Labels, before the edits</source>
       <translation>标注（修改前）</translation>
@@ -6482,6 +7666,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Class list</source>
       <translation>类别列表</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/sheets.py</name>
     <message>
       <source>Image's tags</source>
       <translation>图像的标签</translation>
@@ -6570,14 +7757,23 @@ Save boxes as masks until this review is closed?</source>
       <source>Shape after</source>
       <translation>新形状</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/signatures.py</name>
     <message>
       <source>{path} holds verdicts or comments that this review does not. Choose another name, or delete it.</source>
       <translation>{path} 含有本次审查中没有的判定或备注。请换一个名称，或删除该文件。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/verdicts.py</name>
     <message>
       <source>Verdict</source>
       <translation>判定</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/wording.py</name>
     <message>
       <source>Model wrong</source>
       <translation>模型错误</translation>
@@ -6626,10 +7822,16 @@ Save boxes as masks until this review is closed?</source>
       <source>Labels changed: {count} ({added} added, {removed} removed, {edited} edited).</source>
       <translation>已更改 {count} 个标注（添加 {added} 个，删除 {removed} 个，修改 {edited} 个）。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/report/writing.py</name>
     <message>
       <source>{name} is no kind of report. End the name with one of: {kinds}.</source>
       <translation>{name} 不是支持的报告类型。文件名应以下列之一结尾：{kinds}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/editing.py</name>
     <message>
       <source>Change a label</source>
       <translation>更改标注</translation>
@@ -6646,6 +7848,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Restore the originals</source>
       <translation>恢复原始标注</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/files.py</name>
     <message>
       <source>Merge {name}</source>
       <translation>合并 {name}</translation>
@@ -6654,6 +7859,28 @@ Save boxes as masks until this review is closed?</source>
       <source>Keep either "mine" or "theirs".</source>
       <translation>请选择保留 "mine" 或 "theirs"。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/looking.py</name>
+    <message>
+      <source>The dataset is large, so its classes are checked from the pixels only with --pixels.</source>
+      <translation>数据集较大，仅在指定 --pixels 时才按外观检查类别。</translation>
+    </message>
+    <message>
+      <source>Classes are checked from the pixels, by {source}.</source>
+      <translation>已按外观检查类别，依据：{source}。</translation>
+    </message>
+    <message>
+      <source>The number to find must be 1 or more, not {value}.</source>
+      <translation>要查找的数量不能小于 1，当前为 {value}。</translation>
+    </message>
+    <message>
+      <source>There are no photos, so classes cannot be checked from the pixels.</source>
+      <translation>没有图片，无法按外观检查类别。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/marking.py</name>
     <message>
       <source>Mark the image unreviewed</source>
       <translation>将图像标为未审查</translation>
@@ -6662,6 +7889,9 @@ Save boxes as masks until this review is closed?</source>
       <source>A verdict is one of: {names}.</source>
       <translation>判定必须是以下之一：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/running.py</name>
     <message>
       <source>A run needs a name.</source>
       <translation>预测结果需要一个名称。</translation>
@@ -6670,6 +7900,9 @@ Save boxes as masks until this review is closed?</source>
       <source>The split “{split}” is not shown.</source>
       <translation>划分“{split}”当前未显示。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/calls/slicing.py</name>
     <message>
       <source>The filter is {filter}.</source>
       <translation>筛选条件为 {filter}。</translation>
@@ -6682,6 +7915,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Tag</source>
       <translation>标签</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/geometry.py</name>
     <message>
       <source>A box needs a width and a height above zero.</source>
       <translation>框的宽和高必须大于零。</translation>
@@ -6694,10 +7930,16 @@ Save boxes as masks until this review is closed?</source>
       <source>This label's box follows its keypoints, so one must stay labelled.</source>
       <translation>此标注的框由其关键点决定，因此至少要保留一个已标注的关键点。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/label_files.py</name>
     <message>
       <source>Another program has changed {path}. Reload, then try again.</source>
       <translation>其他程序更改了 {path}。请重新加载后再试。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/recorder.py</name>
     <message>
       <source>The window has unsaved edits to an earlier {path}. Resolve them there first.</source>
       <translation>窗口中有针对旧版 {path} 的未保存修改。请先在窗口中处理。</translation>
@@ -6706,6 +7948,9 @@ Save boxes as masks until this review is closed?</source>
       <source>Saved edits</source>
       <translation>已保存的修改</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/edits/validate.py</name>
     <message>
       <source>A name, title or comment must be text, not {value}.</source>
       <translation>名称、标题或备注必须是文本，不能是 {value}。</translation>
@@ -6738,6 +7983,9 @@ Save boxes as masks until this review is closed?</source>
       <source>This format cannot store whether a label is a crowd.</source>
       <translation>此格式无法存储标注的群体标记。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/errors.py</name>
     <message>
       <source>Nothing was saved, because another program has changed these files: {names}. Reload them, or keep your version with a backup of theirs.</source>
       <translation>未保存任何内容，因为其他程序更改了这些文件：{names}。请重新加载，或保留您的版本并备份对方的版本。</translation>
@@ -6760,10 +8008,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The other labels in this file are masks, so this box would be saved as a rectangular mask. Give the label a shape, or pass box_as_mask=True.</source>
       <translation>此文件中的其他标注都是掩码，因此这个框会被保存为矩形掩码。请为该标注提供形状，或传入 box_as_mask=True。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/conflicts.py</name>
     <message>
       <source>Take a colleague's edits</source>
       <translation>采用同事的修改</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/file.py</name>
     <message>
       <source>{path} is one of the dataset's own files. Choose another name.</source>
       <translation>{path} 是数据集自身的文件。请换一个名称。</translation>
@@ -6788,14 +8042,27 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>{path} is not UTF-8 text, as an exported review is.</source>
       <translation>{path} 不是 UTF-8 文本，而导出的审查文件应当是。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/marks.py</name>
+    <message>
+      <source>The verdict is on an edited label, and the label files lack that edit.</source>
+      <translation>该判定针对一个已编辑的标注，但标注文件中没有这次编辑。</translation>
+    </message>
     <message>
       <source>{image}: {reason}</source>
       <translation>{image}：{reason}</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/merge.py</name>
     <message>
       <source>It conflicts with your edit in a hidden class. Show that, and merge again.</source>
       <translation>它与你在隐藏类别中的修改冲突。请显示该类别，然后重新合并。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/handoff/names.py</name>
     <message>
       <source>Several splits have an image of this name. Show only its own, and merge again.</source>
       <translation>多个划分中都有同名图像。请只显示它所属的划分，然后重新合并。</translation>
@@ -6804,10 +8071,31 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The dataset has no image {image}.</source>
       <translation>数据集中没有图像 {image}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/marks/verdicts.py</name>
     <message>
       <source>Verdicts are kept, and shown again when their class is: {n} ({names}).</source>
       <translation>这些判定已保留，其类别显示时会再次出现：{n}（{names}）。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/picking.py</name>
+    <message>
+      <source>Boxes of classes that the dataset lacks are ignored: {n}.</source>
+      <translation>已忽略类别不在数据集中的框：{n} 个。</translation>
+    </message>
+    <message>
+      <source>No photo is picked, so there is nothing to export.</source>
+      <translation>没有选中任何图片，无可导出的内容。</translation>
+    </message>
+    <message>
+      <source>The folder and the dataset may have {limit} photos between them, and these are {n}.</source>
+      <translation>文件夹和数据集合计最多 {limit} 张图片，现有 {n} 张。</translation>
+    </message>
+  </context>
+  <context>
+    <name>reviewer/review/projection.py</name>
     <message>
       <source>“{name}” stands for several classes in the files: {members}. Open the dataset without this merge to choose one.</source>
       <translation>“{name}”对应文件中的多个类别：{members}。请在不合并这些类别的情况下打开数据集，再选择其一。</translation>
@@ -6828,6 +8116,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The class “{name}” is hidden.</source>
       <translation>类别“{name}”已隐藏。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/replay.py</name>
     <message>
       <source>Unsaved edits left out because their images, labels or classes have changed: {count}.</source>
       <translation>因图像、标注或类别已变化而未应用的未保存修改：{count}。</translation>
@@ -6844,6 +8135,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>A save had been interrupted, and is now finished.</source>
       <translation>上次保存曾被中断，现已完成。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/runs/scoring.py</name>
     <message>
       <source>{path} is no longer there. Put it back, or remove this run.</source>
       <translation>{path} 已不存在。请将其放回，或移除此预测结果。</translation>
@@ -6856,10 +8150,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>There is no run {index}. They are counted from 0.</source>
       <translation>没有编号为 {index} 的预测结果。编号从 0 开始。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/copy.py</name>
     <message>
       <source>A copy can be saved as: {names}.</source>
       <translation>副本可保存为：{names}。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/journal.py</name>
     <message>
       <source>Cannot save {path}: {reason}. Your edits are kept.</source>
       <translation>无法保存 {path}：{reason}。您的修改仍然保留。</translation>
@@ -6868,6 +8168,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Labels were saved, but {path} cannot be removed: {reason}. Delete it before you train, or training may use the old labels.</source>
       <translation>标注已保存，但无法删除 {path}：{reason}。请在训练前删除它，否则训练可能会使用旧的标注。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/saving/save.py</name>
     <message>
       <source>Read-only files were not saved, and their edits are kept: {count}, such as {path}. The other files were saved.</source>
       <translation>只读文件未保存，其修改已保留：{count} 个，例如 {path}。其他文件已保存。</translation>
@@ -6896,6 +8199,13 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Edits saved by a script</source>
       <translation>由脚本保存的修改</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/state.py</name>
+    <message>
+      <source>No photo has a label, so precision and recall are undefined, and every prediction counts as an FP. To choose photos to label, use “Pick photos to label next” or reviewer pick.</source>
+      <translation>所有图片都没有标注，因此精确率和召回率无定义，每个预测都计为 FP。要选择待标注的图片，请使用“挑选接下来要标注的图片”或 reviewer pick。</translation>
+    </message>
     <message>
       <source>Labels that were edited in two ways, with different classes merged or hidden: {n}. Both edits are kept until you choose one in the window.</source>
       <translation>在合并或隐藏不同类别时被改成两个版本的标注：{n} 个。在窗口中做出选择之前，两个版本都会保留。</translation>
@@ -6912,6 +8222,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>This review is closed.</source>
       <translation>此审查已关闭。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/database.py</name>
     <message>
       <source>Cannot read the review in {path}: {reason}. Move it away to start afresh.</source>
       <translation>无法读取 {path} 中的审查：{reason}。将其移走即可重新开始。</translation>
@@ -6924,6 +8237,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Another program is using {path}. Try again in a moment.</source>
       <translation>另一个程序正在使用 {path}。请稍后重试。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/other_reviews.py</name>
     <message>
       <source>These images were also reviewed as part of another split or list, and that is kept in {path} (unsaved edits: {edits}, verdicts and marks: {marks}). Open them that way to get it back.</source>
       <translation>这些图像还曾作为另一个划分或列表的一部分被审查，记录保存在 {path}（未保存的修改：{edits}，判定和标记：{marks}）。按原方式打开即可找回。</translation>
@@ -6940,10 +8256,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The original of this copy has a review of its own (saved edits: {saved}, unsaved edits: {edits}, verdicts and marks: {marks}). Open {path} to go on with it, or to export it and merge it into this one.</source>
       <translation>此副本的原数据集有自己的审查记录（已保存的修改：{saved}，未保存的修改：{edits}，判定和标记：{marks}）。打开 {path} 即可继续，也可将其导出后合并到当前审查。</translation>
     </message>
+  </context>
+  <context>
+    <name>reviewer/review/store/stores.py</name>
     <message>
       <source>Another window or script has changed this review. Reload, then try again.</source>
       <translation>另一个窗口或脚本更改了此审查。请重新加载后再试。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/header.html</name>
     <message>
       <source>Overall quality, where a {shape} need only overlap its label by half.</source>
       <translation>总体质量，{shape}与标注重叠一半即算对。</translation>
@@ -6973,8 +8295,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <translation>检测报告</translation>
     </message>
     <message>
+      <source>Leaked photos</source>
+      <translation>泄漏图片</translation>
+    </message>
+    <message>
       <source>{value} on the original labels</source>
       <translation>按原始标注为 {value}</translation>
+    </message>
+    <message>
+      <source>{value} without the leaked photos</source>
+      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
     <message>
       <source>Found (TP)</source>
@@ -6988,10 +8318,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Not found (FN)</source>
       <translation>漏检（FN）</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/parts.html</name>
     <message>
       <source>No photo</source>
       <translation>无图片</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/report.html</name>
     <message>
       <source>Curves</source>
       <translation>曲线</translation>
@@ -7012,6 +8348,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Next</source>
       <translation>下一个</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/causes.html</name>
     <message>
       <source>An FP and an FN on the same object are one error.</source>
       <translation>同一目标上的 FP 和 FN 算作一个错误。</translation>
@@ -7024,6 +8363,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Missed labels are fixed by finding them. TIDE, the published analysis that these types follow, deletes them instead, which gains {points} points.</source>
       <translation>完全漏检按检出这些标注来计算。这些错误类型所依据的公开分析方法 TIDE 则是删除它们，可提高 {points} 个点。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/changes.html</name>
     <message>
       <source>Labels changed: {count}. Every other figure in this report is on the changed labels.</source>
       <translation>已更改 {count} 个标注。本报告的其他指标均基于修改后的标注。</translation>
@@ -7032,14 +8374,23 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Suggested by a model, which flatters that model: {count}.</source>
       <translation>其中 {count} 个来自模型的建议，这会使该模型的得分偏高。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/classes.html</name>
     <message>
       <source>Weakest first. Counts, precision, recall and F1 are at confidence {conf:g}, which does not change AP.</source>
       <translation>最弱的在前。数量、精确率、召回率和 F1 按置信度 {conf:g} 计算，该阈值不影响 AP。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/comparison.html</name>
     <message>
       <source>Each pair of runs is scored on the images that both cover. An arrow marks a difference that is unlikely to be chance.</source>
       <translation>每两组预测结果在共同覆盖的图像上评估。箭头表示差异不太可能出于偶然。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/confusion.html</name>
     <message>
       <source>Each row is what was labelled, and each column what the model said. Blue is right, and orange is wrong. The last column holds the misses, and the last row the false alarms.</source>
       <translation>每行是标注的类别，每列是模型预测的类别。蓝色为正确，橙色为错误。最后一列是漏检，最后一行是误检。</translation>
@@ -7060,6 +8411,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The {count} classes with the most errors are shown, and the other {pooled} are pooled.</source>
       <translation>显示错误最多的 {count} 个类别，其余 {pooled} 个合并显示。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/curves.html</name>
     <message>
       <source>What changes as the confidence threshold moves. The ring marks the threshold in use, {conf:g}.</source>
       <translation>各指标随置信度阈值的变化。圆圈标出当前阈值 {conf:g}。</translation>
@@ -7072,6 +8426,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Only the {count} classes with the most labels have curves of their own.</source>
       <translation>只有标注最多的 {count} 个类别有单独的曲线。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/errors.html</name>
     <message>
       <source>The most confident false alarms and the largest misses of each class and type.</source>
       <translation>各类别、各类型中置信度最高的误检和尺寸最大的漏检。</translation>
@@ -7108,6 +8465,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>No error is filed under this class and type. A mix-up is filed under the labelled class.</source>
       <translation>此类别和类型下没有错误。类别混淆归在标注的类别下。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/findings.html</name>
     <message>
       <source>What costs the most, and what to try next.</source>
       <translation>损失最大的问题，以及下一步可以尝试什么。</translation>
@@ -7120,10 +8480,16 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>See them under both runs.</source>
       <translation>查看它们在两个结果中的表现。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/keypoints.html</name>
     <message>
       <source>How well each keypoint is placed on the objects that are found, worst first. A point is misplaced where its own similarity is under 0.5.</source>
       <translation>在已检出的目标上，各关键点的定位情况，最差的在前。单点相似度低于 0.5 即为错位。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/record.html</name>
     <message>
       <source>The same inputs and settings give the same figures.</source>
       <translation>输入和设置相同，得到的指标就相同。</translation>
@@ -7156,6 +8522,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The area that two {shapes} share, over the area that they cover. It is 1 where they are the same {shape}.</source>
       <translation>两个{shapes}的交集面积除以并集面积。两个{shape}完全重合时为 1。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/slices.html</name>
     <message>
       <source>How the model does on each kind of object and image. A slice with few labels says little, and is greyed.</source>
       <translation>模型在各种目标和图像上的表现。标注很少的切片参考价值有限，以灰色显示。</translation>
@@ -7168,6 +8537,9 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>Brightness and blur are measured on a sample of {count} photos.</source>
       <translation>亮度和模糊度基于抽样的 {count} 张图片测得。</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/suspects.html</name>
     <message>
       <source>Places where the label may be wrong rather than the model, likeliest first. They are guesses until a person has looked.</source>
       <translation>可能是标注出错而非模型出错的地方，可能性高的在前。未经人工查看前只是推测。</translation>
@@ -7180,505 +8552,12 @@ Pass allow_outside=True to write there, or save a copy.</source>
       <source>The suggested {shape}</source>
       <translation>建议的{shape}</translation>
     </message>
+  </context>
+  <context>
+    <name>resources/report/sections/verdicts.html</name>
     <message>
       <source>What a person ruled on looking at the errors. Images marked as reviewed: {count}.</source>
       <translation>人工查看错误后作出的判定。已标为已审查的图像：{count} 张。</translation>
-    </message>
-    <message>
-      <source>The verdict is on an edited label, and the label files lack that edit.</source>
-      <translation>该判定针对一个已编辑的标注，但标注文件中没有这次编辑。</translation>
-    </message>
-    <message>
-      <source>Copies can be looked for among {limit} photos at most, and these are {n}. Choose fewer splits.</source>
-      <translation>最多只能在 {limit} 张图片中查找重复，而这里有 {n} 张。请少选一些划分。</translation>
-    </message>
-    <message>
-      <source>{name} has no photos to compare. Give their folder with --images.</source>
-      <translation>{name} 没有可比较的图片。请用 --images 指定图片文件夹。</translation>
-    </message>
-    <message>
-      <source>only in the first: {n}</source>
-      <translation>仅第一张有：{n}</translation>
-    </message>
-    <message>
-      <source>only in the second: {n}</source>
-      <translation>仅第二张有：{n}</translation>
-    </message>
-    <message>
-      <source>another class: {n}</source>
-      <translation>类别不同：{n}</translation>
-    </message>
-    <message>
-      <source>another box: {n}</source>
-      <translation>框不同：{n}</translation>
-    </message>
-    <message>
-      <source>Classes in too few separate scenes to be in every split that had them: {n} ({names}).</source>
-      <translation>有 {n} 个类别（{names}）的独立场景太少，无法留在原先包含它们的每个划分中。</translation>
-    </message>
-    <message>
-      <source>Images with no photo are in no list: {n}.</source>
-      <translation>有 {n} 张图像没有图片文件，未写入任何列表。</translation>
-    </message>
-    <message>
-      <source>Photos that change splits: {n}. Train again before scoring on the new split, since a model trained on the old one may have seen them.</source>
-      <translation>有 {n} 张图片更换了划分。用旧划分训练的模型可能见过它们，请重新训练后再在新划分上评估。</translation>
-    </message>
-    <message>
-      <source>Repairing a split needs two labelled splits, such as train and val.</source>
-      <translation>修复划分需要两个带标注的划分，例如 train 和 val。</translation>
-    </message>
-    <message>
-      <source>These photos are of too few separate scenes to fill every split. Add others.</source>
-      <translation>这些图片的独立场景太少，不足以分给每个划分。请补充其他图片。</translation>
-    </message>
-    <message>
-      <source>Photos outside training with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
-      <translation>训练集以外的 {total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
-    </message>
-    <message>
-      <source>Photos that are missing or cannot be read, and were not compared: {n} ({names}).</source>
-      <translation>有 {n} 张图片缺失或无法读取，未参与比较（{names}）。</translation>
-    </message>
-    <message>
-      <source>Photos from a fixed camera: {n}. Sharing its background does not make two of them one scene: what stands before it must match too.</source>
-      <translation>有 {n} 张图片来自固定机位。仅背景相同不算同一场景，前景也必须一致。</translation>
-    </message>
-    <message>
-      <source>Exact copy</source>
-      <translation>完全相同</translation>
-    </message>
-    <message>
-      <source>Leakage needs a training split and another, but the splits found are: {names}. Open the whole dataset's folder or YAML.</source>
-      <translation>检查泄漏需要训练集和另一个划分，但只找到：{names}。请打开整个数据集的文件夹或 YAML。</translation>
-    </message>
-    <message>
-      <source>Photos compared: {n}.</source>
-      <translation>已比较 {n} 张图片。</translation>
-    </message>
-    <message>
-      <source>Some photos were not found, and so not compared. {cause}</source>
-      <translation>部分图片未找到，因此未参与比较。{cause}</translation>
-    </message>
-    <message>
-      <source>Altered copy</source>
-      <translation>改动过的副本</translation>
-    </message>
-    <message>
-      <source>Same scene</source>
-      <translation>同一场景</translation>
-    </message>
-    <message>
-      <source>True positives in leaked photos</source>
-      <translation>泄漏图片中的正确检测</translation>
-    </message>
-    <message>
-      <source>There is no photo to compare with: it is missing, or cannot be read.</source>
-      <translation>没有可供比较的图片：图片缺失或无法读取。</translation>
-    </message>
-    <message>
-      <source>Photos that the dataset has already, or has a copy of, are skipped: {n}.</source>
-      <translation>已跳过数据集中已有或已有副本的图片：{n} 张。</translation>
-    </message>
-    <message>
-      <source>Copies of other photos in the folder are skipped: {n}.</source>
-      <translation>已跳过文件夹中其他图片的副本：{n} 张。</translation>
-    </message>
-    <message>
-      <source>It ranks lower for another frame of its scene, above it or in the dataset.</source>
-      <translation>同一场景的另一帧排在它前面或已在数据集中，因此排名靠后。</translation>
-    </message>
-    <message>
-      <source>Looks like an error marked “model wrong” in {image} (similarity {value:.2f}).</source>
-      <translation>与 {image} 中标为“模型错误”的错误相似（相似度 {value:.2f}）。</translation>
-    </message>
-    <message>
-      <source>Uncertain boxes: {n}, such as {name} at {score:.2f}.</source>
-      <translation>不确定的框：{n} 个，如置信度为 {score:.2f} 的 {name}。</translation>
-    </message>
-    <message>
-      <source>Shows {name}, a rare class (labels: {count}).</source>
-      <translation>含有稀有类别 {name}（现有标注 {count} 个）。</translation>
-    </message>
-    <message>
-      <source>Shows {name}, a rare class (found in these photos: {count}).</source>
-      <translation>含有稀有类别 {name}（这些图片中共检出 {count} 个）。</translation>
-    </message>
-    <message>
-      <source>The model sees nothing.</source>
-      <translation>模型没有检出任何目标。</translation>
-    </message>
-    <message>
-      <source>The model is sure of all that it sees.</source>
-      <translation>模型对检出的所有目标都很确定。</translation>
-    </message>
-    <message>
-      <source>yes</source>
-      <translation>是</translation>
-    </message>
-    <message>
-      <source>no</source>
-      <translation>否</translation>
-    </message>
-    <message>
-      <source>Leaked from training</source>
-      <translation>从训练集泄漏</translation>
-    </message>
-    <message>
-      <source>Photos with a copy, or a frame of the same scene, in training: {n} of {total}.</source>
-      <translation>{total} 张图片中，有 {n} 张在训练集里存在副本或同一场景的帧。</translation>
-    </message>
-    <message>
-      <source>{leaked} Without them, {figure} is {value}, against {whole} with them.</source>
-      <translation>{leaked}去掉它们后 {figure} 为 {value}，包含它们时为 {whole}。</translation>
-    </message>
-    <message>
-      <source>Copies</source>
-      <translation>重复图片</translation>
-    </message>
-    <message>
-      <source>Repaired split</source>
-      <translation>修复后的划分</translation>
-    </message>
-    <message>
-      <source>Photo</source>
-      <translation>图片</translation>
-    </message>
-    <message>
-      <source>Other photo</source>
-      <translation>另一张图片</translation>
-    </message>
-    <message>
-      <source>Labels that differ</source>
-      <translation>标注差异</translation>
-    </message>
-    <message>
-      <source>{split} before</source>
-      <translation>{split} 修复前</translation>
-    </message>
-    <message>
-      <source>{split} after</source>
-      <translation>{split} 修复后</translation>
-    </message>
-    <message>
-      <source>% in {split}</source>
-      <translation>{split} 占比 %</translation>
-    </message>
-    <message>
-      <source>Only the lists are written, with no data.yaml, since Ultralytics would not find the labels of these photos: {n}. To get one, export all the splits as YOLO with their photos, and repair that copy.</source>
-      <translation>Ultralytics 找不到其中 {n} 张图片的标注，因此只写入了列表，没有写 data.yaml。如需该文件，请把所有划分连同图片导出为 YOLO，再修复导出的数据集。</translation>
-    </message>
-    <message>
-      <source>{path} has a line break in its name, so no list can hold it.</source>
-      <translation>{path} 的名称含有换行符，无法写入列表。</translation>
-    </message>
-    <message>
-      <source>Photos like {image}</source>
-      <translation>与 {image} 相似的图片</translation>
-    </message>
-    <message>
-      <source>Like the selection in {image}</source>
-      <translation>与 {image} 中所选目标相似</translation>
-    </message>
-    <message>
-      <source>Search every split? The window then shows them all, so that what is found can be edited.</source>
-      <translation>要在所有划分中查找吗？窗口随后会显示全部划分，以便编辑找到的内容。</translation>
-    </message>
-    <message>
-      <source>This needs photos with labels of two classes or more, and scoring that heeds classes.</source>
-      <translation>此功能需要图片、至少两个类别的标注，且评估时区分类别。</translation>
-    </message>
-    <message>
-      <source>Crops are compared by {source}. An embedder is an ONNX model that gives features for an image. Without one, the live model's features are used, or else colour and gradients.</source>
-      <translation>当前按{source}比较目标外观。嵌入模型是能为图像输出特征的 ONNX 模型。未指定时，使用当前所运行模型的特征；没有模型则使用颜色和梯度。</translation>
-    </message>
-    <message>
-      <source>Looking at the photos…</source>
-      <translation>正在分析图片…</translation>
-    </message>
-    <message>
-      <source>Every split</source>
-      <translation>所有划分</translation>
-    </message>
-    <message>
-      <source>Only {splits}</source>
-      <translation>仅 {splits}</translation>
-    </message>
-    <message>
-      <source>Choose an embedder…</source>
-      <translation>选择嵌入模型…</translation>
-    </message>
-    <message>
-      <source>Use no embedder</source>
-      <translation>不使用嵌入模型</translation>
-    </message>
-    <message>
-      <source>Choose an embedder</source>
-      <translation>选择嵌入模型</translation>
-    </message>
-    <message>
-      <source>Choose the folder of unlabelled photos</source>
-      <translation>选择未标注图片所在的文件夹</translation>
-    </message>
-    <message>
-      <source>Choose the model</source>
-      <translation>选择模型</translation>
-    </message>
-    <message>
-      <source>Check the classes from the pixels</source>
-      <translation>按外观检查类别</translation>
-    </message>
-    <message>
-      <source>More like this</source>
-      <translation>查找相似</translation>
-    </message>
-    <message>
-      <source>Pick photos to label next…</source>
-      <translation>挑选接下来要标注的图片…</translation>
-    </message>
-    <message>
-      <source>Compare crops with…</source>
-      <translation>比较外观所用的模型…</translation>
-    </message>
-    <message>
-      <source>From the model's uncertainty, rare classes and likeness to the errors marked “model wrong”.</source>
-      <translation>依据模型的不确定性、稀有类别，以及与标为“模型错误”的错误的相似程度。</translation>
-    </message>
-    <message>
-      <source>Pick photos to label next</source>
-      <translation>挑选接下来要标注的图片</translation>
-    </message>
-    <message>
-      <source>How many</source>
-      <translation>数量</translation>
-    </message>
-    <message>
-      <source>Leave out (Del)</source>
-      <translation>不选这张 (Del)</translation>
-    </message>
-    <message>
-      <source>Running the model on {folder}, and looking for copies…</source>
-      <translation>正在对 {folder} 运行模型并查找副本…</translation>
-    </message>
-    <message>
-      <source>Copies of the photos are exported, with the model's labels to correct.</source>
-      <translation>将导出图片的副本，并附上待修正的模型预标注。</translation>
-    </message>
-    <message>
-      <source>Photos to label next</source>
-      <translation>接下来要标注的图片</translation>
-    </message>
-    <message>
-      <source>Name the new folder</source>
-      <translation>为新文件夹命名</translation>
-    </message>
-    <message>
-      <source>Priority</source>
-      <translation>优先级</translation>
-    </message>
-    <message>
-      <source>No photo is left to pick.</source>
-      <translation>已没有可挑选的图片。</translation>
-    </message>
-    <message>
-      <source>The likest in other photos: {figures}.</source>
-      <translation>其他图片中的最高相似度：{figures}。</translation>
-    </message>
-    <message>
-      <source>Compared by {source}.</source>
-      <translation>比较依据：{source}。</translation>
-    </message>
-    <message>
-      <source>Similarity {value} in {image}.</source>
-      <translation>相似度 {value}，位于 {image}。</translation>
-    </message>
-    <message>
-      <source>Labels: {count}</source>
-      <translation>标注：{count}</translation>
-    </message>
-    <message>
-      <source>There is nothing to compare with here.</source>
-      <translation>这里没有可比较的内容。</translation>
-    </message>
-    <message>
-      <source>All pairs</source>
-      <translation>全部图片对</translation>
-    </message>
-    <message>
-      <source>Leaks from training</source>
-      <translation>训练集泄漏</translation>
-    </message>
-    <message>
-      <source>Copies only</source>
-      <translation>仅副本</translation>
-    </message>
-    <message>
-      <source>Copies whose labels differ</source>
-      <translation>标注不一致的副本</translation>
-    </message>
-    <message>
-      <source>Look for copies</source>
-      <translation>查找重复图片</translation>
-    </message>
-    <message>
-      <source>Repair the split…</source>
-      <translation>修复划分…</translation>
-    </message>
-    <message>
-      <source>There are no photos to compare.</source>
-      <translation>没有可比较的图片。</translation>
-    </message>
-    <message>
-      <source>Look again</source>
-      <translation>重新查找</translation>
-    </message>
-    <message>
-      <source>Looking for copies and frames of one scene…</source>
-      <translation>正在查找副本和同一场景的帧…</translation>
-    </message>
-    <message>
-      <source>No pair is of this kind.</source>
-      <translation>没有此类图片对。</translation>
-    </message>
-    <message>
-      <source>No copies or frames of one scene were found.</source>
-      <translation>未发现副本或同一场景的帧。</translation>
-    </message>
-    <message>
-      <source>Each group of copies and frames goes to one split, and the classes stay balanced. This writes new image lists and a data.yaml to train on. No photo or label is moved, changed or deleted.</source>
-      <translation>每组副本和同一场景的帧都归入同一个划分，各类别保持均衡。此操作会写入新的图片列表和用于训练的 data.yaml，不会移动、修改或删除任何图片或标注。</translation>
-    </message>
-    <message>
-      <source>Repair the split</source>
-      <translation>修复划分</translation>
-    </message>
-    <message>
-      <source>Write</source>
-      <translation>写入</translation>
-    </message>
-    <message>
-      <source>Writing…</source>
-      <translation>正在写入…</translation>
-    </message>
-    <message>
-      <source>Balancing the splits…</source>
-      <translation>正在均衡各划分…</translation>
-    </message>
-    <message>
-      <source>Give the folder's whole path.</source>
-      <translation>请填写文件夹的完整路径。</translation>
-    </message>
-    <message>
-      <source>The repaired split is in {path}.</source>
-      <translation>修复后的划分已写入 {path}。</translation>
-    </message>
-    <message>
-      <source>{kind}. Labels that differ, in orange: {which}.</source>
-      <translation>{kind}。不一致的标注以橙色显示（{which}）。</translation>
-    </message>
-    <message>
-      <source>{kind}. No labels differ.</source>
-      <translation>{kind}。标注没有差异。</translation>
-    </message>
-    <message>
-      <source>Click to open this image and edit its labels.</source>
-      <translation>单击可打开此图像并编辑其标注。</translation>
-    </message>
-    <message>
-      <source>Checking the classes from the pixels…</source>
-      <translation>正在按外观检查类别…</translation>
-    </message>
-    <message>
-      <source>No suspects are left here. To look for other mistakes, add predictions or run a model.</source>
-      <translation>这里已没有可疑标注。要查找其他错误，请添加预测或运行模型。</translation>
-    </message>
-    <message>
-      <source>The search ended early, perhaps for lack of memory.</source>
-      <translation>查找提前结束，可能是内存不足。</translation>
-    </message>
-    <message>
-      <source>{figure} without {n} leaked</source>
-      <translation>{figure}（去掉 {n} 张泄漏）</translation>
-    </message>
-    <message>
-      <source>Looking for copies</source>
-      <translation>正在查找重复图片</translation>
-    </message>
-    <message>
-      <source>Looking for copies: {done}%</source>
-      <translation>正在查找重复图片：{done}%</translation>
-    </message>
-    <message>
-      <source>The classes could not be checked from the pixels. {reason}</source>
-      <translation>无法按外观检查类别。{reason}</translation>
-    </message>
-    <message>
-      <source>The search was stopped. It will go on from there.</source>
-      <translation>查找已停止，下次会从中断处继续。</translation>
-    </message>
-    <message>
-      <source>This dataset is large, so copies are looked for only when you ask.</source>
-      <translation>此数据集较大，需要手动开始查找重复图片。</translation>
-    </message>
-    <message>
-      <source>colour and gradients</source>
-      <translation>颜色和梯度</translation>
-    </message>
-    <message>
-      <source>the features of {name}</source>
-      <translation>模型 {name} 的特征</translation>
-    </message>
-    <message>
-      <source>{path} is no embedder: it gives no features for an image.</source>
-      <translation>{path} 不是嵌入模型：它不能为图像输出特征。</translation>
-    </message>
-    <message>
-      <source>Keep each scene in one split, and train again. The Copies view can write such a split.</source>
-      <translation>把每个场景只放在一个划分中，然后重新训练。“重复图片”视图可以生成这样的划分。</translation>
-    </message>
-    <message>
-      <source>Without the leaked photos</source>
-      <translation>去掉泄漏图片后</translation>
-    </message>
-    <message>
-      <source>The dataset is large, so its classes are checked from the pixels only with --pixels.</source>
-      <translation>数据集较大，仅在指定 --pixels 时才按外观检查类别。</translation>
-    </message>
-    <message>
-      <source>Classes are checked from the pixels, by {source}.</source>
-      <translation>已按外观检查类别，依据：{source}。</translation>
-    </message>
-    <message>
-      <source>The number to find must be 1 or more, not {value}.</source>
-      <translation>要查找的数量不能小于 1，当前为 {value}。</translation>
-    </message>
-    <message>
-      <source>There are no photos, so classes cannot be checked from the pixels.</source>
-      <translation>没有图片，无法按外观检查类别。</translation>
-    </message>
-    <message>
-      <source>Boxes of classes that the dataset lacks are ignored: {n}.</source>
-      <translation>已忽略类别不在数据集中的框：{n} 个。</translation>
-    </message>
-    <message>
-      <source>No photo is picked, so there is nothing to export.</source>
-      <translation>没有选中任何图片，无可导出的内容。</translation>
-    </message>
-    <message>
-      <source>The folder and the dataset may have {limit} photos between them, and these are {n}.</source>
-      <translation>文件夹和数据集合计最多 {limit} 张图片，现有 {n} 张。</translation>
-    </message>
-    <message>
-      <source>No photo has a label, so precision and recall are undefined, and every prediction counts as an FP. To choose photos to label, use “Pick photos to label next” or reviewer pick.</source>
-      <translation>所有图片都没有标注，因此精确率和召回率无定义，每个预测都计为 FP。要选择待标注的图片，请使用“挑选接下来要标注的图片”或 reviewer pick。</translation>
-    </message>
-    <message>
-      <source>Leaked photos</source>
-      <translation>泄漏图片</translation>
-    </message>
-    <message>
-      <source>{value} without the leaked photos</source>
-      <translation>去掉泄漏图片后为 {value}</translation>
     </message>
   </context>
 </TS>
