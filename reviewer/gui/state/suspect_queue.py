@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from reviewer.analysis.suspects import ClassDoubts, Kind, Suspects
-from reviewer.core.arrays import Bools, Ints, take_or
+from reviewer.core.arrays import Bools, Floats, Ints, take_or
 from reviewer.core.i18n import tr
 from reviewer.gui.platform.tasks import Task
 from reviewer.gui.state.session import ExampleQuery, Session
@@ -16,6 +16,8 @@ from reviewer.review.suspects import Search, Searcher, dismissed
 
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
+FAINT = 0.2
+"""A suspect that scores less is probably nothing, so it does not follow its image to the head of the list."""
 _NO_KEYS = np.zeros(0, np.int64)
 
 
@@ -107,7 +109,7 @@ class SuspectQueue(QObject):
 
         def line_up() -> Lineup:
             ranked, keys = rank()
-            rows = arranged(keys, pins, ranked.image, by_image)
+            rows = arranged(keys, pins, ranked.image, ranked.score, by_image)
             return Lineup(ranked.take(rows), keys[rows], pins, back, basis, version)
 
         return line_up
@@ -169,10 +171,11 @@ def keys_of(suspects: Suspects) -> Ints:
     return np.where(suspects.label >= 0, of_labels, (mixed >> np.uint64(1)).astype(np.int64))
 
 
-def arranged(keys: Ints, pins: Ints, image: Ints, by_image: bool) -> Ints:
+def arranged(keys: Ints, pins: Ints, image: Ints, score: Floats, by_image: bool) -> Ints:
     """Of rows by falling score: the pinned ones in the order of `pins`, and then the best of the others.
 
-    With `by_image`, each image's rows come together, at the place of its first.
+    With `by_image`, each image's rows come together, at the place of its first. Its faint ones wait until
+    the queue has no others.
     """
     pinned, order = np.isin(keys, pins), np.argsort(pins, kind="stable")
     head = np.flatnonzero(pinned)
@@ -180,5 +183,6 @@ def arranged(keys: Ints, pins: Ints, image: Ints, by_image: bool) -> Ints:
     rows = np.append(head, np.flatnonzero(~pinned))[:MOST_LISTED]
     if not by_image:
         return rows
-    _, first, group = np.unique(image[rows], return_index=True, return_inverse=True)
+    waits = ~pinned & (score < FAINT) & (score >= FAINT).any()
+    _, first, group = np.unique((2 * image + waits)[rows], return_index=True, return_inverse=True)
     return rows[np.argsort(first[group], kind="stable")]

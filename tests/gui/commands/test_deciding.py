@@ -182,9 +182,15 @@ def test_the_layout_for_cleaning_gives_the_photo_the_plots_room_and_gives_it_bac
 
 def test_rows_that_were_seen_keep_their_order_and_an_image_comes_together():
     keys, image = np.arange(10, 16), np.array([0, 1, 0, 2, 1, 3])
-    pins = np.array([13, 99, 11])
-    assert keys[arranged(keys, pins, image, False)].tolist() == [13, 11, 10, 12, 14, 15]
-    assert keys[arranged(keys, pins, image, True)].tolist() == [13, 11, 14, 10, 12, 15]
+    pins, score = np.array([13, 99, 11]), np.linspace(1, 0.5, 6)
+    assert keys[arranged(keys, pins, image, score, False)].tolist() == [13, 11, 10, 12, 14, 15]
+    assert keys[arranged(keys, pins, image, score, True)].tolist() == [13, 11, 14, 10, 12, 15]
+
+
+def test_faint_suspects_follow_their_image_only_once_no_others_are_left():
+    keys, image, pins = np.arange(4), np.array([0, 1, 0, 1]), np.zeros(0, int)
+    assert arranged(keys, pins, image, np.array([0.9, 0.8, 0.1, 0.06]), True).tolist() == [0, 1, 2, 3]
+    assert arranged(keys, pins, image, np.array([0.15, 0.12, 0.1, 0.06]), True).tolist() == [0, 2, 1, 3]
 
 
 def test_ppe_takes_eight_keys_for_50_suspects_in_the_grid_and_one_each_on_the_photo(app, user, tmp_path):
