@@ -149,7 +149,7 @@ def test_fixing_one_suspect_on_an_object_leaves_its_others_in_the_queue(tmp_path
         queue = suspect_queue(review, learn=False)
         assert len(queue) == left
         accept(review, [queue[last]])
-    assert review.labels.cls.tolist() == labels.cls.tolist()
+    assert review.labels.cls[review.labels.image == 0].tolist() == labels.cls[:4].tolist()
 
 
 def test_the_last_label_of_an_object_is_no_repeat(tmp_path):

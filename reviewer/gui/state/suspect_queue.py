@@ -16,7 +16,7 @@ from reviewer.review.suspects import Search, Searcher, dismissed
 
 MOST_LISTED = 2000
 """The queue holds this many at a time, and fills up again as it is worked through."""
-FAINT = 0.2
+FAINT = 0.1
 """A suspect that scores less is probably nothing, so it does not follow its image to the head of the list."""
 _NO_KEYS = np.zeros(0, np.int64)
 

@@ -189,8 +189,8 @@ def test_rows_that_were_seen_keep_their_order_and_an_image_comes_together():
 
 def test_faint_suspects_follow_their_image_only_once_no_others_are_left():
     keys, image, pins = np.arange(4), np.array([0, 1, 0, 1]), np.zeros(0, int)
-    assert arranged(keys, pins, image, np.array([0.9, 0.8, 0.1, 0.06]), True).tolist() == [0, 1, 2, 3]
-    assert arranged(keys, pins, image, np.array([0.15, 0.12, 0.1, 0.06]), True).tolist() == [0, 2, 1, 3]
+    assert arranged(keys, pins, image, np.array([0.9, 0.8, 0.07, 0.06]), True).tolist() == [0, 1, 2, 3]
+    assert arranged(keys, pins, image, np.array([0.09, 0.08, 0.07, 0.06]), True).tolist() == [0, 2, 1, 3]
 
 
 def test_ppe_takes_eight_keys_for_50_suspects_in_the_grid_and_one_each_on_the_photo(app, user, tmp_path):

@@ -85,7 +85,7 @@ def test_thresholds_by_class_apply_everywhere_and_are_remembered(opened, tiny, u
     for info in PANELS:
         opened.panel(info.name)
     user.path = tmp_path / "thresholds.json"
-    panel.export_button.click()
+    opened.panel("advisor").export_button.click()
     opened.window.commands.by_name["copy_command"].trigger()
     assert f"--conf-file {user.path}" in QApplication.clipboard().text()
 

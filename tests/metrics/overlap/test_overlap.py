@@ -101,4 +101,5 @@ def test_what_decides_or_explains_a_status_never_compares_bare_boxes():
         for path in (root / folder).rglob("*.py")
         if re.search(r"\bbox_(iou|pairs)\(", path.read_text("utf-8"))
     }
-    assert users == {"metrics/overlap/join.py", "metrics/overlap/boxes.py"}
+    between_photos = "analysis/copies/disagreement.py"  # It compares labels with labels, so gives no status.
+    assert users == {"metrics/overlap/join.py", "metrics/overlap/boxes.py", between_photos}
