@@ -42,7 +42,11 @@ PINS = ROOT / "packaging" / "constraints.txt"
 
 LAST_RUNTIME_FOR_CUDA_12 = "onnxruntime-gpu==1.26.0"
 NEEDS = {"test": {"dev"}, "lint": {"dev"}, "bench": {"dev", "bench"}, "bundle": {"pyinstaller"}}
-WITHOUT_QT = {"lint", "score", "report", "suspects", "compare", "check", "predict", "doctor"}
+SEVERAL_CORES = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+WITHOUT_QT = {
+    "lint", "score", "report", "suspects", "compare", "check", "predict", "doctor",
+    "protocols", "errors", "thresholds", "convert", "verdicts", "duplicates", "pick",
+}  # fmt: skip
 
 # What Qt loads on Linux, and the Debian or Ubuntu package of each.
 QT_LIBRARIES = {
@@ -228,7 +232,7 @@ def set_up(needs: set[str]) -> None:
 def task_commands(task: str, arguments: Sequence[str]) -> list[list[str]]:
     """The commands of one of the tasks in `NEEDS`, each led by a program in .venv."""
     return {
-        "test": [["python", "-m", "pytest", *arguments]],
+        "test": [["python", "-m", "pytest", *(arguments or SEVERAL_CORES)]],
         "lint": [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]],
         "bench": [["python", "-m", "tests.benchmarks", *arguments]],
         "bundle": [["pyinstaller", "--noconfirm", *arguments, "packaging/bundle/reviewer.spec"]],
