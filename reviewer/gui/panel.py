@@ -20,6 +20,8 @@ AFTER_THE_PHOTO_MS = 12
 """How long a panel waits after a change, so that the photo is painted first."""
 PAUSE = 0.1
 """During a drag, a panel waits longer between jobs. A pause of these seconds in the drag ends the wait."""
+SLOW_JOB = 0.25
+"""A panel whose last job took more seconds than this waits from the start of a drag, too."""
 
 
 @cache
@@ -45,7 +47,7 @@ class Panel(QWidget):
         self.setLayout(column(self._pages))
         self.task = Task(self, self.lane)
         self._stale, self._started, self._rested = True, 0.0, 0.0
-        self._waiting = False
+        self._waiting, self._took = False, 0.0
         self._timer = single_shot(self, self._begin)
         session.changed.connect(self.refresh)
 
@@ -77,6 +79,8 @@ class Panel(QWidget):
         return self.task.busy or self._waiting or self._timer.isActive()
 
     def refresh(self) -> None:
+        if not self._stale and self._took > SLOW_JOB:
+            self._rest()
         self._stale = True
         if not self.isVisible():
             self.release()
@@ -87,7 +91,7 @@ class Panel(QWidget):
 
     def hurry(self) -> None:
         """Refresh without the rest between jobs, for a change that no drag repeats."""
-        self._rested = 0.0
+        self._stale, self._rested = True, 0.0
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -127,7 +131,10 @@ class Panel(QWidget):
         self._waiting = False
         self._pages.setCurrentIndex(0)
         self.present(result)
-        now = time.monotonic()
-        self._rested = now + min(0.08 + 6 * (now - self._started), 1.5)
+        self._took = time.monotonic() - self._started
+        self._rest()
         if self._stale:
             self.refresh()
+
+    def _rest(self) -> None:
+        self._rested = time.monotonic() + 0.08 + 6 * self._took

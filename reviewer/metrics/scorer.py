@@ -279,7 +279,8 @@ class Scorer:
         tasks = [
             (size, *classes) for classes in pairwise(sorted({0, *cuts, shape[2]})) for size in range(sizes)
         ]
-        many = before[-1] * sizes > HITS_PER_TASK
+        # One threshold is a frame of the IoU slider, which leaves a core to the window.
+        many = len(thresholds) > 1 and before[-1] * sizes > HITS_PER_TASK
         in_parallel(lambda task: self._accumulate(outcome, *task), tasks, worthwhile=many)
         return outcome
 
