@@ -229,7 +229,7 @@ def suspects(driver):
 
 def filters(driver):
     session, measured = driver.session, {}
-    for field, value in (("cls", 1), ("name", "01"), ("show", "fp"), ("order", "name")):
+    for field, value in (("cls", 0), ("name", "01"), ("show", "fp"), ("order", "name")):
         before = getattr(session.setting, field)
         for title, given in ((field, value), (f"{field} back", before)):
             measured[title] = timed(driver, partial(session.set, **{field: given}))
@@ -242,6 +242,7 @@ def probed(request):
     from reviewer.gui import app as application
 
     app, window = application.start(request)
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))  # a dialog would wait for ever
     paints = []
     window.canvas.painted.connect(lambda: paints.append(time.time()))
     spin(until=lambda: paints)

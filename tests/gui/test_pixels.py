@@ -118,13 +118,14 @@ def test_more_like_says_when_the_photo_cannot_be_read(opened, tiny, user):
     assert opened.session.front == "image"
 
 
-@pytest.mark.parametrize("large", [False, True])
-def test_a_label_of_another_class_is_a_suspect_with_no_predictions(app, boards, monkeypatch, large):
+@pytest.mark.parametrize("limit", [None, "UNASKED_PHOTOS", "UNASKED_MEGAPIXELS", "UNASKED_LABELS"])
+def test_a_label_of_another_class_is_a_suspect_with_no_predictions(app, boards, monkeypatch, limit):
     with reviewer.load(boards[0], split="all") as review:
         label = review.labels.record(0)
         review.change_label(label.id, cls=(label.cls + 3) % 6)
         review.save()
-    monkeypatch.setattr(looking, "UNASKED_PHOTOS", 2 if large else 1000)
+    if large := limit is not None:
+        monkeypatch.setattr(looking, limit, 0)
     session = app.open(boards[0], split="all")
     panel = app.panel("suspects")
     assert panel.check.isVisible() == large

@@ -84,7 +84,7 @@ class Looking:
         if self._checks is not None or self._embedder or not len(photos := self._checked_photos()):
             return False
         labels = self._state.shown.labels
-        megapixels = np.nansum(labels.images.size[photos].prod(axis=1)) / 1e6
+        megapixels = float(np.nansum(labels.images.size[photos].prod(axis=1))) / 1e6
         return len(photos) > UNASKED_PHOTOS or megapixels > UNASKED_MEGAPIXELS or len(labels) > UNASKED_LABELS
 
     def class_check_notes(self) -> list[Note]:
