@@ -57,7 +57,7 @@ def marks_of(review):
 
 
 if __name__ == "__main__":
-    opened = reviewer.load(sys.argv[1], resume=True)
+    opened = reviewer.load(sys.argv[1], split="all", resume=True)
     print(flush=True)
     for _ in act(opened):
         print(flush=True)

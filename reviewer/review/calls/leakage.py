@@ -37,7 +37,8 @@ class Leakage:
         """What was found, with the labels as they are now. None before any search."""
         recorder = self._state.recorder
         if self.found is not None and (not self._edited or self._edited[0] is not recorder.history.labels):
-            labels = self._state.shown.grouping.applied(recorder.history.labels)
+            stored = recorder.history.labels.with_classes(recorder.ids.classes)
+            labels = self._state.shown.grouping.applied(stored)
             self._edited = recorder.history.labels, self.found.with_labels(labels, recorder.dataset)
         return self._edited[1] if self._edited else None
 

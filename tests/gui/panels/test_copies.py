@@ -46,6 +46,16 @@ def test_the_window_finds_leaks_by_itself_shows_them_and_repairs_the_split(app, 
     assert (panel.table.selected_items(), panel.table.text(1, 3), stat.isVisible()) == ([1], "", False)
 
 
+def test_a_label_of_a_class_that_the_files_lack_is_shown(app, root):
+    session = app.open(root)
+    review = session.review
+    review.add_class("new")
+    assert session.attempt(lambda: review.change_label(int(review.labels.ids[0]), cls="new"))
+    panel = app.panel("copies")
+    click_cell(panel.table, 0, 0)
+    assert set(panel.pair.photos[0].outlines[1].captions) == {"new"}
+
+
 def test_a_large_dataset_waits_to_be_asked_and_a_search_can_be_stopped(app, root, monkeypatch):
     monkeypatch.setattr(copy_search, "UNASKED", 13)
     app.open(root)

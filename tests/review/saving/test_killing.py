@@ -39,11 +39,11 @@ def kill_during(dataset, action, seconds):
         return action + len(process.stdout.readlines())
 
 
-@pytest.mark.parametrize("build", [datasets.yolo, shaped.coco_poses, shaped.yolo_obb])
+@pytest.mark.parametrize("build", [datasets.yolo_splits, shaped.coco_poses, shaped.yolo_obb])
 def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(tmp_path, build):
     name = build(tmp_path / "clean").name
     twin = shutil.copytree(tmp_path / "clean", tmp_path / "twin")
-    review = reviewer.load(twin / name, resume=True)
+    review = reviewer.load(twin / name, split="all", resume=True)
     labels, files, durations = [state(review)], [snapshot(twin)], []
     started = time.perf_counter()
     for _ in editor.act(review):
@@ -61,7 +61,7 @@ def test_a_kill_loses_no_acknowledged_edit_and_the_next_start_finishes_the_save(
         for file, content in snapshot(root).items():
             assert file.endswith(".tmp") or content in [version.get(file) for version in either]
 
-        later = reviewer.load(root / name, resume=True)
+        later = reviewer.load(root / name, split="all", resume=True)
         assert state(later) in labels[done : done + 2]
         assert without_class_list(snapshot(root)) in map(without_class_list, either)
         assert later.conflicts == []
