@@ -102,11 +102,12 @@ def _decoded(content: bytes, found: Header, path: str | Path, unrotated: bool, s
     shrink = shrink if min(width, height) >= shrink else 1
     # OpenCV always turns a TIFF, shrinks a turned one out of shape, and cannot colour one of grey floats.
     tiff = content.startswith((b"II", b"MM"))
+    avif = content[4:8] == b"ftyp"  # OpenCV's wheels for Windows do not read it.
     reduced = cv2.IMREAD_COLOR if shrink == 1 else getattr(cv2, f"IMREAD_REDUCED_COLOR_{shrink}")
     flags = (cv2.IMREAD_ANYCOLOR if tiff else reduced) | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
     try:
-        pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
-    except cv2.error:
+        pixels = _avif(content, shrink) if avif else cv2.imdecode(np.frombuffer(content, np.uint8), flags)
+    except (cv2.error, OSError, RuntimeError, SyntaxError):
         pixels = None
     if pixels is None:
         raise InputError(tr("{path} is truncated or damaged.", path=path))
@@ -116,6 +117,11 @@ def _decoded(content: bytes, found: Header, path: str | Path, unrotated: bool, s
         pixels = cv2.resize(pixels, (width // shrink, height // shrink), interpolation=cv2.INTER_AREA)
         orientation = {6: 8, 8: 6}.get(orientation, orientation)  # To turn it back.
     return np.asarray(_upright(pixels, orientation) if tiff == unrotated else pixels, np.uint8)
+
+
+def _avif(content: bytes, shrink: int) -> NDArray[Any]:
+    photo = _pillow().open(io.BytesIO(content), formats=("AVIF",))
+    return np.array(photo.convert("RGB").reduce(shrink))[..., ::-1].copy()
 
 
 def _upright(pixels: NDArray[Any], orientation: int) -> NDArray[Any]:
@@ -202,7 +208,7 @@ def _orientation(exif: Any) -> int:
 def _pillow() -> ModuleType:
     from PIL import Image
 
-    Image.MAX_IMAGE_PIXELS = None  # Pillow only reads headers here, and `decode` has its own limit.
+    Image.MAX_IMAGE_PIXELS = None  # `decode` has its own limit.
     Image.preinit()
     warnings.filterwarnings("ignore", module=r"PIL\.")
     return Image

@@ -18,7 +18,7 @@ def assert_shows(pixels, expected):
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "avif"])
 def test_the_header_and_the_pixels_share_one_orientation(tmp_path, suffix, orientation):
     path, stored = tmp_path / f"照片.{suffix}", quadrants()
     exif = stored.getexif()
@@ -60,7 +60,7 @@ def test_deep_photos_are_not_black(tmp_path, white, dtype, suffix):
     assert np.abs(photos.decode(path)[0, :, 1] - np.linspace(0, 255, 64)).max() < 2
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "avif"])
 @pytest.mark.parametrize("kept", [0, 0.001, 0.6])
 def test_a_truncated_photo_gives_the_reason(tmp_path, suffix, kept):
     noise = np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8)

@@ -174,7 +174,8 @@ class Monkey:
         """The store has what the window has, and the history leads to no marks and back."""
         review = self.app.session.review
         marks, steps = marks_of(review), 0
-        assert marks_of(reviewer.load(review.dataset.root, split=review.splits or None)) == marks
+        loaded = review._state.recorder.dataset.split_names  # those out of sight too
+        assert marks_of(reviewer.load(review.dataset.root, split=loaded or None)) == marks
         while review.undo():
             steps += 1
         assert not any([marks_of(review), review.tags, review.verdicts, review.reviewed.any()])

@@ -29,7 +29,7 @@ def parsed(*arguments):
 
 
 def test_every_setting_has_an_option(tmp_path):
-    (tmp_path / "names.txt").write_text("猫\r\nno\r\n\r\n", "utf-8-sig")
+    (tmp_path / "names.txt").write_text("猫\nno\n\n", "utf-8-sig", newline="\r\n")
     options = """--device CUDA:1 --layout yolov3 --input-size 96x64 --colour bgr --scaling 0-255
         --padding corner --anchors [1,2],[3.5,4] --join 猫=cat --join no= --min-conf 0.1 --nms-iou 0.5
         --max-boxes 20 --best-class-only --batch 4 --tiles 512 --half --model-names"""
