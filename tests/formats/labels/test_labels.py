@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -298,7 +299,9 @@ def test_plain_rows_that_fit_two_layouts_ask_for_the_option(tmp_path):
 
 def test_merging_and_hiding_classes_keeps_the_files_ids(tmp_path):
     plain, dataset = load(tmp_path, s.coco()), load(tmp_path, merge={"dog": "安全帽"}, hide="cat")
-    assert (dataset.labels.classes, len(dataset.labels), dataset.origin) == (("安全帽",), 3, plain.origin)
+    assert (dataset.labels.classes, len(dataset.labels)) == (("安全帽",), 3)
+    # A file has a stamp only once it is a moment old.
+    assert replace(dataset.origin, stamps={}) == replace(plain.origin, stamps={})
     assert dataset.labels.ids.tolist() == plain.labels.ids[plain.labels.cls != 0].tolist()
     assert load(tmp_path, merge={"cat": "pet", "dog": "pet"}).labels.classes == ("pet", "安全帽")
 

@@ -110,7 +110,7 @@ def test_rows_are_not_saved_with_the_ids_of_a_class_list_that_has_changed(yolo, 
         review.save()
     review.reload()
     review.save()
-    assert yolo.read_bytes().endswith(b"  3: boot\n  4: glove\n")
+    assert yolo.read_bytes().splitlines()[-2:] == [b"  3: boot", b"  4: glove"]
     assert first_file.read_bytes().startswith(b"4 ")
 
 

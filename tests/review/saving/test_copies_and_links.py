@@ -1,6 +1,7 @@
 """Copied and linked datasets: a save stays in what was opened, unless it is allowed out."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -142,7 +143,7 @@ def test_nothing_outside_changes_until_it_is_allowed(yolo, root, first_file, tmp
     before, review = files_of(root, way), edited(way(root, tmp_path / "copy"), resume)
     review.set_reviewed(2, True)
     review.remember_view({"image": 2})
-    with pytest.raises(OutsideDataset, match=str(first_file)):
+    with pytest.raises(OutsideDataset, match=re.escape(str(first_file))):
         review.save()
     assert (files_of(root, way), review.unsaved) == (before, 1)
     review.save(allow_outside=True)
@@ -162,7 +163,7 @@ def test_a_store_outside_the_dataset_still_opens_whole(yolo, root, tmp_path):
 def test_links_in_any_format_are_not_followed_unasked(root, tmp_path, build):
     name = build(root).relative_to(root)
     before, review = everything(root), edited(tree_of_links(root, tmp_path / "copy") / name)
-    with pytest.raises(OutsideDataset, match=str(root)):
+    with pytest.raises(OutsideDataset, match=re.escape(str(root))):
         review.save()
     assert everything(root) == before
 
@@ -172,7 +173,7 @@ def test_a_linked_class_list_is_asked_about_only_when_it_must_grow(yolo, root, t
     review = edited(yolo)
     review.save()
     review.add_label(0, review.add_class("cone"), BOX)
-    with pytest.raises(OutsideDataset, match=str(shared)):
+    with pytest.raises(OutsideDataset, match=re.escape(str(shared))):
         review.save()
     review.save(allow_outside=True)
     assert (yolo.is_symlink(), b"cone" in shared.read_bytes()) == (True, True)
@@ -199,7 +200,7 @@ def test_a_cache_beside_the_opened_folder_is_asked_about(root):
     (root / "图 0.txt").write_text("0 .5 .5 .2 .2\n")
     (cache := root.with_suffix(".cache")).write_bytes(b"stale")
     review = edited(root)
-    with pytest.raises(OutsideDataset, match=str(cache)):
+    with pytest.raises(OutsideDataset, match=re.escape(str(cache))):
         review.save()
     review.save(allow_outside=True)
     assert not cache.exists()
