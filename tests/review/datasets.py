@@ -31,7 +31,7 @@ def yolo(root, row=None, header=""):
     (root / "labels" / "val").mkdir(parents=True)
     names = "".join(f"  {index}: {name}\n" for index, name in enumerate(CLASSES))
     text = f"# Site cameras\nval: images/val\n{header}names:  # in order\n{names}"
-    (root / "data.yaml").write_text(text, encoding="utf-8")
+    (root / "data.yaml").write_text(text, encoding="utf-8", newline="\n")
     for image in range(IMAGES - 1):
         rows = []
         for cls, x, y, w, h in boxes(image):
@@ -85,7 +85,7 @@ def coco(root):
     ]
     categories = [{"id": 2 * index + 1, "name": name} for index, name in enumerate(CLASSES)]
     content = {"info": {"year": 2020}, "images": images, "annotations": annotations, "categories": categories}
-    (root / "labels.json").write_text(json.dumps(content, indent=1), encoding="utf-8")
+    (root / "labels.json").write_text(json.dumps(content, indent=1), encoding="utf-8", newline="\n")
     return root / "labels.json"
 
 

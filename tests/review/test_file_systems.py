@@ -211,6 +211,6 @@ def test_a_new_labelme_file_names_a_photo_on_another_drive(root, other_drive):
         shutil.move(photo, other_drive)
     (labels / "图 5.json").unlink(missing_ok=True)
     review = reviewer.load(labels, images=other_drive)
-    review.add(5, 0, (1, 1, 9, 9))
+    review.add_label(5, 0, (1, 1, 9, 9))
     (written,) = review.save()
     assert Path(json.loads(written.read_bytes())["imagePath"]) == other_drive / "图 5.png"

@@ -11,7 +11,7 @@ from reviewer.core.errors import InputError
 from reviewer.core.i18n import tr
 from reviewer.core.shapes import Skeleton
 from reviewer.formats.codecs.class_lists import LIST_NAMES, is_yaml, read_names, read_yaml
-from reviewer.formats.discover.copies import local_copy
+from reviewer.formats.discover.copies import local_copies, local_copy
 from reviewer.formats.discover.sources import (
     LABEL_FOLDERS,
     Part,
@@ -59,11 +59,10 @@ def configured(path: Path, disk: Disk) -> list[Source]:
         entries = [entry for entry in entries if entry not in ("", "~", "null")]
         found = {entry: _existing(entry, bases, home, disk) for entry in entries}
         absent += [f"{split}: {entry}" for entry, place in found.items() if place is None]
-        near = [local_copy(place, home, disk) for place in found.values() if place]
-        if places := list(dict.fromkeys(place for place, _ in near)):
+        if places := local_copies([place for place in found.values() if place], home, disk):
             parts = tuple(Part(labels_for(place, disk), place) for place in places if not disk.is_file(place))
             lists = tuple(place for place in places if disk.is_file(place))
-            bypassed = next((both for _, both in near if both), None)
+            bypassed = next((both for both in places.values() if both), None)
             sources.append(replace(blank, split=split, parts=parts, lists=lists, bypassed=bypassed))
     if class_file and (own := local_copy(class_file, home, disk)[0]) != class_file:
         class_file = own if any(_is_copy(source, disk) for source in sources) else class_file

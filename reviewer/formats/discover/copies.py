@@ -49,6 +49,16 @@ def local_copy(named: Path, home: Path, disk: Disk) -> tuple[Path, Bypassed | No
     return named, unlike
 
 
+def local_copies(named: list[Path], home: Path, disk: Disk) -> dict[Path, Bypassed | None]:
+    """`local_copy` of each of a split's places. One that is read anyway stands in for no other."""
+    read: dict[Path, Bypassed | None] = {}
+    for place in dict.fromkeys(named):
+        copy, bypassed = local_copy(place, home, disk)
+        taken = copy != place and (copy in named or copy in read)
+        read |= {place: None} if taken else {copy: bypassed}
+    return read
+
+
 def _copy_in_dataset(named: Path, top: Path, disk: Disk) -> Path | None:
     """A copy of `named` in one of the photo or split folders that lie directly in `top`."""
     for place in possible_paths(str(named), (), top):

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from reviewer.core.arrays import Pixels
@@ -48,28 +49,37 @@ class TileQueue:
         self._queue, self._cut, self._tiled, self._stop = queue, cut, tiled, stop
         self._waiting: deque[tuple[Piece, Pixels]] = deque()
         self._held = 0
+        self._bringing = 0
+        """The workers that may yet decode a photo. The others stay to share its tiles."""
         self._changed = threading.Condition(threading.Lock())
 
     def work(self, write: Callable[[Piece, Pixels], None]) -> Iterator[Piece]:
         """One worker's share. Each piece is yielded once `write` has copied its pixels."""
+        with self._changed:
+            self._bringing += 1
         while not self._stop.is_set() and (taken := self._queue.take()):
             image, urgent = taken
             pixels = self._pixels(image)
-            yield from self._share(write, room=pixels)
+            yield from self._share(write, partial(self._claim, pixels))
             if not self._stop.is_set():
                 self._decode(image, urgent, pixels)
-            yield from self._share(write, room=0)
-        yield from self._share(write, room=MAX_HELD_PIXELS, claim=False)
+            yield from self._share(write, lambda: True)
+        with self._changed:
+            self._bringing -= 1
+            self._changed.notify_all()
+        yield from self._share(write, lambda: not self._bringing)
 
-    def _share(
-        self, write: Callable[[Piece, Pixels], None], room: int, claim: bool = True
-    ) -> Iterator[Piece]:
-        """Take tiles until none is waiting and there is `room` for more pixels."""
+    def _claim(self, pixels: int) -> bool:
+        fits = not self._held or self._held + pixels <= MAX_HELD_PIXELS
+        self._held += pixels * fits
+        return fits
+
+    def _share(self, write: Callable[[Piece, Pixels], None], until: Callable[[], bool]) -> Iterator[Piece]:
+        """Take tiles until none is waiting and `until`, which is called under the lock, holds."""
         while not self._stop.is_set():
             with self._changed:
                 if not self._waiting:
-                    if not (room and self._held) or self._held + room <= MAX_HELD_PIXELS:
-                        self._held += room * claim
+                    if until():
                         return
                     self._changed.wait(_STOP_SECONDS)
                     continue

@@ -218,7 +218,7 @@ def test_a_polygon_that_a_box_cannot_fix_is_left_out_of_a_bulk_fix(app, spoiled,
     labels, root = with_mistakes(shelves()[0]), tmp_path / "outlined"
     for folder in ("images", "labels"):
         (root / folder).mkdir(parents=True)
-    (root / "data.yaml").write_text(f"val: images\nnames: {list(labels.classes)}\n")
+    (root / "data.yaml").write_text(f"val: images\nnames: {list(labels.classes)}\n", "utf-8")
     for image in range(80):
         cv2.imwrite(str(root / "images" / f"{image}.png"), np.zeros((600, 600), np.uint8))
         span = labels.in_image(image)

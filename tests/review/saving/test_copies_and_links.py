@@ -302,3 +302,13 @@ def test_a_label_folder_that_two_splits_link_is_asked_about_for_the_photos_of_bo
     review.remove_label(3)
     with pytest.raises(OutsideDataset, match="train/图 1"):
         review.save()
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_a_second_folder_of_a_split_is_not_taken_for_the_original_of_the_first(root, yolo, tmp_path, copied):
+    other = datasets.yolo(tmp_path / "other camera").parent
+    yolo.write_text(f"val: [{root}/images/val, {other}/images/val]\n{NAMES}", "utf-8")
+    home = shutil.copytree(root, tmp_path / "copy") if copied else root
+    review = reviewer.load(home / yolo.name)
+    assert len(review.labels) == 30
+    assert {Path(file).parents[2] for file in review.dataset.origin.files} == {home, other}

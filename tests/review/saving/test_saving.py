@@ -31,7 +31,14 @@ def edited(yolo, resume=True):
 
 def deny(monkeypatch, folder):
     """As `chmod -R a-w`, which would not stop root."""
-    allowed = os.access
+    allowed, touch = os.access, Path.touch
+
+    def try_to_make(path):
+        if path.is_relative_to(folder):
+            raise PermissionError
+        touch(path)
+
+    monkeypatch.setattr(Path, "touch", try_to_make)
     monkeypatch.setattr(
         os, "access", lambda path, mode: not Path(path).is_relative_to(folder) and allowed(path, mode)
     )
@@ -128,8 +135,10 @@ def test_a_protected_class_list_holds_back_only_the_files_that_need_it(yolo, fir
 
 
 def test_a_cache_that_cannot_be_removed_is_named_and_stops_nothing(yolo, root, monkeypatch):
-    def refuse(path, missing_ok):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    def refuse(path, missing_ok=False):
+        if path.suffix == ".cache":
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        os.unlink(path)
 
     (root / "labels" / "val.cache").write_bytes(b"stale")
     review = edited(yolo)
@@ -178,14 +187,13 @@ def test_read_only_data_is_reviewed_from_the_users_folder_and_saved_as_a_copy(
     yolo, root, tmp_path, monkeypatch
 ):
     assert not reviewer.load(yolo).read_only
-    allowed = os.access
-    deny(monkeypatch, root)
     entries = set(root.rglob("*"))
-    edited(yolo)
-    review = reviewer.load(yolo, resume=True)
-    assert (review.read_only, review.unsaved, set(root.rglob("*"))) == (True, 3, entries)
-    review.save_copy(tmp_path / "copy")
-    monkeypatch.setattr(os, "access", allowed)
+    with monkeypatch.context() as patch:
+        deny(patch, root)
+        edited(yolo)
+        review = reviewer.load(yolo, resume=True)
+        assert (review.read_only, review.unsaved, set(root.rglob("*"))) == (True, 3, entries)
+        review.save_copy(tmp_path / "copy")
     review.save()
     saved = {name: content for name, content in snapshot(root).items() if not name.endswith(".png")}
     assert snapshot(tmp_path / "copy") == saved
@@ -222,7 +230,7 @@ def test_a_copy_never_replaces_the_dataset(coco):
 
 
 def test_pycocotools_gives_the_score_that_the_review_showed(data, tmp_path):
-    labels = shutil.copy(data / "coco-val50" / "instances.json", tmp_path)
+    labels = shutil.copyfile(data / "coco-val50" / "instances.json", tmp_path / "instances.json")
     predictions = data / "coco-val50" / "predictions" / "yolox-nano.json"
     review = reviewer.load(labels, predictions, resume=True)
     at_first, table = review.scores().coco, review.predictions
