@@ -11,7 +11,7 @@ from reviewer.formats.options.inputs import Inputs
 from reviewer.gui.commands import loading
 from reviewer.gui.panel import Panel
 from reviewer.gui.platform.photo_loader import DecodeCache
-from reviewer.gui.platform.tasks import Task
+from reviewer.gui.platform.tasks import Task, Waiting
 from reviewer.gui.state.opening import OpenRequest
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -100,7 +100,7 @@ def in_dialog(app, key, act):
     errors = []
 
     def inside():
-        if not (dialog := QApplication.activeModalWidget()):
+        if not (dialog := QApplication.activeModalWidget()) or isinstance(dialog, Waiting):
             return
         watch.stop()
         try:

@@ -207,7 +207,7 @@ def yolo_splits(root):
             f"{cls} {(x + w / 2) / WIDTH:.6f} {(y + 40) / HEIGHT:.6f} {w / WIDTH:.6f} {h / 2 / HEIGHT}\n"
             for cls, x, y, w, h in boxes(image + 10)[:2]
         )
-        (root / "labels" / "train" / f"图 {image}.txt").write_text(rows)
+        (root / "labels" / "train" / f"图 {image}.txt").write_text(rows, newline="\n")
     return root / "data.yaml"
 
 
@@ -231,7 +231,7 @@ def voc_splits(root):
     (root / "ImageSets" / "Main").mkdir(parents=True)
     for split, images in ("train", range(3)), ("val", range(3, IMAGES)), ("trainval", range(IMAGES)):
         text = "".join(f"图 {image}\n" for image in images)
-        (root / "ImageSets" / "Main" / f"{split}.txt").write_text(text, encoding="utf-8")
+        (root / "ImageSets" / "Main" / f"{split}.txt").write_text(text, encoding="utf-8", newline="\n")
     return root
 
 

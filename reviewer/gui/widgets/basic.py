@@ -260,9 +260,11 @@ class Line(QWidget):
         metrics, width = self.fontMetrics(), self.width()
         if self._lines == 1:
             return metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, width)
+        # A line is taller where its letters come from a fallback font, as Chinese often does.
+        line = metrics.boundingRect(0, 0, 0, 0, Qt.TextFlag.TextSingleLine, self.text).height()
 
         def overflows(text: str) -> bool:
-            return metrics.boundingRect(0, 0, width, 0, _WRAP, text).height() > self.sizeHint().height()
+            return metrics.boundingRect(0, 0, width, 0, _WRAP, text).height() > (self._lines + 0.5) * line
 
         if not overflows(self.text):
             return self.text
