@@ -1,5 +1,7 @@
 """The whole job, with real mouse and key events."""
 
+import warnings
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent
@@ -14,7 +16,8 @@ def drop(window, *paths):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), actions, content, LEFT, PLAIN))
+    with warnings.catch_warnings(action="ignore"):  # New Qt prefers a QPointF, which older ones refuse.
+        QApplication.sendEvent(window, QDragEnterEvent(QPoint(9, 9), actions, content, LEFT, PLAIN))
     event = QDropEvent(QPointF(9, 9), actions, content, LEFT, PLAIN)
     QApplication.sendEvent(window, event)
     assert event.dropAction() == Qt.DropAction.CopyAction
