@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QByteArray, QDataStream, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from reviewer.core.arrays import Floats
 from reviewer.core.palette import Style
@@ -77,7 +77,10 @@ def draw_dots(painter: QPainter, points: Floats, color: str, radius: float) -> N
     ):
         if len(shown):
             painter.setPen(QPen(QColor(shade), 2 * size, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPointsNp(*np.ascontiguousarray(shown[:, :2].T))
+            dots = QPolygonF()  # Read as in `path_of`. `drawPointsNp` crashes PySide 6.8.0 with NumPy 2.
+            stored = struct.pack(">i", len(shown)) + shown[:, :2].astype(">f8").tobytes()
+            _ = QDataStream(QByteArray(stored)) >> dots
+            painter.drawPoints(dots)
     painter.restore()
 
 
