@@ -77,7 +77,7 @@ def draw_dots(painter: QPainter, points: Floats, color: str, radius: float) -> N
     ):
         if len(shown):
             painter.setPen(QPen(QColor(shade), 2 * size, c=Qt.PenCapStyle.RoundCap))
-            dots = QPolygonF()  # Read as in `path_of`. `drawPointsNp` crashes PySide 6.8.0 with NumPy 2.
+            dots = QPolygonF()  # Read as in `path_of`. `drawPointsNp` crashes PySide 6.8.0.2 with NumPy 2.
             stored = struct.pack(">i", len(shown)) + shown[:, :2].astype(">f8").tobytes()
             _ = QDataStream(QByteArray(stored)) >> dots
             painter.drawPoints(dots)

@@ -1,5 +1,6 @@
 """The stores in `version-1.zip` were written by release 0.1.1, as `make_version_1.py` says."""
 
+import io
 import json
 import shutil
 import sqlite3
@@ -10,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import reviewer
 from reviewer.review.errors import Outdated
@@ -41,14 +43,17 @@ def in_image(review, image):
     return sorted(row[1:6] for row in described(review.labels) if row[0] == f"图 {image}.png")
 
 
-def texts(folder):
-    """Without the photos, which each build of Pillow compresses in its own way."""
-    return {name: content for name, content in snapshot(folder).items() if not name.endswith(".png")}
+def contents(folder):
+    """Photos by their pixels, since each build of Pillow compresses them in its own way."""
+    return {
+        name: Image.open(io.BytesIO(content)).tobytes() if name.endswith(".png") else content
+        for name, content in snapshot(folder).items()
+    }
 
 
 def pristine(kind, tmp_path):
     getattr(datasets, kind)(tmp_path / "pristine")
-    return texts(tmp_path / "pristine")
+    return contents(tmp_path / "pristine")
 
 
 def assert_whole(dataset, split, expected):
@@ -89,7 +94,7 @@ def test_the_stores_of_several_splits_open_together(name, tmp_path):
     assert (review.edit_count, review.unsaved, len(review.verdicts), review.reviewed.sum()) == (8, 4, 2, 2)
     review.restore_originals()
     review.save()
-    after, first = texts(tmp_path / name), pristine(name, tmp_path)
+    after, first = contents(tmp_path / name), pristine(name, tmp_path)
     assert {**after, "data.yaml": b""} == {**first, "data.yaml": b""}
 
 
@@ -101,7 +106,7 @@ def test_an_interrupted_save_is_finished(kind, tmp_path):
     assert all(("helmet", *BOX) in in_image(reviewer.load(dataset), image) for image in range(3))
     review.restore_originals()
     review.save()
-    assert texts(tmp_path / f"interrupted-{kind}") == pristine(kind, tmp_path)
+    assert contents(tmp_path / f"interrupted-{kind}") == pristine(kind, tmp_path)
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -113,7 +118,7 @@ def test_histories_that_were_saved_in_turn_become_one(kind, tmp_path):
     assert in_image(reviewer.load(dataset), 0) == in_image(review, 0)
     assert len([*iter(review.undo, None)]) == 5
     review.save()
-    assert texts(tmp_path / f"saved_in_turn-{kind}") == pristine(kind, tmp_path)
+    assert contents(tmp_path / f"saved_in_turn-{kind}") == pristine(kind, tmp_path)
 
 
 @pytest.mark.parametrize("keep", ["mine", "theirs"])
